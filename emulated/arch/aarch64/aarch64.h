@@ -1,0 +1,19 @@
+/* AArch64, as AAPCS64 and AADWARF64 describe it. */
+#pragma once
+
+#include "emulated/arch/arch.h"
+
+/** DWARF register numbers. */
+enum {
+    AARCH64_X0 = 0,
+    AARCH64_X19 = 19,
+    AARCH64_FP = 29,
+    AARCH64_LR = 30,
+    AARCH64_SP = 31,
+    AARCH64_V0 = 64,
+    AARCH64_V8 = 72,
+};
+
+extern const struct arch arch_aarch64;
+extern const struct arch_cpu aarch64_cpu;
+extern const struct arch_frames aarch64_frames;

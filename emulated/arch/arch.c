@@ -1,0 +1,37 @@
+#include "emulated/arch/arch.h"
+
+#include <strings.h>
+
+extern const struct arch arch_x86_64, arch_aarch64, arch_sparcv9;
+
+const struct arch *const arches[] = {&arch_x86_64, &arch_aarch64, &arch_sparcv9, NULL};
+
+const struct arch *arch_by_name(const char *name)
+{
+    for (const struct arch *const *arch = arches; *arch; arch++) {
+        if (strcasecmp(name, (*arch)->name) == 0)
+            return *arch;
+        for (const char *const *alias = (*arch)->aliases; *alias; alias++)
+            if (strcasecmp(name, *alias) == 0)
+                return *arch;
+    }
+    return NULL;
+}
+
+const struct arch *arch_by_elf_machine(uint16_t machine)
+{
+    for (const struct arch *const *arch = arches; *arch; arch++)
+        if ((*arch)->elf_machine == machine)
+            return *arch;
+    return NULL;
+}
+
+uint32_t arch_register_by_name(const struct arch *arch, const char *name)
+{
+    if (*name == '%')
+        name++;
+    for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
+        if (arch->registers[number].name && strcasecmp(name, arch->registers[number].name) == 0)
+            return number;
+    return NO_REGISTER;
+}

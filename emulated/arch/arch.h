@@ -1,0 +1,72 @@
+/*
+ * What the harness must know about one instruction set.
+ *
+ * To port truestack:
+ *  1. Make a folder beside this file and fill a `struct arch` with the ABI's facts.
+ *  2. Fill a `struct arch_cpu` (cpu.h). Compiled programs now run: compare their pcs with qemu's.
+ *  3. Fill a `struct arch_frames` (synth/frames.h). Scenarios now run: `cfi` must be exact.
+ *  4. Add the architecture to the list in arch.c.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    NO_REGISTER = 0xffff,
+    /** Every DWARF register number in use is below this. */
+    REGISTER_LIMIT = 96,
+    CALLEE_SAVED_LIMIT = 24,
+    ARCH_LIMIT = 8,
+};
+
+struct arch_register {
+    /** NULL if the number is not in use. */
+    const char *name;
+    /** Unicorn's id for it. */
+    int unicorn;
+    /** A 128-bit register. */
+    bool is_vector;
+};
+
+struct arch {
+    const char *name;
+    /** Other names that people type, ending in NULL. */
+    const char *const *aliases;
+    uint16_t elf_machine;
+    bool big_endian;
+    uint64_t page_size;
+
+    /** Indexed by DWARF number; REGISTER_LIMIT entries. */
+    const struct arch_register *registers;
+    /** DWARF numbers of the registers whose low 64 bits a call preserves, sp aside. */
+    const uint32_t *callee_saved;
+    size_t callee_saved_count;
+    uint32_t sp_register;
+    uint32_t fp_register;
+    /** Where a call leaves its return address; NO_REGISTER if it is pushed. */
+    uint32_t link_register;
+
+    /** Added to the stack pointer register to get an address: 2047 on SPARC v9, else 0. */
+    uint64_t stack_bias;
+    /** Added to a saved return address to get the resume address: 8 on SPARC, else 0. */
+    uint64_t return_offset;
+    /** Bytes below the stack pointer that a function may use. */
+    uint64_t red_zone;
+
+    /** How to run its code. */
+    const struct arch_cpu *cpu;
+    /** How to synthesise its code. */
+    const struct arch_frames *frames;
+};
+
+/** All architectures, in the order that reports use, ending in NULL. */
+extern const struct arch *const arches[];
+
+/** Accepts aliases, in any letter case. NULL if unknown. */
+const struct arch *arch_by_name(const char *name);
+const struct arch *arch_by_elf_machine(uint16_t machine);
+
+/** The DWARF number for a name in any letter case, with or without '%'; or NO_REGISTER. */
+uint32_t arch_register_by_name(const struct arch *arch, const char *name);

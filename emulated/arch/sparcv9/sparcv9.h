@@ -1,0 +1,22 @@
+/* SPARC v9, as the SPARC Compliance Definition 2.4 describes it. */
+#pragma once
+
+#include "emulated/arch/arch.h"
+
+/** DWARF register numbers. */
+enum {
+    SPARC_G0 = 0,
+    SPARC_G1 = 1,
+    SPARC_G7 = 7,
+    SPARC_O0 = 8,
+    SPARC_SP = 14,
+    SPARC_O7 = 15,
+    SPARC_L0 = 16,
+    SPARC_I0 = 24,
+    SPARC_FP = 30,
+    SPARC_I7 = 31,
+};
+
+extern const struct arch arch_sparcv9;
+extern const struct arch_cpu sparcv9_cpu;
+extern const struct arch_frames sparcv9_frames;

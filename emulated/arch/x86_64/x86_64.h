@@ -1,0 +1,30 @@
+/* x86_64, as the System V psABI describes it. */
+#pragma once
+
+#include "emulated/arch/arch.h"
+
+/** DWARF register numbers. */
+enum {
+    X86_64_RAX,
+    X86_64_RDX,
+    X86_64_RCX,
+    X86_64_RBX,
+    X86_64_RSI,
+    X86_64_RDI,
+    X86_64_RBP,
+    X86_64_RSP,
+    X86_64_R8,
+    X86_64_R9,
+    X86_64_R10,
+    X86_64_R11,
+    X86_64_R12,
+    X86_64_R13,
+    X86_64_R14,
+    X86_64_R15,
+    X86_64_RIP,
+    X86_64_XMM0,
+};
+
+extern const struct arch arch_x86_64;
+extern const struct arch_cpu x86_64_cpu;
+extern const struct arch_frames x86_64_frames;

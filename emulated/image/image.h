@@ -1,0 +1,52 @@
+/* Everything a guest starts with: its modules, and the builder's notes on them. */
+#pragma once
+
+#include "emulated/image/module.h"
+
+/** Where things go in the guest. */
+struct layout {
+    /** The first byte of a synthesised module. */
+    uint64_t module_base;
+    /** The load bias of a position-independent program. */
+    uint64_t pie_bias;
+    uint64_t stack_end;
+    uint64_t stack_size;
+    /** Where anonymous mappings begin. */
+    uint64_t mmap_base;
+};
+
+extern const struct layout default_layout;
+
+/** What the builder knows about a function that it made. */
+struct function_note {
+    const char *name;
+    uint64_t start;
+    uint64_t end;
+    /** From the end of the prologue to the start of the epilogue. Never empty. */
+    uint64_t body_start;
+    uint64_t body_end;
+    /** Its shape and features, ending in NULL. */
+    const char *const *tags;
+    /** Its tables are meant to be right at every instruction: blaming them is our own fault. */
+    bool tables_are_right;
+};
+
+struct image {
+    /** Owns all that the image points to. */
+    struct arena arena;
+    const struct arch *arch;
+    struct layout layout;
+    /** The first is the program, whose entry point starts the run. */
+    struct module *modules;
+    size_t module_count;
+    /** In order of address. A real program has none. */
+    const struct function_note *notes;
+    size_t note_count;
+};
+
+/** Loads a static ELF program. Deinit `image` either way. */
+bool image_load(struct image *image, const char *path, const struct layout *layout,
+                struct error *error);
+void image_deinit(struct image *image);
+
+const struct function_note *image_note_at(const struct image *image, uint64_t address);

@@ -1,0 +1,81 @@
+/* One program or library, at its place in the guest. Addresses include the load bias. */
+#pragma once
+
+#include "emulated/arch/arch.h"
+#include "support/arena.h"
+#include "support/error.h"
+
+enum access {
+    ACCESS_READ = 1,
+    ACCESS_WRITE = 2,
+    ACCESS_EXECUTE = 4,
+};
+
+struct segment {
+    uint64_t address;
+    uint64_t memory_size;
+    uint64_t file_offset;
+    uint64_t file_size;
+    /** A set of enum access. */
+    unsigned access;
+};
+
+struct section {
+    const char *name;
+    /** 0 if it is not loaded. */
+    uint64_t address;
+    uint64_t size;
+    /** Uncompressed. NULL if it has no contents. */
+    const uint8_t *bytes;
+    bool is_code;
+};
+
+struct symbol {
+    const char *name;
+    uint64_t address;
+    uint64_t size;
+    bool is_function;
+};
+
+struct module {
+    const char *name;
+    const struct arch *arch;
+    const uint8_t *file;
+    size_t file_size;
+    uint64_t load_bias;
+    uint64_t start;
+    uint64_t end;
+    uint64_t entry;
+    /** Where the program headers are loaded, or 0. */
+    uint64_t headers_address;
+    size_t header_count;
+    /** The first library or interpreter that it needs, or NULL if it is static. */
+    const char *needs;
+    const uint8_t *build_id;
+    size_t build_id_size;
+    const struct segment *segments;
+    size_t segment_count;
+    const struct section *sections;
+    size_t section_count;
+    /** In order of name. */
+    const struct symbol *symbols;
+    size_t symbol_count;
+    /** In order of address, one for each address: of several names, the most public. */
+    const struct symbol *functions;
+    size_t function_count;
+};
+
+/**
+ * Reads a linked ELF file, which must outlive the module. A position-independent one is placed
+ * with `pie_bias`. Errors have `name` as their place.
+ */
+bool module_read_elf(struct module *module, struct arena *arena, const char *name,
+                     const uint8_t *file, size_t file_size, uint64_t pie_bias, struct error *error);
+
+const struct section *module_section(const struct module *module, const char *name);
+
+/** The first of the `*count` adjacent symbols with that name, or NULL. */
+const struct symbol *module_symbols(const struct module *module, const char *name, size_t *count);
+
+/** The function that contains `address`, or NULL. One with no size contains only its start. */
+const struct symbol *module_function_at(const struct module *module, uint64_t address);

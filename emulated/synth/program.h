@@ -1,0 +1,68 @@
+/* A plain description of functions, frames and calls, for any architecture. */
+#pragma once
+
+#include "support/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    FRAME_SIZE_LIMIT = 1 << 20,
+    RECURSE_LIMIT = 100000,
+    FUNCTION_LIMIT = 100000,
+};
+
+/** A name as the user wrote it. `text` is NULL if none was given. */
+struct name {
+    const char *text;
+    struct place place;
+};
+
+enum frame_shape {
+    SHAPE_FP,
+    SHAPE_SP,
+    SHAPE_LEAF,
+    SHAPE_ALLOCA,
+    SHAPE_REALIGN,
+};
+
+enum unwind_info {
+    UNWIND_INFO_FULL,
+    /** The body's rule covers the prologue and the epilogue too. */
+    UNWIND_INFO_BODY,
+    UNWIND_INFO_NONE,
+};
+
+/** Where AArch64 keeps x29 and x30 in a frame. Other architectures have no choice. */
+enum record_position {
+    /** At the lowest address, as gcc does. */
+    RECORD_BOTTOM,
+    /** Above the locals, as clang does. */
+    RECORD_TOP,
+};
+
+struct function {
+    struct name name;
+    enum frame_shape shape;
+    enum record_position record;
+    enum unwind_info unwind_info;
+    /** Bytes of locals. */
+    uint32_t size;
+    /** How many callee-saved registers it uses. */
+    uint32_t save_count;
+    /** Their names, or NULL to leave the choice to the architecture. */
+    const struct name *save_names;
+    /** It calls itself this many times before it makes its other calls. */
+    uint32_t recurse;
+    const struct name *calls;
+    size_t call_count;
+    /** At most one of these is given. */
+    struct name tail_call;
+    struct name noreturn_call;
+};
+
+/** `_start` calls the first function. Functions lie in this order, with no padding. */
+struct program {
+    const struct function *functions;
+    size_t function_count;
+};

@@ -1,0 +1,21 @@
+/* From a program to an image: machine code and unwind tables in an ELF module. */
+#pragma once
+
+#include "emulated/image/image.h"
+#include "emulated/synth/program.h"
+
+/**
+ * Checks what no architecture could build: a missing or repeated function, a leaf that calls,
+ * calls that never end. Errors are ERROR_INPUT, at the place the user wrote.
+ */
+bool program_check(const struct program *program, struct error *error);
+
+/**
+ * Builds a checked program, with its module at `layout->module_base`. The error is
+ * ERROR_UNSUPPORTED if only this architecture cannot build it. Deinit `image` either way.
+ */
+bool synthesise(const struct program *program, const struct arch *arch, const struct layout *layout,
+                struct image *image, struct error *error);
+
+/** Every tag that a synthesised function can carry, ending in NULL. */
+extern const char *const function_tags[];

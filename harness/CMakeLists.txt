@@ -1,0 +1,7 @@
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+truestack_layer(harness)
+target_link_libraries(truestack_harness
+    PUBLIC truestack_api truestack_emulated PkgConfig::JANSSON
+    PRIVATE PkgConfig::YAML ${CMAKE_DL_LIBS})

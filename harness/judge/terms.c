@@ -1,0 +1,39 @@
+#include "harness/judge/terms.h"
+
+const char *const verdict_names[VERDICT_COUNT + 1] = {
+    [VERDICT_EXACT] = "exact", [VERDICT_GAVE_UP] = "gave_up", [VERDICT_CUT_SHORT] = "cut_short",
+    [VERDICT_WRONG] = "wrong", [VERDICT_CRASH] = "crash",     [VERDICT_HANG] = "hang",
+};
+
+const char *const level_names[LEVEL_COUNT + 1] = {
+    [LEVEL_EXACT] = "exact",
+    [LEVEL_FULL] = "full",
+    [LEVEL_HONEST] = "honest",
+    [LEVEL_SAFE] = "safe",
+};
+
+const char *const diagnosis_names[DIAGNOSIS_COUNT + 1] = {
+    [DIAGNOSIS_CALLER_SKIPPED] = "caller skipped",
+    [DIAGNOSIS_FRAME_REPEATED] = "frame repeated",
+    [DIAGNOSIS_FRAME_INVENTED] = "frame invented",
+    [DIAGNOSIS_PC_OFF] = "pc off by N",
+    [DIAGNOSIS_SIGNATURE_BITS] = "signature bits left in",
+    [DIAGNOSIS_STACK_BIAS] = "stack bias missing",
+    [DIAGNOSIS_STALE_SLOT] = "stale slot",
+    [DIAGNOSIS_WRONG_SP] = "wrong sp",
+    [DIAGNOSIS_WRONG_REGISTER] = "wrong register",
+    [DIAGNOSIS_REGISTER_LOST] = "register lost",
+    [DIAGNOSIS_STOPPED_EARLY] = "stopped early",
+    [DIAGNOSIS_LOOP] = "loop",
+    [DIAGNOSIS_ROOT_MISSING] = "root missing",
+    [DIAGNOSIS_PAST_ROOT] = "frames past the root",
+    [DIAGNOSIS_WILD_READ] = "wild read",
+    [DIAGNOSIS_DIED] = "died",
+    [DIAGNOSIS_RUNAWAY] = "runaway",
+};
+
+const char *const blame_names[BLAME_COUNT + 1] = {
+    [BLAME_UNWINDER] = "unwinder",
+    [BLAME_METADATA] = "metadata",
+    [BLAME_MISSING] = "missing",
+};

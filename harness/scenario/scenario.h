@@ -1,0 +1,60 @@
+/* A scenario file, read and checked. docs/scenarios.md describes the format. */
+#pragma once
+
+#include "emulated/arch/arch.h"
+#include "emulated/synth/program.h"
+#include "harness/judge/terms.h"
+#include "harness/scenario/stop.h"
+
+/** A finding that must occur. What the entry leaves out matches anything. */
+struct known {
+    struct place place;
+    const char *function;
+    /** Empty for any; then it is required of the reference and allowed of the others. */
+    const struct name *unwinders;
+    size_t unwinder_count;
+    /** Ends in NULL; empty for any. */
+    const struct arch *arches[ARCH_LIMIT + 1];
+    /** Each is its enum's _COUNT for any. */
+    enum verdict verdict;
+    enum diagnosis diagnosis;
+    enum blame blame;
+    /** The N of "pc off by N", or 0 for any. */
+    uint64_t distance;
+    const char *why;
+};
+
+struct scenario {
+    /** Owns all that the scenario points to. */
+    struct arena arena;
+    const char *path;
+    const char *about;
+    const char *origin;
+    /** Ends in NULL; empty for all that can build it. */
+    const struct arch *arches[ARCH_LIMIT + 1];
+    struct place arches_place;
+
+    /** Has no functions if `program_path` is given. */
+    struct program program;
+    /** Already joined to the scenario's folder. */
+    struct name program_path;
+    const struct name *args;
+    size_t arg_count;
+
+    /** Empty for every instruction. */
+    const struct stop_spec *stops;
+    size_t stop_count;
+    enum level level;
+    /** `expect: {frames: [...]}`, innermost first, or empty. */
+    const struct name *frames;
+    size_t frame_count;
+    const struct known *known;
+    size_t known_count;
+};
+
+/** Reads and checks a YAML file. Deinit `scenario` either way. */
+bool scenario_read(struct scenario *scenario, const char *path, struct error *error);
+/** The same for bytes in memory; `path` is for messages and relative paths. */
+bool scenario_parse(struct scenario *scenario, const char *path, const uint8_t *bytes, size_t size,
+                    struct error *error);
+void scenario_deinit(struct scenario *scenario);

@@ -1,0 +1,254 @@
+/*
+ * The interface between truestack and an unwinder under test.
+ *
+ * An unwinder is a shared library that exports truestack_describe(). At each stop truestack calls
+ * its walk(), which reads the guest's registers and memory and reports frames, innermost first.
+ *
+ * A struct that begins with `size` may grow at its end. Whoever fills one sets `size` to its
+ * sizeof, and members past that size count as zero. All calls come from one thread.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+#ifndef TRUESTACK_H
+#define TRUESTACK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    /** Goes in truestack_unwinder.api_version. It changes only if old plug-ins cannot work. */
+    TRUESTACK_API_VERSION = 1,
+    /** Stands for a register that an architecture lacks. */
+    TRUESTACK_NO_REGISTER = 0xffff,
+};
+
+/** A register and its value. Numbers are those of the architecture's DWARF ABI. */
+struct truestack_register {
+    uint64_t number;
+    uint64_t low;
+    /** Bits 64 to 127; zero in narrower registers. */
+    uint64_t high;
+};
+
+/** The guest's architecture. It stays valid and the same from open() to close(). */
+struct truestack_target {
+    size_t size;
+    /** "x86_64", "aarch64" or "sparcv9". */
+    const char *arch;
+    bool big_endian;
+    uint32_t sp_register;
+    uint32_t fp_register;
+    /** Where a call leaves its return address; TRUESTACK_NO_REGISTER if it is pushed. */
+    uint32_t link_register;
+    /** Added to the sp or fp register to get an address: 2047 on SPARC v9, else 0. */
+    uint64_t stack_bias;
+    /** Added to a saved return address to get the resume address: 8 on SPARC, else 0. */
+    uint64_t return_offset;
+    /** The registers that are judged in callers' frames. The sp is not among them. */
+    const uint32_t *callee_saved;
+    size_t callee_saved_count;
+};
+
+/** A section or a symbol of a module. */
+struct truestack_span {
+    /** In the guest, with the load bias added. 0 for a section that is not loaded. */
+    uint64_t address;
+    uint64_t length;
+    /** A section's contents, uncompressed. NULL for a symbol or a section with no contents. */
+    const uint8_t *bytes;
+};
+
+/** A program or library in the guest. Valid until module_unloaded() or close() returns. */
+struct truestack_module {
+    size_t size;
+    const char *name;
+    /** A file with the module's contents, which child processes can open too. */
+    const char *path;
+    /** The guest addresses it spans; `end` is exclusive. */
+    uint64_t start;
+    uint64_t end;
+    /** Added to an address in the file to get one in the guest. */
+    uint64_t load_bias;
+    const uint8_t *build_id;
+    size_t build_id_size;
+    /** The whole file. */
+    const uint8_t *file;
+    size_t file_size;
+    /** These return false if there is none of that name. */
+    bool (*find_section)(const struct truestack_module *module, const char *name,
+                         struct truestack_span *section);
+    bool (*find_symbol)(const struct truestack_module *module, const char *name,
+                        struct truestack_span *symbol);
+};
+
+enum truestack_access {
+    TRUESTACK_READABLE = 1,
+    TRUESTACK_WRITABLE = 2,
+    TRUESTACK_EXECUTABLE = 4,
+};
+
+/** A range of guest memory, as a line of /proc/self/maps gives it. */
+struct truestack_mapping {
+    uint64_t start;
+    uint64_t end;
+    /** A set of truestack_access. */
+    uint64_t access;
+    /** A module's name, a word in brackets such as "[stack]", or "". */
+    const char *name;
+};
+
+enum truestack_frame_flag {
+    /** Found by a heuristic. A wrong guess makes the verdict `gave_up` rather than `wrong`. */
+    TRUESTACK_FRAME_GUESS = 1,
+};
+
+/** One frame of an answer. */
+struct truestack_frame {
+    size_t size;
+    /** Exact in frame 0 and in a frame that a signal interrupted; else see pc_convention. */
+    uint64_t pc;
+    /** The stack pointer as it stood before the frame's call. 0 if unknown. */
+    uint64_t sp;
+    /** A set of truestack_frame_flag. */
+    uint32_t flags;
+    /** The registers it recovered, in any order. A callee-saved one left out counts as lost. */
+    const struct truestack_register *registers;
+    size_t register_count;
+};
+
+enum truestack_ending {
+    /** The unwinder cannot tell whether it reached the outermost frame. */
+    TRUESTACK_UNSTATED = 0,
+    TRUESTACK_COMPLETE = 1,
+    TRUESTACK_GAVE_UP = 2,
+};
+
+/** One stop of the guest. It and all that it points to are valid only during walk(). */
+struct truestack_walk {
+    size_t size;
+    const struct truestack_target *target;
+    /** The instruction that is about to run. */
+    uint64_t pc;
+    /** The stack pointer register: on SPARC v9, biased. */
+    uint64_t sp;
+    /** The bounds of the mapping that sp is in; both 0 if it is in none. */
+    uint64_t stack_start;
+    uint64_t stack_end;
+    const struct truestack_module *const *modules;
+    size_t module_count;
+    /** In order of address. */
+    const struct truestack_mapping *mappings;
+    size_t mapping_count;
+
+    /** Copies guest bytes. Returns false if any of them cannot be read. */
+    bool (*read)(struct truestack_walk *walk, uint64_t address, void *buffer, size_t length);
+    /** Reads 8 bytes in the guest's byte order. */
+    bool (*read_word)(struct truestack_walk *walk, uint64_t address, uint64_t *word);
+    /** Gives a register of frame 0. Returns false if it is unknown. */
+    bool (*read_register)(struct truestack_walk *walk, uint32_t number,
+                          struct truestack_register *value);
+    /**
+     * Gives state that has no DWARF number: "thread_pointer", "npc" (SPARC) or "signing_mask"
+     * (AArch64: the bits of a code address that hold its signature). False if there is none.
+     */
+    bool (*read_extra)(struct truestack_walk *walk, const char *name, uint64_t *value);
+    /**
+     * SPARC: if the register window whose sp register is `sp` has not been spilled, so that its
+     * save area is stale, gives %l0-%l7 and %i0-%i7 and returns true.
+     */
+    bool (*read_window)(struct truestack_walk *walk, uint64_t sp, uint64_t registers[16]);
+
+    /** Adds a frame to the answer, copying it. False means a limit is passed: return now. */
+    bool (*report)(struct truestack_walk *walk, const struct truestack_frame *frame);
+    /** Notes why the walk cannot go on, copying `reason`. Returns TRUESTACK_GAVE_UP. */
+    enum truestack_ending (*give_up)(struct truestack_walk *walk, const char *reason);
+};
+
+/** Unwind tables. A fault is blamed on tables only if the unwinder declares that it reads them. */
+enum truestack_metadata {
+    TRUESTACK_READS_EH_FRAME = 1,
+    TRUESTACK_READS_DEBUG_FRAME = 2,
+};
+
+/** What frames hold besides a pc. What is not declared is not judged. */
+enum truestack_reports {
+    TRUESTACK_REPORTS_SP = 1,
+    TRUESTACK_REPORTS_REGISTERS = 2,
+};
+
+/** The pc of a frame that is waiting for a call to return. */
+enum truestack_pc_convention {
+    /** Where it will resume: on SPARC, the call's address + 8. */
+    TRUESTACK_PC_RESUME = 0,
+    /** The address of the call instruction. */
+    TRUESTACK_PC_CALL_SITE = 1,
+    TRUESTACK_PC_RESUME_MINUS_1 = 2,
+};
+
+enum truestack_habit {
+    /** Reports sp with the stack bias added, not as the register holds it. */
+    TRUESTACK_UNBIASED_SP = 1,
+    /** Leaves the signal trampoline's frame out of its answers. */
+    TRUESTACK_HIDES_TRAMPOLINES = 2,
+    /** In the field it dereferences addresses unchecked, so a read that fails is a `crash`. */
+    TRUESTACK_UNCHECKED_READS = 4,
+};
+
+/** An unwinder. Only `size`, `api_version`, `name` and `walk` are required. */
+struct truestack_unwinder {
+    size_t size;
+    uint32_t api_version;
+    const char *name;
+    /** One line for `truestack list`. */
+    const char *about;
+    /** The version of the library under test. */
+    const char *version;
+    /** The architectures it walks, separated by spaces. NULL means all. */
+    const char *arches;
+    /** Tags of the shapes and features that it leaves out on purpose, separated by spaces. */
+    const char *without;
+    /** Option strings for `truestack list` to show, separated by spaces. */
+    const char *variants;
+    /** A set of truestack_metadata. */
+    uint32_t reads;
+    /** A set of truestack_reports. */
+    uint32_t reports;
+    /** A truestack_pc_convention. */
+    uint32_t pc_convention;
+    /** A set of truestack_habit. */
+    uint32_t habits;
+
+    /**
+     * Starts a series of walks and sets `*state`, which the other members receive. Returns NULL,
+     * or why it cannot start. Caches live until close(). Each series has a process of its own.
+     */
+    const char *(*open)(const struct truestack_target *target, const char *options, void **state);
+    void (*close)(void *state);
+    /** Called before the first walk that sees the module. */
+    void (*module_loaded)(void *state, const struct truestack_module *module);
+    /** Called before the first walk that no longer sees it. Not called before close(). */
+    void (*module_unloaded)(void *state, const struct truestack_module *module);
+    /** Reports the frames at one stop, frame 0 included, and says how the walk ended. */
+    enum truestack_ending (*walk)(void *state, struct truestack_walk *walk);
+};
+
+/**
+ * The one symbol that a plug-in exports. `options` is what follows the colon in
+ * `-u ./mine.so:options`, or "". Returns NULL to refuse them. The result must stay valid.
+ */
+#ifdef __GNUC__
+__attribute__((visibility("default")))
+#endif
+const struct truestack_unwinder *
+truestack_describe(const char *options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,1 @@
+truestack_layer(support)

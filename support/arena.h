@@ -1,0 +1,22 @@
+/* Many small allocations that die together. */
+#pragma once
+
+#include <stddef.h>
+
+/** Zero is a valid empty arena. */
+struct arena {
+    struct arena_block *newest;
+};
+
+void arena_deinit(struct arena *arena);
+
+/** Returns `count` zeroed elements. */
+void *arena_allocate(struct arena *arena, size_t count, size_t size);
+
+/** Copies `size` bytes and puts a NUL after them, so it serves for strings too. */
+void *arena_copy(struct arena *arena, const void *bytes, size_t size);
+
+char *arena_string(struct arena *arena, const char *string);
+
+__attribute__((format(printf, 2, 3))) char *arena_format(struct arena *arena, const char *format,
+                                                         ...);

@@ -1,0 +1,23 @@
+/* Guest words of 1 to 8 bytes, in either byte order. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the host must be little-endian");
+
+static inline uint64_t load_word(const void *bytes, size_t size, bool big_endian)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, size);
+    return big_endian ? __builtin_bswap64(word) >> (64 - 8 * size) : word;
+}
+
+static inline void store_word(void *bytes, size_t size, bool big_endian, uint64_t word)
+{
+    if (big_endian)
+        word = __builtin_bswap64(word << (64 - 8 * size));
+    memcpy(bytes, &word, size);
+}
