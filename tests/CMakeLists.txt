@@ -1,10 +1,32 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-# Each tests/*/NAME_test.c is one cmocka program and one CTest test.
+if(NOT TRUESTACK_CORPUS_DIR)
+    set(TRUESTACK_CORPUS_DIR ${PROJECT_BINARY_DIR}/corpus)
+endif()
+
+file(GLOB helper_sources CONFIGURE_DEPENDS helpers/*.c)
+add_library(test_helpers STATIC ${helper_sources})
+truestack_strict_warnings(test_helpers)
+target_include_directories(test_helpers PUBLIC .)
+target_compile_definitions(test_helpers PUBLIC
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    BUILD_DIR="${PROJECT_BINARY_DIR}"
+    CORPUS_DIR="${TRUESTACK_CORPUS_DIR}")
+target_link_libraries(test_helpers PUBLIC
+    truestack_harness $<TARGET_NAME_IF_EXISTS:truestack_tables> PkgConfig::CMOCKA)
+
+# Each tests/KIND/NAME_test.c is one cmocka program, and one CTest test labelled KIND:
+# unit, system (it drives the binary) or long (only `ci/test --long` runs it).
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.c)
 foreach(source ${test_sources})
-    get_filename_component(name ${source} NAME_WE)
+    cmake_path(GET source STEM name)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME kind)
     add_executable(${name} ${source})
-    target_link_libraries(${name} PRIVATE truestack_harness PkgConfig::CMOCKA)
+    truestack_strict_warnings(${name})
+    # cmocka passes every test a state, which few need.
+    target_compile_options(${name} PRIVATE -Wno-unused-parameter)
+    target_link_libraries(${name} PRIVATE test_helpers)
     add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS ${kind})
 endforeach()
