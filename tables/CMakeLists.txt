@@ -1,0 +1,2 @@
+truestack_layer(tables)
+target_link_libraries(truestack_tables PUBLIC truestack_support)

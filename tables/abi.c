@@ -1,0 +1,49 @@
+#include "tables/abi.h"
+
+#include "support/alloc.h"
+
+#include <string.h>
+
+/** The bits `first` to `last` of one word of a set. */
+#define BITS(first, last) ((UINT64_C(2) << (last) % 64) - (UINT64_C(1) << (first) % 64))
+
+static const struct unwind_abi abis[] = {
+    {
+        .name = "x86_64",
+        .sp_register = 7,
+        .pc_register = 16,
+        .sign_state_register = UNWIND_NO_REGISTER,
+        // rbx, rbp, r12 to r15.
+        .preserved = {{BITS(3, 3) | BITS(6, 6) | BITS(12, 15)}},
+    },
+    {
+        .name = "aarch64",
+        .sp_register = 31,
+        .pc_register = 32,
+        .sign_state_register = 34,
+        // x19 to x29, the link register, the vector length; d8 to d15.
+        .preserved = {{BITS(19, 30) | BITS(46, 46), BITS(72, 79)}},
+        .opcode_2d = UNWIND_2D_NEGATE_RA_STATE,
+    },
+    {
+        .name = "sparcv9",
+        .big_endian = true,
+        .sp_register = 14,
+        .pc_register = UNWIND_NO_REGISTER,
+        .sign_state_register = UNWIND_NO_REGISTER,
+        .stack_bias = 2047,
+        .return_offset = 8,
+        // %l0 to %i7, which a leaf routine shares with its caller.
+        .preserved = {{BITS(16, 31)}},
+        .opcode_2d = UNWIND_2D_WINDOW_SAVE,
+    },
+};
+
+const struct unwind_abi *unwind_abi_find(const char *arch)
+{
+    for (size_t i = 0; i < COUNT_OF(abis); i++) {
+        if (strcmp(abis[i].name, arch) == 0)
+            return &abis[i];
+    }
+    return NULL;
+}
