@@ -1,0 +1,196 @@
+#include "tables/cfi.h"
+
+#include "support/alloc.h"
+#include "support/arena.h"
+#include "tables/dwarf/instructions.h"
+
+#include <stdlib.h>
+
+enum {
+    FIRST_CACHE_SIZE = 64
+};
+
+/** One section's FDEs in order of address. Static programs have no .eh_frame_hdr to give them. */
+struct index {
+    struct dwarf_source source;
+    bool built;
+    bool has_malformed_entry;
+    VECTOR(struct cfi_fde) fdes;
+};
+
+struct cached_row {
+    uint64_t pc;
+    /** NULL in a free slot. */
+    const struct cfi_row *row;
+};
+
+/** A hash table with linear probing. Its size is a power of two, and it is at most half full. */
+struct row_cache {
+    struct cached_row *slots;
+    size_t size;
+    size_t count;
+};
+
+struct cfi_table {
+    struct cfi_sections sections;
+    struct index eh_frame;
+    struct index debug_frame;
+    struct arena rows;
+    struct row_cache cache;
+};
+
+struct cfi_table *cfi_table_create(const struct unwind_abi *abi,
+                                   const struct cfi_sections *sections)
+{
+    struct cfi_table *table = allocate(1, sizeof(*table));
+    table->sections = *sections;
+    const struct cfi_sections *own = &table->sections;
+    table->eh_frame.source = (struct dwarf_source){abi, own, &own->eh_frame, true};
+    table->debug_frame.source = (struct dwarf_source){abi, own, &own->debug_frame, false};
+    table->cache.slots = allocate(FIRST_CACHE_SIZE, sizeof(struct cached_row));
+    table->cache.size = FIRST_CACHE_SIZE;
+    return table;
+}
+
+void cfi_table_destroy(struct cfi_table *table)
+{
+    if (!table)
+        return;
+    free(table->eh_frame.fdes.items);
+    free(table->debug_frame.fdes.items);
+    free(table->cache.slots);
+    arena_deinit(&table->rows);
+    free(table);
+}
+
+static int compare_fdes(const void *left, const void *right)
+{
+    const struct cfi_fde *a = left;
+    const struct cfi_fde *b = right;
+    if (a->function.start != b->function.start)
+        return a->function.start < b->function.start ? -1 : 1;
+    return (a->offset > b->offset) - (a->offset < b->offset);
+}
+
+static void build_index(struct index *index)
+{
+    if (index->built)
+        return;
+    index->built = true;
+    for (size_t next = 0; next < index->source.section->size;) {
+        size_t offset = next;
+        struct dwarf_fde fde;
+        enum dwarf_entry entry = dwarf_read_entry(&index->source, &next, &fde);
+        if (entry == DWARF_ENTRY_FDE)
+            *VECTOR_ADD(&index->fdes) = (struct cfi_fde){fde.function, offset};
+        else if (entry == DWARF_ENTRY_MALFORMED)
+            index->has_malformed_entry = true;
+    }
+    if (index->fdes.count > 0)
+        qsort(index->fdes.items, index->fdes.count, sizeof(struct cfi_fde), compare_fdes);
+}
+
+static const struct cfi_fde *search_index(struct index *index, uint64_t pc)
+{
+    build_index(index);
+    const struct cfi_fde *fdes = index->fdes.items;
+    size_t low = 0;
+    size_t high = index->fdes.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (fdes[middle].function.start <= pc)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 && pc < fdes[low - 1].function.end ? &fdes[low - 1] : NULL;
+}
+
+static const struct cfi_fde *find_fde(struct cfi_table *table, uint64_t pc,
+                                      const struct dwarf_source **source)
+{
+    const struct cfi_fde *fde = search_index(&table->eh_frame, pc);
+    *source = fde ? &table->eh_frame.source : &table->debug_frame.source;
+    return fde ? fde : search_index(&table->debug_frame, pc);
+}
+
+/** Returns the slot that holds `pc`, or the free one where it belongs. */
+static struct cached_row *cache_slot(const struct row_cache *cache, uint64_t pc)
+{
+    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
+    for (size_t i = pc * golden_ratio >> 32;; i++) {
+        struct cached_row *slot = &cache->slots[i & (cache->size - 1)];
+        if (!slot->row || slot->pc == pc)
+            return slot;
+    }
+}
+
+static void cache_add(struct row_cache *cache, struct cached_row entry)
+{
+    *cache_slot(cache, entry.pc) = entry;
+    if (++cache->count <= cache->size / 2)
+        return;
+
+    struct row_cache old = *cache;
+    cache->size *= 2;
+    cache->slots = allocate(cache->size, sizeof(struct cached_row));
+    for (size_t i = 0; i < old.size; i++) {
+        if (old.slots[i].row)
+            *cache_slot(cache, old.slots[i].pc) = old.slots[i];
+    }
+    free(old.slots);
+}
+
+enum cfi_lookup cfi_table_row(struct cfi_table *table, uint64_t pc, const struct cfi_row **row)
+{
+    *row = cache_slot(&table->cache, pc)->row;
+    if (*row)
+        return CFI_FOUND;
+
+    const struct dwarf_source *source;
+    const struct cfi_fde *listed = find_fde(table, pc, &source);
+    if (!listed) {
+        bool in_doubt =
+            table->eh_frame.has_malformed_entry || table->debug_frame.has_malformed_entry;
+        return in_doubt ? CFI_MALFORMED : CFI_NO_FDE;
+    }
+    size_t offset = listed->offset;
+    struct dwarf_fde fde;
+    dwarf_read_entry(source, &offset, &fde);
+    *row = dwarf_build_row(&table->rows, source, &fde, pc);
+    if (!*row)
+        return CFI_MALFORMED;
+    cache_add(&table->cache, (struct cached_row){pc, *row});
+    return CFI_FOUND;
+}
+
+bool cfi_table_function(struct cfi_table *table, uint64_t pc, struct cfi_range *function)
+{
+    const struct dwarf_source *source;
+    const struct cfi_fde *fde = find_fde(table, pc, &source);
+    if (fde)
+        *function = fde->function;
+    return fde != NULL;
+}
+
+const struct cfi_fde *cfi_table_eh_frame_index(struct cfi_table *table, size_t *count)
+{
+    build_index(&table->eh_frame);
+    *count = table->eh_frame.fdes.count;
+    return table->eh_frame.fdes.items;
+}
+
+struct cfi_rule cfi_row_rule(const struct cfi_row *row, uint32_t column)
+{
+    for (size_t i = 0; i < row->rule_count; i++) {
+        if (row->rules[i].column == column)
+            return row->rules[i];
+    }
+    struct cfi_rule rule = {.kind = CFI_RULE_NONE, .column = (uint8_t)column};
+    uint32_t place = column - CFI_WINDOW_FIRST;
+    if (place < CFI_WINDOW_COUNT && (row->window >> place & 1)) {
+        rule.kind = CFI_RULE_WINDOW;
+        rule.offset = (int64_t)place * UNWIND_WORD_SIZE;
+    }
+    return rule;
+}
