@@ -1,0 +1,194 @@
+#include "harness/scenario/expectations.h"
+
+#include "harness/scenario/keys.h"
+#include "harness/scenario/word.h"
+#include "support/suggest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/** The sorted symbols of a synthesised program. Empty for a linked one, which is not loaded yet. */
+struct symbols {
+    const char **names;
+    size_t count;
+};
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static struct symbols symbols_of(struct reader *reader, const struct program *program)
+{
+    if (!program->function_count)
+        return (struct symbols){0};
+    size_t count = program->function_count + 1;
+    const char **names = arena_allocate(reader->arena, count, sizeof *names);
+    for (size_t i = 0; i < program->function_count; i++)
+        names[i] = program->functions[i].name.text;
+    names[count - 1] = "_start";
+    qsort(names, count, sizeof *names, compare_names);
+    return (struct symbols){names, count};
+}
+
+static bool check_symbol(struct reader *reader, struct symbols symbols, struct name name)
+{
+    if (!symbols.count ||
+        bsearch(&name.text, symbols.names, symbols.count, sizeof *symbols.names, compare_names))
+        return true;
+    struct suggestion suggestion = {.typed = name.text};
+    for (size_t i = 0; i < symbols.count; i++)
+        suggestion_offer(&suggestion, symbols.names[i]);
+    return FAIL_AT(reader->error, name.place, "there is no function '%.80s'%s", name.text,
+                   suggestion_text(&suggestion));
+}
+
+static bool read_frames(struct reader *reader, const struct node *value, void *target)
+{
+    struct scenario *scenario = target;
+    struct list list;
+    if (!read_nonempty_list(reader, value, &list) ||
+        !read_names(reader, list, &scenario->frames, &scenario->frame_count))
+        return false;
+    struct symbols symbols = symbols_of(reader, &scenario->program);
+    for (size_t i = 0; i < scenario->frame_count; i++)
+        if (!check_symbol(reader, symbols, scenario->frames[i]))
+            return false;
+    return true;
+}
+
+bool read_expect(struct reader *reader, const struct node *value, void *target)
+{
+    static const struct key keys[] = {{.name = "frames", .read = read_frames}, {0}};
+    struct scenario *scenario = target;
+    if (value->kind == NODE_MAPPING && value->count)
+        return read_keys(reader, value, keys, scenario);
+    if (value->kind != NODE_SCALAR)
+        return refuse_type(reader, value, "a level or {frames: [...]}");
+    unsigned index = 0;
+    bool ok = read_keyword(reader, value, level_names, &index);
+    scenario->level = index;
+    return ok;
+}
+
+/** The target of known_keys. */
+struct known_draft {
+    struct known *known;
+    struct symbols symbols;
+};
+
+static struct known *known_of(void *target)
+{
+    return ((struct known_draft *)target)->known;
+}
+
+static bool read_in(struct reader *reader, const struct node *value, void *target)
+{
+    struct known_draft *draft = target;
+    struct name name;
+    if (!read_name(reader, value, &name))
+        return false;
+    draft->known->function = name.text;
+    return check_symbol(reader, draft->symbols, name);
+}
+
+static bool read_unwinders(struct reader *reader, const struct node *value, void *target)
+{
+    struct known *known = known_of(target);
+    struct list list;
+    return read_nonempty_list(reader, value, &list) &&
+           read_names(reader, list, &known->unwinders, &known->unwinder_count);
+}
+
+static bool read_known_arches(struct reader *reader, const struct node *value, void *target)
+{
+    return read_arches(reader, value, known_of(target)->arches);
+}
+
+static bool read_verdict(struct reader *reader, const struct node *value, void *target)
+{
+    unsigned index = 0;
+    bool ok = read_keyword(reader, value, verdict_names, &index);
+    known_of(target)->verdict = index;
+    return ok;
+}
+
+static bool read_blame(struct reader *reader, const struct node *value, void *target)
+{
+    unsigned index = 0;
+    bool ok = read_keyword(reader, value, blame_names, &index);
+    known_of(target)->blame = index;
+    return ok;
+}
+
+/** The "4" of "pc off by 4", or NULL if `text` is something else. */
+static const char *distance_text(struct reader *reader, const char *text)
+{
+    static const char prefix[] = "pc off by ";
+    size_t length = strlen(prefix);
+    if (strlen(text) <= length || keyword_equal(text + length, "N") ||
+        !keyword_equal(arena_copy(reader->arena, text, length), prefix))
+        return NULL;
+    return text + length;
+}
+
+static bool read_diagnosis(struct reader *reader, const struct node *value, void *target)
+{
+    struct known *known = known_of(target);
+    const char *distance =
+        distance_text(reader, trimmed_copy(reader->arena, value->text, strlen(value->text)));
+    if (!distance) {
+        unsigned index = 0;
+        bool ok = read_keyword(reader, value, diagnosis_names, &index);
+        known->diagnosis = index;
+        return ok;
+    }
+    known->diagnosis = DIAGNOSIS_PC_OFF;
+    const char *problem = number_parse(distance, &known->distance);
+    if (!problem && !known->distance)
+        problem = "is no distance; write N for any";
+    return !problem ||
+           FAIL_AT(reader->error, value->place, "pc off by '%.80s' %s", distance, problem);
+}
+
+static bool read_why(struct reader *reader, const struct node *value, void *target)
+{
+    return read_text(reader, value, &known_of(target)->why);
+}
+
+static const struct key known_keys[] = {
+    {.name = "in", .read = read_in},
+    {.name = "unwinder", .read = read_unwinders},
+    {.name = "arch", .read = read_known_arches},
+    {.name = "verdict", .read = read_verdict},
+    {.name = "diagnosis", .read = read_diagnosis},
+    {.name = "blame", .read = read_blame},
+    {.name = "why", .read = read_why},
+    {0},
+};
+
+bool read_known(struct reader *reader, const struct node *value, void *target)
+{
+    struct scenario *scenario = target;
+    struct list list;
+    if (!read_list(reader, value, &list))
+        return false;
+    struct known *entries = arena_allocate(reader->arena, list.count, sizeof *entries);
+    scenario->known = entries;
+    scenario->known_count = list.count;
+
+    struct known_draft draft = {.symbols = symbols_of(reader, &scenario->program)};
+    for (size_t i = 0; i < list.count; i++) {
+        entries[i] = (struct known){.place = list.items[i]->place,
+                                    .verdict = VERDICT_COUNT,
+                                    .diagnosis = DIAGNOSIS_COUNT,
+                                    .blame = BLAME_COUNT};
+        draft.known = &entries[i];
+        if (!read_keys(reader, list.items[i], known_keys, &draft))
+            return false;
+        if (!entries[i].function)
+            return FAIL_AT(reader->error, entries[i].place,
+                           "a known finding needs 'in', the function that it belongs to");
+    }
+    return true;
+}

@@ -1,0 +1,204 @@
+#include "harness/scenario/functions.h"
+
+#include "harness/scenario/keys.h"
+#include "harness/scenario/word.h"
+#include "support/alloc.h"
+#include "support/suggest.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    FUNCTION_NAME_LIMIT = 255
+};
+
+static bool read_frame(struct reader *reader, const struct node *value, void *target)
+{
+    static const char *const words[] = {
+        [SHAPE_FP] = "fp",         [SHAPE_SP] = "sp",           [SHAPE_LEAF] = "leaf",
+        [SHAPE_ALLOCA] = "alloca", [SHAPE_REALIGN] = "realign", NULL,
+    };
+    unsigned index = 0;
+    bool ok = read_keyword(reader, value, words, &index);
+    ((struct function *)target)->shape = index;
+    return ok;
+}
+
+static bool read_record(struct reader *reader, const struct node *value, void *target)
+{
+    static const char *const words[] = {[RECORD_BOTTOM] = "bottom", [RECORD_TOP] = "top", NULL};
+    unsigned index = 0;
+    bool ok = read_keyword(reader, value, words, &index);
+    ((struct function *)target)->record = index;
+    return ok;
+}
+
+static bool read_unwind_info(struct reader *reader, const struct node *value, void *target)
+{
+    static const char *const words[] = {[UNWIND_INFO_FULL] = "full",
+                                        [UNWIND_INFO_BODY] = "body",
+                                        [UNWIND_INFO_NONE] = "none",
+                                        NULL};
+    unsigned index = 0;
+    bool ok = read_keyword(reader, value, words, &index);
+    ((struct function *)target)->unwind_info = index;
+    return ok;
+}
+
+static bool read_size(struct reader *reader, const struct node *value, void *target)
+{
+    return read_number(reader, value, FRAME_SIZE_LIMIT, &((struct function *)target)->size);
+}
+
+static bool read_recurse(struct reader *reader, const struct node *value, void *target)
+{
+    return read_number(reader, value, RECURSE_LIMIT, &((struct function *)target)->recurse);
+}
+
+/** A register of another architecture makes a case unsupported, but a typing slip must not. */
+static bool check_register(struct reader *reader, struct name name)
+{
+    for (const struct arch *const *arch = arches; *arch; arch++)
+        if (arch_register_by_name(*arch, name.text) != NO_REGISTER)
+            return true;
+    struct suggestion suggestion = {.typed = name.text};
+    for (const struct arch *const *arch = arches; *arch; arch++)
+        for (size_t i = 0; i < (*arch)->callee_saved_count; i++)
+            suggestion_offer(&suggestion, (*arch)->registers[(*arch)->callee_saved[i]].name);
+    return FAIL_AT(reader->error, name.place, "no architecture has a register '%.80s'%s", name.text,
+                   suggestion_text(&suggestion));
+}
+
+static bool read_saves(struct reader *reader, const struct node *value, void *target)
+{
+    struct function *function = target;
+    char first = value->text[strspn(value->text, " +-")];
+    if (isdigit((unsigned char)first))
+        return read_number(reader, value, CALLEE_SAVED_LIMIT, &function->save_count);
+    if (node_is_null(value))
+        return refuse_type(reader, value, "a number or register names");
+
+    struct list list;
+    size_t count = 0;
+    if (!read_list(reader, value, &list) ||
+        !read_names(reader, list, &function->save_names, &count))
+        return false;
+    if (count > CALLEE_SAVED_LIMIT)
+        return FAIL_AT(reader->error, value->place, "saves: %zu registers; the limit is %d", count,
+                       CALLEE_SAVED_LIMIT);
+    function->save_count = (uint32_t)count;
+    for (size_t i = 0; i < count; i++)
+        if (!check_register(reader, function->save_names[i]))
+            return false;
+    return true;
+}
+
+static bool read_calls(struct reader *reader, const struct node *value, void *target)
+{
+    struct function *function = target;
+    struct list list;
+    if (node_is_null(value))
+        return refuse_type(reader, value, "a name or a list of names");
+    return read_list(reader, value, &list) &&
+           read_names(reader, list, &function->calls, &function->call_count);
+}
+
+/** A list of one is that one. */
+static const struct node *sole_item(const struct node *value)
+{
+    return value->kind == NODE_LIST && value->count == 1 ? value->items[0] : value;
+}
+
+static bool read_tail_call(struct reader *reader, const struct node *value, void *target)
+{
+    return read_name(reader, sole_item(value), &((struct function *)target)->tail_call);
+}
+
+static bool read_noreturn_call(struct reader *reader, const struct node *value, void *target)
+{
+    return read_name(reader, sole_item(value), &((struct function *)target)->noreturn_call);
+}
+
+static const struct key function_keys[] = {
+    {.name = "frame", .read = read_frame},
+    {.name = "size", .read = read_size},
+    {.name = "saves", .read = read_saves},
+    {.name = "record", .read = read_record},
+    {.name = "recurse", .read = read_recurse},
+    {.name = "calls", .read = read_calls},
+    {.name = "tail_call", .read = read_tail_call},
+    {.name = "noreturn_call", .read = read_noreturn_call, .excludes = "tail_call"},
+    {.name = "unwind_info", .read = read_unwind_info},
+    {0},
+};
+
+static bool is_identifier(const char *text)
+{
+    for (const char *letter = text; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && *letter != '_')
+            return false;
+    return *text && !isdigit((unsigned char)*text);
+}
+
+/** Why `name` could not serve as both a symbol and a stop, or NULL. */
+static const char *name_problem(const char *name)
+{
+    static const char *const stop_words[] = {"every", "calls", "fault"};
+    for (size_t i = 0; i < COUNT_OF(stop_words); i++)
+        if (keyword_equal(name, stop_words[i]))
+            return "it is a keyword of 'stop'";
+    if (keyword_equal(name, "null"))
+        return "YAML reads it as no value";
+    if (strcmp(name, "_start") == 0)
+        return "truestack supplies it, to call the first function";
+    if (strchr(name, ':'))
+        return "a colon needs a space after it";
+    if (!is_identifier(name))
+        return "use letters, digits and '_', and do not begin with a digit";
+    return strlen(name) > FUNCTION_NAME_LIMIT ? "the limit is 255 characters" : NULL;
+}
+
+static bool is_function_key(const char *name)
+{
+    for (const struct key *key = function_keys; key->name; key++)
+        if (keyword_equal(name, key->name))
+            return true;
+    return false;
+}
+
+static bool read_function(struct reader *reader, const struct node *key, const struct node *value,
+                          struct function *function)
+{
+    if (is_merge_key(key))
+        return FAIL_AT(reader->error, key->place,
+                       "functions cannot be merged in, because their order matters");
+    if (is_function_key(key->text) && value->kind != NODE_MAPPING && !node_is_null(value))
+        return FAIL_AT(reader->error, key->place,
+                       "'%s' stands where a function's name should; indent it under its function",
+                       key->text);
+    const char *problem = name_problem(key->text);
+    if (problem)
+        return FAIL_AT(reader->error, key->place, "'%.80s' cannot name a function: %s", key->text,
+                       problem);
+    function->name = (struct name){arena_string(reader->arena, key->text), key->place};
+    reader->key = function->name.text;
+    return node_is_null(value) || read_keys(reader, value, function_keys, function);
+}
+
+bool read_functions(struct reader *reader, const struct node *node, struct program *program)
+{
+    if (!require_mapping(reader, node))
+        return false;
+    size_t count = node->count / 2;
+    if (count == 0)
+        return FAIL_AT(reader->error, node->place, "'functions' needs at least one function");
+    if (count > FUNCTION_LIMIT)
+        return FAIL_AT(reader->error, node->place, "%zu functions; the limit is %d", count,
+                       FUNCTION_LIMIT);
+    struct function *functions = arena_allocate(reader->arena, count, sizeof *functions);
+    *program = (struct program){.functions = functions, .function_count = count};
+    for (size_t i = 0; i < count; i++)
+        if (!read_function(reader, node->items[2 * i], node->items[2 * i + 1], &functions[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,171 @@
+#include "harness/scenario/scenario.h"
+
+#include "emulated/synth/synthesise.h"
+#include "harness/scenario/expectations.h"
+#include "harness/scenario/functions.h"
+#include "harness/scenario/keys.h"
+#include "harness/scenario/word.h"
+#include "support/file.h"
+
+#include <string.h>
+
+enum {
+    SCENARIO_FORMAT = 1
+};
+
+static bool read_format(struct reader *reader, const struct node *value, void *target)
+{
+    (void)target;
+    uint32_t format = 0;
+    if (!read_number(reader, value, UINT32_MAX, &format))
+        return false;
+    if (format != SCENARIO_FORMAT)
+        return FAIL_AT(reader->error, value->place,
+                       "this scenario has format %u, but this truestack reads format %d%s", format,
+                       SCENARIO_FORMAT, format ? "; it needs a newer truestack" : "");
+    return true;
+}
+
+static bool read_about(struct reader *reader, const struct node *value, void *target)
+{
+    return read_text(reader, value, &((struct scenario *)target)->about);
+}
+
+static bool read_origin(struct reader *reader, const struct node *value, void *target)
+{
+    return read_text(reader, value, &((struct scenario *)target)->origin);
+}
+
+static bool read_arch(struct reader *reader, const struct node *value, void *target)
+{
+    struct scenario *scenario = target;
+    scenario->arches_place = value->place;
+    return read_arches(reader, value, scenario->arches);
+}
+
+static bool read_synthesised(struct reader *reader, const struct node *value, void *target)
+{
+    return read_functions(reader, value, &((struct scenario *)target)->program);
+}
+
+static bool read_program(struct reader *reader, const struct node *value, void *target)
+{
+    struct scenario *scenario = target;
+    struct name *path = &scenario->program_path;
+    if (!read_name(reader, value, path))
+        return false;
+    const char *slash = strrchr(scenario->path, '/');
+    if (slash && path->text[0] != '/')
+        path->text = arena_format(reader->arena, "%.*s/%s", (int)(slash - scenario->path),
+                                  scenario->path, path->text);
+    return true;
+}
+
+static bool read_args(struct reader *reader, const struct node *value, void *target)
+{
+    struct scenario *scenario = target;
+    struct list list;
+    if (!read_list(reader, value, &list))
+        return false;
+    if (value->is_plain && strchr(value->text, ' '))
+        return FAIL_AT(reader->error, value->place,
+                       "'%.80s' could be one argument or several; quote it, or write a list",
+                       value->text);
+    struct name *args = arena_allocate(reader->arena, list.count, sizeof *args);
+    scenario->args = args;
+    scenario->arg_count = list.count;
+    for (size_t i = 0; i < list.count; i++) {
+        args[i].place = list.items[i]->place;
+        if (!read_text(reader, list.items[i], &args[i].text))
+            return false;
+    }
+    return true;
+}
+
+static bool read_stop(struct reader *reader, const struct node *value, void *target)
+{
+    struct scenario *scenario = target;
+    struct list list;
+    if (!read_nonempty_list(reader, value, &list))
+        return false;
+    struct stop_spec *stops = arena_allocate(reader->arena, list.count, sizeof *stops);
+    scenario->stops = stops;
+    scenario->stop_count = list.count;
+    for (size_t i = 0; i < list.count; i++) {
+        struct name name;
+        if (!read_name(reader, list.items[i], &name) ||
+            !stop_spec_parse(&stops[i], reader->arena, name.text, name.place, reader->error))
+            return false;
+    }
+    return true;
+}
+
+static const struct key scenario_keys[] = {
+    {.name = "format", .read = read_format},
+    {.name = "about", .read = read_about},
+    {.name = "origin", .read = read_origin},
+    {.name = "arch", .read = read_arch},
+    {.name = "functions", .read = read_synthesised},
+    {.name = "program", .read = read_program, .excludes = "functions"},
+    {.name = "args", .read = read_args, .needs = "program"},
+    {.name = "stop", .read = read_stop},
+    {.name = "expect", .read = read_expect},
+    {.name = "known", .read = read_known},
+    {0},
+};
+
+/** A newer format explains its unknown keys, so it is reported ahead of them. */
+static bool check_format_first(struct reader *reader, const struct node *root)
+{
+    reader->key = "format";
+    for (size_t i = 0; i < root->count; i += 2)
+        if (keyword_equal(root->items[i]->text, "format"))
+            return read_format(reader, root->items[i + 1], NULL);
+    return true;
+}
+
+static bool read_root(struct scenario *scenario, const struct node *root, struct error *error)
+{
+    struct reader reader = {.arena = &scenario->arena, .error = error};
+    if (root->kind != NODE_MAPPING)
+        return FAIL_AT(error, root->place,
+                       "not a scenario: expected keys and values, such as 'functions: ...'");
+    if (!check_format_first(&reader, root) || !read_keys(&reader, root, scenario_keys, scenario))
+        return false;
+    if (scenario->program_path.text)
+        return true;
+    if (!scenario->program.function_count)
+        return FAIL_AT(error, root->place, "a scenario needs 'functions' or 'program'");
+    return program_check(&scenario->program, error);
+}
+
+bool scenario_parse(struct scenario *scenario, const char *path, const uint8_t *bytes, size_t size,
+                    struct error *error)
+{
+    *scenario = (struct scenario){.level = LEVEL_EXACT};
+    scenario->path = arena_string(&scenario->arena, path);
+    struct arena nodes = {0};
+    const struct node *root = NULL;
+    bool ok = node_parse(&root, &nodes, scenario->path, bytes, size, error) &&
+              read_root(scenario, root, error);
+    arena_deinit(&nodes);
+    return ok;
+}
+
+bool scenario_read(struct scenario *scenario, const char *path, struct error *error)
+{
+    *scenario = (struct scenario){0};
+    struct arena contents = {0};
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    bool ok = file_read(&contents, path, YAML_SIZE_LIMIT, &bytes, &size, error) &&
+              scenario_parse(scenario, path, bytes, size, error);
+    arena_deinit(&contents);
+    return ok;
+}
+
+void scenario_deinit(struct scenario *scenario)
+{
+    arena_deinit(&scenario->arena);
+    *scenario = (struct scenario){0};
+}
