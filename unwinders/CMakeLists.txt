@@ -1,0 +1,31 @@
+include(cmake/Plugin.cmake)
+
+set(TRUESTACK_PLUGIN_DIR ${PROJECT_BINARY_DIR}/unwinders)
+add_custom_target(truestack_unwinders ALL)
+
+add_library(cfi_walker STATIC cfi/walker.c)
+truestack_strict_warnings(cfi_walker)
+target_include_directories(cfi_walker PUBLIC .)
+target_link_libraries(cfi_walker PUBLIC truestack_api truestack_tables)
+
+truestack_plugin(cfi SOURCES cfi/cfi.c LIBRARIES cfi_walker)
+truestack_plugin(broken SOURCES broken/broken.c broken/mistakes.c broken/misbehaviour.c
+                 LIBRARIES cfi_walker)
+truestack_plugin(fp SOURCES fp/fp.c)
+truestack_plugin(example SOURCES example/example.c)
+
+# Adds the adapter in the folder NAME if pkg-config finds its library. If not, NAME.missing
+# tells `truestack list` which Debian package has it.
+function(truestack_adapter name module package)
+    pkg_check_modules(ADAPTED_${name} IMPORTED_TARGET ${module})
+    if(ADAPTED_${name}_FOUND)
+        file(REMOVE ${TRUESTACK_PLUGIN_DIR}/${name}.missing)
+        add_subdirectory(${name})
+    else()
+        file(REMOVE ${TRUESTACK_PLUGIN_DIR}/${name}.so)
+        file(WRITE ${TRUESTACK_PLUGIN_DIR}/${name}.missing "${package}\n")
+    endif()
+endfunction()
+
+truestack_adapter(libdw libdw>=0.188 libdw-dev)
+truestack_adapter(libunwind libunwind-generic libunwind-dev)

@@ -1,0 +1,313 @@
+#include "cfi/walker.h"
+
+#include "support/alloc.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/** How many steps of one walk may do anything but climb the stack. See is_going_round(). */
+enum {
+    DETOUR_LIMIT = 4096
+};
+
+struct loaded_module {
+    const struct truestack_module *module;
+    struct cfi_table *table;
+};
+
+struct position {
+    uint64_t pc;
+    uint64_t sp;
+};
+
+struct cfi_walker {
+    const struct unwind_abi *abi;
+    struct cfi_hooks hooks;
+    /** The registers of frame 0 that nearly every row makes do with. */
+    struct unwind_set usual_registers;
+    VECTOR(struct loaded_module) modules;
+    /** Where the current walk's detours led. */
+    VECTOR(struct position) detours;
+};
+
+const char *cfi_walker_open(const struct truestack_target *target, const struct cfi_hooks *hooks,
+                            void **state)
+{
+    const struct unwind_abi *abi = unwind_abi_find(target->arch);
+    if (!abi)
+        return "it does not know this architecture";
+    struct cfi_walker *walker = allocate(1, sizeof(*walker));
+    *walker = (struct cfi_walker){.abi = abi, .hooks = *hooks, .usual_registers = abi->preserved};
+    unwind_set_add(&walker->usual_registers, abi->sp_register);
+    if (target->link_register != TRUESTACK_NO_REGISTER)
+        unwind_set_add(&walker->usual_registers, target->link_register);
+    *state = walker;
+    return NULL;
+}
+
+static const char *open_reference(const struct truestack_target *target, const char *options,
+                                  void **state)
+{
+    (void)options;
+    return cfi_walker_open(target, &(struct cfi_hooks){0}, state);
+}
+
+static void close_walker(void *state)
+{
+    struct cfi_walker *walker = state;
+    for (size_t i = 0; i < walker->modules.count; i++)
+        cfi_table_destroy(walker->modules.items[i].table);
+    free(walker->modules.items);
+    free(walker->detours.items);
+    free(walker);
+}
+
+static struct cfi_section section_of(const struct truestack_module *module, const char *name)
+{
+    struct truestack_span span;
+    if (!module->find_section(module, name, &span) || !span.bytes)
+        return (struct cfi_section){0};
+    return (struct cfi_section){span.bytes, span.length, span.address};
+}
+
+static void load_module(void *state, const struct truestack_module *module)
+{
+    struct cfi_walker *walker = state;
+    struct cfi_sections sections = {
+        .eh_frame = section_of(module, ".eh_frame"),
+        .debug_frame = section_of(module, ".debug_frame"),
+        .load_bias = module->load_bias,
+        .text_base = section_of(module, ".text").address,
+        .data_base = section_of(module, ".got").address,
+    };
+    *VECTOR_ADD(&walker->modules) =
+        (struct loaded_module){module, cfi_table_create(walker->abi, &sections)};
+}
+
+static void unload_module(void *state, const struct truestack_module *module)
+{
+    struct cfi_walker *walker = state;
+    for (size_t i = 0; i < walker->modules.count; i++) {
+        if (walker->modules.items[i].module == module) {
+            cfi_table_destroy(walker->modules.items[i].table);
+            walker->modules.items[i] = walker->modules.items[--walker->modules.count];
+            return;
+        }
+    }
+}
+
+enum cfi_lookup cfi_walk_row(const struct cfi_walk *walk, uint64_t pc, const struct cfi_row **row)
+{
+    for (size_t i = 0; i < walk->walker->modules.count; i++) {
+        const struct loaded_module *loaded = &walk->walker->modules.items[i];
+        if (pc >= loaded->module->start && pc < loaded->module->end)
+            return cfi_table_row(loaded->table, pc, row);
+    }
+    return CFI_NO_FDE;
+}
+
+static bool read_memory(void *context, uint64_t address, void *buffer, size_t length)
+{
+    struct truestack_walk *host = context;
+    return host->read(host, address, buffer, length);
+}
+
+static bool read_window(void *context, uint64_t sp, uint64_t registers[CFI_WINDOW_COUNT])
+{
+    struct truestack_walk *host = context;
+    return host->read_window(host, sp, registers);
+}
+
+static void fetch_registers(struct cfi_walk *walk, struct unwind_set wanted)
+{
+    struct truestack_register value;
+    for (uint32_t number; unwind_set_take(&wanted, &number) && number < UNWIND_REGISTER_LIMIT;) {
+        if (walk->host->read_register(walk->host, number, &value))
+            unwind_frame_set(walk->frame, number, value.low);
+    }
+}
+
+static void begin(struct cfi_walk *walk)
+{
+    struct unwind_frame *frame = walk->frame;
+    frame->pc = walk->host->pc;
+    frame->interrupted = true;
+    frame->known = (struct unwind_set){0};
+    if (!walk->host->read_extra(walk->host, "signing_mask", &frame->signing_mask))
+        frame->signing_mask = 0;
+    fetch_registers(walk, walk->walker->usual_registers);
+    unwind_frame_set(frame, walk->walker->abi->sp_register, walk->host->sp);
+    walk->walker->detours.count = 0;
+}
+
+static uint64_t sp_of(const struct cfi_walk *walk, const struct unwind_frame *frame)
+{
+    return frame->registers[walk->walker->abi->sp_register];
+}
+
+static bool report(struct cfi_walk *walk)
+{
+    const struct truestack_target *target = walk->host->target;
+    const struct unwind_frame *frame = walk->frame;
+    struct truestack_register registers[UNWIND_REGISTER_LIMIT];
+    size_t count = 0;
+    for (size_t i = 0; i < target->callee_saved_count; i++) {
+        uint32_t number = target->callee_saved[i];
+        if (unwind_set_has(&frame->known, number))
+            registers[count++] = (struct truestack_register){number, frame->registers[number], 0};
+    }
+    struct truestack_frame answer = {.size = sizeof(answer),
+                                     .pc = frame->pc,
+                                     .sp = sp_of(walk, frame),
+                                     .registers = registers,
+                                     .register_count = count};
+    const struct cfi_hooks *hooks = &walk->walker->hooks;
+    return hooks->report ? hooks->report(walk, &answer) : walk->host->report(walk->host, &answer);
+}
+
+__attribute__((format(printf, 2, 3))) static enum truestack_ending
+give_up(const struct cfi_walk *walk, const char *format, ...)
+{
+    char reason[160];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof(reason), format, arguments);
+    va_end(arguments);
+    return walk->host->give_up(walk->host, reason);
+}
+
+static enum truestack_ending end_with(const struct cfi_walk *walk, struct cfi_outcome outcome)
+{
+    switch (outcome.status) {
+    case CFI_OUTERMOST:
+        return TRUESTACK_COMPLETE;
+    case CFI_UNKNOWN_REGISTER:
+        return give_up(walk, "the rule needs register %" PRIu64 ", which is unknown",
+                       outcome.culprit);
+    case CFI_UNREADABLE:
+        return give_up(walk, "cannot read 0x%" PRIx64, outcome.culprit);
+    default:
+        return give_up(walk, "the rule for 0x%" PRIx64 " cannot be applied", walk->frame->pc);
+    }
+}
+
+static struct cfi_outcome step(struct cfi_walk *walk, const struct cfi_row *row,
+                               struct unwind_frame *caller)
+{
+    const struct unwind_memory memory = {walk->host, read_memory, read_window};
+    const struct cfi_trail *trail = &walk->trail;
+    struct cfi_outcome outcome = cfi_step(row, walk->frame, &memory, caller, &walk->trail);
+    bool lacks_something = outcome.status == CFI_UNKNOWN_REGISTER || trail->loss.status != CFI_OK;
+    if (walk->depth == 0 && lacks_something) {
+        fetch_registers(walk, (struct unwind_set){{UINT64_MAX, UINT64_MAX}});
+        outcome = cfi_step(row, walk->frame, &memory, caller, &walk->trail);
+    }
+    if (outcome.status != CFI_OK || unwind_set_has(&caller->known, row->abi->sp_register))
+        return outcome;
+    // A frame cannot be reported without its sp.
+    return unwind_set_has(&trail->lost, row->abi->sp_register)
+               ? trail->loss
+               : (struct cfi_outcome){CFI_UNKNOWN_REGISTER, row->abi->sp_register};
+}
+
+/** Says whether the step moved up the stack, over the place that it took the way back from. */
+static bool climbed(const struct cfi_walk *walk, const struct cfi_row *row,
+                    const struct unwind_frame *caller)
+{
+    const struct cfi_trail *trail = &walk->trail;
+    uint64_t low = sp_of(walk, walk->frame) + row->abi->stack_bias;
+    uint64_t high = sp_of(walk, caller) + row->abi->stack_bias;
+    if (row->window)
+        return low < high && trail->cfa == high && trail->loss.status == CFI_OK;
+    return unwind_set_has(&trail->from_memory, row->return_column) &&
+           trail->slots[row->return_column] >= low && trail->slots[row->return_column] < high;
+}
+
+/**
+ * Climbing uses up readable memory, so it ends, however deep the recursion. Any other step is a
+ * detour: out of a leaf, through a signal frame, onto another stack. Every cycle has one.
+ */
+static bool is_going_round(struct cfi_walk *walk, const struct cfi_row *row,
+                           const struct unwind_frame *caller)
+{
+    if (climbed(walk, row, caller))
+        return false;
+    struct cfi_walker *walker = walk->walker;
+    struct position next = {caller->pc, sp_of(walk, caller)};
+    // A waiting frame's own call overwrote its link register, which now only leads back to it.
+    bool from_own_call = !walk->frame->interrupted && next.pc == walk->frame->pc &&
+                         row->return_column == walk->host->target->link_register &&
+                         cfi_row_rule(row, row->return_column).kind == CFI_RULE_NONE;
+    if (from_own_call || (next.pc == walk->frame->pc && next.sp == sp_of(walk, walk->frame)))
+        return true;
+    for (size_t i = 0; i < walker->detours.count; i++) {
+        if (walker->detours.items[i].pc == next.pc && walker->detours.items[i].sp == next.sp)
+            return true;
+    }
+    *VECTOR_ADD(&walker->detours) = next;
+    return walker->detours.count > DETOUR_LIMIT;
+}
+
+/** `caller` is room for a second frame; the two take turns. */
+static enum truestack_ending follow_tables(struct cfi_walk *walk, struct unwind_frame *caller)
+{
+    const struct cfi_hooks *hooks = &walk->walker->hooks;
+    for (; report(walk); walk->depth++) {
+        struct unwind_frame *frame = walk->frame;
+        const struct cfi_row *row;
+        enum cfi_lookup lookup = hooks->find_row
+                                     ? hooks->find_row(walk, &row)
+                                     : cfi_walk_row(walk, unwind_lookup_pc(frame), &row);
+        if (lookup == CFI_NO_FDE)
+            return give_up(walk, "no FDE covers 0x%" PRIx64, frame->pc);
+        if (lookup == CFI_MALFORMED)
+            return give_up(walk, "the table for 0x%" PRIx64 " is malformed", frame->pc);
+
+        struct cfi_outcome outcome = step(walk, row, caller);
+        if (outcome.status != CFI_OK)
+            return end_with(walk, outcome);
+        if (hooks->stepped)
+            hooks->stepped(walk, caller);
+        // Some threads' roots are marked so, but a wiped slot looks the same.
+        if (!caller->interrupted && caller->pc == row->abi->return_offset)
+            return give_up(walk, "the return address is 0");
+        if (is_going_round(walk, row, caller))
+            return give_up(walk, "the rules lead round in a circle at 0x%" PRIx64, caller->pc);
+        walk->frame = caller;
+        caller = frame;
+    }
+    return TRUESTACK_UNSTATED;
+}
+
+static enum truestack_ending walk_stack(void *state, struct truestack_walk *host)
+{
+    // These are large, and their sets say which parts are valid, so they are not zeroed.
+    struct unwind_frame frames[2];
+    struct cfi_walk walk;
+    walk.walker = state;
+    walk.host = host;
+    walk.frame = &frames[0];
+    walk.depth = 0;
+    begin(&walk);
+
+    enum truestack_ending ending = follow_tables(&walk, &frames[1]);
+    const struct cfi_hooks *hooks = &walk.walker->hooks;
+    return hooks->finish ? hooks->finish(&walk, ending) : ending;
+}
+
+const struct truestack_unwinder cfi_unwinder = {
+    .size = sizeof(cfi_unwinder),
+    .api_version = TRUESTACK_API_VERSION,
+    .name = "cfi",
+    .about = "the reference: follows .eh_frame and .debug_frame, and never guesses",
+    .arches = "x86_64 aarch64 sparcv9",
+    .reads = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
+    .open = open_reference,
+    .close = close_walker,
+    .module_loaded = load_module,
+    .module_unloaded = unload_module,
+    .walk = walk_stack,
+};

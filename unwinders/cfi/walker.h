@@ -1,0 +1,38 @@
+/* The reference walk over DWARF call frame information, and the seam where defects go in. */
+#pragma once
+
+#include "tables/step.h"
+
+#include <truestack.h>
+
+/** A walk in progress. */
+struct cfi_walk {
+    struct cfi_walker *walker;
+    struct truestack_walk *host;
+    /** The frame that it has reached, and that frame's number. */
+    struct unwind_frame *frame;
+    size_t depth;
+    /** How the last step went. */
+    struct cfi_trail trail;
+};
+
+/** Departures from the reference. Each may be NULL. */
+struct cfi_hooks {
+    /** Replaces cfi_walk_row() at unwind_lookup_pc(). */
+    enum cfi_lookup (*find_row)(struct cfi_walk *walk, const struct cfi_row **row);
+    /** May change the result of a step before the walk moves on to it. */
+    void (*stepped)(struct cfi_walk *walk, struct unwind_frame *caller);
+    /** Replaces the host's report(). Returning false ends the walk, as TRUESTACK_UNSTATED. */
+    bool (*report)(struct cfi_walk *walk, struct truestack_frame *frame);
+    /** Runs last, and gives the ending. */
+    enum truestack_ending (*finish)(struct cfi_walk *walk, enum truestack_ending ending);
+};
+
+/** The reference. A variant copies it, and replaces open() by a call to cfi_walker_open(). */
+extern const struct truestack_unwinder cfi_unwinder;
+
+const char *cfi_walker_open(const struct truestack_target *target, const struct cfi_hooks *hooks,
+                            void **state);
+
+/** Finds the row for `pc` in whichever module holds it. */
+enum cfi_lookup cfi_walk_row(const struct cfi_walk *walk, uint64_t pc, const struct cfi_row **row);

@@ -1,0 +1,31 @@
+# Also a project of its own: cmake -S unwinders/libunwind -B DIR -DROOT=PREFIX [-DARCH=aarch64]
+cmake_minimum_required(VERSION 3.20)
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    project(truestack_libunwind LANGUAGES C)
+    include(../cmake/Standalone.cmake)
+    set(ARCH ${CMAKE_SYSTEM_PROCESSOR} CACHE STRING "The target that libunwind was configured for")
+    adapt_header(libunwind-common.h)
+    adapt_header(libunwind-${ARCH}.h)
+    adapt_library(libunwind-${ARCH}.so src/.libs)
+    if(ARCH STREQUAL CMAKE_SYSTEM_PROCESSOR)
+        adapt_library(libunwind.so src/.libs)
+    else()
+        target_compile_definitions(adapted INTERFACE UNW_REMOTE_ONLY)
+    endif()
+    target_compile_definitions(adapted INTERFACE LIBUNWIND_HEADER=<libunwind-${ARCH}.h>)
+    set(library adapted)
+    adapt_file(libunwind-common.h "include;include/${CMAKE_LIBRARY_ARCHITECTURE}" common_header)
+else()
+    set(library PkgConfig::ADAPTED_libunwind)
+    find_file(common_header libunwind-common.h HINTS ${ADAPTED_libunwind_INCLUDEDIR} REQUIRED)
+endif()
+
+truestack_plugin(libunwind SOURCES libunwind.c search_table.c
+                 LIBRARIES ${library} truestack_tables)
+
+# Only newer versions ask for the signing mask, and snapshots share a version number.
+file(STRINGS ${common_header} asks_for_mask REGEX "ptrauth_insn_mask")
+if(asks_for_mask)
+    target_compile_definitions(unwinder_libunwind PRIVATE HAVE_PTRAUTH_INSN_MASK)
+endif()

@@ -1,0 +1,267 @@
+/* Adapter for libunwind's remote interface. One build of that library serves one target. */
+#include "search_table.h"
+#include "support/alloc.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifndef LIBUNWIND_HEADER
+#define LIBUNWIND_HEADER <libunwind.h>
+#endif
+#include LIBUNWIND_HEADER
+
+// On both targets libunwind numbers registers as DWARF does.
+#if defined UNW_TARGET_X86_64
+#define TARGET_NAME "x86_64"
+#define PC_REGISTER UNW_X86_64_RIP
+#elif defined UNW_TARGET_AARCH64
+#define TARGET_NAME "aarch64"
+#define PC_REGISTER UNW_AARCH64_PC
+#else
+#error "truestack has no guest for this target of libunwind"
+#endif
+
+enum {
+    REGISTER_LIMIT = 96
+};
+
+/** Exported for libunwind-ptrace and perf, but in no installed header. */
+int UNW_OBJ(dwarf_search_unwind_table)(unw_addr_space_t space, unw_word_t ip, unw_dyn_info_t *table,
+                                       unw_proc_info_t *info, int need_unwind_info, void *argument);
+
+struct adapter {
+    const struct truestack_target *target;
+    unw_addr_space_t space;
+    VECTOR(struct search_table) tables;
+    /** Set only during a search, so that a stray read never lands in a supplied table. */
+    const struct search_table *searching;
+    struct truestack_walk *walk;
+};
+
+static int find_proc_info(unw_addr_space_t space, unw_word_t ip, unw_proc_info_t *info,
+                          int need_unwind_info, void *argument)
+{
+    struct adapter *adapter = argument;
+    for (size_t i = 0; i < adapter->tables.count; i++) {
+        const struct search_table *table = &adapter->tables.items[i];
+        if (ip < table->module->start || ip >= table->module->end || table->count == 0)
+            continue;
+        unw_dyn_info_t description = {
+            .format = UNW_INFO_FORMAT_REMOTE_TABLE,
+            .start_ip = table->module->start,
+            .end_ip = table->module->end,
+            .u.rti = {.segbase = table->base,
+                      .table_data = table->address,
+                      .table_len = table->count * sizeof(struct search_entry) / sizeof(unw_word_t)},
+        };
+        adapter->searching = table;
+        int result = UNW_OBJ(dwarf_search_unwind_table)(space, ip, &description, info,
+                                                        need_unwind_info, adapter);
+        adapter->searching = NULL;
+        return result;
+    }
+    return -UNW_ENOINFO;
+}
+
+static int access_mem(unw_addr_space_t space, unw_word_t address, unw_word_t *word, int write,
+                      void *argument)
+{
+    (void)space;
+    struct adapter *adapter = argument;
+    if (write)
+        return -UNW_EINVAL;
+    if (adapter->searching && search_table_read(adapter->searching, address, word))
+        return 0;
+    return adapter->walk->read_word(adapter->walk, address, word) ? 0 : -UNW_EINVAL;
+}
+
+static int access_reg(unw_addr_space_t space, unw_regnum_t number, unw_word_t *word, int write,
+                      void *argument)
+{
+    (void)space;
+    struct truestack_walk *walk = ((struct adapter *)argument)->walk;
+    struct truestack_register value = {.low = walk->pc};
+    if (write)
+        return -UNW_EREADONLYREG;
+    if (number != PC_REGISTER && !walk->read_register(walk, (uint32_t)number, &value))
+        return -UNW_EBADREG;
+    *word = value.low;
+    return 0;
+}
+
+static int access_fpreg(unw_addr_space_t space, unw_regnum_t number, unw_fpreg_t *wide, int write,
+                        void *argument)
+{
+    (void)space;
+    struct truestack_walk *walk = ((struct adapter *)argument)->walk;
+    struct truestack_register value;
+    if (write)
+        return -UNW_EREADONLYREG;
+    if (!walk->read_register(walk, (uint32_t)number, &value))
+        return -UNW_EBADREG;
+    const uint64_t halves[] = {value.low, value.high};
+    _Static_assert(sizeof(*wide) <= sizeof(halves), "a register has at most 128 bits");
+    memcpy(wide, halves, sizeof(*wide));
+    return 0;
+}
+
+// libunwind fixes the signatures of these three, and calls them without checking for NULL.
+// NOLINTBEGIN(readability-non-const-parameter)
+static void put_unwind_info(unw_addr_space_t space, unw_proc_info_t *info, void *argument)
+{
+    (void)space, (void)info, (void)argument;
+}
+
+static int get_dyn_info_list_addr(unw_addr_space_t space, unw_word_t *address, void *argument)
+{
+    (void)space, (void)address, (void)argument;
+    return -UNW_ENOINFO;
+}
+
+static int get_proc_name(unw_addr_space_t space, unw_word_t ip, char *name, size_t size,
+                         unw_word_t *offset, void *argument)
+{
+    (void)space, (void)ip, (void)name, (void)size, (void)offset, (void)argument;
+    return -UNW_ENOINFO;
+}
+// NOLINTEND(readability-non-const-parameter)
+
+#ifdef HAVE_PTRAUTH_INSN_MASK
+static unw_word_t ptrauth_insn_mask(unw_addr_space_t space, void *argument)
+{
+    (void)space;
+    struct truestack_walk *walk = ((struct adapter *)argument)->walk;
+    uint64_t mask;
+    return walk->read_extra(walk, "signing_mask", &mask) ? mask : 0;
+}
+#endif
+
+static const char *open_adapter(const struct truestack_target *target, const char *options,
+                                void **state)
+{
+    unw_accessors_t accessors = {
+        .find_proc_info = find_proc_info,
+        .put_unwind_info = put_unwind_info,
+        .get_dyn_info_list_addr = get_dyn_info_list_addr,
+        .access_mem = access_mem,
+        .access_reg = access_reg,
+        .access_fpreg = access_fpreg,
+        .get_proc_name = get_proc_name,
+#ifdef HAVE_PTRAUTH_INSN_MASK
+        .ptrauth_insn_mask = ptrauth_insn_mask,
+#endif
+    };
+    unw_addr_space_t space = unw_create_addr_space(&accessors, 0);
+    if (!space)
+        return "unw_create_addr_space failed";
+    bool cached = strcmp(options, "cached") == 0;
+    unw_set_caching_policy(space, cached ? UNW_CACHE_GLOBAL : UNW_CACHE_NONE);
+
+    struct adapter *adapter = allocate(1, sizeof(*adapter));
+    *adapter = (struct adapter){.target = target, .space = space};
+    *state = adapter;
+    return NULL;
+}
+
+static void close_adapter(void *state)
+{
+    struct adapter *adapter = state;
+    unw_destroy_addr_space(adapter->space);
+    for (size_t i = 0; i < adapter->tables.count; i++)
+        search_table_deinit(&adapter->tables.items[i]);
+    free(adapter->tables.items);
+    free(adapter);
+}
+
+static void load_module(void *state, const struct truestack_module *module)
+{
+    struct adapter *adapter = state;
+    search_table_init(VECTOR_ADD(&adapter->tables), adapter->target, module);
+}
+
+static void unload_module(void *state, const struct truestack_module *module)
+{
+    struct adapter *adapter = state;
+    unw_flush_cache(adapter->space, module->start, module->end);
+    for (size_t i = 0; i < adapter->tables.count; i++) {
+        if (adapter->tables.items[i].module == module) {
+            search_table_deinit(&adapter->tables.items[i]);
+            adapter->tables.items[i] = adapter->tables.items[--adapter->tables.count];
+            return;
+        }
+    }
+}
+
+/** Gives a register's low 64 bits, which is all that a callee must save. */
+static bool get_register(unw_cursor_t *cursor, unw_regnum_t number, uint64_t *value)
+{
+    if (!unw_is_fpreg(number))
+        return unw_get_reg(cursor, number, value) == 0;
+    unw_fpreg_t wide;
+    if (unw_get_fpreg(cursor, number, &wide) != 0)
+        return false;
+    memcpy(value, &wide, sizeof(*value));
+    return true;
+}
+
+static bool report_frame(struct truestack_walk *walk, unw_cursor_t *cursor)
+{
+    struct truestack_register registers[REGISTER_LIMIT];
+    struct truestack_frame frame = {.size = sizeof(frame), .registers = registers};
+    uint64_t value;
+    if (unw_get_reg(cursor, UNW_REG_IP, &value) == 0)
+        frame.pc = value;
+    if (unw_get_reg(cursor, UNW_REG_SP, &value) == 0)
+        frame.sp = value;
+    for (size_t i = 0; i < walk->target->callee_saved_count; i++) {
+        uint32_t number = walk->target->callee_saved[i];
+        if (get_register(cursor, (unw_regnum_t)number, &value))
+            registers[frame.register_count++] = (struct truestack_register){number, value, 0};
+    }
+    return walk->report(walk, &frame);
+}
+
+static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk)
+{
+    struct adapter *adapter = state;
+    adapter->walk = walk;
+    unw_cursor_t cursor;
+    int result = unw_init_remote(&cursor, adapter->space, adapter);
+    for (bool more = result == 0; more && report_frame(walk, &cursor); more = result > 0)
+        result = unw_step(&cursor);
+    // unw_step() returns 0 at the outermost frame, but also where its guesses run out.
+    return result < 0 ? walk->give_up(walk, unw_strerror(result)) : TRUESTACK_UNSTATED;
+}
+
+const struct truestack_unwinder *truestack_describe(const char *options)
+{
+    static char version[32];
+    snprintf(version, sizeof(version), "%d.%d", UNW_VERSION_MAJOR, UNW_VERSION_MINOR);
+
+    static const struct truestack_unwinder plain = {
+        .size = sizeof(plain),
+        .api_version = TRUESTACK_API_VERSION,
+        .name = "libunwind",
+        .about = "libunwind's remote interface, with UNW_CACHE_NONE",
+        .version = version,
+        .arches = TARGET_NAME,
+        .variants = "cached",
+        // The remote interface reads .debug_frame only from the address space of its own process.
+        .reads = TRUESTACK_READS_EH_FRAME,
+        .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
+        .open = open_adapter,
+        .close = close_adapter,
+        .module_loaded = load_module,
+        .module_unloaded = unload_module,
+        .walk = walk_stack,
+    };
+    if (strcmp(options, "cached") != 0)
+        return options[0] == '\0' ? &plain : NULL;
+
+    static struct truestack_unwinder cached;
+    cached = plain;
+    cached.about = "libunwind's remote interface, with UNW_CACHE_GLOBAL";
+    cached.variants = NULL;
+    return &cached;
+}
