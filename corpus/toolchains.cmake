@@ -1,0 +1,60 @@
+# Finds the compilers for the corpus. For each ARCH-COMPILER that works, sets the command
+# corpus_c_ARCH-COMPILER and, where there is a C++ library to link, corpus_cxx_ARCH-COMPILER.
+
+set(corpus_arches x86_64 aarch64 sparcv9)
+set(corpus_glibc_arches x86_64 aarch64)
+set(corpus_triple_x86_64 x86_64-linux-gnu)
+set(corpus_triple_aarch64 aarch64-linux-gnu)
+set(corpus_triple_sparcv9 sparc64-linux-gnu)
+
+function(corpus_lacks what)
+    if(TRUESTACK_TESTS)
+        message(FATAL_ERROR "The tests need ${what} to build the corpus; ci/test installs it.")
+    endif()
+    message(VERBOSE "The corpus is built without ${what}")
+endfunction()
+
+function(corpus_find variable program)
+    find_program(${variable} ${program})
+    mark_as_advanced(${variable})
+    if(NOT ${variable})
+        corpus_lacks(${program})
+    endif()
+endfunction()
+
+# Sets `variable` to whether the gcc `driver` can find the static library `name`.
+function(corpus_has_library variable driver name)
+    execute_process(COMMAND ${driver} -print-file-name=${name}
+                    OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
+    if(IS_ABSOLUTE "${path}")
+        set(${variable} TRUE PARENT_SCOPE)
+    else()
+        set(${variable} FALSE PARENT_SCOPE)
+        corpus_lacks("${name} for ${driver}")
+    endif()
+endfunction()
+
+corpus_find(CORPUS_CLANG clang)
+foreach(arch ${corpus_arches})
+    set(triple ${corpus_triple_${arch}})
+    corpus_find(CORPUS_GCC_${arch} ${triple}-gcc)
+    corpus_find(CORPUS_LD_${arch} ${triple}-ld)
+    if(CORPUS_GCC_${arch})
+        set(corpus_c_${arch}-gcc ${CORPUS_GCC_${arch}})
+    endif()
+    if(CORPUS_CLANG AND CORPUS_LD_${arch})
+        set(corpus_c_${arch}-clang ${CORPUS_CLANG} --target=${triple})
+    endif()
+
+    # clang links against the libraries of gcc's installation.
+    if(arch IN_LIST corpus_glibc_arches AND CORPUS_GCC_${arch})
+        corpus_has_library(corpus_has_glibc_${arch} ${CORPUS_GCC_${arch}} libc.a)
+        corpus_find(CORPUS_GXX_${arch} ${triple}-g++)
+        if(CORPUS_GXX_${arch})
+            set(corpus_cxx_${arch}-gcc ${CORPUS_GXX_${arch}})
+        endif()
+        if(CORPUS_GXX_${arch} AND corpus_c_${arch}-clang)
+            set(corpus_cxx_${arch}-clang ${corpus_c_${arch}-clang} --driver-mode=g++)
+        endif()
+    endif()
+endforeach()
