@@ -4,6 +4,12 @@
 #include "emulated/image/image.h"
 #include "emulated/synth/program.h"
 
+enum {
+    /** Keeps every call within the reach of one instruction. */
+    CODE_SIZE_LIMIT = 1 << 27,
+    STACK_SIZE_LIMIT = 1 << 30,
+};
+
 /**
  * Checks what no architecture could build: a missing or repeated function, a leaf that calls,
  * calls that never end. Errors are ERROR_INPUT, at the place the user wrote.
@@ -12,7 +18,8 @@ bool program_check(const struct program *program, struct error *error);
 
 /**
  * Builds a checked program, with its module at `layout->module_base`. The error is
- * ERROR_UNSUPPORTED if only this architecture cannot build it. Deinit `image` either way.
+ * ERROR_UNSUPPORTED if only this architecture cannot build it. The image's stack is larger than
+ * the layout's if the program needs that. Deinit `image` either way.
  */
 bool synthesise(const struct program *program, const struct arch *arch, const struct layout *layout,
                 struct image *image, struct error *error);

@@ -1,0 +1,38 @@
+/*
+ * Unwind rules, named after the assembler's directives. As there, a rule follows the instruction
+ * that causes it and holds from the next one. Registers are DWARF numbers.
+ */
+#pragma once
+
+#include "emulated/synth/code.h"
+
+enum {
+    /** Every saved register lies a multiple of this from the CFA. */
+    CFI_DATA_ALIGNMENT = -8,
+};
+
+/** Begins a function, with the rules that hold straight after a call. */
+void cfi_startproc(struct code *code, enum rule_timing timing);
+/** Writes those rules, as a CIE's initial instructions. */
+void cfi_add_entry_rules(struct bytes *out, const struct arch *arch);
+
+void cfi_def_cfa(struct code *code, uint32_t reg, uint32_t offset);
+void cfi_def_cfa_register(struct code *code, uint32_t reg);
+/** The CFA is the word stored at `base` + `offset`. */
+void cfi_def_cfa_stored_at(struct code *code, uint32_t base, int32_t offset);
+
+/** Whether the CFA is counted from the stack pointer. */
+bool cfi_follows_sp(const struct code *code);
+/** These adjust the CFA's offset if it is counted from the stack pointer. */
+void cfi_sp_lowered(struct code *code, uint32_t amount);
+void cfi_sp_raised(struct code *code, uint32_t amount);
+
+/** The caller's `reg` is stored `depth` bytes below the CFA. */
+void cfi_offset(struct code *code, uint32_t reg, uint32_t depth);
+/** The caller's `reg` is stored at `base` + `offset`. */
+void cfi_stored_at(struct code *code, uint32_t reg, uint32_t base, int32_t offset);
+/** The caller's `reg` is in `holder`. */
+void cfi_register(struct code *code, uint32_t reg, uint32_t holder);
+void cfi_restore(struct code *code, uint32_t reg);
+void cfi_undefined(struct code *code, uint32_t reg);
+void cfi_window_save(struct code *code);

@@ -1,0 +1,121 @@
+/*
+ * What an architecture supplies so that programs can be built for it. A frame is first laid out
+ * as data, then emitted in pieces; emit.c puts the pieces in order.
+ *
+ * Each architecture sets aside two caller-saved registers, which calls leave alone:
+ *  - DEPTH counts a function's calls to itself, in units of DEPTH_STEP. It is zero at every other
+ *    call, so a recursion needs no memory and no help from its caller.
+ *  - EXIT_MARK holds the stack pointer of a call that must not return, if the function that ends
+ *    that call's chain also has callers to which it must.
+ */
+#pragma once
+
+#include "emulated/synth/code.h"
+#include "emulated/synth/program.h"
+
+enum {
+    WORD_SIZE = 8,
+    STACK_ALIGNMENT = 16,
+    REALIGNMENT = 64,
+    /** A frame touches the stack at least this often as it grows. */
+    PROBE_INTERVAL = 4096,
+    /** More probes than this are made by a loop. */
+    UNROLLED_PROBE_LIMIT = 3,
+    /** `alloca` takes STACK_ALIGNMENT bytes, plus the stack pointer's own bits under this mask. */
+    ALLOCA_MASK = 0x70,
+    /** Leaves the low byte of a frame's value for a register number. */
+    DEPTH_STEP = 0x100,
+    SLOT_LIMIT = CALLEE_SAVED_LIMIT + 2,
+};
+
+enum ending {
+    ENDING_RETURN,
+    ENDING_TAIL_CALL,
+    ENDING_NORETURN_CALL,
+    /** Only calls that must not return reach it: it has no epilogue. */
+    ENDING_EXIT,
+    /** Both kinds of call reach it: it exits if its caller's stack pointer is in EXIT_MARK. */
+    ENDING_RETURN_OR_EXIT,
+};
+
+/** Where the prologue stores a register. */
+struct slot {
+    uint32_t reg;
+    uint32_t depth;
+};
+
+/** Depths count down from the CFA, or from the aligned address if a frame aligns before it saves.
+ */
+struct frame {
+    const struct function *function;
+    enum ending ending;
+    /** Where a tail call or a never-returning call goes. */
+    struct label target;
+    /** The body puts this + DEPTH in its locals, and adds the register's number for a register. */
+    uint64_t value;
+    /** What `saves` asks for, in the order of the architecture's `callee_saved`. */
+    uint32_t saves[CALLEE_SAVED_LIMIT];
+    size_t save_count;
+
+    // The rest is for `lay_out` to fill.
+
+    /** In the order in which they are stored. */
+    struct slot slots[SLOT_LIMIT];
+    size_t slot_count;
+    /** The stack pointer's depth once the registers are stored, and after the prologue. */
+    uint32_t save_depth;
+    uint32_t depth;
+    /** How far the locals lie above the top of the stack after the prologue. */
+    uint32_t locals_offset;
+};
+
+static inline bool shape_has_frame_pointer(enum frame_shape shape)
+{
+    return shape != SHAPE_SP && shape != SHAPE_LEAF;
+}
+
+static inline void frame_add_slot(struct frame *frame, uint32_t reg, uint32_t depth)
+{
+    frame->slots[frame->slot_count++] = (struct slot){reg, depth};
+}
+
+struct register_alias {
+    const char *name;
+    uint32_t reg;
+};
+
+/** Every member is required. Each emitter states the unwind rules that its instructions cause. */
+struct arch_frames {
+    /** Every instruction's size is a multiple of this. */
+    uint32_t code_alignment;
+    /** The column of the unwind table that holds the return address. */
+    uint32_t return_column;
+    /** The CFA less the stack pointer register, at a function's first instruction. */
+    uint32_t entry_cfa_offset;
+    /** More names that `saves` accepts, ending in a NULL name. */
+    const struct register_alias *aliases;
+
+    /** Fills the second half of `frame` from the first. It may drop saves that it cannot make. */
+    void (*lay_out)(struct frame *frame);
+
+    /** The opening of `_start`: zeroes the frame pointer, the link register and DEPTH. */
+    void (*start)(struct code *code);
+    void (*prologue)(struct code *code, const struct frame *frame);
+    /** Gives registers and locals their values, then makes the `alloca`. Never emits nothing. */
+    void (*fill)(struct code *code, const struct frame *frame);
+    /**
+     * If DEPTH is below `limit`, steps it, calls `self` and goes to `done`. Otherwise zeroes it and
+     * falls through.
+     */
+    void (*recurse)(struct code *code, uint32_t limit, struct label self, struct label done);
+    void (*call)(struct code *code, struct label target);
+    /** Sets EXIT_MARK for the call that comes next. */
+    void (*mark_exit)(struct code *code);
+    /** Ends the process with status 0. */
+    void (*exit)(struct code *code);
+    /** Undoes the prologue and leaves, for the endings that return or make a tail call. */
+    void (*epilogue)(struct code *code, const struct frame *frame);
+
+    /** Makes a call or branch go to `distance` bytes from its own first byte. */
+    void (*link)(uint8_t *instruction, int64_t distance);
+};
