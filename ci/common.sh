@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Shared by the scripts in this folder, which source it from the top of the checkout.
+
+# What it takes to build truestack with its libdw and libunwind adapters, on Debian 12.
+build_packages=(
+    gcc libc6-dev binutils cmake ninja-build pkgconf
+    libunicorn-dev libcapstone-dev libyaml-dev libjansson-dev libelf-dev zlib1g-dev
+    libdw-dev libunwind-dev liblzma-dev
+)
+
+jobs=$(nproc)
+
+step() {
+    printf '\n== %s\n' "$*"
+}
+
+die() {
+    printf '%s: error: %s\n' "$0" "$*" >&2
+    exit 2
+}
+
+is_installed() {
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
+# Installs those of the build's packages, and of the arguments, that are absent.
+install_packages() {
+    local wanted=("${build_packages[@]}" "$@") missing=() as_root=() package
+    if ! command -v apt-get >/dev/null; then
+        step "There is no apt-get here, so nothing will be installed"
+        echo "Going on, which needs the equivalents of these Debian 12 packages: ${wanted[*]}"
+        return
+    fi
+    for package in "${wanted[@]}"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    step "Installing Debian packages: ${missing[*]}"
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null ||
+            die "there is no sudo; as root, run: apt-get update && apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+}
+
+# Usage: configure FOLDER [OPTION]...
+configure() {
+    # Unlike -G, the variable leaves an existing tree with the generator that it has.
+    CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -S . -B "$@"
+}
+
+# Usage: build FOLDER [OPTION]...
+build() {
+    cmake --build "$@" --parallel "$jobs"
+}

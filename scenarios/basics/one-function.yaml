@@ -1,0 +1,3 @@
+about: The smallest stack there is.
+functions:
+  main:
