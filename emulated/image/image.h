@@ -50,3 +50,9 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
 void image_deinit(struct image *image);
 
 const struct function_note *image_note_at(const struct image *image, uint64_t address);
+
+/** An address for messages: "f+0x4", or plain hex if no symbol covers it. */
+struct address_text {
+    char text[200];
+};
+struct address_text image_describe(const struct image *image, uint64_t address);

@@ -1,0 +1,185 @@
+/* Decoding and running AArch64 code. Capstone 4 lacks the signed forms, so this goes by bits. */
+#include "emulated/arch/aarch64/aarch64.h"
+
+#include "emulated/machine/machine.h"
+#include "support/endian.h"
+#include "support/random.h"
+
+#include <capstone.h>
+#include <unicorn/unicorn.h>
+
+struct pattern {
+    uint32_t mask;
+    uint32_t bits;
+};
+
+static const struct pattern branch_with_link = {0xfc000000, 0x94000000};
+static const struct pattern branch_always = {0xfc000000, 0x14000000};
+static const struct pattern branch_on_flags = {0xff000000, 0x54000000};
+static const struct pattern branch_on_register = {0x7c000000, 0x34000000}; // cbz, tbz
+static const struct pattern jump_to_register = {0xfeff0000, 0xd61f0000};   // br, braa
+static const struct pattern call_to_register = {0xfeff0000, 0xd63f0000};   // blr, blraa
+static const struct pattern return_to_register = {0xffff0000, 0xd65f0000}; // ret, retaa
+static const struct pattern supervisor_call = {0xffe0001f, 0xd4000001};
+static const struct pattern add_to_sp = {0xbf80001f, 0x9100001f}; // add or sub, immediate
+static const struct pattern vector_or_its_load = {0x04000000, 0x04000000};
+static const struct pattern scalable_vector = {0x1e000000, 0x04000000};
+static const struct pattern zero_cache_line = {0xffffffe0, 0xd50b7420};      // dc zva
+static const struct pattern write_thread_pointer = {0xffffffe0, 0xd51bd040}; // msr tpidr_el0
+static const struct pattern read_counter = {0xffffffe0, 0xd53be040};         // mrs cntvct_el0
+
+enum {
+    REGISTER_FIELD = 0x1f,
+    ZERO_REGISTER = 31,
+    /** The most that `dc zva` may clear. */
+    CACHE_LINE_LIMIT = 2048,
+};
+
+static bool matches(uint32_t word, struct pattern pattern)
+{
+    return (word & pattern.mask) == pattern.bits;
+}
+
+static enum transfer transfer_of(uint32_t word)
+{
+    if (matches(word, branch_with_link) || matches(word, call_to_register))
+        return TRANSFER_CALL;
+    if (matches(word, return_to_register))
+        return TRANSFER_RETURN;
+    if (matches(word, jump_to_register))
+        return TRANSFER_INDIRECT_JUMP;
+    if (matches(word, branch_always))
+        return TRANSFER_JUMP;
+    if (matches(word, branch_on_flags) || matches(word, branch_on_register))
+        return TRANSFER_BRANCH;
+    return TRANSFER_NONE;
+}
+
+/** Takes all four fields for registers, though in some instructions they hold other things. */
+static uint32_t may_read(uint32_t word, bool uses_vectors)
+{
+    static const unsigned field_shifts[] = {0, 5, 10, 16};
+    uint32_t bits = 0;
+    for (size_t i = 0; i < arch_aarch64.callee_saved_count; i++) {
+        uint32_t number = arch_aarch64.callee_saved[i];
+        for (size_t field = 0; field < COUNT_OF(field_shifts); field++) {
+            uint32_t value = (word >> field_shifts[field]) & REGISTER_FIELD;
+            if (number == value || (uses_vectors && number == AARCH64_V0 + value))
+                bits |= 1U << i;
+        }
+    }
+    return bits;
+}
+
+static void decode(const uint8_t *code, size_t size, struct instruction *instruction)
+{
+    uint32_t word = size < 4 ? 0 : (uint32_t)load_word(code, 4, false);
+    instruction->size = 4;
+    instruction->transfer = transfer_of(word);
+    instruction->is_syscall = matches(word, supervisor_call);
+    instruction->loads_sp =
+        matches(word, add_to_sp) && ((word >> 5) & REGISTER_FIELD) != AARCH64_SP;
+    instruction->may_write_vectors =
+        instruction->transfer == TRANSFER_NONE && matches(word, vector_or_its_load);
+    instruction->may_read = may_read(word, instruction->may_write_vectors);
+    if (matches(word, zero_cache_line) || matches(word, write_thread_pointer) ||
+        matches(word, read_counter))
+        instruction->assist = word;
+    if (matches(word, scalable_vector))
+        instruction->refusal = "Unicorn does not emulate SVE";
+}
+
+static void assist(struct machine *machine, const struct instruction *instruction)
+{
+    uint32_t word = instruction->assist;
+    uint32_t number = word & REGISTER_FIELD;
+    uint64_t value = number == ZERO_REGISTER ? 0 : machine_register(machine, number);
+    if (matches(word, zero_cache_line)) {
+        // Unicorn clears the line without calling the write hook.
+        memory_note_write(machine->map, &machine->journal, value & -(uint64_t)CACHE_LINE_LIMIT,
+                          CACHE_LINE_LIMIT);
+    } else if (matches(word, write_thread_pointer)) {
+        journal_set(&machine->journal, &machine->registers.thread_pointer, value);
+    } else {
+        // Unicorn would give the host's clock, and no two runs would be alike.
+        if (number != ZERO_REGISTER)
+            machine_set_register(machine, number, machine->instruction_count);
+        machine_jump(machine, machine->site->pc + 4, 0);
+    }
+}
+
+static bool set_system_bits(uc_engine *engine, uc_arm64_cp_reg setting)
+{
+    uint64_t bits = setting.val;
+    if (uc_reg_read(engine, UC_ARM64_REG_CP_REG, &setting) != UC_ERR_OK)
+        return false;
+    setting.val |= bits;
+    return uc_reg_write(engine, UC_ARM64_REG_CP_REG, &setting) == UC_ERR_OK;
+}
+
+/** Switches on floating point, and return-address signing, which is otherwise a silent no-op. */
+static bool prepare(struct machine *machine, struct error *error)
+{
+    const uc_arm64_cp_reg settings[] = {
+        {.op0 = 3, .op1 = 0, .crn = 1, .crm = 0, .op2 = 2, .val = 3U << 20}, // CPACR_EL1: FPEN
+        {.op0 = 3, .op1 = 6, .crn = 1, .crm = 1, .val = 0x30401},       // SCR_EL3: API, APK, RW, NS
+        {.op0 = 3, .op1 = 4, .crn = 1, .crm = 1, .val = 0x30080000000}, // HCR_EL2: API, APK, RW
+        {.op0 = 3, .op1 = 0, .crn = 1, .crm = 0, .val = 0xc0000000},    // SCTLR_EL1: EnIA, EnIB
+        {.op0 = 3, .crn = 2, .op2 = 2, .val = 0x2000100010}, // TCR_EL1: TBI0, 48-bit addresses
+        {.op0 = 3, .crn = 2, .crm = 1, .op2 = 0, .val = mix_bits(1)}, // key A
+        {.op0 = 3, .crn = 2, .crm = 1, .op2 = 1, .val = mix_bits(2)},
+        {.op0 = 3, .crn = 2, .crm = 1, .op2 = 2, .val = mix_bits(3)}, // key B
+        {.op0 = 3, .crn = 2, .crm = 1, .op2 = 3, .val = mix_bits(4)},
+    };
+    // Unicorn 2.0 notices the new SCTLR_EL1 only when the guest writes it.
+    static const uint32_t refresh[] = {
+        0xd5381000, // mrs x0, sctlr_el1
+        0xd5181000, // msr sctlr_el1, x0
+        0xd5033fdf, // isb
+        0xd2800000, // mov x0, #0
+    };
+    bool ok = uc_ctl_set_cpu_model(machine->engine, UC_CPU_ARM64_MAX) == UC_ERR_OK;
+    for (size_t i = 0; ok && i < COUNT_OF(settings); i++)
+        ok = set_system_bits(machine->engine, settings[i]);
+    return (ok && machine_run_stub(machine, refresh, COUNT_OF(refresh))) ||
+           FAIL_HARNESS(error, "Unicorn cannot switch on AArch64 return-address signing");
+}
+
+static void finish_syscall(struct machine *machine, uint64_t result)
+{
+    machine_set_register(machine, AARCH64_X0, result);
+}
+
+static const struct syscall_number syscalls[] = {
+    {63, SYSCALL_READ},       {64, SYSCALL_WRITE},          {66, SYSCALL_WRITEV},
+    {73, SYSCALL_NO_EFFECT},                      // ppoll
+    {93, SYSCALL_EXIT},       {94, SYSCALL_EXIT}, // exit_group
+    {96, SYSCALL_GET_ID},                         // set_tid_address
+    {98, SYSCALL_FUTEX},      {113, SYSCALL_CLOCK_GETTIME}, {129, SYSCALL_KILL},
+    {130, SYSCALL_KILL},                                                          // tkill
+    {131, SYSCALL_TGKILL},    {134, SYSCALL_NO_EFFECT},                           // rt_sigaction
+    {135, SYSCALL_NO_EFFECT},                                                     // rt_sigprocmask
+    {172, SYSCALL_GET_ID},                                                        // getpid
+    {178, SYSCALL_GET_ID},                                                        // gettid
+    {214, SYSCALL_BRK},       {215, SYSCALL_MUNMAP},        {220, SYSCALL_SPAWN}, // clone
+    {221, SYSCALL_SPAWN},                                                         // execve
+    {222, SYSCALL_MMAP},      {226, SYSCALL_MPROTECT},      {278, SYSCALL_GETRANDOM},
+    {435, SYSCALL_SPAWN}, // clone3
+    {0, SYSCALL_UNKNOWN},
+};
+
+const struct arch_cpu aarch64_cpu = {
+    .unicorn_arch = UC_ARCH_ARM64,
+    .unicorn_mode = UC_MODE_ARM,
+    .capstone_arch = CS_ARCH_ARM64,
+    .capstone_mode = CS_MODE_LITTLE_ENDIAN,
+    .instruction_size = 4,
+    .syscalls = syscalls,
+    .syscall_number_register = AARCH64_X0 + 8,
+    .syscall_arguments = {0, 1, 2, 3, 4, 5},
+    .signing_mask = 0x007f000000000000,
+    .decode = decode,
+    .prepare = prepare,
+    .assist = assist,
+    .finish_syscall = finish_syscall,
+};

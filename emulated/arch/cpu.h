@@ -1,0 +1,123 @@
+/* How to decode and run one architecture's code. */
+#pragma once
+
+#include "emulated/arch/arch.h"
+#include "support/error.h"
+
+struct journal;
+struct machine;
+struct module;
+
+enum {
+    INSTRUCTION_SIZE_LIMIT = 15,
+    SYSCALL_ARGUMENT_COUNT = 6,
+    WINDOW_SIZE = 16,
+};
+
+/** What an opcode suggests. What it really did is decided from its target and the sp. */
+enum transfer {
+    TRANSFER_NONE,
+    /** Conditional, to a fixed target. */
+    TRANSFER_BRANCH,
+    TRANSFER_JUMP,
+    TRANSFER_INDIRECT_JUMP,
+    TRANSFER_CALL,
+    TRANSFER_RETURN,
+};
+
+struct instruction {
+    /** 0 if there is no code at its address. */
+    uint8_t size;
+    enum transfer transfer;
+    /** The next word runs before the transfer, unless it is annulled. */
+    bool has_delay_slot;
+    /** Bytes that a return pops besides its address. */
+    uint16_t pops;
+    /** It gives sp a value that need not come from the old one. */
+    bool loads_sp;
+    /** Unicorn announces it once for each repetition. */
+    bool repeats;
+    bool may_write_vectors;
+    bool is_syscall;
+    /** It puts all callee-saved registers away, as SPARC's `save` does. */
+    bool opens_window;
+    /** The callee-saved registers that it may read: bit i is arch->callee_saved[i]. */
+    uint32_t may_read;
+    /** Non-zero if arch_cpu.assist must see it; the meaning is the architecture's own. */
+    uint32_t assist;
+    /** Why it cannot be emulated, or NULL. */
+    const char *refusal;
+};
+
+/** The system calls that the guest's kernel knows. Any other fails with ENOSYS. */
+enum syscall {
+    SYSCALL_UNKNOWN,
+    SYSCALL_READ,
+    SYSCALL_WRITE,
+    SYSCALL_WRITEV,
+    SYSCALL_BRK,
+    SYSCALL_MMAP,
+    SYSCALL_MUNMAP,
+    SYSCALL_MPROTECT,
+    SYSCALL_FUTEX,
+    SYSCALL_GETRANDOM,
+    SYSCALL_CLOCK_GETTIME,
+    SYSCALL_ARCH_PRCTL,
+    SYSCALL_KILL,
+    SYSCALL_TGKILL,
+    SYSCALL_EXIT,
+    /** getpid and its kin. */
+    SYSCALL_GET_ID,
+    /** One that succeeds and does nothing. */
+    SYSCALL_NO_EFFECT,
+    /** One that starts a thread or a process. */
+    SYSCALL_SPAWN,
+};
+
+struct syscall_number {
+    uint32_t number;
+    enum syscall call;
+};
+
+struct arch_cpu {
+    int unicorn_arch;
+    int unicorn_mode;
+    int capstone_arch;
+    int capstone_mode;
+    /** The size of every instruction, or 0 if it varies. */
+    uint8_t instruction_size;
+    /** Bytes of zeroed state that machine->cpu_state points to. Change it through the journal. */
+    size_t state_size;
+
+    /** Ends with SYSCALL_UNKNOWN. */
+    const struct syscall_number *syscalls;
+    uint32_t syscall_number_register;
+    uint32_t syscall_arguments[SYSCALL_ARGUMENT_COUNT];
+    /** Bytes between the stack pointer and argc at the entry point. */
+    uint64_t entry_frame_size;
+    /** The bits of a code address that can hold a signature. */
+    uint64_t signing_mask;
+
+    /** Fills a zeroed `instruction` from at least one byte. Called once per address. Required. */
+    void (*decode)(const uint8_t *code, size_t size, struct instruction *instruction);
+    /** Sets up a new engine, before any memory is mapped. May be NULL. */
+    bool (*prepare)(struct machine *machine, struct error *error);
+    /**
+     * Replaces the instructions that `assist` performs in Unicorn's place. The guest and the
+     * unwinders still read the originals. May be NULL.
+     */
+    void (*rewrite)(uint8_t *code, size_t size);
+    /** Does what Unicorn cannot, just before it runs an instruction that asks for it. Required. */
+    void (*assist)(struct machine *machine, const struct instruction *instruction);
+    /** Leaves the registers as the kernel would. `result` is a value or -errno. Required. */
+    void (*finish_syscall)(struct machine *machine, uint64_t result);
+    /** Points the thread register at `address`, where the guest cannot. May be NULL. */
+    void (*set_thread_pointer)(struct machine *machine, uint64_t address);
+
+    /* Only for architectures with register windows; otherwise NULL. */
+
+    /** Writes every window to its save area, noting the old contents in `undo`. */
+    void (*flush_windows)(const struct machine *machine, struct journal *undo);
+    /** Gives the unspilled window whose sp register is `sp`, if there is one. */
+    bool (*read_window)(const struct machine *machine, uint64_t sp, uint64_t window[WINDOW_SIZE]);
+};

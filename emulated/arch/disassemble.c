@@ -1,0 +1,31 @@
+#include "emulated/arch/disassemble.h"
+
+#include "emulated/arch/cpu.h"
+#include "support/endian.h"
+
+#include <capstone.h>
+#include <stdio.h>
+
+struct disassembly disassemble(const struct arch *arch, const uint8_t *code, size_t size,
+                               uint64_t address)
+{
+    const struct arch_cpu *cpu = arch->cpu;
+    struct disassembly result = {.size = 1};
+    if (cpu->instruction_size && size >= cpu->instruction_size)
+        result.size = cpu->instruction_size;
+    snprintf(result.text, sizeof result.text, "%s 0x%0*lx", result.size == 1 ? ".byte" : ".inst",
+             (int)result.size * 2, load_word(code, result.size, arch->big_endian));
+
+    csh handle = 0;
+    if (cs_open((cs_arch)cpu->capstone_arch, (cs_mode)cpu->capstone_mode, &handle) != CS_ERR_OK)
+        return result;
+    cs_insn *decoded = NULL;
+    if (cs_disasm(handle, code, size, address, 1, &decoded) == 1) {
+        result.size = decoded->size;
+        snprintf(result.text, sizeof result.text, "%s%s%s", decoded->mnemonic,
+                 decoded->op_str[0] ? " " : "", decoded->op_str);
+        cs_free(decoded, 1);
+    }
+    cs_close(&handle);
+    return result;
+}

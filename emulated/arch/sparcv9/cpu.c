@@ -1,0 +1,244 @@
+/*
+ * Decoding and running SPARC v9 code.
+ *
+ * Unicorn never resets its SPARC, so window instructions trap; and from version 2.1.2 a hook in
+ * the delay slot of `jmpl` destroys the target. It runs a `nop` for each of these, and we do the
+ * work.
+ */
+#include "emulated/arch/sparcv9/sparcv9.h"
+
+#include "emulated/arch/sparcv9/windows.h"
+#include "support/endian.h"
+
+#include <capstone.h>
+#include <unicorn/unicorn.h>
+
+enum format {
+    FORMAT_BRANCH,
+    FORMAT_CALL,
+    FORMAT_ARITHMETIC,
+    FORMAT_MEMORY,
+};
+
+enum {
+    OP2_BPCC = 1,
+    OP2_BICC = 2,
+    OP2_BPR = 3,
+    OP2_FBPFCC = 5,
+    OP2_FBFCC = 6,
+    OP3_READ_STATE = 0x28,
+    OP3_FLUSHW = 0x2b,
+    OP3_FIRST_FPOP = 0x34,
+    OP3_LAST_FPOP = 0x36,
+    OP3_JMPL = 0x38,
+    OP3_RETURN = 0x39,
+    OP3_TRAP = 0x3a,
+    OP3_SAVE = 0x3c,
+    OP3_RESTORE = 0x3d,
+    OP3_FIRST_FP_ACCESS = 0x20,
+    OP3_LAST_FP_ACCESS = 0x27,
+    CONDITION_ALWAYS = 8,
+    ANNUL = 1 << 29,
+    STATE_TICK = 4,
+    NOP = 0x01000000,
+    /** The current instruction and its delay slot. */
+    AFTER_DELAY_SLOT = 2,
+};
+
+static const uint32_t system_call = 0x91d0206d; // ta 0x6d
+static const uint32_t flush_trap = 0x91d02003;  // ta 3
+
+struct fields {
+    enum format format;
+    uint32_t op2;
+    uint32_t op3;
+    uint32_t rd;
+    uint32_t rs1;
+    uint32_t condition;
+};
+
+static struct fields fields_of(uint32_t word)
+{
+    return (struct fields){
+        .format = (enum format)(word >> 30),
+        .op2 = (word >> 22) & 0x7,
+        .op3 = (word >> 19) & 0x3f,
+        .rd = (word >> 25) & 0x1f,
+        .rs1 = (word >> 14) & 0x1f,
+        .condition = (word >> 25) & 0xf,
+    };
+}
+
+static bool is_ours_to_run(uint32_t word)
+{
+    struct fields fields = fields_of(word);
+    return word == flush_trap ||
+           (fields.format == FORMAT_ARITHMETIC &&
+            (fields.op3 == OP3_SAVE || fields.op3 == OP3_RESTORE || fields.op3 == OP3_RETURN ||
+             fields.op3 == OP3_JMPL || fields.op3 == OP3_FLUSHW ||
+             (fields.op3 == OP3_READ_STATE && fields.rs1 == STATE_TICK)));
+}
+
+static void rewrite(uint8_t *code, size_t size)
+{
+    for (size_t offset = 0; offset + 4 <= size; offset += 4)
+        if (is_ours_to_run((uint32_t)load_word(code + offset, 4, true)))
+            store_word(code + offset, 4, true, NOP);
+}
+
+static enum transfer transfer_of(struct fields fields)
+{
+    if (fields.format == FORMAT_CALL)
+        return TRANSFER_CALL;
+    if (fields.format == FORMAT_BRANCH && (fields.op2 == OP2_BPCC || fields.op2 == OP2_BICC))
+        return fields.condition == CONDITION_ALWAYS ? TRANSFER_JUMP : TRANSFER_BRANCH;
+    if (fields.format == FORMAT_BRANCH && fields.op2 == OP2_BPR)
+        return TRANSFER_BRANCH;
+    if (fields.format != FORMAT_ARITHMETIC || (fields.op3 != OP3_JMPL && fields.op3 != OP3_RETURN))
+        return TRANSFER_NONE;
+    if (fields.op3 == OP3_JMPL && fields.rd == SPARC_O7)
+        return TRANSFER_CALL;
+    bool through_link = fields.rs1 == SPARC_O7 || fields.rs1 == SPARC_I7;
+    return fields.op3 == OP3_RETURN || through_link ? TRANSFER_RETURN : TRANSFER_INDIRECT_JUMP;
+}
+
+static bool uses_floating_point(struct fields fields)
+{
+    if (fields.format == FORMAT_BRANCH)
+        return fields.op2 == OP2_FBPFCC || fields.op2 == OP2_FBFCC;
+    if (fields.format == FORMAT_ARITHMETIC)
+        return fields.op3 >= OP3_FIRST_FPOP && fields.op3 <= OP3_LAST_FPOP;
+    return fields.format == FORMAT_MEMORY && fields.op3 >= OP3_FIRST_FP_ACCESS &&
+           fields.op3 <= OP3_LAST_FP_ACCESS;
+}
+
+static uint32_t window_bit(uint32_t number)
+{
+    return number >= SPARC_L0 ? 1U << (number - SPARC_L0) : 0;
+}
+
+static void decode(const uint8_t *code, size_t size, struct instruction *instruction)
+{
+    uint32_t word = size < 4 ? 0 : (uint32_t)load_word(code, 4, true);
+    struct fields fields = fields_of(word);
+    bool is_arithmetic = fields.format == FORMAT_ARITHMETIC;
+    instruction->size = 4;
+    instruction->transfer = transfer_of(fields);
+    instruction->has_delay_slot = instruction->transfer != TRANSFER_NONE &&
+        !(instruction->transfer == TRANSFER_JUMP && (word & ANNUL));
+    instruction->is_syscall = word == system_call;
+    instruction->opens_window = is_arithmetic && fields.op3 == OP3_SAVE;
+    instruction->loads_sp =
+        (is_arithmetic && (fields.op3 == OP3_RESTORE || fields.op3 == OP3_RETURN)) ||
+        (fields.format >= FORMAT_ARITHMETIC && fields.rd == SPARC_SP &&
+         (fields.rs1 != SPARC_SP || !is_arithmetic));
+    instruction->may_read =
+        window_bit(fields.rd) | window_bit(fields.rs1) | window_bit(word & 0x1f);
+    instruction->assist = is_ours_to_run(word) ? word : 0;
+    if (uses_floating_point(fields))
+        instruction->refusal = "Unicorn cannot switch on SPARC's FPU; build with -mno-fpu";
+}
+
+/** rs1 plus rs2 or a signed 13-bit constant, in the window that is current before it runs. */
+static uint64_t operand_sum(const struct machine *machine, uint32_t word)
+{
+    bool is_immediate = word & (1U << 13);
+    uint64_t immediate = ((word & 0x1fff) ^ 0x1000UL) - 0x1000;
+    return machine_register(machine, fields_of(word).rs1) +
+           (is_immediate ? immediate : machine_register(machine, word & 0x1f));
+}
+
+static void set_result(struct machine *machine, uint32_t rd, uint64_t value)
+{
+    if (rd != SPARC_G0)
+        machine_set_register(machine, rd, value);
+}
+
+static void assist(struct machine *machine, const struct instruction *instruction)
+{
+    uint32_t word = instruction->assist;
+    struct fields fields = fields_of(word);
+    uint64_t sum = operand_sum(machine, word);
+    switch (fields.op3) {
+    case OP3_SAVE:
+        if (windows_save(machine))
+            set_result(machine, fields.rd, sum);
+        break;
+    case OP3_RESTORE:
+        if (windows_restore(machine))
+            set_result(machine, fields.rd, sum);
+        break;
+    case OP3_RETURN:
+        if (windows_restore(machine))
+            machine_jump(machine, sum, AFTER_DELAY_SLOT);
+        break;
+    case OP3_JMPL:
+        set_result(machine, fields.rd, machine->site->pc);
+        machine_jump(machine, sum, AFTER_DELAY_SLOT);
+        break;
+    case OP3_READ_STATE:
+        set_result(machine, fields.rd, machine->instruction_count);
+        break;
+    default:
+        windows_spill_callers(machine);
+        break;
+    }
+}
+
+/** Linux gives errno itself, and sets the carry flags to say so. */
+static void finish_syscall(struct machine *machine, uint64_t result)
+{
+    static const uint32_t clear_carry = 0x85802000; // wr %g0, 0, %ccr
+    static const uint32_t set_carry = 0x85802011;   // wr %g0, 0x11, %ccr
+    bool failed = result > -4096UL;
+    machine_run_stub(machine, failed ? &set_carry : &clear_carry, 1);
+    machine_set_register(machine, SPARC_O0, failed ? -result : result);
+}
+
+static const struct syscall_number syscalls[] = {
+    {1, SYSCALL_EXIT},
+    {2, SYSCALL_SPAWN}, // fork
+    {3, SYSCALL_READ},
+    {4, SYSCALL_WRITE},
+    {17, SYSCALL_BRK},
+    {20, SYSCALL_GET_ID}, // getpid
+    {37, SYSCALL_KILL},
+    {59, SYSCALL_SPAWN}, // execve
+    {66, SYSCALL_SPAWN}, // vfork
+    {71, SYSCALL_MMAP},
+    {73, SYSCALL_MUNMAP},
+    {74, SYSCALL_MPROTECT},
+    {102, SYSCALL_NO_EFFECT}, // rt_sigaction
+    {103, SYSCALL_NO_EFFECT}, // rt_sigprocmask
+    {121, SYSCALL_WRITEV},
+    {142, SYSCALL_FUTEX},
+    {143, SYSCALL_GET_ID}, // gettid
+    {166, SYSCALL_GET_ID}, // set_tid_address
+    {187, SYSCALL_KILL},   // tkill
+    {188, SYSCALL_EXIT},   // exit_group
+    {211, SYSCALL_TGKILL},
+    {217, SYSCALL_SPAWN}, // clone
+    {257, SYSCALL_CLOCK_GETTIME},
+    {347, SYSCALL_GETRANDOM},
+    {0, SYSCALL_UNKNOWN},
+};
+
+const struct arch_cpu sparcv9_cpu = {
+    .unicorn_arch = UC_ARCH_SPARC,
+    .unicorn_mode = UC_MODE_SPARC64 | UC_MODE_BIG_ENDIAN,
+    .capstone_arch = CS_ARCH_SPARC,
+    .capstone_mode = (int)(CS_MODE_BIG_ENDIAN | CS_MODE_V9),
+    .instruction_size = 4,
+    .state_size = sizeof(struct windows),
+    .syscalls = syscalls,
+    .syscall_number_register = SPARC_G1,
+    .syscall_arguments = {SPARC_O0, SPARC_O0 + 1, SPARC_O0 + 2, SPARC_O0 + 3, SPARC_O0 + 4,
+                          SPARC_O0 + 5},
+    .entry_frame_size = WINDOW_SIZE * sizeof(uint64_t),
+    .decode = decode,
+    .rewrite = rewrite,
+    .assist = assist,
+    .finish_syscall = finish_syscall,
+    .flush_windows = windows_flush,
+    .read_window = windows_read,
+};

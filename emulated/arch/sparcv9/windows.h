@@ -1,0 +1,28 @@
+/* SPARC's register windows. Unicorn's own trap at the first `save`, so we keep them. */
+#pragma once
+
+#include "emulated/machine/machine.h"
+
+enum {
+    /** Of eight windows, one is current and one is kept for traps. */
+    RESIDENT_LIMIT = 6,
+};
+
+/** The callers' windows that have not been spilled. Each holds %l0-%l7 and %i0-%i7. */
+struct windows {
+    /** The slot that the next `save` fills; the slots form a ring. */
+    uint64_t next;
+    uint64_t count;
+    uint64_t slots[RESIDENT_LIMIT][WINDOW_SIZE];
+};
+
+/* These three fail the current instruction, and return false, if a save area is not mapped. */
+
+bool windows_save(struct machine *machine);
+bool windows_restore(struct machine *machine);
+/** Spills every window but the current one, as `flushw` does. */
+bool windows_spill_callers(struct machine *machine);
+
+/* See struct arch_cpu. */
+void windows_flush(const struct machine *machine, struct journal *undo);
+bool windows_read(const struct machine *machine, uint64_t sp, uint64_t window[WINDOW_SIZE]);

@@ -1,0 +1,201 @@
+/* Decoding and running x86_64 code. */
+#include "emulated/arch/x86_64/x86_64.h"
+
+#include "emulated/machine/machine.h"
+
+#include <capstone.h>
+#include <unicorn/unicorn.h>
+
+enum assist {
+    ASSIST_NONE,
+    ASSIST_TIME_STAMP,
+};
+
+enum {
+    VEX_TWO_BYTE = 0xc5,
+    VEX_THREE_BYTE = 0xc4,
+    EVEX = 0x62,
+    VEX_MAP_0F38 = 2,
+    VEX_MAP_0F3A = 3,
+    /** In those two maps, the opcodes from here up are BMI's, on general registers. */
+    VEX_FIRST_SCALAR_OPCODE = 0xf0,
+};
+
+/** Unicorn runs some 128-bit VEX forms to a wrong result without any error. */
+static bool is_vector_vex(const uint8_t *code, size_t size)
+{
+    static const char prefixes[] = {0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65, 0x67};
+    while (size > 1 && memchr(prefixes, *code, sizeof prefixes))
+        code++, size--;
+    if (*code != VEX_THREE_BYTE || size < 4)
+        return *code == VEX_TWO_BYTE || *code == EVEX;
+    unsigned map = code[1] & 0x1f;
+    return !((map == VEX_MAP_0F38 || map == VEX_MAP_0F3A) && code[3] >= VEX_FIRST_SCALAR_OPCODE);
+}
+
+static uint32_t callee_saved_bit(x86_reg reg)
+{
+    // In the order of arch.callee_saved. Only a whole register can be saved.
+    static const x86_reg callee_saved[] = {X86_REG_RBX, X86_REG_RBP, X86_REG_R12,
+                                           X86_REG_R13, X86_REG_R14, X86_REG_R15};
+    for (size_t i = 0; i < COUNT_OF(callee_saved); i++)
+        if (callee_saved[i] == reg)
+            return 1U << i;
+    return 0;
+}
+
+static bool is_rsp(const cs_x86_op *operand)
+{
+    return operand->type == X86_OP_REG && operand->reg == X86_REG_RSP;
+}
+
+static void classify(const cs_insn *decoded, struct instruction *instruction)
+{
+    const cs_x86 *detail = &decoded->detail->x86;
+    const cs_x86_op *operands = detail->operands;
+    switch (decoded->id) {
+    case X86_INS_CALL:
+        instruction->transfer = TRANSFER_CALL;
+        break;
+    case X86_INS_RET:
+        instruction->transfer = TRANSFER_RETURN;
+        instruction->pops = detail->op_count ? (uint16_t)operands[0].imm : 0;
+        break;
+    case X86_INS_JMP:
+        instruction->transfer =
+            operands[0].type == X86_OP_IMM ? TRANSFER_JUMP : TRANSFER_INDIRECT_JUMP;
+        break;
+    case X86_INS_SYSCALL:
+        instruction->is_syscall = true;
+        break;
+    case X86_INS_RDTSC:
+    case X86_INS_RDTSCP:
+        instruction->assist = ASSIST_TIME_STAMP;
+        break;
+    case X86_INS_MOV:
+    case X86_INS_POP:
+        instruction->loads_sp = is_rsp(&operands[0]);
+        break;
+    case X86_INS_XCHG:
+        instruction->loads_sp = is_rsp(&operands[0]) || is_rsp(&operands[1]);
+        break;
+    case X86_INS_LEA:
+        instruction->loads_sp = is_rsp(&operands[0]) && operands[1].mem.base != X86_REG_RSP;
+        break;
+    case X86_INS_LEAVE:
+        instruction->loads_sp = true;
+        break;
+    case X86_INS_ENTER:
+        instruction->may_read = callee_saved_bit(X86_REG_RBP);
+        break;
+    case X86_INS_HLT:
+        instruction->refusal = "it is privileged";
+        break;
+    default:
+        if (memchr(decoded->detail->groups, X86_GRP_JUMP, decoded->detail->groups_count))
+            instruction->transfer = TRANSFER_BRANCH;
+        break;
+    }
+}
+
+static void read_operands(const cs_insn *decoded, struct instruction *instruction)
+{
+    const cs_x86 *detail = &decoded->detail->x86;
+    for (size_t i = 0; i < detail->op_count; i++)
+        if (detail->operands[i].type == X86_OP_REG)
+            instruction->may_read |= callee_saved_bit(detail->operands[i].reg);
+    instruction->may_write_vectors =
+        strstr(decoded->op_str, "xmm") || strstr(decoded->mnemonic, "xrstor");
+    instruction->repeats = instruction->transfer == TRANSFER_NONE &&
+                           strncmp(decoded->mnemonic, "rep", strlen("rep")) == 0;
+}
+
+static void decode(const uint8_t *code, size_t size, struct instruction *instruction)
+{
+    // Opening Capstone costs more than decoding a small program, so the handle is kept.
+    static csh handle;
+    if (!handle && cs_open(CS_ARCH_X86, CS_MODE_64, &handle) == CS_ERR_OK)
+        cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
+
+    cs_insn *decoded = NULL;
+    if (cs_disasm(handle, code, size, 0, 1, &decoded) == 1) {
+        instruction->size = (uint8_t)decoded->size;
+        classify(decoded, instruction);
+        read_operands(decoded, instruction);
+        cs_free(decoded, 1);
+    } else {
+        // Capstone lacks only newer opcodes, such as rdssp, and none of them transfers control.
+        instruction->size = 1;
+        instruction->may_write_vectors = true;
+    }
+    if (is_vector_vex(code, size))
+        instruction->refusal = "Unicorn does not emulate AVX; build with -mno-avx";
+}
+
+/** Unicorn would give the host's clock, and no two runs would be alike. */
+static void assist(struct machine *machine, const struct instruction *instruction)
+{
+    machine_set_register(machine, X86_64_RAX, machine->instruction_count & UINT32_MAX);
+    machine_set_register(machine, X86_64_RDX, machine->instruction_count >> 32);
+    machine_jump(machine, machine->site->pc + instruction->size, 0);
+}
+
+static void finish_syscall(struct machine *machine, uint64_t result)
+{
+    uint64_t flags = 0;
+    uc_reg_read(machine->engine, UC_X86_REG_EFLAGS, &flags);
+    machine_set_register(machine, X86_64_RAX, result);
+    machine_set_register(machine, X86_64_RCX, machine->site->pc + machine->site->instruction.size);
+    machine_set_register(machine, X86_64_R11, flags);
+}
+
+static void set_thread_pointer(struct machine *machine, uint64_t address)
+{
+    uc_reg_write(machine->engine, UC_X86_REG_FS_BASE, &address);
+    journal_set(&machine->journal, &machine->registers.thread_pointer, address);
+}
+
+static const struct syscall_number syscalls[] = {
+    {0, SYSCALL_READ},
+    {1, SYSCALL_WRITE},
+    {7, SYSCALL_NO_EFFECT}, // poll
+    {9, SYSCALL_MMAP},
+    {10, SYSCALL_MPROTECT},
+    {11, SYSCALL_MUNMAP},
+    {12, SYSCALL_BRK},
+    {13, SYSCALL_NO_EFFECT}, // rt_sigaction
+    {14, SYSCALL_NO_EFFECT}, // rt_sigprocmask
+    {20, SYSCALL_WRITEV},
+    {39, SYSCALL_GET_ID}, // getpid
+    {56, SYSCALL_SPAWN},  // clone
+    {57, SYSCALL_SPAWN},  // fork
+    {58, SYSCALL_SPAWN},  // vfork
+    {59, SYSCALL_SPAWN},  // execve
+    {60, SYSCALL_EXIT},
+    {62, SYSCALL_KILL},
+    {158, SYSCALL_ARCH_PRCTL},
+    {186, SYSCALL_GET_ID}, // gettid
+    {200, SYSCALL_KILL},   // tkill
+    {202, SYSCALL_FUTEX},
+    {218, SYSCALL_GET_ID}, // set_tid_address
+    {228, SYSCALL_CLOCK_GETTIME},
+    {231, SYSCALL_EXIT}, // exit_group
+    {234, SYSCALL_TGKILL},
+    {318, SYSCALL_GETRANDOM},
+    {435, SYSCALL_SPAWN}, // clone3
+    {0, SYSCALL_UNKNOWN},
+};
+
+const struct arch_cpu x86_64_cpu = {
+    .unicorn_arch = UC_ARCH_X86,
+    .unicorn_mode = UC_MODE_64,
+    .capstone_arch = CS_ARCH_X86,
+    .capstone_mode = CS_MODE_64,
+    .syscalls = syscalls,
+    .syscall_number_register = X86_64_RAX,
+    .syscall_arguments = {X86_64_RDI, X86_64_RSI, X86_64_RDX, X86_64_R10, X86_64_R8, X86_64_R9},
+    .decode = decode,
+    .assist = assist,
+    .finish_syscall = finish_syscall,
+    .set_thread_pointer = set_thread_pointer,
+};

@@ -1,0 +1,315 @@
+/* Reads a linked ELF file into a module, trusting nothing in it. */
+#include "emulated/image/module.h"
+
+#include "support/alloc.h"
+
+#include <gelf.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SEGMENT_LIMIT = 64,
+    /** Unicorn's SPARC cuts addresses to 41 bits, which is the least of all. */
+    ADDRESS_BITS = 40,
+    SECTION_SIZE_LIMIT = 1 << 30,
+};
+
+struct reader {
+    Elf *elf;
+    struct module *module;
+    struct arena *arena;
+    struct place place;
+    struct error *error;
+};
+
+static bool damaged(const struct reader *reader, const char *part)
+{
+    return FAIL_AT(reader->error, reader->place,
+                   "truncated or damaged ELF file: cannot read its %s (the file has %zu bytes)",
+                   part, reader->module->file_size);
+}
+
+static bool is_in_file(const struct reader *reader, uint64_t offset, uint64_t size)
+{
+    return offset <= reader->module->file_size && size <= reader->module->file_size - offset;
+}
+
+static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t pie_bias)
+{
+    struct module *module = reader->module;
+    if (module->file_size < SELFMAG || memcmp(module->file, ELFMAG, SELFMAG) != 0)
+        return FAIL_AT(reader->error, reader->place, "not an ELF file");
+    if (!gelf_getehdr(reader->elf, header))
+        return damaged(reader, "header");
+    module->arch = arch_by_elf_machine(header->e_machine);
+    bool big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
+    bool is_64_bit = header->e_ident[EI_CLASS] == ELFCLASS64;
+    if (!module->arch || !is_64_bit || big_endian != module->arch->big_endian)
+        return FAIL_AT(reader->error, reader->place,
+                       "an ELF file for an unsupported architecture (machine %u, %d-bit, "
+                       "%s-endian); `truestack list` shows the supported ones",
+                       header->e_machine, is_64_bit ? 64 : 32, big_endian ? "big" : "little");
+    if (header->e_type != ET_EXEC && header->e_type != ET_DYN)
+        return FAIL_AT(reader->error, reader->place, "%s, not a linked program",
+                       header->e_type == ET_REL    ? "an object file"
+                       : header->e_type == ET_CORE ? "a core file"
+                                                   : "an ELF file of unknown type");
+    if (!is_in_file(reader, header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize))
+        return damaged(reader, "program headers");
+    if (!is_in_file(reader, header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize))
+        return damaged(reader, "section headers");
+    module->load_bias = header->e_type == ET_DYN ? pie_bias : 0;
+    module->entry = header->e_entry ? header->e_entry + module->load_bias : 0;
+    module->header_count = header->e_phnum;
+    return true;
+}
+
+static bool add_segment(const struct reader *reader, struct segment *segments,
+                        const GElf_Phdr *header)
+{
+    struct module *module = reader->module;
+    uint64_t address = header->p_vaddr + module->load_bias;
+    if (!is_in_file(reader, header->p_offset, header->p_filesz) ||
+        header->p_filesz > header->p_memsz || address < module->end)
+        return damaged(reader, "segments");
+    if ((header->p_vaddr | header->p_memsz | (address + header->p_memsz)) >> ADDRESS_BITS)
+        return FAIL_AT(reader->error, reader->place,
+                       "the segment at 0x%lx passes the address limit of 2^%d", header->p_vaddr,
+                       ADDRESS_BITS);
+    if (module->segment_count == SEGMENT_LIMIT)
+        return FAIL_AT(reader->error, reader->place, "more than %d segments", SEGMENT_LIMIT);
+    if (module->segment_count == 0)
+        module->start = address & -module->arch->page_size;
+    module->end = address + header->p_memsz;
+    segments[module->segment_count++] = (struct segment){
+        .address = address,
+        .memory_size = header->p_memsz,
+        .file_offset = header->p_offset,
+        .file_size = header->p_filesz,
+        .access = (header->p_flags & PF_R ? ACCESS_READ : 0U) |
+                  (header->p_flags & PF_W ? ACCESS_WRITE : 0U) |
+                  (header->p_flags & PF_X ? ACCESS_EXECUTE : 0U),
+    };
+    return true;
+}
+
+static bool read_segments(const struct reader *reader, const GElf_Ehdr *file_header)
+{
+    struct module *module = reader->module;
+    struct segment *segments = arena_allocate(reader->arena, SEGMENT_LIMIT, sizeof *segments);
+    module->segments = segments;
+    for (int i = 0; i < file_header->e_phnum; i++) {
+        GElf_Phdr header;
+        if (!gelf_getphdr(reader->elf, i, &header) ||
+            (header.p_type == PT_INTERP && !is_in_file(reader, header.p_offset, header.p_filesz)))
+            return damaged(reader, "program headers");
+        if (header.p_type == PT_INTERP)
+            module->needs =
+                arena_copy(reader->arena, module->file + header.p_offset, header.p_filesz);
+        if (header.p_type != PT_LOAD || header.p_memsz == 0)
+            continue;
+        if (!add_segment(reader, segments, &header))
+            return false;
+        uint64_t offset = file_header->e_phoff - header.p_offset;
+        if (offset < header.p_filesz)
+            module->headers_address = header.p_vaddr + module->load_bias + offset;
+    }
+    return module->segment_count > 0 || damaged(reader, "segments");
+}
+
+static void read_build_id(const struct reader *reader, Elf_Data *notes)
+{
+    GElf_Nhdr note;
+    size_t name = 0;
+    size_t value = 0;
+    for (size_t next = 0; (next = gelf_getnote(notes, next, &note, &name, &value)) != 0;) {
+        const uint8_t *bytes = notes->d_buf;
+        if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof ELF_NOTE_GNU ||
+            memcmp(bytes + name, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) != 0)
+            continue;
+        reader->module->build_id = arena_copy(reader->arena, bytes + value, note.n_descsz);
+        reader->module->build_id_size = note.n_descsz;
+    }
+}
+
+static void read_needed(const struct reader *reader, Elf_Data *dynamic, size_t strings)
+{
+    GElf_Dyn entry;
+    for (int i = 0; !reader->module->needs && gelf_getdyn(dynamic, i, &entry); i++) {
+        const char *name =
+            entry.d_tag == DT_NEEDED ? elf_strptr(reader->elf, strings, entry.d_un.d_val) : NULL;
+        if (name)
+            reader->module->needs = arena_string(reader->arena, name);
+    }
+}
+
+static int by_name(const void *left, const void *right)
+{
+    const struct symbol *a = left;
+    const struct symbol *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a->address > b->address) - (a->address < b->address);
+}
+
+/** Among aliases, `qsort` comes before `__qsort`. */
+static int by_address(const void *left, const void *right)
+{
+    const struct symbol *a = left;
+    const struct symbol *b = right;
+    if (a->address != b->address)
+        return a->address < b->address ? -1 : 1;
+    if (a->size != b->size)
+        return a->size > b->size ? -1 : 1;
+    size_t a_prefix = strspn(a->name, "_");
+    size_t b_prefix = strspn(b->name, "_");
+    return a_prefix != b_prefix ? (a_prefix < b_prefix ? -1 : 1) : strcmp(a->name, b->name);
+}
+
+static void index_symbols(const struct reader *reader, struct symbol *symbols, size_t count)
+{
+    struct module *module = reader->module;
+    struct symbol *functions = arena_allocate(reader->arena, count, sizeof *functions);
+    qsort(symbols, count, sizeof *symbols, by_address);
+    uint64_t covered = 0;
+    module->function_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        // A second entry point or a label inside a function belongs to that function.
+        if (!symbols[i].is_function || symbols[i].address < covered)
+            continue;
+        functions[module->function_count++] = symbols[i];
+        covered = symbols[i].address + (symbols[i].size ? symbols[i].size : 1);
+    }
+    qsort(symbols, count, sizeof *symbols, by_name);
+    module->functions = functions;
+    module->symbols = symbols;
+    module->symbol_count = count;
+}
+
+/** Returns the NUL-terminated contents of a string table, which lie in the module's file. */
+static const char *string_table(const struct reader *reader, size_t index, size_t *size)
+{
+    GElf_Shdr header;
+    if (!gelf_getshdr(elf_getscn(reader->elf, index), &header) || header.sh_size == 0 ||
+        !is_in_file(reader, header.sh_offset, header.sh_size))
+        return NULL;
+    const char *strings = (const char *)reader->module->file + header.sh_offset;
+    *size = header.sh_size;
+    return strings[*size - 1] == '\0' ? strings : NULL;
+}
+
+static bool read_symbols(const struct reader *reader, Elf_Scn *table)
+{
+    const struct module *module = reader->module;
+    GElf_Shdr header;
+    size_t names_size = 0;
+    Elf_Data *data = elf_getdata(table, NULL);
+    const char *names =
+        gelf_getshdr(table, &header) ? string_table(reader, header.sh_link, &names_size) : NULL;
+    if (!data || !names)
+        return damaged(reader, "symbols");
+
+    struct symbol *symbols =
+        arena_allocate(reader->arena, data->d_size / sizeof(Elf64_Sym), sizeof *symbols);
+    size_t count = 0;
+    GElf_Sym entry;
+    for (int i = 0; gelf_getsym(data, i, &entry); i++) {
+        int type = GELF_ST_TYPE(entry.st_info);
+        const char *name = entry.st_name < names_size ? names + entry.st_name : "";
+        bool is_typed_code = type == STT_FUNC || type == STT_GNU_IFUNC;
+        // Names such as "$x" only mark the start of code or data.
+        if (!*name || *name == '$' || entry.st_shndx == SHN_UNDEF ||
+            entry.st_shndx >= module->section_count ||
+            !(is_typed_code || type == STT_OBJECT || type == STT_NOTYPE))
+            continue;
+        // Hand-written assembly often leaves out `.type`.
+        bool is_untyped_code = type == STT_NOTYPE && module->sections[entry.st_shndx].is_code &&
+                               GELF_ST_BIND(entry.st_info) != STB_LOCAL;
+        symbols[count++] = (struct symbol){name, entry.st_value + module->load_bias, entry.st_size,
+                                           is_typed_code || is_untyped_code};
+    }
+    index_symbols(reader, symbols, count);
+    return true;
+}
+
+static bool read_contents(const struct reader *reader, Elf_Scn *handle, const GElf_Shdr *header,
+                          struct section *section)
+{
+    if (header->sh_type == SHT_NOBITS || header->sh_type == SHT_NULL)
+        return true;
+    if (!is_in_file(reader, header->sh_offset, header->sh_size))
+        return damaged(reader, "sections");
+    if (!(header->sh_flags & SHF_COMPRESSED)) {
+        section->bytes = reader->module->file + header->sh_offset;
+        return true;
+    }
+    GElf_Chdr compression;
+    if (!gelf_getchdr(handle, &compression) || compression.ch_size > SECTION_SIZE_LIMIT ||
+        elf_compress(handle, 0, 0) < 0)
+        return damaged(reader, "compressed sections");
+    Elf_Data *data = elf_getdata(handle, NULL);
+    if (!data)
+        return damaged(reader, "compressed sections");
+    section->bytes = arena_copy(reader->arena, data->d_buf, data->d_size);
+    section->size = data->d_size;
+    return true;
+}
+
+static bool read_sections(const struct reader *reader)
+{
+    struct module *module = reader->module;
+    size_t count = 0;
+    size_t names_index = 0;
+    size_t names_size = 0;
+    if (elf_getshdrnum(reader->elf, &count) != 0 ||
+        elf_getshdrstrndx(reader->elf, &names_index) != 0)
+        return damaged(reader, "section headers");
+    if (count == 0)
+        return true;
+    const char *names = string_table(reader, names_index, &names_size);
+    struct section *sections = arena_allocate(reader->arena, count, sizeof *sections);
+    Elf_Scn *symbols = NULL;
+    for (size_t i = 0; i < count; i++) {
+        Elf_Scn *handle = elf_getscn(reader->elf, i);
+        GElf_Shdr header;
+        if (!names || !gelf_getshdr(handle, &header) || header.sh_name >= names_size)
+            return damaged(reader, "section headers");
+        bool is_loaded = header.sh_flags & SHF_ALLOC;
+        sections[i] = (struct section){
+            .name = names + header.sh_name,
+            .address = is_loaded ? header.sh_addr + module->load_bias : 0,
+            .size = header.sh_size,
+            .is_code = is_loaded && (header.sh_flags & SHF_EXECINSTR),
+        };
+        if (!read_contents(reader, handle, &header, &sections[i]))
+            return false;
+        if (header.sh_type == SHT_SYMTAB || (header.sh_type == SHT_DYNSYM && !symbols))
+            symbols = handle;
+        else if (header.sh_type == SHT_NOTE)
+            read_build_id(reader, elf_getdata(handle, NULL));
+        else if (header.sh_type == SHT_DYNAMIC)
+            read_needed(reader, elf_getdata(handle, NULL), header.sh_link);
+    }
+    module->sections = sections;
+    module->section_count = count;
+    return !symbols || read_symbols(reader, symbols);
+}
+
+bool module_read_elf(struct module *module, struct arena *arena, const char *name,
+                     const uint8_t *file, size_t file_size, uint64_t pie_bias, struct error *error)
+{
+    *module = (struct module){
+        .name = arena_string(arena, name),
+        .file = file,
+        .file_size = file_size,
+    };
+    // libelf may write to its buffer, as when it uncompresses a section.
+    char *copy = memcpy(allocate(file_size, 1), file, file_size);
+    elf_version(EV_CURRENT);
+    struct reader reader = {elf_memory(copy, file_size), module, arena, {.file = name}, error};
+    GElf_Ehdr header;
+    bool ok = read_header(&reader, &header, pie_bias) && read_segments(&reader, &header) &&
+              read_sections(&reader);
+    elf_end(reader.elf);
+    free(copy);
+    return ok;
+}

@@ -1,0 +1,78 @@
+#include "emulated/image/image.h"
+
+#include "support/file.h"
+
+#include <stdio.h>
+
+enum {
+    PROGRAM_FILE_LIMIT = 1 << 30,
+    /** Linux's usual limit. */
+    PROGRAM_STACK_SIZE = 8 << 20,
+};
+
+// Stack, PIE and mappings lie above 4 GiB, so that an unwinder that cuts an address is caught.
+const struct layout default_layout = {
+    .module_base = 0x400000,
+    .pie_bias = 0x5500000000,
+    .mmap_base = 0x6000000000,
+    .stack_end = 0x7ff0000000,
+    .stack_size = 256 << 10,
+};
+
+bool image_load(struct image *image, const char *path, const struct layout *layout,
+                struct error *error)
+{
+    *image = (struct image){.layout = *layout};
+    image->layout.stack_size = PROGRAM_STACK_SIZE;
+    struct module *module = arena_allocate(&image->arena, 1, sizeof *module);
+    uint8_t *file = NULL;
+    size_t size = 0;
+    if (!file_read(&image->arena, path, PROGRAM_FILE_LIMIT, &file, &size, error) ||
+        !module_read_elf(module, &image->arena, path, file, size, layout->pie_bias, error))
+        return false;
+
+    struct place place = {.file = path};
+    if (module->needs)
+        return FAIL_AT(error, place,
+                       "dynamically linked (it needs %s); link it with -static or -static-pie",
+                       module->needs);
+    if (!module->entry)
+        return FAIL_AT(error, place, "it has no entry point, so it is not a program");
+    image->arch = module->arch;
+    image->modules = module;
+    image->module_count = 1;
+    return true;
+}
+
+void image_deinit(struct image *image)
+{
+    arena_deinit(&image->arena);
+    *image = (struct image){0};
+}
+
+const struct function_note *image_note_at(const struct image *image, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = image->note_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (image->notes[middle].end <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < image->note_count && image->notes[low].start <= address ? &image->notes[low]
+                                                                         : NULL;
+}
+
+struct address_text image_describe(const struct image *image, uint64_t address)
+{
+    struct address_text result;
+    snprintf(result.text, sizeof result.text, "0x%lx", address);
+    for (size_t i = 0; i < image->module_count; i++) {
+        const struct symbol *function = module_function_at(&image->modules[i], address);
+        if (function)
+            snprintf(result.text, sizeof result.text, "%.170s+0x%lx", function->name,
+                     address - function->address);
+    }
+    return result;
+}

@@ -1,0 +1,127 @@
+/* The state in which a process starts. */
+#include "emulated/linux/process.h"
+
+#include "emulated/machine/address_space.h"
+#include "emulated/machine/filler.h"
+#include "support/endian.h"
+#include "support/random.h"
+
+#include <elf.h>
+#include <stdlib.h>
+
+struct stack {
+    uint8_t *bytes;
+    uint64_t start;
+    uint64_t top;
+};
+
+static uint64_t push_bytes(struct stack *stack, const void *bytes, size_t size)
+{
+    stack->top -= size;
+    memcpy(stack->bytes + (stack->top - stack->start), bytes, size);
+    return stack->top;
+}
+
+/** Lays out argc, argv, an empty environment and the auxiliary vector. */
+static void push_arguments(struct process *process, struct stack *stack, const char *const *args,
+                           size_t count)
+{
+    const struct arch *arch = process->machine.arch;
+    const struct module *program = process->machine.image->modules;
+    VECTOR(uint64_t) words = {0};
+    *VECTOR_ADD(&words) = count + 1;
+    // The name is fixed, so that a run does not depend on the path by which it was started.
+    *VECTOR_ADD(&words) = push_bytes(stack, "guest", sizeof "guest");
+    for (size_t i = 0; i < count; i++)
+        *VECTOR_ADD(&words) = push_bytes(stack, args[i], strlen(args[i]) + 1);
+    *VECTOR_ADD(&words) = 0;
+    *VECTOR_ADD(&words) = 0;
+
+    const uint64_t random[] = {mix_bits(1), mix_bits(2)};
+    const uint64_t auxiliary[][2] = {
+        {AT_PHDR, program->headers_address},
+        {AT_PHNUM, program->header_count},
+        {AT_PHENT, sizeof(Elf64_Phdr)},
+        {AT_PAGESZ, arch->page_size},
+        {AT_ENTRY, program->entry},
+        {AT_RANDOM, push_bytes(stack, random, sizeof random)},
+        {AT_SECURE, 0},
+        {AT_NULL, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(auxiliary); i++) {
+        *VECTOR_ADD(&words) = auxiliary[i][0];
+        *VECTOR_ADD(&words) = auxiliary[i][1];
+    }
+
+    stack->top = (stack->top - 8 * words.count) & ~15UL;
+    for (size_t i = 0; i < words.count; i++)
+        store_word(stack->bytes + (stack->top - stack->start) + 8 * i, 8, arch->big_endian,
+                   words.items[i]);
+    free(words.items);
+}
+
+static bool make_stack(struct process *process, const char *const *args, struct error *error)
+{
+    struct machine *machine = &process->machine;
+    const struct arch *arch = machine->arch;
+    const struct layout *layout = &machine->image->layout;
+    uint64_t size = page_align_up(arch, layout->stack_size);
+    size_t count = 0;
+    size_t argument_bytes = 0;
+    for (; args && args[count]; count++)
+        argument_bytes += strlen(args[count]) + 1 + sizeof(uint64_t);
+    if (argument_bytes > size / 4)
+        return FAIL(error, "the arguments take more than a quarter of the stack");
+
+    struct stack stack = {.start = layout->stack_end - size, .top = layout->stack_end};
+    stack.bytes = address_space_map(machine, (struct mapping){
+                                                 .start = stack.start,
+                                                 .end = stack.top,
+                                                 .access = ACCESS_READ | ACCESS_WRITE,
+                                                 .name = "[stack]",
+                                             });
+    if (!stack.bytes)
+        return FAIL(error, "cannot map a stack of %lu bytes below 0x%lx", size, stack.top);
+    for (uint64_t offset = 0; offset < size; offset += 8)
+        store_word(stack.bytes + offset, 8, arch->big_endian,
+                   filler_word(FILLER_STACK, stack.start + offset));
+    push_arguments(process, &stack, args, count);
+    machine_set_register(machine, arch->sp_register,
+                         stack.top - arch->cpu->entry_frame_size - arch->stack_bias);
+    return true;
+}
+
+/** Distinct values show a wrong slot where zeros would hide it. */
+static void seed_registers(struct machine *machine)
+{
+    const struct arch *arch = machine->arch;
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        machine_set_register(machine, arch->callee_saved[i], filler_word(FILLER_REGISTER, i + 1));
+}
+
+bool process_init(struct process *process, const struct image *image, const char *const *args,
+                  struct error *error)
+{
+    const struct module *program = image->modules;
+    uint64_t heap = page_align_up(image->arch, program->end) + image->arch->page_size;
+    *process = (struct process){
+        .heap_start = heap,
+        .heap_break = heap,
+        .heap_end = heap,
+        .next_mapping = image->layout.mmap_base,
+    };
+    struct machine *machine = &process->machine;
+    if (!machine_init(machine, image, error))
+        return false;
+    for (size_t i = 0; i < image->module_count; i++)
+        if (!address_space_load_module(machine, &image->modules[i], error))
+            return false;
+    seed_registers(machine);
+    machine_jump(machine, program->entry, 0);
+    return make_stack(process, args, error);
+}
+
+void process_deinit(struct process *process)
+{
+    machine_deinit(&process->machine);
+}

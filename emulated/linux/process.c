@@ -1,0 +1,67 @@
+/* Runs a process to its end, and explains an end that is not a clean exit. */
+#include "emulated/linux/process.h"
+
+#include "emulated/arch/disassemble.h"
+#include "emulated/linux/syscalls.h"
+
+enum {
+    /** How far below the stack an access still counts as an overflow of it. */
+    OVERFLOW_REACH = 16 << 20,
+};
+
+static struct disassembly current_instruction(const struct machine *machine)
+{
+    size_t available = 0;
+    const uint8_t *code = memory_span(machine->map, machine->site->pc, ACCESS_EXECUTE, &available);
+    return code ? disassemble(machine->arch, code, available, machine->site->pc)
+                : (struct disassembly){.text = "?"};
+}
+
+static enum process_end report_fault(const struct machine *machine, struct error *error)
+{
+    const struct fault *fault = &machine->fault;
+    const struct layout *layout = &machine->image->layout;
+    struct address_text place = image_describe(machine->image, machine->site->pc);
+    struct disassembly instruction = current_instruction(machine);
+    if (fault->kind == FAULT_FETCH) {
+        (void)FAIL(error, "the guest jumped from %s to 0x%lx, where there is no code",
+                   image_describe(machine->image, machine->previous_pc).text, fault->address);
+    } else if (fault->kind == FAULT_TRAP) {
+        (void)FAIL(error, "cannot run `%s` at %s: it traps, or Unicorn does not have it",
+                   instruction.text, place.text);
+    } else if (layout->stack_end - layout->stack_size - fault->address - 1 < OVERFLOW_REACH) {
+        (void)FAIL(error, "the guest overflowed its stack of %lu KiB at %s",
+                   layout->stack_size >> 10, place.text);
+        return PROCESS_RAN_AWAY;
+    } else {
+        (void)FAIL(error, "the guest crashed at %s: `%s` cannot %s 0x%lx", place.text,
+                   instruction.text, fault->kind == FAULT_READ ? "read" : "write", fault->address);
+    }
+    return PROCESS_FAILED;
+}
+
+enum process_end process_run(struct process *process, struct error *error)
+{
+    struct machine *machine = &process->machine;
+    enum process_end end = PROCESS_FAILED;
+    enum pause pause = PAUSE_NONE;
+    while ((pause = machine_run(machine)) == PAUSE_SYSCALL)
+        if (!syscall_perform(process, &end, error))
+            return end;
+
+    if (pause == PAUSE_ASKED)
+        return PROCESS_HALTED;
+    if (pause == PAUSE_FAULT)
+        return report_fault(machine, error);
+    struct address_text place = image_describe(machine->image, machine->site->pc);
+    if (pause == PAUSE_REFUSED) {
+        (void)FAIL(error, "cannot run `%s` at %s: %s", current_instruction(machine).text,
+                   place.text, machine->site->instruction.refusal);
+        return PROCESS_FAILED;
+    }
+    (void)FAIL(error,
+               "the guest did not end within the limit of %lu instructions, and was then at %s; "
+               "check a part of it with --max-stops, or raise --max-instructions",
+               machine->instruction_limit, place.text);
+    return PROCESS_RAN_AWAY;
+}

@@ -1,0 +1,10 @@
+/* The system calls of a process. */
+#pragma once
+
+#include "emulated/linux/process.h"
+
+/**
+ * Performs the call that the machine is paused at, and readies it to go on. Returns false if the
+ * run is over instead, with the way in `*end`.
+ */
+bool syscall_perform(struct process *process, enum process_end *end, struct error *error);

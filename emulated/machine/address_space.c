@@ -1,0 +1,228 @@
+#include "emulated/machine/address_space.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unicorn/unicorn.h>
+
+static const uint64_t memory_limit = 4UL << 30;
+
+static uint8_t *new_pages(size_t size)
+{
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+static bool attach(struct machine *machine, const struct mapping *mapping)
+{
+    _Static_assert((int)UC_PROT_READ == ACCESS_READ && (int)UC_PROT_WRITE == ACCESS_WRITE &&
+                       (int)UC_PROT_EXEC == ACCESS_EXECUTE,
+                   "Unicorn's permissions are ours");
+    if (mapping->access & ACCESS_EXECUTE)
+        machine->code_epoch++;
+    return uc_mem_map_ptr(machine->engine, mapping->start, mapping->end - mapping->start,
+                          mapping->access,
+                          mapping->rewritten ? mapping->rewritten : mapping->bytes) == UC_ERR_OK;
+}
+
+static void detach(struct machine *machine, const struct mapping *mapping)
+{
+    if (mapping->access & ACCESS_EXECUTE) {
+        machine->code_epoch++;
+        uc_ctl_remove_cache(machine->engine, mapping->start, mapping->end);
+    }
+    uc_mem_unmap(machine->engine, mapping->start, mapping->end - mapping->start);
+}
+
+/** Returns an empty map with room for the present mappings and two more. */
+static struct memory_map *begin_map(const struct machine *machine)
+{
+    return allocate(1,
+                    sizeof(struct memory_map) + (machine->map->count + 2) * sizeof(struct mapping));
+}
+
+static void commit_map(struct machine *machine, const struct memory_map *map)
+{
+    void *old = (void *)machine->map;
+    JOURNAL_SET_POINTER(&machine->journal, machine->map, map);
+    journal_release_later(&machine->journal, old, 0);
+}
+
+static bool has_room(const struct memory_map *map, const struct mapping *wanted)
+{
+    uint64_t total = wanted->end - wanted->start;
+    if (wanted->end <= wanted->start || total > memory_limit || map->count >= MAPPING_LIMIT)
+        return false;
+    for (size_t i = 0; i < map->count; i++) {
+        if (map->mappings[i].start < wanted->end && wanted->start < map->mappings[i].end)
+            return false;
+        total += map->mappings[i].end - map->mappings[i].start;
+    }
+    return total <= memory_limit;
+}
+
+static void release_pages(struct machine *machine, const struct mapping *mapping)
+{
+    if (mapping->bytes)
+        journal_release_later(&machine->journal, mapping->bytes, mapping->end - mapping->start);
+    if (mapping->rewritten)
+        journal_release_later(&machine->journal, mapping->rewritten, mapping->end - mapping->start);
+}
+
+/** Takes over the mapping's pages, whether it succeeds or not. */
+static bool insert(struct machine *machine, const struct mapping *mapping)
+{
+    if (!mapping->bytes || !attach(machine, mapping)) {
+        release_pages(machine, mapping);
+        return false;
+    }
+    const struct memory_map *old = machine->map;
+    struct memory_map *map = begin_map(machine);
+    size_t i = 0;
+    while (i < old->count && old->mappings[i].start < mapping->start)
+        map->mappings[map->count++] = old->mappings[i++];
+    map->mappings[map->count++] = *mapping;
+    while (i < old->count)
+        map->mappings[map->count++] = old->mappings[i++];
+    commit_map(machine, map);
+    return true;
+}
+
+uint8_t *address_space_map(struct machine *machine, struct mapping wanted)
+{
+    if (!has_room(machine->map, &wanted))
+        return NULL;
+    wanted.bytes = new_pages(wanted.end - wanted.start);
+    return insert(machine, &wanted) ? wanted.bytes : NULL;
+}
+
+static struct mapping slice(struct mapping mapping, uint64_t start, uint64_t end)
+{
+    mapping.bytes += start - mapping.start;
+    if (mapping.rewritten)
+        mapping.rewritten += start - mapping.start;
+    mapping.start = start;
+    mapping.end = end;
+    return mapping;
+}
+
+static void keep(struct machine *machine, struct memory_map *map, struct mapping mapping)
+{
+    if (mapping.start < mapping.end && attach(machine, &mapping))
+        map->mappings[map->count++] = mapping;
+}
+
+/** Gives a range new access rights or, if `access` is NULL, removes it. */
+static bool change_range(struct machine *machine, uint64_t start, uint64_t end,
+                         const unsigned *access)
+{
+    const struct memory_map *old = machine->map;
+    const struct mapping *first = memory_find(old, start);
+    if (old->count >= MAPPING_LIMIT && (access || (first && first->start < start)))
+        return false;
+    struct memory_map *map = begin_map(machine);
+    for (const struct mapping *whole = old->mappings; whole < old->mappings + old->count; whole++) {
+        if (whole->end <= start || end <= whole->start) {
+            map->mappings[map->count++] = *whole;
+            continue;
+        }
+        struct mapping inside = slice(*whole, whole->start > start ? whole->start : start,
+                                      whole->end < end ? whole->end : end);
+        detach(machine, whole);
+        keep(machine, map, slice(*whole, whole->start, inside.start));
+        if (access) {
+            inside.access = *access;
+            keep(machine, map, inside);
+        } else {
+            release_pages(machine, &inside);
+        }
+        keep(machine, map, slice(*whole, inside.end, whole->end));
+    }
+    commit_map(machine, map);
+    return true;
+}
+
+bool address_space_unmap(struct machine *machine, uint64_t start, uint64_t end)
+{
+    return change_range(machine, start, end, NULL);
+}
+
+bool address_space_protect(struct machine *machine, uint64_t start, uint64_t end, unsigned access)
+{
+    return change_range(machine, start, end, &access);
+}
+
+/** Data that shares a segment with code may look like instructions, so go by the sections. */
+static bool rewrite_code(const struct arch *arch, struct mapping *mapping)
+{
+    size_t size = mapping->end - mapping->start;
+    mapping->rewritten = new_pages(size);
+    if (!mapping->rewritten)
+        return false;
+    memcpy(mapping->rewritten, mapping->bytes, size);
+    for (size_t i = 0; i < mapping->module->section_count; i++) {
+        const struct section *section = &mapping->module->sections[i];
+        uint64_t offset = section->address - mapping->start;
+        if (section->is_code && offset < size && section->size <= size - offset)
+            arch->cpu->rewrite(mapping->rewritten + offset, section->size);
+    }
+    return true;
+}
+
+/** Maps `count` segments that share pages, with the rights of them all. */
+static bool load_segments(struct machine *machine, const struct module *module,
+                          const struct segment *segments, size_t count)
+{
+    const struct arch *arch = machine->arch;
+    const struct segment *last = &segments[count - 1];
+    struct mapping mapping = {
+        .start = segments->address & -arch->page_size,
+        .end = page_align_up(arch, last->address + last->memory_size),
+        .name = module->name,
+        .module = module,
+    };
+    if (!has_room(machine->map, &mapping))
+        return false;
+    mapping.bytes = new_pages(mapping.end - mapping.start);
+    if (!mapping.bytes)
+        return false;
+    for (const struct segment *segment = segments; segment <= last; segment++) {
+        mapping.access |= segment->access;
+        memcpy(mapping.bytes + (segment->address - mapping.start),
+               module->file + segment->file_offset, segment->file_size);
+    }
+    if (arch->cpu->rewrite && (mapping.access & ACCESS_EXECUTE) && !rewrite_code(arch, &mapping)) {
+        release_pages(machine, &mapping);
+        return false;
+    }
+    return insert(machine, &mapping);
+}
+
+bool address_space_load_module(struct machine *machine, const struct module *module,
+                               struct error *error)
+{
+    const struct arch *arch = machine->arch;
+    if (arch->cpu->rewrite && module->section_count == 0)
+        return FAIL(error, "%s has no section headers, which %s needs to tell code from data",
+                    module->name, arch->name);
+    for (size_t first = 0, end = 1; first < module->segment_count; first = end++) {
+        const struct segment *segments = module->segments;
+        while (end < module->segment_count &&
+               segments[end].address <
+                   page_align_up(arch, segments[end - 1].address + segments[end - 1].memory_size))
+            end++;
+        if (!load_segments(machine, module, segments + first, end - first))
+            return FAIL(error,
+                        "cannot map %s at 0x%lx: the place is taken, or the guest would pass "
+                        "its limit of %lu GiB",
+                        module->name, segments[first].address, memory_limit >> 30);
+    }
+    return true;
+}
+
+void address_space_release(struct machine *machine)
+{
+    for (size_t i = 0; i < machine->map->count; i++)
+        release_pages(machine, &machine->map->mappings[i]);
+    free((void *)machine->map);
+}

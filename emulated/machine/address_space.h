@@ -1,0 +1,30 @@
+/* Changes to what is mapped, made to Unicorn and the memory map together while paused. */
+#pragma once
+
+#include "emulated/machine/machine.h"
+
+enum {
+    /** Unicorn aborts the process at about a thousand. */
+    MAPPING_LIMIT = 512,
+};
+
+static inline uint64_t page_align_up(const struct arch *arch, uint64_t address)
+{
+    return (address + arch->page_size - 1) & -arch->page_size;
+}
+
+/**
+ * Maps zeroed pages as `wanted` describes, and returns their bytes. Returns NULL if the range is
+ * in use or a limit is reached.
+ */
+uint8_t *address_space_map(struct machine *machine, struct mapping wanted);
+
+/* These take page-aligned ranges, which may have holes. They fail at the limit. */
+bool address_space_unmap(struct machine *machine, uint64_t start, uint64_t end);
+bool address_space_protect(struct machine *machine, uint64_t start, uint64_t end, unsigned access);
+
+bool address_space_load_module(struct machine *machine, const struct module *module,
+                               struct error *error);
+
+/** Frees the map and its pages. Only for machine_deinit(). */
+void address_space_release(struct machine *machine);

@@ -1,0 +1,69 @@
+#include "emulated/machine/journal.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+static void release(const struct leftover *leftover)
+{
+    if (leftover->mapped_size)
+        munmap(leftover->pointer, leftover->mapped_size);
+    else
+        free(leftover->pointer);
+}
+
+void journal_deinit(struct journal *journal)
+{
+    for (size_t i = 0; i < journal->leftovers.count; i++)
+        release(&journal->leftovers.items[i]);
+    free(journal->leftovers.items);
+    free(journal->changes.items);
+    *journal = (struct journal){0};
+}
+
+static void swap(struct change *change)
+{
+    uint64_t present = 0;
+    memcpy(&present, change->word, sizeof present);
+    memcpy(change->word, &change->other, sizeof present);
+    change->other = present;
+}
+
+void journal_move(struct journal *journal, size_t from, size_t to)
+{
+    while (from < to)
+        swap(&journal->changes.items[from++]);
+    while (from > to)
+        swap(&journal->changes.items[--from]);
+}
+
+void journal_roll_back(struct journal *journal)
+{
+    journal_move(journal, journal->changes.count, 0);
+    journal->changes.count = 0;
+}
+
+void journal_release_later(struct journal *journal, void *pointer, size_t mapped_size)
+{
+    *VECTOR_ADD(&journal->leftovers) =
+        (struct leftover){pointer, mapped_size, journal->forgotten + journal->changes.count};
+}
+
+void journal_forget(struct journal *journal, size_t count)
+{
+    if (count == 0)
+        return;
+    journal->forgotten += count;
+    journal->changes.count -= count;
+    memmove(journal->changes.items, journal->changes.items + count,
+            journal->changes.count * sizeof *journal->changes.items);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < journal->leftovers.count; i++) {
+        const struct leftover *leftover = &journal->leftovers.items[i];
+        if (leftover->time < journal->forgotten)
+            release(leftover);
+        else
+            journal->leftovers.items[kept++] = *leftover;
+    }
+    journal->leftovers.count = kept;
+}

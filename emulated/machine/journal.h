@@ -1,0 +1,70 @@
+/*
+ * A log of changed words that can be played both ways.
+ *
+ * Guest memory, registers and the true chain are all words in host memory. Each entry holds the
+ * value that its word does not hold at present, so one swap undoes a change and another redoes it.
+ */
+#pragma once
+
+#include "support/alloc.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+struct change {
+    void *word;
+    uint64_t other;
+};
+
+/** Something that is gone from the guest but that earlier moments still refer to. */
+struct leftover {
+    void *pointer;
+    /** Non-zero if it came from mmap. */
+    size_t mapped_size;
+    /** How many changes there had ever been when it was let go. */
+    uint64_t time;
+};
+
+/** Zero is a valid empty journal. */
+struct journal {
+    VECTOR(struct change) changes;
+    VECTOR(struct leftover) leftovers;
+    uint64_t forgotten;
+};
+
+void journal_deinit(struct journal *journal);
+
+/** Call before changing the 8 bytes at `word`. */
+static inline void journal_note(struct journal *journal, void *word)
+{
+    struct change *change = journal->changes.count < journal->changes.capacity
+                                ? &journal->changes.items[journal->changes.count++]
+                                : VECTOR_ADD(&journal->changes);
+    change->word = word;
+    memcpy(&change->other, word, sizeof change->other);
+}
+
+static inline void journal_set(struct journal *journal, uint64_t *word, uint64_t value)
+{
+    if (*word != value) {
+        journal_note(journal, word);
+        *word = value;
+    }
+}
+
+/** For members that are pointers. */
+#define JOURNAL_SET_POINTER(journal, member, value)                                                \
+    (journal_note(journal, (void *)&(member)), (member) = (value))
+
+/** With the first `from` changes in force, undoes or redoes until the first `to` are. */
+void journal_move(struct journal *journal, size_t from, size_t to);
+
+/** Undoes all changes and empties the journal. */
+void journal_roll_back(struct journal *journal);
+
+/** Frees `pointer`, or unmaps it, once no moment that the journal can return to needs it. */
+void journal_release_later(struct journal *journal, void *pointer, size_t mapped_size);
+
+/** Makes the first `count` changes permanent. Later positions move down by `count`. */
+void journal_forget(struct journal *journal, size_t count);

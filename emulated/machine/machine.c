@@ -1,0 +1,282 @@
+#include "emulated/machine/machine.h"
+
+#include "emulated/machine/address_space.h"
+#include "support/endian.h"
+
+#include <stdlib.h>
+#include <unicorn/unicorn.h>
+
+/** With an `until` of 0, Unicorn would take a call to address 0 for the end of the run. */
+static const uint64_t never_reached = 0xfffffff000;
+static const uint64_t stub_address = 0xffffff0000;
+
+enum {
+    STUB_PAGE_SIZE = 8192
+};
+
+struct site *machine_site(struct machine *machine, uint64_t pc)
+{
+    struct site *site = map_get(&machine->sites, pc);
+    if (!site) {
+        site = arena_allocate(&machine->arena, 1, sizeof *site);
+        site->pc = pc;
+        map_put(&machine->sites, pc, site);
+    }
+    return site;
+}
+
+static struct site *decoded_site(struct machine *machine, uint64_t pc)
+{
+    struct site *site = machine_site(machine, pc);
+    if (site->epoch == machine->code_epoch)
+        return site;
+    site->epoch = machine->code_epoch;
+    site->instruction = (struct instruction){0};
+    size_t available = 0;
+    const uint8_t *code = memory_span(machine->map, pc, ACCESS_EXECUTE, &available);
+    if (code)
+        machine->arch->cpu->decode(code, available, &site->instruction);
+    return site;
+}
+
+static void read_batch(struct machine *machine, struct register_batch *batch)
+{
+    uc_reg_read_batch(machine->engine, batch->ids, batch->targets, batch->count);
+    for (int i = 0; i < batch->count; i++) {
+        struct register_value *value = &machine->registers.value[batch->numbers[i]];
+        journal_set(&machine->journal, &value->low, batch->values[i].low);
+        journal_set(&machine->journal, &value->high, batch->values[i].high);
+    }
+}
+
+static void read_registers(struct machine *machine)
+{
+    read_batch(machine, &machine->scalars);
+    if (machine->vectors_are_stale)
+        read_batch(machine, &machine->vectors);
+    machine->vectors_are_stale = false;
+}
+
+void machine_set_register(struct machine *machine, uint32_t number, uint64_t value)
+{
+    const struct arch_register *target = &machine->arch->registers[number];
+    struct register_value wide = {value, 0};
+    uc_reg_write(machine->engine, target->unicorn, &wide);
+    machine->vectors_are_stale |= target->is_vector;
+}
+
+static void pause_for(struct machine *machine, enum pause pause)
+{
+    machine->pause = pause;
+    uc_emu_stop(machine->engine);
+}
+
+void machine_jump(struct machine *machine, uint64_t target, unsigned delay)
+{
+    machine->jump_target = target;
+    machine->jump_delay = delay;
+    if (delay == 0)
+        machine->pause = PAUSE_JUMP;
+}
+
+void machine_fail(struct machine *machine, enum fault_kind kind, uint64_t address)
+{
+    machine->fault = (struct fault){kind, address};
+    machine->pause = PAUSE_FAULT;
+}
+
+/** Shows the next instruction to the observer, and says whether Unicorn may run it. */
+static enum pause begin_instruction(struct machine *machine, struct site *site)
+{
+    const struct instruction *instruction = &site->instruction;
+    machine->site = site;
+    site->visits++;
+    if (machine->observe || instruction->assist || instruction->is_syscall)
+        read_registers(machine);
+    if (machine->observe && !machine->observe(machine->observer))
+        return PAUSE_ASKED;
+    if (!machine->observe)
+        journal_forget(&machine->journal, machine->journal.changes.count);
+    if (instruction->refusal)
+        return PAUSE_REFUSED;
+    if (instruction->is_syscall)
+        return PAUSE_SYSCALL;
+    machine->vectors_are_stale |= instruction->may_write_vectors;
+    if (instruction->assist)
+        machine->arch->cpu->assist(machine, instruction);
+    return machine->pause;
+}
+
+static void on_code(uc_engine *engine, uint64_t pc, uint32_t size, void *context)
+{
+    (void)engine, (void)size;
+    struct machine *machine = context;
+    if (machine->is_running_stub || machine->pause != PAUSE_NONE)
+        return;
+    if (machine->jump_delay && --machine->jump_delay == 0) {
+        pause_for(machine, PAUSE_JUMP);
+        return;
+    }
+    if (machine->site && machine->site->pc == pc && machine->site->instruction.repeats)
+        return;
+    struct site *site = decoded_site(machine, pc);
+    enum pause pause = machine->instruction_count++ == machine->instruction_limit
+                           ? PAUSE_INSTRUCTION_LIMIT
+                           : begin_instruction(machine, site);
+    if (pause != PAUSE_NONE)
+        pause_for(machine, pause);
+}
+
+static void on_write(uc_engine *engine, uc_mem_type type, uint64_t address, int size, int64_t value,
+                     void *context)
+{
+    (void)engine, (void)type;
+    struct machine *machine = context;
+    const struct mapping *mapping = memory_find(machine->map, address);
+    if (!mapping || !(mapping->access & ACCESS_WRITE))
+        return;
+    // A string instruction that stores bytes needs each word noted only once.
+    const struct journal *journal = &machine->journal;
+    const uint8_t *word = mapping->bytes + ((address & ~7UL) - mapping->start);
+    bool is_noted = size == 1 && machine->site->instruction.repeats && journal->changes.count &&
+                    journal->changes.items[journal->changes.count - 1].word == word &&
+                    machine->written_during == machine->instruction_count;
+    machine->written_during = machine->instruction_count;
+    if (machine->observe && !is_noted)
+        memory_note_write(machine->map, &machine->journal, address, (size_t)size);
+    if (mapping->access & ACCESS_EXECUTE)
+        machine->code_epoch++;
+    if (mapping->rewritten && address + (uint64_t)size <= mapping->end)
+        store_word(mapping->bytes + (address - mapping->start), (size_t)size,
+                   machine->arch->big_endian, (uint64_t)value);
+}
+
+static bool on_bad_access(uc_engine *engine, uc_mem_type type, uint64_t address, int size,
+                          int64_t value, void *context)
+{
+    (void)engine, (void)size, (void)value;
+    struct machine *machine = context;
+    bool is_write = type == UC_MEM_WRITE_UNMAPPED || type == UC_MEM_WRITE_PROT;
+    bool is_fetch = type == UC_MEM_FETCH_UNMAPPED || type == UC_MEM_FETCH_PROT;
+    if (machine->pause == PAUSE_NONE)
+        machine_fail(machine,
+                     is_fetch   ? FAULT_FETCH
+                     : is_write ? FAULT_WRITE
+                                : FAULT_READ,
+                     address);
+    return false;
+}
+
+static void on_trap(uc_engine *engine, uint32_t number, void *context)
+{
+    struct machine *machine = context;
+    if (machine->pause == PAUSE_NONE)
+        machine_fail(machine, FAULT_TRAP, number);
+    uc_emu_stop(engine);
+}
+
+/** Unicorn announces no instruction at an address with no code, but the stack there is real. */
+static enum pause arrive_at_no_code(struct machine *machine)
+{
+    if (machine->jump_delay == 1)
+        return PAUSE_JUMP;
+    machine->previous_pc = machine->site ? machine->site->pc : 0;
+    machine->site = decoded_site(machine, machine->fault.address);
+    machine->site->visits++;
+    read_registers(machine);
+    return !machine->observe || machine->observe(machine->observer) ? PAUSE_FAULT : PAUSE_ASKED;
+}
+
+enum pause machine_run(struct machine *machine)
+{
+    do {
+        machine->pause = PAUSE_NONE;
+        machine->fault.kind = FAULT_NONE;
+        machine->jump_delay = 0;
+        uc_emu_start(machine->engine, machine->jump_target, never_reached, 0, 0);
+        if (machine->pause == PAUSE_NONE)
+            machine_fail(machine, FAULT_TRAP, 0);
+        if (machine->fault.kind == FAULT_FETCH)
+            machine->pause = arrive_at_no_code(machine);
+    } while (machine->pause == PAUSE_JUMP);
+    return machine->pause;
+}
+
+bool machine_run_stub(struct machine *machine, const uint32_t *words, size_t count)
+{
+    uint8_t code[64];
+    for (size_t i = 0; i < count; i++)
+        store_word(code + 4 * i, 4, machine->arch->big_endian, words[i]);
+    uc_engine *engine = machine->engine;
+    uint64_t end = stub_address + 4 * count;
+    machine->is_running_stub = true;
+    bool ok = uc_mem_map(engine, stub_address, STUB_PAGE_SIZE, UC_PROT_ALL) == UC_ERR_OK &&
+              uc_mem_write(engine, stub_address, code, 4 * count) == UC_ERR_OK &&
+              uc_emu_start(engine, stub_address, end, 0, 0) == UC_ERR_OK;
+    uc_ctl_remove_cache(engine, stub_address, end + 4);
+    uc_mem_unmap(engine, stub_address, STUB_PAGE_SIZE);
+    machine->is_running_stub = false;
+    return ok;
+}
+
+static void plan_batches(struct machine *machine)
+{
+    for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
+        const struct arch_register *source = &machine->arch->registers[number];
+        if (!source->name)
+            continue;
+        struct register_batch *batch = source->is_vector ? &machine->vectors : &machine->scalars;
+        batch->ids[batch->count] = source->unicorn;
+        batch->numbers[batch->count] = number;
+        batch->targets[batch->count] = &batch->values[batch->count];
+        batch->count++;
+    }
+}
+
+static bool add_hook(struct machine *machine, int type, void (*callback)(void))
+{
+    // ISO C has no cast from a function pointer to the `void *` that Unicorn takes.
+    void *pointer = NULL;
+    memcpy(&pointer, &callback, sizeof pointer);
+    uc_hook hook = 0;
+    return uc_hook_add(machine->engine, &hook, type, pointer, machine, 1, 0) == UC_ERR_OK;
+}
+
+bool machine_init(struct machine *machine, const struct image *image, struct error *error)
+{
+    const struct arch_cpu *cpu = image->arch->cpu;
+    *machine = (struct machine){
+        .arch = image->arch,
+        .image = image,
+        .map = allocate(1, sizeof *machine->map),
+        .cpu_state = allocate(1, cpu->state_size),
+        .instruction_limit = UINT64_MAX,
+        .code_epoch = 1,
+        .vectors_are_stale = true,
+    };
+    plan_batches(machine);
+    uc_err status =
+        uc_open((uc_arch)cpu->unicorn_arch, (uc_mode)cpu->unicorn_mode, &machine->engine);
+    if (status != UC_ERR_OK)
+        return FAIL_HARNESS(error, "Unicorn cannot run %s: %s", image->arch->name,
+                            uc_strerror(status));
+    if (cpu->prepare && !cpu->prepare(machine, error))
+        return false;
+    if (!add_hook(machine, UC_HOOK_CODE, (void (*)(void))on_code) ||
+        !add_hook(machine, UC_HOOK_MEM_WRITE, (void (*)(void))on_write) ||
+        !add_hook(machine, UC_HOOK_MEM_INVALID, (void (*)(void))on_bad_access) ||
+        !add_hook(machine, UC_HOOK_INTR, (void (*)(void))on_trap))
+        return FAIL_HARNESS(error, "Unicorn refused a hook");
+    return true;
+}
+
+void machine_deinit(struct machine *machine)
+{
+    if (machine->engine)
+        uc_close(machine->engine);
+    address_space_release(machine);
+    journal_deinit(&machine->journal);
+    map_deinit(&machine->sites);
+    arena_deinit(&machine->arena);
+    free(machine->cpu_state);
+}

@@ -1,0 +1,141 @@
+/* One guest CPU and its memory, run by Unicorn. All that changes goes through the journal. */
+#pragma once
+
+#include "emulated/arch/cpu.h"
+#include "emulated/image/image.h"
+#include "emulated/machine/memory.h"
+#include "support/map.h"
+
+struct register_value {
+    uint64_t low;
+    uint64_t high;
+};
+
+struct registers {
+    /** Indexed by DWARF number. */
+    struct register_value value[REGISTER_LIMIT];
+    uint64_t thread_pointer;
+};
+
+/** What is known about one code address. */
+struct site {
+    uint64_t pc;
+    struct instruction instruction;
+    /** The machine's code_epoch when it was decoded. */
+    uint64_t epoch;
+    uint64_t visits;
+    /* The recorder's notes. */
+    bool was_called;
+    bool was_returned_to;
+    /** If a call has had this as its resume address: that call's address, and when first. */
+    uint64_t call_pc;
+    uint64_t first_call_step;
+};
+
+enum fault_kind {
+    FAULT_NONE,
+    FAULT_READ,
+    FAULT_WRITE,
+    FAULT_FETCH,
+    /** An illegal instruction, a division by zero, a breakpoint. */
+    FAULT_TRAP,
+};
+
+struct fault {
+    enum fault_kind kind;
+    /** What it tried to reach; for a trap, Unicorn's number. */
+    uint64_t address;
+};
+
+/** Why machine_run() came back. */
+enum pause {
+    PAUSE_NONE,
+    /** The observer asked. The current instruction has not run. */
+    PAUSE_ASKED,
+    /** The current instruction is a system call, for the caller to perform. */
+    PAUSE_SYSCALL,
+    /** The current instruction failed: see `fault`. */
+    PAUSE_FAULT,
+    /** The current instruction cannot be emulated. */
+    PAUSE_REFUSED,
+    PAUSE_INSTRUCTION_LIMIT,
+    /** Private to machine_run(). */
+    PAUSE_JUMP,
+};
+
+/** Registers that Unicorn is asked for in one call. */
+struct register_batch {
+    int count;
+    int ids[REGISTER_LIMIT];
+    uint32_t numbers[REGISTER_LIMIT];
+    void *targets[REGISTER_LIMIT];
+    struct register_value values[REGISTER_LIMIT];
+};
+
+struct machine {
+    const struct arch *arch;
+    const struct image *image;
+    struct uc_struct *engine;
+    struct journal journal;
+    const struct memory_map *map;
+    /** As they stand before the current instruction. */
+    struct registers registers;
+    void *cpu_state;
+
+    /** The current instruction, and how many have begun. */
+    struct site *site;
+    uint64_t instruction_count;
+    uint64_t instruction_limit;
+    struct fault fault;
+    /** After FAULT_FETCH, the last instruction that ran. */
+    uint64_t previous_pc;
+
+    /**
+     * Called before each instruction, and at an address with no code. Returns false to pause.
+     * With no observer the machine runs faster, and `registers` are valid only at a pause.
+     */
+    bool (*observe)(void *observer);
+    void *observer;
+
+    /* Private to the machine's own files. */
+    struct map sites;
+    struct arena arena;
+    uint64_t code_epoch;
+    /** The instruction_count at the last write to memory. */
+    uint64_t written_during;
+    enum pause pause;
+    /** A jump that takes effect after `jump_delay` - 1 more instructions; 0 if there is none. */
+    unsigned jump_delay;
+    uint64_t jump_target;
+    bool is_running_stub;
+    bool vectors_are_stale;
+    struct register_batch scalars;
+    struct register_batch vectors;
+};
+
+/** `machine` must not move afterwards. Deinit it either way. */
+bool machine_init(struct machine *machine, const struct image *image, struct error *error);
+void machine_deinit(struct machine *machine);
+
+/** Runs from the target of the last machine_jump() until something needs the caller. */
+enum pause machine_run(struct machine *machine);
+
+/** Goes on at `target`: now, or after the current instruction and `delay` - 1 more. */
+void machine_jump(struct machine *machine, uint64_t target, unsigned delay);
+
+/** From an assist: the current instruction fails. */
+void machine_fail(struct machine *machine, enum fault_kind kind, uint64_t address);
+
+/** Runs straight-line code that is no part of the guest, while the machine is paused. */
+bool machine_run_stub(struct machine *machine, const uint32_t *words, size_t count);
+
+/** Creates the site if it is new. */
+struct site *machine_site(struct machine *machine, uint64_t pc);
+
+static inline uint64_t machine_register(const struct machine *machine, uint32_t number)
+{
+    return machine->registers.value[number].low;
+}
+
+/** Writes to the engine. `registers` follow at the next instruction. */
+void machine_set_register(struct machine *machine, uint32_t number, uint64_t value);

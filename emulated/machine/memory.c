@@ -1,0 +1,62 @@
+#include "emulated/machine/memory.h"
+
+const struct mapping *memory_find(const struct memory_map *map, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = map->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (map->mappings[middle].end <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < map->count && map->mappings[low].start <= address ? &map->mappings[low] : NULL;
+}
+
+uint8_t *memory_span(const struct memory_map *map, uint64_t address, unsigned access,
+                     size_t *available)
+{
+    const struct mapping *mapping = memory_find(map, address);
+    *available = 0;
+    if (!mapping || !(mapping->access & access))
+        return NULL;
+    *available = mapping->end - address;
+    return mapping->bytes + (address - mapping->start);
+}
+
+bool memory_read(const struct memory_map *map, uint64_t address, void *buffer, size_t size)
+{
+    for (size_t done = 0, count = 0; done < size; done += count) {
+        const uint8_t *bytes = memory_span(map, address + done, ACCESS_READ, &count);
+        if (!bytes)
+            return false;
+        count = count < size - done ? count : size - done;
+        memcpy((uint8_t *)buffer + done, bytes, count);
+    }
+    return true;
+}
+
+void memory_note_write(const struct memory_map *map, struct journal *journal, uint64_t address,
+                       size_t size)
+{
+    for (uint64_t word = address & ~7UL; word < address + size; word += 8) {
+        size_t available = 0;
+        uint8_t *bytes = memory_span(map, word, ACCESS_WRITE, &available);
+        if (bytes)
+            journal_note(journal, bytes);
+    }
+}
+
+bool memory_write(const struct memory_map *map, struct journal *journal, uint64_t address,
+                  const void *buffer, size_t size)
+{
+    memory_note_write(map, journal, address, size);
+    for (size_t done = 0, count = 0; done < size; done += count) {
+        uint8_t *bytes = memory_span(map, address + done, ACCESS_WRITE, &count);
+        if (!bytes)
+            return false;
+        count = count < size - done ? count : size - done;
+        memcpy(bytes, (const uint8_t *)buffer + done, count);
+    }
+    return true;
+}

@@ -1,0 +1,43 @@
+/* The guest's address space as a value: what is mapped where, and access to its bytes. */
+#pragma once
+
+#include "emulated/image/module.h"
+#include "emulated/machine/journal.h"
+
+struct mapping {
+    uint64_t start;
+    uint64_t end;
+    /** A set of enum access. */
+    unsigned access;
+    /** A module's name, a word in brackets, or "". */
+    const char *name;
+    /** The module that it is part of, or NULL. */
+    const struct module *module;
+    uint8_t *bytes;
+    /** What Unicorn runs in place of `bytes`, if the architecture rewrites code. Else NULL. */
+    uint8_t *rewritten;
+};
+
+/** Never changes: mapping or unmapping makes a new one. */
+struct memory_map {
+    size_t count;
+    /** In order of address. */
+    struct mapping mappings[];
+};
+
+const struct mapping *memory_find(const struct memory_map *map, uint64_t address);
+
+/** Returns the bytes at `address` and how many follow in that mapping, if it allows `access`. */
+uint8_t *memory_span(const struct memory_map *map, uint64_t address, unsigned access,
+                     size_t *available);
+
+/** Fails if any of the bytes is not readable. */
+bool memory_read(const struct memory_map *map, uint64_t address, void *buffer, size_t size);
+
+/** Fails, perhaps after some bytes, if any of them is not writable. */
+bool memory_write(const struct memory_map *map, struct journal *journal, uint64_t address,
+                  const void *buffer, size_t size);
+
+/** Notes in the journal the words that a write is about to change. */
+void memory_note_write(const struct memory_map *map, struct journal *journal, uint64_t address,
+                       size_t size);

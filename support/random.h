@@ -1,0 +1,17 @@
+/* Repeatable pseudo-random words. */
+#pragma once
+
+#include <stdint.h>
+
+/** A bijection that spreads every input bit over the output (SplitMix64's finaliser). */
+static inline uint64_t mix_bits(uint64_t word)
+{
+    word = (word ^ (word >> 30)) * 0xbf58476d1ce4e5b9;
+    word = (word ^ (word >> 27)) * 0x94d049bb133111eb;
+    return word ^ (word >> 31);
+}
+
+static inline uint64_t next_random(uint64_t *state)
+{
+    return mix_bits(*state += 0x9e3779b97f4a7c15);
+}
