@@ -48,12 +48,12 @@ struct function {
     enum unwind_info unwind_info;
     /** Bytes of locals. */
     uint32_t size;
+    /** It calls itself this many times before it makes its other calls. */
+    uint32_t recurse;
     /** How many callee-saved registers it uses. */
     uint32_t save_count;
     /** Their names, or NULL to leave the choice to the architecture. */
     const struct name *save_names;
-    /** It calls itself this many times before it makes its other calls. */
-    uint32_t recurse;
     const struct name *calls;
     size_t call_count;
     /** At most one of these is given. */

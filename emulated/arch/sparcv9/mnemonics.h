@@ -55,10 +55,11 @@ static inline void put(struct code *code, uint32_t instruction)
     bytes_add_word(&code->text, 4, instruction);
 }
 
+/** `rs2` is a register or an immediate(). */
 static inline void put_format3(struct code *code, uint32_t format, uint32_t op3, uint32_t rs1,
-                               uint32_t operand, uint32_t rd)
+                               uint32_t rs2, uint32_t rd)
 {
-    put(code, format | field(rd, 5, 25) | field(op3, 6, 19) | field(rs1, 5, 14) | operand);
+    put(code, format | field(rd, 5, 25) | field(op3, 6, 19) | field(rs1, 5, 14) | rs2);
 }
 
 static inline uint32_t immediate(int64_t value)

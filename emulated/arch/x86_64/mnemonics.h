@@ -81,7 +81,8 @@ static inline void put_signed(struct code *code, int64_t value)
 static inline void put_modrm(struct code *code, uint32_t opcode, uint32_t mod, uint32_t field,
                              uint32_t reg)
 {
-    put_byte(code, REX_W | (field & 8 ? REX_R : 0U) | (reg >= X86_64_R8 ? REX_B : 0U));
+    uint32_t rex = opcode == OP_GROUP5 ? REX : REX_W; // A push is 64 bits wide already.
+    put_byte(code, rex | (field & 8 ? REX_R : 0U) | (reg >= X86_64_R8 ? REX_B : 0U));
     put_byte(code, opcode);
     put_byte(code, mod | (field & 7) << 3 | (encoding(reg) & 7));
 }
