@@ -42,6 +42,8 @@ struct image {
     /** In order of address. A real program has none. */
     const struct function_note *notes;
     size_t note_count;
+    /** Snapshots show only the register windows that were spilled, not all as a debugger would. */
+    bool windows_are_live;
 };
 
 /** Loads a static ELF program. Deinit `image` either way. */

@@ -1,0 +1,43 @@
+/* The true chain of calls, kept up to date as the guest runs. */
+#pragma once
+
+#include "emulated/record/frame.h"
+
+enum {
+    DEPTH_LIMIT = 250000,
+    SUSPENDED_LIMIT = 65536,
+};
+
+struct chain {
+    struct machine *machine;
+    /** The caller of the running function, or NULL in the outermost one. */
+    struct true_frame *top;
+    /** Of the running function. */
+    struct origin origin;
+    /** The sp from before the running function first loaded a new one, or 0. */
+    uint64_t sp_before_load;
+    /** Chains that wait on other stacks, by the sp of their innermost frame. */
+    struct map suspended;
+};
+
+void chain_init(struct chain *chain, struct machine *machine);
+void chain_deinit(struct chain *chain);
+
+/** A frame with the machine's present registers. It is in no chain yet. */
+struct true_frame *chain_new_frame(const struct chain *chain, uint64_t pc, uint64_t sp);
+
+/** Makes `frame` the caller of the function that begins at the machine's pc. */
+bool chain_push(struct chain *chain, struct true_frame *frame, struct error *error);
+
+/** The running function is replaced by the one that begins at the machine's pc. */
+void chain_tail_call(struct chain *chain);
+
+/** Goes on in `frame`, which is in the running chain, and ends the calls inside it. */
+void chain_unwind_to(struct chain *chain, struct true_frame *frame);
+
+/** Sets the running chain aside for a suspended one or, if `other` is NULL, for an empty one. */
+bool chain_switch(struct chain *chain, struct true_frame *other, struct error *error);
+
+/** Notes which of its caller's registers the last instruction put away, from what it changed. */
+void chain_note_saves(struct chain *chain, const struct instruction *instruction,
+                      const struct change *changes, size_t count);

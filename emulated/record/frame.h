@@ -1,0 +1,57 @@
+/* A frame of the true stack. */
+#pragma once
+
+#include "emulated/machine/machine.h"
+#include "support/endian.h"
+
+/** How execution got into the code that a frame is running. It names code that has no symbol. */
+struct origin {
+    /** The target of the call, or of the last jump that was surely a tail call. */
+    uint64_t entry;
+    /** The target of the last jump that may have been one. */
+    uint64_t landing;
+};
+
+/** Masks have bit i, and arrays element i, for arch->callee_saved[i]. */
+struct true_frame {
+    /** NULL in the outermost frame. */
+    struct true_frame *caller;
+    /** Where it will resume. */
+    uint64_t pc;
+    /** The raw register, as it stood before the call. */
+    uint64_t sp;
+    /** The address of its call instruction. */
+    uint64_t call_pc;
+    struct origin origin;
+    uint64_t registers[CALLEE_SAVED_LIMIT];
+    /** Set if it was stopped rather than made a call. Its pc is then exact. */
+    const struct registers *interrupted;
+
+    /** The registers that its callee has put away so far, and where, if that is known. */
+    uint64_t saved;
+    const void *slots[CALLEE_SAVED_LIMIT];
+
+    /* Hindsight: set when the call ends, and so already in force at the stops before. */
+
+    bool returned;
+    /** The registers that its callee returned changed. */
+    uint32_t changed;
+    /** The call only read the pc, so this is no frame. */
+    bool is_void;
+    /** If its callee left by a non-local jump or a context switch: the frame it reached. */
+    const struct true_frame *reached;
+    /** The call and the jump together were one indirect jump, as in a retpoline. */
+    bool was_detour;
+
+    /* Private to the chain. */
+    bool may_be_void;
+    uint32_t depth;
+    uint64_t call_step;
+    uint64_t sp_before_load;
+};
+
+/** A slot is a register, in the host's byte order, or memory, in the guest's. */
+static inline bool slot_holds(const struct arch *arch, const void *slot, uint64_t value)
+{
+    return load_word(slot, 8, false) == value || load_word(slot, 8, arch->big_endian) == value;
+}

@@ -1,0 +1,79 @@
+#include "emulated/record/snapshot.h"
+
+#include <stdlib.h>
+
+bool snapshot_window(const struct snapshot *snapshot, uint64_t sp, uint64_t window[WINDOW_SIZE])
+{
+    const struct arch_cpu *cpu = snapshot->arch->cpu;
+    return snapshot->image->windows_are_live && cpu->read_window &&
+           cpu->read_window(snapshot->machine, sp, window);
+}
+
+bool snapshot_has_seen_call_to_resume_at(const struct snapshot *snapshot, uint64_t address)
+{
+    const struct site *site = map_get(&snapshot->machine->sites, address);
+    return site && site->call_pc && site->first_call_step <= snapshot->step;
+}
+
+/**
+ * A callee that returns shows what it preserves. One that does not, or not within the recorder's
+ * sight, answers for a register as long as it keeps the value: in place, or where it saved it.
+ */
+static uint32_t unjudged_registers(const struct arch *arch, const struct true_frame *frame,
+                                   const struct truth_entry *callee)
+{
+    if (frame->returned || frame->interrupted)
+        return frame->changed;
+    uint32_t unjudged = 0;
+    for (size_t i = 0; i < arch->callee_saved_count; i++) {
+        uint32_t bit = 1U << i;
+        uint64_t value = frame->registers[i];
+        bool is_kept = frame->saved & bit
+                           ? !frame->slots[i] || slot_holds(arch, frame->slots[i], value)
+                           : callee->frame->registers[i] == value && !(callee->unjudged & bit);
+        unjudged |= is_kept ? 0 : bit;
+    }
+    return unjudged;
+}
+
+static void set_innermost(struct true_frame *frame, const struct snapshot *snapshot)
+{
+    frame->pc = snapshot->pc;
+    frame->sp = snapshot_sp(snapshot);
+    frame->origin = snapshot->origin;
+    frame->interrupted = snapshot->registers;
+    for (size_t i = 0; i < snapshot->arch->callee_saved_count; i++)
+        frame->registers[i] = snapshot->registers->value[snapshot->arch->callee_saved[i]].low;
+}
+
+bool truth_collect(struct truth *truth, const struct snapshot *snapshot, enum true_chain which)
+{
+    set_innermost(&truth->innermost, snapshot);
+    truth->frames.count = 0;
+    *VECTOR_ADD(&truth->frames) = (struct truth_entry){&truth->innermost, 0};
+
+    bool is_found = which == CHAIN_OF_CALLS;
+    for (const struct true_frame *frame = snapshot->top; frame; frame = frame->caller) {
+        struct truth_entry entry = {frame, 0};
+        if (frame->is_void)
+            continue;
+        if (!is_found && which == CHAIN_WITHOUT_DETOUR && frame->was_detour) {
+            is_found = true;
+            continue;
+        }
+        if (!is_found && which == CHAIN_REACHED && frame->reached) {
+            is_found = true;
+            entry.frame = frame = frame->reached;
+        } else {
+            entry.unjudged = unjudged_registers(snapshot->arch, frame,
+                                                &truth->frames.items[truth->frames.count - 1]);
+        }
+        *VECTOR_ADD(&truth->frames) = entry;
+    }
+    return is_found;
+}
+
+void truth_deinit(struct truth *truth)
+{
+    free(truth->frames.items);
+}

@@ -1,0 +1,60 @@
+/* One instant of a guest: what an unwinder may see, and beside it the truth. */
+#pragma once
+
+#include "emulated/record/frame.h"
+
+struct snapshot {
+    const struct arch *arch;
+    const struct image *image;
+    uint64_t pc;
+    /** The pc that follows: it differs from pc + 4 in a delay slot. */
+    uint64_t npc;
+    /** Counts the arrivals at this pc, from 1. */
+    uint64_t visit;
+    const struct registers *registers;
+    const struct memory_map *map;
+
+    /* Private. */
+    const struct machine *machine;
+    uint64_t step;
+    const struct true_frame *top;
+    struct origin origin;
+};
+
+static inline uint64_t snapshot_sp(const struct snapshot *snapshot)
+{
+    return snapshot->registers->value[snapshot->arch->sp_register].low;
+}
+
+/** Gives the register window whose sp register is `sp`, if its save area is stale. */
+bool snapshot_window(const struct snapshot *snapshot, uint64_t sp, uint64_t window[WINDOW_SIZE]);
+
+/** True if some call before this instant had `address` as its resume address. */
+bool snapshot_has_seen_call_to_resume_at(const struct snapshot *snapshot, uint64_t address);
+
+struct truth_entry {
+    const struct true_frame *frame;
+    /** The callee-saved registers whose values no unwinder can be expected to recover. */
+    uint32_t unjudged;
+};
+
+/** A true chain, innermost frame first. Zero is valid, and it may be filled again and again. */
+struct truth {
+    VECTOR(struct truth_entry) frames;
+    struct true_frame innermost;
+};
+
+/** Inside a function that makes a non-local jump or a context switch, several chains are true. */
+enum true_chain {
+    /** The calls that led here. */
+    CHAIN_OF_CALLS,
+    /** As though the place that the jump reaches had called the function. */
+    CHAIN_REACHED,
+    /** In a retpoline: without the call that only makes the jump. */
+    CHAIN_WITHOUT_DETOUR,
+    CHAIN_COUNT,
+};
+
+/** Returns false if there is no such chain here. There is always a CHAIN_OF_CALLS. */
+bool truth_collect(struct truth *truth, const struct snapshot *snapshot, enum true_chain which);
+void truth_deinit(struct truth *truth);

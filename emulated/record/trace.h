@@ -1,0 +1,36 @@
+/* A stretch of execution, which can be put back to any of its instructions. */
+#pragma once
+
+#include "emulated/record/chain.h"
+#include "emulated/record/snapshot.h"
+
+/** The moment before one instruction. */
+struct step {
+    uint64_t pc;
+    uint64_t npc;
+    uint64_t visit;
+    /** How many of the journal's changes are in force. */
+    size_t position;
+    /** It was chosen for a walk. */
+    bool is_stop;
+};
+
+struct trace {
+    const struct step *steps;
+    size_t count;
+    size_t stop_count;
+    /** How many steps came before these. */
+    uint64_t first;
+
+    /* Private. */
+    struct chain *chain;
+    size_t position;
+    /** What a view changed on top of the step. */
+    struct journal view;
+};
+
+/** Takes time in proportion to the distance. The snapshot is valid until the next seek. */
+void trace_seek(struct trace *trace, size_t index, struct snapshot *snapshot);
+
+/** Puts the guest back as the recorder left it. */
+void trace_close(struct trace *trace);

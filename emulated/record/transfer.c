@@ -1,0 +1,365 @@
+#include "emulated/record/transfer.h"
+
+enum {
+    /** A retpoline overwrites the return address and returns. One more allows for a barrier. */
+    DETOUR_LENGTH = 3,
+};
+
+/** The facts about one transfer. */
+struct transfer_facts {
+    struct chain *chain;
+    struct machine *machine;
+    const struct site *from;
+    enum transfer opcode;
+    struct site *target;
+    uint64_t sp;
+    /** Bytes that a call pushes. */
+    uint64_t pushed;
+    struct error *error;
+};
+
+static const struct symbol *function_at(const struct machine *machine, uint64_t pc)
+{
+    const struct mapping *mapping = memory_find(machine->map, pc);
+    return mapping && mapping->module ? module_function_at(mapping->module, pc) : NULL;
+}
+
+static bool function_begins_at_target(const struct transfer_facts *facts)
+{
+    const struct symbol *function = function_at(facts->machine, facts->target->pc);
+    return function ? function->address == facts->target->pc : facts->target->was_called;
+}
+
+static bool target_is_in_function_of(const struct transfer_facts *facts, uint64_t pc)
+{
+    const struct symbol *function = function_at(facts->machine, facts->target->pc);
+    return function && function == function_at(facts->machine, pc);
+}
+
+/** Where the code at the target would return to, if it were a function just entered. */
+static uint64_t resume_address(const struct transfer_facts *facts)
+{
+    const struct arch *arch = facts->machine->arch;
+    uint8_t word[8] = {0};
+    if (!facts->pushed)
+        return (machine_register(facts->machine, arch->link_register) & ~arch->cpu->signing_mask) +
+               arch->return_offset;
+    memory_read(facts->machine->map, facts->sp, word, sizeof word);
+    return load_word(word, sizeof word, arch->big_endian);
+}
+
+static bool sp_is_as_at_entry(const struct transfer_facts *facts)
+{
+    return facts->chain->top && facts->sp + facts->pushed == facts->chain->top->sp;
+}
+
+static bool push_call(const struct transfer_facts *facts, uint64_t resume)
+{
+    struct true_frame *frame = chain_new_frame(facts->chain, resume, facts->sp + facts->pushed);
+    frame->call_pc = facts->from->pc;
+    struct site *site = machine_site(facts->machine, resume);
+    if (!site->call_pc) {
+        site->call_pc = facts->from->pc;
+        site->first_call_step = facts->machine->instruction_count;
+    }
+    return chain_push(facts->chain, frame, facts->error);
+}
+
+static bool follow_call(const struct transfer_facts *facts)
+{
+    struct chain *chain = facts->chain;
+    uint64_t resume = resume_address(facts);
+    // A delay slot can undo the call: `restore`, or a move that puts the old %o7 back.
+    if (facts->from->instruction.has_delay_slot && sp_is_as_at_entry(facts) &&
+        resume == chain->top->pc) {
+        chain_tail_call(chain);
+        return true;
+    }
+    if (resume != facts->target->pc || function_begins_at_target(facts)) {
+        facts->target->was_called = true;
+        return push_call(facts, resume);
+    }
+    // A call to the next instruction. With no symbol there, only what follows can tell whether it
+    // reads the pc or enters the next function, never to return.
+    if (function_at(facts->machine, resume))
+        return true;
+    if (!push_call(facts, resume))
+        return false;
+    chain->top->may_be_void = true;
+    return true;
+}
+
+void follow_plain_instruction(struct chain *chain)
+{
+    const struct arch *arch = chain->machine->arch;
+    struct true_frame *top = chain->top;
+    if (top && top->may_be_void && arch->link_register == NO_REGISTER &&
+        machine_register(chain->machine, arch->sp_register) >= top->sp) {
+        top->is_void = true;
+        chain_unwind_to(chain, top);
+    }
+}
+
+/** A jump that ends no call: within the function, a tail call, or a call made by hand. */
+static bool follow_jump(const struct transfer_facts *facts)
+{
+    struct chain *chain = facts->chain;
+    const struct instruction *instruction = &facts->from->instruction;
+    uint64_t target = facts->target->pc;
+    uint64_t next = facts->from->pc + instruction->size * (instruction->has_delay_slot ? 2UL : 1UL);
+    if (target == next && !function_begins_at_target(facts))
+        return true;
+    if (!sp_is_as_at_entry(facts) || resume_address(facts) != chain->top->pc) {
+        bool is_call = facts->opcode != TRANSFER_BRANCH && resume_address(facts) == next &&
+                       !target_is_in_function_of(facts, facts->from->pc);
+        return !is_call || push_call(facts, next);
+    }
+    bool leaves_function = function_at(facts->machine, target)
+                               ? !target_is_in_function_of(facts, facts->from->pc)
+                               : target < chain->origin.entry || facts->target->was_called ||
+                                     facts->opcode >= TRANSFER_INDIRECT_JUMP;
+    if (leaves_function)
+        chain_tail_call(chain);
+    else if (facts->opcode != TRANSFER_BRANCH)
+        journal_set(&facts->machine->journal, &chain->origin.landing, target);
+    return true;
+}
+
+static void note_return(const struct transfer_facts *facts, struct true_frame *frame)
+{
+    const struct arch *arch = facts->machine->arch;
+    frame->returned = true;
+    facts->target->was_returned_to = true;
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        if (frame->registers[i] != machine_register(facts->machine, arch->callee_saved[i]))
+            frame->changed |= 1U << i;
+}
+
+static bool is_resumed(const struct transfer_facts *facts, const struct true_frame *frame)
+{
+    return frame && frame->pc == facts->target->pc &&
+           frame->sp + facts->from->instruction.pops == facts->sp;
+}
+
+static bool is_plain_return(const struct transfer_facts *facts)
+{
+    if (!is_resumed(facts, facts->chain->top) || facts->opcode == TRANSFER_BRANCH)
+        return false;
+    if (facts->opcode == TRANSFER_RETURN || facts->pushed)
+        return true;
+    // Where calls push nothing, a tail call to the function that follows a never-returning call
+    // has the same target and sp as a return.
+    return !function_begins_at_target(facts) &&
+           (facts->opcode == TRANSFER_INDIRECT_JUMP ||
+            (function_at(facts->machine, facts->target->pc) &&
+             !target_is_in_function_of(facts, facts->from->pc)));
+}
+
+/** Gives the function that made the jump its second true chain: `reached` and its callers. */
+static void note_reached(const struct transfer_facts *facts, struct true_frame *left,
+                         const struct true_frame *reached)
+{
+    while (left && left->may_be_void && left->caller) {
+        left->is_void = true;
+        left = left->caller;
+    }
+    if (!left)
+        return;
+    struct true_frame *copy = chain_new_frame(facts->chain, facts->target->pc, facts->sp);
+    copy->call_pc = facts->target->call_pc;
+    copy->caller = reached ? reached->caller : facts->chain->top;
+    copy->origin = reached ? reached->origin : facts->chain->origin;
+    journal_release_later(&facts->machine->journal, copy, 0);
+    if (left != reached || !is_resumed(facts, reached))
+        left->reached = copy;
+}
+
+/** A non-local jump into `frame`, which is in the chain whose innermost frame is `top`. */
+static bool land_in(const struct transfer_facts *facts, struct true_frame *top,
+                    struct true_frame *frame)
+{
+    struct chain *chain = facts->chain;
+    struct true_frame *left = chain->top;
+    if (top != left && !chain_switch(chain, top, facts->error))
+        return false;
+    note_reached(facts, left, frame);
+    bool is_detour = frame == left && facts->pushed &&
+                     facts->machine->instruction_count - frame->call_step <= DETOUR_LENGTH;
+    if (is_resumed(facts, frame))
+        note_return(facts, frame);
+    frame->was_detour |= is_detour;
+    chain_unwind_to(chain, frame);
+    return !is_detour || follow_jump(facts);
+}
+
+/** True if the running function has moved to another stack and kept no pointer to its frame. */
+static bool has_abandoned_its_stack(const struct transfer_facts *facts)
+{
+    const struct chain *chain = facts->chain;
+    const struct arch *arch = facts->machine->arch;
+    if (!chain->sp_before_load || chain->sp_before_load == facts->sp || sp_is_as_at_entry(facts))
+        return false;
+    uint64_t end = chain->top ? chain->top->sp : chain->sp_before_load + 1;
+    for (size_t i = 0; i < arch->callee_saved_count; i++) {
+        uint64_t value = machine_register(facts->machine, arch->callee_saved[i]);
+        if (value >= chain->sp_before_load && value < end)
+            return false;
+    }
+    return true;
+}
+
+static bool some_register_holds(const struct machine *machine, uint64_t value)
+{
+    for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
+        if (machine_register(machine, number) == value)
+            return true;
+    return false;
+}
+
+/** Rules out a non-local jump, cheaply for jump tables and tail calls. */
+static bool stays_in_its_frame(const struct transfer_facts *facts)
+{
+    const struct true_frame *top = facts->chain->top;
+    bool is_return = facts->opcode == TRANSFER_RETURN;
+    if (facts->opcode < TRANSFER_INDIRECT_JUMP)
+        return true;
+    if (has_abandoned_its_stack(facts))
+        return !is_return && target_is_in_function_of(facts, facts->from->pc);
+    if (!top || (facts->sp < top->sp && facts->target->pc != top->pc))
+        return true;
+    if (target_is_in_function_of(facts, facts->from->pc) && !(is_return && facts->pushed) &&
+        facts->target->pc != top->pc)
+        return true;
+    if (facts->target->was_returned_to && !function_begins_at_target(facts))
+        return false;
+    if (facts->pushed)
+        return !is_return && facts->target->pc != top->pc &&
+               some_register_holds(facts->machine, top->pc);
+    return facts->sp == top->sp && (!is_return || resume_address(facts) == top->pc);
+}
+
+static bool is_code(const struct machine *machine, uint64_t address)
+{
+    size_t available = 0;
+    return memory_span(machine->map, address, ACCESS_EXECUTE, &available) != NULL;
+}
+
+/** A function entered on a stack that something like makecontext() prepared. */
+static bool is_new_context(const struct transfer_facts *facts)
+{
+    if (!facts->chain->sp_before_load || facts->target->was_returned_to)
+        return false;
+    if (function_at(facts->machine, facts->target->pc))
+        return function_begins_at_target(facts);
+    uint64_t resume = resume_address(facts);
+    return resume == facts->machine->arch->return_offset ||
+           (resume != facts->target->pc && is_code(facts->machine, resume) &&
+            !machine_site(facts->machine, resume)->was_returned_to);
+}
+
+static bool enter_new_context(const struct transfer_facts *facts)
+{
+    struct chain *chain = facts->chain;
+    struct true_frame *left = chain->top;
+    uint64_t resume = resume_address(facts);
+    if (left && resume == left->pc) {
+        chain_tail_call(chain);
+        return true;
+    }
+    if (!chain_switch(chain, NULL, facts->error))
+        return false;
+    // Its root is the code that it will return to, if there is any.
+    if (resume != facts->target->pc && is_code(facts->machine, resume)) {
+        struct true_frame *root = chain_new_frame(chain, resume, facts->sp + facts->pushed);
+        root->origin = (struct origin){resume, resume};
+        root->sp_before_load = 0;
+        if (!chain_push(chain, root, facts->error))
+            return false;
+    }
+    chain_tail_call(chain);
+    note_reached(facts, left, NULL);
+    return true;
+}
+
+struct landing {
+    struct true_frame *top;
+    struct true_frame *frame;
+};
+
+/** Keeps in `best` the frame whose part of the stack most closely holds the new sp. */
+static void seek_landing(const struct transfer_facts *facts, struct true_frame *top,
+                         struct landing *best)
+{
+    for (struct true_frame *frame = top; frame; frame = frame->caller) {
+        if (is_resumed(facts, frame) && !is_resumed(facts, best->frame)) {
+            *best = (struct landing){top, frame};
+            return;
+        }
+        bool is_named = target_is_in_function_of(facts, frame->call_pc);
+        bool holds_sp = frame->sp <= facts->sp &&
+                        (!frame->caller || facts->sp < frame->caller->sp ||
+                         (frame->sp == facts->sp && (is_named || frame->caller->sp < frame->sp)));
+        bool is_plausible = frame->sp == facts->sp || is_named || facts->target->was_returned_to ||
+                            !function_at(facts->machine, facts->target->pc);
+        if (holds_sp && is_plausible && (!best->frame || frame->sp > best->frame->sp))
+            *best = (struct landing){top, frame};
+        if (best->frame == frame && frame->sp == facts->sp)
+            return;
+    }
+}
+
+static bool follow_non_local_jump(const struct transfer_facts *facts)
+{
+    struct chain *chain = facts->chain;
+    struct true_frame *waiting = map_get(&chain->suspended, facts->sp);
+    struct landing best = {0};
+    seek_landing(facts, chain->top, &best);
+    if (best.frame && best.frame->sp == facts->sp)
+        return land_in(facts, best.top, best.frame);
+    if (is_resumed(facts, waiting))
+        return land_in(facts, waiting, waiting);
+    if (is_new_context(facts))
+        return enter_new_context(facts);
+    for (size_t i = 0; i < chain->suspended.capacity; i++)
+        seek_landing(facts, chain->suspended.entries[i].value, &best);
+
+    bool is_exact = best.frame && best.frame->sp == facts->sp;
+    if (!is_exact && chain->top && facts->target->pc == chain->top->pc) {
+        // A routine such as alloca() returns with another sp.
+        note_return(facts, chain->top);
+        return land_in(facts, chain->top, chain->top);
+    }
+    if (best.frame)
+        return land_in(facts, best.top, best.frame);
+    if (!facts->target->instruction.size)
+        return true; // The fault that follows is the better message.
+    const struct image *image = facts->machine->image;
+    return FAIL(facts->error,
+                "cannot follow the jump from %s to %s: its stack pointer, 0x%lx, belongs to no "
+                "frame that a call made",
+                image_describe(image, facts->from->pc).text,
+                image_describe(image, facts->target->pc).text, facts->sp);
+}
+
+bool follow_transfer(struct chain *chain, const struct site *from, struct error *error)
+{
+    struct machine *machine = chain->machine;
+    const struct transfer_facts facts = {
+        .chain = chain,
+        .machine = machine,
+        .from = from,
+        .opcode = from->instruction.transfer,
+        .target = machine->site,
+        .sp = machine_register(machine, machine->arch->sp_register),
+        .pushed = machine->arch->link_register == NO_REGISTER ? sizeof(uint64_t) : 0,
+        .error = error,
+    };
+    if (facts.opcode == TRANSFER_CALL)
+        return follow_call(&facts);
+    if (is_plain_return(&facts)) {
+        note_return(&facts, chain->top);
+        chain_unwind_to(chain, chain->top);
+        return true;
+    }
+    return stays_in_its_frame(&facts) ? follow_jump(&facts) : follow_non_local_jump(&facts);
+}
