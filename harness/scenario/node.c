@@ -1,5 +1,6 @@
 #include "harness/scenario/node.h"
 
+#include "harness/scenario/syntax_error.h"
 #include "support/alloc.h"
 
 #include <search.h>
@@ -194,49 +195,6 @@ static bool take_event(struct builder *builder, const yaml_event_t *event)
     default:
         return true;
     }
-}
-
-static struct place place_of_mark(const char *path, yaml_mark_t mark)
-{
-    return (struct place){path, (unsigned)mark.line + 1, (unsigned)mark.column + 1};
-}
-
-static struct place place_of_offset(const char *path, const uint8_t *bytes, size_t offset)
-{
-    struct place place = {path, 1, 1};
-    for (size_t i = 0; i < offset; i++) {
-        place.line += bytes[i] == '\n';
-        place.column = bytes[i] == '\n' ? 1 : place.column + 1;
-    }
-    return place;
-}
-
-static bool is_indented_with_tab(const uint8_t *bytes, size_t size, unsigned line)
-{
-    size_t i = 0;
-    while (i < size && line > 1)
-        line -= bytes[i++] == '\n';
-    while (i < size && bytes[i] == ' ')
-        i++;
-    return i < size && bytes[i] == '\t';
-}
-
-static bool explain_bad_yaml(const yaml_parser_t *parser, const char *path, const uint8_t *bytes,
-                             size_t size, struct error *error)
-{
-    const char *problem = parser->problem ? parser->problem : "out of memory";
-    if (parser->error == YAML_READER_ERROR) {
-        size_t offset = parser->problem_offset < size ? parser->problem_offset : size;
-        return FAIL_AT(error, place_of_offset(path, bytes, offset), "not UTF-8 text: %s", problem);
-    }
-    struct place place = place_of_mark(path, parser->problem_mark);
-    if (parser->error == YAML_SCANNER_ERROR && is_indented_with_tab(bytes, size, place.line))
-        return FAIL_AT(error, place, "this line is indented with a tab; YAML needs spaces");
-    if (!parser->context)
-        return FAIL_AT(error, place, "bad YAML: %s", problem);
-    struct place start = place_of_mark(path, parser->context_mark);
-    return FAIL_AT(error, place, "bad YAML: %s (%s at %u:%u)", problem, parser->context, start.line,
-                   start.column);
 }
 
 bool node_parse(const struct node **root, struct arena *arena, const char *path,
