@@ -1,0 +1,15 @@
+/* Programs written as C literals: PROGRAM({NAME("f"), SHAPE_SP, CALLS(NAME("g"))}, ...). */
+#pragma once
+
+#include "emulated/synth/program.h"
+#include "support/alloc.h"
+
+#define NAME(string)                                                                               \
+    {                                                                                              \
+        .text = (string)                                                                           \
+    }
+#define NAMES(...) ((const struct name[]){__VA_ARGS__})
+#define CALLS(...) .calls = NAMES(__VA_ARGS__), .call_count = COUNT_OF(NAMES(__VA_ARGS__))
+#define SAVES(...) .save_names = NAMES(__VA_ARGS__), .save_count = COUNT_OF(NAMES(__VA_ARGS__))
+#define FUNCTIONS(...) ((const struct function[]){__VA_ARGS__})
+#define PROGRAM(...) (&(struct program){FUNCTIONS(__VA_ARGS__), COUNT_OF(FUNCTIONS(__VA_ARGS__))})
