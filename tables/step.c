@@ -121,12 +121,10 @@ static void keep_preserved(const struct dwarf_inputs *inputs, struct unwind_fram
 {
     const struct unwind_frame *frame = inputs->frame;
     const struct unwind_set *preserved = &inputs->row->abi->preserved;
-    uint64_t window = (uint64_t)inputs->row->window << CFI_WINDOW_FIRST;
-    struct unwind_set kept = {{frame->known.words[0] & preserved->words[0] & ~window,
-                               frame->known.words[1] & preserved->words[1]}};
-    caller->known = kept;
-    for (uint32_t number; unwind_set_take(&kept, &number);)
-        caller->registers[number] = frame->registers[number];
+    caller->known = (struct unwind_set){
+        {frame->known.words[0] & preserved->words[0], frame->known.words[1] & preserved->words[1]}};
+    // One block copy is quicker than picking out the known values.
+    memcpy(caller->registers, frame->registers, sizeof(caller->registers));
 }
 
 static void recover_registers(const struct dwarf_inputs *inputs, uint64_t return_address,

@@ -22,6 +22,8 @@ enum {
     BY_R10 = 0x1400,
     READS_NOTHING = 0x1500,
     UNDESCRIBED = 0x1600,
+    SECOND_ROOT = 0x1700,
+    RETURNS_BY_R10 = 0x1800,
 };
 
 static struct guest {
@@ -123,6 +125,8 @@ static int open_walker(void **state)
     // The interrupted pc and sp are the two words at the trampoline's sp.
     describe(TRAMPOLINE, "01 53 00 01 78 10", "0c 07 10 90 02 87 01");
     describe(BY_R10, NULL, "0c 0a 00");
+    describe(SECOND_ROOT, NULL, "07 10");
+    describe(RETURNS_BY_R10, NULL, "0e 00 09 10 0a");
     describe(READS_NOTHING, NULL, "16 10 02 80 00");
 
     void *library = dlopen(BUILD_DIR "/unwinders/cfi.so", RTLD_NOW);
@@ -184,6 +188,13 @@ static void a_call_that_ends_its_function_uses_that_functions_rule(void **state)
     assert_int_equal(guest.frame_count, 2);
 }
 
+static void a_leaf_that_begins_at_its_own_resume_address_is_not_a_cycle(void **state)
+{
+    guest.registers[R10] = RETURNS_BY_R10;
+    assert_int_equal(walk_from(RETURNS_BY_R10, STACK), TRUESTACK_COMPLETE);
+    assert_int_equal(guest.frame_count, 2);
+}
+
 static void a_scratch_register_serves_frame_0_only(void **state)
 {
     guest.registers[R10] = slot(8);
@@ -227,6 +238,7 @@ int main(void)
         walker_test(a_rule_that_climbs_without_reading_is_given_up),
         walker_test(the_sp_may_drop_across_a_signal_frame),
         walker_test(a_call_that_ends_its_function_uses_that_functions_rule),
+        walker_test(a_leaf_that_begins_at_its_own_resume_address_is_not_a_cycle),
         walker_test(a_scratch_register_serves_frame_0_only),
         walker_test(it_says_which_input_was_missing),
         walker_test(a_module_at_a_used_address_gets_its_own_rules),

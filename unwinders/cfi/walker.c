@@ -18,7 +18,7 @@ struct loaded_module {
 };
 
 struct position {
-    uint64_t pc;
+    uint64_t lookup_pc;
     uint64_t sp;
 };
 
@@ -225,6 +225,18 @@ static bool climbed(const struct cfi_walk *walk, const struct cfi_row *row,
            trail->slots[row->return_column] >= low && trail->slots[row->return_column] < high;
 }
 
+static bool returns_to_itself(const struct cfi_walk *walk, const struct cfi_row *row,
+                              const struct unwind_frame *caller)
+{
+    // A function's first instruction may well be the resume address of the call that reached it.
+    const struct unwind_frame *frame = walk->frame;
+    if (caller->pc != frame->pc || caller->interrupted != frame->interrupted)
+        return false;
+    // A waiting frame's own call overwrote its link register, which now only leads back to it.
+    return sp_of(walk, caller) == sp_of(walk, frame) ||
+           (!frame->interrupted && cfi_row_rule(row, row->return_column).kind == CFI_RULE_NONE);
+}
+
 /**
  * Climbing uses up readable memory, so it ends, however deep the recursion. Any other step is a
  * detour: out of a leaf, through a signal frame, onto another stack. Every cycle has one.
@@ -235,15 +247,12 @@ static bool is_going_round(struct cfi_walk *walk, const struct cfi_row *row,
     if (climbed(walk, row, caller))
         return false;
     struct cfi_walker *walker = walk->walker;
-    struct position next = {caller->pc, sp_of(walk, caller)};
-    // A waiting frame's own call overwrote its link register, which now only leads back to it.
-    bool from_own_call = !walk->frame->interrupted && next.pc == walk->frame->pc &&
-                         row->return_column == walk->host->target->link_register &&
-                         cfi_row_rule(row, row->return_column).kind == CFI_RULE_NONE;
-    if (from_own_call || (next.pc == walk->frame->pc && next.sp == sp_of(walk, walk->frame)))
+    struct position next = {unwind_lookup_pc(caller), sp_of(walk, caller)};
+    if (returns_to_itself(walk, row, caller))
         return true;
     for (size_t i = 0; i < walker->detours.count; i++) {
-        if (walker->detours.items[i].pc == next.pc && walker->detours.items[i].sp == next.sp)
+        if (walker->detours.items[i].lookup_pc == next.lookup_pc &&
+            walker->detours.items[i].sp == next.sp)
             return true;
     }
     *VECTOR_ADD(&walker->detours) = next;
