@@ -13,3 +13,10 @@
 #define SAVES(...) .save_names = NAMES(__VA_ARGS__), .save_count = COUNT_OF(NAMES(__VA_ARGS__))
 #define FUNCTIONS(...) ((const struct function[]){__VA_ARGS__})
 #define PROGRAM(...) (&(struct program){FUNCTIONS(__VA_ARGS__), COUNT_OF(FUNCTIONS(__VA_ARGS__))})
+
+enum {
+    RANDOM_FUNCTIONS = 6,
+};
+
+/** A sound program over every shape, size and kind of call, with full unwind tables. */
+void random_functions(uint64_t seed, struct function functions[RANDOM_FUNCTIONS]);
