@@ -3,7 +3,6 @@
 #include "harness/scenario/keys.h"
 #include "harness/scenario/word.h"
 #include "support/alloc.h"
-#include "support/suggest.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -55,20 +54,6 @@ static bool read_recurse(struct reader *reader, const struct node *value, void *
     return read_number(reader, value, RECURSE_LIMIT, &((struct function *)target)->recurse);
 }
 
-/** A register of another architecture makes a case unsupported, but a typing slip must not. */
-static bool check_register(struct reader *reader, struct name name)
-{
-    for (const struct arch *const *arch = arches; *arch; arch++)
-        if (arch_register_by_name(*arch, name.text) != NO_REGISTER)
-            return true;
-    struct suggestion suggestion = {.typed = name.text};
-    for (const struct arch *const *arch = arches; *arch; arch++)
-        for (size_t i = 0; i < (*arch)->callee_saved_count; i++)
-            suggestion_offer(&suggestion, (*arch)->registers[(*arch)->callee_saved[i]].name);
-    return FAIL_AT(reader->error, name.place, "no architecture has a register '%.80s'%s", name.text,
-                   suggestion_text(&suggestion));
-}
-
 static bool read_saves(struct reader *reader, const struct node *value, void *target)
 {
     struct function *function = target;
@@ -87,9 +72,6 @@ static bool read_saves(struct reader *reader, const struct node *value, void *ta
         return FAIL_AT(reader->error, value->place, "saves: %zu registers; the limit is %d", count,
                        CALLEE_SAVED_LIMIT);
     function->save_count = (uint32_t)count;
-    for (size_t i = 0; i < count; i++)
-        if (!check_register(reader, function->save_names[i]))
-            return false;
     return true;
 }
 
