@@ -47,6 +47,8 @@ struct arch {
     uint32_t fp_register;
     /** Where a call leaves its return address; NO_REGISTER if it is pushed. */
     uint32_t link_register;
+    /** The thread pointer, if it is an ordinary register; else NO_REGISTER. */
+    uint32_t thread_register;
 
     /** Added to the stack pointer register to get an address: 2047 on SPARC v9, else 0. */
     uint64_t stack_bias;

@@ -86,6 +86,7 @@ struct arch_cpu {
     int capstone_mode;
     /** The size of every instruction, or 0 if it varies. */
     uint8_t instruction_size;
+    bool has_delay_slots;
     /** Bytes of zeroed state that machine->cpu_state points to. Change it through the journal. */
     size_t state_size;
 

@@ -84,6 +84,7 @@ const struct arch arch_aarch64 = {
     .sp_register = AARCH64_SP,
     .fp_register = AARCH64_FP,
     .link_register = AARCH64_LR,
+    .thread_register = NO_REGISTER,
     .registers = registers,
     .callee_saved = callee_saved,
     .callee_saved_count = COUNT_OF(callee_saved),

@@ -125,7 +125,7 @@ static void decode(const uint8_t *code, size_t size, struct instruction *instruc
     instruction->size = 4;
     instruction->transfer = transfer_of(fields);
     instruction->has_delay_slot = instruction->transfer != TRANSFER_NONE &&
-        !(instruction->transfer == TRANSFER_JUMP && (word & ANNUL));
+                                  !(instruction->transfer == TRANSFER_JUMP && (word & ANNUL));
     instruction->is_syscall = word == system_call;
     instruction->opens_window = is_arithmetic && fields.op3 == OP3_SAVE;
     instruction->loads_sp =
@@ -229,6 +229,7 @@ const struct arch_cpu sparcv9_cpu = {
     .capstone_arch = CS_ARCH_SPARC,
     .capstone_mode = (int)(CS_MODE_BIG_ENDIAN | CS_MODE_V9),
     .instruction_size = 4,
+    .has_delay_slots = true,
     .state_size = sizeof(struct windows),
     .syscalls = syscalls,
     .syscall_number_register = SPARC_G1,

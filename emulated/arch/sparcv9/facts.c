@@ -32,6 +32,7 @@ const struct arch arch_sparcv9 = {
     .sp_register = SPARC_SP,
     .fp_register = SPARC_FP,
     .link_register = SPARC_O7,
+    .thread_register = SPARC_G7,
     .stack_bias = 2047,
     .return_offset = 8,
     .registers = registers,

@@ -36,6 +36,7 @@ const struct arch arch_x86_64 = {
     .sp_register = X86_64_RSP,
     .fp_register = X86_64_RBP,
     .link_register = NO_REGISTER,
+    .thread_register = NO_REGISTER,
     .red_zone = 128,
     .registers = registers,
     .callee_saved = callee_saved,

@@ -1,0 +1,21 @@
+/* The commands, and what they share. Only this folder prints. */
+#pragma once
+
+#include "harness/cli/options.h"
+
+/* Each is given options whose unwinders are described. */
+enum exit_status run_command(struct options *options);
+enum exit_status show_command(struct options *options);
+enum exit_status list_command(struct options *options);
+
+/** Prints "file:line:column: error: ..." and returns the status that goes with it. */
+enum exit_status print_error(const struct error *error);
+
+/** Prints `text` to standard output and empties it. */
+void print_text(struct text *text);
+
+/**
+ * ASan's runtime must be loaded first of all. If a plug-in needs it and this process lacks it,
+ * runs the same command again with it preloaded, and does not return.
+ */
+void restart_for_sanitizer(const struct settings *settings, bool symbolize, char **argv);

@@ -1,0 +1,90 @@
+#include "harness/cli/commands.h"
+
+#include "support/suggest.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct command_kind {
+    const char *name;
+    enum command command;
+    const char *operands;
+    const char *help;
+    enum exit_status (*perform)(struct options *options);
+};
+
+static const struct command_kind commands[] = {
+    {"run", COMMAND_RUN, "PATH...",
+     "Check unwinders on scenarios, folders of them, or static ELF programs.", run_command},
+    {"show", COMMAND_SHOW, "PATH",
+     "Show the true frames or the code at a stop, and an unwinder's answer.", show_command},
+    {"list", COMMAND_LIST, "", "List the architectures, unwinders and tags.", list_command},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("truestack checks stack unwinders against the true stack, at every instruction.\n\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  truestack %-5s %-8s %s\n", commands[i].name, commands[i].operands,
+                commands[i].help);
+    fputs("\n`truestack COMMAND --help` lists a command's options.\n", stream);
+}
+
+static enum exit_status perform(const struct command_kind *kind, struct options *options,
+                                char **argv)
+{
+    struct settings *settings = &options->settings;
+    if (options->wants_help) {
+        struct text text = {0};
+        text_add(&text, "usage: truestack %s [OPTION]... %s\n%s\n\n", kind->name, kind->operands,
+                 kind->help);
+        options_describe(&text, kind->command);
+        print_text(&text);
+        return EXIT_AS_EXPECTED;
+    }
+    struct error error;
+    if (kind->command == COMMAND_RUN && settings->unwinders.count == 0 &&
+        !options_add_unwinder(options, REFERENCE_UNWINDER, &error))
+        return print_error(&error);
+    restart_for_sanitizer(settings, kind->command == COMMAND_SHOW, argv);
+    for (size_t i = 0; i < settings->unwinders.count; i++)
+        if (!unwinder_describe(&settings->unwinders.items[i], &error))
+            return print_error(&error);
+    return kind->perform(options);
+}
+
+static enum exit_status dispatch(int argc, char **argv)
+{
+    struct error error;
+    struct suggestion suggestion = {.typed = argv[1]};
+    for (const struct command_kind *kind = commands; kind < commands + COUNT_OF(commands); kind++) {
+        suggestion_offer(&suggestion, kind->name);
+        if (strcmp(argv[1], kind->name) != 0)
+            continue;
+        struct options options;
+        enum exit_status status = options_parse(&options, kind->command, argc, argv, &error)
+                                      ? perform(kind, &options, argv)
+                                      : print_error(&error);
+        options_deinit(&options);
+        return status;
+    }
+    (void)FAIL(&error, "there is no command '%s' (see --help)%s", argv[1],
+               suggestion_text(&suggestion));
+    return print_error(&error);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (strcmp(argv[1], "--version") == 0)
+        puts("truestack " TRUESTACK_VERSION);
+    else if (words_include("--help -h help", argv[1]))
+        print_usage(stdout);
+    else
+        return (int)dispatch(argc, argv);
+    return EXIT_AS_EXPECTED;
+}

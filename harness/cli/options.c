@@ -1,0 +1,261 @@
+#include "harness/cli/options.h"
+
+#include "emulated/record/recorder.h"
+#include "emulated/synth/synthesise.h"
+#include "support/suggest.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <sched.h>
+#include <stdlib.h>
+
+enum {
+    JOB_LIMIT = 1024,
+    /** getopt_long() gives this plus the index for an option's long name. */
+    LONG_NAME = 256,
+};
+
+static bool parse_count(const char *text, uint64_t limit, uint64_t *count, struct error *error)
+{
+    char *end = NULL;
+    errno = 0;
+    *count = strtoull(text, &end, 10);
+    return (*text >= '0' && *text <= '9' && !*end && errno == 0 && *count >= 1 &&
+            *count <= limit) ||
+           FAIL(error, "'%s' is not a whole number from 1 to %lu", text, limit);
+}
+
+/** `words` ends in NULL. */
+static bool parse_word(const char *text, const char *const *words, size_t *index,
+                       struct error *error)
+{
+    for (*index = 0; words[*index]; ++*index)
+        if (strcasecmp(text, words[*index]) == 0)
+            return true;
+    struct text choices = {0};
+    for (const char *const *word = words; *word; word++)
+        text_add(&choices, "%s%s", word == words ? "" : ", ", *word);
+    (void)FAIL(error, "'%s' is not one of %s", text, text_string(&choices));
+    text_deinit(&choices);
+    return false;
+}
+
+bool options_add_unwinder(struct options *options, const char *label, struct error *error)
+{
+    struct unwinder unwinder;
+    if (!unwinder_find(&unwinder, &options->arena, label, error))
+        return false;
+    for (size_t i = 0; i < options->settings.unwinders.count; i++)
+        if (strcmp(options->settings.unwinders.items[i].label, unwinder.label) == 0)
+            return true;
+    *VECTOR_ADD(&options->settings.unwinders) = unwinder;
+    return true;
+}
+
+static bool take_arch(struct options *options, const char *value, struct error *error)
+{
+    const struct arch *arch = arch_by_name(value);
+    if (!arch) {
+        const char *names[ARCH_LIMIT + 1] = {0};
+        size_t index = 0;
+        for (size_t i = 0; arches[i]; i++)
+            names[i] = arches[i]->name;
+        return parse_word(value, names, &index, error);
+    }
+    const struct arch **place = options->settings.arches;
+    while (*place && *place != arch)
+        place++;
+    *place = arch;
+    return true;
+}
+
+static bool take_stop(struct options *options, const char *value, struct error *error)
+{
+    return stop_spec_parse(VECTOR_ADD(&options->settings.stops), &options->arena, value,
+                           (struct place){0}, error);
+}
+
+static bool take_from(struct options *options, const char *value, struct error *error)
+{
+    return stop_spec_parse(&options->settings.from, &options->arena, value, (struct place){0},
+                           error);
+}
+
+static bool take_max_stops(struct options *options, const char *value, struct error *error)
+{
+    return parse_count(value, INT64_MAX, &options->settings.max_stops, error);
+}
+
+static bool take_max_instructions(struct options *options, const char *value, struct error *error)
+{
+    return parse_count(value, INT64_MAX, &options->settings.instruction_limit, error);
+}
+
+static bool take_expect(struct options *options, const char *value, struct error *error)
+{
+    size_t level = 0;
+    bool ok = parse_word(value, level_names, &level, error);
+    options->settings.level = (enum level)level;
+    return ok;
+}
+
+static bool take_without(struct options *options, const char *value, struct error *error)
+{
+    struct text *without = &options->settings.without;
+    char *rest = arena_string(&options->arena, value);
+    for (const char *tag = NULL; (tag = strsep(&rest, ", "));) {
+        size_t index = 0;
+        if (!parse_word(tag, function_tags, &index, error))
+            return false;
+        text_add(without, "%s%s", without->length ? "," : "", function_tags[index]);
+    }
+    return true;
+}
+
+static bool take_jobs(struct options *options, const char *value, struct error *error)
+{
+    uint64_t jobs = 0;
+    bool ok = parse_count(value, JOB_LIMIT, &jobs, error);
+    options->settings.jobs = (unsigned)jobs;
+    return ok;
+}
+
+static bool take_json(struct options *options, const char *value, struct error *error)
+{
+    options->json_path = value;
+    return *value || FAIL(error, "the file name is empty");
+}
+
+static bool take_format(struct options *options, const char *value, struct error *error)
+{
+    static const char *const names[FORMAT_COUNT + 1] = {
+        [FORMAT_FRAMES] = "frames",
+        [FORMAT_CODE] = "code",
+    };
+    size_t format = 0;
+    bool ok = parse_word(value, names, &format, error);
+    options->format = (enum show_format)format;
+    return ok;
+}
+
+struct option_kind {
+    const char *name;
+    char letter;
+    /** A set of enum command. */
+    unsigned commands;
+    /** NULL for a flag. */
+    const char *value;
+    const char *help;
+    bool (*take)(struct options *options, const char *value, struct error *error);
+};
+
+enum {
+    BOTH = COMMAND_RUN | COMMAND_SHOW
+};
+
+static const struct option_kind kinds[] = {
+    {"unwinder", 'u', BOTH | COMMAND_LIST, "UNWINDER",
+     "a built-in name or a plug-in's path; may be repeated", options_add_unwinder},
+    {"arch", 0, BOTH, "ARCH", "only this architecture; may be repeated", take_arch},
+    {"stop", 0, BOTH, "STOP", "every, calls, f, f.body, f+0x4 or f+0x4@3; may be repeated",
+     take_stop},
+    {"from", 0, BOTH, "FUNCTION", "begin when this function is first reached", take_from},
+    {"max-stops", 0, BOTH, "N", "end after N stops", take_max_stops},
+    {"max-instructions", 0, BOTH, "N", "how long a guest may run", take_max_instructions},
+    {"expect", 0, COMMAND_RUN, "LEVEL", "full, exact, honest or safe, in place of the scenario's",
+     take_expect},
+    {"without", 0, COMMAND_RUN, "TAG", "leave out stops under a shape or feature; may be repeated",
+     take_without},
+    {"jobs", 'j', COMMAND_RUN, "N", "cores to use; the default is all", take_jobs},
+    {"json", 0, COMMAND_RUN, "FILE", "also write the report as JSON", take_json},
+    {"format", 0, COMMAND_SHOW, "FORMAT", "frames (the default) or code", take_format},
+    {"verbose", 'v', COMMAND_RUN, NULL, "list every case and explain every finding", NULL},
+    {"help", 'h', BOTH | COMMAND_LIST, NULL, "show this text", NULL},
+};
+
+void options_describe(struct text *text, enum command command)
+{
+    for (const struct option_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+        if (!(kind->commands & command))
+            continue;
+        if (kind->letter)
+            text_add(text, "  -%c,", kind->letter);
+        text_pad(text, 6);
+        text_add(text, "--%s %s", kind->name, kind->value ? kind->value : "");
+        text_pad(text, 28);
+        text_add(text, "%s\n", kind->help);
+    }
+}
+
+static bool refuse(const char *typed, int code, enum command command, struct error *error)
+{
+    if (code == ':')
+        return FAIL(error, "%s needs a value", typed);
+    struct suggestion suggestion = {.typed = typed + strspn(typed, "-")};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i].commands & command)
+            suggestion_offer(&suggestion, kinds[i].name);
+    return FAIL(error, "this command has no option %s%s", typed, suggestion_text(&suggestion));
+}
+
+static bool take_option(struct options *options, int code, struct error *error)
+{
+    const struct option_kind *kind = kinds;
+    while (code != kind->letter && code != LONG_NAME + (kind - kinds))
+        kind++;
+    options->verbose |= kind->letter == 'v';
+    options->wants_help |= kind->letter == 'h';
+    return !kind->take || kind->take(options, optarg, error) ||
+           FAIL(error, "--%s: %s", kind->name, error->message);
+}
+
+static unsigned usable_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+}
+
+bool options_parse(struct options *options, enum command command, int argc, char **argv,
+                   struct error *error)
+{
+    *options = (struct options){.settings = {
+                                    .command = argv[0],
+                                    .instruction_limit = DEFAULT_INSTRUCTION_LIMIT,
+                                    .level = LEVEL_COUNT,
+                                    .jobs = usable_cores(),
+                                }};
+    // The leading '-' has paths returned in place, so that options may follow them.
+    char letters[2 * COUNT_OF(kinds) + 3] = "-:";
+    struct option names[COUNT_OF(kinds) + 1] = {{0}};
+    for (size_t i = 0, count = 0; i < COUNT_OF(kinds); i++) {
+        if (!(kinds[i].commands & command))
+            continue;
+        names[count++] =
+            (struct option){kinds[i].name, kinds[i].value != NULL, NULL, LONG_NAME + (int)i};
+        letters[strlen(letters)] = kinds[i].letter;
+        if (kinds[i].letter && kinds[i].value)
+            letters[strlen(letters)] = ':';
+    }
+    optind = 2;
+    for (int code = 0, at = optind; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;
+         at = optind) {
+        if (code == 1)
+            *VECTOR_ADD(&options->paths) = optarg;
+        else if (code == '?' || code == ':')
+            return refuse(argv[at], code, command, error);
+        else if (!take_option(options, code, error))
+            return false;
+    }
+    while (optind < argc)
+        *VECTOR_ADD(&options->paths) = argv[optind++];
+    return true;
+}
+
+void options_deinit(struct options *options)
+{
+    free(options->settings.unwinders.items);
+    free(options->settings.stops.items);
+    text_deinit(&options->settings.without);
+    free((void *)options->paths.items);
+    arena_deinit(&options->arena);
+}

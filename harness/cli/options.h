@@ -1,0 +1,44 @@
+/* The command line, parsed. */
+#pragma once
+
+#include "harness/run/settings.h"
+
+enum exit_status {
+    EXIT_AS_EXPECTED = 0,
+    EXIT_NEWS = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_HARNESS_FAULT = 3,
+};
+
+enum command {
+    COMMAND_RUN = 1,
+    COMMAND_SHOW = 2,
+    COMMAND_LIST = 4,
+};
+
+enum show_format {
+    FORMAT_FRAMES,
+    FORMAT_CODE,
+    FORMAT_COUNT,
+};
+
+struct options {
+    struct arena arena;
+    struct settings settings;
+    VECTOR(const char *) paths;
+    const char *json_path;
+    enum show_format format;
+    bool verbose;
+    bool wants_help;
+};
+
+/** `argv` starts with the program and the command's name. Deinit `options` either way. */
+bool options_parse(struct options *options, enum command command, int argc, char **argv,
+                   struct error *error);
+void options_deinit(struct options *options);
+
+/** Adds a line for each option of the command. */
+void options_describe(struct text *text, enum command command);
+
+/** Adds an unwinder, as -u does. */
+bool options_add_unwinder(struct options *options, const char *label, struct error *error);

@@ -1,0 +1,13 @@
+/* From the paths that a user gave to the files that they stand for. */
+#pragma once
+
+#include "support/alloc.h"
+#include "support/arena.h"
+#include "support/error.h"
+
+struct path_list {
+    VECTOR(const char *) files;
+};
+
+/** Adds the path or, for a folder, the YAML files below it in order of name. None is an error. */
+bool paths_add(struct path_list *list, struct arena *arena, const char *path, struct error *error);

@@ -1,0 +1,153 @@
+#include "harness/cli/commands.h"
+
+#include "harness/host/worker.h"
+#include "harness/report/explain.h"
+#include "harness/report/listing.h"
+#include "harness/run/subject.h"
+
+struct show {
+    const struct options *options;
+    struct subject subject;
+    struct text text;
+    enum exit_status status;
+};
+
+static void add_registers(struct text *text, const struct hearing *hearing)
+{
+    enum {
+        PER_LINE = 3,
+        COLUMN_WIDTH = 25,
+        INDENT = 8
+    };
+    const struct arch *arch = hearing->snapshot->arch;
+    for (size_t i = 0; i < hearing->truth->frames.count; i++) {
+        const struct truth_entry *entry = &hearing->truth->frames.items[i];
+        text_add(text, "   #%zu", i);
+        text_pad(text, INDENT);
+        text_add(text, "pc=0x%lx", entry->frame->pc);
+        text_pad(text, INDENT + COLUMN_WIDTH);
+        text_add(text, "sp=0x%lx", entry->frame->sp);
+        for (size_t j = 0; j < arch->callee_saved_count; j++) {
+            text_add(text, "%s", (j + 2) % PER_LINE ? "" : "\n");
+            text_pad(text, INDENT + (j + 2) % PER_LINE * COLUMN_WIDTH);
+            text_add(text, "%s=", arch->registers[arch->callee_saved[j]].name);
+            if (entry->unjudged & (1U << j))
+                text_add(text, "(not judged)");
+            else
+                text_add(text, "0x%lx", entry->frame->registers[j]);
+        }
+        text_add(text, "\n");
+    }
+}
+
+static void add_answer(struct text *text, struct hearing *hearing, const char *label)
+{
+    struct truth spare = {0};
+    struct judgement judgement = judge(hearing, &spare);
+    text_add(text, "%s: %s", label, verdict_names[judgement.verdict]);
+    if (judgement.verdict == VERDICT_EXACT) {
+        text_add(text, "\n");
+        list_frames(text, hearing, 0, hearing->truth->frames.count, snapshot_sp(hearing->snapshot));
+    } else {
+        struct cause cause = diagnose(hearing, &judgement);
+        text_add(text, ", %s\n", diagnosis_text(cause.diagnosis, cause.distance).text);
+        explain(text, hearing, &cause);
+    }
+    truth_deinit(&spare);
+}
+
+static void ask_unwinder(struct show *show, const struct unwinder *unwinder, struct trace *trace,
+                         size_t step, struct hearing hearing)
+{
+    struct worker worker;
+    struct error error;
+    size_t done = 0;
+    print_text(&show->text);
+    worker_init(&worker, unwinder, &show->subject.view, trace);
+    worker.keep_output = true;
+    hearing.declares = &unwinder->declares;
+    hearing.answer = worker.answer;
+    if (worker_walk(&worker, &step, 1, &(struct listener){0}, &done, &error))
+        add_answer(&show->text, &hearing, unwinder->label);
+    else
+        show->status = print_error(&error);
+    worker_deinit(&worker);
+}
+
+static void show_stop(struct show *show, struct trace *trace, size_t step)
+{
+    static const struct declaration plain = {.reports = TRUESTACK_REPORTS_SP};
+    const struct options *options = show->options;
+    struct snapshot snapshot;
+    struct truth truth = {0};
+    trace_seek(trace, step, &snapshot);
+    truth_collect(&truth, &snapshot, CHAIN_OF_CALLS);
+    struct hearing hearing = {&show->subject.atlas, &plain, &snapshot, &truth, NULL};
+
+    text_add(&show->text, "%s  %s  %s\n", show->subject.scenario->path, snapshot.arch->name,
+             selection_name_step(snapshot.image, &trace->steps[step]).text);
+    if (options->format == FORMAT_CODE) {
+        list_code(&show->text, &hearing, 0, SIZE_MAX, SIZE_MAX);
+    } else {
+        list_frames(&show->text, &hearing, 0, truth.frames.count, snapshot_sp(&snapshot));
+        text_add(&show->text, "registers:\n");
+        add_registers(&show->text, &hearing);
+    }
+    for (size_t i = 0; i < options->settings.unwinders.count; i++)
+        ask_unwinder(show, &options->settings.unwinders.items[i], trace, step, hearing);
+    print_text(&show->text);
+    truth_deinit(&truth);
+}
+
+static void consume(void *context, struct trace *trace)
+{
+    for (size_t i = 0; i < trace->count; i++)
+        if (trace->steps[i].is_stop)
+            show_stop(context, trace, i);
+}
+
+static bool choose_arch(const struct scenario *scenario, const struct settings *settings,
+                        const struct arch **arch, struct error *error)
+{
+    const struct arch *const *choices = settings->arches[0] ? settings->arches : scenario->arches;
+    *arch = choices[0];
+    if (scenario->program_path.text)
+        return true;
+    if (!choices[0] || choices[1])
+        return FAIL(error, "`show` needs one architecture: give --arch");
+    return arches_allow(scenario->arches, *arch) ||
+           FAIL_AT(error, scenario->arches_place, "the scenario is not for %s", (*arch)->name);
+}
+
+static bool all_walk(const struct settings *settings, const struct arch *arch, struct error *error)
+{
+    for (size_t i = 0; i < settings->unwinders.count; i++)
+        if (!unwinder_walks(&settings->unwinders.items[i], arch))
+            return FAIL(error, "%s does not walk %s", settings->unwinders.items[i].label,
+                        arch->name);
+    return true;
+}
+
+enum exit_status show_command(struct options *options)
+{
+    struct settings *settings = &options->settings;
+    struct error error;
+    if (options->paths.count != 1) {
+        (void)FAIL(&error, "`show` needs one scenario or program (see --help)");
+        return print_error(&error);
+    }
+    if (settings->max_stops == 0)
+        settings->max_stops = 1;
+
+    struct show show = {.options = options};
+    struct scenario scenario;
+    const struct arch *arch = NULL;
+    bool ok = subject_read(&scenario, options->paths.items[0], &error) &&
+              choose_arch(&scenario, settings, &arch, &error) &&
+              subject_init(&show.subject, &scenario, arch, settings, &error) &&
+              all_walk(settings, show.subject.image.arch, &error) &&
+              subject_record(&show.subject, consume, &show, &error);
+    subject_deinit(&show.subject);
+    scenario_deinit(&scenario);
+    return ok ? show.status : print_error(&error);
+}

@@ -1,0 +1,28 @@
+/* Child processes that die with their parent, and memory shared with them. */
+#pragma once
+
+#include "support/error.h"
+
+#include <stddef.h>
+#include <sys/types.h>
+
+/** As fork(), but aborts if it cannot. The child must end with _exit(). */
+pid_t child_fork(void);
+
+/** Readies this child to run a plug-in: no input, no core dump, and plain deaths by signal. */
+void child_isolate(bool keep_output);
+
+/** Waits up to `milliseconds` for `pid` (or, if -1, any child) to end. Returns 0 if none did. */
+pid_t child_wait(pid_t pid, int *status, unsigned milliseconds);
+
+void child_kill(pid_t pid);
+
+/** "was killed by SIGSEGV" or "exited with status 1". */
+struct death {
+    char text[64];
+};
+struct death child_death(int status);
+
+/** Zeroed memory that later children share. Pages cost nothing until they are touched. */
+void *shared_allocate(size_t size);
+void shared_free(void *memory, size_t size);

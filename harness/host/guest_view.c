@@ -1,0 +1,98 @@
+#include "harness/host/guest_view.h"
+
+#include "support/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const struct module *module_of(const struct truestack_module *public)
+{
+    return ((const struct public_module *)public)->module;
+}
+
+static bool find_section(const struct truestack_module *public, const char *name,
+                         struct truestack_span *span)
+{
+    const struct section *section = module_section(module_of(public), name);
+    if (section)
+        *span = (struct truestack_span){section->address, section->size, section->bytes};
+    return section != NULL;
+}
+
+static bool find_symbol(const struct truestack_module *public, const char *name,
+                        struct truestack_span *span)
+{
+    size_t count = 0;
+    const struct symbol *symbol = module_symbols(module_of(public), name, &count);
+    if (symbol)
+        *span = (struct truestack_span){symbol->address, symbol->size, NULL};
+    return symbol != NULL;
+}
+
+static bool present_module(struct public_module *result, const struct module *module,
+                           struct error *error)
+{
+    result->module = module;
+    result->public = (struct truestack_module){
+        .size = sizeof result->public,
+        .name = module->name,
+        .path = result->path,
+        .start = module->start,
+        .end = module->end,
+        .load_bias = module->load_bias,
+        .build_id = module->build_id,
+        .build_id_size = module->build_id_size,
+        .file = module->file,
+        .file_size = module->file_size,
+        .find_section = find_section,
+        .find_symbol = find_symbol,
+    };
+    result->descriptor = memfd_create("module", MFD_CLOEXEC);
+    snprintf(result->path, sizeof result->path, "/proc/%ld/fd/%d", (long)getpid(),
+             result->descriptor);
+    return (result->descriptor >= 0 &&
+            write_fully(result->descriptor, module->file, module->file_size)) ||
+           FAIL_HARNESS(error, "cannot make a file for %s: %s", module->name, strerror(errno));
+}
+
+bool guest_view_init(struct guest_view *view, const struct image *image, struct error *error)
+{
+    _Static_assert((int)NO_REGISTER == TRUESTACK_NO_REGISTER, "link_register is passed on as is");
+    const struct arch *arch = image->arch;
+    *view = (struct guest_view){
+        .image = image,
+        .target =
+            {
+                .size = sizeof view->target,
+                .arch = arch->name,
+                .big_endian = arch->big_endian,
+                .sp_register = arch->sp_register,
+                .fp_register = arch->fp_register,
+                .link_register = arch->link_register,
+                .stack_bias = arch->stack_bias,
+                .return_offset = arch->return_offset,
+                .callee_saved = arch->callee_saved,
+                .callee_saved_count = arch->callee_saved_count,
+            },
+        .modules = allocate(image->module_count, sizeof *view->modules),
+    };
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        view->callee_saved_slot[arch->callee_saved[i]] = (uint8_t)(i + 1);
+    for (size_t i = 0; i < image->module_count; i++) {
+        view->total_size += image->modules[i].file_size;
+        if (!present_module(&view->modules[i], &image->modules[i], error))
+            return false;
+    }
+    return true;
+}
+
+void guest_view_deinit(struct guest_view *view)
+{
+    for (size_t i = 0; view->modules && i < view->image->module_count; i++)
+        if (view->modules[i].module && view->modules[i].descriptor >= 0)
+            close(view->modules[i].descriptor);
+    free(view->modules);
+}

@@ -1,0 +1,27 @@
+/* An image as the public header presents it: the target, the modules and the mappings. */
+#pragma once
+
+#include "emulated/record/snapshot.h"
+#include "truestack.h"
+
+struct public_module {
+    struct truestack_module public;
+    const struct module *module;
+    int descriptor;
+    char path[64];
+};
+
+struct guest_view {
+    const struct image *image;
+    struct truestack_target target;
+    /** One for each of the image's modules. */
+    struct public_module *modules;
+    /** For each DWARF number, 1 + its index in arch->callee_saved, or 0. */
+    uint8_t callee_saved_slot[REGISTER_LIMIT];
+    /** Of all module files. Limits on an unwinder's work grow with it. */
+    size_t total_size;
+};
+
+/** The modules' paths are good for as long as this process lives. Deinit `view` either way. */
+bool guest_view_init(struct guest_view *view, const struct image *image, struct error *error);
+void guest_view_deinit(struct guest_view *view);

@@ -1,0 +1,261 @@
+#include "harness/host/session.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    // Some unwinders read their tables from the guest, a byte at a time.
+    READS_PER_WALK = 500000,
+    READS_PER_FRAME = 20000,
+    READS_PER_MODULE_BYTE = 2,
+    CALLS_AFTER_MISHAP_LIMIT = 10000,
+};
+
+static struct session *session_of(struct truestack_walk *walk)
+{
+    return (struct session *)walk;
+}
+
+/** After a mishap the answer is frozen, and every call fails so that the unwinder returns. */
+static bool is_cut_off(struct session *session)
+{
+    if (session->answer->mishap == MISHAP_NONE)
+        return false;
+    if (++session->calls_after_mishap > CALLS_AFTER_MISHAP_LIMIT)
+        _exit(EXIT_FAILURE);
+    return true;
+}
+
+static bool pass_limit(struct answer *answer, const char *what)
+{
+    answer->mishap = MISHAP_LOOP;
+    snprintf(answer->reason, sizeof answer->reason, "passed the limit of %s", what);
+    return false;
+}
+
+static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buffer, size_t length)
+{
+    struct session *session = session_of(walk);
+    struct answer *answer = session->answer;
+    if (is_cut_off(session))
+        return false;
+    if (++answer->read_count > session->read_limit)
+        return pass_limit(answer, "reads");
+
+    const struct mapping *mapping = memory_find(session->map, address);
+    bool ok = memory_read(session->map, address, buffer, length);
+    bool is_table_or_code = ok && mapping && mapping->module && !(mapping->access & ACCESS_WRITE);
+    if (!is_table_or_code && answer->logged_count < READ_LOG_SIZE)
+        answer->reads[answer->logged_count++] =
+            (struct logged_read){address, length, answer->frame_count, !ok};
+    if (!ok && (session->descriptor.habits & TRUESTACK_UNCHECKED_READS)) {
+        answer->mishap = MISHAP_WILD_READ;
+        snprintf(answer->reason, sizeof answer->reason,
+                 "read 0x%lx, which cannot be read, and it does not check its reads", address);
+    }
+    return ok;
+}
+
+static bool read_word(struct truestack_walk *walk, uint64_t address, uint64_t *word)
+{
+    uint8_t bytes[sizeof *word];
+    if (!read_bytes(walk, address, bytes, sizeof bytes))
+        return false;
+    *word = load_word(bytes, sizeof bytes, walk->target->big_endian);
+    return true;
+}
+
+static bool read_register(struct truestack_walk *walk, uint32_t number,
+                          struct truestack_register *value)
+{
+    const struct snapshot *snapshot = session_of(walk)->snapshot;
+    if (number >= REGISTER_LIMIT || !snapshot->arch->registers[number].name)
+        return false;
+    const struct register_value *known = &snapshot->registers->value[number];
+    *value = (struct truestack_register){number, known->low, known->high};
+    return true;
+}
+
+static bool read_extra(struct truestack_walk *walk, const char *name, uint64_t *value)
+{
+    const struct snapshot *snapshot = session_of(walk)->snapshot;
+    const struct arch_cpu *cpu = snapshot->arch->cpu;
+    uint32_t thread = snapshot->arch->thread_register;
+    if (strcmp(name, "signing_mask") == 0 && cpu->signing_mask)
+        *value = cpu->signing_mask;
+    else if (strcmp(name, "npc") == 0 && cpu->has_delay_slots)
+        *value = snapshot->npc;
+    else if (strcmp(name, "thread_pointer") == 0)
+        *value = thread == NO_REGISTER ? snapshot->registers->thread_pointer
+                                       : snapshot->registers->value[thread].low;
+    else
+        return false;
+    return true;
+}
+
+static bool read_window(struct truestack_walk *walk, uint64_t sp, uint64_t registers[16])
+{
+    return snapshot_window(session_of(walk)->snapshot, sp, registers);
+}
+
+static void keep_registers(struct session *session, const struct truestack_frame *frame,
+                           struct reported_frame *kept)
+{
+    struct answer *answer = session->answer;
+    size_t index = answer->frame_count;
+    bool truth_has_all = index < session->truth->frames.count &&
+                         session->truth->frames.items[index].frame->interrupted;
+    for (size_t i = 0; i < frame->register_count; i++) {
+        const struct truestack_register *value = &frame->registers[i];
+        if (value->number >= REGISTER_LIMIT)
+            continue;
+        unsigned slot = session->view->callee_saved_slot[value->number];
+        if (slot) {
+            kept->known |= 1U << (slot - 1);
+            kept->registers[slot - 1] = value->low;
+        } else if (truth_has_all && answer->other_count < OTHER_REGISTER_LIMIT) {
+            answer->others[answer->other_count++] = (struct other_register){index, *value};
+        }
+    }
+}
+
+static bool report(struct truestack_walk *walk, const struct truestack_frame *given)
+{
+    struct session *session = session_of(walk);
+    struct answer *answer = session->answer;
+    if (is_cut_off(session))
+        return false;
+    if (answer->frame_count + 1 >= session->truth->frames.count + SURPLUS_FRAME_LIMIT)
+        return pass_limit(answer, "frames");
+
+    struct truestack_frame shorter = {0};
+    const struct truestack_frame *frame =
+        given->size >= sizeof *given ? given : memcpy(&shorter, given, given->size);
+    struct reported_frame *kept = &answer->frames[answer->frame_count];
+    kept->pc = frame->pc;
+    kept->sp = frame->sp;
+    kept->is_guess = frame->flags & TRUESTACK_FRAME_GUESS;
+    kept->known = 0;
+    if (session->descriptor.reports & TRUESTACK_REPORTS_REGISTERS)
+        keep_registers(session, frame, kept);
+    answer->frame_count++;
+    return true;
+}
+
+static enum truestack_ending give_up(struct truestack_walk *walk, const char *reason)
+{
+    struct answer *answer = session_of(walk)->answer;
+    if (answer->mishap == MISHAP_NONE && reason)
+        snprintf(answer->reason, sizeof answer->reason, "%s", reason);
+    return TRUESTACK_GAVE_UP;
+}
+
+bool session_open(struct session *session, const struct unwinder *unwinder,
+                  const struct guest_view *view, struct error *error)
+{
+    *session = (struct session){
+        .view = view,
+        .walk =
+            {
+                .size = sizeof session->walk,
+                .target = &view->target,
+                .read = read_bytes,
+                .read_word = read_word,
+                .read_register = read_register,
+                .read_extra = read_extra,
+                .read_window = read_window,
+                .report = report,
+                .give_up = give_up,
+            },
+    };
+    if (!unwinder_load(unwinder, &session->descriptor, error))
+        return false;
+    const char *refusal =
+        session->descriptor.open
+            ? session->descriptor.open(&view->target, unwinder->options, &session->state)
+            : NULL;
+    return !refusal || FAIL(error, "the unwinder cannot start: %s", refusal);
+}
+
+void session_close(struct session *session)
+{
+    if (session->descriptor.close)
+        session->descriptor.close(session->state);
+    free((void *)session->modules.items);
+    free(session->mappings.items);
+}
+
+static bool is_mapped(const struct memory_map *map, const struct module *module)
+{
+    for (size_t i = 0; map && i < map->count; i++)
+        if (map->mappings[i].module == module)
+            return true;
+    return false;
+}
+
+void session_see_modules(struct session *session, const struct snapshot *snapshot)
+{
+    const struct memory_map *before = session->map;
+    const struct memory_map *map = snapshot->map;
+    if (map == before)
+        return;
+    const struct truestack_unwinder *descriptor = &session->descriptor;
+    const struct public_module *modules = session->view->modules;
+    size_t count = snapshot->image->module_count;
+    for (size_t i = 0; i < count && descriptor->module_unloaded; i++)
+        if (is_mapped(before, modules[i].module) && !is_mapped(map, modules[i].module))
+            descriptor->module_unloaded(session->state, &modules[i].public);
+    session->modules.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_mapped(map, modules[i].module))
+            continue;
+        *VECTOR_ADD(&session->modules) = &modules[i].public;
+        if (descriptor->module_loaded && !is_mapped(before, modules[i].module))
+            descriptor->module_loaded(session->state, &modules[i].public);
+    }
+
+    _Static_assert((int)TRUESTACK_READABLE == ACCESS_READ &&
+                       (int)TRUESTACK_WRITABLE == ACCESS_WRITE &&
+                       (int)TRUESTACK_EXECUTABLE == ACCESS_EXECUTE,
+                   "access rights are passed on as they are");
+    session->mappings.count = 0;
+    for (const struct mapping *mapping = map->mappings; mapping < map->mappings + map->count;
+         mapping++)
+        *VECTOR_ADD(&session->mappings) = (struct truestack_mapping){
+            mapping->start, mapping->end, mapping->access, mapping->name};
+    session->map = map;
+}
+
+void answer_clear(struct answer *answer)
+{
+    answer->ending = TRUESTACK_UNSTATED;
+    answer->mishap = MISHAP_NONE;
+    answer->reason[0] = '\0';
+    answer->read_count = answer->logged_count = answer->other_count = answer->frame_count = 0;
+}
+
+void session_walk(struct session *session, const struct snapshot *snapshot,
+                  const struct truth *truth, struct answer *answer)
+{
+    answer_clear(answer);
+    session_see_modules(session, snapshot);
+    session->snapshot = snapshot;
+    session->truth = truth;
+    session->answer = answer;
+    session->calls_after_mishap = 0;
+    session->read_limit = READS_PER_WALK + READS_PER_FRAME * truth->frames.count +
+                          READS_PER_MODULE_BYTE * session->view->total_size;
+
+    struct truestack_walk *walk = &session->walk;
+    walk->pc = snapshot->pc;
+    walk->sp = snapshot_sp(snapshot);
+    const struct mapping *stack = memory_find(snapshot->map, walk->sp + snapshot->arch->stack_bias);
+    walk->stack_start = stack ? stack->start : 0;
+    walk->stack_end = stack ? stack->end : 0;
+    walk->modules = session->modules.items;
+    walk->module_count = session->modules.count;
+    walk->mappings = session->mappings.items;
+    walk->mapping_count = session->mappings.count;
+    answer->ending = session->descriptor.walk(session->state, walk);
+}

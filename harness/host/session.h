@@ -1,0 +1,43 @@
+/* An unwinder that is open in this process. */
+#pragma once
+
+#include "harness/host/answer.h"
+#include "harness/host/guest_view.h"
+#include "harness/host/unwinder.h"
+
+struct session {
+    /** First, so that a callback can get from it to the session. */
+    struct truestack_walk walk;
+    struct truestack_unwinder descriptor;
+    void *state;
+    const struct guest_view *view;
+
+    /** The map that `modules` and `mappings` were made from. */
+    const struct memory_map *map;
+    VECTOR(const struct truestack_module *) modules;
+    VECTOR(struct truestack_mapping) mappings;
+
+    /* During a walk. */
+    const struct snapshot *snapshot;
+    const struct truth *truth;
+    struct answer *answer;
+    size_t read_limit;
+    size_t calls_after_mishap;
+};
+
+/** Loads the plug-in and opens it. */
+bool session_open(struct session *session, const struct unwinder *unwinder,
+                  const struct guest_view *view, struct error *error);
+void session_close(struct session *session);
+
+/** Tells the unwinder which modules have come and gone. session_walk() does this too. */
+void session_see_modules(struct session *session, const struct snapshot *snapshot);
+
+void answer_clear(struct answer *answer);
+
+/**
+ * `truth` only sets the limits and says which registers are worth keeping. If the unwinder goes
+ * on calling after it was told that it passed a limit, the process exits.
+ */
+void session_walk(struct session *session, const struct snapshot *snapshot,
+                  const struct truth *truth, struct answer *answer);

@@ -1,0 +1,59 @@
+/* Finding an unwinder's plug-in and learning what it declares. */
+#pragma once
+
+#include "emulated/arch/arch.h"
+#include "support/arena.h"
+#include "support/error.h"
+#include "truestack.h"
+
+#define REFERENCE_UNWINDER "cfi"
+
+/** A copy of the data in a plug-in's descriptor. */
+struct declaration {
+    char name[128];
+    char about[256];
+    char version[128];
+    char arches[256];
+    char without[1024];
+    char variants[4096];
+    uint32_t reads;
+    uint32_t reports;
+    uint32_t pc_convention;
+    uint32_t habits;
+};
+
+struct unwinder {
+    /** As the user named it. */
+    const char *label;
+    const char *path;
+    const char *options;
+    bool is_built_in;
+    struct declaration declares;
+};
+
+/** The folder of the built-in plug-ins. */
+const char *unwinder_folder(struct arena *arena);
+
+/** Fills in all but `declares`, from "NAME", "NAME:OPTIONS", "PATH" or "PATH:OPTIONS". */
+bool unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *label,
+                   struct error *error);
+
+/** Fills in `declares`. The plug-in is loaded only in a child process. */
+bool unwinder_describe(struct unwinder *unwinder, struct error *error);
+
+/** Loads the plug-in into this process, for good. */
+bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
+                   struct error *error);
+
+bool unwinder_walks(const struct unwinder *unwinder, const struct arch *arch);
+
+/** True if `word` is one of the space-separated `words`. */
+bool words_include(const char *words, const char *word);
+
+/** The built-in plug-ins, present or not, in order of name. */
+struct built_in {
+    const char *name;
+    /** If it was not built, the Debian package that it needs; else NULL. */
+    const char *needs;
+};
+const struct built_in *unwinder_built_ins(struct arena *arena, size_t *count);

@@ -1,0 +1,26 @@
+/* The last resort against a worker that neither returns nor calls back: time and memory. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/** In memory that the worker shares. */
+struct pulse {
+    /** The worker changes it whenever it begins something new. */
+    _Atomic uint64_t beat;
+    /** What it may spend on that, in microseconds. */
+    _Atomic uint64_t allowance;
+};
+
+struct watchdog {
+    /** The most that was seen spent on a beat that then ended, in microseconds. */
+    uint64_t longest;
+};
+
+/**
+ * Waits for the worker to end and gives its status, or kills it and returns false. Only time on
+ * a CPU or asleep is charged, so a busy machine does not make a worker look slow.
+ */
+bool watchdog_wait(struct watchdog *watchdog, pid_t worker, const struct pulse *pulse, int *status);

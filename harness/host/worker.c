@@ -1,0 +1,190 @@
+#include "harness/host/worker.h"
+
+#include "harness/host/child.h"
+#include "harness/host/session.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// Times are in microseconds.
+enum {
+    OPENING_TIME = 10000000,
+    WALK_TIME = 1000000,
+    /** After one hang the next are caught sooner, unless sound walks were seen to be slow. */
+    SUSPECT_WALK_TIME = 15000,
+    SUSPECT_MARGIN = 10,
+    TIME_PER_FRAME = 200,
+    MODULE_BYTES_PER_MICROSECOND = 20,
+
+    DEATHS_IN_A_ROW_LIMIT = 1000,
+    HANG_LIMIT = 200,
+};
+
+enum phase {
+    PHASE_OPENING,
+    PHASE_REFUSED,
+    PHASE_WALKING,
+    PHASE_CLOSING,
+    PHASE_DONE,
+};
+
+/** Shared with the worker. */
+struct worker_progress {
+    struct pulse pulse;
+    enum phase phase;
+    size_t ordinal;
+    struct error error;
+};
+
+struct series {
+    const size_t *steps;
+    size_t count;
+    const struct listener *listener;
+    struct stop stop;
+};
+
+void worker_init(struct worker *worker, const struct unwinder *unwinder,
+                 const struct guest_view *view, struct trace *trace)
+{
+    *worker = (struct worker){
+        .unwinder = unwinder,
+        .view = view,
+        .trace = trace,
+        .answer = shared_allocate(sizeof *worker->answer),
+        .progress = shared_allocate(sizeof *worker->progress),
+    };
+}
+
+void worker_deinit(struct worker *worker)
+{
+    shared_free(worker->answer, sizeof *worker->answer);
+    shared_free(worker->progress, sizeof *worker->progress);
+}
+
+static void allow(struct pulse *pulse, uint64_t microseconds)
+{
+    uint64_t beat = atomic_load_explicit(&pulse->beat, memory_order_relaxed);
+    atomic_store_explicit(&pulse->beat, beat + 1, memory_order_release);
+    atomic_store_explicit(&pulse->allowance, microseconds, memory_order_release);
+}
+
+static uint64_t walk_time(const struct worker *worker, const struct truth *truth)
+{
+    uint64_t suspect = SUSPECT_WALK_TIME + SUSPECT_MARGIN * worker->watchdog.longest;
+    return (worker->has_run_away && suspect < WALK_TIME ? suspect : WALK_TIME) +
+           TIME_PER_FRAME * truth->frames.count +
+           worker->view->total_size / MODULE_BYTES_PER_MICROSECOND;
+}
+
+static void go_to(struct worker *worker, struct series *series, size_t ordinal)
+{
+    series->stop.ordinal = ordinal;
+    trace_seek(worker->trace, series->steps[ordinal], &series->stop.snapshot);
+    truth_collect(&series->stop.truth, &series->stop.snapshot, CHAIN_OF_CALLS);
+}
+
+static void tell_listener(const struct worker *worker, const struct series *series)
+{
+    if (series->listener->answered)
+        series->listener->answered(series->listener->context, &series->stop, worker->answer);
+}
+
+/** The body of a worker process. The trace is already at the first stop. */
+static void work(struct worker *worker, struct series *series)
+{
+    struct worker_progress *progress = worker->progress;
+    const struct listener *listener = series->listener;
+    struct stop *stop = &series->stop;
+    struct session session;
+    child_isolate(worker->keep_output);
+    if (!session_open(&session, worker->unwinder, worker->view, &progress->error)) {
+        progress->phase = PHASE_REFUSED;
+        return;
+    }
+    session_see_modules(&session, &stop->snapshot);
+
+    progress->phase = PHASE_WALKING;
+    for (; progress->ordinal < series->count; progress->ordinal++) {
+        go_to(worker, series, progress->ordinal);
+        if (listener->wants && !listener->wants(listener->context, stop))
+            continue;
+        allow(&progress->pulse, walk_time(worker, &stop->truth));
+        session_walk(&session, &stop->snapshot, &stop->truth, worker->answer);
+        allow(&progress->pulse, OPENING_TIME);
+        tell_listener(worker, series);
+    }
+    progress->phase = PHASE_CLOSING;
+    session_close(&session);
+    fflush(stdout);
+    progress->phase = PHASE_DONE;
+}
+
+/** Returns false if the worker had to be killed. */
+static bool run_series(struct worker *worker, struct series *series, size_t first, int *status)
+{
+    struct worker_progress *progress = worker->progress;
+    progress->phase = PHASE_OPENING;
+    progress->ordinal = series->stop.opened_at = first;
+    allow(&progress->pulse, OPENING_TIME);
+    answer_clear(worker->answer);
+    go_to(worker, series, first);
+    pid_t pid = child_fork();
+    if (pid == 0) {
+        work(worker, series);
+        _exit(EXIT_SUCCESS);
+    }
+    return watchdog_wait(&worker->watchdog, pid, &progress->pulse, status);
+}
+
+static void note_mishap(struct answer *answer, bool was_killed, int status)
+{
+    if (answer->mishap != MISHAP_NONE)
+        return;
+    answer->mishap = was_killed ? MISHAP_RUNAWAY : MISHAP_DEATH;
+    // Which of the two limits came first depends on the machine, and reports must not.
+    snprintf(answer->reason, sizeof answer->reason, "%s",
+             was_killed ? "passed the limit of time or memory" : child_death(status).text);
+}
+
+static bool walk_all(struct worker *worker, struct series *series, size_t *done,
+                     struct error *error)
+{
+    const struct worker_progress *progress = worker->progress;
+    size_t deaths_in_a_row = 0;
+    size_t hangs = 0;
+    for (*done = 0;
+         *done < series->count && deaths_in_a_row < DEATHS_IN_A_ROW_LIMIT && hangs < HANG_LIMIT;) {
+        int status = 0;
+        size_t first = *done;
+        bool was_killed = !run_series(worker, series, first, &status);
+        *done = progress->ordinal < series->count ? progress->ordinal : series->count;
+        if (progress->phase == PHASE_REFUSED) {
+            *error = progress->error;
+            return false;
+        }
+        if (*done == series->count)
+            return progress->phase == PHASE_DONE ||
+                   FAIL(error, "the unwinder %s in close()",
+                        was_killed ? "hung" : child_death(status).text);
+
+        note_mishap(worker->answer, was_killed, status);
+        go_to(worker, series, (*done)++);
+        tell_listener(worker, series);
+        worker->has_run_away |= was_killed;
+        deaths_in_a_row = *done == first + 1 ? deaths_in_a_row + 1 : 1;
+        hangs += worker->answer->mishap >= MISHAP_LOOP;
+        if (was_killed && progress->phase == PHASE_OPENING)
+            break;
+    }
+    return true;
+}
+
+bool worker_walk(struct worker *worker, const size_t *steps, size_t count,
+                 const struct listener *listener, size_t *done, struct error *error)
+{
+    struct series series = {.steps = steps, .count = count, .listener = listener};
+    bool ok = walk_all(worker, &series, done, error);
+    truth_deinit(&series.stop.truth);
+    return ok;
+}

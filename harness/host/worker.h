@@ -1,0 +1,55 @@
+/* Walks a trace in worker processes, so that whatever an unwinder does costs only that stop. */
+#pragma once
+
+#include "emulated/record/trace.h"
+#include "harness/host/answer.h"
+#include "harness/host/guest_view.h"
+#include "harness/host/unwinder.h"
+#include "harness/host/watchdog.h"
+
+struct stop {
+    /** Its place in the list given to worker_walk(). */
+    size_t ordinal;
+    /** The ordinal at which the unwinder was last opened. */
+    size_t opened_at;
+    struct snapshot snapshot;
+    struct truth truth;
+};
+
+/**
+ * These run in the worker or, for a stop that killed it, in the caller. So they must keep their
+ * results in shared memory.
+ */
+struct listener {
+    /** Returns false to leave the stop out. May be NULL. */
+    bool (*wants)(void *context, const struct stop *stop);
+    /** May be NULL. */
+    void (*answered)(void *context, const struct stop *stop, const struct answer *answer);
+    void *context;
+};
+
+struct worker {
+    const struct unwinder *unwinder;
+    const struct guest_view *view;
+    struct trace *trace;
+    /** Sends what the unwinder prints to standard error, rather than nowhere. */
+    bool keep_output;
+    /** Of the last walk. */
+    struct answer *answer;
+
+    /* Private. */
+    struct worker_progress *progress;
+    struct watchdog watchdog;
+    bool has_run_away;
+};
+
+void worker_init(struct worker *worker, const struct unwinder *unwinder,
+                 const struct guest_view *view, struct trace *trace);
+void worker_deinit(struct worker *worker);
+
+/**
+ * Opens the unwinder afresh and walks at these steps, in order. `*done` falls short of `count` if
+ * it died or hung so often that going on would only waste time. Fails if it cannot be opened.
+ */
+bool worker_walk(struct worker *worker, const size_t *steps, size_t count,
+                 const struct listener *listener, size_t *done, struct error *error);

@@ -1,0 +1,124 @@
+#include "harness/judge/atlas.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void atlas_init(struct atlas *atlas, const struct image *image)
+{
+    *atlas = (struct atlas){
+        .image = image,
+        .abi = unwind_abi_find(image->arch->name),
+        .tables = allocate(image->module_count, sizeof *atlas->tables),
+    };
+}
+
+void atlas_deinit(struct atlas *atlas)
+{
+    for (size_t i = 0; atlas->tables && i < atlas->image->module_count; i++)
+        for (size_t reads = 0; reads <= ALL_TABLES; reads++)
+            cfi_table_destroy(atlas->tables[i][reads]);
+    free((void *)atlas->tables);
+}
+
+static struct cfi_section section_of(const struct module *module, const char *name, bool is_wanted)
+{
+    const struct section *section = module_section(module, name);
+    if (!is_wanted || !section)
+        return (struct cfi_section){0};
+    return (struct cfi_section){section->bytes, section->bytes ? section->size : 0,
+                                section->address};
+}
+
+struct cfi_table *atlas_tables(struct atlas *atlas, const struct module *module, uint32_t reads)
+{
+    struct cfi_table **table = &atlas->tables[module - atlas->image->modules][reads & ALL_TABLES];
+    if (!*table) {
+        struct cfi_sections sections = {
+            .eh_frame = section_of(module, ".eh_frame", reads & TRUESTACK_READS_EH_FRAME),
+            .debug_frame = section_of(module, ".debug_frame", reads & TRUESTACK_READS_DEBUG_FRAME),
+            .load_bias = module->load_bias,
+            .text_base = section_of(module, ".text", true).address,
+            .data_base = section_of(module, ".got", true).address,
+        };
+        *table = cfi_table_create(atlas->abi, &sections);
+    }
+    return *table;
+}
+
+static const struct module *module_at(const struct memory_map *map, uint64_t pc)
+{
+    const struct mapping *mapping = memory_find(map, pc);
+    return mapping ? mapping->module : NULL;
+}
+
+enum cfi_lookup atlas_row(struct atlas *atlas, const struct memory_map *map, uint64_t pc,
+                          uint32_t reads, const struct cfi_row **row)
+{
+    const struct module *module = module_at(map, pc);
+    return module ? cfi_table_row(atlas_tables(atlas, module, reads), pc, row) : CFI_NO_FDE;
+}
+
+bool atlas_function_at(struct atlas *atlas, const struct memory_map *map, uint64_t pc,
+                       struct function_id *function)
+{
+    const struct module *module = module_at(map, pc);
+    const struct symbol *symbol = module ? module_function_at(module, pc) : NULL;
+    if (symbol) {
+        *function =
+            (struct function_id){symbol->address, symbol->address + symbol->size, symbol->name};
+        return true;
+    }
+    struct cfi_range range;
+    if (!module || !cfi_table_function(atlas_tables(atlas, module, ALL_TABLES), pc, &range))
+        return false;
+    // A symbol with no size still names the function that starts there.
+    symbol = module_function_at(module, range.start);
+    bool is_named = symbol && symbol->address == range.start && symbol->size == 0;
+    *function = (struct function_id){range.start, range.end, is_named ? symbol->name : NULL};
+    return true;
+}
+
+uint64_t frame_code_address(const struct true_frame *frame)
+{
+    return frame->interrupted || !frame->call_pc ? frame->pc : frame->call_pc;
+}
+
+struct function_id atlas_function_of(struct atlas *atlas, const struct memory_map *map,
+                                     const struct true_frame *frame)
+{
+    uint64_t pc = frame_code_address(frame);
+    struct function_id function;
+    if (atlas_function_at(atlas, map, pc, &function))
+        return function;
+    const uint64_t starts[] = {frame->origin.entry, frame->origin.landing, pc};
+    for (size_t i = 0;; i++) {
+        if (starts[i] > pc || memory_find(map, starts[i]) != memory_find(map, pc))
+            continue;
+        if (!atlas_function_at(atlas, map, starts[i], &function))
+            return (struct function_id){starts[i], starts[i], NULL};
+        // Code with a known end, which pc is not in, is a neighbour.
+        if (function.end == function.start)
+            return function;
+    }
+}
+
+struct name_text function_name(const struct function_id *function)
+{
+    struct name_text name;
+    if (function->symbol)
+        snprintf(name.text, sizeof name.text, "%s", function->symbol);
+    else
+        snprintf(name.text, sizeof name.text, "sub_%lx", function->start);
+    for (char *letter = name.text; *letter; letter++)
+        if ((unsigned char)*letter < ' ' || *letter == '\x7f')
+            *letter = '?';
+    return name;
+}
+
+struct name_text function_offset(const struct function_id *function, uint64_t pc)
+{
+    struct name_text place;
+    snprintf(place.text, sizeof place.text, "%.230s+0x%lx", function_name(function).text,
+             pc - function->start);
+    return place;
+}

@@ -1,0 +1,57 @@
+/* What the harness can say about a code address: its function, and its unwind rules. */
+#pragma once
+
+#include "emulated/record/snapshot.h"
+#include "tables/cfi.h"
+#include "truestack.h"
+
+enum {
+    ALL_TABLES = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    NAME_SIZE = 256,
+};
+
+struct atlas {
+    const struct image *image;
+    const struct unwind_abi *abi;
+    /** For each module, one for each set of truestack_metadata. Made when first needed. */
+    struct cfi_table *(*tables)[ALL_TABLES + 1];
+};
+
+void atlas_init(struct atlas *atlas, const struct image *image);
+void atlas_deinit(struct atlas *atlas);
+
+/** The tables of `module` that an unwinder sees if it reads `reads`, a set of truestack_metadata.
+ */
+struct cfi_table *atlas_tables(struct atlas *atlas, const struct module *module, uint32_t reads);
+
+/** The row in force at `pc`. On CFI_FOUND, the atlas owns `*row`. */
+enum cfi_lookup atlas_row(struct atlas *atlas, const struct memory_map *map, uint64_t pc,
+                          uint32_t reads, const struct cfi_row **row);
+
+struct function_id {
+    uint64_t start;
+    /** Equal to `start` if it is not known. */
+    uint64_t end;
+    /** NULL if it has no symbol. */
+    const char *symbol;
+};
+
+/** By symbol or else by unwind table. Returns false if neither covers `pc`. */
+bool atlas_function_at(struct atlas *atlas, const struct memory_map *map, uint64_t pc,
+                       struct function_id *function);
+
+/** An address inside the instruction that the frame is at, or is waiting in. */
+uint64_t frame_code_address(const struct true_frame *frame);
+
+/** Falls back on how execution got there, so it never names a neighbour. */
+struct function_id atlas_function_of(struct atlas *atlas, const struct memory_map *map,
+                                     const struct true_frame *frame);
+
+struct name_text {
+    char text[NAME_SIZE];
+};
+
+/** The symbol, with control characters replaced, or "sub_4012f0". */
+struct name_text function_name(const struct function_id *function);
+/** "f+0x4". */
+struct name_text function_offset(const struct function_id *function, uint64_t pc);

@@ -1,0 +1,165 @@
+#include "harness/judge/blame.h"
+
+/** A mask of inputs has a bit for each callee-saved register, and this one for the sp. */
+static const uint32_t sp_input = 1U << CALLEE_SAVED_LIMIT;
+
+static bool read_guest(void *context, uint64_t address, void *buffer, size_t length)
+{
+    const struct hearing *hearing = context;
+    return memory_read(hearing->snapshot->map, address, buffer, length);
+}
+
+static bool read_guest_window(void *context, uint64_t sp, uint64_t registers[CFI_WINDOW_COUNT])
+{
+    const struct hearing *hearing = context;
+    return snapshot_window(hearing->snapshot, sp, registers);
+}
+
+static void load_frame(const struct arch *arch, const struct true_frame *frame, uint32_t withheld,
+                       struct unwind_frame *result)
+{
+    result->pc = frame->pc;
+    result->interrupted = frame->interrupted != NULL;
+    result->signing_mask = arch->cpu->signing_mask;
+    result->known = (struct unwind_set){0};
+    for (uint32_t number = 0; frame->interrupted && number < REGISTER_LIMIT; number++)
+        if (arch->registers[number].name)
+            unwind_frame_set(result, number, frame->interrupted->value[number].low);
+    for (size_t i = 0; i < arch->callee_saved_count; i++) {
+        unwind_frame_set(result, arch->callee_saved[i], frame->registers[i]);
+        if (withheld & (1U << i))
+            unwind_set_remove(&result->known, arch->callee_saved[i]);
+    }
+    unwind_frame_set(result, arch->sp_register, frame->sp);
+    if (withheld & sp_input)
+        unwind_set_remove(&result->known, arch->sp_register);
+}
+
+static bool gives(const struct table_step *step, uint32_t number, uint64_t value)
+{
+    return step->outcome.status == CFI_OK && unwind_set_has(&step->caller.known, number) &&
+           step->caller.registers[number] == value;
+}
+
+static void try_without(const struct hearing *hearing, size_t index, uint32_t reads,
+                        uint32_t withheld, struct table_step *step)
+{
+    const struct arch *arch = hearing->snapshot->arch;
+    struct unwind_frame frame;
+    load_frame(arch, true_frame_at(hearing, index), withheld, &frame);
+    step->pc_is_right = step->sp_is_right = false;
+    step->outcome.status = CFI_BAD_RULE;
+    step->lookup = atlas_row(hearing->atlas, hearing->snapshot->map, unwind_lookup_pc(&frame),
+                             reads, &step->row);
+    if (step->lookup != CFI_FOUND)
+        return;
+    struct unwind_memory memory = {(void *)hearing, read_guest, read_guest_window};
+    step->outcome = cfi_step(step->row, &frame, &memory, &step->caller, &step->trail);
+    if (index + 1 == hearing->truth->frames.count) {
+        // A return address of zero is the older way to mark the outermost frame.
+        step->pc_is_right = step->sp_is_right =
+            step->outcome.status == CFI_OUTERMOST ||
+            (step->outcome.status == CFI_OK && step->caller.pc <= arch->return_offset);
+        return;
+    }
+    const struct true_frame *caller = true_frame_at(hearing, index + 1);
+    step->pc_is_right = step->outcome.status == CFI_OK && step->caller.pc == caller->pc;
+    step->sp_is_right = gives(step, arch->sp_register, caller->sp);
+}
+
+void try_tables(const struct hearing *hearing, size_t frame, uint32_t reads,
+                struct table_step *step)
+{
+    try_without(hearing, frame, reads, 0, step);
+}
+
+static uint64_t true_register(const struct arch *arch, const struct true_frame *frame,
+                              uint32_t number)
+{
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        if (arch->callee_saved[i] == number)
+            return frame->registers[i];
+    return frame->interrupted->value[number].low;
+}
+
+/** Whether the tables are right in the very respect in which the answer is wrong. */
+static bool tables_suffice(const struct hearing *hearing, const struct difference *difference,
+                           uint32_t withheld, struct table_step *step)
+{
+    try_without(hearing, difference->frame - 1, hearing->declares->reads, withheld, step);
+    if (difference->aspect == ASPECT_REGISTER)
+        return gives(step, difference->number,
+                     true_register(hearing->snapshot->arch,
+                                   true_frame_at(hearing, difference->frame), difference->number));
+    return step->pc_is_right && (difference->aspect == ASPECT_PC || step->sp_is_right);
+}
+
+/** The inputs of the step that the unwinder did not show it had right, and that the step needs. */
+static uint32_t doubtful_inputs(const struct hearing *hearing, const struct difference *difference)
+{
+    size_t index = difference->frame - 1;
+    const struct reported_frame *reported = &hearing->answer->frames[index];
+    uint32_t unshown = hearing->declares->reports & TRUESTACK_REPORTS_SP ? 0 : sp_input;
+    for (size_t i = 0; i < hearing->snapshot->arch->callee_saved_count; i++)
+        if (!(reported->known & (1U << i)) ||
+            reported->registers[i] != true_frame_at(hearing, index)->registers[i])
+            unshown |= 1U << i;
+
+    struct table_step step;
+    uint32_t needed = 0;
+    if (!tables_suffice(hearing, difference, unshown, &step))
+        for (uint32_t rest = unshown; rest; rest &= rest - 1)
+            if (!tables_suffice(hearing, difference, rest & -rest, &step))
+                needed |= rest & -rest;
+    return needed;
+}
+
+/** A wrong rule for a register may do no visible harm until a later step uses that register. */
+static bool trace_inputs(const struct hearing *hearing, size_t index, uint32_t inputs,
+                         struct culprit *culprit)
+{
+    const struct arch *arch = hearing->snapshot->arch;
+    for (; inputs && index > 0; index--) {
+        struct table_step step;
+        try_tables(hearing, index - 1, hearing->declares->reads, &step);
+        *culprit = (struct culprit){step.lookup == CFI_NO_FDE ? BLAME_MISSING : BLAME_METADATA,
+                                    index - 1, NO_REGISTER};
+        if (step.lookup != CFI_FOUND || ((inputs & sp_input) && !step.sp_is_right))
+            return true;
+        inputs &= ~sp_input;
+        for (uint32_t rest = inputs; rest; rest &= rest - 1) {
+            int i = __builtin_ctz(rest);
+            culprit->number = arch->callee_saved[i];
+            if (!gives(&step, culprit->number, true_frame_at(hearing, index)->registers[i]))
+                return true;
+            if (unwind_set_has(&step.trail.from_memory, culprit->number))
+                inputs &= ~(1U << i);
+        }
+    }
+    return false;
+}
+
+struct culprit assign_blame(const struct hearing *hearing, const struct difference *difference)
+{
+    size_t index = difference->frame ? difference->frame - 1 : 0;
+    struct culprit own = {BLAME_UNWINDER, index, NO_REGISTER};
+    if (difference->frame == 0 || !(hearing->declares->reads & ALL_TABLES))
+        return own;
+
+    struct table_step step;
+    if (!tables_suffice(hearing, difference, 0, &step))
+        return (struct culprit){step.lookup == CFI_NO_FDE ? BLAME_MISSING : BLAME_METADATA, index,
+                                difference->aspect == ASPECT_REGISTER ? difference->number
+                                                                      : NO_REGISTER};
+
+    // A rule that points into unreadable memory ends many a walk, whichever register it is for.
+    struct unwind_set lost = step.trail.lost;
+    uint32_t number = 0;
+    if (difference->aspect <= ASPECT_PRESENCE && step.outcome.status == CFI_OK &&
+        unwind_set_take(&lost, &number) && step.trail.loss.status == CFI_UNREADABLE)
+        return (struct culprit){BLAME_METADATA, index, number};
+
+    struct culprit earlier;
+    return trace_inputs(hearing, index, doubtful_inputs(hearing, difference), &earlier) ? earlier
+                                                                                        : own;
+}

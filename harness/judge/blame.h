@@ -1,0 +1,32 @@
+/* Whose fault a wrong step is: the tables are applied to the true frame, to see what they give. */
+#pragma once
+
+#include "harness/judge/judge.h"
+#include "tables/step.h"
+
+/** What the tables make of the step from one true frame. */
+struct table_step {
+    enum cfi_lookup lookup;
+    /* The rest holds only if a row was found. */
+    const struct cfi_row *row;
+    struct cfi_outcome outcome;
+    struct cfi_trail trail;
+    struct unwind_frame caller;
+    /** It gives the true caller's pc or, in the outermost frame, says that there is none. */
+    bool pc_is_right;
+    bool sp_is_right;
+};
+
+/** `reads` is a set of truestack_metadata. */
+void try_tables(const struct hearing *hearing, size_t frame, uint32_t reads,
+                struct table_step *step);
+
+struct culprit {
+    enum blame blame;
+    /** The true frame whose step first went wrong. */
+    size_t frame;
+    /** For BLAME_METADATA: the register whose rule is wrong, or NO_REGISTER for pc or sp. */
+    uint32_t number;
+};
+
+struct culprit assign_blame(const struct hearing *hearing, const struct difference *difference);

@@ -1,0 +1,28 @@
+/* Names what went wrong at a stop that failed. */
+#pragma once
+
+#include "harness/judge/blame.h"
+
+struct cause {
+    enum verdict verdict;
+    enum diagnosis diagnosis;
+    /** The N of "pc off by N". */
+    uint64_t distance;
+    struct difference difference;
+    struct culprit culprit;
+};
+
+/** For a verdict other than `exact`. */
+struct cause diagnose(const struct hearing *hearing, const struct judgement *judgement);
+
+/** For a judgement that lost a register. */
+struct cause diagnose_loss(const struct hearing *hearing, const struct judgement *judgement);
+
+/** These two concern the whole case rather than one function. */
+static inline bool concerns_the_root(enum diagnosis diagnosis)
+{
+    return diagnosis == DIAGNOSIS_ROOT_MISSING || diagnosis == DIAGNOSIS_PAST_ROOT;
+}
+
+/** The diagnosis as reports spell it. */
+struct name_text diagnosis_text(enum diagnosis diagnosis, uint64_t distance);

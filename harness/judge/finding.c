@@ -1,0 +1,61 @@
+#include "harness/judge/finding.h"
+
+#include "support/random.h"
+
+void counts_add(struct counts *total, const struct counts *more)
+{
+    total->stops += more->stops;
+    for (size_t i = 0; i < VERDICT_COUNT; i++)
+        total->verdicts[i] += more->verdicts[i];
+    total->true_frames += more->true_frames;
+    total->recovered_frames += more->recovered_frames;
+    total->lost_registers += more->lost_registers;
+    total->past_frame_0 += more->past_frame_0;
+    total->left_out += more->left_out;
+    total->abandoned += more->abandoned;
+}
+
+static uint64_t key_of(const struct cause *cause, const struct function_id *function)
+{
+    uint64_t kind = (uint64_t)cause->diagnosis << 8 | cause->culprit.blame;
+    if (concerns_the_root(cause->diagnosis))
+        return kind;
+    kind |= cause->distance << 24 | (uint64_t)cause->verdict << 16;
+    // Modules that take turns at one address have different symbols.
+    return mix_bits(mix_bits(mix_bits(function->start) ^ kind) ^ (uintptr_t)function->symbol);
+}
+
+void finding_describe(struct finding *finding, const struct hearing *hearing,
+                      const struct cause *cause)
+{
+    const struct true_frame *frame = true_frame_at(hearing, cause->culprit.frame);
+    struct function_id function = atlas_function_of(hearing->atlas, hearing->snapshot->map, frame);
+    const struct function_note *note =
+        image_note_at(hearing->snapshot->image, frame_code_address(frame));
+    finding->key = key_of(cause, &function);
+    finding->verdict = cause->verdict;
+    finding->diagnosis = cause->diagnosis;
+    finding->distance = cause->distance;
+    finding->blame = cause->culprit.blame;
+    finding->needs_idleness = false;
+    finding->is_our_fault = finding->blame != BLAME_UNWINDER && note && note->tables_are_right &&
+                            (hearing->declares->reads & TRUESTACK_READS_EH_FRAME);
+    finding->function_start = function.start;
+    finding->function = function_name(&function);
+    finding->first_offset = finding->last_offset = frame->pc - function.start;
+    finding->stops = 1;
+}
+
+void finding_absorb(struct finding *finding, const struct finding *later)
+{
+    finding->stops += later->stops;
+    finding->is_our_fault |= later->is_our_fault;
+    if (later->verdict > finding->verdict)
+        finding->verdict = later->verdict;
+    if (later->function_start != finding->function_start)
+        return;
+    if (later->first_offset < finding->first_offset)
+        finding->first_offset = later->first_offset;
+    if (later->last_offset > finding->last_offset)
+        finding->last_offset = later->last_offset;
+}

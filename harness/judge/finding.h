@@ -1,0 +1,58 @@
+/* Failing stops folded by cause, and the counts that go with them. Nothing here holds a pointer. */
+#pragma once
+
+#include "harness/judge/diagnose.h"
+
+enum {
+    EXPLANATION_SIZE = 3072,
+    REPLAY_SIZE = 2 * NAME_SIZE + 64,
+};
+
+struct finding {
+    /** Equal for stops with one cause. */
+    uint64_t key;
+    enum verdict verdict;
+    enum diagnosis diagnosis;
+    uint64_t distance;
+    enum blame blame;
+    /** It stands only if no stop of the case got past frame 0. */
+    bool needs_idleness;
+    /** It blames tables that the builder meant to be right. */
+    bool is_our_fault;
+
+    uint64_t function_start;
+    struct name_text function;
+    uint64_t first_offset;
+    uint64_t last_offset;
+    uint64_t stops;
+
+    /* Of its first stop. */
+    size_t ordinal;
+    size_t opened_at;
+    /** The --stop options that reproduce it, or "" if only all the stops before it do. */
+    char replay[REPLAY_SIZE];
+    char explanation[EXPLANATION_SIZE];
+};
+
+struct counts {
+    uint64_t stops;
+    uint64_t verdicts[VERDICT_COUNT];
+    uint64_t true_frames;
+    uint64_t recovered_frames;
+    uint64_t lost_registers;
+    /** Stops with a right caller. */
+    uint64_t past_frame_0;
+    /** Stops under a function whose tag is left out. */
+    uint64_t left_out;
+    /** Stops not walked because the unwinder kept dying. */
+    uint64_t abandoned;
+};
+
+void counts_add(struct counts *total, const struct counts *more);
+
+/** The finding that one stop makes. Its ordinals, replay and explanation are left as they are. */
+void finding_describe(struct finding *finding, const struct hearing *hearing,
+                      const struct cause *cause);
+
+/** Adds the stops of a later finding with the same key. */
+void finding_absorb(struct finding *finding, const struct finding *later);

@@ -1,0 +1,172 @@
+#include "harness/judge/judge.h"
+
+uint64_t expected_pc(const struct hearing *hearing, const struct true_frame *frame)
+{
+    uint32_t convention = hearing->declares->pc_convention;
+    const struct arch *arch = hearing->snapshot->arch;
+    if (frame->interrupted || convention == TRUESTACK_PC_RESUME)
+        return frame->pc;
+    if (convention == TRUESTACK_PC_RESUME_MINUS_1)
+        return frame->pc - 1;
+    // Where the link register holds the call's own address, that is all an unwinder can know.
+    if (arch->return_offset)
+        return frame->pc - arch->return_offset;
+    return frame->call_pc ? frame->call_pc : frame->pc - arch->cpu->instruction_size;
+}
+
+uint64_t expected_sp(const struct hearing *hearing, const struct true_frame *frame)
+{
+    bool is_unbiased = hearing->declares->habits & TRUESTACK_UNBIASED_SP;
+    return frame->sp + (is_unbiased ? hearing->snapshot->arch->stack_bias : 0);
+}
+
+bool is_same_frame(const struct hearing *hearing, const struct reported_frame *reported,
+                   const struct true_frame *frame)
+{
+    return reported->pc == expected_pc(hearing, frame) &&
+           (!(hearing->declares->reports & TRUESTACK_REPORTS_SP) ||
+            reported->sp == expected_sp(hearing, frame));
+}
+
+static struct difference compare_other_registers(const struct hearing *hearing, size_t index)
+{
+    const struct arch *arch = hearing->snapshot->arch;
+    const struct registers *all = true_frame_at(hearing, index)->interrupted;
+    for (size_t i = 0; i < hearing->answer->other_count; i++) {
+        const struct other_register *other = &hearing->answer->others[i];
+        uint32_t number = (uint32_t)other->value.number;
+        if (other->frame == index && arch->registers[number].name && number != arch->sp_register &&
+            other->value.low != all->value[number].low)
+            return (struct difference){ASPECT_REGISTER, index, number, other->value.low,
+                                       all->value[number].low};
+    }
+    return (struct difference){.frame = index};
+}
+
+struct difference compare_frame(const struct hearing *hearing, size_t index)
+{
+    const struct truth_entry *entry = &hearing->truth->frames.items[index];
+    const struct true_frame *frame = entry->frame;
+    const struct reported_frame *reported = &hearing->answer->frames[index];
+    if (!is_same_frame(hearing, reported, frame))
+        return (struct difference){
+            .aspect = reported->pc != expected_pc(hearing, frame) ? ASPECT_PC : ASPECT_SP,
+            .frame = index,
+        };
+    for (uint32_t rest = reported->known & ~entry->unjudged; rest; rest &= rest - 1) {
+        int i = __builtin_ctz(rest);
+        if (reported->registers[i] != frame->registers[i])
+            return (struct difference){ASPECT_REGISTER, index,
+                                       hearing->snapshot->arch->callee_saved[i],
+                                       reported->registers[i], frame->registers[i]};
+    }
+    return frame->interrupted ? compare_other_registers(hearing, index)
+                              : (struct difference){.frame = index};
+}
+
+static void count_losses(const struct hearing *hearing, size_t index, struct judgement *judgement)
+{
+    const struct arch *arch = hearing->snapshot->arch;
+    uint32_t lost = ((1U << arch->callee_saved_count) - 1) & ~hearing->answer->frames[index].known &
+                    ~hearing->truth->frames.items[index].unjudged;
+    if (!lost)
+        return;
+    if (judgement->lost_count == 0)
+        judgement->loss = (struct difference){
+            .aspect = ASPECT_REGISTER,
+            .frame = index,
+            .number = arch->callee_saved[__builtin_ctz(lost)],
+        };
+    judgement->lost_count += (size_t)__builtin_popcount(lost);
+}
+
+/** True if the frames from `first` on claim nothing false: each is a marked guess, or true. */
+static bool only_guesses_are_wrong(const struct hearing *hearing, size_t first)
+{
+    const struct answer *answer = hearing->answer;
+    size_t next = first;
+    for (size_t i = first; i < answer->frame_count; i++) {
+        if (answer->frames[i].is_guess)
+            continue;
+        while (next < hearing->truth->frames.count &&
+               !is_same_frame(hearing, &answer->frames[i], true_frame_at(hearing, next)))
+            next++;
+        if (i == first || next++ >= hearing->truth->frames.count)
+            return false;
+    }
+    return true;
+}
+
+static enum verdict verdict_of(const struct hearing *hearing, const struct difference *difference)
+{
+    const struct answer *answer = hearing->answer;
+    if (answer->mishap != MISHAP_NONE)
+        return answer->mishap >= MISHAP_LOOP ? VERDICT_HANG : VERDICT_CRASH;
+    if (difference->aspect == ASPECT_NONE)
+        return VERDICT_EXACT;
+    if (difference->frame == answer->frame_count)
+        return answer->ending == TRUESTACK_GAVE_UP ? VERDICT_GAVE_UP : VERDICT_CUT_SHORT;
+    return only_guesses_are_wrong(hearing, difference->frame) ? VERDICT_GAVE_UP : VERDICT_WRONG;
+}
+
+static struct judgement judge_one_chain(const struct hearing *hearing)
+{
+    size_t true_count = hearing->truth->frames.count;
+    size_t reported_count = hearing->answer->frame_count;
+    size_t common = true_count < reported_count ? true_count : reported_count;
+    struct judgement judgement = {
+        .difference = {.aspect = true_count == reported_count ? ASPECT_NONE : ASPECT_PRESENCE,
+                       .frame = common},
+    };
+    for (size_t i = 0; i < common; i++) {
+        struct difference difference = compare_frame(hearing, i);
+        if (difference.aspect != ASPECT_NONE) {
+            judgement.difference = difference;
+            break;
+        }
+        // Frame 0's registers were handed to the unwinder, so repeating them shows nothing.
+        if (i > 0)
+            count_losses(hearing, i, &judgement);
+    }
+    judgement.verdict = verdict_of(hearing, &judgement.difference);
+    return judgement;
+}
+
+static bool fits_better(const struct judgement *a, const struct judgement *b)
+{
+    if (a->verdict != b->verdict)
+        return a->verdict < b->verdict;
+    if (a->difference.frame != b->difference.frame)
+        return a->difference.frame > b->difference.frame;
+    return a->difference.aspect > b->difference.aspect;
+}
+
+struct judgement judge(struct hearing *hearing, struct truth *spare)
+{
+    struct judgement best = judge_one_chain(hearing);
+    enum true_chain best_chain = CHAIN_OF_CALLS;
+    for (enum true_chain chain = CHAIN_REACHED; chain < CHAIN_COUNT; chain++) {
+        if (best.verdict == VERDICT_EXACT || !truth_collect(spare, hearing->snapshot, chain))
+            continue;
+        struct hearing other = *hearing;
+        other.truth = spare;
+        struct judgement judgement = judge_one_chain(&other);
+        if (fits_better(&judgement, &best)) {
+            best = judgement;
+            best_chain = chain;
+        }
+    }
+    if (best_chain != CHAIN_OF_CALLS) {
+        truth_collect(spare, hearing->snapshot, best_chain);
+        hearing->truth = spare;
+    }
+    return best;
+}
+
+bool level_allows(enum level level, enum verdict verdict)
+{
+    enum verdict worst = level == LEVEL_SAFE     ? VERDICT_WRONG
+                         : level == LEVEL_HONEST ? VERDICT_GAVE_UP
+                                                 : VERDICT_EXACT;
+    return verdict <= worst;
+}

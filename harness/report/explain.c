@@ -1,0 +1,170 @@
+#include "harness/report/explain.h"
+
+#include "harness/report/listing.h"
+#include "harness/report/reads.h"
+
+enum {
+    FRAMES_BEFORE = 3,
+    FRAMES_AFTER = 2,
+    INSTRUCTIONS_BEFORE = 2,
+    /** A callee's saves lie near one end of its frame. */
+    SLOT_SEARCH_REACH = 1024,
+};
+
+struct explainer {
+    struct text *text;
+    const struct hearing *hearing;
+    const struct cause *cause;
+    const struct arch *arch;
+    /** The frame whose step went wrong, and its true caller, which may be NULL. */
+    const struct true_frame *frame;
+    const struct true_frame *caller;
+    uint64_t anchor;
+};
+
+static void add_what_happened(const struct explainer *explainer)
+{
+    const struct answer *answer = explainer->hearing->answer;
+    const struct difference *difference = &explainer->cause->difference;
+    const char *name = difference->aspect == ASPECT_REGISTER
+                           ? explainer->arch->registers[difference->number].name
+                           : NULL;
+    if (explainer->cause->diagnosis == DIAGNOSIS_REGISTER_LOST)
+        text_add(explainer->text, "   It left %s unknown in #%zu.\n", name, difference->frame);
+    else if (name)
+        text_add(explainer->text, "   It gave %s=%s in #%zu; the true value is %s.\n", name,
+                 stack_address(difference->reported, explainer->anchor).text, difference->frame,
+                 stack_address(difference->expected, explainer->anchor).text);
+    if (answer->mishap != MISHAP_NONE)
+        text_add(explainer->text, "   It %s.\n", answer->reason);
+    else if (answer->ending == TRUESTACK_GAVE_UP && answer->reason[0] &&
+             difference->frame == answer->frame_count)
+        text_add(explainer->text, "   It gave up: %s.\n", answer->reason);
+}
+
+static bool holds_return_address(const struct explainer *explainer, uint64_t word)
+{
+    const struct arch *arch = explainer->arch;
+    return (word & ~arch->cpu->signing_mask) + arch->return_offset == explainer->caller->pc;
+}
+
+static void add_return_address(const struct explainer *explainer)
+{
+    const struct arch *arch = explainer->arch;
+    const struct registers *all = explainer->frame->interrupted;
+    uint64_t low = explainer->frame->sp + arch->stack_bias;
+    uint64_t high = explainer->caller->sp + arch->stack_bias;
+    if (all && arch->link_register != NO_REGISTER &&
+        holds_return_address(explainer, all->value[arch->link_register].low)) {
+        text_add(explainer->text, "   The return address is in %s.\n",
+                 arch->registers[arch->link_register].name);
+        return;
+    }
+    for (uint64_t offset = 0; offset < SLOT_SEARCH_REACH && low + offset < high; offset += 8) {
+        const uint64_t slots[] = {high - 8 - offset, low + offset};
+        for (size_t i = 0; i < COUNT_OF(slots); i++) {
+            uint8_t word[8];
+            if (!memory_read(explainer->hearing->snapshot->map, slots[i], word, sizeof word) ||
+                !holds_return_address(explainer, load_word(word, 8, arch->big_endian)))
+                continue;
+            text_add(explainer->text, "   The return address is at %s.\n",
+                     stack_address(slots[i], explainer->anchor).text);
+            return;
+        }
+    }
+}
+
+static void add_wrong_cfa(const struct explainer *explainer, const struct table_step *step)
+{
+    const struct arch *arch = explainer->arch;
+    struct cfi_names names = register_names(arch);
+    uint64_t cfa = explainer->caller->sp + arch->stack_bias;
+    text_add(explainer->text, "The table says ");
+    cfi_format_cfa(explainer->text, step->row, &names);
+    text_add(explainer->text, "; the execution says %s%+ld.",
+             arch->registers[arch->sp_register].name, (int64_t)(cfa - explainer->frame->sp));
+}
+
+static void add_wrong_rule(const struct explainer *explainer, const struct table_step *step,
+                           uint32_t column, const char *name)
+{
+    struct text *text = explainer->text;
+    struct cfi_names names = register_names(explainer->arch);
+    enum cfi_rule_kind kind = cfi_row_rule(step->row, column).kind;
+    if (kind == CFI_RULE_NONE || kind == CFI_RULE_SAME_VALUE) {
+        text_add(text, "The table says that %s is still in place, but it is not.", name);
+        return;
+    }
+    text_add(text, "The table's rule for %s is ", name);
+    cfi_format_rule(text, step->row, column, &names);
+    if (unwind_set_has(&step->trail.from_memory, column)) {
+        text_add(text, ", which here is ");
+        describe_address(text, explainer->hearing, step->trail.slots[column], explainer->anchor);
+    }
+    text_add(text, "; that does not give the caller's.");
+}
+
+static void add_table_fault(const struct explainer *explainer)
+{
+    struct table_step step;
+    const struct culprit *culprit = &explainer->cause->culprit;
+    try_tables(explainer->hearing, culprit->frame, explainer->hearing->declares->reads, &step);
+    if (step.lookup != CFI_FOUND)
+        text_add(explainer->text, "The table for this pc cannot be decoded.");
+    else if (!explainer->caller)
+        text_add(explainer->text, "The table does not mark this frame as the outermost.");
+    else if (step.outcome.status == CFI_OUTERMOST)
+        text_add(explainer->text, "The table marks this frame as the outermost, but it is not.");
+    else if (step.trail.cfa != explainer->caller->sp + explainer->arch->stack_bias &&
+             !step.sp_is_right)
+        add_wrong_cfa(explainer, &step);
+    else if (culprit->number != NO_REGISTER)
+        add_wrong_rule(explainer, &step, culprit->number,
+                       explainer->arch->registers[culprit->number].name);
+    else if (!step.pc_is_right)
+        add_wrong_rule(explainer, &step, step.row->return_column, "the return address");
+    else
+        add_wrong_rule(explainer, &step, explainer->arch->sp_register, "the sp");
+}
+
+static void add_blame(const struct explainer *explainer)
+{
+    enum blame blame = explainer->cause->culprit.blame;
+    text_add(explainer->text, "   blame: %s. ", blame_names[blame]);
+    if (blame == BLAME_METADATA)
+        add_table_fault(explainer);
+    else if (blame == BLAME_MISSING)
+        text_add(explainer->text, "No table that it reads covers this pc.");
+    else if (explainer->cause->difference.frame == 0)
+        text_add(explainer->text, "Frame 0 needs no table.");
+    else if (explainer->hearing->declares->reads)
+        text_add(explainer->text, "The table is right here.");
+    else
+        text_add(explainer->text, "It reads no tables.");
+    text_add(explainer->text, "\n");
+}
+
+void explain(struct text *text, const struct hearing *hearing, const struct cause *cause)
+{
+    size_t index = cause->culprit.frame;
+    size_t wrong = cause->difference.frame;
+    struct explainer explainer = {
+        .text = text,
+        .hearing = hearing,
+        .cause = cause,
+        .arch = hearing->snapshot->arch,
+        .frame = true_frame_at(hearing, index),
+        .caller =
+            index + 1 < hearing->truth->frames.count ? true_frame_at(hearing, index + 1) : NULL,
+    };
+    explainer.anchor = expected_sp(hearing, explainer.caller ? explainer.caller : explainer.frame);
+    list_frames(text, hearing, wrong > FRAMES_BEFORE ? wrong - FRAMES_BEFORE : 0,
+                wrong + FRAMES_AFTER, explainer.anchor);
+    list_code(text, hearing, index, INSTRUCTIONS_BEFORE, 0);
+    add_what_happened(&explainer);
+    summarise_reads(text, hearing, wrong, explainer.anchor);
+    if (explainer.caller && !explainer.caller->interrupted && wrong == index + 1 &&
+        (cause->difference.aspect == ASPECT_PC || cause->difference.aspect == ASPECT_PRESENCE))
+        add_return_address(&explainer);
+    add_blame(&explainer);
+}

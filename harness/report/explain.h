@@ -1,0 +1,7 @@
+/* One failing stop, explained on one screen. */
+#pragma once
+
+#include "harness/judge/diagnose.h"
+#include "support/text.h"
+
+void explain(struct text *text, const struct hearing *hearing, const struct cause *cause);

@@ -1,0 +1,186 @@
+#include "harness/report/listing.h"
+
+#include "emulated/arch/disassemble.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    /** Addresses further than this from S are not on the same stack. */
+    STACK_REACH = 64 << 20,
+    NAME_WIDTH_LIMIT = 40,
+    SP_WIDTH = 16,
+    INSTRUCTION_WIDTH = 38,
+};
+
+struct name_text stack_address(uint64_t address, uint64_t anchor)
+{
+    struct name_text name;
+    uint64_t distance = address > anchor ? address - anchor : anchor - address;
+    if (distance == 0)
+        snprintf(name.text, sizeof name.text, "S");
+    else if (distance < STACK_REACH)
+        snprintf(name.text, sizeof name.text, "S%c0x%lx", address > anchor ? '+' : '-', distance);
+    else
+        snprintf(name.text, sizeof name.text, "0x%lx", address);
+    return name;
+}
+
+static const char *register_name(const void *context, uint32_t number)
+{
+    const struct arch *arch = context;
+    return number < REGISTER_LIMIT ? arch->registers[number].name : NULL;
+}
+
+struct cfi_names register_names(const struct arch *arch)
+{
+    return (struct cfi_names){arch, register_name};
+}
+
+static struct name_text true_pc(const struct hearing *hearing, size_t index)
+{
+    const struct true_frame *frame = true_frame_at(hearing, index);
+    struct function_id function = atlas_function_of(hearing->atlas, hearing->snapshot->map, frame);
+    return function_offset(&function, expected_pc(hearing, frame));
+}
+
+static struct name_text reported_pc(const struct hearing *hearing, size_t index)
+{
+    uint64_t pc = hearing->answer->frames[index].pc;
+    for (size_t i = 0; i < hearing->truth->frames.count; i++)
+        if (pc == expected_pc(hearing, true_frame_at(hearing, i)))
+            return true_pc(hearing, i);
+    struct function_id function;
+    if (atlas_function_at(hearing->atlas, hearing->snapshot->map, pc, &function))
+        return function_offset(&function, pc);
+    struct name_text name;
+    snprintf(name.text, sizeof name.text, "0x%lx", pc);
+    return name;
+}
+
+static void add_reported_frame(struct text *text, const struct hearing *hearing, size_t index,
+                               uint64_t anchor)
+{
+    const struct answer *answer = hearing->answer;
+    const struct reported_frame *frame = &answer->frames[index];
+    struct difference difference = index < hearing->truth->frames.count
+                                       ? compare_frame(hearing, index)
+                                       : (struct difference){.aspect = ASPECT_PRESENCE};
+    if (difference.aspect == ASPECT_NONE) {
+        text_add(text, "same");
+    } else if (difference.aspect == ASPECT_REGISTER) {
+        text_add(text, "same, but for %s",
+                 hearing->snapshot->arch->registers[difference.number].name);
+    } else {
+        text_add(text, "%s", reported_pc(hearing, index).text);
+        if (hearing->declares->reports & TRUESTACK_REPORTS_SP)
+            text_add(text, "   sp=%s",
+                     frame->sp ? stack_address(frame->sp, anchor).text : "unknown");
+    }
+    if (frame->is_guess)
+        text_add(text, " (a guess)");
+}
+
+static const char *ending_of(const struct answer *answer)
+{
+    if (answer->mishap != MISHAP_NONE)
+        return "(cut off)";
+    return answer->ending == TRUESTACK_GAVE_UP    ? "(gave up)"
+           : answer->ending == TRUESTACK_COMPLETE ? "(said it was complete)"
+                                                  : "(ended)";
+}
+
+void list_frames(struct text *text, const struct hearing *hearing, size_t first, size_t end,
+                 uint64_t anchor)
+{
+    const struct answer *answer = hearing->answer;
+    size_t true_count = hearing->truth->frames.count;
+    size_t reported_count = answer ? answer->frame_count : 0;
+    size_t width = 0;
+    for (size_t i = first; i < end && i < true_count; i++) {
+        size_t length = strlen(true_pc(hearing, i).text);
+        width = length > width && length < NAME_WIDTH_LIMIT ? length : width;
+    }
+    size_t pc_column = end > 100 ? 12 : 8;
+    size_t sp_column = pc_column + width + 3;
+    if (answer) {
+        text_pad(text, pc_column);
+        text_add(text, "true");
+        text_pad(text, sp_column + SP_WIDTH);
+        text_add(text, "reported\n");
+    }
+    for (size_t i = first; i < end && (i < true_count || i < reported_count); i++) {
+        text_add(text, "   #%zu", i);
+        text_pad(text, pc_column);
+        if (i < true_count) {
+            text_add(text, "%s", true_pc(hearing, i).text);
+            text_pad(text, sp_column);
+            text_add(text, "sp=%s",
+                     stack_address(expected_sp(hearing, true_frame_at(hearing, i)), anchor).text);
+        }
+        if (answer && i <= reported_count) {
+            text_pad(text, sp_column + SP_WIDTH);
+            if (i < reported_count)
+                add_reported_frame(text, hearing, i, anchor);
+            else
+                text_add(text, "%s", ending_of(answer));
+        }
+        text_add(text, "\n");
+    }
+}
+
+static bool instruction_at(const struct snapshot *snapshot, uint64_t pc, struct disassembly *result)
+{
+    size_t available = 0;
+    const uint8_t *code = memory_span(snapshot->map, pc, ACCESS_EXECUTE, &available);
+    if (code)
+        *result = disassemble(snapshot->arch, code, available, pc);
+    return code != NULL;
+}
+
+/** Instructions may vary in length, so the way back is forward from the function's start. */
+static uint64_t step_back(const struct snapshot *snapshot, uint64_t start, uint64_t pc,
+                          size_t count)
+{
+    VECTOR(uint64_t) starts = {0};
+    struct disassembly instruction;
+    uint64_t address = start;
+    for (; address < pc && instruction_at(snapshot, address, &instruction);
+         address += instruction.size)
+        *VECTOR_ADD(&starts) = address;
+    uint64_t result = pc;
+    if (address == pc && starts.count > 0 && count > 0)
+        result = starts.items[count < starts.count ? starts.count - count : 0];
+    free(starts.items);
+    return result;
+}
+
+void list_code(struct text *text, const struct hearing *hearing, size_t frame, size_t before,
+               size_t after)
+{
+    const struct snapshot *snapshot = hearing->snapshot;
+    struct function_id function =
+        atlas_function_of(hearing->atlas, snapshot->map, true_frame_at(hearing, frame));
+    uint64_t pc = frame_code_address(true_frame_at(hearing, frame));
+    size_t width = strlen(function_offset(&function, pc).text);
+    size_t column = 10 + (width < NAME_WIDTH_LIMIT ? width : 0);
+    struct cfi_names names = register_names(snapshot->arch);
+    struct disassembly instruction;
+    for (uint64_t address = step_back(snapshot, function.start, pc, before);
+         (address <= pc || (address < function.end && after-- > 0)) &&
+         instruction_at(snapshot, address, &instruction);
+         address += instruction.size) {
+        text_add(text, "   %s ", address == pc ? "->" : "  ");
+        if (width < NAME_WIDTH_LIMIT)
+            text_add(text, "%s", function_name(&function).text);
+        text_add(text, "+0x%lx", address - function.start);
+        text_pad(text, column);
+        text_add(text, "%s", instruction.text);
+        const struct cfi_row *row = NULL;
+        if (atlas_row(hearing->atlas, snapshot->map, address, ALL_TABLES, &row) == CFI_FOUND) {
+            text_pad(text, column + INSTRUCTION_WIDTH);
+            cfi_format_cfa(text, row, &names);
+        }
+        text_add(text, "\n");
+    }
+}

@@ -1,0 +1,22 @@
+/* Frames and code, laid out for people. Every line is indented and ends in a newline. */
+#pragma once
+
+#include "harness/judge/judge.h"
+#include "support/text.h"
+#include "tables/format.h"
+
+/** Stack addresses are shown relative to one frame's sp, which the text calls S. */
+struct name_text stack_address(uint64_t address, uint64_t anchor);
+
+struct cfi_names register_names(const struct arch *arch);
+
+/**
+ * Adds the frames from `first` up to `end`: the true ones and, if the hearing has an answer, the
+ * reported ones beside them.
+ */
+void list_frames(struct text *text, const struct hearing *hearing, size_t first, size_t end,
+                 uint64_t anchor);
+
+/** Adds a frame's function with its CFA rules, up to `before` and `after` instructions around. */
+void list_code(struct text *text, const struct hearing *hearing, size_t frame, size_t before,
+               size_t after);

@@ -1,0 +1,22 @@
+/* The report that `run` prints. */
+#pragma once
+
+#include "support/text.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+
+struct terminal_style {
+    bool colour;
+    /** Lists every case, and every finding in full. */
+    bool verbose;
+    /** Shows known findings in full. */
+    bool explain_known;
+};
+
+/** Adds what there is to say about one case, which may be nothing. */
+void terminal_add_case(struct text *text, const json_t *report_case,
+                       const struct terminal_style *style);
+
+/** Adds the closing table of unwinders by architecture. */
+void terminal_add_summary(struct text *text, const json_t *cases);

@@ -1,0 +1,140 @@
+#include "harness/run/case.h"
+
+#include <stdlib.h>
+
+const char *const status_names[STATUS_COUNT] = {
+    [STATUS_PASS] = "pass",   [STATUS_FAIL] = "fail",   [STATUS_XFAIL] = "xfail",
+    [STATUS_XPASS] = "xpass", [STATUS_ERROR] = "error", [STATUS_UNSUPPORTED] = "unsupported",
+};
+
+void case_deinit(struct test_case *test)
+{
+    for (size_t i = 0; i < test->findings.count; i++)
+        free(test->findings.items[i]);
+    free((void *)test->findings.items);
+    map_deinit(&test->by_key);
+}
+
+void case_fail(struct test_case *test, const struct error *error)
+{
+    if (!test->has_error)
+        test->error = *error;
+    test->has_error = true;
+}
+
+void case_add(struct test_case *test, const struct tally *tally)
+{
+    for (const struct finding *finding = tally->findings;
+         finding < tally->findings + tally->finding_count; finding++) {
+        struct finding *same = map_get(&test->by_key, finding->key);
+        if (same) {
+            finding_absorb(same, finding);
+            continue;
+        }
+        struct finding *copy = memcpy(allocate(1, sizeof *copy), finding, sizeof *copy);
+        copy->ordinal += test->counts.stops + test->counts.left_out;
+        *VECTOR_ADD(&test->findings) = copy;
+        map_put(&test->by_key, copy->key, copy);
+    }
+    counts_add(&test->counts, &tally->counts);
+    if (tally->failed)
+        case_fail(test, &tally->error);
+}
+
+void case_conclude(struct test_case *test)
+{
+    struct error error;
+    size_t kept = 0;
+    for (size_t i = 0; i < test->findings.count; i++) {
+        struct finding *finding = test->findings.items[i];
+        if (finding->is_our_fault) {
+            (void)FAIL_HARNESS(&error, "the tables that truestack made for %s are wrong",
+                               finding->function.text);
+            case_fail(test, &error);
+        }
+        if (finding->needs_idleness && test->counts.past_frame_0 > 0)
+            free(finding);
+        else
+            test->findings.items[kept++] = finding;
+    }
+    test->findings.count = kept;
+    if (test->counts.stops == 0) {
+        error_set(&error, test->counts.left_out ? ERROR_UNSUPPORTED : ERROR_INPUT,
+                  (struct place){0},
+                  test->counts.left_out ? "every stop is left out by a tag" : "there was no stop");
+        case_fail(test, &error);
+    }
+}
+
+static bool names_unwinder(const struct known *known, const struct unwinder *unwinder)
+{
+    for (size_t i = 0; i < known->unwinder_count; i++) {
+        const char *name = known->unwinders[i].text;
+        if (strcasecmp(name, unwinder->label) == 0 ||
+            (!unwinder->is_built_in && strcasecmp(name, unwinder->declares.name) == 0))
+            return true;
+    }
+    return false;
+}
+
+static bool is_required(const struct test_case *test, const struct known *known)
+{
+    return arches_allow(known->arches, test->arch) &&
+           (known->unwinder_count ? names_unwinder(known, test->unwinder)
+                                  : strcmp(test->unwinder->label, REFERENCE_UNWINDER) == 0);
+}
+
+static bool accounts_for(const struct test_case *test, const struct known *known,
+                         const struct finding *finding)
+{
+    bool is_allowed = known->unwinder_count == 0 && arches_allow(known->arches, test->arch) &&
+                      finding->verdict < VERDICT_CRASH;
+    return (is_allowed || is_required(test, known)) &&
+           strncmp(known->function, finding->function.text, NAME_SIZE - 1) == 0 &&
+           (known->verdict == VERDICT_COUNT || known->verdict == finding->verdict) &&
+           (known->diagnosis == DIAGNOSIS_COUNT || known->diagnosis == finding->diagnosis) &&
+           (known->distance == 0 || known->distance == finding->distance) &&
+           (known->blame == BLAME_COUNT || known->blame == finding->blame);
+}
+
+const struct known *case_known_entry(const struct test_case *test, const struct finding *finding)
+{
+    for (size_t i = 0; i < test->scenario->known_count; i++)
+        if (accounts_for(test, &test->scenario->known[i], finding))
+            return &test->scenario->known[i];
+    return NULL;
+}
+
+bool case_is_partial(const struct test_case *test)
+{
+    return test->was_cut || test->settings->from.text || test->counts.abandoned > 0;
+}
+
+bool case_misses(const struct test_case *test, const struct known *known)
+{
+    // With other stops or another level, a known finding may rightly be absent.
+    const struct settings *settings = test->settings;
+    if (test->has_error || !is_required(test, known) || case_is_partial(test) ||
+        settings->stops.count > 0 || test->counts.left_out > 0 ||
+        (settings->level != LEVEL_COUNT && settings->level != test->scenario->level))
+        return false;
+    for (size_t i = 0; i < test->findings.count; i++)
+        if (accounts_for(test, known, test->findings.items[i]))
+            return false;
+    return true;
+}
+
+enum status case_status(const struct test_case *test)
+{
+    if (test->has_error)
+        return test->error.kind == ERROR_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_ERROR;
+    if (test->wrong_frames)
+        return STATUS_FAIL;
+    for (size_t i = 0; i < test->findings.count; i++)
+        if (!case_known_entry(test, test->findings.items[i]))
+            return STATUS_FAIL;
+    for (size_t i = 0; i < test->scenario->known_count; i++)
+        if (case_misses(test, &test->scenario->known[i]))
+            return STATUS_XPASS;
+    return test->findings.count ? STATUS_XFAIL : STATUS_PASS;
+}

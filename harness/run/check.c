@@ -1,0 +1,225 @@
+#include "harness/run/check.h"
+
+#include "harness/host/child.h"
+#include "harness/host/worker.h"
+#include "harness/report/explain.h"
+#include "support/file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    /** One for the verdict, and one for a lost register. */
+    CAUSES_PER_STOP = 2,
+    PROGRESS_STRIDE = 256,
+    /** How many findings of a trace are worth a search for the one earlier stop they need. */
+    SEARCH_LIMIT = 32,
+};
+
+struct checker {
+    const struct check *check;
+    struct worker worker;
+    VECTOR(size_t) steps;
+    /** In shared memory. */
+    struct tally *tally;
+    /** The tally's findings by key. Each process catches up with the tally when it needs it. */
+    struct map by_key;
+    struct truth spare;
+};
+
+static bool wants(void *context, const struct stop *stop)
+{
+    const struct checker *checker = context;
+    const struct image *image = stop->snapshot.image;
+    for (size_t i = 0; checker->check->left_out && i < stop->truth.frames.count; i++) {
+        const struct function_note *note =
+            image_note_at(image, frame_code_address(stop->truth.frames.items[i].frame));
+        if (note && checker->check->left_out[note - image->notes]) {
+            checker->tally->counts.left_out++;
+            return false;
+        }
+    }
+    return true;
+}
+
+struct ruling {
+    struct hearing hearing;
+    struct judgement judgement;
+    struct cause causes[CAUSES_PER_STOP];
+    size_t cause_count;
+    /** The level allows the stop, unless the unwinder does no better at any other. */
+    bool is_idle;
+};
+
+static bool could_pass_frame_0(const struct hearing *hearing)
+{
+    struct table_step step;
+    try_tables(hearing, 0, ALL_TABLES, &step);
+    return step.pc_is_right && hearing->truth->frames.count > 1;
+}
+
+static void rule(struct checker *checker, const struct stop *stop, const struct answer *answer,
+                 struct ruling *ruling)
+{
+    const struct check *check = checker->check;
+    struct hearing *hearing = &ruling->hearing;
+    *hearing = (struct hearing){&check->subject->atlas, &check->unwinder->declares, &stop->snapshot,
+                                &stop->truth, answer};
+    const struct judgement *judgement = &ruling->judgement;
+    ruling->judgement = judge(hearing, &checker->spare);
+    ruling->cause_count = 0;
+    ruling->is_idle = check->level == LEVEL_HONEST && judgement->verdict == VERDICT_GAVE_UP &&
+                      judgement->difference.frame <= 1 && could_pass_frame_0(hearing);
+    if (!level_allows(check->level, judgement->verdict) || ruling->is_idle)
+        ruling->causes[ruling->cause_count++] = diagnose(hearing, judgement);
+    if (check->level == LEVEL_FULL && judgement->lost_count > 0)
+        ruling->causes[ruling->cause_count++] = diagnose_loss(hearing, judgement);
+}
+
+static void count_stop(struct counts *counts, const struct ruling *ruling)
+{
+    const struct difference *difference = &ruling->judgement.difference;
+    size_t recovered = difference->frame + (difference->aspect == ASPECT_REGISTER);
+    counts->stops++;
+    counts->verdicts[ruling->judgement.verdict]++;
+    counts->true_frames += ruling->hearing.truth->frames.count;
+    counts->recovered_frames += recovered;
+    counts->past_frame_0 += recovered > 1;
+    if (ruling->hearing.declares->reports & TRUESTACK_REPORTS_REGISTERS)
+        counts->lost_registers += ruling->judgement.lost_count;
+}
+
+static void fold(struct checker *checker, const struct stop *stop, const struct ruling *ruling,
+                 const struct cause *cause)
+{
+    struct tally *tally = checker->tally;
+    for (size_t i = checker->by_key.count; i < tally->finding_count; i++)
+        map_put(&checker->by_key, tally->findings[i].key, &tally->findings[i]);
+
+    struct finding *finding = &tally->findings[tally->finding_count];
+    finding_describe(finding, &ruling->hearing, cause);
+    finding->needs_idleness = ruling->is_idle;
+    struct finding *same = map_get(&checker->by_key, finding->key);
+    if (same) {
+        finding_absorb(same, finding);
+        return;
+    }
+    finding->ordinal = stop->ordinal;
+    finding->opened_at = stop->opened_at;
+    if (!map_get(checker->check->earlier, finding->key)) {
+        struct text text = {0};
+        explain(&text, &ruling->hearing, cause);
+        snprintf(finding->explanation, sizeof finding->explanation, "%s", text_string(&text));
+        text_deinit(&text);
+    }
+    tally->finding_count++;
+}
+
+static void answered(void *context, const struct stop *stop, const struct answer *answer)
+{
+    struct checker *checker = context;
+    struct ruling ruling;
+    rule(checker, stop, answer, &ruling);
+    for (size_t i = 0; i < ruling.cause_count; i++)
+        fold(checker, stop, &ruling, &ruling.causes[i]);
+    count_stop(&checker->tally->counts, &ruling);
+    if (checker->tally->counts.stops % PROGRESS_STRIDE == 0)
+        *checker->check->progress += PROGRESS_STRIDE;
+}
+
+/** Opens the unwinder afresh, walks these steps, and sees whether the last gives the finding. */
+static bool reproduces(struct checker *checker, const struct finding *finding, const size_t *steps,
+                       size_t count)
+{
+    size_t done = 0;
+    struct error error;
+    struct listener listener = {.wants = wants, .context = checker};
+    if (!worker_walk(&checker->worker, steps, count, &listener, &done, &error) || done < count)
+        return false;
+
+    struct stop stop = {0};
+    trace_seek(checker->check->trace, steps[count - 1], &stop.snapshot);
+    truth_collect(&stop.truth, &stop.snapshot, CHAIN_OF_CALLS);
+    struct ruling ruling;
+    rule(checker, &stop, checker->worker.answer, &ruling);
+    bool is_found = false;
+    for (size_t i = 0; i < ruling.cause_count; i++) {
+        struct finding again;
+        finding_describe(&again, &ruling.hearing, &ruling.causes[i]);
+        is_found |= again.key == finding->key;
+    }
+    truth_deinit(&stop.truth);
+    return is_found;
+}
+
+/** The latest stop from which walking on reproduces the finding: doubling back, then halving. */
+static size_t latest_needed_stop(struct checker *checker, const struct finding *finding)
+{
+    size_t last = finding->ordinal;
+    size_t enough = finding->opened_at;
+    size_t too_late = last;
+    for (size_t stride = 1; enough + 1 < too_late;) {
+        size_t half = (too_late - enough) / 2;
+        size_t first = too_late - (stride < half ? stride : half);
+        if (reproduces(checker, finding, checker->steps.items + first, last - first + 1)) {
+            enough = first;
+        } else {
+            too_late = first;
+            stride *= 2;
+        }
+    }
+    return enough;
+}
+
+/** A fault in a cache needs an earlier walk to show, so the replay is tried before it is given. */
+static void find_replay(struct checker *checker, struct finding *finding, bool may_search)
+{
+    const struct image *image = &checker->check->subject->image;
+    const struct step *steps = checker->check->trace->steps;
+    size_t pair[2] = {0, checker->steps.items[finding->ordinal]};
+    struct name_text last = selection_name_step(image, &steps[pair[1]]);
+    if (finding->ordinal == finding->opened_at || reproduces(checker, finding, &pair[1], 1)) {
+        snprintf(finding->replay, sizeof finding->replay, "--stop %s", last.text);
+    } else if (may_search) {
+        pair[0] = checker->steps.items[latest_needed_stop(checker, finding)];
+        if (reproduces(checker, finding, pair, 2))
+            snprintf(finding->replay, sizeof finding->replay, "--stop %s --stop %s",
+                     selection_name_step(image, &steps[pair[0]]).text, last.text);
+    }
+}
+
+bool check_trace(const struct check *check, int output)
+{
+    const struct trace *trace = check->trace;
+    size_t room = tally_size(CAUSES_PER_STOP * trace->stop_count + 1);
+    struct checker checker = {.check = check, .tally = shared_allocate(room)};
+    struct tally *tally = checker.tally;
+    for (size_t i = 0; i < trace->count; i++)
+        if (trace->steps[i].is_stop)
+            *VECTOR_ADD(&checker.steps) = i;
+    worker_init(&checker.worker, check->unwinder, &check->subject->view, check->trace);
+
+    size_t done = 0;
+    struct listener listener = {wants, answered, &checker};
+    tally->failed = !worker_walk(&checker.worker, checker.steps.items, checker.steps.count,
+                                 &listener, &done, &tally->error);
+    tally->counts.abandoned = tally->failed ? 0 : checker.steps.count - done;
+    *check->progress += tally->counts.stops % PROGRESS_STRIDE;
+
+    struct counts counts = tally->counts;
+    for (size_t i = 0; i < tally->finding_count; i++) {
+        struct finding *finding = &tally->findings[i];
+        bool is_void = finding->needs_idleness && counts.past_frame_0 > 0;
+        if (!is_void && !map_get(check->earlier, finding->key))
+            find_replay(&checker, finding, i < SEARCH_LIMIT);
+    }
+    tally->counts = counts;
+
+    bool ok = write_fully(output, tally, tally_size(tally->finding_count));
+    worker_deinit(&checker.worker);
+    truth_deinit(&checker.spare);
+    map_deinit(&checker.by_key);
+    free(checker.steps.items);
+    shared_free(tally, room);
+    return ok;
+}

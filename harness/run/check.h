@@ -1,0 +1,38 @@
+/* One unwinder checked at the stops of one trace. */
+#pragma once
+
+#include "harness/judge/finding.h"
+#include "harness/run/subject.h"
+
+#include <stdatomic.h>
+
+/** Holds no pointers, so it can be passed between processes as bytes. */
+struct tally {
+    struct counts counts;
+    bool failed;
+    struct error error;
+    size_t finding_count;
+    /** In order of their first stops. */
+    struct finding findings[];
+};
+
+static inline size_t tally_size(size_t finding_count)
+{
+    return sizeof(struct tally) + finding_count * sizeof(struct finding);
+}
+
+struct check {
+    struct subject *subject;
+    const struct unwinder *unwinder;
+    struct trace *trace;
+    enum level level;
+    /** For each of the image's notes, whether stops under it are left out. NULL if none is. */
+    const bool *left_out;
+    /** By key, findings from earlier traces. They need no explanation or replay again. */
+    const struct map *earlier;
+    /** Counts stops as they are walked, for a progress line. */
+    _Atomic uint64_t *progress;
+};
+
+/** Writes a tally to `output`. Returns false if it cannot. */
+bool check_trace(const struct check *check, int output);

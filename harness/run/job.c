@@ -1,0 +1,159 @@
+#include "harness/run/job.h"
+
+#include "harness/report/json.h"
+#include "harness/run/named_frames.h"
+
+#include <stdlib.h>
+
+struct entrant {
+    struct test_case test;
+    bool *left_out;
+    /** Its worker gave up or failed, so what later traces say of it does not count. */
+    bool is_out;
+};
+
+struct runner {
+    const struct job *job;
+    struct subject subject;
+    struct named_frames named_frames;
+    struct entrant *entrants;
+    size_t entrant_count;
+    struct pool pool;
+};
+
+static bool *notes_left_out(const struct image *image, const struct settings *settings,
+                            const struct unwinder *unwinder)
+{
+    if (!*unwinder->declares.without && !settings->without.length)
+        return NULL;
+    bool *left_out = allocate(image->note_count, sizeof *left_out);
+    for (size_t i = 0; i < image->note_count; i++)
+        for (const char *const *tag = image->notes[i].tags; *tag; tag++)
+            left_out[i] |= words_include(unwinder->declares.without, *tag) ||
+                           words_include(text_string(&settings->without), *tag);
+    return left_out;
+}
+
+static bool check_in_child(void *argument, int output)
+{
+    return check_trace(argument, output);
+}
+
+static void take_tally(void *context, const struct task_result *result)
+{
+    (void)context;
+    struct entrant *entrant = result->tag;
+    if (entrant->is_out)
+        return;
+    if (result->death) {
+        struct error error;
+        (void)FAIL_HARNESS(&error, "the judge %s", result->death);
+        case_fail(&entrant->test, &error);
+    } else {
+        case_add(&entrant->test, result->bytes);
+    }
+    entrant->is_out = entrant->test.has_error || entrant->test.counts.abandoned > 0;
+}
+
+static void consume(void *context, struct trace *trace)
+{
+    struct runner *runner = context;
+    const struct job *job = runner->job;
+    named_frames_check(&runner->named_frames, trace);
+    for (size_t i = 0; i < runner->entrant_count; i++) {
+        struct entrant *entrant = &runner->entrants[i];
+        struct check check = {
+            .subject = &runner->subject,
+            .unwinder = entrant->test.unwinder,
+            .trace = trace,
+            .level =
+                job->settings->level == LEVEL_COUNT ? job->scenario->level : job->settings->level,
+            .left_out = entrant->left_out,
+            .earlier = &entrant->test.by_key,
+            .progress = job->progress,
+        };
+        if (!entrant->is_out)
+            pool_start(&runner->pool, check_in_child, &check, entrant);
+    }
+}
+
+static void fail_all(struct runner *runner, const struct error *error)
+{
+    for (size_t i = 0; i < runner->entrant_count; i++)
+        case_fail(&runner->entrants[i].test, error);
+}
+
+/** Returns false if no unwinder walks this architecture. */
+static bool admit_entrants(struct runner *runner)
+{
+    const struct image *image = &runner->subject.image;
+    bool any = false;
+    for (size_t i = 0; i < runner->entrant_count; i++) {
+        struct entrant *entrant = &runner->entrants[i];
+        entrant->left_out = notes_left_out(image, runner->job->settings, entrant->test.unwinder);
+        entrant->is_out = !unwinder_walks(entrant->test.unwinder, image->arch);
+        any |= !entrant->is_out;
+        if (entrant->is_out) {
+            struct error error;
+            (void)FAIL_UNSUPPORTED(&error, (struct place){0}, "it does not walk %s",
+                                   image->arch->name);
+            case_fail(&entrant->test, &error);
+        }
+    }
+    return any;
+}
+
+static void run(struct runner *runner)
+{
+    struct error error;
+    bool ok = subject_record(&runner->subject, consume, runner, &error);
+    pool_drain(&runner->pool);
+    if (!ok)
+        fail_all(runner, &error);
+    for (size_t i = 0; i < runner->entrant_count; i++) {
+        struct test_case *test = &runner->entrants[i].test;
+        if (test->counts.abandoned > 0)
+            test->counts.abandoned =
+                runner->subject.selection.chosen - test->counts.stops - test->counts.left_out;
+        test->was_cut = runner->subject.selection.was_cut;
+        test->wrong_frames = named_frames_fault(&runner->named_frames);
+        case_conclude(test);
+    }
+}
+
+json_t *job_run(const struct job *job)
+{
+    const struct settings *settings = job->settings;
+    struct runner runner = {
+        .job = job,
+        .named_frames.subject = &runner.subject,
+        .entrants = allocate(settings->unwinders.count, sizeof *runner.entrants),
+        .entrant_count = settings->unwinders.count,
+        .pool = {.tokens = job->tokens, .finish = take_tally},
+    };
+    struct error error;
+    bool is_ready =
+        !job->error && subject_init(&runner.subject, job->scenario, job->arch, settings, &error);
+    for (size_t i = 0; i < runner.entrant_count; i++)
+        runner.entrants[i].test = (struct test_case){
+            .scenario = job->scenario,
+            .arch = job->arch ? job->arch : runner.subject.image.arch,
+            .unwinder = &settings->unwinders.items[i],
+            .settings = settings,
+        };
+    if (!is_ready)
+        fail_all(&runner, job->error ? job->error : &error);
+    else if (admit_entrants(&runner))
+        run(&runner);
+
+    json_t *cases = json_array();
+    for (size_t i = 0; i < runner.entrant_count; i++) {
+        json_array_append_new(cases, case_to_json(&runner.entrants[i].test));
+        case_deinit(&runner.entrants[i].test);
+        free(runner.entrants[i].left_out);
+    }
+    free(runner.entrants);
+    named_frames_deinit(&runner.named_frames);
+    subject_deinit(&runner.subject);
+    return cases;
+}

@@ -1,0 +1,112 @@
+#include "harness/run/pool.h"
+
+#include "harness/host/child.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    TICK_MILLISECONDS = 100
+};
+
+struct task {
+    /** 0 once it has ended. */
+    pid_t pid;
+    int output;
+    int status;
+    struct task_result result;
+};
+
+static void give_token(const struct tokens *tokens)
+{
+    if (write(tokens->ends[1], "+", 1) != 1)
+        abort();
+}
+
+static bool take_token(const struct tokens *tokens)
+{
+    char token = 0;
+    return read(tokens->ends[0], &token, 1) == 1;
+}
+
+void tokens_init(struct tokens *tokens, unsigned jobs)
+{
+    if (pipe2(tokens->ends, O_NONBLOCK | O_CLOEXEC) != 0)
+        abort();
+    // Each pool runs its first task without a token.
+    for (unsigned i = 1; i < jobs; i++)
+        give_token(tokens);
+}
+
+void tokens_deinit(struct tokens *tokens)
+{
+    close(tokens->ends[0]);
+    close(tokens->ends[1]);
+}
+
+static void collect(struct task *task, int status)
+{
+    off_t size = lseek(task->output, 0, SEEK_END);
+    task->pid = 0;
+    task->status = status;
+    task->result.size = (size_t)size;
+    task->result.bytes = allocate(task->result.size, 1);
+    if (pread(task->output, task->result.bytes, task->result.size, 0) != size)
+        abort();
+    close(task->output);
+}
+
+static void finish_in_order(struct pool *pool)
+{
+    for (; pool->first_unfinished < pool->tasks.count; pool->first_unfinished++) {
+        struct task *task = &pool->tasks.items[pool->first_unfinished];
+        if (task->pid)
+            return;
+        struct death death = child_death(task->status);
+        task->result.death = task->status ? death.text : NULL;
+        pool->finish(pool->context, &task->result);
+        free(task->result.bytes);
+    }
+    pool->tasks.count = pool->first_unfinished = 0;
+}
+
+static void wait_a_little(struct pool *pool)
+{
+    int status = 0;
+    pid_t ended = child_wait(-1, &status, TICK_MILLISECONDS);
+    for (size_t i = pool->tasks.count; ended && i-- > pool->first_unfinished;) {
+        if (pool->tasks.items[i].pid != ended)
+            continue;
+        collect(&pool->tasks.items[i], status);
+        if (--pool->running > 0)
+            give_token(pool->tokens);
+        break;
+    }
+    finish_in_order(pool);
+    if (pool->tick)
+        pool->tick(pool->context);
+}
+
+void pool_start(struct pool *pool, bool (*work)(void *argument, int output), void *argument,
+                void *tag)
+{
+    while (pool->running > 0 && !take_token(pool->tokens))
+        wait_a_little(pool);
+    int output = memfd_create("result", MFD_CLOEXEC);
+    if (output < 0)
+        abort();
+    pid_t pid = child_fork();
+    if (pid == 0)
+        _exit(work(argument, output) ? EXIT_SUCCESS : EXIT_FAILURE);
+    *VECTOR_ADD(&pool->tasks) = (struct task){.pid = pid, .output = output, .result.tag = tag};
+    pool->running++;
+}
+
+void pool_drain(struct pool *pool)
+{
+    while (pool->running > 0)
+        wait_a_little(pool);
+    free(pool->tasks.items);
+}

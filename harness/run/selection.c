@@ -1,0 +1,218 @@
+#include "harness/run/selection.h"
+
+#include "support/suggest.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void add_target(struct selection *selection, size_t spec, uint64_t start, uint64_t size)
+{
+    *VECTOR_ADD(&selection->targets) =
+        (struct stop_target){.spec = spec, .start = start, .end = start + (size ? size : 1)};
+}
+
+/** A name that reports give to a function with no symbol. */
+static void add_unnamed(struct selection *selection, struct atlas *atlas, size_t spec,
+                        const char *name)
+{
+    char *end = NULL;
+    uint64_t address = strncmp(name, "sub_", 4) == 0 ? strtoull(name + 4, &end, 16) : 0;
+    for (size_t i = 0; end && !*end && i < atlas->image->module_count; i++) {
+        const struct module *module = &atlas->image->modules[i];
+        struct cfi_range range = {address, address};
+        if (address < module->start || address >= module->end)
+            continue;
+        cfi_table_function(atlas_tables(atlas, module, ALL_TABLES), address, &range);
+        add_target(selection, spec, address, range.end - address);
+    }
+}
+
+static void add_body(struct selection *selection, const struct image *image, size_t spec,
+                     const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    size_t length = dot ? (size_t)(dot - name) : 0;
+    for (size_t i = 0; dot && strcasecmp(dot, ".body") == 0 && i < image->note_count; i++) {
+        const struct function_note *note = &image->notes[i];
+        if (strncmp(note->name, name, length) == 0 && note->name[length] == '\0')
+            add_target(selection, spec, note->body_start, note->body_end - note->body_start);
+    }
+}
+
+static bool add_name(struct selection *selection, struct atlas *atlas, size_t spec,
+                     const char *name, struct error *error)
+{
+    const struct image *image = atlas->image;
+    size_t before = selection->targets.count;
+    for (size_t i = 0; i < image->module_count; i++) {
+        size_t count = 0;
+        const struct symbol *symbols = module_symbols(&image->modules[i], name, &count);
+        for (size_t j = 0; j < count; j++)
+            add_target(selection, spec, symbols[j].address, symbols[j].size);
+    }
+    if (selection->targets.count == before)
+        add_body(selection, image, spec, name);
+    if (selection->targets.count == before)
+        add_unnamed(selection, atlas, spec, name);
+    if (selection->targets.count > before)
+        return true;
+
+    struct suggestion suggestion = {.typed = name};
+    suggestion_offer_all(&suggestion, (const char *const[]){"every", "calls", NULL});
+    for (size_t i = 0; i < image->module_count; i++)
+        for (size_t j = 0; j < image->modules[i].symbol_count; j++)
+            suggestion_offer(&suggestion, image->modules[i].symbols[j].name);
+    bool wants_body = image->note_count == 0 && strstr(name, ".body");
+    return FAIL_AT(error, selection->specs[spec].place, "there is no function or label '%s'%s",
+                   name,
+                   wants_body ? "; only a synthesised function has a known body"
+                              : suggestion_text(&suggestion));
+}
+
+static bool add_point(struct selection *selection, struct atlas *atlas, size_t spec,
+                      const struct stop_point *point, struct error *error)
+{
+    size_t first = selection->targets.count;
+    if (!point->name)
+        add_target(selection, spec, 0, 1);
+    else if (!add_name(selection, atlas, spec, point->name, error))
+        return false;
+    for (size_t i = first; i < selection->targets.count; i++) {
+        struct stop_target *target = &selection->targets.items[i];
+        target->start += point->offset;
+        target->end = target->start + 1;
+        target->visit = point->visit;
+        target->closes = point == &selection->specs[spec].last;
+    }
+    return true;
+}
+
+bool selection_init(struct selection *selection, struct atlas *atlas, const struct stop_spec *specs,
+                    size_t count, struct error *error)
+{
+    static const struct stop_spec every = {.kind = STOP_EVERY, .text = "every"};
+    *selection = (struct selection){
+        .specs = count ? specs : &every,
+        .spec_count = count ? count : 1,
+        .states = allocate(count, sizeof *selection->states),
+    };
+    for (size_t i = 0; i < selection->spec_count; i++) {
+        const struct stop_spec *spec = &selection->specs[i];
+        if (spec->kind == STOP_EVERY || spec->kind == STOP_CALLS)
+            add_target(selection, i, 0, UINT64_MAX);
+        else if (spec->kind == STOP_NAME ? !add_name(selection, atlas, i, spec->first.name, error)
+                                         : !add_point(selection, atlas, i, &spec->first, error))
+            return false;
+        if (spec->kind == STOP_RANGE && !add_point(selection, atlas, i, &spec->last, error))
+            return false;
+    }
+    return true;
+}
+
+void selection_deinit(struct selection *selection)
+{
+    free(selection->states);
+    free(selection->targets.items);
+}
+
+static bool is_single_visit(const struct selection *selection, size_t spec)
+{
+    size_t target_count = 0;
+    for (size_t i = 0; i < selection->targets.count; i++)
+        target_count += selection->targets.items[i].spec == spec;
+    return selection->specs[spec].kind == STOP_POINT && selection->specs[spec].first.visit &&
+           target_count == 1;
+}
+
+bool selection_is_bounded(const struct selection *selection)
+{
+    for (size_t i = 0; !selection->max_stops && i < selection->spec_count; i++)
+        if (selection->specs[i].kind != STOP_RANGE && !is_single_visit(selection, i))
+            return false;
+    return true;
+}
+
+static bool matches(struct selection *selection, const struct site *site)
+{
+    bool is_stop = false;
+    for (size_t i = 0; i < selection->targets.count; i++) {
+        const struct stop_target *target = &selection->targets.items[i];
+        enum stop_kind kind = selection->specs[target->spec].kind;
+        enum spec_state *state = &selection->states[target->spec];
+        is_stop |= kind == STOP_RANGE && *state == SPEC_ACTIVE;
+        if (site->pc < target->start || site->pc >= target->end || *state == SPEC_SPENT ||
+            (target->visit && target->visit != site->visits) ||
+            (kind == STOP_CALLS && site->instruction.transfer != TRANSFER_CALL) ||
+            (target->closes && *state != SPEC_ACTIVE))
+            continue;
+        is_stop = true;
+        bool is_spent =
+            target->closes || (target->visit && is_single_visit(selection, target->spec));
+        *state = is_spent ? SPEC_SPENT : SPEC_ACTIVE;
+        selection->spent_count += is_spent;
+    }
+    return is_stop;
+}
+
+enum choice selection_choose(struct selection *selection, const struct site *site)
+{
+    if (selection->spent_count == selection->spec_count)
+        return CHOICE_ENOUGH;
+    if (selection->max_stops && selection->chosen == selection->max_stops) {
+        selection->was_cut = true;
+        return CHOICE_ENOUGH;
+    }
+    if (selection->from && matches(selection->from, site))
+        selection->from = NULL;
+    bool will_run = site->instruction.size && !site->instruction.refusal;
+    if (selection->from || !will_run || !matches(selection, site))
+        return CHOICE_SKIP;
+    selection->chosen++;
+    return CHOICE_STOP;
+}
+
+bool selection_check_reached(const struct selection *selection, struct error *error)
+{
+    if (selection->from)
+        return FAIL(error, "'%s', given with --from, is never reached",
+                    selection->from->specs->text);
+    for (size_t i = 0; i < selection->spec_count && !selection->was_cut; i++) {
+        const struct stop_spec *spec = &selection->specs[i];
+        if (selection->states[i] == SPEC_UNREACHED)
+            return FAIL_AT(error, spec->place, "the stop '%s' is never reached", spec->text);
+        if (spec->kind == STOP_RANGE && selection->states[i] != SPEC_SPENT)
+            return FAIL_AT(error, spec->place, "the end of '%s' is never reached", spec->text);
+    }
+    return true;
+}
+
+/** A symbol will do if it is the only one of its name, and a stop can spell it. */
+static bool can_name(const struct image *image, const char *name)
+{
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.0123456789";
+    size_t total = 0;
+    for (size_t i = 0; i < image->module_count; i++) {
+        size_t count = 0;
+        module_symbols(&image->modules[i], name, &count);
+        total += count;
+    }
+    return total == 1 && strlen(name) < NAME_SIZE / 2 && !name[strspn(name, letters)] &&
+           !strchr(".0123456789", *name) && !strstr(name, "..");
+}
+
+struct name_text selection_name_step(const struct image *image, const struct step *step)
+{
+    struct name_text name;
+    snprintf(name.text, sizeof name.text, "0x%lx@%lu", step->pc, step->visit);
+    size_t modules_here = 0;
+    for (size_t i = 0; i < image->module_count; i++)
+        modules_here += image->modules[i].start <= step->pc && step->pc < image->modules[i].end;
+    for (size_t i = 0; modules_here == 1 && i < image->module_count; i++) {
+        const struct symbol *function = module_function_at(&image->modules[i], step->pc);
+        if (function && can_name(image, function->name))
+            snprintf(name.text, sizeof name.text, "%s+0x%lx@%lu", function->name,
+                     step->pc - function->address, step->visit);
+    }
+    return name;
+}

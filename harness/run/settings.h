@@ -1,0 +1,37 @@
+/* What the user asked for, beyond the scenarios. */
+#pragma once
+
+#include "harness/host/unwinder.h"
+#include "harness/judge/terms.h"
+#include "harness/scenario/stop.h"
+#include "support/alloc.h"
+#include "support/text.h"
+
+struct settings {
+    /** How to call truestack in a replay command. */
+    const char *command;
+    VECTOR(struct unwinder) unwinders;
+    /** Ends in NULL; empty for all. */
+    const struct arch *arches[ARCH_LIMIT + 1];
+    /** If there are any, they replace a scenario's. */
+    VECTOR(struct stop_spec) stops;
+    /** Its `text` is NULL if there is none. */
+    struct stop_spec from;
+    /** 0 for no limit. */
+    uint64_t max_stops;
+    uint64_t instruction_limit;
+    /** LEVEL_COUNT to leave it to the scenario. */
+    enum level level;
+    /** Tags, separated by spaces. */
+    struct text without;
+    unsigned jobs;
+};
+
+/** An empty list allows all. */
+static inline bool arches_allow(const struct arch *const *list, const struct arch *arch)
+{
+    for (const struct arch *const *listed = list; *listed; listed++)
+        if (*listed == arch)
+            return true;
+    return !*list;
+}

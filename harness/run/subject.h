@@ -1,0 +1,36 @@
+/* One scenario on one architecture, built and ready to record. */
+#pragma once
+
+#include "harness/host/guest_view.h"
+#include "harness/run/selection.h"
+#include "harness/run/settings.h"
+#include "harness/scenario/scenario.h"
+
+/** Reads a scenario or, for an ELF file, makes one that runs it. Deinit `scenario` either way. */
+bool subject_read(struct scenario *scenario, const char *path, struct error *error);
+
+struct subject {
+    const struct scenario *scenario;
+    const struct settings *settings;
+    struct image image;
+    struct atlas atlas;
+    struct guest_view view;
+    struct selection from;
+    struct selection selection;
+
+    /* Private. */
+    void (*consume)(void *context, struct trace *trace);
+    void *context;
+};
+
+/**
+ * `arch` is ignored for a real program, which has its own. `subject` must not move afterwards.
+ * Deinit it either way.
+ */
+bool subject_init(struct subject *subject, const struct scenario *scenario, const struct arch *arch,
+                  const struct settings *settings, struct error *error);
+void subject_deinit(struct subject *subject);
+
+/** Runs it and hands out the traces, as record() does. A stop never reached is an error. */
+bool subject_record(struct subject *subject, void (*consume)(void *context, struct trace *trace),
+                    void *context, struct error *error);
