@@ -1,0 +1,8 @@
+about: With UNW_CACHE_GLOBAL, libunwind unwinds a function by its neighbour's rule.
+program: ../../build/corpus/noreturn-x86_64-gcc-O2
+known:
+  - in: last_words
+    unwinder: libunwind:cached
+    verdict: wrong
+    blame: unwinder
+    why: Its return address is also its neighbour's entry, whose rule is already in the cache.
