@@ -28,5 +28,6 @@ foreach(source ${test_sources})
     target_compile_options(${name} PRIVATE -Wno-unused-parameter)
     target_link_libraries(${name} PRIVATE test_helpers)
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES LABELS ${kind})
+    set_tests_properties(${name} PROPERTIES LABELS ${kind} ENVIRONMENT
+        LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 endforeach()

@@ -50,18 +50,24 @@ void image_deinit(struct image *image)
     *image = (struct image){0};
 }
 
-const struct function_note *image_note_at(const struct image *image, uint64_t address)
+const struct function_note *image_note_at(const struct image *image, const struct module *module,
+                                          uint64_t address)
 {
+    if (!module)
+        return NULL;
+    size_t index = (size_t)(module - image->modules);
     size_t low = 0;
     for (size_t high = image->note_count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (image->notes[middle].end <= address)
+        const struct function_note *note = &image->notes[middle];
+        if (note->module < index || (note->module == index && note->end <= address))
             low = middle + 1;
         else
             high = middle;
     }
-    return low < image->note_count && image->notes[low].start <= address ? &image->notes[low]
-                                                                         : NULL;
+    bool is_found = low < image->note_count && image->notes[low].module == index &&
+                    image->notes[low].start <= address;
+    return is_found ? &image->notes[low] : NULL;
 }
 
 struct address_text image_describe(const struct image *image, uint64_t address)

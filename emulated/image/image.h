@@ -20,6 +20,8 @@ extern const struct layout default_layout;
 /** What the builder knows about a function that it made. */
 struct function_note {
     const char *name;
+    /** An index into the image's modules. */
+    size_t module;
     uint64_t start;
     uint64_t end;
     /** From the end of the prologue to the start of the epilogue. Never empty. */
@@ -31,6 +33,19 @@ struct function_note {
     bool tables_are_right;
 };
 
+/** A stack besides the first. It is mapped from the start, with filler, over a guard page. */
+struct extra_stack {
+    const char *name;
+    uint64_t start;
+    uint64_t end;
+};
+
+/** System calls of our own, on every architecture. The argument is the index of a module. */
+enum {
+    SYSCALL_NUMBER_LOAD_MODULE = 4000,
+    SYSCALL_NUMBER_UNLOAD_MODULE = 4001,
+};
+
 struct image {
     /** Owns all that the image points to. */
     struct arena arena;
@@ -39,9 +54,13 @@ struct image {
     /** The first is the program, whose entry point starts the run. */
     struct module *modules;
     size_t module_count;
-    /** In order of address. A real program has none. */
+    /** In order of module, then of address. A real program has none. */
     const struct function_note *notes;
     size_t note_count;
+    const struct extra_stack *stacks;
+    size_t stack_count;
+    /** The length in bits of the vectors that scalable frames are laid out for, or 0. */
+    uint32_t vector_length;
     /** Snapshots show only the register windows that were spilled, not all as a debugger would. */
     bool windows_are_live;
 };
@@ -51,7 +70,9 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
                 struct error *error);
 void image_deinit(struct image *image);
 
-const struct function_note *image_note_at(const struct image *image, uint64_t address);
+/** `module` may be NULL. */
+const struct function_note *image_note_at(const struct image *image, const struct module *module,
+                                          uint64_t address);
 
 /** An address for messages: "f+0x4", or plain hex if no symbol covers it. */
 struct address_text {

@@ -49,6 +49,10 @@ struct module {
     /** Where the program headers are loaded, or 0. */
     uint64_t headers_address;
     size_t header_count;
+    /** Generated code: unwinders are not told of it, and only reports use its symbols. */
+    bool is_anonymous;
+    /** It is absent until the guest asks for it with SYSCALL_NUMBER_LOAD_MODULE. */
+    bool starts_unloaded;
     /** The first library or interpreter that it needs, or NULL if it is static. */
     const char *needs;
     const uint8_t *build_id;

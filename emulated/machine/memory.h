@@ -27,6 +27,13 @@ struct memory_map {
 
 const struct mapping *memory_find(const struct memory_map *map, uint64_t address);
 
+/** The module that is mapped at `address`, or NULL. */
+static inline const struct module *memory_module_at(const struct memory_map *map, uint64_t address)
+{
+    const struct mapping *mapping = memory_find(map, address);
+    return mapping ? mapping->module : NULL;
+}
+
 /** Returns the bytes at `address` and how many follow in that mapping, if it allows `access`. */
 uint8_t *memory_span(const struct memory_map *map, uint64_t address, unsigned access,
                      size_t *available);

@@ -26,6 +26,12 @@ static inline uint64_t snapshot_sp(const struct snapshot *snapshot)
     return snapshot->registers->value[snapshot->arch->sp_register].low;
 }
 
+static inline const struct function_note *snapshot_note_at(const struct snapshot *snapshot,
+                                                           uint64_t address)
+{
+    return image_note_at(snapshot->image, memory_module_at(snapshot->map, address), address);
+}
+
 /** Gives the register window whose sp register is `sp`, if its save area is stale. */
 bool snapshot_window(const struct snapshot *snapshot, uint64_t sp, uint64_t window[WINDOW_SIZE]);
 

@@ -20,8 +20,8 @@ struct transfer_facts {
 
 static const struct symbol *function_at(const struct machine *machine, uint64_t pc)
 {
-    const struct mapping *mapping = memory_find(machine->map, pc);
-    return mapping && mapping->module ? module_function_at(mapping->module, pc) : NULL;
+    const struct module *module = memory_module_at(machine->map, pc);
+    return module ? module_function_at(module, pc) : NULL;
 }
 
 static bool function_begins_at_target(const struct transfer_facts *facts)

@@ -61,8 +61,25 @@ struct function {
     struct name noreturn_call;
 };
 
+/** The code that signal handlers return to. */
+struct trampoline {
+    const uint8_t *code;
+    size_t code_size;
+    /** The instructions of its FDE, whose CIE marks a signal frame and sets no rule. Or NULL. */
+    const uint8_t *rules;
+    size_t rules_size;
+    uint32_t return_column;
+};
+
 /** `_start` calls the first function. Functions lie in this order, with no padding. */
 struct program {
     const struct function *functions;
     size_t function_count;
+    /** Functions that signals enter, with any values in the scratch registers. */
+    const struct name *handlers;
+    size_t handler_count;
+    /** If set, the first module ends with this code, as a function called "sigreturn". */
+    const struct trampoline *trampoline;
+    /** Bytes of the first stack, exactly; or 0 for as many as the program needs. */
+    uint64_t stack_size;
 };

@@ -45,23 +45,17 @@ struct cfi_table *atlas_tables(struct atlas *atlas, const struct module *module,
     return *table;
 }
 
-static const struct module *module_at(const struct memory_map *map, uint64_t pc)
-{
-    const struct mapping *mapping = memory_find(map, pc);
-    return mapping ? mapping->module : NULL;
-}
-
 enum cfi_lookup atlas_row(struct atlas *atlas, const struct memory_map *map, uint64_t pc,
                           uint32_t reads, const struct cfi_row **row)
 {
-    const struct module *module = module_at(map, pc);
+    const struct module *module = memory_module_at(map, pc);
     return module ? cfi_table_row(atlas_tables(atlas, module, reads), pc, row) : CFI_NO_FDE;
 }
 
 bool atlas_function_at(struct atlas *atlas, const struct memory_map *map, uint64_t pc,
                        struct function_id *function)
 {
-    const struct module *module = module_at(map, pc);
+    const struct module *module = memory_module_at(map, pc);
     const struct symbol *symbol = module ? module_function_at(module, pc) : NULL;
     if (symbol) {
         *function =

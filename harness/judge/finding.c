@@ -31,7 +31,7 @@ void finding_describe(struct finding *finding, const struct hearing *hearing,
     const struct true_frame *frame = true_frame_at(hearing, cause->culprit.frame);
     struct function_id function = atlas_function_of(hearing->atlas, hearing->snapshot->map, frame);
     const struct function_note *note =
-        image_note_at(hearing->snapshot->image, frame_code_address(frame));
+        snapshot_note_at(hearing->snapshot, frame_code_address(frame));
     finding->key = key_of(cause, &function);
     finding->verdict = cause->verdict;
     finding->diagnosis = cause->diagnosis;

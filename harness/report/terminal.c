@@ -37,8 +37,9 @@ static void add_finding(struct text *text, const json_t *test, const json_t *fin
              json_count_at(test, "stops"), function, first);
     if (last != first)
         text_add(text, "..%s+0x%lx", function, last);
-    text_add(text, ": %s (%s)\n", json_text_at(finding, "diagnosis"),
-             json_text_at(finding, in_full ? "verdict" : "blame"));
+    text_add(text, ": %s (%s%s%s)\n", json_text_at(finding, "diagnosis"),
+             json_text_at(finding, "verdict"),
+             in_full ? "" : "; blame: ", in_full ? "" : json_text_at(finding, "blame"));
     if (!in_full)
         return;
     text_add(text, "%s", json_text_at(finding, "explanation"));

@@ -32,8 +32,8 @@ static bool wants(void *context, const struct stop *stop)
     const struct checker *checker = context;
     const struct image *image = stop->snapshot.image;
     for (size_t i = 0; checker->check->left_out && i < stop->truth.frames.count; i++) {
-        const struct function_note *note =
-            image_note_at(image, frame_code_address(stop->truth.frames.items[i].frame));
+        const struct function_note *note = snapshot_note_at(
+            &stop->snapshot, frame_code_address(stop->truth.frames.items[i].frame));
         if (note && checker->check->left_out[note - image->notes]) {
             checker->tally->counts.left_out++;
             return false;

@@ -76,7 +76,7 @@ static void require(struct inspection *inspection, bool holds, const char *what)
     if (holds)
         return;
     uint64_t pc = inspection->snapshot.pc;
-    const struct function_note *note = image_note_at(inspection->snapshot.image, pc);
+    const struct function_note *note = snapshot_note_at(&inspection->snapshot, pc);
     fail_test("%s, at %s+0x%" PRIx64 ": expected %s", inspection->title, note->name,
               pc - note->start, what);
 }
@@ -150,7 +150,7 @@ static void compare_callers_registers(struct inspection *inspection)
     for (size_t a = 0; a < count; a++) {
         uint64_t value = callers[a / per_frame].frame->registers[a % per_frame];
         // A window also holds its return address, which a recursion repeats.
-        if (image_note_at(inspection->snapshot.image, value))
+        if (snapshot_note_at(&inspection->snapshot, value))
             continue;
         require(inspection, value > UINT32_MAX, "full-width values");
         for (size_t b = 0; b < a; b++)
