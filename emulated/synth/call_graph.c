@@ -58,6 +58,17 @@ static bool fail_missing(const struct program *program, const struct name *name,
                    suggestion_text(&suggestion));
 }
 
+static bool resolve(const struct program *program, const struct definition *definitions,
+                    const struct name *name, size_t *function, struct error *error)
+{
+    const struct definition *found = bsearch(&(struct definition){.name = name->text}, definitions,
+                                             program->function_count, sizeof *found, compare_names);
+    if (!found)
+        return fail_missing(program, name, error);
+    *function = found->function;
+    return true;
+}
+
 static bool resolve_names(struct call_graph *graph, const struct program *program,
                           struct arena *arena, struct error *error)
 {
@@ -68,16 +79,15 @@ static bool resolve_names(struct call_graph *graph, const struct program *progra
     for (size_t i = 0; i < count; i++) {
         const struct function *function = &program->functions[i];
         graph->callees[i] = arena_allocate(arena, callee_count(function), sizeof(size_t));
-        for (size_t position = 0; position < callee_count(function); position++) {
-            const struct name *name = callee_name(function, position);
-            const struct definition *found =
-                bsearch(&(struct definition){.name = name->text}, definitions, count, sizeof *found,
-                        compare_names);
-            if (!found)
-                return fail_missing(program, name, error);
-            graph->callees[i][position] = found->function;
-        }
+        for (size_t position = 0; position < callee_count(function); position++)
+            if (!resolve(program, definitions, callee_name(function, position),
+                         &graph->callees[i][position], error))
+                return false;
     }
+    graph->handlers = arena_allocate(arena, program->handler_count, sizeof(size_t));
+    for (size_t i = 0; i < program->handler_count; i++)
+        if (!resolve(program, definitions, &program->handlers[i], &graph->handlers[i], error))
+            return false;
     return true;
 }
 

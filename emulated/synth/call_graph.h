@@ -5,12 +5,15 @@
 #include "support/arena.h"
 
 #define START_NAME "_start"
+#define TRAMPOLINE_NAME "sigreturn"
 
 struct call_graph {
     /** For each function, one for each of its `calls`, then its tail or never-returning call. */
     size_t **callees;
     /** Every function, each after all that it calls. */
     size_t *callees_first;
+    /** One for each of the program's. */
+    size_t *handlers;
 };
 
 /** Fails on a name that is repeated or missing, and on a cycle. */

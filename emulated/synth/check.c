@@ -28,6 +28,10 @@ static bool check_function(const struct function *function, struct error *error)
         return FAIL_AT(error, place,
                        "'%s' is built for you, and calls the first function; choose another name",
                        name);
+    if (strcmp(name, TRAMPOLINE_NAME) == 0)
+        return FAIL_AT(error, place,
+                       "'%s' is the code that signal handlers return to; choose another name",
+                       name);
     if (function->size > FRAME_SIZE_LIMIT)
         return FAIL_AT(error, place, "'%s' has %u bytes of locals; the limit is %d", name,
                        function->size, FRAME_SIZE_LIMIT);

@@ -2,6 +2,8 @@
 
 #include "emulated/synth/cfi.h"
 
+#include <string.h>
+
 enum {
     DW_EH_PE_udata4 = 0x03,
     DW_EH_PE_sdata4 = 0x0b,
@@ -29,27 +31,31 @@ static void end_entry(struct bytes *file, size_t start)
     bytes_set_word(file, start, FIELD_SIZE, file->size - start - FIELD_SIZE);
 }
 
-static void add_cie(struct bytes *file, const struct arch *arch)
+/** The usual one, or the one for `trampoline` if that is given. Returns its offset. */
+static size_t add_cie(struct bytes *file, const struct arch *arch,
+                      const struct trampoline *trampoline)
 {
-    static const char augmentation[] = "zR";
+    const char *augmentation = trampoline ? "zRS" : "zR";
     size_t start = begin_entry(file);
     bytes_add_word(file, FIELD_SIZE, CIE_ID);
     bytes_add_word(file, 1, CIE_VERSION);
-    bytes_add(file, augmentation, sizeof augmentation);
+    bytes_add(file, augmentation, strlen(augmentation) + 1);
     bytes_add_uleb(file, arch->frames->code_alignment);
     bytes_add_sleb(file, CFI_DATA_ALIGNMENT);
-    bytes_add_word(file, 1, arch->frames->return_column);
+    bytes_add_word(file, 1, trampoline ? trampoline->return_column : arch->frames->return_column);
     bytes_add_uleb(file, 1); // The size of the augmentation data.
     bytes_add_word(file, 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4);
-    cfi_add_entry_rules(file, arch);
+    if (!trampoline)
+        cfi_add_entry_rules(file, arch);
     end_entry(file, start);
+    return start;
 }
 
-static void add_fde(struct bytes *file, const struct eh_frame_places *places,
+static void add_fde(struct bytes *file, const struct eh_frame_places *places, size_t cie,
                     const struct code *code, const struct routine *routine)
 {
     size_t start = begin_entry(file);
-    bytes_add_word(file, FIELD_SIZE, file->size - places->frames); // Back to the CIE.
+    bytes_add_word(file, FIELD_SIZE, file->size - cie);
     bytes_add_word(file, FIELD_SIZE, places->text + routine->start - file->size);
     bytes_add_word(file, FIELD_SIZE, routine->end - routine->start);
     bytes_add_uleb(file, 0); // The size of the augmentation data.
@@ -84,14 +90,16 @@ struct eh_frame_places eh_frame_write(struct bytes *file, size_t text, const str
     size_t entry = file->size;
     bytes_pad_to(file, places.frames);
 
-    add_cie(file, code->arch);
+    size_t usual_cie = add_cie(file, code->arch, NULL);
     for (const struct routine *routine = routines; routine < routines + count; routine++) {
         if (!routine->has_rules)
             continue;
+        size_t cie =
+            routine->trampoline ? add_cie(file, code->arch, routine->trampoline) : usual_cie;
         bytes_set_word(file, entry, FIELD_SIZE, text + routine->start - places.header);
         bytes_set_word(file, entry + FIELD_SIZE, FIELD_SIZE, file->size - places.header);
         entry += TABLE_ENTRY_SIZE;
-        add_fde(file, &places, code, routine);
+        add_fde(file, &places, cie, code, routine);
     }
     bytes_add_word(file, FIELD_SIZE, 0); // An empty entry ends the section.
     return places;

@@ -42,6 +42,19 @@ struct routine emit_start(struct code *code)
     return routine;
 }
 
+struct routine emit_trampoline(struct code *code, const struct trampoline *trampoline)
+{
+    struct routine routine = begin_routine(code, TRAMPOLINE_NAME,
+                                           trampoline->rules ? UNWIND_INFO_FULL : UNWIND_INFO_NONE);
+    routine.trampoline = trampoline;
+    bytes_add(&code->text, trampoline->code, trampoline->code_size);
+    bytes_add(&code->rules, trampoline->rules, trampoline->rules_size);
+    end_routine(code, &routine);
+    routine.body_start = routine.start;
+    routine.body_end = routine.end;
+    return routine;
+}
+
 /** Only the innermost frame of a recursion makes the other calls, so their costs do not multiply.
  */
 static void emit_calls(struct code *code, const struct plan *plan, size_t position)
@@ -50,7 +63,7 @@ static void emit_calls(struct code *code, const struct plan *plan, size_t positi
     const struct function *function = &plan->program->functions[position];
     struct label done = code_new_label(code);
     if (function->recurse)
-        emit->recurse(code, function->recurse * DEPTH_STEP, (struct label){position}, done);
+        emit->recurse(code, &plan->frames[position], (struct label){position}, done);
     for (size_t i = 0; i < function->call_count; i++)
         emit->call(code, (struct label){plan->graph.callees[position][i]});
     code_place(code, done);
@@ -63,6 +76,8 @@ struct routine emit_function(struct code *code, const struct plan *plan, size_t 
     enum unwind_info info = frame->function->unwind_info;
     struct routine routine = begin_routine(code, frame->function->name.text, info);
     code_place(code, (struct label){position});
+    if (frame->checks_depth)
+        emit->check_depth(code);
     emit->prologue(code, frame);
 
     routine.body_start = code->text.size;

@@ -11,6 +11,8 @@ struct routine {
     size_t body_start;
     size_t body_end;
     size_t end;
+    /** Set if this is it. */
+    const struct trampoline *trampoline;
     bool has_rules;
     /** Offsets in the code's `rules`. */
     size_t rules_start;
@@ -18,4 +20,5 @@ struct routine {
 };
 
 struct routine emit_start(struct code *code);
+struct routine emit_trampoline(struct code *code, const struct trampoline *trampoline);
 struct routine emit_function(struct code *code, const struct plan *plan, size_t position);

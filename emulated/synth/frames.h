@@ -7,6 +7,10 @@
  *    call, so a recursion needs no memory and no help from its caller.
  *  - EXIT_MARK holds the stack pointer of a call that must not return, if the function that ends
  *    that call's chain also has callers to which it must.
+ *
+ * Signals and hand-written code leave anything in DEPTH. In a program that has them, a call to
+ * oneself also sets a third register, DEPTH_MARK, to the callee's first stack pointer plus one. A
+ * function that recurses begins by zeroing DEPTH unless it finds that value.
  */
 #pragma once
 
@@ -56,6 +60,8 @@ struct frame {
     /** What `saves` asks for, in the order of the architecture's `callee_saved`. */
     uint32_t saves[CALLEE_SAVED_LIMIT];
     size_t save_count;
+    /** It recurses, and uses DEPTH_MARK. */
+    bool checks_depth;
 
     // The rest is for `lay_out` to fill.
 
@@ -79,6 +85,11 @@ static inline void frame_add_slot(struct frame *frame, uint32_t reg, uint32_t de
     frame->slots[frame->slot_count++] = (struct slot){reg, depth};
 }
 
+static inline uint32_t depth_limit(const struct frame *frame)
+{
+    return frame->function->recurse * DEPTH_STEP;
+}
+
 struct register_alias {
     const char *name;
     uint32_t reg;
@@ -100,14 +111,17 @@ struct arch_frames {
 
     /** The opening of `_start`: zeroes the frame pointer, the link register and DEPTH. */
     void (*start)(struct code *code);
+    /** Comes before the prologue of a frame that `checks_depth`. */
+    void (*check_depth)(struct code *code);
     void (*prologue)(struct code *code, const struct frame *frame);
     /** Gives registers and locals their values, then makes the `alloca`. Never emits nothing. */
     void (*fill)(struct code *code, const struct frame *frame);
     /**
-     * If DEPTH is below `limit`, steps it, calls `self` and goes to `done`. Otherwise zeroes it and
-     * falls through.
+     * If DEPTH is below the function's limit, steps it, calls `self` and goes to `done`. Otherwise
+     * zeroes it and falls through.
      */
-    void (*recurse)(struct code *code, uint32_t limit, struct label self, struct label done);
+    void (*recurse)(struct code *code, const struct frame *frame, struct label self,
+                    struct label done);
     void (*call)(struct code *code, struct label target);
     /** Sets EXIT_MARK for the call that comes next. */
     void (*mark_exit)(struct code *code);

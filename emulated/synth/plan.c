@@ -10,6 +10,7 @@ enum {
     DYNAMIC_SIZE_LIMIT = ALLOCA_MASK + STACK_ALIGNMENT,
     /** For `_start` and what lies above it. */
     STACK_RESERVE = 64 << 10,
+    SIGNAL_FRAME_RESERVE = 16 << 10,
     MEBIBYTE = 1 << 20,
 };
 
@@ -41,6 +42,8 @@ static void choose_endings(struct plan *plan, struct arena *arena)
 {
     unsigned *duties = arena_allocate(arena, plan->program->function_count, sizeof *duties);
     duties[0] = MUST_RETURN;
+    for (size_t i = 0; i < plan->program->handler_count; i++)
+        duties[plan->graph.handlers[i]] = MUST_RETURN;
     for (size_t rank = plan->program->function_count; rank-- > 0;) {
         size_t i = plan->graph.callees_first[rank];
         const struct function *function = &plan->program->functions[i];
@@ -99,6 +102,13 @@ static bool measure_stack(struct plan *plan, struct arena *arena, struct error *
                            STACK_SIZE_LIMIT / MEBIBYTE);
     }
     plan->stack_size = needs[0] + STACK_RESERVE;
+    // Handlers may nest, each under a signal frame.
+    for (size_t i = 0; i < plan->program->handler_count; i++)
+        plan->stack_size += needs[plan->graph.handlers[i]] + SIGNAL_FRAME_RESERVE;
+    if (plan->stack_size > STACK_SIZE_LIMIT)
+        return FAIL_AT(error, plan->program->handlers->place,
+                       "with its signal handlers, the program passes the limit of %d MiB of stack",
+                       STACK_SIZE_LIMIT / MEBIBYTE);
     return true;
 }
 
@@ -118,9 +128,11 @@ bool plan_build(struct plan *plan, const struct program *program, const struct a
         struct frame *frame = &plan->frames[i];
         frame->function = &program->functions[i];
         frame->value = frame_value(i);
+        frame->checks_depth = frame->function->recurse && program->handler_count;
         if (!saves_choose(frame, arch, error))
             return false;
         arch->frames->lay_out(frame);
     }
-    return measure_stack(plan, arena, error);
+    plan->stack_size = program->stack_size;
+    return program->stack_size || measure_stack(plan, arena, error);
 }

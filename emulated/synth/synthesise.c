@@ -13,6 +13,8 @@ enum tag {
     TAG_SAVES,
     TAG_BODY_UNWIND_INFO,
     TAG_NO_UNWIND_INFO,
+    TAG_SIGNAL,
+    TAG_DAMAGE,
     TAG_COUNT,
 };
 
@@ -29,6 +31,8 @@ const char *const function_tags[TAG_COUNT + 1] = {
     [TAG_SAVES] = "saves",
     [TAG_BODY_UNWIND_INFO] = "body_unwind_info",
     [TAG_NO_UNWIND_INFO] = "no_unwind_info",
+    [TAG_SIGNAL] = "signal",
+    [TAG_DAMAGE] = "damage",
 };
 
 static const char *const *list_tags(const struct frame *frame, struct arena *arena)
@@ -54,15 +58,21 @@ static const char *const *list_tags(const struct frame *frame, struct arena *are
     return arena_copy(arena, tags, (count + 1) * sizeof tags[0]);
 }
 
-/** `routines` has `_start` first, then the program's functions. */
+static size_t routine_count(const struct program *program)
+{
+    return 1 + program->function_count + (program->trampoline != NULL);
+}
+
+/** `routines` has `_start` first, then the program's functions, then any trampoline. */
 static void add_notes(struct image *image, const struct plan *plan, const struct routine *routines,
                       uint64_t text)
 {
     static const char *const no_tags[] = {NULL};
-    size_t count = plan->program->function_count + 1;
+    static const char *const signal_tags[] = {"signal", NULL};
+    size_t count = routine_count(plan->program);
     struct function_note *notes = arena_allocate(&image->arena, count, sizeof *notes);
     for (size_t i = 0; i < count; i++) {
-        const struct frame *frame = i ? &plan->frames[i - 1] : NULL;
+        const struct frame *frame = i && !routines[i].trampoline ? &plan->frames[i - 1] : NULL;
         notes[i] = (struct function_note){
             .name = arena_string(&image->arena, routines[i].name),
             .start = text + routines[i].start,
@@ -72,6 +82,10 @@ static void add_notes(struct image *image, const struct plan *plan, const struct
             .tags = frame ? list_tags(frame, &image->arena) : no_tags,
             .tables_are_right = !frame || frame->function->unwind_info == UNWIND_INFO_FULL,
         };
+        if (routines[i].trampoline) {
+            notes[i].tags = signal_tags;
+            notes[i].tables_are_right = false;
+        }
     }
     image->notes = notes;
     image->note_count = count;
@@ -87,6 +101,9 @@ static bool emit_program(struct code *code, const struct plan *plan, struct rout
             return FAIL_AT(error, plan->program->functions[i].name.place,
                            "the program's code passes the limit of %d MiB", CODE_SIZE_LIMIT >> 20);
     }
+    if (plan->program->trampoline)
+        routines[plan->program->function_count + 1] =
+            emit_trampoline(code, plan->program->trampoline);
     code_link(code);
     return true;
 }
@@ -95,8 +112,8 @@ static bool add_module(struct image *image, const struct plan *plan, const struc
                        const struct routine *routines, struct error *error)
 {
     struct bytes file = {0};
-    uint64_t text = elf_write(&file, image->layout.module_base, code, routines,
-                              plan->program->function_count + 1);
+    uint64_t text =
+        elf_write(&file, image->layout.module_base, code, routines, routine_count(plan->program));
     add_notes(image, plan, routines, text);
     image->modules = arena_allocate(&image->arena, 1, sizeof *image->modules);
     image->module_count = 1;
@@ -113,8 +130,7 @@ bool synthesise(const struct program *program, const struct arch *arch, const st
 {
     *image = (struct image){.arch = arch, .layout = *layout};
     struct arena scratch = {0};
-    struct routine *routines =
-        arena_allocate(&scratch, program->function_count + 1, sizeof *routines);
+    struct routine *routines = arena_allocate(&scratch, routine_count(program), sizeof *routines);
     struct code code;
     code_init(&code, arch, program->function_count);
 
@@ -122,7 +138,9 @@ bool synthesise(const struct program *program, const struct arch *arch, const st
     bool ok = plan_build(&plan, program, arch, &scratch, error) &&
               emit_program(&code, &plan, routines, error) &&
               add_module(image, &plan, &code, routines, error);
-    if (ok && plan.stack_size > layout->stack_size)
+    if (program->stack_size)
+        image->layout.stack_size = program->stack_size;
+    else if (ok && plan.stack_size > layout->stack_size)
         image->layout.stack_size = round_up(plan.stack_size, arch->page_size);
 
     code_deinit(&code);

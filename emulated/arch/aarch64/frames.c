@@ -12,6 +12,7 @@ enum {
     VALUE = AARCH64_X0 + 9,
     SCRATCH = AARCH64_X0 + 10,
     DEPTH = AARCH64_X0 + 14,
+    DEPTH_MARK = AARCH64_X0 + 13,
     EXIT_MARK = AARCH64_X0 + 15,
 
     SYS_EXIT_GROUP = 94,
@@ -227,13 +228,27 @@ static void fill(struct code *code, const struct frame *frame)
     }
 }
 
-static void recurse(struct code *code, uint32_t limit, struct label self, struct label done)
+static void check_depth(struct code *code)
+{
+    struct label marked = code_new_label(code);
+    sub_constant(code, SCRATCH, DEPTH_MARK, 1);
+    mov_constant(code, DEPTH_MARK, 0);
+    cmp(code, SP, SCRATCH);
+    branch_if(code, EQUAL, marked);
+    mov_constant(code, DEPTH, 0);
+    code_place(code, marked);
+}
+
+static void recurse(struct code *code, const struct frame *frame, struct label self,
+                    struct label done)
 {
     struct label innermost = code_new_label(code);
-    mov_constant(code, SCRATCH, limit);
+    mov_constant(code, SCRATCH, depth_limit(frame));
     cmp(code, DEPTH, SCRATCH);
     branch_if(code, HIGHER_OR_SAME, innermost);
     add_constant(code, DEPTH, DEPTH, DEPTH_STEP);
+    if (frame->checks_depth)
+        add_constant(code, DEPTH_MARK, SP, 1);
     bl(code, self);
     branch(code, done);
     code_place(code, innermost);
@@ -299,6 +314,7 @@ const struct arch_frames aarch64_frames = {
     .aliases = aliases,
     .lay_out = lay_out,
     .start = start,
+    .check_depth = check_depth,
     .prologue = prologue,
     .fill = fill,
     .recurse = recurse,

@@ -52,6 +52,7 @@ enum indexing {
 };
 
 enum condition {
+    EQUAL = 0,
     NOT_EQUAL = 1,
     HIGHER_OR_SAME = 2,
 };

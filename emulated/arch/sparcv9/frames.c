@@ -10,6 +10,7 @@ enum {
     SCRATCH = SPARC_G1,
     VALUE = SPARC_O0,
     DEPTH = SPARC_G0 + 4,
+    DEPTH_MARK = SPARC_O0 + 1,
     EXIT_MARK = SPARC_G0 + 5,
 
     BIAS = 2047,
@@ -135,13 +136,27 @@ static void fill(struct code *code, const struct frame *frame)
     }
 }
 
-static void recurse(struct code *code, uint32_t limit, struct label self, struct label done)
+static void check_depth(struct code *code)
+{
+    struct label marked = code_new_label(code);
+    op_constant(code, SUB, DEPTH_MARK, 1, SCRATCH);
+    cmp(code, SP, SCRATCH);
+    branch_if(code, EQUAL, marked);
+    mov(code, SPARC_G0, DEPTH_MARK);
+    mov(code, SPARC_G0, DEPTH);
+    code_place(code, marked);
+}
+
+static void recurse(struct code *code, const struct frame *frame, struct label self,
+                    struct label done)
 {
     struct label innermost = code_new_label(code);
-    set(code, limit, SCRATCH);
+    set(code, depth_limit(frame), SCRATCH);
     cmp(code, DEPTH, SCRATCH);
     branch_if(code, GREATER_OR_EQUAL_UNSIGNED, innermost);
     nop(code);
+    if (frame->checks_depth)
+        op_constant(code, ADD, SP, 1, DEPTH_MARK);
     call(code, self);
     op_constant(code, ADD, DEPTH, DEPTH_STEP, DEPTH);
     branch_if(code, ALWAYS, done);
@@ -222,6 +237,7 @@ const struct arch_frames sparcv9_frames = {
     .aliases = (const struct register_alias[]){{"fp", FP}, {NULL, 0}},
     .lay_out = lay_out,
     .start = start,
+    .check_depth = check_depth,
     .prologue = prologue,
     .fill = fill,
     .recurse = recurse,

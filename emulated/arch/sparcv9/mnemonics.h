@@ -40,6 +40,7 @@ enum operation {
 };
 
 enum condition {
+    EQUAL = 0x1,
     ALWAYS = 0x8,
     NOT_EQUAL = 0x9,
     GREATER_OR_EQUAL_UNSIGNED = 0xd,

@@ -12,6 +12,7 @@ enum {
     /** Holds the CFA while a frame is being realigned: gcc's "dynamic realign argument pointer". */
     DRAP = X86_64_R10,
     DEPTH = X86_64_R8,
+    DEPTH_MARK = X86_64_RCX,
     EXIT_MARK = X86_64_R9,
 
     /** Where rbp points: at the caller's rbp, under the return address. */
@@ -147,12 +148,25 @@ static void fill(struct code *code, const struct frame *frame)
     }
 }
 
-static void recurse(struct code *code, uint32_t limit, struct label self, struct label done)
+static void check_depth(struct code *code)
+{
+    struct label marked = code_new_label(code);
+    op(code, SUB, DEPTH_MARK, RSP);
+    op_constant(code, CMP, DEPTH_MARK, 1);
+    jump_if(code, EQUAL, marked);
+    op(code, XOR, DEPTH, DEPTH);
+    code_place(code, marked);
+}
+
+static void recurse(struct code *code, const struct frame *frame, struct label self,
+                    struct label done)
 {
     struct label innermost = code_new_label(code);
-    op_constant(code, CMP, DEPTH, limit);
+    op_constant(code, CMP, DEPTH, depth_limit(frame));
     jump_if(code, ABOVE_OR_EQUAL, innermost);
     op_constant(code, ADD, DEPTH, DEPTH_STEP);
+    if (frame->checks_depth)
+        lea(code, DEPTH_MARK, RSP, 1 - WORD_SIZE);
     call(code, self);
     jmp(code, done);
     code_place(code, innermost);
@@ -237,6 +251,7 @@ const struct arch_frames x86_64_frames = {
     .aliases = (const struct register_alias[]){{"fp", RBP}, {NULL, 0}},
     .lay_out = lay_out,
     .start = start,
+    .check_depth = check_depth,
     .prologue = prologue,
     .fill = fill,
     .recurse = recurse,

@@ -49,6 +49,7 @@ enum operation {
 
 enum condition {
     ABOVE_OR_EQUAL = 3,
+    EQUAL = 4,
     NOT_EQUAL = 5,
 };
 
