@@ -22,11 +22,12 @@ static struct symbols symbols_of(struct reader *reader, const struct program *pr
 {
     if (!program->function_count)
         return (struct symbols){0};
-    size_t count = program->function_count + 1;
+    size_t count = program->function_count + 2;
     const char **names = arena_allocate(reader->arena, count, sizeof *names);
     for (size_t i = 0; i < program->function_count; i++)
         names[i] = program->functions[i].name.text;
-    names[count - 1] = "_start";
+    names[count - 2] = "_start";
+    names[count - 1] = "sigreturn";
     qsort(names, count, sizeof *names, compare_names);
     return (struct symbols){names, count};
 }

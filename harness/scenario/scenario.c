@@ -10,7 +10,9 @@
 #include <string.h>
 
 enum {
-    SCENARIO_FORMAT = 1
+    SCENARIO_FORMAT = 1,
+    STACK_SIZE_LEAST = 1024,
+    STACK_SIZE_MOST = 1 << 30,
 };
 
 static bool read_format(struct reader *reader, const struct node *value, void *target)
@@ -85,18 +87,61 @@ static bool read_args(struct reader *reader, const struct node *value, void *tar
 static bool read_stop(struct reader *reader, const struct node *value, void *target)
 {
     struct scenario *scenario = target;
-    struct list list;
-    if (!read_nonempty_list(reader, value, &list))
+    return read_stops(reader, value, &scenario->stops, &scenario->stop_count);
+}
+
+static bool read_signal(struct reader *reader, const struct node *value, void *target)
+{
+    struct scenario *scenario = target;
+    if (!read_signals(reader, value, &scenario->signals))
         return false;
-    struct stop_spec *stops = arena_allocate(reader->arena, list.count, sizeof *stops);
-    scenario->stops = stops;
-    scenario->stop_count = list.count;
-    for (size_t i = 0; i < list.count; i++) {
-        struct name name;
-        if (!read_name(reader, list.items[i], &name) ||
-            !stop_spec_parse(&stops[i], reader->arena, name.text, name.place, reader->error))
-            return false;
-    }
+    struct name *handlers =
+        arena_allocate(reader->arena, scenario->signals.count, sizeof *handlers);
+    for (size_t i = 0; i < scenario->signals.count; i++)
+        handlers[i] = scenario->signals.items[i].handler;
+    scenario->program.handlers = handlers;
+    scenario->program.handler_count = scenario->signals.count;
+    return true;
+}
+
+static bool read_walk_start(struct reader *reader, const struct node *value, void *target)
+{
+    return read_walk_from(reader, value, &((struct scenario *)target)->signals);
+}
+
+static bool read_stack_size(struct reader *reader, const struct node *value, void *target)
+{
+    uint32_t size = 0;
+    if (!read_number(reader, value, STACK_SIZE_MOST, &size))
+        return false;
+    ((struct scenario *)target)->program.stack_size = size;
+    return size >= STACK_SIZE_LEAST || FAIL_AT(reader->error, value->place,
+                                               "a stack needs at least %d bytes", STACK_SIZE_LEAST);
+}
+
+static bool read_stack(struct reader *reader, const struct node *value, void *target)
+{
+    static const struct key keys[] = {{.name = "size", .read = read_stack_size}, {0}};
+    return read_keys(reader, value, keys, target);
+}
+
+static bool read_windows(struct reader *reader, const struct node *value, void *target)
+{
+    unsigned index = 0;
+    bool ok = read_keyword(reader, value, (const char *const[]){"flushed", "live", NULL}, &index);
+    ((struct scenario *)target)->windows_are_live = index == 1;
+    return ok;
+}
+
+static bool read_damage(struct reader *reader, const struct node *value, void *target)
+{
+    struct scenario *scenario = target;
+    if (!read_edits(reader, value, &scenario->edits, &scenario->edit_count))
+        return false;
+    // `expect` is read later, and overrides this.
+    for (size_t i = 0; i < scenario->edit_count; i++)
+        if (scenario->edits[i].kind != EDIT_SET)
+            scenario->level = LEVEL_HONEST;
     return true;
 }
 
@@ -108,6 +153,11 @@ static const struct key scenario_keys[] = {
     {.name = "functions", .read = read_synthesised},
     {.name = "program", .read = read_program, .excludes = "functions"},
     {.name = "args", .read = read_args, .needs = "program"},
+    {.name = "signal", .read = read_signal},
+    {.name = "walk_from", .read = read_walk_start, .needs = "signal"},
+    {.name = "stack", .read = read_stack},
+    {.name = "windows", .read = read_windows},
+    {.name = "damage", .read = read_damage},
     {.name = "stop", .read = read_stop},
     {.name = "expect", .read = read_expect},
     {.name = "known", .read = read_known},

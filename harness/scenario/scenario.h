@@ -4,6 +4,8 @@
 #include "emulated/arch/arch.h"
 #include "emulated/synth/program.h"
 #include "harness/judge/terms.h"
+#include "harness/scenario/edits.h"
+#include "harness/scenario/signals.h"
 #include "harness/scenario/stop.h"
 
 /** A finding that must occur. What the entry leaves out matches anything. */
@@ -40,6 +42,11 @@ struct scenario {
     struct name program_path;
     const struct name *args;
     size_t arg_count;
+
+    struct signal_specs signals;
+    bool windows_are_live;
+    const struct edit *edits;
+    size_t edit_count;
 
     /** Empty for every instruction. */
     const struct stop_spec *stops;

@@ -66,8 +66,8 @@ bool stop_spec_parse(struct stop_spec *spec, struct arena *arena, const char *te
     *spec = (struct stop_spec){.kind = STOP_EVERY, .text = text, .place = place};
     if (keyword_equal(text, "every"))
         return true;
-    if (keyword_equal(text, "calls")) {
-        spec->kind = STOP_CALLS;
+    if (keyword_equal(text, "calls") || keyword_equal(text, "fault")) {
+        spec->kind = keyword_equal(text, "calls") ? STOP_CALLS : STOP_FAULT;
         return true;
     }
 

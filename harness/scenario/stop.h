@@ -9,6 +9,8 @@
 enum stop_kind {
     STOP_EVERY,
     STOP_CALLS,
+    /** The instruction that faults, or the address with no code that is jumped to. */
+    STOP_FAULT,
     /** `f`, `f.body` or `f.LABEL`. Symbols may contain dots, so only an image can tell which. */
     STOP_NAME,
     /** One instruction: `f+0x4`, `f+0x4@3`, `f@3`, `0x401004` or `0x401004@3`. */

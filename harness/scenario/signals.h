@@ -1,0 +1,37 @@
+/* The `signal` key. */
+#pragma once
+
+#include "harness/scenario/stop.h"
+#include "harness/scenario/value.h"
+
+enum {
+    SIGNAL_NESTING_LIMIT = 8
+};
+
+enum signal_stack {
+    SIGNAL_STACK_SAME,
+    SIGNAL_STACK_ABOVE,
+    SIGNAL_STACK_BELOW,
+};
+
+struct signal_spec {
+    const struct stop_spec *at;
+    size_t at_count;
+    struct name handler;
+    enum signal_stack stack;
+};
+
+struct signal_specs {
+    /** Each lands in the handler of the one before. */
+    struct signal_spec items[SIGNAL_NESTING_LIMIT];
+    size_t count;
+    bool trampoline_lacks_cfi;
+    bool walks_from_context;
+};
+
+/** Reads one stop or a list. */
+bool read_stops(struct reader *reader, const struct node *value, const struct stop_spec **stops,
+                size_t *count);
+
+bool read_signals(struct reader *reader, const struct node *value, struct signal_specs *signals);
+bool read_walk_from(struct reader *reader, const struct node *value, struct signal_specs *signals);
