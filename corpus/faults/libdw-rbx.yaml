@@ -1,0 +1,10 @@
+about: On x86_64, libdw knows a caller's rbx only if the callee saved it.
+program: ../../build/corpus/dispatch-x86_64-gcc-O2
+stop: successor
+expect: full
+known:
+  - in: successor
+    unwinder: libdw
+    diagnosis: register lost
+    blame: unwinder
+    why: Its default rules for the ABI keep register 0, which is rax, where they mean rbx.

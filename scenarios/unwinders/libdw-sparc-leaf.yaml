@@ -1,0 +1,13 @@
+about: A SPARC leaf that moves sp without opening a window, as gcc writes one with a local array.
+arch: sparcv9
+functions:
+  main: {calls: leaf}
+  leaf: {frame: leaf, size: 64}
+known:
+  - in: leaf
+    unwinder: libdw
+    diagnosis: wrong sp
+    blame: unwinder
+    why: >
+      The table gives the right CFA, but libdw's default rules for SPARC mark every register,
+      %sp included, as unchanged, so it reports the leaf's own sp as the caller's.
