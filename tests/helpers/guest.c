@@ -1,0 +1,65 @@
+#include "helpers/guest.h"
+
+#include "support/arena.h"
+
+#include <glob.h>
+#include <string.h>
+
+const char *const every_arch[] = {"x86_64", "aarch64", "sparcv9", NULL};
+const char *const glibc_arches[] = {"x86_64", "aarch64", NULL};
+
+static struct arena kept;
+
+const char *const *corpus_programs(const char *pattern)
+{
+    glob_t found;
+    if (glob(formatted("%s/%s", CORPUS_DIR, pattern), GLOB_BRACE, NULL, &found) != 0)
+        fail_test("no corpus program matches %s", pattern);
+    const char **paths = (const char **)arena_allocate(&kept, found.gl_pathc + 1, sizeof *paths);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        paths[i] = arena_string(&kept, found.gl_pathv[i]);
+    globfree(&found);
+    return paths;
+}
+
+static const char *gnu_name(const char *arch)
+{
+    return strcmp(arch, "sparcv9") == 0 ? "sparc64" : arch;
+}
+
+/** Runs a command that takes `-o FILE`, and returns the file. */
+static const char *make_file(const char *command)
+{
+    static int count;
+    const char *path = scratch_path(formatted("built-%d", ++count));
+    assert_status(run_shell("%s -o '%s'", command, path), 0);
+    return path;
+}
+
+const char *build_bare(const char *arch, const char *inputs)
+{
+    return make_file(formatted("%s-linux-gnu-gcc -O2 -ffreestanding -fno-stack-protector -fno-pie "
+                               "-fasynchronous-unwind-tables -nostdlib -static "
+                               "corpus/bare/start.S %s",
+                               gnu_name(arch), inputs));
+}
+
+const char *build_with_glibc(const char *arch, const char *inputs)
+{
+    return make_file(formatted("%s-linux-gnu-gcc -O2 -static %s", gnu_name(arch), inputs));
+}
+
+const char *build_plugin(const char *inputs)
+{
+    return make_file(formatted("gcc -shared -fPIC -I include %s", inputs));
+}
+
+const char *stripped(const char *program)
+{
+    return make_file(formatted("strip '%s'", program));
+}
+
+const char *qemu_for(const char *arch)
+{
+    return formatted("qemu-%s", gnu_name(arch));
+}

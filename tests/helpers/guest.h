@@ -1,0 +1,28 @@
+/* Programs for truestack to run: those of the corpus, and small ones that a test compiles. */
+#pragma once
+
+#include "helpers/test.h"
+
+/** "x86_64", "aarch64" and "sparcv9", then NULL. */
+extern const char *const every_arch[];
+/** Those that have a static glibc, then NULL. */
+extern const char *const glibc_arches[];
+
+/** The paths of the corpus programs that match a shell pattern, then NULL. There must be some. */
+const char *const *corpus_programs(const char *pattern);
+
+/*
+ * These run gcc on `inputs`, which are flags and paths relative to the checkout, and return the
+ * path of a new file in the scratch folder.
+ */
+
+/** Links no libc: the corpus's _start calls main(). */
+const char *build_bare(const char *arch, const char *inputs);
+const char *build_with_glibc(const char *arch, const char *inputs);
+const char *build_plugin(const char *inputs);
+
+/** A copy of the program with no symbols. */
+const char *stripped(const char *program);
+
+/** The qemu-user that runs the architecture. */
+const char *qemu_for(const char *arch);

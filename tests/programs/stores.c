@@ -1,0 +1,60 @@
+/* Changes a buffer with each unusual kind of store, and after each says what it then reads there.
+ */
+#include "stores.h"
+
+static _Alignas(PAGE) unsigned char pages[2 * PAGE] = {1};
+/** It straddles two pages. */
+static unsigned char *const buffer = pages + PAGE - BUFFER_SIZE / 2;
+
+__attribute__((noinline)) void checkpoint(const void *bytes, uint64_t digest)
+{
+    __asm__ volatile("" : : "r"(bytes), "r"(digest) : "memory");
+}
+
+#define STORE(code, offset, ...)                                                                   \
+    do {                                                                                           \
+        __asm__ volatile(code : : "r"(buffer + (offset)), "r"(value) : "memory", __VA_ARGS__);     \
+        checkpoint(buffer, digest_of(buffer));                                                     \
+        value = value * DIGEST_FACTOR + 1;                                                         \
+    } while (0)
+
+static void store_in_every_way(uint64_t value)
+{
+    const int middle = BUFFER_SIZE / 2;
+#if defined(__x86_64__)
+    STORE("mov %0, %%rdi; mov %1, %%rax; mov $1021, %%ecx; rep stosb", 1, "rax", "rcx", "rdi");
+    STORE("mov %1, (%0)", middle - 3, "cc");
+    STORE("movq %1, %%xmm0; pshufd $0x14, %%xmm0, %%xmm0; movups %%xmm0, (%0)", middle - 7, "xmm0");
+    STORE("lea -9(%0), %%rsi; lea 70(%0), %%rdi; mov $5, %%ecx; std; rep movsq; cld", middle, "rcx",
+          "rsi", "rdi");
+    STORE("mov %0, %%rdi; movq %1, %%xmm0; maskmovdqu %%xmm0, %%xmm0", 9, "rdi", "xmm0");
+    STORE("lock xor %1, (%0)", 64, "cc");
+    STORE("fldpi; fstpt (%0)", 101, "cc");
+    STORE("fxsave (%0)", middle - 64, "cc");
+#elif defined(__aarch64__)
+    STORE("dup v0.2d, %1; stp q0, q0, [%0]", middle - 7, "v0");
+    STORE("dup v0.2d, %1; st4 {v0.16b-v3.16b}, [%0]", middle + 1, "v0");
+    STORE("dc zva, %0", middle + 5, "cc");
+    STORE("str %1, [%0]", middle - 3, "cc");
+    STORE("stp %1, %1, [%0]", 3, "cc");
+    STORE("1: ldxr x9, [%0]; stxr w9, %1, [%0]; cbnz w9, 1b", 64, "x9");
+    STORE("1: ldxp x9, x10, [%0]; stxp w9, %1, %1, [%0]; cbnz w9, 1b", 96, "x9", "x10");
+    STORE("sturh %w1, [%0]", middle - 1, "cc");
+#else
+    STORE("stx %1, [%0]", middle, "cc");
+    STORE("st %1, [%0]", middle - 4, "cc");
+    STORE("sth %1, [%0]", 2, "cc");
+    STORE("stb %1, [%0]", 7, "cc");
+    STORE("mov %1, %%o2; not %1, %%o3; std %%o2, [%0]", 16, "o2", "o3");
+    STORE("ldx [%0], %%o2; mov %1, %%o3; casx [%0], %%o2, %%o3", 64, "o2", "o3");
+    STORE("mov %1, %%o2; swap [%0], %%o2", 96, "o2");
+    STORE("ldstub [%0], %%o2", middle + 1, "o2");
+#endif
+}
+
+int main(void)
+{
+    for (uint64_t round = 1; round <= ROUNDS; round++)
+        store_in_every_way(round * DIGEST_FACTOR);
+    return 0;
+}

@@ -1,0 +1,165 @@
+/* Input that cannot be checked gets a message with its cause and place, and the run goes on. */
+#include "helpers/guest.h"
+#include "helpers/report.h"
+
+#define GOOD "scenarios/basics/one-function.yaml"
+
+static void assert_refused(const char *path, const char *cause, const char *place)
+{
+    struct run run = run_truestack("run %s " GOOD " --max-instructions 1000000", path);
+    assert_status(run.outcome, 2);
+    assert_contains(run.outcome.err, formatted("%s:", path));
+    assert_contains(run.outcome.err, cause);
+    assert_contains(run.outcome.err, place);
+    assert_string_equal(string_at(case_of(run, GOOD, NULL, NULL), "status"), "pass");
+    json_t *result = case_of(run, path, NULL, NULL);
+    assert_string_equal(string_at(result, "status"), "error");
+}
+
+static const char *source_of(const char *text)
+{
+    return scratch_write("guest.c", text);
+}
+
+static void a_malformed_scenario_is_refused_at_its_line_and_column(void **state)
+{
+    assert_refused(scratch_write("typo.yaml", "functions:\n  main: {frame: laef}\n"), "'leaf'",
+                   "typo.yaml:2:17:");
+    assert_refused(scratch_write("syntax.yaml", "functions:\n\tmain: {}\n"), "tab",
+                   "syntax.yaml:2:1:");
+    assert_refused(scratch_write("stop.yaml", "stop: main+0@2\nfunctions: {main: {}}\n"), "reached",
+                   "stop.yaml:1:7:");
+    assert_refused(scratch_write("lost.yaml", "program: absent\n"), "No such file", "absent");
+    assert_refused(scratch_path("absent.yaml"), "No such file", "absent.yaml");
+}
+
+static void a_program_cut_short_anywhere_is_refused(void **state)
+{
+    size_t size = 0;
+    const char *bytes = read_whole_file(CORPUS_DIR "/recursion-sparcv9-gcc-O2", &size);
+    assert_status(run_shell("mkdir %s", scratch_path("cut")), 0);
+    const size_t magic_size = 4;
+    size_t count = 0;
+    for (size_t length = magic_size; length < size; length += length < 128 ? 5 : 29, count++)
+        scratch_write_bytes(formatted("cut/%zu", length), bytes, length);
+
+    struct run run = run_truestack("run %s/*", scratch_path("cut"));
+    assert_status(run.outcome, 2);
+    json_t *cases = json_object_get(run.json, "cases");
+    assert_int_equal(json_array_size(cases), count);
+    for (size_t i = 0; i < count; i++)
+        assert_contains(string_at(json_array_get(cases, i), "reason"), "truncated");
+}
+
+static void a_file_that_is_no_static_program_of_ours_is_refused(void **state)
+{
+    const char *source = source_of("int main(void) { return 0; }\nvoid entry(void) {}\n");
+    const struct {
+        const char *compiler;
+        const char *cause;
+    } files[] = {
+        {"gcc", "dynamically linked"},
+        {"gcc -c", "object file"},
+        {"gcc -shared", "no entry point"},
+        {"gcc -m32 -nostdlib -static -e entry", "32-bit"},
+        {"aarch64-linux-gnu-gcc -mbig-endian -nostdlib -static -e entry", "big-endian"},
+        {"clang --target=riscv64-linux-gnu -fuse-ld=lld -nostdlib -static -Wl,-e,entry",
+         "unsupported architecture"},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *path = scratch_path("foreign");
+        assert_status(run_shell("%s %s -o %s", files[i].compiler, source, path), 0);
+        assert_refused(path, files[i].cause, "foreign: error:");
+    }
+}
+
+static void a_second_thread_is_refused(void **state)
+{
+    const char *source =
+        source_of("#include <pthread.h>\nvoid *idle(void *p) { return p; }\n"
+                  "int main(void) { pthread_t t; return pthread_create(&t, 0, idle, 0); }\n");
+    for (const char *const *arch = glibc_arches; *arch; arch++)
+        assert_refused(build_with_glibc(*arch, source), "single-threaded", "at clone");
+}
+
+static void a_guest_that_never_ends_is_stopped(void **state)
+{
+    const char *source = source_of("int main(void) { for (;;); }\n");
+    for (const char *const *arch = every_arch; *arch; arch++) {
+        const char *program = build_bare(*arch, source);
+        assert_refused(program, "limit of 1000000 instructions", "at main+");
+        assert_status(run_truestack("run %s --max-stops 100", program).outcome, 0);
+    }
+}
+
+static void endless_recursion_overflows_the_stack(void **state)
+{
+    const char *source =
+        source_of("int main(void) { volatile char a[200]; a[0] = 1; return main() + a[0]; }\n");
+    for (const char *const *arch = every_arch; *arch; arch++)
+        assert_refused(build_bare(*arch, formatted("-O0 %s", source)), "overflowed its stack",
+                       "at main+");
+}
+
+static void an_abort_is_reported_with_the_guests_last_words(void **state)
+{
+    const char *source = source_of("#include <assert.h>\nint main(int n) { assert(n == 7); }\n");
+    for (const char *const *arch = glibc_arches; *arch; arch++)
+        assert_refused(build_with_glibc(*arch, source), "`n == 7' failed", "aborted at");
+}
+
+static void a_failing_exit_is_an_error_that_keeps_the_findings_before_it(void **state)
+{
+    const char *source = source_of("int main(void) { return 3; }\n");
+    for (const char *const *arch = every_arch; *arch; arch++) {
+        const char *program = build_bare(*arch, source);
+        assert_refused(program, "status 3", "at _start+");
+        struct run run = run_truestack("run %s -u broken:pc-off-by-one", program);
+        assert_status(run.outcome, 2);
+        finding_of(case_of(run, NULL, NULL, NULL), "main", NULL);
+    }
+}
+
+static void an_instruction_that_cannot_run_is_named(void **state)
+{
+    static const struct {
+        const char *arch;
+        const char *code;
+        const char *cause;
+    } instructions[] = {
+        {"x86_64", "vpaddd %xmm0, %xmm1, %xmm2", "AVX"},
+        {"x86_64", "vpaddd %ymm0, %ymm1, %ymm2", "AVX"},
+        {"x86_64", "vpaddd %zmm0, %zmm1, %zmm2", "AVX"},
+        {"x86_64", "ud2", "`ud2`"},
+        {"x86_64", "hlt", "`hlt`"},
+        {"x86_64", "mov 8, %eax", "cannot read 0x8"},
+        {"aarch64", ".arch armv8.2-a+sve; ptrue p0.b", "SVE"},
+        {"aarch64", "udf 0", "0x00000000"},
+        {"sparcv9", "faddd %f0, %f2, %f4", "-mno-fpu"},
+        {"sparcv9", "ldd [%sp + 2047], %f0", "-mno-fpu"},
+        {"sparcv9", "illtrap 0", "cannot run"},
+    };
+    for (size_t i = 0; i < COUNT_OF(instructions); i++) {
+        const char *text = formatted(".globl main\n.type main, %%function\nmain: %s\n"
+                                     ".size main, . - main\n",
+                                     instructions[i].code);
+        assert_refused(build_bare(instructions[i].arch, scratch_write("guest.s", text)),
+                       instructions[i].cause, "at main+0x0");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_malformed_scenario_is_refused_at_its_line_and_column),
+        cmocka_unit_test(a_program_cut_short_anywhere_is_refused),
+        cmocka_unit_test(a_file_that_is_no_static_program_of_ours_is_refused),
+        cmocka_unit_test(a_second_thread_is_refused),
+        cmocka_unit_test(a_guest_that_never_ends_is_stopped),
+        cmocka_unit_test(endless_recursion_overflows_the_stack),
+        cmocka_unit_test(an_abort_is_reported_with_the_guests_last_words),
+        cmocka_unit_test(a_failing_exit_is_an_error_that_keeps_the_findings_before_it),
+        cmocka_unit_test(an_instruction_that_cannot_run_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
