@@ -58,15 +58,19 @@ static bool fail_missing(const struct program *program, const struct name *name,
                    suggestion_text(&suggestion));
 }
 
-static bool resolve(const struct program *program, const struct definition *definitions,
+bool call_graph_find(const struct call_graph *graph, const char *name, size_t *function)
+{
+    const struct definition *found = bsearch(&(struct definition){.name = name}, graph->definitions,
+                                             graph->definition_count, sizeof *found, compare_names);
+    if (found)
+        *function = found->function;
+    return found != NULL;
+}
+
+static bool resolve(const struct program *program, const struct call_graph *graph,
                     const struct name *name, size_t *function, struct error *error)
 {
-    const struct definition *found = bsearch(&(struct definition){.name = name->text}, definitions,
-                                             program->function_count, sizeof *found, compare_names);
-    if (!found)
-        return fail_missing(program, name, error);
-    *function = found->function;
-    return true;
+    return call_graph_find(graph, name->text, function) || fail_missing(program, name, error);
 }
 
 static bool resolve_names(struct call_graph *graph, const struct program *program,
@@ -76,17 +80,19 @@ static bool resolve_names(struct call_graph *graph, const struct program *progra
     struct definition *definitions = arena_allocate(arena, count, sizeof *definitions);
     if (!sort_definitions(definitions, program, error))
         return false;
+    graph->definitions = definitions;
+    graph->definition_count = count;
     for (size_t i = 0; i < count; i++) {
         const struct function *function = &program->functions[i];
         graph->callees[i] = arena_allocate(arena, callee_count(function), sizeof(size_t));
         for (size_t position = 0; position < callee_count(function); position++)
-            if (!resolve(program, definitions, callee_name(function, position),
+            if (!resolve(program, graph, callee_name(function, position),
                          &graph->callees[i][position], error))
                 return false;
     }
     graph->handlers = arena_allocate(arena, program->handler_count, sizeof(size_t));
     for (size_t i = 0; i < program->handler_count; i++)
-        if (!resolve(program, definitions, &program->handlers[i], &graph->handlers[i], error))
+        if (!resolve(program, graph, &program->handlers[i], &graph->handlers[i], error))
             return false;
     return true;
 }

@@ -18,8 +18,12 @@ void cfi_add_entry_rules(struct bytes *out, const struct arch *arch);
 
 void cfi_def_cfa(struct code *code, uint32_t reg, uint32_t offset);
 void cfi_def_cfa_register(struct code *code, uint32_t reg);
-/** The CFA is the word stored at `base` + `offset`. */
-void cfi_def_cfa_stored_at(struct code *code, uint32_t base, int32_t offset);
+/** The CFA is the word stored at `base` + `offset`, plus `addend`. */
+void cfi_def_cfa_stored_at(struct code *code, uint32_t base, int32_t offset, uint32_t addend);
+/** `rule.per_granule` is below 32. */
+void cfi_def_cfa_scalable(struct code *code, struct cfa_rule rule);
+/** Goes back to an earlier rule, if the CFA has since moved to another register or to memory. */
+void cfi_reinstate_cfa(struct code *code, struct cfa_rule rule);
 
 /** Whether the CFA is counted from the stack pointer. */
 bool cfi_follows_sp(const struct code *code);
@@ -35,4 +39,5 @@ void cfi_stored_at(struct code *code, uint32_t reg, uint32_t base, int32_t offse
 void cfi_register(struct code *code, uint32_t reg, uint32_t holder);
 void cfi_restore(struct code *code, uint32_t reg);
 void cfi_undefined(struct code *code, uint32_t reg);
+void cfi_negate_ra_state(struct code *code);
 void cfi_window_save(struct code *code);

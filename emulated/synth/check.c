@@ -1,4 +1,6 @@
 #include "emulated/synth/call_graph.h"
+#include "emulated/synth/hand_written.h"
+#include "emulated/synth/placement.h"
 #include "emulated/synth/saves.h"
 #include "emulated/synth/synthesise.h"
 
@@ -43,7 +45,66 @@ static bool check_function(const struct function *function, struct error *error)
                        "'%s' cannot end with both 'tail_call' and 'noreturn_call'", name);
     if (function->shape == SHAPE_LEAF && !check_leaf(function, error))
         return false;
+    if (function->segment >= CODE_SEGMENT_LIMIT)
+        return FAIL_AT(error, place, "a module has at most %d executable segments",
+                       CODE_SEGMENT_LIMIT);
+    if (!hand_written_check(function, error))
+        return false;
+    if (function->stack.text && !function->call_count && !function->noreturn_call.text)
+        return FAIL_AT(
+            error, function->stack.place,
+            "'stack' is where a function makes its calls, but '%s' has none; give it to the caller",
+            name);
     return saves_check(function, error);
+}
+
+static bool check_functions(const struct program *program, struct error *error)
+{
+    size_t asm_count = 0;
+    for (size_t i = 0; i < program->function_count; i++) {
+        const struct function *function = &program->functions[i];
+        asm_count += function->assembly.count > 0;
+        if (asm_count > ASM_FUNCTION_LIMIT)
+            return FAIL_AT(error, function->name.place, "more than %d functions have 'asm'",
+                           ASM_FUNCTION_LIMIT);
+        if (!check_function(function, error))
+            return false;
+    }
+    return true;
+}
+
+/** A switch goes to the top of a stack, so a second one would overwrite the frames of the first. */
+static bool check_stack_switches(const struct program *program, const struct call_graph *graph,
+                                 struct arena *arena, struct error *error)
+{
+    // For each function, the set of stacks that a call to it enters.
+    uint32_t *entered = arena_allocate(arena, program->function_count, sizeof *entered);
+    for (size_t rank = 0; rank < program->function_count; rank++) {
+        size_t i = graph->callees_first[rank];
+        const struct function *function = &program->functions[i];
+        uint32_t own = function->stack.text ? 1U << stack_index(program, &function->stack) : 0;
+        entered[i] = own;
+        for (size_t call = 0; call < callee_count(function); call++) {
+            size_t callee = graph->callees[i][call];
+            bool is_tail_call = call == function->call_count && function->tail_call.text;
+            if (entered[callee] & own && !is_tail_call)
+                return FAIL_AT(
+                    error, function->stack.place,
+                    "'%s' calls '%s' on stack '%s', and that leads to another switch to it",
+                    function->name.text, program->functions[callee].name.text,
+                    function->stack.text);
+            entered[i] |= entered[callee];
+        }
+    }
+    for (size_t i = 0; i < program->handler_count; i++) {
+        uint32_t shared = entered[graph->handlers[i]] & entered[0];
+        if (shared)
+            return FAIL_AT(
+                error, program->handlers[i].place,
+                "the handler switches to stack '%s', which the interrupted code may be on",
+                program->stacks[__builtin_ctz(shared)].name.text);
+    }
+    return true;
 }
 
 bool program_check(const struct program *program, struct error *error)
@@ -54,13 +115,13 @@ bool program_check(const struct program *program, struct error *error)
         return FAIL_AT(error, program->functions[FUNCTION_LIMIT].name.place,
                        "the program has %zu functions; the limit is %d", program->function_count,
                        FUNCTION_LIMIT);
-    for (size_t i = 0; i < program->function_count; i++)
-        if (!check_function(&program->functions[i], error))
-            return false;
+    if (!check_functions(program, error) || !placement_check(program, error))
+        return false;
 
     struct arena arena = {0};
     struct call_graph graph;
-    bool ok = call_graph_build(&graph, program, &arena, error);
+    bool ok = call_graph_build(&graph, program, &arena, error) &&
+              check_stack_switches(program, &graph, &arena, error);
     arena_deinit(&arena);
     return ok;
 }

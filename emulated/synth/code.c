@@ -9,6 +9,7 @@ void code_init(struct code *code, const struct arch *arch, size_t reserved_label
     *code = (struct code){
         .arch = arch,
         .text.big_endian = arch->big_endian,
+        .reserved_labels = reserved_labels,
         .rules.big_endian = arch->big_endian,
     };
     for (size_t i = 0; i < reserved_labels; i++)
@@ -23,6 +24,11 @@ void code_deinit(struct code *code)
     free(code->uses.items);
 }
 
+void code_align(struct code *code, size_t alignment)
+{
+    bytes_pad_to(&code->text, round_up(code->text.size, alignment));
+}
+
 struct label code_new_label(struct code *code)
 {
     *VECTOR_ADD(&code->labels) = 0;
@@ -31,19 +37,23 @@ struct label code_new_label(struct code *code)
 
 void code_place(struct code *code, struct label label)
 {
-    code->labels.items[label.id] = code->text.size;
+    code->labels.items[label.id] = code_address(code);
 }
 
 void code_refer(struct code *code, struct label label)
 {
-    *VECTOR_ADD(&code->uses) = (struct label_use){code->text.size, label};
+    *VECTOR_ADD(&code->uses) = (struct label_use){code->text.size, code_address(code), label};
 }
 
 void code_link(struct code *code)
 {
     for (size_t i = 0; i < code->uses.count; i++) {
         const struct label_use *use = &code->uses.items[i];
-        int64_t distance = (int64_t)code->labels.items[use->label.id] - (int64_t)use->instruction;
-        code->arch->frames->link(code->text.data + use->instruction, distance);
+        uint8_t *instruction = code->text.data + use->offset;
+        uint64_t target = code->labels.items[use->label.id];
+        if (code_is_far(code, use->label))
+            code->arch->frames->link_far(instruction, target);
+        else
+            code->arch->frames->link(instruction, (int64_t)(target - use->address));
     }
 }

@@ -11,7 +11,9 @@ struct label {
 };
 
 struct label_use {
-    size_t instruction;
+    /** The instruction's offset in `text`, and its address. */
+    size_t offset;
+    uint64_t address;
     struct label label;
 };
 
@@ -22,11 +24,25 @@ enum rule_timing {
     RULES_DROPPED,
 };
 
+/** The CFA is `reg` + `offset` + `per_granule` times the vector length in 64-bit granules. */
+struct cfa_rule {
+    /** NO_REGISTER while the CFA is loaded from memory. */
+    uint32_t reg;
+    uint32_t offset;
+    uint32_t per_granule;
+};
+
 struct code {
     const struct arch *arch;
     struct bytes text;
-    /** Offsets in `text`, by label. */
-    VECTOR(size_t) labels;
+    /** The address less the offset, in the part of `text` that is being written. */
+    uint64_t origin;
+    /** Addresses, by label. */
+    VECTOR(uint64_t) labels;
+    /** The module of each reserved label, or NULL if there is only this one. */
+    const size_t *homes;
+    size_t reserved_labels;
+    size_t module;
     VECTOR(struct label_use) uses;
 
     /** The call frame instructions of every function, end to end. See cfi.h. */
@@ -34,19 +50,32 @@ struct code {
     enum rule_timing timing;
     /** The offset in `text` of the newest row. */
     size_t row;
-    /** The current CFA rule. The register is NO_REGISTER while it is an expression. */
-    uint32_t cfa_register;
-    uint32_t cfa_offset;
+    struct cfa_rule cfa;
 };
 
 /** Labels 0 to `reserved_labels` - 1 exist from the start. */
 void code_init(struct code *code, const struct arch *arch, size_t reserved_labels);
 void code_deinit(struct code *code);
 
+/** The address of the next instruction. */
+static inline uint64_t code_address(const struct code *code)
+{
+    return code->origin + code->text.size;
+}
+
+/** Adds zeroes until the size is a multiple of `alignment`. */
+void code_align(struct code *code, size_t alignment);
+
+/** Whether `label` is in another module, which only a whole address can reach. */
+static inline bool code_is_far(const struct code *code, struct label label)
+{
+    return code->homes && label.id < code->reserved_labels && code->homes[label.id] != code->module;
+}
+
 struct label code_new_label(struct code *code);
 /** Puts `label` at the next instruction. */
 void code_place(struct code *code, struct label label);
-/** The next instruction, written with a displacement of zero, goes to `label`. */
+/** The next instruction, written with a displacement or a far address of zero, goes to `label`. */
 void code_refer(struct code *code, struct label label);
 /** Fills in the displacements. Every label in use must have been placed. */
 void code_link(struct code *code);

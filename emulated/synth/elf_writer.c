@@ -1,236 +1,263 @@
 #include "emulated/synth/elf_writer.h"
 
-#include "emulated/synth/eh_frame.h"
+#include "emulated/synth/frames.h"
 
 #include <elf.h>
+#include <stdlib.h>
 #include <string.h>
 
-/** In the file's order. Those before SYMTAB are loaded, in one segment with the headers. */
-enum section_index {
-    BUILD_ID = 1,
-    TEXT,
-    EH_FRAME_HDR,
-    EH_FRAME,
-    SYMTAB,
-    STRTAB,
-    SHSTRTAB,
-    SECTION_COUNT,
-};
-
 enum {
-    SEGMENT_COUNT = 4,
-    HEADERS_SIZE = sizeof(Elf64_Ehdr) + SEGMENT_COUNT * sizeof(Elf64_Phdr),
+    /** The note, the search table and the stack's permissions. */
+    OTHER_HEADER_COUNT = 3,
     BUILD_ID_SIZE = 16,
+    /** A multiple of every page size, and well within the reach of a conditional branch. */
+    SEGMENT_GAP = 0x10000,
 };
 
-static const struct section_kind {
+static const struct section_facts {
     const char *name;
     uint32_t type;
     uint32_t flags;
     uint32_t alignment;
-    uint32_t link;
-    uint32_t info;
-    uint32_t entry_size;
-} kinds[SECTION_COUNT] = {
-    {.name = ""},
-    [BUILD_ID] = {".note.gnu.build-id", SHT_NOTE, SHF_ALLOC, .alignment = 4},
-    [TEXT] = {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, .alignment = 16},
-    [EH_FRAME_HDR] = {".eh_frame_hdr", SHT_PROGBITS, SHF_ALLOC, .alignment = 4},
-    [EH_FRAME] = {".eh_frame", SHT_PROGBITS, SHF_ALLOC, .alignment = 8},
-    // `info` is the first global symbol.
-    [SYMTAB] = {".symtab", SHT_SYMTAB, .alignment = 8, .link = STRTAB, .info = 1,
-                .entry_size = sizeof(Elf64_Sym)},
-    [STRTAB] = {".strtab", SHT_STRTAB, .alignment = 1},
-    [SHSTRTAB] = {".shstrtab", SHT_STRTAB, .alignment = 1},
-};
-
-struct extent {
-    size_t start;
-    size_t end;
-};
-
-struct writer {
-    struct bytes *file;
-    const struct arch *arch;
-    uint64_t base;
-    struct extent sections[SECTION_COUNT];
+} kinds[SECTION_KIND_COUNT] = {
+    [SECTION_NULL] = {"", SHT_NULL, 0, 0},
+    [SECTION_BUILD_ID] = {".note.gnu.build-id", SHT_NOTE, SHF_ALLOC, 4},
+    [SECTION_TEXT] = {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, 16},
+    [SECTION_EH_FRAME_HDR] = {".eh_frame_hdr", SHT_PROGBITS, SHF_ALLOC, 4},
+    [SECTION_EH_FRAME] = {".eh_frame", SHT_PROGBITS, SHF_ALLOC, 8},
+    [SECTION_DATA] = {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE, 16},
+    [SECTION_SYMTAB] = {".symtab", SHT_SYMTAB, 0, 8},
+    [SECTION_STRTAB] = {".strtab", SHT_STRTAB, 0, 1},
+    [SECTION_SHSTRTAB] = {".shstrtab", SHT_STRTAB, 0, 1},
 };
 
 /** Sets a member of the `type` that lies at offset `at` of the file. */
 #define SET(writer, at, type, member, value)                                                       \
-    bytes_set_word((writer)->file, (at) + offsetof(type, member), sizeof((type){0}.member), value)
+    bytes_set_word(&(writer)->code->text, (at) + offsetof(type, member), sizeof((type){0}.member), \
+                   value)
 
 /** Adds zeroes for SET to fill, and returns their offset. */
-static size_t reserve(struct writer *writer, size_t size)
+static size_t reserve(struct elf_writer *writer, size_t size)
 {
-    bytes_pad_to(writer->file, writer->file->size + size);
-    return writer->file->size - size;
+    struct bytes *file = &writer->code->text;
+    bytes_pad_to(file, file->size + size);
+    return file->size - size;
 }
 
-static void begin_section(struct writer *writer, enum section_index index)
+static void add_string(struct elf_writer *writer, const char *string)
 {
-    bytes_pad_to(writer->file, round_up(writer->file->size, kinds[index].alignment));
-    writer->sections[index].start = writer->file->size;
+    bytes_add(&writer->code->text, string, strlen(string) + 1);
 }
 
-static void end_section(struct writer *writer, enum section_index index)
+static struct elf_extent extent_from_here(const struct elf_writer *writer)
 {
-    writer->sections[index].end = writer->file->size;
+    return (struct elf_extent){writer->code->text.size, 0, code_address(writer->code)};
 }
 
-static void add_string(struct writer *writer, const char *string)
+static struct elf_extent extent_of(const struct elf_writer *writer, enum section_kind kind)
 {
-    bytes_add(writer->file, string, strlen(string) + 1);
+    const struct elf_section *section = writer->sections;
+    while (section->kind != kind)
+        section++;
+    return section->extent;
 }
 
-static void add_blank_build_id(struct writer *writer)
+void elf_begin_segment(struct elf_writer *writer, bool is_data)
 {
-    begin_section(writer, BUILD_ID);
+    code_align(writer->code, kinds[SECTION_TEXT].alignment);
+    writer->code->origin += SEGMENT_GAP;
+    writer->segments[writer->segment_count++] =
+        (struct elf_segment){is_data, extent_from_here(writer)};
+}
+
+void elf_begin_section(struct elf_writer *writer, enum section_kind kind, const char *name)
+{
+    code_align(writer->code, kinds[kind].alignment);
+    writer->sections[writer->section_count++] =
+        (struct elf_section){kind, name ? name : kinds[kind].name, extent_from_here(writer)};
+}
+
+void elf_end_section(struct elf_writer *writer)
+{
+    struct elf_section *section = &writer->sections[elf_open_section(writer)];
+    struct elf_extent *segment = &writer->segments[writer->segment_count - 1].extent;
+    section->extent.size = writer->code->text.size - section->extent.offset;
+    if (kinds[section->kind].flags & SHF_ALLOC)
+        segment->size = writer->code->text.size - segment->offset;
+}
+
+static void add_blank_build_id(struct elf_writer *writer)
+{
+    elf_begin_section(writer, SECTION_BUILD_ID, NULL);
     size_t at = reserve(writer, sizeof(Elf64_Nhdr));
     SET(writer, at, Elf64_Nhdr, n_namesz, sizeof ELF_NOTE_GNU);
     SET(writer, at, Elf64_Nhdr, n_descsz, BUILD_ID_SIZE);
     SET(writer, at, Elf64_Nhdr, n_type, NT_GNU_BUILD_ID);
     add_string(writer, ELF_NOTE_GNU);
     reserve(writer, BUILD_ID_SIZE);
-    end_section(writer, BUILD_ID);
+    elf_end_section(writer);
+}
+
+void elf_writer_init(struct elf_writer *writer, struct code *code, struct module_place place,
+                     size_t segment_count)
+{
+    code->origin = place.base + place.bias;
+    *writer = (struct elf_writer){
+        .code = code,
+        .place = place,
+        .sections = {{.name = ""}},
+        .section_count = 1,
+        .segments = {{.extent.address = code->origin}},
+        .segment_count = 1,
+    };
+    reserve(writer, sizeof(Elf64_Ehdr) + (segment_count + OTHER_HEADER_COUNT) * sizeof(Elf64_Phdr));
+    add_blank_build_id(writer);
+}
+
+void elf_writer_deinit(struct elf_writer *writer)
+{
+    free(writer->symbols.items);
 }
 
 /** The 128-bit FNV-1a hash of the whole file. */
-static void set_build_id(struct writer *writer)
+void elf_seal(struct elf_writer *writer)
 {
+    struct bytes *file = &writer->code->text;
     const __uint128_t prime = (__uint128_t)1 << 88 | 0x13b;
     __uint128_t hash = (__uint128_t)0x6c62272e07bb0142 << 64 | 0x62b821756295c58d;
-    for (size_t i = 0; i < writer->file->size; i++)
-        hash = (hash ^ writer->file->data[i]) * prime;
-    memcpy(writer->file->data + writer->sections[BUILD_ID].end - BUILD_ID_SIZE, &hash,
-           BUILD_ID_SIZE);
+    for (size_t i = 0; i < file->size; i++)
+        hash = (hash ^ file->data[i]) * prime;
+    struct elf_extent note = extent_of(writer, SECTION_BUILD_ID);
+    memcpy(file->data + note.offset + note.size - BUILD_ID_SIZE, &hash, BUILD_ID_SIZE);
 }
 
-static void add_symbols(struct writer *writer, const struct routine *routines, size_t count)
+/** Adds the functions or the labels, and returns how many. */
+static uint32_t add_symbols_of_kind(struct elf_writer *writer, bool functions)
 {
-    uint64_t text = writer->base + writer->sections[TEXT].start;
-    begin_section(writer, SYMTAB);
-    reserve(writer, sizeof(Elf64_Sym));
+    uint32_t count = 0;
     size_t name = 1;
-    for (size_t i = 0; i < count; i++) {
-        size_t at = reserve(writer, sizeof(Elf64_Sym));
-        SET(writer, at, Elf64_Sym, st_name, name);
-        SET(writer, at, Elf64_Sym, st_info, ELF64_ST_INFO(STB_GLOBAL, STT_FUNC));
-        SET(writer, at, Elf64_Sym, st_shndx, TEXT);
-        SET(writer, at, Elf64_Sym, st_value, text + routines[i].start);
-        SET(writer, at, Elf64_Sym, st_size, routines[i].end - routines[i].start);
-        name += strlen(routines[i].name) + 1;
+    for (size_t i = 0; i < writer->symbols.count; i++) {
+        const struct elf_symbol *symbol = &writer->symbols.items[i];
+        if ((symbol->size > 0) == functions) {
+            size_t at = reserve(writer, sizeof(Elf64_Sym));
+            SET(writer, at, Elf64_Sym, st_name, name);
+            SET(writer, at, Elf64_Sym, st_info,
+                functions ? ELF64_ST_INFO(STB_GLOBAL, STT_FUNC)
+                          : ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE));
+            SET(writer, at, Elf64_Sym, st_shndx, symbol->section);
+            SET(writer, at, Elf64_Sym, st_value, symbol->address - writer->place.bias);
+            SET(writer, at, Elf64_Sym, st_size, symbol->size);
+            count++;
+        }
+        name += strlen(symbol->name) + 1;
     }
-    end_section(writer, SYMTAB);
+    return count;
+}
 
-    begin_section(writer, STRTAB);
+/** Returns the index of the first global symbol. */
+static uint32_t add_symbols(struct elf_writer *writer)
+{
+    elf_begin_section(writer, SECTION_SYMTAB, NULL);
+    reserve(writer, sizeof(Elf64_Sym));
+    uint32_t label_count = add_symbols_of_kind(writer, false);
+    add_symbols_of_kind(writer, true);
+    elf_end_section(writer);
+
+    elf_begin_section(writer, SECTION_STRTAB, NULL);
     add_string(writer, "");
-    for (size_t i = 0; i < count; i++)
-        add_string(writer, routines[i].name);
-    end_section(writer, STRTAB);
+    for (size_t i = 0; i < writer->symbols.count; i++)
+        add_string(writer, writer->symbols.items[i].name);
+    elf_end_section(writer);
+    return 1 + label_count;
 }
 
 /** Adds the sections' names and their headers, and returns the offset of the headers. */
-static size_t add_section_headers(struct writer *writer)
+static size_t add_section_headers(struct elf_writer *writer, uint32_t first_global)
 {
-    begin_section(writer, SHSTRTAB);
-    for (size_t i = 0; i < SECTION_COUNT; i++)
-        add_string(writer, kinds[i].name);
-    end_section(writer, SHSTRTAB);
+    elf_begin_section(writer, SECTION_SHSTRTAB, NULL);
+    for (size_t i = 0; i < writer->section_count; i++)
+        add_string(writer, writer->sections[i].name);
+    elf_end_section(writer);
 
-    bytes_pad_to(writer->file, round_up(writer->file->size, WORD_SIZE));
-    size_t first = writer->file->size;
+    code_align(writer->code, WORD_SIZE);
+    size_t first = writer->code->text.size;
     size_t name = 0;
-    for (size_t i = 0; i < SECTION_COUNT; i++) {
-        const struct section_kind *kind = &kinds[i];
-        struct extent extent = writer->sections[i];
+    for (size_t i = 0; i < writer->section_count; i++) {
+        const struct elf_section *section = &writer->sections[i];
+        const struct section_facts *kind = &kinds[section->kind];
         size_t at = reserve(writer, sizeof(Elf64_Shdr));
         SET(writer, at, Elf64_Shdr, sh_name, name);
         SET(writer, at, Elf64_Shdr, sh_type, kind->type);
         SET(writer, at, Elf64_Shdr, sh_flags, kind->flags);
         if (kind->flags & SHF_ALLOC)
-            SET(writer, at, Elf64_Shdr, sh_addr, writer->base + extent.start);
-        SET(writer, at, Elf64_Shdr, sh_offset, extent.start);
-        SET(writer, at, Elf64_Shdr, sh_size, extent.end - extent.start);
-        SET(writer, at, Elf64_Shdr, sh_link, kind->link);
-        SET(writer, at, Elf64_Shdr, sh_info, kind->info);
+            SET(writer, at, Elf64_Shdr, sh_addr, section->extent.address - writer->place.bias);
+        SET(writer, at, Elf64_Shdr, sh_offset, section->extent.offset);
+        SET(writer, at, Elf64_Shdr, sh_size, section->extent.size);
         SET(writer, at, Elf64_Shdr, sh_addralign, kind->alignment);
-        SET(writer, at, Elf64_Shdr, sh_entsize, kind->entry_size);
-        name += strlen(kind->name) + 1;
+        if (section->kind == SECTION_SYMTAB) {
+            SET(writer, at, Elf64_Shdr, sh_link, i + 1); // Its strings come next.
+            SET(writer, at, Elf64_Shdr, sh_info, first_global);
+            SET(writer, at, Elf64_Shdr, sh_entsize, sizeof(Elf64_Sym));
+        }
+        name += strlen(section->name) + 1;
     }
     return first;
 }
 
-static void set_program_headers(struct writer *writer)
+static void set_program_header(struct elf_writer *writer, size_t index, uint32_t type,
+                               uint32_t flags, struct elf_extent extent, uint64_t alignment)
 {
-    const struct {
-        uint32_t type;
-        uint32_t flags;
-        struct extent extent;
-        uint64_t alignment;
-    } segments[SEGMENT_COUNT] = {
-        {PT_LOAD, PF_R | PF_X, {0, writer->sections[EH_FRAME].end}, writer->arch->page_size},
-        {PT_NOTE, PF_R, writer->sections[BUILD_ID], kinds[BUILD_ID].alignment},
-        {PT_GNU_EH_FRAME, PF_R, writer->sections[EH_FRAME_HDR], kinds[EH_FRAME_HDR].alignment},
-        {PT_GNU_STACK, PF_R | PF_W, {0, 0}, STACK_ALIGNMENT},
-    };
-    for (size_t i = 0; i < SEGMENT_COUNT; i++) {
-        struct extent extent = segments[i].extent;
-        uint64_t address = extent.end ? writer->base + extent.start : 0;
-        size_t at = sizeof(Elf64_Ehdr) + i * sizeof(Elf64_Phdr);
-        SET(writer, at, Elf64_Phdr, p_type, segments[i].type);
-        SET(writer, at, Elf64_Phdr, p_flags, segments[i].flags);
-        SET(writer, at, Elf64_Phdr, p_offset, extent.start);
-        SET(writer, at, Elf64_Phdr, p_vaddr, address);
-        SET(writer, at, Elf64_Phdr, p_paddr, address);
-        SET(writer, at, Elf64_Phdr, p_filesz, extent.end - extent.start);
-        SET(writer, at, Elf64_Phdr, p_memsz, extent.end - extent.start);
-        SET(writer, at, Elf64_Phdr, p_align, segments[i].alignment);
-    }
+    uint64_t address = extent.size ? extent.address - writer->place.bias : 0;
+    size_t at = sizeof(Elf64_Ehdr) + index * sizeof(Elf64_Phdr);
+    SET(writer, at, Elf64_Phdr, p_type, type);
+    SET(writer, at, Elf64_Phdr, p_flags, flags);
+    SET(writer, at, Elf64_Phdr, p_offset, extent.offset);
+    SET(writer, at, Elf64_Phdr, p_vaddr, address);
+    SET(writer, at, Elf64_Phdr, p_paddr, address);
+    SET(writer, at, Elf64_Phdr, p_filesz, extent.size);
+    SET(writer, at, Elf64_Phdr, p_memsz, extent.size);
+    SET(writer, at, Elf64_Phdr, p_align, alignment);
 }
 
-static void set_file_header(struct writer *writer, uint64_t entry, size_t section_headers)
+static void set_program_headers(struct elf_writer *writer)
 {
-    uint8_t *identity = writer->file->data;
+    size_t i = 0;
+    for (; i < writer->segment_count; i++)
+        set_program_header(writer, i, PT_LOAD, PF_R | (writer->segments[i].is_data ? PF_W : PF_X),
+                           writer->segments[i].extent, writer->code->arch->page_size);
+    set_program_header(writer, i++, PT_NOTE, PF_R, extent_of(writer, SECTION_BUILD_ID),
+                       kinds[SECTION_BUILD_ID].alignment);
+    set_program_header(writer, i++, PT_GNU_EH_FRAME, PF_R, extent_of(writer, SECTION_EH_FRAME_HDR),
+                       kinds[SECTION_EH_FRAME_HDR].alignment);
+    set_program_header(writer, i, PT_GNU_STACK, PF_R | PF_W, (struct elf_extent){0},
+                       STACK_ALIGNMENT);
+}
+
+static void set_file_header(struct elf_writer *writer, uint64_t entry, size_t section_headers)
+{
+    const struct arch *arch = writer->code->arch;
+    uint8_t *identity = writer->code->text.data;
     memcpy(identity, (const uint8_t[]){ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3}, SELFMAG);
     identity[EI_CLASS] = ELFCLASS64;
-    identity[EI_DATA] = writer->arch->big_endian ? ELFDATA2MSB : ELFDATA2LSB;
+    identity[EI_DATA] = arch->big_endian ? ELFDATA2MSB : ELFDATA2LSB;
     identity[EI_VERSION] = EV_CURRENT;
-    SET(writer, 0, Elf64_Ehdr, e_type, ET_EXEC);
-    SET(writer, 0, Elf64_Ehdr, e_machine, writer->arch->elf_machine);
+    SET(writer, 0, Elf64_Ehdr, e_type, writer->place.is_position_independent ? ET_DYN : ET_EXEC);
+    SET(writer, 0, Elf64_Ehdr, e_machine, arch->elf_machine);
     SET(writer, 0, Elf64_Ehdr, e_version, EV_CURRENT);
-    SET(writer, 0, Elf64_Ehdr, e_entry, entry);
+    SET(writer, 0, Elf64_Ehdr, e_entry, entry ? entry - writer->place.bias : 0);
     SET(writer, 0, Elf64_Ehdr, e_phoff, sizeof(Elf64_Ehdr));
     SET(writer, 0, Elf64_Ehdr, e_shoff, section_headers);
     SET(writer, 0, Elf64_Ehdr, e_ehsize, sizeof(Elf64_Ehdr));
     SET(writer, 0, Elf64_Ehdr, e_phentsize, sizeof(Elf64_Phdr));
-    SET(writer, 0, Elf64_Ehdr, e_phnum, SEGMENT_COUNT);
+    SET(writer, 0, Elf64_Ehdr, e_phnum, writer->segment_count + OTHER_HEADER_COUNT);
     SET(writer, 0, Elf64_Ehdr, e_shentsize, sizeof(Elf64_Shdr));
-    SET(writer, 0, Elf64_Ehdr, e_shnum, SECTION_COUNT);
-    SET(writer, 0, Elf64_Ehdr, e_shstrndx, SHSTRTAB);
+    SET(writer, 0, Elf64_Ehdr, e_shnum, writer->section_count);
+    SET(writer, 0, Elf64_Ehdr, e_shstrndx, elf_open_section(writer));
 }
 
-uint64_t elf_write(struct bytes *file, uint64_t base, const struct code *code,
-                   const struct routine *routines, size_t count)
+void elf_finish(struct elf_writer *writer, uint64_t entry)
 {
-    struct writer writer = {.file = file, .arch = code->arch, .base = base};
-    file->big_endian = code->arch->big_endian;
-    reserve(&writer, HEADERS_SIZE);
-    add_blank_build_id(&writer);
-
-    begin_section(&writer, TEXT);
-    bytes_add(file, code->text.data, code->text.size);
-    end_section(&writer, TEXT);
-    size_t text = writer.sections[TEXT].start;
-
-    struct eh_frame_places places = eh_frame_write(file, text, code, routines, count);
-    writer.sections[EH_FRAME_HDR] = (struct extent){places.header, places.frames};
-    writer.sections[EH_FRAME] = (struct extent){places.frames, file->size};
-
-    add_symbols(&writer, routines, count);
-    size_t section_headers = add_section_headers(&writer);
-    set_program_headers(&writer);
-    set_file_header(&writer, base + text + routines[0].start, section_headers);
-    set_build_id(&writer);
-    return base + text;
+    size_t section_headers = add_section_headers(writer, add_symbols(writer));
+    set_program_headers(writer);
+    set_file_header(writer, entry, section_headers);
 }

@@ -1,11 +1,78 @@
-/* Linked code as an ELF executable. */
+/*
+ * The ELF file around a module's code. The file is the code's `text` itself, so whatever is added
+ * to that between two calls here lands in the open section, at the address that the code reports.
+ */
 #pragma once
 
-#include "emulated/synth/emit.h"
+#include "emulated/synth/code.h"
+#include "emulated/synth/placement.h"
 
-/**
- * Fills the empty `file` with an executable that loads at `base` and starts at the first routine.
- * `routines` are in order of address. Returns the address of the code.
- */
-uint64_t elf_write(struct bytes *file, uint64_t base, const struct code *code,
-                   const struct routine *routines, size_t count);
+enum section_kind {
+    SECTION_NULL,
+    SECTION_BUILD_ID,
+    SECTION_TEXT,
+    SECTION_EH_FRAME_HDR,
+    SECTION_EH_FRAME,
+    SECTION_DATA,
+    SECTION_SYMTAB,
+    SECTION_STRTAB,
+    SECTION_SHSTRTAB,
+    SECTION_KIND_COUNT,
+};
+
+/** A part of the file. Its address includes the load bias, as all addresses here do. */
+struct elf_extent {
+    size_t offset;
+    size_t size;
+    uint64_t address;
+};
+
+struct elf_section {
+    enum section_kind kind;
+    const char *name;
+    struct elf_extent extent;
+};
+
+struct elf_segment {
+    bool is_data;
+    struct elf_extent extent;
+};
+
+struct elf_symbol {
+    const char *name;
+    uint64_t address;
+    /** 0 for a label, which is local. Anything else is a global function. */
+    uint64_t size;
+    uint32_t section;
+};
+
+struct elf_writer {
+    struct code *code;
+    struct module_place place;
+    struct elf_section sections[SECTION_KIND_COUNT + CODE_SEGMENT_LIMIT];
+    uint32_t section_count;
+    struct elf_segment segments[CODE_SEGMENT_LIMIT + 1];
+    size_t segment_count;
+    VECTOR(struct elf_symbol) symbols;
+};
+
+/** Begins a file in the empty `code`, and opens the first of its `segment_count` segments. */
+void elf_writer_init(struct elf_writer *writer, struct code *code, struct module_place place,
+                     size_t segment_count);
+void elf_writer_deinit(struct elf_writer *writer);
+
+/** Opens another segment, whose address less its offset is greater than the last one's. */
+void elf_begin_segment(struct elf_writer *writer, bool is_data);
+/** `name` may be NULL for the kind's usual one. */
+void elf_begin_section(struct elf_writer *writer, enum section_kind kind, const char *name);
+void elf_end_section(struct elf_writer *writer);
+
+static inline uint32_t elf_open_section(const struct elf_writer *writer)
+{
+    return writer->section_count - 1;
+}
+
+/** Adds the symbols and headers. `entry` is 0 in a library. */
+void elf_finish(struct elf_writer *writer, uint64_t entry);
+/** Makes the build id from the contents, which must not change afterwards. */
+void elf_seal(struct elf_writer *writer);

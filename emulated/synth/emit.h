@@ -3,17 +3,28 @@
 
 #include "emulated/synth/plan.h"
 
-/** Where one function went. */
+/** Which CIE a routine's FDE goes under. */
+enum fde_kind {
+    /** It has none, or none but what an assembler made. */
+    FDE_NONE,
+    FDE_ORDINARY,
+    FDE_SIGNAL,
+    FDE_B_KEY,
+    FDE_KIND_COUNT,
+};
+
+/** Where one function, or one range of it, went. */
 struct routine {
     const char *name;
-    /** Offsets in the code's `text`. */
-    size_t start;
-    size_t body_start;
-    size_t body_end;
-    size_t end;
-    /** Set if this is it. */
-    const struct trampoline *trampoline;
-    bool has_rules;
+    /** NULL for code that the builder adds. */
+    const struct frame *frame;
+    bool is_trampoline;
+    /** Addresses in the guest. */
+    uint64_t start;
+    uint64_t body_start;
+    uint64_t body_end;
+    uint64_t end;
+    enum fde_kind fde;
     /** Offsets in the code's `rules`. */
     size_t rules_start;
     size_t rules_end;
@@ -21,4 +32,8 @@ struct routine {
 
 struct routine emit_start(struct code *code);
 struct routine emit_trampoline(struct code *code, const struct trampoline *trampoline);
+/** A jump to a function in another module. */
+struct routine emit_stub(struct code *code, const char *name, struct label target);
 struct routine emit_function(struct code *code, const struct plan *plan, size_t position);
+/** Adds any rules for hand-written code that is in place already, from `start` to here. */
+struct routine emit_hand_written(struct code *code, const struct frame *frame, uint64_t start);

@@ -16,6 +16,7 @@
 
 #include "emulated/synth/code.h"
 #include "emulated/synth/program.h"
+#include "emulated/synth/relocation.h"
 
 enum {
     WORD_SIZE = 8,
@@ -62,6 +63,12 @@ struct frame {
     size_t save_count;
     /** It recurses, and uses DEPTH_MARK. */
     bool checks_depth;
+    /** It is hand-written, or calls what leads to such a function. */
+    bool reaches_hand_written_code;
+    /** In bits, for a scalable frame. */
+    uint32_t vector_length;
+    /** The instructions of its FDE, if the user gave them. */
+    const struct variant *given_rules;
 
     // The rest is for `lay_out` to fill.
 
@@ -73,6 +80,8 @@ struct frame {
     uint32_t depth;
     /** How far the locals lie above the top of the stack after the prologue. */
     uint32_t locals_offset;
+    /** What a scalable frame takes beyond `depth`. */
+    uint32_t scalable_size;
 };
 
 static inline bool shape_has_frame_pointer(enum frame_shape shape)
@@ -105,6 +114,12 @@ struct arch_frames {
     uint32_t entry_cfa_offset;
     /** More names that `saves` accepts, ending in a NULL name. */
     const struct register_alias *aliases;
+    /** The number of the system call exit_group. */
+    uint32_t exit_call;
+    /** Whether it can build `sign`, and `frame: scalable`. */
+    bool signs;
+    bool scales;
+    const struct arch_assembly *assembly;
 
     /** Fills the second half of `frame` from the first. It may drop saves that it cannot make. */
     void (*lay_out)(struct frame *frame);
@@ -122,14 +137,21 @@ struct arch_frames {
      */
     void (*recurse)(struct code *code, const struct frame *frame, struct label self,
                     struct label done);
+    /** For these two, and for a tail call, the target may be far. */
     void (*call)(struct code *code, struct label target);
+    void (*jump)(struct code *code, struct label target);
+    /** Moves the stack pointer to the stack that ends at `top`, and keeps the old one there. */
+    void (*enter_stack)(struct code *code, const struct frame *frame, uint64_t top);
+    /** Moves it back. This one states no rule: its caller reinstates the CFA's. */
+    void (*leave_stack)(struct code *code);
     /** Sets EXIT_MARK for the call that comes next. */
     void (*mark_exit)(struct code *code);
-    /** Ends the process with status 0. */
-    void (*exit)(struct code *code);
+    void (*system_call)(struct code *code, uint32_t number, uint32_t argument);
     /** Undoes the prologue and leaves, for the endings that return or make a tail call. */
     void (*epilogue)(struct code *code, const struct frame *frame);
 
     /** Makes a call or branch go to `distance` bytes from its own first byte. */
     void (*link)(uint8_t *instruction, int64_t distance);
+    /** Puts `address` in the instructions that reach a far label. */
+    void (*link_far)(uint8_t *instructions, uint64_t address);
 };

@@ -1,5 +1,6 @@
 #include "emulated/synth/plan.h"
 
+#include "emulated/synth/hand_written.h"
 #include "emulated/synth/saves.h"
 #include "emulated/synth/synthesise.h"
 
@@ -11,6 +12,7 @@ enum {
     /** For `_start` and what lies above it. */
     STACK_RESERVE = 64 << 10,
     SIGNAL_FRAME_RESERVE = 16 << 10,
+    HAND_WRITTEN_RESERVE = 1 << 20,
     MEBIBYTE = 1 << 20,
 };
 
@@ -38,22 +40,21 @@ static enum ending choose_ending(const struct function *function, unsigned dutie
 }
 
 /** Callers go first, because a tail call hands its maker's duties on. */
-static void choose_endings(struct plan *plan, struct arena *arena)
+static void choose_endings(struct plan *plan, const bool *is_entered, struct arena *arena)
 {
     unsigned *duties = arena_allocate(arena, plan->program->function_count, sizeof *duties);
     duties[0] = MUST_RETURN;
-    for (size_t i = 0; i < plan->program->handler_count; i++)
-        duties[plan->graph.handlers[i]] = MUST_RETURN;
     for (size_t rank = plan->program->function_count; rank-- > 0;) {
         size_t i = plan->graph.callees_first[rank];
         const struct function *function = &plan->program->functions[i];
         const size_t *callees = plan->graph.callees[i];
         struct frame *frame = &plan->frames[i];
-        if (function->recurse)
+        if (function->recurse || is_entered[i])
             duties[i] |= MUST_RETURN;
         for (size_t call = 0; call < function->call_count; call++)
             duties[callees[call]] |= MUST_RETURN;
-        frame->ending = choose_ending(function, duties[i]);
+        frame->ending =
+            is_hand_written(function) ? ENDING_RETURN : choose_ending(function, duties[i]);
         if (callee_count(function) > function->call_count) {
             frame->target.id = callees[function->call_count];
             duties[frame->target.id] |= frame->ending == ENDING_TAIL_CALL ? duties[i] : MUST_EXIT;
@@ -72,13 +73,34 @@ static void find_exit_marks(struct plan *plan)
     }
 }
 
+/** Hand-written code may change EXIT_MARK, so it must not run while that is needed. */
+static bool follow_hand_written_code(struct plan *plan, struct error *error)
+{
+    for (size_t rank = 0; rank < plan->program->function_count; rank++) {
+        size_t i = plan->graph.callees_first[rank];
+        struct frame *frame = &plan->frames[i];
+        const struct function *function = frame->function;
+        frame->reaches_hand_written_code = is_hand_written(function);
+        for (size_t call = 0; call < callee_count(function); call++)
+            frame->reaches_hand_written_code |=
+                plan->frames[plan->graph.callees[i][call]].reaches_hand_written_code;
+        if (frame->ending == ENDING_NORETURN_CALL && plan->needs_exit_mark[frame->target.id] &&
+            plan->frames[frame->target.id].reaches_hand_written_code)
+            return FAIL_AT(error, function->noreturn_call.place,
+                           "'%s' must return from other calls and runs hand-written code, so it "
+                           "cannot tell that this call is not to return; use a function of its own",
+                           function->noreturn_call.text);
+    }
+    return true;
+}
+
 /** The stack that a call to function `i` uses, given the same for its callees. */
 static uint64_t stack_need(const struct plan *plan, size_t i, const uint64_t *needs)
 {
     const struct frame *frame = &plan->frames[i];
     const struct function *function = frame->function;
     bool dynamic = function->shape == SHAPE_ALLOCA || function->shape == SHAPE_REALIGN;
-    uint64_t size = frame->depth + (dynamic ? DYNAMIC_SIZE_LIMIT : 0U);
+    uint64_t size = frame->depth + frame->scalable_size + (dynamic ? DYNAMIC_SIZE_LIMIT : 0U);
     uint64_t innermost = size;
     for (size_t call = 0; call < callee_count(function); call++) {
         bool replaces = call == function->call_count && frame->ending == ENDING_TAIL_CALL;
@@ -88,7 +110,8 @@ static uint64_t stack_need(const struct plan *plan, size_t i, const uint64_t *ne
     return function->recurse * size + innermost;
 }
 
-static bool measure_stack(struct plan *plan, struct arena *arena, struct error *error)
+static bool measure_stack(struct plan *plan, const bool *is_entered, struct arena *arena,
+                          struct error *error)
 {
     uint64_t *needs = arena_allocate(arena, plan->program->function_count, sizeof *needs);
     for (size_t rank = 0; rank < plan->program->function_count; rank++) {
@@ -102,37 +125,107 @@ static bool measure_stack(struct plan *plan, struct arena *arena, struct error *
                            STACK_SIZE_LIMIT / MEBIBYTE);
     }
     plan->stack_size = needs[0] + STACK_RESERVE;
-    // Handlers may nest, each under a signal frame.
+    if (plan->has_hand_written_code)
+        plan->stack_size += HAND_WRITTEN_RESERVE;
+    // Nothing says where the other entries happen, so allow for all at once.
+    for (size_t i = 0; i < plan->program->function_count; i++) {
+        plan->stack_size += is_entered[i] ? needs[i] + SIGNAL_FRAME_RESERVE : 0;
+        if (plan->stack_size > STACK_SIZE_LIMIT)
+            return FAIL_AT(error, plan->program->functions[i].name.place,
+                           "with this function, the program may pass the limit of %d MiB of stack",
+                           STACK_SIZE_LIMIT / MEBIBYTE);
+    }
+    return true;
+}
+
+static bool build_objects(struct plan *plan, struct arena *arena, struct error *error)
+{
+    for (size_t i = 0; i < plan->program->function_count; i++) {
+        const struct function *function = &plan->program->functions[i];
+        plan->has_hand_written_code |= is_hand_written(function);
+        if (is_hand_written(function) && !hand_written_build(&plan->objects[i], plan->program,
+                                                             function, plan->arch, arena, error))
+            return false;
+    }
+    return true;
+}
+
+/** For each function: a signal or hand-written code may enter it, unseen by the call graph. */
+static bool *find_entries(const struct plan *plan, struct arena *arena)
+{
+    bool *is_entered = arena_allocate(arena, plan->program->function_count, sizeof *is_entered);
     for (size_t i = 0; i < plan->program->handler_count; i++)
-        plan->stack_size += needs[plan->graph.handlers[i]] + SIGNAL_FRAME_RESERVE;
-    if (plan->stack_size > STACK_SIZE_LIMIT)
-        return FAIL_AT(error, plan->program->handlers->place,
-                       "with its signal handlers, the program passes the limit of %d MiB of stack",
-                       STACK_SIZE_LIMIT / MEBIBYTE);
+        is_entered[plan->graph.handlers[i]] = true;
+    for (size_t i = 0; i < plan->program->function_count; i++) {
+        const struct object *object = &plan->objects[i];
+        size_t callee = 0;
+        for (size_t j = 0; j < object->symbol_count; j++)
+            if (object->symbols[j].is_undefined &&
+                call_graph_find(&plan->graph, object->symbols[j].name, &callee))
+                is_entered[callee] = true;
+    }
+    return is_entered;
+}
+
+static bool check_features(const struct function *function, const struct arch *arch,
+                           struct error *error)
+{
+    if (function->sign != SIGN_NONE && !arch->frames->signs)
+        return FAIL_UNSUPPORTED(error, function->name.place, "%s does not sign return addresses",
+                                arch->name);
+    if (function->shape == SHAPE_SCALABLE && !arch->frames->scales)
+        return FAIL_UNSUPPORTED(error, function->name.place, "%s has no scalable frames",
+                                arch->name);
+    return true;
+}
+
+static bool plan_frame(struct plan *plan, size_t position, struct error *error)
+{
+    const struct program *program = plan->program;
+    const struct function *function = &program->functions[position];
+    struct frame *frame = &plan->frames[position];
+    frame->function = function;
+    plan->homes[position] = module_index(program, &function->module);
+    if (function->unwind_info == UNWIND_INFO_BYTES &&
+        !variant_choose(&frame->given_rules, &function->rules, "unwind_info", plan->arch, error))
+        return false;
+    if (is_hand_written(function))
+        return true;
+    if (!check_features(function, plan->arch, error) || !saves_choose(frame, plan->arch, error))
+        return false;
+    if (function->shape == SHAPE_SCALABLE && !plan->vector_length)
+        plan->vector_length = VECTOR_LENGTH_DEFAULT;
+    frame->vector_length = plan->vector_length;
+    frame->value = frame_value(position);
+    frame->checks_depth =
+        function->recurse && (program->handler_count || plan->has_hand_written_code);
+    plan->arch->frames->lay_out(frame);
     return true;
 }
 
 bool plan_build(struct plan *plan, const struct program *program, const struct arch *arch,
                 struct arena *arena, struct error *error)
 {
+    size_t count = program->function_count;
     *plan = (struct plan){
         .program = program,
-        .frames = arena_allocate(arena, program->function_count, sizeof *plan->frames),
-        .needs_exit_mark = arena_allocate(arena, program->function_count, sizeof(bool)),
+        .arch = arch,
+        .frames = arena_allocate(arena, count, sizeof *plan->frames),
+        .needs_exit_mark = arena_allocate(arena, count, sizeof(bool)),
+        .objects = arena_allocate(arena, count, sizeof *plan->objects),
+        .homes = arena_allocate(arena, count, sizeof *plan->homes),
+        .vector_length = arch->frames->scales ? program->vector_length : 0,
+        .stack_size = program->stack_size,
     };
-    if (!call_graph_build(&plan->graph, program, arena, error))
+    if (!call_graph_build(&plan->graph, program, arena, error) ||
+        !build_objects(plan, arena, error))
         return false;
-    choose_endings(plan, arena);
+    const bool *is_entered = find_entries(plan, arena);
+    choose_endings(plan, is_entered, arena);
     find_exit_marks(plan);
-    for (size_t i = 0; i < program->function_count; i++) {
-        struct frame *frame = &plan->frames[i];
-        frame->function = &program->functions[i];
-        frame->value = frame_value(i);
-        frame->checks_depth = frame->function->recurse && program->handler_count;
-        if (!saves_choose(frame, arch, error))
+    for (size_t i = 0; i < count; i++)
+        if (!plan_frame(plan, i, error))
             return false;
-        arch->frames->lay_out(frame);
-    }
-    plan->stack_size = program->stack_size;
-    return program->stack_size || measure_stack(plan, arena, error);
+    return follow_hand_written_code(plan, error) &&
+           (program->stack_size || measure_stack(plan, is_entered, arena, error));
 }

@@ -3,16 +3,27 @@
 
 #include "emulated/synth/call_graph.h"
 #include "emulated/synth/frames.h"
+#include "emulated/synth/object.h"
+#include "emulated/synth/placement.h"
 
 struct plan {
     const struct program *program;
+    const struct arch *arch;
     struct call_graph graph;
     /** One for each function. A function's label is its position in the program. */
     struct frame *frames;
     /** For each function: a call to it that must not return has to set EXIT_MARK. */
     bool *needs_exit_mark;
-    /** No run uses more stack than this. */
+    /** For each function: its code if that is hand-written, and the index of its module. */
+    struct object *objects;
+    size_t *homes;
+    bool has_hand_written_code;
+    /** In bits, or 0 if nothing depends on it. */
+    uint32_t vector_length;
+    /** No run uses more stack than this, unless hand-written code is lavish. */
     uint64_t stack_size;
+    /** The named stacks. plan_build() leaves this for its caller, who places them. */
+    const struct extra_stack *stacks;
 };
 
 /** `program` has passed program_check(). */

@@ -1,6 +1,7 @@
 /* A plain description of functions, frames and calls, for any architecture. */
 #pragma once
 
+#include "emulated/arch/arch.h"
 #include "support/error.h"
 
 #include <stddef.h>
@@ -10,7 +11,21 @@ enum {
     FRAME_SIZE_LIMIT = 1 << 20,
     RECURSE_LIMIT = 100000,
     FUNCTION_LIMIT = 100000,
+    /** Each one costs a run of the assembler. */
+    ASM_FUNCTION_LIMIT = 256,
+    MODULE_LIMIT = 32,
+    CODE_SEGMENT_LIMIT = 8,
+    NAMED_STACK_LIMIT = 16,
+    NAMED_STACK_SIZE_LIMIT = 64 << 20,
+    /** Lengths of vectors, in bits. */
+    VECTOR_LENGTH_STEP = 128,
+    VECTOR_LENGTH_DEFAULT = 256,
+    VECTOR_LENGTH_LIMIT = 2048,
 };
+
+#define MAIN_MODULE_NAME "program"
+/** Modules begin below this, clear of the stacks. */
+#define MODULE_ADDRESS_LIMIT UINT64_C(0x7000000000)
 
 /** A name as the user wrote it. `text` is NULL if none was given. */
 struct name {
@@ -24,6 +39,9 @@ enum frame_shape {
     SHAPE_LEAF,
     SHAPE_ALLOCA,
     SHAPE_REALIGN,
+    /** Its size depends on the length of the vector registers. */
+    SHAPE_SCALABLE,
+    SHAPE_COUNT,
 };
 
 enum unwind_info {
@@ -31,6 +49,14 @@ enum unwind_info {
     /** The body's rule covers the prologue and the epilogue too. */
     UNWIND_INFO_BODY,
     UNWIND_INFO_NONE,
+    /** The function's `rules`. */
+    UNWIND_INFO_BYTES,
+};
+
+enum signing {
+    SIGN_NONE,
+    SIGN_KEY_A,
+    SIGN_KEY_B,
 };
 
 /** Where AArch64 keeps x29 and x30 in a frame. Other architectures have no choice. */
@@ -39,6 +65,32 @@ enum record_position {
     RECORD_BOTTOM,
     /** Above the locals, as clang does. */
     RECORD_TOP,
+};
+
+/** Assembly text or bytes, for one architecture or for any. */
+struct variant {
+    /** NULL for any. */
+    const struct arch *arch;
+    /** A NUL follows it. */
+    const char *text;
+    size_t size;
+    struct place place;
+    /** Its lines follow the line of `place` in the user's file, each after `indent` spaces. */
+    bool keeps_lines;
+    unsigned indent;
+};
+
+/** One for any architecture, or one for each of some. Empty if not given. */
+struct variants {
+    const struct variant *items;
+    size_t count;
+};
+
+/** A load or an unload, among a function's calls. */
+struct module_step {
+    size_t calls_before;
+    bool is_load;
+    struct name module;
 };
 
 struct function {
@@ -59,6 +111,47 @@ struct function {
     /** At most one of these is given. */
     struct name tail_call;
     struct name noreturn_call;
+    enum signing sign;
+    /** In the order in which they happen. */
+    const struct module_step *module_steps;
+    size_t module_step_count;
+    /** The named stack that it makes its calls on. */
+    struct name stack;
+
+    /** Either of these takes the place of all above but `name` and `unwind_info`. */
+    struct variants assembly;
+    struct variants machine_code;
+
+    /** The instructions of its FDE, for UNWIND_INFO_BYTES. */
+    struct variants rules;
+    /** None means the first. */
+    struct name module;
+    /** Which of the module's executable segments it is in, counting from 0. */
+    uint32_t segment;
+};
+
+static inline bool is_hand_written(const struct function *function)
+{
+    return function->assembly.count || function->machine_code.count;
+}
+
+struct module_description {
+    struct name name;
+    /** Its address in its own file, and what loading adds. 0 leaves either to the builder. */
+    uint64_t base;
+    uint64_t bias;
+    /** An earlier module whose base and bias it takes. */
+    struct name at;
+    bool starts_unloaded;
+    bool is_anonymous;
+};
+
+struct stack_description {
+    struct name name;
+    /** 0 leaves it to the builder. */
+    uint32_t size;
+    /** It lies above the first stack. */
+    bool is_above;
 };
 
 /** The code that signal handlers return to. */
@@ -82,4 +175,13 @@ struct program {
     const struct trampoline *trampoline;
     /** Bytes of the first stack, exactly; or 0 for as many as the program needs. */
     uint64_t stack_size;
+    /** Empty, or all of them. The first is MAIN_MODULE_NAME, and holds `_start`. */
+    const struct module_description *modules;
+    size_t module_count;
+    const struct stack_description *stacks;
+    size_t stack_count;
+    /** In bits; or 0 for the default. */
+    uint32_t vector_length;
+    /** The user chose its architectures, so code that does not suit one of them is a mistake. */
+    bool names_its_arches;
 };

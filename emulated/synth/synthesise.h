@@ -1,4 +1,4 @@
-/* From a program to an image: machine code and unwind tables in an ELF module. */
+/* From a program to an image: machine code and unwind tables in ELF modules. */
 #pragma once
 
 #include "emulated/image/image.h"
@@ -17,9 +17,9 @@ enum {
 bool program_check(const struct program *program, struct error *error);
 
 /**
- * Builds a checked program, with its module at `layout->module_base`. The error is
- * ERROR_UNSUPPORTED if only this architecture cannot build it. The image's stack is larger than
- * the layout's if the program needs that. Deinit `image` either way.
+ * Builds a checked program, with its first module at `layout->module_base` unless it says
+ * otherwise. The error is ERROR_UNSUPPORTED if only this architecture cannot build it. The image's
+ * stack is larger than the layout's if the program needs that. Deinit `image` either way.
  */
 bool synthesise(const struct program *program, const struct arch *arch, const struct layout *layout,
                 struct image *image, struct error *error);

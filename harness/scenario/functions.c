@@ -1,6 +1,8 @@
 #include "harness/scenario/functions.h"
 
+#include "harness/scenario/code.h"
 #include "harness/scenario/keys.h"
+#include "harness/scenario/layout.h"
 #include "harness/scenario/word.h"
 #include "support/alloc.h"
 
@@ -14,8 +16,13 @@ enum {
 static bool read_frame(struct reader *reader, const struct node *value, void *target)
 {
     static const char *const words[] = {
-        [SHAPE_FP] = "fp",         [SHAPE_SP] = "sp",           [SHAPE_LEAF] = "leaf",
-        [SHAPE_ALLOCA] = "alloca", [SHAPE_REALIGN] = "realign", NULL,
+        [SHAPE_FP] = "fp",
+        [SHAPE_SP] = "sp",
+        [SHAPE_LEAF] = "leaf",
+        [SHAPE_ALLOCA] = "alloca",
+        [SHAPE_REALIGN] = "realign",
+        [SHAPE_SCALABLE] = "scalable",
+        NULL,
     };
     unsigned index = 0;
     bool ok = read_keyword(reader, value, words, &index);
@@ -32,8 +39,19 @@ static bool read_record(struct reader *reader, const struct node *value, void *t
     return ok;
 }
 
+static bool read_rules(struct reader *reader, const struct node *value, void *target)
+{
+    return read_hex(reader, value, &((struct function *)target)->rules);
+}
+
 static bool read_unwind_info(struct reader *reader, const struct node *value, void *target)
 {
+    static const struct key keys[] = {{.name = "bytes", .read = read_rules}, {0}};
+    if (value->kind == NODE_MAPPING && value->count) {
+        ((struct function *)target)->unwind_info = UNWIND_INFO_BYTES;
+        return read_keys(reader, value, keys, target) &&
+               (((struct function *)target)->rules.count || refuse_type(reader, value, "'bytes'"));
+    }
     static const char *const words[] = {[UNWIND_INFO_FULL] = "full",
                                         [UNWIND_INFO_BODY] = "body",
                                         [UNWIND_INFO_NONE] = "none",
@@ -81,8 +99,25 @@ static bool read_calls(struct reader *reader, const struct node *value, void *ta
     struct list list;
     if (node_is_null(value))
         return refuse_type(reader, value, "a name or a list of names");
-    return read_list(reader, value, &list) &&
-           read_names(reader, list, &function->calls, &function->call_count);
+    if (!read_list(reader, value, &list))
+        return false;
+    size_t step_count = 0;
+    for (size_t i = 0; i < list.count; i++)
+        step_count += list.items[i]->kind == NODE_MAPPING;
+    struct name *calls = arena_allocate(reader->arena, list.count - step_count, sizeof *calls);
+    struct module_step *steps = arena_allocate(reader->arena, step_count, sizeof *steps);
+    function->calls = calls;
+    function->module_steps = steps;
+    bool ok = true;
+    for (size_t i = 0; ok && i < list.count; i++) {
+        if (list.items[i]->kind == NODE_MAPPING) {
+            steps[function->module_step_count].calls_before = function->call_count;
+            ok = read_module_step(reader, list.items[i], &steps[function->module_step_count++]);
+        } else {
+            ok = read_name(reader, list.items[i], &calls[function->call_count++]);
+        }
+    }
+    return ok;
 }
 
 /** A list of one is that one. */
@@ -101,6 +136,54 @@ static bool read_noreturn_call(struct reader *reader, const struct node *value, 
     return read_name(reader, sole_item(value), &((struct function *)target)->noreturn_call);
 }
 
+static bool read_sign(struct reader *reader, const struct node *value, void *target)
+{
+    static const char *const words[] = {"true", "a", "b", "false", NULL};
+    static const enum signing meanings[] = {SIGN_KEY_A, SIGN_KEY_A, SIGN_KEY_B, SIGN_NONE};
+    unsigned index = 0;
+    if (!read_keyword(reader, value, words, &index))
+        return false;
+    ((struct function *)target)->sign = meanings[index];
+    return true;
+}
+
+static bool read_stack(struct reader *reader, const struct node *value, void *target)
+{
+    return read_name(reader, value, &((struct function *)target)->stack);
+}
+
+static bool read_asm(struct reader *reader, const struct node *value, void *target)
+{
+    return read_assembly(reader, value, &((struct function *)target)->assembly);
+}
+
+static bool read_bytes(struct reader *reader, const struct node *value, void *target)
+{
+    struct variants *code = &((struct function *)target)->machine_code;
+    if (!read_hex(reader, value, code))
+        return false;
+    for (size_t i = 0; i < code->count; i++)
+        if (code->items[i].size == 0)
+            return FAIL_AT(reader->error, code->items[i].place,
+                           "a function needs at least one byte");
+    return true;
+}
+
+static bool read_module(struct reader *reader, const struct node *value, void *target)
+{
+    return read_name(reader, value, &((struct function *)target)->module);
+}
+
+static bool read_segment(struct reader *reader, const struct node *value, void *target)
+{
+    uint32_t number = 0;
+    if (!read_number(reader, value, CODE_SEGMENT_LIMIT, &number))
+        return false;
+    ((struct function *)target)->segment = number - 1;
+    return number > 0 || FAIL_AT(reader->error, value->place, "segments count from 1");
+}
+
+/** The keys before `asm` describe code that is to be synthesised. */
 static const struct key function_keys[] = {
     {.name = "frame", .read = read_frame},
     {.name = "size", .read = read_size},
@@ -110,7 +193,13 @@ static const struct key function_keys[] = {
     {.name = "calls", .read = read_calls},
     {.name = "tail_call", .read = read_tail_call},
     {.name = "noreturn_call", .read = read_noreturn_call, .excludes = "tail_call"},
+    {.name = "sign", .read = read_sign},
+    {.name = "stack", .read = read_stack},
+    {.name = "asm", .read = read_asm},
+    {.name = "bytes", .read = read_bytes, .excludes = "asm"},
     {.name = "unwind_info", .read = read_unwind_info},
+    {.name = "module", .read = read_module},
+    {.name = "segment", .read = read_segment},
     {0},
 };
 
@@ -148,6 +237,17 @@ static bool is_function_key(const char *name)
     return false;
 }
 
+static bool refuse_shape_keys(struct reader *reader, const struct node *mapping, const char *given)
+{
+    for (size_t i = 0; i < mapping->count; i += 2)
+        for (const struct key *key = function_keys; key->read != read_asm; key++)
+            if (keyword_equal(mapping->items[i]->text, key->name))
+                return FAIL_AT(reader->error, mapping->items[i]->place,
+                               "'%s' does not go with '%s', which is all of the function's code",
+                               key->name, given);
+    return true;
+}
+
 static bool read_function(struct reader *reader, const struct node *key, const struct node *value,
                           struct function *function)
 {
@@ -164,7 +264,10 @@ static bool read_function(struct reader *reader, const struct node *key, const s
                        problem);
     function->name = (struct name){arena_string(reader->arena, key->text), key->place};
     reader->key = function->name.text;
-    return node_is_null(value) || read_keys(reader, value, function_keys, function);
+    if (!node_is_null(value) && !read_keys(reader, value, function_keys, function))
+        return false;
+    return !is_hand_written(function) ||
+           refuse_shape_keys(reader, value, function->assembly.count ? "asm" : "bytes");
 }
 
 bool read_functions(struct reader *reader, const struct node *node, struct program *program)

@@ -1,5 +1,6 @@
 #include "harness/scenario/node.h"
 
+#include "harness/scenario/source.h"
 #include "harness/scenario/syntax_error.h"
 #include "support/alloc.h"
 
@@ -31,6 +32,7 @@ struct open_node {
 struct builder {
     struct arena *arena;
     struct error *error;
+    struct source_cursor source;
     /** Of the event in hand. */
     struct place place;
     struct open_node open[YAML_NESTING_LIMIT];
@@ -125,6 +127,12 @@ static bool add_scalar(struct builder *builder, const yaml_event_t *event)
     struct node *node = new_node(builder, NODE_SCALAR);
     node->text = arena_copy(builder->arena, event->data.scalar.value, length);
     node->is_plain = event->data.scalar.plain_implicit;
+    node->is_literal = event->data.scalar.style == YAML_LITERAL_SCALAR_STYLE;
+    if (node->is_literal)
+        node->indent = (unsigned)source_indent_from(&builder->source, event->start_mark.line + 1);
+    if (node->is_plain)
+        node->precedes_comment =
+            source_has_comment_at(&builder->source, event->end_mark.line, event->end_mark.column);
     define_anchor(builder,
                   (struct anchor){anchor_name(builder, event->data.scalar.anchor), node, weight});
     return check_tag(builder, (const char *)event->data.scalar.tag) &&
@@ -209,7 +217,7 @@ bool node_parse(const struct node **root, struct arena *arena, const char *path,
         abort();
     yaml_parser_set_input_string(&parser, size ? bytes : (const uint8_t *)"", size);
 
-    struct builder builder = {.arena = arena, .error = error};
+    struct builder builder = {.arena = arena, .error = error, .source = source_cursor(bytes, size)};
     bool ok = true;
     for (bool ended = false; ok && !ended;) {
         yaml_event_t event;

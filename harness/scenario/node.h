@@ -25,6 +25,11 @@ struct node {
     /** A scalar without quotes, or a collection in [ ] or { }. */
     bool is_plain;
     bool is_flow;
+    /** A scalar in a block after '|', whose lines each had `indent` spaces before them. */
+    bool is_literal;
+    unsigned indent;
+    /** A plain scalar that a comment ends. */
+    bool precedes_comment;
     struct place place;
     /** A scalar's text, which holds no NUL; else "". */
     const char *text;

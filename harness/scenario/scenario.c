@@ -4,6 +4,7 @@
 #include "harness/scenario/expectations.h"
 #include "harness/scenario/functions.h"
 #include "harness/scenario/keys.h"
+#include "harness/scenario/layout.h"
 #include "harness/scenario/word.h"
 #include "support/file.h"
 
@@ -48,6 +49,27 @@ static bool read_arch(struct reader *reader, const struct node *value, void *tar
 static bool read_synthesised(struct reader *reader, const struct node *value, void *target)
 {
     return read_functions(reader, value, &((struct scenario *)target)->program);
+}
+
+static bool read_module_list(struct reader *reader, const struct node *value, void *target)
+{
+    return read_modules(reader, value, &((struct scenario *)target)->program);
+}
+
+static bool read_stack_list(struct reader *reader, const struct node *value, void *target)
+{
+    return read_stacks(reader, value, &((struct scenario *)target)->program);
+}
+
+static bool read_vector_length(struct reader *reader, const struct node *value, void *target)
+{
+    uint32_t *bits = &((struct scenario *)target)->program.vector_length;
+    if (!read_number(reader, value, VECTOR_LENGTH_LIMIT, bits))
+        return false;
+    return (*bits && *bits % VECTOR_LENGTH_STEP == 0) ||
+           FAIL_AT(reader->error, value->place,
+                   "'vector_length' is in bits: a multiple of %d, from %d to %d",
+                   VECTOR_LENGTH_STEP, VECTOR_LENGTH_STEP, VECTOR_LENGTH_LIMIT);
 }
 
 static bool read_program(struct reader *reader, const struct node *value, void *target)
@@ -151,6 +173,9 @@ static const struct key scenario_keys[] = {
     {.name = "origin", .read = read_origin},
     {.name = "arch", .read = read_arch},
     {.name = "functions", .read = read_synthesised},
+    {.name = "modules", .read = read_module_list, .needs = "functions"},
+    {.name = "stacks", .read = read_stack_list, .needs = "functions"},
+    {.name = "vector_length", .read = read_vector_length, .needs = "functions"},
     {.name = "program", .read = read_program, .excludes = "functions"},
     {.name = "args", .read = read_args, .needs = "program"},
     {.name = "signal", .read = read_signal},
@@ -186,6 +211,7 @@ static bool read_root(struct scenario *scenario, const struct node *root, struct
         return true;
     if (!scenario->program.function_count)
         return FAIL_AT(error, root->place, "a scenario needs 'functions' or 'program'");
+    scenario->program.names_its_arches = scenario->arches[0] != NULL;
     return program_check(&scenario->program, error);
 }
 

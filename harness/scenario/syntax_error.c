@@ -51,6 +51,26 @@ static const uint8_t *find_no_break_space(struct source source, unsigned line)
                   strlen(no_break_space));
 }
 
+/** A comment from `first` to `last` that holds the bracket that would close its own line, or NULL.
+ */
+static const uint8_t *find_comment_over_bracket(struct source source, unsigned first, unsigned last)
+{
+    const uint8_t *end = source.bytes + offset_of_line(source, last + 1);
+    const uint8_t *comment = NULL;
+    long depth = 0;
+    for (const uint8_t *at = source.bytes + offset_of_line(source, first); at < end; at++) {
+        if (*at == '\n')
+            comment = NULL;
+        else if (comment && *at == '}')
+            return comment;
+        else if (!comment && *at == '#' && depth > 0 && strchr(" \t,", at[-1]))
+            comment = at;
+        else if (!comment)
+            depth += (*at == '{') - (*at == '}');
+    }
+    return NULL;
+}
+
 bool explain_bad_yaml(const yaml_parser_t *parser, const char *path, const uint8_t *bytes,
                       size_t size, struct error *error)
 {
@@ -73,6 +93,11 @@ bool explain_bad_yaml(const yaml_parser_t *parser, const char *path, const uint8
     if (!parser->context)
         return FAIL_AT(error, place, "bad YAML: %s", problem);
     struct place start = place_of_mark(path, parser->context_mark);
+    const uint8_t *comment = find_comment_over_bracket(source, start.line, place.line);
+    if (comment)
+        return FAIL_AT(
+            error, place_of_offset(source, (size_t)(comment - bytes)),
+            "YAML takes the rest of the line from this '#' as a comment; put the text in quotes");
     return FAIL_AT(error, place, "bad YAML: %s (%s at %u:%u)", problem, parser->context, start.line,
                    start.column);
 }

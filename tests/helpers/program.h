@@ -12,7 +12,9 @@
 #define CALLS(...) .calls = NAMES(__VA_ARGS__), .call_count = COUNT_OF(NAMES(__VA_ARGS__))
 #define SAVES(...) .save_names = NAMES(__VA_ARGS__), .save_count = COUNT_OF(NAMES(__VA_ARGS__))
 #define FUNCTIONS(...) ((const struct function[]){__VA_ARGS__})
-#define PROGRAM(...) (&(struct program){FUNCTIONS(__VA_ARGS__), COUNT_OF(FUNCTIONS(__VA_ARGS__))})
+#define PROGRAM(...)                                                                               \
+    (&(struct program){.functions = FUNCTIONS(__VA_ARGS__),                                        \
+                       .function_count = COUNT_OF(FUNCTIONS(__VA_ARGS__))})
 
 enum {
     RANDOM_FUNCTIONS = 6,

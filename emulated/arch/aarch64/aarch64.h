@@ -16,4 +16,5 @@ enum {
 
 extern const struct arch arch_aarch64;
 extern const struct arch_cpu aarch64_cpu;
+extern const struct arch_assembly aarch64_assembly;
 extern const struct arch_frames aarch64_frames;

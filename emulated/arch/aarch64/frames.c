@@ -14,7 +14,11 @@ enum {
     DEPTH = AARCH64_X0 + 14,
     DEPTH_MARK = AARCH64_X0 + 13,
     EXIT_MARK = AARCH64_X0 + 15,
+    FAR_TARGET = AARCH64_X0 + 16,
 
+    /** A scalable frame has room for two vectors: this many bytes for each 64 bits of length. */
+    BYTES_PER_GRANULE = 2 * WORD_SIZE,
+    GRANULE_BITS = 64,
     SYS_EXIT_GROUP = 94,
 };
 
@@ -49,8 +53,11 @@ static void lay_out(struct frame *frame)
     uint32_t area = (uint32_t)round_up(record + frame->save_count * WORD_SIZE, STACK_ALIGNMENT);
     frame->depth = area + (uint32_t)round_up(function->size, STACK_ALIGNMENT);
 
-    // Aligned locals are reached from the aligned sp, so they lie below the registers.
-    bool locals_above = function->record == RECORD_BOTTOM && function->shape != SHAPE_REALIGN;
+    // Locals are reached from sp. If it moves by a varying amount, they lie below the registers.
+    bool locals_above = function->record == RECORD_BOTTOM && function->shape != SHAPE_REALIGN &&
+                        function->shape != SHAPE_SCALABLE;
+    if (function->shape == SHAPE_SCALABLE)
+        frame->scalable_size = frame->vector_length / GRANULE_BITS * BYTES_PER_GRANULE;
     frame->save_depth = locals_above ? frame->depth : area;
     frame->locals_offset = locals_above ? area : 0;
     if (function->record == RECORD_BOTTOM) {
@@ -81,7 +88,7 @@ static void probe_in_loop(struct code *code, uint32_t amount)
     bool follows_sp = cfi_follows_sp(code);
     sub_constant(code, SCRATCH, SP, amount);
     if (follows_sp)
-        cfi_def_cfa(code, SCRATCH, code->cfa_offset + amount);
+        cfi_def_cfa(code, SCRATCH, code->cfa.offset + amount);
     struct label again = code_new_label(code);
     code_place(code, again);
     sub_constant(code, SP, SP, PROBE_INTERVAL);
@@ -191,14 +198,24 @@ static void load_registers(struct code *code, const struct frame *frame)
 static void prologue(struct code *code, const struct frame *frame)
 {
     const struct function *function = frame->function;
+    if (function->sign != SIGN_NONE) {
+        sign_return_address(code, function->sign == SIGN_KEY_B);
+        cfi_negate_ra_state(code);
+    }
     store_registers(code, frame);
     if (shape_has_frame_pointer(function->shape)) {
         add_constant(code, FP, SP, frame->save_depth - record_depth(frame));
         // gcc goes on counting from sp for as long as it can.
-        if (function->shape != SHAPE_FP || function->record == RECORD_TOP)
+        bool keeps_to_sp = function->shape == SHAPE_SCALABLE ||
+                           (function->shape == SHAPE_FP && function->record == RECORD_BOTTOM);
+        if (!keeps_to_sp)
             cfi_def_cfa(code, FP, record_depth(frame));
     }
     lower_sp(code, frame->depth - frame->save_depth);
+    if (frame->scalable_size) {
+        sub_constant(code, SP, SP, frame->scalable_size); // In place of `addvl sp, sp, #-2`.
+        cfi_def_cfa_scalable(code, (struct cfa_rule){SP, frame->depth, BYTES_PER_GRANULE});
+    }
     if (function->shape == SHAPE_REALIGN) {
         sub_constant(code, SCRATCH, SP, STACK_ALIGNMENT); // So that an aligned sp moves too.
         and_constant(code, SP, SCRATCH, (uint64_t)-REALIGNMENT);
@@ -226,6 +243,44 @@ static void fill(struct code *code, const struct frame *frame)
         sub(code, SP, SP, SCRATCH);
         move_single(code, STORE, VALUE, OFFSET, 0);
     }
+}
+
+static void call_function(struct code *code, struct label target)
+{
+    if (code_is_far(code, target)) {
+        mov_address(code, FAR_TARGET, target);
+        blr(code, FAR_TARGET);
+    } else {
+        bl(code, target);
+    }
+}
+
+static void jump(struct code *code, struct label target)
+{
+    if (code_is_far(code, target)) {
+        mov_address(code, FAR_TARGET, target);
+        br(code, FAR_TARGET);
+    } else {
+        branch(code, target);
+    }
+}
+
+static void enter_stack(struct code *code, const struct frame *frame, uint64_t top)
+{
+    if (cfi_follows_sp(code) && shape_has_frame_pointer(frame->function->shape))
+        cfi_def_cfa(code, FP, record_depth(frame));
+    mov_constant(code, SCRATCH, top - STACK_ALIGNMENT);
+    mov(code, VALUE, SP);
+    store_at(code, VALUE, SCRATCH);
+    mov(code, SP, SCRATCH);
+    if (cfi_follows_sp(code))
+        cfi_def_cfa_stored_at(code, SP, 0, frame->depth);
+}
+
+static void leave_stack(struct code *code)
+{
+    move_single(code, LOAD, SCRATCH, OFFSET, 0);
+    mov(code, SP, SCRATCH);
 }
 
 static void check_depth(struct code *code)
@@ -260,10 +315,10 @@ static void mark_exit(struct code *code)
     mov(code, EXIT_MARK, SP);
 }
 
-static void exit_process(struct code *code)
+static void make_system_call(struct code *code, uint32_t number, uint32_t argument)
 {
-    mov_constant(code, SYSCALL_NUMBER, SYS_EXIT_GROUP);
-    mov_constant(code, AARCH64_X0, 0);
+    mov_constant(code, SYSCALL_NUMBER, number);
+    mov_constant(code, AARCH64_X0, argument);
     svc(code);
 }
 
@@ -272,12 +327,16 @@ static void exit_if_marked(struct code *code)
     struct label unmarked = code_new_label(code);
     cmp(code, SP, EXIT_MARK);
     branch_if(code, NOT_EQUAL, unmarked);
-    exit_process(code);
+    make_system_call(code, SYS_EXIT_GROUP, 0);
     code_place(code, unmarked);
 }
 
-static void epilogue(struct code *code, const struct frame *frame)
+static void release_frame(struct code *code, const struct frame *frame)
 {
+    if (frame->scalable_size) {
+        add_constant(code, SP, SP, frame->scalable_size);
+        cfi_def_cfa(code, SP, frame->depth);
+    }
     if (cfi_follows_sp(code)) {
         raise_sp(code, frame->depth - frame->save_depth);
     } else {
@@ -285,10 +344,25 @@ static void epilogue(struct code *code, const struct frame *frame)
         cfi_def_cfa(code, SP, frame->save_depth);
     }
     load_registers(code, frame);
+}
+
+static void epilogue(struct code *code, const struct frame *frame)
+{
+    const struct function *function = frame->function;
+    bool is_signed = function->sign != SIGN_NONE;
+    release_frame(code, frame);
+    if (is_signed && function->record == RECORD_TOP && frame->ending == ENDING_RETURN) {
+        authenticate_and_return(code, function->sign == SIGN_KEY_B);
+        return;
+    }
+    if (is_signed) {
+        authenticate_return_address(code, function->sign == SIGN_KEY_B);
+        cfi_negate_ra_state(code);
+    }
     if (frame->ending == ENDING_RETURN_OR_EXIT)
         exit_if_marked(code);
     if (frame->ending == ENDING_TAIL_CALL)
-        branch(code, frame->target);
+        jump(code, frame->target);
     else
         ret(code);
 }
@@ -312,15 +386,23 @@ const struct arch_frames aarch64_frames = {
     .return_column = LR,
     .entry_cfa_offset = 0,
     .aliases = aliases,
+    .exit_call = SYS_EXIT_GROUP,
+    .signs = true,
+    .scales = true,
+    .assembly = &aarch64_assembly,
     .lay_out = lay_out,
     .start = start,
     .check_depth = check_depth,
     .prologue = prologue,
     .fill = fill,
     .recurse = recurse,
-    .call = bl,
+    .call = call_function,
+    .jump = jump,
+    .enter_stack = enter_stack,
+    .leave_stack = leave_stack,
     .mark_exit = mark_exit,
-    .exit = exit_process,
+    .system_call = make_system_call,
     .epilogue = epilogue,
     .link = link_branch,
+    .link_far = link_address,
 };

@@ -23,11 +23,21 @@
 #define OP_BL 0x94000000U
 #define OP_B_CONDITIONAL 0x54000000U
 #define OP_RET 0xd65f03c0U
+#define OP_BR 0xd61f0000U
+#define OP_BLR 0xd63f0000U
+#define OP_PACIASP 0xd503233fU
+#define OP_PACIBSP 0xd503237fU
+#define OP_AUTIASP 0xd50323bfU
+#define OP_AUTIBSP 0xd50323ffU
+#define OP_RETAA 0xd65f0bffU
+#define OP_RETAB 0xd65f0fffU
 #define OP_SVC 0xd4000001U
 
 enum {
     /** Shares its encoding with sp; the instruction decides which is meant. */
     XZR = 31,
+    /** An address is loaded in this many parts of 16 bits. */
+    ADDRESS_PARTS = 3,
     IMMEDIATE_BITS = 12,
     IMMEDIATE_LIMIT = 1 << IMMEDIATE_BITS,
     IMMEDIATE_SHIFTED = 1 << 22,
@@ -158,6 +168,12 @@ static inline void move_single(struct code *code, enum direction direction, uint
     put_registers(code, opcode | address, reg, AARCH64_SP);
 }
 
+/** str reg, [base] */
+static inline void store_at(struct code *code, uint32_t reg, uint32_t base)
+{
+    put_registers(code, OP_STR_GENERAL | STR_UNSIGNED_OFFSET, reg, base);
+}
+
 static inline void bl(struct code *code, struct label target)
 {
     code_refer(code, target);
@@ -182,6 +198,47 @@ static inline void link_branch(uint8_t *instruction, int64_t distance)
     bool unconditional = word == OP_B || word == OP_BL;
     word |= unconditional ? field(distance / 4, 26, 0) : field(distance / 4, 19, 5);
     store_word(instruction, 4, false, word);
+}
+
+static inline void mov_address(struct code *code, uint32_t to, struct label target)
+{
+    code_refer(code, target);
+    for (unsigned part = 0; part < ADDRESS_PARTS; part++)
+        put(code, (part ? OP_MOVK : OP_MOVZ) | field(part, 2, 21) | to);
+}
+
+static inline void link_address(uint8_t *instructions, uint64_t address)
+{
+    for (size_t part = 0; part < ADDRESS_PARTS; part++) {
+        uint8_t *word = instructions + 4 * part;
+        store_word(word, 4, false,
+                   load_word(word, 4, false) | field((uint16_t)(address >> 16 * part), 16, 5));
+    }
+}
+
+static inline void blr(struct code *code, uint32_t reg)
+{
+    put_registers(code, OP_BLR, 0, reg);
+}
+
+static inline void br(struct code *code, uint32_t reg)
+{
+    put_registers(code, OP_BR, 0, reg);
+}
+
+static inline void sign_return_address(struct code *code, bool with_key_b)
+{
+    put(code, with_key_b ? OP_PACIBSP : OP_PACIASP);
+}
+
+static inline void authenticate_return_address(struct code *code, bool with_key_b)
+{
+    put(code, with_key_b ? OP_AUTIBSP : OP_AUTIASP);
+}
+
+static inline void authenticate_and_return(struct code *code, bool with_key_b)
+{
+    put(code, with_key_b ? OP_RETAB : OP_RETAA);
 }
 
 static inline void ret(struct code *code)

@@ -58,7 +58,7 @@ static void probe_in_loop(struct code *code, uint32_t amount)
     set(code, amount, SCRATCH);
     op(code, SUB, SP, SCRATCH, SCRATCH);
     if (follows_sp)
-        cfi_def_cfa(code, SCRATCH, code->cfa_offset + amount);
+        cfi_def_cfa(code, SCRATCH, code->cfa.offset + amount);
     struct label again = code_new_label(code);
     code_place(code, again);
     op_constant(code, ADD, SP, -PROBE_INTERVAL, SP);
@@ -114,13 +114,18 @@ static void prologue(struct code *code, const struct frame *frame)
     }
 }
 
+static void set_wide(struct code *code, uint64_t value, uint32_t to)
+{
+    set(code, (uint32_t)(value >> 32), to);
+    sllx(code, to, 32, to);
+    set(code, (uint32_t)value, SCRATCH);
+    op(code, OR, to, SCRATCH, to);
+}
+
 static void fill(struct code *code, const struct frame *frame)
 {
     const struct function *function = frame->function;
-    set(code, (uint32_t)(frame->value >> 32), VALUE);
-    sllx(code, VALUE, 32, VALUE);
-    set(code, (uint32_t)frame->value, SCRATCH);
-    op(code, OR, VALUE, SCRATCH, VALUE);
+    set_wide(code, frame->value, VALUE);
     if (function->recurse)
         op(code, ADD, VALUE, DEPTH, VALUE);
     // `save` has saved the whole window, whatever `saves` asks for.
@@ -134,6 +139,26 @@ static void fill(struct code *code, const struct frame *frame)
         op(code, SUB, SP, SCRATCH, SP);
         stx(code, VALUE, SP, BIAS + MINIMUM_FRAME);
     }
+}
+
+static void jump(struct code *code, struct label target)
+{
+    jmpl_far(code, target, SCRATCH, SPARC_G0);
+    nop(code);
+}
+
+/** The window's save area moves with sp, so the new stack gets a whole minimum frame. */
+static void enter_stack(struct code *code, const struct frame *frame, uint64_t top)
+{
+    (void)frame;
+    set_wide(code, top - STACK_ALIGNMENT - MINIMUM_FRAME - BIAS, VALUE);
+    stx(code, SP, VALUE, BIAS + MINIMUM_FRAME);
+    mov(code, VALUE, SP);
+}
+
+static void leave_stack(struct code *code)
+{
+    ldx(code, SP, BIAS + MINIMUM_FRAME, SP);
 }
 
 static void check_depth(struct code *code)
@@ -167,7 +192,10 @@ static void recurse(struct code *code, const struct frame *frame, struct label s
 
 static void call_function(struct code *code, struct label target)
 {
-    call(code, target);
+    if (code_is_far(code, target))
+        jmpl_far(code, target, SCRATCH, SPARC_O7);
+    else
+        call(code, target);
     nop(code);
 }
 
@@ -176,10 +204,10 @@ static void mark_exit(struct code *code)
     mov(code, SP, EXIT_MARK);
 }
 
-static void exit_process(struct code *code)
+static void make_system_call(struct code *code, uint32_t number, uint32_t argument)
 {
-    set(code, SYS_EXIT_GROUP, SPARC_G1);
-    mov(code, SPARC_G0, SPARC_O0);
+    set(code, number, SPARC_G1);
+    set(code, argument, SPARC_O0);
     ta(code, SYSTEM_CALL_TRAP);
 }
 
@@ -189,7 +217,7 @@ static void exit_if_marked(struct code *code, uint32_t callers_sp)
     cmp(code, callers_sp, EXIT_MARK);
     branch_if(code, NOT_EQUAL, unmarked);
     nop(code);
-    exit_process(code);
+    make_system_call(code, SYS_EXIT_GROUP, 0);
     code_place(code, unmarked);
 }
 
@@ -198,7 +226,9 @@ static void leave_window(struct code *code, const struct frame *frame)
 {
     if (frame->ending == ENDING_RETURN_OR_EXIT)
         exit_if_marked(code, FP);
-    if (frame->ending == ENDING_TAIL_CALL)
+    if (frame->ending == ENDING_TAIL_CALL && code_is_far(code, frame->target))
+        jmpl_far(code, frame->target, SCRATCH, SPARC_G0);
+    else if (frame->ending == ENDING_TAIL_CALL)
         call(code, frame->target);
     else
         ret(code);
@@ -211,7 +241,9 @@ static void leave_leaf(struct code *code, const struct frame *frame)
         raise_sp(code, frame->depth);
     if (frame->ending == ENDING_RETURN_OR_EXIT)
         exit_if_marked(code, SP);
-    if (frame->ending == ENDING_TAIL_CALL) {
+    if (frame->ending == ENDING_TAIL_CALL && code_is_far(code, frame->target)) {
+        jump(code, frame->target);
+    } else if (frame->ending == ENDING_TAIL_CALL) {
         mov(code, SPARC_O7, SCRATCH);
         call(code, frame->target);
         cfi_register(code, SPARC_O7, SCRATCH);
@@ -235,6 +267,8 @@ const struct arch_frames sparcv9_frames = {
     .return_column = SPARC_O7,
     .entry_cfa_offset = BIAS,
     .aliases = (const struct register_alias[]){{"fp", FP}, {NULL, 0}},
+    .exit_call = SYS_EXIT_GROUP,
+    .assembly = &sparcv9_assembly,
     .lay_out = lay_out,
     .start = start,
     .check_depth = check_depth,
@@ -242,8 +276,12 @@ const struct arch_frames sparcv9_frames = {
     .fill = fill,
     .recurse = recurse,
     .call = call_function,
+    .jump = jump,
+    .enter_stack = enter_stack,
+    .leave_stack = leave_stack,
     .mark_exit = mark_exit,
-    .exit = exit_process,
+    .system_call = make_system_call,
     .epilogue = epilogue,
     .link = link_branch,
+    .link_far = link_address,
 };

@@ -22,6 +22,8 @@ enum {
     SHIFT_64_BITS = 1 << 12,
     /** What `sethi` leaves for an `or`. */
     LOW_BITS = 10,
+    /** What the `jmpl` adds to an address of 44 bits. */
+    FAR_LOW_BITS = 12,
     OP3_LDX = 0x0b,
     OP3_STX = 0x0e,
 };
@@ -133,6 +135,26 @@ static inline void link_branch(uint8_t *instruction, int64_t distance)
 {
     uint32_t word = (uint32_t)load_word(instruction, 4, true);
     store_word(instruction, 4, true, word | field(distance / 4, word == FORMAT_CALL ? 30 : 19, 0));
+}
+
+/** The sequence for an address of 44 bits: %h44, %m44, a shift, and %l44. */
+static inline void jmpl_far(struct code *code, struct label target, uint32_t scratch, uint32_t link)
+{
+    code_refer(code, target);
+    put(code, OP_SETHI | field(scratch, 5, 25));
+    op_constant(code, OR, scratch, 0, scratch);
+    sllx(code, scratch, FAR_LOW_BITS, scratch);
+    op_constant(code, JMPL, scratch, 0, link);
+}
+
+static inline void link_address(uint8_t *instructions, uint64_t address)
+{
+    int64_t high = (int64_t)(address >> FAR_LOW_BITS);
+    const uint32_t fields[] = {field(high >> LOW_BITS, 22, 0), field(high, LOW_BITS, 0), 0,
+                               field((int64_t)address, FAR_LOW_BITS, 0)};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        store_word(instructions + 4 * i, 4, true,
+                   load_word(instructions + 4 * i, 4, true) | fields[i]);
 }
 
 static inline void ret(struct code *code)

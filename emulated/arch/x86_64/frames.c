@@ -59,7 +59,7 @@ static void probe_in_loop(struct code *code, uint32_t amount)
     bool follows_sp = cfi_follows_sp(code);
     lea(code, SCRATCH, RSP, -(int64_t)amount);
     if (follows_sp)
-        cfi_def_cfa(code, SCRATCH, code->cfa_offset + amount);
+        cfi_def_cfa(code, SCRATCH, code->cfa.offset + amount);
     struct label again = code_new_label(code);
     code_place(code, again);
     op_constant(code, SUB, RSP, PROBE_INTERVAL);
@@ -114,7 +114,7 @@ static void realign_and_push_registers(struct code *code, const struct frame *fr
         if (slot->reg == RBP)
             mov(code, RBP, RSP);
         if (slot->reg == DRAP)
-            cfi_def_cfa_stored_at(code, RBP, offset_from_rbp(slot->depth));
+            cfi_def_cfa_stored_at(code, RBP, offset_from_rbp(slot->depth), 0);
         else
             cfi_stored_at(code, slot->reg, RBP, offset_from_rbp(slot->depth));
     }
@@ -148,6 +148,40 @@ static void fill(struct code *code, const struct frame *frame)
     }
 }
 
+static void call_function(struct code *code, struct label target)
+{
+    if (code_is_far(code, target)) {
+        mov_address(code, SCRATCH, target);
+        go_through(code, GROUP5_CALL, SCRATCH);
+    } else {
+        call(code, target);
+    }
+}
+
+static void jump(struct code *code, struct label target)
+{
+    if (code_is_far(code, target)) {
+        mov_address(code, SCRATCH, target);
+        go_through(code, GROUP5_JMP, SCRATCH);
+    } else {
+        jmp(code, target);
+    }
+}
+
+static void enter_stack(struct code *code, const struct frame *frame, uint64_t top)
+{
+    mov_constant(code, SCRATCH, top - STACK_ALIGNMENT);
+    store(code, SCRATCH, 0, RSP);
+    mov(code, RSP, SCRATCH);
+    if (cfi_follows_sp(code))
+        cfi_def_cfa_stored_at(code, RSP, 0, frame->depth);
+}
+
+static void leave_stack(struct code *code)
+{
+    pop(code, RSP);
+}
+
 static void check_depth(struct code *code)
 {
     struct label marked = code_new_label(code);
@@ -178,10 +212,10 @@ static void mark_exit(struct code *code)
     lea(code, EXIT_MARK, RSP, -WORD_SIZE); // As rsp will be once the call has pushed.
 }
 
-static void exit_process(struct code *code)
+static void make_system_call(struct code *code, uint32_t number, uint32_t argument)
 {
-    mov_constant(code, X86_64_RAX, SYS_EXIT_GROUP);
-    mov_constant(code, X86_64_RDI, 0);
+    mov_constant(code, X86_64_RAX, number);
+    mov_constant(code, X86_64_RDI, argument);
     system_call(code);
 }
 
@@ -195,7 +229,7 @@ static void pop_registers(struct code *code, const struct frame *frame)
             continue;
         }
         cfi_sp_raised(code, WORD_SIZE);
-        if (reg == code->cfa_register)
+        if (reg == code->cfa.reg)
             cfi_def_cfa(code, RSP, WORD_SIZE);
         cfi_restore(code, reg);
     }
@@ -205,7 +239,7 @@ static void release_frame(struct code *code, const struct frame *frame)
 {
     enum frame_shape shape = frame->function->shape;
     uint32_t locals = frame->depth - frame->save_depth;
-    if (code->cfa_register == RBP && frame->slot_count == 1 && (locals || shape == SHAPE_ALLOCA)) {
+    if (code->cfa.reg == RBP && frame->slot_count == 1 && (locals || shape == SHAPE_ALLOCA)) {
         leave(code);
         cfi_def_cfa(code, RSP, WORD_SIZE);
         cfi_restore(code, RBP);
@@ -229,7 +263,7 @@ static void exit_if_marked(struct code *code)
     struct label unmarked = code_new_label(code);
     op(code, CMP, RSP, EXIT_MARK);
     jump_if(code, NOT_EQUAL, unmarked);
-    exit_process(code);
+    make_system_call(code, SYS_EXIT_GROUP, 0);
     code_place(code, unmarked);
 }
 
@@ -239,7 +273,7 @@ static void epilogue(struct code *code, const struct frame *frame)
     if (frame->ending == ENDING_RETURN_OR_EXIT)
         exit_if_marked(code);
     if (frame->ending == ENDING_TAIL_CALL)
-        jmp(code, frame->target);
+        jump(code, frame->target);
     else
         ret(code);
 }
@@ -249,15 +283,21 @@ const struct arch_frames x86_64_frames = {
     .return_column = X86_64_RIP,
     .entry_cfa_offset = WORD_SIZE,
     .aliases = (const struct register_alias[]){{"fp", RBP}, {NULL, 0}},
+    .exit_call = SYS_EXIT_GROUP,
+    .assembly = &x86_64_assembly,
     .lay_out = lay_out,
     .start = start,
     .check_depth = check_depth,
     .prologue = prologue,
     .fill = fill,
     .recurse = recurse,
-    .call = call,
+    .call = call_function,
+    .jump = jump,
+    .enter_stack = enter_stack,
+    .leave_stack = leave_stack,
     .mark_exit = mark_exit,
-    .exit = exit_process,
+    .system_call = make_system_call,
     .epilogue = epilogue,
     .link = link_branch,
+    .link_far = link_address,
 };

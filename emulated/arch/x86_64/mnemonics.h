@@ -35,6 +35,8 @@ enum {
     OP_CALL = 0xe8,
     OP_JMP = 0xe9,
     OP_GROUP5 = 0xff,
+    GROUP5_CALL = 2,
+    GROUP5_JMP = 4,
     GROUP5_PUSH = 6,
 };
 
@@ -82,7 +84,7 @@ static inline void put_signed(struct code *code, int64_t value)
 static inline void put_modrm(struct code *code, uint32_t opcode, uint32_t mod, uint32_t field,
                              uint32_t reg)
 {
-    uint32_t rex = opcode == OP_GROUP5 ? REX : REX_W; // A push is 64 bits wide already.
+    uint32_t rex = opcode == OP_GROUP5 ? REX : REX_W; // These are 64 bits wide already.
     put_byte(code, rex | (field & 8 ? REX_R : 0U) | (reg >= X86_64_R8 ? REX_B : 0U));
     put_byte(code, opcode);
     put_byte(code, mod | (field & 7) << 3 | (encoding(reg) & 7));
@@ -194,6 +196,24 @@ static inline void link_branch(uint8_t *instruction, int64_t distance)
 {
     int64_t opcode_size = instruction[0] == OP_ESCAPE ? 2 : 1;
     store_word(instruction + opcode_size, 4, false, (uint64_t)(distance - opcode_size - 4));
+}
+
+static inline void mov_address(struct code *code, uint32_t to, struct label target)
+{
+    code_refer(code, target);
+    put_short(code, REX_W, OP_MOV_IMM, to);
+    bytes_add_word(&code->text, 8, 0);
+}
+
+static inline void link_address(uint8_t *instruction, uint64_t address)
+{
+    store_word(instruction + 2, 8, false, address);
+}
+
+/** `how` is GROUP5_CALL or GROUP5_JMP. */
+static inline void go_through(struct code *code, uint32_t how, uint32_t reg)
+{
+    put_modrm(code, OP_GROUP5, MOD_REGISTER, how, reg);
 }
 
 static inline void leave(struct code *code)

@@ -1,0 +1,23 @@
+/* What a scenario may ask of an assembler, and the source file that is made from it. */
+#pragma once
+
+#include "emulated/synth/program.h"
+#include "support/text.h"
+
+enum {
+    /** asm_text_wrap() puts this many lines before the user's first. */
+    ASM_PRELUDE_LINES = 1,
+};
+
+/** Refuses every directive that is not known to be harmless. */
+bool asm_text_check(const struct variant *source, struct error *error);
+
+/** Adds a checked text, with the .cfi_startproc and .cfi_endproc that it lacks. */
+void asm_text_wrap(struct text *out, const struct variant *source);
+
+/** Where the user wrote a line of the text, counting from 0. */
+struct place asm_text_place(const struct variant *source, size_t line);
+/** Where the user wrote the character at `position`. */
+struct place asm_text_place_of(const struct variant *source, const char *position);
+/** Where the user first wrote the whole word `symbol`, or else where the text begins. */
+struct place asm_text_place_of_symbol(const struct variant *source, const char *symbol);

@@ -1,0 +1,168 @@
+#include "emulated/synth/object.h"
+
+#include "emulated/synth/asm_text.h"
+
+#include <gelf.h>
+#include <string.h>
+
+struct reader {
+    Elf *elf;
+    struct object *object;
+    const struct arch *arch;
+    struct arena *arena;
+    struct error *error;
+};
+
+static bool unreadable(const struct reader *reader)
+{
+    return FAIL_AT(reader->error, reader->object->source->place,
+                   "cannot read what the assembler made of this");
+}
+
+static enum section_role role_of(const char *name, const GElf_Shdr *header)
+{
+    if (!(header->sh_flags & SHF_ALLOC) || header->sh_type == SHT_NOTE)
+        return ROLE_UNUSED;
+    if (strcmp(name, ".eh_frame") == 0)
+        return header->sh_type == SHT_NOBITS ? ROLE_UNUSED : ROLE_FRAMES;
+    if (header->sh_flags & SHF_EXECINSTR)
+        return strcmp(name, ".text") == 0 ? ROLE_TEXT : ROLE_FRAGMENT;
+    return ROLE_DATA;
+}
+
+static bool read_section(const struct reader *reader, size_t index, size_t names)
+{
+    struct object *object = reader->object;
+    Elf_Scn *handle = elf_getscn(reader->elf, index);
+    GElf_Shdr header;
+    const char *name =
+        gelf_getshdr(handle, &header) ? elf_strptr(reader->elf, names, header.sh_name) : NULL;
+    Elf_Data *data = elf_rawdata(handle, NULL);
+    if (!name || !data)
+        return unreadable(reader);
+    struct object_section *section = &object->sections[index];
+    *section = (struct object_section){
+        .name = arena_string(reader->arena, name),
+        .role = role_of(name, &header),
+        .bytes = data->d_buf ? arena_copy(reader->arena, data->d_buf, data->d_size) : NULL,
+        .size = header.sh_size,
+        .alignment = header.sh_addralign ? header.sh_addralign : 1,
+    };
+    if (section->role == ROLE_TEXT && object->text)
+        section->role = ROLE_FRAGMENT;
+    if (section->role == ROLE_TEXT)
+        object->text = section;
+    return section->alignment <= SECTION_ALIGNMENT_LIMIT ||
+           FAIL_AT(reader->error, object->source->place,
+                   "%s is aligned to %zu bytes; the limit is %d", name, section->alignment,
+                   SECTION_ALIGNMENT_LIMIT);
+}
+
+static bool read_sections(const struct reader *reader)
+{
+    struct object *object = reader->object;
+    size_t names = 0;
+    if (elf_getshdrnum(reader->elf, &object->section_count) != 0 ||
+        elf_getshdrstrndx(reader->elf, &names) != 0)
+        return unreadable(reader);
+    object->sections =
+        arena_allocate(reader->arena, object->section_count, sizeof *object->sections);
+    size_t room = OBJECT_SIZE_LIMIT;
+    for (size_t i = 1; i < object->section_count; i++) {
+        if (!read_section(reader, i, names))
+            return false;
+        size_t size = object->sections[i].role == ROLE_UNUSED ? 0 : object->sections[i].size;
+        if (size > room)
+            return FAIL_AT(reader->error, object->source->place,
+                           "this function's code and data pass the limit of %d MiB",
+                           OBJECT_SIZE_LIMIT >> 20);
+        room -= size;
+    }
+    return (object->text && object->text->size) ||
+           FAIL_AT(reader->error, object->source->place, "there is no instruction in .text");
+}
+
+static bool read_symbols(const struct reader *reader, Elf_Data *data, size_t names)
+{
+    struct object *object = reader->object;
+    size_t count = data->d_size / sizeof(Elf64_Sym);
+    struct object_symbol *symbols = arena_allocate(reader->arena, count, sizeof *symbols);
+    for (size_t i = 0; i < count; i++) {
+        GElf_Sym entry;
+        const char *name = gelf_getsym(data, (int)i, &entry)
+                               ? elf_strptr(reader->elf, names, entry.st_name)
+                               : NULL;
+        if (!name)
+            return unreadable(reader);
+        bool is_placed = entry.st_shndx != SHN_UNDEF && entry.st_shndx < object->section_count;
+        const struct object_section *section = is_placed ? &object->sections[entry.st_shndx] : NULL;
+        symbols[i] = (struct object_symbol){
+            .name = *name || !section ? arena_string(reader->arena, name) : section->name,
+            .section = section,
+            .value = entry.st_value,
+            .is_undefined = i > 0 && entry.st_shndx == SHN_UNDEF,
+            // Names such as "$x" only mark the start of code or data.
+            .is_label = section && *name && *name != '$' && strncmp(name, ".L", 2) != 0 &&
+                        GELF_ST_TYPE(entry.st_info) != STT_SECTION,
+        };
+    }
+    object->symbols = symbols;
+    object->symbol_count = count;
+    return true;
+}
+
+static bool read_relocations(const struct reader *reader, Elf_Data *data, size_t target)
+{
+    struct object *object = reader->object;
+    if (target >= object->section_count)
+        return unreadable(reader);
+    const struct object_section *section = &object->sections[target];
+    GElf_Rela entry;
+    for (int i = 0; section->role != ROLE_UNUSED && gelf_getrela(data, i, &entry); i++) {
+        if (GELF_R_SYM(entry.r_info) >= object->symbol_count)
+            return unreadable(reader);
+        const struct object_symbol *symbol = &object->symbols[GELF_R_SYM(entry.r_info)];
+        uint32_t type = (uint32_t)GELF_R_TYPE(entry.r_info);
+        const struct relocation_kind *kind = relocation_kind(reader->arch, type);
+        if (!kind)
+            return FAIL_AT(reader->error, asm_text_place_of_symbol(object->source, symbol->name),
+                           "this use of '%.80s' needs relocation type %u, which truestack does not "
+                           "link; there is no GOT and no thread-local storage",
+                           symbol->name, type);
+        if (entry.r_offset > section->size || kind->size > section->size - entry.r_offset)
+            return unreadable(reader);
+        object->relocations[object->relocation_count++] = (struct object_relocation){
+            section, entry.r_offset, kind, symbol, entry.r_addend, .stub = 0};
+    }
+    return true;
+}
+
+/** Reads every section of one type: the symbol table, or the relocations. */
+static bool read_tables(const struct reader *reader, uint32_t type)
+{
+    for (Elf_Scn *handle = NULL; (handle = elf_nextscn(reader->elf, handle)) != NULL;) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(handle, &header) || header.sh_type != type)
+            continue;
+        Elf_Data *data = elf_getdata(handle, NULL);
+        if (!data)
+            return unreadable(reader);
+        if (type == SHT_SYMTAB ? !read_symbols(reader, data, header.sh_link)
+                               : !read_relocations(reader, data, header.sh_info))
+            return false;
+    }
+    return true;
+}
+
+bool object_read(struct object *object, uint8_t *file, size_t size, const struct arch *arch,
+                 struct arena *arena, struct error *error)
+{
+    elf_version(EV_CURRENT);
+    struct reader reader = {elf_memory((char *)file, size), object, arch, arena, error};
+    object->relocations =
+        arena_allocate(arena, size / sizeof(Elf64_Rela), sizeof *object->relocations);
+    bool ok = read_sections(&reader) && read_tables(&reader, SHT_SYMTAB) &&
+              read_tables(&reader, SHT_RELA);
+    elf_end(reader.elf);
+    return ok;
+}

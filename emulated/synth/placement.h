@@ -1,0 +1,37 @@
+/* Where a program's modules and named stacks go. */
+#pragma once
+
+#include "emulated/image/image.h"
+#include "emulated/synth/program.h"
+
+/** A program's module count, with the first, which needs no description. */
+static inline size_t module_count(const struct program *program)
+{
+    return program->module_count ? program->module_count : 1;
+}
+
+const struct module_description *module_description(const struct program *program, size_t index);
+
+/** Checks the modules, the stacks, and every use of their names. */
+bool placement_check(const struct program *program, struct error *error);
+
+/* For the names in a checked program. No name means the first module. */
+size_t module_index(const struct program *program, const struct name *name);
+size_t stack_index(const struct program *program, const struct name *name);
+
+struct module_place {
+    /** The address of its first byte, less the bias. */
+    uint64_t base;
+    uint64_t bias;
+    bool is_position_independent;
+};
+
+struct module_place place_module(const struct program *program, size_t index,
+                                 const struct layout *layout);
+
+/** Fills `image->stacks`, around the first stack of `image->layout`. */
+void place_stacks(struct image *image, const struct program *program);
+
+/** Checks that the built modules begin on pages, and that none that start loaded overlap. */
+bool placement_check_image(const struct image *image, const struct program *program,
+                           struct error *error);

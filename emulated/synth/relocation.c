@@ -1,0 +1,53 @@
+#include "emulated/synth/relocation.h"
+
+#include "emulated/synth/frames.h"
+#include "support/endian.h"
+
+enum {
+    PAGE_BITS = 12,
+    WORD_BITS = 64,
+};
+
+const struct relocation_kind *relocation_kind(const struct arch *arch, uint32_t type)
+{
+    for (const struct relocation_kind *kind = arch->frames->assembly->relocations; kind->size;
+         kind++)
+        if (kind->type == type)
+            return kind;
+    return NULL;
+}
+
+static uint64_t low_bits(unsigned count)
+{
+    return count < WORD_BITS ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
+static bool fits(const struct relocation_kind *kind, uint64_t value)
+{
+    uint64_t mask = low_bits((unsigned)kind->shift + kind->fields[0].width + kind->fields[1].width);
+    if (kind->flags & IS_ALIGNED && value & low_bits(kind->shift))
+        return false;
+    return !(kind->flags & (FITS_SIGNED | FITS_UNSIGNED)) ||
+           (kind->flags & FITS_UNSIGNED && value <= mask) ||
+           (kind->flags & FITS_SIGNED && value + mask / 2 + 1 <= mask);
+}
+
+bool relocation_apply(const struct relocation_kind *kind, const struct arch *arch, uint8_t *word,
+                      uint64_t place, uint64_t target)
+{
+    uint64_t value = kind->base == FROM_PLACE ? target - place : target;
+    if (kind->base == FROM_PAGE)
+        value = (target & ~low_bits(PAGE_BITS)) - (place & ~low_bits(PAGE_BITS));
+    if (!fits(kind, value))
+        return false;
+    uint64_t bits = load_word(word, kind->size, arch->big_endian);
+    unsigned used = kind->shift;
+    for (size_t i = 0; i < COUNT_OF(kind->fields) && kind->fields[i].width; i++) {
+        uint64_t mask = low_bits(kind->fields[i].width);
+        bits &= ~(mask << kind->fields[i].position);
+        bits |= (value >> used & mask) << kind->fields[i].position;
+        used += kind->fields[i].width;
+    }
+    store_word(word, kind->size, arch->big_endian, bits);
+    return true;
+}

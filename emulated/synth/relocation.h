@@ -1,0 +1,55 @@
+/* What an architecture supplies so that hand-written functions can be assembled and linked. */
+#pragma once
+
+#include "emulated/arch/arch.h"
+
+enum relocation_base {
+    FROM_ZERO,
+    FROM_PLACE,
+    /** The distance between two pages of 4096 bytes. */
+    FROM_PAGE,
+};
+
+enum relocation_flag {
+    /** The value must fit as a signed number, an unsigned one, or either. With neither it is cut.
+     */
+    FITS_SIGNED = 1,
+    FITS_UNSIGNED = 2,
+    /** The bits that `shift` drops must be zero. */
+    IS_ALIGNED = 4,
+    /** A call or jump, which can go by way of a stub. */
+    IS_BRANCH = 8,
+};
+
+struct relocation_kind {
+    uint32_t type;
+    /** Bytes of the word that it changes. */
+    uint8_t size;
+    enum relocation_base base;
+    /** A set of enum relocation_flag. */
+    unsigned flags;
+    uint8_t shift;
+    /** Where the shifted value goes in the word, lowest bits first. */
+    struct {
+        uint8_t width;
+        uint8_t position;
+    } fields[2];
+};
+
+struct arch_assembly {
+    const char *triple;
+    /** One option for GNU as and one for clang; either may be NULL. */
+    const char *gnu_option;
+    const char *clang_option;
+    /** The addend of a branch to the very address of a symbol. */
+    int64_t branch_addend;
+    /** Ends in one of size 0. */
+    const struct relocation_kind *relocations;
+};
+
+/** NULL if `type` is not supported. */
+const struct relocation_kind *relocation_kind(const struct arch *arch, uint32_t type);
+
+/** Makes `word`, which is loaded at `place`, refer to `target`. False if that does not fit. */
+bool relocation_apply(const struct relocation_kind *kind, const struct arch *arch, uint8_t *word,
+                      uint64_t place, uint64_t target);

@@ -1,0 +1,253 @@
+#include "emulated/synth/unit.h"
+
+#include "emulated/synth/eh_frame.h"
+#include "emulated/synth/synthesise.h"
+#include "support/map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/** What laying out a unit needs, beyond what the unit keeps. */
+struct builder {
+    struct unit *unit;
+    const struct plan *plan;
+    size_t room;
+    /** The segment in hand, counting from 0. */
+    uint32_t segment;
+    struct arena *arena;
+    struct error *error;
+};
+
+static void add_routine(struct unit *unit, struct routine routine)
+{
+    if (module_description(unit->plan->program, unit->index)->is_anonymous)
+        routine.fde = FDE_NONE;
+    *VECTOR_ADD(&unit->routines) = routine;
+    *VECTOR_ADD(&unit->elf.symbols) = (struct elf_symbol){
+        routine.name, routine.start, routine.end - routine.start, elf_open_section(&unit->elf)};
+}
+
+void unit_place(struct unit *unit, struct object_section *section)
+{
+    struct bytes *file = &unit->code.text;
+    section->address = code_address(&unit->code);
+    section->file_offset = file->size;
+    section->output_section = elf_open_section(&unit->elf);
+    if (section->bytes)
+        bytes_add(file, section->bytes, section->size);
+    else
+        bytes_pad_to(file, file->size + section->size);
+}
+
+static bool is_in_hand(const struct builder *builder, size_t function)
+{
+    return unit_holds(builder->unit, function) &&
+           builder->plan->program->functions[function].segment == builder->segment;
+}
+
+static bool check_room(const struct builder *builder, size_t function)
+{
+    return builder->unit->code.text.size <= builder->room ||
+           FAIL_AT(builder->error, builder->plan->program->functions[function].name.place,
+                   "the program's code passes the limit of %d MiB", CODE_SIZE_LIMIT >> 20);
+}
+
+/** As gcc names them: the part of f that is in .text.cold is f.cold. */
+static const char *fragment_name(struct arena *arena, const char *function, const char *section)
+{
+    static const char prefix[] = ".text.";
+    if (strncmp(section, prefix, strlen(prefix)) == 0)
+        section += strlen(prefix);
+    return arena_format(arena, "%s.%s", function, section + (*section == '.'));
+}
+
+static void add_code_section(const struct builder *builder, size_t function,
+                             struct object_section *section)
+{
+    struct unit *unit = builder->unit;
+    const struct frame *frame = &builder->plan->frames[function];
+    const char *name = frame->function->name.text;
+    bool is_fragment = section->role == ROLE_FRAGMENT;
+    code_align(&unit->code, section->alignment);
+    if (!is_fragment)
+        code_place(&unit->code, (struct label){function});
+    unit_place(unit, section);
+    code_align(&unit->code, unit->code.arch->frames->code_alignment);
+    struct routine routine = emit_hand_written(&unit->code, frame, section->address);
+    if (is_fragment) {
+        routine.name = fragment_name(builder->arena, name, section->name);
+        routine.fde = FDE_NONE;
+    }
+    if (section->size)
+        add_routine(unit, routine);
+}
+
+static bool add_functions(const struct builder *builder)
+{
+    const struct plan *plan = builder->plan;
+    for (size_t i = 0; i < plan->program->function_count; i++) {
+        if (!is_in_hand(builder, i))
+            continue;
+        if (plan->objects[i].source)
+            add_code_section(builder, i, plan->objects[i].text);
+        else
+            add_routine(builder->unit, emit_function(&builder->unit->code, plan, i));
+        if (!check_room(builder, i))
+            return false;
+    }
+    return true;
+}
+
+/** Adds the fragments of the segment in hand, or the data of the whole module. */
+static bool add_sections(const struct builder *builder, enum section_role role)
+{
+    struct unit *unit = builder->unit;
+    for (size_t i = 0; i < builder->plan->program->function_count; i++) {
+        const struct object *object = &builder->plan->objects[i];
+        bool is_wanted = role == ROLE_DATA ? unit_holds(unit, i) : is_in_hand(builder, i);
+        for (size_t j = 0; is_wanted && j < object->section_count; j++) {
+            struct object_section *section = &object->sections[j];
+            if (section->role != role)
+                continue;
+            if (role == ROLE_DATA) {
+                code_align(&unit->code, round_up(section->alignment, STACK_ALIGNMENT));
+                unit_place(unit, section);
+            } else {
+                add_code_section(builder, i, section);
+            }
+            if (!check_room(builder, i))
+                return false;
+        }
+    }
+    return true;
+}
+
+/** `stubs` leads from a function to the first relocation that needed a stub for it. */
+static void add_stub(const struct builder *builder, struct object_relocation *relocation,
+                     struct map *stubs)
+{
+    struct unit *unit = builder->unit;
+    const char *name = relocation->symbol->name;
+    size_t target = 0;
+    if (!(relocation->kind->flags & IS_BRANCH) || !relocation->symbol->is_undefined ||
+        relocation->addend != unit->code.arch->frames->assembly->branch_addend ||
+        !call_graph_find(&builder->plan->graph, name, &target) || unit_holds(unit, target))
+        return;
+    const struct object_relocation *earlier = map_get(stubs, target);
+    relocation->stub = earlier ? earlier->stub : code_address(&unit->code);
+    if (earlier)
+        return;
+    add_routine(unit, emit_stub(&unit->code, arena_format(builder->arena, "%s@plt", name),
+                                (struct label){target}));
+    map_put(stubs, target, relocation);
+}
+
+/** Hand-written branches cannot reach other modules by themselves. */
+static void add_stubs(const struct builder *builder)
+{
+    struct map stubs = {0};
+    for (size_t i = 0; i < builder->plan->program->function_count; i++) {
+        const struct object *object = &builder->plan->objects[i];
+        for (size_t j = 0; is_in_hand(builder, i) && j < object->relocation_count; j++)
+            add_stub(builder, &object->relocations[j], &stubs);
+    }
+    map_deinit(&stubs);
+}
+
+/** `segments` is a set of their numbers. */
+static bool add_code(struct builder *builder, uint32_t segments)
+{
+    struct unit *unit = builder->unit;
+    const struct trampoline *trampoline = builder->plan->program->trampoline;
+    for (bool is_first = true; segments; is_first = false) {
+        builder->segment = (uint32_t)__builtin_ctz(segments);
+        segments &= segments - 1;
+        if (!is_first)
+            elf_begin_segment(&unit->elf, false);
+        elf_begin_section(
+            &unit->elf, SECTION_TEXT,
+            is_first ? NULL : arena_format(builder->arena, ".text.%u", builder->segment + 1));
+        if (is_first && unit->index == 0)
+            add_routine(unit, emit_start(&unit->code));
+        if (!add_functions(builder) || !add_sections(builder, ROLE_FRAGMENT))
+            return false;
+        add_stubs(builder);
+        if (!segments && unit->index == 0 && trampoline)
+            add_routine(unit, emit_trampoline(&unit->code, trampoline));
+        elf_end_section(&unit->elf);
+    }
+    return true;
+}
+
+static bool add_data(const struct builder *builder)
+{
+    struct elf_writer *elf = &builder->unit->elf;
+    elf_begin_segment(elf, true);
+    elf_begin_section(elf, SECTION_DATA, NULL);
+    bool ok = add_sections(builder, ROLE_DATA);
+    elf_end_section(elf);
+    return ok;
+}
+
+static bool has_data(const struct object *object)
+{
+    for (size_t i = 0; i < object->section_count; i++)
+        if (object->sections[i].role == ROLE_DATA && object->sections[i].size)
+            return true;
+    return false;
+}
+
+static void add_labels(struct unit *unit, size_t function, struct arena *arena)
+{
+    const struct object *object = &unit->plan->objects[function];
+    const char *owner = unit->plan->program->functions[function].name.text;
+    for (size_t i = 0; i < object->symbol_count; i++) {
+        const struct object_symbol *symbol = &object->symbols[i];
+        if (!symbol->is_label || !symbol->section->address)
+            continue;
+        const char *name = arena_format(arena, "%s.%s", owner, symbol->name);
+        const struct object_section *section = symbol->section;
+        bool names_its_fragment = section->role == ROLE_FRAGMENT && symbol->value == 0 &&
+                                  strcmp(name, fragment_name(arena, owner, section->name)) == 0;
+        if (!names_its_fragment)
+            *VECTOR_ADD(&unit->elf.symbols) = (struct elf_symbol){
+                name, section->address + symbol->value, 0, section->output_section};
+    }
+}
+
+bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct module_place place,
+               size_t room, struct arena *arena, struct error *error)
+{
+    size_t count = plan->program->function_count;
+    *unit = (struct unit){.plan = plan, .index = index};
+    code_init(&unit->code, plan->arch, count);
+    unit->code.homes = plan->homes;
+    unit->code.module = index;
+
+    uint32_t segments = index == 0; // _start is in the first.
+    bool needs_data = false;
+    for (size_t i = 0; i < count; i++) {
+        if (unit_holds(unit, i)) {
+            segments |= 1U << plan->program->functions[i].segment;
+            needs_data |= has_data(&plan->objects[i]);
+        }
+    }
+    elf_writer_init(&unit->elf, &unit->code, place,
+                    (size_t)__builtin_popcount(segments) + needs_data);
+    struct builder builder = {unit, plan, room, 0, arena, error};
+    if (!add_code(&builder, segments) || !eh_frame_write(unit, error) ||
+        (needs_data && !add_data(&builder)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (unit_holds(unit, i))
+            add_labels(unit, i, arena);
+    elf_finish(&unit->elf, index == 0 ? unit->routines.items[0].start : 0);
+    return true;
+}
+
+void unit_deinit(struct unit *unit)
+{
+    free(unit->routines.items);
+    elf_writer_deinit(&unit->elf);
+    code_deinit(&unit->code);
+}

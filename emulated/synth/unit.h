@@ -1,0 +1,29 @@
+/* One module while it is being built: its functions laid out in an ELF file, not yet linked. */
+#pragma once
+
+#include "emulated/synth/elf_writer.h"
+#include "emulated/synth/emit.h"
+
+struct unit {
+    const struct plan *plan;
+    /** Among the program's modules. */
+    size_t index;
+    struct code code;
+    struct elf_writer elf;
+    /** In order of address. */
+    VECTOR(struct routine) routines;
+};
+
+/** `room` is how many bytes the file may take. `unit` must not move. Deinit it either way. */
+bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct module_place place,
+               size_t room, struct arena *arena, struct error *error);
+void unit_deinit(struct unit *unit);
+
+/** Copies a section of an object to the end of the open section. */
+void unit_place(struct unit *unit, struct object_section *section);
+
+/** Whether a function is in this module. */
+static inline bool unit_holds(const struct unit *unit, size_t function)
+{
+    return unit->plan->homes[function] == unit->index;
+}
