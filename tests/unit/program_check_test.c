@@ -124,8 +124,10 @@ static void the_longest_chain_builds_and_one_more_function_is_refused(void **sta
         }
     }
     struct error error;
-    assert_true(builds(&(struct program){functions, FUNCTION_LIMIT}, "aarch64", &error));
-    assert_refused(&(struct program){functions, FUNCTION_LIMIT + 1}, "", "100001 functions");
+    assert_true(builds(&(struct program){.functions = functions, .function_count = FUNCTION_LIMIT},
+                       "aarch64", &error));
+    assert_refused(&(struct program){.functions = functions, .function_count = FUNCTION_LIMIT + 1},
+                   "", "100001 functions");
     arena_deinit(&arena);
 }
 

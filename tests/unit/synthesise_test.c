@@ -69,7 +69,8 @@ static void random_programs_are_valid_elf_files_that_run(void **state)
         random_functions(seed, functions);
         for (size_t i = 0; i < RANDOM_FUNCTIONS; i++)
             functions[i].unwind_info = (enum unwind_info)((seed + i) % (UNWIND_INFO_NONE + 1));
-        assert_valid_and_runs(&(struct program){functions, RANDOM_FUNCTIONS});
+        assert_valid_and_runs(
+            &(struct program){.functions = functions, .function_count = RANDOM_FUNCTIONS});
     }
 }
 

@@ -130,8 +130,9 @@ static void the_rules_give_the_true_stack_at_every_instruction(void **state)
     for (uint64_t seed = 0; seed < RANDOM_PROGRAMS; seed++) {
         struct function functions[RANDOM_FUNCTIONS];
         random_functions(seed, functions);
-        inspect_program(&(struct program){functions, RANDOM_FUNCTIONS},
-                        formatted("seed %" PRIu64, seed), follow_the_rules);
+        inspect_program(
+            &(struct program){.functions = functions, .function_count = RANDOM_FUNCTIONS},
+            formatted("seed %" PRIu64, seed), follow_the_rules);
     }
 }
 
