@@ -50,8 +50,10 @@ static bool find_export(const struct linker *linker, const struct object *object
 {
     const struct symbol_entry *first = linker->exports.items;
     const struct symbol_entry *end = first + linker->exports.count;
-    const struct symbol_entry *found = bsearch(&(struct symbol_entry){.name = name}, first,
-                                               linker->exports.count, sizeof *first, by_name);
+    const struct symbol_entry *found = !first
+                                           ? NULL
+                                           : bsearch(&(struct symbol_entry){.name = name}, first,
+                                                     linker->exports.count, sizeof *first, by_name);
     if (found && ((found > first && by_name(found - 1, found) == 0) ||
                   (found + 1 < end && by_name(found + 1, found) == 0)))
         return FAIL_AT(linker->error, asm_text_place_of_symbol(object->source, name),

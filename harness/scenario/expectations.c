@@ -11,6 +11,8 @@
 struct symbols {
     const char **names;
     size_t count;
+    /** Assembling may add ranges and stubs that are named after a function: f.cold, f@plt. */
+    bool has_asm;
 };
 
 static int compare_names(const void *a, const void *b)
@@ -24,18 +26,24 @@ static struct symbols symbols_of(struct reader *reader, const struct program *pr
         return (struct symbols){0};
     size_t count = program->function_count + 2;
     const char **names = arena_allocate(reader->arena, count, sizeof *names);
-    for (size_t i = 0; i < program->function_count; i++)
+    bool has_asm = false;
+    for (size_t i = 0; i < program->function_count; i++) {
         names[i] = program->functions[i].name.text;
+        has_asm |= program->functions[i].assembly.count > 0;
+    }
     names[count - 2] = "_start";
     names[count - 1] = "sigreturn";
     qsort(names, count, sizeof *names, compare_names);
-    return (struct symbols){names, count};
+    return (struct symbols){names, count, has_asm};
 }
 
 static bool check_symbol(struct reader *reader, struct symbols symbols, struct name name)
 {
+    const char *function = symbols.has_asm
+                               ? arena_copy(reader->arena, name.text, strcspn(name.text, ".@"))
+                               : name.text;
     if (!symbols.count ||
-        bsearch(&name.text, symbols.names, symbols.count, sizeof *symbols.names, compare_names))
+        bsearch(&function, symbols.names, symbols.count, sizeof *symbols.names, compare_names))
         return true;
     struct suggestion suggestion = {.typed = name.text};
     for (size_t i = 0; i < symbols.count; i++)

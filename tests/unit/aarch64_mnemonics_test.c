@@ -29,6 +29,15 @@ static void objdump_reads_each_instruction_as_it_was_meant(void **state)
     branch_if(&code, HIGHER_OR_SAME, top);
     ret(&code);
     svc(&code);
+    store_at(&code, 9, 10);
+    blr(&code, 16);
+    br(&code, 16);
+    sign_return_address(&code, false);
+    sign_return_address(&code, true);
+    authenticate_return_address(&code, false);
+    authenticate_return_address(&code, true);
+    authenticate_and_return(&code, false);
+    authenticate_and_return(&code, true);
     assert_string_equal(disassemble(&code, "-m aarch64"),
                         "add x29, sp, #0xfff; "
                         "sub sp, sp, #0x100, lsl #12; "
@@ -50,7 +59,9 @@ static void objdump_reads_each_instruction_as_it_was_meant(void **state)
                         "b 0x0; "
                         "b.cs 0x0; "
                         "ret; "
-                        "svc #0x0; ");
+                        "svc #0x0; "
+                        "str x9, [x10]; blr x16; br x16; "
+                        "paciasp; pacibsp; autiasp; autibsp; retaa; retab; ");
 }
 
 int main(void)

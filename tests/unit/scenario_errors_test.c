@@ -115,7 +115,7 @@ static void values_must_have_the_right_type_and_spelling(void **state)
     assert_function_refused("leaf", "2:6: 'f' needs keys and values, not 'leaf'");
     assert_function_refused("{size: [1]}", "2:13: 'size' needs a number, not a list");
     assert_function_refused("{size: ~}", "2:13: 'size' has no value; it needs a number");
-    assert_function_refused("{calls: {a: b}}", "2:14: 'calls' needs a name, not a mapping");
+    assert_function_refused("{calls: {a: b}}", "2:15: unknown key 'a'; expected load or unload");
     assert_function_refused("{frame: laef}",
                             "2:14: 'frame' cannot be 'laef'; did you mean 'leaf'?");
     assert_function_refused("{record: middle}",

@@ -1,0 +1,53 @@
+about: One function in two distant ranges, with an FDE each. The cold one makes a call.
+functions:
+  main: {calls: split}
+  split:
+    asm:
+      x86_64: |
+        sub $24, %rsp
+        .cfi_def_cfa_offset 32
+        jmp cold
+        back: add $24, %rsp
+        .cfi_def_cfa_offset 8
+        ret
+        .cfi_endproc
+        .section .text.cold
+        cold: .cfi_startproc
+        .cfi_def_cfa_offset 32
+        call callback
+        jmp back
+      aarch64: |
+        str x30, [sp, #-32]!
+        .cfi_def_cfa_offset 32
+        .cfi_offset x30, -32
+        cbnz x30, cold
+        back: ldr x30, [sp], #32
+        .cfi_def_cfa_offset 0
+        .cfi_restore x30
+        ret
+        .cfi_endproc
+        .section .text.cold
+        cold: .cfi_startproc
+        .cfi_def_cfa_offset 32
+        .cfi_offset x30, -32
+        bl callback
+        b back
+      sparcv9: |
+        save %sp, -176, %sp
+        .cfi_window_save
+        .cfi_register 15, 31
+        .cfi_def_cfa_register 30
+        brnz %i7, cold
+         nop
+        back: ret
+         restore
+        .cfi_endproc
+        .section .text.cold
+        cold: .cfi_startproc
+        .cfi_window_save
+        .cfi_register 15, 31
+        .cfi_def_cfa_register 30
+        call callback
+         nop
+        ba,a %xcc, back
+  callback: {frame: sp}

@@ -1,0 +1,16 @@
+about: Hand-written code signs with key B.
+arch: aarch64
+functions:
+  main: {calls: guard}
+  guard:
+    asm: |
+      .cfi_b_key_frame
+      pacibsp
+      .cfi_negate_ra_state
+      nop
+      retab
+known:
+  in: guard
+  unwinder: libdw
+  diagnosis: signature bits left in
+  why: libdw 0.188 cannot be given the signing mask, so it takes a signed address as it is.
