@@ -136,7 +136,7 @@ struct truestack_walk {
     uint64_t pc;
     /** The stack pointer register: on SPARC v9, biased. */
     uint64_t sp;
-    /** The bounds of the mapping that sp is in; both 0 if it is in none. */
+    /** The bounds of the stack in use. After an overflow, or under damage, sp may be outside. */
     uint64_t stack_start;
     uint64_t stack_end;
     const struct truestack_module *const *modules;

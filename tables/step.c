@@ -195,7 +195,8 @@ struct cfi_outcome cfi_step(const struct cfi_row *row, const struct unwind_frame
         return outcome;
 
     recover_registers(&inputs, return_address, caller, trail);
-    caller->pc = return_address + (row->signal_frame ? 0 : row->abi->return_offset);
+    // libgcc and libdw add SPARC's 8 out of a signal frame too, so tables must allow for it.
+    caller->pc = return_address + row->abi->return_offset;
     caller->interrupted = row->signal_frame;
     caller->signing_mask = frame->signing_mask;
     return success;

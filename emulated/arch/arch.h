@@ -5,7 +5,8 @@
  *  1. Make a folder beside this file and fill a `struct arch` with the ABI's facts.
  *  2. Fill a `struct arch_cpu` (cpu.h). Compiled programs now run: compare their pcs with qemu's.
  *  3. Fill a `struct arch_frames` (synth/frames.h). Scenarios now run: `cfi` must be exact.
- *  4. Add the architecture to the list in arch.c.
+ *  4. Fill a `struct arch_signals` (signal_frame.h), and compare it with a real handler's view.
+ *  5. Add the architecture to the list in arch.c.
  */
 #pragma once
 
@@ -24,7 +25,7 @@ enum {
 struct arch_register {
     /** NULL if the number is not in use. */
     const char *name;
-    /** Unicorn's id for it. */
+    /** Unicorn's id for it, or 0 if it is a constant that arch_cpu.prepare sets. */
     int unicorn;
     /** A 128-bit register. */
     bool is_vector;
@@ -59,6 +60,8 @@ struct arch {
 
     /** How to run its code. */
     const struct arch_cpu *cpu;
+    /** How Linux runs its signal handlers. */
+    const struct arch_signals *signals;
     /** How to synthesise its code. */
     const struct arch_frames *frames;
 };

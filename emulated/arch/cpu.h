@@ -41,6 +41,7 @@ struct instruction {
     bool is_syscall;
     /** It puts all callee-saved registers away, as SPARC's `save` does. */
     bool opens_window;
+    bool closes_window;
     /** The callee-saved registers that it may read: bit i is arch->callee_saved[i]. */
     uint32_t may_read;
     /** Non-zero if arch_cpu.assist must see it; the meaning is the architecture's own. */
@@ -63,6 +64,10 @@ enum syscall {
     SYSCALL_GETRANDOM,
     SYSCALL_CLOCK_GETTIME,
     SYSCALL_ARCH_PRCTL,
+    SYSCALL_SIGACTION,
+    SYSCALL_SIGPROCMASK,
+    SYSCALL_SIGALTSTACK,
+    SYSCALL_SIGRETURN,
     SYSCALL_KILL,
     SYSCALL_TGKILL,
     SYSCALL_EXIT,
@@ -72,6 +77,9 @@ enum syscall {
     SYSCALL_NO_EFFECT,
     /** One that starts a thread or a process. */
     SYSCALL_SPAWN,
+    /** Our own, with the same numbers everywhere. */
+    SYSCALL_LOAD_MODULE,
+    SYSCALL_UNLOAD_MODULE,
 };
 
 struct syscall_number {
@@ -82,6 +90,8 @@ struct syscall_number {
 struct arch_cpu {
     int unicorn_arch;
     int unicorn_mode;
+    /** 0 for the default. */
+    int unicorn_model;
     int capstone_arch;
     int capstone_mode;
     /** The size of every instruction, or 0 if it varies. */
@@ -119,6 +129,6 @@ struct arch_cpu {
 
     /** Writes every window to its save area, noting the old contents in `undo`. */
     void (*flush_windows)(const struct machine *machine, struct journal *undo);
-    /** Gives the unspilled window whose sp register is `sp`, if there is one. */
+    /** Gives the window whose sp register is `sp`, if snapshots lack it in its save area. */
     bool (*read_window)(const struct machine *machine, uint64_t sp, uint64_t window[WINDOW_SIZE]);
 };

@@ -69,8 +69,9 @@ static bool add_segment(const struct reader *reader, struct segment *segments,
 {
     struct module *module = reader->module;
     uint64_t address = header->p_vaddr + module->load_bias;
-    if (!is_in_file(reader, header->p_offset, header->p_filesz) ||
-        header->p_filesz > header->p_memsz || address < module->end)
+    uint64_t offset = header->p_filesz ? header->p_offset : 0;
+    if (!is_in_file(reader, offset, header->p_filesz) || header->p_filesz > header->p_memsz ||
+        address < module->end)
         return damaged(reader, "segments");
     if ((header->p_vaddr | header->p_memsz | (address + header->p_memsz)) >> ADDRESS_BITS)
         return FAIL_AT(reader->error, reader->place,
@@ -84,7 +85,7 @@ static bool add_segment(const struct reader *reader, struct segment *segments,
     segments[module->segment_count++] = (struct segment){
         .address = address,
         .memory_size = header->p_memsz,
-        .file_offset = header->p_offset,
+        .file_offset = offset,
         .file_size = header->p_filesz,
         .access = (header->p_flags & PF_R ? ACCESS_READ : 0U) |
                   (header->p_flags & PF_W ? ACCESS_WRITE : 0U) |

@@ -82,3 +82,19 @@ struct address_text image_describe(const struct image *image, uint64_t address)
     }
     return result;
 }
+
+const struct symbol *image_symbol(const struct image *image, const char *name)
+{
+    size_t count = 0;
+    const struct symbol *symbol = NULL;
+    for (size_t i = 0; i < image->module_count && !symbol; i++)
+        symbol = module_symbols(&image->modules[i], name, &count);
+    return symbol;
+}
+
+void image_suggest_symbol(const struct image *image, struct suggestion *suggestion)
+{
+    for (size_t i = 0; i < image->module_count; i++)
+        for (size_t j = 0; j < image->modules[i].symbol_count; j++)
+            suggestion_offer(suggestion, image->modules[i].symbols[j].name);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/image/module.h"
+#include "support/suggest.h"
 
 /** Where things go in the guest. */
 struct layout {
@@ -63,6 +64,9 @@ struct image {
     uint32_t vector_length;
     /** Snapshots show only the register windows that were spilled, not all as a debugger would. */
     bool windows_are_live;
+    /** Inside a signal handler, snapshots begin at the interrupted frame, as a profiler's walks do.
+     */
+    bool walks_from_context;
 };
 
 /** Loads a static ELF program. Deinit `image` either way. */
@@ -79,3 +83,7 @@ struct address_text {
     char text[200];
 };
 struct address_text image_describe(const struct image *image, uint64_t address);
+
+/** The first symbol of that name in any module, or NULL. */
+const struct symbol *image_symbol(const struct image *image, const char *name);
+void image_suggest_symbol(const struct image *image, struct suggestion *suggestion);

@@ -60,6 +60,24 @@ static void push_arguments(struct process *process, struct stack *stack, const c
     free(words.items);
 }
 
+/** Returns its bytes, which hold filler, or NULL. A page that allows no access lies below it. */
+static uint8_t *map_stack(struct machine *machine, const char *name, uint64_t start, uint64_t end,
+                          struct error *error)
+{
+    const struct arch *arch = machine->arch;
+    uint8_t *bytes = address_space_map(
+        machine, (struct mapping){start, end, ACCESS_READ | ACCESS_WRITE, .name = name});
+    if (!bytes || !address_space_map(machine, (struct mapping){start - arch->page_size, start,
+                                                               .name = "[guard]"})) {
+        (void)FAIL(error, "cannot map a stack of %lu bytes below 0x%lx", end - start, end);
+        return NULL;
+    }
+    for (uint64_t address = start; address < end; address += 8)
+        store_word(bytes + (address - start), 8, arch->big_endian,
+                   filler_word(FILLER_STACK, address));
+    return bytes;
+}
+
 static bool make_stack(struct process *process, const char *const *args, struct error *error)
 {
     struct machine *machine = &process->machine;
@@ -74,17 +92,9 @@ static bool make_stack(struct process *process, const char *const *args, struct 
         return FAIL(error, "the arguments take more than a quarter of the stack");
 
     struct stack stack = {.start = layout->stack_end - size, .top = layout->stack_end};
-    stack.bytes = address_space_map(machine, (struct mapping){
-                                                 .start = stack.start,
-                                                 .end = stack.top,
-                                                 .access = ACCESS_READ | ACCESS_WRITE,
-                                                 .name = "[stack]",
-                                             });
+    stack.bytes = map_stack(machine, "[stack]", stack.start, stack.top, error);
     if (!stack.bytes)
-        return FAIL(error, "cannot map a stack of %lu bytes below 0x%lx", size, stack.top);
-    for (uint64_t offset = 0; offset < size; offset += 8)
-        store_word(stack.bytes + offset, 8, arch->big_endian,
-                   filler_word(FILLER_STACK, stack.start + offset));
+        return false;
     push_arguments(process, &stack, args, count);
     machine_set_register(machine, arch->sp_register,
                          stack.top - arch->cpu->entry_frame_size - arch->stack_bias);
@@ -114,7 +124,13 @@ bool process_init(struct process *process, const struct image *image, const char
     if (!machine_init(machine, image, error))
         return false;
     for (size_t i = 0; i < image->module_count; i++)
-        if (!address_space_load_module(machine, &image->modules[i], error))
+        if (!image->modules[i].starts_unloaded &&
+            !address_space_load_module(machine, &image->modules[i], error))
+            return false;
+    for (const struct extra_stack *stack = image->stacks;
+         stack && stack < image->stacks + image->stack_count; stack++)
+        if (!map_stack(machine, arena_format(&machine->arena, "[stack:%s]", stack->name),
+                       stack->start, stack->end, error))
             return false;
     seed_registers(machine);
     machine_jump(machine, program->entry, 0);

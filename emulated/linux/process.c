@@ -29,7 +29,7 @@ static enum process_end report_fault(const struct machine *machine, struct error
     } else if (fault->kind == FAULT_TRAP) {
         (void)FAIL(error, "cannot run `%s` at %s: it traps, or Unicorn does not have it",
                    instruction.text, place.text);
-    } else if (layout->stack_end - layout->stack_size - fault->address - 1 < OVERFLOW_REACH) {
+    } else if (layout->stack_end - fault->address - 1 < layout->stack_size + OVERFLOW_REACH) {
         (void)FAIL(error, "the guest overflowed its stack of %lu KiB at %s",
                    layout->stack_size >> 10, place.text);
         return PROCESS_RAN_AWAY;

@@ -4,7 +4,38 @@
 #include "emulated/machine/machine.h"
 
 enum {
-    LAST_WORDS_SIZE = 160
+    LAST_WORDS_SIZE = 160,
+    SIGNAL_COUNT = 64,
+};
+
+struct signal_frame;
+
+struct signal_action {
+    uint64_t handler;
+    uint64_t flags;
+    uint64_t trampoline;
+    uint64_t mask;
+};
+
+/** What the guest has set up for itself. Signal N is bit, or element, N - 1. */
+struct signal_state {
+    struct signal_action actions[SIGNAL_COUNT];
+    uint64_t blocked;
+    uint64_t pending;
+    struct extra_stack stack;
+    /** Where the last system call goes on. */
+    uint64_t resume_pc;
+    uint64_t resume_npc;
+};
+
+/**
+ * Told of signals, with the machine's observer as the context and its registers already changed.
+ * Returning false halts the run. Both may be NULL.
+ */
+struct signal_watcher {
+    bool (*entered)(void *observer, const struct signal_frame *frame,
+                    const struct registers *interrupted, uint64_t handler);
+    bool (*left)(void *observer, const struct signal_frame *frame);
 };
 
 struct process {
@@ -14,6 +45,8 @@ struct process {
     uint64_t heap_end;
     uint64_t next_mapping;
     uint64_t random_state;
+    struct signal_state signals;
+    struct signal_watcher watcher;
     /** The end of what it wrote to standard error, to explain an abort. */
     char last_words[LAST_WORDS_SIZE + 1];
 };
@@ -36,4 +69,5 @@ bool process_init(struct process *process, const struct image *image, const char
                   struct error *error);
 void process_deinit(struct process *process);
 
+/** After a fault or a halt, a signal can be delivered and the run continued. */
 enum process_end process_run(struct process *process, struct error *error);

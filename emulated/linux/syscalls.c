@@ -1,32 +1,24 @@
 #include "emulated/linux/syscalls.h"
 
+#include "emulated/linux/errors.h"
+#include "emulated/linux/signals.h"
 #include "emulated/machine/address_space.h"
 #include "support/endian.h"
 #include "support/random.h"
 
-// Linux's numbers. They are the same on all our architectures, but for SPARC's ENOSYS.
+#include <stdio.h>
+
 enum {
-    GUEST_EBADF = 9,
-    GUEST_EAGAIN = 11,
-    GUEST_ENOMEM = 12,
-    GUEST_EFAULT = 14,
-    GUEST_EINVAL = 22,
-    GUEST_ENOSYS = 38,
     GUEST_MAP_FIXED = 0x10,
     GUEST_MAP_ANONYMOUS = 0x20,
     GUEST_FUTEX_COMMAND = 0x7f,
     GUEST_FUTEX_WAKE = 1,
     GUEST_ARCH_SET_FS = 0x1002,
-    GUEST_SIGABRT = 6,
+    GUEST_SIG_IGN = 1,
     GUEST_STDERR = 2,
     GUEST_IOV_MAX = 1024,
     GUEST_PID = 1000,
 };
-
-static uint64_t failure(int number)
-{
-    return (uint64_t)-number;
-}
 
 static uint64_t write_output(struct process *process, uint64_t descriptor, uint64_t address,
                              uint64_t size)
@@ -151,6 +143,16 @@ static uint64_t give_time(struct machine *machine, uint64_t address)
     return give_bytes(machine, address, time, sizeof time, 0);
 }
 
+/** There is no other process to send it to. */
+static uint64_t send_signal(struct process *process, uint64_t number)
+{
+    if (number > SIGNAL_COUNT)
+        return failure(GUEST_EINVAL);
+    if (number && process->signals.actions[number - 1].handler != GUEST_SIG_IGN)
+        process->signals.pending |= 1UL << (number - 1);
+    return 0;
+}
+
 static uint64_t result_of(struct process *process, enum syscall call, uint64_t *args)
 {
     struct machine *machine = &process->machine;
@@ -179,6 +181,15 @@ static uint64_t result_of(struct process *process, enum syscall call, uint64_t *
             return failure(GUEST_EINVAL);
         machine->arch->cpu->set_thread_pointer(machine, args[1]);
         return 0;
+    case SYSCALL_SIGACTION:
+        return signal_set_action(process, args);
+    case SYSCALL_SIGPROCMASK:
+        return signal_set_mask(process, args);
+    case SYSCALL_SIGALTSTACK:
+        return signal_set_stack(process, args);
+    case SYSCALL_KILL:
+    case SYSCALL_TGKILL:
+        return send_signal(process, args[call == SYSCALL_KILL ? 1 : 2]);
     case SYSCALL_GET_ID:
         return GUEST_PID;
     case SYSCALL_NO_EFFECT:
@@ -188,51 +199,98 @@ static uint64_t result_of(struct process *process, enum syscall call, uint64_t *
     }
 }
 
-/** Explains a call that ends the run badly. */
-static void report_end(const struct process *process, enum syscall call, const uint64_t *args,
+/** `how` is such as "aborted". */
+static bool report_end(const struct process *process, const char *how, uint64_t number,
                        struct error *error)
 {
     const struct machine *machine = &process->machine;
+    char count[24] = "";
+    if (number)
+        snprintf(count, sizeof count, " %lu", number);
+    return FAIL(error, "the guest %s%s at %s%s%s", how, count,
+                image_describe(machine->image, machine->site->pc).text,
+                process->last_words[0] ? "; its last output: " : "", process->last_words);
+}
+
+static bool deliver_pending(struct process *process, struct error *error)
+{
+    struct signal_state *signals = &process->signals;
+    uint64_t due = signals->pending & ~signals->blocked;
+    if (!due)
+        return true;
+    uint64_t number = (uint64_t)__builtin_ctzl(due) + 1;
+    signals->pending &= ~(due & -due);
+    if (!signal_is_handled(process, number))
+        return number == GUEST_SIGABRT ? report_end(process, "aborted", 0, error)
+                                       : report_end(process, "was killed by signal", number, error);
+    machine_read_registers(&process->machine);
+    return signal_raise(process, number, signals->resume_pc, signals->resume_npc, error);
+}
+
+static bool change_modules(struct machine *machine, enum syscall call, uint64_t index,
+                           struct error *error)
+{
     struct address_text place = image_describe(machine->image, machine->site->pc);
-    const char *said = process->last_words[0] ? "; its last output: " : "";
-    uint64_t signal = call == SYSCALL_KILL ? args[1] : args[2];
-    if (call == SYSCALL_SPAWN)
-        (void)FAIL(error,
-                   "the guest starts a thread or a process at %s; only single-threaded programs "
-                   "can be checked",
-                   place.text);
-    else if (call == SYSCALL_EXIT)
-        (void)FAIL(error, "the guest exited with status %lu at %s%s%s", args[0] & 0xff, place.text,
-                   said, process->last_words);
-    else if (signal == GUEST_SIGABRT)
-        (void)FAIL(error, "the guest aborted at %s%s%s", place.text, said, process->last_words);
-    else
-        (void)FAIL(error, "the guest was killed by signal %lu at %s", signal, place.text);
+    if (index >= machine->image->module_count)
+        return FAIL(error, "there is no module number %lu for the call at %s", index, place.text);
+    const struct module *module = &machine->image->modules[index];
+    if (call == SYSCALL_LOAD_MODULE)
+        return address_space_load_module(machine, module, error);
+    if (memory_module_at(machine->map, module->start) != module)
+        return FAIL(error, "%s is not loaded when %s unloads it", module->name, place.text);
+    return address_space_unmap(machine, module->start, page_align_up(machine->arch, module->end)) ||
+           FAIL(error, "cannot unload %s", module->name);
+}
+
+static enum syscall current_call(const struct machine *machine)
+{
+    uint64_t number = machine_register(machine, machine->arch->cpu->syscall_number_register);
+    if (number == SYSCALL_NUMBER_LOAD_MODULE || number == SYSCALL_NUMBER_UNLOAD_MODULE)
+        return number == SYSCALL_NUMBER_LOAD_MODULE ? SYSCALL_LOAD_MODULE : SYSCALL_UNLOAD_MODULE;
+    const struct syscall_number *known = machine->arch->cpu->syscalls;
+    while (known->call != SYSCALL_UNKNOWN && known->number != number)
+        known++;
+    return known->call;
+}
+
+static void finish(struct process *process, uint64_t result)
+{
+    struct machine *machine = &process->machine;
+    struct signal_state *signals = &process->signals;
+    machine->arch->cpu->finish_syscall(machine, result);
+    signals->resume_pc = machine->site->pc + machine->site->instruction.size;
+    signals->resume_npc = signals->resume_pc + machine->arch->cpu->instruction_size;
+    machine_jump(machine, signals->resume_pc, 0);
 }
 
 bool syscall_perform(struct process *process, enum process_end *end, struct error *error)
 {
     struct machine *machine = &process->machine;
-    const struct arch_cpu *cpu = machine->arch->cpu;
-    const struct syscall_number *known = cpu->syscalls;
-    while (known->call != SYSCALL_UNKNOWN &&
-           known->number != machine_register(machine, cpu->syscall_number_register))
-        known++;
+    enum syscall call = current_call(machine);
     uint64_t args[SYSCALL_ARGUMENT_COUNT];
     for (size_t i = 0; i < COUNT_OF(args); i++)
-        args[i] = machine_register(machine, cpu->syscall_arguments[i]);
+        args[i] = machine_register(machine, machine->arch->cpu->syscall_arguments[i]);
 
-    if (known->call == SYSCALL_EXIT && (args[0] & 0xff) == 0) {
+    *end = PROCESS_FAILED;
+    switch (call) {
+    case SYSCALL_EXIT:
+        if (args[0] & 0xff)
+            return report_end(process, "exited with status", args[0] & 0xff, error);
         *end = PROCESS_EXITED;
         return false;
+    case SYSCALL_SPAWN:
+        return FAIL(error,
+                    "the guest starts a thread or a process at %s; only single-threaded programs "
+                    "can be checked",
+                    image_describe(machine->image, machine->site->pc).text);
+    case SYSCALL_SIGRETURN:
+        return signal_return(process, error) && deliver_pending(process, error);
+    case SYSCALL_LOAD_MODULE:
+    case SYSCALL_UNLOAD_MODULE:
+        finish(process, 0);
+        return change_modules(machine, call, args[0], error);
+    default:
+        finish(process, result_of(process, call, args));
+        return deliver_pending(process, error);
     }
-    if (known->call == SYSCALL_EXIT || known->call == SYSCALL_SPAWN ||
-        known->call == SYSCALL_KILL || known->call == SYSCALL_TGKILL) {
-        report_end(process, known->call, args, error);
-        *end = PROCESS_FAILED;
-        return false;
-    }
-    cpu->finish_syscall(machine, result_of(process, known->call, args));
-    machine_jump(machine, machine->site->pc + machine->site->instruction.size, 0);
-    return true;
 }

@@ -178,7 +178,7 @@ static bool load_segments(struct machine *machine, const struct module *module,
     struct mapping mapping = {
         .start = segments->address & -arch->page_size,
         .end = page_align_up(arch, last->address + last->memory_size),
-        .name = module->name,
+        .name = module->is_anonymous ? "" : module->name,
         .module = module,
     };
     if (!has_room(machine->map, &mapping))

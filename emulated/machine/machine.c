@@ -11,16 +11,31 @@ static const uint64_t never_reached = 0xfffffff000;
 static const uint64_t stub_address = 0xffffff0000;
 
 enum {
-    STUB_PAGE_SIZE = 8192
+    STUB_PAGE_SIZE = 8192,
+    /** Above any address of a module. */
+    MODULE_KEY_SHIFT = 41,
 };
+
+static uint64_t site_key(const struct machine *machine, uint64_t pc)
+{
+    const struct module *module =
+        machine->has_transient_modules ? memory_module_at(machine->map, pc) : NULL;
+    return module ? pc ^ (uint64_t)(module - machine->image->modules + 1) << MODULE_KEY_SHIFT : pc;
+}
+
+struct site *machine_find_site(const struct machine *machine, uint64_t pc)
+{
+    return map_get(&machine->sites, site_key(machine, pc));
+}
 
 struct site *machine_site(struct machine *machine, uint64_t pc)
 {
-    struct site *site = map_get(&machine->sites, pc);
+    struct site *site = machine_find_site(machine, pc);
     if (!site) {
         site = arena_allocate(&machine->arena, 1, sizeof *site);
         site->pc = pc;
-        map_put(&machine->sites, pc, site);
+        site->module = memory_module_at(machine->map, pc);
+        map_put(&machine->sites, site_key(machine, pc), site);
     }
     return site;
 }
@@ -49,7 +64,7 @@ static void read_batch(struct machine *machine, struct register_batch *batch)
     }
 }
 
-static void read_registers(struct machine *machine)
+void machine_read_registers(struct machine *machine)
 {
     read_batch(machine, &machine->scalars);
     if (machine->vectors_are_stale)
@@ -65,6 +80,21 @@ void machine_set_register(struct machine *machine, uint32_t number, uint64_t val
     machine->vectors_are_stale |= target->is_vector;
 }
 
+void machine_copy_out(struct machine *machine, int id, void *bytes, size_t size)
+{
+    struct register_value wide = {0};
+    uc_reg_read(machine->engine, id, &wide);
+    memcpy(bytes, &wide, size);
+}
+
+void machine_copy_in(struct machine *machine, int id, const void *bytes, size_t size)
+{
+    struct register_value wide = {0};
+    memcpy(&wide, bytes, size);
+    uc_reg_write(machine->engine, id, &wide);
+    machine->vectors_are_stale = true;
+}
+
 static void pause_for(struct machine *machine, enum pause pause)
 {
     machine->pause = pause;
@@ -75,8 +105,21 @@ void machine_jump(struct machine *machine, uint64_t target, unsigned delay)
 {
     machine->jump_target = target;
     machine->jump_delay = delay;
+    machine->resume_npc = 0;
     if (delay == 0)
         machine->pause = PAUSE_JUMP;
+}
+
+void machine_resume(struct machine *machine, uint64_t pc, uint64_t npc)
+{
+    machine_jump(machine, pc, 0);
+    machine->resume_npc = npc == pc + machine->arch->cpu->instruction_size ? 0 : npc;
+}
+
+void machine_put_back(struct machine *machine)
+{
+    machine->site->visits--;
+    machine->instruction_count--;
 }
 
 void machine_fail(struct machine *machine, enum fault_kind kind, uint64_t address)
@@ -92,7 +135,7 @@ static enum pause begin_instruction(struct machine *machine, struct site *site)
     machine->site = site;
     site->visits++;
     if (machine->observe || instruction->assist || instruction->is_syscall)
-        read_registers(machine);
+        machine_read_registers(machine);
     if (machine->observe && !machine->observe(machine->observer))
         return PAUSE_ASKED;
     if (!machine->observe)
@@ -109,9 +152,12 @@ static enum pause begin_instruction(struct machine *machine, struct site *site)
 
 static void on_code(uc_engine *engine, uint64_t pc, uint32_t size, void *context)
 {
-    (void)engine, (void)size;
+    (void)size;
     struct machine *machine = context;
-    if (machine->is_running_stub || machine->pause != PAUSE_NONE)
+    // Unicorn's SPARC v9 loops for ever at the `until` address, so stubs are stopped from here.
+    if (machine->stub_end && pc == machine->stub_end)
+        uc_emu_stop(engine);
+    if (machine->stub_end || machine->pause != PAUSE_NONE)
         return;
     if (machine->jump_delay && --machine->jump_delay == 0) {
         pause_for(machine, PAUSE_JUMP);
@@ -183,7 +229,7 @@ static enum pause arrive_at_no_code(struct machine *machine)
     machine->previous_pc = machine->site ? machine->site->pc : 0;
     machine->site = decoded_site(machine, machine->fault.address);
     machine->site->visits++;
-    read_registers(machine);
+    machine_read_registers(machine);
     return !machine->observe || machine->observe(machine->observer) ? PAUSE_FAULT : PAUSE_ASKED;
 }
 
@@ -192,8 +238,11 @@ enum pause machine_run(struct machine *machine)
     do {
         machine->pause = PAUSE_NONE;
         machine->fault.kind = FAULT_NONE;
+        uint64_t start = machine->jump_target;
         machine->jump_delay = 0;
-        uc_emu_start(machine->engine, machine->jump_target, never_reached, 0, 0);
+        if (machine->resume_npc)
+            machine_jump(machine, machine->resume_npc, AFTER_DELAY_SLOT);
+        uc_emu_start(machine->engine, start, never_reached, 0, 0);
         if (machine->pause == PAUSE_NONE)
             machine_fail(machine, FAULT_TRAP, 0);
         if (machine->fault.kind == FAULT_FETCH)
@@ -209,13 +258,13 @@ bool machine_run_stub(struct machine *machine, const uint32_t *words, size_t cou
         store_word(code + 4 * i, 4, machine->arch->big_endian, words[i]);
     uc_engine *engine = machine->engine;
     uint64_t end = stub_address + 4 * count;
-    machine->is_running_stub = true;
+    machine->stub_end = end;
     bool ok = uc_mem_map(engine, stub_address, STUB_PAGE_SIZE, UC_PROT_ALL) == UC_ERR_OK &&
               uc_mem_write(engine, stub_address, code, 4 * count) == UC_ERR_OK &&
-              uc_emu_start(engine, stub_address, end, 0, 0) == UC_ERR_OK;
+              uc_emu_start(engine, stub_address, never_reached, 0, 0) == UC_ERR_OK;
     uc_ctl_remove_cache(engine, stub_address, end + 4);
     uc_mem_unmap(engine, stub_address, STUB_PAGE_SIZE);
-    machine->is_running_stub = false;
+    machine->stub_end = 0;
     return ok;
 }
 
@@ -223,7 +272,7 @@ static void plan_batches(struct machine *machine)
 {
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
         const struct arch_register *source = &machine->arch->registers[number];
-        if (!source->name)
+        if (!source->unicorn)
             continue;
         struct register_batch *batch = source->is_vector ? &machine->vectors : &machine->scalars;
         batch->ids[batch->count] = source->unicorn;
@@ -254,20 +303,23 @@ bool machine_init(struct machine *machine, const struct image *image, struct err
         .code_epoch = 1,
         .vectors_are_stale = true,
     };
+    for (size_t i = 0; i < image->module_count; i++)
+        machine->has_transient_modules |= image->modules[i].starts_unloaded;
     plan_batches(machine);
     uc_err status =
         uc_open((uc_arch)cpu->unicorn_arch, (uc_mode)cpu->unicorn_mode, &machine->engine);
     if (status != UC_ERR_OK)
         return FAIL_HARNESS(error, "Unicorn cannot run %s: %s", image->arch->name,
                             uc_strerror(status));
-    if (cpu->prepare && !cpu->prepare(machine, error))
-        return false;
+    if (cpu->unicorn_model &&
+        uc_ctl_set_cpu_model(machine->engine, cpu->unicorn_model) != UC_ERR_OK)
+        return FAIL_HARNESS(error, "Unicorn lacks the CPU that %s needs", image->arch->name);
     if (!add_hook(machine, UC_HOOK_CODE, (void (*)(void))on_code) ||
         !add_hook(machine, UC_HOOK_MEM_WRITE, (void (*)(void))on_write) ||
         !add_hook(machine, UC_HOOK_MEM_INVALID, (void (*)(void))on_bad_access) ||
         !add_hook(machine, UC_HOOK_INTR, (void (*)(void))on_trap))
         return FAIL_HARNESS(error, "Unicorn refused a hook");
-    return true;
+    return !cpu->prepare || cpu->prepare(machine, error);
 }
 
 void machine_deinit(struct machine *machine)

@@ -20,6 +20,8 @@ struct registers {
 /** What is known about one code address. */
 struct site {
     uint64_t pc;
+    /** NULL outside any. Modules that take turns at an address have a site each. */
+    const struct module *module;
     struct instruction instruction;
     /** The machine's code_epoch when it was decoded. */
     uint64_t epoch;
@@ -107,7 +109,11 @@ struct machine {
     /** A jump that takes effect after `jump_delay` - 1 more instructions; 0 if there is none. */
     unsigned jump_delay;
     uint64_t jump_target;
-    bool is_running_stub;
+    /** If not 0, `jump_target` is a delay slot, and this pc follows it. */
+    uint64_t resume_npc;
+    bool has_transient_modules;
+    /** Not 0 while a stub runs. */
+    uint64_t stub_end;
     bool vectors_are_stale;
     struct register_batch scalars;
     struct register_batch vectors;
@@ -120,8 +126,18 @@ void machine_deinit(struct machine *machine);
 /** Runs from the target of the last machine_jump() until something needs the caller. */
 enum pause machine_run(struct machine *machine);
 
-/** Goes on at `target`: now, or after the current instruction and `delay` - 1 more. */
+enum {
+    AFTER_DELAY_SLOT = 2
+};
+
+/** Goes on at `target`: now if `delay` is 0, or else after the next instruction. */
 void machine_jump(struct machine *machine, uint64_t target, unsigned delay);
+
+/** While paused: goes on at `pc`, and then at `npc` unless that is 0. */
+void machine_resume(struct machine *machine, uint64_t pc, uint64_t npc);
+
+/** After PAUSE_ASKED: the current instruction will begin again later. */
+void machine_put_back(struct machine *machine);
 
 /** From an assist: the current instruction fails. */
 void machine_fail(struct machine *machine, enum fault_kind kind, uint64_t address);
@@ -129,6 +145,8 @@ void machine_fail(struct machine *machine, enum fault_kind kind, uint64_t addres
 /** Runs straight-line code that is no part of the guest, while the machine is paused. */
 bool machine_run_stub(struct machine *machine, const uint32_t *words, size_t count);
 
+/** NULL if the address is new. */
+struct site *machine_find_site(const struct machine *machine, uint64_t pc);
 /** Creates the site if it is new. */
 struct site *machine_site(struct machine *machine, uint64_t pc);
 
@@ -139,3 +157,10 @@ static inline uint64_t machine_register(const struct machine *machine, uint32_t 
 
 /** Writes to the engine. `registers` follow at the next instruction. */
 void machine_set_register(struct machine *machine, uint32_t number, uint64_t value);
+
+/** Brings `registers` up to date with the engine. */
+void machine_read_registers(struct machine *machine);
+
+/* Up to 16 bytes of a register by Unicorn's id, in the host's byte order. */
+void machine_copy_out(struct machine *machine, int id, void *bytes, size_t size);
+void machine_copy_in(struct machine *machine, int id, const void *bytes, size_t size);

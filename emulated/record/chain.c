@@ -8,6 +8,11 @@ static void set_origin(struct chain *chain, struct origin origin)
     journal_set(&chain->machine->journal, &chain->origin.landing, origin.landing);
 }
 
+static void set_sp_before_load(struct chain *chain, uint64_t sp)
+{
+    journal_set(&chain->machine->journal, &chain->sp_before_load, sp);
+}
+
 static void set_top(struct chain *chain, struct true_frame *top)
 {
     JOURNAL_SET_POINTER(&chain->machine->journal, chain->top, top);
@@ -34,33 +39,54 @@ void chain_deinit(struct chain *chain)
     map_deinit(&chain->suspended);
 }
 
-struct true_frame *chain_new_frame(const struct chain *chain, uint64_t pc, uint64_t sp)
+static struct true_frame *fill_frame(const struct chain *chain, struct true_frame *frame,
+                                     const struct registers *registers)
 {
-    const struct machine *machine = chain->machine;
-    struct true_frame *frame = allocate(1, sizeof *frame);
-    frame->pc = pc;
-    frame->sp = sp;
+    const struct arch *arch = chain->machine->arch;
     frame->origin = chain->origin;
     frame->sp_before_load = chain->sp_before_load;
-    frame->call_step = machine->instruction_count;
-    for (size_t i = 0; i < machine->arch->callee_saved_count; i++)
-        frame->registers[i] = machine_register(machine, machine->arch->callee_saved[i]);
+    frame->call_step = chain->machine->instruction_count;
+    frame->signal_depth = chain->top ? chain->top->signal_depth : 0;
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        frame->registers[i] = registers->value[arch->callee_saved[i]].low;
     return frame;
 }
 
-static void enter_function(struct chain *chain)
+struct true_frame *chain_new_frame(const struct chain *chain, uint64_t pc, uint64_t sp)
 {
-    uint64_t pc = chain->machine->site->pc;
-    set_origin(chain, (struct origin){pc, pc});
-    chain->sp_before_load = 0;
+    struct true_frame *frame = allocate(1, sizeof *frame);
+    frame->pc = pc;
+    frame->sp = sp;
+    return fill_frame(chain, frame, &chain->machine->registers);
 }
 
-bool chain_push(struct chain *chain, struct true_frame *frame, struct error *error)
+struct true_frame *chain_new_interrupted_frame(const struct chain *chain, uint64_t pc,
+                                               const struct registers *registers)
+{
+    // One block, so that it is released like any other frame.
+    struct {
+        struct true_frame frame;
+        struct registers registers;
+    } *block = allocate(1, sizeof *block);
+    block->registers = *registers;
+    block->frame.interrupted = &block->registers;
+    block->frame.pc = pc;
+    block->frame.sp = registers->value[chain->machine->arch->sp_register].low;
+    return fill_frame(chain, &block->frame, registers);
+}
+
+void chain_enter(struct chain *chain, struct origin origin)
+{
+    set_origin(chain, origin);
+    set_sp_before_load(chain, 0);
+}
+
+bool chain_push(struct chain *chain, struct true_frame *frame, uint64_t entry, struct error *error)
 {
     frame->caller = chain->top;
     frame->depth = chain->top ? chain->top->depth + 1 : 1;
     set_top(chain, frame);
-    enter_function(chain);
+    chain_enter(chain, (struct origin){entry, entry});
     return frame->depth < DEPTH_LIMIT ||
            FAIL(error, "the stack passed the limit of %d frames at %s", DEPTH_LIMIT,
                 image_describe(chain->machine->image, frame->call_pc).text);
@@ -68,9 +94,14 @@ bool chain_push(struct chain *chain, struct true_frame *frame, struct error *err
 
 void chain_tail_call(struct chain *chain)
 {
-    enter_function(chain);
-    if (chain->top)
-        journal_set(&chain->machine->journal, &chain->top->saved, 0);
+    struct journal *journal = &chain->machine->journal;
+    uint64_t entry = chain->machine->site->pc;
+    chain_enter(chain, (struct origin){entry, entry});
+    if (!chain->top)
+        return;
+    journal_set(journal, &chain->top->saved, 0);
+    if (chain->top->return_slot)
+        JOURNAL_SET_POINTER(journal, chain->top->return_slot, NULL);
 }
 
 static bool suspend(struct chain *chain, struct true_frame *top)
@@ -93,7 +124,7 @@ void chain_unwind_to(struct chain *chain, struct true_frame *frame)
     struct true_frame *innermost = chain->top;
     set_top(chain, frame->caller);
     set_origin(chain, frame->origin);
-    chain->sp_before_load = frame->sp_before_load;
+    set_sp_before_load(chain, frame->sp_before_load);
 
     // Frames on another stack are still intact. A coroutine that a call started may go on later.
     for (struct true_frame *inner = innermost; inner != frame;) {
@@ -117,34 +148,4 @@ bool chain_switch(struct chain *chain, struct true_frame *other, struct error *e
     return !left || suspend(chain, left) ||
            FAIL(error, "the guest passed the limit of %d suspended contexts at %s", SUSPENDED_LIMIT,
                 image_describe(chain->machine->image, chain->machine->site->pc).text);
-}
-
-void chain_note_saves(struct chain *chain, const struct instruction *instruction,
-                      const struct change *changes, size_t count)
-{
-    struct machine *machine = chain->machine;
-    const struct arch *arch = machine->arch;
-    struct true_frame *top = chain->top;
-    if (!top)
-        return;
-    uint64_t saved = top->saved;
-    const void *slots[CALLEE_SAVED_LIMIT] = {0};
-    if (instruction->opens_window)
-        saved = (1UL << arch->callee_saved_count) - 1;
-    for (uint64_t rest = instruction->may_read & ~saved; rest; rest &= rest - 1) {
-        int index = __builtin_ctzl(rest);
-        const uint64_t *live = &machine->registers.value[arch->callee_saved[index]].low;
-        for (size_t i = 0; i < count && *live == top->registers[index]; i++) {
-            if (changes[i].word != live && slot_holds(arch, changes[i].word, *live)) {
-                saved |= 1UL << index;
-                slots[index] = changes[i].word;
-            }
-        }
-    }
-    for (uint64_t rest = saved & ~top->saved; rest; rest &= rest - 1) {
-        int index = __builtin_ctzl(rest);
-        if (top->slots[index] != slots[index])
-            JOURNAL_SET_POINTER(&machine->journal, top->slots[index], slots[index]);
-    }
-    journal_set(&machine->journal, &top->saved, saved);
 }

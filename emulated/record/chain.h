@@ -26,8 +26,15 @@ void chain_deinit(struct chain *chain);
 /** A frame with the machine's present registers. It is in no chain yet. */
 struct true_frame *chain_new_frame(const struct chain *chain, uint64_t pc, uint64_t sp);
 
-/** Makes `frame` the caller of the function that begins at the machine's pc. */
-bool chain_push(struct chain *chain, struct true_frame *frame, struct error *error);
+/** The same for one that was interrupted, of which it keeps all the registers. */
+struct true_frame *chain_new_interrupted_frame(const struct chain *chain, uint64_t pc,
+                                               const struct registers *registers);
+
+/** Makes `frame` the caller of the function that begins at `entry`. */
+bool chain_push(struct chain *chain, struct true_frame *frame, uint64_t entry, struct error *error);
+
+/** Says which function is now running, with the frames as they are. */
+void chain_enter(struct chain *chain, struct origin origin);
 
 /** The running function is replaced by the one that begins at the machine's pc. */
 void chain_tail_call(struct chain *chain);
@@ -37,7 +44,3 @@ void chain_unwind_to(struct chain *chain, struct true_frame *frame);
 
 /** Sets the running chain aside for a suspended one or, if `other` is NULL, for an empty one. */
 bool chain_switch(struct chain *chain, struct true_frame *other, struct error *error);
-
-/** Notes which of its caller's registers the last instruction put away, from what it changed. */
-void chain_note_saves(struct chain *chain, const struct instruction *instruction,
-                      const struct change *changes, size_t count);

@@ -26,10 +26,20 @@ struct true_frame {
     uint64_t registers[CALLEE_SAVED_LIMIT];
     /** Set if it was stopped rather than made a call. Its pc is then exact. */
     const struct registers *interrupted;
+    /** If a signal stopped it: the pc that follows, and where the signal frame is. */
+    uint64_t npc;
+    uint64_t signal_base;
+    uint64_t signal_size;
+    /** The sp from before it first loaded a new one, or 0. */
+    uint64_t sp_before_load;
 
-    /** The registers that its callee has put away so far, and where, if that is known. */
+    /** The registers that its callee has put away so far, and where. */
     uint64_t saved;
     const void *slots[CALLEE_SAVED_LIMIT];
+    /** Where its callee has stored the link register, or NULL. */
+    const void *return_slot;
+    /** Non-zero while its callee has a register window of its own. */
+    uint64_t has_inner_window;
 
     /* Hindsight: set when the call ends, and so already in force at the stops before. */
 
@@ -42,13 +52,28 @@ struct true_frame {
     const struct true_frame *reached;
     /** The call and the jump together were one indirect jump, as in a retpoline. */
     bool was_detour;
+    /** It was reached at a function's entry or a landing pad: no call returns to its pc. */
+    bool is_fresh;
 
-    /* Private to the chain. */
+    /* Private to the recorder. */
     bool may_be_void;
     uint32_t depth;
     uint64_t call_step;
-    uint64_t sp_before_load;
+    /** How many of the recording's own signals are being handled, from here out. */
+    uint32_t signal_depth;
+    /** The transfer in whose delay slot it was interrupted, or NULL. */
+    const struct site *delayed;
+    bool has_faulted;
+    /** While it is the innermost of a suspended chain: how its callee stood when it left. */
+    struct origin callee_origin;
+    uint64_t callee_sp;
+    uint64_t callee_pc;
 };
+
+static inline bool is_trampoline(const struct true_frame *frame)
+{
+    return frame->caller && frame->caller->interrupted;
+}
 
 /** A slot is a register, in the host's byte order, or memory, in the guest's. */
 static inline bool slot_holds(const struct arch *arch, const void *slot, uint64_t value)

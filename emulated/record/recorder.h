@@ -1,6 +1,7 @@
 /* Runs an image once and hands out what happened, in traces of bounded size. */
 #pragma once
 
+#include "emulated/linux/signals.h"
 #include "emulated/record/trace.h"
 
 enum {
@@ -18,6 +19,17 @@ enum choice {
     CHOICE_ENOUGH,
 };
 
+/** An instruction that is about to run. */
+struct moment {
+    const struct site *site;
+    /** How many of the recording's own signals are being handled. */
+    uint32_t signal_depth;
+    /** It was offered before and has since faulted. */
+    bool is_fault;
+    /** With `is_fault`: it was chosen then. */
+    bool is_stop_already;
+};
+
 struct recording {
     const struct image *image;
     /** Ends in NULL. May be NULL. */
@@ -25,9 +37,16 @@ struct recording {
     uint64_t instruction_limit;
     /** `choose` will cut the run short, so the guest need not ever end. */
     bool is_bounded;
+    /** A fault that nothing handles is the expected end of the run. */
+    bool may_fault;
 
     /** Says whether to walk before this instruction. */
-    enum choice (*choose)(void *context, const struct site *site);
+    enum choice (*choose)(void *context, const struct moment *moment);
+    /**
+     * To have a signal land here, fills in its handler, trampoline and stack, and returns true.
+     * After a fault, the run ends when the handler returns. May be NULL.
+     */
+    bool (*interrupt)(void *context, const struct moment *moment, struct signal_delivery *signal);
     /** Receives each trace that has stops, in order. It is valid only during the call. */
     void (*consume)(void *context, struct trace *trace);
     void *context;

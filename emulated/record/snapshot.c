@@ -5,13 +5,12 @@
 bool snapshot_window(const struct snapshot *snapshot, uint64_t sp, uint64_t window[WINDOW_SIZE])
 {
     const struct arch_cpu *cpu = snapshot->arch->cpu;
-    return snapshot->image->windows_are_live && cpu->read_window &&
-           cpu->read_window(snapshot->machine, sp, window);
+    return cpu->read_window && cpu->read_window(snapshot->machine, sp, window);
 }
 
 bool snapshot_has_seen_call_to_resume_at(const struct snapshot *snapshot, uint64_t address)
 {
-    const struct site *site = map_get(&snapshot->machine->sites, address);
+    const struct site *site = machine_find_site(snapshot->machine, address);
     return site && site->call_pc && site->first_call_step <= snapshot->step;
 }
 
@@ -24,12 +23,14 @@ static uint32_t unjudged_registers(const struct arch *arch, const struct true_fr
 {
     if (frame->returned || frame->interrupted)
         return frame->changed;
+    if (frame->has_inner_window)
+        return 0;
     uint32_t unjudged = 0;
     for (size_t i = 0; i < arch->callee_saved_count; i++) {
         uint32_t bit = 1U << i;
         uint64_t value = frame->registers[i];
         bool is_kept = frame->saved & bit
-                           ? !frame->slots[i] || slot_holds(arch, frame->slots[i], value)
+                           ? slot_holds(arch, frame->slots[i], value)
                            : callee->frame->registers[i] == value && !(callee->unjudged & bit);
         unjudged |= is_kept ? 0 : bit;
     }
@@ -41,6 +42,8 @@ static void set_innermost(struct true_frame *frame, const struct snapshot *snaps
     frame->pc = snapshot->pc;
     frame->sp = snapshot_sp(snapshot);
     frame->origin = snapshot->origin;
+    frame->sp_before_load = snapshot->sp_before_load;
+    frame->caller = (struct true_frame *)snapshot->top;
     frame->interrupted = snapshot->registers;
     for (size_t i = 0; i < snapshot->arch->callee_saved_count; i++)
         frame->registers[i] = snapshot->registers->value[snapshot->arch->callee_saved[i]].low;
@@ -55,7 +58,7 @@ bool truth_collect(struct truth *truth, const struct snapshot *snapshot, enum tr
     bool is_found = which == CHAIN_OF_CALLS;
     for (const struct true_frame *frame = snapshot->top; frame; frame = frame->caller) {
         struct truth_entry entry = {frame, 0};
-        if (frame->is_void)
+        if (frame->is_void || (truth->hides_trampolines && is_trampoline(frame)))
             continue;
         if (!is_found && which == CHAIN_WITHOUT_DETOUR && frame->was_detour) {
             is_found = true;

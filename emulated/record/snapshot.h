@@ -19,6 +19,7 @@ struct snapshot {
     uint64_t step;
     const struct true_frame *top;
     struct origin origin;
+    uint64_t sp_before_load;
 };
 
 static inline uint64_t snapshot_sp(const struct snapshot *snapshot)
@@ -48,6 +49,8 @@ struct truth_entry {
 struct truth {
     VECTOR(struct truth_entry) frames;
     struct true_frame innermost;
+    /** Set it to have signal trampolines left out, unless one is frame 0. */
+    bool hides_trampolines;
 };
 
 /** Inside a function that makes a non-local jump or a context switch, several chains are true. */

@@ -7,6 +7,21 @@ static void move_to(struct trace *trace, size_t position)
     trace->position = position;
 }
 
+static void start_from_context(struct snapshot *snapshot)
+{
+    const struct true_frame *frame = snapshot->top;
+    while (frame && !frame->interrupted)
+        frame = frame->caller;
+    if (!frame)
+        return;
+    snapshot->pc = frame->pc;
+    snapshot->npc = frame->npc;
+    snapshot->registers = frame->interrupted;
+    snapshot->top = frame->caller;
+    snapshot->origin = frame->origin;
+    snapshot->sp_before_load = frame->sp_before_load;
+}
+
 void trace_seek(struct trace *trace, size_t index, struct snapshot *snapshot)
 {
     const struct step *step = &trace->steps[index];
@@ -17,7 +32,7 @@ void trace_seek(struct trace *trace, size_t index, struct snapshot *snapshot)
     *snapshot = (struct snapshot){
         .arch = machine->arch,
         .image = machine->image,
-        .pc = step->pc,
+        .pc = step->site->pc,
         .npc = step->npc,
         .visit = step->visit,
         .registers = &machine->registers,
@@ -26,7 +41,10 @@ void trace_seek(struct trace *trace, size_t index, struct snapshot *snapshot)
         .step = trace->first + index + 1,
         .top = trace->chain->top,
         .origin = trace->chain->origin,
+        .sp_before_load = trace->chain->sp_before_load,
     };
+    if (machine->image->walks_from_context)
+        start_from_context(snapshot);
 }
 
 void trace_close(struct trace *trace)

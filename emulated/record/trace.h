@@ -6,7 +6,7 @@
 
 /** The moment before one instruction. */
 struct step {
-    uint64_t pc;
+    const struct site *site;
     uint64_t npc;
     uint64_t visit;
     /** How many of the journal's changes are in force. */

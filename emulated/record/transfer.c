@@ -3,6 +3,8 @@
 enum {
     /** A retpoline overwrites the return address and returns. One more allows for a barrier. */
     DETOUR_LENGTH = 3,
+    /** With no symbol, how far past its jump a context switch may take up again. */
+    RESUME_LABEL_REACH = 64,
 };
 
 /** The facts about one transfer. */
@@ -62,7 +64,7 @@ static bool push_call(const struct transfer_facts *facts, uint64_t resume)
         site->call_pc = facts->from->pc;
         site->first_call_step = facts->machine->instruction_count;
     }
-    return chain_push(facts->chain, frame, facts->error);
+    return chain_push(facts->chain, frame, facts->target->pc, facts->error);
 }
 
 static bool follow_call(const struct transfer_facts *facts)
@@ -74,6 +76,11 @@ static bool follow_call(const struct transfer_facts *facts)
         resume == chain->top->pc) {
         chain_tail_call(chain);
         return true;
+    }
+    // A real callee makes itself a frame before it overwrites the link register.
+    if (chain->top && chain->top->may_be_void && !facts->pushed && sp_is_as_at_entry(facts)) {
+        chain->top->is_void = true;
+        chain_unwind_to(chain, chain->top);
     }
     if (resume != facts->target->pc || function_begins_at_target(facts)) {
         facts->target->was_called = true;
@@ -167,11 +174,62 @@ static void note_reached(const struct transfer_facts *facts, struct true_frame *
         return;
     struct true_frame *copy = chain_new_frame(facts->chain, facts->target->pc, facts->sp);
     copy->call_pc = facts->target->call_pc;
+    copy->is_fresh = !facts->target->was_returned_to && !is_resumed(facts, reached);
     copy->caller = reached ? reached->caller : facts->chain->top;
     copy->origin = reached ? reached->origin : facts->chain->origin;
     journal_release_later(&facts->machine->journal, copy, 0);
     if (left != reached || !is_resumed(facts, reached))
         left->reached = copy;
+}
+
+static bool switch_to(const struct transfer_facts *facts, struct true_frame *other)
+{
+    struct chain *chain = facts->chain;
+    if (chain->top) {
+        chain->top->callee_origin = chain->origin;
+        chain->top->callee_sp = chain->sp_before_load;
+        chain->top->callee_pc = facts->from->pc;
+    }
+    return chain_switch(chain, other, facts->error);
+}
+
+static bool resumes_callee_of(const struct transfer_facts *facts, const struct true_frame *top)
+{
+    uint64_t target = facts->target->pc;
+    if (!top || top->callee_sp != facts->sp || target == top->pc)
+        return false;
+    if (function_at(facts->machine, target))
+        return target_is_in_function_of(facts, top->callee_pc);
+    return target > top->callee_origin.entry && target <= top->callee_pc + RESUME_LABEL_REACH;
+}
+
+/** Some context switches go on inside the routine that left, as glibc's does on AArch64. */
+static struct true_frame *find_resumed_callee(const struct transfer_facts *facts)
+{
+    const struct map *suspended = &facts->chain->suspended;
+    struct true_frame *likely = map_get(suspended, facts->sp + facts->pushed);
+    if (resumes_callee_of(facts, likely))
+        return likely;
+    if (is_resumed(facts, map_get(suspended, facts->sp)))
+        return NULL;
+    for (size_t i = 0; i < suspended->capacity; i++)
+        if (resumes_callee_of(facts, suspended->entries[i].value))
+            return suspended->entries[i].value;
+    return NULL;
+}
+
+static bool resume_callee(const struct transfer_facts *facts, struct true_frame *top)
+{
+    struct true_frame *left = facts->chain->top;
+    if (!switch_to(facts, top))
+        return false;
+    chain_enter(facts->chain, top->callee_origin);
+    if (left) {
+        struct true_frame *copy = memcpy(allocate(1, sizeof *copy), top, sizeof *copy);
+        journal_release_later(&facts->machine->journal, copy, 0);
+        left->reached = copy;
+    }
+    return true;
 }
 
 /** A non-local jump into `frame`, which is in the chain whose innermost frame is `top`. */
@@ -180,7 +238,7 @@ static bool land_in(const struct transfer_facts *facts, struct true_frame *top,
 {
     struct chain *chain = facts->chain;
     struct true_frame *left = chain->top;
-    if (top != left && !chain_switch(chain, top, facts->error))
+    if (top != left && !switch_to(facts, top))
         return false;
     note_reached(facts, left, frame);
     bool is_detour = frame == left && facts->pushed &&
@@ -266,14 +324,14 @@ static bool enter_new_context(const struct transfer_facts *facts)
         chain_tail_call(chain);
         return true;
     }
-    if (!chain_switch(chain, NULL, facts->error))
+    if (!switch_to(facts, NULL))
         return false;
     // Its root is the code that it will return to, if there is any.
     if (resume != facts->target->pc && is_code(facts->machine, resume)) {
         struct true_frame *root = chain_new_frame(chain, resume, facts->sp + facts->pushed);
         root->origin = (struct origin){resume, resume};
         root->sp_before_load = 0;
-        if (!chain_push(chain, root, facts->error))
+        if (!chain_push(chain, root, facts->target->pc, facts->error))
             return false;
     }
     chain_tail_call(chain);
@@ -361,5 +419,11 @@ bool follow_transfer(struct chain *chain, const struct site *from, struct error 
         chain_unwind_to(chain, chain->top);
         return true;
     }
+    struct true_frame *resumed =
+        facts.opcode >= TRANSFER_INDIRECT_JUMP && has_abandoned_its_stack(&facts)
+            ? find_resumed_callee(&facts)
+            : NULL;
+    if (resumed)
+        return resume_callee(&facts, resumed);
     return stays_in_its_frame(&facts) ? follow_jump(&facts) : follow_non_local_jump(&facts);
 }

@@ -130,6 +130,7 @@ static bool take_format(struct options *options, const char *value, struct error
 {
     static const char *const names[FORMAT_COUNT + 1] = {
         [FORMAT_FRAMES] = "frames",
+        [FORMAT_SLOTS] = "slots",
         [FORMAT_CODE] = "code",
     };
     size_t format = 0;
@@ -157,7 +158,7 @@ static const struct option_kind kinds[] = {
     {"unwinder", 'u', BOTH | COMMAND_LIST, "UNWINDER",
      "a built-in name or a plug-in's path; may be repeated", options_add_unwinder},
     {"arch", 0, BOTH, "ARCH", "only this architecture; may be repeated", take_arch},
-    {"stop", 0, BOTH, "STOP", "every, calls, f, f.body, f+0x4 or f+0x4@3; may be repeated",
+    {"stop", 0, BOTH, "STOP", "every, calls, fault, f, f.body, f+0x4 or f+0x4@3; may be repeated",
      take_stop},
     {"from", 0, BOTH, "FUNCTION", "begin when this function is first reached", take_from},
     {"max-stops", 0, BOTH, "N", "end after N stops", take_max_stops},
@@ -168,7 +169,7 @@ static const struct option_kind kinds[] = {
      take_without},
     {"jobs", 'j', COMMAND_RUN, "N", "cores to use; the default is all", take_jobs},
     {"json", 0, COMMAND_RUN, "FILE", "also write the report as JSON", take_json},
-    {"format", 0, COMMAND_SHOW, "FORMAT", "frames (the default) or code", take_format},
+    {"format", 0, COMMAND_SHOW, "FORMAT", "frames (the default), slots or code", take_format},
     {"verbose", 'v', COMMAND_RUN, NULL, "list every case and explain every finding", NULL},
     {"help", 'h', BOTH | COMMAND_LIST, NULL, "show this text", NULL},
 };

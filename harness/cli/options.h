@@ -18,6 +18,7 @@ enum command {
 
 enum show_format {
     FORMAT_FRAMES,
+    FORMAT_SLOTS,
     FORMAT_CODE,
     FORMAT_COUNT,
 };

@@ -1,14 +1,23 @@
 #include "harness/cli/commands.h"
 
 #include "harness/host/worker.h"
+#include "harness/judge/ruling.h"
 #include "harness/report/explain.h"
 #include "harness/report/listing.h"
+#include "harness/report/reads.h"
+#include "harness/report/slots.h"
 #include "harness/run/subject.h"
+#include "support/file.h"
+
+#include <unistd.h>
 
 struct show {
     const struct options *options;
     struct subject subject;
     struct text text;
+    /** The one that is walking. */
+    const struct unwinder *unwinder;
+    int output;
     enum exit_status status;
 };
 
@@ -40,37 +49,47 @@ static void add_registers(struct text *text, const struct hearing *hearing)
     }
 }
 
-static void add_answer(struct text *text, struct hearing *hearing, const char *label)
+/** Runs in the worker, where standard output is the unwinder's to print to. */
+static void answered(void *context, const struct stop *stop, const struct answer *answer)
 {
+    struct show *show = context;
+    struct text text = {0};
     struct truth spare = {0};
-    struct judgement judgement = judge(hearing, &spare);
-    text_add(text, "%s: %s", label, verdict_names[judgement.verdict]);
-    if (judgement.verdict == VERDICT_EXACT) {
-        text_add(text, "\n");
-        list_frames(text, hearing, 0, hearing->truth->frames.count, snapshot_sp(hearing->snapshot));
+    struct ruling ruling;
+    struct hearing given = hearing_of(&show->subject.atlas, show->unwinder, stop, answer);
+    const struct hearing *hearing = &ruling.hearing;
+    rule(&ruling, &given, LEVEL_EXACT, &spare);
+    text_add(&text, "%s: %s", show->unwinder->label, verdict_names[ruling.judgement.verdict]);
+    uint64_t anchor = snapshot_sp(&stop->snapshot);
+    if (ruling.cause_count > 0) {
+        text_add(&text, ", %s\n",
+                 diagnosis_text(ruling.causes->diagnosis, ruling.causes->distance).text);
+        explain(&text, hearing, ruling.causes);
     } else {
-        struct cause cause = diagnose(hearing, &judgement);
-        text_add(text, ", %s\n", diagnosis_text(cause.diagnosis, cause.distance).text);
-        explain(text, hearing, &cause);
+        text_add(&text, "%s\n",
+                 ruling.judgement.verdict == VERDICT_EXACT ? "" : ", which the damage excuses");
+        list_frames(&text, hearing, 0, hearing->truth->frames.count + 1, anchor);
     }
+    text_add(&text, "   its reads, where S is the sp of #0:\n");
+    list_reads(&text, hearing, anchor);
+    write_fully(show->output, text.bytes, text.length);
+    text_deinit(&text);
     truth_deinit(&spare);
 }
 
 static void ask_unwinder(struct show *show, const struct unwinder *unwinder, struct trace *trace,
-                         size_t step, struct hearing hearing)
+                         size_t step)
 {
     struct worker worker;
     struct error error;
     size_t done = 0;
-    print_text(&show->text);
-    worker_init(&worker, unwinder, &show->subject.view, trace);
+    worker_init(&worker, unwinder, &show->subject.view, &show->subject.damage, trace);
     worker.keep_output = true;
-    hearing.declares = &unwinder->declares;
-    hearing.answer = worker.answer;
-    if (worker_walk(&worker, &step, 1, &(struct listener){0}, &done, &error))
-        add_answer(&show->text, &hearing, unwinder->label);
-    else
+    show->unwinder = unwinder;
+    show->output = dup(STDOUT_FILENO);
+    if (!worker_walk(&worker, &step, 1, &(struct listener){NULL, answered, show}, &done, &error))
         show->status = print_error(&error);
+    close(show->output);
     worker_deinit(&worker);
 }
 
@@ -82,20 +101,26 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
     struct truth truth = {0};
     trace_seek(trace, step, &snapshot);
     truth_collect(&truth, &snapshot, CHAIN_OF_CALLS);
-    struct hearing hearing = {&show->subject.atlas, &plain, &snapshot, &truth, NULL};
+    struct hearing hearing = {&show->subject.atlas, &plain, &snapshot, &truth, .answer = NULL};
+    struct error error;
+    bool ok = true;
 
     text_add(&show->text, "%s  %s  %s\n", show->subject.scenario->path, snapshot.arch->name,
              selection_name_step(snapshot.image, &trace->steps[step]).text);
     if (options->format == FORMAT_CODE) {
         list_code(&show->text, &hearing, 0, SIZE_MAX, SIZE_MAX);
+    } else if (options->format == FORMAT_SLOTS) {
+        ok = list_slots(&show->text, &hearing, &error);
     } else {
         list_frames(&show->text, &hearing, 0, truth.frames.count, snapshot_sp(&snapshot));
         text_add(&show->text, "registers:\n");
         add_registers(&show->text, &hearing);
     }
-    for (size_t i = 0; i < options->settings.unwinders.count; i++)
-        ask_unwinder(show, &options->settings.unwinders.items[i], trace, step, hearing);
     print_text(&show->text);
+    if (!ok)
+        show->status = print_error(&error);
+    for (size_t i = 0; i < options->settings.unwinders.count; i++)
+        ask_unwinder(show, &options->settings.unwinders.items[i], trace, step);
     truth_deinit(&truth);
 }
 

@@ -51,6 +51,8 @@ struct answer {
     enum mishap mishap;
     /** Why it gave up, or what the mishap was. */
     char reason[200];
+    /** Under an exhaustive edit, the next walk that could go differently; or 0. */
+    uint64_t next_variant;
     size_t read_count;
     /** The first of its reads that were not from a module's read-only parts. */
     size_t logged_count;

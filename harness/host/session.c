@@ -34,6 +34,24 @@ static bool pass_limit(struct answer *answer, const char *what)
     return false;
 }
 
+static bool read_through_damage(struct session *session, uint64_t address, void *buffer,
+                                size_t length)
+{
+    const struct damage *damage = session->stop->damage;
+    const struct snapshot *snapshot = &session->stop->snapshot;
+    uint64_t *next = &session->answer->next_variant;
+    if (damage && damage->exhaustive == EDIT_FAIL_EACH_READ &&
+        session->answer->read_count == damage->variant + 1) {
+        *next = damage->variant + 1;
+        return false;
+    }
+    if (damage && damage->exhaustive == EDIT_CUT_EVERYWHERE) {
+        uint64_t needed = damage_cut_needed(damage, snapshot, address, length);
+        *next = needed && (!*next || needed < *next) ? needed : *next;
+    }
+    return damage_read(damage, snapshot, address, buffer, length);
+}
+
 static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buffer, size_t length)
 {
     struct session *session = session_of(walk);
@@ -44,7 +62,7 @@ static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buff
         return pass_limit(answer, "reads");
 
     const struct mapping *mapping = memory_find(session->map, address);
-    bool ok = memory_read(session->map, address, buffer, length);
+    bool ok = read_through_damage(session, address, buffer, length);
     bool is_table_or_code = ok && mapping && mapping->module && !(mapping->access & ACCESS_WRITE);
     if (!is_table_or_code && answer->logged_count < READ_LOG_SIZE)
         answer->reads[answer->logged_count++] =
@@ -69,17 +87,17 @@ static bool read_word(struct truestack_walk *walk, uint64_t address, uint64_t *w
 static bool read_register(struct truestack_walk *walk, uint32_t number,
                           struct truestack_register *value)
 {
-    const struct snapshot *snapshot = session_of(walk)->snapshot;
-    if (number >= REGISTER_LIMIT || !snapshot->arch->registers[number].name)
+    const struct stop *stop = session_of(walk)->stop;
+    struct register_value known;
+    if (!damage_register(stop->damage, &stop->snapshot, number, &known))
         return false;
-    const struct register_value *known = &snapshot->registers->value[number];
-    *value = (struct truestack_register){number, known->low, known->high};
+    *value = (struct truestack_register){number, known.low, known.high};
     return true;
 }
 
 static bool read_extra(struct truestack_walk *walk, const char *name, uint64_t *value)
 {
-    const struct snapshot *snapshot = session_of(walk)->snapshot;
+    const struct snapshot *snapshot = &session_of(walk)->stop->snapshot;
     const struct arch_cpu *cpu = snapshot->arch->cpu;
     uint32_t thread = snapshot->arch->thread_register;
     if (strcmp(name, "signing_mask") == 0 && cpu->signing_mask)
@@ -96,7 +114,7 @@ static bool read_extra(struct truestack_walk *walk, const char *name, uint64_t *
 
 static bool read_window(struct truestack_walk *walk, uint64_t sp, uint64_t registers[16])
 {
-    return snapshot_window(session_of(walk)->snapshot, sp, registers);
+    return snapshot_window(&session_of(walk)->stop->snapshot, sp, registers);
 }
 
 static void keep_registers(struct session *session, const struct truestack_frame *frame,
@@ -104,8 +122,8 @@ static void keep_registers(struct session *session, const struct truestack_frame
 {
     struct answer *answer = session->answer;
     size_t index = answer->frame_count;
-    bool truth_has_all = index < session->truth->frames.count &&
-                         session->truth->frames.items[index].frame->interrupted;
+    bool truth_has_all = index < session->stop->truth.frames.count &&
+                         session->stop->truth.frames.items[index].frame->interrupted;
     for (size_t i = 0; i < frame->register_count; i++) {
         const struct truestack_register *value = &frame->registers[i];
         if (value->number >= REGISTER_LIMIT)
@@ -126,7 +144,7 @@ static bool report(struct truestack_walk *walk, const struct truestack_frame *gi
     struct answer *answer = session->answer;
     if (is_cut_off(session))
         return false;
-    if (answer->frame_count + 1 >= session->truth->frames.count + SURPLUS_FRAME_LIMIT)
+    if (answer->frame_count + 1 >= session->stop->truth.frames.count + SURPLUS_FRAME_LIMIT)
         return pass_limit(answer, "frames");
 
     struct truestack_frame shorter = {0};
@@ -186,11 +204,11 @@ void session_close(struct session *session)
     free(session->mappings.items);
 }
 
-static bool is_mapped(const struct memory_map *map, const struct module *module)
+static bool is_visible(const struct memory_map *map, const struct module *module)
 {
     for (size_t i = 0; map && i < map->count; i++)
         if (map->mappings[i].module == module)
-            return true;
+            return !module->is_anonymous;
     return false;
 }
 
@@ -204,14 +222,14 @@ void session_see_modules(struct session *session, const struct snapshot *snapsho
     const struct public_module *modules = session->view->modules;
     size_t count = snapshot->image->module_count;
     for (size_t i = 0; i < count && descriptor->module_unloaded; i++)
-        if (is_mapped(before, modules[i].module) && !is_mapped(map, modules[i].module))
+        if (is_visible(before, modules[i].module) && !is_visible(map, modules[i].module))
             descriptor->module_unloaded(session->state, &modules[i].public);
     session->modules.count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!is_mapped(map, modules[i].module))
+        if (!is_visible(map, modules[i].module))
             continue;
         *VECTOR_ADD(&session->modules) = &modules[i].public;
-        if (descriptor->module_loaded && !is_mapped(before, modules[i].module))
+        if (descriptor->module_loaded && !is_visible(before, modules[i].module))
             descriptor->module_loaded(session->state, &modules[i].public);
     }
 
@@ -232,25 +250,32 @@ void answer_clear(struct answer *answer)
     answer->ending = TRUESTACK_UNSTATED;
     answer->mishap = MISHAP_NONE;
     answer->reason[0] = '\0';
+    answer->next_variant = 0;
     answer->read_count = answer->logged_count = answer->other_count = answer->frame_count = 0;
 }
 
-void session_walk(struct session *session, const struct snapshot *snapshot,
-                  const struct truth *truth, struct answer *answer)
+void session_walk(struct session *session, const struct stop *stop, struct answer *answer)
 {
+    const struct snapshot *snapshot = &stop->snapshot;
     answer_clear(answer);
     session_see_modules(session, snapshot);
-    session->snapshot = snapshot;
-    session->truth = truth;
+    session->stop = stop;
     session->answer = answer;
     session->calls_after_mishap = 0;
-    session->read_limit = READS_PER_WALK + READS_PER_FRAME * truth->frames.count +
+    session->read_limit = READS_PER_WALK + READS_PER_FRAME * stop->truth.frames.count +
                           READS_PER_MODULE_BYTE * session->view->total_size;
 
     struct truestack_walk *walk = &session->walk;
-    walk->pc = snapshot->pc;
-    walk->sp = snapshot_sp(snapshot);
-    const struct mapping *stack = memory_find(snapshot->map, walk->sp + snapshot->arch->stack_bias);
+    struct register_value sp = {0};
+    damage_register(stop->damage, snapshot, snapshot->arch->sp_register, &sp);
+    walk->pc = stop->damage && stop->damage->alters_pc ? stop->damage->pc : snapshot->pc;
+    walk->sp = sp.low;
+    const struct mapping *stack =
+        memory_find(snapshot->map, snapshot_sp(snapshot) + snapshot->arch->stack_bias);
+    // After an overflow the sp is in the guard page or beyond, and the stack is the one above it.
+    for (size_t i = 0; i < stop->truth.frames.count && !(stack && stack->access); i++)
+        stack = memory_find(snapshot->map,
+                            stop->truth.frames.items[i].frame->sp + snapshot->arch->stack_bias);
     walk->stack_start = stack ? stack->start : 0;
     walk->stack_end = stack ? stack->end : 0;
     walk->modules = session->modules.items;

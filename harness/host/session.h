@@ -1,9 +1,21 @@
 /* An unwinder that is open in this process. */
 #pragma once
 
+#include "harness/damage/damage.h"
 #include "harness/host/answer.h"
 #include "harness/host/guest_view.h"
 #include "harness/host/unwinder.h"
+
+/** The occasion of one walk. */
+struct stop {
+    /** Its place in a list of stops, and the place at which the unwinder was last opened. */
+    size_t ordinal;
+    size_t opened_at;
+    struct snapshot snapshot;
+    struct truth truth;
+    /** NULL if the unwinder sees the snapshot as it is. */
+    const struct damage *damage;
+};
 
 struct session {
     /** First, so that a callback can get from it to the session. */
@@ -18,8 +30,7 @@ struct session {
     VECTOR(struct truestack_mapping) mappings;
 
     /* During a walk. */
-    const struct snapshot *snapshot;
-    const struct truth *truth;
+    const struct stop *stop;
     struct answer *answer;
     size_t read_limit;
     size_t calls_after_mishap;
@@ -36,8 +47,7 @@ void session_see_modules(struct session *session, const struct snapshot *snapsho
 void answer_clear(struct answer *answer);
 
 /**
- * `truth` only sets the limits and says which registers are worth keeping. If the unwinder goes
+ * The truth only sets the limits and says which registers are worth keeping. If the unwinder goes
  * on calling after it was told that it passed a limit, the process exits.
  */
-void session_walk(struct session *session, const struct snapshot *snapshot,
-                  const struct truth *truth, struct answer *answer);
+void session_walk(struct session *session, const struct stop *stop, struct answer *answer);

@@ -1,7 +1,6 @@
 #include "harness/host/worker.h"
 
 #include "harness/host/child.h"
-#include "harness/host/session.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +23,7 @@ enum {
 enum phase {
     PHASE_OPENING,
     PHASE_REFUSED,
+    PHASE_LOADING,
     PHASE_WALKING,
     PHASE_CLOSING,
     PHASE_DONE,
@@ -33,7 +33,9 @@ enum phase {
 struct worker_progress {
     struct pulse pulse;
     enum phase phase;
+    /** The walk that is under way. */
     size_t ordinal;
+    uint64_t variant;
     struct error error;
 };
 
@@ -42,14 +44,16 @@ struct series {
     size_t count;
     const struct listener *listener;
     struct stop stop;
+    struct damage damage;
 };
 
 void worker_init(struct worker *worker, const struct unwinder *unwinder,
-                 const struct guest_view *view, struct trace *trace)
+                 const struct guest_view *view, const struct damage_plan *plan, struct trace *trace)
 {
     *worker = (struct worker){
         .unwinder = unwinder,
         .view = view,
+        .plan = plan,
         .trace = trace,
         .answer = shared_allocate(sizeof *worker->answer),
         .progress = shared_allocate(sizeof *worker->progress),
@@ -77,11 +81,23 @@ static uint64_t walk_time(const struct worker *worker, const struct truth *truth
            worker->view->total_size / MODULE_BYTES_PER_MICROSECOND;
 }
 
-static void go_to(struct worker *worker, struct series *series, size_t ordinal)
+static void go_to_walk(struct worker *worker, struct series *series)
 {
-    series->stop.ordinal = ordinal;
-    trace_seek(worker->trace, series->steps[ordinal], &series->stop.snapshot);
-    truth_collect(&series->stop.truth, &series->stop.snapshot, CHAIN_OF_CALLS);
+    struct stop *stop = &series->stop;
+    stop->ordinal = worker->progress->ordinal;
+    trace_seek(worker->trace, series->steps[stop->ordinal], &stop->snapshot);
+    truth_collect(&stop->truth, &stop->snapshot, CHAIN_OF_CALLS);
+    if (worker->plan->count == 0)
+        return;
+    damage_plan_apply(worker->plan, &stop->snapshot, &series->damage);
+    damage_choose_variant(&series->damage, worker->progress->variant);
+    stop->damage = &series->damage;
+}
+
+static void advance(struct worker_progress *progress, uint64_t next_variant)
+{
+    progress->variant = next_variant;
+    progress->ordinal += next_variant == 0;
 }
 
 static void tell_listener(const struct worker *worker, const struct series *series)
@@ -102,17 +118,21 @@ static void work(struct worker *worker, struct series *series)
         progress->phase = PHASE_REFUSED;
         return;
     }
+    progress->phase = PHASE_LOADING;
     session_see_modules(&session, &stop->snapshot);
 
     progress->phase = PHASE_WALKING;
-    for (; progress->ordinal < series->count; progress->ordinal++) {
-        go_to(worker, series, progress->ordinal);
-        if (listener->wants && !listener->wants(listener->context, stop))
+    while (progress->ordinal < series->count) {
+        go_to_walk(worker, series);
+        if (listener->wants && !listener->wants(listener->context, stop)) {
+            advance(progress, 0);
             continue;
+        }
         allow(&progress->pulse, walk_time(worker, &stop->truth));
-        session_walk(&session, &stop->snapshot, &stop->truth, worker->answer);
+        session_walk(&session, stop, worker->answer);
         allow(&progress->pulse, OPENING_TIME);
         tell_listener(worker, series);
+        advance(progress, worker->answer->next_variant);
     }
     progress->phase = PHASE_CLOSING;
     session_close(&session);
@@ -121,14 +141,14 @@ static void work(struct worker *worker, struct series *series)
 }
 
 /** Returns false if the worker had to be killed. */
-static bool run_series(struct worker *worker, struct series *series, size_t first, int *status)
+static bool run_series(struct worker *worker, struct series *series, int *status)
 {
     struct worker_progress *progress = worker->progress;
     progress->phase = PHASE_OPENING;
-    progress->ordinal = series->stop.opened_at = first;
+    series->stop.opened_at = progress->ordinal;
     allow(&progress->pulse, OPENING_TIME);
     answer_clear(worker->answer);
-    go_to(worker, series, first);
+    go_to_walk(worker, series);
     pid_t pid = child_fork();
     if (pid == 0) {
         work(worker, series);
@@ -147,34 +167,36 @@ static void note_mishap(struct answer *answer, bool was_killed, int status)
              was_killed ? "passed the limit of time or memory" : child_death(status).text);
 }
 
-static bool walk_all(struct worker *worker, struct series *series, size_t *done,
-                     struct error *error)
+static bool walk_all(struct worker *worker, struct series *series, struct error *error)
 {
-    const struct worker_progress *progress = worker->progress;
+    struct worker_progress *progress = worker->progress;
     size_t deaths_in_a_row = 0;
     size_t hangs = 0;
-    for (*done = 0;
-         *done < series->count && deaths_in_a_row < DEATHS_IN_A_ROW_LIMIT && hangs < HANG_LIMIT;) {
+    while (progress->ordinal < series->count && deaths_in_a_row < DEATHS_IN_A_ROW_LIMIT &&
+           hangs < HANG_LIMIT) {
         int status = 0;
-        size_t first = *done;
-        bool was_killed = !run_series(worker, series, first, &status);
-        *done = progress->ordinal < series->count ? progress->ordinal : series->count;
+        size_t first = progress->ordinal;
+        uint64_t first_variant = progress->variant;
+        bool was_killed = !run_series(worker, series, &status);
         if (progress->phase == PHASE_REFUSED) {
             *error = progress->error;
             return false;
         }
-        if (*done == series->count)
+        if (progress->phase == PHASE_OPENING || progress->ordinal >= series->count)
             return progress->phase == PHASE_DONE ||
-                   FAIL(error, "the unwinder %s in close()",
-                        was_killed ? "hung" : child_death(status).text);
+                   FAIL(error, "the unwinder %s in %s()",
+                        was_killed ? "hung" : child_death(status).text,
+                        progress->phase == PHASE_OPENING ? "open" : "close");
 
+        bool died_at_once = progress->ordinal == first && progress->variant == first_variant;
         note_mishap(worker->answer, was_killed, status);
-        go_to(worker, series, (*done)++);
+        go_to_walk(worker, series);
         tell_listener(worker, series);
+        advance(progress, worker->answer->next_variant);
         worker->has_run_away |= was_killed;
-        deaths_in_a_row = *done == first + 1 ? deaths_in_a_row + 1 : 1;
+        deaths_in_a_row = died_at_once ? deaths_in_a_row + 1 : 1;
         hangs += worker->answer->mishap >= MISHAP_LOOP;
-        if (was_killed && progress->phase == PHASE_OPENING)
+        if (was_killed && progress->phase == PHASE_LOADING)
             break;
     }
     return true;
@@ -184,7 +206,11 @@ bool worker_walk(struct worker *worker, const size_t *steps, size_t count,
                  const struct listener *listener, size_t *done, struct error *error)
 {
     struct series series = {.steps = steps, .count = count, .listener = listener};
-    bool ok = walk_all(worker, &series, done, error);
+    series.stop.truth.hides_trampolines =
+        worker->unwinder->declares.habits & TRUESTACK_HIDES_TRAMPOLINES;
+    worker->progress->ordinal = worker->progress->variant = 0;
+    bool ok = walk_all(worker, &series, error);
+    *done = worker->progress->ordinal < count ? worker->progress->ordinal : count;
     truth_deinit(&series.stop.truth);
     return ok;
 }

@@ -2,19 +2,9 @@
 #pragma once
 
 #include "emulated/record/trace.h"
-#include "harness/host/answer.h"
-#include "harness/host/guest_view.h"
-#include "harness/host/unwinder.h"
+#include "harness/damage/plan.h"
+#include "harness/host/session.h"
 #include "harness/host/watchdog.h"
-
-struct stop {
-    /** Its place in the list given to worker_walk(). */
-    size_t ordinal;
-    /** The ordinal at which the unwinder was last opened. */
-    size_t opened_at;
-    struct snapshot snapshot;
-    struct truth truth;
-};
 
 /**
  * These run in the worker or, for a stop that killed it, in the caller. So they must keep their
@@ -31,6 +21,7 @@ struct listener {
 struct worker {
     const struct unwinder *unwinder;
     const struct guest_view *view;
+    const struct damage_plan *plan;
     struct trace *trace;
     /** Sends what the unwinder prints to standard error, rather than nowhere. */
     bool keep_output;
@@ -44,7 +35,8 @@ struct worker {
 };
 
 void worker_init(struct worker *worker, const struct unwinder *unwinder,
-                 const struct guest_view *view, struct trace *trace);
+                 const struct guest_view *view, const struct damage_plan *plan,
+                 struct trace *trace);
 void worker_deinit(struct worker *worker);
 
 /**

@@ -3,36 +3,42 @@
 /** A mask of inputs has a bit for each callee-saved register, and this one for the sp. */
 static const uint32_t sp_input = 1U << CALLEE_SAVED_LIMIT;
 
+struct view {
+    const struct snapshot *snapshot;
+    const struct damage *damage;
+};
+
 static bool read_guest(void *context, uint64_t address, void *buffer, size_t length)
 {
-    const struct hearing *hearing = context;
-    return memory_read(hearing->snapshot->map, address, buffer, length);
+    const struct view *view = context;
+    return damage_read(view->damage, view->snapshot, address, buffer, length);
 }
 
 static bool read_guest_window(void *context, uint64_t sp, uint64_t registers[CFI_WINDOW_COUNT])
 {
-    const struct hearing *hearing = context;
-    return snapshot_window(hearing->snapshot, sp, registers);
+    const struct view *view = context;
+    return snapshot_window(view->snapshot, sp, registers);
 }
 
-static void load_frame(const struct arch *arch, const struct true_frame *frame, uint32_t withheld,
-                       struct unwind_frame *result)
+static void load_frame(const struct snapshot *snapshot, const struct true_frame *frame,
+                       struct unwind_set withheld, struct unwind_frame *result)
 {
+    const struct arch *arch = snapshot->arch;
     result->pc = frame->pc;
     result->interrupted = frame->interrupted != NULL;
     result->signing_mask = arch->cpu->signing_mask;
     result->known = (struct unwind_set){0};
-    for (uint32_t number = 0; frame->interrupted && number < REGISTER_LIMIT; number++)
-        if (arch->registers[number].name)
-            unwind_frame_set(result, number, frame->interrupted->value[number].low);
-    for (size_t i = 0; i < arch->callee_saved_count; i++) {
-        unwind_frame_set(result, arch->callee_saved[i], frame->registers[i]);
-        if (withheld & (1U << i))
-            unwind_set_remove(&result->known, arch->callee_saved[i]);
+    const struct registers *all = frame->interrupted ? frame->interrupted : snapshot->registers;
+    for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
+        bool is_constant = !arch->registers[number].unicorn;
+        if (arch->registers[number].name && (frame->interrupted || is_constant))
+            unwind_frame_set(result, number, all->value[number].low);
     }
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        unwind_frame_set(result, arch->callee_saved[i], frame->registers[i]);
     unwind_frame_set(result, arch->sp_register, frame->sp);
-    if (withheld & sp_input)
-        unwind_set_remove(&result->known, arch->sp_register);
+    for (uint32_t number = 0; unwind_set_take(&withheld, &number);)
+        unwind_set_remove(&result->known, number);
 }
 
 static bool gives(const struct table_step *step, uint32_t number, uint64_t value)
@@ -41,20 +47,33 @@ static bool gives(const struct table_step *step, uint32_t number, uint64_t value
            step->caller.registers[number] == value;
 }
 
-static void try_without(const struct hearing *hearing, size_t index, uint32_t reads,
-                        uint32_t withheld, struct table_step *step)
+static void apply_tables(const struct hearing *hearing, uint32_t reads, const struct damage *damage,
+                         const struct unwind_frame *frame, struct table_step *step)
+{
+    struct view view = {hearing->snapshot, damage};
+    struct unwind_memory memory = {&view, read_guest, read_guest_window};
+    step->outcome.status = CFI_BAD_RULE;
+    step->lookup = atlas_row(hearing->atlas, hearing->snapshot->map, unwind_lookup_pc(frame), reads,
+                             &step->row);
+    if (step->lookup == CFI_FOUND)
+        step->outcome = cfi_step(step->row, frame, &memory, &step->caller, &step->trail);
+}
+
+void try_damaged_tables(const struct hearing *hearing, size_t index, uint32_t reads,
+                        const struct damage *damage, struct unwind_set withheld,
+                        struct table_step *step)
 {
     const struct arch *arch = hearing->snapshot->arch;
+    const struct true_frame *own = true_frame_at(hearing, index);
     struct unwind_frame frame;
-    load_frame(arch, true_frame_at(hearing, index), withheld, &frame);
-    step->pc_is_right = step->sp_is_right = false;
-    step->outcome.status = CFI_BAD_RULE;
-    step->lookup = atlas_row(hearing->atlas, hearing->snapshot->map, unwind_lookup_pc(&frame),
-                             reads, &step->row);
-    if (step->lookup != CFI_FOUND)
-        return;
-    struct unwind_memory memory = {(void *)hearing, read_guest, read_guest_window};
-    step->outcome = cfi_step(step->row, &frame, &memory, &step->caller, &step->trail);
+    load_frame(hearing->snapshot, own, withheld, &frame);
+    apply_tables(hearing, reads, damage, &frame, step);
+    // An unwinder that hides trampolines takes a handler's step and the trampoline's as one.
+    if (hearing->truth->hides_trampolines && own->caller && is_trampoline(own->caller) &&
+        step->outcome.status == CFI_OK && step->caller.pc == own->caller->pc) {
+        frame = step->caller;
+        apply_tables(hearing, reads, damage, &frame, step);
+    }
     if (index + 1 == hearing->truth->frames.count) {
         // A return address of zero is the older way to mark the outermost frame.
         step->pc_is_right = step->sp_is_right =
@@ -70,7 +89,7 @@ static void try_without(const struct hearing *hearing, size_t index, uint32_t re
 void try_tables(const struct hearing *hearing, size_t frame, uint32_t reads,
                 struct table_step *step)
 {
-    try_without(hearing, frame, reads, 0, step);
+    try_damaged_tables(hearing, frame, reads, NULL, (struct unwind_set){0}, step);
 }
 
 static uint64_t true_register(const struct arch *arch, const struct true_frame *frame,
@@ -86,7 +105,14 @@ static uint64_t true_register(const struct arch *arch, const struct true_frame *
 static bool tables_suffice(const struct hearing *hearing, const struct difference *difference,
                            uint32_t withheld, struct table_step *step)
 {
-    try_without(hearing, difference->frame - 1, hearing->declares->reads, withheld, step);
+    const struct arch *arch = hearing->snapshot->arch;
+    struct unwind_set numbers = {0};
+    for (; withheld; withheld &= withheld - 1)
+        unwind_set_add(&numbers, withheld == sp_input
+                                     ? arch->sp_register
+                                     : arch->callee_saved[__builtin_ctz(withheld)]);
+    try_damaged_tables(hearing, difference->frame - 1, hearing->declares->reads, NULL, numbers,
+                       step);
     if (difference->aspect == ASPECT_REGISTER)
         return gives(step, difference->number,
                      true_register(hearing->snapshot->arch,
@@ -147,7 +173,11 @@ struct culprit assign_blame(const struct hearing *hearing, const struct differen
         return own;
 
     struct table_step step;
-    if (!tables_suffice(hearing, difference, 0, &step))
+    bool suffices = tables_suffice(hearing, difference, 0, &step);
+    // The table that passed off a jump's target as a return address is at fault, not the target's.
+    if (!suffices && true_frame_at(hearing, index)->is_fresh)
+        return (struct culprit){BLAME_METADATA, index - 1, NO_REGISTER};
+    if (!suffices)
         return (struct culprit){step.lookup == CFI_NO_FDE ? BLAME_MISSING : BLAME_METADATA, index,
                                 difference->aspect == ASPECT_REGISTER ? difference->number
                                                                       : NO_REGISTER};

@@ -21,6 +21,12 @@ struct table_step {
 void try_tables(const struct hearing *hearing, size_t frame, uint32_t reads,
                 struct table_step *step);
 
+/** The same through a damaged view, which may be NULL, and without some of the frame's registers.
+ */
+void try_damaged_tables(const struct hearing *hearing, size_t frame, uint32_t reads,
+                        const struct damage *damage, struct unwind_set withheld,
+                        struct table_step *step);
+
 struct culprit {
     enum blame blame;
     /** The true frame whose step first went wrong. */
@@ -29,4 +35,5 @@ struct culprit {
     uint32_t number;
 };
 
+/** Goes by the undamaged state, so that damage is never blamed on the tables. */
 struct culprit assign_blame(const struct hearing *hearing, const struct difference *difference);

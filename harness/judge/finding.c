@@ -5,6 +5,8 @@
 void counts_add(struct counts *total, const struct counts *more)
 {
     total->stops += more->stops;
+    total->steps += more->steps;
+    total->applied_edits |= more->applied_edits;
     for (size_t i = 0; i < VERDICT_COUNT; i++)
         total->verdicts[i] += more->verdicts[i];
     total->true_frames += more->true_frames;

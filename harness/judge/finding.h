@@ -35,7 +35,12 @@ struct finding {
 };
 
 struct counts {
+    /** Walks. An exhaustive edit makes several at one instruction. */
     uint64_t stops;
+    /** Chosen instructions that were dealt with: walked, or left out. */
+    uint64_t steps;
+    /** Bit i is set if edit i did something at some stop. */
+    uint32_t applied_edits;
     uint64_t verdicts[VERDICT_COUNT];
     uint64_t true_frames;
     uint64_t recovered_frames;

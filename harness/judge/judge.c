@@ -43,32 +43,38 @@ static struct difference compare_other_registers(const struct hearing *hearing, 
     return (struct difference){.frame = index};
 }
 
+static uint32_t unjudged_in(const struct hearing *hearing, size_t index)
+{
+    return hearing->truth->frames.items[index].unjudged |
+           (index >= hearing->reach.spoiled_from ? hearing->reach.spoiled : 0);
+}
+
 struct difference compare_frame(const struct hearing *hearing, size_t index)
 {
-    const struct truth_entry *entry = &hearing->truth->frames.items[index];
-    const struct true_frame *frame = entry->frame;
+    const struct true_frame *frame = true_frame_at(hearing, index);
     const struct reported_frame *reported = &hearing->answer->frames[index];
     if (!is_same_frame(hearing, reported, frame))
         return (struct difference){
             .aspect = reported->pc != expected_pc(hearing, frame) ? ASPECT_PC : ASPECT_SP,
             .frame = index,
         };
-    for (uint32_t rest = reported->known & ~entry->unjudged; rest; rest &= rest - 1) {
+    for (uint32_t rest = reported->known & ~unjudged_in(hearing, index); rest; rest &= rest - 1) {
         int i = __builtin_ctz(rest);
         if (reported->registers[i] != frame->registers[i])
             return (struct difference){ASPECT_REGISTER, index,
                                        hearing->snapshot->arch->callee_saved[i],
                                        reported->registers[i], frame->registers[i]};
     }
-    return frame->interrupted ? compare_other_registers(hearing, index)
-                              : (struct difference){.frame = index};
+    return frame->interrupted && !damage_alters(hearing->damage)
+               ? compare_other_registers(hearing, index)
+               : (struct difference){.frame = index};
 }
 
 static void count_losses(const struct hearing *hearing, size_t index, struct judgement *judgement)
 {
     const struct arch *arch = hearing->snapshot->arch;
     uint32_t lost = ((1U << arch->callee_saved_count) - 1) & ~hearing->answer->frames[index].known &
-                    ~hearing->truth->frames.items[index].unjudged;
+                    ~unjudged_in(hearing, index);
     if (!lost)
         return;
     if (judgement->lost_count == 0)
@@ -109,7 +115,7 @@ static enum verdict verdict_of(const struct hearing *hearing, const struct diffe
     return only_guesses_are_wrong(hearing, difference->frame) ? VERDICT_GAVE_UP : VERDICT_WRONG;
 }
 
-static struct judgement judge_one_chain(const struct hearing *hearing)
+struct judgement judge(const struct hearing *hearing)
 {
     size_t true_count = hearing->truth->frames.count;
     size_t reported_count = hearing->answer->frame_count;
@@ -130,43 +136,4 @@ static struct judgement judge_one_chain(const struct hearing *hearing)
     }
     judgement.verdict = verdict_of(hearing, &judgement.difference);
     return judgement;
-}
-
-static bool fits_better(const struct judgement *a, const struct judgement *b)
-{
-    if (a->verdict != b->verdict)
-        return a->verdict < b->verdict;
-    if (a->difference.frame != b->difference.frame)
-        return a->difference.frame > b->difference.frame;
-    return a->difference.aspect > b->difference.aspect;
-}
-
-struct judgement judge(struct hearing *hearing, struct truth *spare)
-{
-    struct judgement best = judge_one_chain(hearing);
-    enum true_chain best_chain = CHAIN_OF_CALLS;
-    for (enum true_chain chain = CHAIN_REACHED; chain < CHAIN_COUNT; chain++) {
-        if (best.verdict == VERDICT_EXACT || !truth_collect(spare, hearing->snapshot, chain))
-            continue;
-        struct hearing other = *hearing;
-        other.truth = spare;
-        struct judgement judgement = judge_one_chain(&other);
-        if (fits_better(&judgement, &best)) {
-            best = judgement;
-            best_chain = chain;
-        }
-    }
-    if (best_chain != CHAIN_OF_CALLS) {
-        truth_collect(spare, hearing->snapshot, best_chain);
-        hearing->truth = spare;
-    }
-    return best;
-}
-
-bool level_allows(enum level level, enum verdict verdict)
-{
-    enum verdict worst = level == LEVEL_SAFE     ? VERDICT_WRONG
-                         : level == LEVEL_HONEST ? VERDICT_GAVE_UP
-                                                 : VERDICT_EXACT;
-    return verdict <= worst;
 }

@@ -1,10 +1,21 @@
 /* Compares an answer with the truth, and finds the step that first went wrong. */
 #pragma once
 
+#include "harness/damage/damage.h"
 #include "harness/host/answer.h"
 #include "harness/host/unwinder.h"
 #include "harness/judge/atlas.h"
 #include "harness/judge/terms.h"
+
+/** What altered memory or registers put out of an unwinder's reach. Zero means nothing. */
+struct reach {
+    /** Only the first `sound_frames` can be found without using something altered. */
+    bool is_limited;
+    size_t sound_frames;
+    /** The callee-saved registers that are not judged, from frame `spoiled_from` out. */
+    uint32_t spoiled;
+    size_t spoiled_from;
+};
 
 /** One answer at one stop, with all that is needed to judge it. */
 struct hearing {
@@ -13,6 +24,9 @@ struct hearing {
     const struct snapshot *snapshot;
     const struct truth *truth;
     const struct answer *answer;
+    /** NULL if the unwinder saw the snapshot as it is. */
+    const struct damage *damage;
+    struct reach reach;
 };
 
 enum aspect {
@@ -42,13 +56,7 @@ struct judgement {
     size_t lost_count;
 };
 
-/**
- * If another chain is true here as well and fits the answer better, it is put in `spare`, and
- * `hearing->truth` is pointed at it.
- */
-struct judgement judge(struct hearing *hearing, struct truth *spare);
-
-bool level_allows(enum level level, enum verdict verdict);
+struct judgement judge(const struct hearing *hearing);
 
 /* A true frame's values, as an unwinder with these conventions must give them. */
 uint64_t expected_pc(const struct hearing *hearing, const struct true_frame *frame);

@@ -1,5 +1,6 @@
 #include "harness/report/explain.h"
 
+#include "emulated/record/slots.h"
 #include "harness/report/listing.h"
 #include "harness/report/reads.h"
 
@@ -7,8 +8,6 @@ enum {
     FRAMES_BEFORE = 3,
     FRAMES_AFTER = 2,
     INSTRUCTIONS_BEFORE = 2,
-    /** A callee's saves lie near one end of its frame. */
-    SLOT_SEARCH_REACH = 1024,
 };
 
 struct explainer {
@@ -37,9 +36,28 @@ static void add_what_happened(const struct explainer *explainer)
                  stack_address(difference->expected, explainer->anchor).text);
     if (answer->mishap != MISHAP_NONE)
         text_add(explainer->text, "   It %s.\n", answer->reason);
-    else if (answer->ending == TRUESTACK_GAVE_UP && answer->reason[0] &&
-             difference->frame == answer->frame_count)
+    if (answer->mishap == MISHAP_DEATH)
+        text_add(explainer->text,
+                 "   To see what it printed, replay with `show` in place of `run`.\n");
+    else if (answer->mishap == MISHAP_NONE && answer->ending == TRUESTACK_GAVE_UP &&
+             answer->reason[0] && difference->frame == answer->frame_count)
         text_add(explainer->text, "   It gave up: %s.\n", answer->reason);
+}
+
+static void add_damage(const struct explainer *explainer)
+{
+    const struct damage *damage = explainer->hearing->damage;
+    const struct reach *reach = &explainer->hearing->reach;
+    if (damage && damage->is_cut)
+        text_add(explainer->text, "   The stack was cut to %lu bytes.\n", damage->copy.size);
+    if (damage && damage->exhaustive == EDIT_FAIL_EACH_READ &&
+        explainer->hearing->answer->next_variant)
+        text_add(explainer->text, "   Read number %lu was made to fail.\n", damage->variant + 1);
+    if (reach->is_limited && explainer->cause->verdict < VERDICT_CRASH)
+        text_add(explainer->text, "   The damage cannot affect the first %zu frames.\n",
+                 reach->sound_frames);
+    else if (damage_alters(damage) && !reach->is_limited)
+        text_add(explainer->text, "   The damage touches nothing that the walk needs.\n");
 }
 
 static bool holds_return_address(const struct explainer *explainer, uint64_t word)
@@ -52,26 +70,27 @@ static void add_return_address(const struct explainer *explainer)
 {
     const struct arch *arch = explainer->arch;
     const struct registers *all = explainer->frame->interrupted;
-    uint64_t low = explainer->frame->sp + arch->stack_bias;
-    uint64_t high = explainer->caller->sp + arch->stack_bias;
     if (all && arch->link_register != NO_REGISTER &&
         holds_return_address(explainer, all->value[arch->link_register].low)) {
         text_add(explainer->text, "   The return address is in %s.\n",
                  arch->registers[arch->link_register].name);
         return;
     }
-    for (uint64_t offset = 0; offset < SLOT_SEARCH_REACH && low + offset < high; offset += 8) {
-        const uint64_t slots[] = {high - 8 - offset, low + offset};
-        for (size_t i = 0; i < COUNT_OF(slots); i++) {
-            uint8_t word[8];
-            if (!memory_read(explainer->hearing->snapshot->map, slots[i], word, sizeof word) ||
-                !holds_return_address(explainer, load_word(word, 8, arch->big_endian)))
-                continue;
-            text_add(explainer->text, "   The return address is at %s.\n",
-                     stack_address(slots[i], explainer->anchor).text);
-            return;
-        }
+    struct slot_map map = {0};
+    slot_map_fill(&map, explainer->hearing->snapshot, explainer->hearing->truth);
+    for (size_t i = 0; i < map.slots.count; i++) {
+        const struct slot *slot = &map.slots.items[i];
+        uint8_t word[8];
+        if (slot->frame != explainer->cause->culprit.frame || !slot_is_return_address(arch, slot) ||
+            !memory_read(explainer->hearing->snapshot->map, slot->address, word, sizeof word))
+            continue;
+        text_add(explainer->text, "   The return address %s at %s.\n",
+                 holds_return_address(explainer, load_word(word, sizeof word, arch->big_endian))
+                     ? "is"
+                     : "belongs, but is not,",
+                 stack_address(slot->address, explainer->anchor).text);
     }
+    slot_map_deinit(&map);
 }
 
 static void add_wrong_cfa(const struct explainer *explainer, const struct table_step *step)
@@ -81,6 +100,12 @@ static void add_wrong_cfa(const struct explainer *explainer, const struct table_
     uint64_t cfa = explainer->caller->sp + arch->stack_bias;
     text_add(explainer->text, "The table says ");
     cfi_format_cfa(explainer->text, step->row, &names);
+    const struct memory_map *map = explainer->hearing->snapshot->map;
+    if (memory_find(map, cfa - 1) !=
+        memory_find(map, explainer->frame->sp + arch->stack_bias - 1)) {
+        text_add(explainer->text, "; the caller's frame is on another stack.");
+        return;
+    }
     text_add(explainer->text, "; the execution says %s%+ld.",
              arch->registers[arch->sp_register].name, (int64_t)(cfa - explainer->frame->sp));
 }
@@ -113,6 +138,9 @@ static void add_table_fault(const struct explainer *explainer)
         text_add(explainer->text, "The table for this pc cannot be decoded.");
     else if (!explainer->caller)
         text_add(explainer->text, "The table does not mark this frame as the outermost.");
+    else if (explainer->caller->is_fresh && step.pc_is_right)
+        text_add(explainer->text,
+                 "Its table gives, as a return address, one that no call returns to.");
     else if (step.outcome.status == CFI_OUTERMOST)
         text_add(explainer->text, "The table marks this frame as the outermost, but it is not.");
     else if (step.trail.cfa != explainer->caller->sp + explainer->arch->stack_bias &&
@@ -161,6 +189,7 @@ void explain(struct text *text, const struct hearing *hearing, const struct caus
     list_frames(text, hearing, wrong > FRAMES_BEFORE ? wrong - FRAMES_BEFORE : 0,
                 wrong + FRAMES_AFTER, explainer.anchor);
     list_code(text, hearing, index, INSTRUCTIONS_BEFORE, 0);
+    add_damage(&explainer);
     add_what_happened(&explainer);
     summarise_reads(text, hearing, wrong, explainer.anchor);
     if (explainer.caller && !explainer.caller->interrupted && wrong == index + 1 &&

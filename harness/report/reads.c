@@ -1,64 +1,137 @@
 #include "harness/report/reads.h"
 
 #include "harness/report/listing.h"
+#include "harness/report/slots.h"
 
 enum {
     SUMMARY_LENGTH = 3
 };
 
-/** The true frame whose part of the stack holds `address`, or NULL. */
-static const struct true_frame *owner_of(const struct hearing *hearing, uint64_t address)
+struct legend {
+    const struct hearing *hearing;
+    struct slot_map slots;
+    uint64_t anchor;
+};
+
+static struct legend legend_create(const struct hearing *hearing, uint64_t anchor)
 {
+    struct legend legend = {.hearing = hearing, .anchor = anchor};
+    slot_map_fill(&legend.slots, hearing->snapshot, hearing->truth);
+    return legend;
+}
+
+/** Why no sound walk needs this address, or NULL if one may. */
+static const char *stray_reason(const struct legend *legend, uint64_t address)
+{
+    const struct snapshot *snapshot = legend->hearing->snapshot;
+    const struct mapping *mapping = memory_find(snapshot->map, address);
+    uint64_t top = snapshot_sp(snapshot) + snapshot->arch->stack_bias;
+    if (!mapping || !(mapping->access & ACCESS_READ))
+        return "unmapped, outside any stack or module";
+    if (slot_map_at(&legend->slots, address) ||
+        slot_map_owner(&legend->slots, snapshot, address) != SIZE_MAX)
+        return NULL;
+    if (mapping == memory_find(snapshot->map, top))
+        return top - address <= snapshot->arch->red_zone ? NULL : "below the stack pointer";
+    if (strncmp(mapping->name, "[stack", strlen("[stack")) == 0)
+        return "below the stack pointer of another stack";
+    return mapping->module || (mapping->access & ACCESS_EXECUTE) ? NULL
+                                                                 : "outside any stack or module";
+}
+
+static void add_meaning(struct text *text, const struct legend *legend, uint64_t address)
+{
+    const struct hearing *hearing = legend->hearing;
     const struct snapshot *snapshot = hearing->snapshot;
-    uint64_t bias = snapshot->arch->stack_bias;
-    const struct true_frame *owner = NULL;
-    for (size_t i = 0; i < hearing->truth->frames.count; i++) {
-        const struct true_frame *frame = true_frame_at(hearing, i);
-        if (frame->sp + bias <= address && (!owner || frame->sp >= owner->sp) &&
-            memory_find(snapshot->map, frame->sp + bias) == memory_find(snapshot->map, address))
-            owner = frame;
+    const struct slot *slot = slot_map_at(&legend->slots, address);
+    size_t owner = slot ? slot->frame : slot_map_owner(&legend->slots, snapshot, address);
+    const char *stray = stray_reason(legend, address);
+    const struct mapping *mapping = memory_find(snapshot->map, address);
+    if (stray) {
+        text_add(text, "%s", stray);
+    } else if (owner != SIZE_MAX && (slot || !mapping->module)) {
+        const struct true_frame *frame = true_frame_at(hearing, owner);
+        struct function_id function = atlas_function_of(hearing->atlas, snapshot->map, frame);
+        text_add(text, "%s's ", function_name(&function).text);
+        if (slot)
+            add_slot_meaning(text, snapshot->arch, slot);
+        else
+            text_add(text, is_trampoline(frame) ? "signal context" : "locals");
+    } else {
+        text_add(text, mapping->access & ACCESS_EXECUTE ? "code"
+                       : mapping->module                ? "a module's data"
+                                                        : "the red zone");
     }
-    return owner;
+}
+
+static void add_address(struct text *text, const struct legend *legend, uint64_t address,
+                        bool failed)
+{
+    const struct damage *damage = legend->hearing->damage;
+    text_add(text, "%s (", stack_address(address, legend->anchor).text);
+    add_meaning(text, legend, address);
+    for (size_t i = 0; damage && i < damage->word_count; i++)
+        if (damage->words[i].place == address)
+            text_add(text, ", altered");
+    size_t available = 0;
+    bool is_mapped = memory_span(legend->hearing->snapshot->map, address, ACCESS_READ, &available);
+    text_add(text, "%s)", failed && is_mapped ? "; the read failed" : "");
 }
 
 void describe_address(struct text *text, const struct hearing *hearing, uint64_t address,
                       uint64_t anchor)
 {
-    const struct snapshot *snapshot = hearing->snapshot;
-    const struct mapping *mapping = memory_find(snapshot->map, address);
-    const struct true_frame *owner = owner_of(hearing, address);
-    uint64_t top = snapshot_sp(snapshot) + snapshot->arch->stack_bias;
-    text_add(text, "%s (", stack_address(address, anchor).text);
-    if (!mapping || !(mapping->access & ACCESS_READ)) {
-        text_add(text, "unreadable");
-    } else if (owner) {
-        struct function_id function = atlas_function_of(hearing->atlas, snapshot->map, owner);
-        text_add(text, "%s's frame", function_name(&function).text);
-    } else if (mapping == memory_find(snapshot->map, top)) {
-        text_add(text, top - address <= snapshot->arch->red_zone ? "the red zone" : "below the sp");
-    } else {
-        text_add(text, mapping->module ? "a module's data" : "outside any stack or module");
-    }
-    text_add(text, ")");
+    struct legend legend = legend_create(hearing, anchor);
+    add_address(text, &legend, address, false);
+    slot_map_deinit(&legend.slots);
 }
 
-void summarise_reads(struct text *text, const struct hearing *hearing, size_t frame,
-                     uint64_t anchor)
+/** One line for the reads of one step or, if `strays`, for the stray reads of the others. */
+static void add_summary(struct text *text, const struct legend *legend, size_t frame, bool strays)
 {
+    const struct answer *answer = legend->hearing->answer;
     size_t count = 0;
     const struct logged_read *previous = NULL;
-    for (size_t i = 0; i < hearing->answer->logged_count; i++) {
-        const struct logged_read *read = &hearing->answer->reads[i];
-        if (read->frame_count != frame || (previous && previous->address == read->address))
+    for (const struct logged_read *read = answer->reads;
+         read < answer->reads + answer->logged_count; read++) {
+        bool is_wanted = strays ? read->frame_count < frame && stray_reason(legend, read->address)
+                                : read->frame_count == frame;
+        if (!is_wanted || (previous && previous->address == read->address))
             continue;
         previous = read;
         if (count++ < SUMMARY_LENGTH) {
-            text_add(text, count == 1 ? "   It read " : ", ");
-            describe_address(text, hearing, read->address, anchor);
+            text_add(text, count > 1 ? ", " : strays ? "   Earlier it read " : "   It read ");
+            add_address(text, legend, read->address, read->failed);
         }
     }
     if (count > SUMMARY_LENGTH)
         text_add(text, " and %zu more", count - SUMMARY_LENGTH);
     if (count > 0)
         text_add(text, ".\n");
+}
+
+void summarise_reads(struct text *text, const struct hearing *hearing, size_t frame,
+                     uint64_t anchor)
+{
+    struct legend legend = legend_create(hearing, anchor);
+    add_summary(text, &legend, frame, false);
+    add_summary(text, &legend, frame, true);
+    slot_map_deinit(&legend.slots);
+}
+
+void list_reads(struct text *text, const struct hearing *hearing, uint64_t anchor)
+{
+    struct legend legend = legend_create(hearing, anchor);
+    const struct answer *answer = hearing->answer;
+    for (const struct logged_read *read = answer->reads;
+         read < answer->reads + answer->logged_count; read++) {
+        text_add(text, "   %c %3lu bytes at ", stray_reason(&legend, read->address) ? '!' : ' ',
+                 read->size);
+        add_address(text, &legend, read->address, read->failed);
+        text_add(text, "\n");
+    }
+    if (answer->read_count > answer->logged_count)
+        text_add(text, "     and %zu more, such as of modules' tables and code\n",
+                 answer->read_count - answer->logged_count);
+    slot_map_deinit(&legend.slots);
 }

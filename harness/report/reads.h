@@ -4,10 +4,13 @@
 #include "harness/judge/judge.h"
 #include "support/text.h"
 
-/** Adds an address and what is there: "S-0x8 (main's frame)". `anchor` is the sp called S. */
+/** Adds an address and what is there: "S-0x8 (f's return address)". `anchor` is the sp called S. */
 void describe_address(struct text *text, const struct hearing *hearing, uint64_t address,
                       uint64_t anchor);
 
-/** Adds a line on the reads made in finding frame `frame`, if there were any. */
+/** Adds a line on the reads made in finding frame `frame`, and one on any stray reads. */
 void summarise_reads(struct text *text, const struct hearing *hearing, size_t frame,
                      uint64_t anchor);
+
+/** Adds a line for each read. */
+void list_reads(struct text *text, const struct hearing *hearing, uint64_t anchor);

@@ -32,13 +32,18 @@ void case_add(struct test_case *test, const struct tally *tally)
             continue;
         }
         struct finding *copy = memcpy(allocate(1, sizeof *copy), finding, sizeof *copy);
-        copy->ordinal += test->counts.stops + test->counts.left_out;
+        copy->ordinal += test->counts.steps;
         *VECTOR_ADD(&test->findings) = copy;
         map_put(&test->by_key, copy->key, copy);
     }
     counts_add(&test->counts, &tally->counts);
     if (tally->failed)
         case_fail(test, &tally->error);
+}
+
+static bool has_other_stops(const struct test_case *test)
+{
+    return case_is_partial(test) || test->settings->stops.count > 0 || test->counts.left_out > 0;
 }
 
 void case_conclude(struct test_case *test)
@@ -62,6 +67,15 @@ void case_conclude(struct test_case *test)
         error_set(&error, test->counts.left_out ? ERROR_UNSUPPORTED : ERROR_INPUT,
                   (struct place){0},
                   test->counts.left_out ? "every stop is left out by a tag" : "there was no stop");
+        case_fail(test, &error);
+    }
+    // Damage that never finds its place would make a test of nothing.
+    for (size_t i = 0; i < test->scenario->edit_count && !has_other_stops(test); i++) {
+        if (test->counts.applied_edits & (1U << i))
+            continue;
+        (void)FAIL_AT(&error, test->scenario->edits[i].place,
+                      "on %s this edit does nothing: the place that it names exists at no stop",
+                      test->arch->name);
         case_fail(test, &error);
     }
 }
@@ -114,8 +128,7 @@ bool case_misses(const struct test_case *test, const struct known *known)
 {
     // With other stops or another level, a known finding may rightly be absent.
     const struct settings *settings = test->settings;
-    if (test->has_error || !is_required(test, known) || case_is_partial(test) ||
-        settings->stops.count > 0 || test->counts.left_out > 0 ||
+    if (test->has_error || !is_required(test, known) || has_other_stops(test) ||
         (settings->level != LEVEL_COUNT && settings->level != test->scenario->level))
         return false;
     for (size_t i = 0; i < test->findings.count; i++)

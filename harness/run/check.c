@@ -2,6 +2,7 @@
 
 #include "harness/host/child.h"
 #include "harness/host/worker.h"
+#include "harness/judge/ruling.h"
 #include "harness/report/explain.h"
 #include "support/file.h"
 
@@ -9,8 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    /** One for the verdict, and one for a lost register. */
-    CAUSES_PER_STOP = 2,
+    /** Far more than there can be: findings of a trace differ in function or in kind. */
+    FINDING_LIMIT = TRACE_LENGTH,
     PROGRESS_STRIDE = 256,
     /** How many findings of a trace are worth a search for the one earlier stop they need. */
     SEARCH_LIMIT = 32,
@@ -25,55 +26,38 @@ struct checker {
     /** The tally's findings by key. Each process catches up with the tally when it needs it. */
     struct map by_key;
     struct truth spare;
+    /** While a replay is tried: what must occur in the last of how many stops. */
+    uint64_t wanted_key;
+    size_t trial_length;
+    /** In shared memory. */
+    bool *has_occurred;
 };
+
+static bool is_left_out(const struct check *check, const struct stop *stop)
+{
+    for (size_t i = 0; check->left_out && i < stop->truth.frames.count; i++) {
+        const struct function_note *note = snapshot_note_at(
+            &stop->snapshot, frame_code_address(stop->truth.frames.items[i].frame));
+        if (note && check->left_out[note - stop->snapshot.image->notes])
+            return true;
+    }
+    return check->leaves_out_all;
+}
 
 static bool wants(void *context, const struct stop *stop)
 {
     const struct checker *checker = context;
-    const struct image *image = stop->snapshot.image;
-    for (size_t i = 0; checker->check->left_out && i < stop->truth.frames.count; i++) {
-        const struct function_note *note = snapshot_note_at(
-            &stop->snapshot, frame_code_address(stop->truth.frames.items[i].frame));
-        if (note && checker->check->left_out[note - image->notes]) {
-            checker->tally->counts.left_out++;
-            return false;
-        }
-    }
-    return true;
+    bool is_wanted = !is_left_out(checker->check, stop);
+    checker->tally->counts.left_out += !is_wanted && !checker->trial_length;
+    return is_wanted;
 }
 
-struct ruling {
-    struct hearing hearing;
-    struct judgement judgement;
-    struct cause causes[CAUSES_PER_STOP];
-    size_t cause_count;
-    /** The level allows the stop, unless the unwinder does no better at any other. */
-    bool is_idle;
-};
-
-static bool could_pass_frame_0(const struct hearing *hearing)
-{
-    struct table_step step;
-    try_tables(hearing, 0, ALL_TABLES, &step);
-    return step.pc_is_right && hearing->truth->frames.count > 1;
-}
-
-static void rule(struct checker *checker, const struct stop *stop, const struct answer *answer,
-                 struct ruling *ruling)
+static void rule_on(struct checker *checker, const struct stop *stop, const struct answer *answer,
+                    struct ruling *ruling)
 {
     const struct check *check = checker->check;
-    struct hearing *hearing = &ruling->hearing;
-    *hearing = (struct hearing){&check->subject->atlas, &check->unwinder->declares, &stop->snapshot,
-                                &stop->truth, answer};
-    const struct judgement *judgement = &ruling->judgement;
-    ruling->judgement = judge(hearing, &checker->spare);
-    ruling->cause_count = 0;
-    ruling->is_idle = check->level == LEVEL_HONEST && judgement->verdict == VERDICT_GAVE_UP &&
-                      judgement->difference.frame <= 1 && could_pass_frame_0(hearing);
-    if (!level_allows(check->level, judgement->verdict) || ruling->is_idle)
-        ruling->causes[ruling->cause_count++] = diagnose(hearing, judgement);
-    if (check->level == LEVEL_FULL && judgement->lost_count > 0)
-        ruling->causes[ruling->cause_count++] = diagnose_loss(hearing, judgement);
+    struct hearing hearing = hearing_of(&check->subject->atlas, check->unwinder, stop, answer);
+    rule(ruling, &hearing, check->level, &checker->spare);
 }
 
 static void count_stop(struct counts *counts, const struct ruling *ruling)
@@ -81,6 +65,7 @@ static void count_stop(struct counts *counts, const struct ruling *ruling)
     const struct difference *difference = &ruling->judgement.difference;
     size_t recovered = difference->frame + (difference->aspect == ASPECT_REGISTER);
     counts->stops++;
+    counts->applied_edits |= ruling->hearing.damage ? ruling->hearing.damage->applied : 0;
     counts->verdicts[ruling->judgement.verdict]++;
     counts->true_frames += ruling->hearing.truth->frames.count;
     counts->recovered_frames += recovered;
@@ -104,6 +89,8 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
         finding_absorb(same, finding);
         return;
     }
+    if (tally->finding_count == FINDING_LIMIT)
+        abort();
     finding->ordinal = stop->ordinal;
     finding->opened_at = stop->opened_at;
     if (!map_get(checker->check->earlier, finding->key)) {
@@ -119,12 +106,26 @@ static void answered(void *context, const struct stop *stop, const struct answer
 {
     struct checker *checker = context;
     struct ruling ruling;
-    rule(checker, stop, answer, &ruling);
+    rule_on(checker, stop, answer, &ruling);
     for (size_t i = 0; i < ruling.cause_count; i++)
         fold(checker, stop, &ruling, &ruling.causes[i]);
     count_stop(&checker->tally->counts, &ruling);
     if (checker->tally->counts.stops % PROGRESS_STRIDE == 0)
         *checker->check->progress += PROGRESS_STRIDE;
+}
+
+static void answered_in_trial(void *context, const struct stop *stop, const struct answer *answer)
+{
+    struct checker *checker = context;
+    if (stop->ordinal + 1 < checker->trial_length)
+        return;
+    struct ruling ruling;
+    rule_on(checker, stop, answer, &ruling);
+    for (size_t i = 0; i < ruling.cause_count; i++) {
+        struct finding again;
+        finding_describe(&again, &ruling.hearing, &ruling.causes[i]);
+        *checker->has_occurred |= again.key == checker->wanted_key;
+    }
 }
 
 /** Opens the unwinder afresh, walks these steps, and sees whether the last gives the finding. */
@@ -133,23 +134,12 @@ static bool reproduces(struct checker *checker, const struct finding *finding, c
 {
     size_t done = 0;
     struct error error;
-    struct listener listener = {.wants = wants, .context = checker};
-    if (!worker_walk(&checker->worker, steps, count, &listener, &done, &error) || done < count)
-        return false;
-
-    struct stop stop = {0};
-    trace_seek(checker->check->trace, steps[count - 1], &stop.snapshot);
-    truth_collect(&stop.truth, &stop.snapshot, CHAIN_OF_CALLS);
-    struct ruling ruling;
-    rule(checker, &stop, checker->worker.answer, &ruling);
-    bool is_found = false;
-    for (size_t i = 0; i < ruling.cause_count; i++) {
-        struct finding again;
-        finding_describe(&again, &ruling.hearing, &ruling.causes[i]);
-        is_found |= again.key == finding->key;
-    }
-    truth_deinit(&stop.truth);
-    return is_found;
+    struct listener listener = {wants, answered_in_trial, checker};
+    checker->wanted_key = finding->key;
+    checker->trial_length = count;
+    *checker->has_occurred = false;
+    return worker_walk(&checker->worker, steps, count, &listener, &done, &error) &&
+           *checker->has_occurred;
 }
 
 /** The latest stop from which walking on reproduces the finding: doubling back, then halving. */
@@ -191,35 +181,38 @@ static void find_replay(struct checker *checker, struct finding *finding, bool m
 bool check_trace(const struct check *check, int output)
 {
     const struct trace *trace = check->trace;
-    size_t room = tally_size(CAUSES_PER_STOP * trace->stop_count + 1);
-    struct checker checker = {.check = check, .tally = shared_allocate(room)};
+    size_t room = tally_size(FINDING_LIMIT + 1);
+    struct checker checker = {.check = check,
+                              .tally = shared_allocate(room),
+                              .has_occurred = shared_allocate(sizeof(bool))};
     struct tally *tally = checker.tally;
     for (size_t i = 0; i < trace->count; i++)
         if (trace->steps[i].is_stop)
             *VECTOR_ADD(&checker.steps) = i;
-    worker_init(&checker.worker, check->unwinder, &check->subject->view, check->trace);
+    worker_init(&checker.worker, check->unwinder, &check->subject->view, &check->subject->damage,
+                check->trace);
 
     size_t done = 0;
     struct listener listener = {wants, answered, &checker};
     tally->failed = !worker_walk(&checker.worker, checker.steps.items, checker.steps.count,
                                  &listener, &done, &tally->error);
+    tally->counts.steps = done;
     tally->counts.abandoned = tally->failed ? 0 : checker.steps.count - done;
     *check->progress += tally->counts.stops % PROGRESS_STRIDE;
 
-    struct counts counts = tally->counts;
     for (size_t i = 0; i < tally->finding_count; i++) {
         struct finding *finding = &tally->findings[i];
-        bool is_void = finding->needs_idleness && counts.past_frame_0 > 0;
+        bool is_void = finding->needs_idleness && tally->counts.past_frame_0 > 0;
         if (!is_void && !map_get(check->earlier, finding->key))
             find_replay(&checker, finding, i < SEARCH_LIMIT);
     }
-    tally->counts = counts;
 
     bool ok = write_fully(output, tally, tally_size(tally->finding_count));
     worker_deinit(&checker.worker);
     truth_deinit(&checker.spare);
     map_deinit(&checker.by_key);
     free(checker.steps.items);
+    shared_free(checker.has_occurred, sizeof(bool));
     shared_free(tally, room);
     return ok;
 }

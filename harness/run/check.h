@@ -28,6 +28,8 @@ struct check {
     enum level level;
     /** For each of the image's notes, whether stops under it are left out. NULL if none is. */
     const bool *left_out;
+    /** The whole scenario has a tag that is left out. */
+    bool leaves_out_all;
     /** By key, findings from earlier traces. They need no explanation or replay again. */
     const struct map *earlier;
     /** Counts stops as they are walked, for a progress line. */

@@ -21,6 +21,19 @@ struct runner {
     struct pool pool;
 };
 
+static bool is_without(const struct settings *settings, const struct unwinder *unwinder,
+                       const char *tag)
+{
+    return words_include(unwinder->declares.without, tag) ||
+           words_include(text_string(&settings->without), tag);
+}
+
+static bool leaves_out_all(const struct job *job, const struct unwinder *unwinder)
+{
+    return (job->scenario->signals.count > 0 && is_without(job->settings, unwinder, "signal")) ||
+           (job->scenario->edit_count > 0 && is_without(job->settings, unwinder, "damage"));
+}
+
 static bool *notes_left_out(const struct image *image, const struct settings *settings,
                             const struct unwinder *unwinder)
 {
@@ -29,8 +42,7 @@ static bool *notes_left_out(const struct image *image, const struct settings *se
     bool *left_out = allocate(image->note_count, sizeof *left_out);
     for (size_t i = 0; i < image->note_count; i++)
         for (const char *const *tag = image->notes[i].tags; *tag; tag++)
-            left_out[i] |= words_include(unwinder->declares.without, *tag) ||
-                           words_include(text_string(&settings->without), *tag);
+            left_out[i] |= is_without(settings, unwinder, *tag);
     return left_out;
 }
 
@@ -69,6 +81,7 @@ static void consume(void *context, struct trace *trace)
             .level =
                 job->settings->level == LEVEL_COUNT ? job->scenario->level : job->settings->level,
             .left_out = entrant->left_out,
+            .leaves_out_all = leaves_out_all(job, entrant->test.unwinder),
             .earlier = &entrant->test.by_key,
             .progress = job->progress,
         };
@@ -113,8 +126,7 @@ static void run(struct runner *runner)
     for (size_t i = 0; i < runner->entrant_count; i++) {
         struct test_case *test = &runner->entrants[i].test;
         if (test->counts.abandoned > 0)
-            test->counts.abandoned =
-                runner->subject.selection.chosen - test->counts.stops - test->counts.left_out;
+            test->counts.abandoned = runner->subject.selection.chosen - test->counts.steps;
         test->was_cut = runner->subject.selection.was_cut;
         test->wrong_frames = named_frames_fault(&runner->named_frames);
         case_conclude(test);

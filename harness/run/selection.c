@@ -5,10 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void add_target(struct selection *selection, size_t spec, uint64_t start, uint64_t size)
+static void add_target(struct selection *selection, size_t spec, const struct module *module,
+                       uint64_t start, uint64_t size)
 {
-    *VECTOR_ADD(&selection->targets) =
-        (struct stop_target){.spec = spec, .start = start, .end = start + (size ? size : 1)};
+    *VECTOR_ADD(&selection->targets) = (struct stop_target){
+        .spec = spec, .module = module, .start = start, .end = start + (size ? size : 1)};
 }
 
 /** A name that reports give to a function with no symbol. */
@@ -23,7 +24,7 @@ static void add_unnamed(struct selection *selection, struct atlas *atlas, size_t
         if (address < module->start || address >= module->end)
             continue;
         cfi_table_function(atlas_tables(atlas, module, ALL_TABLES), address, &range);
-        add_target(selection, spec, address, range.end - address);
+        add_target(selection, spec, module, address, range.end - address);
     }
 }
 
@@ -35,7 +36,8 @@ static void add_body(struct selection *selection, const struct image *image, siz
     for (size_t i = 0; dot && strcasecmp(dot, ".body") == 0 && i < image->note_count; i++) {
         const struct function_note *note = &image->notes[i];
         if (strncmp(note->name, name, length) == 0 && note->name[length] == '\0')
-            add_target(selection, spec, note->body_start, note->body_end - note->body_start);
+            add_target(selection, spec, &image->modules[note->module], note->body_start,
+                       note->body_end - note->body_start);
     }
 }
 
@@ -48,7 +50,7 @@ static bool add_name(struct selection *selection, struct atlas *atlas, size_t sp
         size_t count = 0;
         const struct symbol *symbols = module_symbols(&image->modules[i], name, &count);
         for (size_t j = 0; j < count; j++)
-            add_target(selection, spec, symbols[j].address, symbols[j].size);
+            add_target(selection, spec, &image->modules[i], symbols[j].address, symbols[j].size);
     }
     if (selection->targets.count == before)
         add_body(selection, image, spec, name);
@@ -58,10 +60,8 @@ static bool add_name(struct selection *selection, struct atlas *atlas, size_t sp
         return true;
 
     struct suggestion suggestion = {.typed = name};
-    suggestion_offer_all(&suggestion, (const char *const[]){"every", "calls", NULL});
-    for (size_t i = 0; i < image->module_count; i++)
-        for (size_t j = 0; j < image->modules[i].symbol_count; j++)
-            suggestion_offer(&suggestion, image->modules[i].symbols[j].name);
+    suggestion_offer_all(&suggestion, (const char *const[]){"every", "calls", "fault", NULL});
+    image_suggest_symbol(image, &suggestion);
     bool wants_body = image->note_count == 0 && strstr(name, ".body");
     return FAIL_AT(error, selection->specs[spec].place, "there is no function or label '%s'%s",
                    name,
@@ -74,7 +74,7 @@ static bool add_point(struct selection *selection, struct atlas *atlas, size_t s
 {
     size_t first = selection->targets.count;
     if (!point->name)
-        add_target(selection, spec, 0, 1);
+        add_target(selection, spec, NULL, 0, 1);
     else if (!add_name(selection, atlas, spec, point->name, error))
         return false;
     for (size_t i = first; i < selection->targets.count; i++) {
@@ -98,8 +98,8 @@ bool selection_init(struct selection *selection, struct atlas *atlas, const stru
     };
     for (size_t i = 0; i < selection->spec_count; i++) {
         const struct stop_spec *spec = &selection->specs[i];
-        if (spec->kind == STOP_EVERY || spec->kind == STOP_CALLS)
-            add_target(selection, i, 0, UINT64_MAX);
+        if (spec->kind == STOP_EVERY || spec->kind == STOP_CALLS || spec->kind == STOP_FAULT)
+            add_target(selection, i, NULL, 0, UINT64_MAX);
         else if (spec->kind == STOP_NAME ? !add_name(selection, atlas, i, spec->first.name, error)
                                          : !add_point(selection, atlas, i, &spec->first, error))
             return false;
@@ -132,17 +132,38 @@ bool selection_is_bounded(const struct selection *selection)
     return true;
 }
 
-static bool matches(struct selection *selection, const struct site *site)
+bool stops_include_fault(const struct stop_spec *specs, size_t count)
 {
+    for (size_t i = 0; i < count; i++)
+        if (specs[i].kind == STOP_FAULT)
+            return true;
+    return false;
+}
+
+static bool kind_allows(enum stop_kind kind, const struct moment *moment)
+{
+    const struct instruction *instruction = &moment->site->instruction;
+    // An address with no code is no instruction, but it can be named.
+    if (moment->is_fault)
+        return kind == STOP_FAULT || (kind == STOP_POINT && instruction->size == 0);
+    return kind != STOP_FAULT && instruction->size && !instruction->refusal &&
+           (kind != STOP_CALLS || instruction->transfer == TRANSFER_CALL);
+}
+
+static bool matches(struct selection *selection, const struct moment *moment)
+{
+    const struct site *site = moment->site;
     bool is_stop = false;
     for (size_t i = 0; i < selection->targets.count; i++) {
         const struct stop_target *target = &selection->targets.items[i];
         enum stop_kind kind = selection->specs[target->spec].kind;
         enum spec_state *state = &selection->states[target->spec];
+        if (!kind_allows(kind, moment))
+            continue;
         is_stop |= kind == STOP_RANGE && *state == SPEC_ACTIVE;
         if (site->pc < target->start || site->pc >= target->end || *state == SPEC_SPENT ||
+            (target->module && target->module != site->module) ||
             (target->visit && target->visit != site->visits) ||
-            (kind == STOP_CALLS && site->instruction.transfer != TRANSFER_CALL) ||
             (target->closes && *state != SPEC_ACTIVE))
             continue;
         is_stop = true;
@@ -154,18 +175,22 @@ static bool matches(struct selection *selection, const struct site *site)
     return is_stop;
 }
 
-enum choice selection_choose(struct selection *selection, const struct site *site)
+enum choice selection_pass(struct selection *selection, const struct moment *moment)
 {
-    if (selection->spent_count == selection->spec_count)
-        return CHOICE_ENOUGH;
-    if (selection->max_stops && selection->chosen == selection->max_stops) {
-        selection->was_cut = true;
-        return CHOICE_ENOUGH;
-    }
-    if (selection->from && matches(selection->from, site))
+    bool is_spent = selection->spent_count == selection->spec_count;
+    selection->was_cut |=
+        !is_spent && selection->max_stops && selection->chosen == selection->max_stops;
+    selection->has_had_enough = is_spent || selection->was_cut;
+    if (selection->from && matches(selection->from, moment))
         selection->from = NULL;
-    bool will_run = site->instruction.size && !site->instruction.refusal;
-    if (selection->from || !will_run || !matches(selection, site))
+    return selection->has_had_enough ? CHOICE_ENOUGH : CHOICE_SKIP;
+}
+
+enum choice selection_choose(struct selection *selection, const struct moment *moment)
+{
+    if (selection_pass(selection, moment) == CHOICE_ENOUGH)
+        return CHOICE_ENOUGH;
+    if (selection->from || !matches(selection, moment) || moment->is_stop_already)
         return CHOICE_SKIP;
     selection->chosen++;
     return CHOICE_STOP;
@@ -204,15 +229,13 @@ static bool can_name(const struct image *image, const char *name)
 struct name_text selection_name_step(const struct image *image, const struct step *step)
 {
     struct name_text name;
-    snprintf(name.text, sizeof name.text, "0x%lx@%lu", step->pc, step->visit);
-    size_t modules_here = 0;
-    for (size_t i = 0; i < image->module_count; i++)
-        modules_here += image->modules[i].start <= step->pc && step->pc < image->modules[i].end;
-    for (size_t i = 0; modules_here == 1 && i < image->module_count; i++) {
-        const struct symbol *function = module_function_at(&image->modules[i], step->pc);
-        if (function && can_name(image, function->name))
-            snprintf(name.text, sizeof name.text, "%s+0x%lx@%lu", function->name,
-                     step->pc - function->address, step->visit);
-    }
+    const struct site *site = step->site;
+    const struct symbol *function =
+        site->module ? module_function_at(site->module, site->pc) : NULL;
+    if (function && can_name(image, function->name))
+        snprintf(name.text, sizeof name.text, "%s+0x%lx@%lu", function->name,
+                 site->pc - function->address, step->visit);
+    else
+        snprintf(name.text, sizeof name.text, "0x%lx@%lu", site->pc, step->visit);
     return name;
 }

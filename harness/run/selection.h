@@ -8,6 +8,8 @@
 /** One address range that a stop_spec stands for. A name can stand for several. */
 struct stop_target {
     size_t spec;
+    /** NULL for any. */
+    const struct module *module;
     uint64_t start;
     uint64_t end;
     uint64_t visit;
@@ -36,6 +38,7 @@ struct selection {
     uint64_t chosen;
     /** `max_stops` left some of the run out. */
     bool was_cut;
+    bool has_had_enough;
 };
 
 /** No specs means every instruction. Deinit `selection` either way. */
@@ -46,7 +49,11 @@ void selection_deinit(struct selection *selection);
 /** True if it will choose CHOICE_ENOUGH, provided that its stops are reached. */
 bool selection_is_bounded(const struct selection *selection);
 
-enum choice selection_choose(struct selection *selection, const struct site *site);
+bool stops_include_fault(const struct stop_spec *specs, size_t count);
+
+enum choice selection_choose(struct selection *selection, const struct moment *moment);
+/** For an instruction that cannot be a stop, but may be the `from`. */
+enum choice selection_pass(struct selection *selection, const struct moment *moment);
 
 /** After the run: fails if a stop was never reached. */
 bool selection_check_reached(const struct selection *selection, struct error *error);

@@ -1,5 +1,6 @@
 #include "harness/run/subject.h"
 
+#include "emulated/linux/trampoline.h"
 #include "emulated/synth/synthesise.h"
 
 #include <elf.h>
@@ -21,17 +22,33 @@ bool subject_read(struct scenario *scenario, const char *path, struct error *err
     return true;
 }
 
+static bool build(const struct scenario *scenario, const struct arch *arch, struct image *image,
+                  struct error *error)
+{
+    struct arena arena = {0};
+    struct program program = scenario->program;
+    struct trampoline trampoline =
+        trampoline_make(&arena, arch, !scenario->signals.trampoline_lacks_cfi);
+    if (scenario->signals.count > 0)
+        program.trampoline = &trampoline;
+    bool ok = synthesise(&program, arch, &default_layout, image, error);
+    arena_deinit(&arena);
+    return ok;
+}
+
 static bool make_image(struct subject *subject, const struct arch *arch, struct error *error)
 {
     const struct scenario *scenario = subject->scenario;
     if (!scenario->program_path.text)
-        return synthesise(&scenario->program, arch, &default_layout, &subject->image, error);
+        return build(scenario, arch, &subject->image, error);
     if (!image_load(&subject->image, scenario->program_path.text, &default_layout, error)) {
         if (scenario->program_path.place.file)
             error_set(error, error->kind, scenario->program_path.place, "%s: %s", error->where,
                       error->message);
         return false;
     }
+    if (scenario->program.stack_size)
+        subject->image.layout.stack_size = scenario->program.stack_size;
     arch = subject->image.arch;
     if (!arches_allow(scenario->arches, arch))
         return FAIL_AT(error, scenario->arches_place, "the program is for %s", arch->name);
@@ -45,7 +62,14 @@ bool subject_init(struct subject *subject, const struct scenario *scenario, cons
     *subject = (struct subject){.scenario = scenario, .settings = settings};
     if (!make_image(subject, arch, error))
         return false;
+    subject->image.windows_are_live = scenario->windows_are_live;
+    subject->image.walks_from_context = scenario->signals.walks_from_context;
     atlas_init(&subject->atlas, &subject->image);
+    if (!landings_init(&subject->landings, &scenario->signals, &subject->image, &subject->atlas,
+                       error) ||
+        !damage_plan_init(&subject->damage, &subject->atlas, scenario->edits, scenario->edit_count,
+                          error))
+        return false;
     bool is_overridden = settings->stops.count > 0;
     if (!selection_init(&subject->selection, &subject->atlas,
                         is_overridden ? settings->stops.items : scenario->stops,
@@ -63,16 +87,44 @@ bool subject_init(struct subject *subject, const struct scenario *scenario, cons
 void subject_deinit(struct subject *subject)
 {
     guest_view_deinit(&subject->view);
+    landings_deinit(&subject->landings);
     selection_deinit(&subject->from);
     selection_deinit(&subject->selection);
     atlas_deinit(&subject->atlas);
     image_deinit(&subject->image);
 }
 
-static enum choice choose(void *context, const struct site *site)
+static enum choice choose(void *context, const struct moment *moment)
 {
     struct subject *subject = context;
-    return selection_choose(&subject->selection, site);
+    // With signals, the stops are those inside the innermost handler.
+    return moment->signal_depth < subject->landings.count
+               ? selection_pass(&subject->selection, moment)
+               : selection_choose(&subject->selection, moment);
+}
+
+static bool interrupt(void *context, const struct moment *moment, struct signal_delivery *signal)
+{
+    struct subject *subject = context;
+    return landings_interrupt(&subject->landings, moment, signal);
+}
+
+static bool may_fault(const struct subject *subject)
+{
+    const struct scenario *scenario = subject->scenario;
+    bool may = stops_include_fault(scenario->stops, scenario->stop_count) ||
+               stops_include_fault(subject->selection.specs, subject->selection.spec_count);
+    for (size_t i = 0; i < scenario->signals.count; i++)
+        may |=
+            stops_include_fault(scenario->signals.items[i].at, scenario->signals.items[i].at_count);
+    return may;
+}
+
+static bool check_reached(const struct subject *subject, struct error *error)
+{
+    return (subject->selection.has_had_enough ||
+            landings_check_reached(&subject->landings, error)) &&
+           selection_check_reached(&subject->selection, error);
 }
 
 static void pass_on(void *context, struct trace *trace)
@@ -95,11 +147,13 @@ bool subject_record(struct subject *subject, void (*consume)(void *context, stru
         .args = args,
         .instruction_limit = subject->settings->instruction_limit,
         .is_bounded = selection_is_bounded(&subject->selection),
+        .may_fault = may_fault(subject),
         .choose = choose,
+        .interrupt = subject->landings.count ? interrupt : NULL,
         .consume = pass_on,
         .context = subject,
     };
-    bool ok = record(&recording, error) && selection_check_reached(&subject->selection, error);
+    bool ok = record(&recording, error) && check_reached(subject, error);
     free((void *)args);
     return ok;
 }

@@ -1,8 +1,9 @@
 /* One scenario on one architecture, built and ready to record. */
 #pragma once
 
+#include "harness/damage/plan.h"
 #include "harness/host/guest_view.h"
-#include "harness/run/selection.h"
+#include "harness/run/landings.h"
 #include "harness/run/settings.h"
 #include "harness/scenario/scenario.h"
 
@@ -17,6 +18,8 @@ struct subject {
     struct guest_view view;
     struct selection from;
     struct selection selection;
+    struct landings landings;
+    struct damage_plan damage;
 
     /* Private. */
     void (*consume)(void *context, struct trace *trace);

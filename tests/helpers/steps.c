@@ -7,9 +7,9 @@ struct visitor {
     void *context;
 };
 
-static enum choice choose_all(void *context, const struct site *site)
+static enum choice choose_all(void *context, const struct moment *moment)
 {
-    (void)context, (void)site;
+    (void)context, (void)moment;
     return CHOICE_STOP;
 }
 

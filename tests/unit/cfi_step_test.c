@@ -116,7 +116,7 @@ static void a_signal_frame_gives_an_exact_pc_and_its_own_sp(void **state)
     const char *cie = "01 53 00 01 78 0f 0c 0e ff 0f";
     assert_int_equal(step_with(cie, "11 0f 7f 11 0e 7e 11 01 7d").status, CFI_OK);
     assert_true(caller.interrupted);
-    assert_int_equal(caller.pc, IN_MEMORY + 1);
+    assert_int_equal(caller.pc, IN_MEMORY + 1 + 8);
     assert_int_equal(known(14), IN_MEMORY + 2);
     assert_int_equal(known(1), IN_MEMORY + 3);
 }

@@ -22,7 +22,7 @@ struct inspection {
     size_t checks;
 };
 
-static enum choice every_instruction(void *context, const struct site *site)
+static enum choice every_instruction(void *context, const struct moment *moment)
 {
     return CHOICE_STOP;
 }

@@ -10,6 +10,8 @@ enum {
     AARCH64_FP = 29,
     AARCH64_LR = 30,
     AARCH64_SP = 31,
+    /** The vector length, in units of 64 bits. */
+    AARCH64_VG = 46,
     AARCH64_V0 = 64,
     AARCH64_V8 = 72,
 };
@@ -17,4 +19,5 @@ enum {
 extern const struct arch arch_aarch64;
 extern const struct arch_cpu aarch64_cpu;
 extern const struct arch_assembly aarch64_assembly;
+extern const struct arch_signals aarch64_signals;
 extern const struct arch_frames aarch64_frames;

@@ -138,7 +138,9 @@ static bool prepare(struct machine *machine, struct error *error)
         0xd5033fdf, // isb
         0xd2800000, // mov x0, #0
     };
-    bool ok = uc_ctl_set_cpu_model(machine->engine, UC_CPU_ARM64_MAX) == UC_ERR_OK;
+    uint32_t vector_length = machine->image->vector_length ? machine->image->vector_length : 128;
+    machine->registers.value[AARCH64_VG].low = vector_length / 64;
+    bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(settings); i++)
         ok = set_system_bits(machine->engine, settings[i]);
     return (ok && machine_run_stub(machine, refresh, COUNT_OF(refresh))) ||
@@ -156,13 +158,12 @@ static const struct syscall_number syscalls[] = {
     {93, SYSCALL_EXIT},       {94, SYSCALL_EXIT}, // exit_group
     {96, SYSCALL_GET_ID},                         // set_tid_address
     {98, SYSCALL_FUTEX},      {113, SYSCALL_CLOCK_GETTIME}, {129, SYSCALL_KILL},
-    {130, SYSCALL_KILL},                                                          // tkill
-    {131, SYSCALL_TGKILL},    {134, SYSCALL_NO_EFFECT},                           // rt_sigaction
-    {135, SYSCALL_NO_EFFECT},                                                     // rt_sigprocmask
-    {172, SYSCALL_GET_ID},                                                        // getpid
-    {178, SYSCALL_GET_ID},                                                        // gettid
-    {214, SYSCALL_BRK},       {215, SYSCALL_MUNMAP},        {220, SYSCALL_SPAWN}, // clone
-    {221, SYSCALL_SPAWN},                                                         // execve
+    {130, SYSCALL_KILL}, // tkill
+    {131, SYSCALL_TGKILL},    {134, SYSCALL_SIGACTION},     {135, SYSCALL_SIGPROCMASK},
+    {139, SYSCALL_SIGRETURN}, {132, SYSCALL_SIGALTSTACK},   {172, SYSCALL_GET_ID}, // getpid
+    {178, SYSCALL_GET_ID},                                                         // gettid
+    {214, SYSCALL_BRK},       {215, SYSCALL_MUNMAP},        {220, SYSCALL_SPAWN},  // clone
+    {221, SYSCALL_SPAWN},                                                          // execve
     {222, SYSCALL_MMAP},      {226, SYSCALL_MPROTECT},      {278, SYSCALL_GETRANDOM},
     {435, SYSCALL_SPAWN}, // clone3
     {0, SYSCALL_UNKNOWN},
@@ -171,6 +172,7 @@ static const struct syscall_number syscalls[] = {
 const struct arch_cpu aarch64_cpu = {
     .unicorn_arch = UC_ARCH_ARM64,
     .unicorn_mode = UC_MODE_ARM,
+    .unicorn_model = UC_CPU_ARM64_MAX,
     .capstone_arch = CS_ARCH_ARM64,
     .capstone_mode = CS_MODE_LITTLE_ENDIAN,
     .instruction_size = 4,

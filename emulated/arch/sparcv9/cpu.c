@@ -7,25 +7,14 @@
  */
 #include "emulated/arch/sparcv9/sparcv9.h"
 
+#include "emulated/arch/sparcv9/fields.h"
 #include "emulated/arch/sparcv9/windows.h"
 #include "support/endian.h"
 
 #include <capstone.h>
 #include <unicorn/unicorn.h>
 
-enum format {
-    FORMAT_BRANCH,
-    FORMAT_CALL,
-    FORMAT_ARITHMETIC,
-    FORMAT_MEMORY,
-};
-
 enum {
-    OP2_BPCC = 1,
-    OP2_BICC = 2,
-    OP2_BPR = 3,
-    OP2_FBPFCC = 5,
-    OP2_FBFCC = 6,
     OP3_READ_STATE = 0x28,
     OP3_FLUSHW = 0x2b,
     OP3_FIRST_FPOP = 0x34,
@@ -41,39 +30,16 @@ enum {
     ANNUL = 1 << 29,
     STATE_TICK = 4,
     NOP = 0x01000000,
-    /** The current instruction and its delay slot. */
-    AFTER_DELAY_SLOT = 2,
 };
 
 static const uint32_t system_call = 0x91d0206d; // ta 0x6d
 static const uint32_t flush_trap = 0x91d02003;  // ta 3
 
-struct fields {
-    enum format format;
-    uint32_t op2;
-    uint32_t op3;
-    uint32_t rd;
-    uint32_t rs1;
-    uint32_t condition;
-};
-
-static struct fields fields_of(uint32_t word)
-{
-    return (struct fields){
-        .format = (enum format)(word >> 30),
-        .op2 = (word >> 22) & 0x7,
-        .op3 = (word >> 19) & 0x3f,
-        .rd = (word >> 25) & 0x1f,
-        .rs1 = (word >> 14) & 0x1f,
-        .condition = (word >> 25) & 0xf,
-    };
-}
-
 static bool is_ours_to_run(uint32_t word)
 {
-    struct fields fields = fields_of(word);
+    struct sparc_fields fields = sparc_fields_of(word);
     return word == flush_trap ||
-           (fields.format == FORMAT_ARITHMETIC &&
+           (fields.format == SPARC_FORMAT_ARITHMETIC &&
             (fields.op3 == OP3_SAVE || fields.op3 == OP3_RESTORE || fields.op3 == OP3_RETURN ||
              fields.op3 == OP3_JMPL || fields.op3 == OP3_FLUSHW ||
              (fields.op3 == OP3_READ_STATE && fields.rs1 == STATE_TICK)));
@@ -86,15 +52,17 @@ static void rewrite(uint8_t *code, size_t size)
             store_word(code + offset, 4, true, NOP);
 }
 
-static enum transfer transfer_of(struct fields fields)
+static enum transfer transfer_of(struct sparc_fields fields)
 {
-    if (fields.format == FORMAT_CALL)
+    if (fields.format == SPARC_FORMAT_CALL)
         return TRANSFER_CALL;
-    if (fields.format == FORMAT_BRANCH && (fields.op2 == OP2_BPCC || fields.op2 == OP2_BICC))
+    if (fields.format == SPARC_FORMAT_BRANCH &&
+        (fields.op2 == SPARC_OP2_BPCC || fields.op2 == SPARC_OP2_BICC))
         return fields.condition == CONDITION_ALWAYS ? TRANSFER_JUMP : TRANSFER_BRANCH;
-    if (fields.format == FORMAT_BRANCH && fields.op2 == OP2_BPR)
+    if (fields.format == SPARC_FORMAT_BRANCH && fields.op2 == SPARC_OP2_BPR)
         return TRANSFER_BRANCH;
-    if (fields.format != FORMAT_ARITHMETIC || (fields.op3 != OP3_JMPL && fields.op3 != OP3_RETURN))
+    if (fields.format != SPARC_FORMAT_ARITHMETIC ||
+        (fields.op3 != OP3_JMPL && fields.op3 != OP3_RETURN))
         return TRANSFER_NONE;
     if (fields.op3 == OP3_JMPL && fields.rd == SPARC_O7)
         return TRANSFER_CALL;
@@ -102,13 +70,13 @@ static enum transfer transfer_of(struct fields fields)
     return fields.op3 == OP3_RETURN || through_link ? TRANSFER_RETURN : TRANSFER_INDIRECT_JUMP;
 }
 
-static bool uses_floating_point(struct fields fields)
+static bool uses_floating_point(struct sparc_fields fields)
 {
-    if (fields.format == FORMAT_BRANCH)
-        return fields.op2 == OP2_FBPFCC || fields.op2 == OP2_FBFCC;
-    if (fields.format == FORMAT_ARITHMETIC)
+    if (fields.format == SPARC_FORMAT_BRANCH)
+        return fields.op2 == SPARC_OP2_FBPFCC || fields.op2 == SPARC_OP2_FBFCC;
+    if (fields.format == SPARC_FORMAT_ARITHMETIC)
         return fields.op3 >= OP3_FIRST_FPOP && fields.op3 <= OP3_LAST_FPOP;
-    return fields.format == FORMAT_MEMORY && fields.op3 >= OP3_FIRST_FP_ACCESS &&
+    return fields.format == SPARC_FORMAT_MEMORY && fields.op3 >= OP3_FIRST_FP_ACCESS &&
            fields.op3 <= OP3_LAST_FP_ACCESS;
 }
 
@@ -120,18 +88,19 @@ static uint32_t window_bit(uint32_t number)
 static void decode(const uint8_t *code, size_t size, struct instruction *instruction)
 {
     uint32_t word = size < 4 ? 0 : (uint32_t)load_word(code, 4, true);
-    struct fields fields = fields_of(word);
-    bool is_arithmetic = fields.format == FORMAT_ARITHMETIC;
+    struct sparc_fields fields = sparc_fields_of(word);
+    bool is_arithmetic = fields.format == SPARC_FORMAT_ARITHMETIC;
     instruction->size = 4;
     instruction->transfer = transfer_of(fields);
     instruction->has_delay_slot = instruction->transfer != TRANSFER_NONE &&
                                   !(instruction->transfer == TRANSFER_JUMP && (word & ANNUL));
     instruction->is_syscall = word == system_call;
     instruction->opens_window = is_arithmetic && fields.op3 == OP3_SAVE;
-    instruction->loads_sp =
-        (is_arithmetic && (fields.op3 == OP3_RESTORE || fields.op3 == OP3_RETURN)) ||
-        (fields.format >= FORMAT_ARITHMETIC && fields.rd == SPARC_SP &&
-         (fields.rs1 != SPARC_SP || !is_arithmetic));
+    instruction->closes_window =
+        is_arithmetic && (fields.op3 == OP3_RESTORE || fields.op3 == OP3_RETURN);
+    instruction->loads_sp = instruction->closes_window ||
+                            (fields.format >= SPARC_FORMAT_ARITHMETIC && fields.rd == SPARC_SP &&
+                             (fields.rs1 != SPARC_SP || !is_arithmetic));
     instruction->may_read =
         window_bit(fields.rd) | window_bit(fields.rs1) | window_bit(word & 0x1f);
     instruction->assist = is_ours_to_run(word) ? word : 0;
@@ -144,7 +113,7 @@ static uint64_t operand_sum(const struct machine *machine, uint32_t word)
 {
     bool is_immediate = word & (1U << 13);
     uint64_t immediate = ((word & 0x1fff) ^ 0x1000UL) - 0x1000;
-    return machine_register(machine, fields_of(word).rs1) +
+    return machine_register(machine, sparc_fields_of(word).rs1) +
            (is_immediate ? immediate : machine_register(machine, word & 0x1f));
 }
 
@@ -157,7 +126,7 @@ static void set_result(struct machine *machine, uint32_t rd, uint64_t value)
 static void assist(struct machine *machine, const struct instruction *instruction)
 {
     uint32_t word = instruction->assist;
-    struct fields fields = fields_of(word);
+    struct sparc_fields fields = sparc_fields_of(word);
     uint64_t sum = operand_sum(machine, word);
     switch (fields.op3) {
     case OP3_SAVE:
@@ -185,11 +154,19 @@ static void assist(struct machine *machine, const struct instruction *instructio
     }
 }
 
+static const uint32_t clear_carry = 0x85802000; // wr %g0, 0, %ccr
+static const uint32_t set_carry = 0x85802011;   // wr %g0, 0x11, %ccr
+
+/** Until the condition codes are first written, reading them crashes Unicorn. */
+static bool prepare(struct machine *machine, struct error *error)
+{
+    return machine_run_stub(machine, &clear_carry, 1) ||
+           FAIL_HARNESS(error, "Unicorn cannot run SPARC code");
+}
+
 /** Linux gives errno itself, and sets the carry flags to say so. */
 static void finish_syscall(struct machine *machine, uint64_t result)
 {
-    static const uint32_t clear_carry = 0x85802000; // wr %g0, 0, %ccr
-    static const uint32_t set_carry = 0x85802011;   // wr %g0, 0x11, %ccr
     bool failed = result > -4096UL;
     machine_run_stub(machine, failed ? &set_carry : &clear_carry, 1);
     machine_set_register(machine, SPARC_O0, failed ? -result : result);
@@ -208,8 +185,10 @@ static const struct syscall_number syscalls[] = {
     {71, SYSCALL_MMAP},
     {73, SYSCALL_MUNMAP},
     {74, SYSCALL_MPROTECT},
-    {102, SYSCALL_NO_EFFECT}, // rt_sigaction
-    {103, SYSCALL_NO_EFFECT}, // rt_sigprocmask
+    {102, SYSCALL_SIGACTION},
+    {103, SYSCALL_SIGPROCMASK},
+    {101, SYSCALL_SIGRETURN},
+    {28, SYSCALL_SIGALTSTACK},
     {121, SYSCALL_WRITEV},
     {142, SYSCALL_FUTEX},
     {143, SYSCALL_GET_ID}, // gettid
@@ -237,6 +216,7 @@ const struct arch_cpu sparcv9_cpu = {
                           SPARC_O0 + 5},
     .entry_frame_size = WINDOW_SIZE * sizeof(uint64_t),
     .decode = decode,
+    .prepare = prepare,
     .rewrite = rewrite,
     .assist = assist,
     .finish_syscall = finish_syscall,

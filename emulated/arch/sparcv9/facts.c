@@ -39,5 +39,6 @@ const struct arch arch_sparcv9 = {
     .callee_saved = callee_saved,
     .callee_saved_count = COUNT_OF(callee_saved),
     .cpu = &sparcv9_cpu,
+    .signals = &sparcv9_signals,
     .frames = &sparcv9_frames,
 };

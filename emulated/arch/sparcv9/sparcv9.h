@@ -20,4 +20,5 @@ enum {
 extern const struct arch arch_sparcv9;
 extern const struct arch_cpu sparcv9_cpu;
 extern const struct arch_assembly sparcv9_assembly;
+extern const struct arch_signals sparcv9_signals;
 extern const struct arch_frames sparcv9_frames;

@@ -110,6 +110,25 @@ bool windows_spill_callers(struct machine *machine)
     return true;
 }
 
+void windows_enter_kernel(struct machine *machine)
+{
+    struct journal *journal = &machine->journal;
+    struct windows *windows = machine->cpu_state;
+    // With live windows the interrupted one exists only in the signal frame, as under qemu-user.
+    if (!machine->image->windows_are_live)
+        store_window(machine, journal, 0);
+    for (uint64_t age = windows->count; age > 0; age--) {
+        if (store_window(machine, journal, age) || windows->stranded_count == RESIDENT_LIMIT)
+            continue;
+        uint64_t index = windows->stranded_count;
+        journal_set(journal, &windows->stranded_count, index + 1);
+        journal_set(journal, &windows->stranded[index].sp, sp_of(machine, age));
+        for (size_t i = 0; i < WINDOW_SIZE; i++)
+            journal_set(journal, &windows->stranded[index].registers[i], resident(windows, age)[i]);
+    }
+    journal_set(journal, &windows->count, 0);
+}
+
 void windows_flush(const struct machine *machine, struct journal *undo)
 {
     const struct windows *windows = machine->cpu_state;
@@ -117,12 +136,25 @@ void windows_flush(const struct machine *machine, struct journal *undo)
         store_window(machine, undo, age);
 }
 
+static bool has_save_area(const struct machine *machine, uint64_t sp)
+{
+    uint64_t window[WINDOW_SIZE];
+    return memory_read(machine->map, sp + machine->arch->stack_bias, window, sizeof window);
+}
+
 bool windows_read(const struct machine *machine, uint64_t sp, uint64_t window[WINDOW_SIZE])
 {
     const struct windows *windows = machine->cpu_state;
     for (uint64_t age = 0; age <= windows->count; age++) {
-        if (sp_of(machine, age) == sp) {
+        if (sp_of(machine, age) == sp &&
+            (machine->image->windows_are_live || !has_save_area(machine, sp))) {
             copy_window(machine, age, window);
+            return true;
+        }
+    }
+    for (uint64_t i = 0; i < windows->stranded_count; i++) {
+        if (windows->stranded[i].sp == sp) {
+            memcpy(window, windows->stranded[i].registers, sizeof windows->stranded[i].registers);
             return true;
         }
     }

@@ -14,6 +14,12 @@ struct windows {
     uint64_t next;
     uint64_t count;
     uint64_t slots[RESIDENT_LIMIT][WINDOW_SIZE];
+    /** Those that a signal could not spill, because their part of the stack is not mapped. */
+    uint64_t stranded_count;
+    struct {
+        uint64_t sp;
+        uint64_t registers[WINDOW_SIZE];
+    } stranded[RESIDENT_LIMIT];
 };
 
 /* These three fail the current instruction, and return false, if a save area is not mapped. */
@@ -22,6 +28,9 @@ bool windows_save(struct machine *machine);
 bool windows_restore(struct machine *machine);
 /** Spills every window but the current one, as `flushw` does. */
 bool windows_spill_callers(struct machine *machine);
+
+/** Spills the callers' windows, as the kernel does before it delivers a signal. */
+void windows_enter_kernel(struct machine *machine);
 
 /* See struct arch_cpu. */
 void windows_flush(const struct machine *machine, struct journal *undo);

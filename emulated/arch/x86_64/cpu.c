@@ -163,8 +163,10 @@ static const struct syscall_number syscalls[] = {
     {10, SYSCALL_MPROTECT},
     {11, SYSCALL_MUNMAP},
     {12, SYSCALL_BRK},
-    {13, SYSCALL_NO_EFFECT}, // rt_sigaction
-    {14, SYSCALL_NO_EFFECT}, // rt_sigprocmask
+    {13, SYSCALL_SIGACTION},
+    {14, SYSCALL_SIGPROCMASK},
+    {15, SYSCALL_SIGRETURN},
+    {131, SYSCALL_SIGALTSTACK},
     {20, SYSCALL_WRITEV},
     {39, SYSCALL_GET_ID}, // getpid
     {56, SYSCALL_SPAWN},  // clone

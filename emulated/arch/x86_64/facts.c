@@ -42,5 +42,6 @@ const struct arch arch_x86_64 = {
     .callee_saved = callee_saved,
     .callee_saved_count = COUNT_OF(callee_saved),
     .cpu = &x86_64_cpu,
+    .signals = &x86_64_signals,
     .frames = &x86_64_frames,
 };

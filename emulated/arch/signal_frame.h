@@ -1,0 +1,76 @@
+/* How Linux enters and leaves a signal handler on one architecture. */
+#pragma once
+
+#include "emulated/machine/machine.h"
+
+enum {
+    /** With all that lies above it: vector registers, a frame record, unspilled windows. */
+    SIGNAL_FRAME_LIMIT = 8192,
+};
+
+/** A frame being built or taken down. Offsets count from `base`, the handler's first true sp. */
+struct signal_frame {
+    uint64_t base;
+    uint64_t size;
+    uint8_t bytes[SIGNAL_FRAME_LIMIT];
+    uint64_t number;
+    /** Where the handler will return to. */
+    uint64_t trampoline;
+    /** Where the interrupted code goes on. */
+    uint64_t pc;
+    uint64_t npc;
+};
+
+/** Registers with consecutive DWARF numbers in consecutive words. */
+struct saved_run {
+    uint32_t first;
+    uint32_t count;
+    uint32_t offset;
+};
+
+struct arch_signals {
+    /** Ends with a count of 0. It includes the sp. */
+    const struct saved_run *saved;
+    /** Callee-saved vector registers, 16 bytes apart, which `enter` saves. May be NULL. */
+    const struct saved_run *vector_runs;
+    /** Of the part that every frame has. */
+    uint32_t frame_size;
+    uint32_t pc_offset;
+    uint32_t info_offset;
+    uint32_t mask_offset;
+    uint32_t alternate_stack_offset;
+    /** What the handler's third argument points to. */
+    uint32_t context_offset;
+    /** The true sp inside the trampoline, less the base. */
+    uint32_t trampoline_sp_offset;
+    uint32_t argument_registers[3];
+
+    /**
+     * A `nop` and then the trampoline. Unwinders look up the byte before a return address, and
+     * the `nop` keeps that byte in the same function.
+     */
+    const uint8_t *code;
+    uint32_t code_size;
+    uint32_t nop_size;
+    /** The column in which the trampoline's CFI gives the interrupted pc. */
+    uint32_t pc_column;
+
+    /* The kernel's `struct sigaction`, and the few constants that differ by architecture. */
+    uint32_t on_stack_flag;
+    uint32_t no_defer_flag;
+    uint32_t reset_flag;
+    /** If 0, the trampoline is rt_sigaction's fourth argument. */
+    uint32_t restorer_flag;
+    /** SIG_BLOCK, SIG_UNBLOCK and SIG_SETMASK. */
+    uint32_t mask_operations[3];
+
+    /**
+     * Chooses `base` and `size` below `top`, fills in what `saved` does not cover, and sets the
+     * registers that are peculiar to the architecture. Required.
+     */
+    void (*enter)(struct machine *machine, uint64_t top, struct signal_frame *frame);
+    /** Restores what `enter` saved. `pc` is set; it sets `npc` if there is one. Required. */
+    void (*leave)(struct machine *machine, struct signal_frame *frame);
+    /** The pc that follows the current instruction, which is in the delay slot of `transfer`. */
+    uint64_t (*next_pc)(struct machine *machine, const struct site *transfer);
+};

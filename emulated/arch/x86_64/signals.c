@@ -1,0 +1,94 @@
+/* The kernel's struct rt_sigframe, with an FXSAVE area above it. */
+#include "emulated/arch/x86_64/x86_64.h"
+
+#include "emulated/arch/signal_frame.h"
+#include "support/endian.h"
+
+#include <unicorn/unicorn.h>
+
+enum {
+    FLAGS_OFFSET = 184,
+    SEGMENTS_OFFSET = 192,
+    FP_STATE_POINTER_OFFSET = 232,
+    FRAME_SIZE = 440,
+    USER_CODE_SEGMENT = 0x33,
+    DIRECTION_FLAG = 1 << 10,
+
+    FXSAVE_SIZE = 512,
+    FXSAVE_ALIGNMENT = 64,
+    FXSAVE_MXCSR = 24,
+    FXSAVE_XMM0 = 160,
+    XMM_COUNT = 16,
+    XMM_SIZE = 16,
+};
+
+static void enter(struct machine *machine, uint64_t top, struct signal_frame *frame)
+{
+    uint64_t fp_state = (top - FXSAVE_SIZE) & -(uint64_t)FXSAVE_ALIGNMENT;
+    // As after a call: 8 past a multiple of 16.
+    frame->base = ((fp_state - FRAME_SIZE) & ~15UL) - 8;
+    frame->size = fp_state + FXSAVE_SIZE - frame->base;
+    store_word(frame->bytes, 8, false, frame->trampoline);
+    store_word(frame->bytes + SEGMENTS_OFFSET, 2, false, USER_CODE_SEGMENT);
+    store_word(frame->bytes + FP_STATE_POINTER_OFFSET, 8, false, fp_state);
+
+    uint8_t *fxsave = frame->bytes + (fp_state - frame->base);
+    memcpy(fxsave + FXSAVE_XMM0, &machine->registers.value[X86_64_XMM0],
+           (size_t)XMM_COUNT * XMM_SIZE);
+    machine_copy_out(machine, UC_X86_REG_MXCSR, fxsave + FXSAVE_MXCSR, 4);
+    machine_copy_out(machine, UC_X86_REG_EFLAGS, frame->bytes + FLAGS_OFFSET, 8);
+
+    uint64_t flags = load_word(frame->bytes + FLAGS_OFFSET, 8, false) & ~(uint64_t)DIRECTION_FLAG;
+    machine_copy_in(machine, UC_X86_REG_EFLAGS, &flags, 8);
+    machine_set_register(machine, X86_64_RAX, 0);
+}
+
+static void leave(struct machine *machine, struct signal_frame *frame)
+{
+    uint8_t fxsave[FXSAVE_SIZE];
+    machine_copy_in(machine, UC_X86_REG_EFLAGS, frame->bytes + FLAGS_OFFSET, 8);
+    if (!memory_read(machine->map, load_word(frame->bytes + FP_STATE_POINTER_OFFSET, 8, false),
+                     fxsave, sizeof fxsave))
+        return;
+    machine_copy_in(machine, UC_X86_REG_MXCSR, fxsave + FXSAVE_MXCSR, 4);
+    for (size_t i = 0; i < XMM_COUNT; i++)
+        machine_copy_in(machine, UC_X86_REG_XMM0 + (int)i, fxsave + FXSAVE_XMM0 + XMM_SIZE * i,
+                        XMM_SIZE);
+}
+
+static const struct saved_run saved[] = {
+    {X86_64_R8, 8, 48},   {X86_64_RDI, 1, 112},
+    {X86_64_RSI, 1, 120}, {X86_64_RBP, 1, 128},
+    {X86_64_RBX, 1, 136}, {X86_64_RDX, 1, 144},
+    {X86_64_RAX, 1, 152}, {X86_64_RCX, 1, 160},
+    {X86_64_RSP, 1, 168}, {0},
+};
+
+static const uint8_t code[] = {
+    0x90,                                     // nop
+    0x48, 0xc7, 0xc0, 0x0f, 0x00, 0x00, 0x00, // mov $15, %rax
+    0x0f, 0x05,                               // syscall
+};
+
+const struct arch_signals x86_64_signals = {
+    .saved = saved,
+    .frame_size = FRAME_SIZE,
+    .pc_offset = 176,
+    .info_offset = 312,
+    .mask_offset = 304,
+    .alternate_stack_offset = 24,
+    .context_offset = 8,
+    .trampoline_sp_offset = 8,
+    .argument_registers = {X86_64_RDI, X86_64_RSI, X86_64_RDX},
+    .code = code,
+    .code_size = sizeof code,
+    .nop_size = 1,
+    .pc_column = X86_64_RIP,
+    .on_stack_flag = 0x08000000,
+    .no_defer_flag = 0x40000000,
+    .reset_flag = 0x80000000,
+    .restorer_flag = 0x04000000,
+    .mask_operations = {0, 1, 2},
+    .enter = enter,
+    .leave = leave,
+};

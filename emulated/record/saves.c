@@ -1,0 +1,70 @@
+#include "emulated/record/saves.h"
+
+struct store {
+    struct machine *machine;
+    /** Where the instruction's changes lie in the journal, which may move as it grows. */
+    size_t first;
+    size_t end;
+};
+
+static bool is_register(const struct machine *machine, const void *word)
+{
+    return (uintptr_t)word - (uintptr_t)&machine->registers < sizeof machine->registers;
+}
+
+/** A word to which the instruction copied a register, or NULL. */
+static const void *copy_of(const struct store *store, uint32_t number, bool in_memory)
+{
+    const struct machine *machine = store->machine;
+    const uint64_t *source = &machine->registers.value[number].low;
+    for (size_t i = store->first; i < store->end; i++) {
+        const void *word = machine->journal.changes.items[i].word;
+        if (word != source && slot_holds(machine->arch, word, *source) &&
+            !(in_memory && is_register(machine, word)))
+            return word;
+    }
+    return NULL;
+}
+
+static void note_registers(const struct store *store, struct true_frame *top, uint32_t candidates)
+{
+    struct machine *machine = store->machine;
+    for (uint64_t rest = candidates & ~top->saved; rest; rest &= rest - 1) {
+        int index = __builtin_ctzl(rest);
+        uint32_t number = machine->arch->callee_saved[index];
+        const void *slot = machine_register(machine, number) == top->registers[index]
+                               ? copy_of(store, number, false)
+                               : NULL;
+        if (slot) {
+            JOURNAL_SET_POINTER(&machine->journal, top->slots[index], slot);
+            journal_set(&machine->journal, &top->saved, top->saved | 1UL << index);
+        }
+    }
+}
+
+static void note_return_address(const struct store *store, struct true_frame *top)
+{
+    struct machine *machine = store->machine;
+    const struct arch *arch = machine->arch;
+    uint64_t link = machine_register(machine, arch->link_register) & ~arch->cpu->signing_mask;
+    const void *slot =
+        link + arch->return_offset == top->pc ? copy_of(store, arch->link_register, true) : NULL;
+    if (slot)
+        JOURNAL_SET_POINTER(&machine->journal, top->return_slot, slot);
+}
+
+void note_saves(struct chain *chain, const struct instruction *instruction, size_t since)
+{
+    struct machine *machine = chain->machine;
+    struct store store = {machine, since, machine->journal.changes.count};
+    struct true_frame *top = chain->top;
+    if (!top || top->interrupted)
+        return;
+    if (instruction->opens_window || instruction->closes_window) {
+        journal_set(&machine->journal, &top->has_inner_window, instruction->opens_window);
+    } else if (!top->has_inner_window) {
+        note_registers(&store, top, instruction->may_read);
+        if (machine->arch->link_register != NO_REGISTER && !top->return_slot)
+            note_return_address(&store, top);
+    }
+}

@@ -1,0 +1,7 @@
+/* Where a function puts its caller's registers and its return address, as the execution shows. */
+#pragma once
+
+#include "emulated/record/chain.h"
+
+/** The instruction has just run, and its changes are the journal's from `since` on. */
+void note_saves(struct chain *chain, const struct instruction *instruction, size_t since);

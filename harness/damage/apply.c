@@ -1,0 +1,150 @@
+/* Finds the places that a plan names in the stack of one stop. */
+#include "harness/damage/plan.h"
+
+struct scene {
+    const struct damage_plan *plan;
+    const struct snapshot *snapshot;
+    const struct arch *arch;
+    struct truth truth;
+    struct slot_map slots;
+};
+
+/** A value can be in memory, in a register of frame 0 or, in a window, in both. */
+struct location {
+    struct span memory;
+    uint32_t number;
+};
+
+static const struct location nowhere = {.number = NO_REGISTER};
+
+static size_t frame_named(struct scene *scene, const char *name)
+{
+    for (size_t i = 0; i < scene->truth.frames.count; i++) {
+        struct function_id function = atlas_function_of(scene->plan->atlas, scene->snapshot->map,
+                                                        scene->truth.frames.items[i].frame);
+        if (strcmp(function_name(&function).text, name) == 0)
+            return i;
+    }
+    return SIZE_MAX;
+}
+
+static struct location locate_slot(const struct scene *scene, size_t frame,
+                                   const struct damage_place *place)
+{
+    bool wants_return = place->kind == PLACE_RETURN_ADDRESS;
+    for (size_t i = 0; i < scene->slots.slots.count; i++) {
+        const struct slot *slot = &scene->slots.slots.items[i];
+        if (slot->frame == frame && (wants_return ? slot_is_return_address(scene->arch, slot)
+                                                  : slot->number == place->number))
+            return (struct location){{slot->address + place->offset, sizeof(uint64_t)},
+                                     frame == 0 && slot->kind == SLOT_WINDOW && !place->offset
+                                         ? slot->number
+                                         : NO_REGISTER};
+    }
+    if (frame > 0 || place->offset)
+        return nowhere;
+    return (struct location){.number = wants_return ? scene->arch->link_register : place->number};
+}
+
+static uint64_t pointer_of(const struct arch *arch, const struct true_frame *frame, uint32_t number)
+{
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        if (arch->callee_saved[i] == number)
+            return frame->registers[i];
+    return frame->sp;
+}
+
+static struct location locate_frame(const struct scene *scene, const struct true_frame *frame)
+{
+    uint64_t low = frame->sp + scene->arch->stack_bias;
+    const struct mapping *stack = memory_find(scene->snapshot->map, low);
+    uint64_t high = frame->caller ? frame->caller->sp + scene->arch->stack_bias : 0;
+    if (stack && (high < low || high > stack->end))
+        high = stack->end;
+    return (struct location){{low, stack ? high - low : 0}, NO_REGISTER};
+}
+
+static struct location locate(struct scene *scene, const struct damage_place *place)
+{
+    if (place->kind == PLACE_FIXED)
+        return (struct location){{place->offset, place->size ? place->size : sizeof(uint64_t)},
+                                 NO_REGISTER};
+    if (place->kind == PLACE_REGISTER)
+        return (struct location){.number = place->number};
+    size_t index = place->kind == PLACE_PC ? SIZE_MAX : frame_named(scene, place->function);
+    if (index == SIZE_MAX)
+        return nowhere;
+    const struct true_frame *frame = scene->truth.frames.items[index].frame;
+    if (place->kind == PLACE_FRAME)
+        return locate_frame(scene, frame);
+    if (place->kind != PLACE_POINTER)
+        return locate_slot(scene, index, place);
+    uint64_t address = pointer_of(scene->arch, frame, place->number) + scene->arch->stack_bias;
+    return (struct location){{address + place->offset, sizeof(uint64_t)}, NO_REGISTER};
+}
+
+static bool evaluate(struct scene *scene, const struct damage_place *place, uint64_t *value)
+{
+    if (place->kind == PLACE_PC || place->kind == PLACE_REGISTER) {
+        *value = place->offset + (place->kind == PLACE_PC
+                                      ? scene->snapshot->pc
+                                      : scene->snapshot->registers->value[place->number].low);
+        return true;
+    }
+    struct location location = locate(scene, place);
+    *value = location.memory.start - (place->kind == PLACE_POINTER ? scene->arch->stack_bias : 0);
+    return location.memory.size > 0;
+}
+
+static bool apply_set(struct scene *scene, size_t index, struct damage *damage)
+{
+    const struct damage_place *target = &scene->plan->targets[index];
+    struct location location = locate(scene, target);
+    uint64_t value = 0;
+    if (!evaluate(scene, &scene->plan->values[index], &value))
+        return false;
+    if (target->kind == PLACE_PC) {
+        damage->alters_pc = true;
+        damage->pc = value;
+        return true;
+    }
+    if (location.memory.size)
+        damage->words[damage->word_count++] = (struct patch){location.memory.start, value};
+    if (location.number != NO_REGISTER)
+        damage->registers[damage->register_count++] = (struct patch){location.number, value};
+    return location.memory.size || location.number != NO_REGISTER;
+}
+
+static bool apply_edit(struct scene *scene, size_t index, struct damage *damage)
+{
+    const struct edit *edit = &scene->plan->edits[index];
+    if (edit->kind == EDIT_SET)
+        return apply_set(scene, index, damage);
+    if (edit->kind == EDIT_UNREADABLE) {
+        struct span span = locate(scene, &scene->plan->targets[index]).memory;
+        damage->unreadable[damage->unreadable_count++] =
+            (struct span){span.start, span.size && edit->size ? edit->size : span.size};
+        return span.size > 0;
+    }
+    if (edit->kind == EDIT_CUT || edit->kind == EDIT_CUT_EVERYWHERE) {
+        damage->is_cut = true;
+        damage->copy =
+            (struct span){snapshot_sp(scene->snapshot) + scene->arch->stack_bias, edit->size};
+    }
+    if (edit->kind == EDIT_FAIL_EACH_READ || edit->kind == EDIT_CUT_EVERYWHERE)
+        damage->exhaustive = edit->kind;
+    return true;
+}
+
+void damage_plan_apply(const struct damage_plan *plan, const struct snapshot *snapshot,
+                       struct damage *damage)
+{
+    struct scene scene = {.plan = plan, .snapshot = snapshot, .arch = snapshot->arch};
+    truth_collect(&scene.truth, snapshot, CHAIN_OF_CALLS);
+    slot_map_fill(&scene.slots, snapshot, &scene.truth);
+    *damage = (struct damage){.withheld = plan->withheld};
+    for (size_t i = 0; i < plan->count; i++)
+        damage->applied |= (uint32_t)apply_edit(&scene, i, damage) << i;
+    slot_map_deinit(&scene.slots);
+    truth_deinit(&scene.truth);
+}

@@ -1,0 +1,64 @@
+/* A damaged view of one snapshot: what an unwinder sees in place of the real state. */
+#pragma once
+
+#include "emulated/record/snapshot.h"
+#include "harness/scenario/edits.h"
+#include "tables/abi.h"
+
+/** A word of memory, or a register by its DWARF number, and the value it seems to have. */
+struct patch {
+    uint64_t place;
+    uint64_t value;
+};
+
+struct span {
+    uint64_t start;
+    uint64_t size;
+};
+
+static inline bool spans_meet(struct span a, struct span b)
+{
+    return a.size && b.size && (a.start - b.start < b.size || b.start - a.start < a.size);
+}
+
+struct damage {
+    struct patch words[EDIT_LIMIT];
+    size_t word_count;
+    struct patch registers[EDIT_LIMIT];
+    size_t register_count;
+    bool alters_pc;
+    uint64_t pc;
+
+    struct span unreadable[EDIT_LIMIT];
+    size_t unreadable_count;
+    struct unwind_set withheld;
+    /** Of all memory outside modules, only `copy` can be read. */
+    bool is_cut;
+    struct span copy;
+
+    /** EDIT_NONE, or the edit that makes several walks of one stop. */
+    enum edit_kind exhaustive;
+    /** Which of those walks this is: the number of reads that succeed first, or the cut. */
+    uint64_t variant;
+    /** Bit i is set if edit i found its place here. */
+    uint32_t applied;
+};
+
+void damage_choose_variant(struct damage *damage, uint64_t variant);
+
+static inline bool damage_alters(const struct damage *damage)
+{
+    return damage && (damage->word_count || damage->register_count || damage->alters_pc);
+}
+
+/* In these `damage` may be NULL. */
+
+bool damage_read(const struct damage *damage, const struct snapshot *snapshot, uint64_t address,
+                 void *buffer, size_t size);
+/** False if the register is withheld, or does not exist. */
+bool damage_register(const struct damage *damage, const struct snapshot *snapshot, uint32_t number,
+                     struct register_value *value);
+
+/** The length that the cut must have for this read to succeed, or 0 if no length would do. */
+uint64_t damage_cut_needed(const struct damage *damage, const struct snapshot *snapshot,
+                           uint64_t address, size_t size);

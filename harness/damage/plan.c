@@ -1,0 +1,146 @@
+/* Gives each name in an edit its meaning on one architecture. */
+#include "harness/damage/plan.h"
+
+#include "harness/scenario/word.h"
+#include "support/suggest.h"
+
+#include <stdio.h>
+
+static uint32_t register_named(const struct arch *arch, const char *name)
+{
+    if (keyword_equal(name, "sp"))
+        return arch->sp_register;
+    if (keyword_equal(name, "fp"))
+        return arch->fp_register;
+    return keyword_equal(name, "lr") ? arch->link_register : arch_register_by_name(arch, name);
+}
+
+static bool is_foreign_register(const char *name)
+{
+    for (const struct arch *const *arch = arches; *arch; arch++)
+        if (register_named(*arch, name) != NO_REGISTER)
+            return true;
+    return false;
+}
+
+static bool refuse(const struct image *image, const char *name, struct place place,
+                   const char *what, struct error *error)
+{
+    if (is_foreign_register(name))
+        return FAIL_UNSUPPORTED(error, place, "%s has no register %s", image->arch->name, name);
+    struct suggestion suggestion = {.typed = name};
+    suggestion_offer_all(&suggestion,
+                         (const char *const[]){"return_address", "frame_pointer", "every", NULL});
+    image_suggest_symbol(image, &suggestion);
+    return FAIL_AT(error, place, "there is no %s '%.80s'%s", what, name,
+                   suggestion_text(&suggestion));
+}
+
+static bool find_stack(const struct image *image, const char *name, struct damage_place *place)
+{
+    for (size_t i = 0; i < image->stack_count; i++) {
+        if (strcmp(image->stacks[i].name, name) == 0) {
+            place->offset += image->stacks[i].start;
+            place->size = image->stacks[i].end - image->stacks[i].start;
+            return true;
+        }
+    }
+    return false;
+}
+
+/** "f.PART". */
+static bool resolve_part(const struct image *image, const struct term *term, const char *dot,
+                         struct damage_place *place, struct error *error)
+{
+    const struct arch *arch = image->arch;
+    const char *part = dot + 1;
+    snprintf(place->function, sizeof place->function, "%.*s", (int)(dot - term->name), term->name);
+    if (!image_symbol(image, place->function) && strncmp(place->function, "sub_", 4) != 0)
+        return refuse(image, place->function, term->place, "function", error);
+    place->kind = keyword_equal(part, "return_address")                    ? PLACE_RETURN_ADDRESS
+                  : keyword_equal(part, "sp") || keyword_equal(part, "fp") ? PLACE_POINTER
+                                                                           : PLACE_SAVED;
+    place->number =
+        keyword_equal(part, "frame_pointer") ? arch->fp_register : register_named(arch, part);
+    if (place->kind == PLACE_SAVED && place->number == arch->link_register &&
+        place->number != NO_REGISTER)
+        place->kind = PLACE_RETURN_ADDRESS;
+    return place->kind != PLACE_SAVED || place->number != NO_REGISTER ||
+           refuse(image, part, term->place, "slot or label", error);
+}
+
+/** A function's name stands for its frame where `wants_memory`, and else for its address. */
+static bool resolve(const struct image *image, const struct term *term, bool wants_memory,
+                    struct damage_place *place, struct error *error)
+{
+    *place = (struct damage_place){.kind = PLACE_FIXED, .offset = term->offset};
+    if (!term->name)
+        return true;
+    const struct symbol *symbol = image_symbol(image, term->name);
+    const char *dot = strrchr(term->name, '.');
+    if (symbol && symbol->is_function && wants_memory) {
+        place->kind = PLACE_FRAME;
+        snprintf(place->function, sizeof place->function, "%s", term->name);
+    } else if (symbol) {
+        place->offset += symbol->address;
+        place->size = symbol->size;
+    } else if (dot) {
+        return resolve_part(image, term, dot, place, error);
+    } else if (!find_stack(image, term->name, place)) {
+        place->number = register_named(image->arch, term->name);
+        place->kind = keyword_equal(term->name, "pc") || keyword_equal(term->name, "rip")
+                          ? PLACE_PC
+                          : PLACE_REGISTER;
+        if (place->kind == PLACE_REGISTER && place->number == NO_REGISTER)
+            return refuse(image, term->name, term->place, "function, stack or register", error);
+    }
+    return true;
+}
+
+static bool plan_withholding(struct damage_plan *plan, const struct edit *edit, struct error *error)
+{
+    const struct image *image = plan->atlas->image;
+    for (const struct name *name = edit->registers; name < edit->registers + edit->register_count;
+         name++) {
+        uint32_t number = register_named(image->arch, name->text);
+        if (number == image->arch->sp_register || keyword_equal(name->text, "pc"))
+            return FAIL_AT(error, name->place,
+                           "every walk is given its pc and sp; use 'set' on them");
+        if (number == NO_REGISTER)
+            return refuse(image, name->text, name->place, "register", error);
+        unwind_set_add(&plan->withheld, number);
+    }
+    return true;
+}
+
+static bool plan_edit(struct damage_plan *plan, size_t index, struct error *error)
+{
+    const struct image *image = plan->atlas->image;
+    const struct edit *edit = &plan->edits[index];
+    struct damage_place *target = &plan->targets[index];
+    if (edit->kind == EDIT_WITHHOLD)
+        return plan_withholding(plan, edit, error);
+    if (!resolve(image, &edit->target, true, target, error) ||
+        !resolve(image, &edit->value, false, &plan->values[index], error))
+        return false;
+    bool is_register = target->kind == PLACE_REGISTER || target->kind == PLACE_PC;
+    if (is_register && (edit->kind == EDIT_UNREADABLE || target->offset))
+        return FAIL_AT(error, edit->target.place,
+                       "'%s' is a register; for memory write the like of f.sp+8, and to hide a "
+                       "register use 'withhold'",
+                       edit->target.name);
+    if (target->kind == PLACE_FRAME && edit->kind == EDIT_SET)
+        return FAIL_AT(error, edit->target.place,
+                       "say which word of the frame, such as %s.return_address", edit->target.name);
+    return true;
+}
+
+bool damage_plan_init(struct damage_plan *plan, struct atlas *atlas, const struct edit *edits,
+                      size_t count, struct error *error)
+{
+    *plan = (struct damage_plan){.atlas = atlas, .edits = edits, .count = count};
+    for (size_t i = 0; i < count; i++)
+        if (!plan_edit(plan, i, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,46 @@
+/* From a scenario's symbolic edits to the damage at each stop. */
+#pragma once
+
+#include "emulated/record/slots.h"
+#include "harness/damage/damage.h"
+#include "harness/judge/atlas.h"
+
+enum place_kind {
+    /** An address, or a value, that is the same at every stop. */
+    PLACE_FIXED,
+    PLACE_REGISTER,
+    PLACE_PC,
+    /* The rest belong to the innermost frame of `function`. */
+    PLACE_FRAME,
+    PLACE_RETURN_ADDRESS,
+    /** Where it keeps its caller's value of register `number`. */
+    PLACE_SAVED,
+    /** Its own value of the sp or the fp register, `number`. */
+    PLACE_POINTER,
+};
+
+struct damage_place {
+    enum place_kind kind;
+    uint32_t number;
+    char function[NAME_SIZE];
+    uint64_t offset;
+    /** For PLACE_FIXED, if it names something that has a size. */
+    uint64_t size;
+};
+
+struct damage_plan {
+    struct atlas *atlas;
+    const struct edit *edits;
+    size_t count;
+    struct damage_place targets[EDIT_LIMIT];
+    struct damage_place values[EDIT_LIMIT];
+    struct unwind_set withheld;
+};
+
+/** The error is ERROR_UNSUPPORTED if an edit names another architecture's register. */
+bool damage_plan_init(struct damage_plan *plan, struct atlas *atlas, const struct edit *edits,
+                      size_t count, struct error *error);
+
+/** An edit whose function is not on the stack, or has not made that slot yet, does nothing. */
+void damage_plan_apply(const struct damage_plan *plan, const struct snapshot *snapshot,
+                       struct damage *damage);

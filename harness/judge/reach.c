@@ -1,0 +1,113 @@
+#include "harness/judge/reach.h"
+
+#include "emulated/record/slots.h"
+#include "harness/judge/blame.h"
+
+/** Follows altered values outwards, frame by frame. */
+struct taint {
+    const struct hearing *hearing;
+    const struct arch *arch;
+    struct slot_map slots;
+    /** The registers of the present frame that depend on something altered. */
+    struct unwind_set registers;
+};
+
+static bool is_altered(const struct damage *damage, uint64_t address)
+{
+    for (size_t i = 0; i < damage->word_count; i++)
+        if (spans_meet((struct span){damage->words[i].place, 8}, (struct span){address, 8}))
+            return true;
+    return false;
+}
+
+/**
+ * Adds the registers that the frame's altered slots hold: its caller's or, in a window, its own.
+ * Returns true if one of them holds its return address or its caller's sp.
+ */
+static bool taint_slots(struct taint *taint, size_t frame, bool windows)
+{
+    bool is_broken = false;
+    for (size_t i = 0; i < taint->slots.slots.count; i++) {
+        const struct slot *slot = &taint->slots.slots.items[i];
+        if (slot->frame != frame || (slot->kind == SLOT_WINDOW) != windows ||
+            !is_altered(taint->hearing->damage, slot->address))
+            continue;
+        if (slot->number != NO_REGISTER)
+            unwind_set_add(&taint->registers, slot->number);
+        is_broken |= slot_is_return_address(taint->arch, slot) ||
+                     slot->number == taint->arch->sp_register ||
+                     (windows && slot->number == taint->arch->fp_register);
+    }
+    return is_broken;
+}
+
+/** Returns true if the step from this frame needs something that was altered. */
+static bool step_is_tainted(struct taint *taint, size_t index)
+{
+    const struct hearing *hearing = taint->hearing;
+    const struct arch *arch = taint->arch;
+    struct table_step intact;
+    struct table_step damaged;
+    struct damage alterations = *hearing->damage;
+    alterations.unreadable_count = 0;
+    alterations.is_cut = false;
+    try_tables(hearing, index, hearing->declares->reads, &intact);
+    try_damaged_tables(hearing, index, hearing->declares->reads, &alterations, taint->registers,
+                       &damaged);
+
+    // With no rule to go by, an unwinder has only the frame pointer and the link register.
+    if (!intact.pc_is_right)
+        return unwind_set_has(&taint->registers, arch->fp_register) ||
+               (arch->link_register != NO_REGISTER &&
+                unwind_set_has(&taint->registers, arch->link_register));
+    if (!damaged.pc_is_right || damaged.sp_is_right != intact.sp_is_right)
+        return true;
+    struct unwind_set known = intact.caller.known;
+    taint->registers = (struct unwind_set){0};
+    for (uint32_t number = 0; intact.outcome.status == CFI_OK && unwind_set_take(&known, &number);)
+        if (!unwind_set_has(&damaged.caller.known, number) ||
+            damaged.caller.registers[number] != intact.caller.registers[number])
+            unwind_set_add(&taint->registers, number);
+    return false;
+}
+
+static void note_spoiled(const struct taint *taint, size_t frame, struct reach *reach)
+{
+    for (size_t i = 0; i < taint->arch->callee_saved_count; i++) {
+        if (!unwind_set_has(&taint->registers, taint->arch->callee_saved[i]))
+            continue;
+        reach->spoiled_from = reach->spoiled ? reach->spoiled_from : frame;
+        reach->spoiled |= 1U << i;
+    }
+}
+
+struct reach reach_despite_damage(const struct hearing *hearing)
+{
+    const struct damage *damage = hearing->damage;
+    struct reach reach = {0};
+    if (!damage_alters(damage))
+        return reach;
+    struct taint taint = {.hearing = hearing, .arch = hearing->snapshot->arch};
+    for (size_t i = 0; i < damage->register_count; i++)
+        unwind_set_add(&taint.registers, (uint32_t)damage->registers[i].place);
+    reach.is_limited =
+        damage->alters_pc || unwind_set_has(&taint.registers, taint.arch->sp_register);
+
+    slot_map_fill(&taint.slots, hearing->snapshot, hearing->truth);
+    for (size_t i = 0; i < hearing->truth->frames.count && !reach.is_limited; i++) {
+        bool window_is_broken = taint_slots(&taint, i, true);
+        note_spoiled(&taint, i, &reach);
+        reach.sound_frames = i + 1;
+        reach.is_limited =
+            window_is_broken || step_is_tainted(&taint, i) || taint_slots(&taint, i, false);
+    }
+    slot_map_deinit(&taint.slots);
+    return reach;
+}
+
+bool reach_excuses(const struct reach *reach, const struct judgement *judgement)
+{
+    const struct difference *difference = &judgement->difference;
+    return reach->is_limited && judgement->verdict < VERDICT_CRASH &&
+           difference->frame + (difference->aspect == ASPECT_PRESENCE) >= reach->sound_frames;
+}

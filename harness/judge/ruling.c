@@ -1,0 +1,107 @@
+#include "harness/judge/ruling.h"
+
+#include "harness/judge/reach.h"
+
+struct fit {
+    struct judgement judgement;
+    bool tables_agree;
+    /** From frame 0's sp up to its caller's. */
+    uint64_t distance;
+};
+
+static struct fit fit_of(struct hearing *hearing)
+{
+    hearing->reach = reach_despite_damage(hearing);
+    return (struct fit){.judgement = judge(hearing)};
+}
+
+static void add_tie_breakers(struct fit *fit, const struct hearing *hearing)
+{
+    size_t frame = fit->judgement.difference.frame;
+    if (frame == 0 || frame >= hearing->truth->frames.count)
+        return;
+    struct table_step step;
+    try_tables(hearing, frame - 1, hearing->declares->reads, &step);
+    fit->tables_agree = step.pc_is_right && step.sp_is_right;
+    bool calls_push = hearing->snapshot->arch->link_register == NO_REGISTER;
+    fit->distance =
+        true_frame_at(hearing, frame)->sp - true_frame_at(hearing, frame - 1)->sp - calls_push;
+}
+
+/** Among equals, the chain that the tables describe is the fair one to blame by. */
+static bool fits_better(const struct fit *a, const struct fit *b)
+{
+    const struct difference *first = &a->judgement.difference;
+    const struct difference *second = &b->judgement.difference;
+    if (a->judgement.verdict != b->judgement.verdict)
+        return a->judgement.verdict < b->judgement.verdict;
+    if (first->frame != second->frame)
+        return first->frame > second->frame;
+    if (first->aspect != second->aspect)
+        return first->aspect > second->aspect;
+    return a->tables_agree != b->tables_agree ? a->tables_agree : a->distance < b->distance;
+}
+
+static struct judgement judge_best_chain(struct hearing *hearing, struct truth *spare)
+{
+    struct fit best = fit_of(hearing);
+    enum true_chain best_chain = CHAIN_OF_CALLS;
+    struct hearing other = *hearing;
+    other.truth = spare;
+    spare->hides_trampolines = hearing->truth->hides_trampolines;
+    for (enum true_chain chain = CHAIN_REACHED; chain < CHAIN_COUNT; chain++) {
+        if (best.judgement.verdict == VERDICT_EXACT ||
+            !truth_collect(spare, hearing->snapshot, chain))
+            continue;
+        if (best_chain == CHAIN_OF_CALLS)
+            add_tie_breakers(&best, hearing);
+        struct fit fit = fit_of(&other);
+        add_tie_breakers(&fit, &other);
+        if (fits_better(&fit, &best)) {
+            best = fit;
+            best_chain = chain;
+            hearing->reach = other.reach;
+        }
+    }
+    if (best_chain != CHAIN_OF_CALLS) {
+        truth_collect(spare, hearing->snapshot, best_chain);
+        hearing->truth = spare;
+    }
+    return best.judgement;
+}
+
+static bool level_allows(enum level level, enum verdict verdict)
+{
+    enum verdict worst = level == LEVEL_SAFE     ? VERDICT_WRONG
+                         : level == LEVEL_HONEST ? VERDICT_GAVE_UP
+                                                 : VERDICT_EXACT;
+    return verdict <= worst;
+}
+
+/** Whether the reference walker, seeing what this unwinder saw, would find the first caller. */
+static bool reference_passes_frame_0(const struct hearing *hearing)
+{
+    const struct damage *damage = hearing->damage;
+    struct table_step step;
+    try_damaged_tables(hearing, 0, ALL_TABLES, damage,
+                       damage ? damage->withheld : (struct unwind_set){0}, &step);
+    return step.pc_is_right && hearing->truth->frames.count > 1;
+}
+
+void rule(struct ruling *ruling, const struct hearing *given, enum level level, struct truth *spare)
+{
+    struct hearing *hearing = &ruling->hearing;
+    const struct judgement *judgement = &ruling->judgement;
+    *hearing = *given;
+    ruling->judgement = judge_best_chain(hearing, spare);
+    ruling->cause_count = 0;
+    ruling->is_idle = false;
+    if (reach_excuses(&hearing->reach, judgement))
+        return;
+    ruling->is_idle = level == LEVEL_HONEST && judgement->verdict == VERDICT_GAVE_UP &&
+                      judgement->difference.frame <= 1 && reference_passes_frame_0(hearing);
+    if (!level_allows(level, judgement->verdict) || ruling->is_idle)
+        ruling->causes[ruling->cause_count++] = diagnose(hearing, judgement);
+    if (level == LEVEL_FULL && judgement->lost_count > 0)
+        ruling->causes[ruling->cause_count++] = diagnose_loss(hearing, judgement);
+}

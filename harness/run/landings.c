@@ -1,0 +1,83 @@
+#include "harness/run/landings.h"
+
+#include "emulated/arch/signal_frame.h"
+#include "emulated/linux/trampoline.h"
+#include "emulated/machine/address_space.h"
+
+enum {
+    /** Enough for a handler with the largest frame. */
+    SIGNAL_STACK_SIZE = 1280 << 10,
+    GAP_ABOVE = 1 << 20,
+    /** An overflow of the first stack must not run into it. */
+    GAP_BELOW = 32 << 20,
+};
+
+static struct extra_stack add_signal_stack(struct image *image, enum signal_stack where)
+{
+    const struct layout *layout = &image->layout;
+    const char *name = where == SIGNAL_STACK_ABOVE ? "signal above" : "signal below";
+    for (size_t i = 0; i < image->stack_count; i++)
+        if (strcmp(image->stacks[i].name, name) == 0)
+            return image->stacks[i];
+    uint64_t start =
+        where == SIGNAL_STACK_ABOVE
+            ? layout->stack_end + GAP_ABOVE
+            : layout->stack_end - page_align_up(image->arch, layout->stack_size) - GAP_BELOW;
+    struct extra_stack *stacks =
+        arena_allocate(&image->arena, image->stack_count + 1, sizeof *stacks);
+    for (size_t i = 0; i < image->stack_count; i++)
+        stacks[i] = image->stacks[i];
+    image->stacks = stacks;
+    return stacks[image->stack_count++] =
+               (struct extra_stack){name, start, start + SIGNAL_STACK_SIZE};
+}
+
+bool landings_init(struct landings *landings, const struct signal_specs *signals,
+                   struct image *image, struct atlas *atlas, struct error *error)
+{
+    const struct symbol *trampoline =
+        image->note_count ? image_symbol(image, TRAMPOLINE_NAME) : NULL;
+    *landings = (struct landings){.count = signals->count};
+    for (size_t i = 0; i < signals->count; i++) {
+        const struct signal_spec *spec = &signals->items[i];
+        const struct symbol *handler = image_symbol(image, spec->handler.text);
+        if (!handler || !handler->is_function)
+            return FAIL_AT(error, spec->handler.place, "there is no function '%s'",
+                           spec->handler.text);
+        landings->deliveries[i] = (struct signal_delivery){
+            .handler = handler->address,
+            .trampoline = trampoline ? trampoline->address + image->arch->signals->nop_size : 0,
+        };
+        if (spec->stack != SIGNAL_STACK_SAME)
+            landings->deliveries[i].stack = add_signal_stack(image, spec->stack);
+        if (!selection_init(&landings->places[i], atlas, spec->at, spec->at_count, error))
+            return false;
+    }
+    return true;
+}
+
+void landings_deinit(struct landings *landings)
+{
+    for (size_t i = 0; i < landings->count; i++)
+        selection_deinit(&landings->places[i]);
+}
+
+bool landings_interrupt(struct landings *landings, const struct moment *moment,
+                        struct signal_delivery *signal)
+{
+    struct moment landing = {.site = moment->site, .is_fault = moment->is_fault};
+    size_t depth = moment->signal_depth;
+    if (depth >= landings->count ||
+        selection_choose(&landings->places[depth], &landing) != CHOICE_STOP)
+        return false;
+    *signal = landings->deliveries[depth];
+    return true;
+}
+
+bool landings_check_reached(const struct landings *landings, struct error *error)
+{
+    for (size_t i = 0; i < landings->count; i++)
+        if (!selection_check_reached(&landings->places[i], error))
+            return false;
+    return true;
+}

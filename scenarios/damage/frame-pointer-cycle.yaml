@@ -1,0 +1,7 @@
+about: A saved frame pointer points at its own frame.
+functions:
+  main:   {size: 32, saves: 2, calls: middle}
+  middle: {frame: sp, size: 64, saves: 3, calls: inner}
+  inner:  {saves: 1, calls: leaf}
+  leaf:   {frame: leaf}
+damage: {set: inner.frame_pointer, to: inner.fp}

@@ -1,0 +1,7 @@
+about: The sample did not capture the frame pointer.
+functions:
+  main:   {size: 32, saves: 2, calls: middle}
+  middle: {frame: sp, size: 64, saves: 3, calls: inner}
+  inner:  {saves: 1, calls: leaf}
+  leaf:   {frame: leaf}
+damage: {withhold: fp}

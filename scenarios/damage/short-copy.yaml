@@ -1,0 +1,7 @@
+about: Only 128 bytes of stack were copied.
+functions:
+  main:   {size: 32, saves: 2, calls: middle}
+  middle: {frame: sp, size: 64, saves: 3, calls: inner}
+  inner:  {saves: 1, calls: leaf}
+  leaf:   {frame: leaf}
+damage: {cut: 128}

@@ -1,0 +1,7 @@
+about: The stack pointer is junk.
+functions:
+  main:   {size: 32, saves: 2, calls: middle}
+  middle: {frame: sp, size: 64, saves: 3, calls: inner}
+  inner:  {saves: 1, calls: leaf}
+  leaf:   {frame: leaf}
+damage: {set: sp, to: 0x10}

@@ -1,0 +1,9 @@
+about: A second signal lands on every instruction of the first one's handler and trampoline.
+functions:
+  main:  {saves: 2, calls: work}
+  work:  {frame: leaf}
+  outer: {size: 16, saves: 1}
+  inner: {frame: leaf}
+signal:
+  - {at: work, handler: outer}
+  - {at: every, handler: inner}
