@@ -1,0 +1,54 @@
+about: A dispatcher parks its caller's sp and pc in a structure, and calls on a named stack.
+stacks: {kernel: {place: above}}
+functions:
+  main: {calls: dispatcher}
+  dispatcher:
+    asm:
+      x86_64: |
+        mov %rbx, parked+16(%rip)
+        lea parked(%rip), %rbx
+        .cfi_escape 0x10, 3, 2, 0x73, 16          # rbx is at rbx+16
+        pop (%rbx)
+        .cfi_def_cfa_offset 0
+        .cfi_escape 0x10, 16, 2, 0x73, 0          # rip is at rbx
+        mov %rsp, 8(%rbx)
+        .cfi_escape 0x0f, 3, 0x73, 8, 0x06        # the CFA is stored at rbx+8
+        movabs $kernel.top, %rsp
+        call service
+        mov 8(%rbx), %rsp
+        .cfi_def_cfa %rsp, 0
+        mov (%rbx), %rcx
+        .cfi_register %rip, %rcx
+        mov 16(%rbx), %rbx
+        .cfi_restore %rbx
+        jmp *%rcx
+        .data
+        parked: .quad 0, 0, 0
+      aarch64: |
+        adr x9, parked
+        mov x10, sp
+        stp x30, x10, [x9]
+        str x19, [x9, #16]
+        mov x19, x9
+        .cfi_escape 0x10, 19, 2, 0x83, 16         // x19 is at x19+16
+        .cfi_escape 0x10, 30, 2, 0x83, 0          // x30 is at x19
+        .cfi_escape 0x0f, 3, 0x83, 8, 0x06        // the CFA is stored at x19+8
+        ldr x9, =kernel.top
+        mov sp, x9
+        bl service
+        ldp x30, x10, [x19]
+        .cfi_restore x30
+        mov sp, x10
+        .cfi_def_cfa sp, 0
+        ldr x19, [x19, #16]
+        .cfi_restore x19
+        ret
+        .data
+        parked: .quad 0, 0, 0
+  service: {saves: 2}
+known:
+  in: dispatcher
+  unwinder: libdw
+  arch: x86_64
+  blame: unwinder
+  why: libdw forgets rbx unless the callee has a rule for it, and these rules go through rbx.

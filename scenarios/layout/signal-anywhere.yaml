@@ -1,0 +1,10 @@
+about: A handler that recurses interrupts a recursion, a switch of stacks and a call into a library.
+modules: {lib: {}}
+stacks: {other: {place: above}}
+functions:
+  main:    {frame: sp, recurse: 1, stack: other, calls: enter}
+  enter:   {module: lib, frame: leaf}
+  handler: {module: lib, recurse: 2, calls: probe}
+  probe:   {frame: leaf}
+signal: {at: every, handler: handler}
+stop: probe+0

@@ -1,0 +1,21 @@
+about: Every shape signs its return address.
+functions:
+  main:    {sign: a, frame: sp, size: 20000, calls: dynamic}
+  dynamic: {sign: b, frame: alloca, recurse: 2, calls: aligned}
+  aligned: {sign: a, frame: realign, saves: 4, calls: vectors}
+  vectors: {sign: b, frame: scalable, calls: last}
+  last:    {sign: a, frame: leaf}
+known:
+  - &libdw
+    in: main
+    unwinder: libdw
+    diagnosis: signature bits left in
+    why: libdw 0.188 cannot be given the signing mask, so it takes a signed address as it is.
+  - {<<: *libdw, in: dynamic}
+  - {<<: *libdw, in: aligned}
+  - {<<: *libdw, in: vectors}
+  - {<<: *libdw, in: last}
+  - in: vectors
+    unwinder: libdw
+    verdict: cut_short
+    why: libdw has VG in frame 0 only, because it drops a register that no rule mentions.
