@@ -24,7 +24,7 @@ enum relocation_flag {
 struct relocation_kind {
     uint32_t type;
     /** Bytes of the word that it changes. */
-    uint8_t size;
+    uint32_t size;
     enum relocation_base base;
     /** A set of enum relocation_flag. */
     unsigned flags;
