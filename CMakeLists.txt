@@ -20,6 +20,8 @@ add_subdirectory(tables)
 add_subdirectory(emulated)
 add_subdirectory(unwinders)
 add_subdirectory(harness)
+add_subdirectory(fuzz)
+add_subdirectory(cli)
 add_subdirectory(corpus)
 
 if(TRUESTACK_TESTS)

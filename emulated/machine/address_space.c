@@ -41,9 +41,10 @@ static struct memory_map *begin_map(const struct machine *machine)
                     sizeof(struct memory_map) + (machine->map->count + 2) * sizeof(struct mapping));
 }
 
-static void commit_map(struct machine *machine, const struct memory_map *map)
+static void commit_map(struct machine *machine, struct memory_map *map)
 {
     void *old = (void *)machine->map;
+    map->serial = machine->map->serial + 1;
     JOURNAL_SET_POINTER(&machine->journal, machine->map, map);
     journal_release_later(&machine->journal, old, 0);
 }

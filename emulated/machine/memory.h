@@ -20,6 +20,8 @@ struct mapping {
 
 /** Never changes: mapping or unmapping makes a new one. */
 struct memory_map {
+    /** Differs between any two maps of one run. */
+    uint64_t serial;
     size_t count;
     /** In order of address. */
     struct mapping mappings[];

@@ -61,7 +61,7 @@ static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buff
     if (++answer->read_count > session->read_limit)
         return pass_limit(answer, "reads");
 
-    const struct mapping *mapping = memory_find(session->map, address);
+    const struct mapping *mapping = memory_find(session->stop->snapshot.map, address);
     bool ok = read_through_damage(session, address, buffer, length);
     bool is_table_or_code = ok && mapping && mapping->module && !(mapping->access & ACCESS_WRITE);
     if (!is_table_or_code && answer->logged_count < READ_LOG_SIZE)
@@ -206,33 +206,43 @@ void session_close(struct session *session)
 
 static bool is_visible(const struct memory_map *map, const struct module *module)
 {
-    for (size_t i = 0; map && i < map->count; i++)
+    for (size_t i = 0; i < map->count; i++)
         if (map->mappings[i].module == module)
             return !module->is_anonymous;
     return false;
 }
 
-void session_see_modules(struct session *session, const struct snapshot *snapshot)
+static bool was_visible(const struct session *session, const struct truestack_module *module)
 {
-    const struct memory_map *before = session->map;
-    const struct memory_map *map = snapshot->map;
-    if (map == before)
-        return;
+    for (size_t i = 0; i < session->modules.count; i++)
+        if (session->modules.items[i] == module)
+            return true;
+    return false;
+}
+
+static void announce_modules(struct session *session, const struct memory_map *map)
+{
     const struct truestack_unwinder *descriptor = &session->descriptor;
     const struct public_module *modules = session->view->modules;
-    size_t count = snapshot->image->module_count;
+    size_t count = session->view->image->module_count;
     for (size_t i = 0; i < count && descriptor->module_unloaded; i++)
-        if (is_visible(before, modules[i].module) && !is_visible(map, modules[i].module))
+        if (was_visible(session, &modules[i].public) && !is_visible(map, modules[i].module))
             descriptor->module_unloaded(session->state, &modules[i].public);
-    session->modules.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!is_visible(map, modules[i].module))
-            continue;
-        *VECTOR_ADD(&session->modules) = &modules[i].public;
-        if (descriptor->module_loaded && !is_visible(before, modules[i].module))
+    for (size_t i = 0; i < count && descriptor->module_loaded; i++)
+        if (is_visible(map, modules[i].module) && !was_visible(session, &modules[i].public))
             descriptor->module_loaded(session->state, &modules[i].public);
-    }
+    session->modules.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (is_visible(map, modules[i].module))
+            *VECTOR_ADD(&session->modules) = &modules[i].public;
+}
 
+void session_see_modules(struct session *session, const struct snapshot *snapshot)
+{
+    const struct memory_map *map = snapshot->map;
+    if (map->serial == session->map_serial)
+        return;
+    announce_modules(session, map);
     _Static_assert((int)TRUESTACK_READABLE == ACCESS_READ &&
                        (int)TRUESTACK_WRITABLE == ACCESS_WRITE &&
                        (int)TRUESTACK_EXECUTABLE == ACCESS_EXECUTE,
@@ -242,7 +252,7 @@ void session_see_modules(struct session *session, const struct snapshot *snapsho
          mapping++)
         *VECTOR_ADD(&session->mappings) = (struct truestack_mapping){
             mapping->start, mapping->end, mapping->access, mapping->name};
-    session->map = map;
+    session->map_serial = map->serial;
 }
 
 void answer_clear(struct answer *answer)

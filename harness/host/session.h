@@ -1,21 +1,10 @@
 /* An unwinder that is open in this process. */
 #pragma once
 
-#include "harness/damage/damage.h"
 #include "harness/host/answer.h"
 #include "harness/host/guest_view.h"
+#include "harness/host/stop.h"
 #include "harness/host/unwinder.h"
-
-/** The occasion of one walk. */
-struct stop {
-    /** Its place in a list of stops, and the place at which the unwinder was last opened. */
-    size_t ordinal;
-    size_t opened_at;
-    struct snapshot snapshot;
-    struct truth truth;
-    /** NULL if the unwinder sees the snapshot as it is. */
-    const struct damage *damage;
-};
 
 struct session {
     /** First, so that a callback can get from it to the session. */
@@ -24,8 +13,8 @@ struct session {
     void *state;
     const struct guest_view *view;
 
-    /** The map that `modules` and `mappings` were made from. */
-    const struct memory_map *map;
+    /** The serial number of the map that `modules` and `mappings` were made from. */
+    uint64_t map_serial;
     VECTOR(const struct truestack_module *) modules;
     VECTOR(struct truestack_mapping) mappings;
 

@@ -14,6 +14,13 @@ struct pulse {
     _Atomic uint64_t allowance;
 };
 
+static inline void pulse_allow(struct pulse *pulse, uint64_t microseconds)
+{
+    uint64_t beat = atomic_load_explicit(&pulse->beat, memory_order_relaxed);
+    atomic_store_explicit(&pulse->beat, beat + 1, memory_order_release);
+    atomic_store_explicit(&pulse->allowance, microseconds, memory_order_release);
+}
+
 struct watchdog {
     /** The most that was seen spent on a beat that then ended, in microseconds. */
     uint64_t longest;

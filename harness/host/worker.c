@@ -44,7 +44,6 @@ struct series {
     size_t count;
     const struct listener *listener;
     struct stop stop;
-    struct damage damage;
 };
 
 void worker_init(struct worker *worker, const struct unwinder *unwinder,
@@ -66,13 +65,6 @@ void worker_deinit(struct worker *worker)
     shared_free(worker->progress, sizeof *worker->progress);
 }
 
-static void allow(struct pulse *pulse, uint64_t microseconds)
-{
-    uint64_t beat = atomic_load_explicit(&pulse->beat, memory_order_relaxed);
-    atomic_store_explicit(&pulse->beat, beat + 1, memory_order_release);
-    atomic_store_explicit(&pulse->allowance, microseconds, memory_order_release);
-}
-
 static uint64_t walk_time(const struct worker *worker, const struct truth *truth)
 {
     uint64_t suspect = SUSPECT_WALK_TIME + SUSPECT_MARGIN * worker->watchdog.longest;
@@ -85,13 +77,8 @@ static void go_to_walk(struct worker *worker, struct series *series)
 {
     struct stop *stop = &series->stop;
     stop->ordinal = worker->progress->ordinal;
-    trace_seek(worker->trace, series->steps[stop->ordinal], &stop->snapshot);
-    truth_collect(&stop->truth, &stop->snapshot, CHAIN_OF_CALLS);
-    if (worker->plan->count == 0)
-        return;
-    damage_plan_apply(worker->plan, &stop->snapshot, &series->damage);
-    damage_choose_variant(&series->damage, worker->progress->variant);
-    stop->damage = &series->damage;
+    stop_prepare(stop, worker->trace, series->steps[stop->ordinal], worker->plan,
+                 worker->progress->variant);
 }
 
 static void advance(struct worker_progress *progress, uint64_t next_variant)
@@ -128,9 +115,9 @@ static void work(struct worker *worker, struct series *series)
             advance(progress, 0);
             continue;
         }
-        allow(&progress->pulse, walk_time(worker, &stop->truth));
+        pulse_allow(&progress->pulse, walk_time(worker, &stop->truth));
         session_walk(&session, stop, worker->answer);
-        allow(&progress->pulse, OPENING_TIME);
+        pulse_allow(&progress->pulse, OPENING_TIME);
         tell_listener(worker, series);
         advance(progress, worker->answer->next_variant);
     }
@@ -146,7 +133,7 @@ static bool run_series(struct worker *worker, struct series *series, int *status
     struct worker_progress *progress = worker->progress;
     progress->phase = PHASE_OPENING;
     series->stop.opened_at = progress->ordinal;
-    allow(&progress->pulse, OPENING_TIME);
+    pulse_allow(&progress->pulse, OPENING_TIME);
     answer_clear(worker->answer);
     go_to_walk(worker, series);
     pid_t pid = child_fork();

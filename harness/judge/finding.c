@@ -2,6 +2,21 @@
 
 #include "support/random.h"
 
+void counts_add_walk(struct counts *counts, const struct hearing *hearing,
+                     const struct judgement *judgement)
+{
+    size_t recovered =
+        judgement->difference.frame + (judgement->difference.aspect == ASPECT_REGISTER);
+    counts->stops++;
+    counts->applied_edits |= hearing->damage ? hearing->damage->applied : 0;
+    counts->verdicts[judgement->verdict]++;
+    counts->true_frames += hearing->truth->frames.count;
+    counts->recovered_frames += recovered;
+    counts->past_frame_0 += recovered > 1;
+    if (hearing->declares->reports & TRUESTACK_REPORTS_REGISTERS)
+        counts->lost_registers += judgement->lost_count;
+}
+
 void counts_add(struct counts *total, const struct counts *more)
 {
     total->stops += more->stops;

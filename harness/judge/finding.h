@@ -53,6 +53,8 @@ struct counts {
     uint64_t abandoned;
 };
 
+void counts_add_walk(struct counts *counts, const struct hearing *hearing,
+                     const struct judgement *judgement);
 void counts_add(struct counts *total, const struct counts *more);
 
 /** The finding that one stop makes. Its ordinals, replay and explanation are left as they are. */

@@ -60,20 +60,6 @@ static void rule_on(struct checker *checker, const struct stop *stop, const stru
     rule(ruling, &hearing, check->level, &checker->spare);
 }
 
-static void count_stop(struct counts *counts, const struct ruling *ruling)
-{
-    const struct difference *difference = &ruling->judgement.difference;
-    size_t recovered = difference->frame + (difference->aspect == ASPECT_REGISTER);
-    counts->stops++;
-    counts->applied_edits |= ruling->hearing.damage ? ruling->hearing.damage->applied : 0;
-    counts->verdicts[ruling->judgement.verdict]++;
-    counts->true_frames += ruling->hearing.truth->frames.count;
-    counts->recovered_frames += recovered;
-    counts->past_frame_0 += recovered > 1;
-    if (ruling->hearing.declares->reports & TRUESTACK_REPORTS_REGISTERS)
-        counts->lost_registers += ruling->judgement.lost_count;
-}
-
 static void fold(struct checker *checker, const struct stop *stop, const struct ruling *ruling,
                  const struct cause *cause)
 {
@@ -109,7 +95,7 @@ static void answered(void *context, const struct stop *stop, const struct answer
     rule_on(checker, stop, answer, &ruling);
     for (size_t i = 0; i < ruling.cause_count; i++)
         fold(checker, stop, &ruling, &ruling.causes[i]);
-    count_stop(&checker->tally->counts, &ruling);
+    counts_add_walk(&checker->tally->counts, &ruling.hearing, &ruling.judgement);
     if (checker->tally->counts.stops % PROGRESS_STRIDE == 0)
         *checker->check->progress += PROGRESS_STRIDE;
 }

@@ -1,4 +1,4 @@
-#include "harness/cli/options.h"
+#include "cli/options.h"
 
 #include "emulated/record/recorder.h"
 #include "emulated/synth/synthesise.h"

@@ -1,4 +1,4 @@
-#include "harness/cli/paths.h"
+#include "cli/paths.h"
 
 #include <errno.h>
 #include <fts.h>

@@ -1,4 +1,4 @@
-#include "harness/cli/commands.h"
+#include "cli/commands.h"
 
 #include "harness/host/worker.h"
 #include "harness/judge/ruling.h"

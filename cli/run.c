@@ -1,6 +1,6 @@
-#include "harness/cli/commands.h"
+#include "cli/commands.h"
 
-#include "harness/cli/paths.h"
+#include "cli/paths.h"
 #include "harness/host/child.h"
 #include "harness/report/json.h"
 #include "harness/report/terminal.h"

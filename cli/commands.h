@@ -1,7 +1,7 @@
 /* The commands, and what they share. Only this folder prints. */
 #pragma once
 
-#include "harness/cli/options.h"
+#include "cli/options.h"
 
 /* Each is given options whose unwinders are described. */
 enum exit_status run_command(struct options *options);

@@ -1,0 +1,2 @@
+truestack_layer(fuzz)
+target_link_libraries(truestack_fuzz PUBLIC truestack_harness)

@@ -1,0 +1,40 @@
+/* Turns any bytes into a valid scenario, so that a small change of bytes is a small change of it.
+ */
+#pragma once
+
+#include "harness/host/unwinder.h"
+#include "harness/scenario/scenario.h"
+
+enum fuzz_mode {
+    /** Nothing is damaged, though some functions may lack tables, or have only their body's. */
+    MODE_INTACT,
+    /** Stacks and registers are damaged. */
+    MODE_STACKS,
+    /** Unwind tables are damaged. */
+    MODE_TABLES,
+    MODE_COUNT,
+};
+
+/** Ends in NULL. */
+extern const char *const fuzz_mode_names[MODE_COUNT + 1];
+
+enum {
+    /** How many random bytes make a program of the usual size. */
+    GENERATOR_INPUT_SIZE = 256,
+};
+
+struct fuzz_rules {
+    const struct arch *arch;
+    enum fuzz_mode mode;
+    /** The unwinder is given only what it declares that it can handle. */
+    const struct declaration *declares;
+    /** More tags to leave out, separated by commas. */
+    const char *without;
+};
+
+/** False if the unwinder's declarations rule the whole mode out. */
+bool fuzz_mode_applies(const struct fuzz_rules *rules);
+
+/** Never fails. The scenario's level is the mode's. Deinit it afterwards. */
+void generate(struct scenario *scenario, const uint8_t *bytes, size_t size,
+              const struct fuzz_rules *rules);

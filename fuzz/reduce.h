@@ -1,0 +1,31 @@
+/* Shrinks a failing scenario while it goes on failing in the same way. */
+#pragma once
+
+#include "harness/run/settings.h"
+#include "harness/scenario/scenario.h"
+
+/** What must stay the same, in the words of a report. NULL matches anything. */
+struct symptom {
+    const char *verdict;
+    const char *diagnosis;
+    const char *blame;
+};
+
+struct reduction {
+    struct arena arena;
+    /** Of the finding that was kept. */
+    struct symptom symptom;
+    /** The reduced scenario, for one architecture. `truestack run` on it gives the finding. */
+    struct text yaml;
+    /** Its symptom and the features that it still needs. Equal for two cases of one fault. */
+    const char *cause;
+};
+
+/**
+ * Keeps the first finding that fits `wanted` and that the scenario does not know. `settings` has
+ * one unwinder, which runs only in child processes. Fails if there is no such finding.
+ * Deinit `reduction` either way.
+ */
+bool reduce(struct reduction *reduction, const struct scenario *scenario, const struct arch *arch,
+            const struct settings *settings, struct symptom wanted, struct error *error);
+void reduction_deinit(struct reduction *reduction);

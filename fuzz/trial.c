@@ -1,0 +1,135 @@
+#include "fuzz/trial.h"
+
+#include "harness/host/child.h"
+#include "harness/judge/ruling.h"
+#include "support/random.h"
+
+enum {
+    /** Generous, because a slow walk is only confirmed later, under the usual limits. */
+    WALK_MICROSECONDS = 1000000,
+};
+
+struct visit {
+    struct trial *trial;
+    struct subject *subject;
+    struct session *session;
+    enum level level;
+    struct stop stop;
+};
+
+bool trial_init(struct trial *trial, const struct settings *settings, struct error *error)
+{
+    struct truestack_unwinder descriptor;
+    *trial = (struct trial){.settings = settings, .answer = shared_allocate(sizeof *trial->answer)};
+    return unwinder_load(settings->unwinders.items, &descriptor, error);
+}
+
+void trial_deinit(struct trial *trial)
+{
+    shared_free(trial->answer, sizeof *trial->answer);
+    truth_deinit(&trial->spare);
+}
+
+/** The culprit's shape, which part of it was running, and whether it was the innermost frame. */
+static uint64_t circumstances(const struct true_frame *frame, const struct function_note *note)
+{
+    uint64_t hash = frame->interrupted != NULL;
+    if (!note)
+        return hash;
+    hash |= (uint64_t)(frame->pc < note->body_start) << 1 | (uint64_t)(frame->pc >= note->body_end)
+                                                                << 2;
+    for (const char *letter = *note->tags ? *note->tags : ""; *letter; letter++)
+        hash = mix_bits(hash) ^ (uint8_t)*letter;
+    return hash;
+}
+
+static void add_suspect(struct trial *trial, const struct hearing *hearing,
+                        const struct cause *cause)
+{
+    const struct true_frame *frame = true_frame_at(hearing, cause->culprit.frame);
+    const struct function_note *note =
+        snapshot_note_at(hearing->snapshot, frame_code_address(frame));
+    bool tables_were_weakened =
+        cause->culprit.blame != BLAME_UNWINDER && !(note && note->tables_are_right);
+    if (tables_were_weakened && cause->verdict < VERDICT_CRASH)
+        return;
+    uint64_t kind = cause->distance << 24 | (uint64_t)cause->verdict << 16 |
+                    (uint64_t)cause->diagnosis << 8 | cause->culprit.blame;
+    uint64_t signature = mix_bits(mix_bits(kind) ^ circumstances(frame, note));
+    for (size_t i = 0; i < trial->suspect_count; i++)
+        if (trial->suspects[i].signature == signature)
+            return;
+    if (trial->suspect_count < SUSPECT_LIMIT)
+        trial->suspects[trial->suspect_count++] = (struct suspect){
+            cause->verdict, cause->diagnosis, cause->distance, cause->culprit.blame, signature};
+}
+
+static void walk_once(struct visit *visit)
+{
+    struct trial *trial = visit->trial;
+    if (trial->pulse)
+        pulse_allow(trial->pulse, WALK_MICROSECONDS);
+    session_walk(visit->session, &visit->stop, trial->answer);
+
+    struct ruling ruling;
+    struct hearing hearing = hearing_of(&visit->subject->atlas, trial->settings->unwinders.items,
+                                        &visit->stop, trial->answer);
+    rule(&ruling, &hearing, visit->level, &trial->spare);
+    counts_add_walk(&trial->counts, &ruling.hearing, &ruling.judgement);
+    for (size_t i = 0; i < ruling.cause_count && !ruling.is_idle; i++)
+        add_suspect(trial, &ruling.hearing, &ruling.causes[i]);
+}
+
+static void walk_step(struct visit *visit, struct trace *trace, size_t step)
+{
+    struct stop *stop = &visit->stop;
+    stop->truth.hides_trampolines = visit->session->descriptor.habits & TRUESTACK_HIDES_TRAMPOLINES;
+    uint64_t variant = 0;
+    do {
+        stop_prepare(stop, trace, step, &visit->subject->damage, variant);
+        walk_once(visit);
+        variant = visit->trial->answer->next_variant;
+    } while (variant);
+}
+
+static void consume(void *context, struct trace *trace)
+{
+    struct visit *visit = context;
+    for (size_t i = 0; i < trace->count; i++)
+        if (trace->steps[i].is_stop)
+            walk_step(visit, trace, i);
+}
+
+static void clear_results(struct trial *trial)
+{
+    trial->counts = (struct counts){0};
+    trial->suspect_count = 0;
+}
+
+bool trial_run(struct trial *trial, const struct scenario *scenario, const struct arch *arch,
+               struct error *error)
+{
+    struct subject subject;
+    struct session session;
+    struct visit visit = {
+        .trial = trial, .subject = &subject, .session = &session, .level = scenario->level};
+    clear_results(trial);
+    bool ok = subject_init(&subject, scenario, arch, trial->settings, error) &&
+              session_open(&session, trial->settings->unwinders.items, &subject.view, error);
+    if (ok) {
+        ok = subject_record(&subject, consume, &visit, error);
+        session_close(&session);
+    }
+    truth_deinit(&visit.stop.truth);
+    subject_deinit(&subject);
+    return ok;
+}
+
+void trial_walk(struct trial *trial, struct session *session, struct subject *subject,
+                struct trace *trace, size_t step, enum level level)
+{
+    struct visit visit = {.trial = trial, .subject = subject, .session = session, .level = level};
+    clear_results(trial);
+    walk_step(&visit, trace, step);
+    truth_deinit(&visit.stop.truth);
+}

@@ -1,0 +1,52 @@
+/* Checks scenarios with the unwinder in this very process, as fast as they can be checked. */
+#pragma once
+
+#include "harness/host/session.h"
+#include "harness/host/watchdog.h"
+#include "harness/judge/finding.h"
+#include "harness/run/subject.h"
+
+/** A finding that the mode does not excuse. */
+struct suspect {
+    enum verdict verdict;
+    enum diagnosis diagnosis;
+    uint64_t distance;
+    enum blame blame;
+    /** Tells apart findings that may have different causes, whatever the program around them. */
+    uint64_t signature;
+};
+
+enum {
+    SUSPECT_LIMIT = 8
+};
+
+struct trial {
+    /** Has one unwinder. */
+    const struct settings *settings;
+    /** Changed at each walk, for a watchdog. May be NULL. */
+    struct pulse *pulse;
+
+    /* The result of the last run. */
+    struct counts counts;
+    struct suspect suspects[SUSPECT_LIMIT];
+    size_t suspect_count;
+
+    /* Private. */
+    struct answer *answer;
+    struct truth spare;
+};
+
+/** Loads the plug-in into this process. Deinit `trial` either way. */
+bool trial_init(struct trial *trial, const struct settings *settings, struct error *error);
+void trial_deinit(struct trial *trial);
+
+/** Builds, records and walks. The unwinder is opened for this scenario alone. */
+bool trial_run(struct trial *trial, const struct scenario *scenario, const struct arch *arch,
+               struct error *error);
+
+/**
+ * Walks one step of a trace that was recorded earlier, with `subject->damage` as it now is.
+ * `session` is open on that subject. The results are those of this step alone.
+ */
+void trial_walk(struct trial *trial, struct session *session, struct subject *subject,
+                struct trace *trace, size_t step, enum level level);

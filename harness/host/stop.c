@@ -1,0 +1,13 @@
+#include "harness/host/stop.h"
+
+void stop_prepare(struct stop *stop, struct trace *trace, size_t step,
+                  const struct damage_plan *plan, uint64_t variant)
+{
+    trace_seek(trace, step, &stop->snapshot);
+    truth_collect(&stop->truth, &stop->snapshot, CHAIN_OF_CALLS);
+    stop->damage = plan->count ? &stop->room : NULL;
+    if (plan->count) {
+        damage_plan_apply(plan, &stop->snapshot, &stop->room);
+        damage_choose_variant(&stop->room, variant);
+    }
+}
