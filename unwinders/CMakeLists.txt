@@ -9,7 +9,9 @@ target_include_directories(cfi_walker PUBLIC .)
 target_link_libraries(cfi_walker PUBLIC truestack_api truestack_tables)
 
 truestack_plugin(cfi SOURCES cfi/cfi.c LIBRARIES cfi_walker)
-truestack_plugin(broken SOURCES broken/broken.c broken/mistakes.c broken/misbehaviour.c
+truestack_plugin(broken
+                 SOURCES broken/broken.c broken/caches.c broken/cycles.c broken/defect.c
+                         broken/lookups.c broken/misbehaviour.c broken/signals.c broken/steps.c
                  LIBRARIES cfi_walker)
 truestack_plugin(fp SOURCES fp/fp.c)
 truestack_plugin(example SOURCES example/example.c)

@@ -19,11 +19,16 @@ static struct arena descriptors;
 static const struct misbehaviour *chosen;
 static bool acts_always;
 
+static const struct mistake *const mistake_lists[] = {
+    step_mistakes, cache_mistakes, signal_mistakes, cycle_mistakes, lookup_mistakes, NULL};
+
 static const struct mistake *find_mistake(const char *name)
 {
-    for (const struct mistake *mistake = mistakes; mistake->name; mistake++) {
-        if (strcmp(mistake->name, name) == 0)
-            return mistake;
+    for (const struct mistake *const *list = mistake_lists; *list; list++) {
+        for (const struct mistake *mistake = *list; mistake->name; mistake++) {
+            if (strcmp(mistake->name, name) == 0)
+                return mistake;
+        }
     }
     return NULL;
 }
@@ -70,8 +75,10 @@ static void unload_module(void *state, const struct truestack_module *module)
 static const char *list_variants(void)
 {
     struct text names = {0};
-    for (const struct mistake *mistake = mistakes; mistake->name; mistake++)
-        text_add(&names, "%s%s", names.length ? " " : "", mistake->name);
+    for (const struct mistake *const *list = mistake_lists; *list; list++) {
+        for (const struct mistake *mistake = *list; mistake->name; mistake++)
+            text_add(&names, "%s%s", names.length ? " " : "", mistake->name);
+    }
     for (const struct misbehaviour *entry = misbehaviours; entry->name; entry++)
         text_add(&names, " %s %s%s", entry->name, entry->name, always_suffix);
     const char *list = arena_string(&descriptors, text_string(&names));
@@ -92,6 +99,9 @@ const struct truestack_unwinder *truestack_describe(const char *options)
     if (mistake) {
         unwinder.about = mistake->about;
         unwinder.arches = mistake->arches ? mistake->arches : unwinder.arches;
+        unwinder.pc_convention = mistake->pc_convention;
+        unwinder.habits = mistake->habits;
+        unwinder.reports &= ~mistake->omits;
     } else if (misbehaviour) {
         unwinder.about = arena_format(&descriptors, "%s, %s", misbehaviour->about,
                                       always ? "at every stop" : "on a stack of three frames");

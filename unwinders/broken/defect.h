@@ -9,6 +9,12 @@ struct mistake {
     const char *about;
     /** NULL means all. */
     const char *arches;
+    /** A truestack_pc_convention. */
+    uint32_t pc_convention;
+    /** A set of truestack_habit. */
+    uint32_t habits;
+    /** A set of truestack_reports: what it does not claim to recover. */
+    uint32_t omits;
     struct cfi_hooks hooks;
 };
 
@@ -22,8 +28,20 @@ struct misbehaviour {
 };
 
 /* Each ends in an entry with no name. */
-extern const struct mistake mistakes[];
+extern const struct mistake step_mistakes[];
+extern const struct mistake cache_mistakes[];
+extern const struct mistake signal_mistakes[];
+extern const struct mistake cycle_mistakes[];
+extern const struct mistake lookup_mistakes[];
 extern const struct misbehaviour misbehaviours[];
 
 /** Empties the caches that some mistakes keep between stops. */
 void mistakes_forget(void);
+
+/** Reports the frame as the reference would. */
+bool pass_on(struct cfi_walk *walk, struct truestack_frame *frame);
+
+/** Finds the frame's row. If there is one, `*row` and `*copy` are a copy that lasts for the step.
+ */
+enum cfi_lookup find_row_to_alter(struct cfi_walk *walk, const struct cfi_row **row,
+                                  struct cfi_row **copy);

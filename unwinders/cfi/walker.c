@@ -282,7 +282,7 @@ static enum truestack_ending follow_tables(struct cfi_walk *walk, struct unwind_
         // Some threads' roots are marked so, but a wiped slot looks the same.
         if (!caller->interrupted && caller->pc == row->abi->return_offset)
             return give_up(walk, "the return address is 0");
-        if (is_going_round(walk, row, caller))
+        if ((hooks->is_going_round ? hooks->is_going_round : is_going_round)(walk, row, caller))
             return give_up(walk, "the rules lead round in a circle at 0x%" PRIx64, caller->pc);
         walk->frame = caller;
         caller = frame;

@@ -22,6 +22,9 @@ struct cfi_hooks {
     enum cfi_lookup (*find_row)(struct cfi_walk *walk, const struct cfi_row **row);
     /** May change the result of a step before the walk moves on to it. */
     void (*stepped)(struct cfi_walk *walk, struct unwind_frame *caller);
+    /** Replaces the test of whether going on to `caller` would lead round in a circle. */
+    bool (*is_going_round)(struct cfi_walk *walk, const struct cfi_row *row,
+                           const struct unwind_frame *caller);
     /** Replaces the host's report(). Returning false ends the walk, as TRUESTACK_UNSTATED. */
     bool (*report)(struct cfi_walk *walk, struct truestack_frame *frame);
     /** Runs last, and gives the ending. */

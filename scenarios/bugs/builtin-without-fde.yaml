@@ -1,0 +1,14 @@
+about: Beneath generated code is a function with no FDE, in a module that has them for the rest.
+origin: https://github.com/parca-dev/parca-agent/pull/1836
+arch: x86_64
+modules: {jit: {anonymous: true}}
+functions:
+  main:     {calls: builtin}
+  builtin:  {unwind_info: none, calls: compiled}
+  compiled: {module: jit}
+stop: compiled.body
+expect: {frames: [compiled, builtin, main, _start]}
+known:
+  - {in: compiled, unwinder: cfi, blame: missing, why: It never guesses.}
+  - {in: builtin, unwinder: broken:stops-at-gap, diagnosis: stopped early, blame: missing,
+     why: Inside a module it goes by the tables alone though the rbp chain is whole.}

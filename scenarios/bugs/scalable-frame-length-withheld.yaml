@@ -1,0 +1,14 @@
+about: A control. Without the vector length, the right answer is to give up at the scalable frame.
+origin: https://github.com/libunwind/libunwind/pull/423
+arch: aarch64
+functions:
+  main:    {calls: vectors}
+  vectors: {frame: scalable, calls: inner}
+  inner:   {}
+stop: inner
+damage: {withhold: vg}
+known:
+  in: vectors
+  unwinder: libdw
+  verdict: cut_short
+  why: libdw takes a return address that it cannot compute for the end of the stack.

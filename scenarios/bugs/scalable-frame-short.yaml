@@ -1,0 +1,15 @@
+about: A caller's frame holds two vectors of 128 bits, and its CFA depends on that length.
+origin: https://github.com/libunwind/libunwind/pull/423
+arch: aarch64
+vector_length: 128
+functions:
+  main:    {calls: vectors}
+  vectors: {frame: scalable, calls: inner}
+  inner:   {}
+stop: inner
+expect: {frames: [inner, vectors, main, _start]}
+known:
+  in: vectors
+  unwinder: [libdw, broken:no-vector-length]
+  diagnosis: stopped early
+  why: The rule needs VG, which is not carried from a frame to its caller.

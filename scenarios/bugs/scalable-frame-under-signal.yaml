@@ -1,0 +1,15 @@
+about: A signal interrupts a frame whose size depends on the vector length.
+origin: https://github.com/llvm/llvm-project/pull/153565
+arch: aarch64
+functions:
+  main:    {calls: vectors}
+  vectors: {frame: scalable}
+  handler: {}
+signal: {at: vectors.body, handler: handler}
+stop: handler
+expect: {frames: [handler, sigreturn, vectors, main, _start]}
+known:
+  in: vectors
+  unwinder: [libdw, broken:no-vector-length]
+  diagnosis: stopped early
+  why: The rule needs VG, which is not carried out of the signal frame.

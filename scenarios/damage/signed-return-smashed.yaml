@@ -1,0 +1,8 @@
+about: A signed return address is replaced by a plain one, which points into another function.
+arch: aarch64
+functions:
+  main:   {calls: middle}
+  middle: {sign: true, calls: leaf}
+  leaf:   {frame: leaf}
+stop: leaf
+damage: {set: middle.return_address, to: middle+8}
