@@ -5,3 +5,19 @@ functions:
   inner:  {saves: 1, calls: leaf}
   leaf:   {frame: leaf}
 damage: {withhold: fp}
+known:
+  - &ends
+    in: main
+    unwinder: libdw
+    arch: x86_64
+    verdict: cut_short
+    why: A return address that it cannot recover ends the walk, with no error.
+  - {<<: *ends, in: inner}
+  - &sp
+    in: main
+    unwinder: libdw
+    arch: sparcv9
+    diagnosis: wrong sp
+    why: It reports a caller even when it could not recover that caller's sp.
+  - {<<: *sp, in: middle}
+  - {<<: *sp, in: inner}

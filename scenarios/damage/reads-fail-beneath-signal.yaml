@@ -6,3 +6,18 @@ functions:
 signal: {at: work+0, handler: handler}
 stop: handler+0
 damage: {unreadable: every}
+known:
+  - &ends
+    in: main
+    unwinder: libdw
+    verdict: cut_short
+    why: A return address that it cannot recover ends the walk, with no error.
+  - {<<: *ends, in: work}
+  - {<<: *ends, in: sigreturn}
+  - {<<: *ends, in: handler, arch: x86_64}
+  - &sp
+    in: sigreturn
+    unwinder: libdw
+    diagnosis: wrong sp
+    why: It reports a caller even when it could not recover that caller's sp.
+  - {<<: *sp, in: main, arch: sparcv9}

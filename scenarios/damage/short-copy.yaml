@@ -5,3 +5,10 @@ functions:
   inner:  {saves: 1, calls: leaf}
   leaf:   {frame: leaf}
 damage: {cut: 128}
+known:
+  - &ends
+    in: main
+    unwinder: libdw
+    verdict: cut_short
+    why: A return address that it cannot recover ends the walk, with no error.
+  - {<<: *ends, in: middle, arch: [x86_64, sparcv9]}

@@ -6,3 +6,8 @@ functions:
   leaf:   {frame: leaf}
 stop: leaf
 damage: {set: middle.return_address, to: middle+8}
+known:
+  - in: middle
+    unwinder: libdw
+    diagnosis: loop
+    why: It never asks whether a step got anywhere.

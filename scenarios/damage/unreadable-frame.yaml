@@ -5,3 +5,8 @@ functions:
   inner:  {saves: 1, calls: leaf}
   leaf:   {frame: leaf}
 damage: {unreadable: middle}
+known:
+  - in: middle
+    unwinder: libdw
+    verdict: cut_short
+    why: A return address that it cannot recover ends the walk, with no error.

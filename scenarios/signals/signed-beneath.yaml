@@ -6,3 +6,11 @@ functions:
   leaf:    {sign: a, frame: leaf}
   handler: {}
 signal: {at: every, handler: handler}
+known:
+  - &signed
+    in: main
+    unwinder: libdw
+    diagnosis: signature bits left in
+    why: libdw 0.188 cannot be given the signing mask.
+  - {<<: *signed, in: work}
+  - {<<: *signed, in: leaf}

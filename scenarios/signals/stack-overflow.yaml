@@ -5,3 +5,9 @@ functions:
   descend: {size: 256, saves: 2, recurse: 1000}
   handler: {}
 signal: {at: fault, handler: handler, stack: below}
+known:
+  - in: descend
+    unwinder: libdw
+    arch: sparcv9
+    verdict: cut_short
+    why: It reads save areas, and cannot be told of a window that was never spilled.

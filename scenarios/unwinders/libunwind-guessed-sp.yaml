@@ -5,3 +5,9 @@ functions:
   middle: {unwind_info: none, size: 32, calls: leaf}
   leaf:   {frame: leaf}
 stop: leaf
+known:
+  - {in: middle, unwinder: cfi, blame: missing, why: It never guesses.}
+  - in: middle
+    unwinder: [libunwind, libunwind:cached]
+    diagnosis: wrong sp
+    why: Following rbp, unw_step() adds 16 to the old sp, where the caller's sp is rbp + 16.

@@ -7,3 +7,11 @@ functions:
       xchg %r12, %r13; .cfi_register %r12, %r13; .cfi_register %r13, %r12
       xchg %r12, %r13; .cfi_restore %r12; .cfi_restore %r13
       ret
+known:
+  - in: swap
+    unwinder: [libunwind, libunwind:cached]
+    diagnosis: wrong register
+    blame: unwinder
+    why: >
+      apply_reg_state() follows DW_CFA_register into the locations that it has already updated, so
+      r13 gets back its own.

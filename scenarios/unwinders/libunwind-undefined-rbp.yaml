@@ -2,5 +2,13 @@ about: A function that never returns says that it has lost rbp, which no caller'
 arch: x86_64
 functions:
   main:   {frame: sp, calls: middle}
-  middle: {frame: sp, noreturn_call: die}
+  middle: {frame: sp, calls: die}
   die:    {asm: "xor %ebp, %ebp; .cfi_undefined %rbp; xor %edi, %edi; mov $231, %eax; syscall"}
+known:
+  - in: die
+    unwinder: [libunwind, libunwind:cached]
+    verdict: cut_short
+    blame: unwinder
+    why: >
+      unw_step() takes an undefined rbp for the end of the stack, though the return address is
+      known.

@@ -1,5 +1,17 @@
-about: A rule gives the caller's rbp as a distance from the CFA.
+about: A rule gives the caller's rbp as a distance from the CFA, with DW_CFA_val_offset.
 arch: x86_64
 functions:
   main: {calls: f}
-  f: {asm: ".cfi_val_offset %rbp, 0; nop; ret"}
+  f:
+    asm: |
+      xor %ebp, %ebp; .cfi_val_offset %rbp, 0
+      lea 8(%rsp), %rbp; .cfi_restore %rbp
+      ret
+known:
+  - in: f
+    unwinder: [libunwind, libunwind:cached]
+    diagnosis: wrong register
+    blame: unwinder
+    why: >
+      run_cfi_program() has no case for DW_CFA_val_offset and no default, so it skips the opcode
+      and runs the operands as instructions.

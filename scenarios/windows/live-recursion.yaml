@@ -5,3 +5,11 @@ functions:
   main:    {calls: [descend, descend]}
   descend: {recurse: 10, calls: leaf}
   leaf:    {frame: leaf}
+known:
+  - &windows
+    in: main
+    unwinder: libdw
+    arch: sparcv9
+    diagnosis: wrong register
+    why: It reads save areas, and cannot be told of a window that was never spilled.
+  - {<<: *windows, in: descend}

@@ -8,3 +8,9 @@ functions:
   handler: {recurse: 8}
 signal: {at: every, handler: handler}
 stop: [handler+0, calls, sigreturn]
+known:
+  - in: handler
+    unwinder: libdw
+    arch: sparcv9
+    diagnosis: wrong register
+    why: It reads save areas, and cannot be told of a window that was never spilled.

@@ -24,6 +24,8 @@ static const struct mistake mistakes[] = {
     {"pc-off-by-one", THREE_FRAMES, "pc off by 1", NULL},
     {"no-plus-8", THREE_FRAMES, "pc off by 8", "sparcv9"},
     {"no-bias", THREE_FRAMES, "stack bias missing", "sparcv9"},
+    {"no-bias-at-start", THREE_FRAMES, "stack bias missing", "sparcv9"},
+    {"repeats-seed", THREE_FRAMES, "frame repeated", "sparcv9"},
     {"wrong-sp", THREE_FRAMES, "wrong sp", NULL},
     {"skips-caller", FRAME_POINTERS, "caller skipped", NULL},
     {"swaps-registers", SAVED_REGISTERS, "wrong register", NULL},
@@ -94,6 +96,22 @@ static void signature_bits_are_noticed_in_signed_compiler_output(void **state)
                   case_of(run, NULL, NULL, "broken:keeps-signature"));
 }
 
+static void a_defect_that_needs_provoking_does_no_harm_in_ordinary_code(void **state)
+{
+    static const char *const dormant[] = {
+        "phantom-seed",        "no-vector-length",     "cache-drops-signing",
+        "cache-drops-signal",  "signal-minus-1",       "signal-drops-link-register",
+        "signal-stale-window", "signal-stale-scratch", "no-cycle-check",
+        "leaf-at-any-depth",   "sp-must-grow",         "pc-must-change",
+        "last-segment",        "unchecked-pc",         "stops-at-gap",
+        "credulous-scan"};
+    for (size_t i = 0; i < COUNT_OF(dormant); i++) {
+        struct run run = run_truestack(
+            "run " THREE_FRAMES " " SAVED_REGISTERS " " SEVERAL_CALLS " -u broken:%s", dormant[i]);
+        assert_status(run.outcome, 0);
+    }
+}
+
 /** A leaf has no prologue, so the stack has three frames at just its instructions. */
 static const char *short_scenario(void)
 {
@@ -156,6 +174,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mistake_gets_its_diagnosis_where_the_reference_passes),
         cmocka_unit_test(signature_bits_are_noticed_in_signed_compiler_output),
+        cmocka_unit_test(a_defect_that_needs_provoking_does_no_harm_in_ordinary_code),
         cmocka_unit_test(misbehaving_costs_only_the_stops_where_it_happens),
         cmocka_unit_test(misbehaving_at_every_stop_still_ends_with_a_report),
         cmocka_unit_test(a_walker_that_prints_passes_and_stays_out_of_the_report),

@@ -1,0 +1,15 @@
+about: A function makes a call without saying where it put x30, so its rule leads back to itself.
+arch: aarch64
+functions:
+  main: {calls: f}
+  f:    {asm: "mov x9, x30; bl leaf; ret x9"}
+  leaf: {asm: ret}
+stop: leaf
+known:
+  - {in: f, blame: metadata, why: The table does not mention x9.}
+  - in: f
+    unwinder: libdw
+    diagnosis: loop
+    why: >
+      dwfl_thread_getframes() does not compare a frame with the one before, so only the callback
+      can end such a walk.

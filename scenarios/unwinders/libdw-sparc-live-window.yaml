@@ -1,0 +1,16 @@
+about: The caller's window is still in registers, and its save area is stale.
+arch: sparcv9
+windows: live
+functions:
+  main: {calls: f}
+  f:    {}
+stop: f.body
+known:
+  - in: f
+    unwinder: libdw
+    diagnosis: wrong register
+    blame: unwinder
+    why: >
+      DW_CFA_GNU_window_save means the save area to it, and no callback can offer a window that is
+      still in registers. A debugger's stop flushes them, so this hurts only a caller that does
+      not.

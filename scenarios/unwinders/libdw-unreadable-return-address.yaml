@@ -1,0 +1,15 @@
+about: One return address cannot be read.
+functions:
+  main:   {calls: middle}
+  middle: {calls: inner}
+  inner:  {}
+stop: inner.body
+damage: {unreadable: middle.return_address}
+known:
+  - in: middle
+    unwinder: libdw
+    verdict: cut_short
+    blame: unwinder
+    why: >
+      handle_cfi() treats a return address that it cannot compute like one that is marked
+      undefined, so the walk returns 0, as a complete one does.

@@ -1,0 +1,13 @@
+about: A scalable frame is not the innermost.
+arch: aarch64
+functions:
+  main:    {calls: vectors}
+  vectors: {frame: scalable, calls: leaf}
+  leaf:    {frame: leaf}
+known:
+  - in: vectors
+    unwinder: libdw
+    verdict: cut_short
+    blame: unwinder
+    why: >
+      Register 46, VG, has no rule, so it is unknown above frame 0 and the CFA cannot be computed.

@@ -1,0 +1,15 @@
+about: A call that never returns ends a function, and the next function's entry is walked first.
+arch: x86_64
+functions:
+  main: {calls: fail}
+  fail: {frame: sp, size: 32, noreturn_call: die}
+  die:  {}
+stop: die+0
+known:
+  - in: fail
+    unwinder: libunwind:cached
+    verdict: wrong
+    blame: unwinder
+    why: >
+      The cache is keyed by the pc alone, so an exact pc and a return address that are equal share
+      a rule, though they belong to different functions.

@@ -1,0 +1,134 @@
+/* Public bug reports, and the faults of libdw and libunwind, show as their scenarios say. */
+#include "helpers/report.h"
+
+#include <glob.h>
+#include <string.h>
+
+#define BUGS SOURCE_DIR "/scenarios/bugs/"
+#define FAULTS SOURCE_DIR "/scenarios/unwinders/"
+#define REAL_UNWINDERS "-u cfi -u libdw -u libunwind -u libunwind:cached"
+
+/** Scenarios that come close to provoking a walker's defect, and do not. */
+static const struct control {
+    const char *scenario;
+    const char *walker;
+} controls[] = {
+    {"signature-in-fast-path-cold.yaml", "broken:cache-drops-signing"},
+    {"signal-at-entry-cold.yaml", "broken:cache-drops-signal"},
+    {"endless-leaf-undamaged.yaml", "broken:leaf-at-any-depth"},
+    {"thread-entry-real-recursion.yaml", "broken:no-cycle-check"},
+    {"alternate-stack-below.yaml", "broken:sp-must-grow"},
+    {"scan-without-decoy.yaml", "broken:credulous-scan"},
+};
+
+static void for_each_scenario(const char *folder, void (*check)(const char *path))
+{
+    glob_t found;
+    assert_int_equal(glob(formatted("%s*.yaml", folder), 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        check(found.gl_pathv[i]);
+    globfree(&found);
+}
+
+static const char *file_name_of(const char *path)
+{
+    return strrchr(path, '/') + 1;
+}
+
+static const char *row_about(const char *path, const char *page)
+{
+    const char *row = strstr(read_whole_file(page, NULL), formatted("`%s`", file_name_of(path)));
+    if (!row)
+        fail_test("%s does not list %s", page, path);
+    return formatted("%.*s", (int)strcspn(row, "\n"), row);
+}
+
+/** Every case that can run has this status, and one can. */
+static void assert_cases_are(struct run run, const char *status)
+{
+    assert_status(run.outcome, 0);
+    json_t *cases = json_object_get(run.json, "cases");
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const char *actual = string_at(json_array_get(cases, i), "status");
+        if (strcmp(actual, "unsupported") == 0)
+            continue;
+        if (strcmp(actual, status) != 0)
+            fail_test("a case is not %s:\n%s", status,
+                      json_dumps(json_array_get(cases, i), JSON_INDENT(1)));
+        count++;
+    }
+    assert_true(count > 0);
+}
+
+static void check_named_walkers(const char *path)
+{
+    for (const char *rest = read_whole_file(path, NULL); (rest = strstr(rest, "broken:")); rest++) {
+        const char *walker = formatted("%.*s", (int)strcspn(rest, " ,]}\n"), rest);
+        assert_cases_are(run_truestack("run '%s' -u %s", path, walker), "xfail");
+        assert_contains(row_about(path, SOURCE_DIR "/docs/bugs.md"), formatted("`%s`", walker));
+    }
+}
+
+static void check_listed_with_origin(const char *path)
+{
+    static const char key[] = "\norigin: ";
+    const char *text = read_whole_file(path, NULL);
+    const char *row = row_about(path, SOURCE_DIR "/docs/bugs.md");
+    assert_contains(text, key);
+    if (strstr(text, "about: A control."))
+        return;
+    const char *origin = strstr(text, key) + strlen(key);
+    assert_contains(row, formatted("<%.*s>", (int)strcspn(origin, "\n"), origin));
+    assert_contains(text, "\nknown:");
+}
+
+static void check_fault(const char *path)
+{
+    const char *name = file_name_of(path);
+    const char *unwinder = strstr(name, "libdw-")     ? "libdw"
+                           : strstr(name, "-cached-") ? "libunwind:cached"
+                                                      : "libunwind";
+    assert_cases_are(run_truestack("run '%s' -u %s", path, unwinder), "xfail");
+    row_about(path, SOURCE_DIR "/docs/unwinders.md");
+}
+
+static void the_reference_and_the_real_unwinders_do_what_the_scenarios_say(void **state)
+{
+    assert_status(run_truestack("run '" BUGS "' '" FAULTS "' " REAL_UNWINDERS).outcome, 0);
+}
+
+static void each_broken_walker_fails_as_reported_where_a_scenario_names_it(void **state)
+{
+    for_each_scenario(BUGS, check_named_walkers);
+}
+
+static void a_broken_walker_passes_its_control(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(controls); i++)
+        assert_cases_are(
+            run_truestack("run '" BUGS "%s' -u %s", controls[i].scenario, controls[i].walker),
+            "pass");
+}
+
+static void the_manual_lists_every_report_with_its_address(void **state)
+{
+    for_each_scenario(BUGS, check_listed_with_origin);
+}
+
+static void each_real_fault_shows_in_its_library_and_is_in_the_manual(void **state)
+{
+    for_each_scenario(FAULTS, check_fault);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_reference_and_the_real_unwinders_do_what_the_scenarios_say),
+        cmocka_unit_test(each_broken_walker_fails_as_reported_where_a_scenario_names_it),
+        cmocka_unit_test(a_broken_walker_passes_its_control),
+        cmocka_unit_test(the_manual_lists_every_report_with_its_address),
+        cmocka_unit_test(each_real_fault_shows_in_its_library_and_is_in_the_manual),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
