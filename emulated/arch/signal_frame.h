@@ -8,6 +8,9 @@ enum {
     SIGNAL_FRAME_LIMIT = 8192,
 };
 
+/** In a set of signals. */
+#define SIGNAL_BIT(number) (UINT64_C(1) << ((number)-1))
+
 /** A frame being built or taken down. Offsets count from `base`, the handler's first true sp. */
 struct signal_frame {
     uint64_t base;
@@ -39,6 +42,8 @@ struct arch_signals {
     uint32_t info_offset;
     uint32_t mask_offset;
     uint32_t alternate_stack_offset;
+    /** Where the context repeats the address of a fault, or 0. */
+    uint32_t fault_address_offset;
     /** What the handler's third argument points to. */
     uint32_t context_offset;
     /** The true sp inside the trampoline, less the base. */
@@ -63,6 +68,8 @@ struct arch_signals {
     uint32_t restorer_flag;
     /** SIG_BLOCK, SIG_UNBLOCK and SIG_SETMASK. */
     uint32_t mask_operations[3];
+    /** SIGCHLD, SIGCONT, SIGURG and SIGWINCH. */
+    uint64_t ignored_by_default;
 
     /**
      * Chooses `base` and `size` below `top`, fills in what `saved` does not cover, and sets the

@@ -6,16 +6,17 @@
 #include "support/endian.h"
 
 enum {
-    /** SIG_DFL and SIG_IGN. */
-    LAST_SPECIAL_HANDLER = 1,
+    HANDLER_DEFAULT = 0,
+    HANDLER_IGNORE = 1,
+    STACK_IN_USE = 1,
     STACK_DISABLED = 2,
+    STACK_FLAGS_OFFSET = 8,
+    STACK_SIZE_OFFSET = 16,
+    INFO_CODE_OFFSET = 8,
+    CODE_UNMAPPED = 1,
+    CODE_FORBIDDEN = 2,
     INFO_ADDRESS_OFFSET = 16,
 };
-
-static uint64_t signal_bit(uint64_t number)
-{
-    return 1UL << (number - 1);
-}
 
 /** Like the vDSO's on AArch64, it has no unwind table. Returns 0 if it cannot be mapped. */
 static uint64_t kernel_trampoline(struct process *process)
@@ -44,6 +45,29 @@ static uint64_t get(const struct arch *arch, const struct signal_frame *frame, u
     return load_word(frame->bytes + offset, 8, arch->big_endian);
 }
 
+static bool is_on_stack(const struct machine *machine, const struct extra_stack *stack)
+{
+    uint64_t sp = machine_register(machine, machine->arch->sp_register) + machine->arch->stack_bias;
+    return sp > stack->start && sp <= stack->end;
+}
+
+static uint64_t stack_flags(const struct machine *machine, const struct extra_stack *stack)
+{
+    return !stack->end ? STACK_DISABLED : is_on_stack(machine, stack) ? STACK_IN_USE : 0;
+}
+
+static void describe_fault(const struct machine *machine, struct signal_frame *frame)
+{
+    const struct arch *arch = machine->arch;
+    const struct arch_signals *layout = arch->signals;
+    uint64_t address = machine->fault.address;
+    store_word(frame->bytes + layout->info_offset + INFO_CODE_OFFSET, 4, arch->big_endian,
+               memory_find(machine->map, address) ? CODE_FORBIDDEN : CODE_UNMAPPED);
+    put(arch, frame, layout->info_offset + INFO_ADDRESS_OFFSET, address);
+    if (layout->fault_address_offset)
+        put(arch, frame, layout->fault_address_offset, address);
+}
+
 static void fill_frame(const struct process *process, const struct signal_delivery *delivery,
                        struct signal_frame *frame)
 {
@@ -55,12 +79,15 @@ static void fill_frame(const struct process *process, const struct signal_delive
             put(arch, frame, run->offset + 8UL * i, machine_register(machine, run->first + i));
     put(arch, frame, layout->pc_offset, delivery->pc);
     put(arch, frame, layout->mask_offset, process->signals.blocked);
-    put(arch, frame, layout->alternate_stack_offset, delivery->stack.start);
-    put(arch, frame, layout->alternate_stack_offset + 16,
-        delivery->stack.end - delivery->stack.start);
+    const struct extra_stack *stack =
+        delivery->stack.end ? &delivery->stack : &process->signals.stack;
+    put(arch, frame, layout->alternate_stack_offset, stack->start);
+    store_word(frame->bytes + layout->alternate_stack_offset + STACK_FLAGS_OFFSET, 4,
+               arch->big_endian, stack->end ? 0 : STACK_DISABLED);
+    put(arch, frame, layout->alternate_stack_offset + STACK_SIZE_OFFSET, stack->end - stack->start);
     store_word(frame->bytes + layout->info_offset, 4, arch->big_endian, delivery->number);
-    if (delivery->number == GUEST_SIGSEGV)
-        put(arch, frame, layout->info_offset + INFO_ADDRESS_OFFSET, machine->fault.address);
+    if (delivery->number == GUEST_SIGSEGV && machine->pause == PAUSE_FAULT)
+        describe_fault(machine, frame);
 }
 
 bool signal_deliver(struct process *process, const struct signal_delivery *delivery,
@@ -71,7 +98,7 @@ bool signal_deliver(struct process *process, const struct signal_delivery *deliv
     const struct arch_signals *layout = arch->signals;
     const struct registers interrupted = machine->registers;
     uint64_t sp = machine_register(machine, arch->sp_register) + arch->stack_bias;
-    bool switches = delivery->stack.end && (sp < delivery->stack.start || sp > delivery->stack.end);
+    bool switches = delivery->stack.end && !is_on_stack(machine, &delivery->stack);
     struct signal_frame frame = {
         .number = delivery->number,
         .trampoline = delivery->trampoline ? delivery->trampoline : kernel_trampoline(process),
@@ -128,8 +155,16 @@ bool signal_return(struct process *process, struct error *error)
 
 bool signal_is_handled(const struct process *process, uint64_t number)
 {
-    return process->signals.actions[number - 1].handler > LAST_SPECIAL_HANDLER &&
-           !(process->signals.blocked & signal_bit(number));
+    return process->signals.actions[number - 1].handler > HANDLER_IGNORE &&
+           !(process->signals.blocked & SIGNAL_BIT(number));
+}
+
+bool signal_is_ignored(const struct process *process, uint64_t number)
+{
+    uint64_t handler = process->signals.actions[number - 1].handler;
+    return handler == HANDLER_IGNORE ||
+           (handler == HANDLER_DEFAULT &&
+            (process->machine.arch->signals->ignored_by_default & SIGNAL_BIT(number)));
 }
 
 bool signal_raise(struct process *process, uint64_t number, uint64_t pc, uint64_t npc,
@@ -144,9 +179,9 @@ bool signal_raise(struct process *process, uint64_t number, uint64_t pc, uint64_
     if (!signal_deliver(process, &delivery, error))
         return false;
     process->signals.blocked |=
-        action->mask | (action->flags & layout->no_defer_flag ? 0 : signal_bit(number));
+        action->mask | (action->flags & layout->no_defer_flag ? 0 : SIGNAL_BIT(number));
     if (action->flags & layout->reset_flag)
-        action->handler = 0;
+        action->handler = HANDLER_DEFAULT;
     return true;
 }
 
@@ -228,7 +263,8 @@ uint64_t signal_set_stack(struct process *process, const uint64_t *args)
     // The flags are an int, in the first half of their word.
     unsigned shift = process->machine.arch->big_endian ? 32 : 0;
     uint64_t disabled = (uint64_t)STACK_DISABLED << shift;
-    uint64_t old[WORD_COUNT] = {stack->start, stack->end ? 0 : disabled, stack->end - stack->start};
+    uint64_t old[WORD_COUNT] = {stack->start, stack_flags(&process->machine, stack) << shift,
+                                stack->end - stack->start};
     uint64_t given[WORD_COUNT] = {0};
     if (!copy_words_in(&process->machine, args[0], given, WORD_COUNT) ||
         !copy_words_out(&process->machine, args[1], old, WORD_COUNT))

@@ -32,6 +32,8 @@ bool signal_return(struct process *process, struct error *error);
 /** True if the guest has a handler for the signal, and is not blocking it. */
 bool signal_is_handled(const struct process *process, uint64_t number);
 
+bool signal_is_ignored(const struct process *process, uint64_t number);
+
 /** Delivers a signal to the guest's own handler. */
 bool signal_raise(struct process *process, uint64_t number, uint64_t pc, uint64_t npc,
                   struct error *error);

@@ -14,7 +14,6 @@ enum {
     GUEST_FUTEX_COMMAND = 0x7f,
     GUEST_FUTEX_WAKE = 1,
     GUEST_ARCH_SET_FS = 0x1002,
-    GUEST_SIG_IGN = 1,
     GUEST_STDERR = 2,
     GUEST_IOV_MAX = 1024,
     GUEST_PID = 1000,
@@ -148,7 +147,7 @@ static uint64_t send_signal(struct process *process, uint64_t number)
 {
     if (number > SIGNAL_COUNT)
         return failure(GUEST_EINVAL);
-    if (number && process->signals.actions[number - 1].handler != GUEST_SIG_IGN)
+    if (number)
         process->signals.pending |= 1UL << (number - 1);
     return 0;
 }
@@ -215,6 +214,9 @@ static bool report_end(const struct process *process, const char *how, uint64_t 
 static bool deliver_pending(struct process *process, struct error *error)
 {
     struct signal_state *signals = &process->signals;
+    for (uint64_t rest = signals->pending & ~signals->blocked; rest; rest &= rest - 1)
+        if (signal_is_ignored(process, (uint64_t)__builtin_ctzl(rest) + 1))
+            signals->pending &= ~(rest & -rest);
     uint64_t due = signals->pending & ~signals->blocked;
     if (!due)
         return true;

@@ -7,6 +7,7 @@
 struct claimant {
     struct slot_map *map;
     const struct snapshot *snapshot;
+    const struct truth *truth;
     size_t index;
     const struct true_frame *frame;
     /** Its true sp. */
@@ -70,9 +71,27 @@ static void claim_saves(const struct claimant *claimant, const struct true_frame
     }
 }
 
-static void claim_all(const struct claimant *claimant)
+size_t window_user(const struct truth *truth, size_t frame)
+{
+    const struct truth_entry *frames = truth->frames.items;
+    while (!frames[frame].frame->interrupted && !frames[frame].frame->has_inner_window)
+        frame--;
+    return frame;
+}
+
+static void claim_window(const struct claimant *claimant)
 {
     const struct arch *arch = claimant->snapshot->arch;
+    const struct truth_entry *user =
+        &claimant->truth->frames.items[window_user(claimant->truth, claimant->index)];
+    for (uint32_t i = 0; i < WINDOW_SIZE; i++)
+        *VECTOR_ADD(&claimant->map->slots) =
+            (struct slot){user->frame->sp + arch->stack_bias + 8UL * i, claimant->index,
+                          SLOT_WINDOW, arch->callee_saved[i]};
+}
+
+static void claim_all(const struct claimant *claimant)
+{
     const struct true_frame *caller = claimant->frame->caller;
     if (caller && caller->interrupted) {
         claim_signal_frame(claimant, caller->signal_base);
@@ -80,9 +99,10 @@ static void claim_all(const struct claimant *claimant)
     }
     if (caller)
         claim_saves(claimant, caller);
-    if (arch->cpu->flush_windows && (!caller || caller->has_inner_window))
-        for (uint32_t i = 0; i < WINDOW_SIZE; i++)
-            claim(claimant, claimant->low + 8UL * i, SLOT_WINDOW, arch->callee_saved[i]);
+    if (caller && is_trampoline(caller) && claimant->truth->hides_trampolines)
+        claim_signal_frame(claimant, caller->caller->signal_base);
+    if (claimant->snapshot->arch->cpu->flush_windows && (!caller || caller->has_inner_window))
+        claim_window(claimant);
 }
 
 static int highest_first(const void *left, const void *right)
@@ -107,7 +127,7 @@ void slot_map_fill(struct slot_map *map, const struct snapshot *snapshot, const 
     map->slots.count = map->starts.count = 0;
     for (size_t i = 0; i < truth->frames.count; i++) {
         const struct true_frame *frame = truth->frames.items[i].frame;
-        struct claimant claimant = {map, snapshot, i, frame, frame->sp + arch->stack_bias};
+        struct claimant claimant = {map, snapshot, truth, i, frame, frame->sp + arch->stack_bias};
         claim_all(&claimant);
         add_start(map, i, claimant.low);
         uint64_t before = frame->sp_before_load + arch->stack_bias;
@@ -175,4 +195,19 @@ bool slot_is_return_address(const struct arch *arch, const struct slot *slot)
 {
     return slot->kind == SLOT_RETURN_ADDRESS || slot->kind == SLOT_SIGNAL_PC ||
            (slot->kind == SLOT_WINDOW && slot->number == arch->callee_saved[WINDOW_SIZE - 1]);
+}
+
+bool slot_is_stale(const struct snapshot *snapshot, const struct slot *slot)
+{
+    const struct arch *arch = snapshot->arch;
+    if (slot->kind != SLOT_WINDOW)
+        return false;
+    uint64_t sp = slot->address - 8UL * (slot->number - arch->callee_saved[0]) - arch->stack_bias;
+    uint64_t window[WINDOW_SIZE];
+    bool is_stale = snapshot_window(snapshot, sp, window);
+    // A live window that a signal interrupted is only in the signal frame.
+    for (const struct true_frame *frame = snapshot->image->windows_are_live ? snapshot->top : NULL;
+         frame; frame = frame->caller)
+        is_stale |= frame->signal_base && frame->sp == sp;
+    return is_stale;
 }

@@ -47,3 +47,9 @@ const struct slot *slot_map_overlap(const struct slot_map *map);
 
 /** True if the slot holds the address that its frame will return to. */
 bool slot_is_return_address(const struct arch *arch, const struct slot *slot);
+
+/** True if the slot is in the save area of a window that has not been spilled there. */
+bool slot_is_stale(const struct snapshot *snapshot, const struct slot *slot);
+
+/** The innermost frame that runs in this frame's window. A spill goes to that frame's sp. */
+size_t window_user(const struct truth *truth, size_t frame);

@@ -13,6 +13,8 @@ struct scene {
 struct location {
     struct span memory;
     uint32_t number;
+    /** The address of a signal frame's copy of it, or 0. */
+    uint64_t copy;
 };
 
 static const struct location nowhere = {.number = NO_REGISTER};
@@ -28,18 +30,35 @@ static size_t frame_named(struct scene *scene, const char *name)
     return SIZE_MAX;
 }
 
+/** The window is the current one, or in a signal frame, if what last ran in it was stopped. */
+static struct location locate_in_window(const struct scene *scene, const struct slot *slot)
+{
+    struct location location = {{slot->address, sizeof(uint64_t)}, .number = NO_REGISTER};
+    size_t user = window_user(&scene->truth, slot->frame);
+    if (user == 0)
+        location.number = slot->number;
+    for (size_t i = 0; i < scene->slots.slots.count; i++) {
+        const struct slot *other = &scene->slots.slots.items[i];
+        if (other->kind == SLOT_SIGNAL_REGISTER && other->frame + 1 == user &&
+            other->number == slot->number)
+            location.copy = other->address;
+    }
+    return location;
+}
+
 static struct location locate_slot(const struct scene *scene, size_t frame,
                                    const struct damage_place *place)
 {
     bool wants_return = place->kind == PLACE_RETURN_ADDRESS;
     for (size_t i = 0; i < scene->slots.slots.count; i++) {
         const struct slot *slot = &scene->slots.slots.items[i];
-        if (slot->frame == frame && (wants_return ? slot_is_return_address(scene->arch, slot)
-                                                  : slot->number == place->number))
-            return (struct location){{slot->address + place->offset, sizeof(uint64_t)},
-                                     frame == 0 && slot->kind == SLOT_WINDOW && !place->offset
-                                         ? slot->number
-                                         : NO_REGISTER};
+        if (slot->frame != frame || (wants_return ? !slot_is_return_address(scene->arch, slot)
+                                                  : slot->number != place->number))
+            continue;
+        if (slot->kind == SLOT_WINDOW && !place->offset)
+            return locate_in_window(scene, slot);
+        return (struct location){{slot->address + place->offset, sizeof(uint64_t)},
+                                 .number = NO_REGISTER};
     }
     if (frame > 0 || place->offset)
         return nowhere;
@@ -61,14 +80,14 @@ static struct location locate_frame(const struct scene *scene, const struct true
     uint64_t high = frame->caller ? frame->caller->sp + scene->arch->stack_bias : 0;
     if (stack && (high < low || high > stack->end))
         high = stack->end;
-    return (struct location){{low, stack ? high - low : 0}, NO_REGISTER};
+    return (struct location){{low, stack ? high - low : 0}, .number = NO_REGISTER};
 }
 
 static struct location locate(struct scene *scene, const struct damage_place *place)
 {
     if (place->kind == PLACE_FIXED)
         return (struct location){{place->offset, place->size ? place->size : sizeof(uint64_t)},
-                                 NO_REGISTER};
+                                 .number = NO_REGISTER};
     if (place->kind == PLACE_REGISTER)
         return (struct location){.number = place->number};
     size_t index = place->kind == PLACE_PC ? SIZE_MAX : frame_named(scene, place->function);
@@ -80,7 +99,7 @@ static struct location locate(struct scene *scene, const struct damage_place *pl
     if (place->kind != PLACE_POINTER)
         return locate_slot(scene, index, place);
     uint64_t address = pointer_of(scene->arch, frame, place->number) + scene->arch->stack_bias;
-    return (struct location){{address + place->offset, sizeof(uint64_t)}, NO_REGISTER};
+    return (struct location){{address + place->offset, sizeof(uint64_t)}, .number = NO_REGISTER};
 }
 
 static bool evaluate(struct scene *scene, const struct damage_place *place, uint64_t *value)
@@ -110,6 +129,8 @@ static bool apply_set(struct scene *scene, size_t index, struct damage *damage)
     }
     if (location.memory.size)
         damage->words[damage->word_count++] = (struct patch){location.memory.start, value};
+    if (location.copy)
+        damage->words[damage->word_count++] = (struct patch){location.copy, value};
     if (location.number != NO_REGISTER)
         damage->registers[damage->register_count++] = (struct patch){location.number, value};
     return location.memory.size || location.number != NO_REGISTER;

@@ -16,6 +16,19 @@ static bool is_cut_off(const struct damage *damage, const struct snapshot *snaps
            (offset > damage->copy.size || read.size > damage->copy.size - offset);
 }
 
+static void alter(const struct damage *damage, const struct arch *arch, uint64_t address,
+                  uint8_t *bytes, size_t size)
+{
+    for (const struct patch *patch = damage->words; patch < damage->words + damage->word_count;
+         patch++) {
+        uint8_t word[sizeof patch->value];
+        store_word(word, sizeof word, arch->big_endian, patch->value);
+        for (size_t i = 0; i < sizeof word; i++)
+            if (patch->place + i - address < size)
+                bytes[patch->place + i - address] = word[i];
+    }
+}
+
 bool damage_read(const struct damage *damage, const struct snapshot *snapshot, uint64_t address,
                  void *buffer, size_t size)
 {
@@ -27,13 +40,21 @@ bool damage_read(const struct damage *damage, const struct snapshot *snapshot, u
             return false;
     if (is_cut_off(damage, snapshot, read) || !memory_read(snapshot->map, address, buffer, size))
         return false;
-    for (const struct patch *patch = damage->words; patch < damage->words + damage->word_count;
-         patch++) {
-        uint8_t word[sizeof patch->value];
-        store_word(word, sizeof word, snapshot->arch->big_endian, patch->value);
-        for (size_t i = 0; i < sizeof word; i++)
-            if (patch->place + i - address < size)
-                ((uint8_t *)buffer)[patch->place + i - address] = word[i];
+    alter(damage, snapshot->arch, address, buffer, size);
+    return true;
+}
+
+bool damage_window(const struct damage *damage, const struct snapshot *snapshot, uint64_t sp,
+                   uint64_t window[WINDOW_SIZE])
+{
+    const struct arch *arch = snapshot->arch;
+    if (!snapshot_window(snapshot, sp, window))
+        return false;
+    for (size_t i = 0; damage && i < WINDOW_SIZE; i++) {
+        uint8_t word[sizeof *window];
+        store_word(word, sizeof word, arch->big_endian, window[i]);
+        alter(damage, arch, sp + arch->stack_bias + i * sizeof word, word, sizeof word);
+        window[i] = load_word(word, sizeof word, arch->big_endian);
     }
     return true;
 }

@@ -22,7 +22,8 @@ static inline bool spans_meet(struct span a, struct span b)
 }
 
 struct damage {
-    struct patch words[EDIT_LIMIT];
+    /** An edit alters two where a signal frame has a copy of the word. */
+    struct patch words[2 * EDIT_LIMIT];
     size_t word_count;
     struct patch registers[EDIT_LIMIT];
     size_t register_count;
@@ -55,6 +56,9 @@ static inline bool damage_alters(const struct damage *damage)
 
 bool damage_read(const struct damage *damage, const struct snapshot *snapshot, uint64_t address,
                  void *buffer, size_t size);
+/** As snapshot_window(). A window that is not spilled is altered along with its save area. */
+bool damage_window(const struct damage *damage, const struct snapshot *snapshot, uint64_t sp,
+                   uint64_t window[WINDOW_SIZE]);
 /** False if the register is withheld, or does not exist. */
 bool damage_register(const struct damage *damage, const struct snapshot *snapshot, uint32_t number,
                      struct register_value *value);

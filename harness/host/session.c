@@ -114,7 +114,8 @@ static bool read_extra(struct truestack_walk *walk, const char *name, uint64_t *
 
 static bool read_window(struct truestack_walk *walk, uint64_t sp, uint64_t registers[16])
 {
-    return snapshot_window(&session_of(walk)->stop->snapshot, sp, registers);
+    const struct stop *stop = session_of(walk)->stop;
+    return damage_window(stop->damage, &stop->snapshot, sp, registers);
 }
 
 static void keep_registers(struct session *session, const struct truestack_frame *frame,

@@ -17,7 +17,7 @@ static bool read_guest(void *context, uint64_t address, void *buffer, size_t len
 static bool read_guest_window(void *context, uint64_t sp, uint64_t registers[CFI_WINDOW_COUNT])
 {
     const struct view *view = context;
-    return snapshot_window(view->snapshot, sp, registers);
+    return damage_window(view->damage, view->snapshot, sp, registers);
 }
 
 static void load_frame(const struct snapshot *snapshot, const struct true_frame *frame,

@@ -66,10 +66,7 @@ static void add_word(const struct lister *lister, uint64_t address)
          slot && slot < end && address - slot->address < 8; slot++) {
         begin_label(lister, slot->frame, &is_first);
         add_slot_meaning(lister->text, arch, slot);
-        uint64_t window[WINDOW_SIZE];
-        if (slot->kind == SLOT_WINDOW &&
-            snapshot_window(lister->snapshot, true_frame_at(lister->hearing, slot->frame)->sp,
-                            window))
+        if (slot_is_stale(lister->snapshot, slot))
             text_add(lister->text, ", stale");
     }
     size_t owner = slot_map_owner(&lister->map, lister->snapshot, address);

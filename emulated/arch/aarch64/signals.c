@@ -79,6 +79,7 @@ const struct arch_signals aarch64_signals = {
     .info_offset = 0,
     .mask_offset = 168,
     .alternate_stack_offset = 144,
+    .fault_address_offset = 304,
     .context_offset = 128,
     .argument_registers = {0, 1, 2},
     .code = code,
@@ -90,6 +91,7 @@ const struct arch_signals aarch64_signals = {
     .reset_flag = 0x80000000,
     .restorer_flag = 0x04000000,
     .mask_operations = {0, 1, 2},
+    .ignored_by_default = SIGNAL_BIT(17) | SIGNAL_BIT(18) | SIGNAL_BIT(23) | SIGNAL_BIT(28),
     .enter = enter,
     .leave = leave,
 };

@@ -66,6 +66,7 @@ static void enter(struct machine *machine, uint64_t top, struct signal_frame *fr
 
 static void leave(struct machine *machine, struct signal_frame *frame)
 {
+    windows_leave_kernel(machine);
     frame->npc = load_word(frame->bytes + NPC_OFFSET, 8, true);
     through_g1(machine, write_ccr,
                load_word(frame->bytes + TSTATE_OFFSET, 8, true) >> TSTATE_CCR_SHIFT & 0xff);
@@ -147,6 +148,7 @@ const struct arch_signals sparcv9_signals = {
     .no_defer_flag = 0x20,
     .reset_flag = 0x4,
     .mask_operations = {1, 2, 4},
+    .ignored_by_default = SIGNAL_BIT(20) | SIGNAL_BIT(19) | SIGNAL_BIT(16) | SIGNAL_BIT(28),
     .enter = enter,
     .leave = leave,
     .next_pc = next_pc,

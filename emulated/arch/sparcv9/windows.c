@@ -30,14 +30,20 @@ static void copy_window(const struct machine *machine, uint64_t age, uint64_t wi
             age ? resident(machine->cpu_state, age)[i] : machine_register(machine, SPARC_L0 + i);
 }
 
+static bool write_save_area(const struct machine *machine, struct journal *journal, uint64_t sp,
+                            const uint64_t window[WINDOW_SIZE])
+{
+    uint64_t area[WINDOW_SIZE];
+    for (size_t i = 0; i < WINDOW_SIZE; i++)
+        store_word(&area[i], 8, true, window[i]);
+    return memory_write(machine->map, journal, sp + machine->arch->stack_bias, area, sizeof area);
+}
+
 static bool store_window(const struct machine *machine, struct journal *journal, uint64_t age)
 {
     uint64_t window[WINDOW_SIZE];
     copy_window(machine, age, window);
-    for (size_t i = 0; i < WINDOW_SIZE; i++)
-        store_word(&window[i], 8, true, window[i]);
-    return memory_write(machine->map, journal, sp_of(machine, age) + machine->arch->stack_bias,
-                        window, sizeof window);
+    return write_save_area(machine, journal, sp_of(machine, age), window);
 }
 
 static bool spill_oldest(struct machine *machine)
@@ -127,6 +133,16 @@ void windows_enter_kernel(struct machine *machine)
             journal_set(journal, &windows->stranded[index].registers[i], resident(windows, age)[i]);
     }
     journal_set(journal, &windows->count, 0);
+}
+
+void windows_leave_kernel(struct machine *machine)
+{
+    struct windows *windows = machine->cpu_state;
+    for (uint64_t i = 0; i < windows->stranded_count; i++)
+        if (!write_save_area(machine, &machine->journal, windows->stranded[i].sp,
+                             windows->stranded[i].registers))
+            return;
+    journal_set(&machine->journal, &windows->stranded_count, 0);
 }
 
 void windows_flush(const struct machine *machine, struct journal *undo)

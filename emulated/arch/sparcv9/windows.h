@@ -31,6 +31,8 @@ bool windows_spill_callers(struct machine *machine);
 
 /** Spills the callers' windows, as the kernel does before it delivers a signal. */
 void windows_enter_kernel(struct machine *machine);
+/** Spills the stranded windows, if the handler has made room for them. */
+void windows_leave_kernel(struct machine *machine);
 
 /* See struct arch_cpu. */
 void windows_flush(const struct machine *machine, struct journal *undo);

@@ -77,6 +77,7 @@ const struct arch_signals x86_64_signals = {
     .info_offset = 312,
     .mask_offset = 304,
     .alternate_stack_offset = 24,
+    .fault_address_offset = 224,
     .context_offset = 8,
     .trampoline_sp_offset = 8,
     .argument_registers = {X86_64_RDI, X86_64_RSI, X86_64_RDX},
@@ -89,6 +90,7 @@ const struct arch_signals x86_64_signals = {
     .reset_flag = 0x80000000,
     .restorer_flag = 0x04000000,
     .mask_operations = {0, 1, 2},
+    .ignored_by_default = SIGNAL_BIT(17) | SIGNAL_BIT(18) | SIGNAL_BIT(23) | SIGNAL_BIT(28),
     .enter = enter,
     .leave = leave,
 };
