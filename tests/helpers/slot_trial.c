@@ -1,0 +1,96 @@
+#include "helpers/trials.h"
+
+#include "harness/run/subject.h"
+
+struct trial {
+    const char *path;
+    struct snapshot snapshot;
+    struct truth truth;
+    struct slot_map map;
+    size_t count;
+};
+
+/** Returns false if the truth says nothing about this slot. */
+static bool true_content(const struct trial *trial, const struct slot *slot, uint64_t *value)
+{
+    const struct arch *arch = trial->snapshot.arch;
+    const struct truth_entry *entry =
+        &trial->truth.frames.items[slot->frame + (slot->kind != SLOT_WINDOW)];
+    if (slot->kind == SLOT_RETURN_ADDRESS || slot->kind == SLOT_SIGNAL_PC) {
+        *value = entry->frame->pc - (slot->kind == SLOT_SIGNAL_PC ? 0 : arch->return_offset);
+        return true;
+    }
+    if (slot->kind == SLOT_SIGNAL_REGISTER) {
+        *value = entry->frame->interrupted->value[slot->number].low;
+        return true;
+    }
+    if (slot_is_stale(&trial->snapshot, slot))
+        return false;
+    size_t index = 0;
+    while (arch->callee_saved[index] != slot->number)
+        index++;
+    *value = entry->frame->registers[index];
+    return !(entry->unjudged & 1U << index);
+}
+
+static void check_stop(struct trial *trial)
+{
+    const struct snapshot *snapshot = &trial->snapshot;
+    const struct arch *arch = snapshot->arch;
+    struct address_text place = image_describe(snapshot->image, snapshot->pc);
+    if (slot_map_overlap(&trial->map))
+        fail_test("%s, %s, %s: two frames claim a slot", trial->path, arch->name, place.text);
+    for (size_t i = 0; i < trial->map.slots.count; i++) {
+        const struct slot *slot = &trial->map.slots.items[i];
+        uint64_t wanted = 0;
+        uint8_t bytes[8];
+        if (!true_content(trial, slot, &wanted) ||
+            !memory_read(snapshot->map, slot->address, bytes, sizeof bytes))
+            continue;
+        uint64_t found = load_word(bytes, sizeof bytes, arch->big_endian);
+        found &= slot->kind == SLOT_RETURN_ADDRESS ? ~arch->cpu->signing_mask : UINT64_MAX;
+        if (found != wanted)
+            fail_test("%s, %s, %s: frame %zu's slot at 0x%lx holds 0x%lx, not 0x%lx", trial->path,
+                      arch->name, place.text, slot->frame, slot->address, found, wanted);
+        trial->count++;
+    }
+}
+
+static void check_trace(void *context, struct trace *trace)
+{
+    enum {
+        /** Of deeper stacks only some stops are checked, or the time would be quadratic. */
+        DEPTH_STRIDE = 32
+    };
+    struct trial *trial = context;
+    for (size_t i = 0; i < trace->count; i += 1 + trial->truth.frames.count / DEPTH_STRIDE * 7) {
+        trace_seek(trace, i, &trial->snapshot);
+        truth_collect(&trial->truth, &trial->snapshot, CHAIN_OF_CALLS);
+        slot_map_fill(&trial->map, &trial->snapshot, &trial->truth);
+        check_stop(trial);
+    }
+}
+
+size_t try_slots(const char *path)
+{
+    const struct settings settings = {.instruction_limit = DEFAULT_INSTRUCTION_LIMIT};
+    struct trial trial = {.path = path};
+    struct scenario scenario;
+    struct error error;
+    if (!subject_read(&scenario, path, &error))
+        fail_test("%s: %s", path, error.message);
+    for (const struct arch *const *arch = arches; *arch; arch++) {
+        if (scenario.program_path.text || !arches_allow(scenario.arches, *arch))
+            continue;
+        struct subject subject;
+        bool ok = subject_init(&subject, &scenario, *arch, &settings, &error) &&
+                  subject_record(&subject, check_trace, &trial, &error);
+        if (!ok && error.kind != ERROR_UNSUPPORTED)
+            fail_test("%s, %s: %s", path, (*arch)->name, error.message);
+        subject_deinit(&subject);
+    }
+    slot_map_deinit(&trial.map);
+    truth_deinit(&trial.truth);
+    scenario_deinit(&scenario);
+    return trial.count;
+}
