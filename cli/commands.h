@@ -6,10 +6,15 @@
 /* Each is given options whose unwinders are described. */
 enum exit_status run_command(struct options *options);
 enum exit_status show_command(struct options *options);
+enum exit_status fuzz_command(struct options *options);
+enum exit_status reduce_command(struct options *options);
 enum exit_status list_command(struct options *options);
 
 /** Prints "file:line:column: error: ..." and returns the status that goes with it. */
 enum exit_status print_error(const struct error *error);
+
+/** True for a terminal that can show colour and redraw a line. */
+bool is_terminal(int descriptor);
 
 /** Prints `text` to standard output and empties it. */
 void print_text(struct text *text);

@@ -14,6 +14,8 @@ enum command {
     COMMAND_RUN = 1,
     COMMAND_SHOW = 2,
     COMMAND_LIST = 4,
+    COMMAND_FUZZ = 8,
+    COMMAND_REDUCE = 16,
 };
 
 enum show_format {
@@ -28,6 +30,13 @@ struct options {
     struct settings settings;
     VECTOR(const char *) paths;
     const char *json_path;
+    const char *out_path;
+    uint64_t seed;
+    /** Each is 0 if it was not given. */
+    uint64_t runs;
+    uint64_t seconds;
+    /** Has bit N for fuzz_mode N. */
+    unsigned modes;
     enum show_format format;
     bool verbose;
     bool wants_help;

@@ -1,6 +1,9 @@
 #include "cli/commands.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 enum exit_status print_error(const struct error *error)
 {
@@ -16,4 +19,10 @@ void print_text(struct text *text)
     fputs(text_string(text), stdout);
     fflush(stdout);
     text_deinit(text);
+}
+
+bool is_terminal(int descriptor)
+{
+    const char *kind = getenv("TERM");
+    return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
 }

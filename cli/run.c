@@ -176,12 +176,6 @@ static void conclude(struct run *run)
         worsen(run, print_error(&error));
 }
 
-static bool is_terminal(int descriptor)
-{
-    const char *kind = getenv("TERM");
-    return isatty(descriptor) && !(kind && strcmp(kind, "dumb") == 0);
-}
-
 static void run_all(struct run *run)
 {
     const struct options *options = run->options;

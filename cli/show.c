@@ -58,7 +58,8 @@ static void answered(void *context, const struct stop *stop, const struct answer
     struct ruling ruling;
     struct hearing given = hearing_of(&show->subject.atlas, show->unwinder, stop, answer);
     const struct hearing *hearing = &ruling.hearing;
-    rule(&ruling, &given, LEVEL_EXACT, &spare);
+    bool wants_all = show->options->settings.level == LEVEL_FULL;
+    rule(&ruling, &given, wants_all ? LEVEL_FULL : LEVEL_EXACT, &spare);
     text_add(&text, "%s: %s", show->unwinder->label, verdict_names[ruling.judgement.verdict]);
     uint64_t anchor = snapshot_sp(&stop->snapshot);
     if (ruling.cause_count > 0) {

@@ -18,6 +18,8 @@ struct findings_folder {
     VECTOR(const char *) causes;
 };
 
+/** Makes the folder if need be. Set the members above first. */
+bool findings_folder_create(struct findings_folder *folder, struct error *error);
 void findings_folder_deinit(struct findings_folder *folder);
 
 /**
@@ -27,3 +29,7 @@ void findings_folder_deinit(struct findings_folder *folder);
 bool findings_folder_add(struct findings_folder *folder, const struct scenario *scenario,
                          const struct arch *arch, struct symptom wanted, bool *is_confirmed,
                          struct error *error);
+
+/** Keeps a scenario as it is, in a .txt file, where `run` on the folder passes it by. */
+bool findings_folder_keep(struct findings_folder *folder, const struct scenario *scenario,
+                          const char *kind, struct error *error);

@@ -75,7 +75,8 @@ enum syscall {
     SYSCALL_GET_ID,
     /** One that succeeds and does nothing. */
     SYSCALL_NO_EFFECT,
-    /** One that starts a thread or a process. */
+    SYSCALL_CLONE,
+    /** Any other that starts a thread or a process. */
     SYSCALL_SPAWN,
     /** Our own, with the same numbers everywhere. */
     SYSCALL_LOAD_MODULE,

@@ -60,6 +60,9 @@ struct arch_signals {
     /** The column in which the trampoline's CFI gives the interrupted pc. */
     uint32_t pc_column;
 
+    /** Unicorn's number for the trap of a division by zero; UINT32_MAX if there is none. */
+    uint32_t division_trap;
+
     /* The kernel's `struct sigaction`, and the few constants that differ by architecture. */
     uint32_t on_stack_flag;
     uint32_t no_defer_flag;

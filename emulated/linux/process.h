@@ -29,13 +29,14 @@ struct signal_state {
 };
 
 /**
- * Told of signals, with the machine's observer as the context and its registers already changed.
- * Returning false halts the run. Both may be NULL.
+ * Told of signals and threads, with the machine's observer as the context and its registers already
+ * changed. Returning false halts the run. Each may be NULL.
  */
-struct signal_watcher {
+struct process_watcher {
     bool (*entered)(void *observer, const struct signal_frame *frame,
                     const struct registers *interrupted, uint64_t handler);
     bool (*left)(void *observer, const struct signal_frame *frame);
+    bool (*thread_started)(void *observer);
 };
 
 struct process {
@@ -46,7 +47,7 @@ struct process {
     uint64_t next_mapping;
     uint64_t random_state;
     struct signal_state signals;
-    struct signal_watcher watcher;
+    struct process_watcher watcher;
     /** The end of what it wrote to standard error, to explain an abort. */
     char last_words[LAST_WORDS_SIZE + 1];
 };

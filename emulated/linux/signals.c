@@ -187,7 +187,10 @@ bool signal_raise(struct process *process, uint64_t number, uint64_t pc, uint64_
 
 uint64_t signal_for_fault(const struct machine *machine)
 {
-    return machine->fault.kind == FAULT_TRAP ? GUEST_SIGILL : GUEST_SIGSEGV;
+    if (machine->fault.kind != FAULT_TRAP)
+        return GUEST_SIGSEGV;
+    return machine->fault.address == machine->arch->signals->division_trap ? GUEST_SIGFPE
+                                                                           : GUEST_SIGILL;
 }
 
 /** The structures of these calls are all of whole words. A null address is skipped. */

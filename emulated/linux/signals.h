@@ -6,6 +6,7 @@
 enum {
     GUEST_SIGILL = 4,
     GUEST_SIGABRT = 6,
+    GUEST_SIGFPE = 8,
     GUEST_SIGSEGV = 11,
     GUEST_SIGPROF = 27,
 };

@@ -265,6 +265,23 @@ static void finish(struct process *process, uint64_t result)
     machine_jump(machine, signals->resume_pc, 0);
 }
 
+/**
+ * A scenario may start a thread to have it as the root of a stack, and then only that thread runs.
+ * A real program would wait for its other threads for ever.
+ */
+static bool start_thread(struct process *process, uint64_t sp, struct error *error)
+{
+    struct machine *machine = &process->machine;
+    if (!sp || machine->image->note_count == 0)
+        return FAIL(error,
+                    "the guest starts a thread or a process at %s; only single-threaded programs "
+                    "can be checked",
+                    image_describe(machine->image, machine->site->pc).text);
+    finish(process, 0);
+    machine_set_register(machine, machine->arch->sp_register, sp);
+    return !process->watcher.thread_started || process->watcher.thread_started(machine->observer);
+}
+
 bool syscall_perform(struct process *process, enum process_end *end, struct error *error)
 {
     struct machine *machine = &process->machine;
@@ -280,11 +297,9 @@ bool syscall_perform(struct process *process, enum process_end *end, struct erro
             return report_end(process, "exited with status", args[0] & 0xff, error);
         *end = PROCESS_EXITED;
         return false;
+    case SYSCALL_CLONE:
     case SYSCALL_SPAWN:
-        return FAIL(error,
-                    "the guest starts a thread or a process at %s; only single-threaded programs "
-                    "can be checked",
-                    image_describe(machine->image, machine->site->pc).text);
+        return start_thread(process, call == SYSCALL_CLONE ? args[1] : 0, error);
     case SYSCALL_SIGRETURN:
         return signal_return(process, error) && deliver_pending(process, error);
     case SYSCALL_LOAD_MODULE:

@@ -244,7 +244,7 @@ enum pause machine_run(struct machine *machine)
             machine_jump(machine, machine->resume_npc, AFTER_DELAY_SLOT);
         uc_emu_start(machine->engine, start, never_reached, 0, 0);
         if (machine->pause == PAUSE_NONE)
-            machine_fail(machine, FAULT_TRAP, 0);
+            machine_fail(machine, FAULT_TRAP, UINT64_MAX);
         if (machine->fault.kind == FAULT_FETCH)
             machine->pause = arrive_at_no_code(machine);
     } while (machine->pause == PAUSE_JUMP);

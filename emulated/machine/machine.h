@@ -45,7 +45,7 @@ enum fault_kind {
 
 struct fault {
     enum fault_kind kind;
-    /** What it tried to reach; for a trap, Unicorn's number. */
+    /** What it tried to reach; for a trap, Unicorn's number, or UINT64_MAX if it gave none. */
     uint64_t address;
 };
 

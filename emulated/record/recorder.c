@@ -248,6 +248,13 @@ static bool on_signal_left(void *context, const struct signal_frame *signal)
     return !recorder->is_over;
 }
 
+static bool on_thread_started(void *context)
+{
+    struct recorder *recorder = context;
+    chain_enter(&recorder->chain, recorder->chain.origin);
+    return chain_switch(&recorder->chain, NULL, recorder->error);
+}
+
 static uint64_t next_pc(struct recorder *recorder)
 {
     struct machine *machine = &recorder->process.machine;
@@ -303,7 +310,8 @@ static bool run(struct recorder *recorder)
     machine->observe = observe;
     machine->observer = recorder;
     machine->instruction_limit = recorder->recording->instruction_limit;
-    recorder->process.watcher = (struct signal_watcher){on_signal_entered, on_signal_left};
+    recorder->process.watcher =
+        (struct process_watcher){on_signal_entered, on_signal_left, on_thread_started};
     chain_init(&recorder->chain, machine);
     enum process_end end = run_to_end(recorder);
     deliver(recorder, recorder->steps.count);

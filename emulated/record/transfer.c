@@ -3,6 +3,7 @@
 enum {
     /** A retpoline overwrites the return address and returns. One more allows for a barrier. */
     DETOUR_LENGTH = 3,
+    INLINE_DATA_LIMIT = 64,
     /** With no symbol, how far past its jump a context switch may take up again. */
     RESUME_LABEL_REACH = 64,
 };
@@ -293,7 +294,11 @@ static bool stays_in_its_frame(const struct transfer_facts *facts)
     if (facts->pushed)
         return !is_return && facts->target->pc != top->pc &&
                some_register_holds(facts->machine, top->pc);
-    return facts->sp == top->sp && (!is_return || resume_address(facts) == top->pc);
+    // A return may skip data that follows the call, and leave the link register as it was.
+    bool skips_data =
+        facts->target->pc - top->pc <= INLINE_DATA_LIMIT && !function_begins_at_target(facts);
+    return facts->sp == top->sp &&
+           (!is_return || (resume_address(facts) == top->pc && !skips_data));
 }
 
 static bool is_code(const struct machine *machine, uint64_t address)

@@ -7,6 +7,16 @@ void damage_choose_variant(struct damage *damage, uint64_t variant)
         damage->copy.size = variant;
 }
 
+bool damage_supplies(const struct damage *damage, uint64_t value)
+{
+    bool supplies = false;
+    for (size_t i = 0; damage && i < damage->word_count; i++)
+        supplies |= damage->words[i].value == value;
+    for (size_t i = 0; damage && i < damage->register_count; i++)
+        supplies |= damage->registers[i].value == value;
+    return supplies;
+}
+
 static bool is_cut_off(const struct damage *damage, const struct snapshot *snapshot,
                        struct span read)
 {

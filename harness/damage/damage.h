@@ -54,6 +54,9 @@ static inline bool damage_alters(const struct damage *damage)
 
 /* In these `damage` may be NULL. */
 
+/** True if some edit sets a word or a register to this value. */
+bool damage_supplies(const struct damage *damage, uint64_t value);
+
 bool damage_read(const struct damage *damage, const struct snapshot *snapshot, uint64_t address,
                  void *buffer, size_t size);
 /** As snapshot_window(). A window that is not spilled is altered along with its save area. */

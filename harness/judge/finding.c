@@ -34,10 +34,10 @@ void counts_add(struct counts *total, const struct counts *more)
 
 static uint64_t key_of(const struct cause *cause, const struct function_id *function)
 {
-    uint64_t kind = (uint64_t)cause->diagnosis << 8 | cause->culprit.blame;
+    uint64_t kind = cause->distance << 24 | (uint64_t)cause->verdict << 16 |
+                    (uint64_t)cause->diagnosis << 8 | cause->culprit.blame;
     if (concerns_the_root(cause->diagnosis))
         return kind;
-    kind |= cause->distance << 24 | (uint64_t)cause->verdict << 16;
     // Modules that take turns at one address have different symbols.
     return mix_bits(mix_bits(mix_bits(function->start) ^ kind) ^ (uintptr_t)function->symbol);
 }
@@ -67,8 +67,6 @@ void finding_absorb(struct finding *finding, const struct finding *later)
 {
     finding->stops += later->stops;
     finding->is_our_fault |= later->is_our_fault;
-    if (later->verdict > finding->verdict)
-        finding->verdict = later->verdict;
     if (later->function_start != finding->function_start)
         return;
     if (later->first_offset < finding->first_offset)

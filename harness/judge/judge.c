@@ -36,7 +36,8 @@ static struct difference compare_other_registers(const struct hearing *hearing, 
         const struct other_register *other = &hearing->answer->others[i];
         uint32_t number = (uint32_t)other->value.number;
         if (other->frame == index && arch->registers[number].name && number != arch->sp_register &&
-            other->value.low != all->value[number].low)
+            other->value.low != all->value[number].low &&
+            !damage_supplies(hearing->damage, other->value.low))
             return (struct difference){ASPECT_REGISTER, index, number, other->value.low,
                                        all->value[number].low};
     }
@@ -65,9 +66,8 @@ struct difference compare_frame(const struct hearing *hearing, size_t index)
                                        hearing->snapshot->arch->callee_saved[i],
                                        reported->registers[i], frame->registers[i]};
     }
-    return frame->interrupted && !damage_alters(hearing->damage)
-               ? compare_other_registers(hearing, index)
-               : (struct difference){.frame = index};
+    return frame->interrupted ? compare_other_registers(hearing, index)
+                              : (struct difference){.frame = index};
 }
 
 static void count_losses(const struct hearing *hearing, size_t index, struct judgement *judgement)

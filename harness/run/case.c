@@ -46,6 +46,25 @@ static bool has_other_stops(const struct test_case *test)
     return case_is_partial(test) || test->settings->stops.count > 0 || test->counts.left_out > 0;
 }
 
+/** Of two findings about the root that differ only in verdict, the worse speaks for both. */
+static bool merge_into_earlier(struct test_case *test, size_t earlier_count,
+                               struct finding *finding)
+{
+    for (size_t i = 0; i < earlier_count && concerns_the_root(finding->diagnosis); i++) {
+        struct finding *earlier = test->findings.items[i];
+        if (earlier->diagnosis != finding->diagnosis || earlier->blame != finding->blame)
+            continue;
+        if (finding->verdict > earlier->verdict) {
+            finding_absorb(finding, earlier);
+            *earlier = *finding;
+        } else {
+            finding_absorb(earlier, finding);
+        }
+        return true;
+    }
+    return false;
+}
+
 void case_conclude(struct test_case *test)
 {
     struct error error;
@@ -57,7 +76,8 @@ void case_conclude(struct test_case *test)
                                finding->function.text);
             case_fail(test, &error);
         }
-        if (finding->needs_idleness && test->counts.past_frame_0 > 0)
+        if ((finding->needs_idleness && test->counts.past_frame_0 > 0) ||
+            merge_into_earlier(test, kept, finding))
             free(finding);
         else
             test->findings.items[kept++] = finding;

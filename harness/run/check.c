@@ -10,8 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    /** Far more than there can be: findings of a trace differ in function or in kind. */
-    FINDING_LIMIT = TRACE_LENGTH,
+    /** Far more than an exhaustive edit can add: findings differ in function or in kind. */
+    EXTRA_FINDING_LIMIT = 4096,
     PROGRESS_STRIDE = 256,
     /** How many findings of a trace are worth a search for the one earlier stop they need. */
     SEARCH_LIMIT = 32,
@@ -32,6 +32,11 @@ struct checker {
     /** In shared memory. */
     bool *has_occurred;
 };
+
+static size_t finding_limit(const struct check *check)
+{
+    return CAUSES_PER_WALK * check->trace->stop_count + EXTRA_FINDING_LIMIT;
+}
 
 static bool is_left_out(const struct check *check, const struct stop *stop)
 {
@@ -75,7 +80,7 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
         finding_absorb(same, finding);
         return;
     }
-    if (tally->finding_count == FINDING_LIMIT)
+    if (tally->finding_count == finding_limit(checker->check))
         abort();
     finding->ordinal = stop->ordinal;
     finding->opened_at = stop->opened_at;
@@ -167,7 +172,7 @@ static void find_replay(struct checker *checker, struct finding *finding, bool m
 bool check_trace(const struct check *check, int output)
 {
     const struct trace *trace = check->trace;
-    size_t room = tally_size(FINDING_LIMIT + 1);
+    size_t room = tally_size(finding_limit(check) + 1);
     struct checker checker = {.check = check,
                               .tally = shared_allocate(room),
                               .has_occurred = shared_allocate(sizeof(bool))};

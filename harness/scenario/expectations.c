@@ -2,6 +2,7 @@
 
 #include "harness/scenario/keys.h"
 #include "harness/scenario/word.h"
+#include "support/alloc.h"
 #include "support/suggest.h"
 
 #include <stdlib.h>
@@ -84,6 +85,9 @@ bool read_expect(struct reader *reader, const struct node *value, void *target)
 struct known_draft {
     struct known *known;
     struct symbols symbols;
+    /** It stands for one entry for each. */
+    const struct name *functions;
+    size_t function_count;
 };
 
 static struct known *known_of(void *target)
@@ -94,11 +98,14 @@ static struct known *known_of(void *target)
 static bool read_in(struct reader *reader, const struct node *value, void *target)
 {
     struct known_draft *draft = target;
-    struct name name;
-    if (!read_name(reader, value, &name))
+    struct list list;
+    if (!read_nonempty_list(reader, value, &list) ||
+        !read_names(reader, list, &draft->functions, &draft->function_count))
         return false;
-    draft->known->function = name.text;
-    return check_symbol(reader, draft->symbols, name);
+    for (size_t i = 0; i < draft->function_count; i++)
+        if (!check_symbol(reader, draft->symbols, draft->functions[i]))
+            return false;
+    return true;
 }
 
 static bool read_unwinders(struct reader *reader, const struct node *value, void *target)
@@ -182,22 +189,27 @@ bool read_known(struct reader *reader, const struct node *value, void *target)
     struct list list;
     if (!read_list(reader, value, &list))
         return false;
-    struct known *entries = arena_allocate(reader->arena, list.count, sizeof *entries);
-    scenario->known = entries;
-    scenario->known_count = list.count;
-
-    struct known_draft draft = {.symbols = symbols_of(reader, &scenario->program)};
-    for (size_t i = 0; i < list.count; i++) {
-        entries[i] = (struct known){.place = list.items[i]->place,
-                                    .verdict = VERDICT_COUNT,
-                                    .diagnosis = DIAGNOSIS_COUNT,
-                                    .blame = BLAME_COUNT};
-        draft.known = &entries[i];
-        if (!read_keys(reader, list.items[i], known_keys, &draft))
-            return false;
-        if (!entries[i].function)
-            return FAIL_AT(reader->error, entries[i].place,
-                           "a known finding needs 'in', the function that it belongs to");
+    struct symbols symbols = symbols_of(reader, &scenario->program);
+    VECTOR(struct known) entries = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < list.count; i++) {
+        struct known known = {.place = list.items[i]->place,
+                              .verdict = VERDICT_COUNT,
+                              .diagnosis = DIAGNOSIS_COUNT,
+                              .blame = BLAME_COUNT};
+        struct known_draft draft = {.known = &known, .symbols = symbols};
+        ok = read_keys(reader, list.items[i], known_keys, &draft) &&
+             (draft.function_count > 0 ||
+              FAIL_AT(reader->error, known.place,
+                      "a known finding needs 'in', the function that it belongs to"));
+        for (size_t j = 0; ok && j < draft.function_count; j++) {
+            known.function = draft.functions[j].text;
+            *VECTOR_ADD(&entries) = known;
+        }
     }
-    return true;
+    scenario->known =
+        arena_copy(reader->arena, entries.items, entries.count * sizeof *entries.items);
+    scenario->known_count = entries.count;
+    free(entries.items);
+    return ok;
 }

@@ -131,7 +131,7 @@ static void a_plug_in_that_cannot_start_is_refused(void **state)
 
 static void a_crash_in_open_or_close_never_passes(void **state)
 {
-    assert_verdict_everywhere(run_variant("aborts-in-open --max-stops 2", 1), "crash");
+    assert_contains(run_variant("aborts-in-open", 2).outcome.err, "SIGABRT in open()");
     assert_contains(run_variant("aborts-in-close", 2).outcome.err, "close");
 }
 

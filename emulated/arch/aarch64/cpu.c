@@ -162,8 +162,8 @@ static const struct syscall_number syscalls[] = {
     {131, SYSCALL_TGKILL},    {134, SYSCALL_SIGACTION},     {135, SYSCALL_SIGPROCMASK},
     {139, SYSCALL_SIGRETURN}, {132, SYSCALL_SIGALTSTACK},   {172, SYSCALL_GET_ID}, // getpid
     {178, SYSCALL_GET_ID},                                                         // gettid
-    {214, SYSCALL_BRK},       {215, SYSCALL_MUNMAP},        {220, SYSCALL_SPAWN},  // clone
-    {221, SYSCALL_SPAWN},                                                          // execve
+    {214, SYSCALL_BRK},       {215, SYSCALL_MUNMAP},        {220, SYSCALL_CLONE},
+    {221, SYSCALL_SPAWN}, // execve
     {222, SYSCALL_MMAP},      {226, SYSCALL_MPROTECT},      {278, SYSCALL_GETRANDOM},
     {435, SYSCALL_SPAWN}, // clone3
     {0, SYSCALL_UNKNOWN},

@@ -86,6 +86,7 @@ const struct arch_signals aarch64_signals = {
     .code_size = sizeof code,
     .nop_size = 4,
     .pc_column = 32,
+    .division_trap = UINT32_MAX,
     .on_stack_flag = 0x08000000,
     .no_defer_flag = 0x40000000,
     .reset_flag = 0x80000000,

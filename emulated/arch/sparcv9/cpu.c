@@ -173,33 +173,20 @@ static void finish_syscall(struct machine *machine, uint64_t result)
 }
 
 static const struct syscall_number syscalls[] = {
-    {1, SYSCALL_EXIT},
-    {2, SYSCALL_SPAWN}, // fork
-    {3, SYSCALL_READ},
-    {4, SYSCALL_WRITE},
-    {17, SYSCALL_BRK},
-    {20, SYSCALL_GET_ID}, // getpid
-    {37, SYSCALL_KILL},
-    {59, SYSCALL_SPAWN}, // execve
-    {66, SYSCALL_SPAWN}, // vfork
-    {71, SYSCALL_MMAP},
-    {73, SYSCALL_MUNMAP},
-    {74, SYSCALL_MPROTECT},
-    {102, SYSCALL_SIGACTION},
-    {103, SYSCALL_SIGPROCMASK},
-    {101, SYSCALL_SIGRETURN},
-    {28, SYSCALL_SIGALTSTACK},
-    {121, SYSCALL_WRITEV},
-    {142, SYSCALL_FUTEX},
+    {1, SYSCALL_EXIT},         {2, SYSCALL_SPAWN}, // fork
+    {3, SYSCALL_READ},         {4, SYSCALL_WRITE},         {17, SYSCALL_BRK},
+    {20, SYSCALL_GET_ID},                           // getpid
+    {37, SYSCALL_KILL},        {59, SYSCALL_SPAWN}, // execve
+    {66, SYSCALL_SPAWN},                            // vfork
+    {71, SYSCALL_MMAP},        {73, SYSCALL_MUNMAP},       {74, SYSCALL_MPROTECT},
+    {102, SYSCALL_SIGACTION},  {103, SYSCALL_SIGPROCMASK}, {101, SYSCALL_SIGRETURN},
+    {28, SYSCALL_SIGALTSTACK}, {121, SYSCALL_WRITEV},      {142, SYSCALL_FUTEX},
     {143, SYSCALL_GET_ID}, // gettid
     {166, SYSCALL_GET_ID}, // set_tid_address
     {187, SYSCALL_KILL},   // tkill
     {188, SYSCALL_EXIT},   // exit_group
-    {211, SYSCALL_TGKILL},
-    {217, SYSCALL_SPAWN}, // clone
-    {257, SYSCALL_CLOCK_GETTIME},
-    {347, SYSCALL_GETRANDOM},
-    {0, SYSCALL_UNKNOWN},
+    {211, SYSCALL_TGKILL},     {217, SYSCALL_CLONE},       {257, SYSCALL_CLOCK_GETTIME},
+    {347, SYSCALL_GETRANDOM},  {0, SYSCALL_UNKNOWN},
 };
 
 const struct arch_cpu sparcv9_cpu = {

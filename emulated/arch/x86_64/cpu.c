@@ -169,10 +169,10 @@ static const struct syscall_number syscalls[] = {
     {131, SYSCALL_SIGALTSTACK},
     {20, SYSCALL_WRITEV},
     {39, SYSCALL_GET_ID}, // getpid
-    {56, SYSCALL_SPAWN},  // clone
-    {57, SYSCALL_SPAWN},  // fork
-    {58, SYSCALL_SPAWN},  // vfork
-    {59, SYSCALL_SPAWN},  // execve
+    {56, SYSCALL_CLONE},
+    {57, SYSCALL_SPAWN}, // fork
+    {58, SYSCALL_SPAWN}, // vfork
+    {59, SYSCALL_SPAWN}, // execve
     {60, SYSCALL_EXIT},
     {62, SYSCALL_KILL},
     {158, SYSCALL_ARCH_PRCTL},

@@ -85,6 +85,7 @@ const struct arch_signals x86_64_signals = {
     .code_size = sizeof code,
     .nop_size = 1,
     .pc_column = X86_64_RIP,
+    .division_trap = 0,
     .on_stack_flag = 0x08000000,
     .no_defer_flag = 0x40000000,
     .reset_flag = 0x80000000,

@@ -1,0 +1,144 @@
+#include "fuzz/campaign.h"
+
+#include "fuzz/batch.h"
+#include "harness/run/pool.h"
+#include "support/map.h"
+
+#include <time.h>
+
+enum {
+    /** Deaths say nothing of their cause, so after this many only ever rarer ones are examined. */
+    DEATHS_ALWAYS_EXAMINED = 4,
+};
+
+bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct error *error)
+{
+    const struct settings *settings = campaign->settings;
+    const struct unwinder *unwinder = settings->unwinders.items;
+    for (const struct arch *const *arch = arches; *arch; arch++) {
+        if (!arches_allow(settings->arches, *arch))
+            continue;
+        if (!unwinder_walks(unwinder, *arch) && settings->arches[0])
+            return FAIL(error, "%s does not walk %s", unwinder->label, (*arch)->name);
+        for (enum fuzz_mode mode = MODE_INTACT;
+             mode < MODE_COUNT && unwinder_walks(unwinder, *arch); mode++) {
+            struct fuzz_rules rules = {*arch, mode, &unwinder->declares,
+                                       text_string(&settings->without)};
+            if ((modes & (1U << mode)) && fuzz_mode_applies(&rules))
+                campaign->rules[campaign->rule_count++] = rules;
+        }
+    }
+    return campaign->rule_count > 0 ||
+           FAIL(error, "what %s declares rules out every architecture or mode asked for",
+                unwinder->label);
+}
+
+struct hunt {
+    const struct campaign *campaign;
+    struct findings_folder *folder;
+    struct campaign_status status;
+    /** The signatures that have been examined. */
+    struct map seen;
+    uint64_t deaths;
+    struct timespec start;
+    bool failed;
+    struct error *error;
+};
+
+static bool is_over(const struct hunt *hunt)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t elapsed =
+        (uint64_t)(now.tv_sec - hunt->start.tv_sec - (now.tv_nsec < hunt->start.tv_nsec));
+    return hunt->failed || *hunt->campaign->interrupted ||
+           (hunt->campaign->seconds && elapsed >= hunt->campaign->seconds);
+}
+
+static bool is_new(struct hunt *hunt, const struct lead *lead)
+{
+    if (lead->kind == LEAD_DEATH) {
+        hunt->deaths++;
+        return hunt->deaths <= DEATHS_ALWAYS_EXAMINED || (hunt->deaths & (hunt->deaths - 1)) == 0;
+    }
+    bool is_new = !map_get(&hunt->seen, lead->suspect.signature);
+    map_put(&hunt->seen, lead->suspect.signature, hunt);
+    return is_new;
+}
+
+static bool examine(struct hunt *hunt, const struct lead *lead)
+{
+    const struct suspect *suspect = &lead->suspect;
+    struct name_text diagnosis = diagnosis_text(suspect->diagnosis, suspect->distance);
+    struct symptom symptom = {verdict_names[suspect->verdict], diagnosis.text,
+                              blame_names[suspect->blame]};
+    struct scenario scenario;
+    const struct arch *arch = generate_run(&scenario, hunt->campaign, lead->run)->arch;
+    bool is_confirmed = false;
+    bool ok = true;
+    if (lead->kind == LEAD_SUSPECT)
+        ok =
+            findings_folder_add(hunt->folder, &scenario, arch, symptom, &is_confirmed, hunt->error);
+    for (enum verdict verdict = VERDICT_CRASH;
+         lead->kind == LEAD_DEATH && ok && !is_confirmed && verdict < VERDICT_COUNT; verdict++)
+        ok = findings_folder_add(hunt->folder, &scenario, arch,
+                                 (struct symptom){.verdict = verdict_names[verdict]}, &is_confirmed,
+                                 hunt->error);
+    if (ok && !is_confirmed) {
+        hunt->status.unconfirmed++;
+        ok = findings_folder_keep(hunt->folder, &scenario,
+                                  lead->kind == LEAD_ERROR ? "error" : "unconfirmed", hunt->error);
+    }
+    scenario_deinit(&scenario);
+    return ok;
+}
+
+static void take_batch(void *context, const struct task_result *task)
+{
+    struct hunt *hunt = context;
+    const struct batch_result *result = task->bytes;
+    if (hunt->failed)
+        return;
+    if (task->death) {
+        hunt->failed = !FAIL_HARNESS(hunt->error, "a fuzzing process %s", task->death);
+        return;
+    }
+    hunt->status.runs += result->status.runs;
+    hunt->status.functions += result->status.functions;
+    hunt->status.stops += result->status.stops;
+    for (const struct lead *lead = result->leads;
+         lead < result->leads + result->lead_count && !hunt->failed; lead++) {
+        hunt->failed = is_new(hunt, lead) && !examine(hunt, lead);
+        if (lead->kind == LEAD_ERROR && !hunt->failed) {
+            *hunt->error = result->error;
+            hunt->failed = true;
+        }
+    }
+}
+
+static void tick(void *context)
+{
+    const struct hunt *hunt = context;
+    hunt->campaign->report(hunt->campaign->context, &hunt->status);
+}
+
+bool random_campaign(const struct campaign *campaign, struct findings_folder *folder,
+                     struct error *error)
+{
+    struct hunt hunt = {.campaign = campaign, .folder = folder, .error = error};
+    struct tokens tokens;
+    clock_gettime(CLOCK_MONOTONIC, &hunt.start);
+    tokens_init(&tokens, campaign->settings->jobs);
+    struct pool pool = {&tokens, take_batch, tick, .context = &hunt};
+    uint64_t runs = campaign->runs ? campaign->runs : UINT64_MAX;
+    for (uint64_t first = 0; first < runs && !is_over(&hunt); first += BATCH_LENGTH) {
+        struct batch batch = {campaign, first,
+                              runs - first < BATCH_LENGTH ? runs : first + BATCH_LENGTH};
+        pool_start(&pool, batch_work, &batch, NULL);
+    }
+    pool_drain(&pool);
+    tick(&hunt);
+    tokens_deinit(&tokens);
+    map_deinit(&hunt.seen);
+    return !hunt.failed;
+}

@@ -1,0 +1,39 @@
+/* A fuzzing run: many generated programs, and a folder of what they found. */
+#pragma once
+
+#include "fuzz/findings_folder.h"
+#include "fuzz/generate.h"
+
+#include <signal.h>
+
+struct campaign_status {
+    uint64_t runs;
+    /** 0 where they are not known. */
+    uint64_t functions;
+    uint64_t stops;
+    /** Failures that did not occur again in a fresh process. */
+    uint64_t unconfirmed;
+};
+
+struct campaign {
+    /** Has one unwinder. */
+    const struct settings *settings;
+    /** Each architecture and mode that was asked for and that the unwinder can take. */
+    struct fuzz_rules rules[ARCH_LIMIT * MODE_COUNT];
+    size_t rule_count;
+    uint64_t seed;
+    /** It ends at whichever comes first. 0 is no limit. */
+    uint64_t runs;
+    uint64_t seconds;
+    const volatile sig_atomic_t *interrupted;
+    /** Called several times a second, and at the end. */
+    void (*report)(void *context, const struct campaign_status *status);
+    void *context;
+};
+
+/** Fills in `rules`. `modes` has bit N for mode N. Fails if none is left. */
+bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct error *error);
+
+/** Fuzzes with seeded random bytes. The same seed and number of runs give the same files. */
+bool random_campaign(const struct campaign *campaign, struct findings_folder *folder,
+                     struct error *error);

@@ -1,0 +1,26 @@
+about: The state that a core file shows after a call through a null pointer.
+functions:
+  main: {saves: 2, calls: f}
+  f:
+    asm:
+      x86_64: |
+        push %rax
+        .cfi_def_cfa_offset 16
+        xor %eax, %eax
+        call *%rax
+      aarch64: |
+        str x30, [sp, #-16]!
+        .cfi_def_cfa_offset 16
+        .cfi_offset x30, -16
+        mov x0, #0
+        blr x0
+      sparcv9: |
+        save %sp, -176, %sp
+        .cfi_window_save
+        .cfi_register 15, 31
+        .cfi_def_cfa_register 30
+        call %g0
+         nop
+stop: fault
+known:
+  - {in: sub_0, blame: missing, why: No table covers address 0.}

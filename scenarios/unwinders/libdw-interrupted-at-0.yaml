@@ -1,0 +1,16 @@
+about: A handler runs after a call through a null pointer.
+arch: aarch64
+functions:
+  main:    {calls: f}
+  f:       {asm: "str x30, [sp, #-16]!; .cfi_def_cfa_offset 16; .cfi_offset x30, -16; blr xzr"}
+  handler: {frame: leaf}
+signal: {at: fault, handler: handler}
+known:
+  - {in: sub_0, unwinder: cfi, blame: missing, why: No table covers address 0.}
+  - in: sigreturn
+    unwinder: libdw
+    verdict: cut_short
+    blame: unwinder
+    why: >
+      handle_cfi() takes a pc of 0 for the end of the stack even out of a signal frame, so a crash
+      handler sees nothing of what called the null pointer.
