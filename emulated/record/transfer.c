@@ -349,6 +349,20 @@ struct landing {
     struct true_frame *frame;
 };
 
+/**
+ * Tells a frame from a caller that has the same sp. With no symbol, the target is in the function
+ * that was entered most closely below it.
+ */
+static bool target_is_in_code_of(const struct transfer_facts *facts, const struct true_frame *frame)
+{
+    uint64_t target = facts->target->pc;
+    if (function_at(facts->machine, target))
+        return target_is_in_function_of(facts, frame->call_pc);
+    uint64_t other = frame->caller ? frame->caller->origin.entry : 0;
+    return !facts->target->was_returned_to && frame->origin.entry < target &&
+           (other < frame->origin.entry || other > target);
+}
+
 /** Keeps in `best` the frame whose part of the stack most closely holds the new sp. */
 static void seek_landing(const struct transfer_facts *facts, struct true_frame *top,
                          struct landing *best)
@@ -358,7 +372,7 @@ static void seek_landing(const struct transfer_facts *facts, struct true_frame *
             *best = (struct landing){top, frame};
             return;
         }
-        bool is_named = target_is_in_function_of(facts, frame->call_pc);
+        bool is_named = target_is_in_code_of(facts, frame);
         bool holds_sp = frame->sp <= facts->sp &&
                         (!frame->caller || facts->sp < frame->caller->sp ||
                          (frame->sp == facts->sp && (is_named || frame->caller->sp < frame->sp)));

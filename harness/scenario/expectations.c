@@ -43,7 +43,8 @@ static bool check_symbol(struct reader *reader, struct symbols symbols, struct n
     const char *function = symbols.has_asm
                                ? arena_copy(reader->arena, name.text, strcspn(name.text, ".@"))
                                : name.text;
-    if (!symbols.count ||
+    bool has_no_symbol = strncmp(name.text, "sub_", strlen("sub_")) == 0;
+    if (!symbols.count || has_no_symbol ||
         bsearch(&function, symbols.names, symbols.count, sizeof *symbols.names, compare_names))
         return true;
     struct suggestion suggestion = {.typed = name.text};
