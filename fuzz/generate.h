@@ -21,6 +21,8 @@ extern const char *const fuzz_mode_names[MODE_COUNT + 1];
 enum {
     /** How many random bytes make a program of the usual size. */
     GENERATOR_INPUT_SIZE = 256,
+    /** How many bytes generate_damage() looks at. */
+    DAMAGE_INPUT_SIZE = 56,
 };
 
 struct fuzz_rules {
@@ -38,3 +40,11 @@ bool fuzz_mode_applies(const struct fuzz_rules *rules);
 /** Never fails. The scenario's level is the mode's. Deinit it afterwards. */
 void generate(struct scenario *scenario, const uint8_t *bytes, size_t size,
               const struct fuzz_rules *rules);
+
+/**
+ * Replaces the edits and the level of a scenario that was generated in MODE_STACKS, and nothing
+ * else, so it may be done again and again to a copy of one. Each edit applies at some stop. What
+ * the edits point to is put in `arena`.
+ */
+void generate_damage(struct scenario *scenario, struct arena *arena, const uint8_t *bytes,
+                     size_t size, const struct fuzz_rules *rules);

@@ -21,6 +21,7 @@ enum tag {
     TAG_STACK_SWITCH,
     TAG_SIGNAL,
     TAG_DAMAGE,
+    TAG_LIVE_WINDOWS,
     TAG_COUNT,
 };
 
@@ -48,6 +49,7 @@ const char *const function_tags[TAG_COUNT + 1] = {
     [TAG_STACK_SWITCH] = "stack_switch",
     [TAG_SIGNAL] = "signal",
     [TAG_DAMAGE] = "damage",
+    [TAG_LIVE_WINDOWS] = "live_windows",
 };
 
 static void tag_function(bool *applies, const struct frame *frame)

@@ -31,7 +31,8 @@ static bool is_without(const struct settings *settings, const struct unwinder *u
 static bool leaves_out_all(const struct job *job, const struct unwinder *unwinder)
 {
     return (job->scenario->signals.count > 0 && is_without(job->settings, unwinder, "signal")) ||
-           (job->scenario->edit_count > 0 && is_without(job->settings, unwinder, "damage"));
+           (job->scenario->edit_count > 0 && is_without(job->settings, unwinder, "damage")) ||
+           (job->scenario->windows_are_live && is_without(job->settings, unwinder, "live_windows"));
 }
 
 static bool *notes_left_out(const struct image *image, const struct settings *settings,

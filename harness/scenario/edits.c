@@ -126,3 +126,11 @@ bool read_edits(struct reader *reader, const struct node *value, const struct ed
     }
     return check_combination(reader, items, list.count);
 }
+
+enum level edits_default_level(const struct edit *edits, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (edits[i].kind != EDIT_SET)
+            return LEVEL_HONEST;
+    return LEVEL_EXACT;
+}

@@ -1,6 +1,7 @@
 /* The `damage` key: edits to what an unwinder sees, in terms that fit any stop. */
 #pragma once
 
+#include "harness/judge/terms.h"
 #include "harness/scenario/value.h"
 
 enum {
@@ -40,3 +41,6 @@ struct edit {
 
 bool read_edits(struct reader *reader, const struct node *value, const struct edit **edits,
                 size_t *count);
+
+/** What a scenario with these edits expects, unless it says otherwise. */
+enum level edits_default_level(const struct edit *edits, size_t count);

@@ -161,9 +161,7 @@ static bool read_damage(struct reader *reader, const struct node *value, void *t
     if (!read_edits(reader, value, &scenario->edits, &scenario->edit_count))
         return false;
     // `expect` is read later, and overrides this.
-    for (size_t i = 0; i < scenario->edit_count; i++)
-        if (scenario->edits[i].kind != EDIT_SET)
-            scenario->level = LEVEL_HONEST;
+    scenario->level = edits_default_level(scenario->edits, scenario->edit_count);
     return true;
 }
 

@@ -1,0 +1,118 @@
+#include "fuzz/generate/draft.h"
+
+#include <string.h>
+
+enum {
+    USUAL_REPEAT_ODDS = 9
+};
+
+const char *const fuzz_mode_names[MODE_COUNT + 1] = {
+    [MODE_INTACT] = "intact",
+    [MODE_STACKS] = "stacks",
+    [MODE_TABLES] = "tables",
+};
+
+static bool list_includes(const char *list, const char *tag)
+{
+    static const char separators[] = ", ";
+    while (list && *(list += strspn(list, separators))) {
+        size_t length = strcspn(list, separators);
+        if (length == strlen(tag) && strncasecmp(list, tag, length) == 0)
+            return true;
+        list += length;
+    }
+    return false;
+}
+
+bool rules_allow(const struct fuzz_rules *rules, const char *tag)
+{
+    return !list_includes(rules->declares->without, tag) && !list_includes(rules->without, tag);
+}
+
+bool fuzz_mode_applies(const struct fuzz_rules *rules)
+{
+    const struct declaration *declares = rules->declares;
+    if (*declares->arches && !words_include(declares->arches, rules->arch->name))
+        return false;
+    if (!shape_choose(&(struct draft){.rules = rules},
+                      &(struct member){.genes = &(struct function_genes){0}}))
+        return false;
+    if (rules->mode == MODE_TABLES)
+        return (declares->reads & TRUESTACK_READS_EH_FRAME) &&
+               rules_allow(rules, "bytes_unwind_info");
+    return rules->mode == MODE_INTACT || rules_allow(rules, "damage");
+}
+
+/** Frames differ in length, and these keep programs near 120 stops on each architecture. */
+static unsigned repeat_odds(const struct arch *arch)
+{
+    static const struct {
+        const char *arch;
+        unsigned odds;
+    } exceptions[] = {{"x86_64", 4}, {"sparcv9", 48}};
+    for (size_t i = 0; i < COUNT_OF(exceptions); i++)
+        if (strcmp(exceptions[i].arch, arch->name) == 0)
+            return exceptions[i].odds;
+    return USUAL_REPEAT_ODDS;
+}
+
+static void add_trees(struct draft *draft)
+{
+    static const uint8_t counts[] = {1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 7, 7, 7, 8, 8};
+    const struct genes *genes = &draft->genes;
+    draft->handler_count = draft_plan_signals(draft);
+    draft_add_tree(draft, genes->functions, PICK(counts, genes->function_count));
+    for (size_t i = 0; i < draft->handler_count; i++) {
+        bool has_callee = i + 1 == draft->handler_count && one_in(3, genes->handler_calls);
+        draft_add_tree(draft, &genes->functions[MAIN_TREE_LIMIT + i], has_callee ? 2 : 1);
+    }
+}
+
+/** Copies what the draft holds into the scenario's own arena. */
+static void publish_program(struct draft *draft)
+{
+    struct program *program = &draft->scenario->program;
+    struct arena *arena = draft->arena;
+    struct function *functions = arena_allocate(arena, draft->count, sizeof *functions);
+    // `main` stays first. Otherwise the order decides whether calls go up or down in memory.
+    bool is_reversed = one_in(4, draft->genes.order);
+    for (size_t i = 0; i < draft->count; i++) {
+        const struct member *member = &draft->members[is_reversed && i ? draft->count - i : i];
+        struct function *function = &functions[i];
+        *function = member->function;
+        function->calls =
+            arena_copy(arena, member->calls, function->call_count * sizeof *member->calls);
+        function->module_steps =
+            arena_copy(arena, member->steps, function->module_step_count * sizeof *member->steps);
+    }
+    program->functions = functions;
+    program->function_count = draft->count;
+    program->modules =
+        arena_copy(arena, draft->modules, program->module_count * sizeof *draft->modules);
+    program->stacks =
+        arena_copy(arena, draft->stacks, program->stack_count * sizeof *draft->stacks);
+}
+
+void generate(struct scenario *scenario, const uint8_t *bytes, size_t size,
+              const struct fuzz_rules *rules)
+{
+    *scenario = (struct scenario){
+        .path = "generated.yaml",
+        .arches = {rules->arch},
+        .program.names_its_arches = true,
+        .level = LEVEL_EXACT,
+    };
+    struct draft draft = {.scenario = scenario, .arena = &scenario->arena, .rules = rules};
+    if (size > 0)
+        memcpy(&draft.genes, bytes, size < sizeof draft.genes ? size : sizeof draft.genes);
+
+    draft.repeat_odds = repeat_odds(rules->arch);
+    add_trees(&draft);
+    draft_lay_out(&draft);
+    draft_choose_stops(&draft);
+    publish_program(&draft);
+    if (rules->mode == MODE_STACKS)
+        generate_damage(scenario, draft.arena, draft.genes.damage, DAMAGE_INPUT_SIZE, rules);
+    if (rules->mode == MODE_TABLES)
+        draft_damage_tables(&draft);
+}

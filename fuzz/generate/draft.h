@@ -1,0 +1,112 @@
+/*
+ * A scenario in the making. Its functions form trees: one under `main`, and one under each signal
+ * handler. Calls go only from earlier members to later ones, so there is no cycle.
+ */
+#pragma once
+
+#include "fuzz/generate/genes.h"
+
+enum {
+    /** Each other member calls it at most twice. */
+    CALL_LIMIT = 2 * MEMBER_LIMIT,
+    DRAFT_STACK_LIMIT = 2,
+};
+
+struct member {
+    struct function function;
+    const struct function_genes *genes;
+    const struct shape *shape;
+    /** 0 under `main`, or N under the Nth handler. */
+    size_t tree;
+    /** It is the root of a tree that has other members. */
+    bool must_call;
+    /** Its only caller, if an ordinary call is the only way to it. Else NULL. */
+    struct member *sole_caller;
+    /** How often it can be called in one run of its tree, not counting recursion. */
+    unsigned visits;
+    bool is_under_noreturn_call;
+    /** It, or a function that leads to it, is in a module that is loaded for the call. */
+    bool is_under_load;
+    /** No never-returning call ends the run before it is called. */
+    bool is_reached;
+
+    struct member *callees[CALL_LIMIT];
+    /** The target of its tail call or never-returning call. */
+    struct member *successor;
+    struct name calls[CALL_LIMIT];
+    struct module_step steps[2 * CALL_LIMIT];
+};
+
+struct draft {
+    struct scenario *scenario;
+    struct arena *arena;
+    const struct fuzz_rules *rules;
+    struct genes genes;
+    /** The odds against whatever runs a function several times. */
+    unsigned repeat_odds;
+    struct member members[MEMBER_LIMIT];
+    size_t count;
+    struct member *roots[HANDLER_LIMIT + 1];
+    size_t handler_count;
+    bool overflows;
+
+    struct module_description modules[LIBRARY_LIMIT + 1];
+    /** For each library of the genes, its description once a function is in it. */
+    const struct module_description *libraries[LIBRARY_LIMIT];
+    struct stack_description stacks[DRAFT_STACK_LIMIT];
+};
+
+/** A kind of function. A new one joins the generator as an entry of the table in shapes.c. */
+struct shape {
+    const char *tag;
+    /** Its share of all functions, where every shape can be used. */
+    unsigned weight;
+    enum frame_shape frame;
+    bool can_call;
+    bool can_tail_call;
+    /** Whether this member can have it, here. NULL means always. */
+    bool (*fits)(const struct draft *draft, const struct member *member);
+    /** Fills in the member's function, but for its name, its calls and its place. */
+    void (*fill)(struct draft *draft, struct member *member);
+};
+
+/** False if the unwinder or the user leaves out `tag`. */
+bool rules_allow(const struct fuzz_rules *rules, const char *tag);
+
+/** NULL if the rules allow none that suits the member. */
+const struct shape *shape_choose(const struct draft *draft, const struct member *member);
+
+/** The shape `bytes`: ready-made machine code. */
+bool snippet_fits(const struct draft *draft, const struct member *member);
+void snippet_fill(struct draft *draft, struct member *member);
+
+/** Adds a tree of up to `count` members, from consecutive genes. */
+void draft_add_tree(struct draft *draft, const struct function_genes *genes, size_t count);
+/** One of the tree's members that run. */
+struct member *draft_pick_reached(struct draft *draft, size_t tree, uint8_t gene);
+
+/** Chooses a new member's module and segment. */
+void draft_place(struct draft *draft, struct member *member);
+/** Once all members are there: loads, unloads, stack switches and the sizes of stacks. */
+void draft_lay_out(struct draft *draft);
+
+/** How many signals nest. Also decides whether the stack overflows. */
+size_t draft_plan_signals(struct draft *draft);
+/** Says where signals land and where the stops are. */
+void draft_choose_stops(struct draft *draft);
+
+/** Gives corrupt unwind rules to a function that is on the stack at the stops. */
+void draft_damage_tables(struct draft *draft);
+
+/** Functions that are all on the stack at some stop of a generated scenario, innermost first. */
+struct live_functions {
+    const struct function *items[MEMBER_LIMIT];
+    size_t count;
+};
+struct live_functions live_functions_of(const struct scenario *scenario);
+
+static inline struct variants one_variant(struct arena *arena, const void *bytes, size_t size)
+{
+    struct variant variant = {.text = arena_copy(arena, bytes, size), .size = size};
+    return (struct variants){arena_copy(arena, &variant, sizeof variant), 1};
+}
