@@ -2,6 +2,8 @@
 
 #include "emulated/record/recorder.h"
 #include "emulated/synth/synthesise.h"
+#include "fuzz/generate.h"
+#include "harness/scenario/word.h"
 #include "support/suggest.h"
 
 #include <errno.h>
@@ -126,6 +128,36 @@ static bool take_json(struct options *options, const char *value, struct error *
     return *value || FAIL(error, "the file name is empty");
 }
 
+static bool take_out(struct options *options, const char *value, struct error *error)
+{
+    options->out_path = value;
+    return *value || FAIL(error, "the name is empty");
+}
+
+static bool take_seed(struct options *options, const char *value, struct error *error)
+{
+    const char *problem = number_parse(value, &options->seed);
+    return !problem || FAIL(error, "'%s' %s", value, problem);
+}
+
+static bool take_runs(struct options *options, const char *value, struct error *error)
+{
+    return parse_count(value, INT64_MAX, &options->runs, error);
+}
+
+static bool take_time(struct options *options, const char *value, struct error *error)
+{
+    return parse_count(value, INT32_MAX, &options->seconds, error);
+}
+
+static bool take_mode(struct options *options, const char *value, struct error *error)
+{
+    size_t mode = 0;
+    bool ok = parse_word(value, fuzz_mode_names, &mode, error);
+    options->modes |= 1U << mode;
+    return ok;
+}
+
 static bool take_format(struct options *options, const char *value, struct error *error)
 {
     static const char *const names[FORMAT_COUNT + 1] = {
@@ -151,27 +183,35 @@ struct option_kind {
 };
 
 enum {
-    BOTH = COMMAND_RUN | COMMAND_SHOW
+    WALKING = COMMAND_RUN | COMMAND_SHOW,
+    CHECKING = WALKING | COMMAND_FUZZ | COMMAND_REDUCE,
+    ALL = CHECKING | COMMAND_LIST,
 };
 
 static const struct option_kind kinds[] = {
-    {"unwinder", 'u', BOTH | COMMAND_LIST, "UNWINDER",
-     "a built-in name or a plug-in's path; may be repeated", options_add_unwinder},
-    {"arch", 0, BOTH, "ARCH", "only this architecture; may be repeated", take_arch},
-    {"stop", 0, BOTH, "STOP", "every, calls, fault, f, f.body, f+0x4 or f+0x4@3; may be repeated",
-     take_stop},
-    {"from", 0, BOTH, "FUNCTION", "begin when this function is first reached", take_from},
-    {"max-stops", 0, BOTH, "N", "end after N stops", take_max_stops},
-    {"max-instructions", 0, BOTH, "N", "how long a guest may run", take_max_instructions},
-    {"expect", 0, COMMAND_RUN, "LEVEL", "full, exact, honest or safe, in place of the scenario's",
+    {"unwinder", 'u', ALL, "UNWINDER", "a built-in name or a plug-in's path", options_add_unwinder},
+    {"arch", 0, CHECKING, "ARCH", "only this architecture; may be repeated", take_arch},
+    {"stop", 0, WALKING, "STOP",
+     "every, calls, fault, f, f.body, f+0x4 or f+0x4@3; may be repeated", take_stop},
+    {"from", 0, WALKING, "FUNCTION", "begin when this function is first reached", take_from},
+    {"max-stops", 0, WALKING, "N", "end after N stops", take_max_stops},
+    {"max-instructions", 0, WALKING, "N", "how long a guest may run", take_max_instructions},
+    {"expect", 0, WALKING, "LEVEL", "full, exact, honest or safe, in place of the scenario's",
      take_expect},
-    {"without", 0, COMMAND_RUN, "TAG", "leave out stops under a shape or feature; may be repeated",
-     take_without},
-    {"jobs", 'j', COMMAND_RUN, "N", "cores to use; the default is all", take_jobs},
+    {"without", 0, COMMAND_RUN | COMMAND_FUZZ, "TAG",
+     "leave out a shape or feature; may be repeated", take_without},
+    {"jobs", 'j', COMMAND_RUN | COMMAND_FUZZ, "N", "cores to use; the default is all", take_jobs},
     {"json", 0, COMMAND_RUN, "FILE", "also write the report as JSON", take_json},
     {"format", 0, COMMAND_SHOW, "FORMAT", "frames (the default), slots or code", take_format},
+    {"mode", 0, COMMAND_FUZZ, "MODE", "intact, stacks or tables; may be repeated", take_mode},
+    {"seed", 0, COMMAND_FUZZ, "N", "chooses the programs; the default is 0", take_seed},
+    {"runs", 0, COMMAND_FUZZ, "N", "end after N programs", take_runs},
+    {"time", 0, COMMAND_FUZZ, "SECONDS", "end after this long; with no --runs the default is 60",
+     take_time},
+    {"out", 0, COMMAND_FUZZ, "DIR", "where findings go; the default is findings", take_out},
+    {"out", 0, COMMAND_REDUCE, "FILE", "write the result here, not to standard output", take_out},
     {"verbose", 'v', COMMAND_RUN, NULL, "list every case and explain every finding", NULL},
-    {"help", 'h', BOTH | COMMAND_LIST, NULL, "show this text", NULL},
+    {"help", 'h', ALL, NULL, "show this text", NULL},
 };
 
 void options_describe(struct text *text, enum command command)
