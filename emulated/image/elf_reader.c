@@ -174,11 +174,12 @@ static void index_symbols(const struct reader *reader, struct symbol *symbols, s
     uint64_t covered = 0;
     module->function_count = 0;
     for (size_t i = 0; i < count; i++) {
+        uint64_t end = symbols[i].address + (symbols[i].size ? symbols[i].size : 1);
         // A second entry point or a label inside a function belongs to that function.
-        if (!symbols[i].is_function || symbols[i].address < covered)
+        if (!symbols[i].is_function || symbols[i].address < covered || end < symbols[i].address)
             continue;
         functions[module->function_count++] = symbols[i];
-        covered = symbols[i].address + (symbols[i].size ? symbols[i].size : 1);
+        covered = end;
     }
     qsort(symbols, count, sizeof *symbols, by_name);
     module->functions = functions;

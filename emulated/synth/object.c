@@ -11,6 +11,8 @@ struct reader {
     const struct arch *arch;
     struct arena *arena;
     struct error *error;
+    /** As many as the file has room for. Only tables that overlap could hold more. */
+    size_t relocation_limit;
 };
 
 static bool unreadable(const struct reader *reader)
@@ -119,7 +121,8 @@ static bool read_relocations(const struct reader *reader, Elf_Data *data, size_t
     const struct object_section *section = &object->sections[target];
     GElf_Rela entry;
     for (int i = 0; section->role != ROLE_UNUSED && gelf_getrela(data, i, &entry); i++) {
-        if (GELF_R_SYM(entry.r_info) >= object->symbol_count)
+        if (GELF_R_SYM(entry.r_info) >= object->symbol_count ||
+            object->relocation_count == reader->relocation_limit)
             return unreadable(reader);
         const struct object_symbol *symbol = &object->symbols[GELF_R_SYM(entry.r_info)];
         uint32_t type = (uint32_t)GELF_R_TYPE(entry.r_info);
@@ -158,9 +161,10 @@ bool object_read(struct object *object, uint8_t *file, size_t size, const struct
                  struct arena *arena, struct error *error)
 {
     elf_version(EV_CURRENT);
-    struct reader reader = {elf_memory((char *)file, size), object, arch, arena, error};
+    struct reader reader = {elf_memory((char *)file, size), object, arch, arena, error,
+                            size / sizeof(Elf64_Rela)};
     object->relocations =
-        arena_allocate(arena, size / sizeof(Elf64_Rela), sizeof *object->relocations);
+        arena_allocate(arena, reader.relocation_limit, sizeof *object->relocations);
     bool ok = read_sections(&reader) && read_tables(&reader, SHT_SYMTAB) &&
               read_tables(&reader, SHT_RELA);
     elf_end(reader.elf);
