@@ -322,10 +322,16 @@ bool machine_init(struct machine *machine, const struct image *image, struct err
     return !cpu->prepare || cpu->prepare(machine, error);
 }
 
-void machine_deinit(struct machine *machine)
+void machine_retire(struct machine *machine)
 {
     if (machine->engine)
         uc_close(machine->engine);
+    machine->engine = NULL;
+}
+
+void machine_deinit(struct machine *machine)
+{
+    machine_retire(machine);
     address_space_release(machine);
     journal_deinit(&machine->journal);
     map_deinit(&machine->sites);

@@ -122,6 +122,8 @@ struct machine {
 /** `machine` must not move afterwards. Deinit it either way. */
 bool machine_init(struct machine *machine, const struct image *image, struct error *error);
 void machine_deinit(struct machine *machine);
+/** Lets go of the emulator. The state and the journal stay, but it cannot run again. */
+void machine_retire(struct machine *machine);
 
 /** Runs from the target of the last machine_jump() until something needs the caller. */
 enum pause machine_run(struct machine *machine);

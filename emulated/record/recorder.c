@@ -15,6 +15,8 @@ enum {
 };
 
 struct recorder {
+    /** First, so that kept_trace_destroy() can get from it to the recorder. */
+    struct trace kept;
     const struct recording *recording;
     struct process process;
     struct chain chain;
@@ -40,19 +42,25 @@ struct recorder {
     bool is_resuming;
 };
 
+static struct trace first_steps(struct recorder *recorder, size_t count)
+{
+    struct trace trace = {
+        .steps = recorder->steps.items,
+        .count = count,
+        .first = recorder->delivered,
+        .chain = &recorder->chain,
+        .position = recorder->process.machine.journal.changes.count,
+    };
+    for (size_t i = 0; i < count; i++)
+        trace.stop_count += trace.steps[i].is_stop;
+    return trace;
+}
+
 static void deliver(struct recorder *recorder, size_t count)
 {
     struct journal *journal = &recorder->process.machine.journal;
     struct step *steps = recorder->steps.items;
-    struct trace trace = {
-        .steps = steps,
-        .count = count,
-        .first = recorder->delivered,
-        .chain = &recorder->chain,
-        .position = journal->changes.count,
-    };
-    for (size_t i = 0; i < count; i++)
-        trace.stop_count += steps[i].is_stop;
+    struct trace trace = first_steps(recorder, count);
     if (trace.stop_count)
         recorder->recording->consume(recorder->recording->context, &trace);
     trace_close(&trace);
@@ -314,9 +322,21 @@ static bool run(struct recorder *recorder)
         (struct process_watcher){on_signal_entered, on_signal_left, on_thread_started};
     chain_init(&recorder->chain, machine);
     enum process_end end = run_to_end(recorder);
-    deliver(recorder, recorder->steps.count);
-    chain_deinit(&recorder->chain);
+    if (recorder->recording->kept) {
+        recorder->kept = first_steps(recorder, recorder->steps.count);
+        machine_retire(machine);
+    } else {
+        deliver(recorder, recorder->steps.count);
+        chain_deinit(&recorder->chain);
+    }
     return recorder->enough_at != UINT64_MAX || recorder->is_over || end == PROCESS_EXITED;
+}
+
+static void recorder_destroy(struct recorder *recorder)
+{
+    process_deinit(&recorder->process);
+    free(recorder->steps.items);
+    free(recorder);
 }
 
 bool record(const struct recording *recording, struct error *error)
@@ -328,8 +348,18 @@ bool record(const struct recording *recording, struct error *error)
     recorder->error = error;
     bool ok =
         process_init(&recorder->process, recording->image, recording->args, error) && run(recorder);
-    process_deinit(&recorder->process);
-    free(recorder->steps.items);
-    free(recorder);
+    if (recorder->kept.chain)
+        *recording->kept = &recorder->kept;
+    else
+        recorder_destroy(recorder);
     return ok;
+}
+
+void kept_trace_destroy(struct trace *trace)
+{
+    if (!trace)
+        return;
+    trace_close(trace);
+    chain_deinit(trace->chain);
+    recorder_destroy((struct recorder *)trace);
 }

@@ -50,7 +50,12 @@ struct recording {
     /** Receives each trace that has stops, in order. It is valid only during the call. */
     void (*consume)(void *context, struct trace *trace);
     void *context;
+    /** If set, the last trace is not consumed but put here, to live until kept_trace_destroy(). */
+    struct trace **kept;
 };
 
 /** If it fails, the steps up to the failure have still been handed out. */
 bool record(const struct recording *recording, struct error *error);
+
+/** `trace` may be NULL. Its image must still exist. */
+void kept_trace_destroy(struct trace *trace);

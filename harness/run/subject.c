@@ -130,7 +130,8 @@ static bool check_reached(const struct subject *subject, struct error *error)
 static void pass_on(void *context, struct trace *trace)
 {
     struct subject *subject = context;
-    subject->consume(subject->context, trace);
+    if (subject->consume)
+        subject->consume(subject->context, trace);
 }
 
 bool subject_record(struct subject *subject, void (*consume)(void *context, struct trace *trace),
@@ -152,8 +153,15 @@ bool subject_record(struct subject *subject, void (*consume)(void *context, stru
         .interrupt = subject->landings.count ? interrupt : NULL,
         .consume = pass_on,
         .context = subject,
+        .kept = subject->kept,
     };
     bool ok = record(&recording, error) && check_reached(subject, error);
     free((void *)args);
     return ok;
+}
+
+bool subject_keep_trace(struct subject *subject, struct trace **trace, struct error *error)
+{
+    subject->kept = trace;
+    return subject_record(subject, NULL, NULL, error);
 }

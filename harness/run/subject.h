@@ -24,6 +24,7 @@ struct subject {
     /* Private. */
     void (*consume)(void *context, struct trace *trace);
     void *context;
+    struct trace **kept;
 };
 
 /**
@@ -37,3 +38,6 @@ void subject_deinit(struct subject *subject);
 /** Runs it and hands out the traces, as record() does. A stop never reached is an error. */
 bool subject_record(struct subject *subject, void (*consume)(void *context, struct trace *trace),
                     void *context, struct error *error);
+
+/** Runs it and keeps only the last trace, which is all of a short run. See recording.kept. */
+bool subject_keep_trace(struct subject *subject, struct trace **trace, struct error *error);
