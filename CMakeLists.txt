@@ -11,6 +11,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 include(cmake/Layers.cmake)
+include(cmake/Fuzzing.cmake)
 
 add_library(truestack_api INTERFACE)
 target_include_directories(truestack_api INTERFACE include)

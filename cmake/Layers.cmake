@@ -20,12 +20,12 @@ function(truestack_strict_warnings target)
         -Wstrict-prototypes -Wmissing-prototypes $<$<BOOL:${TRUESTACK_WERROR}>:-Werror>)
 endfunction()
 
-# Makes the current folder the library truestack_NAME, from all C files below it but main.c.
+# Makes the current folder the library truestack_NAME, from all C files below it but programs.
 # Its headers are included as "NAME/file.h", through an include path that holds only a link to
 # this folder, so a target that does not link the library cannot include them.
 function(truestack_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-    list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+    list(FILTER sources EXCLUDE REGEX "/main\\.c$|/fuzz/targets/")
     add_library(truestack_${name} STATIC ${sources})
     truestack_strict_warnings(truestack_${name})
 

@@ -1,0 +1,22 @@
+/* A short run of ci/fuzz-parsers. */
+#include "helpers/test.h"
+
+static void afl_finds_no_crash_leak_or_hang_in_the_parsers(void **state)
+{
+    struct outcome outcome =
+        run_shell("TRUESTACK_AFL_TREE=" BUILD_DIR "/afl-parsers ci/fuzz-parsers 10");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "\nscenario: ");
+    assert_contains(outcome.out, "\nelf: ");
+    assert_contains(outcome.out, "\nobject: ");
+    assert_contains(outcome.out, "\nwalkers: ");
+    assert_lacks(outcome.out, ": 0 runs");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(afl_finds_no_crash_leak_or_hang_in_the_parsers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
