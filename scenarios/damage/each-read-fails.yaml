@@ -7,17 +7,14 @@ functions:
 damage: {unreadable: every}
 known:
   - &ends
-    in: main
+    in: [main, middle]
     unwinder: libdw
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
-  - {<<: *ends, in: middle}
   - {<<: *ends, in: inner, arch: [x86_64, aarch64]}
   - {<<: *ends, in: leaf, arch: x86_64}
-  - &sp
-    in: main
+  - in: [main, middle]
     unwinder: libdw
     arch: sparcv9
     diagnosis: wrong sp
     why: It reports a caller even when it could not recover that caller's sp.
-  - {<<: *sp, in: middle}

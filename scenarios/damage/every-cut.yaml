@@ -7,10 +7,9 @@ functions:
 damage: {cut: every}
 known:
   - &ends
-    in: main
+    in: [main, middle]
     unwinder: libdw
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
-  - {<<: *ends, in: middle}
   - {<<: *ends, in: inner, arch: [x86_64, aarch64]}
   - {<<: *ends, in: leaf, arch: x86_64}

@@ -6,18 +6,13 @@ functions:
   leaf:   {frame: leaf}
 damage: {withhold: fp}
 known:
-  - &ends
-    in: main
+  - in: [main, inner]
     unwinder: libdw
     arch: x86_64
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
-  - {<<: *ends, in: inner}
-  - &sp
-    in: main
+  - in: [main, middle, inner]
     unwinder: libdw
     arch: sparcv9
     diagnosis: wrong sp
     why: It reports a caller even when it could not recover that caller's sp.
-  - {<<: *sp, in: middle}
-  - {<<: *sp, in: inner}

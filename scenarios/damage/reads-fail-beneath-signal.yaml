@@ -8,12 +8,10 @@ stop: handler+0
 damage: {unreadable: every}
 known:
   - &ends
-    in: main
+    in: [main, work, sigreturn]
     unwinder: libdw
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
-  - {<<: *ends, in: work}
-  - {<<: *ends, in: sigreturn}
   - {<<: *ends, in: handler, arch: x86_64}
   - &sp
     in: sigreturn

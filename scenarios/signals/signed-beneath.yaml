@@ -7,10 +7,7 @@ functions:
   handler: {}
 signal: {at: every, handler: handler}
 known:
-  - &signed
-    in: main
+  - in: [main, work, leaf]
     unwinder: libdw
     diagnosis: signature bits left in
     why: libdw 0.188 cannot be given the signing mask.
-  - {<<: *signed, in: work}
-  - {<<: *signed, in: leaf}

@@ -6,10 +6,8 @@ functions:
   descend: {recurse: 10, calls: leaf}
   leaf:    {frame: leaf}
 known:
-  - &windows
-    in: main
+  - in: [main, descend]
     unwinder: libdw
     arch: sparcv9
     diagnosis: wrong register
     why: It reads save areas, and cannot be told of a window that was never spilled.
-  - {<<: *windows, in: descend}
