@@ -102,6 +102,15 @@ static struct location locate(struct scene *scene, const struct damage_place *pl
     return (struct location){{address + place->offset, sizeof(uint64_t)}, .number = NO_REGISTER};
 }
 
+/** An address that is written out may be of no memory, where an edit would do nothing. */
+static struct location locate_target(struct scene *scene, const struct damage_place *place)
+{
+    struct location location = locate(scene, place);
+    bool is_computed = place->kind == PLACE_FIXED || place->kind == PLACE_POINTER;
+    return is_computed && !memory_find(scene->snapshot->map, location.memory.start) ? nowhere
+                                                                                    : location;
+}
+
 static bool evaluate(struct scene *scene, const struct damage_place *place, uint64_t *value)
 {
     if (place->kind == PLACE_PC || place->kind == PLACE_REGISTER) {
@@ -118,7 +127,7 @@ static bool evaluate(struct scene *scene, const struct damage_place *place, uint
 static bool apply_set(struct scene *scene, size_t index, struct damage *damage)
 {
     const struct damage_place *target = &scene->plan->targets[index];
-    struct location location = locate(scene, target);
+    struct location location = locate_target(scene, target);
     uint64_t value = 0;
     if (!evaluate(scene, &scene->plan->values[index], &value))
         return false;
@@ -142,7 +151,7 @@ static bool apply_edit(struct scene *scene, size_t index, struct damage *damage)
     if (edit->kind == EDIT_SET)
         return apply_set(scene, index, damage);
     if (edit->kind == EDIT_UNREADABLE) {
-        struct span span = locate(scene, &scene->plan->targets[index]).memory;
+        struct span span = locate_target(scene, &scene->plan->targets[index]).memory;
         damage->unreadable[damage->unreadable_count++] =
             (struct span){span.start, span.size && edit->size ? edit->size : span.size};
         return span.size > 0;

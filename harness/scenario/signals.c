@@ -72,6 +72,20 @@ static bool read_own_walk_from(struct reader *reader, const struct node *value, 
     return read_walk_from(reader, value, target);
 }
 
+/** As under Linux, a handler starts at the top of an alternate stack unless it is on it already. */
+static bool overwrites_outer_handler(const struct signal_specs *signals)
+{
+    enum signal_stack wanted = signals->items[signals->count].stack;
+    enum signal_stack current = SIGNAL_STACK_SAME;
+    bool is_in_use = false;
+    for (size_t i = 0; i < signals->count; i++) {
+        if (signals->items[i].stack != SIGNAL_STACK_SAME)
+            current = signals->items[i].stack;
+        is_in_use |= current == wanted;
+    }
+    return wanted != SIGNAL_STACK_SAME && wanted != current && is_in_use;
+}
+
 bool read_signals(struct reader *reader, const struct node *value, struct signal_specs *signals)
 {
     static const struct key keys[] = {
@@ -95,6 +109,9 @@ bool read_signals(struct reader *reader, const struct node *value, struct signal
         if (!spec_of(signals)->at || !spec_of(signals)->handler.text)
             return FAIL_AT(reader->error, item->place,
                            "a signal needs 'at', where it lands, and 'handler'");
+        if (overwrites_outer_handler(signals))
+            return FAIL_AT(reader->error, item->place,
+                           "going back to this stack would overwrite an outer handler's frames");
     }
     return true;
 }

@@ -1,5 +1,5 @@
 /* Signals as programs use them through glibc. Each kind calls a function named after it. */
-#include "bare.h"
+#include "handlers.h"
 
 #include <setjmp.h>
 #include <signal.h>
@@ -58,7 +58,7 @@ SEPARATE void store_to(volatile int *address)
 SEPARATE void survive_faults(void)
 {
     if (!sigsetjmp(way_out, 1))
-        store_to(NULL);
+        store_to((int *)opaque(0));
     after_jump();
     if (!sigsetjmp(way_out, 1))
         ((void (*)(void))opaque(0))();

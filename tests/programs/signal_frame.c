@@ -2,7 +2,7 @@
  * A handler that checks Linux's signal frame from the inside, with no libc. Numbers and flags come
  * from the kernel's headers. The exit status is the line of the first check that fails.
  */
-#include "bare.h"
+#include "handlers.h"
 
 #include <asm/siginfo.h>
 #include <asm/unistd.h>
@@ -100,6 +100,7 @@ enum {
 
 long system_call(word a, word b, word c, word d, word e, word number);
 long fault_with_marks(void);
+__attribute__((noreturn)) void exit_program(int status);
 extern const char after_system_call[], faulting[], recovered[], handler_entry[], restorer[];
 
 word faulting_sp, entry_sp, entry_fp, entry_return;
@@ -108,27 +109,27 @@ static volatile int handled;
 static volatile int wants_other_stack;
 static volatile word wanted_mask;
 
-static word bit(int number)
+static word bit(word number)
 {
     return 1UL << (number - 1);
 }
 
 static word *at(int offset)
 {
-    return (word *)(entry_sp + BIAS + offset);
+    return (word *)(entry_sp + BIAS + (word)offset);
 }
 
-static word change_mask(int how, word mask)
+static word change_mask(word how, word mask)
 {
     word old = 0;
     CHECK(system_call(how, (word)&mask, (word)&old, sizeof mask, 0, __NR_rt_sigprocmask) == 0);
     return old;
 }
 
-static void install(int number, word flags)
+static void install(word number, word flags)
 {
     word action[] = {(word)handler_entry, flags | SA_SIGINFO, 0, bit(SIGHUP)};
-    wants_other_stack = flags & SA_ONSTACK;
+    wants_other_stack = (flags & SA_ONSTACK) != 0;
     wanted_mask = bit(SIGINT) | bit(SIGHUP) | (flags & SA_NODEFER ? 0 : bit(number));
 #if defined(__x86_64__)
     action[1] |= SA_RESTORER;
@@ -200,9 +201,10 @@ SEPARATE void handler(int number, siginfo_t *info, void *context)
     *at(RESULT) = NEW_RESULT;
 }
 
-static void send(int number)
+static void send(word number)
 {
-    CHECK(system_call(system_call(0, 0, 0, 0, 0, __NR_getpid), number, 0, 0, 0, __NR_kill) == 0);
+    CHECK(system_call((word)system_call(0, 0, 0, 0, 0, __NR_getpid), number, 0, 0, 0, __NR_kill) ==
+          0);
 }
 
 int main(void)

@@ -65,7 +65,7 @@ static void an_alteration_that_no_walk_needs_excuses_nothing(void **state)
 static void an_altered_saved_register_excuses_no_frame(void **state)
 {
     static const char *const saved[] = {"rbx", "x19", "l0"};
-    for (size_t i = 0; every_arch[i]; i++) {
+    for (size_t i = 0; i < COUNT_OF(saved); i++) {
         const char *text =
             formatted(CHAIN "arch: %s\ndamage: {set: inner.%s, to: 1}\n", every_arch[i], saved[i]);
         assert_every_walk_exact(run_text(text, ""));
@@ -79,8 +79,8 @@ static void an_altered_window_is_altered_wherever_it_is_kept(void **state)
     static const char *const situations[] = {
         "stop: leaf.body\ndamage: {set: main.return_address, to: 0x4140}",
         "stop: leaf.body\ndamage: {set: work.return_address, to: 0x4140}",
-        "signal: {at: [work.body, leaf], handler: handler}\n"
-        "damage: {set: work.return_address, to: 0x4140}",
+        ("signal: {at: [work.body, leaf], handler: handler}\n"
+         "damage: {set: work.return_address, to: 0x4140}"),
     };
     for (size_t i = 0; i < 2 * COUNT_OF(situations); i++) {
         struct run run = run_text(
@@ -211,6 +211,12 @@ static void mistakes_are_refused_with_their_place(void **state)
         {"signal: {at: wrok, handler: leaf}", "'work'"},
         {"signal: {at: unused, handler: leaf}", "never"},
         {"signal: {at: work, handler: leaf, stack: abve}", "'above'"},
+        {"signal: [{at: work, handler: leaf, stack: above}, {at: leaf, handler: leaf, stack: "
+         "below}, "
+         "{at: leaf, handler: leaf, stack: above}]",
+         "overwrite"},
+        {"damage: {set: 0x10, to: 1}", "does nothing"},
+        {"damage: {unreadable: 0x10}", "does nothing"},
         {"stack: {size: big}", "big"},
         {"windows: alive", "'live'"},
     };

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SIGNAL_FRAME "-I corpus/bare tests/programs/signal_frame.c tests/programs/signal_frame.S"
+#define SIGNAL_FRAME "tests/programs/signal_frame.c tests/programs/signal_frame.S"
 #define SMALL "functions: {main: {calls: work}, work: {frame: sp, saves: 1}, handler: {}}\n"
 
 static void a_handler_finds_the_same_frame_as_under_linux_and_qemu(void **state)
@@ -26,6 +26,14 @@ static void a_handler_finds_the_same_frame_as_under_linux_and_qemu(void **state)
     }
 }
 
+static void a_handler_may_make_room_for_the_stack_and_go_on(void **state)
+{
+    for (const char *const *arch = every_arch; *arch; arch++)
+        assert_sound(build_bare(*arch, "tests/programs/growing_stack.c "
+                                       "tests/programs/signal_frame.S"),
+                     "--stop calls");
+}
+
 static void assert_true_chain(const char *program, const char *stop, const char *const *functions)
 {
     const char *shown = run_shell(TRUESTACK " show %s --stop %s", program, stop).out;
@@ -36,7 +44,7 @@ static void assert_true_chain(const char *program, const char *stop, const char 
 static void glibc_handlers_nest_switch_stacks_and_jump_out(void **state)
 {
     for (const char *const *arch = glibc_arches; *arch; arch++) {
-        const char *program = build_with_glibc(*arch, "-I corpus/bare tests/programs/handlers.c");
+        const char *program = build_with_glibc(*arch, "tests/programs/handlers.c");
         const char *back = strcmp(*arch, "x86_64") == 0 ? "__restore_rt" : "sub_";
         const char *kill = "__pthread_kill_implementation";
         assert_status(run_shell("%s %s", qemu_for(*arch), program), 0);
@@ -164,6 +172,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handler_finds_the_same_frame_as_under_linux_and_qemu),
+        cmocka_unit_test(a_handler_may_make_room_for_the_stack_and_go_on),
         cmocka_unit_test(glibc_handlers_nest_switch_stacks_and_jump_out),
         cmocka_unit_test(a_signal_on_every_instruction_changes_no_result_and_no_path),
         cmocka_unit_test(sparc_resumes_every_kind_of_delay_slot),
