@@ -19,6 +19,10 @@ struct reduction {
     struct text yaml;
     /** Its symptom and the features that it still needs. Equal for two cases of one fault. */
     const char *cause;
+    /** How many candidates were run. */
+    size_t tries;
+    /** reduce() failed only because the scenario, which ran to its end, has no such finding. */
+    bool has_no_finding;
 };
 
 /**

@@ -1,0 +1,94 @@
+/* `truestack reduce`. */
+#include "fuzz/reduce.h"
+
+#include "cli/commands.h"
+#include "harness/run/subject.h"
+#include "harness/scenario/writer.h"
+#include "support/file.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+/** A path to `program` from the folder of `out`; an absolute one if they have only / in common. */
+static const char *path_from(struct arena *arena, const char *out, const char *program)
+{
+    char target[PATH_MAX];
+    char folder[PATH_MAX];
+    if (!realpath(program, target))
+        return program;
+    if (!out || !realpath(dirname(arena_string(arena, out)), folder))
+        return arena_string(arena, target);
+    const char *from = arena_format(arena, "%s/", folder);
+    size_t common = 0;
+    for (size_t i = 0; from[i] && from[i] == target[i]; i++)
+        common = from[i] == '/' ? i + 1 : common;
+    if (common == 1)
+        return arena_string(arena, target);
+    const char *path = arena_string(arena, target + common);
+    for (const char *letter = from + common; *letter; letter++)
+        path = *letter == '/' ? arena_format(arena, "../%s", path) : path;
+    return path;
+}
+
+static bool write_result(const struct text *reduced, const char *out, struct error *error)
+{
+    struct scenario scenario;
+    struct text yaml = {0};
+    bool ok =
+        scenario_parse(&scenario, "", (const uint8_t *)reduced->bytes, reduced->length, error);
+    if (ok && scenario.program_path.text)
+        scenario.program_path.text = path_from(&scenario.arena, out, scenario.program_path.text);
+    ok = ok && scenario_write(&yaml, &scenario, error);
+    if (ok && out)
+        ok = file_write(out, yaml.bytes, yaml.length, error);
+    else if (ok)
+        print_text(&yaml);
+    text_deinit(&yaml);
+    scenario_deinit(&scenario);
+    return ok;
+}
+
+/** Takes the first architecture on which the scenario fails. */
+static bool reduce_scenario(const struct options *options, const struct scenario *scenario,
+                            struct error *error)
+{
+    const struct settings *settings = &options->settings;
+    bool has_run = false;
+    (void)FAIL_AT(error, scenario->arches_place, "the scenario is for other architectures");
+    for (const struct arch *const *arch = arches; *arch; arch++) {
+        if (!arches_allow(scenario->arches, *arch) || !arches_allow(settings->arches, *arch))
+            continue;
+        struct reduction reduction;
+        struct error failure;
+        bool is_reduced =
+            reduce(&reduction, scenario, *arch, settings, (struct symptom){0}, &failure);
+        bool is_written = is_reduced && write_result(&reduction.yaml, options->out_path, &failure);
+        bool has_no_finding = reduction.has_no_finding;
+        reduction_deinit(&reduction);
+        if (is_written)
+            return true;
+        bool is_unsupported = !is_reduced && failure.kind == ERROR_UNSUPPORTED;
+        if (!is_unsupported || !has_run)
+            *error = failure;
+        has_run |= has_no_finding;
+        if ((!has_no_finding && !is_unsupported) || scenario->program_path.text)
+            break;
+    }
+    return false;
+}
+
+enum exit_status reduce_command(struct options *options)
+{
+    struct error error;
+    struct scenario scenario = {0};
+    bool ok =
+        (options->paths.count == 1 ||
+         FAIL(&error, "`reduce` needs one scenario or program (see --help)")) &&
+        (options->settings.unwinders.count == 1 || FAIL(&error, "`reduce` takes one unwinder")) &&
+        subject_read(&scenario, options->paths.items[0], &error) &&
+        reduce_scenario(options, &scenario, &error);
+    scenario_deinit(&scenario);
+    return ok ? EXIT_AS_EXPECTED : print_error(&error);
+}

@@ -1,0 +1,293 @@
+#include "fuzz/reduce.h"
+
+#include "fuzz/reduce/sketch.h"
+#include "harness/scenario/writer.h"
+#include "support/map.h"
+#include "support/random.h"
+
+#include <string.h>
+
+enum {
+    /** The first search walks this many stops, then this many times more, and so on. */
+    SEARCH_GROWTH = 8,
+    /** A candidate with more stops is not worth its time, and may be in an endless loop. */
+    STOP_LIMIT = 20000,
+    SYNTHESISED_INSTRUCTION_LIMIT = 20000000,
+    /** Past any of these, the best so far is the result. */
+    TRY_LIMIT = 2000,
+    HANG_LIMIT = 40,
+    WRITTEN_BYTES_LIMIT = 256 << 20,
+};
+
+/** It has no folder, so the path of a program is left as it is. */
+#define CANDIDATE_PATH "reduced.yaml"
+
+struct reducer {
+    struct reduction *reduction;
+    struct prober prober;
+    /** As read from `reduction->yaml`. */
+    struct scenario best;
+    struct sighting sighting;
+    /** By the hash of their text. */
+    struct map seen;
+    size_t written_bytes;
+    size_t hangs;
+};
+
+/** Those that drop the most come first. */
+static move *const shrinking_moves[] = {
+    drop_surroundings,   keep_only_suspects,  make_all_plain,  drop_unreachable,
+    drop_edit,           drop_functions,      simplify_signal, drop_feature_everywhere,
+    start_from_function, drop_call,           drop_feature,    simplify_edit,
+    simplify_module,     simplify_stack,      shrink_number,   unroll_recursion,
+    drop_rule_bytes,     drop_assembly_lines,
+};
+
+static bool is_hang(const struct sighting *sighting)
+{
+    return strcmp(sighting->symptom.verdict, verdict_names[VERDICT_HANG]) == 0;
+}
+
+static bool is_new(struct reducer *reducer, const struct text *yaml)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < yaml->length; i++)
+        hash = mix_bits(hash ^ (uint8_t)yaml->bytes[i]);
+    if (map_get(&reducer->seen, hash))
+        return false;
+    map_put(&reducer->seen, hash, reducer);
+    return true;
+}
+
+/** Takes over both, and gives back what they replace. */
+static void swap_best(struct reducer *reducer, struct scenario *scenario, struct text *yaml)
+{
+    struct scenario old = reducer->best;
+    struct text old_yaml = reducer->reduction->yaml;
+    reducer->best = *scenario;
+    reducer->reduction->yaml = *yaml;
+    *scenario = old;
+    *yaml = old_yaml;
+}
+
+static bool read_back(struct scenario *scenario, const struct text *yaml, struct error *error)
+{
+    return scenario_parse(scenario, CANDIDATE_PATH, (const uint8_t *)yaml->bytes, yaml->length,
+                          error);
+}
+
+/** What is judged is the text, so the result is sure to fail when it is run. */
+static bool try_sketch(struct reducer *reducer, struct sketch *sketch)
+{
+    struct text yaml = {0};
+    struct scenario candidate = {0};
+    struct sighting sighting;
+    struct error error;
+    sketch_tidy(sketch);
+    bool is_kept = scenario_write(&yaml, &sketch->scenario, &error) && is_new(reducer, &yaml) &&
+                   read_back(&candidate, &yaml, &error);
+    reducer->written_bytes += yaml.length;
+    reducer->reduction->tries += is_kept;
+    is_kept =
+        is_kept && probe(&reducer->prober, &candidate, &sighting, &error) && !sighting.was_cut;
+    if (is_kept) {
+        reducer->sighting = sighting;
+        reducer->hangs += is_hang(&sighting);
+        swap_best(reducer, &candidate, &yaml);
+    }
+    scenario_deinit(&candidate);
+    text_deinit(&yaml);
+    return is_kept;
+}
+
+enum attempt {
+    ATTEMPT_KEPT,
+    ATTEMPT_REJECTED,
+    ATTEMPT_NONE_LEFT,
+};
+
+static enum attempt attempt(struct reducer *reducer, move *change, size_t n)
+{
+    struct sketch sketch;
+    sketch_init(&sketch, &reducer->best, &reducer->sighting);
+    enum attempt result = ATTEMPT_NONE_LEFT;
+    if (change(&sketch, n))
+        result = try_sketch(reducer, &sketch) ? ATTEMPT_KEPT : ATTEMPT_REJECTED;
+    sketch_deinit(&sketch);
+    return result;
+}
+
+static bool is_spent(const struct reducer *reducer)
+{
+    return reducer->reduction->tries >= TRY_LIMIT || reducer->hangs >= HANG_LIMIT ||
+           reducer->written_bytes >= WRITTEN_BYTES_LIMIT;
+}
+
+static bool keep_all(struct reducer *reducer, move *change)
+{
+    bool any = false;
+    enum attempt result = ATTEMPT_KEPT;
+    // After a change is kept, the same number may stand for a new one.
+    for (size_t n = 0; result != ATTEMPT_NONE_LEFT && !is_spent(reducer);) {
+        result = attempt(reducer, change, n);
+        any |= result == ATTEMPT_KEPT;
+        n += result == ATTEMPT_REJECTED;
+    }
+    return any;
+}
+
+static bool keep_first(struct reducer *reducer, move *change)
+{
+    enum attempt result = ATTEMPT_REJECTED;
+    for (size_t n = 0; result == ATTEMPT_REJECTED; n++)
+        result = attempt(reducer, change, n);
+    return result == ATTEMPT_KEPT;
+}
+
+static void shrink(struct reducer *reducer)
+{
+    for (bool has_shrunk = true; has_shrunk;) {
+        has_shrunk = false;
+        for (size_t i = 0; i < COUNT_OF(shrinking_moves); i++)
+            has_shrunk |= keep_all(reducer, shrinking_moves[i]);
+    }
+}
+
+/** Walks ever more stops, so that a long run, or one with many hangs, need not be seen through. */
+static bool find_first(struct reducer *reducer, const struct scenario *scenario,
+                       struct error *error)
+{
+    struct prober *prober = &reducer->prober;
+    const char *verdict = prober->wanted.verdict;
+    bool may_hang = !verdict || strcmp(verdict, verdict_names[VERDICT_HANG]) == 0;
+    prober->settings.max_stops = may_hang ? SEARCH_GROWTH : STOP_LIMIT;
+    while (!probe(prober, scenario, &reducer->sighting, error)) {
+        if (!reducer->sighting.was_cut)
+            return false;
+        prober->settings.max_stops *= SEARCH_GROWTH;
+    }
+    prober->wanted = reducer->reduction->symptom = reducer->sighting.symptom;
+    if (prober->settings.max_stops < STOP_LIMIT)
+        prober->settings.max_stops = STOP_LIMIT;
+    if (!scenario->program_path.text &&
+        prober->settings.instruction_limit > SYNTHESISED_INSTRUCTION_LIMIT)
+        prober->settings.instruction_limit = SYNTHESISED_INSTRUCTION_LIMIT;
+    return true;
+}
+
+static void keep_own_variant(struct sketch *sketch, struct variants *variants,
+                             const struct arch *arch)
+{
+    for (size_t i = 0; i < variants->count; i++) {
+        if (variants->items[i].arch != arch)
+            continue;
+        struct variant *own = arena_copy(sketch->arena, &variants->items[i], sizeof *own);
+        own->arch = NULL;
+        *variants = (struct variants){own, 1};
+    }
+}
+
+/** Makes the first best: the scenario for one architecture, with what the settings override. */
+static bool adopt(struct reducer *reducer, const struct scenario *original, struct error *error)
+{
+    struct settings *settings = &reducer->prober.settings;
+    const struct arch *arch = reducer->sighting.arch;
+    struct symptom symptom = reducer->sighting.symptom;
+    struct sketch sketch;
+    sketch_init(&sketch, original, &reducer->sighting);
+    struct scenario *scenario = &sketch.scenario;
+    scenario->about = arena_format(sketch.arena, "With %s the verdict is %s (%s; blame %s).",
+                                   settings->unwinders.items->label, symptom.verdict,
+                                   symptom.diagnosis, symptom.blame);
+    scenario->arches[0] = arch;
+    scenario->arches[1] = NULL;
+    scenario->frame_count = 0;
+    for (size_t i = 0; i < scenario->program.function_count; i++) {
+        keep_own_variant(&sketch, &sketch.functions[i].assembly, arch);
+        keep_own_variant(&sketch, &sketch.functions[i].machine_code, arch);
+        keep_own_variant(&sketch, &sketch.functions[i].rules, arch);
+    }
+    if (settings->level != LEVEL_COUNT)
+        scenario->level = settings->level;
+    if (settings->stops.count > 0) {
+        scenario->stops = settings->stops.items;
+        scenario->stop_count = settings->stops.count;
+    }
+    settings->level = LEVEL_COUNT;
+    settings->stops.count = 0;
+    struct text *yaml = &reducer->reduction->yaml;
+    bool ok = scenario_write(yaml, scenario, error) && read_back(&reducer->best, yaml, error);
+    is_new(reducer, yaml);
+    sketch_deinit(&sketch);
+    return ok;
+}
+
+/** Whether all of its stops can be walked at every try. */
+static bool is_cheap(struct reducer *reducer)
+{
+    if (is_hang(&reducer->sighting) || reducer->best.program_path.text)
+        return false;
+    struct sighting whole = reducer->sighting;
+    struct error error;
+    if (whole.was_cut &&
+        (!probe(&reducer->prober, &reducer->best, &whole, &error) || whole.was_cut))
+        return false;
+    reducer->sighting = whole;
+    return whole.stop_count <= STOP_LIMIT;
+}
+
+static void run_passes(struct reducer *reducer)
+{
+    if (!is_cheap(reducer) && !keep_first(reducer, narrow_to_function))
+        keep_first(reducer, narrow_to_replay);
+    shrink(reducer);
+    // With more stops to fail at, the fault may need less of what is left.
+    if (is_cheap(reducer) && keep_all(reducer, widen_stops))
+        shrink(reducer);
+
+    // Narrowing may come back to a text that was passed on the way here.
+    map_deinit(&reducer->seen);
+    reducer->seen = (struct map){0};
+    is_new(reducer, &reducer->reduction->yaml);
+    keep_first(reducer, expect_the_default);
+    keep_first(reducer, rename_in_order);
+    keep_all(reducer, narrow_landing);
+    keep_first(reducer, narrow_to_replay);
+    keep_first(reducer, drop_absent_known);
+}
+
+bool reduce(struct reduction *reduction, const struct scenario *scenario, const struct arch *arch,
+            const struct settings *settings, struct symptom wanted, struct error *error)
+{
+    *reduction = (struct reduction){0};
+    struct reducer reducer = {
+        .reduction = reduction,
+        .prober = {.arena = &reduction->arena,
+                   .settings = *settings,
+                   .arch = arch,
+                   .wanted = wanted},
+    };
+    reducer.prober.settings.from = (struct stop_spec){0};
+    tokens_init(&reducer.prober.tokens, 1);
+    bool ok = find_first(&reducer, scenario, error) && adopt(&reducer, scenario, error);
+    if (ok) {
+        run_passes(&reducer);
+        struct symptom symptom = reduction->symptom;
+        struct text cause = {0};
+        text_add(&cause, "%s, %s, blame %s: ", symptom.verdict, symptom.diagnosis, symptom.blame);
+        describe_features(&cause, &reducer.best);
+        reduction->cause = arena_string(&reduction->arena, text_string(&cause));
+        text_deinit(&cause);
+    }
+    reduction->has_no_finding = !ok && !reducer.sighting.culprit && !reducer.sighting.has_error;
+    tokens_deinit(&reducer.prober.tokens);
+    map_deinit(&reducer.seen);
+    scenario_deinit(&reducer.best);
+    return ok;
+}
+
+void reduction_deinit(struct reduction *reduction)
+{
+    text_deinit(&reduction->yaml);
+    arena_deinit(&reduction->arena);
+}

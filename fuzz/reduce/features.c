@@ -1,0 +1,300 @@
+/* Moves that make functions plainer. */
+#include "emulated/synth/frames.h"
+#include "fuzz/reduce/sketch.h"
+
+#include <string.h>
+
+enum {
+    UNROLL_LIMIT = 3,
+    /** The longest run of bytes that is taken for one unwind instruction. */
+    INSTRUCTION_SIZE_LIMIT = 4,
+    /** Longer rules are only cut in halves and quarters. */
+    SHORT_RULES_SIZE = 24,
+};
+
+enum feature {
+    FEATURE_HAND_WRITTEN,
+    FEATURE_MODULE,
+    FEATURE_SEGMENT,
+    FEATURE_STACK,
+    FEATURE_RECURSION,
+    FEATURE_SIZE,
+    FEATURE_SAVES,
+    FEATURE_RECORD,
+    FEATURE_SIGN,
+    FEATURE_UNWIND_INFO,
+    FEATURE_ENDING,
+    FEATURE_SHAPE,
+    PLAIN_FEATURE_COUNT,
+    /* These put a simpler feature in place of another. */
+    FEATURE_B_KEY = PLAIN_FEATURE_COUNT,
+    FEATURE_SHAPE_BEYOND_SP,
+    FEATURE_SHAPE_BEYOND_ALLOCA,
+    FEATURE_TABLES_BEYOND_NONE,
+    FEATURE_COUNT,
+};
+
+/** An ordinary function takes its place, which calls those that the text named. */
+static void drop_hand_written(struct sketch *sketch, struct function *function)
+{
+    struct function old = *function;
+    if (!is_hand_written(function))
+        return;
+    *function = (struct function){.name = old.name, .module = old.module, .segment = old.segment};
+    for (size_t i = 0; i < sketch->scenario.program.function_count; i++)
+        if (&sketch->functions[i] != function &&
+            assembly_mentions(&old, sketch->functions[i].name.text))
+            append_call(sketch, function, sketch->functions[i].name);
+}
+
+static void drop_ending(struct sketch *sketch, struct function *function)
+{
+    struct name callee = function->tail_call.text ? function->tail_call : function->noreturn_call;
+    function->tail_call.text = function->noreturn_call.text = NULL;
+    if (callee.text)
+        append_call(sketch, function, callee);
+}
+
+static void remove_feature(struct sketch *sketch, struct function *function, enum feature feature)
+{
+    switch (feature) {
+    case FEATURE_HAND_WRITTEN:
+        drop_hand_written(sketch, function);
+        break;
+    case FEATURE_MODULE:
+        function->module.text = NULL;
+        break;
+    case FEATURE_SEGMENT:
+        function->segment = 0;
+        break;
+    case FEATURE_STACK:
+        function->stack.text = NULL;
+        break;
+    case FEATURE_RECURSION:
+        function->recurse = 0;
+        break;
+    case FEATURE_SIZE:
+        function->size = 0;
+        break;
+    case FEATURE_SAVES:
+        function->save_count = 0;
+        function->save_names = NULL;
+        break;
+    case FEATURE_RECORD:
+        function->record = RECORD_BOTTOM;
+        break;
+    case FEATURE_SIGN:
+        function->sign = SIGN_NONE;
+        break;
+    case FEATURE_UNWIND_INFO:
+        // The rules that go with machine code are part of it.
+        if (!is_hand_written(function) || function->unwind_info == UNWIND_INFO_NONE)
+            function->unwind_info = UNWIND_INFO_FULL;
+        break;
+    case FEATURE_ENDING:
+        drop_ending(sketch, function);
+        break;
+    case FEATURE_SHAPE:
+        function->shape = SHAPE_FP;
+        break;
+    case FEATURE_B_KEY:
+        function->sign = function->sign == SIGN_KEY_B ? SIGN_KEY_A : function->sign;
+        break;
+    case FEATURE_SHAPE_BEYOND_SP:
+        function->shape = function->shape > SHAPE_SP ? SHAPE_SP : function->shape;
+        break;
+    case FEATURE_SHAPE_BEYOND_ALLOCA:
+        function->shape = function->shape > SHAPE_ALLOCA ? SHAPE_ALLOCA : function->shape;
+        break;
+    default:
+        if (function->unwind_info != UNWIND_INFO_FULL)
+            function->unwind_info = UNWIND_INFO_NONE;
+    }
+}
+
+/** First every function, then all but the culprit. */
+bool make_all_plain(struct sketch *sketch, size_t n)
+{
+    const struct program *program = &sketch->scenario.program;
+    size_t spared = n ? function_in(program, sketch->sighting->culprit) : SIZE_MAX;
+    for (size_t i = 0; i < program->function_count; i++)
+        for (enum feature feature = 0; i != spared && feature < PLAIN_FEATURE_COUNT; feature++)
+            remove_feature(sketch, &sketch->functions[i], feature);
+    return n < 2;
+}
+
+bool drop_feature_everywhere(struct sketch *sketch, size_t n)
+{
+    if (n >= PLAIN_FEATURE_COUNT)
+        return false;
+    for (size_t i = 0; i < sketch->scenario.program.function_count; i++)
+        remove_feature(sketch, &sketch->functions[i], (enum feature)n);
+    return true;
+}
+
+bool drop_feature(struct sketch *sketch, size_t n)
+{
+    if (n / FEATURE_COUNT >= sketch->scenario.program.function_count)
+        return false;
+    remove_feature(sketch, &sketch->functions[n / FEATURE_COUNT],
+                   (enum feature)(n % FEATURE_COUNT));
+    return true;
+}
+
+static void lower(uint32_t *number, uint32_t to)
+{
+    *number = to < *number ? to : *number;
+}
+
+static void shrink_saves(struct function *function, size_t step)
+{
+    if (step == 0 && function->save_count > 0) {
+        function->save_count = 1;
+        function->save_names = NULL;
+    } else if (step == 1 && function->save_count > 0) {
+        function->save_count--;
+    } else if (step == 2 && function->save_count > 1 && function->save_names) {
+        function->save_count--;
+        function->save_names++;
+    }
+}
+
+/** Round numbers come first, so that two cases of one fault tend to end at the same one. */
+bool shrink_number(struct sketch *sketch, size_t n)
+{
+    static const uint32_t sizes[] = {8, 256, PROBE_INTERVAL, 4 * PROBE_INTERVAL, 1 << 16};
+    enum {
+        HALVE_SIZE = COUNT_OF(sizes),
+        RECURSE_ONCE,
+        HALVE_RECURSION,
+        RECURSE_LESS,
+        SECOND_SEGMENT,
+        FEWER_SAVES,
+        STEP_COUNT = FEWER_SAVES + 3,
+    };
+    if (n / STEP_COUNT >= sketch->scenario.program.function_count)
+        return false;
+    struct function *function = &sketch->functions[n / STEP_COUNT];
+    size_t step = n % STEP_COUNT;
+    if (step < HALVE_SIZE)
+        lower(&function->size, sizes[step]);
+    else if (step == HALVE_SIZE && function->size > sizes[0])
+        function->size = UINT32_C(1) << (31 - __builtin_clz(function->size - 1));
+    else if (step == RECURSE_ONCE)
+        lower(&function->recurse, 1);
+    else if (step == HALVE_RECURSION)
+        function->recurse /= 2;
+    else if (step == RECURSE_LESS)
+        function->recurse -= 1 + function->recurse / 16 - (function->recurse == 0);
+    else if (step == SECOND_SEGMENT)
+        lower(&function->segment, 1);
+    else if (step >= FEWER_SAVES)
+        shrink_saves(function, step - FEWER_SAVES);
+    return true;
+}
+
+/** Where only the depth matters, a copy of the function takes the place of one level. */
+bool unroll_recursion(struct sketch *sketch, size_t n)
+{
+    struct program *program = &sketch->scenario.program;
+    size_t count = program->function_count;
+    if (n >= count)
+        return false;
+    if (sketch->functions[n].recurse == 0 || sketch->functions[n].recurse > UNROLL_LIMIT ||
+        !was_generated(&sketch->scenario))
+        return true;
+    struct name name = {0};
+    for (size_t number = 1; !name.text || function_in(program, name.text) != SIZE_MAX; number++)
+        name.text = arena_format(sketch->arena, "f%zu", number);
+    struct function *functions = arena_allocate(sketch->arena, count + 1, sizeof *functions);
+    memcpy(functions, sketch->functions, count * sizeof *functions);
+    functions[count] = functions[n];
+    functions[count].name = name;
+    functions[count].recurse--;
+    functions[n].recurse = 0;
+    set_actions(sketch, &functions[n], (struct actions){&(struct action){ACTION_CALL, name}, 1});
+    program->functions = sketch->functions = functions;
+    program->function_count++;
+    return true;
+}
+
+static void cut_out(struct sketch *sketch, struct variants *variants, struct range range)
+{
+    struct variant variant = *variants->items;
+    char *text = arena_copy(sketch->arena, variant.text, variant.size);
+    memmove(text + range.start, text + range.end, variant.size - range.end + 1);
+    variant.text = text;
+    variant.size -= range.end - range.start;
+    variants->items = arena_copy(sketch->arena, &variant, sizeof variant);
+}
+
+/** Instructions may begin anywhere, so short rules are also cut at every byte. */
+static bool nth_byte_range(size_t size, size_t *n, struct range *range)
+{
+    if (nth_range(size, n, range))
+        return true;
+    size_t per_start = INSTRUCTION_SIZE_LIMIT + 1;
+    size_t count = size <= SHORT_RULES_SIZE ? size * per_start : 0;
+    if (*n >= count) {
+        *n -= count;
+        return false;
+    }
+    size_t start = *n / per_start;
+    size_t length = *n % per_start;
+    if (length == 0)
+        *range = (struct range){0, start};
+    else
+        *range =
+            (struct range){start, length == 1 || start + length > size ? size : start + length};
+    return true;
+}
+
+/** With other blames, spoiling the tables would make a new fault with the same symptom. */
+static bool may_spoil_tables(const struct sketch *sketch)
+{
+    return sketch->scenario.level == LEVEL_SAFE ||
+           strcmp(sketch->sighting->symptom.blame, blame_names[BLAME_UNWINDER]) == 0;
+}
+
+bool drop_rule_bytes(struct sketch *sketch, size_t n)
+{
+    for (size_t i = 0; may_spoil_tables(sketch) && i < sketch->scenario.program.function_count;
+         i++) {
+        struct function *function = &sketch->functions[i];
+        struct range range;
+        bool has_own_rules = function->unwind_info == UNWIND_INFO_BYTES &&
+                             (!is_hand_written(function) || sketch->scenario.level == LEVEL_SAFE);
+        if (has_own_rules && nth_byte_range(function->rules.items->size, &n, &range)) {
+            cut_out(sketch, &function->rules, range);
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t line_start(const char *text, size_t line)
+{
+    size_t offset = 0;
+    for (; text[offset] && line > 0; offset++)
+        line -= text[offset] == '\n';
+    return offset;
+}
+
+bool drop_assembly_lines(struct sketch *sketch, size_t n)
+{
+    for (size_t i = 0; may_spoil_tables(sketch) && i < sketch->scenario.program.function_count;
+         i++) {
+        struct variants *assembly = &sketch->functions[i].assembly;
+        const char *text = assembly->count ? assembly->items->text : "";
+        size_t lines = 0;
+        for (const char *letter = text; *letter; letter++)
+            lines += *letter == '\n';
+        struct range range;
+        if (nth_range(lines, &n, &range)) {
+            cut_out(sketch, assembly,
+                    (struct range){line_start(text, range.start), line_start(text, range.end)});
+            return true;
+        }
+    }
+    return false;
+}

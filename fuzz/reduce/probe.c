@@ -1,0 +1,114 @@
+#include "fuzz/reduce/probe.h"
+
+#include "harness/report/json.h"
+#include "harness/run/job.h"
+#include "support/file.h"
+
+#include <stdlib.h>
+
+static bool run_in_child(void *job, int output)
+{
+    json_t *cases = job_run(job);
+    char *dump = json_dumps(json_array_get(cases, 0), JSON_COMPACT);
+    bool ok = dump && write_fully(output, dump, strlen(dump));
+    free(dump);
+    json_decref(cases);
+    return ok;
+}
+
+static void take_report(void *context, const struct task_result *result)
+{
+    *(json_t **)context = result->death ? NULL : json_loadb(result->bytes, result->size, 0, NULL);
+}
+
+static bool member_fits(const json_t *finding, const char *key, const char *wanted)
+{
+    return !wanted || strcmp(json_text_at(finding, key), wanted) == 0;
+}
+
+/** The stops are the last words of the command, unless it has to repeat a whole run. */
+static void read_replay(struct arena *arena, const char *replay, struct sighting *sighting)
+{
+    static const char option[] = " --stop ";
+    const char *rest = replay;
+    for (const char *arch = replay; (arch = strstr(arch, " --arch ")); arch++)
+        rest = arch;
+    if (strstr(rest, " --max-stops "))
+        return;
+    while ((rest = strstr(rest, option)) && sighting->replay_count < REPLAY_STOP_LIMIT) {
+        rest += strlen(option);
+        sighting->stops[sighting->replay_count++] = arena_copy(arena, rest, strcspn(rest, " "));
+    }
+}
+
+static void read_findings(const struct prober *prober, const json_t *findings,
+                          struct sighting *sighting)
+{
+    struct arena *arena = prober->arena;
+    struct text known_in = {0};
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        if (json_is_true(json_object_get(finding, "known"))) {
+            text_add(&known_in, "%s ", json_text_at(finding, "function"));
+        } else if (!sighting->culprit && member_fits(finding, "verdict", prober->wanted.verdict) &&
+                   member_fits(finding, "diagnosis", prober->wanted.diagnosis) &&
+                   member_fits(finding, "blame", prober->wanted.blame)) {
+            sighting->culprit = arena_string(arena, json_text_at(finding, "function"));
+            sighting->symptom = (struct symptom){
+                arena_string(arena, json_text_at(finding, "verdict")),
+                arena_string(arena, json_text_at(finding, "diagnosis")),
+                arena_string(arena, json_text_at(finding, "blame")),
+            };
+            read_replay(arena, json_text_at(finding, "replay"), sighting);
+        }
+    }
+    sighting->known_in = arena_string(arena, text_string(&known_in));
+    text_deinit(&known_in);
+}
+
+static bool read_report(const struct prober *prober, const struct scenario *scenario,
+                        const json_t *report, struct sighting *sighting, struct error *error)
+{
+    enum status status = json_status(report);
+    sighting->has_error = status == STATUS_ERROR || status == STATUS_UNSUPPORTED;
+    if (sighting->has_error) {
+        bool is_ours = json_is_true(json_object_get(report, "harness_fault"));
+        enum error_kind kind = status == STATUS_ERROR ? ERROR_INPUT : ERROR_UNSUPPORTED;
+        error_set(error, is_ours ? ERROR_HARNESS : kind,
+                  (struct place){.file = json_text_at(report, "where")}, "%s",
+                  json_text_at(report, "reason"));
+        return false;
+    }
+    sighting->arch = arch_by_name(json_text_at(report, "arch"));
+    sighting->stop_count = json_count_at(report, "stops");
+    sighting->was_cut =
+        json_is_true(json_object_get(report, "partial")) && json_count_at(report, "abandoned") == 0;
+    read_findings(prober, json_object_get(report, "findings"), sighting);
+    return sighting->culprit || FAIL_AT(error, (struct place){.file = scenario->path},
+                                        "there is nothing to reduce: %s has no %sfinding here",
+                                        prober->settings.unwinders.items->label,
+                                        prober->wanted.verdict  ? "such "
+                                        : scenario->known_count ? "new "
+                                                                : "");
+}
+
+bool probe(const struct prober *prober, const struct scenario *scenario, struct sighting *sighting,
+           struct error *error)
+{
+    _Atomic uint64_t progress = 0;
+    struct job job = {.settings = &prober->settings,
+                      .scenario = scenario,
+                      .arch = scenario->program_path.text ? NULL : prober->arch,
+                      .tokens = &prober->tokens,
+                      .progress = &progress};
+    json_t *report = NULL;
+    struct pool pool = {
+        .tokens = &prober->tokens, .finish = take_report, .context = (void *)&report};
+    pool_start(&pool, run_in_child, &job, NULL);
+    pool_drain(&pool);
+    *sighting = (struct sighting){.has_error = !report};
+    bool found = report ? read_report(prober, scenario, report, sighting, error)
+                        : FAIL_HARNESS(error, "the emulator died");
+    json_decref(report);
+    return found;
+}

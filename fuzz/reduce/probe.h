@@ -1,0 +1,41 @@
+/* Runs a scenario in child processes and looks for one finding. */
+#pragma once
+
+#include "fuzz/reduce.h"
+#include "harness/run/pool.h"
+
+enum {
+    /** A replay needs its own stop, and perhaps one before it. */
+    REPLAY_STOP_LIMIT = 2
+};
+
+struct prober {
+    /** Holds the strings of every sighting. */
+    struct arena *arena;
+    struct settings settings;
+    struct tokens tokens;
+    const struct arch *arch;
+    struct symptom wanted;
+};
+
+struct sighting {
+    /** --max-stops ended the run early. */
+    bool was_cut;
+    /** The case could not be run to its end. */
+    bool has_error;
+    const struct arch *arch;
+    uint64_t stop_count;
+    /** The functions of findings that the scenario knows, separated by spaces. */
+    const char *known_in;
+
+    /* Of the finding, if there is one. */
+    struct symptom symptom;
+    const char *culprit;
+    /** Stops that show it by themselves. There may be none. */
+    const char *stops[REPLAY_STOP_LIMIT];
+    size_t replay_count;
+};
+
+/** True if a finding fits `wanted` and is not known. Otherwise `error` says what happened. */
+bool probe(const struct prober *prober, const struct scenario *scenario, struct sighting *sighting,
+           struct error *error);
