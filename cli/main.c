@@ -18,6 +18,8 @@ static const struct command_kind commands[] = {
      "Check unwinders on scenarios, folders of them, or static ELF programs.", run_command},
     {"show", COMMAND_SHOW, "PATH",
      "Show the true frames or the code at a stop, and an unwinder's answer.", show_command},
+    {"fuzz", COMMAND_FUZZ, "", "Search for programs that an unwinder gets wrong.", fuzz_command},
+    {"reduce", COMMAND_REDUCE, "PATH", "Shrink a failing scenario.", reduce_command},
     {"list", COMMAND_LIST, "", "List the architectures, unwinders and tags.", list_command},
 };
 
@@ -26,7 +28,7 @@ static void print_usage(FILE *stream)
     fputs("truestack checks stack unwinders against the true stack, at every instruction.\n\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  truestack %-5s %-8s %s\n", commands[i].name, commands[i].operands,
+        fprintf(stream, "  truestack %-6s %-8s %s\n", commands[i].name, commands[i].operands,
                 commands[i].help);
     fputs("\n`truestack COMMAND --help` lists a command's options.\n", stream);
 }

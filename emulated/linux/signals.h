@@ -14,7 +14,7 @@ enum {
 struct signal_delivery {
     uint64_t number;
     uint64_t handler;
-    /** 0 for the one that the kernel supplies. */
+    /** 0 for the kernel's own, which has no table. */
     uint64_t trampoline;
     /** The stack to run the handler on, unless it is on it already. Empty for the same stack. */
     struct extra_stack stack;

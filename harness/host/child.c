@@ -56,18 +56,23 @@ void child_isolate(bool keep_output)
     sigprocmask(SIG_UNBLOCK, &set, NULL);
 }
 
-pid_t child_wait(pid_t pid, int *status, unsigned milliseconds)
+void child_sleep(unsigned milliseconds)
+{
+    sigset_t set = child_signal();
+    sigtimedwait(&set, NULL,
+                 &(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L});
+}
+
+bool child_wait(pid_t pid, int *status, unsigned milliseconds)
 {
     pid_t ended = waitpid(pid, status, WNOHANG);
-    if (ended == 0) {
-        sigset_t set = child_signal();
-        sigtimedwait(&set, NULL,
-                     &(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L});
+    if (ended == 0 && milliseconds > 0) {
+        child_sleep(milliseconds);
         ended = waitpid(pid, status, WNOHANG);
     }
     if (ended < 0)
         abort();
-    return ended;
+    return ended != 0;
 }
 
 void child_kill(pid_t pid)

@@ -12,8 +12,11 @@ pid_t child_fork(void);
 /** Readies this child to run a plug-in: no input, no core dump, and plain deaths by signal. */
 void child_isolate(bool keep_output);
 
-/** Waits up to `milliseconds` for `pid` (or, if -1, any child) to end. Returns 0 if none did. */
-pid_t child_wait(pid_t pid, int *status, unsigned milliseconds);
+/** Waits up to `milliseconds` for `pid` to end, and says whether it did. */
+bool child_wait(pid_t pid, int *status, unsigned milliseconds);
+
+/** Sleeps for up to `milliseconds`, or until some child ends. */
+void child_sleep(unsigned milliseconds);
 
 void child_kill(pid_t pid);
 

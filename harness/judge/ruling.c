@@ -95,13 +95,14 @@ void rule(struct ruling *ruling, const struct hearing *given, enum level level, 
     *hearing = *given;
     ruling->judgement = judge_best_chain(hearing, spare);
     ruling->cause_count = 0;
-    ruling->is_idle = false;
-    if (reach_excuses(&hearing->reach, judgement))
-        return;
-    ruling->is_idle = level == LEVEL_HONEST && judgement->verdict == VERDICT_GAVE_UP &&
-                      judgement->difference.frame <= 1 && reference_passes_frame_0(hearing);
-    if (!level_allows(level, judgement->verdict) || ruling->is_idle)
+    bool is_excused = reach_excuses(&hearing->reach, judgement);
+    ruling->is_idle = !is_excused && level == LEVEL_HONEST &&
+                      judgement->verdict == VERDICT_GAVE_UP && judgement->difference.frame <= 1 &&
+                      reference_passes_frame_0(hearing);
+    if ((!level_allows(level, judgement->verdict) && !is_excused) || ruling->is_idle)
         ruling->causes[ruling->cause_count++] = diagnose(hearing, judgement);
-    if (level == LEVEL_FULL && judgement->lost_count > 0)
+    bool loss_is_excused =
+        hearing->reach.is_limited && judgement->loss.frame >= hearing->reach.sound_frames;
+    if (level == LEVEL_FULL && judgement->lost_count > 0 && !loss_is_excused)
         ruling->causes[ruling->cause_count++] = diagnose_loss(hearing, judgement);
 }

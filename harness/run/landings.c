@@ -32,11 +32,19 @@ static struct extra_stack add_signal_stack(struct image *image, enum signal_stac
                (struct extra_stack){name, start, start + SIGNAL_STACK_SIZE};
 }
 
+/** From the last module that has one, because the C library has a function of that name too. */
+static uint64_t trampoline_of(const struct image *image)
+{
+    size_t count = 0;
+    const struct symbol *symbol = NULL;
+    for (size_t i = image->module_count; !symbol; i--)
+        symbol = module_symbols(&image->modules[i - 1], TRAMPOLINE_NAME, &count);
+    return symbol->address + image->arch->signals->nop_size;
+}
+
 bool landings_init(struct landings *landings, const struct signal_specs *signals,
                    struct image *image, struct atlas *atlas, struct error *error)
 {
-    const struct symbol *trampoline =
-        image->note_count ? image_symbol(image, TRAMPOLINE_NAME) : NULL;
     *landings = (struct landings){.count = signals->count};
     for (size_t i = 0; i < signals->count; i++) {
         const struct signal_spec *spec = &signals->items[i];
@@ -46,7 +54,7 @@ bool landings_init(struct landings *landings, const struct signal_specs *signals
                            spec->handler.text);
         landings->deliveries[i] = (struct signal_delivery){
             .handler = handler->address,
-            .trampoline = trampoline ? trampoline->address + image->arch->signals->nop_size : 0,
+            .trampoline = trampoline_of(image),
         };
         if (spec->stack != SIGNAL_STACK_SAME)
             landings->deliveries[i].stack = add_signal_stack(image, spec->stack);

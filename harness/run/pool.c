@@ -72,18 +72,26 @@ static void finish_in_order(struct pool *pool)
     pool->tasks.count = pool->first_unfinished = 0;
 }
 
-static void wait_a_little(struct pool *pool)
+/** Asks after each task by its id, because this process may have other children too. */
+static bool collect_ended(struct pool *pool)
 {
-    int status = 0;
-    pid_t ended = child_wait(-1, &status, TICK_MILLISECONDS);
-    for (size_t i = pool->tasks.count; ended && i-- > pool->first_unfinished;) {
-        if (pool->tasks.items[i].pid != ended)
+    size_t before = pool->running;
+    for (size_t i = pool->first_unfinished; i < pool->tasks.count; i++) {
+        struct task *task = &pool->tasks.items[i];
+        int status = 0;
+        if (!task->pid || !child_wait(task->pid, &status, 0))
             continue;
-        collect(&pool->tasks.items[i], status);
+        collect(task, status);
         if (--pool->running > 0)
             give_token(pool->tokens);
-        break;
     }
+    return pool->running < before;
+}
+
+static void wait_a_little(struct pool *pool)
+{
+    if (!collect_ended(pool))
+        child_sleep(TICK_MILLISECONDS);
     finish_in_order(pool);
     if (pool->tick)
         pool->tick(pool->context);

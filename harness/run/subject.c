@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum {
+    TRAMPOLINE_MODULE_GAP = 16 << 20
+};
+
 bool subject_read(struct scenario *scenario, const char *path, struct error *error)
 {
     char magic[SELFMAG] = "";
@@ -22,17 +26,38 @@ bool subject_read(struct scenario *scenario, const char *path, struct error *err
     return true;
 }
 
-static bool build(const struct scenario *scenario, const struct arch *arch, struct image *image,
+static bool build(struct program program, const struct signal_specs *signals,
+                  const struct arch *arch, const struct layout *layout, struct image *image,
                   struct error *error)
 {
     struct arena arena = {0};
-    struct program program = scenario->program;
-    struct trampoline trampoline =
-        trampoline_make(&arena, arch, !scenario->signals.trampoline_lacks_cfi);
-    if (scenario->signals.count > 0)
+    struct trampoline trampoline = trampoline_make(&arena, arch, !signals->trampoline_lacks_cfi);
+    if (signals->count > 0)
         program.trampoline = &trampoline;
-    bool ok = synthesise(&program, arch, &default_layout, image, error);
+    bool ok = synthesise(&program, arch, layout, image, error);
     arena_deinit(&arena);
+    return ok;
+}
+
+/** A real program's trampoline gets a module of its own, as the kernel's has in the vDSO. */
+static bool add_trampoline_module(struct image *image, const struct signal_specs *signals,
+                                  struct error *error)
+{
+    static const struct function filler = {.name.text = "vdso", .shape = SHAPE_LEAF};
+    struct layout layout = default_layout;
+    layout.module_base = layout.mmap_base - TRAMPOLINE_MODULE_GAP;
+    struct image made;
+    struct module *modules = arena_allocate(&image->arena, 2, sizeof *modules);
+    modules[0] = image->modules[0];
+    bool ok =
+        build((struct program){.functions = &filler, .function_count = 1}, signals, image->arch,
+              &layout, &made, error) &&
+        module_read_elf(&modules[1], &image->arena, "vdso",
+                        arena_copy(&image->arena, made.modules->file, made.modules->file_size),
+                        made.modules->file_size, 0, error);
+    image_deinit(&made);
+    image->modules = modules;
+    image->module_count += ok;
     return ok;
 }
 
@@ -40,7 +65,8 @@ static bool make_image(struct subject *subject, const struct arch *arch, struct 
 {
     const struct scenario *scenario = subject->scenario;
     if (!scenario->program_path.text)
-        return build(scenario, arch, &subject->image, error);
+        return build(scenario->program, &scenario->signals, arch, &default_layout, &subject->image,
+                     error);
     if (!image_load(&subject->image, scenario->program_path.text, &default_layout, error)) {
         if (scenario->program_path.place.file)
             error_set(error, error->kind, scenario->program_path.place, "%s: %s", error->where,
@@ -49,6 +75,9 @@ static bool make_image(struct subject *subject, const struct arch *arch, struct 
     }
     if (scenario->program.stack_size)
         subject->image.layout.stack_size = scenario->program.stack_size;
+    if (scenario->signals.count > 0 &&
+        !add_trampoline_module(&subject->image, &scenario->signals, error))
+        return false;
     arch = subject->image.arch;
     if (!arches_allow(scenario->arches, arch))
         return FAIL_AT(error, scenario->arches_place, "the program is for %s", arch->name);

@@ -1,0 +1,129 @@
+#include "cli/commands.h"
+
+#include "fuzz/campaign.h"
+
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_SECONDS = 60
+};
+
+static volatile sig_atomic_t interrupted;
+
+struct display {
+    const struct findings_folder *folder;
+    struct campaign_status status;
+    time_t start;
+    bool is_live;
+};
+
+static void on_interrupt(int number)
+{
+    (void)number;
+    interrupted = 1;
+}
+
+static void add_status(struct text *text, const struct display *display)
+{
+    const struct campaign_status *status = &display->status;
+    text_add(text, "%lu programs", status->runs);
+    if (status->stops)
+        text_add(text, ", %lu functions, %lu stops", status->functions, status->stops);
+    text_add(text, ": %zu finding%s", display->folder->count,
+             display->folder->count == 1 ? "" : "s");
+    if (status->unconfirmed)
+        text_add(text, "; %lu more did not occur again in a fresh process", status->unconfirmed);
+}
+
+static void show_status(void *context, const struct campaign_status *status)
+{
+    struct display *display = context;
+    display->status = *status;
+    if (!display->is_live)
+        return;
+    struct text text = {0};
+    add_status(&text, display);
+    fprintf(stderr, "\r\x1b[K[%lds] %s", (long)(time(NULL) - display->start), text_string(&text));
+    text_deinit(&text);
+}
+
+static void clear_status(const struct display *display)
+{
+    if (display->is_live)
+        fputs("\r\x1b[K", stderr);
+}
+
+static void show_finding(void *context, const char *file, const struct reduction *reduction)
+{
+    struct text text = {0};
+    clear_status(context);
+    text_add(&text, "FOUND %s   %s (%s; blame: %s)\n", file, reduction->symptom.diagnosis,
+             reduction->symptom.verdict, reduction->symptom.blame);
+    print_text(&text);
+}
+
+static void show_conclusion(const struct display *display, const struct settings *settings)
+{
+    struct text text = {0};
+    clear_status(display);
+    add_status(&text, display);
+    text_add(&text, "\n");
+    if (display->folder->count > 0) {
+        text_add(&text, "replay: ");
+        text_add_shell_word(&text, settings->command);
+        text_add(&text, " run ");
+        text_add_shell_word(&text, display->folder->path);
+        text_add(&text, " -u ");
+        text_add_shell_word(&text, settings->unwinders.items->label);
+        text_add(&text, "\n");
+    }
+    print_text(&text);
+}
+
+static bool check_usage(const struct options *options, struct error *error)
+{
+    if (options->settings.unwinders.count != 1)
+        return FAIL(error, "`fuzz` needs one unwinder: give -u");
+    return options->paths.count == 0 ||
+           FAIL(error, "`fuzz` makes its own programs, so it has no use for '%s'",
+                options->paths.items[0]);
+}
+
+enum exit_status fuzz_command(struct options *options)
+{
+    struct display display = {.start = time(NULL), .is_live = is_terminal(STDERR_FILENO)};
+    struct findings_folder folder = {
+        .path = options->out_path ? options->out_path : "findings",
+        .settings = &options->settings,
+        .written = show_finding,
+        .context = &display,
+    };
+    struct campaign campaign = {
+        .settings = &options->settings,
+        .seed = options->seed,
+        .runs = options->runs,
+        .seconds = options->runs || options->seconds ? options->seconds : DEFAULT_SECONDS,
+        .interrupted = &interrupted,
+        .report = show_status,
+        .context = &display,
+    };
+    display.folder = &folder;
+    struct error error;
+    if (!check_usage(options, &error) ||
+        !campaign_choose_rules(&campaign, options->modes ? options->modes : ~0U, &error) ||
+        !findings_folder_create(&folder, &error))
+        return print_error(&error);
+
+    // Children inherit the handler, so the work in hand is finished. A second Ctrl-C ends it all.
+    struct sigaction action = {.sa_handler = on_interrupt,
+                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    bool ok = random_campaign(&campaign, &folder, &error);
+    show_conclusion(&display, &options->settings);
+    bool has_news = folder.count > 0 || display.status.unconfirmed > 0;
+    findings_folder_deinit(&folder);
+    return !ok ? print_error(&error) : has_news ? EXIT_NEWS : EXIT_AS_EXPECTED;
+}

@@ -1,0 +1,91 @@
+#include "fuzz/findings_folder.h"
+
+#include "harness/scenario/writer.h"
+#include "support/file.h"
+#include "support/random.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool findings_folder_create(struct findings_folder *folder, struct error *error)
+{
+    char *path = arena_string(&folder->arena, folder->path);
+    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+    mkdir(path, 0777);
+    bool ok = access(arena_format(&folder->arena, "%s/.", path), W_OK) == 0 ||
+              FAIL_AT(error, (struct place){.file = folder->path},
+                      "cannot write to this folder: %s", strerror(errno));
+    arena_deinit(&folder->arena);
+    return ok;
+}
+
+void findings_folder_deinit(struct findings_folder *folder)
+{
+    free((void *)folder->causes.items);
+    arena_deinit(&folder->arena);
+}
+
+/** The same fault gets the same name in every run, so a folder can be used again. */
+static const char *path_for(struct findings_folder *folder, const char *words, const char *identity,
+                            const char *extension)
+{
+    uint64_t hash = 0;
+    for (; *identity; identity++)
+        hash = mix_bits(hash ^ (uint8_t)*identity);
+    char *name = arena_string(&folder->arena, words);
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)(isalnum((unsigned char)*letter) ? *letter : '-');
+    return arena_format(&folder->arena, "%s/%s-%08lx.%s", folder->path, name, hash >> 32,
+                        extension);
+}
+
+/** A file that is there already may have been edited, so it stays. */
+static bool write_if_absent(const char *path, const struct text *text, struct error *error)
+{
+    return access(path, F_OK) == 0 || file_write(path, text->bytes, text->length, error);
+}
+
+static bool add_reduction(struct findings_folder *folder, const struct reduction *reduction,
+                          struct error *error)
+{
+    for (size_t i = 0; i < folder->causes.count; i++)
+        if (strcmp(folder->causes.items[i], reduction->cause) == 0)
+            return true;
+    const char *path = path_for(folder, reduction->symptom.diagnosis, reduction->cause, "yaml");
+    if (!write_if_absent(path, &reduction->yaml, error))
+        return false;
+    *VECTOR_ADD(&folder->causes) = arena_string(&folder->arena, reduction->cause);
+    folder->count++;
+    folder->written(folder->context, path, reduction);
+    return true;
+}
+
+bool findings_folder_add(struct findings_folder *folder, const struct scenario *scenario,
+                         const struct arch *arch, struct symptom wanted, bool *is_confirmed,
+                         struct error *error)
+{
+    struct reduction reduction;
+    struct error reason;
+    *is_confirmed = reduce(&reduction, scenario, arch, folder->settings, wanted, &reason);
+    bool ok = !*is_confirmed || add_reduction(folder, &reduction, error);
+    reduction_deinit(&reduction);
+    return ok;
+}
+
+bool findings_folder_keep(struct findings_folder *folder, const struct scenario *scenario,
+                          const char *kind, struct error *error)
+{
+    struct text yaml = {0};
+    bool ok = scenario_write(&yaml, scenario, error) &&
+              write_if_absent(path_for(folder, kind, text_string(&yaml), "txt"), &yaml, error);
+    text_deinit(&yaml);
+    return ok;
+}
