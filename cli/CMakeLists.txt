@@ -1,5 +1,6 @@
 truestack_layer(cli)
 target_link_libraries(truestack_cli PUBLIC truestack_fuzz)
+target_compile_definitions(truestack_cli PRIVATE CLANG_ASAN_RUNTIME="${CLANG_ASAN_RUNTIME}")
 
 add_executable(truestack main.c)
 truestack_strict_warnings(truestack)

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "fuzz/campaign.h"
+#include "fuzz/afl.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -29,8 +29,10 @@ static void add_status(struct text *text, const struct display *display)
 {
     const struct campaign_status *status = &display->status;
     text_add(text, "%lu programs", status->runs);
+    if (status->functions)
+        text_add(text, ", %lu functions", status->functions);
     if (status->stops)
-        text_add(text, ", %lu functions, %lu stops", status->functions, status->stops);
+        text_add(text, ", %lu stops", status->stops);
     text_add(text, ": %zu finding%s", display->folder->count,
              display->folder->count == 1 ? "" : "s");
     if (status->unconfirmed)
@@ -121,7 +123,7 @@ enum exit_status fuzz_command(struct options *options)
                                .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    bool ok = random_campaign(&campaign, &folder, &error);
+    bool ok = (options->uses_afl ? afl_campaign : random_campaign)(&campaign, &folder, &error);
     show_conclusion(&display, &options->settings);
     bool has_news = folder.count > 0 || display.status.unconfirmed > 0;
     findings_folder_deinit(&folder);

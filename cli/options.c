@@ -208,6 +208,7 @@ static const struct option_kind kinds[] = {
     {"runs", 0, COMMAND_FUZZ, "N", "end after N programs", take_runs},
     {"time", 0, COMMAND_FUZZ, "SECONDS", "end after this long; with no --runs the default is 60",
      take_time},
+    {"afl", 0, COMMAND_FUZZ, NULL, "let AFL++ steer by the unwinder's coverage", NULL},
     {"out", 0, COMMAND_FUZZ, "DIR", "where findings go; the default is findings", take_out},
     {"out", 0, COMMAND_REDUCE, "FILE", "write the result here, not to standard output", take_out},
     {"verbose", 'v', COMMAND_RUN, NULL, "list every case and explain every finding", NULL},
@@ -244,6 +245,7 @@ static bool take_option(struct options *options, int code, struct error *error)
     const struct option_kind *kind = kinds;
     while (code != kind->letter && code != LONG_NAME + (kind - kinds))
         kind++;
+    options->uses_afl |= strcmp(kind->name, "afl") == 0;
     options->verbose |= kind->letter == 'v';
     options->wants_help |= kind->letter == 'h';
     return !kind->take || kind->take(options, optarg, error) ||

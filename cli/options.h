@@ -38,6 +38,7 @@ struct options {
     /** Has bit N for fuzz_mode N. */
     unsigned modes;
     enum show_format format;
+    bool uses_afl;
     bool verbose;
     bool wants_help;
 };

@@ -12,7 +12,10 @@ enum {
     PLUGIN_SIZE_LIMIT = 1 << 30
 };
 
-/** gcc and clang both put the runtime first among the libraries that a file needs. */
+/**
+ * gcc puts the runtime first among the libraries that a file needs. clang leaves it to the
+ * program, or names one that is not on the loader's path.
+ */
 static const char *asan_runtime_of(struct arena *arena, const char *path)
 {
     uint8_t *file = NULL;
@@ -21,7 +24,10 @@ static const char *asan_runtime_of(struct arena *arena, const char *path)
     struct error ignored;
     bool ok = file_read(arena, path, PLUGIN_SIZE_LIMIT, &file, &size, &ignored) &&
               module_read_elf(&module, arena, path, file, size, 0, &ignored);
-    return ok && module.needs && strstr(module.needs, "asan") ? module.needs : NULL;
+    const char *named = ok && module.needs && strstr(module.needs, "asan") ? module.needs : NULL;
+    bool is_clangs = named ? strstr(named, "clang_rt") != NULL
+                           : ok && memmem(file, size, "__asan_init", sizeof "__asan_init");
+    return is_clangs && access(CLANG_ASAN_RUNTIME, R_OK) == 0 ? CLANG_ASAN_RUNTIME : named;
 }
 
 static void prepend(struct arena *arena, const char *variable, const char *value)

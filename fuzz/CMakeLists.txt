@@ -1,4 +1,5 @@
 truestack_layer(fuzz)
 target_link_libraries(truestack_fuzz PUBLIC truestack_harness)
+target_link_options(truestack_fuzz INTERFACE ${AFL_EXPORTS})
 
 add_subdirectory(targets)

@@ -20,6 +20,36 @@ truestack_fuzz_target(walkers truestack_emulated cfi_walker)
 target_sources(fuzz-walkers PRIVATE ${PROJECT_SOURCE_DIR}/unwinders/fp/fp.c)
 add_custom_target(fuzz-parsers DEPENDS fuzz-scenario fuzz-elf fuzz-object fuzz-walkers)
 
+truestack_fuzz_target(unwinder truestack_fuzz)
+
+# For `truestack fuzz --afl`: that target with AFL++'s driver but no instrumentation of its own,
+# and in afl/unwinders a twin of each built-in plug-in, which is all that is instrumented.
+if(AFL_COMPILER)
+    add_executable(afl-unwinder unwinder.c ${AFL_RUNTIME})
+    truestack_strict_warnings(afl-unwinder)
+    target_link_libraries(afl-unwinder PRIVATE ${AFL_DRIVER} truestack_fuzz)
+    set_target_properties(afl-unwinder PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+
+    include(ExternalProject)
+    ExternalProject_Add(afl-twins
+        SOURCE_DIR ${PROJECT_SOURCE_DIR}
+        BINARY_DIR ${PROJECT_BINARY_DIR}/afl
+        CMAKE_ARGS --log-level=WARNING -DCMAKE_C_COMPILER=${AFL_COMPILER} -DTRUESTACK_FUZZER=afl
+        BUILD_COMMAND ${CMAKE_COMMAND} --build . --target truestack_unwinders
+        BUILD_ALWAYS TRUE
+        INSTALL_COMMAND ""
+        LOG_CONFIGURE TRUE
+        LOG_BUILD TRUE
+        LOG_OUTPUT_ON_FAILURE TRUE)
+endif()
+
+add_executable(bare-unicorn EXCLUDE_FROM_ALL bare_unicorn.c)
+truestack_strict_warnings(bare-unicorn)
+pkg_check_modules(BARE_UNICORN REQUIRED IMPORTED_TARGET unicorn)
+target_link_libraries(bare-unicorn PRIVATE truestack_emulated PkgConfig::BARE_UNICORN)
+set_target_properties(bare-unicorn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+
 add_executable(make-seeds EXCLUDE_FROM_ALL make_seeds.c)
 truestack_strict_warnings(make-seeds)
 target_link_libraries(make-seeds PRIVATE truestack_harness)

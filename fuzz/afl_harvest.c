@@ -1,0 +1,199 @@
+#include "fuzz/afl_harvest.h"
+
+#include "fuzz/afl_probe.h"
+#include "support/file.h"
+#include "support/random.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    /** Deaths say little of their cause, so after this many only ever rarer ones are examined. */
+    DEATHS_ALWAYS_EXAMINED = 4,
+    SAVED_SIZE_LIMIT = 1 << 20,
+};
+
+struct saved_input {
+    uint8_t *bytes;
+    size_t size;
+    /** That it does not fail again is worth telling. */
+    bool must_fail;
+};
+
+void afl_harvest_deinit(struct afl_harvest *harvest)
+{
+    map_deinit(&harvest->deaths);
+    map_deinit(&harvest->signatures);
+    map_deinit(&harvest->files);
+    free(harvest->inputs.items);
+    arena_deinit(&harvest->arena);
+}
+
+static bool is_first(struct map *seen, uint64_t key)
+{
+    bool was_seen = map_get(seen, key) != NULL;
+    map_put(seen, key, seen);
+    return !was_seen;
+}
+
+/** An inode's number alone may be used again. */
+static uint64_t identity_of(const struct stat *status)
+{
+    uint64_t time = mix_bits((uint64_t)status->st_mtim.tv_sec) ^ (uint64_t)status->st_mtim.tv_nsec;
+    return mix_bits(time) ^ status->st_ino;
+}
+
+static void take_in(struct afl_harvest *harvest, const char *path, bool must_fail)
+{
+    struct stat status;
+    struct error ignored;
+    struct saved_input input = {.must_fail = must_fail};
+    // A file that afl-fuzz has made but not yet written is left for the next look.
+    if (stat(path, &status) == 0 && status.st_size >= AFL_INPUT_LEAST &&
+        is_first(&harvest->files, identity_of(&status)) &&
+        file_read(&harvest->arena, path, SAVED_SIZE_LIMIT, &input.bytes, &input.size, &ignored))
+        *VECTOR_ADD(&harvest->inputs) = input;
+}
+
+static glob_t find_files(const struct afl_harvest *harvest, const char *wildcard)
+{
+    struct text pattern = {0};
+    for (const char *letter = harvest->state->path; *letter; letter++)
+        text_add(&pattern, "%s%c", strchr("*?[\\", *letter) ? "\\" : "", *letter);
+    text_add(&pattern, "/%s", wildcard);
+    glob_t found = {0};
+    glob(text_string(&pattern), 0, NULL, &found);
+    text_deinit(&pattern);
+    return found;
+}
+
+static bool is_stale(struct afl_harvest *harvest, const char *lead)
+{
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    struct error ignored;
+    if (!file_read(&harvest->arena, lead, SAVED_SIZE_LIMIT, &bytes, &size, &ignored) ||
+        size < AFL_INPUT_LEAST)
+        return true;
+    struct afl_probe probe;
+    afl_probe(&probe, harvest->decoder, bytes, size);
+    uint64_t signature = strtoull(basename(lead), NULL, 16);
+    for (size_t i = 0; i < probe.suspect_count; i++)
+        if (probe.suspects[i].signature == signature)
+            return false;
+    return true;
+}
+
+void afl_harvest_drop_stale_leads(struct afl_harvest *harvest)
+{
+    glob_t found = find_files(harvest, "leads/*.lead");
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        if (is_stale(harvest, found.gl_pathv[i]))
+            unlink(found.gl_pathv[i]);
+    globfree(&found);
+}
+
+static void look_at(struct afl_harvest *harvest, const char *wildcard, bool must_fail)
+{
+    glob_t found = find_files(harvest, wildcard);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        take_in(harvest, found.gl_pathv[i], must_fail);
+    globfree(&found);
+}
+
+void afl_harvest_look(struct afl_harvest *harvest, bool are_old)
+{
+    look_at(harvest, "leads/*.lead", true);
+    look_at(harvest, "job*/crashes*/id*", !are_old);
+    // afl-fuzz times by the clock on the wall, so a busy machine makes hangs that are none.
+    look_at(harvest, "job*/hangs*/id*", false);
+}
+
+static bool is_rare_death(struct afl_harvest *harvest, const struct afl_probe *probe)
+{
+    uint64_t *count = map_get(&harvest->deaths, (uint64_t)probe->status);
+    if (!count) {
+        count = arena_allocate(&harvest->arena, 1, sizeof *count);
+        map_put(&harvest->deaths, (uint64_t)probe->status, count);
+    }
+    ++*count;
+    return *count <= DEATHS_ALWAYS_EXAMINED || (*count & (*count - 1)) == 0;
+}
+
+/** One input, as a scenario. */
+struct examination {
+    struct afl_harvest *harvest;
+    struct scenario scenario;
+    const struct arch *arch;
+    bool is_confirmed;
+    struct error *error;
+};
+
+static bool add(struct examination *examination, struct symptom symptom)
+{
+    return findings_folder_add(examination->harvest->folder, &examination->scenario,
+                               examination->arch, symptom, &examination->is_confirmed,
+                               examination->error);
+}
+
+static bool keep_unless_confirmed(struct examination *examination)
+{
+    struct afl_harvest *harvest = examination->harvest;
+    harvest->unconfirmed += !examination->is_confirmed;
+    return examination->is_confirmed ||
+           findings_folder_keep(harvest->folder, &examination->scenario, "unconfirmed",
+                                examination->error);
+}
+
+static bool add_death(struct examination *examination)
+{
+    return add(examination, (struct symptom){.verdict = verdict_names[VERDICT_CRASH]}) &&
+           (examination->is_confirmed ||
+            add(examination, (struct symptom){.verdict = verdict_names[VERDICT_HANG]})) &&
+           keep_unless_confirmed(examination);
+}
+
+static bool add_suspects(struct examination *examination, const struct afl_probe *probe)
+{
+    for (size_t i = 0; i < probe->suspect_count; i++) {
+        const struct suspect *suspect = &probe->suspects[i];
+        struct name_text diagnosis = diagnosis_text(suspect->diagnosis, suspect->distance);
+        struct symptom symptom = {verdict_names[suspect->verdict], diagnosis.text,
+                                  blame_names[suspect->blame]};
+        if (is_first(&examination->harvest->signatures, suspect->signature) &&
+            !(add(examination, symptom) && keep_unless_confirmed(examination)))
+            return false;
+    }
+    return true;
+}
+
+static bool examine(struct examination *examination, const struct afl_probe *probe, bool must_fail)
+{
+    struct afl_harvest *harvest = examination->harvest;
+    if (probe->end == PROBE_DIED)
+        return !is_rare_death(harvest, probe) || add_death(examination);
+    if (probe->end == PROBE_FAILED) {
+        if (findings_folder_keep(harvest->folder, &examination->scenario, "error",
+                                 examination->error))
+            *examination->error = probe->error;
+        return false;
+    }
+    if (probe->suspect_count > 0)
+        return add_suspects(examination, probe);
+    return !must_fail || keep_unless_confirmed(examination);
+}
+
+bool afl_harvest_next(struct afl_harvest *harvest, struct error *error)
+{
+    const struct saved_input *input = &harvest->inputs.items[harvest->examined++];
+    struct afl_probe probe;
+    afl_probe(&probe, harvest->decoder, input->bytes, input->size);
+    struct examination examination = {.harvest = harvest, .error = error};
+    examination.arch =
+        afl_input_scenario(harvest->decoder, input->bytes, input->size, &examination.scenario);
+    bool ok = examine(&examination, &probe, input->must_fail);
+    scenario_deinit(&examination.scenario);
+    return ok;
+}

@@ -1,0 +1,37 @@
+/*
+ * What an input of a coverage-guided fuzzer means. Its first byte chooses one of the campaign's
+ * architectures and modes, and the rest go to the generator. Damaged stacks skip building and
+ * recording: one byte chooses a program from a pool, two a stop, and the rest are edits.
+ */
+#pragma once
+
+#include "fuzz/campaign.h"
+#include "fuzz/trial.h"
+
+enum {
+    /** A shorter input stands for nothing. */
+    AFL_INPUT_LEAST = 4,
+    AFL_INPUT_MOST = 1 + GENERATOR_INPUT_SIZE,
+    AFL_POOL_SIZE = 32,
+};
+
+struct afl_decoder {
+    const struct campaign *campaign;
+    /** For each of its rules: AFL_POOL_SIZE programs, the same in every run, or NULL. */
+    struct pooled_program *pools[ARCH_LIMIT * MODE_COUNT];
+};
+
+/** Records the pools. It does not load the unwinder. Deinit `decoder` either way. */
+bool afl_decoder_init(struct afl_decoder *decoder, const struct campaign *campaign,
+                      struct error *error);
+void afl_decoder_deinit(struct afl_decoder *decoder);
+
+/* These need an input of AFL_INPUT_LEAST bytes or more. */
+
+/** The scenario borrows from the decoder. Deinit it afterwards. */
+const struct arch *afl_input_scenario(const struct afl_decoder *decoder, const uint8_t *bytes,
+                                      size_t size, struct scenario *scenario);
+
+/** Gives what trial_run() would give for that scenario. */
+bool afl_input_try(const struct afl_decoder *decoder, const uint8_t *bytes, size_t size,
+                   struct trial *trial, struct error *error);
