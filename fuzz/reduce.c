@@ -48,6 +48,12 @@ static bool is_hang(const struct sighting *sighting)
     return strcmp(sighting->symptom.verdict, verdict_names[VERDICT_HANG]) == 0;
 }
 
+/** Only a clock catches such a hang, so each one takes a second. */
+static bool is_slow(const struct sighting *sighting)
+{
+    return strcmp(sighting->symptom.diagnosis, diagnosis_names[DIAGNOSIS_RUNAWAY]) == 0;
+}
+
 static bool is_new(struct reducer *reducer, const struct text *yaml)
 {
     uint64_t hash = 0;
@@ -92,7 +98,7 @@ static bool try_sketch(struct reducer *reducer, struct sketch *sketch)
         is_kept && probe(&reducer->prober, &candidate, &sighting, &error) && !sighting.was_cut;
     if (is_kept) {
         reducer->sighting = sighting;
-        reducer->hangs += is_hang(&sighting);
+        reducer->hangs += is_slow(&sighting);
         swap_best(reducer, &candidate, &yaml);
     }
     scenario_deinit(&candidate);
@@ -225,7 +231,7 @@ static bool adopt(struct reducer *reducer, const struct scenario *original, stru
 /** Whether all of its stops can be walked at every try. */
 static bool is_cheap(struct reducer *reducer)
 {
-    if (is_hang(&reducer->sighting) || reducer->best.program_path.text)
+    if (is_slow(&reducer->sighting) || reducer->best.program_path.text)
         return false;
     struct sighting whole = reducer->sighting;
     struct error error;
@@ -238,7 +244,8 @@ static bool is_cheap(struct reducer *reducer)
 
 static void run_passes(struct reducer *reducer)
 {
-    if (!is_cheap(reducer) && !keep_first(reducer, narrow_to_function))
+    if ((is_hang(&reducer->sighting) || !is_cheap(reducer)) &&
+        !keep_first(reducer, narrow_to_function))
         keep_first(reducer, narrow_to_replay);
     shrink(reducer);
     // With more stops to fail at, the fault may need less of what is left.
@@ -275,7 +282,7 @@ bool reduce(struct reduction *reduction, const struct scenario *scenario, const 
         struct symptom symptom = reduction->symptom;
         struct text cause = {0};
         text_add(&cause, "%s, %s, blame %s: ", symptom.verdict, symptom.diagnosis, symptom.blame);
-        describe_features(&cause, &reducer.best);
+        describe_features(&cause, &reducer.best, symptom);
         reduction->cause = arena_string(&reduction->arena, text_string(&cause));
         text_deinit(&cause);
     }

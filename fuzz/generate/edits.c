@@ -6,7 +6,9 @@
 #include <string.h>
 
 enum {
-    DRAWN_EDIT_LIMIT = 6
+    DRAWN_EDIT_LIMIT = 6,
+    /** How many words above a stack pointer an edit may be. */
+    SLOT_REACH = 24,
 };
 
 struct edit_genes {
@@ -61,8 +63,10 @@ static struct term choose_slot(const struct vandal *vandal, uint8_t function_gen
                                uint8_t offset)
 {
     const struct function *function = pick_live(vandal, function_gene);
+    // Nothing lies above the first frame on a named stack, and an edit needs memory.
+    uint64_t words = vandal->program->stack_count ? 0 : offset % SLOT_REACH;
     if (!has_frame(function) || one_in(4, gene))
-        return part_of(vandal, function, "sp", (uint64_t)(offset % 24) * WORD_SIZE);
+        return part_of(vandal, function, "sp", words * WORD_SIZE);
     if (gene % 2 && shape_has_frame_pointer(function->shape))
         return part_of(vandal, function, "frame_pointer", 0);
     return part_of(vandal, function, "return_address", 0);

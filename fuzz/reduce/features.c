@@ -212,7 +212,11 @@ bool unroll_recursion(struct sketch *sketch, size_t n)
     functions[count].name = name;
     functions[count].recurse--;
     functions[n].recurse = 0;
+    functions[n].stack.text = NULL;
     set_actions(sketch, &functions[n], (struct actions){&(struct action){ACTION_CALL, name}, 1});
+    if (sketch->scenario.stop_count == 1 && function_in(program, sketch->scenario.stops->text) == n)
+        sketch->scenario.stops =
+            stop_from_text(sketch, arena_format(sketch->arena, "%s.body", name.text));
     program->functions = sketch->functions = functions;
     program->function_count++;
     return true;

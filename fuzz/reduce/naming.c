@@ -75,6 +75,7 @@ bool expect_the_default(struct sketch *sketch, size_t n)
 struct words {
     struct arena arena;
     VECTOR(const char *) list;
+    bool names_opcodes;
 };
 
 static void note(struct words *words, bool applies, const char *word)
@@ -99,9 +100,10 @@ static void note_function(struct words *words, const struct function *function)
     note(words, function->machine_code.count > 0, "bytes");
     note(words, function->unwind_info == UNWIND_INFO_BODY, "body_unwind_info");
     note(words, function->unwind_info == UNWIND_INFO_NONE, "no_unwind_info");
+    note(words, function->unwind_info == UNWIND_INFO_BYTES, "bytes_unwind_info");
     // Once rules are reduced, their first opcode is most often the one that matters.
     if (function->unwind_info == UNWIND_INFO_BYTES)
-        note(words, true,
+        note(words, words->names_opcodes,
              arena_format(&words->arena, "rules_%02x", (uint8_t)*function->rules.items->text));
 }
 
@@ -146,9 +148,11 @@ static int compare_words(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-void describe_features(struct text *text, const struct scenario *scenario)
+void describe_features(struct text *text, const struct scenario *scenario, struct symptom symptom)
 {
-    struct words words = {0};
+    // Any rule that makes no progress shows that a check for cycles is missing.
+    struct words words = {.names_opcodes =
+                              strcmp(symptom.diagnosis, diagnosis_names[DIAGNOSIS_LOOP]) != 0};
     for (size_t i = 0; i < scenario->program.function_count; i++)
         note_function(&words, &scenario->program.functions[i]);
     note_surroundings(&words, scenario);

@@ -91,4 +91,4 @@ move rename_in_order, drop_absent_known, expect_the_default;
 bool was_generated(const struct scenario *scenario);
 
 /** The features that a scenario has, in words and in a fixed order. */
-void describe_features(struct text *text, const struct scenario *scenario);
+void describe_features(struct text *text, const struct scenario *scenario, struct symptom symptom);
