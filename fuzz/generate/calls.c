@@ -79,6 +79,7 @@ static void link_member(struct draft *draft, struct member *member)
 }
 
 /** Marks what a call to `member` runs. Returns false if that ends the run. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MEMBER_LIMIT deep.
 static bool mark_reached(struct member *member)
 {
     member->is_reached = true;

@@ -14,6 +14,7 @@ static const struct function *function_named(const struct program *program, cons
 }
 
 /** Searches in the order in which calls are made, so the chain that it finds is one that runs. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MEMBER_LIMIT deep.
 static bool add_chain(struct live_functions *live, const struct program *program,
                       const struct function *function, const struct function *goal)
 {
