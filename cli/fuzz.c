@@ -88,6 +88,8 @@ static bool check_usage(const struct options *options, struct error *error)
 {
     if (options->settings.unwinders.count != 1)
         return FAIL(error, "`fuzz` needs one unwinder: give -u");
+    if (options->uses_afl && (options->max_findings || options->settings.level != LEVEL_COUNT))
+        return FAIL(error, "--expect and --max-findings do not go with --afl");
     return options->paths.count == 0 ||
            FAIL(error, "`fuzz` makes its own programs, so it has no use for '%s'",
                 options->paths.items[0]);
@@ -104,6 +106,8 @@ enum exit_status fuzz_command(struct options *options)
     };
     struct campaign campaign = {
         .settings = &options->settings,
+        .level = options->settings.level == LEVEL_COUNT ? LEVEL_EXACT : options->settings.level,
+        .findings = options->max_findings,
         .seed = options->seed,
         .runs = options->runs,
         .seconds = options->runs || options->seconds ? options->seconds : DEFAULT_SECONDS,
@@ -118,6 +122,8 @@ enum exit_status fuzz_command(struct options *options)
         !findings_folder_create(&folder, &error))
         return print_error(&error);
 
+    // The level is for intact programs only, so it must not override every scenario's.
+    options->settings.level = LEVEL_COUNT;
     // Children inherit the handler, so the work in hand is finished. A second Ctrl-C ends it all.
     struct sigaction action = {.sa_handler = on_interrupt,
                                .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};

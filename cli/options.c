@@ -150,6 +150,11 @@ static bool take_time(struct options *options, const char *value, struct error *
     return parse_count(value, INT32_MAX, &options->seconds, error);
 }
 
+static bool take_max_findings(struct options *options, const char *value, struct error *error)
+{
+    return parse_count(value, INT64_MAX, &options->max_findings, error);
+}
+
 static bool take_mode(struct options *options, const char *value, struct error *error)
 {
     size_t mode = 0;
@@ -209,6 +214,9 @@ static const struct option_kind kinds[] = {
     {"time", 0, COMMAND_FUZZ, "SECONDS", "end after this long; with no --runs the default is 60",
      take_time},
     {"afl", 0, COMMAND_FUZZ, NULL, "let AFL++ steer by the unwinder's coverage", NULL},
+    {"max-findings", 0, COMMAND_FUZZ, "N", "end after N distinct faults", take_max_findings},
+    {"expect", 0, COMMAND_FUZZ, "LEVEL",
+     "what intact programs need: full, exact (the default), honest or safe", take_expect},
     {"out", 0, COMMAND_FUZZ, "DIR", "where findings go; the default is findings", take_out},
     {"out", 0, COMMAND_REDUCE, "FILE", "write the result here, not to standard output", take_out},
     {"verbose", 'v', COMMAND_RUN, NULL, "list every case and explain every finding", NULL},

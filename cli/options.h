@@ -35,6 +35,7 @@ struct options {
     /** Each is 0 if it was not given. */
     uint64_t runs;
     uint64_t seconds;
+    uint64_t max_findings;
     /** Has bit N for fuzz_mode N. */
     unsigned modes;
     enum show_format format;

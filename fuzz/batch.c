@@ -30,6 +30,8 @@ const struct fuzz_rules *generate_run(struct scenario *scenario, const struct ca
     for (size_t i = 0; i < COUNT_OF(words); i++)
         words[i] = next_random(&state);
     generate(scenario, (const uint8_t *)words, sizeof words, rules);
+    if (rules->mode == MODE_INTACT)
+        scenario->level = campaign->level;
     return rules;
 }
 

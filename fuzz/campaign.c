@@ -45,13 +45,18 @@ struct hunt {
     struct error *error;
 };
 
+static bool has_found_enough(const struct hunt *hunt)
+{
+    return hunt->campaign->findings && hunt->folder->count >= hunt->campaign->findings;
+}
+
 static bool is_over(const struct hunt *hunt)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     uint64_t elapsed =
         (uint64_t)(now.tv_sec - hunt->start.tv_sec - (now.tv_nsec < hunt->start.tv_nsec));
-    return hunt->failed || *hunt->campaign->interrupted ||
+    return hunt->failed || has_found_enough(hunt) || *hunt->campaign->interrupted ||
            (hunt->campaign->seconds && elapsed >= hunt->campaign->seconds);
 }
 
@@ -97,7 +102,7 @@ static void take_batch(void *context, const struct task_result *task)
 {
     struct hunt *hunt = context;
     const struct batch_result *result = task->bytes;
-    if (hunt->failed)
+    if (hunt->failed || has_found_enough(hunt))
         return;
     if (task->death) {
         hunt->failed = !FAIL_HARNESS(hunt->error, "a fuzzing process %s", task->death);
@@ -107,7 +112,8 @@ static void take_batch(void *context, const struct task_result *task)
     hunt->status.functions += result->status.functions;
     hunt->status.stops += result->status.stops;
     for (const struct lead *lead = result->leads;
-         lead < result->leads + result->lead_count && !hunt->failed; lead++) {
+         lead < result->leads + result->lead_count && !hunt->failed && !has_found_enough(hunt);
+         lead++) {
         hunt->failed = is_new(hunt, lead) && !examine(hunt, lead);
         if (lead->kind == LEAD_ERROR && !hunt->failed) {
             *hunt->error = result->error;

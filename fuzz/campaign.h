@@ -21,10 +21,13 @@ struct campaign {
     /** Each architecture and mode that was asked for and that the unwinder can take. */
     struct fuzz_rules rules[ARCH_LIMIT * MODE_COUNT];
     size_t rule_count;
+    /** For intact programs. */
+    enum level level;
     uint64_t seed;
     /** It ends at whichever comes first. 0 is no limit. */
     uint64_t runs;
     uint64_t seconds;
+    uint64_t findings;
     const volatile sig_atomic_t *interrupted;
     /** Called several times a second, and at the end. */
     void (*report)(void *context, const struct campaign_status *status);

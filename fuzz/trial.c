@@ -43,7 +43,7 @@ static uint64_t circumstances(const struct true_frame *frame, const struct funct
     return hash;
 }
 
-static void add_suspect(struct trial *trial, const struct hearing *hearing,
+static void add_suspect(struct trial *trial, enum level level, const struct hearing *hearing,
                         const struct cause *cause)
 {
     const struct true_frame *frame = true_frame_at(hearing, cause->culprit.frame);
@@ -51,7 +51,9 @@ static void add_suspect(struct trial *trial, const struct hearing *hearing,
         snapshot_note_at(hearing->snapshot, frame_code_address(frame));
     bool tables_were_weakened =
         cause->culprit.blame != BLAME_UNWINDER && !(note && note->tables_are_right);
-    if (tables_were_weakened && cause->verdict < VERDICT_CRASH)
+    bool must_be_honest =
+        level == LEVEL_HONEST && !hearing->damage && cause->culprit.blame == BLAME_MISSING;
+    if (tables_were_weakened && !must_be_honest && cause->verdict < VERDICT_CRASH)
         return;
     uint64_t kind = cause->distance << 24 | (uint64_t)cause->verdict << 16 |
                     (uint64_t)cause->diagnosis << 8 | cause->culprit.blame;
@@ -77,7 +79,7 @@ static void walk_once(struct visit *visit)
     rule(&ruling, &hearing, visit->level, &trial->spare);
     counts_add_walk(&trial->counts, &ruling.hearing, &ruling.judgement);
     for (size_t i = 0; i < ruling.cause_count && !ruling.is_idle; i++)
-        add_suspect(trial, &ruling.hearing, &ruling.causes[i]);
+        add_suspect(trial, visit->level, &ruling.hearing, &ruling.causes[i]);
 }
 
 static void walk_step(struct visit *visit, struct trace *trace, size_t step)

@@ -2,6 +2,7 @@
 #include "helpers/guest.h"
 #include "helpers/soundness.h"
 #include "helpers/trials.h"
+#include "support/text.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -106,6 +107,19 @@ static size_t assert_each_npc_is_the_next_pc(const char *log)
     return count;
 }
 
+/** The pc and npc of each walk. The rest differs, because the trampoline has a module. */
+static const char *pcs_in(const char *log)
+{
+    struct text text = {0};
+    for (char *rest = strstr(log, "walk "); rest; rest = strstr(rest, "walk ")) {
+        uint64_t pc = strtoul(rest + strlen("walk "), &rest, 16);
+        text_add(&text, "%lx %lx\n", pc, strtoul(rest, &rest, 16));
+    }
+    const char *pcs = formatted("%s", text_string(&text));
+    text_deinit(&text);
+    return pcs;
+}
+
 static void sparc_resumes_every_kind_of_delay_slot(void **state)
 {
     const char *program =
@@ -114,7 +128,8 @@ static void sparc_resumes_every_kind_of_delay_slot(void **state)
     // Half of the 16 conditions hold: in 3 forms, 2 ways and 6 settings, less `ba,a`. Then 18 on
     // registers, 5 in loops, 3 calls, 3 returns and a jump.
     assert_int_equal(assert_each_npc_is_the_next_pc(calm), (8 * 2 - 1) * 3 * 6 + 18 + 5 + 7);
-    assert_string_equal(probe_log(interrupted(program, ", walk_from: context"), "-j 1"), calm);
+    const char *log = probe_log(interrupted(program, ", walk_from: context"), "-j 1");
+    assert_string_equal(pcs_in(log), pcs_in(calm));
 }
 
 static void the_reference_is_exact_through_every_signal(void **state)
