@@ -51,28 +51,30 @@ static bool sow(struct afl_run *run)
     const struct campaign *campaign = run->campaign;
     uint64_t state = mix_bits(campaign->seed);
     bool has_died = false;
-    // This one stands for nothing, so even an unwinder that always crashes survives it.
-    bool ok = write_seed(run, 0, (const uint8_t[]){0}, 1);
+    size_t count = 0;
+    bool ok = true;
     for (size_t i = 0; ok && i < SEEDS_PER_RULE * campaign->rule_count; i++) {
         uint8_t bytes[AFL_INPUT_MOST];
         for (size_t at = 0; at < sizeof bytes; at++)
             bytes[at] = (uint8_t)next_random(&state);
         bytes[0] = (uint8_t)(i % campaign->rule_count);
+        size_t size = afl_input_size(&campaign->rules[bytes[0]]);
         struct afl_probe probe;
-        afl_probe(&probe, &run->decoder, bytes, sizeof bytes);
+        afl_probe(&probe, &run->decoder, bytes, size);
         for (size_t n = 0; n < probe.suspect_count; n++)
-            afl_state_claim(&run->state, probe.suspects[n].signature, bytes, sizeof bytes);
+            afl_state_claim(&run->state, probe.suspects[n].signature, bytes, size);
         if (probe.end == PROBE_RETURNED) {
-            ok = write_seed(run, i + 1, bytes, sizeof bytes);
+            ok = write_seed(run, count++, bytes, size);
             continue;
         }
-        afl_state_claim(&run->state, next_random(&state), bytes, sizeof bytes);
+        afl_state_claim(&run->state, next_random(&state), bytes, size);
         // Each hang costs seconds, and afl-fuzz will come upon the rest by itself.
         if (has_died && probe.status == 0)
             break;
         has_died = true;
     }
-    return ok;
+    // afl-fuzz needs a seed even if the unwinder survives none. This one stands for nothing.
+    return ok && (count > 0 || write_seed(run, 0, (const uint8_t[]){0}, 1));
 }
 
 static bool is_over(const struct afl_run *run)

@@ -14,8 +14,8 @@
 
 enum {
     TIMEOUT_MILLISECONDS = 1000,
-    /** After this many inputs the target starts afresh, which bounds what an unwinder can leak. */
-    INPUTS_PER_PROCESS = 100000,
+    /** After this many inputs the target starts afresh, which bounds what leaks can cost. */
+    INPUTS_PER_PROCESS = 10000,
     STOP_TICK_MICROSECONDS = 10000,
     STOP_TICK_LIMIT = 1000,
     LOG_SIZE_LIMIT = 1 << 28,
@@ -44,6 +44,7 @@ bool afl_fleet_init(struct afl_fleet *fleet, const struct campaign *campaign, st
                                                : unwinder->path;
     fleet->unwinder = arena_format(arena, "%s:%s", plugin, unwinder->options);
     fleet->target = arena_format(arena, "%s/../fuzz/afl-unwinder", built_ins);
+    fleet->mutator = arena_format(arena, "%s/../fuzz/afl-mutator.so", built_ins);
     fleet->fuzzer = find_on_path(arena, "afl-fuzz");
     if (!fleet->fuzzer)
         return FAIL(error, "--afl needs afl-fuzz, which is not on the PATH: install afl++");
@@ -77,11 +78,14 @@ static void instruct_target(const struct afl_fleet *fleet)
     text_deinit(&mode_names);
 }
 
-static void instruct_fuzzer(void)
+static void instruct_fuzzer(const struct afl_fleet *fleet)
 {
     static const char *const switches[] = {
         "AFL_AUTORESUME",
         "AFL_NO_UI",
+        // Each of the generator's decisions has a fixed place, so no bytes may move.
+        "AFL_CUSTOM_MUTATOR_ONLY",
+        "AFL_DISABLE_TRIM",
         // These three spare the user from changing the system.
         "AFL_NO_AFFINITY",
         "AFL_SKIP_CPUFREQ",
@@ -93,6 +97,7 @@ static void instruct_fuzzer(void)
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         setenv(switches[i], "1", 0);
+    setenv("AFL_CUSTOM_MUTATOR_LIBRARY", fleet->mutator, 0);
     setenv("ASAN_OPTIONS", "abort_on_error=1:symbolize=0:detect_leaks=0:malloc_context_size=0", 1);
     // afl-fuzz refuses one that is not made for it.
     unsetenv("LSAN_OPTIONS");
@@ -119,7 +124,7 @@ static _Noreturn void become_fuzzer(struct afl_fleet *fleet, size_t job)
     dup2(log, STDERR_FILENO);
     child_isolate(true);
     instruct_target(fleet);
-    instruct_fuzzer();
+    instruct_fuzzer(fleet);
     // clang-format off
     execl(fleet->fuzzer, fleet->fuzzer,
           "-i", arena_format(arena, "%s/seeds", fleet->state_path),

@@ -10,6 +10,7 @@ struct afl_fleet {
     struct arena arena;
     const char *fuzzer;
     const char *target;
+    const char *mutator;
     /** The plug-in that the target loads, with its options. */
     const char *unwinder;
     const char *state_path;

@@ -15,6 +15,12 @@ enum {
     AFL_POOL_SIZE = 32,
 };
 
+/** How many bytes of an input have a meaning under these rules. */
+static inline size_t afl_input_size(const struct fuzz_rules *rules)
+{
+    return rules->mode == MODE_STACKS ? AFL_INPUT_LEAST + DAMAGE_INPUT_SIZE : AFL_INPUT_MOST;
+}
+
 struct afl_decoder {
     const struct campaign *campaign;
     /** For each of its rules: AFL_POOL_SIZE programs, the same in every run, or NULL. */

@@ -31,6 +31,17 @@ if(AFL_COMPILER)
     set_target_properties(afl-unwinder PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
 
+    # afl-fuzz loads this, and has no sanitizer's runtime.
+    add_library(afl-mutator MODULE mutator.c)
+    truestack_strict_warnings(afl-mutator)
+    target_include_directories(afl-mutator PRIVATE
+        $<TARGET_PROPERTY:truestack_support,INTERFACE_INCLUDE_DIRECTORIES>)
+    target_compile_options(afl-mutator PRIVATE -fno-sanitize=all)
+    target_link_options(afl-mutator PRIVATE -fno-sanitize=all)
+    set_target_properties(afl-mutator PROPERTIES
+        PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
+    add_dependencies(afl-unwinder afl-mutator)
+
     include(ExternalProject)
     ExternalProject_Add(afl-twins
         SOURCE_DIR ${PROJECT_SOURCE_DIR}

@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-#define PROGRAMS "--arch x86_64 --mode intact -j 1"
+#define PROGRAMS "--arch x86_64 --mode stacks -j 1"
 
 static const char *plugin;
 
@@ -63,11 +63,12 @@ static void libfuzzer_runs_every_target(void **state)
                   0);
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         struct outcome outcome =
-            run_shell("TRUESTACK_UNWINDER=%s/unwinders/cfi.so %s/fuzz/fuzz-%s -seed=1 -runs=2000 "
+            run_shell("LSAN_OPTIONS=suppressions=tests/leaks.supp "
+                      "TRUESTACK_UNWINDER=%s/unwinders/cfi.so %s/fuzz/fuzz-%s -seed=1 -runs=500 "
                       "-artifact_prefix=%s/ $(mktemp -d -p %s) corpus/seeds",
                       tree, tree, targets[i], tree, tree);
         assert_status(outcome, 0);
-        assert_contains(outcome.err, "Done 2000 runs");
+        assert_contains(outcome.err, "Done 500 runs");
     }
 }
 

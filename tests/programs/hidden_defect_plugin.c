@@ -1,6 +1,6 @@
 /*
- * A plug-in that passes on what the reference reports, but has a defect. With no options it lies
- * behind five nested conditions on the sizes of frames. Define REFERENCE as the path of cfi.so.
+ * An x86_64 plug-in that passes on what the reference reports, but for a defect behind nested
+ * conditions on which registers are unknown. Define REFERENCE as the path of cfi.so.
  */
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -8,44 +8,36 @@
 #include <truestack.h>
 
 #ifndef REFERENCE
-#define REFERENCE "cfi.so"
+#define REFERENCE "build/unwinders/cfi.so"
 #endif
 
 enum {
-    DEPTH_LIMIT = 8
+    RAX = 0,
+    RDX = 1,
+    RDI = 5,
+    RBP = 6,
+    R8 = 8,
+    R15 = 15,
+    XMM0 = 17,
+    XMM15 = 32,
 };
 
 static struct truestack_unwinder reference;
-static bool (*host_report)(struct truestack_walk *walk, const struct truestack_frame *frame);
 static const char *defect;
+/** Volatile, so that the compiler keeps the branches and loops that change it. */
+static volatile size_t depth;
 
-static uint64_t sizes[DEPTH_LIMIT];
-static size_t depth;
-static uint64_t last_sp;
-/** Volatile, so that the compiler keeps each condition as a branch. */
-static volatile int conditions_met;
-
-static bool is_cursed(void)
+/** Whether any of a range of registers is unknown. */
+static bool lacks(struct truestack_walk *walk, uint32_t first, uint32_t last)
 {
-    conditions_met = 0;
-    if (sizes[1] == 80) {
-        conditions_met++;
-        if (sizes[2] == 112) {
-            conditions_met++;
-            if (sizes[3] == 96) {
-                conditions_met++;
-                if (sizes[4] == 128) {
-                    conditions_met++;
-                    if (sizes[5] == 64)
-                        return true;
-                }
-            }
-        }
-    }
-    return false;
+    struct truestack_register value;
+    bool knows_all = true;
+    for (uint32_t number = first; number <= last; number++)
+        knows_all &= walk->read_register(walk, number, &value);
+    return !knows_all;
 }
 
-/** These are easy to reach, but not from the seeds, whose programs are of the usual kind. */
+/** The options choose one of these, which lie less deep than the wrong answer. */
 static void misbehave(void)
 {
     if (strcmp(defect, "overflows") == 0) {
@@ -56,30 +48,34 @@ static void misbehave(void)
     if (strcmp(defect, "exits") == 0)
         exit(EXIT_SUCCESS);
     while (strcmp(defect, "spins") == 0)
-        conditions_met++;
+        depth++;
 }
 
-static bool report(struct truestack_walk *walk, const struct truestack_frame *frame)
+static bool goes_wrong(struct truestack_walk *walk)
 {
-    if (depth < DEPTH_LIMIT)
-        sizes[depth++] = frame->sp - last_sp;
-    last_sp = frame->sp;
-    if (sizes[2] == 112 && sizes[3] == 96)
-        misbehave();
-    struct truestack_frame changed = *frame;
-    changed.pc += is_cursed();
-    return host_report(walk, &changed);
+    depth = 0;
+    if (lacks(walk, RBP, RBP)) {
+        depth++;
+        if (lacks(walk, RAX, RAX)) {
+            depth++;
+            misbehave();
+            if (lacks(walk, XMM0, XMM15)) {
+                depth++;
+                if (lacks(walk, R8, R15))
+                    return lacks(walk, RDX, RDI);
+            }
+        }
+    }
+    return false;
 }
 
 static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk)
 {
-    memset(sizes, 0, sizeof sizes);
-    depth = 0;
-    host_report = walk->report;
-    walk->report = report;
-    enum truestack_ending ending = reference.walk(state, walk);
-    walk->report = host_report;
-    return ending;
+    if (!goes_wrong(walk))
+        return reference.walk(state, walk);
+    struct truestack_frame frame = {.size = sizeof frame, .pc = walk->pc + 1, .sp = walk->sp};
+    walk->report(walk, &frame);
+    return TRUESTACK_COMPLETE;
 }
 
 const struct truestack_unwinder *truestack_describe(const char *options)
@@ -90,6 +86,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
     defect = options;
     unwinder = reference = *describe("");
     unwinder.name = "hidden-defect";
+    unwinder.arches = "x86_64";
     unwinder.walk = walk_stack;
     return &unwinder;
 }

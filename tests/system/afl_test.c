@@ -3,7 +3,7 @@
 #include "helpers/report.h"
 
 #define FUZZ TRUESTACK " fuzz --afl "
-#define QUICKLY "--arch x86_64 --mode intact -j 1"
+#define QUICKLY "--arch x86_64 --mode stacks -j 1"
 
 static void it_says_what_to_install_when_afl_is_absent(void **state)
 {
