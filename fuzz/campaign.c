@@ -9,6 +9,7 @@
 enum {
     /** Deaths say nothing of their cause, so after this many only ever rarer ones are examined. */
     DEATHS_ALWAYS_EXAMINED = 4,
+    FIRST_BATCH_LENGTH = 8,
 };
 
 bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct error *error)
@@ -137,9 +138,13 @@ bool random_campaign(const struct campaign *campaign, struct findings_folder *fo
     tokens_init(&tokens, campaign->settings->jobs);
     struct pool pool = {&tokens, take_batch, tick, .context = &hunt};
     uint64_t runs = campaign->runs ? campaign->runs : UINT64_MAX;
-    for (uint64_t first = 0; first < runs && !is_over(&hunt); first += BATCH_LENGTH) {
-        struct batch batch = {campaign, first,
-                              runs - first < BATCH_LENGTH ? runs : first + BATCH_LENGTH};
+    // Batches start short, so that an unwinder that fails at once is reported at once.
+    struct batch batch = {.campaign = campaign};
+    while (batch.end < runs && !is_over(&hunt)) {
+        uint64_t length = batch.end + FIRST_BATCH_LENGTH;
+        length = length < BATCH_LENGTH ? length : BATCH_LENGTH;
+        batch.first = batch.end;
+        batch.end += length < runs - batch.end ? length : runs - batch.end;
         pool_start(&pool, batch_work, &batch, NULL);
     }
     pool_drain(&pool);

@@ -75,7 +75,9 @@ bool findings_folder_add(struct findings_folder *folder, const struct scenario *
     struct reduction reduction;
     struct error reason;
     *is_confirmed = reduce(&reduction, scenario, arch, folder->settings, wanted, &reason);
-    bool ok = !*is_confirmed || add_reduction(folder, &reduction, error);
+    bool ok = *is_confirmed ? add_reduction(folder, &reduction, error) : reduction.has_no_finding;
+    if (!ok && !*is_confirmed && findings_folder_keep(folder, scenario, "error", error))
+        *error = reason;
     reduction_deinit(&reduction);
     return ok;
 }

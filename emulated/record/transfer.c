@@ -282,6 +282,9 @@ static bool stays_in_its_frame(const struct transfer_facts *facts)
     bool is_return = facts->opcode == TRANSFER_RETURN;
     if (facts->opcode < TRANSFER_INDIRECT_JUMP)
         return true;
+    // With the return address still on top of the stack, even a jump to it is a tail call.
+    if (facts->pushed && sp_is_as_at_entry(facts) && resume_address(facts) == top->pc)
+        return true;
     if (has_abandoned_its_stack(facts))
         return !is_return && target_is_in_function_of(facts, facts->from->pc);
     if (!top || (facts->sp < top->sp && facts->target->pc != top->pc))

@@ -84,8 +84,8 @@ struct function_id atlas_function_of(struct atlas *atlas, const struct memory_ma
     struct function_id function;
     if (atlas_function_at(atlas, map, pc, &function))
         return function;
-    const uint64_t starts[] = {frame->origin.entry, frame->origin.landing, pc};
-    for (size_t i = 0;; i++) {
+    const uint64_t starts[] = {frame->origin.entry, frame->origin.landing};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
         if (starts[i] > pc || memory_find(map, starts[i]) != memory_find(map, pc))
             continue;
         if (!atlas_function_at(atlas, map, starts[i], &function))
@@ -94,6 +94,7 @@ struct function_id atlas_function_of(struct atlas *atlas, const struct memory_ma
         if (function.end == function.start)
             return function;
     }
+    return (struct function_id){pc, pc, NULL};
 }
 
 struct name_text function_name(const struct function_id *function)

@@ -63,14 +63,14 @@ void finding_describe(struct finding *finding, const struct hearing *hearing,
     finding->stops = 1;
 }
 
-void finding_absorb(struct finding *finding, const struct finding *later)
+void finding_absorb(struct finding *total, const struct finding *more)
 {
-    finding->stops += later->stops;
-    finding->is_our_fault |= later->is_our_fault;
-    if (later->function_start != finding->function_start)
+    total->stops += more->stops;
+    total->is_our_fault |= more->is_our_fault;
+    if (more->function_start != total->function_start)
         return;
-    if (later->first_offset < finding->first_offset)
-        finding->first_offset = later->first_offset;
-    if (later->last_offset > finding->last_offset)
-        finding->last_offset = later->last_offset;
+    if (more->first_offset < total->first_offset)
+        total->first_offset = more->first_offset;
+    if (more->last_offset > total->last_offset)
+        total->last_offset = more->last_offset;
 }

@@ -61,5 +61,5 @@ void counts_add(struct counts *total, const struct counts *more);
 void finding_describe(struct finding *finding, const struct hearing *hearing,
                       const struct cause *cause);
 
-/** Adds the stops of a later finding with the same key. */
-void finding_absorb(struct finding *finding, const struct finding *later);
+/** Adds the stops of another finding with the same cause. */
+void finding_absorb(struct finding *total, const struct finding *more);

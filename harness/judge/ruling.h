@@ -28,5 +28,5 @@ static inline struct hearing hearing_of(struct atlas *atlas, const struct unwind
 }
 
 /** `spare` is room for another chain. The ruling is valid until it is used again. */
-void rule(struct ruling *ruling, const struct hearing *hearing, enum level level,
+void rule(struct ruling *ruling, const struct hearing *given, enum level level,
           struct truth *spare);

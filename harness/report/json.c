@@ -12,7 +12,7 @@ enum {
 static void set_text(json_t *object, const char *key, const char *text)
 {
     json_t *string = text ? json_string(text) : json_null();
-    if (!string) {
+    if (!string && text) {
         struct text ascii = {0};
         for (; *text; text++)
             text_add(&ascii, "%c", (unsigned char)*text < 0x80 ? *text : '?');

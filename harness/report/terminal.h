@@ -15,8 +15,7 @@ struct terminal_style {
 };
 
 /** Adds what there is to say about one case, which may be nothing. */
-void terminal_add_case(struct text *text, const json_t *report_case,
-                       const struct terminal_style *style);
+void terminal_add_case(struct text *text, const json_t *test, const struct terminal_style *style);
 
 /** Adds the closing table of unwinders by architecture. */
 void terminal_add_summary(struct text *text, const json_t *cases);

@@ -1,0 +1,6 @@
+about: An indirect tail call whose target is also the address after its caller's never-returning call.
+modules: {lib: {}}
+functions:
+  main:  {noreturn_call: far}
+  next:  {}
+  far:   {module: lib, tail_call: next}
