@@ -10,7 +10,6 @@ enum {
     GENERATOR_OFFSET = 1,
     PROGRAM_OFFSET = 1,
     STOP_OFFSET = 2,
-    EDITS_OFFSET = AFL_INPUT_LEAST,
 };
 
 struct pooled_program {
@@ -87,7 +86,8 @@ static struct meaning decode(const struct afl_decoder *decoder, const uint8_t *b
     struct pooled_program *pooled = &decoder->pools[rule][bytes[PROGRAM_OFFSET] % AFL_POOL_SIZE];
     *scenario = pooled->scenario;
     scenario->arena = (struct arena){0};
-    generate_damage(scenario, &scenario->arena, bytes + EDITS_OFFSET, size - EDITS_OFFSET, rules);
+    generate_damage(scenario, &scenario->arena, bytes + AFL_EDITS_OFFSET, size - AFL_EDITS_OFFSET,
+                    rules);
     size_t stop = load_word(bytes + STOP_OFFSET, sizeof(uint16_t), false) % pooled->stops.count;
     return (struct meaning){rules, pooled, pooled->stops.items[stop]};
 }

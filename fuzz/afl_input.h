@@ -9,8 +9,9 @@
 #include "fuzz/trial.h"
 
 enum {
-    /** A shorter input stands for nothing. */
-    AFL_INPUT_LEAST = 4,
+    /** A shorter input, like the one that AFL++'s driver warms up with, stands for nothing. */
+    AFL_INPUT_LEAST = 8,
+    AFL_EDITS_OFFSET = 4,
     AFL_INPUT_MOST = 1 + GENERATOR_INPUT_SIZE,
     AFL_POOL_SIZE = 32,
 };
@@ -18,7 +19,7 @@ enum {
 /** How many bytes of an input have a meaning under these rules. */
 static inline size_t afl_input_size(const struct fuzz_rules *rules)
 {
-    return rules->mode == MODE_STACKS ? AFL_INPUT_LEAST + DAMAGE_INPUT_SIZE : AFL_INPUT_MOST;
+    return rules->mode == MODE_STACKS ? AFL_EDITS_OFFSET + DAMAGE_INPUT_SIZE : AFL_INPUT_MOST;
 }
 
 struct afl_decoder {

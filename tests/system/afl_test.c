@@ -72,6 +72,14 @@ static void an_overflow_in_a_plug_in_built_with_sanitizers_is_found(void **state
     assert_status(run_truestack("run %s -u %s", out, plugin).outcome, 0);
 }
 
+static void an_unwinder_that_survives_no_seed_is_a_finding_and_no_error(void **state)
+{
+    struct outcome outcome = run_shell(
+        FUZZ "-u broken:segfault-always " QUICKLY " --time 2 --out %s", scratch_path("always"));
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "(crash;");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -81,6 +89,7 @@ int main(void)
         cmocka_unit_test(killing_it_outright_leaves_no_process),
         cmocka_unit_test(a_wrong_answer_under_damage_becomes_a_scenario_with_one_stop),
         cmocka_unit_test(an_overflow_in_a_plug_in_built_with_sanitizers_is_found),
+        cmocka_unit_test(an_unwinder_that_survives_no_seed_is_a_finding_and_no_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
