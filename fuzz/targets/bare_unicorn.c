@@ -17,21 +17,27 @@ static const struct nop {
     const char *arch;
     uint32_t encoding;
     size_t size;
-} nops[] = {{"x86_64", 0x90, 1}, {"aarch64", 0xd503201f, 4}, {"sparcv9", 0x01000000, 4}};
+    /** Counting is slower, but Unicorn's SPARC spins at an address to stop at. */
+    bool needs_count;
+} nops[] = {{"x86_64", 0x90, 1, false},
+            {"aarch64", 0xd503201f, 4, false},
+            {"sparcv9", 0x01000000, 4, true}};
 
 static bool run_once(const struct nop *nop)
 {
     const struct arch *arch = arch_by_name(nop->arch);
-    uint8_t code[INSTRUCTION_COUNT * sizeof nop->encoding];
-    size_t size = INSTRUCTION_COUNT * nop->size;
+    uint8_t code[(INSTRUCTION_COUNT + 1) * sizeof nop->encoding];
+    size_t size = (INSTRUCTION_COUNT + 1) * nop->size;
     for (size_t at = 0; at < size; at += nop->size)
         store_word(code + at, nop->size, arch->big_endian, nop->encoding);
     uc_engine *engine = NULL;
     if (uc_open((uc_arch)arch->cpu->unicorn_arch, (uc_mode)arch->cpu->unicorn_mode, &engine))
         return false;
+    uint64_t end = nop->needs_count ? UINT64_MAX : CODE_ADDRESS + size - nop->size;
+    size_t count = nop->needs_count ? INSTRUCTION_COUNT : 0;
     bool ok = uc_mem_map(engine, CODE_ADDRESS, CODE_SIZE, UC_PROT_ALL) == UC_ERR_OK &&
               uc_mem_write(engine, CODE_ADDRESS, code, size) == UC_ERR_OK &&
-              uc_emu_start(engine, CODE_ADDRESS, CODE_ADDRESS + size, 0, 0) == UC_ERR_OK;
+              uc_emu_start(engine, CODE_ADDRESS, end, 0, count) == UC_ERR_OK;
     uc_close(engine);
     return ok;
 }
