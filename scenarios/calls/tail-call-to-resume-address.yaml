@@ -4,3 +4,7 @@ functions:
   main:  {noreturn_call: far}
   next:  {}
   far:   {module: lib, tail_call: next}
+known:
+  in: next
+  unwinder: libunwind:cached
+  why: Its entry is also main's return address, whose rule is already in the cache.

@@ -1,0 +1,81 @@
+#include "helpers/fuzzing.h"
+
+static const char *contents_of(struct fuzzing fuzzing)
+{
+    return run_shell("cd '%s' && tail -v -n +1 *", fuzzing.folder).out;
+}
+
+static void the_reference_has_no_finding_in_any_mode(void **state)
+{
+    struct fuzzing fuzzing = run_fuzz("-u cfi --seed 7 --runs 900");
+    assert_status(fuzzing.outcome, 0);
+    assert_contains(fuzzing.outcome.out, "900 programs");
+}
+
+static void libunwinds_cache_fault_is_found_unaided(void **state)
+{
+    struct fuzzing fuzzing =
+        run_fuzz("-u libunwind:cached --mode intact --runs 1000 --max-findings 1");
+    assert_short_and_replayable(fuzzing, "libunwind:cached");
+    assert_contains(contents_of(fuzzing), "noreturn_call");
+    assert_status(run_shell("'" TRUESTACK "' run '%s' -u libunwind", fuzzing.folder), 0);
+}
+
+static void one_fault_leaves_one_file_whatever_the_jobs(void **state)
+{
+    struct fuzzing one =
+        run_fuzz("-u broken:pc-off-by-one --arch x86_64 --mode intact --runs 10 -j 1");
+    struct fuzzing two =
+        run_fuzz("-u broken:pc-off-by-one --arch x86_64 --mode intact --runs 10 -j 2");
+    assert_short_and_replayable(one, "broken:pc-off-by-one");
+    assert_contains(one.outcome.out, ": 1 finding\n");
+    assert_string_equal(contents_of(one), contents_of(two));
+}
+
+static void a_crash_is_reduced_like_any_finding(void **state)
+{
+    struct fuzzing fuzzing =
+        run_fuzz("-u broken:segfault --arch aarch64 --runs 100 --max-findings 1");
+    assert_short_and_replayable(fuzzing, "broken:segfault");
+    assert_contains(fuzzing.outcome.out, "died");
+}
+
+static void a_lost_register_is_found_only_at_level_full(void **state)
+{
+    const char *options = "-u broken:loses-registers --arch x86_64 --runs 8 --max-findings 1";
+    assert_status(run_fuzz("%s", options).outcome, 0);
+    assert_short_and_replayable(run_fuzz("%s --expect full", options), "broken:loses-registers");
+}
+
+static void an_interrupted_run_keeps_its_findings(void **state)
+{
+    struct fuzzing fuzzing = {.folder = scratch_path("interrupted")};
+    fuzzing.outcome =
+        run_shell("'" TRUESTACK "' fuzz -u broken:wrong-sp --arch x86_64 --mode intact -j 1 "
+                  "--time 100 --out '%s' & "
+                  "until ls '%s'/*.yaml; do sleep 0.1; done; kill -INT $!; wait $!",
+                  fuzzing.folder, fuzzing.folder);
+    assert_short_and_replayable(fuzzing, "broken:wrong-sp");
+    assert_contains(fuzzing.outcome.out, "replay: ");
+}
+
+static void a_run_that_could_try_nothing_is_refused(void **state)
+{
+    assert_status(run_fuzz("-u libunwind --arch sparcv9").outcome, 2);
+    assert_status(run_fuzz("-u fp --mode tables").outcome, 2);
+    assert_status(run_fuzz("--runs 1").outcome, 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_reference_has_no_finding_in_any_mode),
+        cmocka_unit_test(libunwinds_cache_fault_is_found_unaided),
+        cmocka_unit_test(one_fault_leaves_one_file_whatever_the_jobs),
+        cmocka_unit_test(a_crash_is_reduced_like_any_finding),
+        cmocka_unit_test(a_lost_register_is_found_only_at_level_full),
+        cmocka_unit_test(an_interrupted_run_keeps_its_findings),
+        cmocka_unit_test(a_run_that_could_try_nothing_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
