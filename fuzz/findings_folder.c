@@ -11,6 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    NAME_LENGTH_LIMIT = 80
+};
+
 bool findings_folder_create(struct findings_folder *folder, struct error *error)
 {
     char *path = arena_string(&folder->arena, folder->path);
@@ -40,9 +44,10 @@ static const char *path_for(struct findings_folder *folder, const char *words, c
     uint64_t hash = 0;
     for (; *identity; identity++)
         hash = mix_bits(hash ^ (uint8_t)*identity);
-    char *name = arena_string(&folder->arena, words);
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)(isalnum((unsigned char)*letter) ? *letter : '-');
+    char name[NAME_LENGTH_LIMIT + 1] = "";
+    for (size_t length = 0; *words && length < NAME_LENGTH_LIMIT; words++)
+        if (isalnum((unsigned char)*words) || (length > 0 && name[length - 1] != '-'))
+            name[length++] = (char)(isalnum((unsigned char)*words) ? *words : '-');
     return arena_format(&folder->arena, "%s/%s-%08lx.%s", folder->path, name, hash >> 32,
                         extension);
 }
@@ -57,9 +62,9 @@ static bool add_reduction(struct findings_folder *folder, const struct reduction
                           struct error *error)
 {
     for (size_t i = 0; i < folder->causes.count; i++)
-        if (strcmp(folder->causes.items[i], reduction->cause) == 0)
+        if (cause_includes(reduction->cause, folder->causes.items[i]))
             return true;
-    const char *path = path_for(folder, reduction->symptom.diagnosis, reduction->cause, "yaml");
+    const char *path = path_for(folder, reduction->cause, reduction->cause, "yaml");
     if (!write_if_absent(path, &reduction->yaml, error))
         return false;
     *VECTOR_ADD(&folder->causes) = arena_string(&folder->arena, reduction->cause);
@@ -74,6 +79,11 @@ bool findings_folder_add(struct findings_folder *folder, const struct scenario *
 {
     struct reduction reduction;
     struct error reason;
+    // A case has one finding about the root, with the worst of its verdicts.
+    if (wanted.diagnosis &&
+        (strcmp(wanted.diagnosis, diagnosis_names[DIAGNOSIS_ROOT_MISSING]) == 0 ||
+         strcmp(wanted.diagnosis, diagnosis_names[DIAGNOSIS_PAST_ROOT]) == 0))
+        wanted.verdict = NULL;
     *is_confirmed = reduce(&reduction, scenario, arch, folder->settings, wanted, &reason);
     bool ok = *is_confirmed ? add_reduction(folder, &reduction, error) : reduction.has_no_finding;
     if (!ok && !*is_confirmed && findings_folder_keep(folder, scenario, "error", error))

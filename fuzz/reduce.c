@@ -279,10 +279,8 @@ bool reduce(struct reduction *reduction, const struct scenario *scenario, const 
     bool ok = find_first(&reducer, scenario, error) && adopt(&reducer, scenario, error);
     if (ok) {
         run_passes(&reducer);
-        struct symptom symptom = reduction->symptom;
         struct text cause = {0};
-        text_add(&cause, "%s, %s, blame %s: ", symptom.verdict, symptom.diagnosis, symptom.blame);
-        describe_features(&cause, &reducer.best, symptom);
+        describe_cause(&cause, &reducer.best, reduction->symptom);
         reduction->cause = arena_string(&reduction->arena, text_string(&cause));
         text_deinit(&cause);
     }

@@ -33,3 +33,6 @@ struct reduction {
 bool reduce(struct reduction *reduction, const struct scenario *scenario, const struct arch *arch,
             const struct settings *settings, struct symptom wanted, struct error *error);
 void reduction_deinit(struct reduction *reduction);
+
+/** True if `cause` is `simpler`, or is the same with more features. */
+bool cause_includes(const char *cause, const char *simpler);

@@ -90,5 +90,5 @@ move rename_in_order, drop_absent_known, expect_the_default;
 /** Its functions have the names that the generator gives. */
 bool was_generated(const struct scenario *scenario);
 
-/** The features that a scenario has, in words and in a fixed order. */
-void describe_features(struct text *text, const struct scenario *scenario, struct symptom symptom);
+/** The kind of symptom, the blame, and after a colon the features that the scenario needs. */
+void describe_cause(struct text *text, const struct scenario *scenario, struct symptom symptom);

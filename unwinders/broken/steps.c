@@ -226,6 +226,7 @@ const struct mistake step_mistakes[] = {
      .hooks = {.find_row = find_first_row_unbiased}},
     {.name = "repeats-seed",
      .about = "looks for a repeat by comparing a resume address with a call's address",
+     .arches = "sparcv9",
      .hooks = {.report = report_seed_and_saved_address}},
     {.name = "phantom-seed",
      .about = "lists calls, but also the first resume address if that is in another function",
