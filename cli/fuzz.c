@@ -35,8 +35,9 @@ static void add_status(struct text *text, const struct display *display)
         text_add(text, ", %lu stops", status->stops);
     text_add(text, ": %zu finding%s", display->folder->count,
              display->folder->count == 1 ? "" : "s");
-    if (status->unconfirmed)
-        text_add(text, "; %lu more did not occur again in a fresh process", status->unconfirmed);
+    if (display->folder->unconfirmed)
+        text_add(text, "; %lu more did not occur again in a fresh process",
+                 display->folder->unconfirmed);
 }
 
 static void show_status(void *context, const struct campaign_status *status)
@@ -131,7 +132,7 @@ enum exit_status fuzz_command(struct options *options)
     sigaction(SIGTERM, &action, NULL);
     bool ok = (options->uses_afl ? afl_campaign : random_campaign)(&campaign, &folder, &error);
     show_conclusion(&display, &options->settings);
-    bool has_news = folder.count > 0 || display.status.unconfirmed > 0;
+    bool has_news = folder.count > 0 || folder.unconfirmed > 0;
     findings_folder_deinit(&folder);
     return !ok ? print_error(&error) : has_news ? EXIT_NEWS : EXIT_AS_EXPECTED;
 }

@@ -91,8 +91,7 @@ static bool is_over(const struct afl_run *run)
 static void report(const struct afl_run *run)
 {
     const struct campaign_status status = {.runs = run->state.tally->runs,
-                                           .stops = run->state.tally->stops,
-                                           .unconfirmed = run->harvest.unconfirmed};
+                                           .stops = run->state.tally->stops};
     run->campaign->report(run->campaign->context, &status);
 }
 

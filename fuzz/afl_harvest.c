@@ -10,8 +10,6 @@
 #include <unistd.h>
 
 enum {
-    /** Deaths say little of their cause, so after this many only ever rarer ones are examined. */
-    DEATHS_ALWAYS_EXAMINED = 4,
     SAVED_SIZE_LIMIT = 1 << 20,
 };
 
@@ -118,82 +116,37 @@ static bool is_rare_death(struct afl_harvest *harvest, const struct afl_probe *p
         count = arena_allocate(&harvest->arena, 1, sizeof *count);
         map_put(&harvest->deaths, (uint64_t)probe->status, count);
     }
-    ++*count;
-    return *count <= DEATHS_ALWAYS_EXAMINED || (*count & (*count - 1)) == 0;
+    return is_worth_examining(++*count);
 }
 
-/** One input, as a scenario. */
-struct examination {
-    struct afl_harvest *harvest;
-    struct scenario scenario;
-    const struct arch *arch;
-    bool is_confirmed;
-    struct error *error;
-};
-
-static bool add(struct examination *examination, struct symptom symptom)
+static bool examine(struct afl_harvest *harvest, const struct scenario *scenario,
+                    const struct arch *arch, const struct afl_probe *probe, struct error *error)
 {
-    return findings_folder_add(examination->harvest->folder, &examination->scenario,
-                               examination->arch, symptom, &examination->is_confirmed,
-                               examination->error);
-}
-
-static bool keep_unless_confirmed(struct examination *examination)
-{
-    struct afl_harvest *harvest = examination->harvest;
-    harvest->unconfirmed += !examination->is_confirmed;
-    return examination->is_confirmed ||
-           findings_folder_keep(harvest->folder, &examination->scenario, "unconfirmed",
-                                examination->error);
-}
-
-static bool add_death(struct examination *examination)
-{
-    return add(examination, (struct symptom){.verdict = verdict_names[VERDICT_CRASH]}) &&
-           (examination->is_confirmed ||
-            add(examination, (struct symptom){.verdict = verdict_names[VERDICT_HANG]})) &&
-           keep_unless_confirmed(examination);
-}
-
-static bool add_suspects(struct examination *examination, const struct afl_probe *probe)
-{
-    for (size_t i = 0; i < probe->suspect_count; i++) {
-        const struct suspect *suspect = &probe->suspects[i];
-        struct name_text diagnosis = diagnosis_text(suspect->diagnosis, suspect->distance);
-        struct symptom symptom = {verdict_names[suspect->verdict], diagnosis.text,
-                                  blame_names[suspect->blame]};
-        if (is_first(&examination->harvest->signatures, suspect->signature) &&
-            !(add(examination, symptom) && keep_unless_confirmed(examination)))
-            return false;
-    }
-    return true;
-}
-
-static bool examine(struct examination *examination, const struct afl_probe *probe, bool must_fail)
-{
-    struct afl_harvest *harvest = examination->harvest;
     if (probe->end == PROBE_DIED)
-        return !is_rare_death(harvest, probe) || add_death(examination);
-    if (probe->end == PROBE_FAILED) {
-        if (findings_folder_keep(harvest->folder, &examination->scenario, "error",
-                                 examination->error))
-            *examination->error = probe->error;
-        return false;
-    }
-    if (probe->suspect_count > 0)
-        return add_suspects(examination, probe);
-    return !must_fail || keep_unless_confirmed(examination);
+        return !is_rare_death(harvest, probe) ||
+               findings_folder_add(harvest->folder, scenario, arch, NULL, error);
+    if (probe->end == PROBE_FAILED)
+        return findings_folder_keep_error(harvest->folder, scenario, &probe->error, error);
+    for (size_t i = 0; i < probe->suspect_count; i++)
+        if (is_first(&harvest->signatures, probe->suspects[i].signature) &&
+            !findings_folder_add(harvest->folder, scenario, arch, &probe->suspects[i], error))
+            return false;
+    return true;
 }
 
 bool afl_harvest_next(struct afl_harvest *harvest, struct error *error)
 {
     const struct saved_input *input = &harvest->inputs.items[harvest->examined++];
     struct afl_probe probe;
+    struct scenario scenario;
     afl_probe(&probe, harvest->decoder, input->bytes, input->size);
-    struct examination examination = {.harvest = harvest, .error = error};
-    examination.arch =
-        afl_input_scenario(harvest->decoder, input->bytes, input->size, &examination.scenario);
-    bool ok = examine(&examination, &probe, input->must_fail);
-    scenario_deinit(&examination.scenario);
+    const struct arch *arch =
+        afl_input_scenario(harvest->decoder, input->bytes, input->size, &scenario);
+    bool has_passed =
+        probe.end != PROBE_DIED && probe.end != PROBE_FAILED && probe.suspect_count == 0;
+    bool ok = has_passed && input->must_fail
+                  ? findings_folder_keep_unconfirmed(harvest->folder, &scenario, error)
+                  : examine(harvest, &scenario, arch, &probe, error);
+    scenario_deinit(&scenario);
     return ok;
 }

@@ -9,8 +9,6 @@ struct afl_harvest {
     const struct afl_decoder *decoder;
     const struct afl_state *state;
     struct findings_folder *folder;
-    /** Failures of this run that did not occur again in a fresh process. */
-    uint64_t unconfirmed;
 
     /* Private. */
     struct arena arena;

@@ -7,8 +7,6 @@
 #include <time.h>
 
 enum {
-    /** Deaths say nothing of their cause, so after this many only ever rarer ones are examined. */
-    DEATHS_ALWAYS_EXAMINED = 4,
     FIRST_BATCH_LENGTH = 8,
 };
 
@@ -63,38 +61,22 @@ static bool is_over(const struct hunt *hunt)
 
 static bool is_new(struct hunt *hunt, const struct lead *lead)
 {
-    if (lead->kind == LEAD_DEATH) {
-        hunt->deaths++;
-        return hunt->deaths <= DEATHS_ALWAYS_EXAMINED || (hunt->deaths & (hunt->deaths - 1)) == 0;
-    }
+    if (lead->kind == LEAD_DEATH)
+        return is_worth_examining(++hunt->deaths);
     bool is_new = !map_get(&hunt->seen, lead->suspect.signature);
     map_put(&hunt->seen, lead->suspect.signature, hunt);
     return is_new;
 }
 
-static bool examine(struct hunt *hunt, const struct lead *lead)
+static bool examine(struct hunt *hunt, const struct batch_result *result, const struct lead *lead)
 {
-    const struct suspect *suspect = &lead->suspect;
-    struct name_text diagnosis = diagnosis_text(suspect->diagnosis, suspect->distance);
-    struct symptom symptom = {verdict_names[suspect->verdict], diagnosis.text,
-                              blame_names[suspect->blame]};
     struct scenario scenario;
     const struct arch *arch = generate_run(&scenario, hunt->campaign, lead->run)->arch;
-    bool is_confirmed = false;
-    bool ok = true;
-    if (lead->kind == LEAD_SUSPECT)
-        ok =
-            findings_folder_add(hunt->folder, &scenario, arch, symptom, &is_confirmed, hunt->error);
-    for (enum verdict verdict = VERDICT_CRASH;
-         lead->kind == LEAD_DEATH && ok && !is_confirmed && verdict < VERDICT_COUNT; verdict++)
-        ok = findings_folder_add(hunt->folder, &scenario, arch,
-                                 (struct symptom){.verdict = verdict_names[verdict]}, &is_confirmed,
-                                 hunt->error);
-    if (ok && !is_confirmed) {
-        hunt->status.unconfirmed++;
-        ok = findings_folder_keep(hunt->folder, &scenario,
-                                  lead->kind == LEAD_ERROR ? "error" : "unconfirmed", hunt->error);
-    }
+    bool ok =
+        lead->kind == LEAD_ERROR
+            ? findings_folder_keep_error(hunt->folder, &scenario, &result->error, hunt->error)
+            : findings_folder_add(hunt->folder, &scenario, arch,
+                                  lead->kind == LEAD_SUSPECT ? &lead->suspect : NULL, hunt->error);
     scenario_deinit(&scenario);
     return ok;
 }
@@ -114,13 +96,8 @@ static void take_batch(void *context, const struct task_result *task)
     hunt->status.stops += result->status.stops;
     for (const struct lead *lead = result->leads;
          lead < result->leads + result->lead_count && !hunt->failed && !has_found_enough(hunt);
-         lead++) {
-        hunt->failed = is_new(hunt, lead) && !examine(hunt, lead);
-        if (lead->kind == LEAD_ERROR && !hunt->failed) {
-            *hunt->error = result->error;
-            hunt->failed = true;
-        }
-    }
+         lead++)
+        hunt->failed = is_new(hunt, lead) && !examine(hunt, result, lead);
 }
 
 static void tick(void *context)

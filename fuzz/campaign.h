@@ -11,8 +11,6 @@ struct campaign_status {
     /** 0 where they are not known. */
     uint64_t functions;
     uint64_t stops;
-    /** Failures that did not occur again in a fresh process. */
-    uint64_t unconfirmed;
 };
 
 struct campaign {

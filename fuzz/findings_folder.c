@@ -73,31 +73,55 @@ static bool add_reduction(struct findings_folder *folder, const struct reduction
     return true;
 }
 
-bool findings_folder_add(struct findings_folder *folder, const struct scenario *scenario,
-                         const struct arch *arch, struct symptom wanted, bool *is_confirmed,
-                         struct error *error)
-{
-    struct reduction reduction;
-    struct error reason;
-    // A case has one finding about the root, with the worst of its verdicts.
-    if (wanted.diagnosis &&
-        (strcmp(wanted.diagnosis, diagnosis_names[DIAGNOSIS_ROOT_MISSING]) == 0 ||
-         strcmp(wanted.diagnosis, diagnosis_names[DIAGNOSIS_PAST_ROOT]) == 0))
-        wanted.verdict = NULL;
-    *is_confirmed = reduce(&reduction, scenario, arch, folder->settings, wanted, &reason);
-    bool ok = *is_confirmed ? add_reduction(folder, &reduction, error) : reduction.has_no_finding;
-    if (!ok && !*is_confirmed && findings_folder_keep(folder, scenario, "error", error))
-        *error = reason;
-    reduction_deinit(&reduction);
-    return ok;
-}
-
-bool findings_folder_keep(struct findings_folder *folder, const struct scenario *scenario,
-                          const char *kind, struct error *error)
+static bool keep(struct findings_folder *folder, const struct scenario *scenario, const char *kind,
+                 struct error *error)
 {
     struct text yaml = {0};
     bool ok = scenario_write(&yaml, scenario, error) &&
               write_if_absent(path_for(folder, kind, text_string(&yaml), "txt"), &yaml, error);
     text_deinit(&yaml);
     return ok;
+}
+
+bool findings_folder_keep_unconfirmed(struct findings_folder *folder,
+                                      const struct scenario *scenario, struct error *error)
+{
+    folder->unconfirmed++;
+    return keep(folder, scenario, "unconfirmed", error);
+}
+
+bool findings_folder_keep_error(struct findings_folder *folder, const struct scenario *scenario,
+                                const struct error *reason, struct error *error)
+{
+    if (keep(folder, scenario, "error", error))
+        *error = *reason;
+    return false;
+}
+
+bool findings_folder_add(struct findings_folder *folder, const struct scenario *scenario,
+                         const struct arch *arch, const struct suspect *suspect,
+                         struct error *error)
+{
+    struct symptom symptoms[] = {{.verdict = verdict_names[VERDICT_CRASH]},
+                                 {.verdict = verdict_names[VERDICT_HANG]}};
+    struct name_text diagnosis;
+    if (suspect) {
+        // A case has one finding about the root, with the worst of its verdicts.
+        diagnosis = diagnosis_text(suspect->diagnosis, suspect->distance);
+        symptoms[0] = (struct symptom){
+            concerns_the_root(suspect->diagnosis) ? NULL : verdict_names[suspect->verdict],
+            diagnosis.text, blame_names[suspect->blame]};
+    }
+    for (size_t i = 0; i < (suspect ? 1 : COUNT_OF(symptoms)); i++) {
+        struct reduction reduction;
+        struct error reason;
+        bool is_confirmed =
+            reduce(&reduction, scenario, arch, folder->settings, symptoms[i], &reason);
+        bool is_absent = reduction.has_no_finding;
+        bool ok = is_confirmed && add_reduction(folder, &reduction, error);
+        reduction_deinit(&reduction);
+        if (!is_absent)
+            return is_confirmed ? ok : findings_folder_keep_error(folder, scenario, &reason, error);
+    }
+    return findings_folder_keep_unconfirmed(folder, scenario, error);
 }

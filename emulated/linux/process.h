@@ -72,3 +72,7 @@ void process_deinit(struct process *process);
 
 /** After a fault or a halt, a signal can be delivered and the run continued. */
 enum process_end process_run(struct process *process, struct error *error);
+
+/** Runs the image unobserved, at full speed. Fails if it would end in PROCESS_RAN_AWAY. */
+bool process_ends(const struct image *image, const char *const *args, uint64_t instruction_limit,
+                  struct error *error);

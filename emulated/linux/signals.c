@@ -278,3 +278,9 @@ uint64_t signal_set_stack(struct process *process, const uint64_t *args)
                      : (struct extra_stack){"", given[START], given[START] + given[SIZE]};
     return 0;
 }
+
+bool signal_takes_fault(const struct process *process)
+{
+    return process->machine.pause == PAUSE_FAULT &&
+           signal_is_handled(process, signal_for_fault(&process->machine));
+}

@@ -42,6 +42,9 @@ bool signal_raise(struct process *process, uint64_t number, uint64_t pc, uint64_
 /** The signal that Linux sends for the machine's fault. */
 uint64_t signal_for_fault(const struct machine *machine);
 
+/** True if the machine is paused at a fault for which the guest has a handler. */
+bool signal_takes_fault(const struct process *process);
+
 /* These take a system call's arguments and return its result. */
 uint64_t signal_set_action(struct process *process, const uint64_t *args);
 uint64_t signal_set_mask(struct process *process, const uint64_t *args);

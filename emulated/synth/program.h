@@ -95,7 +95,13 @@ struct module_step {
 
 struct function {
     struct name name;
+    /** None means the first. */
+    struct name module;
+    /** Which of the module's executable segments it is in, counting from 0. */
+    uint32_t segment;
+
     enum frame_shape shape;
+    enum signing sign;
     enum record_position record;
     enum unwind_info unwind_info;
     /** Bytes of locals. */
@@ -111,23 +117,18 @@ struct function {
     /** At most one of these is given. */
     struct name tail_call;
     struct name noreturn_call;
-    enum signing sign;
     /** In the order in which they happen. */
     const struct module_step *module_steps;
     size_t module_step_count;
     /** The named stack that it makes its calls on. */
     struct name stack;
 
-    /** Either of these takes the place of all above but `name` and `unwind_info`. */
+    /** Either of these takes the place of all from `shape` on, but for `unwind_info`. */
     struct variants assembly;
     struct variants machine_code;
 
     /** The instructions of its FDE, for UNWIND_INFO_BYTES. */
     struct variants rules;
-    /** None means the first. */
-    struct name module;
-    /** Which of the module's executable segments it is in, counting from 0. */
-    uint32_t segment;
 };
 
 static inline bool is_hand_written(const struct function *function)
