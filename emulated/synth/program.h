@@ -95,12 +95,12 @@ struct module_step {
 
 struct function {
     struct name name;
-    /** None means the first. */
-    struct name module;
+    enum frame_shape shape;
     /** Which of the module's executable segments it is in, counting from 0. */
     uint32_t segment;
+    /** None means the first. */
+    struct name module;
 
-    enum frame_shape shape;
     enum signing sign;
     enum record_position record;
     enum unwind_info unwind_info;
@@ -123,7 +123,7 @@ struct function {
     /** The named stack that it makes its calls on. */
     struct name stack;
 
-    /** Either of these takes the place of all from `shape` on, but for `unwind_info`. */
+    /** Either of these takes the place of `shape` and all from `sign` on but `unwind_info`. */
     struct variants assembly;
     struct variants machine_code;
 
