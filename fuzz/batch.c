@@ -35,6 +35,16 @@ const struct fuzz_rules *generate_run(struct scenario *scenario, const struct ca
     return rules;
 }
 
+bool batch_is_late(const struct batch *batch)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t elapsed =
+        (uint64_t)(now.tv_sec - batch->start.tv_sec - (now.tv_nsec < batch->start.tv_nsec));
+    return *batch->campaign->interrupted ||
+           (batch->campaign->seconds && elapsed >= batch->campaign->seconds);
+}
+
 static void add_lead(struct batch_result *result, struct lead lead)
 {
     for (size_t i = 0; i < result->lead_count && lead.kind != LEAD_DEATH; i++)
@@ -72,8 +82,9 @@ static void try_runs(const struct batch *batch, struct batch_progress *progress)
     if (!trial_init(&trial, batch->campaign->settings, &progress->result.error))
         _exit(EXIT_FAILURE);
     trial.pulse = &progress->pulse;
-    for (; progress->run < batch->end; progress->run++)
+    for (; progress->run < batch->end && !batch_is_late(batch); progress->run++)
         try_run(batch->campaign, &trial, progress);
+    progress->run = batch->end;
     trial_deinit(&trial);
 }
 

@@ -39,7 +39,6 @@ struct hunt {
     /** The signatures that have been examined. */
     struct map seen;
     uint64_t deaths;
-    struct timespec start;
     bool failed;
     struct error *error;
 };
@@ -47,16 +46,6 @@ struct hunt {
 static bool has_found_enough(const struct hunt *hunt)
 {
     return hunt->campaign->findings && hunt->folder->count >= hunt->campaign->findings;
-}
-
-static bool is_over(const struct hunt *hunt)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    uint64_t elapsed =
-        (uint64_t)(now.tv_sec - hunt->start.tv_sec - (now.tv_nsec < hunt->start.tv_nsec));
-    return hunt->failed || has_found_enough(hunt) || *hunt->campaign->interrupted ||
-           (hunt->campaign->seconds && elapsed >= hunt->campaign->seconds);
 }
 
 static bool is_new(struct hunt *hunt, const struct lead *lead)
@@ -111,13 +100,13 @@ bool random_campaign(const struct campaign *campaign, struct findings_folder *fo
 {
     struct hunt hunt = {.campaign = campaign, .folder = folder, .error = error};
     struct tokens tokens;
-    clock_gettime(CLOCK_MONOTONIC, &hunt.start);
     tokens_init(&tokens, campaign->settings->jobs);
     struct pool pool = {&tokens, take_batch, tick, .context = &hunt};
     uint64_t runs = campaign->runs ? campaign->runs : UINT64_MAX;
     // Batches start short, so that an unwinder that fails at once is reported at once.
     struct batch batch = {.campaign = campaign};
-    while (batch.end < runs && !is_over(&hunt)) {
+    clock_gettime(CLOCK_MONOTONIC, &batch.start);
+    while (batch.end < runs && !hunt.failed && !has_found_enough(&hunt) && !batch_is_late(&batch)) {
         uint64_t length = batch.end + FIRST_BATCH_LENGTH;
         length = length < BATCH_LENGTH ? length : BATCH_LENGTH;
         batch.first = batch.end;

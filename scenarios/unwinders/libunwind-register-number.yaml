@@ -1,0 +1,11 @@
+about: A corrupt DW_CFA_register says that the return address is in register 2^56.
+arch: x86_64
+functions:
+  main: {unwind_info: {bytes: 09 10 80 80 80 80 80 80 80 80 01}}
+stop: main+0
+expect: safe
+known:
+  in: main
+  unwinder: [libunwind, libunwind:cached]
+  verdict: crash
+  why: apply_reg_state() uses the second operand as an index without checking it.
