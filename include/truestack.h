@@ -25,6 +25,8 @@ enum {
     TRUESTACK_API_VERSION = 1,
     /** Stands for a register that an architecture lacks. */
     TRUESTACK_NO_REGISTER = 0xffff,
+    /** The bytecode index of a method that has none, or has not begun. */
+    TRUESTACK_NO_BCI = -1,
 };
 
 /** A register and its value. Numbers are those of the architecture's DWARF ABI. */
@@ -119,6 +121,50 @@ struct truestack_frame {
     /** The registers it recovered, in any order. A callee-saved one left out counts as lost. */
     const struct truestack_register *registers;
     size_t register_count;
+    /** Any number that differs from its neighbours' and stays the same while the frame lives. */
+    uint64_t identity;
+};
+
+enum truestack_kind {
+    /** Code of no managed runtime, such as C. */
+    TRUESTACK_NATIVE = 1,
+    TRUESTACK_INTERPRETED = 2,
+    TRUESTACK_COMPILED = 4,
+    /** A runtime's frame for a method that is written in native code. */
+    TRUESTACK_NATIVE_METHOD = 8,
+    /** A runtime's own glue: entry frames, adapters, traps. */
+    TRUESTACK_STUB = 16,
+    /** Marked by its runtime to be left out of stack traces. */
+    TRUESTACK_INVISIBLE = 32,
+};
+
+/** A method that runs in a frame. A frame holds several where calls were inlined. */
+struct truestack_logical_frame {
+    size_t size;
+    const char *method;
+    /** The bytecode that is running or calling. In native code, the source line. */
+    int32_t bci;
+    /** A truestack_kind. */
+    uint32_t kind;
+    /** Such as "c2". NULL unless the kind is TRUESTACK_COMPILED. */
+    const char *compiler;
+    /** TRUESTACK_FRAME_GUESS says that the tables do not tell exactly what runs in this frame. */
+    uint32_t flags;
+};
+
+struct truestack_local {
+    size_t size;
+    /** Its number in its method. A long or a double takes two, and has the first. */
+    uint32_t slot;
+    /** 'I', 'J', 'F', 'D' or 'L', as in a JVM descriptor. 0 if unknown. */
+    char type;
+    bool is_reference;
+    /** If it is not, its type, is_reference and value mean nothing. */
+    bool is_live;
+    /** NULL if unknown. */
+    const char *name;
+    /** Its bits. Of an int or a float, only the low 32 count. */
+    uint64_t value;
 };
 
 enum truestack_ending {
@@ -167,18 +213,29 @@ struct truestack_walk {
     bool (*report)(struct truestack_walk *walk, const struct truestack_frame *frame);
     /** Notes why the walk cannot go on, copying `reason`. Returns TRUESTACK_GAVE_UP. */
     enum truestack_ending (*give_up)(struct truestack_walk *walk, const char *reason);
+    /** As report(). These add to the last frame, innermost first, and to its last logical frame. */
+    bool (*report_logical)(struct truestack_walk *walk,
+                           const struct truestack_logical_frame *frame);
+    bool (*report_local)(struct truestack_walk *walk, const struct truestack_local *local);
+    /** Notes that a limit of its own kept `count` frames unreported. Returns TRUESTACK_GAVE_UP. */
+    enum truestack_ending (*leave_out)(struct truestack_walk *walk, uint64_t count);
 };
 
 /** Unwind tables. A fault is blamed on tables only if the unwinder declares that it reads them. */
 enum truestack_metadata {
     TRUESTACK_READS_EH_FRAME = 1,
     TRUESTACK_READS_DEBUG_FRAME = 2,
+    /** DWARF's description of inlined calls. */
+    TRUESTACK_READS_DEBUG_INFO = 16,
 };
 
 /** What frames hold besides a pc. What is not declared is not judged. */
 enum truestack_reports {
     TRUESTACK_REPORTS_SP = 1,
     TRUESTACK_REPORTS_REGISTERS = 2,
+    TRUESTACK_REPORTS_LOGICAL_FRAMES = 4,
+    TRUESTACK_REPORTS_LOCALS = 8,
+    TRUESTACK_REPORTS_IDENTITY = 16,
 };
 
 /** The pc of a frame that is waiting for a call to return. */
@@ -235,6 +292,11 @@ struct truestack_unwinder {
     void (*module_unloaded)(void *state, const struct truestack_module *module);
     /** Reports the frames at one stop, frame 0 included, and says how the walk ended. */
     enum truestack_ending (*walk)(void *state, struct truestack_walk *walk);
+
+    /** The managed runtimes whose tables it reads, separated by spaces, such as "hotspot". */
+    const char *runtimes;
+    /** A set of truestack_kind: the frames that it leaves out of its answers, frame 0 included. */
+    uint32_t hides;
 };
 
 /**
