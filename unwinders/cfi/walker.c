@@ -129,9 +129,13 @@ static void fetch_registers(struct cfi_walk *walk, struct unwind_set wanted)
     }
 }
 
-static void begin(struct cfi_walk *walk)
+void cfi_walk_begin(struct cfi_walk *walk, struct cfi_walker *walker, struct truestack_walk *host,
+                    struct unwind_frame *frame)
 {
-    struct unwind_frame *frame = walk->frame;
+    walk->walker = walker;
+    walk->host = host;
+    walk->frame = frame;
+    walk->depth = 0;
     frame->pc = walk->host->pc;
     frame->interrupted = true;
     frame->known = (struct unwind_set){0};
@@ -147,22 +151,28 @@ static uint64_t sp_of(const struct cfi_walk *walk, const struct unwind_frame *fr
     return frame->registers[walk->walker->abi->sp_register];
 }
 
-static bool report(struct cfi_walk *walk)
+struct truestack_frame cfi_walk_answer(const struct cfi_walk *walk,
+                                       struct truestack_register registers[UNWIND_REGISTER_LIMIT])
 {
     const struct truestack_target *target = walk->host->target;
     const struct unwind_frame *frame = walk->frame;
-    struct truestack_register registers[UNWIND_REGISTER_LIMIT];
     size_t count = 0;
     for (size_t i = 0; i < target->callee_saved_count; i++) {
         uint32_t number = target->callee_saved[i];
         if (unwind_set_has(&frame->known, number))
             registers[count++] = (struct truestack_register){number, frame->registers[number], 0};
     }
-    struct truestack_frame answer = {.size = sizeof(answer),
-                                     .pc = frame->pc,
-                                     .sp = sp_of(walk, frame),
-                                     .registers = registers,
-                                     .register_count = count};
+    return (struct truestack_frame){.size = sizeof(struct truestack_frame),
+                                    .pc = frame->pc,
+                                    .sp = sp_of(walk, frame),
+                                    .registers = registers,
+                                    .register_count = count};
+}
+
+static bool report(struct cfi_walk *walk)
+{
+    struct truestack_register registers[UNWIND_REGISTER_LIMIT];
+    struct truestack_frame answer = cfi_walk_answer(walk, registers);
     const struct cfi_hooks *hooks = &walk->walker->hooks;
     return hooks->report ? hooks->report(walk, &answer) : walk->host->report(walk->host, &answer);
 }
@@ -259,33 +269,41 @@ static bool is_going_round(struct cfi_walk *walk, const struct cfi_row *row,
     return walker->detours.count > DETOUR_LIMIT;
 }
 
+enum truestack_ending cfi_walk_step(struct cfi_walk *walk, struct unwind_frame *caller)
+{
+    const struct cfi_hooks *hooks = &walk->walker->hooks;
+    const struct unwind_frame *frame = walk->frame;
+    const struct cfi_row *row;
+    enum cfi_lookup lookup = hooks->find_row ? hooks->find_row(walk, &row)
+                                             : cfi_walk_row(walk, unwind_lookup_pc(frame), &row);
+    if (lookup == CFI_NO_FDE)
+        return give_up(walk, "no FDE covers 0x%" PRIx64, frame->pc);
+    if (lookup == CFI_MALFORMED)
+        return give_up(walk, "the table for 0x%" PRIx64 " is malformed", frame->pc);
+
+    struct cfi_outcome outcome = step(walk, row, caller);
+    if (outcome.status != CFI_OK)
+        return end_with(walk, outcome);
+    if (hooks->stepped)
+        hooks->stepped(walk, caller);
+    // Some threads' roots are marked so, but a wiped slot looks the same.
+    if (!caller->interrupted && caller->pc == row->abi->return_offset)
+        return give_up(walk, "the return address is 0");
+    if ((hooks->is_going_round ? hooks->is_going_round : is_going_round)(walk, row, caller))
+        return give_up(walk, "the rules lead round in a circle at 0x%" PRIx64, caller->pc);
+    return TRUESTACK_UNSTATED;
+}
+
 /** `caller` is room for a second frame; the two take turns. */
 static enum truestack_ending follow_tables(struct cfi_walk *walk, struct unwind_frame *caller)
 {
-    const struct cfi_hooks *hooks = &walk->walker->hooks;
     for (; report(walk); walk->depth++) {
-        struct unwind_frame *frame = walk->frame;
-        const struct cfi_row *row;
-        enum cfi_lookup lookup = hooks->find_row
-                                     ? hooks->find_row(walk, &row)
-                                     : cfi_walk_row(walk, unwind_lookup_pc(frame), &row);
-        if (lookup == CFI_NO_FDE)
-            return give_up(walk, "no FDE covers 0x%" PRIx64, frame->pc);
-        if (lookup == CFI_MALFORMED)
-            return give_up(walk, "the table for 0x%" PRIx64 " is malformed", frame->pc);
-
-        struct cfi_outcome outcome = step(walk, row, caller);
-        if (outcome.status != CFI_OK)
-            return end_with(walk, outcome);
-        if (hooks->stepped)
-            hooks->stepped(walk, caller);
-        // Some threads' roots are marked so, but a wiped slot looks the same.
-        if (!caller->interrupted && caller->pc == row->abi->return_offset)
-            return give_up(walk, "the return address is 0");
-        if ((hooks->is_going_round ? hooks->is_going_round : is_going_round)(walk, row, caller))
-            return give_up(walk, "the rules lead round in a circle at 0x%" PRIx64, caller->pc);
+        enum truestack_ending ending = cfi_walk_step(walk, caller);
+        if (ending != TRUESTACK_UNSTATED)
+            return ending;
+        struct unwind_frame *spare = walk->frame;
         walk->frame = caller;
-        caller = frame;
+        caller = spare;
     }
     return TRUESTACK_UNSTATED;
 }
@@ -295,11 +313,7 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *host
     // These are large, and their sets say which parts are valid, so they are not zeroed.
     struct unwind_frame frames[2];
     struct cfi_walk walk;
-    walk.walker = state;
-    walk.host = host;
-    walk.frame = &frames[0];
-    walk.depth = 0;
-    begin(&walk);
+    cfi_walk_begin(&walk, state, host, &frames[0]);
 
     enum truestack_ending ending = follow_tables(&walk, &frames[1]);
     const struct cfi_hooks *hooks = &walk.walker->hooks;

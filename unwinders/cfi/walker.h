@@ -39,3 +39,19 @@ const char *cfi_walker_open(const struct truestack_target *target, const struct 
 
 /** Finds the row for `pc` in whichever module holds it. */
 enum cfi_lookup cfi_walk_row(const struct cfi_walk *walk, uint64_t pc, const struct cfi_row **row);
+
+/* For a walker that has a loop of its own, and leaves only native frames to the tables. */
+
+/** Starts at frame 0, which it puts in `frame`. `walker` is the state from cfi_walker_open(). */
+void cfi_walk_begin(struct cfi_walk *walk, struct cfi_walker *walker, struct truestack_walk *host,
+                    struct unwind_frame *frame);
+
+/** Describes the frame that the walk has reached. The result points into `registers`. */
+struct truestack_frame cfi_walk_answer(const struct cfi_walk *walk,
+                                       struct truestack_register registers[UNWIND_REGISTER_LIMIT]);
+
+/**
+ * Fills `caller` and returns TRUESTACK_UNSTATED, or says how the walk ends. To move on, point
+ * `frame` at the caller and add one to `depth`.
+ */
+enum truestack_ending cfi_walk_step(struct cfi_walk *walk, struct unwind_frame *caller);
