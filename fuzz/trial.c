@@ -1,5 +1,6 @@
 #include "fuzz/trial.h"
 
+#include "emulated/machine/engine.h"
 #include "harness/host/child.h"
 #include "harness/judge/ruling.h"
 #include "support/random.h"
@@ -21,6 +22,7 @@ bool trial_init(struct trial *trial, const struct settings *settings, struct err
 {
     struct truestack_unwinder descriptor;
     *trial = (struct trial){.settings = settings, .answer = shared_allocate(sizeof *trial->answer)};
+    engines_start_reusing();
     return unwinder_load(settings->unwinders.items, &descriptor, error);
 }
 
@@ -28,6 +30,7 @@ void trial_deinit(struct trial *trial)
 {
     shared_free(trial->answer, sizeof *trial->answer);
     truth_deinit(&trial->spare);
+    engines_stop_reusing();
 }
 
 /** The culprit's shape, which part of it was running, and whether it was the innermost frame. */

@@ -1,17 +1,9 @@
 #include "emulated/machine/address_space.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unicorn/unicorn.h>
 
 static const uint64_t memory_limit = 4UL << 30;
-
-static uint8_t *new_pages(size_t size)
-{
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
-}
 
 static bool attach(struct machine *machine, const struct mapping *mapping)
 {
@@ -20,7 +12,9 @@ static bool attach(struct machine *machine, const struct mapping *mapping)
                    "Unicorn's permissions are ours");
     if (mapping->access & ACCESS_EXECUTE)
         machine->code_epoch++;
-    return uc_mem_map_ptr(machine->engine, mapping->start, mapping->end - mapping->start,
+    // To the guest, pages that allow no access are the same as none.
+    return !mapping->access ||
+           uc_mem_map_ptr(machine->engine, mapping->start, mapping->end - mapping->start,
                           mapping->access,
                           mapping->rewritten ? mapping->rewritten : mapping->bytes) == UC_ERR_OK;
 }
@@ -31,7 +25,8 @@ static void detach(struct machine *machine, const struct mapping *mapping)
         machine->code_epoch++;
         uc_ctl_remove_cache(machine->engine, mapping->start, mapping->end);
     }
-    uc_mem_unmap(machine->engine, mapping->start, mapping->end - mapping->start);
+    if (mapping->access)
+        uc_mem_unmap(machine->engine, mapping->start, mapping->end - mapping->start);
 }
 
 /** Returns an empty map with room for the present mappings and two more. */
@@ -64,10 +59,9 @@ static bool has_room(const struct memory_map *map, const struct mapping *wanted)
 
 static void release_pages(struct machine *machine, const struct mapping *mapping)
 {
-    if (mapping->bytes)
-        journal_release_later(&machine->journal, mapping->bytes, mapping->end - mapping->start);
-    if (mapping->rewritten)
-        journal_release_later(&machine->journal, mapping->rewritten, mapping->end - mapping->start);
+    size_t size = mapping->end - mapping->start;
+    pages_release(&machine->pages, &machine->journal, mapping->bytes, size);
+    pages_release(&machine->pages, &machine->journal, mapping->rewritten, size);
 }
 
 /** Takes over the mapping's pages, whether it succeeds or not. */
@@ -93,7 +87,7 @@ uint8_t *address_space_map(struct machine *machine, struct mapping wanted)
 {
     if (!has_room(machine->map, &wanted))
         return NULL;
-    wanted.bytes = new_pages(wanted.end - wanted.start);
+    wanted.bytes = pages_take(&machine->pages, wanted.end - wanted.start);
     return insert(machine, &wanted) ? wanted.bytes : NULL;
 }
 
@@ -154,10 +148,11 @@ bool address_space_protect(struct machine *machine, uint64_t start, uint64_t end
 }
 
 /** Data that shares a segment with code may look like instructions, so go by the sections. */
-static bool rewrite_code(const struct arch *arch, struct mapping *mapping)
+static bool rewrite_code(struct machine *machine, struct mapping *mapping)
 {
+    const struct arch *arch = machine->arch;
     size_t size = mapping->end - mapping->start;
-    mapping->rewritten = new_pages(size);
+    mapping->rewritten = pages_take(&machine->pages, size);
     if (!mapping->rewritten)
         return false;
     memcpy(mapping->rewritten, mapping->bytes, size);
@@ -184,7 +179,7 @@ static bool load_segments(struct machine *machine, const struct module *module,
     };
     if (!has_room(machine->map, &mapping))
         return false;
-    mapping.bytes = new_pages(mapping.end - mapping.start);
+    mapping.bytes = pages_take(&machine->pages, mapping.end - mapping.start);
     if (!mapping.bytes)
         return false;
     for (const struct segment *segment = segments; segment <= last; segment++) {
@@ -192,7 +187,8 @@ static bool load_segments(struct machine *machine, const struct module *module,
         memcpy(mapping.bytes + (segment->address - mapping.start),
                module->file + segment->file_offset, segment->file_size);
     }
-    if (arch->cpu->rewrite && (mapping.access & ACCESS_EXECUTE) && !rewrite_code(arch, &mapping)) {
+    if (arch->cpu->rewrite && (mapping.access & ACCESS_EXECUTE) &&
+        !rewrite_code(machine, &mapping)) {
         release_pages(machine, &mapping);
         return false;
     }
@@ -221,9 +217,16 @@ bool address_space_load_module(struct machine *machine, const struct module *mod
     return true;
 }
 
+void address_space_detach(struct machine *machine)
+{
+    for (size_t i = 0; i < machine->map->count; i++)
+        detach(machine, &machine->map->mappings[i]);
+}
+
 void address_space_release(struct machine *machine)
 {
     for (size_t i = 0; i < machine->map->count; i++)
         release_pages(machine, &machine->map->mappings[i]);
+    pages_deinit(&machine->pages);
     free((void *)machine->map);
 }

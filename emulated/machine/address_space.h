@@ -28,3 +28,6 @@ bool address_space_load_module(struct machine *machine, const struct module *mod
 
 /** Frees the map and its pages. Only for machine_deinit(). */
 void address_space_release(struct machine *machine);
+
+/** Takes all memory, and the code translated from it, out of the engine. The map keeps it. */
+void address_space_detach(struct machine *machine);

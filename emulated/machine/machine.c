@@ -1,17 +1,13 @@
 #include "emulated/machine/machine.h"
 
 #include "emulated/machine/address_space.h"
+#include "emulated/machine/engine.h"
 #include "support/endian.h"
 
 #include <stdlib.h>
 #include <unicorn/unicorn.h>
 
-/** With an `until` of 0, Unicorn would take a call to address 0 for the end of the run. */
-static const uint64_t never_reached = 0xfffffff000;
-static const uint64_t stub_address = 0xffffff0000;
-
 enum {
-    STUB_PAGE_SIZE = 8192,
     /** Above any address of a module. */
     MODULE_KEY_SHIFT = 41,
 };
@@ -150,11 +146,15 @@ static enum pause begin_instruction(struct machine *machine, struct site *site)
     return machine->pause;
 }
 
+static struct machine *user_of(const struct engine *engine)
+{
+    return engine->user;
+}
+
 static void on_code(uc_engine *engine, uint64_t pc, uint32_t size, void *context)
 {
     (void)size;
-    struct machine *machine = context;
-    // Unicorn's SPARC v9 loops for ever at the `until` address, so stubs are stopped from here.
+    struct machine *machine = user_of(context);
     if (machine->stub_end && pc == machine->stub_end)
         uc_emu_stop(engine);
     if (machine->stub_end || machine->pause != PAUSE_NONE)
@@ -165,6 +165,11 @@ static void on_code(uc_engine *engine, uint64_t pc, uint32_t size, void *context
     }
     if (machine->site && machine->site->pc == pc && machine->site->instruction.repeats)
         return;
+    if (pc - STUB_ADDRESS < STUB_PAGE_SIZE) {
+        machine_fail(machine, FAULT_FETCH, pc);
+        uc_emu_stop(engine);
+        return;
+    }
     struct site *site = decoded_site(machine, pc);
     enum pause pause = machine->instruction_count++ == machine->instruction_limit
                            ? PAUSE_INSTRUCTION_LIMIT
@@ -177,7 +182,7 @@ static void on_write(uc_engine *engine, uc_mem_type type, uint64_t address, int 
                      void *context)
 {
     (void)engine, (void)type;
-    struct machine *machine = context;
+    struct machine *machine = user_of(context);
     const struct mapping *mapping = memory_find(machine->map, address);
     if (!mapping || !(mapping->access & ACCESS_WRITE))
         return;
@@ -201,7 +206,7 @@ static bool on_bad_access(uc_engine *engine, uc_mem_type type, uint64_t address,
                           int64_t value, void *context)
 {
     (void)engine, (void)size, (void)value;
-    struct machine *machine = context;
+    struct machine *machine = user_of(context);
     bool is_write = type == UC_MEM_WRITE_UNMAPPED || type == UC_MEM_WRITE_PROT;
     bool is_fetch = type == UC_MEM_FETCH_UNMAPPED || type == UC_MEM_FETCH_PROT;
     if (machine->pause == PAUSE_NONE)
@@ -215,7 +220,7 @@ static bool on_bad_access(uc_engine *engine, uc_mem_type type, uint64_t address,
 
 static void on_trap(uc_engine *engine, uint32_t number, void *context)
 {
-    struct machine *machine = context;
+    struct machine *machine = user_of(context);
     if (machine->pause == PAUSE_NONE)
         machine_fail(machine, FAULT_TRAP, number);
     uc_emu_stop(engine);
@@ -242,7 +247,7 @@ enum pause machine_run(struct machine *machine)
         machine->jump_delay = 0;
         if (machine->resume_npc)
             machine_jump(machine, machine->resume_npc, AFTER_DELAY_SLOT);
-        uc_emu_start(machine->engine, start, never_reached, 0, 0);
+        uc_emu_start(machine->engine, start, 0, 0, 0);
         if (machine->pause == PAUSE_NONE)
             machine_fail(machine, FAULT_TRAP, UINT64_MAX);
         if (machine->fault.kind == FAULT_FETCH)
@@ -253,17 +258,12 @@ enum pause machine_run(struct machine *machine)
 
 bool machine_run_stub(struct machine *machine, const uint32_t *words, size_t count)
 {
-    uint8_t code[64];
+    uint8_t code[STUB_SIZE_LIMIT];
     for (size_t i = 0; i < count; i++)
         store_word(code + 4 * i, 4, machine->arch->big_endian, words[i]);
-    uc_engine *engine = machine->engine;
-    uint64_t end = stub_address + 4 * count;
-    machine->stub_end = end;
-    bool ok = uc_mem_map(engine, stub_address, STUB_PAGE_SIZE, UC_PROT_ALL) == UC_ERR_OK &&
-              uc_mem_write(engine, stub_address, code, 4 * count) == UC_ERR_OK &&
-              uc_emu_start(engine, stub_address, never_reached, 0, 0) == UC_ERR_OK;
-    uc_ctl_remove_cache(engine, stub_address, end + 4);
-    uc_mem_unmap(engine, stub_address, STUB_PAGE_SIZE);
+    machine->stub_end = STUB_ADDRESS + 4 * count;
+    bool ok = engine_load_stub(machine->lease, code, 4 * count) &&
+              uc_emu_start(machine->engine, STUB_ADDRESS, 0, 0, 0) == UC_ERR_OK;
     machine->stub_end = 0;
     return ok;
 }
@@ -288,7 +288,15 @@ static bool add_hook(struct machine *machine, int type, void (*callback)(void))
     void *pointer = NULL;
     memcpy(&pointer, &callback, sizeof pointer);
     uc_hook hook = 0;
-    return uc_hook_add(machine->engine, &hook, type, pointer, machine, 1, 0) == UC_ERR_OK;
+    return uc_hook_add(machine->engine, &hook, type, pointer, machine->lease, 1, 0) == UC_ERR_OK;
+}
+
+static bool add_hooks(struct machine *machine)
+{
+    return add_hook(machine, UC_HOOK_CODE, (void (*)(void))on_code) &&
+           add_hook(machine, UC_HOOK_MEM_WRITE, (void (*)(void))on_write) &&
+           add_hook(machine, UC_HOOK_MEM_INVALID, (void (*)(void))on_bad_access) &&
+           add_hook(machine, UC_HOOK_INTR, (void (*)(void))on_trap);
 }
 
 bool machine_init(struct machine *machine, const struct image *image, struct error *error)
@@ -306,26 +314,23 @@ bool machine_init(struct machine *machine, const struct image *image, struct err
     for (size_t i = 0; i < image->module_count; i++)
         machine->has_transient_modules |= image->modules[i].starts_unloaded;
     plan_batches(machine);
-    uc_err status =
-        uc_open((uc_arch)cpu->unicorn_arch, (uc_mode)cpu->unicorn_mode, &machine->engine);
-    if (status != UC_ERR_OK)
-        return FAIL_HARNESS(error, "Unicorn cannot run %s: %s", image->arch->name,
-                            uc_strerror(status));
-    if (cpu->unicorn_model &&
-        uc_ctl_set_cpu_model(machine->engine, cpu->unicorn_model) != UC_ERR_OK)
-        return FAIL_HARNESS(error, "Unicorn lacks the CPU that %s needs", image->arch->name);
-    if (!add_hook(machine, UC_HOOK_CODE, (void (*)(void))on_code) ||
-        !add_hook(machine, UC_HOOK_MEM_WRITE, (void (*)(void))on_write) ||
-        !add_hook(machine, UC_HOOK_MEM_INVALID, (void (*)(void))on_bad_access) ||
-        !add_hook(machine, UC_HOOK_INTR, (void (*)(void))on_trap))
+    machine->lease = engine_take(image->arch, machine, error);
+    if (!machine->lease)
+        return false;
+    machine->engine = machine->lease->unicorn;
+    if (machine->lease->earlier_users == 0 && !add_hooks(machine))
         return FAIL_HARNESS(error, "Unicorn refused a hook");
     return !cpu->prepare || cpu->prepare(machine, error);
 }
 
 void machine_retire(struct machine *machine)
 {
-    if (machine->engine)
-        uc_close(machine->engine);
+    if (!machine->lease)
+        return;
+    if (engine_will_be_kept(machine->lease))
+        address_space_detach(machine);
+    engine_give_back(machine->lease);
+    machine->lease = NULL;
     machine->engine = NULL;
 }
 

@@ -4,6 +4,7 @@
 #include "emulated/arch/cpu.h"
 #include "emulated/image/image.h"
 #include "emulated/machine/memory.h"
+#include "emulated/machine/pages.h"
 #include "support/map.h"
 
 struct register_value {
@@ -100,6 +101,8 @@ struct machine {
     void *observer;
 
     /* Private to the machine's own files. */
+    struct engine *lease;
+    struct pages pages;
     struct map sites;
     struct arena arena;
     uint64_t code_epoch;

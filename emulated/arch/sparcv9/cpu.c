@@ -2,7 +2,7 @@
  * Decoding and running SPARC v9 code.
  *
  * Unicorn never resets its SPARC, so window instructions trap; and from version 2.1.2 a hook in
- * the delay slot of `jmpl` destroys the target. It runs a `nop` for each of these, and we do the
+ * the delay slot of `jmpl` destroys the target. It runs a stand-in for each of these, and we do the
  * work.
  */
 #include "emulated/arch/sparcv9/sparcv9.h"
@@ -30,6 +30,8 @@ enum {
     ANNUL = 1 << 29,
     STATE_TICK = 4,
     NOP = 0x01000000,
+    /** `ba .` */
+    BRANCH_TO_ITSELF = 0x10800000,
 };
 
 static const uint32_t system_call = 0x91d0206d; // ta 0x6d
@@ -43,13 +45,6 @@ static bool is_ours_to_run(uint32_t word)
             (fields.op3 == OP3_SAVE || fields.op3 == OP3_RESTORE || fields.op3 == OP3_RETURN ||
              fields.op3 == OP3_JMPL || fields.op3 == OP3_FLUSHW ||
              (fields.op3 == OP3_READ_STATE && fields.rs1 == STATE_TICK)));
-}
-
-static void rewrite(uint8_t *code, size_t size)
-{
-    for (size_t offset = 0; offset + 4 <= size; offset += 4)
-        if (is_ours_to_run((uint32_t)load_word(code + offset, 4, true)))
-            store_word(code + offset, 4, true, NOP);
 }
 
 static enum transfer transfer_of(struct sparc_fields fields)
@@ -68,6 +63,17 @@ static enum transfer transfer_of(struct sparc_fields fields)
         return TRANSFER_CALL;
     bool through_link = fields.rs1 == SPARC_O7 || fields.rs1 == SPARC_I7;
     return fields.op3 == OP3_RETURN || through_link ? TRANSFER_RETURN : TRANSFER_INDIRECT_JUMP;
+}
+
+/** A jump's stand-in is a jump too, or Unicorn would waste time translating what follows. */
+static void rewrite(uint8_t *code, size_t size)
+{
+    for (size_t offset = 0; offset + 4 <= size; offset += 4) {
+        uint32_t word = (uint32_t)load_word(code + offset, 4, true);
+        if (is_ours_to_run(word))
+            store_word(code + offset, 4, true,
+                       transfer_of(sparc_fields_of(word)) ? BRANCH_TO_ITSELF : NOP);
+    }
 }
 
 static bool uses_floating_point(struct sparc_fields fields)
@@ -160,7 +166,9 @@ static const uint32_t set_carry = 0x85802011;   // wr %g0, 0x11, %ccr
 /** Until the condition codes are first written, reading them crashes Unicorn. */
 static bool prepare(struct machine *machine, struct error *error)
 {
-    return machine_run_stub(machine, &clear_carry, 1) ||
+    const uint32_t clear_y = 0x81802000; // wr %g0, 0, %y
+    const uint32_t reset[] = {clear_carry, clear_y};
+    return machine_run_stub(machine, reset, COUNT_OF(reset)) ||
            FAIL_HARNESS(error, "Unicorn cannot run SPARC code");
 }
 

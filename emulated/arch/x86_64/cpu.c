@@ -2,6 +2,7 @@
 #include "emulated/arch/x86_64/x86_64.h"
 
 #include "emulated/machine/machine.h"
+#include "support/random.h"
 
 #include <capstone.h>
 #include <unicorn/unicorn.h>
@@ -12,6 +13,7 @@ enum assist {
 };
 
 enum {
+    REMEMBERED_COUNT = 4096,
     VEX_TWO_BYTE = 0xc5,
     VEX_THREE_BYTE = 0xc4,
     EVEX = 0x62,
@@ -110,7 +112,8 @@ static void read_operands(const cs_insn *decoded, struct instruction *instructio
                            strncmp(decoded->mnemonic, "rep", strlen("rep")) == 0;
 }
 
-static void decode(const uint8_t *code, size_t size, struct instruction *instruction)
+/** Returns false if Capstone does not know it. */
+static bool decode_anew(const uint8_t *code, size_t size, struct instruction *instruction)
 {
     // Opening Capstone costs more than decoding a small program, so the handle is kept.
     static csh handle;
@@ -118,7 +121,8 @@ static void decode(const uint8_t *code, size_t size, struct instruction *instruc
         cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
 
     cs_insn *decoded = NULL;
-    if (cs_disasm(handle, code, size, 0, 1, &decoded) == 1) {
+    bool is_known = cs_disasm(handle, code, size, 0, 1, &decoded) == 1;
+    if (is_known) {
         instruction->size = (uint8_t)decoded->size;
         classify(decoded, instruction);
         read_operands(decoded, instruction);
@@ -130,6 +134,32 @@ static void decode(const uint8_t *code, size_t size, struct instruction *instruc
     }
     if (is_vector_vex(code, size))
         instruction->refusal = "Unicorn does not emulate AVX; build with -mno-avx";
+    return is_known;
+}
+
+/** Capstone is slow, and programs have most of their instructions in common. */
+static void decode(const uint8_t *code, size_t size, struct instruction *instruction)
+{
+    static struct remembered {
+        uint8_t code[INSTRUCTION_SIZE_LIMIT];
+        struct instruction instruction;
+    } memory[REMEMBERED_COUNT];
+
+    // An instruction's length is not known yet, so it is looked for by ever longer prefixes.
+    struct remembered *places[INSTRUCTION_SIZE_LIMIT + 1];
+    uint64_t hash = 0;
+    for (size_t length = 1; length <= size && length <= INSTRUCTION_SIZE_LIMIT; length++) {
+        hash = mix_bits(hash + code[length - 1] + 1);
+        struct remembered *place = places[length] = &memory[hash % REMEMBERED_COUNT];
+        if (place->instruction.size == length && memcmp(place->code, code, length) == 0) {
+            *instruction = place->instruction;
+            return;
+        }
+    }
+    if (decode_anew(code, size, instruction)) {
+        memcpy(places[instruction->size]->code, code, instruction->size);
+        places[instruction->size]->instruction = *instruction;
+    }
 }
 
 /** Unicorn would give the host's clock, and no two runs would be alike. */

@@ -1,0 +1,128 @@
+#include "emulated/machine/engine.h"
+
+#include "support/alloc.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unicorn/unicorn.h>
+
+enum {
+    /** Unicorn frees translated code only when it is closed. */
+    USER_LIMIT = 128
+};
+
+static bool is_reusing;
+/** In the order of `arches`. */
+static struct engine *spares[ARCH_LIMIT];
+
+static struct engine **spare_of(const struct arch *arch)
+{
+    size_t index = 0;
+    while (arches[index] != arch)
+        index++;
+    return &spares[index];
+}
+
+static void engine_destroy(struct engine *engine)
+{
+    if (!engine)
+        return;
+    if (engine->fresh_state)
+        uc_context_free(engine->fresh_state);
+    if (engine->unicorn)
+        uc_close(engine->unicorn);
+    free(engine->stub_page);
+    free(engine);
+}
+
+static bool open_unicorn(struct engine *engine, struct error *error)
+{
+    const struct arch_cpu *cpu = engine->arch->cpu;
+    uc_err status =
+        uc_open((uc_arch)cpu->unicorn_arch, (uc_mode)cpu->unicorn_mode, &engine->unicorn);
+    if (status != UC_ERR_OK)
+        return FAIL_HARNESS(error, "Unicorn cannot run %s: %s", engine->arch->name,
+                            uc_strerror(status));
+    if (cpu->unicorn_model &&
+        uc_ctl_set_cpu_model(engine->unicorn, cpu->unicorn_model) != UC_ERR_OK)
+        return FAIL_HARNESS(error, "Unicorn lacks the CPU that %s needs", engine->arch->name);
+    // With an empty list of exits, only a hook or a fault ends a run. An `until` address would make
+    // a call to it look like success, and Unicorn's SPARC v9 loops for ever there.
+    if (uc_ctl_exits_enable(engine->unicorn) != UC_ERR_OK)
+        return FAIL_HARNESS(error, "Unicorn refused to run without an end address");
+    return !is_reusing ||
+           (uc_context_alloc(engine->unicorn, &engine->fresh_state) == UC_ERR_OK &&
+            uc_context_save(engine->unicorn, engine->fresh_state) == UC_ERR_OK) ||
+           FAIL_HARNESS(error, "Unicorn cannot save a CPU's state");
+}
+
+static void reset(struct engine *engine)
+{
+    uc_context_restore(engine->unicorn, engine->fresh_state);
+    // Unicorn's saved state of a SPARC is empty.
+    const uint64_t zero[2] = {0};
+    for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
+        if (engine->arch->registers[number].unicorn)
+            uc_reg_write(engine->unicorn, engine->arch->registers[number].unicorn, zero);
+    engine->earlier_users++;
+}
+
+struct engine *engine_take(const struct arch *arch, struct machine *user, struct error *error)
+{
+    struct engine *engine = *spare_of(arch);
+    *spare_of(arch) = NULL;
+    if (engine) {
+        engine->user = user;
+        reset(engine);
+        return engine;
+    }
+    engine = allocate(1, sizeof *engine);
+    *engine = (struct engine){.arch = arch, .user = user};
+    if (open_unicorn(engine, error))
+        return engine;
+    engine_destroy(engine);
+    return NULL;
+}
+
+bool engine_load_stub(struct engine *engine, const uint8_t *code, size_t size)
+{
+    if (!engine->stub_page) {
+        engine->stub_page = allocate(1, STUB_PAGE_SIZE);
+        if (uc_mem_map_ptr(engine->unicorn, STUB_ADDRESS, STUB_PAGE_SIZE, UC_PROT_EXEC,
+                           engine->stub_page) != UC_ERR_OK)
+            return false;
+    }
+    if (memcmp(engine->stub_page, code, size) == 0)
+        return true;
+    memcpy(engine->stub_page, code, size);
+    return uc_ctl_remove_cache(engine->unicorn, STUB_ADDRESS, STUB_ADDRESS + STUB_SIZE_LIMIT) ==
+           UC_ERR_OK;
+}
+
+bool engine_will_be_kept(const struct engine *engine)
+{
+    return is_reusing && engine->fresh_state && engine->earlier_users + 1 < USER_LIMIT &&
+           !*spare_of(engine->arch);
+}
+
+void engine_give_back(struct engine *engine)
+{
+    if (engine_will_be_kept(engine))
+        *spare_of(engine->arch) = engine;
+    else
+        engine_destroy(engine);
+}
+
+void engines_start_reusing(void)
+{
+    is_reusing = true;
+}
+
+void engines_stop_reusing(void)
+{
+    is_reusing = false;
+    for (size_t i = 0; i < COUNT_OF(spares); i++) {
+        engine_destroy(spares[i]);
+        spares[i] = NULL;
+    }
+}

@@ -1,0 +1,39 @@
+/* Unicorn engines. Opening one costs as much as running a small program, so they can be reused. */
+#pragma once
+
+#include "emulated/arch/cpu.h"
+
+/** A page for code that is no part of the guest. The guest can neither read nor write it. */
+#define STUB_ADDRESS UINT64_C(0xffffff0000)
+enum {
+    STUB_PAGE_SIZE = 8192,
+    STUB_SIZE_LIMIT = 64,
+};
+
+struct engine {
+    const struct arch *arch;
+    struct uc_struct *unicorn;
+    /** The machine that its hooks serve now. */
+    struct machine *user;
+    /** How many machines had it before. If none did, it has no hooks yet. */
+    unsigned earlier_users;
+
+    /* Private. */
+    struct uc_context *fresh_state;
+    uint8_t *stub_page;
+};
+
+/** From now on, this process keeps a used engine of each architecture for the next machine. */
+void engines_start_reusing(void);
+/** Closes the engines that are kept. */
+void engines_stop_reusing(void);
+
+/** Gives an engine with no guest memory, and the registers of a new one; or NULL. */
+struct engine *engine_take(const struct arch *arch, struct machine *user, struct error *error);
+
+/** Puts `code` at STUB_ADDRESS. What follows it there must not be run. */
+bool engine_load_stub(struct engine *engine, const uint8_t *code, size_t size);
+
+/** True if engine_give_back() will keep it. Its user must then first unmap all guest memory. */
+bool engine_will_be_kept(const struct engine *engine);
+void engine_give_back(struct engine *engine);

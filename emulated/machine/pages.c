@@ -1,0 +1,45 @@
+#include "emulated/machine/pages.h"
+
+#include <sys/mman.h>
+
+enum {
+    BLOCK_SIZE = 2 << 20
+};
+
+/** The last guest's block, zeroed for the next. */
+static uint8_t *spare_block;
+
+static uint8_t *map_pages(size_t size)
+{
+    void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+uint8_t *pages_take(struct pages *pages, size_t size)
+{
+    if (!pages->block) {
+        pages->block = spare_block ? spare_block : map_pages(BLOCK_SIZE);
+        spare_block = NULL;
+    }
+    if (!pages->block || size > BLOCK_SIZE - pages->used)
+        return map_pages(size);
+    pages->used += size;
+    return pages->block + pages->used - size;
+}
+
+void pages_release(const struct pages *pages, struct journal *journal, uint8_t *bytes, size_t size)
+{
+    bool is_in_block = (uintptr_t)bytes - (uintptr_t)pages->block < pages->used;
+    if (bytes && !is_in_block)
+        journal_release_later(journal, bytes, size);
+}
+
+void pages_deinit(struct pages *pages)
+{
+    if (pages->block && spare_block)
+        munmap(pages->block, BLOCK_SIZE);
+    else if (pages->block)
+        spare_block = memset(pages->block, 0, pages->used);
+    *pages = (struct pages){0};
+}

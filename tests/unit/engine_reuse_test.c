@@ -1,0 +1,66 @@
+#include "emulated/machine/engine.h"
+#include "harness/run/subject.h"
+#include "helpers/generated.h"
+#include "helpers/test.h"
+#include "support/random.h"
+
+enum {
+    PROGRAM_COUNT = 150
+};
+
+static void add_states(void *context, struct trace *trace)
+{
+    uint64_t *hash = context;
+    for (size_t i = 0; i < trace->count; i++) {
+        struct snapshot snapshot;
+        trace_seek(trace, i, &snapshot);
+        *hash = mix_bits(*hash ^ snapshot.pc);
+        for (size_t number = 0; number < REGISTER_LIMIT; number++)
+            *hash = mix_bits(*hash ^ snapshot.registers->value[number].low) +
+                    snapshot.registers->value[number].high;
+        uint64_t top[64] = {0};
+        memory_read(snapshot.map, snapshot_sp(&snapshot) + snapshot.arch->stack_bias, top,
+                    sizeof top);
+        for (size_t word = 0; word < COUNT_OF(top); word++)
+            *hash = mix_bits(*hash ^ top[word]);
+    }
+}
+
+/** Stands for the registers and the top of the stack at every instruction. */
+static uint64_t hash_of_run(const struct settings *settings, const struct arch *arch, uint64_t seed)
+{
+    const struct fuzz_rules rules = {arch, MODE_INTACT, &settings->unwinders.items->declares, ""};
+    struct scenario scenario;
+    struct subject subject;
+    struct error error;
+    uint64_t hash = 0;
+    generate_from_seed(&scenario, seed, &rules);
+    if (!subject_init(&subject, &scenario, arch, settings, &error) ||
+        !subject_record(&subject, add_states, &hash, &error))
+        fail_test("%s", error.message);
+    subject_deinit(&subject);
+    scenario_deinit(&scenario);
+    return hash;
+}
+
+static void a_reused_engine_runs_a_program_as_a_new_one_does(void **state)
+{
+    const struct settings *settings = settings_for("cfi");
+    for (const struct arch *const *arch = arches; *arch; arch++) {
+        uint64_t on_new_engines[PROGRAM_COUNT];
+        for (uint64_t seed = 0; seed < PROGRAM_COUNT; seed++)
+            on_new_engines[seed] = hash_of_run(settings, *arch, seed);
+        engines_start_reusing();
+        for (uint64_t seed = 0; seed < PROGRAM_COUNT; seed++)
+            assert_int_equal(hash_of_run(settings, *arch, seed), on_new_engines[seed]);
+        engines_stop_reusing();
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_reused_engine_runs_a_program_as_a_new_one_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
