@@ -61,11 +61,13 @@ void finding_describe(struct finding *finding, const struct hearing *hearing,
     finding->function = function_name(&function);
     finding->first_offset = finding->last_offset = frame->pc - function.start;
     finding->stops = 1;
+    finding->pcs = 0;
 }
 
 void finding_absorb(struct finding *total, const struct finding *more)
 {
     total->stops += more->stops;
+    total->pcs += more->pcs;
     total->is_our_fault |= more->is_our_fault;
     if (more->function_start != total->function_start)
         return;

@@ -25,8 +25,12 @@ struct finding {
     uint64_t first_offset;
     uint64_t last_offset;
     uint64_t stops;
+    /** How many different pcs its steps went wrong from. The case counts them. */
+    uint64_t pcs;
 
     /* Of its first stop. */
+    /** See fingerprint_of(). */
+    uint32_t fingerprint;
     size_t ordinal;
     size_t opened_at;
     /** The --stop options that reproduce it, or "" if only all the stops before it do. */

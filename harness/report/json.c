@@ -1,5 +1,6 @@
 #include "harness/report/json.h"
 
+#include "harness/report/samples.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -8,8 +9,7 @@ enum {
     REPORT_FORMAT = 1
 };
 
-/** Paths, symbols and a plug-in's words may be any bytes, but JSON must be UTF-8. */
-static void set_text(json_t *object, const char *key, const char *text)
+json_t *json_text(const char *text)
 {
     json_t *string = text ? json_string(text) : json_null();
     if (!string && text) {
@@ -19,7 +19,12 @@ static void set_text(json_t *object, const char *key, const char *text)
         string = json_string(text_string(&ascii));
         text_deinit(&ascii);
     }
-    json_object_set_new(object, key, string);
+    return string;
+}
+
+static void set_text(json_t *object, const char *key, const char *text)
+{
+    json_object_set_new(object, key, json_text(text));
 }
 
 static void set_count(json_t *object, const char *key, uint64_t count)
@@ -67,6 +72,9 @@ static json_t *finding_to_json(const struct test_case *test, const struct findin
     set_count(object, "first_offset", finding->first_offset);
     set_count(object, "last_offset", finding->last_offset);
     set_count(object, "stops", finding->stops);
+    set_count(object, "pcs", finding->pcs);
+    if (finding->fingerprint)
+        json_object_set_new(object, "code", json_sprintf("%08x", finding->fingerprint));
     set_text(object, "verdict", verdict_names[finding->verdict]);
     set_text(object, "diagnosis", diagnosis_text(finding->diagnosis, finding->distance).text);
     set_text(object, "blame", blame_names[finding->blame]);
@@ -139,6 +147,8 @@ json_t *case_to_json(const struct test_case *test)
         if (case_misses(test, &test->scenario->known[i]))
             json_array_append_new(missed, missed_to_json(&test->scenario->known[i]));
     json_object_set_new(object, "missed", missed);
+    if (test->settings->keeps_samples)
+        json_object_set_new(object, "listing", samples_to_json(&test->records));
     return object;
 }
 

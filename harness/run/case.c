@@ -13,6 +13,7 @@ void case_deinit(struct test_case *test)
         free(test->findings.items[i]);
     free((void *)test->findings.items);
     map_deinit(&test->by_key);
+    records_deinit(&test->records);
 }
 
 void case_fail(struct test_case *test, const struct error *error)
@@ -20,6 +21,19 @@ void case_fail(struct test_case *test, const struct error *error)
     if (!test->has_error)
         test->error = *error;
     test->has_error = true;
+}
+
+static void add_records(struct test_case *test, const struct tally *tally)
+{
+    const char *bytes = (const char *)tally + tally_size(tally->finding_count);
+    for (size_t done = 0; done < tally->ledger_size;) {
+        const struct record *record = (const struct record *)(bytes + done);
+        struct finding *finding =
+            record->kind == RECORD_FAILING_PC ? map_get(&test->by_key, record->owner) : NULL;
+        if (records_absorb(&test->records, record) && finding)
+            finding->pcs++;
+        done += record->size;
+    }
 }
 
 void case_add(struct test_case *test, const struct tally *tally)
@@ -36,6 +50,7 @@ void case_add(struct test_case *test, const struct tally *tally)
         *VECTOR_ADD(&test->findings) = copy;
         map_put(&test->by_key, copy->key, copy);
     }
+    add_records(test, tally);
     counts_add(&test->counts, &tally->counts);
     if (tally->failed)
         case_fail(test, &tally->error);

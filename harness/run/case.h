@@ -26,6 +26,7 @@ struct test_case {
     /** In order of their first stops. Their ordinals count from the start of the run. */
     VECTOR(struct finding *) findings;
     struct map by_key;
+    struct record_index records;
     /** The first thing that kept it from running to the end. */
     bool has_error;
     struct error error;

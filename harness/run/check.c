@@ -2,9 +2,12 @@
 
 #include "harness/host/child.h"
 #include "harness/host/worker.h"
+#include "harness/judge/fingerprint.h"
 #include "harness/judge/ruling.h"
 #include "harness/report/explain.h"
+#include "harness/report/samples.h"
 #include "support/file.h"
+#include "support/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +28,7 @@ struct checker {
     struct tally *tally;
     /** The tally's findings by key. Each process catches up with the tally when it needs it. */
     struct map by_key;
+    struct ledger ledger;
     struct truth spare;
     /** While a replay is tried: what must occur in the last of how many stops. */
     uint64_t wanted_key;
@@ -65,6 +69,16 @@ static void rule_on(struct checker *checker, const struct stop *stop, const stru
     rule(ruling, &hearing, check->level, &checker->spare);
 }
 
+static void note_pc(struct ledger *ledger, const struct finding *finding)
+{
+    uint64_t pc = finding->function_start + finding->first_offset;
+    struct record record = {.key = mix_bits(mix_bits(finding->key) ^ pc),
+                            .owner = finding->key,
+                            .kind = RECORD_FAILING_PC};
+    if (!ledger_find(ledger, record.key))
+        ledger_add(ledger, &record, NULL);
+}
+
 static void fold(struct checker *checker, const struct stop *stop, const struct ruling *ruling,
                  const struct cause *cause)
 {
@@ -75,6 +89,7 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
     struct finding *finding = &tally->findings[tally->finding_count];
     finding_describe(finding, &ruling->hearing, cause);
     finding->needs_idleness = ruling->is_idle;
+    note_pc(&checker->ledger, finding);
     struct finding *same = map_get(&checker->by_key, finding->key);
     if (same) {
         finding_absorb(same, finding);
@@ -85,6 +100,9 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
     finding->ordinal = stop->ordinal;
     finding->opened_at = stop->opened_at;
     if (!map_get(checker->check->earlier, finding->key)) {
+        finding->fingerprint =
+            fingerprint_of(ruling->hearing.atlas, &stop->snapshot,
+                           true_frame_at(&ruling->hearing, cause->culprit.frame));
         struct text text = {0};
         explain(&text, &ruling->hearing, cause);
         snprintf(finding->explanation, sizeof finding->explanation, "%s", text_string(&text));
@@ -100,6 +118,8 @@ static void answered(void *context, const struct stop *stop, const struct answer
     rule_on(checker, stop, answer, &ruling);
     for (size_t i = 0; i < ruling.cause_count; i++)
         fold(checker, stop, &ruling, &ruling.causes[i]);
+    if (checker->check->subject->settings->keeps_samples)
+        samples_add_walk(&checker->ledger, checker->check->earlier_records, &ruling);
     counts_add_walk(&checker->tally->counts, &ruling.hearing, &ruling.judgement);
     if (checker->tally->counts.stops % PROGRESS_STRIDE == 0)
         *checker->check->progress += PROGRESS_STRIDE;
@@ -180,6 +200,7 @@ bool check_trace(const struct check *check, int output)
     for (size_t i = 0; i < trace->count; i++)
         if (trace->steps[i].is_stop)
             *VECTOR_ADD(&checker.steps) = i;
+    ledger_init(&checker.ledger, check->subject->settings->keeps_samples);
     worker_init(&checker.worker, check->unwinder, &check->subject->view, &check->subject->damage,
                 check->trace);
 
@@ -198,7 +219,10 @@ bool check_trace(const struct check *check, int output)
             find_replay(&checker, finding, i < SEARCH_LIMIT);
     }
 
-    bool ok = write_fully(output, tally, tally_size(tally->finding_count));
+    tally->ledger_size = *checker.ledger.used;
+    bool ok = write_fully(output, tally, tally_size(tally->finding_count)) &&
+              write_fully(output, checker.ledger.bytes, tally->ledger_size);
+    ledger_deinit(&checker.ledger);
     worker_deinit(&checker.worker);
     truth_deinit(&checker.spare);
     map_deinit(&checker.by_key);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/judge/finding.h"
+#include "harness/run/ledger.h"
 #include "harness/run/subject.h"
 
 #include <stdatomic.h>
@@ -11,6 +12,8 @@ struct tally {
     struct counts counts;
     bool failed;
     struct error error;
+    /** The bytes of records that follow the findings. */
+    size_t ledger_size;
     size_t finding_count;
     /** In order of their first stops. */
     struct finding findings[];
@@ -32,6 +35,7 @@ struct check {
     bool leaves_out_all;
     /** By key, findings from earlier traces. They need no explanation or replay again. */
     const struct map *earlier;
+    const struct record_index *earlier_records;
     /** Counts stops as they are walked, for a progress line. */
     _Atomic uint64_t *progress;
 };

@@ -84,6 +84,7 @@ static void consume(void *context, struct trace *trace)
             .left_out = entrant->left_out,
             .leaves_out_all = leaves_out_all(job, entrant->test.unwinder),
             .earlier = &entrant->test.by_key,
+            .earlier_records = &entrant->test.records,
             .progress = job->progress,
         };
         if (!entrant->is_out)

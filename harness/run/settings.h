@@ -25,6 +25,8 @@ struct settings {
     /** Tags, separated by spaces. */
     struct text without;
     unsigned jobs;
+    /** Gives each case what the HTML report shows of its instructions. */
+    bool keeps_samples;
 };
 
 /** An empty list allows all. */

@@ -1,0 +1,182 @@
+#include "harness/report/samples.h"
+
+#include "emulated/arch/disassemble.h"
+#include "harness/report/listing.h"
+#include "harness/report/reads.h"
+#include "harness/report/slots.h"
+#include "harness/run/selection.h"
+#include "support/random.h"
+
+#include <string.h>
+
+enum {
+    FUNCTION_BYTES_LISTED = 64 << 10,
+    FRAMES_LISTED = 16,
+    FRAMES_AROUND_A_FAULT = 3,
+    LINES_LISTED = 160,
+};
+
+/** Returns the instruction's size, or 0 if there is no code here. */
+static size_t add_instruction(struct text *text, const struct hearing *hearing, uint64_t start,
+                              uint64_t pc)
+{
+    const struct snapshot *snapshot = hearing->snapshot;
+    size_t available = 0;
+    const uint8_t *code = memory_span(snapshot->map, pc, ACCESS_EXECUTE, &available);
+    struct disassembly instruction = code ? disassemble(snapshot->arch, code, available, pc)
+                                          : (struct disassembly){.text = "(no code)"};
+    text_add(text, "%lu\t%s\t", pc - start, instruction.text);
+    const struct cfi_row *row = NULL;
+    struct cfi_names names = register_names(snapshot->arch);
+    if (atlas_row(hearing->atlas, snapshot->map, pc, ALL_TABLES, &row) == CFI_FOUND)
+        cfi_format_cfa(text, row, &names);
+    text_add(text, "\n");
+    return instruction.size;
+}
+
+static void add_function(struct ledger *ledger, uint64_t key, const struct hearing *hearing,
+                         const struct function_id *function)
+{
+    struct text text = {0};
+    text_add(&text, "%s\n", function_name(function).text);
+    for (uint64_t pc = function->start, size = 1;
+         size > 0 && pc < function->end && pc - function->start < FUNCTION_BYTES_LISTED; pc += size)
+        size = add_instruction(&text, hearing, function->start, pc);
+    ledger_add(ledger, &(struct record){.key = key, .kind = RECORD_FUNCTION}, &text);
+    text_deinit(&text);
+}
+
+static bool is_plain_word(const char *line)
+{
+    static const char ending[] = ": local";
+    size_t length = strcspn(line, "\n");
+    return length > strlen(ending) &&
+           strncmp(line + length - strlen(ending), ending, strlen(ending)) == 0;
+}
+
+static const char *next_line(const char *line)
+{
+    const char *end = strchrnul(line, '\n');
+    return *end ? end + 1 : end;
+}
+
+/** Adds `lines`, with each run of locals shown by its ends, and then empties it. */
+static void add_abridged(struct text *text, struct text *lines)
+{
+    const char *line = text_string(lines);
+    for (size_t count = 0; *line && count < LINES_LISTED; count++) {
+        const char *next = next_line(line);
+        text_add(text, "%.*s", (int)(next - line), line);
+        const char *kept = next;
+        while (is_plain_word(line) && is_plain_word(kept) && is_plain_word(next_line(kept)))
+            kept = next_line(kept);
+        if (kept != next)
+            text_add(text, " ...\n");
+        line = kept;
+    }
+    if (*line)
+        text_add(text, " ... `show` prints the rest\n");
+    text_deinit(lines);
+}
+
+static void add_frames(struct text *text, const struct ruling *ruling, uint64_t anchor)
+{
+    const struct hearing *hearing = &ruling->hearing;
+    size_t count = hearing->truth->frames.count;
+    size_t fault = ruling->judgement.difference.frame;
+    bool is_near = fault <= FRAMES_LISTED + FRAMES_AROUND_A_FAULT;
+    size_t end = is_near && fault + FRAMES_AROUND_A_FAULT > FRAMES_LISTED
+                     ? fault + FRAMES_AROUND_A_FAULT
+                     : FRAMES_LISTED;
+    list_frames(text, hearing, 0, end, anchor);
+    if (!is_near && ruling->judgement.verdict != VERDICT_EXACT) {
+        text_add(text, "   ...\n");
+        end = fault + FRAMES_AROUND_A_FAULT;
+        list_frames(text, hearing, fault - FRAMES_AROUND_A_FAULT, end, anchor);
+    }
+    if (count > end || hearing->answer->frame_count > end)
+        text_add(text, "   ... %zu true frames in all, and %zu reported\n", count,
+                 hearing->answer->frame_count);
+}
+
+static void add_slots(struct text *text, const struct hearing *hearing)
+{
+    struct truth inner = *hearing->truth;
+    struct hearing shallow = *hearing;
+    shallow.truth = &inner;
+    if (inner.frames.count > FRAMES_LISTED) {
+        inner.frames.count = FRAMES_LISTED;
+        text_add(text, " ... only the innermost %d frames\n", FRAMES_LISTED);
+    }
+    struct text lines = {0};
+    struct error error;
+    if (!list_slots(&lines, &shallow, &error))
+        text_add(text, " %s\n", error.message);
+    add_abridged(text, &lines);
+}
+
+static void add_sample(struct text *text, const struct ruling *ruling)
+{
+    const struct hearing *hearing = &ruling->hearing;
+    const struct snapshot *snapshot = hearing->snapshot;
+    struct site site = {.pc = snapshot->pc,
+                        .module = memory_module_at(snapshot->map, snapshot->pc)};
+    struct step step = {.site = &site, .visit = snapshot->visit};
+    text_add(text, "%s\n\f\n", selection_name_step(snapshot->image, &step).text);
+    for (size_t i = 0; i < ruling->cause_count; i++) {
+        const struct cause *cause = &ruling->causes[i];
+        text_add(text, "%s in the step from #%zu; blame: %s\n",
+                 diagnosis_text(cause->diagnosis, cause->distance).text, cause->culprit.frame,
+                 blame_names[cause->culprit.blame]);
+    }
+    if (hearing->answer->reason[0])
+        text_add(text, "%s: %s\n", hearing->answer->mishap ? "cut off" : "it gave up",
+                 hearing->answer->reason);
+    // With S at the caller, the lines stay the same from one instruction to the next.
+    uint64_t anchor =
+        expected_sp(hearing, true_frame_at(hearing, hearing->truth->frames.count > 1));
+    text_add(text, "\f\n");
+    add_frames(text, ruling, anchor);
+    text_add(text, "\f\n");
+    add_slots(text, hearing);
+    text_add(text, "\f\n");
+    struct text reads = {0};
+    list_reads(&reads, hearing, anchor);
+    add_abridged(text, &reads);
+}
+
+void samples_add_walk(struct ledger *ledger, const struct record_index *earlier,
+                      const struct ruling *ruling)
+{
+    const struct hearing *hearing = &ruling->hearing;
+    const struct snapshot *snapshot = hearing->snapshot;
+    struct function_id function =
+        atlas_function_of(hearing->atlas, snapshot->map, true_frame_at(hearing, 0));
+    struct record walks = {
+        // Modules that take turns at one address have different symbols.
+        .owner = mix_bits(mix_bits(function.start) ^ (uintptr_t)function.symbol),
+        .kind = ruling->cause_count > 0 && !ruling->is_idle ? RECORD_FAILING_WALKS
+                                                            : RECORD_PASSING_WALKS,
+        .verdict = ruling->judgement.verdict,
+        .count = 1,
+    };
+    walks.key = mix_bits(mix_bits(walks.owner ^ snapshot->pc) ^ (walks.kind << 8 | walks.verdict));
+    struct record *same = ledger_find(ledger, walks.key);
+    if (same) {
+        same->count++;
+        return;
+    }
+    if (!ledger_find(ledger, walks.owner) && !map_get(&earlier->by_key, walks.owner))
+        add_function(ledger, walks.owner, hearing, &function);
+
+    // These only save work: samples_to_json() would drop such a sample, at any -j.
+    struct text text = {0};
+    if (!map_get(&earlier->by_key, walks.key)) {
+        add_instruction(&text, hearing, function.start, snapshot->pc);
+        if (earlier->counts[walks.kind] < SAMPLE_LIMIT &&
+            ledger->index.counts[walks.kind] < SAMPLE_LIMIT)
+            add_sample(&text, ruling);
+    }
+    ledger_add(ledger, &walks, &text);
+    text_deinit(&text);
+}
