@@ -219,6 +219,8 @@ struct truestack_walk {
     bool (*report_local)(struct truestack_walk *walk, const struct truestack_local *local);
     /** Notes that a limit of its own kept `count` frames unreported. Returns TRUESTACK_GAVE_UP. */
     enum truestack_ending (*leave_out)(struct truestack_walk *walk, uint64_t count);
+    /** Ends this process with a `crash`. `reason` follows "It", as in "exited with status 1". */
+    void (*die)(struct truestack_walk *walk, const char *reason);
 };
 
 /** Unwind tables. A fault is blamed on tables only if the unwinder declares that it reads them. */
@@ -297,6 +299,8 @@ struct truestack_unwinder {
     const char *runtimes;
     /** A set of truestack_kind: the frames that it leaves out of its answers, frame 0 included. */
     uint32_t hides;
+    /** If set, why it cannot be used at all, such as a program that is not installed. */
+    const char *refusal;
 };
 
 /**

@@ -16,6 +16,13 @@ truestack_plugin(broken
 truestack_plugin(fp SOURCES fp/fp.c)
 truestack_plugin(example SOURCES example/example.c)
 
+add_library(conversation STATIC
+            exec/calls.c exec/conversation.c exec/greeting.c exec/reports.c exec/words.c)
+truestack_strict_warnings(conversation)
+target_include_directories(conversation PUBLIC .)
+target_link_libraries(conversation PUBLIC truestack_api truestack_support)
+truestack_plugin(exec SOURCES exec/exec.c LIBRARIES conversation)
+
 # Adds the adapter in the folder NAME if pkg-config finds its library. If not, NAME.missing
 # tells `truestack list` which Debian package has it.
 function(truestack_adapter name module package)

@@ -170,6 +170,15 @@ static enum truestack_ending give_up(struct truestack_walk *walk, const char *re
     return TRUESTACK_GAVE_UP;
 }
 
+static void die(struct truestack_walk *walk, const char *reason)
+{
+    struct answer *answer = session_of(walk)->answer;
+    give_up(walk, reason);
+    if (answer->mishap == MISHAP_NONE)
+        answer->mishap = MISHAP_DEATH;
+    abort();
+}
+
 bool session_open(struct session *session, const struct unwinder *unwinder,
                   const struct guest_view *view, struct error *error)
 {
@@ -186,6 +195,7 @@ bool session_open(struct session *session, const struct unwinder *unwinder,
                 .read_window = read_window,
                 .report = report,
                 .give_up = give_up,
+                .die = die,
             },
     };
     if (!unwinder_load(unwinder, &session->descriptor, error))

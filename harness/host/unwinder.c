@@ -1,6 +1,7 @@
 #include "harness/host/unwinder.h"
 
 #include "harness/host/child.h"
+#include "harness/host/watchdog.h"
 #include "support/file.h"
 #include "support/suggest.h"
 
@@ -14,7 +15,7 @@
 #include <unistd.h>
 
 enum {
-    DESCRIBE_SECONDS = 10,
+    DESCRIBE_MICROSECONDS = 10000000,
     PACKAGE_NAME_LIMIT = 256,
 };
 
@@ -67,7 +68,8 @@ static bool find_built_in(struct unwinder *unwinder, struct arena *arena, const 
         if (built_in->needs)
             return FAIL(error, "the unwinder '%s' was not built: install %s and build again", name,
                         built_in->needs);
-        unwinder->is_built_in = true;
+        // `exec` only carries the user's own unwinder, which has a name of its own and no twin.
+        unwinder->is_built_in = strcmp(built_in->name, "exec") != 0;
         unwinder->path = arena_format(arena, "%s/%s.so", unwinder_folder(arena), built_in->name);
         unwinder->label =
             arena_format(arena, "%s%s", built_in->name, unwinder->label + strlen(name));
@@ -122,12 +124,16 @@ bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *d
     if (descriptor->api_version != TRUESTACK_API_VERSION)
         return FAIL(error, "%s is for version %u of truestack.h, and this is version %d",
                     unwinder->path, descriptor->api_version, TRUESTACK_API_VERSION);
+    if (descriptor->refusal)
+        return FAIL(error, "cannot use the unwinder '%s': %s", unwinder->label,
+                    descriptor->refusal);
     if (descriptor->pc_convention > TRUESTACK_PC_RESUME_MINUS_1)
         return FAIL(error, "%s declares an unknown pc_convention", unwinder->path);
     return true;
 }
 
 struct description {
+    struct pulse pulse;
     bool is_done;
     bool is_loaded;
     struct error error;
@@ -154,10 +160,10 @@ static void copy_declaration(struct declaration *declares, const struct truestac
 bool unwinder_describe(struct unwinder *unwinder, struct error *error)
 {
     struct description *description = shared_allocate(sizeof *description);
+    pulse_allow(&description->pulse, DESCRIBE_MICROSECONDS);
     pid_t pid = child_fork();
     if (pid == 0) {
         child_isolate(false);
-        alarm(DESCRIBE_SECONDS);
         struct truestack_unwinder descriptor;
         description->is_loaded = unwinder_load(unwinder, &descriptor, &description->error);
         if (description->is_loaded)
@@ -166,13 +172,12 @@ bool unwinder_describe(struct unwinder *unwinder, struct error *error)
         _exit(EXIT_SUCCESS);
     }
     int status = 0;
-    while (!child_wait(pid, &status, 1000))
-        continue;
+    bool has_ended = watchdog_wait(&(struct watchdog){0}, pid, &description->pulse, &status);
     bool ok = description->is_done && description->is_loaded;
     unwinder->declares = description->declares;
     if (!description->is_done)
-        (void)FAIL(error, "%s %s while it was being loaded", unwinder->path,
-                   child_death(status).text);
+        (void)FAIL(error, "the unwinder '%s' %s while it was being loaded", unwinder->label,
+                   has_ended ? child_death(status).text : "hung");
     else if (!ok)
         *error = description->error;
     shared_free(description, sizeof *description);

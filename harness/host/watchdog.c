@@ -1,74 +1,69 @@
 #include "harness/host/watchdog.h"
 
 #include "harness/host/child.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
+#include "harness/host/family.h"
 
 enum {
     TICK_MILLISECONDS = 5,
-    /** In /proc/PID/stat, counted from the state, which follows the name. */
-    RESIDENT_FIELD = 21,
+    /** How often to look for new children of a worker that sleeps, in ticks. */
+    CENSUS_INTERVAL = 64,
 };
 
 static const uint64_t memory_growth_limit = 2UL << 30;
 
-struct usage {
-    uint64_t cpu_microseconds;
-    uint64_t resident_bytes;
-    bool is_asleep;
+struct watch {
+    struct family family;
+    uint64_t beat;
+    /** On this beat. */
+    uint64_t spent;
+    uint64_t idle_ticks;
+    /** In all. */
+    uint64_t sleeping_ticks;
 };
 
-static struct usage usage_of(pid_t pid)
+/** A family that seems idle may be waiting for a child that we have not met. */
+static struct usage look(struct watch *watch)
 {
-    struct usage usage = {0};
-    clockid_t clock = 0;
-    struct timespec time;
-    if (clock_getcpuclockid(pid, &clock) == 0 && clock_gettime(clock, &time) == 0)
-        usage.cpu_microseconds = (uint64_t)time.tv_sec * 1000000 + (uint64_t)time.tv_nsec / 1000;
-
-    char line[1024];
-    snprintf(line, sizeof line, "/proc/%ld/stat", (long)pid);
-    FILE *file = fopen(line, "re");
-    const char *field = file && fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
-    if (file)
-        fclose(file);
-    usage.is_asleep = field && (field[2] == 'S' || field[2] == 'T');
-    for (int i = 0; field && i <= RESIDENT_FIELD; i++)
-        field = strchr(field + 1, ' ');
-    if (field)
-        usage.resident_bytes = strtoul(field, NULL, 10) * (unsigned)getpagesize();
+    struct usage usage = family_look(&watch->family);
+    watch->idle_ticks += usage.is_idle;
+    watch->sleeping_ticks += usage.worker_is_asleep;
+    bool is_power_of_two = (watch->idle_ticks & (watch->idle_ticks - 1)) == 0;
+    if ((usage.is_idle && is_power_of_two) ||
+        (usage.worker_is_asleep && watch->sleeping_ticks % CENSUS_INTERVAL == 0))
+        family_update(&watch->family);
+    // Look twice, as two that take turns can each be caught asleep.
+    if (usage.is_idle) {
+        struct usage again = family_look(&watch->family);
+        usage.is_idle = again.is_idle;
+        usage.cpu_microseconds += again.cpu_microseconds;
+    }
     return usage;
+}
+
+static bool is_within_limits(struct watchdog *watchdog, struct watch *watch,
+                             const struct pulse *pulse)
+{
+    struct usage usage = look(watch);
+    uint64_t allowance = pulse->allowance;
+    if (pulse->beat != watch->beat) {
+        watchdog->longest = watch->spent > watchdog->longest ? watch->spent : watchdog->longest;
+        watch->beat = pulse->beat;
+        watch->spent = watch->idle_ticks = 0;
+    } else {
+        watch->spent += usage.is_idle ? TICK_MILLISECONDS * 1000UL : usage.cpu_microseconds;
+    }
+    return watch->spent <= allowance && usage.grown_bytes <= memory_growth_limit;
 }
 
 bool watchdog_wait(struct watchdog *watchdog, pid_t worker, const struct pulse *pulse, int *status)
 {
-    uint64_t beat = UINT64_MAX;
-    uint64_t spent = 0;
-    uint64_t inherited = 0;
-    struct usage before = {0};
-    while (!child_wait(worker, status, TICK_MILLISECONDS)) {
-        struct usage now = usage_of(worker);
-        uint64_t allowance = pulse->allowance;
-        if (!inherited)
-            inherited = now.resident_bytes;
-        if (pulse->beat != beat) {
-            watchdog->longest = spent > watchdog->longest ? spent : watchdog->longest;
-            beat = pulse->beat;
-            spent = 0;
-        } else if (now.is_asleep) {
-            spent += TICK_MILLISECONDS * 1000UL;
-        } else if (now.cpu_microseconds > before.cpu_microseconds) {
-            spent += now.cpu_microseconds - before.cpu_microseconds;
-        }
-        before = now;
-        if (spent > allowance || now.resident_bytes > inherited + memory_growth_limit) {
-            child_kill(worker);
-            return false;
-        }
-    }
-    return true;
+    struct watch watch = {.beat = UINT64_MAX};
+    family_init(&watch.family, worker);
+    bool is_sound = true;
+    while (is_sound && !child_wait(worker, status, TICK_MILLISECONDS))
+        is_sound = is_within_limits(watchdog, &watch, pulse);
+    if (!is_sound)
+        child_kill(worker);
+    family_deinit(&watch.family);
+    return is_sound;
 }

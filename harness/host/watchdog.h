@@ -27,7 +27,8 @@ struct watchdog {
 };
 
 /**
- * Waits for the worker to end and gives its status, or kills it and returns false. Only time on
- * a CPU or asleep is charged, so a busy machine does not make a worker look slow.
+ * Waits for the worker to end and gives its status, or kills it and returns false. The processes
+ * that it starts count as part of it. Only time on a CPU, or with all of them asleep, is charged,
+ * so a busy machine does not make a worker look slow.
  */
 bool watchdog_wait(struct watchdog *watchdog, pid_t worker, const struct pulse *pulse, int *status);

@@ -1,0 +1,111 @@
+#include "support/keeper.h"
+
+#include "support/processes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    STREAM_COUNT = 3,
+    STATUS_CANNOT_RUN = 127,
+    STATUS_SIGNALLED = 128,
+};
+
+static bool follow_parent(pid_t parent, int signal_number)
+{
+    return prctl(PR_SET_PDEATHSIG, signal_number) == 0 && getppid() == parent;
+}
+
+static void take_streams(const int streams[STREAM_COUNT])
+{
+    // By way of copies, in case one of them has the number that another is to get.
+    int copies[STREAM_COUNT];
+    for (int i = 0; i < STREAM_COUNT; i++)
+        copies[i] = fcntl(streams[i], F_DUPFD, STREAM_COUNT);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        dup2(copies[i], i);
+    closefrom(STREAM_COUNT);
+}
+
+static _Noreturn void become_command(const char *const *argv, pid_t keeper)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    setpgid(0, 0);
+    if (follow_parent(keeper, SIGKILL) && sigprocmask(SIG_SETMASK, &none, NULL) == 0)
+        execvp(argv[0], (char *const *)argv);
+    dprintf(STDERR_FILENO, "%s: %s\n", argv[0], strerror(errno));
+    _exit(STATUS_CANNOT_RUN);
+}
+
+/** Leaves the command unreaped, so that the id of its group cannot pass to another. */
+static void wait_for_the_end(pid_t command)
+{
+    sigset_t awaited;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    sigaddset(&awaited, SIGTERM);
+    siginfo_t ended = {0};
+    while (ended.si_pid == 0 && sigwaitinfo(&awaited, NULL) != SIGTERM)
+        waitid(P_PID, (id_t)command, &ended, WEXITED | WNOHANG | WNOWAIT);
+}
+
+/** Those that left the command's group have become our children, or will when their parents die. */
+static void kill_orphans(void)
+{
+    process_list rest = {0};
+    for (pid_t reaped; (reaped = waitpid(-1, NULL, WNOHANG)) >= 0;) {
+        if (reaped > 0)
+            continue;
+        process_descendants(getpid(), &rest);
+        for (size_t i = 0; i < rest.count; i++)
+            kill(rest.items[i].pid, SIGKILL);
+        wait(NULL);
+    }
+    free(rest.items);
+}
+
+static int keep(const char *const *argv)
+{
+    pid_t keeper = getpid();
+    pid_t command = fork();
+    if (command < 0)
+        return STATUS_CANNOT_RUN;
+    if (command == 0)
+        become_command(argv, keeper);
+    wait_for_the_end(command);
+    kill(command, SIGKILL);
+    kill(-command, SIGKILL);
+    int status = 0;
+    waitpid(command, &status, 0);
+    kill_orphans();
+    return WIFSIGNALED(status) ? STATUS_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+pid_t keeper_start(const char *const *argv, const int streams[3])
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pid_t parent = getpid();
+    pid_t keeper = fork();
+    if (keeper == 0) {
+        // In a group of its own, it survives a signal to its caller's group long enough to clean
+        // up.
+        setpgid(0, 0);
+        prctl(PR_SET_NAME, "keeper");
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
+        take_streams(streams);
+        _exit(follow_parent(parent, SIGTERM) ? keep(argv) : EXIT_FAILURE);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return keeper;
+}
