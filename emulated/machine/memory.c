@@ -39,11 +39,16 @@ bool memory_read(const struct memory_map *map, uint64_t address, void *buffer, s
 void memory_note_write(const struct memory_map *map, struct journal *journal, uint64_t address,
                        size_t size)
 {
+    size_t available = 0;
+    uint8_t *bytes = NULL;
     for (uint64_t word = address & ~7UL; word < address + size; word += 8) {
-        size_t available = 0;
-        uint8_t *bytes = memory_span(map, word, ACCESS_WRITE, &available);
-        if (bytes)
-            journal_note(journal, bytes);
+        if (available == 0)
+            bytes = memory_span(map, word, ACCESS_WRITE, &available);
+        if (!bytes)
+            continue;
+        journal_note(journal, bytes);
+        bytes += 8;
+        available -= 8;
     }
 }
 

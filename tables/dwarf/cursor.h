@@ -31,5 +31,8 @@ uint64_t dwarf_sleb(struct dwarf_cursor *cursor);
 
 static inline uint8_t dwarf_byte(struct dwarf_cursor *cursor)
 {
-    return (uint8_t)dwarf_unsigned(cursor, 1);
+    if (cursor->next < cursor->end)
+        return *cursor->next++;
+    dwarf_fail(cursor);
+    return 0;
 }

@@ -25,6 +25,8 @@ struct machine {
     /** Any fault in the instructions is recorded as a failure of this cursor. */
     struct dwarf_cursor code;
     uint64_t location;
+    /** No column from this one up has had a rule, but for a window's. */
+    size_t column_end;
     struct rules now;
     /** As the CIE left them. */
     struct rules initial;
@@ -33,8 +35,11 @@ struct machine {
 
 static void set_rule(struct machine *machine, uint64_t column, struct cfi_rule rule)
 {
-    if (column < CFI_COLUMN_LIMIT)
-        machine->now.columns[column] = rule;
+    if (column >= CFI_COLUMN_LIMIT)
+        return;
+    machine->now.columns[column] = rule;
+    if (column >= machine->column_end)
+        machine->column_end = column + 1;
 }
 
 static void restore_rule(struct machine *machine, uint64_t column)
@@ -244,7 +249,7 @@ static const struct cfi_row *compact(struct arena *arena, const struct machine *
         .cfa = now->cfa_expression.kind != CFI_RULE_NONE ? now->cfa_expression : now->cfa,
     };
     struct cfi_rule rules[CFI_COLUMN_LIMIT];
-    for (size_t column = 0; column < CFI_COLUMN_LIMIT; column++) {
+    for (size_t column = 0; column < machine->column_end; column++) {
         if (now->columns[column].kind != CFI_RULE_NONE &&
             now->columns[column].kind != CFI_RULE_WINDOW) {
             rules[row.rule_count] = now->columns[column];

@@ -30,8 +30,9 @@ enum {
     ANNUL = 1 << 29,
     STATE_TICK = 4,
     NOP = 0x01000000,
-    /** `ba .` */
-    BRANCH_TO_ITSELF = 0x10800000,
+    BRANCH_ALWAYS = 0x10800000,
+    BRANCH_WORDS_MASK = 0x3fffff,
+    BRANCH_REACH = 1 << 20,
 };
 
 static const uint32_t system_call = 0x91d0206d; // ta 0x6d
@@ -65,14 +66,17 @@ static enum transfer transfer_of(struct sparc_fields fields)
     return fields.op3 == OP3_RETURN || through_link ? TRANSFER_RETURN : TRANSFER_INDIRECT_JUMP;
 }
 
-/** A jump's stand-in is a jump too, or Unicorn would waste time translating what follows. */
+/**
+ * A jump's stand-in is a jump too, or Unicorn would waste time translating what follows it. The run
+ * pauses before the target, so they can all share one.
+ */
 static void rewrite(uint8_t *code, size_t size)
 {
     for (size_t offset = 0; offset + 4 <= size; offset += 4) {
         uint32_t word = (uint32_t)load_word(code + offset, 4, true);
+        uint32_t back = BRANCH_ALWAYS | (-(offset % BRANCH_REACH / 4) & BRANCH_WORDS_MASK);
         if (is_ours_to_run(word))
-            store_word(code + offset, 4, true,
-                       transfer_of(sparc_fields_of(word)) ? BRANCH_TO_ITSELF : NOP);
+            store_word(code + offset, 4, true, transfer_of(sparc_fields_of(word)) ? back : NOP);
     }
 }
 
