@@ -33,6 +33,14 @@ static void print_usage(FILE *stream)
     fputs("\n`truestack COMMAND --help` lists a command's options.\n", stream);
 }
 
+static bool add_references(struct options *options, struct error *error)
+{
+    struct unwinder *windows = &options->settings.windows_default;
+    return options_add_unwinder(options, REFERENCE_UNWINDER, error) &&
+           unwinder_find(windows, &options->arena, WINDOWS_REFERENCE_UNWINDER, error) &&
+           unwinder_describe(windows, error);
+}
+
 static enum exit_status perform(const struct command_kind *kind, struct options *options,
                                 char **argv)
 {
@@ -47,7 +55,7 @@ static enum exit_status perform(const struct command_kind *kind, struct options 
     }
     struct error error;
     if (kind->command == COMMAND_RUN && settings->unwinders.count == 0 &&
-        !options_add_unwinder(options, REFERENCE_UNWINDER, &error))
+        !add_references(options, &error))
         return print_error(&error);
     restart_for_sanitizer(settings, kind->command == COMMAND_SHOW, argv);
     for (size_t i = 0; i < settings->unwinders.count; i++)

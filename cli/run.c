@@ -148,7 +148,9 @@ static void require_a_case(struct run *run, const char *key, const char *wanted)
     const char *reason = "no scenario is for it";
     for (size_t i = 0; i < json_array_size(run->cases); i++) {
         const json_t *test = json_array_get(run->cases, i);
-        if (strcmp(json_text_at(test, key), wanted) != 0)
+        bool stands_in =
+            run->options->settings.windows_default.path && strcmp(key, "unwinder") == 0;
+        if (strcmp(json_text_at(test, key), wanted) != 0 && !stands_in)
             continue;
         if (json_status(test) != STATUS_UNSUPPORTED)
             return;

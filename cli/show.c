@@ -145,12 +145,14 @@ static bool choose_arch(const struct scenario *scenario, const struct settings *
            FAIL_AT(error, scenario->arches_place, "the scenario is not for %s", (*arch)->name);
 }
 
-static bool all_walk(const struct settings *settings, const struct arch *arch, struct error *error)
+static bool all_walk(const struct settings *settings, const struct subject *subject,
+                     struct error *error)
 {
+    struct error reason;
     for (size_t i = 0; i < settings->unwinders.count; i++)
-        if (!unwinder_walks(&settings->unwinders.items[i], arch))
-            return FAIL(error, "%s does not walk %s", settings->unwinders.items[i].label,
-                        arch->name);
+        if (!subject_suits(subject, &settings->unwinders.items[i], &reason))
+            return FAIL(error, "%s cannot be used here: %.900s", settings->unwinders.items[i].label,
+                        reason.message);
     return true;
 }
 
@@ -171,7 +173,7 @@ enum exit_status show_command(struct options *options)
     bool ok = subject_read(&scenario, options->paths.items[0], &error) &&
               choose_arch(&scenario, settings, &arch, &error) &&
               subject_init(&show.subject, &scenario, arch, settings, &error) &&
-              all_walk(settings, show.subject.image.arch, &error) &&
+              all_walk(settings, &show.subject, &error) &&
               subject_record(&show.subject, consume, &show, &error);
     subject_deinit(&show.subject);
     scenario_deinit(&scenario);

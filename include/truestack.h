@@ -51,7 +51,8 @@ struct truestack_target {
     uint64_t stack_bias;
     /** Added to a saved return address to get the resume address: 8 on SPARC, else 0. */
     uint64_t return_offset;
-    /** The registers that are judged in callers' frames. The sp is not among them. */
+    /** The registers that are judged in callers' frames. The sp is not among them. With a PE
+     * module they include Windows's, and all 128 bits of xmm6 to xmm15 count. */
     const uint32_t *callee_saved;
     size_t callee_saved_count;
 };
@@ -102,6 +103,16 @@ struct truestack_mapping {
     uint64_t access;
     /** A module's name, a word in brackets such as "[stack]", or "". */
     const char *name;
+};
+
+/** Windows x64: a loaded module's RUNTIME_FUNCTION array, or one given to RtlAddFunctionTable(). */
+struct truestack_function_table {
+    /** The code that it is for. Its offsets count from `start`. */
+    uint64_t start;
+    uint64_t end;
+    /** Where the entries are in the guest. */
+    uint64_t address;
+    uint64_t count;
 };
 
 enum truestack_frame_flag {
@@ -221,12 +232,17 @@ struct truestack_walk {
     enum truestack_ending (*leave_out)(struct truestack_walk *walk, uint64_t count);
     /** Ends this process with a `crash`. `reason` follows "It", as in "exited with status 1". */
     void (*die)(struct truestack_walk *walk, const char *reason);
+    const struct truestack_function_table *function_tables;
+    size_t function_table_count;
 };
 
 /** Unwind tables. A fault is blamed on tables only if the unwinder declares that it reads them. */
 enum truestack_metadata {
     TRUESTACK_READS_EH_FRAME = 1,
     TRUESTACK_READS_DEBUG_FRAME = 2,
+    /** Without it, a guest with a PE module is `unsupported`; with only it, one with an ELF module.
+     */
+    TRUESTACK_READS_WINDOWS_TABLES = 4,
     /** DWARF's description of inlined calls. */
     TRUESTACK_READS_DEBUG_INFO = 16,
 };

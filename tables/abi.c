@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/** The bits `first` to `last` of one word of a set. */
-#define BITS(first, last) ((UINT64_C(2) << (last) % 64) - (UINT64_C(1) << (first) % 64))
-
 static const struct unwind_abi abis[] = {
     {
         .name = "x86_64",
@@ -14,7 +11,7 @@ static const struct unwind_abi abis[] = {
         .pc_register = 16,
         .sign_state_register = UNWIND_NO_REGISTER,
         // rbx, rbp, r12 to r15.
-        .preserved = {{BITS(3, 3) | BITS(6, 6) | BITS(12, 15)}},
+        .preserved = {{UNWIND_BITS(3, 3) | UNWIND_BITS(6, 6) | UNWIND_BITS(12, 15)}},
     },
     {
         .name = "aarch64",
@@ -22,7 +19,7 @@ static const struct unwind_abi abis[] = {
         .pc_register = 32,
         .sign_state_register = 34,
         // x19 to x29, the link register, the vector length; d8 to d15.
-        .preserved = {{BITS(19, 30) | BITS(46, 46), BITS(72, 79)}},
+        .preserved = {{UNWIND_BITS(19, 30) | UNWIND_BITS(46, 46), UNWIND_BITS(72, 79)}},
         .opcode_2d = UNWIND_2D_NEGATE_RA_STATE,
     },
     {
@@ -34,7 +31,7 @@ static const struct unwind_abi abis[] = {
         .stack_bias = 2047,
         .return_offset = 8,
         // %l0 to %i7, which a leaf routine shares with its caller.
-        .preserved = {{BITS(16, 31)}},
+        .preserved = {{UNWIND_BITS(16, 31)}},
         .opcode_2d = UNWIND_2D_WINDOW_SAVE,
     },
 };

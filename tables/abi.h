@@ -16,6 +16,9 @@ struct unwind_set {
     uint64_t words[2];
 };
 
+/** The bits `first` to `last` of one word of a set. */
+#define UNWIND_BITS(first, last) ((UINT64_C(2) << (last) % 64) - (UINT64_C(1) << (first) % 64))
+
 static inline bool unwind_set_has(const struct unwind_set *set, uint32_t number)
 {
     return set->words[number / 64] >> (number % 64) & 1;

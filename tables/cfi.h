@@ -59,6 +59,8 @@ struct cfi_row {
     /** The frame is a signal trampoline's, so its caller was interrupted. */
     bool signal_frame;
     bool return_address_signed;
+    /** No table gave it: it is what the ABI says of a function that has none. */
+    bool is_implied;
     uint8_t return_column;
     /** Bit N stands for a CFI_RULE_WINDOW for register CFI_WINDOW_FIRST + N. */
     uint16_t window;

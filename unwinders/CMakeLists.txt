@@ -8,7 +8,12 @@ truestack_strict_warnings(cfi_walker)
 target_include_directories(cfi_walker PUBLIC .)
 target_link_libraries(cfi_walker PUBLIC truestack_api truestack_tables)
 
+add_library(win64_walker STATIC win64/walker.c)
+truestack_strict_warnings(win64_walker)
+target_link_libraries(win64_walker PUBLIC cfi_walker)
+
 truestack_plugin(cfi SOURCES cfi/cfi.c LIBRARIES cfi_walker)
+truestack_plugin(win64 SOURCES win64/win64.c LIBRARIES win64_walker)
 truestack_plugin(broken
                  SOURCES broken/broken.c broken/caches.c broken/cycles.c broken/defect.c
                          broken/lookups.c broken/misbehaviour.c broken/signals.c broken/steps.c

@@ -26,6 +26,14 @@ const struct arch *arch_by_elf_machine(uint16_t machine)
     return NULL;
 }
 
+const struct arch *arch_by_pe_machine(uint16_t machine)
+{
+    for (const struct arch *const *arch = arches; *arch; arch++)
+        if ((*arch)->windows && (*arch)->pe_machine == machine)
+            return *arch;
+    return NULL;
+}
+
 uint32_t arch_register_by_name(const struct arch *arch, const char *name)
 {
     if (*name == '%')

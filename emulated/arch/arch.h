@@ -18,7 +18,7 @@ enum {
     NO_REGISTER = 0xffff,
     /** Every DWARF register number in use is below this. */
     REGISTER_LIMIT = 96,
-    CALLEE_SAVED_LIMIT = 24,
+    CALLEE_SAVED_LIMIT = 28,
     ARCH_LIMIT = 8,
 };
 
@@ -36,6 +36,8 @@ struct arch {
     /** Other names that people type, ending in NULL. */
     const char *const *aliases;
     uint16_t elf_machine;
+    /** 0 if it has no `windows`. */
+    uint16_t pe_machine;
     bool big_endian;
     uint64_t page_size;
 
@@ -44,6 +46,13 @@ struct arch {
     /** DWARF numbers of the registers whose low 64 bits a call preserves, sp aside. */
     const uint32_t *callee_saved;
     size_t callee_saved_count;
+    /**
+     * How many keep all 128 bits. Their upper halves, under numbers of our own, end `callee_saved`,
+     * and they themselves come just before, in the same order.
+     */
+    size_t wide_count;
+    /** The ones that only code in a PE module preserves: bit i is callee_saved[i]. */
+    uint32_t windows_only;
     uint32_t sp_register;
     uint32_t fp_register;
     /** Where a call leaves its return address; NO_REGISTER if it is pushed. */
@@ -64,7 +73,18 @@ struct arch {
     const struct arch_signals *signals;
     /** How to synthesise its code. */
     const struct arch_frames *frames;
+    /**
+     * The same machine under Windows's conventions, or NULL. It builds PE modules, and runs images
+     * that have one. Its `callee_saved` begins with ours.
+     */
+    const struct arch *windows;
 };
+
+/** How many of `callee_saved` are real registers, rather than halves. */
+static inline size_t arch_whole_count(const struct arch *arch)
+{
+    return arch->callee_saved_count - arch->wide_count;
+}
 
 /** All architectures, in the order that reports use, ending in NULL. */
 extern const struct arch *const arches[];
@@ -72,6 +92,7 @@ extern const struct arch *const arches[];
 /** Accepts aliases, in any letter case. NULL if unknown. */
 const struct arch *arch_by_name(const char *name);
 const struct arch *arch_by_elf_machine(uint16_t machine);
+const struct arch *arch_by_pe_machine(uint16_t machine);
 
 /** The DWARF number for a name in any letter case, with or without '%'; or NO_REGISTER. */
 uint32_t arch_register_by_name(const struct arch *arch, const char *name);

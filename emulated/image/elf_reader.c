@@ -144,49 +144,6 @@ static void read_needed(const struct reader *reader, Elf_Data *dynamic, size_t s
     }
 }
 
-static int by_name(const void *left, const void *right)
-{
-    const struct symbol *a = left;
-    const struct symbol *b = right;
-    int order = strcmp(a->name, b->name);
-    return order ? order : (a->address > b->address) - (a->address < b->address);
-}
-
-/** Among aliases, `qsort` comes before `__qsort`. */
-static int by_address(const void *left, const void *right)
-{
-    const struct symbol *a = left;
-    const struct symbol *b = right;
-    if (a->address != b->address)
-        return a->address < b->address ? -1 : 1;
-    if (a->size != b->size)
-        return a->size > b->size ? -1 : 1;
-    size_t a_prefix = strspn(a->name, "_");
-    size_t b_prefix = strspn(b->name, "_");
-    return a_prefix != b_prefix ? (a_prefix < b_prefix ? -1 : 1) : strcmp(a->name, b->name);
-}
-
-static void index_symbols(const struct reader *reader, struct symbol *symbols, size_t count)
-{
-    struct module *module = reader->module;
-    struct symbol *functions = arena_allocate(reader->arena, count, sizeof *functions);
-    qsort(symbols, count, sizeof *symbols, by_address);
-    uint64_t covered = 0;
-    module->function_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t end = symbols[i].address + (symbols[i].size ? symbols[i].size : 1);
-        // A second entry point or a label inside a function belongs to that function.
-        if (!symbols[i].is_function || symbols[i].address < covered || end < symbols[i].address)
-            continue;
-        functions[module->function_count++] = symbols[i];
-        covered = end;
-    }
-    qsort(symbols, count, sizeof *symbols, by_name);
-    module->functions = functions;
-    module->symbols = symbols;
-    module->symbol_count = count;
-}
-
 /** Returns the NUL-terminated contents of a string table, which lie in the module's file. */
 static const char *string_table(const struct reader *reader, size_t index, size_t *size)
 {
@@ -229,7 +186,7 @@ static bool read_symbols(const struct reader *reader, Elf_Scn *table)
         symbols[count++] = (struct symbol){name, entry.st_value + module->load_bias, entry.st_size,
                                            is_typed_code || is_untyped_code};
     }
-    index_symbols(reader, symbols, count);
+    module_index_symbols(reader->module, reader->arena, symbols, count);
     return true;
 }
 

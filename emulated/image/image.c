@@ -27,11 +27,19 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
     struct module *module = arena_allocate(&image->arena, 1, sizeof *module);
     uint8_t *file = NULL;
     size_t size = 0;
-    if (!file_read(&image->arena, path, PROGRAM_FILE_LIMIT, &file, &size, error) ||
-        !module_read_elf(module, &image->arena, path, file, size, layout->pie_bias, error))
+    if (!file_read(&image->arena, path, PROGRAM_FILE_LIMIT, &file, &size, error))
+        return false;
+    if (is_pe_file(file, size)
+            ? !module_read_pe(module, &image->arena, path, file, size, 0, error)
+            : !module_read_elf(module, &image->arena, path, file, size, layout->pie_bias, error))
         return false;
 
     struct place place = {.file = path};
+    if (module->needs && module->is_windows)
+        return FAIL_AT(error, place,
+                       "it imports from %.200s; link it with no libraries (-nostdlib or "
+                       "/nodefaultlib), and return from its entry point",
+                       module->needs);
     if (module->needs)
         return FAIL_AT(error, place,
                        "dynamically linked (it needs %s); link it with -static or -static-pie",
@@ -48,6 +56,19 @@ void image_deinit(struct image *image)
 {
     arena_deinit(&image->arena);
     *image = (struct image){0};
+}
+
+size_t image_windows_count(const struct image *image)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < image->module_count; i++)
+        count += image->modules[i].is_windows;
+    return count;
+}
+
+const struct arch *image_tracked_arch(const struct image *image)
+{
+    return image_windows_count(image) ? image->arch->windows : image->arch;
 }
 
 const struct function_note *image_note_at(const struct image *image, const struct module *module,

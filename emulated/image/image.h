@@ -69,10 +69,16 @@ struct image {
     bool walks_from_context;
 };
 
-/** Loads a static ELF program. Deinit `image` either way. */
+/** Loads a static ELF or PE program. Deinit `image` either way. */
 bool image_load(struct image *image, const char *path, const struct layout *layout,
                 struct error *error);
 void image_deinit(struct image *image);
+
+/** How many of its modules are PE files. */
+size_t image_windows_count(const struct image *image);
+/** Its architecture, with the registers that are tracked in it: Windows's too, if it has a PE
+ * module. */
+const struct arch *image_tracked_arch(const struct image *image);
 
 /** `module` may be NULL. */
 const struct function_note *image_note_at(const struct image *image, const struct module *module,

@@ -1,6 +1,50 @@
 #include "emulated/image/module.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+static int by_name(const void *left, const void *right)
+{
+    const struct symbol *a = left;
+    const struct symbol *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a->address > b->address) - (a->address < b->address);
+}
+
+/** Among aliases, `qsort` comes before `__qsort`. */
+static int by_address(const void *left, const void *right)
+{
+    const struct symbol *a = left;
+    const struct symbol *b = right;
+    if (a->address != b->address)
+        return a->address < b->address ? -1 : 1;
+    if (a->size != b->size)
+        return a->size > b->size ? -1 : 1;
+    size_t a_prefix = strspn(a->name, "_");
+    size_t b_prefix = strspn(b->name, "_");
+    return a_prefix != b_prefix ? (a_prefix < b_prefix ? -1 : 1) : strcmp(a->name, b->name);
+}
+
+void module_index_symbols(struct module *module, struct arena *arena, struct symbol *symbols,
+                          size_t count)
+{
+    struct symbol *functions = arena_allocate(arena, count, sizeof *functions);
+    qsort(symbols, count, sizeof *symbols, by_address);
+    uint64_t covered = 0;
+    module->function_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t end = symbols[i].address + (symbols[i].size ? symbols[i].size : 1);
+        // A second entry point or a label inside a function belongs to that function.
+        if (!symbols[i].is_function || symbols[i].address < covered || end < symbols[i].address)
+            continue;
+        functions[module->function_count++] = symbols[i];
+        covered = end;
+    }
+    qsort(symbols, count, sizeof *symbols, by_name);
+    module->functions = functions;
+    module->symbols = symbols;
+    module->symbol_count = count;
+}
 
 const struct section *module_section(const struct module *module, const char *name)
 {

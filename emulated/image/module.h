@@ -51,12 +51,17 @@ struct module {
     size_t header_count;
     /** Generated code: unwinders are not told of it, and only reports use its symbols. */
     bool is_anonymous;
+    /** A PE file, whose code follows Windows's conventions. */
+    bool is_windows;
     /** It is absent until the guest asks for it with SYSCALL_NUMBER_LOAD_MODULE. */
     bool starts_unloaded;
     /** The first library or interpreter that it needs, or NULL if it is static. */
     const char *needs;
     const uint8_t *build_id;
     size_t build_id_size;
+    /** Where its RUNTIME_FUNCTION entries are loaded. Their offsets count from `start`. */
+    uint64_t function_table;
+    size_t function_table_count;
     const struct segment *segments;
     size_t segment_count;
     const struct section *sections;
@@ -75,6 +80,21 @@ struct module {
  */
 bool module_read_elf(struct module *module, struct arena *arena, const char *name,
                      const uint8_t *file, size_t file_size, uint64_t pie_bias, struct error *error);
+
+/** Given at least the first 64 bytes. */
+bool is_pe_file(const void *start, size_t size);
+/** The same for a PE file, which is placed at `address` or, if that is 0, where it prefers. */
+bool module_read_pe(struct module *module, struct arena *arena, const char *name,
+                    const uint8_t *file, size_t file_size, uint64_t address, struct error *error);
+
+/** For the readers: sorts `symbols`, which the module keeps, and picks out its functions. */
+void module_index_symbols(struct module *module, struct arena *arena, struct symbol *symbols,
+                          size_t count);
+
+static inline bool module_has_function_table(const struct module *module)
+{
+    return module->is_windows && (!module->is_anonymous || module->function_table_count);
+}
 
 const struct section *module_section(const struct module *module, const char *name);
 

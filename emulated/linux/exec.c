@@ -78,6 +78,17 @@ static uint8_t *map_stack(struct machine *machine, const char *name, uint64_t st
     return bytes;
 }
 
+/** Windows calls an entry point as a function, and a return address of zero ends every walk. */
+static void push_windows_call(struct stack *stack)
+{
+    enum {
+        HOME_AREA_SIZE = 32
+    };
+    const uint64_t nowhere = 0;
+    stack->top -= HOME_AREA_SIZE;
+    push_bytes(stack, &nowhere, sizeof nowhere);
+}
+
 static bool make_stack(struct process *process, const char *const *args, struct error *error)
 {
     struct machine *machine = &process->machine;
@@ -95,7 +106,10 @@ static bool make_stack(struct process *process, const char *const *args, struct 
     stack.bytes = map_stack(machine, "[stack]", stack.start, stack.top, error);
     if (!stack.bytes)
         return false;
-    push_arguments(process, &stack, args, count);
+    if (machine->image->modules->is_windows)
+        push_windows_call(&stack);
+    else
+        push_arguments(process, &stack, args, count);
     machine_set_register(machine, arch->sp_register,
                          stack.top - arch->cpu->entry_frame_size - arch->stack_bias);
     return true;
@@ -105,8 +119,14 @@ static bool make_stack(struct process *process, const char *const *args, struct 
 static void seed_registers(struct machine *machine)
 {
     const struct arch *arch = machine->arch;
-    for (size_t i = 0; i < arch->callee_saved_count; i++)
-        machine_set_register(machine, arch->callee_saved[i], filler_word(FILLER_REGISTER, i + 1));
+    size_t count = arch_whole_count(arch);
+    for (size_t i = 0; i < count; i++) {
+        struct register_value value = {filler_word(FILLER_REGISTER, i + 1), 0};
+        if (i + arch->wide_count >= count)
+            value.high = filler_word(FILLER_REGISTER, i + 1 + arch->wide_count);
+        machine_copy_in(machine, arch->registers[arch->callee_saved[i]].unicorn, &value,
+                        sizeof value);
+    }
 }
 
 bool process_init(struct process *process, const struct image *image, const char *const *args,

@@ -60,11 +60,22 @@ static void read_batch(struct machine *machine, struct register_batch *batch)
     }
 }
 
+static void copy_upper_halves(struct machine *machine)
+{
+    const struct arch *arch = machine->arch;
+    struct register_value *values = machine->registers.value;
+    for (size_t i = arch_whole_count(arch); i < arch->callee_saved_count; i++)
+        journal_set(&machine->journal, &values[arch->callee_saved[i]].low,
+                    values[arch->callee_saved[i - arch->wide_count]].high);
+}
+
 void machine_read_registers(struct machine *machine)
 {
     read_batch(machine, &machine->scalars);
-    if (machine->vectors_are_stale)
+    if (machine->vectors_are_stale) {
         read_batch(machine, &machine->vectors);
+        copy_upper_halves(machine);
+    }
     machine->vectors_are_stale = false;
 }
 
@@ -303,7 +314,7 @@ bool machine_init(struct machine *machine, const struct image *image, struct err
 {
     const struct arch_cpu *cpu = image->arch->cpu;
     *machine = (struct machine){
-        .arch = image->arch,
+        .arch = image_tracked_arch(image),
         .image = image,
         .map = allocate(1, sizeof *machine->map),
         .cpu_state = allocate(1, cpu->state_size),

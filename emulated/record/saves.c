@@ -29,6 +29,7 @@ static const void *copy_of(const struct store *store, uint32_t number, bool in_m
 static void note_registers(const struct store *store, struct true_frame *top, uint32_t candidates)
 {
     struct machine *machine = store->machine;
+    candidates &= (1U << machine->arch->callee_saved_count) - 1;
     for (uint64_t rest = candidates & ~top->saved; rest; rest &= rest - 1) {
         int index = __builtin_ctzl(rest);
         uint32_t number = machine->arch->callee_saved[index];

@@ -37,6 +37,22 @@ static uint32_t unjudged_registers(const struct arch *arch, const struct true_fr
     return unjudged;
 }
 
+/** In a stack that mixes conventions, a callee outside a PE module owes Windows's registers
+ * nothing. */
+static uint32_t unpreserved_registers(const struct snapshot *snapshot,
+                                      const struct true_frame *frame,
+                                      const struct truth_entry *callee)
+{
+    uint32_t registers = frame->interrupted ? 0 : snapshot->arch->windows_only;
+    if (!registers)
+        return 0;
+    const struct true_frame *inner = callee->frame;
+    const struct module *module =
+        memory_module_at(snapshot->map, inner->call_pc ? inner->call_pc : inner->pc);
+    return module && module->is_windows ? registers & callee->unjudged & ~(uint32_t)frame->saved
+                                        : registers;
+}
+
 static void set_innermost(struct true_frame *frame, const struct snapshot *snapshot)
 {
     frame->pc = snapshot->pc;
@@ -68,8 +84,9 @@ bool truth_collect(struct truth *truth, const struct snapshot *snapshot, enum tr
             is_found = true;
             entry.frame = frame = frame->reached;
         } else {
-            entry.unjudged = unjudged_registers(snapshot->arch, frame,
-                                                &truth->frames.items[truth->frames.count - 1]);
+            const struct truth_entry *callee = &truth->frames.items[truth->frames.count - 1];
+            entry.unjudged = unjudged_registers(snapshot->arch, frame, callee) |
+                             unpreserved_registers(snapshot, frame, callee);
         }
         *VECTOR_ADD(&truth->frames) = entry;
     }

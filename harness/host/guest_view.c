@@ -61,7 +61,7 @@ static bool present_module(struct public_module *result, const struct module *mo
 bool guest_view_init(struct guest_view *view, const struct image *image, struct error *error)
 {
     _Static_assert((int)NO_REGISTER == TRUESTACK_NO_REGISTER, "link_register is passed on as is");
-    const struct arch *arch = image->arch;
+    const struct arch *arch = image_tracked_arch(image);
     *view = (struct guest_view){
         .image = image,
         .target =
@@ -75,11 +75,11 @@ bool guest_view_init(struct guest_view *view, const struct image *image, struct 
                 .stack_bias = arch->stack_bias,
                 .return_offset = arch->return_offset,
                 .callee_saved = arch->callee_saved,
-                .callee_saved_count = arch->callee_saved_count,
+                .callee_saved_count = arch_whole_count(arch),
             },
         .modules = allocate(image->module_count, sizeof *view->modules),
     };
-    for (size_t i = 0; i < arch->callee_saved_count; i++)
+    for (size_t i = 0; i < arch_whole_count(arch); i++)
         view->callee_saved_slot[arch->callee_saved[i]] = (uint8_t)(i + 1);
     for (size_t i = 0; i < image->module_count; i++) {
         view->total_size += image->modules[i].file_size;

@@ -118,6 +118,18 @@ static bool read_window(struct truestack_walk *walk, uint64_t sp, uint64_t regis
     return damage_window(stop->damage, &stop->snapshot, sp, registers);
 }
 
+static void keep_callee_saved(const struct arch *arch, size_t index,
+                              const struct truestack_register *value, struct reported_frame *kept)
+{
+    kept->known |= 1U << index;
+    kept->registers[index] = value->low;
+    size_t upper = index + arch->wide_count;
+    if (upper >= arch_whole_count(arch)) {
+        kept->known |= 1U << upper;
+        kept->registers[upper] = value->high;
+    }
+}
+
 static void keep_registers(struct session *session, const struct truestack_frame *frame,
                            struct reported_frame *kept)
 {
@@ -131,8 +143,7 @@ static void keep_registers(struct session *session, const struct truestack_frame
             continue;
         unsigned slot = session->view->callee_saved_slot[value->number];
         if (slot) {
-            kept->known |= 1U << (slot - 1);
-            kept->registers[slot - 1] = value->low;
+            keep_callee_saved(session->stop->snapshot.arch, slot - 1, value, kept);
         } else if (truth_has_all && answer->other_count < OTHER_REGISTER_LIMIT) {
             answer->others[answer->other_count++] = (struct other_register){index, *value};
         }
@@ -213,6 +224,7 @@ void session_close(struct session *session)
         session->descriptor.close(session->state);
     free((void *)session->modules.items);
     free(session->mappings.items);
+    free(session->function_tables.items);
 }
 
 static bool is_visible(const struct memory_map *map, const struct module *module)
@@ -248,12 +260,27 @@ static void announce_modules(struct session *session, const struct memory_map *m
             *VECTOR_ADD(&session->modules) = &modules[i].public;
 }
 
+/** Generated code has one only if it was registered. */
+static void list_function_tables(struct session *session, const struct memory_map *map)
+{
+    const struct image *image = session->view->image;
+    session->function_tables.count = 0;
+    for (const struct module *module = image->modules;
+         module < image->modules + image->module_count; module++)
+        if (module_has_function_table(module) && memory_module_at(map, module->start) == module)
+            *VECTOR_ADD(&session->function_tables) = (struct truestack_function_table){
+                module->start, module->end, module->function_table, module->function_table_count};
+    session->walk.function_tables = session->function_tables.items;
+    session->walk.function_table_count = session->function_tables.count;
+}
+
 void session_see_modules(struct session *session, const struct snapshot *snapshot)
 {
     const struct memory_map *map = snapshot->map;
     if (map->serial == session->map_serial)
         return;
     announce_modules(session, map);
+    list_function_tables(session, map);
     _Static_assert((int)TRUESTACK_READABLE == ACCESS_READ &&
                        (int)TRUESTACK_WRITABLE == ACCESS_WRITE &&
                        (int)TRUESTACK_EXECUTABLE == ACCESS_EXECUTE,

@@ -17,6 +17,7 @@ struct session {
     uint64_t map_serial;
     VECTOR(const struct truestack_module *) modules;
     VECTOR(struct truestack_mapping) mappings;
+    VECTOR(struct truestack_function_table) function_tables;
 
     /* During a walk. */
     const struct stop *stop;

@@ -7,6 +7,7 @@
 #include "truestack.h"
 
 #define REFERENCE_UNWINDER "cfi"
+#define WINDOWS_REFERENCE_UNWINDER "win64"
 
 /** A copy of the data in a plug-in's descriptor. */
 struct declaration {

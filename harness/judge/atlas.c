@@ -1,5 +1,7 @@
 #include "harness/judge/atlas.h"
 
+#include "harness/judge/windows_tables.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,7 +17,7 @@ void atlas_init(struct atlas *atlas, const struct image *image)
 void atlas_deinit(struct atlas *atlas)
 {
     for (size_t i = 0; atlas->tables && i < atlas->image->module_count; i++)
-        for (size_t reads = 0; reads <= ALL_TABLES; reads++)
+        for (size_t reads = 0; reads <= DWARF_TABLES; reads++)
             cfi_table_destroy(atlas->tables[i][reads]);
     free((void *)atlas->tables);
 }
@@ -31,7 +33,7 @@ static struct cfi_section section_of(const struct module *module, const char *na
 
 struct cfi_table *atlas_tables(struct atlas *atlas, const struct module *module, uint32_t reads)
 {
-    struct cfi_table **table = &atlas->tables[module - atlas->image->modules][reads & ALL_TABLES];
+    struct cfi_table **table = &atlas->tables[module - atlas->image->modules][reads & DWARF_TABLES];
     if (!*table) {
         struct cfi_sections sections = {
             .eh_frame = section_of(module, ".eh_frame", reads & TRUESTACK_READS_EH_FRAME),
@@ -49,7 +51,19 @@ enum cfi_lookup atlas_row(struct atlas *atlas, const struct memory_map *map, uin
                           uint32_t reads, const struct cfi_row **row)
 {
     const struct module *module = memory_module_at(map, pc);
-    return module ? cfi_table_row(atlas_tables(atlas, module, reads), pc, row) : CFI_NO_FDE;
+    if (!module || !module->is_windows)
+        return module ? cfi_table_row(atlas_tables(atlas, module, reads), pc, row) : CFI_NO_FDE;
+    struct unwind_memory memory = module_memory(module);
+    *row = &atlas->windows_row.row;
+    return windows_row(module, &memory, pc, true, &atlas->windows_row);
+}
+
+bool atlas_table_range(struct atlas *atlas, const struct module *module, uint64_t pc,
+                       struct cfi_range *range)
+{
+    return module->is_windows
+               ? windows_function(module, pc, range)
+               : cfi_table_function(atlas_tables(atlas, module, ALL_TABLES), pc, range);
 }
 
 bool atlas_function_at(struct atlas *atlas, const struct memory_map *map, uint64_t pc,
@@ -63,7 +77,7 @@ bool atlas_function_at(struct atlas *atlas, const struct memory_map *map, uint64
         return true;
     }
     struct cfi_range range;
-    if (!module || !cfi_table_function(atlas_tables(atlas, module, ALL_TABLES), pc, &range))
+    if (!module || !atlas_table_range(atlas, module, pc, &range))
         return false;
     // A symbol with no size still names the function that starts there.
     symbol = module_function_at(module, range.start);

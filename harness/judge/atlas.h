@@ -2,11 +2,12 @@
 #pragma once
 
 #include "emulated/record/snapshot.h"
-#include "tables/cfi.h"
+#include "tables/win64.h"
 #include "truestack.h"
 
 enum {
-    ALL_TABLES = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    DWARF_TABLES = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    ALL_TABLES = DWARF_TABLES | TRUESTACK_READS_WINDOWS_TABLES,
     NAME_SIZE = 256,
 };
 
@@ -14,7 +15,8 @@ struct atlas {
     const struct image *image;
     const struct unwind_abi *abi;
     /** For each module, one for each set of truestack_metadata. Made when first needed. */
-    struct cfi_table *(*tables)[ALL_TABLES + 1];
+    struct cfi_table *(*tables)[DWARF_TABLES + 1];
+    struct win64_row windows_row;
 };
 
 void atlas_init(struct atlas *atlas, const struct image *image);
@@ -24,7 +26,7 @@ void atlas_deinit(struct atlas *atlas);
  */
 struct cfi_table *atlas_tables(struct atlas *atlas, const struct module *module, uint32_t reads);
 
-/** The row in force at `pc`. On CFI_FOUND, the atlas owns `*row`. */
+/** The row in force at `pc`. On CFI_FOUND, the atlas owns `*row` until the next call. */
 enum cfi_lookup atlas_row(struct atlas *atlas, const struct memory_map *map, uint64_t pc,
                           uint32_t reads, const struct cfi_row **row);
 
@@ -35,6 +37,10 @@ struct function_id {
     /** NULL if it has no symbol. */
     const char *symbol;
 };
+
+/** The range of the table's entry that covers `pc`. Returns false if none does. */
+bool atlas_table_range(struct atlas *atlas, const struct module *module, uint64_t pc,
+                       struct cfi_range *range);
 
 /** By symbol or else by unwind table. Returns false if neither covers `pc`. */
 bool atlas_function_at(struct atlas *atlas, const struct memory_map *map, uint64_t pc,

@@ -1,5 +1,7 @@
 #include "harness/judge/blame.h"
 
+#include "harness/judge/windows_tables.h"
+
 /** A mask of inputs has a bit for each callee-saved register, and this one for the sp. */
 static const uint32_t sp_input = 1U << CALLEE_SAVED_LIMIT;
 
@@ -53,8 +55,13 @@ static void apply_tables(const struct hearing *hearing, uint32_t reads, const st
     struct view view = {hearing->snapshot, damage};
     struct unwind_memory memory = {&view, read_guest, read_guest_window};
     step->outcome.status = CFI_BAD_RULE;
-    step->lookup = atlas_row(hearing->atlas, hearing->snapshot->map, unwind_lookup_pc(frame), reads,
-                             &step->row);
+    const struct memory_map *map = hearing->snapshot->map;
+    const struct module *module = memory_module_at(map, unwind_lookup_pc(frame));
+    step->row = &step->windows_row.row;
+    step->lookup =
+        module && module->is_windows
+            ? windows_row(module, &memory, frame->pc, frame->interrupted, &step->windows_row)
+            : atlas_row(hearing->atlas, map, unwind_lookup_pc(frame), reads, &step->row);
     if (step->lookup == CFI_FOUND)
         step->outcome = cfi_step(step->row, frame, &memory, &step->caller, &step->trail);
 }
@@ -90,6 +97,14 @@ void try_tables(const struct hearing *hearing, size_t frame, uint32_t reads,
                 struct table_step *step)
 {
     try_damaged_tables(hearing, frame, reads, NULL, (struct unwind_set){0}, step);
+}
+
+/** Whose fault it is if the step is wrong. */
+static enum blame blame_for_tables(const struct table_step *step)
+{
+    bool has_no_rule =
+        step->lookup == CFI_NO_FDE || (step->lookup == CFI_FOUND && step->row->is_implied);
+    return has_no_rule ? BLAME_MISSING : BLAME_METADATA;
 }
 
 static uint64_t true_register(const struct arch *arch, const struct true_frame *frame,
@@ -148,8 +163,7 @@ static bool trace_inputs(const struct hearing *hearing, size_t index, uint32_t i
     for (; inputs && index > 0; index--) {
         struct table_step step;
         try_tables(hearing, index - 1, hearing->declares->reads, &step);
-        *culprit = (struct culprit){step.lookup == CFI_NO_FDE ? BLAME_MISSING : BLAME_METADATA,
-                                    index - 1, NO_REGISTER};
+        *culprit = (struct culprit){blame_for_tables(&step), index - 1, NO_REGISTER};
         if (step.lookup != CFI_FOUND || ((inputs & sp_input) && !step.sp_is_right))
             return true;
         inputs &= ~sp_input;
@@ -178,7 +192,7 @@ struct culprit assign_blame(const struct hearing *hearing, const struct differen
     if (!suffices && true_frame_at(hearing, index)->is_fresh)
         return (struct culprit){BLAME_METADATA, index - 1, NO_REGISTER};
     if (!suffices)
-        return (struct culprit){step.lookup == CFI_NO_FDE ? BLAME_MISSING : BLAME_METADATA, index,
+        return (struct culprit){blame_for_tables(&step), index,
                                 difference->aspect == ASPECT_REGISTER ? difference->number
                                                                       : NO_REGISTER};
 

@@ -15,6 +15,8 @@ struct table_step {
     /** It gives the true caller's pc or, in the outermost frame, says that there is none. */
     bool pc_is_right;
     bool sp_is_right;
+    /** What `row` points to in a PE module. */
+    struct win64_row windows_row;
 };
 
 /** `reads` is a set of truestack_metadata. */

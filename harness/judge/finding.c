@@ -55,8 +55,9 @@ void finding_describe(struct finding *finding, const struct hearing *hearing,
     finding->distance = cause->distance;
     finding->blame = cause->culprit.blame;
     finding->needs_idleness = false;
-    finding->is_our_fault = finding->blame != BLAME_UNWINDER && note && note->tables_are_right &&
-                            (hearing->declares->reads & TRUESTACK_READS_EH_FRAME);
+    finding->is_our_fault =
+        finding->blame != BLAME_UNWINDER && note && note->tables_are_right &&
+        (hearing->declares->reads & (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_WINDOWS_TABLES));
     finding->function_start = function.start;
     finding->function = function_name(&function);
     finding->first_offset = finding->last_offset = frame->pc - function.start;

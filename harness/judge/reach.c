@@ -90,6 +90,9 @@ struct reach reach_despite_damage(const struct hearing *hearing)
     struct taint taint = {.hearing = hearing, .arch = hearing->snapshot->arch};
     for (size_t i = 0; i < damage->register_count; i++)
         unwind_set_add(&taint.registers, (uint32_t)damage->registers[i].place);
+    for (size_t i = arch_whole_count(taint.arch); i < taint.arch->callee_saved_count; i++)
+        if (unwind_set_has(&taint.registers, taint.arch->callee_saved[i - taint.arch->wide_count]))
+            unwind_set_add(&taint.registers, taint.arch->callee_saved[i]);
     reach.is_limited =
         damage->alters_pc || unwind_set_has(&taint.registers, taint.arch->sp_register);
 

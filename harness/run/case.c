@@ -128,9 +128,10 @@ static bool names_unwinder(const struct known *known, const struct unwinder *unw
 
 static bool is_required(const struct test_case *test, const struct known *known)
 {
+    const char *reference = test->is_windows ? WINDOWS_REFERENCE_UNWINDER : REFERENCE_UNWINDER;
     return arches_allow(known->arches, test->arch) &&
            (known->unwinder_count ? names_unwinder(known, test->unwinder)
-                                  : strcmp(test->unwinder->label, REFERENCE_UNWINDER) == 0);
+                                  : strcmp(test->unwinder->label, reference) == 0);
 }
 
 static bool accounts_for(const struct test_case *test, const struct known *known,

@@ -98,22 +98,23 @@ static void fail_all(struct runner *runner, const struct error *error)
         case_fail(&runner->entrants[i].test, error);
 }
 
-/** Returns false if no unwinder walks this architecture. */
+/** Returns false if no unwinder walks this image. */
 static bool admit_entrants(struct runner *runner)
 {
     const struct image *image = &runner->subject.image;
     bool any = false;
     for (size_t i = 0; i < runner->entrant_count; i++) {
         struct entrant *entrant = &runner->entrants[i];
+        const struct unwinder *stand_in = &runner->job->settings->windows_default;
+        if (stand_in->path && image_windows_count(image))
+            entrant->test.unwinder = stand_in;
+        entrant->test.is_windows = image_windows_count(image) > 0;
         entrant->left_out = notes_left_out(image, runner->job->settings, entrant->test.unwinder);
-        entrant->is_out = !unwinder_walks(entrant->test.unwinder, image->arch);
+        struct error error;
+        entrant->is_out = !subject_suits(&runner->subject, entrant->test.unwinder, &error);
         any |= !entrant->is_out;
-        if (entrant->is_out) {
-            struct error error;
-            (void)FAIL_UNSUPPORTED(&error, (struct place){0}, "it does not walk %s",
-                                   image->arch->name);
+        if (entrant->is_out)
             case_fail(&entrant->test, &error);
-        }
     }
     return any;
 }

@@ -23,7 +23,7 @@ static void add_unnamed(struct selection *selection, struct atlas *atlas, size_t
         struct cfi_range range = {address, address};
         if (address < module->start || address >= module->end)
             continue;
-        cfi_table_function(atlas_tables(atlas, module, ALL_TABLES), address, &range);
+        atlas_table_range(atlas, module, address, &range);
         add_target(selection, spec, module, address, range.end - address);
     }
 }

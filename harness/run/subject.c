@@ -3,6 +3,8 @@
 #include "emulated/linux/trampoline.h"
 #include "emulated/synth/synthesise.h"
 
+#include "emulated/image/pe.h"
+
 #include <elf.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -14,13 +16,14 @@ enum {
 
 bool subject_read(struct scenario *scenario, const char *path, struct error *error)
 {
-    char magic[SELFMAG] = "";
+    char magic[PE_DOS_HEADER_SIZE] = "";
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    bool is_elf = pread(descriptor, magic, sizeof magic, 0) == sizeof magic &&
-                  memcmp(magic, ELFMAG, SELFMAG) == 0;
+    ssize_t size = pread(descriptor, magic, sizeof magic, 0);
+    bool is_program =
+        size >= SELFMAG && (memcmp(magic, ELFMAG, SELFMAG) == 0 || is_pe_file(magic, (size_t)size));
     if (descriptor >= 0)
         close(descriptor);
-    if (!is_elf)
+    if (!is_program)
         return scenario_read(scenario, path, error);
     *scenario = (struct scenario){.path = path, .program_path = {.text = path}};
     return true;
@@ -121,6 +124,22 @@ void subject_deinit(struct subject *subject)
     selection_deinit(&subject->selection);
     atlas_deinit(&subject->atlas);
     image_deinit(&subject->image);
+}
+
+bool subject_suits(const struct subject *subject, const struct unwinder *unwinder,
+                   struct error *error)
+{
+    const struct image *image = &subject->image;
+    const struct place nowhere = {0};
+    uint32_t reads = unwinder->declares.reads;
+    size_t windows_count = image_windows_count(image);
+    if (!unwinder_walks(unwinder, image->arch))
+        return FAIL_UNSUPPORTED(error, nowhere, "it does not walk %s", image->arch->name);
+    if (windows_count > 0 && !(reads & TRUESTACK_READS_WINDOWS_TABLES))
+        return FAIL_UNSUPPORTED(error, nowhere, "it does not read Windows unwind tables");
+    return windows_count == image->module_count || reads != TRUESTACK_READS_WINDOWS_TABLES ||
+           FAIL_UNSUPPORTED(error, nowhere,
+                            "it reads only Windows unwind tables, and there is ELF code");
 }
 
 static enum choice choose(void *context, const struct moment *moment)

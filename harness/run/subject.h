@@ -7,7 +7,8 @@
 #include "harness/run/settings.h"
 #include "harness/scenario/scenario.h"
 
-/** Reads a scenario or, for an ELF file, makes one that runs it. Deinit `scenario` either way. */
+/** Reads a scenario or, for an ELF or PE file, makes one that runs it. Deinit `scenario` either
+ * way. */
 bool subject_read(struct scenario *scenario, const char *path, struct error *error);
 
 struct subject {
@@ -34,6 +35,10 @@ struct subject {
 bool subject_init(struct subject *subject, const struct scenario *scenario, const struct arch *arch,
                   const struct settings *settings, struct error *error);
 void subject_deinit(struct subject *subject);
+
+/** Fails with ERROR_UNSUPPORTED if the unwinder's declarations rule this image out. */
+bool subject_suits(const struct subject *subject, const struct unwinder *unwinder,
+                   struct error *error);
 
 /** Runs it and hands out the traces, as record() does. A stop never reached is an error. */
 bool subject_record(struct subject *subject, void (*consume)(void *context, struct trace *trace),

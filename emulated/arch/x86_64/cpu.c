@@ -37,9 +37,12 @@ static bool is_vector_vex(const uint8_t *code, size_t size)
 
 static uint32_t callee_saved_bit(x86_reg reg)
 {
-    // In the order of arch.callee_saved. Only a whole register can be saved.
-    static const x86_reg callee_saved[] = {X86_REG_RBX, X86_REG_RBP, X86_REG_R12,
-                                           X86_REG_R13, X86_REG_R14, X86_REG_R15};
+    if (reg >= X86_REG_XMM6 && reg <= X86_REG_XMM15)
+        return (1U | 1U << WINDOWS_VECTOR_COUNT) << (WINDOWS_SAVED_XMM6 + reg - X86_REG_XMM6);
+    // In the order of Windows's callee_saved, which begins with ours. Only a whole register can be
+    // saved.
+    static const x86_reg callee_saved[] = {X86_REG_RBX, X86_REG_RBP, X86_REG_R12, X86_REG_R13,
+                                           X86_REG_R14, X86_REG_R15, X86_REG_RSI, X86_REG_RDI};
     for (size_t i = 0; i < COUNT_OF(callee_saved); i++)
         if (callee_saved[i] == reg)
             return 1U << i;

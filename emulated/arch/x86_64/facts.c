@@ -1,47 +1,74 @@
 #include "emulated/arch/x86_64/x86_64.h"
 
+#include "emulated/image/pe.h"
 #include "support/alloc.h"
 
 #include <elf.h>
 #include <unicorn/unicorn.h>
 
-static const struct arch_register registers[REGISTER_LIMIT] = {
-    {"rax", UC_X86_REG_RAX, false},    {"rdx", UC_X86_REG_RDX, false},
-    {"rcx", UC_X86_REG_RCX, false},    {"rbx", UC_X86_REG_RBX, false},
-    {"rsi", UC_X86_REG_RSI, false},    {"rdi", UC_X86_REG_RDI, false},
-    {"rbp", UC_X86_REG_RBP, false},    {"rsp", UC_X86_REG_RSP, false},
-    {"r8", UC_X86_REG_R8, false},      {"r9", UC_X86_REG_R9, false},
-    {"r10", UC_X86_REG_R10, false},    {"r11", UC_X86_REG_R11, false},
-    {"r12", UC_X86_REG_R12, false},    {"r13", UC_X86_REG_R13, false},
-    {"r14", UC_X86_REG_R14, false},    {"r15", UC_X86_REG_R15, false},
-    {"rip", UC_X86_REG_RIP, false},    {"xmm0", UC_X86_REG_XMM0, true},
-    {"xmm1", UC_X86_REG_XMM1, true},   {"xmm2", UC_X86_REG_XMM2, true},
-    {"xmm3", UC_X86_REG_XMM3, true},   {"xmm4", UC_X86_REG_XMM4, true},
-    {"xmm5", UC_X86_REG_XMM5, true},   {"xmm6", UC_X86_REG_XMM6, true},
-    {"xmm7", UC_X86_REG_XMM7, true},   {"xmm8", UC_X86_REG_XMM8, true},
-    {"xmm9", UC_X86_REG_XMM9, true},   {"xmm10", UC_X86_REG_XMM10, true},
-    {"xmm11", UC_X86_REG_XMM11, true}, {"xmm12", UC_X86_REG_XMM12, true},
-    {"xmm13", UC_X86_REG_XMM13, true}, {"xmm14", UC_X86_REG_XMM14, true},
-    {"xmm15", UC_X86_REG_XMM15, true},
+// clang-format off
+#define SCALAR(name, id) {name, UC_X86_REG_##id, false}
+#define VECTOR_REGISTER(number) {"xmm" #number, UC_X86_REG_XMM##number, true}
+#define REGISTERS                                                                        \
+    SCALAR("rax", RAX), SCALAR("rdx", RDX), SCALAR("rcx", RCX), SCALAR("rbx", RBX),      \
+    SCALAR("rsi", RSI), SCALAR("rdi", RDI), SCALAR("rbp", RBP), SCALAR("rsp", RSP),      \
+    SCALAR("r8", R8), SCALAR("r9", R9), SCALAR("r10", R10), SCALAR("r11", R11),          \
+    SCALAR("r12", R12), SCALAR("r13", R13), SCALAR("r14", R14), SCALAR("r15", R15),      \
+    SCALAR("rip", RIP),                                                                  \
+    VECTOR_REGISTER(0), VECTOR_REGISTER(1), VECTOR_REGISTER(2), VECTOR_REGISTER(3),      \
+    VECTOR_REGISTER(4), VECTOR_REGISTER(5), VECTOR_REGISTER(6), VECTOR_REGISTER(7),      \
+    VECTOR_REGISTER(8), VECTOR_REGISTER(9), VECTOR_REGISTER(10), VECTOR_REGISTER(11),    \
+    VECTOR_REGISTER(12), VECTOR_REGISTER(13), VECTOR_REGISTER(14), VECTOR_REGISTER(15)
+
+#define TEN_FROM(first) \
+    (first), (first) + 1, (first) + 2, (first) + 3, (first) + 4, \
+    (first) + 5, (first) + 6, (first) + 7, (first) + 8, (first) + 9
+
+static const struct arch_register registers[REGISTER_LIMIT] = {REGISTERS};
+static const struct arch_register windows_registers[REGISTER_LIMIT] = {
+    REGISTERS,
+    [X86_64_XMM6_HIGH] = {.name = "xmm6.high"}, {.name = "xmm7.high"}, {.name = "xmm8.high"},
+    {.name = "xmm9.high"}, {.name = "xmm10.high"}, {.name = "xmm11.high"}, {.name = "xmm12.high"},
+    {.name = "xmm13.high"}, {.name = "xmm14.high"}, {.name = "xmm15.high"},
 };
 
-static const uint32_t callee_saved[] = {X86_64_RBX, X86_64_RBP, X86_64_R12,
-                                        X86_64_R13, X86_64_R14, X86_64_R15};
+/** System V preserves only those before rsi. */
+static const uint32_t callee_saved[] = {
+    X86_64_RBX, X86_64_RBP, X86_64_R12, X86_64_R13, X86_64_R14, X86_64_R15,
+    [WINDOWS_SAVED_RSI] = X86_64_RSI, X86_64_RDI,
+    [WINDOWS_SAVED_XMM6] = TEN_FROM(X86_64_XMM6), TEN_FROM(X86_64_XMM6_HIGH),
+};
+
+/** What holds under both conventions. Windows has no red zone, but ELF code may run beside it. */
+#define COMMON_FACTS                                                    \
+    .name = "x86_64",                                                   \
+    .aliases = (const char *const[]){"amd64", "x86-64", "x64", NULL},   \
+    .elf_machine = EM_X86_64,                                           \
+    .pe_machine = PE_MACHINE_AMD64,                                     \
+    .page_size = 4096,                                                  \
+    .sp_register = X86_64_RSP,                                          \
+    .fp_register = X86_64_RBP,                                          \
+    .link_register = NO_REGISTER,                                       \
+    .thread_register = NO_REGISTER,                                     \
+    .red_zone = 128,                                                    \
+    .callee_saved = callee_saved,                                       \
+    .cpu = &x86_64_cpu,                                                 \
+    .signals = &x86_64_signals
+// clang-format on
+
+static const struct arch windows = {
+    COMMON_FACTS,
+    .registers = windows_registers,
+    .callee_saved_count = COUNT_OF(callee_saved),
+    .wide_count = WINDOWS_VECTOR_COUNT,
+    .windows_only = (1U << COUNT_OF(callee_saved)) - (1U << WINDOWS_SAVED_RSI),
+    .frames = &x86_64_frames,
+};
 
 const struct arch arch_x86_64 = {
-    .name = "x86_64",
-    .aliases = (const char *const[]){"amd64", "x86-64", "x64", NULL},
-    .elf_machine = EM_X86_64,
-    .page_size = 4096,
-    .sp_register = X86_64_RSP,
-    .fp_register = X86_64_RBP,
-    .link_register = NO_REGISTER,
-    .thread_register = NO_REGISTER,
-    .red_zone = 128,
+    COMMON_FACTS,
     .registers = registers,
-    .callee_saved = callee_saved,
-    .callee_saved_count = COUNT_OF(callee_saved),
-    .cpu = &x86_64_cpu,
-    .signals = &x86_64_signals,
+    .callee_saved_count = WINDOWS_SAVED_RSI,
     .frames = &x86_64_frames,
+    .windows = &windows,
 };

@@ -23,9 +23,19 @@ enum {
     X86_64_R15,
     X86_64_RIP,
     X86_64_XMM0,
+    X86_64_XMM6 = X86_64_XMM0 + 6,
+    /** Our own, for the upper halves of xmm6 to xmm15. */
+    X86_64_XMM6_HIGH = 86,
 };
 
 extern const struct arch arch_x86_64;
+/** Where rsi, xmm6 and its upper half are in the `callee_saved` of Windows. */
+enum {
+    WINDOWS_SAVED_RSI = 6,
+    WINDOWS_SAVED_XMM6 = 8,
+    WINDOWS_VECTOR_COUNT = 10,
+};
+
 extern const struct arch_cpu x86_64_cpu;
 extern const struct arch_assembly x86_64_assembly;
 extern const struct arch_signals x86_64_signals;

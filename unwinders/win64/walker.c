@@ -1,0 +1,183 @@
+#include "win64/walker.h"
+
+#include "support/alloc.h"
+
+#include <stdlib.h>
+
+struct win64_walker {
+    /** First, so that a hook can get from it to the walker. */
+    struct cfi_walk walk;
+    struct cfi_walker *dwarf;
+    struct win64_hooks hooks;
+    /** The row of the step in hand, if `is_windows_step`. */
+    struct win64_row row;
+    bool is_windows_step;
+};
+
+static bool read_memory(void *context, uint64_t address, void *buffer, size_t length)
+{
+    struct truestack_walk *host = context;
+    return host->read(host, address, buffer, length);
+}
+
+static enum cfi_lookup find_row(struct cfi_walk *walk, const struct cfi_row **row)
+{
+    struct win64_walker *walker = (struct win64_walker *)walk;
+    const struct win64_hooks *hooks = &walker->hooks;
+    uint64_t pc = unwind_lookup_pc(walk->frame);
+    size_t count = walk->host->function_table_count;
+    const struct truestack_function_table *tables =
+        hooks->list_tables ? hooks->list_tables(walk->host, &count) : walk->host->function_tables;
+    for (size_t i = 0; i < count; i++) {
+        if (pc < tables[i].start || pc >= tables[i].end)
+            continue;
+        const struct win64_table table = {tables[i].start, tables[i].address, tables[i].count};
+        const struct unwind_memory memory = {.context = walk->host, .read = read_memory};
+        enum cfi_lookup lookup = (hooks->find_row ? hooks->find_row : win64_frame_row)(
+            &table, &memory, walk->frame->pc, walk->frame->interrupted, &walker->row);
+        walker->is_windows_step = lookup == CFI_FOUND;
+        *row = &walker->row.row;
+        return lookup;
+    }
+    return cfi_walk_row(walk, pc, row);
+}
+
+/** The number under which a frame holds the register's upper half, or 0. */
+static uint32_t upper_half(uint64_t number)
+{
+    return number - WIN64_XMM6 < WIN64_SAVED_VECTOR_COUNT
+               ? (uint32_t)(WIN64_XMM6_HIGH + number - WIN64_XMM6)
+               : 0;
+}
+
+static void fetch_callee_saved(struct cfi_walk *walk)
+{
+    const struct truestack_target *target = walk->host->target;
+    struct truestack_register value;
+    for (size_t i = 0; i < target->callee_saved_count; i++) {
+        uint32_t number = target->callee_saved[i];
+        if (!walk->host->read_register(walk->host, number, &value))
+            continue;
+        unwind_frame_set(walk->frame, number, value.low);
+        if (upper_half(number))
+            unwind_frame_set(walk->frame, upper_half(number), value.high);
+    }
+}
+
+static bool report(struct cfi_walk *walk, bool is_guess)
+{
+    struct truestack_register registers[UNWIND_REGISTER_LIMIT];
+    struct truestack_frame answer = cfi_walk_answer(walk, registers);
+    size_t count = 0;
+    for (size_t i = 0; i < answer.register_count; i++) {
+        uint32_t upper = upper_half(registers[i].number);
+        if (upper && !unwind_set_has(&walk->frame->known, upper))
+            continue;
+        registers[count] = registers[i];
+        registers[count++].high = upper ? walk->frame->registers[upper] : 0;
+    }
+    answer.register_count = count;
+    answer.flags = is_guess ? TRUESTACK_FRAME_GUESS : 0;
+    return walk->host->report(walk->host, &answer);
+}
+
+static bool is_code(const struct truestack_walk *host, uint64_t address)
+{
+    for (size_t i = 0; i < host->mapping_count; i++)
+        if (address >= host->mappings[i].start && address < host->mappings[i].end)
+            return host->mappings[i].access & TRUESTACK_EXECUTABLE;
+    return false;
+}
+
+static enum truestack_ending step(struct win64_walker *walker, struct unwind_frame *caller,
+                                  bool *is_guess)
+{
+    struct cfi_walk *walk = &walker->walk;
+    walker->is_windows_step = false;
+    caller->pc = UINT64_MAX;
+    enum truestack_ending ending = cfi_walk_step(walk, caller);
+    if (!walker->is_windows_step)
+        return ending;
+    // On Windows that is how every thread's root is marked.
+    if (ending == TRUESTACK_GAVE_UP && caller->pc == 0)
+        return TRUESTACK_COMPLETE;
+    if (ending != TRUESTACK_UNSTATED || !walker->row.row.is_implied)
+        return ending;
+    // Only a leaf may lack an entry, and a frame that waits for a call is no leaf.
+    *is_guess |= !walk->frame->interrupted;
+    return is_code(walk->host, unwind_lookup_pc(caller))
+               ? TRUESTACK_UNSTATED
+               : walk->host->give_up(walk->host, "no entry covers the pc, and it is not in a leaf");
+}
+
+static enum truestack_ending walk_stack(void *state, struct truestack_walk *host)
+{
+    struct win64_walker *walker = state;
+    struct cfi_walk *walk = &walker->walk;
+    struct unwind_frame frames[2];
+    cfi_walk_begin(walk, walker->dwarf, host, &frames[0]);
+    fetch_callee_saved(walk);
+    for (bool is_guess = false; report(walk, is_guess); walk->depth++) {
+        struct unwind_frame *caller = &frames[walk->frame == &frames[0]];
+        enum truestack_ending ending = step(walker, caller, &is_guess);
+        if (ending != TRUESTACK_UNSTATED)
+            return ending;
+        walk->frame = caller;
+    }
+    return TRUESTACK_UNSTATED;
+}
+
+const char *win64_walker_open(const struct truestack_target *target,
+                              const struct win64_hooks *hooks, void **state)
+{
+    void *dwarf = NULL;
+    const char *refusal = cfi_walker_open(
+        target, &(struct cfi_hooks){.find_row = find_row, .is_going_round = hooks->is_going_round},
+        &dwarf);
+    if (refusal)
+        return refusal;
+    struct win64_walker *walker = allocate(1, sizeof *walker);
+    walker->dwarf = dwarf;
+    walker->hooks = *hooks;
+    *state = walker;
+    return NULL;
+}
+
+static const char *open_reference(const struct truestack_target *target, const char *options,
+                                  void **state)
+{
+    (void)options;
+    return win64_walker_open(target, &(struct win64_hooks){0}, state);
+}
+
+static void close_walker(void *state)
+{
+    cfi_unwinder.close(((struct win64_walker *)state)->dwarf);
+    free(state);
+}
+
+static void load_module(void *state, const struct truestack_module *module)
+{
+    cfi_unwinder.module_loaded(((struct win64_walker *)state)->dwarf, module);
+}
+
+static void unload_module(void *state, const struct truestack_module *module)
+{
+    cfi_unwinder.module_unloaded(((struct win64_walker *)state)->dwarf, module);
+}
+
+const struct truestack_unwinder win64_unwinder = {
+    .size = sizeof(win64_unwinder),
+    .api_version = TRUESTACK_API_VERSION,
+    .name = "win64",
+    .about = "the reference for Windows x64: follows .pdata and .xdata, and DWARF in ELF modules",
+    .arches = "x86_64",
+    .reads =
+        TRUESTACK_READS_WINDOWS_TABLES | TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
+    .open = open_reference,
+    .close = close_walker,
+    .module_loaded = load_module,
+    .module_unloaded = unload_module,
+    .walk = walk_stack,
+};

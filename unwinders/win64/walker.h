@@ -1,0 +1,24 @@
+/* The reference walk over Windows x64 tables, which leaves frames in ELF modules to DWARF. */
+#pragma once
+
+#include "cfi/walker.h"
+#include "tables/win64.h"
+
+/** Departures from the reference. Each may be NULL. */
+struct win64_hooks {
+    /** Replaces the walk's list of function tables. */
+    const struct truestack_function_table *(*list_tables)(const struct truestack_walk *host,
+                                                          size_t *count);
+    /** Replaces win64_frame_row(). */
+    enum cfi_lookup (*find_row)(const struct win64_table *table, const struct unwind_memory *memory,
+                                uint64_t pc, bool interrupted, struct win64_row *row);
+    /** As in cfi_hooks. */
+    bool (*is_going_round)(struct cfi_walk *walk, const struct cfi_row *row,
+                           const struct unwind_frame *caller);
+};
+
+/** The reference. A variant copies it, and replaces open() by a call to win64_walker_open(). */
+extern const struct truestack_unwinder win64_unwinder;
+
+const char *win64_walker_open(const struct truestack_target *target,
+                              const struct win64_hooks *hooks, void **state);
