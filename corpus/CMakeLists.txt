@@ -124,3 +124,5 @@ foreach(arch ${corpus_arches})
         endif()
     endforeach()
 endforeach()
+
+include(windows.cmake)

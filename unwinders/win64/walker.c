@@ -99,7 +99,7 @@ static enum truestack_ending step(struct win64_walker *walker, struct unwind_fra
     if (!walker->is_windows_step)
         return ending;
     // On Windows that is how every thread's root is marked.
-    if (ending == TRUESTACK_GAVE_UP && caller->pc == 0)
+    if (ending == TRUESTACK_GAVE_UP && caller->pc == 0 && !walker->row.row.is_implied)
         return TRUESTACK_COMPLETE;
     if (ending != TRUESTACK_UNSTATED || !walker->row.row.is_implied)
         return ending;
