@@ -24,6 +24,7 @@ add_subdirectory(harness)
 add_subdirectory(fuzz)
 add_subdirectory(cli)
 add_subdirectory(corpus)
+add_subdirectory(bench)
 
 if(TRUESTACK_TESTS)
     enable_testing()

@@ -55,12 +55,6 @@ if(AFL_COMPILER)
         LOG_OUTPUT_ON_FAILURE TRUE)
 endif()
 
-add_executable(bare-unicorn EXCLUDE_FROM_ALL bare_unicorn.c)
-truestack_strict_warnings(bare-unicorn)
-pkg_check_modules(BARE_UNICORN REQUIRED IMPORTED_TARGET unicorn)
-target_link_libraries(bare-unicorn PRIVATE truestack_emulated PkgConfig::BARE_UNICORN)
-set_target_properties(bare-unicorn PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
-
 add_executable(make-seeds EXCLUDE_FROM_ALL make_seeds.c)
 truestack_strict_warnings(make-seeds)
 target_link_libraries(make-seeds PRIVATE truestack_harness)

@@ -1,4 +1,4 @@
-/* A yardstick for ci/bench: `bare-unicorn ARCH N` opens, maps, runs and closes N engines. */
+/* A yardstick: `open-engines ARCH N` opens, maps, runs and closes N engines of bare Unicorn. */
 #include "emulated/arch/cpu.h"
 #include "support/alloc.h"
 #include "support/endian.h"
@@ -49,12 +49,12 @@ int main(int argc, char **argv)
             continue;
         for (unsigned long left = strtoul(argv[2], NULL, 10); left > 0; left--) {
             if (!run_once(&nops[i])) {
-                fputs("bare-unicorn: error: Unicorn failed\n", stderr);
+                fputs("open-engines: error: Unicorn failed\n", stderr);
                 return EXIT_FAILURE;
             }
         }
         return EXIT_SUCCESS;
     }
-    fputs("usage: bare-unicorn ARCH N\n", stderr);
+    fputs("usage: open-engines ARCH N\n", stderr);
     return EXIT_FAILURE;
 }
