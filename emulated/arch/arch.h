@@ -7,6 +7,7 @@
  *  3. Fill a `struct arch_frames` (synth/frames.h). Scenarios now run: `cfi` must be exact.
  *  4. Fill a `struct arch_signals` (signal_frame.h), and compare it with a real handler's view.
  *  5. Add the architecture to the list in arch.c.
+ *  6. For --call and unwinders inside the guest, fill a `struct arch_linking` (linking.h).
  */
 #pragma once
 
@@ -73,6 +74,8 @@ struct arch {
     const struct arch_signals *signals;
     /** How to synthesise its code. */
     const struct arch_frames *frames;
+    /** How to load its libraries, or NULL. */
+    const struct arch_linking *linking;
     /**
      * The same machine under Windows's conventions, or NULL. It builds PE modules, and runs images
      * that have one. Its `callee_saved` begins with ours.

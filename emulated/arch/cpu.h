@@ -123,7 +123,7 @@ struct arch_cpu {
     void (*assist)(struct machine *machine, const struct instruction *instruction);
     /** Leaves the registers as the kernel would. `result` is a value or -errno. Required. */
     void (*finish_syscall)(struct machine *machine, uint64_t result);
-    /** Points the thread register at `address`, where the guest cannot. May be NULL. */
+    /** Points the thread register at `address`. NULL if that is an ordinary register. */
     void (*set_thread_pointer)(struct machine *machine, uint64_t address);
 
     /* Only for architectures with register windows; otherwise NULL. */

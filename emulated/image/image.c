@@ -119,3 +119,18 @@ void image_suggest_symbol(const struct image *image, struct suggestion *suggesti
         for (size_t j = 0; j < image->modules[i].symbol_count; j++)
             suggestion_offer(suggestion, image->modules[i].symbols[j].name);
 }
+
+uint8_t *image_add_region(struct image *image, const char *name, uint64_t start, uint64_t size,
+                          unsigned access)
+{
+    uint8_t *bytes = arena_allocate(&image->arena, size, 1);
+    struct region region = {image->regions, name, start, size, access, bytes};
+    image->regions = arena_copy(&image->arena, &region, sizeof region);
+    return bytes;
+}
+
+const char *image_import_at(const struct image *image, uint64_t address)
+{
+    uint64_t index = (address - image->imports.start) / IMPORT_SPACING;
+    return index < image->imports.count ? image->imports.names[index] : NULL;
+}

@@ -41,6 +41,28 @@ struct extra_stack {
     uint64_t end;
 };
 
+/** Data that is mapped from the start, and is part of no module. */
+struct region {
+    const struct region *next;
+    const char *name;
+    uint64_t start;
+    uint64_t size;
+    /** A set of enum access. */
+    unsigned access;
+    const uint8_t *bytes;
+};
+
+enum {
+    IMPORT_SPACING = 4096
+};
+
+/** A library's imports that nothing defines. Each has its own addresses, which are not mapped. */
+struct imports {
+    uint64_t start;
+    const char *const *names;
+    size_t count;
+};
+
 /** System calls of our own, on every architecture. The argument is the index of a module. */
 enum {
     SYSCALL_NUMBER_LOAD_MODULE = 4000,
@@ -60,6 +82,10 @@ struct image {
     size_t note_count;
     const struct extra_stack *stacks;
     size_t stack_count;
+    const struct region *regions;
+    struct imports imports;
+    /** If not 0, the thread pointer starts with this value. */
+    uint64_t thread_pointer;
     /** The length in bits of the vectors that scalable frames are laid out for, or 0. */
     uint32_t vector_length;
     /** Snapshots show only the register windows that were spilled, not all as a debugger would. */
@@ -93,3 +119,10 @@ struct address_text image_describe(const struct image *image, uint64_t address);
 /** The first symbol of that name in any module, or NULL. */
 const struct symbol *image_symbol(const struct image *image, const char *name);
 void image_suggest_symbol(const struct image *image, struct suggestion *suggestion);
+
+/** Returns its bytes, which are zero. `start` is on a page, and `name` must outlive the image. */
+uint8_t *image_add_region(struct image *image, const char *name, uint64_t start, uint64_t size,
+                          unsigned access);
+
+/** The name of the unbound import that has this address, or NULL. */
+const char *image_import_at(const struct image *image, uint64_t address);

@@ -42,6 +42,8 @@ struct module {
     const struct arch *arch;
     const uint8_t *file;
     size_t file_size;
+    /** If set, it is loaded in place of `file`, of which it is a copy with relocations applied. */
+    const uint8_t *relocated;
     uint64_t load_bias;
     uint64_t start;
     uint64_t end;

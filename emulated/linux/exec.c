@@ -129,6 +129,29 @@ static void seed_registers(struct machine *machine)
     }
 }
 
+static bool map_regions(struct machine *machine, struct error *error)
+{
+    for (const struct region *region = machine->image->regions; region; region = region->next) {
+        uint64_t end = page_align_up(machine->arch, region->start + region->size);
+        uint8_t *bytes = address_space_map(
+            machine, (struct mapping){region->start, end, region->access, .name = region->name});
+        if (!bytes)
+            return FAIL(error, "cannot map %s at 0x%lx", region->name, region->start);
+        memcpy(bytes, region->bytes, region->size);
+    }
+    return true;
+}
+
+void process_set_thread_pointer(struct process *process)
+{
+    struct machine *machine = &process->machine;
+    uint64_t address = machine->image->thread_pointer;
+    if (address && machine->arch->thread_register != NO_REGISTER)
+        machine_set_register(machine, machine->arch->thread_register, address);
+    else if (address)
+        machine->arch->cpu->set_thread_pointer(machine, address);
+}
+
 bool process_init(struct process *process, const struct image *image, const char *const *args,
                   struct error *error)
 {
@@ -152,7 +175,10 @@ bool process_init(struct process *process, const struct image *image, const char
         if (!map_stack(machine, arena_format(&machine->arena, "[stack:%s]", stack->name),
                        stack->start, stack->end, error))
             return false;
+    if (!map_regions(machine, error))
+        return false;
     seed_registers(machine);
+    process_set_thread_pointer(process);
     machine_jump(machine, program->entry, 0);
     return make_stack(process, args, error);
 }

@@ -26,7 +26,14 @@ static enum process_end report_fault(const struct machine *machine, struct error
     const struct layout *layout = &machine->image->layout;
     struct address_text place = image_describe(machine->image, machine->site->pc);
     struct disassembly instruction = current_instruction(machine);
-    if (fault->kind == FAULT_FETCH) {
+    const char *import =
+        fault->kind == FAULT_TRAP ? NULL : image_import_at(machine->image, fault->address);
+    if (import && fault->kind == FAULT_FETCH) {
+        (void)FAIL(error, "the library calls '%.200s', an import that nothing defines", import);
+    } else if (import) {
+        (void)FAIL(error, "at %s the library uses '%.200s', an import that nothing defines",
+                   place.text, import);
+    } else if (fault->kind == FAULT_FETCH) {
         (void)FAIL(error, "the guest jumped from %s to 0x%lx, where there is no code",
                    image_describe(machine->image, machine->previous_pc).text, fault->address);
     } else if (fault->kind == FAULT_TRAP) {

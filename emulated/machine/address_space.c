@@ -185,7 +185,8 @@ static bool load_segments(struct machine *machine, const struct module *module,
     for (const struct segment *segment = segments; segment <= last; segment++) {
         mapping.access |= segment->access;
         memcpy(mapping.bytes + (segment->address - mapping.start),
-               module->file + segment->file_offset, segment->file_size);
+               (module->relocated ? module->relocated : module->file) + segment->file_offset,
+               segment->file_size);
     }
     if (arch->cpu->rewrite && (mapping.access & ACCESS_EXECUTE) &&
         !rewrite_code(machine, &mapping)) {

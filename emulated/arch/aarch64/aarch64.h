@@ -21,3 +21,4 @@ extern const struct arch_cpu aarch64_cpu;
 extern const struct arch_assembly aarch64_assembly;
 extern const struct arch_signals aarch64_signals;
 extern const struct arch_frames aarch64_frames;
+extern const struct arch_linking aarch64_linking;

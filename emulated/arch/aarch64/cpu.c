@@ -24,6 +24,7 @@ static const struct pattern supervisor_call = {0xffe0001f, 0xd4000001};
 static const struct pattern add_to_sp = {0xbf80001f, 0x9100001f}; // add or sub, immediate
 static const struct pattern vector_or_its_load = {0x04000000, 0x04000000};
 static const struct pattern scalable_vector = {0x1e000000, 0x04000000};
+static const struct pattern count_granules = {0xffffffe0, 0x04e0e3e0};       // cntd
 static const struct pattern zero_cache_line = {0xffffffe0, 0xd50b7420};      // dc zva
 static const struct pattern write_thread_pointer = {0xffffffe0, 0xd51bd040}; // msr tpidr_el0
 static const struct pattern read_counter = {0xffffffe0, 0xd53be040};         // mrs cntvct_el0
@@ -83,9 +84,9 @@ static void decode(const uint8_t *code, size_t size, struct instruction *instruc
         instruction->transfer == TRANSFER_NONE && matches(word, vector_or_its_load);
     instruction->may_read = may_read(word, instruction->may_write_vectors);
     if (matches(word, zero_cache_line) || matches(word, write_thread_pointer) ||
-        matches(word, read_counter))
+        matches(word, read_counter) || matches(word, count_granules))
         instruction->assist = word;
-    if (matches(word, scalable_vector))
+    else if (matches(word, scalable_vector))
         instruction->refusal = "Unicorn does not emulate SVE";
 }
 
@@ -101,9 +102,12 @@ static void assist(struct machine *machine, const struct instruction *instructio
     } else if (matches(word, write_thread_pointer)) {
         journal_set(&machine->journal, &machine->registers.thread_pointer, value);
     } else {
-        // Unicorn would give the host's clock, and no two runs would be alike.
+        // Unicorn would give the host's clock, and no two runs would be alike. It has no `cntd`,
+        // which is how an unwinder inside the guest learns the vector length.
+        uint64_t result = matches(word, count_granules) ? machine_register(machine, AARCH64_VG)
+                                                        : machine->instruction_count;
         if (number != ZERO_REGISTER)
-            machine_set_register(machine, number, machine->instruction_count);
+            machine_set_register(machine, number, result);
         machine_jump(machine, machine->site->pc + 4, 0);
     }
 }
@@ -152,6 +156,12 @@ static void finish_syscall(struct machine *machine, uint64_t result)
     machine_set_register(machine, AARCH64_X0, result);
 }
 
+static void set_thread_pointer(struct machine *machine, uint64_t address)
+{
+    uc_reg_write(machine->engine, UC_ARM64_REG_TPIDR_EL0, &address);
+    journal_set(&machine->journal, &machine->registers.thread_pointer, address);
+}
+
 static const struct syscall_number syscalls[] = {
     {63, SYSCALL_READ},       {64, SYSCALL_WRITE},          {66, SYSCALL_WRITEV},
     {73, SYSCALL_NO_EFFECT},                      // ppoll
@@ -184,4 +194,5 @@ const struct arch_cpu aarch64_cpu = {
     .prepare = prepare,
     .assist = assist,
     .finish_syscall = finish_syscall,
+    .set_thread_pointer = set_thread_pointer,
 };

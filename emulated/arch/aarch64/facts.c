@@ -60,4 +60,5 @@ const struct arch arch_aarch64 = {
     .cpu = &aarch64_cpu,
     .signals = &aarch64_signals,
     .frames = &aarch64_frames,
+    .linking = &aarch64_linking,
 };

@@ -41,4 +41,5 @@ const struct arch arch_sparcv9 = {
     .cpu = &sparcv9_cpu,
     .signals = &sparcv9_signals,
     .frames = &sparcv9_frames,
+    .linking = &sparcv9_linking,
 };

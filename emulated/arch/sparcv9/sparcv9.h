@@ -22,3 +22,4 @@ extern const struct arch_cpu sparcv9_cpu;
 extern const struct arch_assembly sparcv9_assembly;
 extern const struct arch_signals sparcv9_signals;
 extern const struct arch_frames sparcv9_frames;
+extern const struct arch_linking sparcv9_linking;

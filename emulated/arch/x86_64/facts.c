@@ -71,4 +71,5 @@ const struct arch arch_x86_64 = {
     .callee_saved_count = WINDOWS_SAVED_RSI,
     .frames = &x86_64_frames,
     .windows = &windows,
+    .linking = &x86_64_linking,
 };

@@ -1,0 +1,51 @@
+/* What an architecture supplies so that a library can be loaded and one of its functions called. */
+#pragma once
+
+#include "emulated/synth/bytes.h"
+
+enum {
+    CALL_ARGUMENT_LIMIT = 8,
+    /** Where the call stub finds a word for its target, and then one for each argument. */
+    CALL_TABLE_ADDRESS = 0x200000,
+};
+
+/** What a dynamic relocation asks for. */
+enum dynamic_value {
+    /** Ends a list. */
+    DYNAMIC_UNKNOWN,
+    DYNAMIC_SYMBOL,
+    /** The addend is an address in the file. */
+    DYNAMIC_RELATIVE,
+    /** The addend is the address in the file of an IFUNC's resolver. */
+    DYNAMIC_RESOLVED,
+    /** A thread-local variable's distance from the thread pointer. */
+    DYNAMIC_THREAD_OFFSET,
+    /** The two halves of an argument to __tls_get_addr(). */
+    DYNAMIC_TLS_MODULE,
+    DYNAMIC_TLS_OFFSET,
+    /** A function that finds a thread-local variable. */
+    DYNAMIC_TLS_DESCRIPTOR,
+};
+
+struct dynamic_relocation {
+    uint32_t type;
+    enum dynamic_value value;
+    /** Its place is an entry of the PLT, to be filled with `add_jump`, and not a word. */
+    bool is_code;
+};
+
+struct arch_linking {
+    /** Those that objects use too are in arch_assembly. */
+    const struct dynamic_relocation *relocations;
+    /** The DWARF numbers of the registers that pass integers. */
+    uint32_t arguments[CALL_ARGUMENT_LIMIT];
+    uint32_t argument_count;
+    uint32_t result_register;
+    /** Thread-local variables begin this far above the thread pointer; if 0, they end at it. */
+    uint32_t thread_header_size;
+
+    /** Adds code that loads the call table's arguments and jumps to its target. Required. */
+    void (*add_call_stub)(struct bytes *code);
+    /** Adds code that jumps to `target`. Required if a relocation `is_code`. */
+    void (*add_jump)(struct bytes *code, uint64_t target);
+};

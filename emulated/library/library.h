@@ -1,0 +1,53 @@
+/*
+ * A shared or relocatable object, loaded into an image without a dynamic linker.
+ *
+ * No constructor runs and no other library is loaded. An import is bound to a function of a module
+ * that the image already has, or else to an address where nothing is mapped: see image_import_at().
+ */
+#pragma once
+
+#include "emulated/image/image.h"
+#include "emulated/library/linkage.h"
+
+enum {
+    /** Below its base, a library takes this much for its imports and thread-local variables. */
+    LIBRARY_UNDERCROFT = 104 << 20,
+};
+
+struct library {
+    const char *path;
+    struct linkage linkage;
+    /** The rest is set by library_load(). The module is valid until the image gains another. */
+    struct image *image;
+    struct module *module;
+
+    /* Private. */
+    uint64_t base;
+    /** Added to an address that a user gives. */
+    uint64_t address_bias;
+    /** For each symbol, its address once it is known. */
+    uint64_t *bindings;
+    VECTOR(const char *) unbound;
+    uint64_t stack_guard;
+    struct arena arena;
+};
+
+/** Deinit `library` either way. */
+bool library_open(struct library *library, const char *path, struct error *error);
+void library_deinit(struct library *library);
+
+/**
+ * Adds it to the image at `base`, relocated. The image does not need `library` afterwards. Only
+ * the last library of an image may have unbound imports or thread-local variables.
+ */
+bool library_load(struct library *library, struct image *image, uint64_t base, struct error *error);
+
+/** The guest address of a symbol. For an IFUNC, it is what the resolver chooses. */
+bool library_find(struct library *library, const char *name, uint64_t *address,
+                  struct error *error);
+
+/** The guest address for one that objdump shows; in an object, that is an offset in .text. */
+static inline uint64_t library_address(const struct library *library, uint64_t address)
+{
+    return address + library->address_bias;
+}

@@ -1,0 +1,58 @@
+#include "emulated/library/module_table.h"
+
+#include "emulated/synth/bytes.h"
+
+enum {
+    WORD_SIZE = 8,
+    HEADER_VERSION = 1,
+    DW_EH_PE_udata8 = 0x04,
+    DW_EH_PE_omit = 0xff,
+};
+
+static uint64_t section_address(const struct module *module, const char *name)
+{
+    const struct section *section = module_section(module, name);
+    return section ? section->address : 0;
+}
+
+/**
+ * An entry ends with an .eh_frame_hdr that has no search table. It stands in where the module has
+ * none, as `gcc -static` programs do, which register their .eh_frame as they start.
+ */
+static void add_entry(struct bytes *table, uint64_t table_address, const struct module *module)
+{
+    uint64_t header = section_address(module, ".eh_frame_hdr");
+    uint64_t frames = section_address(module, ".eh_frame");
+    const uint64_t words[] = {module->start, module->end, module->load_bias,
+                              module->headers_address,
+                              module->headers_address ? module->header_count : 0};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        bytes_add_word(table, WORD_SIZE, words[i]);
+    uint64_t stand_in = table_address + table->size + WORD_SIZE;
+    bytes_add_word(table, WORD_SIZE, header || !frames ? header : stand_in);
+    const uint8_t encodings[] = {HEADER_VERSION, DW_EH_PE_udata8, DW_EH_PE_omit, DW_EH_PE_omit};
+    bytes_add(table, encodings, sizeof encodings);
+    bytes_add_word(table, WORD_SIZE, frames);
+    bytes_pad_to(table, round_up(table->size, WORD_SIZE));
+}
+
+void module_table_write(struct machine *machine, const struct image *guest,
+                        const struct memory_map *guest_map)
+{
+    const struct symbol *symbol = image_symbol(machine->image, "truestack_modules");
+    if (!symbol)
+        return;
+    struct bytes table = {.big_endian = machine->arch->big_endian};
+    for (size_t i = 0; i < guest->module_count; i++) {
+        const struct module *module = &guest->modules[i];
+        if (!module->is_anonymous && memory_module_at(guest_map, module->start) == module)
+            add_entry(&table, symbol->address, module);
+    }
+    for (size_t i = 0; i < machine->image->module_count; i++)
+        add_entry(&table, symbol->address, &machine->image->modules[i]);
+    // An entry whose start and end are 0 is the last.
+    bytes_pad_to(&table, table.size + 2UL * WORD_SIZE);
+    if (table.size <= symbol->size)
+        memory_write(machine->map, &machine->journal, symbol->address, table.data, table.size);
+    bytes_deinit(&table);
+}
