@@ -83,6 +83,18 @@ static bool take_from(struct options *options, const char *value, struct error *
                            error);
 }
 
+static bool take_call(struct options *options, const char *value, struct error *error)
+{
+    options->settings.call.function.text = value;
+    return *value || FAIL(error, "the name is empty");
+}
+
+static bool take_args(struct options *options, const char *value, struct error *error)
+{
+    return call_spec_split(&options->settings.call, &options->arena, (struct name){.text = value},
+                           error);
+}
+
 static bool take_max_stops(struct options *options, const char *value, struct error *error)
 {
     return parse_count(value, INT64_MAX, &options->settings.max_stops, error);
@@ -199,6 +211,10 @@ static const struct option_kind kinds[] = {
     {"stop", 0, WALKING, "STOP",
      "every, calls, fault, f, f.body, f+0x4 or f+0x4@3; may be repeated", take_stop},
     {"from", 0, WALKING, "FUNCTION", "begin when this function is first reached", take_from},
+    {"call", 0, WALKING | COMMAND_REDUCE, "FUNCTION",
+     "check this function of a library or object: a symbol or an address", take_call},
+    {"args", 0, WALKING | COMMAND_REDUCE, "LIST",
+     "its arguments, such as buf:64,zero:8,str:abc,hex:00ff,3", take_args},
     {"max-stops", 0, WALKING, "N", "end after N stops", take_max_stops},
     {"max-instructions", 0, WALKING, "N", "how long a guest may run", take_max_instructions},
     {"expect", 0, WALKING, "LEVEL", "full, exact, honest or safe, in place of the scenario's",

@@ -42,8 +42,9 @@ void restart_for_sanitizer(const struct settings *settings, bool symbolize, char
     const char *preloaded = getenv("LD_PRELOAD");
     for (size_t i = 0; i < settings->unwinders.count && !dlsym(RTLD_DEFAULT, "__asan_init"); i++) {
         const struct unwinder *unwinder = &settings->unwinders.items[i];
-        const char *runtime =
-            unwinder->is_built_in ? NULL : asan_runtime_of(&arena, unwinder->path);
+        const char *runtime = unwinder->is_built_in || unwinder->is_guest
+                                  ? NULL
+                                  : asan_runtime_of(&arena, unwinder->path);
         if (!runtime || (preloaded && strstr(preloaded, runtime)))
             continue;
         prepend(&arena, "LD_PRELOAD", runtime);

@@ -40,7 +40,7 @@ static move *const shrinking_moves[] = {
     drop_edit,           drop_functions,      simplify_signal, drop_feature_everywhere,
     start_from_function, drop_call,           drop_feature,    simplify_edit,
     simplify_module,     simplify_stack,      shrink_number,   unroll_recursion,
-    drop_rule_bytes,     drop_assembly_lines,
+    drop_rule_bytes,     drop_assembly_lines, shrink_argument,
 };
 
 static bool is_hang(const struct sighting *sighting)
@@ -219,6 +219,8 @@ static bool adopt(struct reducer *reducer, const struct scenario *original, stru
         scenario->stops = settings->stops.items;
         scenario->stop_count = settings->stops.count;
     }
+    scenario->call = call_spec_choose(scenario->call, settings->call);
+    settings->call = (struct call_spec){0};
     settings->level = LEVEL_COUNT;
     settings->stops.count = 0;
     struct text *yaml = &reducer->reduction->yaml;

@@ -43,3 +43,5 @@ endfunction()
 
 truestack_adapter(libdw libdw>=0.188 libdw-dev)
 truestack_adapter(libunwind libunwind-generic libunwind-dev)
+
+add_subdirectory(guest)

@@ -50,10 +50,11 @@ static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t
                        "%s-endian); `truestack list` shows the supported ones",
                        header->e_machine, is_64_bit ? 64 : 32, big_endian ? "big" : "little");
     if (header->e_type != ET_EXEC && header->e_type != ET_DYN)
-        return FAIL_AT(reader->error, reader->place, "%s, not a linked program",
+        return FAIL_AT(reader->error, reader->place, "%s, not a linked program%s",
                        header->e_type == ET_REL    ? "an object file"
                        : header->e_type == ET_CORE ? "a core file"
-                                                   : "an ELF file of unknown type");
+                                                   : "an ELF file of unknown type",
+                       header->e_type == ET_REL ? "; check one function with --call" : "");
     if (!is_in_file(reader, header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize))
         return damaged(reader, "program headers");
     if (!is_in_file(reader, header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize))

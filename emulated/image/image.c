@@ -42,10 +42,13 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
                        module->needs);
     if (module->needs)
         return FAIL_AT(error, place,
-                       "dynamically linked (it needs %s); link it with -static or -static-pie",
+                       "dynamically linked (it needs %s); link it with -static or -static-pie, or "
+                       "check one function with --call",
                        module->needs);
     if (!module->entry)
-        return FAIL_AT(error, place, "it has no entry point, so it is not a program");
+        return FAIL_AT(
+            error, place,
+            "it has no entry point, so it is not a program; check one function with --call");
     image->arch = module->arch;
     image->modules = module;
     image->module_count = 1;

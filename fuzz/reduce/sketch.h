@@ -82,6 +82,8 @@ move make_all_plain, drop_feature_everywhere, drop_feature, shrink_number, unrol
     drop_rule_bytes, drop_assembly_lines;
 /* In surroundings.c: all that is not a function. */
 move drop_surroundings, simplify_signal, drop_edit, simplify_edit, simplify_module, simplify_stack;
+/* In arguments.c. */
+move shrink_argument;
 /* In stops.c. */
 move widen_stops, narrow_to_function, narrow_landing, narrow_to_replay;
 /* In naming.c: the last touches. */

@@ -1,6 +1,7 @@
 #include "harness/host/unwinder.h"
 
 #include "harness/host/child.h"
+#include "harness/host/guest_unwinder.h"
 #include "harness/host/watchdog.h"
 #include "support/file.h"
 #include "support/suggest.h"
@@ -39,7 +40,8 @@ const struct built_in *unwinder_built_ins(struct arena *arena, size_t *count)
     for (int i = 0; i < entry_count; i++) {
         const char *file = entries[i]->d_name;
         const char *extension = file + strcspn(file, ".");
-        struct built_in built_in = {arena_copy(arena, file, (size_t)(extension - file)), NULL};
+        struct built_in built_in = {arena_copy(arena, file, (size_t)(extension - file)), NULL,
+                                    strcmp(extension, GUEST_EXTENSION) == 0};
         uint8_t *package = NULL;
         size_t size = 0;
         struct error ignored;
@@ -47,7 +49,7 @@ const struct built_in *unwinder_built_ins(struct arena *arena, size_t *count)
             file_read(arena, arena_format(arena, "%s/%s", folder, file), PACKAGE_NAME_LIMIT,
                       &package, &size, &ignored))
             built_in.needs = arena_copy(arena, package, strcspn((char *)package, "\n"));
-        if (built_in.needs || strcmp(extension, ".so") == 0)
+        if (built_in.needs || built_in.is_guest || strcmp(extension, ".so") == 0)
             found[(*count)++] = built_in;
         free(entries[i]);
     }
@@ -73,7 +75,7 @@ static bool find_built_in(struct unwinder *unwinder, struct arena *arena, const 
         unwinder->path = arena_format(arena, "%s/%s.so", unwinder_folder(arena), built_in->name);
         unwinder->label =
             arena_format(arena, "%s%s", built_in->name, unwinder->label + strlen(name));
-        return true;
+        return !built_in->is_guest || guest_unwinder_find_built_in(unwinder, arena, error);
     }
     return FAIL(error, "no unwinder is called '%s' (see `truestack list`)%s", name,
                 suggestion_text(&suggestion));
@@ -82,6 +84,8 @@ static bool find_built_in(struct unwinder *unwinder, struct arena *arena, const 
 bool unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *label,
                    struct error *error)
 {
+    if (strncasecmp(label, GUEST_PREFIX, strlen(GUEST_PREFIX)) == 0)
+        return guest_unwinder_find(unwinder, arena, label, error);
     // A path may itself hold a colon, so take the shortest start of the label that is a file.
     const char *end = label + strcspn(label, ":");
     const char *name = arena_copy(arena, label, (size_t)(end - label));
@@ -101,6 +105,8 @@ bool unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *l
 bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
                    struct error *error)
 {
+    if (unwinder->is_guest)
+        return guest_unwinder_load(unwinder, descriptor, error);
     void *library = dlopen(unwinder->path, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         const char *reason = dlerror();

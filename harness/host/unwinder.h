@@ -29,6 +29,8 @@ struct unwinder {
     const char *path;
     const char *options;
     bool is_built_in;
+    /** It is guest code, and no plug-in. */
+    bool is_guest;
     struct declaration declares;
 };
 
@@ -56,5 +58,6 @@ struct built_in {
     const char *name;
     /** If it was not built, the Debian package that it needs; else NULL. */
     const char *needs;
+    bool is_guest;
 };
 const struct built_in *unwinder_built_ins(struct arena *arena, size_t *count);

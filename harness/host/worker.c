@@ -18,6 +18,8 @@ enum {
 
     DEATHS_IN_A_ROW_LIMIT = 1000,
     HANG_LIMIT = 200,
+    /** Guest code is slow, and a limit on its instructions comes first. */
+    GUEST_SLOWNESS = 200,
 };
 
 enum phase {
@@ -68,9 +70,10 @@ void worker_deinit(struct worker *worker)
 static uint64_t walk_time(const struct worker *worker, const struct truth *truth)
 {
     uint64_t suspect = SUSPECT_WALK_TIME + SUSPECT_MARGIN * worker->watchdog.longest;
-    return (worker->has_run_away && suspect < WALK_TIME ? suspect : WALK_TIME) +
-           TIME_PER_FRAME * truth->frames.count +
-           worker->view->total_size / MODULE_BYTES_PER_MICROSECOND;
+    uint64_t time = (worker->has_run_away && suspect < WALK_TIME ? suspect : WALK_TIME) +
+                    TIME_PER_FRAME * truth->frames.count +
+                    worker->view->total_size / MODULE_BYTES_PER_MICROSECOND;
+    return worker->unwinder->is_guest ? GUEST_SLOWNESS * time : time;
 }
 
 static void go_to_walk(struct worker *worker, struct series *series)

@@ -45,6 +45,10 @@ static void add_replay(struct text *text, const struct test_case *test,
     text_add_shell_word(text, settings->command);
     text_add(text, " run %s", test->scenario->path[0] == '-' ? "./" : "");
     text_add_shell_word(text, test->scenario->path);
+    if (settings->call.function.text)
+        add_option(text, "--call", settings->call.function.text);
+    if (settings->call.list)
+        add_option(text, "--args", settings->call.list);
     add_option(text, "-u", test->unwinder->label);
     add_option(text, "--arch", test->arch->name);
     if (settings->level != LEVEL_COUNT)

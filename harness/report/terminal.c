@@ -1,5 +1,6 @@
 #include "harness/report/terminal.h"
 
+#include "harness/report/coverage.h"
 #include "harness/report/json.h"
 
 #include <ctype.h>
@@ -78,6 +79,7 @@ void terminal_add_case(struct text *text, const json_t *test, const struct termi
 {
     enum status status = json_status(test);
     uint64_t stops = json_count_at(test, "stops");
+    const json_t *coverage = json_object_get(test, "coverage");
     add_findings(text, test, style);
     add_missed(text, test, style);
     if (status == STATUS_ERROR) {
@@ -94,10 +96,11 @@ void terminal_add_case(struct text *text, const json_t *test, const struct termi
             text_add(text, "; %lu more were not walked, because it kept dying or hanging",
                      json_count_at(test, "abandoned"));
         text_add(text, "\n");
-    } else if (status == STATUS_PASS && style->verbose) {
+    } else if ((status == STATUS_PASS && style->verbose) || coverage) {
         add_heading(text, test, status, style);
         text_add(text, "   %lu stops\n", stops);
     }
+    add_coverage(text, coverage, style->verbose);
 }
 
 struct row {

@@ -162,11 +162,18 @@ json_t *job_run(const struct job *job)
         run(&runner);
 
     json_t *cases = json_array();
+    // A run that was cut short says nothing of what the function can reach.
+    json_t *coverage = runner.subject.coverage.pcs.count && !runner.subject.selection.has_had_enough
+                           ? coverage_to_json(&runner.subject.coverage, &runner.subject.atlas)
+                           : NULL;
     for (size_t i = 0; i < runner.entrant_count; i++) {
         json_array_append_new(cases, case_to_json(&runner.entrants[i].test));
+        if (coverage && runner.entrants[i].test.counts.stops)
+            json_object_set(json_array_get(cases, i), "coverage", coverage);
         case_deinit(&runner.entrants[i].test);
         free(runner.entrants[i].left_out);
     }
+    json_decref(coverage);
     free(runner.entrants);
     named_frames_deinit(&runner.named_frames);
     subject_deinit(&runner.subject);

@@ -3,6 +3,7 @@
 
 #include "harness/host/unwinder.h"
 #include "harness/judge/terms.h"
+#include "harness/scenario/call.h"
 #include "harness/scenario/stop.h"
 #include "support/alloc.h"
 #include "support/text.h"
@@ -19,6 +20,8 @@ struct settings {
     VECTOR(struct stop_spec) stops;
     /** Its `text` is NULL if there is none. */
     struct stop_spec from;
+    /** See call_spec_choose(). */
+    struct call_spec call;
     /** 0 for no limit. */
     uint64_t max_stops;
     uint64_t instruction_limit;

@@ -2,6 +2,8 @@
 
 #include "emulated/linux/trampoline.h"
 #include "emulated/synth/synthesise.h"
+#include "harness/host/guest_unwinder.h"
+#include "harness/run/library_call.h"
 
 #include "emulated/image/pe.h"
 
@@ -64,23 +66,53 @@ static bool add_trampoline_module(struct image *image, const struct signal_specs
     return ok;
 }
 
+/** An error about the file itself also says where the scenario names it. */
+static bool blame_program(const struct scenario *scenario, struct error *error)
+{
+    if (scenario->program_path.place.file && strcmp(error->where, scenario->program_path.text) == 0)
+        error_set(error, error->kind, scenario->program_path.place, "%s: %s", error->where,
+                  error->message);
+    return false;
+}
+
+static bool load_program(struct subject *subject, struct error *error)
+{
+    const struct scenario *scenario = subject->scenario;
+    if (!image_load(&subject->image, scenario->program_path.text, &default_layout, error))
+        return false;
+    if (scenario->program.stack_size)
+        subject->image.layout.stack_size = scenario->program.stack_size;
+    return scenario->signals.count == 0 ||
+           add_trampoline_module(&subject->image, &scenario->signals, error);
+}
+
+static bool load_library(struct subject *subject, struct call_spec spec, struct error *error)
+{
+    const struct scenario *scenario = subject->scenario;
+    struct library_call call = {.spec = spec};
+    bool ok = library_call_open(&call, scenario, error) &&
+              build(call.program, &scenario->signals, call.library.linkage.arch, &default_layout,
+                    &subject->image, error) &&
+              library_call_load(&call, &subject->image, error);
+    subject->coverage.module = call.library.module;
+    library_deinit(&call.library);
+    return ok;
+}
+
 static bool make_image(struct subject *subject, const struct arch *arch, struct error *error)
 {
     const struct scenario *scenario = subject->scenario;
+    struct call_spec call = call_spec_choose(scenario->call, subject->settings->call);
+    if (call.function.text && !scenario->program_path.text)
+        return FAIL(error,
+                    "--call needs a shared library or an object file, not synthesised functions");
+    if (call.arg_count && !call.function.text)
+        return FAIL(error, "--args needs --call; a program's arguments go in a scenario");
     if (!scenario->program_path.text)
         return build(scenario->program, &scenario->signals, arch, &default_layout, &subject->image,
                      error);
-    if (!image_load(&subject->image, scenario->program_path.text, &default_layout, error)) {
-        if (scenario->program_path.place.file)
-            error_set(error, error->kind, scenario->program_path.place, "%s: %s", error->where,
-                      error->message);
-        return false;
-    }
-    if (scenario->program.stack_size)
-        subject->image.layout.stack_size = scenario->program.stack_size;
-    if (scenario->signals.count > 0 &&
-        !add_trampoline_module(&subject->image, &scenario->signals, error))
-        return false;
+    if (call.function.text ? !load_library(subject, call, error) : !load_program(subject, error))
+        return blame_program(scenario, error);
     arch = subject->image.arch;
     if (!arches_allow(scenario->arches, arch))
         return FAIL_AT(error, scenario->arches_place, "the program is for %s", arch->name);
@@ -118,6 +150,7 @@ bool subject_init(struct subject *subject, const struct scenario *scenario, cons
 
 void subject_deinit(struct subject *subject)
 {
+    coverage_deinit(&subject->coverage);
     guest_view_deinit(&subject->view);
     landings_deinit(&subject->landings);
     selection_deinit(&subject->from);
@@ -133,6 +166,8 @@ bool subject_suits(const struct subject *subject, const struct unwinder *unwinde
     const struct place nowhere = {0};
     uint32_t reads = unwinder->declares.reads;
     size_t windows_count = image_windows_count(image);
+    if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, image->arch, error))
+        return false;
     if (!unwinder_walks(unwinder, image->arch))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not walk %s", image->arch->name);
     if (windows_count > 0 && !(reads & TRUESTACK_READS_WINDOWS_TABLES))
@@ -145,6 +180,7 @@ bool subject_suits(const struct subject *subject, const struct unwinder *unwinde
 static enum choice choose(void *context, const struct moment *moment)
 {
     struct subject *subject = context;
+    coverage_note(&subject->coverage, moment->site);
     // With signals, the stops are those inside the innermost handler.
     return moment->signal_depth < subject->landings.count
                ? selection_pass(&subject->selection, moment)

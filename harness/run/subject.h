@@ -3,6 +3,7 @@
 
 #include "harness/damage/plan.h"
 #include "harness/host/guest_view.h"
+#include "harness/run/coverage.h"
 #include "harness/run/landings.h"
 #include "harness/run/settings.h"
 #include "harness/scenario/scenario.h"
@@ -21,6 +22,8 @@ struct subject {
     struct selection selection;
     struct landings landings;
     struct damage_plan damage;
+    /** Of the library, if one of its functions is called. */
+    struct coverage coverage;
 
     /* Private. */
     void (*consume)(void *context, struct trace *trace);

@@ -136,7 +136,8 @@ static bool check_companions(struct reader *reader, const struct entries *entrie
 {
     const struct key *key = &entries->table[index];
     struct place place = entries->keys[index]->place;
-    if (key->excludes && is_given(entries, key->excludes))
+    if (key->excludes && is_given(entries, key->excludes) &&
+        !(key->unless && is_given(entries, key->unless)))
         return FAIL_AT(reader->error, place, "give '%s' or '%s', not both", key->excludes,
                        key->name);
     if (key->needs && !is_given(entries, key->needs))

@@ -15,6 +15,8 @@ struct key {
     const char *excludes;
     /** Another key of the table that must be given with this one, or NULL. */
     const char *needs;
+    /** Another key of the table that lifts `excludes`, or NULL. */
+    const char *unless;
 };
 
 /**

@@ -85,9 +85,16 @@ static bool read_program(struct reader *reader, const struct node *value, void *
     return true;
 }
 
+static bool read_call(struct reader *reader, const struct node *value, void *target)
+{
+    return read_name(reader, value, &((struct scenario *)target)->call.function);
+}
+
 static bool read_args(struct reader *reader, const struct node *value, void *target)
 {
     struct scenario *scenario = target;
+    if (scenario->call.function.text)
+        return read_call_args(reader, value, &scenario->call);
     struct list list;
     if (!read_list(reader, value, &list))
         return false;
@@ -174,7 +181,8 @@ static const struct key scenario_keys[] = {
     {.name = "modules", .read = read_module_list, .needs = "functions"},
     {.name = "stacks", .read = read_stack_list, .needs = "functions"},
     {.name = "vector_length", .read = read_vector_length, .needs = "functions"},
-    {.name = "program", .read = read_program, .excludes = "functions"},
+    {.name = "program", .read = read_program, .excludes = "functions", .unless = "call"},
+    {.name = "call", .read = read_call, .needs = "program"},
     {.name = "args", .read = read_args, .needs = "program"},
     {.name = "signal", .read = read_signal},
     {.name = "walk_from", .read = read_walk_start, .needs = "signal"},

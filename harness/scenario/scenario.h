@@ -4,6 +4,7 @@
 #include "emulated/arch/arch.h"
 #include "emulated/synth/program.h"
 #include "harness/judge/terms.h"
+#include "harness/scenario/call.h"
 #include "harness/scenario/edits.h"
 #include "harness/scenario/signals.h"
 #include "harness/scenario/stop.h"
@@ -36,12 +37,14 @@ struct scenario {
     const struct arch *arches[ARCH_LIMIT + 1];
     struct place arches_place;
 
-    /** Has no functions if `program_path` is given. */
+    /** Has no functions if `program_path` is given, but for those that a `call` imports. */
     struct program program;
     /** Already joined to the scenario's folder. */
     struct name program_path;
     const struct name *args;
     size_t arg_count;
+    /** If it has a function, `program_path` is a library and there are no `args`. */
+    struct call_spec call;
 
     struct signal_specs signals;
     bool windows_are_live;

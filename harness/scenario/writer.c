@@ -21,14 +21,14 @@ static void write_arches(struct emitter *emitter, const struct arch *const *list
 }
 
 /** Always a list, in which spaces cannot be taken to part arguments. */
-static void write_args(struct emitter *emitter, const struct scenario *scenario)
+static void write_args(struct emitter *emitter, const struct name *args, size_t count)
 {
-    if (scenario->arg_count == 0)
+    if (count == 0)
         return;
     emit_text(emitter, "args");
     emit_list(emitter, STYLE_FLOW);
-    for (size_t i = 0; i < scenario->arg_count; i++)
-        emit_text(emitter, scenario->args[i].text);
+    for (size_t i = 0; i < count; i++)
+        emit_text(emitter, args[i].text);
     emit_list_end(emitter);
 }
 
@@ -177,7 +177,9 @@ bool scenario_write(struct text *yaml, const struct scenario *scenario, struct e
     emit_entry(&emitter, "origin", scenario->origin);
     write_arches(&emitter, scenario->arches);
     emit_entry(&emitter, "program", scenario->program_path.text);
-    write_args(&emitter, scenario);
+    write_args(&emitter, scenario->args, scenario->arg_count);
+    emit_entry(&emitter, "call", scenario->call.function.text);
+    write_args(&emitter, scenario->call.args, scenario->call.arg_count);
     write_stack(&emitter, scenario->program.stack_size);
     emit_entry(&emitter, "windows", scenario->windows_are_live ? "live" : NULL);
     write_program(&emitter, &scenario->program);

@@ -1,0 +1,27 @@
+/* Unwinders that run inside the guest, presented to the host as any other. */
+#pragma once
+
+#include "harness/host/unwinder.h"
+
+#define GUEST_PREFIX "guest:"
+/** In the folder of the built-in unwinders, NAME.guest holds ARCH.so or ARCH.missing. */
+#define GUEST_EXTENSION ".guest"
+
+/**
+ * Fills in `unwinder` from "guest:PATH" or "guest:PATH:FUNCTION". PATH is a shared or relocatable
+ * object, or a folder with an ARCH.so for each architecture.
+ */
+bool guest_unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *label,
+                         struct error *error);
+
+/** Completes a built-in one, whose label and options are set. */
+bool guest_unwinder_find_built_in(struct unwinder *unwinder, struct arena *arena,
+                                  struct error *error);
+
+/** As unwinder_load(). The descriptor's open() must be given the unwinder's `options`. */
+bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
+                         struct error *error);
+
+/** Fails with ERROR_UNSUPPORTED if a missing package kept it from being built for `arch`. */
+bool guest_unwinder_was_built(const struct unwinder *unwinder, const struct arch *arch,
+                              struct error *error);

@@ -1,0 +1,92 @@
+#include "harness/host/guest_walk.h"
+
+#include <stdio.h>
+
+enum {
+    /** Fewer than other unwinders get, because each frame costs thousands of instructions. */
+    SURPLUS_FRAMES = 64,
+    INSTRUCTIONS_PER_WALK = 2000000,
+    INSTRUCTIONS_PER_FRAME = 20000,
+    /** For one that indexes the tables when it first meets them. */
+    INSTRUCTIONS_PER_MODULE_BYTE = 8,
+};
+
+static bool read_bytes(void *context, uint64_t address, void *buffer, size_t size,
+                       size_t frame_count)
+{
+    struct session *session = context;
+    struct answer *answer = session->answer;
+    size_t logged = answer->logged_count;
+    bool ok = session->walk.read(&session->walk, address, buffer, size);
+    // Its frames are reported only at the end, but an explanation needs the step of each read.
+    if (answer->logged_count > logged)
+        answer->reads[logged].frame_count = frame_count;
+    return ok;
+}
+
+static bool read_window(void *context, uint64_t sp, uint64_t window[WINDOW_SIZE])
+{
+    struct session *session = context;
+    return session->walk.read_window(&session->walk, sp, window);
+}
+
+/** A signal frame holds every register, so one that is withheld keeps its true value. */
+static struct registers damaged_registers(const struct stop *stop)
+{
+    struct registers registers = *stop->snapshot.registers;
+    for (uint32_t number = 0; stop->damage && number < REGISTER_LIMIT; number++)
+        damage_register(stop->damage, &stop->snapshot, number, &registers.value[number]);
+    return registers;
+}
+
+/** A mishap freezes the answer, but the frames that were stored before it show where it struck. */
+static void report_frames(struct session *session, const struct visitor *visitor)
+{
+    enum mishap mishap = session->answer->mishap;
+    session->answer->mishap = MISHAP_NONE;
+    for (size_t i = 0; i < visitor_frame_count(visitor); i++) {
+        struct truestack_frame frame = {.size = sizeof frame, .pc = visitor_frame(visitor, i)};
+        session->walk.report(&session->walk, &frame);
+    }
+    session->answer->mishap = mishap;
+}
+
+static void note_mishap(struct answer *answer, enum mishap mishap, const char *what,
+                        const char *how)
+{
+    answer->mishap = mishap;
+    snprintf(answer->reason, sizeof answer->reason, "%s%.170s", what, how);
+}
+
+enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
+{
+    struct session *session = (struct session *)walk;
+    const struct stop *stop = session->stop;
+    struct registers registers = damaged_registers(stop);
+    size_t depth = stop->truth.frames.count;
+    size_t size = session->view->total_size;
+    _Static_assert(DEPTH_LIMIT + 2 * SURPLUS_FRAMES <= VISITOR_FRAME_LIMIT, "any stack fits");
+    struct visit visit = {
+        .map = stop->snapshot.map,
+        .registers = &registers,
+        .pc = walk->pc,
+        .npc = stop->snapshot.npc,
+        .frame_limit = depth + SURPLUS_FRAMES,
+        // Without a search table, each step may read a whole module's tables.
+        .instruction_limit = INSTRUCTIONS_PER_WALK + INSTRUCTIONS_PER_MODULE_BYTE * size +
+                             depth * (INSTRUCTIONS_PER_FRAME + size),
+        .read = read_bytes,
+        .read_window = read_window,
+        .context = session,
+    };
+    struct error error;
+    enum visit_end end = visitor_visit(state, &visit, &error);
+    report_frames(session, state);
+    if (end == VISIT_DIED)
+        note_mishap(session->answer, MISHAP_DEATH, "died: ", error.message);
+    else if (end == VISIT_PASSED_FRAME_LIMIT)
+        note_mishap(session->answer, MISHAP_LOOP, "passed the limit of ", "frames");
+    else if (end == VISIT_PASSED_INSTRUCTION_LIMIT)
+        note_mishap(session->answer, MISHAP_LOOP, "passed the limit of ", "instructions");
+    return end == VISIT_GAVE_UP ? walk->give_up(walk, "it returned an error") : TRUESTACK_UNSTATED;
+}

@@ -1,0 +1,27 @@
+/* Guest code: backtrace() on libgcc's _Unwind_Backtrace(). It repairs nothing. */
+#include <unwind.h>
+
+struct frames {
+    _Unwind_Ptr *pcs;
+    int size;
+    int count;
+};
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argument)
+{
+    struct frames *frames = argument;
+    int is_interrupted = 0;
+    _Unwind_Ptr pc = _Unwind_GetIPInfo(context, &is_interrupted);
+    // After the root, libgcc gives one more frame, whose pc is 0.
+    if (pc == 0 && !is_interrupted)
+        return _URC_NO_REASON;
+    frames->pcs[frames->count++] = pc;
+    return frames->count < frames->size ? _URC_NO_REASON : _URC_NORMAL_STOP;
+}
+
+int backtrace(void **pcs, int size)
+{
+    struct frames frames = {(_Unwind_Ptr *)pcs, size, 0};
+    _Unwind_Reason_Code code = _Unwind_Backtrace(add_frame, &frames);
+    return code == _URC_END_OF_STACK || frames.count == size ? frames.count : -1;
+}
