@@ -44,6 +44,17 @@ char *arena_string(struct arena *arena, const char *string)
     return arena_copy(arena, string, strlen(string));
 }
 
+char *arena_hex(struct arena *arena, const void *bytes, size_t size)
+{
+    static const char digits[] = "0123456789abcdef";
+    char *hex = arena_allocate(arena, 2 * size + 1, 1);
+    for (size_t i = 0; i < size; i++) {
+        hex[2 * i] = digits[((const unsigned char *)bytes)[i] / 16];
+        hex[2 * i + 1] = digits[((const unsigned char *)bytes)[i] % 16];
+    }
+    return hex;
+}
+
 char *arena_format(struct arena *arena, const char *format, ...)
 {
     struct text text = {0};

@@ -18,5 +18,8 @@ void *arena_copy(struct arena *arena, const void *bytes, size_t size);
 
 char *arena_string(struct arena *arena, const char *string);
 
+/** Two lower-case digits for each byte. */
+char *arena_hex(struct arena *arena, const void *bytes, size_t size);
+
 __attribute__((format(printf, 2, 3))) char *arena_format(struct arena *arena, const char *format,
                                                          ...);

@@ -72,6 +72,8 @@ struct arch {
     const struct arch_cpu *cpu;
     /** How Linux runs its signal handlers. */
     const struct arch_signals *signals;
+    /** Where its core files keep registers (core_notes.h); NULL if that is not known. */
+    const struct arch_core_notes *core_notes;
     /** How to synthesise its code. */
     const struct arch_frames *frames;
     /** How to load its libraries, or NULL. */

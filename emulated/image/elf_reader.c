@@ -11,6 +11,8 @@ enum {
     SEGMENT_LIMIT = 64,
     /** Unicorn's SPARC cuts addresses to 41 bits, which is the least of all. */
     ADDRESS_BITS = 40,
+    /** User space, with five levels of page tables. */
+    DUMPED_ADDRESS_BITS = 56,
     SECTION_SIZE_LIMIT = 1 << 30,
 };
 
@@ -20,6 +22,7 @@ struct reader {
     struct arena *arena;
     struct place place;
     struct error *error;
+    int address_bits;
 };
 
 static bool damaged(const struct reader *reader, const char *part)
@@ -65,6 +68,12 @@ static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t
     return true;
 }
 
+unsigned access_of_elf_flags(uint32_t flags)
+{
+    return (flags & PF_R ? ACCESS_READ : 0U) | (flags & PF_W ? ACCESS_WRITE : 0U) |
+           (flags & PF_X ? ACCESS_EXECUTE : 0U);
+}
+
 static bool add_segment(const struct reader *reader, struct segment *segments,
                         const GElf_Phdr *header)
 {
@@ -74,10 +83,11 @@ static bool add_segment(const struct reader *reader, struct segment *segments,
     if (!is_in_file(reader, offset, header->p_filesz) || header->p_filesz > header->p_memsz ||
         address < module->end)
         return damaged(reader, "segments");
-    if ((header->p_vaddr | header->p_memsz | (address + header->p_memsz)) >> ADDRESS_BITS)
+    if ((header->p_vaddr | header->p_memsz | address | (address + header->p_memsz)) >>
+        reader->address_bits)
         return FAIL_AT(reader->error, reader->place,
                        "the segment at 0x%lx passes the address limit of 2^%d", header->p_vaddr,
-                       ADDRESS_BITS);
+                       reader->address_bits);
     if (module->segment_count == SEGMENT_LIMIT)
         return FAIL_AT(reader->error, reader->place, "more than %d segments", SEGMENT_LIMIT);
     if (module->segment_count == 0)
@@ -88,9 +98,7 @@ static bool add_segment(const struct reader *reader, struct segment *segments,
         .memory_size = header->p_memsz,
         .file_offset = offset,
         .file_size = header->p_filesz,
-        .access = (header->p_flags & PF_R ? ACCESS_READ : 0U) |
-                  (header->p_flags & PF_W ? ACCESS_WRITE : 0U) |
-                  (header->p_flags & PF_X ? ACCESS_EXECUTE : 0U),
+        .access = access_of_elf_flags(header->p_flags),
     };
     return true;
 }
@@ -254,8 +262,9 @@ static bool read_sections(const struct reader *reader)
     return !symbols || read_symbols(reader, symbols);
 }
 
-bool module_read_elf(struct module *module, struct arena *arena, const char *name,
-                     const uint8_t *file, size_t file_size, uint64_t pie_bias, struct error *error)
+static bool read_elf(struct module *module, struct arena *arena, const char *name,
+                     const uint8_t *file, size_t file_size, uint64_t pie_bias, int address_bits,
+                     struct error *error)
 {
     *module = (struct module){
         .name = arena_string(arena, name),
@@ -265,11 +274,25 @@ bool module_read_elf(struct module *module, struct arena *arena, const char *nam
     // libelf may write to its buffer, as when it uncompresses a section.
     char *copy = memcpy(allocate(file_size, 1), file, file_size);
     elf_version(EV_CURRENT);
-    struct reader reader = {elf_memory(copy, file_size), module, arena, {.file = name}, error};
+    struct reader reader = {
+        elf_memory(copy, file_size), module, arena, {.file = name}, error, address_bits};
     GElf_Ehdr header;
     bool ok = read_header(&reader, &header, pie_bias) && read_segments(&reader, &header) &&
               read_sections(&reader);
     elf_end(reader.elf);
     free(copy);
     return ok;
+}
+
+bool module_read_elf(struct module *module, struct arena *arena, const char *name,
+                     const uint8_t *file, size_t file_size, uint64_t pie_bias, struct error *error)
+{
+    return read_elf(module, arena, name, file, file_size, pie_bias, ADDRESS_BITS, error);
+}
+
+bool module_read_dumped_elf(struct module *module, struct arena *arena, const char *name,
+                            const uint8_t *file, size_t file_size, uint64_t pie_bias,
+                            struct error *error)
+{
+    return read_elf(module, arena, name, file, file_size, pie_bias, DUMPED_ADDRESS_BITS, error);
 }

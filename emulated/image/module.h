@@ -11,6 +11,13 @@ enum access {
     ACCESS_EXECUTE = 4,
 };
 
+/** From a program header's p_flags. */
+unsigned access_of_elf_flags(uint32_t flags);
+
+enum {
+    MODULE_FILE_LIMIT = 1 << 30
+};
+
 struct segment {
     uint64_t address;
     uint64_t memory_size;
@@ -82,6 +89,11 @@ struct module {
  */
 bool module_read_elf(struct module *module, struct arena *arena, const char *name,
                      const uint8_t *file, size_t file_size, uint64_t pie_bias, struct error *error);
+
+/** The same for a module of a real process. It will not be run, so it may lie at any address. */
+bool module_read_dumped_elf(struct module *module, struct arena *arena, const char *name,
+                            const uint8_t *file, size_t file_size, uint64_t pie_bias,
+                            struct error *error);
 
 /** Given at least the first 64 bytes. */
 bool is_pe_file(const void *start, size_t size);

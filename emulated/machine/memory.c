@@ -24,8 +24,19 @@ uint8_t *memory_span(const struct memory_map *map, uint64_t address, unsigned ac
     return mapping->bytes + (address - mapping->start);
 }
 
+static bool is_readable(const struct memory_map *map, uint64_t address, size_t size)
+{
+    for (size_t done = 0, count = 0; done < size; done += count)
+        if (!memory_span(map, address + done, ACCESS_READ, &count))
+            return false;
+    return true;
+}
+
 bool memory_read(const struct memory_map *map, uint64_t address, void *buffer, size_t size)
 {
+    if (map->gaps &&
+        !(is_readable(map, address, size) && map->gaps->supply(map->gaps, address, size)))
+        return false;
     for (size_t done = 0, count = 0; done < size; done += count) {
         const uint8_t *bytes = memory_span(map, address + done, ACCESS_READ, &count);
         if (!bytes)

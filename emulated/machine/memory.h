@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/image/module.h"
+#include "emulated/machine/gaps.h"
 #include "emulated/machine/journal.h"
 
 struct mapping {
@@ -22,6 +23,8 @@ struct mapping {
 struct memory_map {
     /** Differs between any two maps of one run. */
     uint64_t serial;
+    /** Set for a stored core. Its bytes are then to be had only through memory_read(). */
+    struct gaps *gaps;
     size_t count;
     /** In order of address. */
     struct mapping mappings[];
@@ -40,7 +43,7 @@ static inline const struct module *memory_module_at(const struct memory_map *map
 uint8_t *memory_span(const struct memory_map *map, uint64_t address, unsigned access,
                      size_t *available);
 
-/** Fails if any of the bytes is not readable. */
+/** Fails if any of the bytes is not readable, or was dropped from a stored core. */
 bool memory_read(const struct memory_map *map, uint64_t address, void *buffer, size_t size);
 
 /** Fails, perhaps after some bytes, if any of them is not writable. */

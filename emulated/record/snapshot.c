@@ -5,12 +5,13 @@
 bool snapshot_window(const struct snapshot *snapshot, uint64_t sp, uint64_t window[WINDOW_SIZE])
 {
     const struct arch_cpu *cpu = snapshot->arch->cpu;
-    return cpu->read_window && cpu->read_window(snapshot->machine, sp, window);
+    return cpu->read_window && snapshot->machine && cpu->read_window(snapshot->machine, sp, window);
 }
 
 bool snapshot_has_seen_call_to_resume_at(const struct snapshot *snapshot, uint64_t address)
 {
-    const struct site *site = machine_find_site(snapshot->machine, address);
+    const struct site *site =
+        snapshot->machine ? machine_find_site(snapshot->machine, address) : NULL;
     return site && site->call_pc && site->first_call_step <= snapshot->step;
 }
 

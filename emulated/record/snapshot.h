@@ -14,7 +14,7 @@ struct snapshot {
     const struct registers *registers;
     const struct memory_map *map;
 
-    /* Private. */
+    /* Private. A stored core has no machine. */
     const struct machine *machine;
     uint64_t step;
     const struct true_frame *top;
@@ -31,6 +31,12 @@ static inline const struct function_note *snapshot_note_at(const struct snapshot
                                                            uint64_t address)
 {
     return image_note_at(snapshot->image, memory_module_at(snapshot->map, address), address);
+}
+
+/** True for a stored core of which nothing is known beyond the last true frame. */
+static inline bool snapshot_is_open_ended(const struct snapshot *snapshot)
+{
+    return snapshot->map->gaps && snapshot->map->gaps->open_depth;
 }
 
 /** Gives the register window whose sp register is `sp`, if its save area is stale. */

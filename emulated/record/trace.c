@@ -24,6 +24,10 @@ static void start_from_context(struct snapshot *snapshot)
 
 void trace_seek(struct trace *trace, size_t index, struct snapshot *snapshot)
 {
+    if (trace->stored) {
+        *snapshot = *trace->stored;
+        return;
+    }
     const struct step *step = &trace->steps[index];
     const struct machine *machine = trace->chain->machine;
     move_to(trace, step->position);

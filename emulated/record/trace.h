@@ -21,6 +21,8 @@ struct trace {
     size_t stop_count;
     /** How many steps came before these. */
     uint64_t first;
+    /** For a stored core, the snapshot of the only step. Else NULL. */
+    const struct snapshot *stored;
 
     /* Private. */
     struct chain *chain;

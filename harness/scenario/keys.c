@@ -155,6 +155,9 @@ bool read_keys(struct reader *reader, const struct node *mapping, const struct k
     for (size_t i = 0; keys[i].name; i++)
         if (entries.keys[i] && !check_companions(reader, &entries, i))
             return false;
+    for (size_t i = 0; keys[i].name; i++)
+        if (keys[i].is_required && !entries.keys[i])
+            return FAIL_AT(reader->error, mapping->place, "'%s' is missing", keys[i].name);
     for (size_t i = 0; keys[i].name; i++) {
         reader->key = keys[i].name;
         if (entries.keys[i] && !keys[i].read(reader, entries.values[i], target))

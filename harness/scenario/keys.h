@@ -15,6 +15,7 @@ struct key {
     const char *excludes;
     /** Another key of the table that must be given with this one, or NULL. */
     const char *needs;
+    bool is_required;
     /** Another key of the table that lifts `excludes`, or NULL. */
     const char *unless;
 };

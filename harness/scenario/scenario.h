@@ -5,6 +5,7 @@
 #include "emulated/synth/program.h"
 #include "harness/judge/terms.h"
 #include "harness/scenario/call.h"
+#include "harness/scenario/capture.h"
 #include "harness/scenario/edits.h"
 #include "harness/scenario/signals.h"
 #include "harness/scenario/stop.h"
@@ -45,6 +46,9 @@ struct scenario {
     size_t arg_count;
     /** If it has a function, `program_path` is a library and there are no `args`. */
     struct call_spec call;
+
+    /** In place of a program: one instant of a real process, or NULL. */
+    const struct capture *core;
 
     struct signal_specs signals;
     bool windows_are_live;

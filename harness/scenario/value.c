@@ -50,18 +50,24 @@ bool read_name(struct reader *reader, const struct node *node, struct name *name
 
 bool read_number(struct reader *reader, const struct node *node, uint32_t limit, uint32_t *number)
 {
+    uint64_t value = 0;
+    if (!read_wide_number(reader, node, &value))
+        return false;
+    if (value > limit)
+        return FAIL_AT(reader->error, node->place, "%s: '%.80s' is above the limit of %u",
+                       reader->key, node->text, limit);
+    *number = (uint32_t)value;
+    return true;
+}
+
+bool read_wide_number(struct reader *reader, const struct node *node, uint64_t *number)
+{
     const char *word = NULL;
     if (!read_word(reader, node, "a number", &word))
         return false;
-    uint64_t value = 0;
-    const char *problem = number_parse(word, &value);
-    if (problem)
-        return FAIL_AT(reader->error, node->place, "%s: '%.80s' %s", reader->key, word, problem);
-    if (value > limit)
-        return FAIL_AT(reader->error, node->place, "%s: '%.80s' is above the limit of %u",
-                       reader->key, word, limit);
-    *number = (uint32_t)value;
-    return true;
+    const char *problem = number_parse(word, number);
+    return !problem ||
+           FAIL_AT(reader->error, node->place, "%s: '%.80s' %s", reader->key, word, problem);
 }
 
 bool read_keyword(struct reader *reader, const struct node *node, const char *const *words,

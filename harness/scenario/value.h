@@ -27,6 +27,8 @@ bool read_text(struct reader *reader, const struct node *node, const char **text
 /** Text without white space at either end, and not empty. */
 bool read_name(struct reader *reader, const struct node *node, struct name *name);
 bool read_number(struct reader *reader, const struct node *node, uint32_t limit, uint32_t *number);
+/** Up to 64 bits. */
+bool read_wide_number(struct reader *reader, const struct node *node, uint64_t *number);
 /** `words` ends in NULL. The result is an index into it. */
 bool read_keyword(struct reader *reader, const struct node *node, const char *const *words,
                   unsigned *index);

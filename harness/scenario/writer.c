@@ -1,6 +1,7 @@
 #include "harness/scenario/writer.h"
 
 #include "harness/judge/diagnose.h"
+#include "harness/scenario/writer_capture.h"
 #include "harness/scenario/writer_program.h"
 
 #include <inttypes.h>
@@ -188,6 +189,7 @@ bool scenario_write(struct text *yaml, const struct scenario *scenario, struct e
     write_stops(&emitter, "stop", scenario->stops, scenario->stop_count);
     write_expectation(&emitter, scenario);
     write_known(&emitter, scenario);
+    write_capture(&emitter, scenario->core);
     emit_mapping_end(&emitter);
     return emitter_finish(&emitter, yaml, error);
 }

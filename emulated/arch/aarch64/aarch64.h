@@ -20,5 +20,6 @@ extern const struct arch arch_aarch64;
 extern const struct arch_cpu aarch64_cpu;
 extern const struct arch_assembly aarch64_assembly;
 extern const struct arch_signals aarch64_signals;
+extern const struct arch_core_notes aarch64_core_notes;
 extern const struct arch_frames aarch64_frames;
 extern const struct arch_linking aarch64_linking;

@@ -59,6 +59,7 @@ const struct arch arch_aarch64 = {
     .callee_saved_count = COUNT_OF(callee_saved),
     .cpu = &aarch64_cpu,
     .signals = &aarch64_signals,
+    .core_notes = &aarch64_core_notes,
     .frames = &aarch64_frames,
     .linking = &aarch64_linking,
 };

@@ -40,6 +40,7 @@ const struct arch arch_sparcv9 = {
     .callee_saved_count = COUNT_OF(callee_saved),
     .cpu = &sparcv9_cpu,
     .signals = &sparcv9_signals,
+    .core_notes = &sparcv9_core_notes,
     .frames = &sparcv9_frames,
     .linking = &sparcv9_linking,
 };

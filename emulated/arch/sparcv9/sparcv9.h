@@ -21,5 +21,6 @@ extern const struct arch arch_sparcv9;
 extern const struct arch_cpu sparcv9_cpu;
 extern const struct arch_assembly sparcv9_assembly;
 extern const struct arch_signals sparcv9_signals;
+extern const struct arch_core_notes sparcv9_core_notes;
 extern const struct arch_frames sparcv9_frames;
 extern const struct arch_linking sparcv9_linking;

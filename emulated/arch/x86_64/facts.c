@@ -71,5 +71,6 @@ const struct arch arch_x86_64 = {
     .callee_saved_count = WINDOWS_SAVED_RSI,
     .frames = &x86_64_frames,
     .windows = &windows,
+    .core_notes = &x86_64_core_notes,
     .linking = &x86_64_linking,
 };

@@ -39,5 +39,6 @@ enum {
 extern const struct arch_cpu x86_64_cpu;
 extern const struct arch_assembly x86_64_assembly;
 extern const struct arch_signals x86_64_signals;
+extern const struct arch_core_notes x86_64_core_notes;
 extern const struct arch_frames x86_64_frames;
 extern const struct arch_linking x86_64_linking;

@@ -1,0 +1,24 @@
+/* The kernel's struct user_pt_regs and struct user_fpsimd_state. */
+#include "emulated/arch/core_notes.h"
+
+#include "emulated/arch/aarch64/aarch64.h"
+#include "support/alloc.h"
+
+#include <elf.h>
+
+// x0 to x30, sp, pc and pstate.
+static const uint32_t words[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,           9,          10, 11,
+                                 12, 13, 14, 15, 16, 17, 18, 19, 20,          21,         22, 23,
+                                 24, 25, 26, 27, 28, 29, 30, 31, NO_REGISTER, NO_REGISTER};
+
+const struct arch_core_notes aarch64_core_notes = {
+    .words = words,
+    .word_count = COUNT_OF(words),
+    .pc_word = 32,
+    .vector_note_size = 528,
+    .first_vector = AARCH64_V0,
+    .vector_count = 32,
+    .vector_size = 16,
+    .thread_pointer_note = NT_ARM_TLS,
+    .signing_mask_note = NT_ARM_PAC_MASK,
+};

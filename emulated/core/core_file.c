@@ -1,0 +1,267 @@
+#include "emulated/core/core_file.h"
+
+#include "emulated/core/core_notes.h"
+#include "support/endian.h"
+#include "support/text.h"
+
+#include <gelf.h>
+#include <stdlib.h>
+
+enum {
+    /** Linux writes one. */
+    NOTE_SEGMENT_LIMIT = 16,
+};
+
+struct reader {
+    struct core_file *core;
+    Elf *elf;
+    const uint8_t *bytes;
+    size_t size;
+    struct place place;
+    struct error *error;
+};
+
+/** libelf writes to its buffer only when asked to change something. */
+static Elf *open_in_place(const uint8_t *bytes, size_t size)
+{
+    elf_version(EV_CURRENT);
+    return elf_memory((char *)bytes, size);
+}
+
+/** Returns the offset of the next note, or 0 if there is none at `offset`. */
+static size_t read_note(Elf_Data *data, size_t offset, struct core_note *note)
+{
+    GElf_Nhdr header;
+    size_t name = 0;
+    size_t value = 0;
+    size_t next = data ? gelf_getnote(data, offset, &header, &name, &value) : 0;
+    if (next == 0)
+        return 0;
+    const char *bytes = data->d_buf;
+    bool is_named = header.n_namesz > 0 && bytes[name + header.n_namesz - 1] == '\0';
+    *note = (struct core_note){is_named ? bytes + name : "", header.n_type,
+                               (const uint8_t *)bytes + value, header.n_descsz};
+    return next;
+}
+
+static Elf_Data *notes_of(Elf *elf, const GElf_Phdr *header)
+{
+    return elf_getdata_rawchunk(elf, (int64_t)header->p_offset, header->p_filesz, ELF_T_NHDR);
+}
+
+static bool damaged(const struct reader *reader, const char *part)
+{
+    return FAIL_AT(reader->error, reader->place, "damaged core file: cannot read its %s", part);
+}
+
+static bool require_bytes(const struct reader *reader, uint64_t offset, uint64_t size)
+{
+    if (size == 0 || (offset <= reader->size && size <= reader->size - offset))
+        return true;
+    return FAIL_AT(reader->error, reader->place,
+                   "truncated core file: it has %zu bytes, and needs at least %lu; check "
+                   "`ulimit -c` and the free space where it was written",
+                   reader->size, offset + size < offset ? UINT64_MAX : offset + size);
+}
+
+static bool refuse_other_format(const struct reader *reader)
+{
+    static const struct {
+        const char *magic;
+        const char *what;
+    } formats[] = {
+        {"\x28\xb5\x2f\xfd", "compressed with zstd; uncompress it first"},
+        {"\x04\x22\x4d\x18", "compressed with lz4; uncompress it first"},
+        {"\xfd\x37\x7a\x58", "compressed with xz; uncompress it first"},
+        {"\x1f\x8b", "compressed with gzip; uncompress it first"},
+        {"MDMP", "a minidump"},
+        {"\xcf\xfa\xed\xfe", "a Mach-O file"},
+    };
+    const char *what = reader->size ? "not an ELF file" : "empty";
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (reader->size >= strlen(formats[i].magic) &&
+            memcmp(reader->bytes, formats[i].magic, strlen(formats[i].magic)) == 0)
+            what = formats[i].what;
+    return FAIL_AT(reader->error, reader->place, "not a Linux core file: it is %s", what);
+}
+
+static bool read_header(const struct reader *reader)
+{
+    GElf_Ehdr header;
+    if (!gelf_getehdr(reader->elf, &header))
+        return damaged(reader, "header");
+    if (header.e_type != ET_CORE)
+        return FAIL_AT(reader->error, reader->place, "not a core file: it is %s",
+                       header.e_type == ET_REL ? "an object file" : "a program or a library");
+    const struct arch *arch = reader->core->arch = arch_by_elf_machine(header.e_machine);
+    bool big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+    bool is_64_bit = header.e_ident[EI_CLASS] == ELFCLASS64;
+    if (!arch || !arch->core_notes || !is_64_bit || big_endian != arch->big_endian)
+        return FAIL_AT(reader->error, reader->place,
+                       "a core file of an unsupported architecture (machine %u, %d-bit, %s-endian)",
+                       header.e_machine, is_64_bit ? 64 : 32, big_endian ? "big" : "little");
+    if (header.e_ident[EI_OSABI] != ELFOSABI_NONE && header.e_ident[EI_OSABI] != ELFOSABI_LINUX)
+        return FAIL_AT(reader->error, reader->place,
+                       "not a Linux core file: it is from another system (OS ABI %u)",
+                       header.e_ident[EI_OSABI]);
+    // A count that does not fit the header is in a section header, at the very end of the file.
+    return require_bytes(reader, header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr)) &&
+           (header.e_phnum != PN_XNUM || require_bytes(reader, header.e_shoff, sizeof(Elf64_Shdr)));
+}
+
+static bool read_notes(const struct reader *reader, const GElf_Phdr *header)
+{
+    Elf_Data *data = notes_of(reader->elf, header);
+    struct core_note note;
+    for (size_t next = 0; (next = read_note(data, next, &note)) != 0;) {
+        const char *part = core_take_note(reader->core, &note);
+        if (part)
+            return damaged(reader, part);
+    }
+    return true;
+}
+
+static bool add_segment(const struct reader *reader, const GElf_Phdr *header)
+{
+    if (header->p_filesz > header->p_memsz || header->p_vaddr + header->p_memsz < header->p_vaddr)
+        return damaged(reader, "segments");
+    *VECTOR_ADD(&reader->core->segments) = (struct core_segment){
+        .start = header->p_vaddr,
+        .end = header->p_vaddr + header->p_memsz,
+        .access = access_of_elf_flags(header->p_flags),
+        .bytes = header->p_filesz ? reader->bytes + header->p_offset : NULL,
+        .size = header->p_filesz,
+    };
+    return true;
+}
+
+static bool read_program_headers(const struct reader *reader)
+{
+    size_t count = 0;
+    size_t note_count = 0;
+    if (elf_getphdrnum(reader->elf, &count) != 0 || count > INT32_MAX)
+        return damaged(reader, "program headers");
+    for (int i = 0; i < (int)count; i++) {
+        GElf_Phdr header;
+        if (!gelf_getphdr(reader->elf, i, &header) ||
+            (header.p_type == PT_NOTE && ++note_count > NOTE_SEGMENT_LIMIT))
+            return damaged(reader, "program headers");
+        if (!require_bytes(reader, header.p_offset, header.p_filesz) ||
+            (header.p_type == PT_NOTE && !read_notes(reader, &header)) ||
+            (header.p_type == PT_LOAD && header.p_memsz && !add_segment(reader, &header)))
+            return false;
+    }
+    return reader->core->threads.count > 0 ||
+           FAIL_AT(reader->error, reader->place,
+                   "not the core file of a Linux process: no note has a thread's registers");
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const struct core_segment *a = left;
+    const struct core_segment *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+static bool order_segments(const struct reader *reader)
+{
+    struct core_segment *segments = reader->core->segments.items;
+    size_t count = reader->core->segments.count;
+    if (count == 0)
+        return damaged(reader, "segments");
+    qsort(segments, count, sizeof *segments, by_start);
+    for (size_t i = 1; i < count; i++)
+        if (segments[i].start < segments[i - 1].end)
+            return damaged(reader, "segments, which overlap");
+    return true;
+}
+
+bool core_file_read(struct core_file *core, const char *name, const uint8_t *bytes, size_t size,
+                    struct error *error)
+{
+    *core = (struct core_file){0};
+    struct reader reader = {core, NULL, bytes, size, {.file = name}, error};
+    if (size < SELFMAG || memcmp(bytes, ELFMAG, SELFMAG) != 0)
+        return refuse_other_format(&reader);
+    if (!require_bytes(&reader, 0, sizeof(Elf64_Ehdr)))
+        return false;
+    reader.elf = open_in_place(bytes, size);
+    bool ok = read_header(&reader) && read_program_headers(&reader) && order_segments(&reader);
+    elf_end(reader.elf);
+    return ok;
+}
+
+void core_file_deinit(struct core_file *core)
+{
+    free(core->threads.items);
+    free(core->segments.items);
+    free(core->files.items);
+    arena_deinit(&core->arena);
+}
+
+static int holds_address(const void *key, const void *item)
+{
+    uint64_t address = *(const uint64_t *)key;
+    const struct core_segment *segment = item;
+    return (address >= segment->end) - (address < segment->start);
+}
+
+const struct core_segment *core_segment_at(const struct core_file *core, uint64_t address)
+{
+    return bsearch(&address, core->segments.items, core->segments.count,
+                   sizeof *core->segments.items, holds_address);
+}
+
+const uint8_t *core_bytes_at(const struct core_file *core, uint64_t address, size_t *available)
+{
+    const struct core_segment *segment = core_segment_at(core, address);
+    bool is_held = segment && address - segment->start < segment->size;
+    *available = is_held ? segment->size - (address - segment->start) : 0;
+    return is_held ? segment->bytes + (address - segment->start) : NULL;
+}
+
+bool core_word_at(const struct core_file *core, uint64_t address, uint64_t *word)
+{
+    size_t available = 0;
+    const uint8_t *bytes = core_bytes_at(core, address, &available);
+    if (available < sizeof *word)
+        return false;
+    *word = load_word(bytes, sizeof *word, core->arch->big_endian);
+    return true;
+}
+
+bool core_has_elf_at(const struct core_file *core, uint64_t address)
+{
+    size_t available = 0;
+    const uint8_t *bytes = core_bytes_at(core, address, &available);
+    return available >= sizeof(Elf64_Ehdr) && memcmp(bytes, ELFMAG, SELFMAG) == 0;
+}
+
+static const char *build_id_in(Elf_Data *notes, struct arena *arena)
+{
+    struct core_note note;
+    for (size_t next = 0; (next = read_note(notes, next, &note)) != 0;)
+        if (note.type == NT_GNU_BUILD_ID && strcmp(note.owner, ELF_NOTE_GNU) == 0)
+            return arena_hex(arena, note.bytes, note.size);
+    return NULL;
+}
+
+const char *core_build_id_at(const struct core_file *core, struct arena *arena, uint64_t address)
+{
+    if (!core_has_elf_at(core, address))
+        return NULL;
+    // Linkers put the note in the first page, which is all that the kernel dumps of a module.
+    size_t size = 0;
+    const uint8_t *bytes = core_bytes_at(core, address, &size);
+    size = size < core->arch->page_size ? size : core->arch->page_size;
+    uint8_t *page = memcpy(allocate(size, 1), bytes, size);
+    Elf *elf = open_in_place(page, size);
+    const char *id = NULL;
+    GElf_Phdr header;
+    for (int i = 0; !id && gelf_getphdr(elf, i, &header); i++)
+        if (header.p_type == PT_NOTE)
+            id = build_id_in(notes_of(elf, &header), arena);
+    elf_end(elf);
+    free(page);
+    return id;
+}

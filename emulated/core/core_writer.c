@@ -1,0 +1,207 @@
+#include "emulated/core/core_writer.h"
+
+#include "emulated/arch/core_notes.h"
+#include "emulated/synth/bytes.h"
+
+#include <elf.h>
+#include <signal.h>
+
+enum {
+    WORD = sizeof(uint64_t),
+    NOTE_ALIGNMENT = 4,
+    NT_OPENBSD_REGISTERS = 20,
+
+    /* struct elf_prpsinfo. */
+    PRPSINFO_PROCESS_OFFSET = 24,
+    PRPSINFO_NAME_OFFSET = 40,
+    PRPSINFO_ARGUMENTS_OFFSET = 56,
+    PRPSINFO_SIZE = 136,
+};
+
+/** Adds the note, and empties `value` for the next. */
+static void add_note(struct bytes *notes, const char *owner, uint32_t type, struct bytes *value)
+{
+    bytes_add_word(notes, 4, strlen(owner) + 1);
+    bytes_add_word(notes, 4, value->size);
+    bytes_add_word(notes, 4, type);
+    bytes_add(notes, owner, strlen(owner) + 1);
+    bytes_pad_to(notes, round_up(notes->size, NOTE_ALIGNMENT));
+    bytes_add(notes, value->data, value->size);
+    bytes_pad_to(notes, round_up(notes->size, NOTE_ALIGNMENT));
+    value->size = 0;
+}
+
+static void add_general_registers(struct bytes *value, const struct arch_core_notes *layout,
+                                  const struct core_thread *thread)
+{
+    for (size_t i = 0; i < layout->word_count; i++) {
+        uint32_t number = layout->words[i];
+        bytes_add_word(value, WORD,
+                       i == layout->pc_word            ? thread->pc
+                       : number == CORE_NPC            ? thread->npc
+                       : number == CORE_THREAD_POINTER ? thread->registers.thread_pointer
+                       : number == NO_REGISTER         ? 0
+                                                       : thread->registers.value[number].low);
+    }
+}
+
+static void add_status(struct bytes *value, const struct arch_core_notes *layout,
+                       const struct core_thread *thread)
+{
+    bytes_add_word(value, 4, SIGTRAP);
+    bytes_pad_to(value, PRSTATUS_SIGNAL_OFFSET);
+    bytes_add_word(value, 2, SIGTRAP);
+    bytes_pad_to(value, PRSTATUS_THREAD_OFFSET);
+    bytes_add_word(value, 4, thread->id);
+    bytes_pad_to(value, PRSTATUS_REGISTERS_OFFSET);
+    add_general_registers(value, layout, thread);
+    bytes_add_word(value, 4, layout->vector_note_size > 0);
+    bytes_pad_to(value, prstatus_size(layout));
+}
+
+static void add_process(struct bytes *value, uint32_t id, const char *program)
+{
+    size_t length = strnlen(program, PRPSINFO_ARGUMENTS_OFFSET - PRPSINFO_NAME_OFFSET - 1);
+    bytes_pad_to(value, PRPSINFO_PROCESS_OFFSET);
+    bytes_add_word(value, 4, id);
+    bytes_pad_to(value, PRPSINFO_NAME_OFFSET);
+    bytes_add(value, program, length);
+    bytes_pad_to(value, PRPSINFO_ARGUMENTS_OFFSET);
+    bytes_add(value, program, length);
+    bytes_pad_to(value, PRPSINFO_SIZE);
+}
+
+static void add_auxiliary_vector(struct bytes *value, const struct core_file *core)
+{
+    const uint64_t words[] = {AT_PHDR,   core->headers_address, AT_PHENT, sizeof(Elf64_Phdr),
+                              AT_PHNUM,  core->header_count,    AT_ENTRY, core->entry,
+                              AT_PAGESZ, core->arch->page_size, AT_NULL,  0};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        bytes_add_word(value, WORD, words[i]);
+}
+
+static void add_files(struct bytes *value, const struct core_file *core)
+{
+    bytes_add_word(value, WORD, core->files.count);
+    bytes_add_word(value, WORD, core->arch->page_size);
+    for (size_t i = 0; i < core->files.count; i++) {
+        bytes_add_word(value, WORD, core->files.items[i].start);
+        bytes_add_word(value, WORD, core->files.items[i].end);
+        bytes_add_word(value, WORD, core->files.items[i].offset / core->arch->page_size);
+    }
+    for (size_t i = 0; i < core->files.count; i++)
+        bytes_add(value, core->files.items[i].path, strlen(core->files.items[i].path) + 1);
+}
+
+static void add_vectors(struct bytes *value, const struct arch_core_notes *layout,
+                        const struct core_thread *thread)
+{
+    bytes_pad_to(value, layout->vector_offset);
+    for (size_t i = 0; i < layout->vector_count; i++) {
+        bytes_add_word(value, WORD, thread->registers.value[layout->first_vector + i].low);
+        if (layout->vector_size > WORD)
+            bytes_add_word(value, WORD, thread->registers.value[layout->first_vector + i].high);
+    }
+    bytes_pad_to(value, layout->vector_note_size);
+}
+
+static void add_notes(struct bytes *notes, const struct core_file *core, const char *program)
+{
+    const struct arch_core_notes *layout = core->arch->core_notes;
+    const struct core_thread *thread = core->threads.items;
+    struct bytes value = {.big_endian = notes->big_endian};
+    add_status(&value, layout, thread);
+    add_note(notes, "CORE", NT_PRSTATUS, &value);
+    add_process(&value, thread->id, program);
+    add_note(notes, "CORE", NT_PRPSINFO, &value);
+    add_auxiliary_vector(&value, core);
+    add_note(notes, "CORE", NT_AUXV, &value);
+    add_files(&value, core);
+    add_note(notes, "CORE", NT_FILE, &value);
+    if (layout->vector_note_size) {
+        add_vectors(&value, layout, thread);
+        add_note(notes, "CORE", NT_FPREGSET, &value);
+    }
+    if (layout->thread_pointer_note) {
+        bytes_add_word(&value, WORD, thread->registers.thread_pointer);
+        add_note(notes, "LINUX", layout->thread_pointer_note, &value);
+    }
+    if (layout->signing_mask_note) {
+        bytes_add_word(&value, WORD, core->arch->cpu->signing_mask);
+        bytes_add_word(&value, WORD, core->arch->cpu->signing_mask);
+        add_note(notes, "LINUX", layout->signing_mask_note, &value);
+    }
+    if (layout->needs_openbsd_note) {
+        add_general_registers(&value, layout, thread);
+        add_note(notes, "OpenBSD", NT_OPENBSD_REGISTERS, &value);
+    }
+    bytes_deinit(&value);
+}
+
+static void add_file_header(struct bytes *file, const struct arch *arch, size_t header_count)
+{
+    // lldb tells the operating system by the ABI byte.
+    const uint8_t identity[EI_NIDENT] = {ELFMAG0,    ELFMAG1,
+                                         ELFMAG2,    ELFMAG3,
+                                         ELFCLASS64, arch->big_endian ? ELFDATA2MSB : ELFDATA2LSB,
+                                         EV_CURRENT, ELFOSABI_LINUX};
+    bytes_add(file, identity, sizeof identity);
+    bytes_add_word(file, 2, ET_CORE);
+    bytes_add_word(file, 2, arch->elf_machine);
+    bytes_add_word(file, 4, EV_CURRENT);
+    bytes_pad_to(file, offsetof(Elf64_Ehdr, e_phoff));
+    bytes_add_word(file, WORD, sizeof(Elf64_Ehdr));
+    bytes_pad_to(file, offsetof(Elf64_Ehdr, e_ehsize));
+    bytes_add_word(file, 2, sizeof(Elf64_Ehdr));
+    bytes_add_word(file, 2, sizeof(Elf64_Phdr));
+    bytes_add_word(file, 2, header_count);
+    bytes_pad_to(file, sizeof(Elf64_Ehdr));
+}
+
+static void add_program_header(struct bytes *file, uint32_t type, uint64_t offset,
+                               const struct core_segment *segment, uint64_t alignment)
+{
+    bytes_add_word(file, 4, type);
+    bytes_add_word(file, 4,
+                   (segment->access & ACCESS_READ ? PF_R : 0U) |
+                       (segment->access & ACCESS_WRITE ? PF_W : 0U) |
+                       (segment->access & ACCESS_EXECUTE ? PF_X : 0U));
+    const uint64_t words[] = {
+        offset, segment->start, 0, segment->size, segment->end - segment->start, alignment};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        bytes_add_word(file, WORD, words[i]);
+}
+
+/** The first offset from `end` on that lies in a page as the segment's address does. */
+static uint64_t offset_for(const struct core_segment *segment, uint64_t end, uint64_t page_size)
+{
+    return end + (segment->start - end) % page_size;
+}
+
+void core_file_write(struct bytes *file, const struct core_file *core, const char *program)
+{
+    const struct arch *arch = core->arch;
+    const struct core_segment *segments = core->segments.items;
+    size_t count = core->segments.count;
+    struct bytes notes = {.big_endian = arch->big_endian};
+    add_notes(&notes, core, program);
+
+    file->big_endian = arch->big_endian;
+    add_file_header(file, arch, count + 1);
+    uint64_t end = file->size + (count + 1) * sizeof(Elf64_Phdr);
+    add_program_header(file, PT_NOTE, end, &(struct core_segment){.size = notes.size},
+                       NOTE_ALIGNMENT);
+    end += notes.size;
+    for (size_t i = 0; i < count; i++) {
+        end = offset_for(&segments[i], end, arch->page_size);
+        add_program_header(file, PT_LOAD, end, &segments[i], arch->page_size);
+        end += segments[i].size;
+    }
+    bytes_add(file, notes.data, notes.size);
+    for (size_t i = 0; i < count; i++) {
+        bytes_pad_to(file, offset_for(&segments[i], file->size, arch->page_size));
+        if (segments[i].size)
+            bytes_add(file, segments[i].bytes, segments[i].size);
+    }
+    bytes_deinit(&notes);
+}

@@ -1,0 +1,93 @@
+/* What a scenario keeps of a core file: the value of `core`. docs/cores.md describes it. */
+#pragma once
+
+#include "emulated/core/core_file.h"
+#include "harness/scenario/value.h"
+
+enum {
+    CAPTURE_VERSION = 1,
+    /** Walks of a core whose outermost frame is not known end here. */
+    CAPTURE_FRAME_LIMIT = 2000,
+    CAPTURE_MODULE_LIMIT = 900,
+};
+
+struct capture_module {
+    const char *name;
+    /** Already joined to the scenario's folder. */
+    struct name path;
+    uint64_t load_bias;
+    /** In hex, or NULL. */
+    const char *build_id;
+    /** If it is in memory already, `path` is not read. */
+    const struct module *loaded;
+};
+
+struct capture_mapping {
+    uint64_t start;
+    uint64_t end;
+    /** A set of enum access. */
+    unsigned access;
+};
+
+struct capture_run {
+    uint64_t start;
+    uint64_t end;
+    /** NULL for zeroes. */
+    const uint8_t *bytes;
+};
+
+/** Masks have bit i, and arrays element i, for arch->callee_saved[i]. */
+struct capture_frame {
+    /** Where it will resume, unless it is frame 0 or a signal interrupted it. */
+    uint64_t pc;
+    uint64_t sp;
+    bool is_interrupted;
+    uint32_t known;
+    uint64_t registers[CALLEE_SAVED_LIMIT];
+    /** For people to read. May be NULL. */
+    const char *function;
+    /** Who vouches for it: these unwinders, or a person. */
+    const struct name *agreed_by;
+    size_t agreed_count;
+    const char *stated_by;
+};
+
+/** What lies beyond the last frame. */
+enum capture_end {
+    END_ROOT,
+    END_UNKNOWN,
+    END_DISPUTED,
+};
+
+extern const char *const capture_end_names[];
+
+/** Mappings and runs are each in order of address, and apart. */
+struct capture {
+    struct place place;
+    const struct arch *arch;
+    /** Only for the command that imports it again. Already joined to the scenario's folder. */
+    const char *core_path;
+    /** From 1. */
+    uint32_t thread_number;
+    /** A general register that it lacks was dropped. Any other is unknown. */
+    struct core_thread thread;
+    const struct capture_frame *frames;
+    size_t frame_count;
+    enum capture_end end;
+    const struct capture_module *modules;
+    size_t module_count;
+    const struct capture_mapping *mappings;
+    size_t mapping_count;
+    /** Readable bytes outside these and the modules' read-only segments were dropped. */
+    const struct capture_run *runs;
+    size_t run_count;
+    /** If not NULL, all that is read is noted here. It is no part of the file. */
+    struct read_log *log;
+};
+
+/** Paths are joined to the folder of `scenario_path`. */
+bool read_capture(struct reader *reader, const struct node *value, const char *scenario_path,
+                  const struct arch *arch, struct capture *capture);
+
+/** "r-x", for a set of enum access. */
+extern const char *const access_names[];

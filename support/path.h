@@ -1,0 +1,12 @@
+/* Questions about paths. */
+#pragma once
+
+#include "support/arena.h"
+
+#include <stdbool.h>
+
+/** Where `path` is if it was written in the file `neighbour`: a relative one starts beside it. */
+const char *path_beside(struct arena *arena, const char *neighbour, const char *path);
+
+/** False if either does not exist. */
+bool is_same_file(const char *a, const char *b);
