@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
 
 #include <string.h>
@@ -62,6 +63,10 @@ enum exit_status list_command(struct options *options)
     text_add(&text, "tags:\n");
     for (const char *const *tag = function_tags; *tag; tag++)
         text_add(&text, "  %s\n", *tag);
+    text_add(&text, "  %s\n", INLINED_TAG);
+    for (const struct runtime *const *runtime = runtimes; *runtime; runtime++)
+        for (const struct runtime_shape *shape = (*runtime)->shapes; shape->name; shape++)
+            text_add(&text, "  %s\n", shape->name);
     print_text(&text);
     return EXIT_AS_EXPECTED;
 }

@@ -109,6 +109,7 @@ void generate(struct scenario *scenario, const uint8_t *bytes, size_t size,
     draft.repeat_odds = repeat_odds(rules->arch);
     add_trees(&draft);
     draft_lay_out(&draft);
+    draft_add_runtime(&draft);
     draft_choose_stops(&draft);
     publish_program(&draft);
     if (rules->mode == MODE_STACKS)

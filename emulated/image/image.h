@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/image/module.h"
+#include "emulated/image/source_note.h"
 #include "support/suggest.h"
 
 /** Where things go in the guest. */
@@ -32,6 +33,8 @@ struct function_note {
     const char *const *tags;
     /** Its tables are meant to be right at every instruction: blaming them is our own fault. */
     bool tables_are_right;
+    /** NULL for native code with nothing inlined. */
+    const struct source_note *source;
 };
 
 /** A stack besides the first. It is mapped from the start, with filler, over a guard page. */
@@ -80,6 +83,12 @@ struct image {
     /** In order of module, then of address. A real program has none. */
     const struct function_note *notes;
     size_t note_count;
+    /** The managed runtime that has frames in it, or NULL. */
+    const struct runtime *runtime;
+    /** Its modules are those from this index on. */
+    size_t first_runtime_module;
+    /** What that runtime's hooks left in their state. */
+    const void *runtime_state;
     const struct extra_stack *stacks;
     size_t stack_count;
     const struct region *regions;
@@ -88,6 +97,8 @@ struct image {
     uint64_t thread_pointer;
     /** The length in bits of the vectors that scalable frames are laid out for, or 0. */
     uint32_t vector_length;
+    /** Some note has a `source`. */
+    bool has_source_notes;
     /** Snapshots show only the register windows that were spilled, not all as a debugger would. */
     bool windows_are_live;
     /** Inside a signal handler, snapshots begin at the interrupted frame, as a profiler's walks do.
@@ -105,6 +116,11 @@ size_t image_windows_count(const struct image *image);
 /** Its architecture, with the registers that are tracked in it: Windows's too, if it has a PE
  * module. */
 const struct arch *image_tracked_arch(const struct image *image);
+
+static inline bool image_is_runtime_module(const struct image *image, const struct module *module)
+{
+    return image->runtime && module >= image->modules + image->first_runtime_module;
+}
 
 /** `module` may be NULL. */
 const struct function_note *image_note_at(const struct image *image, const struct module *module,

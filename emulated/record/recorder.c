@@ -1,5 +1,6 @@
 #include "emulated/record/recorder.h"
 
+#include "emulated/record/logical.h"
 #include "emulated/record/recorder_state.h"
 #include "emulated/record/saves.h"
 #include "emulated/record/transfer.h"
@@ -124,6 +125,8 @@ static bool observe(void *context)
     const struct machine *machine = &recorder->process.machine;
     recorder->failed =
         (recorder->previous && !follow(recorder, machine->site)) || !check_for_runaway(recorder);
+    if (machine->image->runtime && !recorder->failed && !recorder->is_over)
+        recorder->failed = !check_noted_locals(machine, recorder->chain.top, recorder->error);
     struct moment moment = present_moment(recorder);
     if (recorder->failed || recorder->is_over || signal_lands(recorder, &moment))
         return false;

@@ -1,6 +1,7 @@
 #include "emulated/record/slots.h"
 
 #include "emulated/arch/signal_frame.h"
+#include "emulated/record/logical.h"
 
 #include <stdlib.h>
 
@@ -25,7 +26,8 @@ static void claim(const struct claimant *claimant, uint64_t address, enum slot_k
         address + red_zone < claimant->low && claimant->frame->sp <= caller_sp &&
         memory_find(snapshot->map, address) == memory_find(snapshot->map, claimant->low);
     if (address && !is_popped)
-        *VECTOR_ADD(&claimant->map->slots) = (struct slot){address, claimant->index, kind, number};
+        *VECTOR_ADD(&claimant->map->slots) =
+            (struct slot){address, claimant->index, kind, .number = number};
 }
 
 /** 0 if the word is a register. */
@@ -54,7 +56,42 @@ static void claim_signal_frame(const struct claimant *claimant, uint64_t base)
                   run->first + i);
 }
 
-static void claim_saves(const struct claimant *claimant, const struct true_frame *caller)
+static void claim_noted_word(const struct claimant *claimant, const struct whereabouts *where,
+                             struct slot slot)
+{
+    slot.address = frame_word_address(claimant->snapshot, claimant->frame, where);
+    slot.frame = claimant->index;
+    slot.number = NO_REGISTER;
+    if (slot.address)
+        *VECTOR_ADD(&claimant->map->slots) = slot;
+}
+
+/** Returns true if the notes say where the return address is. */
+static bool claim_noted(const struct claimant *claimant)
+{
+    const struct code_position *position =
+        frame_source(claimant->snapshot, claimant->frame).position;
+    bool has_return_address = false;
+    for (size_t i = 0; i < position->slot_count; i++) {
+        const struct noted_slot *slot = &position->slots[i];
+        claim_noted_word(
+            claimant, &slot->where,
+            (struct slot){.kind = slot->is_return_address ? SLOT_RETURN_ADDRESS : SLOT_NOTED,
+                          .name = slot->name});
+        has_return_address |= slot->is_return_address;
+    }
+    for (size_t i = 0; i < position->frame_count; i++) {
+        for (size_t j = 0; j < position->frames[i].local_count; j++) {
+            const struct noted_local *local = &position->frames[i].locals[j];
+            claim_noted_word(
+                claimant, &local->where,
+                (struct slot){.kind = SLOT_LOCAL, .local = local->slot, .name = local->name});
+        }
+    }
+    return has_return_address;
+}
+
+static void claim_return_address(const struct claimant *claimant, const struct true_frame *caller)
 {
     const struct arch *arch = claimant->snapshot->arch;
     const struct memory_map *map = claimant->snapshot->map;
@@ -62,6 +99,14 @@ static void claim_saves(const struct claimant *claimant, const struct true_frame
         claim(claimant, guest_address(map, caller->return_slot), SLOT_RETURN_ADDRESS, NO_REGISTER);
     else if (claimant->frame->sp != caller->sp)
         claim(claimant, caller->sp - 8, SLOT_RETURN_ADDRESS, NO_REGISTER);
+}
+
+static void claim_saves(const struct claimant *claimant, const struct true_frame *caller)
+{
+    const struct arch *arch = claimant->snapshot->arch;
+    const struct memory_map *map = claimant->snapshot->map;
+    if (!claim_noted(claimant))
+        claim_return_address(claimant, caller);
     for (size_t i = 0; i < arch->callee_saved_count; i++) {
         // In the red zone, a word that is back in its register has been popped.
         uint64_t address = caller->saved & (1UL << i) ? guest_address(map, caller->slots[i]) : 0;
@@ -87,7 +132,7 @@ static void claim_window(const struct claimant *claimant)
     for (uint32_t i = 0; i < WINDOW_SIZE; i++)
         *VECTOR_ADD(&claimant->map->slots) =
             (struct slot){user->frame->sp + arch->stack_bias + 8UL * i, claimant->index,
-                          SLOT_WINDOW, arch->callee_saved[i]};
+                          SLOT_WINDOW, .number = arch->callee_saved[i]};
 }
 
 static void claim_all(const struct claimant *claimant)

@@ -12,6 +12,10 @@ enum slot_kind {
     /** In a signal frame: the interrupted pc, or the interrupted value of register `number`. */
     SLOT_SIGNAL_PC,
     SLOT_SIGNAL_REGISTER,
+    /** The notes call it `name`. */
+    SLOT_NOTED,
+    /** It holds local `local` of a method, which may have a `name`. */
+    SLOT_LOCAL,
 };
 
 /** One word that a frame needs to stay as it is. */
@@ -21,6 +25,8 @@ struct slot {
     size_t frame;
     enum slot_kind kind;
     uint32_t number;
+    uint32_t local;
+    const char *name;
 };
 
 /** Zero is valid, and it may be filled again and again. */

@@ -1,6 +1,7 @@
 /* Calls, returns and jumps that stay within one chain. */
 #include "emulated/record/transfer.h"
 
+#include "emulated/record/logical.h"
 #include "emulated/record/transfer_facts.h"
 
 static bool push_call(const struct transfer_facts *facts, uint64_t resume)
@@ -93,6 +94,23 @@ static bool is_plain_return(const struct transfer_facts *facts)
              !target_is_in_function_of(facts, facts->from->pc)));
 }
 
+static bool follow_noted(const struct transfer_facts *facts, enum noted_transfer noted)
+{
+    struct chain *chain = facts->chain;
+    if (noted == NOTED_CALL)
+        return push_call(facts, resume_address(facts));
+    if (noted == NOTED_TAIL_CALL) {
+        chain_tail_call(chain);
+        return true;
+    }
+    if (!chain->top || chain->top->interrupted)
+        return FAIL_HARNESS(facts->error, "the return that is noted at %s ends no call",
+                            image_describe(facts->machine->image, facts->from->pc).text);
+    note_return(facts, chain->top);
+    chain_unwind_to(chain, chain->top);
+    return true;
+}
+
 bool follow_transfer(struct chain *chain, const struct site *from, struct error *error)
 {
     struct machine *machine = chain->machine;
@@ -106,6 +124,10 @@ bool follow_transfer(struct chain *chain, const struct site *from, struct error 
         .pushed = machine->arch->link_register == NO_REGISTER ? sizeof(uint64_t) : 0,
         .error = error,
     };
+    enum noted_transfer noted =
+        machine->image->runtime ? noted_transfer_at(machine, from) : NOTED_NOTHING;
+    if (noted != NOTED_NOTHING)
+        return follow_noted(&facts, noted);
     if (facts.opcode == TRANSFER_CALL)
         return follow_call(&facts);
     if (is_plain_return(&facts)) {

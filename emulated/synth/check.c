@@ -1,3 +1,4 @@
+#include "emulated/runtimes/lowering.h"
 #include "emulated/synth/call_graph.h"
 #include "emulated/synth/hand_written.h"
 #include "emulated/synth/placement.h"
@@ -121,6 +122,7 @@ bool program_check(const struct program *program, struct error *error)
     struct arena arena = {0};
     struct call_graph graph;
     bool ok = call_graph_build(&graph, program, &arena, error) &&
+              runtime_check(program, &graph, &arena, error) &&
               check_stack_switches(program, &graph, &arena, error);
     arena_deinit(&arena);
     return ok;

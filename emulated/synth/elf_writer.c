@@ -142,7 +142,7 @@ static uint32_t add_symbols_of_kind(struct elf_writer *writer, bool functions)
             size_t at = reserve(writer, sizeof(Elf64_Sym));
             SET(writer, at, Elf64_Sym, st_name, name);
             SET(writer, at, Elf64_Sym, st_info,
-                functions ? ELF64_ST_INFO(STB_GLOBAL, STT_FUNC)
+                functions ? ELF64_ST_INFO(STB_GLOBAL, symbol->is_object ? STT_OBJECT : STT_FUNC)
                           : ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE));
             SET(writer, at, Elf64_Sym, st_shndx, symbol->section);
             SET(writer, at, Elf64_Sym, st_value, symbol->address - writer->place.bias);

@@ -44,6 +44,8 @@ struct elf_symbol {
     /** 0 for a label, which is local. Anything else is a global function. */
     uint64_t size;
     uint32_t section;
+    /** It is global data instead. */
+    bool is_object;
 };
 
 struct elf_writer {

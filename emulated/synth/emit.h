@@ -28,6 +28,8 @@ struct routine {
     /** Offsets in the code's `rules`. */
     size_t rules_start;
     size_t rules_end;
+    /** NULL for native code with nothing inlined. */
+    const struct source_note *source;
 };
 
 struct routine emit_start(struct code *code);

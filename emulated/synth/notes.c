@@ -1,5 +1,6 @@
 #include "emulated/synth/notes.h"
 
+#include "emulated/runtimes/workshop.h"
 #include "emulated/synth/synthesise.h"
 
 /** A shape's tag has the shape's own number. */
@@ -55,7 +56,7 @@ const char *const function_tags[TAG_COUNT + 1] = {
 static void tag_function(bool *applies, const struct frame *frame)
 {
     const struct function *function = frame->function;
-    applies[function->shape] = !is_hand_written(function);
+    applies[function->shape] = !is_hand_written(function) && !function->managed;
     applies[TAG_TAIL_CALL] = frame->ending == ENDING_TAIL_CALL;
     applies[TAG_NORETURN_CALL] = frame->ending == ENDING_NORETURN_CALL;
     applies[TAG_RECURSE] = function->recurse > 0;
@@ -76,17 +77,23 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
                                     const struct routine *routine)
 {
     bool is_anonymous = image->modules[unit->index].is_anonymous;
+    bool is_runtimes = workshop_owns(unit->plan->workshop, unit->index);
     bool applies[TAG_COUNT] = {
-        [TAG_NO_UNWIND_INFO] = is_anonymous,
-        [TAG_LIBRARY] = unit->index > 0 && !is_anonymous,
-        [TAG_ANONYMOUS] = is_anonymous,
+        [TAG_NO_UNWIND_INFO] = is_anonymous && !is_runtimes,
+        [TAG_LIBRARY] = unit->index > 0 && !is_anonymous && !is_runtimes,
+        [TAG_ANONYMOUS] = is_anonymous && !is_runtimes,
         [TAG_SIGNAL] = routine->is_trampoline,
     };
     if (routine->frame)
         tag_function(applies, routine->frame);
 
-    const char *tags[TAG_COUNT + 1] = {NULL};
+    const char *tags[TAG_COUNT + 3] = {NULL};
     size_t count = 0;
+    const struct function *function = routine->frame ? routine->frame->function : NULL;
+    if (function && function->managed)
+        tags[count++] = function->managed->name;
+    if (function && function->scope_count > 1)
+        tags[count++] = INLINED_TAG;
     for (size_t tag = 0; tag < TAG_COUNT; tag++)
         if (applies[tag])
             tags[count++] = function_tags[tag];
@@ -123,7 +130,9 @@ void notes_add(struct image *image, const struct unit *units)
                 .body_end = routine->body_end,
                 .tags = list_tags(image, unit, routine),
                 .tables_are_right = tables_are_right(routine),
+                .source = routine->source,
             };
+            image->has_source_notes |= routine->source != NULL;
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "emulated/synth/plan.h"
 
+#include "emulated/runtimes/lowering.h"
 #include "emulated/synth/hand_written.h"
 #include "emulated/synth/saves.h"
 #include "emulated/synth/synthesise.h"
@@ -13,6 +14,9 @@ enum {
     STACK_RESERVE = 64 << 10,
     SIGNAL_FRAME_RESERVE = 16 << 10,
     HAND_WRITTEN_RESERVE = 1 << 20,
+    /** What a runtime may add to a frame, with the stubs and adapters that its calls go through. */
+    RUNTIME_FRAME_RESERVE = 2 << 10,
+    RUNTIME_SLOT_RESERVE = 32,
     MEBIBYTE = 1 << 20,
 };
 
@@ -101,6 +105,10 @@ static uint64_t stack_need(const struct plan *plan, size_t i, const uint64_t *ne
     const struct function *function = frame->function;
     bool dynamic = function->shape == SHAPE_ALLOCA || function->shape == SHAPE_REALIGN;
     uint64_t size = frame->depth + frame->scalable_size + (dynamic ? DYNAMIC_SIZE_LIMIT : 0U);
+    if (function->managed)
+        size += RUNTIME_FRAME_RESERVE;
+    for (size_t scope = 0; scope < function->scope_count; scope++)
+        size += (uint64_t)function->scopes[scope].slot_count * RUNTIME_SLOT_RESERVE;
     uint64_t innermost = size;
     for (size_t call = 0; call < callee_count(function); call++) {
         bool replaces = call == function->call_count && frame->ending == ENDING_TAIL_CALL;
@@ -167,6 +175,15 @@ static bool *find_entries(const struct plan *plan, struct arena *arena)
     return is_entered;
 }
 
+static bool check_entry(const struct function *function, bool is_entered, struct error *error)
+{
+    return !is_entered || is_called_natively(function) ||
+           FAIL_AT(error, function->name.place,
+                   "hand-written code cannot call '%s', which is a %s frame; call it through a "
+                   "function that has 'calls: %s'",
+                   function->name.text, function->managed->name, function->name.text);
+}
+
 static bool check_features(const struct function *function, const struct arch *arch,
                            struct error *error)
 {
@@ -197,8 +214,8 @@ static bool plan_frame(struct plan *plan, size_t position, struct error *error)
         plan->vector_length = VECTOR_LENGTH_DEFAULT;
     frame->vector_length = plan->vector_length;
     frame->value = frame_value(position);
-    frame->checks_depth =
-        function->recurse && (program->handler_count || plan->has_hand_written_code);
+    frame->checks_depth = function->recurse && (program->handler_count ||
+                                                plan->has_hand_written_code || plan->has_runtime);
     plan->arch->frames->lay_out(frame);
     return true;
 }
@@ -215,6 +232,7 @@ bool plan_build(struct plan *plan, const struct program *program, const struct a
         .objects = arena_allocate(arena, count, sizeof *plan->objects),
         .homes = arena_allocate(arena, count, sizeof *plan->homes),
         .vector_length = arch->frames->scales ? program->vector_length : 0,
+        .has_runtime = runtime_of_program(program) != NULL,
         .stack_size = program->stack_size,
     };
     if (!call_graph_build(&plan->graph, program, arena, error) ||
@@ -224,7 +242,8 @@ bool plan_build(struct plan *plan, const struct program *program, const struct a
     choose_endings(plan, is_entered, arena);
     find_exit_marks(plan);
     for (size_t i = 0; i < count; i++)
-        if (!plan_frame(plan, i, error))
+        if (!check_entry(&program->functions[i], is_entered[i], error) ||
+            !plan_frame(plan, i, error))
             return false;
     return follow_hand_written_code(plan, error) &&
            (program->stack_size || measure_stack(plan, is_entered, arena, error));

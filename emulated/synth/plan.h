@@ -18,14 +18,17 @@ struct plan {
     struct object *objects;
     size_t *homes;
     bool has_hand_written_code;
+    bool has_runtime;
     /** In bits, or 0 if nothing depends on it. */
     uint32_t vector_length;
     /** No run uses more stack than this, unless hand-written code is lavish. */
     uint64_t stack_size;
     /** The named stacks. plan_build() leaves this for its caller, who places them. */
     const struct extra_stack *stacks;
+    /** What writes a runtime's modules. That too is left for the caller. */
+    struct workshop *workshop;
 };
 
-/** `program` has passed program_check(). */
+/** `program` has passed program_check(), and has been lowered. */
 bool plan_build(struct plan *plan, const struct program *program, const struct arch *arch,
                 struct arena *arena, struct error *error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/arch/arch.h"
+#include "emulated/synth/scopes.h"
 #include "support/error.h"
 
 #include <stddef.h>
@@ -129,6 +130,14 @@ struct function {
 
     /** The instructions of its FDE, for UNWIND_INFO_BYTES. */
     struct variants rules;
+
+    /** A runtime's shape, which takes the place of `shape`; or NULL. */
+    const struct runtime_shape *managed;
+    /** Its own method, then each that is inlined into the one before. May be empty. */
+    const struct scope *scopes;
+    size_t scope_count;
+    /** The values of its runtime's keys. */
+    uint32_t options[RUNTIME_KEY_LIMIT];
 };
 
 static inline bool is_hand_written(const struct function *function)

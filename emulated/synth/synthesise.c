@@ -1,5 +1,7 @@
 #include "emulated/synth/synthesise.h"
 
+#include "emulated/runtimes/lowering.h"
+#include "emulated/runtimes/workshop.h"
 #include "emulated/synth/link.h"
 #include "emulated/synth/notes.h"
 
@@ -22,6 +24,21 @@ static bool lay_out_units(struct unit *units, const struct plan *plan, const str
         room -= units[i].code.text.size < room ? units[i].code.text.size : room;
     }
     return true;
+}
+
+/** A runtime's modules may refer to what lies further on, so they take several passes. */
+static bool settle_units(struct unit *units, const struct plan *plan, const struct layout *layout,
+                         struct arena *arena, struct error *error)
+{
+    bool is_settled = false;
+    while (lay_out_units(units, plan, layout, arena, error) &&
+           workshop_end_pass(plan->workshop, units, &is_settled, error) && !is_settled) {
+        for (size_t i = 0; i < module_count(plan->program); i++) {
+            unit_deinit(&units[i]);
+            units[i] = (struct unit){0};
+        }
+    }
+    return is_settled;
 }
 
 static bool add_modules(struct image *image, const struct program *program, struct unit *units,
@@ -47,24 +64,38 @@ static bool add_modules(struct image *image, const struct program *program, stru
     return placement_check_image(image, program, error);
 }
 
-bool synthesise(const struct program *program, const struct arch *arch, const struct layout *layout,
-                struct image *image, struct error *error)
+static bool build(const struct program *program, const struct layout *layout, struct image *image,
+                  struct error *error)
 {
-    *image = (struct image){.arch = arch, .layout = *layout};
     struct arena scratch = {0};
     struct unit *units = arena_allocate(&scratch, module_count(program), sizeof *units);
     struct plan plan;
-    bool ok = plan_build(&plan, program, arch, &scratch, error);
+    struct workshop workshop = {0};
+    bool ok = plan_build(&plan, program, image->arch, &scratch, error);
     if (ok) {
+        workshop_init(&workshop, &plan, &image->arena);
         image->vector_length = plan.vector_length;
         size_stack(image, &plan);
         place_stacks(image, program);
         plan.stacks = image->stacks;
-        ok = lay_out_units(units, &plan, layout, &scratch, error) &&
+        ok = settle_units(units, &plan, layout, &scratch, error) &&
              link_units(units, &plan, error) && add_modules(image, program, units, error);
     }
     for (size_t i = 0; i < module_count(program); i++)
         unit_deinit(&units[i]);
+    image->runtime = workshop.runtime;
+    image->first_runtime_module = workshop.first_module;
+    image->runtime_state = workshop.state;
+    workshop_deinit(&workshop);
     arena_deinit(&scratch);
     return ok;
+}
+
+bool synthesise(const struct program *program, const struct arch *arch, const struct layout *layout,
+                struct image *image, struct error *error)
+{
+    *image = (struct image){.arch = arch, .layout = *layout};
+    struct program lowered = *program;
+    return runtime_lower(&lowered, arch, &image->arena, error) &&
+           build(&lowered, layout, image, error);
 }

@@ -1,5 +1,6 @@
 #include "emulated/synth/unit.h"
 
+#include "emulated/runtimes/workshop.h"
 #include "emulated/synth/eh_frame.h"
 #include "emulated/synth/synthesise.h"
 #include "support/map.h"
@@ -18,13 +19,14 @@ struct builder {
     struct error *error;
 };
 
-static void add_routine(struct unit *unit, struct routine routine)
+void unit_add_routine(struct unit *unit, struct routine routine)
 {
     if (module_description(unit->plan->program, unit->index)->is_anonymous)
         routine.fde = FDE_NONE;
     *VECTOR_ADD(&unit->routines) = routine;
-    *VECTOR_ADD(&unit->elf.symbols) = (struct elf_symbol){
-        routine.name, routine.start, routine.end - routine.start, elf_open_section(&unit->elf)};
+    *VECTOR_ADD(&unit->elf.symbols) =
+        (struct elf_symbol){routine.name, routine.start, routine.end - routine.start,
+                            elf_open_section(&unit->elf), .is_object = false};
 }
 
 void unit_place(struct unit *unit, struct object_section *section)
@@ -79,19 +81,20 @@ static void add_code_section(const struct builder *builder, size_t function,
         routine.fde = FDE_NONE;
     }
     if (section->size)
-        add_routine(unit, routine);
+        unit_add_routine(unit, routine);
 }
 
 static bool add_functions(const struct builder *builder)
 {
     const struct plan *plan = builder->plan;
+    workshop_fill(plan->workshop, builder->unit, false);
     for (size_t i = 0; i < plan->program->function_count; i++) {
         if (!is_in_hand(builder, i))
             continue;
         if (plan->objects[i].source)
             add_code_section(builder, i, plan->objects[i].text);
-        else
-            add_routine(builder->unit, emit_function(&builder->unit->code, plan, i));
+        else if (!plan->program->functions[i].managed)
+            unit_add_routine(builder->unit, emit_function(&builder->unit->code, plan, i));
         if (!check_room(builder, i))
             return false;
     }
@@ -137,8 +140,8 @@ static void add_stub(const struct builder *builder, struct object_relocation *re
     relocation->stub = earlier ? earlier->stub : code_address(&unit->code);
     if (earlier)
         return;
-    add_routine(unit, emit_stub(&unit->code, arena_format(builder->arena, "%s@plt", name),
-                                (struct label){target}));
+    unit_add_routine(unit, emit_stub(&unit->code, arena_format(builder->arena, "%s@plt", name),
+                                     (struct label){target}));
     map_put(stubs, target, relocation);
 }
 
@@ -168,12 +171,12 @@ static bool add_code(struct builder *builder, uint32_t segments)
             &unit->elf, SECTION_TEXT,
             is_first ? NULL : arena_format(builder->arena, ".text.%u", builder->segment + 1));
         if (is_first && unit->index == 0)
-            add_routine(unit, emit_start(&unit->code));
+            unit_add_routine(unit, emit_start(&unit->code));
         if (!add_functions(builder) || !add_sections(builder, ROLE_FRAGMENT))
             return false;
         add_stubs(builder);
         if (!segments && unit->index == 0 && trampoline)
-            add_routine(unit, emit_trampoline(&unit->code, trampoline));
+            unit_add_routine(unit, emit_trampoline(&unit->code, trampoline));
         elf_end_section(&unit->elf);
     }
     return true;
@@ -184,6 +187,7 @@ static bool add_data(const struct builder *builder)
     struct elf_writer *elf = &builder->unit->elf;
     elf_begin_segment(elf, true);
     elf_begin_section(elf, SECTION_DATA, NULL);
+    workshop_fill(builder->plan->workshop, builder->unit, true);
     bool ok = add_sections(builder, ROLE_DATA);
     elf_end_section(elf);
     return ok;
@@ -210,8 +214,9 @@ static void add_labels(struct unit *unit, size_t function, struct arena *arena)
         bool names_its_fragment = section->role == ROLE_FRAGMENT && symbol->value == 0 &&
                                   strcmp(name, fragment_name(arena, owner, section->name)) == 0;
         if (!names_its_fragment)
-            *VECTOR_ADD(&unit->elf.symbols) = (struct elf_symbol){
-                name, section->address + symbol->value, 0, section->output_section};
+            *VECTOR_ADD(&unit->elf.symbols) =
+                (struct elf_symbol){name, section->address + symbol->value, 0,
+                                    section->output_section, .is_object = false};
     }
 }
 
@@ -224,8 +229,8 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
     unit->code.homes = plan->homes;
     unit->code.module = index;
 
-    uint32_t segments = index == 0; // _start is in the first.
-    bool needs_data = false;
+    bool needs_data = workshop_owns(plan->workshop, index);
+    uint32_t segments = index == 0 || needs_data; // _start, or a runtime's code, is in the first.
     for (size_t i = 0; i < count; i++) {
         if (unit_holds(unit, i)) {
             segments |= 1U << plan->program->functions[i].segment;

@@ -19,6 +19,9 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
                size_t room, struct arena *arena, struct error *error);
 void unit_deinit(struct unit *unit);
 
+/** Adds a routine that has just been written, and its symbol. */
+void unit_add_routine(struct unit *unit, struct routine routine);
+
 /** Copies a section of an object to the end of the open section. */
 void unit_place(struct unit *unit, struct object_section *section);
 

@@ -90,6 +90,9 @@ void draft_place(struct draft *draft, struct member *member);
 /** Once all members are there: loads, unloads, stack switches and the sizes of stacks. */
 void draft_lay_out(struct draft *draft);
 
+/** After that: gives some members the shapes of a runtime, if the unwinder reads one's tables. */
+void draft_add_runtime(struct draft *draft);
+
 /** How many signals nest. Also decides whether the stack overflows. */
 size_t draft_plan_signals(struct draft *draft);
 /** Says where signals land and where the stops are. */

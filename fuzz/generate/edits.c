@@ -47,7 +47,8 @@ static const struct function *pick_live(const struct vandal *vandal, uint8_t gen
 /** Throughout its body, its return address is in its frame. */
 static bool has_frame(const struct function *function)
 {
-    return function && !is_hand_written(function) && function->shape != SHAPE_LEAF;
+    return function && !is_hand_written(function) && !function->managed &&
+           function->shape != SHAPE_LEAF;
 }
 
 static struct term part_of(const struct vandal *vandal, const struct function *function,

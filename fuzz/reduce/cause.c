@@ -1,4 +1,5 @@
 /* Words for a reduced scenario's fault, meant to be the same for every case of that fault. */
+#include "emulated/runtimes/runtime.h"
 #include "emulated/synth/frames.h"
 #include "emulated/synth/synthesise.h"
 #include "fuzz/reduce/sketch.h"
@@ -22,6 +23,9 @@ static void note(struct words *words, bool applies, const char *word)
 static void note_function(struct words *words, const struct function *function)
 {
     note(words, function->shape != SHAPE_FP, function_tags[function->shape]);
+    if (function->managed)
+        note(words, true, function->managed->name);
+    note(words, function->scope_count > 1, INLINED_TAG);
     note(words, function->size > 0, function->size < PROBE_INTERVAL ? "size" : "probes");
     note(words, function->save_count > 0, "saves");
     note(words, function->record == RECORD_TOP, "record_top");

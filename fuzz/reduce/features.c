@@ -7,7 +7,7 @@
 enum {
     UNROLL_LIMIT = 3,
     /** The longest run of bytes that is taken for one unwind instruction. */
-    INSTRUCTION_SIZE_LIMIT = 4,
+    RULE_SIZE_LIMIT = 4,
     /** Longer rules are only cut in halves and quarters. */
     SHORT_RULES_SIZE = 24,
 };
@@ -96,6 +96,7 @@ static void remove_feature(struct sketch *sketch, struct function *function, enu
         break;
     case FEATURE_SHAPE:
         function->shape = SHAPE_FP;
+        drop_runtime(function);
         break;
     case FEATURE_B_KEY:
         function->sign = function->sign == SIGN_KEY_B ? SIGN_KEY_A : function->sign;
@@ -237,7 +238,7 @@ static bool nth_byte_range(size_t size, size_t *n, struct range *range)
 {
     if (nth_range(size, n, range))
         return true;
-    size_t per_start = INSTRUCTION_SIZE_LIMIT + 1;
+    size_t per_start = RULE_SIZE_LIMIT + 1;
     size_t count = size <= SHORT_RULES_SIZE ? size * per_start : 0;
     if (*n >= count) {
         *n -= count;

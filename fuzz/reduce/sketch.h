@@ -80,6 +80,10 @@ move keep_only_suspects, drop_unreachable, drop_functions, start_from_function, 
 /* In features.c: plainer functions. */
 move make_all_plain, drop_feature_everywhere, drop_feature, shrink_number, unroll_recursion,
     drop_rule_bytes, drop_assembly_lines;
+/* In methods.c: fewer scopes and locals, and plainer ones. */
+move simplify_methods;
+/** Makes it a native function, if it is a runtime's. */
+void drop_runtime(struct function *function);
 /* In surroundings.c: all that is not a function. */
 move drop_surroundings, simplify_signal, drop_edit, simplify_edit, simplify_module, simplify_stack;
 /* In arguments.c. */

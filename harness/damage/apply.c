@@ -46,21 +46,29 @@ static struct location locate_in_window(const struct scene *scene, const struct 
     return location;
 }
 
+static bool is_wanted(const struct scene *scene, const struct slot *slot,
+                      const struct damage_place *place)
+{
+    if (place->kind == PLACE_NOTED)
+        return slot->name && strcmp(slot->name, place->slot) == 0;
+    return place->kind == PLACE_RETURN_ADDRESS ? slot_is_return_address(scene->arch, slot)
+                                               : slot->number == place->number;
+}
+
 static struct location locate_slot(const struct scene *scene, size_t frame,
                                    const struct damage_place *place)
 {
     bool wants_return = place->kind == PLACE_RETURN_ADDRESS;
     for (size_t i = 0; i < scene->slots.slots.count; i++) {
         const struct slot *slot = &scene->slots.slots.items[i];
-        if (slot->frame != frame || (wants_return ? !slot_is_return_address(scene->arch, slot)
-                                                  : slot->number != place->number))
+        if (slot->frame != frame || !is_wanted(scene, slot, place))
             continue;
         if (slot->kind == SLOT_WINDOW && !place->offset)
             return locate_in_window(scene, slot);
         return (struct location){{slot->address + place->offset, sizeof(uint64_t)},
                                  .number = NO_REGISTER};
     }
-    if (frame > 0 || place->offset)
+    if (frame > 0 || place->offset || place->kind == PLACE_NOTED)
         return nowhere;
     return (struct location){.number = wants_return ? scene->arch->link_register : place->number};
 }

@@ -48,6 +48,34 @@ static bool find_stack(const struct image *image, const char *name, struct damag
     return false;
 }
 
+static bool position_has_slot(const struct code_position *position, const char *name)
+{
+    bool has = false;
+    for (size_t i = 0; i < position->slot_count; i++)
+        has |= strcmp(position->slots[i].name, name) == 0;
+    for (size_t i = 0; i < position->frame_count; i++) {
+        for (size_t j = 0; j < position->frames[i].local_count; j++) {
+            const char *own = position->frames[i].locals[j].name;
+            has |= own && strcmp(own, name) == 0;
+        }
+    }
+    return has;
+}
+
+/** Whether the notes give a function a slot or a local of that name. */
+static bool is_noted(const struct image *image, const char *function, const char *name)
+{
+    for (size_t i = 0; i < image->note_count; i++) {
+        const struct source_note *source = image->notes[i].source;
+        if (!source || strcmp(image->notes[i].name, function) != 0)
+            continue;
+        for (size_t j = 0; j < source->position_count; j++)
+            if (position_has_slot(&source->positions[j], name))
+                return true;
+    }
+    return false;
+}
+
 /** "f.PART". */
 static bool resolve_part(const struct image *image, const struct term *term, const char *dot,
                          struct damage_place *place, struct error *error)
@@ -65,6 +93,10 @@ static bool resolve_part(const struct image *image, const struct term *term, con
     if (place->kind == PLACE_SAVED && place->number == arch->link_register &&
         place->number != NO_REGISTER)
         place->kind = PLACE_RETURN_ADDRESS;
+    if (place->kind == PLACE_SAVED && is_noted(image, place->function, part)) {
+        place->kind = PLACE_NOTED;
+        place->slot = part;
+    }
     return place->kind != PLACE_SAVED || place->number != NO_REGISTER ||
            refuse(image, part, term->place, "slot or label", error);
 }

@@ -17,12 +17,15 @@ enum place_kind {
     PLACE_SAVED,
     /** Its own value of the sp or the fp register, `number`. */
     PLACE_POINTER,
+    /** The slot that the notes call `slot`. */
+    PLACE_NOTED,
 };
 
 struct damage_place {
     enum place_kind kind;
     uint32_t number;
     char function[NAME_SIZE];
+    const char *slot;
     uint64_t offset;
     /** For PLACE_FIXED, if it names something that has a size. */
     uint64_t size;

@@ -9,6 +9,10 @@ enum {
     SURPLUS_FRAME_LIMIT = 4096,
     READ_LOG_SIZE = 4096,
     OTHER_REGISTER_LIMIT = 4096,
+    /** Of logical frames, and of locals. A program is refused long before it has so many. */
+    REPORTED_ITEM_LIMIT = 1 << 18,
+    REPORTED_NAME_SIZE = 320,
+    REPORTED_TEXT_SIZE = 48 << 20,
 };
 
 /** Masks have bit i, and arrays element i, for arch->callee_saved[i]. */
@@ -16,8 +20,35 @@ struct reported_frame {
     uint64_t pc;
     uint64_t sp;
     bool is_guess;
+    /** It only stands for a true frame that the unwinder hides. */
+    bool is_hidden;
     uint32_t known;
+    uint64_t identity;
+    /** Its part of the answer's `logicals`. */
+    uint32_t first_logical;
+    uint32_t logical_count;
     uint64_t registers[CALLEE_SAVED_LIMIT];
+};
+
+/** Names are read with answer_text(). */
+struct reported_logical {
+    uint32_t method;
+    uint32_t compiler;
+    int32_t bci;
+    uint32_t kind;
+    bool is_guess;
+    /** Its part of the answer's `locals`. */
+    uint32_t first_local;
+    uint32_t local_count;
+};
+
+struct reported_local {
+    uint32_t slot;
+    uint32_t name;
+    char type;
+    bool is_reference;
+    bool is_live;
+    uint64_t value;
 };
 
 /** A register outside the callee-saved set, in a frame where the truth has them all. */
@@ -58,7 +89,19 @@ struct answer {
     size_t logged_count;
     size_t other_count;
     size_t frame_count;
+    /** How many of its frames the unwinder really reported, and the index of the last, or 0. */
+    size_t shown_count;
+    size_t last_shown;
+    /** It said that a limit left out this many frames. */
+    bool has_left_out;
+    uint64_t left_out;
+    size_t logical_count;
+    size_t local_count;
+    size_t text_size;
     struct logged_read reads[READ_LOG_SIZE];
     struct other_register others[OTHER_REGISTER_LIMIT];
     struct reported_frame frames[DEPTH_LIMIT + SURPLUS_FRAME_LIMIT];
+    struct reported_logical logicals[REPORTED_ITEM_LIMIT];
+    struct reported_local locals[REPORTED_ITEM_LIMIT];
+    char text[REPORTED_TEXT_SIZE];
 };

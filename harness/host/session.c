@@ -1,5 +1,7 @@
 #include "harness/host/session.h"
 
+#include "harness/host/logical.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -166,11 +168,32 @@ static bool report(struct truestack_walk *walk, const struct truestack_frame *gi
     kept->pc = frame->pc;
     kept->sp = frame->sp;
     kept->is_guess = frame->flags & TRUESTACK_FRAME_GUESS;
+    kept->is_hidden = false;
     kept->known = 0;
+    kept->identity = frame->identity;
+    kept->first_logical = (uint32_t)answer->logical_count;
+    kept->logical_count = 0;
     if (session->descriptor.reports & TRUESTACK_REPORTS_REGISTERS)
         keep_registers(session, frame, kept);
-    answer->frame_count++;
+    answer->shown_count++;
+    answer->last_shown = answer->frame_count++;
+    if (session->descriptor.hides)
+        answer_skip_hidden(answer, session->stop, session->descriptor.hides);
     return true;
+}
+
+static bool report_logical(struct truestack_walk *walk, const struct truestack_logical_frame *frame)
+{
+    struct session *session = session_of(walk);
+    return !is_cut_off(session) && (answer_add_logical(session->answer, frame) ||
+                                    pass_limit(session->answer, "logical frames"));
+}
+
+static bool report_local(struct truestack_walk *walk, const struct truestack_local *local)
+{
+    struct session *session = session_of(walk);
+    return !is_cut_off(session) &&
+           (answer_add_local(session->answer, local) || pass_limit(session->answer, "locals"));
 }
 
 static enum truestack_ending give_up(struct truestack_walk *walk, const char *reason)
@@ -179,6 +202,16 @@ static enum truestack_ending give_up(struct truestack_walk *walk, const char *re
     if (answer->mishap == MISHAP_NONE && reason)
         snprintf(answer->reason, sizeof answer->reason, "%s", reason);
     return TRUESTACK_GAVE_UP;
+}
+
+static enum truestack_ending leave_out(struct truestack_walk *walk, uint64_t count)
+{
+    struct answer *answer = session_of(walk)->answer;
+    char reason[sizeof answer->reason];
+    answer->has_left_out = true;
+    answer->left_out = count;
+    snprintf(reason, sizeof reason, "its limit left out %lu frames", count);
+    return give_up(walk, reason);
 }
 
 static void die(struct truestack_walk *walk, const char *reason)
@@ -206,6 +239,9 @@ bool session_open(struct session *session, const struct unwinder *unwinder,
                 .read_window = read_window,
                 .report = report,
                 .give_up = give_up,
+                .report_logical = report_logical,
+                .report_local = report_local,
+                .leave_out = leave_out,
                 .die = die,
             },
     };
@@ -300,6 +336,9 @@ void answer_clear(struct answer *answer)
     answer->reason[0] = '\0';
     answer->next_variant = 0;
     answer->read_count = answer->logged_count = answer->other_count = answer->frame_count = 0;
+    answer->shown_count = answer->last_shown = 0;
+    answer->logical_count = answer->local_count = answer->text_size = 0;
+    answer->has_left_out = false;
 }
 
 void session_walk(struct session *session, const struct stop *stop, struct answer *answer)
@@ -330,5 +369,6 @@ void session_walk(struct session *session, const struct stop *stop, struct answe
     walk->module_count = session->modules.count;
     walk->mappings = session->mappings.items;
     walk->mapping_count = session->mappings.count;
+    answer_skip_hidden(answer, stop, session->descriptor.hides);
     answer->ending = session->descriptor.walk(session->state, walk);
 }

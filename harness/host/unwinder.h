@@ -17,10 +17,12 @@ struct declaration {
     char arches[256];
     char without[1024];
     char variants[4096];
+    char runtimes[256];
     uint32_t reads;
     uint32_t reports;
     uint32_t pc_convention;
     uint32_t habits;
+    uint32_t hides;
 };
 
 struct unwinder {

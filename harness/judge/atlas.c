@@ -20,6 +20,7 @@ void atlas_deinit(struct atlas *atlas)
         for (size_t reads = 0; reads <= DWARF_TABLES; reads++)
             cfi_table_destroy(atlas->tables[i][reads]);
     free((void *)atlas->tables);
+    free(atlas->identities.items);
 }
 
 static struct cfi_section section_of(const struct module *module, const char *name, bool is_wanted)

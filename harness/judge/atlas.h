@@ -11,7 +11,15 @@ enum {
     NAME_SIZE = 256,
 };
 
+/** What an unwinder has called one activation of a function. */
+struct identity {
+    uint64_t activation;
+    uint64_t value;
+};
+
 struct atlas {
+    /** By depth, as this process's unwinder gave them at earlier stops. */
+    VECTOR(struct identity) identities;
     const struct image *image;
     const struct unwind_abi *abi;
     /** For each module, one for each set of truestack_metadata. Made when first needed. */

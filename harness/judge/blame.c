@@ -1,5 +1,6 @@
 #include "harness/judge/blame.h"
 
+#include "harness/judge/logical.h"
 #include "harness/judge/windows_tables.h"
 
 /** A mask of inputs has a bit for each callee-saved register, and this one for the sp. */
@@ -160,7 +161,7 @@ static bool trace_inputs(const struct hearing *hearing, size_t index, uint32_t i
                          struct culprit *culprit)
 {
     const struct arch *arch = hearing->snapshot->arch;
-    for (; inputs && index > 0; index--) {
+    for (; inputs && index > 0 && source_of(hearing, index - 1).kind == KIND_NATIVE; index--) {
         struct table_step step;
         try_tables(hearing, index - 1, hearing->declares->reads, &step);
         *culprit = (struct culprit){blame_for_tables(&step), index - 1, NO_REGISTER};
@@ -183,6 +184,9 @@ struct culprit assign_blame(const struct hearing *hearing, const struct differen
 {
     size_t index = difference->frame ? difference->frame - 1 : 0;
     struct culprit own = {BLAME_UNWINDER, index, NO_REGISTER};
+    struct culprit in_source;
+    if (blame_in_source(hearing, difference, &in_source))
+        return in_source;
     if (difference->frame == 0 || !(hearing->declares->reads & ALL_TABLES))
         return own;
 

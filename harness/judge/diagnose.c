@@ -1,5 +1,7 @@
 #include "harness/judge/diagnose.h"
 
+#include "harness/judge/logical.h"
+
 #include <stdio.h>
 
 enum {
@@ -104,6 +106,8 @@ struct cause diagnose(const struct hearing *hearing, const struct judgement *jud
         cause.diagnosis = diagnose_sp(hearing, difference->frame);
     else if (difference->aspect == ASPECT_REGISTER)
         cause.diagnosis = DIAGNOSIS_WRONG_REGISTER;
+    else if (difference->aspect > ASPECT_REGISTER)
+        cause.diagnosis = diagnose_logical(difference->aspect);
     else
         cause.diagnosis = diagnose_presence(hearing, &cause);
     return cause;

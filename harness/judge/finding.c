@@ -1,18 +1,32 @@
 #include "harness/judge/finding.h"
 
+#include "harness/judge/logical.h"
 #include "support/random.h"
+
+static void count_logical_frames(struct counts *counts, const struct hearing *hearing,
+                                 const struct judgement *judgement)
+{
+    for (size_t i = 0; i < hearing->truth->frames.count; i++) {
+        size_t count = is_hidden(hearing, i) ? 0 : expected_logical_count(hearing, i);
+        counts->true_logical_frames += count;
+        if (count && i < judgement->right_count &&
+            (judgement->verdict == VERDICT_EXACT ||
+             compare_frame(hearing, i).aspect == ASPECT_NONE))
+            counts->recovered_logical_frames += count;
+    }
+}
 
 void counts_add_walk(struct counts *counts, const struct hearing *hearing,
                      const struct judgement *judgement)
 {
-    size_t recovered =
-        judgement->difference.frame + (judgement->difference.aspect == ASPECT_REGISTER);
     counts->stops++;
     counts->applied_edits |= hearing->damage ? hearing->damage->applied : 0;
     counts->verdicts[judgement->verdict]++;
-    counts->true_frames += hearing->truth->frames.count;
-    counts->recovered_frames += recovered;
-    counts->past_frame_0 += recovered > 1;
+    counts->true_frames += count_shown(hearing, 0, hearing->truth->frames.count);
+    counts->recovered_frames += count_shown(hearing, 0, judgement->right_count);
+    counts->past_frame_0 += count_shown(hearing, 1, judgement->right_count) > 0;
+    if (hearing->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
+        count_logical_frames(counts, hearing, judgement);
     if (hearing->declares->reports & TRUESTACK_REPORTS_REGISTERS)
         counts->lost_registers += judgement->lost_count;
 }
@@ -26,6 +40,8 @@ void counts_add(struct counts *total, const struct counts *more)
         total->verdicts[i] += more->verdicts[i];
     total->true_frames += more->true_frames;
     total->recovered_frames += more->recovered_frames;
+    total->true_logical_frames += more->true_logical_frames;
+    total->recovered_logical_frames += more->recovered_logical_frames;
     total->lost_registers += more->lost_registers;
     total->past_frame_0 += more->past_frame_0;
     total->left_out += more->left_out;
@@ -61,6 +77,12 @@ void finding_describe(struct finding *finding, const struct hearing *hearing,
     finding->function_start = function.start;
     finding->function = function_name(&function);
     finding->first_offset = finding->last_offset = frame->pc - function.start;
+    const struct code_position *position = source_of(hearing, cause->culprit.frame).position;
+    finding->method.text[0] = '\0';
+    if (position->frame_count) {
+        finding->method = function_name(&(struct function_id){.symbol = position->frames->method});
+        finding->bci = position->frames->bci;
+    }
     finding->stops = 1;
     finding->pcs = 0;
 }

@@ -31,6 +31,9 @@ struct finding {
     /* Of its first stop. */
     /** See fingerprint_of(). */
     uint32_t fingerprint;
+    /** The innermost logical frame in the function. `method` is "" if there is none. */
+    int32_t bci;
+    struct name_text method;
     size_t ordinal;
     size_t opened_at;
     /** The --stop options that reproduce it, or "" if only all the stops before it do. */
@@ -48,6 +51,9 @@ struct counts {
     uint64_t verdicts[VERDICT_COUNT];
     uint64_t true_frames;
     uint64_t recovered_frames;
+    /** Counted only for an unwinder that reports them. */
+    uint64_t true_logical_frames;
+    uint64_t recovered_logical_frames;
     uint64_t lost_registers;
     /** Stops with a right caller. */
     uint64_t past_frame_0;

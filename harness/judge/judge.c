@@ -1,5 +1,7 @@
 #include "harness/judge/judge.h"
 
+#include "harness/judge/logical.h"
+
 uint64_t expected_pc(const struct hearing *hearing, const struct true_frame *frame)
 {
     uint32_t convention = hearing->declares->pc_convention;
@@ -38,8 +40,8 @@ static struct difference compare_other_registers(const struct hearing *hearing, 
         if (other->frame == index && arch->registers[number].name && number != arch->sp_register &&
             other->value.low != all->value[number].low &&
             !damage_supplies(hearing->damage, other->value.low))
-            return (struct difference){ASPECT_REGISTER, index, number, other->value.low,
-                                       all->value[number].low};
+            return (struct difference){ASPECT_REGISTER,        index, number, other->value.low,
+                                       all->value[number].low, false};
     }
     return (struct difference){.frame = index};
 }
@@ -50,7 +52,7 @@ static uint32_t unjudged_in(const struct hearing *hearing, size_t index)
            (index >= hearing->reach.spoiled_from ? hearing->reach.spoiled : 0);
 }
 
-struct difference compare_frame(const struct hearing *hearing, size_t index)
+static struct difference compare_physical(const struct hearing *hearing, size_t index)
 {
     const struct true_frame *frame = true_frame_at(hearing, index);
     const struct reported_frame *reported = &hearing->answer->frames[index];
@@ -62,12 +64,27 @@ struct difference compare_frame(const struct hearing *hearing, size_t index)
     for (uint32_t rest = reported->known & ~unjudged_in(hearing, index); rest; rest &= rest - 1) {
         int i = __builtin_ctz(rest);
         if (reported->registers[i] != frame->registers[i])
-            return (struct difference){ASPECT_REGISTER, index,
+            return (struct difference){ASPECT_REGISTER,
+                                       index,
                                        hearing->snapshot->arch->callee_saved[i],
-                                       reported->registers[i], frame->registers[i]};
+                                       reported->registers[i],
+                                       frame->registers[i],
+                                       false};
     }
     return frame->interrupted ? compare_other_registers(hearing, index)
                               : (struct difference){.frame = index};
+}
+
+struct difference compare_frame(const struct hearing *hearing, size_t index)
+{
+    const uint32_t logical = TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_IDENTITY;
+    if (hearing->answer->frames[index].is_hidden)
+        return (struct difference){.aspect = is_hidden(hearing, index) ? ASPECT_NONE : ASPECT_PC,
+                                   .frame = index};
+    struct difference difference = compare_physical(hearing, index);
+    return difference.aspect == ASPECT_NONE && (hearing->declares->reports & logical)
+               ? compare_logical(hearing, index)
+               : difference;
 }
 
 static void count_losses(const struct hearing *hearing, size_t index, struct judgement *judgement)
@@ -92,7 +109,7 @@ static bool only_guesses_are_wrong(const struct hearing *hearing, size_t first)
     const struct answer *answer = hearing->answer;
     size_t next = first;
     for (size_t i = first; i < answer->frame_count; i++) {
-        if (answer->frames[i].is_guess)
+        if (answer->frames[i].is_guess || (answer->frames[i].is_hidden && i > first))
             continue;
         while (next < hearing->truth->frames.count &&
                !is_same_frame(hearing, &answer->frames[i], true_frame_at(hearing, next)))
@@ -110,7 +127,12 @@ static enum verdict verdict_of(const struct hearing *hearing, const struct diffe
         return answer->mishap >= MISHAP_LOOP ? VERDICT_HANG : VERDICT_CRASH;
     if (difference->aspect == ASPECT_NONE)
         return VERDICT_EXACT;
-    if (difference->frame == answer->frame_count)
+    if (difference->is_admitted)
+        return VERDICT_GAVE_UP;
+    if (difference->aspect == ASPECT_LEFT_OUT)
+        return VERDICT_WRONG;
+    if (difference->frame == answer->frame_count ||
+        (difference->aspect == ASPECT_LOGICAL_END && difference->frame == answer->last_shown))
         return answer->ending == TRUESTACK_GAVE_UP ? VERDICT_GAVE_UP : VERDICT_CUT_SHORT;
     return only_guesses_are_wrong(hearing, difference->frame) ? VERDICT_GAVE_UP : VERDICT_WRONG;
 }
@@ -124,16 +146,26 @@ struct judgement judge(const struct hearing *hearing)
         .difference = {.aspect = true_count == reported_count ? ASPECT_NONE : ASPECT_PRESENCE,
                        .frame = common},
     };
+    struct difference admitted = {0};
     for (size_t i = 0; i < common; i++) {
         struct difference difference = compare_frame(hearing, i);
-        if (difference.aspect != ASPECT_NONE) {
+        if (difference.is_admitted) {
+            admitted = admitted.aspect == ASPECT_NONE ? difference : admitted;
+        } else if (difference.aspect != ASPECT_NONE) {
             judgement.difference = difference;
             break;
         }
         // Frame 0's registers were handed to the unwinder, so repeating them shows nothing.
-        if (i > 0)
+        if (i > 0 && !hearing->answer->frames[i].is_hidden)
             count_losses(hearing, i, &judgement);
     }
+    judgement.right_count =
+        judgement.difference.frame + (judgement.difference.aspect >= ASPECT_REGISTER);
+    if (hearing->answer->has_left_out && judgement.difference.frame == reported_count &&
+        compare_left_out(hearing).aspect != ASPECT_NONE)
+        judgement.difference = compare_left_out(hearing);
+    if (judgement.difference.aspect == ASPECT_NONE && admitted.aspect != ASPECT_NONE)
+        judgement.difference = admitted;
     judgement.verdict = verdict_of(hearing, &judgement.difference);
     return judgement;
 }

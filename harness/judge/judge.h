@@ -36,6 +36,19 @@ enum aspect {
     ASPECT_PC,
     ASPECT_SP,
     ASPECT_REGISTER,
+    /* The rest are in a frame whose pc and sp are right. */
+    /** Its logical frames end too soon. */
+    ASPECT_LOGICAL_END,
+    ASPECT_LOGICAL_MISSING,
+    ASPECT_LOGICAL_SURPLUS,
+    ASPECT_METHOD,
+    ASPECT_KIND,
+    ASPECT_BCI,
+    ASPECT_LOCAL,
+    ASPECT_IDENTITY_CHANGED,
+    ASPECT_IDENTITY_SHARED,
+    /** The count of the frames that a limit left out after it. */
+    ASPECT_LEFT_OUT,
 };
 
 struct difference {
@@ -45,6 +58,8 @@ struct difference {
     uint32_t number;
     uint64_t reported;
     uint64_t expected;
+    /** The unwinder said that it did not know this, so the frames beyond are still judged. */
+    bool is_admitted;
 };
 
 struct judgement {
@@ -54,6 +69,8 @@ struct judgement {
     /** The first callee-saved register left unknown before that, and how many there were. */
     struct difference loss;
     size_t lost_count;
+    /** How many frames, from frame 0 on, have the right pc and sp. Hidden ones count. */
+    size_t right_count;
 };
 
 struct judgement judge(const struct hearing *hearing);

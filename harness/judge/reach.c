@@ -2,6 +2,7 @@
 
 #include "emulated/record/slots.h"
 #include "harness/judge/blame.h"
+#include "harness/judge/logical.h"
 
 /** Follows altered values outwards, frame by frame. */
 struct taint {
@@ -39,6 +40,35 @@ static bool taint_slots(struct taint *taint, size_t frame, bool windows)
                      (windows && slot->number == taint->arch->fp_register);
     }
     return is_broken;
+}
+
+/** No rule says which registers a runtime's frame is read by, so any may be. */
+static bool source_is_tainted(const struct taint *taint, size_t frame)
+{
+    if (source_of(taint->hearing, frame).kind == KIND_NATIVE)
+        return false;
+    struct unwind_set registers = taint->registers;
+    uint32_t number = 0;
+    bool is_tainted = unwind_set_take(&registers, &number);
+    for (size_t i = 0; i < taint->slots.slots.count; i++) {
+        const struct slot *slot = &taint->slots.slots.items[i];
+        is_tainted |= slot->frame == frame &&
+                      (slot->kind == SLOT_NOTED || slot->kind == SLOT_LOCAL) &&
+                      is_altered(taint->hearing->damage, slot->address);
+    }
+    return is_tainted;
+}
+
+/** Nor does any say which parts of a runtime's tables a frame needs. */
+static bool alters_runtime(const struct hearing *hearing)
+{
+    for (size_t i = 0; i < hearing->damage->word_count; i++) {
+        const struct module *module =
+            memory_module_at(hearing->snapshot->map, hearing->damage->words[i].place);
+        if (module && image_is_runtime_module(hearing->snapshot->image, module))
+            return true;
+    }
+    return false;
 }
 
 /** Returns true if the step from this frame needs something that was altered. */
@@ -93,16 +123,18 @@ struct reach reach_despite_damage(const struct hearing *hearing)
     for (size_t i = arch_whole_count(taint.arch); i < taint.arch->callee_saved_count; i++)
         if (unwind_set_has(&taint.registers, taint.arch->callee_saved[i - taint.arch->wide_count]))
             unwind_set_add(&taint.registers, taint.arch->callee_saved[i]);
-    reach.is_limited =
-        damage->alters_pc || unwind_set_has(&taint.registers, taint.arch->sp_register);
+    reach.is_limited = damage->alters_pc ||
+                       unwind_set_has(&taint.registers, taint.arch->sp_register) ||
+                       alters_runtime(hearing);
 
     slot_map_fill(&taint.slots, hearing->snapshot, hearing->truth);
     for (size_t i = 0; i < hearing->truth->frames.count && !reach.is_limited; i++) {
         bool window_is_broken = taint_slots(&taint, i, true);
         note_spoiled(&taint, i, &reach);
-        reach.sound_frames = i + 1;
-        reach.is_limited =
-            window_is_broken || step_is_tainted(&taint, i) || taint_slots(&taint, i, false);
+        bool is_tainted = source_is_tainted(&taint, i);
+        reach.sound_frames = i + !is_tainted;
+        reach.is_limited = is_tainted || window_is_broken || step_is_tainted(&taint, i) ||
+                           taint_slots(&taint, i, false);
     }
     slot_map_deinit(&taint.slots);
     return reach;
@@ -112,5 +144,8 @@ bool reach_excuses(const struct reach *reach, const struct judgement *judgement)
 {
     const struct difference *difference = &judgement->difference;
     return reach->is_limited && judgement->verdict < VERDICT_CRASH &&
-           difference->frame + (difference->aspect == ASPECT_PRESENCE) >= reach->sound_frames;
+           (difference->aspect == ASPECT_LEFT_OUT ||
+            difference->frame +
+                    (difference->aspect == ASPECT_PRESENCE || difference->is_admitted) >=
+                reach->sound_frames);
 }

@@ -1,5 +1,6 @@
 #include "harness/judge/ruling.h"
 
+#include "harness/judge/logical.h"
 #include "harness/judge/reach.h"
 
 struct fit {
@@ -82,10 +83,16 @@ static bool level_allows(enum level level, enum verdict verdict)
 static bool reference_passes_frame_0(const struct hearing *hearing)
 {
     const struct damage *damage = hearing->damage;
+    struct frame_source source = source_of(hearing, 0);
+    if (count_shown(hearing, 1, hearing->truth->frames.count) == 0 ||
+        (damage && hearing->snapshot->image->runtime))
+        return false;
+    if (source.kind != KIND_NATIVE)
+        return !source.position->lacks_step;
     struct table_step step;
     try_damaged_tables(hearing, 0, ALL_TABLES, damage,
                        damage ? damage->withheld : (struct unwind_set){0}, &step);
-    return step.pc_is_right && hearing->truth->frames.count > 1;
+    return step.pc_is_right;
 }
 
 void rule(struct ruling *ruling, const struct hearing *given, enum level level, struct truth *spare)
@@ -96,13 +103,14 @@ void rule(struct ruling *ruling, const struct hearing *given, enum level level, 
     ruling->judgement = judge_best_chain(hearing, spare);
     ruling->cause_count = 0;
     bool is_excused = reach_excuses(&hearing->reach, judgement);
-    ruling->is_idle = !is_excused && level == LEVEL_HONEST &&
-                      judgement->verdict == VERDICT_GAVE_UP && judgement->difference.frame <= 1 &&
-                      reference_passes_frame_0(hearing);
+    ruling->is_idle =
+        !is_excused && level == LEVEL_HONEST && judgement->verdict == VERDICT_GAVE_UP &&
+        count_shown(hearing, 1, judgement->right_count) == 0 && reference_passes_frame_0(hearing);
     if ((!level_allows(level, judgement->verdict) && !is_excused) || ruling->is_idle)
         ruling->causes[ruling->cause_count++] = diagnose(hearing, judgement);
     bool loss_is_excused =
         hearing->reach.is_limited && judgement->loss.frame >= hearing->reach.sound_frames;
     if (level == LEVEL_FULL && judgement->lost_count > 0 && !loss_is_excused)
         ruling->causes[ruling->cause_count++] = diagnose_loss(hearing, judgement);
+    remember_identities(hearing, judgement->right_count);
 }

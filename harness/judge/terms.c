@@ -30,6 +30,15 @@ const char *const diagnosis_names[DIAGNOSIS_COUNT + 1] = {
     [DIAGNOSIS_WILD_READ] = "wild read",
     [DIAGNOSIS_DIED] = "died",
     [DIAGNOSIS_RUNAWAY] = "runaway",
+    [DIAGNOSIS_LOGICAL_MISSING] = "logical frame missing",
+    [DIAGNOSIS_LOGICAL_INVENTED] = "logical frame invented",
+    [DIAGNOSIS_WRONG_METHOD] = "wrong method",
+    [DIAGNOSIS_WRONG_KIND] = "wrong kind",
+    [DIAGNOSIS_WRONG_BCI] = "wrong bci",
+    [DIAGNOSIS_WRONG_LOCAL] = "wrong local",
+    [DIAGNOSIS_IDENTITY_CHANGED] = "identity changed",
+    [DIAGNOSIS_IDENTITY_SHARED] = "identity shared",
+    [DIAGNOSIS_WRONG_COUNT] = "wrong omitted count",
 };
 
 const char *const blame_names[BLAME_COUNT + 1] = {

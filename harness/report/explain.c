@@ -2,6 +2,7 @@
 
 #include "emulated/record/slots.h"
 #include "harness/report/listing.h"
+#include "harness/report/logical.h"
 #include "harness/report/reads.h"
 
 enum {
@@ -34,13 +35,15 @@ static void add_what_happened(const struct explainer *explainer)
         text_add(explainer->text, "   It gave %s=%s in #%zu; the true value is %s.\n", name,
                  stack_address(difference->reported, explainer->anchor).text, difference->frame,
                  stack_address(difference->expected, explainer->anchor).text);
+    explain_logical(explainer->text, explainer->hearing, difference);
     if (answer->mishap != MISHAP_NONE)
         text_add(explainer->text, "   It %s.\n", answer->reason);
     if (answer->mishap == MISHAP_DEATH)
         text_add(explainer->text,
                  "   To see what it printed, replay with `show` in place of `run`.\n");
     else if (answer->mishap == MISHAP_NONE && answer->ending == TRUESTACK_GAVE_UP &&
-             answer->reason[0] && difference->frame == answer->frame_count)
+             answer->reason[0] &&
+             (difference->frame == answer->frame_count || difference->is_admitted))
         text_add(explainer->text, "   It gave up: %s.\n", answer->reason);
 }
 
@@ -159,7 +162,10 @@ static void add_blame(const struct explainer *explainer)
 {
     enum blame blame = explainer->cause->culprit.blame;
     text_add(explainer->text, "   blame: %s. ", blame_names[blame]);
-    if (blame == BLAME_METADATA)
+    const char *in_source = source_blame_text(explainer->hearing, explainer->cause);
+    if (in_source)
+        text_add(explainer->text, "%s", in_source);
+    else if (blame == BLAME_METADATA)
         add_table_fault(explainer);
     else if (blame == BLAME_MISSING)
         text_add(explainer->text, "No table that it reads covers this pc.");
@@ -191,7 +197,8 @@ void explain(struct text *text, const struct hearing *hearing, const struct caus
     list_code(text, hearing, index, INSTRUCTIONS_BEFORE, 0);
     add_damage(&explainer);
     add_what_happened(&explainer);
-    summarise_reads(text, hearing, wrong, explainer.anchor);
+    if (cause->difference.aspect <= ASPECT_REGISTER)
+        summarise_reads(text, hearing, wrong, explainer.anchor);
     if (explainer.caller && !explainer.caller->interrupted && wrong == index + 1 &&
         (cause->difference.aspect == ASPECT_PC || cause->difference.aspect == ASPECT_PRESENCE))
         add_return_address(&explainer);

@@ -79,6 +79,10 @@ static json_t *finding_to_json(const struct test_case *test, const struct findin
     set_count(object, "pcs", finding->pcs);
     if (finding->fingerprint)
         json_object_set_new(object, "code", json_sprintf("%08x", finding->fingerprint));
+    if (finding->method.text[0]) {
+        set_text(object, "method", finding->method.text);
+        json_object_set_new(object, "bci", json_integer(finding->bci));
+    }
     set_text(object, "verdict", verdict_names[finding->verdict]);
     set_text(object, "diagnosis", diagnosis_text(finding->diagnosis, finding->distance).text);
     set_text(object, "blame", blame_names[finding->blame]);
@@ -118,6 +122,10 @@ static void set_counts(json_t *object, const struct counts *counts)
     json_object_set_new(object, "verdicts", verdicts);
     set_count(object, "true_frames", counts->true_frames);
     set_count(object, "recovered_frames", counts->recovered_frames);
+    if (counts->true_logical_frames) {
+        set_count(object, "true_logical_frames", counts->true_logical_frames);
+        set_count(object, "recovered_logical_frames", counts->recovered_logical_frames);
+    }
     set_count(object, "lost_registers", counts->lost_registers);
     set_count(object, "left_out", counts->left_out);
     set_count(object, "abandoned", counts->abandoned);

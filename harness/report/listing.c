@@ -1,6 +1,7 @@
 #include "harness/report/listing.h"
 
 #include "emulated/arch/disassemble.h"
+#include "harness/report/logical.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,8 @@ enum {
     STACK_REACH = 64 << 20,
     NAME_WIDTH_LIMIT = 40,
     SP_WIDTH = 16,
+    /** With the sp's column, room for most logical frames. */
+    METHOD_WIDTH = 24,
     INSTRUCTION_WIDTH = 38,
 };
 
@@ -66,7 +69,9 @@ static void add_reported_frame(struct text *text, const struct hearing *hearing,
     struct difference difference = index < hearing->truth->frames.count
                                        ? compare_frame(hearing, index)
                                        : (struct difference){.aspect = ASPECT_PRESENCE};
-    if (difference.aspect == ASPECT_NONE) {
+    if (frame->is_hidden) {
+        text_add(text, "(hidden)");
+    } else if (difference.aspect == ASPECT_NONE || difference.aspect > ASPECT_REGISTER) {
         text_add(text, "same");
     } else if (difference.aspect == ASPECT_REGISTER) {
         text_add(text, "same, but for %s",
@@ -101,6 +106,8 @@ void list_frames(struct text *text, const struct hearing *hearing, size_t first,
         size_t length = strlen(true_pc(hearing, i).text);
         width = length > width && length < NAME_WIDTH_LIMIT ? length : width;
     }
+    if (answer && answer->logical_count && width < METHOD_WIDTH)
+        width = METHOD_WIDTH;
     size_t pc_column = end > 100 ? 12 : 8;
     size_t sp_column = pc_column + width + 3;
     if (answer) {
@@ -126,6 +133,7 @@ void list_frames(struct text *text, const struct hearing *hearing, size_t first,
                 text_add(text, "%s", ending_of(answer));
         }
         text_add(text, "\n");
+        list_logical_frames(text, hearing, i, sp_column + SP_WIDTH);
     }
 }
 

@@ -24,6 +24,11 @@ void add_slot_meaning(struct text *text, const struct arch *arch, const struct s
         text_add(text, "return address");
     else if (slot->kind == SLOT_SAVED_REGISTER)
         text_add(text, "saved %s", name);
+    else if (slot->kind == SLOT_NOTED)
+        text_add(text, "%s", slot->name);
+    else if (slot->kind == SLOT_LOCAL)
+        text_add(text, "local %u%s%s", slot->local, slot->name ? ", " : "",
+                 slot->name ? slot->name : "");
     else if (slot->kind == SLOT_WINDOW)
         text_add(text, "window save area %s%s", name,
                  slot_is_return_address(arch, slot) ? " (return address)" : "");

@@ -104,6 +104,10 @@ void case_conclude(struct test_case *test)
                   test->counts.left_out ? "every stop is left out by a tag" : "there was no stop");
         case_fail(test, &error);
     }
+    if (test->counts.true_frames == 0 && test->findings.count == 0) {
+        (void)FAIL_UNSUPPORTED(&error, (struct place){0}, "it hides every frame at these stops");
+        case_fail(test, &error);
+    }
     // Damage that never finds its place would make a test of nothing.
     for (size_t i = 0; i < test->scenario->edit_count && !has_other_stops(test); i++) {
         if (test->counts.applied_edits & (1U << i))
@@ -128,7 +132,7 @@ static bool names_unwinder(const struct known *known, const struct unwinder *unw
 
 static bool is_required(const struct test_case *test, const struct known *known)
 {
-    const char *reference = test->is_windows ? WINDOWS_REFERENCE_UNWINDER : REFERENCE_UNWINDER;
+    const char *reference = test->reference ? test->reference : REFERENCE_UNWINDER;
     return arches_allow(known->arches, test->arch) &&
            (known->unwinder_count ? names_unwinder(known, test->unwinder)
                                   : strcmp(test->unwinder->label, reference) == 0);

@@ -27,8 +27,8 @@ struct test_case {
     VECTOR(struct finding *) findings;
     struct map by_key;
     struct record_index records;
-    /** Its image has a PE module, which makes `win64` the reference. */
-    bool is_windows;
+    /** The unwinder that is the reference for its image. NULL means the usual one. */
+    const char *reference;
     /** The first thing that kept it from running to the end. */
     bool has_error;
     struct error error;

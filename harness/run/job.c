@@ -1,5 +1,6 @@
 #include "harness/run/job.h"
 
+#include "emulated/runtimes/runtime.h"
 #include "harness/report/json.h"
 #include "harness/run/named_frames.h"
 
@@ -98,6 +99,24 @@ static void fail_all(struct runner *runner, const struct error *error)
         case_fail(&runner->entrants[i].test, error);
 }
 
+static const char *reference_for(const struct image *image)
+{
+    return image->runtime               ? image->runtime->reference
+           : image_windows_count(image) ? WINDOWS_REFERENCE_UNWINDER
+                                        : REFERENCE_UNWINDER;
+}
+
+/** It takes the place of the default unwinder. */
+static bool bring_runtime_reference(struct runner *runner, struct entrant *entrant,
+                                    struct error *error)
+{
+    struct image *image = &runner->subject.image;
+    struct unwinder *reference = arena_allocate(&image->arena, 1, sizeof *reference);
+    entrant->test.unwinder = reference;
+    return unwinder_find(reference, &image->arena, image->runtime->reference, error) &&
+           unwinder_describe(reference, error);
+}
+
 /** Returns false if no unwinder walks this image. */
 static bool admit_entrants(struct runner *runner)
 {
@@ -108,10 +127,13 @@ static bool admit_entrants(struct runner *runner)
         const struct unwinder *stand_in = &runner->job->settings->windows_default;
         if (stand_in->path && image_windows_count(image))
             entrant->test.unwinder = stand_in;
-        entrant->test.is_windows = image_windows_count(image) > 0;
-        entrant->left_out = notes_left_out(image, runner->job->settings, entrant->test.unwinder);
+        entrant->test.reference = reference_for(image);
         struct error error;
-        entrant->is_out = !subject_suits(&runner->subject, entrant->test.unwinder, &error);
+        bool is_there =
+            !stand_in->path || !image->runtime || bring_runtime_reference(runner, entrant, &error);
+        entrant->left_out = notes_left_out(image, runner->job->settings, entrant->test.unwinder);
+        entrant->is_out =
+            !is_there || !subject_suits(&runner->subject, entrant->test.unwinder, &error);
         any |= !entrant->is_out;
         if (entrant->is_out)
             case_fail(&entrant->test, &error);

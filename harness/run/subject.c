@@ -6,6 +6,7 @@
 #include "harness/run/library_call.h"
 
 #include "emulated/image/pe.h"
+#include "emulated/runtimes/runtime.h"
 
 #include <elf.h>
 #include <fcntl.h>
@@ -170,6 +171,11 @@ bool subject_suits(const struct subject *subject, const struct unwinder *unwinde
         return false;
     if (!unwinder_walks(unwinder, image->arch))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not walk %s", image->arch->name);
+    if (image->runtime && !words_include(unwinder->declares.runtimes, image->runtime->name))
+        return FAIL_UNSUPPORTED(error, nowhere, "it does not read the tables of %s (try -u %s)",
+                                image->runtime->name, image->runtime->reference);
+    if (!image->runtime && (unwinder->declares.hides & TRUESTACK_NATIVE))
+        return FAIL_UNSUPPORTED(error, nowhere, "it hides native frames, and there are no others");
     if (windows_count > 0 && !(reads & TRUESTACK_READS_WINDOWS_TABLES))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not read Windows unwind tables");
     return windows_count == image->module_count || reads != TRUESTACK_READS_WINDOWS_TABLES ||

@@ -3,6 +3,7 @@
 #include "harness/scenario/code.h"
 #include "harness/scenario/keys.h"
 #include "harness/scenario/layout.h"
+#include "harness/scenario/methods.h"
 #include "harness/scenario/word.h"
 #include "support/alloc.h"
 
@@ -24,10 +25,7 @@ static bool read_frame(struct reader *reader, const struct node *value, void *ta
         [SHAPE_SCALABLE] = "scalable",
         NULL,
     };
-    unsigned index = 0;
-    bool ok = read_keyword(reader, value, words, &index);
-    ((struct function *)target)->shape = index;
-    return ok;
+    return read_shape(reader, value, words, target);
 }
 
 static bool read_record(struct reader *reader, const struct node *value, void *target)
@@ -195,6 +193,11 @@ static const struct key function_keys[] = {
     {.name = "noreturn_call", .read = read_noreturn_call, .excludes = "tail_call"},
     {.name = "sign", .read = read_sign},
     {.name = "stack", .read = read_stack},
+    {.name = "method", .read = read_method},
+    {.name = "bci", .read = read_bci},
+    {.name = "locals", .read = read_locals},
+    {.name = "inlined", .read = read_inlined},
+    {.name = "with", .read = read_with},
     {.name = "asm", .read = read_asm},
     {.name = "bytes", .read = read_bytes, .excludes = "asm"},
     {.name = "unwind_info", .read = read_unwind_info},

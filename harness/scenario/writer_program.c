@@ -1,6 +1,8 @@
 #include "harness/scenario/writer_program.h"
 
+#include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
+#include "harness/scenario/methods.h"
 
 void write_names(struct emitter *emitter, const char *key, const struct name *names, size_t count)
 {
@@ -71,7 +73,10 @@ static void write_frame(struct emitter *emitter, const struct function *function
 {
     static const char *const keys[] = {[SIGN_KEY_A] = "true", [SIGN_KEY_B] = "b"};
     emit_entry(emitter, "frame",
-               function->shape == SHAPE_FP ? NULL : function_tags[function->shape]);
+               function->managed             ? function->managed->name
+               : function->shape == SHAPE_FP ? NULL
+                                             : function_tags[function->shape]);
+    write_source_keys(emitter, function);
     emit_number_entry(emitter, "size", function->size);
     if (function->save_names)
         write_names(emitter, "saves", function->save_names, function->save_count);

@@ -1,0 +1,396 @@
+/* Jikes RVM's frames. The frame pointer is no register: it is a field of the thread. */
+#include "emulated/arch/x86_64/mnemonics.h"
+#include "emulated/runtimes/jikes/jikes.h"
+#include "emulated/runtimes/workshop.h"
+
+enum {
+    RSP = X86_64_RSP,
+    RBP = X86_64_RBP,
+    RBX = X86_64_RBX,
+    RDI = X86_64_RDI,
+    THREAD = X86_64_RSI,
+    VALUE = X86_64_RAX,
+    ENVIRONMENT = X86_64_RCX,
+    /** Counts a method's calls to itself. */
+    DEPTH = X86_64_R8,
+
+    /** The frame pointer, from the caller's sp: under the return address. */
+    FP_FROM_CALLER = -2 * WORD_SIZE,
+    /* From the frame pointer. */
+    BRIDGE_PREVIOUS_TOP = -16,
+    JNI_SAVED_RBP = -32,
+    JNI_ENVIRONMENT = -40,
+    JNI_BASE_POINTER = -48,
+};
+
+/** The opcodes that only these frames use. */
+enum {
+    JIKES_OP_PUSH_IMM32 = 0x68,
+    JIKES_OP_MOV_LOAD = 0x8b,
+    JIKES_OP_POP_MEMORY = 0x8f,
+    JIKES_OP_RET_POPPING = 0xc2,
+    JIKES_OP_MOV_IMM32 = 0xc7,
+};
+
+/** The function that is being written. */
+struct method {
+    struct workshop *workshop;
+    struct code *code;
+    size_t position;
+    const struct function *function;
+    const struct frame *frame;
+    enum jikes_shape shape;
+    struct jikes_code *record;
+    /** How many of its header's words are in place: none, the link, or the id too. */
+    size_t header_words;
+    /** Its locals hold their values. */
+    bool has_locals;
+};
+
+static void fetch(struct code *code, uint32_t to, uint32_t base, int64_t offset)
+{
+    put_memory(code, JIKES_OP_MOV_LOAD, encoding(to), base, offset);
+}
+
+static void push_number(struct code *code, int32_t value)
+{
+    put_byte(code, JIKES_OP_PUSH_IMM32);
+    bytes_add_word(&code->text, 4, (uint64_t)value);
+}
+
+/** push or pop qword [rsi + framePointer], with no prefix. */
+static void move_fp_field(struct code *code, uint32_t opcode, uint32_t extension)
+{
+    put_byte(code, opcode);
+    put_byte(code, MOD_DISP8 | extension << 3 | encoding(THREAD));
+    put_byte(code, JIKES_THREAD_FP);
+}
+
+/** mov dword [rsp], value */
+static void store_half(struct code *code, int32_t value)
+{
+    put_byte(code, JIKES_OP_MOV_IMM32);
+    put_byte(code, MOD_MEMORY | RM_SIB);
+    put_byte(code, SIB_NO_INDEX);
+    bytes_add_word(&code->text, 4, (uint64_t)value);
+}
+
+static struct whereabouts from_fp(int64_t offset)
+{
+    return (struct whereabouts){.base = AT_CALLER_SP, .offset = FP_FROM_CALLER + offset};
+}
+
+static int64_t local_offset(const struct method *method, uint32_t slot, enum local_type type)
+{
+    return (method->shape == JIKES_BRIDGE ? JIKES_BRIDGE_LOCALS : JIKES_BASELINE_LOCALS) -
+           (int64_t)jikes_value_slot(slot, type) * WORD_SIZE;
+}
+
+/** Says that the first `depth` scopes are running, the innermost at `bci`. */
+static void mark(const struct method *method, size_t depth, int32_t bci, bool is_mapped)
+{
+    static const struct noted_slot header[] = {
+        {.name = "link", .where = {.base = AT_CALLER_SP, .offset = FP_FROM_CALLER}},
+        {.name = "method_id",
+         .where = {.base = AT_CALLER_SP, .offset = FP_FROM_CALLER + JIKES_METHOD_ID}},
+    };
+    struct logical_frame *frames =
+        scopes_to_frames(method->function, depth, bci, method->has_locals, method->workshop->arena);
+    for (struct noted_local *local = frames->locals;
+         local && local < frames->locals + frames->local_count; local++)
+        if (local->is_live)
+            local->where = from_fp(local_offset(method, local->slot, local->type));
+    workshop_mark(method->workshop, (struct code_position){
+                                        .frames = frames,
+                                        .frame_count = depth,
+                                        .slots = header,
+                                        .slot_count = method->header_words,
+                                        .lacks_scopes = !is_mapped,
+                                    });
+}
+
+static void mark_header(struct method *method, size_t words, int32_t bci)
+{
+    method->header_words = words;
+    mark(method, 1, bci, true);
+}
+
+static void add_point(const struct method *method, int32_t bci)
+{
+    struct jikes_code *record = method->record;
+    record->points[record->point_count++] =
+        (struct jikes_point){(uint32_t)(code_address(method->code) - record->start), bci};
+}
+
+static bool has_bytecode_map(const struct method *method)
+{
+    return method->shape == JIKES_BASELINE || method->shape == JIKES_BRIDGE;
+}
+
+static void begin_bytecode(const struct method *method, int32_t bci)
+{
+    if (has_bytecode_map(method)) {
+        add_point(method, bci);
+        mark(method, 1, bci, true);
+    } else if (method->shape == JIKES_OPT) {
+        mark(method, method->function->scope_count, bci, false);
+    }
+}
+
+/** The registers that a frame saves below its header, from the highest address down. */
+static size_t saved_registers(const struct method *method, uint32_t saved[CALLEE_SAVED_LIMIT])
+{
+    const struct arch *arch = method->code->arch;
+    size_t count = 0;
+    if (method->shape == JIKES_BASELINE || method->shape == JIKES_JNI) {
+        saved[count++] = RDI;
+        saved[count++] = RBX;
+    }
+    if (method->shape == JIKES_JNI)
+        saved[count++] = RBP;
+    for (size_t i = 0;
+         method->function->managed->is_called_natively && i < arch->callee_saved_count; i++)
+        saved[count++] = arch->callee_saved[i];
+    for (size_t i = 0; i < method->frame->save_count; i++)
+        saved[count++] = method->frame->saves[i];
+    return count;
+}
+
+/** Bytes between the saved registers and the sp. */
+static int64_t body_size(const struct method *method)
+{
+    return (int64_t)(round_up(method->function->size, WORD_SIZE) +
+                     (uint64_t)method->function->scopes->slot_count * WORD_SIZE);
+}
+
+static void push_header(struct method *method)
+{
+    struct code *code = method->code;
+    move_fp_field(code, OP_GROUP5, GROUP5_PUSH);
+    mark_header(method, 1, NO_BCI);
+    store(code, THREAD, JIKES_THREAD_FP, RSP);
+    if (method->shape == JIKES_TRAP) {
+        op_constant(code, SUB, RSP, WORD_SIZE);
+        store_half(code, method->record->id);
+    } else {
+        push_number(code, method->record->id);
+    }
+    mark_header(method, 2, NO_BCI);
+}
+
+/** The link leads to the newest Java-to-C stub, past all C frames, or is the sentinel. */
+static void push_header_from_c(struct method *method)
+{
+    struct code *code = method->code;
+    mov_constant(code, ENVIRONMENT, workshop_get(method->workshop, "jniEnvironment"));
+    fetch(code, THREAD, ENVIRONMENT, JIKES_ENVIRONMENT_THREAD);
+    fetch(code, VALUE, ENVIRONMENT, JIKES_ENVIRONMENT_TOP_JAVA_FP);
+    if (method->shape == JIKES_THREAD)
+        push_number(code, JIKES_SENTINEL_FP);
+    else
+        push(code, VALUE);
+    op(code, SUB, VALUE, RSP);
+    push_number(code, method->record->id);
+    mark_header(method, 2, NO_BCI);
+    push(code, VALUE);
+    lea(code, VALUE, RSP, -BRIDGE_PREVIOUS_TOP);
+    store(code, THREAD, JIKES_THREAD_FP, VALUE);
+}
+
+static void leave_for_c(const struct method *method)
+{
+    struct code *code = method->code;
+    lea(code, RBP, RSP, -JNI_SAVED_RBP);
+    mov_constant(code, ENVIRONMENT, workshop_get(method->workshop, "jniEnvironment"));
+    push(code, ENVIRONMENT);
+    push_memory(code, ENVIRONMENT, JIKES_ENVIRONMENT_BASE_POINTER);
+    store(code, ENVIRONMENT, JIKES_ENVIRONMENT_BASE_POINTER, RBP);
+    store(code, ENVIRONMENT, JIKES_ENVIRONMENT_TOP_JAVA_FP, RBP);
+    op_constant(code, AND, RSP, -STACK_ALIGNMENT);
+}
+
+static void return_from_c(const struct method *method)
+{
+    struct code *code = method->code;
+    fetch(code, ENVIRONMENT, RBP, JNI_ENVIRONMENT);
+    fetch(code, THREAD, ENVIRONMENT, JIKES_ENVIRONMENT_THREAD);
+    fetch(code, VALUE, RBP, JNI_BASE_POINTER);
+    store(code, ENVIRONMENT, JIKES_ENVIRONMENT_BASE_POINTER, VALUE);
+    lea(code, RSP, RBP, JNI_SAVED_RBP);
+}
+
+static void store_locals(struct method *method)
+{
+    const struct scope *scope = method->function->scopes;
+    // The sp is at the last slot.
+    int64_t sp = local_offset(method, scope->slot_count - 1, LOCAL_INT);
+    for (size_t i = 0; i < scope->local_count; i++) {
+        const struct local *local = &scope->locals[i];
+        if (local->is_dead)
+            continue;
+        mov_constant(method->code, VALUE, local->value);
+        store(method->code, RSP, local_offset(method, local->slot, local->type) - sp, VALUE);
+    }
+    method->has_locals = true;
+}
+
+static void prologue(struct method *method)
+{
+    struct code *code = method->code;
+    uint32_t saved[CALLEE_SAVED_LIMIT];
+    size_t count = saved_registers(method, saved);
+    mark_header(method, 0, NO_BCI);
+    if (method->function->managed->is_called_natively)
+        push_header_from_c(method);
+    else
+        push_header(method);
+    for (size_t i = 0; i < count; i++)
+        push(code, saved[i]);
+    if (body_size(method))
+        op_constant(code, SUB, RSP, body_size(method));
+    if (method->shape == JIKES_JNI)
+        leave_for_c(method);
+    store_locals(method);
+}
+
+static void invoke(const struct method *method, size_t callee, int32_t bci)
+{
+    struct code *code = method->code;
+    const struct function *function = workshop_function(method->workshop, callee);
+    if (function->recurse && callee != method->position)
+        op(code, XOR, DEPTH, DEPTH);
+    for (uint32_t i = 0; function->managed && i < function->options[JIKES_ARGUMENTS]; i++)
+        push(code, VALUE);
+    if (method->shape == JIKES_OPT)
+        mark(method, method->function->scope_count, bci, true);
+    code->arch->frames->call(code, (struct label){callee});
+    if (method->shape == JIKES_OPT)
+        add_point(method, bci);
+    mov_constant(code, VALUE, method->frame->value);
+}
+
+static void invoke_self(const struct method *method, struct label done)
+{
+    struct code *code = method->code;
+    struct label innermost = code_new_label(code);
+    op_constant(code, CMP, DEPTH, method->function->recurse);
+    jump_if(code, ABOVE_OR_EQUAL, innermost);
+    op_constant(code, ADD, DEPTH, 1);
+    invoke(method, method->position, scopes_call_bci(method->function, 0));
+    if (method->shape == JIKES_OPT)
+        mark(method, 1, NO_BCI, true);
+    jmp(code, done);
+    code_place(code, innermost);
+}
+
+/** Returns the index of the bytecode that returns. */
+static int32_t body(const struct method *method)
+{
+    const struct function *function = method->function;
+    struct code *code = method->code;
+    struct label done = code_new_label(code);
+    size_t call = 0;
+    begin_bytecode(method, scopes_call_bci(function, 0));
+    mov_constant(code, VALUE, method->frame->value);
+    for (size_t i = 0; i < method->frame->save_count; i++)
+        lea(code, method->frame->saves[i], VALUE, method->frame->saves[i]);
+    if (function->recurse) {
+        invoke_self(method, done);
+        call++;
+    }
+    for (size_t i = 0; i < function->call_count; i++, call++) {
+        if (call > 0)
+            begin_bytecode(method, scopes_call_bci(function, call));
+        invoke(method, workshop_callee(method->workshop, method->position, i),
+               scopes_call_bci(function, call));
+    }
+    code_place(code, done);
+    return scopes_call_bci(function, call ? call : 1);
+}
+
+static void pop_header_for_c(struct method *method, int32_t bci)
+{
+    struct code *code = method->code;
+    pop(code, VALUE);
+    lea(code, X86_64_RDX, RSP, -JIKES_METHOD_ID);
+    op(code, ADD, VALUE, X86_64_RDX);
+    mov_constant(code, ENVIRONMENT, workshop_get(method->workshop, "jniEnvironment"));
+    store(code, ENVIRONMENT, JIKES_ENVIRONMENT_TOP_JAVA_FP, VALUE);
+    store(code, THREAD, JIKES_THREAD_FP, VALUE);
+    mark_header(method, 0, bci);
+    op_constant(code, ADD, RSP, -FP_FROM_CALLER);
+}
+
+static void pop_header(struct method *method, int32_t bci)
+{
+    op_constant(method->code, ADD, RSP, -JIKES_METHOD_ID);
+    mark_header(method, 1, bci);
+    move_fp_field(method->code, JIKES_OP_POP_MEMORY, 0);
+    mark_header(method, 0, bci);
+}
+
+static void epilogue(struct method *method, int32_t return_bci)
+{
+    struct code *code = method->code;
+    uint32_t saved[CALLEE_SAVED_LIMIT];
+    uint32_t popped = method->function->options[JIKES_ARGUMENTS] * WORD_SIZE;
+    int32_t bci = has_bytecode_map(method) ? return_bci : NO_BCI;
+    method->has_locals = false;
+    if (has_bytecode_map(method))
+        add_point(method, bci);
+    mark_header(method, 2, bci);
+    if (method->shape == JIKES_JNI)
+        return_from_c(method);
+    if (body_size(method))
+        op_constant(code, ADD, RSP, body_size(method));
+    for (size_t i = saved_registers(method, saved); i-- > 0;)
+        pop(code, saved[i]);
+    if (method->function->managed->is_called_natively)
+        pop_header_for_c(method, bci);
+    else
+        pop_header(method, bci);
+    put_byte(code, popped ? JIKES_OP_RET_POPPING : OP_RET);
+    if (popped)
+        bytes_add_word(&code->text, 2, popped);
+}
+
+static void emit_method(struct workshop *workshop, size_t position)
+{
+    struct jikes_state *state = workshop->state;
+    const struct function *function = workshop_function(workshop, position);
+    struct method method = {
+        .workshop = workshop,
+        .code = workshop->code,
+        .position = position,
+        .function = function,
+        .frame = &workshop->plan->frames[position],
+        .shape = jikes_shape_of(function),
+        .record = &state->functions[position],
+    };
+    *method.record = (struct jikes_code){
+        .start = code_address(workshop->code),
+        // One more for a call to itself, and one for the return.
+        .points =
+            arena_allocate(workshop->arena, function->call_count + 2, sizeof(struct jikes_point)),
+        .id = function->managed->kind == KIND_INVISIBLE ? JIKES_INVISIBLE_ID : ++state->last_id,
+    };
+    workshop_begin_function(workshop, position);
+    prologue(&method);
+    workshop_begin_body(workshop);
+    int32_t return_bci = body(&method);
+    workshop_end_body(workshop);
+    epilogue(&method, return_bci);
+    method.record->end = code_address(workshop->code);
+    workshop_end_routine(workshop);
+}
+
+void jikes_emit_x86_64(struct workshop *workshop, uint32_t module)
+{
+    (void)module;
+    struct jikes_state *state = workshop->state;
+    size_t count = workshop->plan->program->function_count;
+    state->functions = arena_allocate(workshop->arena, count, sizeof *state->functions);
+    for (size_t i = 0; i < count; i++)
+        if (workshop_function(workshop, i)->managed)
+            emit_method(workshop, i);
+}

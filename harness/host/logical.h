@@ -1,0 +1,21 @@
+/* The part of an answer that concerns logical frames, locals and hidden frames. */
+#pragma once
+
+#include "harness/host/answer.h"
+#include "harness/host/stop.h"
+
+/* These two return false if the answer is full. Before the first frame they add nothing. */
+bool answer_add_logical(struct answer *answer, const struct truestack_logical_frame *given);
+bool answer_add_local(struct answer *answer, const struct truestack_local *given);
+
+/**
+ * Adds a stand-in for each of the next true frames whose kind is in `hides`, so that frame i of the
+ * answer is always to be compared with frame i of the truth.
+ */
+void answer_skip_hidden(struct answer *answer, const struct stop *stop, uint32_t hides);
+
+/** NULL if the unwinder gave NULL. */
+static inline const char *answer_text(const struct answer *answer, uint32_t reference)
+{
+    return reference ? &answer->text[reference - 1] : NULL;
+}

@@ -1,0 +1,309 @@
+#include "harness/judge/logical.h"
+
+#include "harness/host/logical.h"
+#include "support/random.h"
+
+size_t count_shown(const struct hearing *hearing, size_t first, size_t end)
+{
+    size_t count = end > first ? end - first : 0;
+    for (size_t i = first; hearing->declares->hides && i < end; i++)
+        count -= is_hidden(hearing, i);
+    return count;
+}
+
+size_t expected_logical_count(const struct hearing *hearing, size_t index)
+{
+    struct frame_source source = source_of(hearing, index);
+    bool can_know =
+        source.kind != KIND_NATIVE || (hearing->declares->reads & TRUESTACK_READS_DEBUG_INFO);
+    return can_know && (hearing->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
+               ? source.position->frame_count
+               : 0;
+}
+
+static bool texts_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+/** One frame's logical frames on both sides. */
+struct pairing {
+    const struct hearing *hearing;
+    const struct answer *answer;
+    size_t index;
+    struct frame_source source;
+    const struct reported_logical *reported;
+    size_t count;
+    /** It was stopped between calls, where tables say less. */
+    bool is_interrupted;
+    /** The walk gave up after it, perhaps half way through it. */
+    bool is_unfinished;
+};
+
+static struct difference differ(const struct pairing *pairing, enum aspect aspect, size_t logical,
+                                bool is_admitted)
+{
+    return (struct difference){.aspect = aspect,
+                               .frame = pairing->index,
+                               .number = (uint32_t)logical,
+                               .is_admitted = is_admitted};
+}
+
+static bool local_is_right(const struct pairing *pairing, const struct reported_local *reported,
+                           const struct noted_local *local)
+{
+    const char *name = answer_text(pairing->answer, reported->name);
+    if (!local)
+        return !reported->is_live;
+    if (name && !texts_equal(name, local->name))
+        return false;
+    if (!reported->is_live)
+        return !local->is_live || pairing->is_interrupted;
+    return local->is_live && reported->is_reference == (local->type == LOCAL_REFERENCE) &&
+           (!reported->type || reported->type == local_type_letter(local->type)) &&
+           ((reported->value ^ local->value) & local_type_mask(local->type)) == 0;
+}
+
+/** The difference's `expected` is the local's slot. */
+static struct difference compare_locals(const struct pairing *pairing, size_t index)
+{
+    const struct logical_frame *frame = &pairing->source.position->frames[index];
+    const struct reported_logical *logical = &pairing->reported[index];
+    struct difference wrong = differ(pairing, ASPECT_LOCAL, index, false);
+    uint64_t seen = 0;
+    _Static_assert(LOCAL_LIMIT <= 64, "a bit for each local");
+    for (size_t i = 0; i < logical->local_count; i++) {
+        const struct reported_local *reported = &pairing->answer->locals[logical->first_local + i];
+        const struct noted_local *local = NULL;
+        for (size_t j = 0; j < frame->local_count; j++) {
+            local = frame->locals[j].slot == reported->slot ? &frame->locals[j] : local;
+            seen |= (uint64_t)(frame->locals[j].slot == reported->slot) << j;
+        }
+        wrong.expected = reported->slot;
+        if (!local_is_right(pairing, reported, local))
+            return wrong;
+    }
+    for (size_t j = 0; j < frame->local_count && !pairing->is_interrupted; j++) {
+        wrong.expected = frame->locals[j].slot;
+        wrong.is_admitted = pairing->is_unfinished && index + 1 == pairing->count;
+        if (frame->locals[j].is_live && !(seen >> j & 1))
+            return wrong;
+    }
+    return differ(pairing, ASPECT_NONE, 0, false);
+}
+
+static struct difference compare_one(const struct pairing *pairing, size_t index)
+{
+    const struct logical_frame *frame = &pairing->source.position->frames[index];
+    const struct reported_logical *reported = &pairing->reported[index];
+    if (!texts_equal(answer_text(pairing->answer, reported->method), frame->method))
+        return differ(pairing, ASPECT_METHOD, index, false);
+    if (reported->kind != pairing->source.kind ||
+        !texts_equal(answer_text(pairing->answer, reported->compiler),
+                     pairing->source.note->compiler))
+        return differ(pairing, ASPECT_KIND, index, false);
+    if (reported->bci != frame->bci)
+        return differ(pairing, ASPECT_BCI, index,
+                      reported->bci == NO_BCI && pairing->is_interrupted);
+    return pairing->hearing->declares->reports & TRUESTACK_REPORTS_LOCALS
+               ? compare_locals(pairing, index)
+               : differ(pairing, ASPECT_NONE, 0, false);
+}
+
+/** What is admitted must not hide what is simply wrong. */
+static void keep_worse(struct difference *kept, struct difference next)
+{
+    if (next.aspect != ASPECT_NONE &&
+        (kept->aspect == ASPECT_NONE || (kept->is_admitted && !next.is_admitted)))
+        *kept = next;
+}
+
+static struct difference compare_lists(const struct pairing *pairing, size_t true_count)
+{
+    struct difference worst = differ(pairing, ASPECT_NONE, 0, false);
+    for (size_t i = 0; i < pairing->count && i < true_count; i++)
+        keep_worse(&worst, compare_one(pairing, i));
+    if (pairing->count > true_count)
+        return differ(pairing, ASPECT_LOGICAL_SURPLUS, true_count, false);
+    if (pairing->count < true_count && worst.aspect == ASPECT_METHOD)
+        return differ(pairing, ASPECT_LOGICAL_MISSING, worst.number, false);
+    if (pairing->count < true_count)
+        keep_worse(&worst,
+                   differ(pairing, ASPECT_LOGICAL_END, pairing->count, pairing->is_unfinished));
+    return worst;
+}
+
+static struct difference compare_methods(const struct hearing *hearing, size_t index)
+{
+    const struct answer *answer = hearing->answer;
+    const struct pairing pairing = {
+        .hearing = hearing,
+        .answer = answer,
+        .index = index,
+        .source = source_of(hearing, index),
+        .reported = &answer->logicals[answer->frames[index].first_logical],
+        .count = answer->frames[index].logical_count,
+        .is_interrupted = true_frame_at(hearing, index)->interrupted,
+        .is_unfinished = index == answer->last_shown && answer->ending == TRUESTACK_GAVE_UP,
+    };
+    size_t true_count = expected_logical_count(hearing, index);
+    struct difference difference =
+        true_count ? compare_lists(&pairing, true_count) : differ(&pairing, ASPECT_NONE, 0, false);
+    for (size_t i = 0; i < pairing.count && !true_count; i++)
+        if (pairing.reported[i].kind != pairing.source.kind)
+            keep_worse(&difference, differ(&pairing, ASPECT_KIND, i, false));
+    for (size_t i = 0; i < pairing.count; i++)
+        difference.is_admitted |= pairing.reported[i].is_guess;
+    return difference;
+}
+
+/** One activation is one call, until a tail call replaces it. */
+static uint64_t activation_of(const struct true_frame *frame)
+{
+    return mix_bits(mix_bits(frame->origin.entry) + (frame->caller ? frame->caller->call_step : 0));
+}
+
+static struct identity *identity_at(const struct hearing *hearing, const struct true_frame *frame)
+{
+    size_t depth = frame->caller ? frame->caller->depth : 0;
+    struct atlas *atlas = hearing->atlas;
+    while (atlas->identities.count <= depth)
+        *VECTOR_ADD(&atlas->identities) = (struct identity){0};
+    return &atlas->identities.items[depth];
+}
+
+static struct difference compare_identity(const struct hearing *hearing, size_t index)
+{
+    const struct reported_frame *frames = hearing->answer->frames;
+    const struct true_frame *frame = true_frame_at(hearing, index);
+    const struct identity *known = identity_at(hearing, frame);
+    struct difference difference = {.frame = index, .reported = frames[index].identity};
+    size_t inner = index;
+    while (inner > 0 && frames[inner - 1].is_hidden)
+        inner--;
+    if (known->activation == activation_of(frame) && known->value != difference.reported) {
+        difference.aspect = ASPECT_IDENTITY_CHANGED;
+        difference.expected = known->value;
+    } else if (inner > 0 && frames[inner - 1].identity == difference.reported) {
+        difference.aspect = ASPECT_IDENTITY_SHARED;
+    }
+    return difference;
+}
+
+struct difference compare_logical(const struct hearing *hearing, size_t index)
+{
+    uint32_t reports = hearing->declares->reports;
+    struct difference difference = {.frame = index};
+    if (reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
+        difference = compare_methods(hearing, index);
+    if (reports & TRUESTACK_REPORTS_IDENTITY)
+        keep_worse(&difference, compare_identity(hearing, index));
+    return difference;
+}
+
+struct difference compare_left_out(const struct hearing *hearing)
+{
+    const struct answer *answer = hearing->answer;
+    uint64_t expected = count_shown(hearing, answer->frame_count, hearing->truth->frames.count);
+    return (struct difference){
+        .aspect = answer->left_out == expected ? ASPECT_NONE : ASPECT_LEFT_OUT,
+        .frame = answer->last_shown,
+        .reported = answer->left_out,
+        .expected = expected,
+    };
+}
+
+void remember_identities(const struct hearing *hearing, size_t count)
+{
+    if (!(hearing->declares->reports & TRUESTACK_REPORTS_IDENTITY) ||
+        damage_alters(hearing->damage) || hearing->answer->mishap != MISHAP_NONE)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const struct true_frame *frame = true_frame_at(hearing, i);
+        const struct reported_frame *reported = &hearing->answer->frames[i];
+        struct identity *known = identity_at(hearing, frame);
+        if (!reported->is_hidden && !reported->is_guess &&
+            known->activation != activation_of(frame))
+            *known = (struct identity){activation_of(frame), reported->identity};
+    }
+}
+
+/** A walker that hides native frames still has to get through the innermost ones. */
+static bool blame_hidden_tables(const struct hearing *hearing, size_t end, struct culprit *culprit)
+{
+    for (size_t i = 0; i < end && (hearing->declares->reads & ALL_TABLES) &&
+                       is_hidden(hearing, i) && source_of(hearing, i).kind == KIND_NATIVE;
+         i++) {
+        struct table_step step;
+        try_tables(hearing, i, hearing->declares->reads, &step);
+        for (size_t j = 0; step.outcome.status == CFI_OK && i + 1 < hearing->truth->frames.count &&
+                           j < hearing->snapshot->arch->callee_saved_count;
+             j++) {
+            uint32_t number = hearing->snapshot->arch->callee_saved[j];
+            if (number == hearing->snapshot->arch->fp_register &&
+                step.caller.registers[number] != true_frame_at(hearing, i + 1)->registers[j])
+                step.sp_is_right = false;
+        }
+        if (step.pc_is_right && step.sp_is_right)
+            continue;
+        *culprit = (struct culprit){step.lookup == CFI_NO_FDE ? BLAME_MISSING : BLAME_METADATA, i,
+                                    NO_REGISTER};
+        return true;
+    }
+    return false;
+}
+
+static bool claims_nothing(const struct hearing *hearing, const struct difference *difference)
+{
+    const struct answer *answer = hearing->answer;
+    return difference->frame < answer->frame_count ? answer->frames[difference->frame].is_guess
+                                                   : answer->ending == TRUESTACK_GAVE_UP;
+}
+
+bool blame_in_source(const struct hearing *hearing, const struct difference *difference,
+                     struct culprit *culprit)
+{
+    size_t count = hearing->truth->frames.count;
+    size_t wrong = difference->frame;
+    if (difference->aspect > ASPECT_REGISTER) {
+        const struct code_position *position = source_of(hearing, wrong).position;
+        bool is_excused =
+            difference->is_admitted && (position->lacks_scopes || position->lacks_step);
+        *culprit =
+            (struct culprit){is_excused ? BLAME_MISSING : BLAME_UNWINDER, wrong, NO_REGISTER};
+        return true;
+    }
+    if (!hearing->snapshot->image->runtime && !hearing->declares->hides)
+        return false;
+    size_t from = wrong ? wrong - 1 : 0;
+    while (from > 0 && is_hidden(hearing, from))
+        from--;
+    if (blame_hidden_tables(hearing, is_hidden(hearing, from) ? wrong : 0, culprit))
+        return true;
+    *culprit = (struct culprit){BLAME_UNWINDER, from, NO_REGISTER};
+    for (size_t i = from; i <= wrong && i < count && claims_nothing(hearing, difference); i++) {
+        if (source_of(hearing, i).position->lacks_step) {
+            *culprit = (struct culprit){BLAME_MISSING, i, NO_REGISTER};
+            return true;
+        }
+    }
+    return from + 1 < wrong || is_hidden(hearing, from) ||
+           source_of(hearing, from).kind != KIND_NATIVE;
+}
+
+enum diagnosis diagnose_logical(enum aspect aspect)
+{
+    static const enum diagnosis of_aspect[] = {
+        [ASPECT_LOGICAL_END] = DIAGNOSIS_LOGICAL_MISSING,
+        [ASPECT_LOGICAL_MISSING] = DIAGNOSIS_LOGICAL_MISSING,
+        [ASPECT_LOGICAL_SURPLUS] = DIAGNOSIS_LOGICAL_INVENTED,
+        [ASPECT_METHOD] = DIAGNOSIS_WRONG_METHOD,
+        [ASPECT_KIND] = DIAGNOSIS_WRONG_KIND,
+        [ASPECT_BCI] = DIAGNOSIS_WRONG_BCI,
+        [ASPECT_LOCAL] = DIAGNOSIS_WRONG_LOCAL,
+        [ASPECT_IDENTITY_CHANGED] = DIAGNOSIS_IDENTITY_CHANGED,
+        [ASPECT_IDENTITY_SHARED] = DIAGNOSIS_IDENTITY_SHARED,
+        [ASPECT_LEFT_OUT] = DIAGNOSIS_WRONG_COUNT,
+    };
+    return of_aspect[aspect];
+}

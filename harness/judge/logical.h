@@ -1,0 +1,38 @@
+/* Judges what an answer says beyond pcs and registers: methods, locals, identities and counts. */
+#pragma once
+
+#include "emulated/record/logical.h"
+#include "harness/judge/blame.h"
+
+static inline struct frame_source source_of(const struct hearing *hearing, size_t index)
+{
+    return frame_source(hearing->snapshot, true_frame_at(hearing, index));
+}
+
+/** True if the unwinder declares that it leaves out frames of this one's kind. */
+static inline bool is_hidden(const struct hearing *hearing, size_t index)
+{
+    return hearing->declares->hides && (source_of(hearing, index).kind & hearing->declares->hides);
+}
+
+/** How many of the true frames from `first` up to `end` are not hidden. */
+size_t count_shown(const struct hearing *hearing, size_t first, size_t end);
+
+/** How many logical frames the unwinder must report in a true frame. 0 if any will do. */
+size_t expected_logical_count(const struct hearing *hearing, size_t index);
+
+/** Compares a frame whose pc and sp are right. A difference's `number` is its logical frame's. */
+struct difference compare_logical(const struct hearing *hearing, size_t index);
+
+/** For a walk that ended by saying how many frames it left out. */
+struct difference compare_left_out(const struct hearing *hearing);
+
+/** Keeps the identities of the first `count` frames, for later stops to be held to. */
+void remember_identities(const struct hearing *hearing, size_t count);
+
+/** Returns false if no runtime's frame, and no hidden one, has a part in the difference. */
+bool blame_in_source(const struct hearing *hearing, const struct difference *difference,
+                     struct culprit *culprit);
+
+/** For a difference that compare_logical() or compare_left_out() found. */
+enum diagnosis diagnose_logical(enum aspect aspect);

@@ -1,0 +1,152 @@
+#include "harness/report/logical.h"
+
+#include "harness/host/logical.h"
+#include "harness/judge/logical.h"
+
+enum {
+    METHOD_COLUMN = 10,
+    LOCAL_COLUMN = 12,
+    /** Of what an unwinder reported for one frame. */
+    SHOWN_LIMIT = INLINED_LIMIT + 2,
+};
+
+/** An unwinder's names may be any bytes. */
+static struct name_text printable(const char *name)
+{
+    return function_name(&(struct function_id){.symbol = name ? name : "(no name)"});
+}
+
+static void add_method(struct text *text, const char *method, int32_t bci, uint32_t kind,
+                       const char *compiler)
+{
+    const char *kind_name = frame_kind_name(kind);
+    text_add(text, "%s", printable(method).text);
+    if (bci != NO_BCI)
+        text_add(text, kind == KIND_NATIVE ? ":%d" : " @ %d", bci);
+    if (kind != KIND_NATIVE)
+        text_add(text, " (%s)",
+                 compiler && kind == KIND_COMPILED ? printable(compiler).text
+                 : kind_name                       ? kind_name
+                                                   : "no kind");
+}
+
+static void add_true_local(struct text *text, const struct noted_local *local)
+{
+    text_add(text, "%s%s%s", local_type_names[local->type], local->name ? " " : "",
+             local->name ? printable(local->name).text : "");
+    if (local->is_live)
+        text_add(text, " = 0x%lx", local->value);
+    else
+        text_add(text, ", dead");
+}
+
+static void add_reported_local(struct text *text, const struct answer *answer,
+                               const struct reported_local *local)
+{
+    const char *kind = local->is_reference ? "reference" : "primitive";
+    text_add(text, "%s", local->is_live ? kind : "dead");
+    if (local->is_live && local->type)
+        text_add(text, " %s", printable((const char[]){local->type, '\0'}).text);
+    if (local->name)
+        text_add(text, " %s", printable(answer_text(answer, local->name)).text);
+    if (local->is_live)
+        text_add(text, " = 0x%lx", local->value);
+}
+
+static void list_locals(struct text *text, const struct logical_frame *frame)
+{
+    for (size_t i = 0; i < frame->local_count; i++) {
+        text_pad(text, LOCAL_COLUMN);
+        text_add(text, "local %u: ", frame->locals[i].slot);
+        add_true_local(text, &frame->locals[i]);
+        text_add(text, "\n");
+    }
+}
+
+void list_logical_frames(struct text *text, const struct hearing *hearing, size_t index,
+                         size_t column)
+{
+    const struct answer *answer = hearing->answer;
+    bool is_true = index < hearing->truth->frames.count;
+    struct frame_source source = is_true ? source_of(hearing, index) : (struct frame_source){0};
+    size_t true_count = !is_true ? 0
+                        : answer ? expected_logical_count(hearing, index)
+                                 : source.position->frame_count;
+    size_t count = answer && index < answer->frame_count ? answer->frames[index].logical_count : 0;
+    if (is_true && answer && is_hidden(hearing, index))
+        true_count = 0;
+    for (size_t i = 0; i < true_count || (i < count && i < SHOWN_LIMIT); i++) {
+        if (i < true_count) {
+            const struct logical_frame *frame = &source.position->frames[i];
+            text_pad(text, METHOD_COLUMN);
+            add_method(text, frame->method, frame->bci, source.kind, source.note->compiler);
+        }
+        if (i < count) {
+            const struct reported_logical *frame =
+                &answer->logicals[answer->frames[index].first_logical + i];
+            text_pad(text, column + 2);
+            add_method(text, answer_text(answer, frame->method), frame->bci, frame->kind,
+                       answer_text(answer, frame->compiler));
+            text_add(text, "%s", frame->is_guess ? " (a guess)" : "");
+        }
+        text_add(text, "\n");
+        if (!answer)
+            list_locals(text, &source.position->frames[i]);
+    }
+}
+
+static void explain_local(struct text *text, const struct hearing *hearing,
+                          const struct difference *difference)
+{
+    const struct answer *answer = hearing->answer;
+    const struct logical_frame *frame =
+        &source_of(hearing, difference->frame).position->frames[difference->number];
+    const struct reported_logical *logical =
+        &answer->logicals[answer->frames[difference->frame].first_logical + difference->number];
+    const struct reported_local *reported = NULL;
+    const struct noted_local *local = NULL;
+    for (size_t i = 0; i < logical->local_count; i++)
+        if (answer->locals[logical->first_local + i].slot == difference->expected)
+            reported = &answer->locals[logical->first_local + i];
+    for (size_t i = 0; i < frame->local_count; i++)
+        if (frame->locals[i].slot == difference->expected)
+            local = &frame->locals[i];
+
+    text_add(text, "   For local %lu of %s it gave ", difference->expected,
+             printable(frame->method).text);
+    if (reported)
+        add_reported_local(text, answer, reported);
+    text_add(text, "%s; the truth is ", reported ? "" : "nothing");
+    if (local)
+        add_true_local(text, local);
+    text_add(text, "%s.\n", local ? "" : "that it has no value here");
+}
+
+void explain_logical(struct text *text, const struct hearing *hearing,
+                     const struct difference *difference)
+{
+    if (difference->aspect == ASPECT_LOCAL)
+        explain_local(text, hearing, difference);
+    else if (difference->aspect == ASPECT_IDENTITY_CHANGED)
+        text_add(text, "   It gave #%zu the identity 0x%lx, and at an earlier stop 0x%lx.\n",
+                 difference->frame, difference->reported, difference->expected);
+    else if (difference->aspect == ASPECT_IDENTITY_SHARED)
+        text_add(text, "   It gave #%zu the identity 0x%lx, like the frame before.\n",
+                 difference->frame, difference->reported);
+    else if (difference->aspect == ASPECT_LEFT_OUT)
+        text_add(text, "   It said that it left out %lu frames; it left out %lu.\n",
+                 difference->reported, difference->expected);
+}
+
+const char *source_blame_text(const struct hearing *hearing, const struct cause *cause)
+{
+    bool is_logical = cause->difference.aspect > ASPECT_REGISTER;
+    bool is_managed = source_of(hearing, cause->culprit.frame).kind != KIND_NATIVE;
+    if (cause->culprit.blame == BLAME_MISSING && (is_logical || is_managed))
+        return is_logical ? "The tables do not say what runs at this pc."
+                          : "The tables do not say how to get through this frame at this pc.";
+    return cause->culprit.blame == BLAME_UNWINDER &&
+                   (is_logical || is_managed || is_hidden(hearing, cause->culprit.frame))
+               ? "The tables are right here."
+               : NULL;
+}

@@ -1,0 +1,19 @@
+/* Logical frames and locals, laid out for people. Every line is indented and ends in a newline. */
+#pragma once
+
+#include "harness/judge/diagnose.h"
+#include "support/text.h"
+
+/**
+ * Adds the methods that run in one frame: the true ones and, from `column` on, the reported ones.
+ * With no answer, it adds their locals too.
+ */
+void list_logical_frames(struct text *text, const struct hearing *hearing, size_t index,
+                         size_t column);
+
+/** Adds a line on a wrong local, identity or count. */
+void explain_logical(struct text *text, const struct hearing *hearing,
+                     const struct difference *difference);
+
+/** Says why the blame is what it is, if a runtime's tables or inlining bear on it. Else NULL. */
+const char *source_blame_text(const struct hearing *hearing, const struct cause *cause);
