@@ -68,6 +68,8 @@ struct logged_read {
 /** How a walk was cut off, if it was. */
 enum mishap {
     MISHAP_NONE,
+    /** It asked for something that was dropped from a stored core. It cannot be judged. */
+    MISHAP_DROPPED,
     /** A read failed, in an unwinder that does not check its reads. */
     MISHAP_WILD_READ,
     MISHAP_DEATH,

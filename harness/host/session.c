@@ -36,6 +36,16 @@ static bool pass_limit(struct answer *answer, const char *what)
     return false;
 }
 
+/** `what` is a register or some bytes. */
+static bool note_dropped(struct answer *answer, const char *what)
+{
+    if (answer->mishap == MISHAP_NONE) {
+        answer->mishap = MISHAP_DROPPED;
+        snprintf(answer->reason, sizeof answer->reason, "%s", what);
+    }
+    return false;
+}
+
 static bool read_through_damage(struct session *session, uint64_t address, void *buffer,
                                 size_t length)
 {
@@ -64,7 +74,15 @@ static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buff
         return pass_limit(answer, "reads");
 
     const struct mapping *mapping = memory_find(session->stop->snapshot.map, address);
+    struct gaps *gaps = session->stop->snapshot.map->gaps;
+    if (gaps)
+        gaps->has_missed = false;
     bool ok = read_through_damage(session, address, buffer, length);
+    if (gaps && gaps->has_missed) {
+        char what[sizeof answer->reason];
+        snprintf(what, sizeof what, "%zu bytes at 0x%lx", length, address);
+        return note_dropped(answer, what);
+    }
     bool is_table_or_code = ok && mapping && mapping->module && !(mapping->access & ACCESS_WRITE);
     if (!is_table_or_code && answer->logged_count < READ_LOG_SIZE)
         answer->reads[answer->logged_count++] =
@@ -93,6 +111,11 @@ static bool read_register(struct truestack_walk *walk, uint32_t number,
     struct register_value known;
     if (!damage_register(stop->damage, &stop->snapshot, number, &known))
         return false;
+    struct gaps *gaps = stop->snapshot.map->gaps;
+    enum register_fate fate = gaps ? gaps->register_fate(gaps, number) : REGISTER_KEPT;
+    if (fate != REGISTER_KEPT)
+        return fate == REGISTER_DROPPED &&
+               note_dropped(session_of(walk)->answer, stop->snapshot.arch->registers[number].name);
     *value = (struct truestack_register){number, known.low, known.high};
     return true;
 }
@@ -138,6 +161,7 @@ static void keep_registers(struct session *session, const struct truestack_frame
     struct answer *answer = session->answer;
     size_t index = answer->frame_count;
     bool truth_has_all = index < session->stop->truth.frames.count &&
+                         !session->stop->snapshot.map->gaps &&
                          session->stop->truth.frames.items[index].frame->interrupted;
     for (size_t i = 0; i < frame->register_count; i++) {
         const struct truestack_register *value = &frame->registers[i];
@@ -157,6 +181,9 @@ static bool report(struct truestack_walk *walk, const struct truestack_frame *gi
     struct session *session = session_of(walk);
     struct answer *answer = session->answer;
     if (is_cut_off(session))
+        return false;
+    const struct gaps *gaps = session->stop->snapshot.map->gaps;
+    if (gaps && gaps->open_depth && answer->frame_count >= gaps->open_depth)
         return false;
     if (answer->frame_count + 1 >= session->stop->truth.frames.count + SURPLUS_FRAME_LIMIT)
         return pass_limit(answer, "frames");

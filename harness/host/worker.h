@@ -25,6 +25,8 @@ struct worker {
     struct trace *trace;
     /** Sends what the unwinder prints to standard error, rather than nowhere. */
     bool keep_output;
+    /** Walks in this very process, with no limit of time, for a debugger. A crash ends it. */
+    bool in_foreground;
     /** Of the last walk. */
     struct answer *answer;
 

@@ -86,6 +86,7 @@ void try_damaged_tables(const struct hearing *hearing, size_t index, uint32_t re
         // A return address of zero is the older way to mark the outermost frame.
         step->pc_is_right = step->sp_is_right =
             step->outcome.status == CFI_OUTERMOST ||
+            (step->outcome.status == CFI_OK && snapshot_is_open_ended(hearing->snapshot)) ||
             (step->outcome.status == CFI_OK && step->caller.pc <= arch->return_offset);
         return;
     }

@@ -79,7 +79,8 @@ static enum diagnosis diagnose_presence(const struct hearing *hearing, const str
     if (index == hearing->truth->frames.count)
         return DIAGNOSIS_PAST_ROOT;
     // A fault in one function's tables must not hide among the stops that merely omit the root.
-    bool lacks_only_root = index > 0 && index + 1 == hearing->truth->frames.count;
+    bool lacks_only_root = index > 0 && index + 1 == hearing->truth->frames.count &&
+                           !snapshot_is_open_ended(hearing->snapshot);
     return lacks_only_root && cause->culprit.blame == BLAME_UNWINDER ? DIAGNOSIS_ROOT_MISSING
                                                                      : DIAGNOSIS_STOPPED_EARLY;
 }

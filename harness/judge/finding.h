@@ -36,9 +36,12 @@ struct finding {
     struct name_text method;
     size_t ordinal;
     size_t opened_at;
+    size_t wrong_frame;
     /** The --stop options that reproduce it, or "" if only all the stops before it do. */
     char replay[REPLAY_SIZE];
     char explanation[EXPLANATION_SIZE];
+    /** With several unwinders, a table of all their answers; else "". */
+    char side_by_side[EXPLANATION_SIZE];
 };
 
 struct counts {

@@ -141,6 +141,8 @@ struct judgement judge(const struct hearing *hearing)
 {
     size_t true_count = hearing->truth->frames.count;
     size_t reported_count = hearing->answer->frame_count;
+    if (reported_count > true_count && snapshot_is_open_ended(hearing->snapshot))
+        reported_count = true_count;
     size_t common = true_count < reported_count ? true_count : reported_count;
     struct judgement judgement = {
         .difference = {.aspect = true_count == reported_count ? ASPECT_NONE : ASPECT_PRESENCE,

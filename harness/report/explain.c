@@ -203,4 +203,6 @@ void explain(struct text *text, const struct hearing *hearing, const struct caus
         (cause->difference.aspect == ASPECT_PC || cause->difference.aspect == ASPECT_PRESENCE))
         add_return_address(&explainer);
     add_blame(&explainer);
+    if (hearing->snapshot->map->gaps)
+        text_add(text, "   %s\n", hearing->snapshot->map->gaps->provenance);
 }

@@ -40,7 +40,7 @@ struct cfi_names register_names(const struct arch *arch)
     return (struct cfi_names){arch, register_name};
 }
 
-static struct name_text true_pc(const struct hearing *hearing, size_t index)
+struct name_text true_pc(const struct hearing *hearing, size_t index)
 {
     const struct true_frame *frame = true_frame_at(hearing, index);
     struct function_id function = atlas_function_of(hearing->atlas, hearing->snapshot->map, frame);
@@ -61,8 +61,8 @@ static struct name_text reported_pc(const struct hearing *hearing, size_t index)
     return name;
 }
 
-static void add_reported_frame(struct text *text, const struct hearing *hearing, size_t index,
-                               uint64_t anchor)
+void add_reported_frame(struct text *text, const struct hearing *hearing, size_t index,
+                        uint64_t anchor)
 {
     const struct answer *answer = hearing->answer;
     const struct reported_frame *frame = &answer->frames[index];
@@ -86,7 +86,7 @@ static void add_reported_frame(struct text *text, const struct hearing *hearing,
         text_add(text, " (a guess)");
 }
 
-static const char *ending_of(const struct answer *answer)
+const char *ending_of(const struct answer *answer)
 {
     if (answer->mishap != MISHAP_NONE)
         return "(cut off)";
@@ -112,7 +112,7 @@ void list_frames(struct text *text, const struct hearing *hearing, size_t first,
     size_t sp_column = pc_column + width + 3;
     if (answer) {
         text_pad(text, pc_column);
-        text_add(text, "true");
+        text_add(text, hearing->snapshot->map->gaps ? "expected" : "true");
         text_pad(text, sp_column + SP_WIDTH);
         text_add(text, "reported\n");
     }
@@ -137,13 +137,48 @@ void list_frames(struct text *text, const struct hearing *hearing, size_t first,
     }
 }
 
+void list_registers(struct text *text, const struct hearing *hearing)
+{
+    enum {
+        PER_LINE = 3,
+        COLUMN_WIDTH = 25,
+        INDENT = 8
+    };
+    const struct arch *arch = hearing->snapshot->arch;
+    for (size_t i = 0; i < hearing->truth->frames.count; i++) {
+        const struct truth_entry *entry = &hearing->truth->frames.items[i];
+        text_add(text, "   #%zu", i);
+        text_pad(text, INDENT);
+        text_add(text, "pc=0x%lx", entry->frame->pc);
+        text_pad(text, INDENT + COLUMN_WIDTH);
+        text_add(text, "sp=0x%lx", entry->frame->sp);
+        for (size_t j = 0; j < arch->callee_saved_count; j++) {
+            text_add(text, "%s", (j + 2) % PER_LINE ? "" : "\n");
+            text_pad(text, INDENT + (j + 2) % PER_LINE * COLUMN_WIDTH);
+            text_add(text, "%s=", arch->registers[arch->callee_saved[j]].name);
+            if (entry->unjudged & (1U << j))
+                text_add(text, "(not judged)");
+            else
+                text_add(text, "0x%lx", entry->frame->registers[j]);
+        }
+        text_add(text, "\n");
+    }
+}
+
 static bool instruction_at(const struct snapshot *snapshot, uint64_t pc, struct disassembly *result)
 {
     size_t available = 0;
     const uint8_t *code = memory_span(snapshot->map, pc, ACCESS_EXECUTE, &available);
-    if (code)
+    uint8_t held[INSTRUCTION_SIZE_LIMIT];
+    // A stored core holds only some of its code.
+    if (code && snapshot->map->gaps) {
+        available = available < sizeof held ? available : sizeof held;
+        while (available > 0 && !memory_read(snapshot->map, pc, held, available))
+            available--;
+    }
+    if (available > 0)
         *result = disassemble(snapshot->arch, code, available, pc);
-    return code != NULL;
+    return available > 0;
 }
 
 /** Instructions may vary in length, so the way back is forward from the function's start. */

@@ -61,9 +61,12 @@ static void add_word(const struct lister *lister, uint64_t address)
 {
     const struct arch *arch = lister->snapshot->arch;
     uint8_t word[8] = {0};
-    memory_read(lister->snapshot->map, address, word, sizeof word);
-    text_add(lister->text, " 0x%016lx: 0x%016lx", address,
-             load_word(word, sizeof word, arch->big_endian));
+    if (!memory_read(lister->snapshot->map, address, word, sizeof word) &&
+        lister->snapshot->map->gaps)
+        text_add(lister->text, " 0x%016lx: %-18s", address, "(dropped)");
+    else
+        text_add(lister->text, " 0x%016lx: 0x%016lx", address,
+                 load_word(word, sizeof word, arch->big_endian));
 
     bool is_first = true;
     const struct slot *end = lister->map.slots.items + lister->map.slots.count;

@@ -5,7 +5,6 @@
 #include "emulated/synth/program.h"
 #include "harness/judge/terms.h"
 #include "harness/scenario/call.h"
-#include "harness/scenario/capture.h"
 #include "harness/scenario/edits.h"
 #include "harness/scenario/signals.h"
 #include "harness/scenario/stop.h"
