@@ -1,6 +1,7 @@
 #include "fuzz/reduce.h"
 
 #include "fuzz/reduce/sketch.h"
+#include "fuzz/reduce/stored_core.h"
 #include "harness/scenario/writer.h"
 #include "support/map.h"
 #include "support/random.h"
@@ -244,6 +245,15 @@ static bool is_cheap(struct reducer *reducer)
     return whole.stop_count <= STOP_LIMIT;
 }
 
+static void shrink_core(struct reducer *reducer)
+{
+    struct sketch sketch;
+    sketch_init(&sketch, &reducer->best, &reducer->sighting);
+    if (trim_core(&sketch, &reducer->prober.settings))
+        try_sketch(reducer, &sketch);
+    sketch_deinit(&sketch);
+}
+
 static void run_passes(struct reducer *reducer)
 {
     if ((is_hang(&reducer->sighting) || !is_cheap(reducer)) &&
@@ -263,6 +273,7 @@ static void run_passes(struct reducer *reducer)
     keep_all(reducer, narrow_landing);
     keep_first(reducer, narrow_to_replay);
     keep_first(reducer, drop_absent_known);
+    shrink_core(reducer);
 }
 
 bool reduce(struct reduction *reduction, const struct scenario *scenario, const struct arch *arch,

@@ -1,6 +1,7 @@
 /* One scenario on one architecture, built and ready to record. */
 #pragma once
 
+#include "harness/capture/stored_stop.h"
 #include "harness/damage/plan.h"
 #include "harness/host/guest_view.h"
 #include "harness/run/coverage.h"
@@ -22,6 +23,8 @@ struct subject {
     struct selection selection;
     struct landings landings;
     struct damage_plan damage;
+    /** NULL unless the scenario is from a core. */
+    struct stored_stop *stored;
     /** Of the library, if one of its functions is called. */
     struct coverage coverage;
 

@@ -1,0 +1,22 @@
+/* The frames of a core on which unwinders agree. */
+#pragma once
+
+#include "harness/host/answer.h"
+#include "harness/host/unwinder.h"
+#include "harness/judge/atlas.h"
+#include "harness/scenario/capture.h"
+
+struct witness {
+    const struct unwinder *unwinder;
+    const struct answer *answer;
+    /** It may confirm or dispute a frame, but a frame that only it gives is not taken. */
+    bool only_confirms;
+};
+
+/**
+ * Sets the capture's frames and their end. A witness that gives up, dies, guesses or just stops
+ * says nothing of the frames beyond. Returns what the dispute is about, or NULL if there is none.
+ */
+const char *agree_on_frames(struct capture *capture, struct arena *arena, struct atlas *atlas,
+                            const struct memory_map *map, const struct witness *witnesses,
+                            size_t count);

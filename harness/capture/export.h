@@ -1,0 +1,28 @@
+/* One stop as files that debuggers read: a program, a core, and the true frames. */
+#pragma once
+
+#include "harness/run/subject.h"
+
+#define EXPORT_FRAMES_FILE "frames.txt"
+/** The start of that file. It tells a folder that holds an earlier export. */
+#define EXPORT_MARK "truestack export"
+
+struct exported_file {
+    const char *name;
+    const uint8_t *bytes;
+    size_t size;
+    bool is_program;
+};
+
+/** Zero is valid. */
+struct export
+{
+    struct arena arena;
+    /** EXPORT_FRAMES_FILE is the last. Some bytes belong to the subject. */
+    VECTOR(struct exported_file) files;
+};
+
+/** The core shows the scenario's damage, where a core can. Deinit `export` either way. */
+bool export_stop(struct export *export, struct subject *subject, struct trace *trace, size_t step,
+                 struct error *error);
+void export_deinit(struct export *export);

@@ -1,0 +1,40 @@
+/* The programs and libraries that a core's process had loaded, found on this machine. */
+#pragma once
+
+#include "harness/scenario/capture.h"
+
+struct absent_module {
+    /** As the process knew it. */
+    const char *path;
+    const char *why;
+    uint64_t start;
+    uint64_t end;
+};
+
+/** Set the first members and zero the rest. */
+struct inventory {
+    struct arena *arena;
+    const struct core_file *core;
+    const char *core_path;
+    const char *program_path;
+    /** Where the process's files are, if not at their own paths. May be NULL. */
+    const char *sysroot;
+
+    /** The first is the program. All are `loaded`. */
+    VECTOR(struct capture_module) modules;
+    VECTOR(struct absent_module) absent;
+    /** The modules that were taken on trust, because the core lacks their build ids. */
+    VECTOR(const char *) unverified;
+};
+
+/** Fails only if the program does not fit the core. Deinit `inventory` either way. */
+bool inventory_take(struct inventory *inventory, struct error *error);
+void inventory_deinit(struct inventory *inventory);
+
+/** Each returns NULL if there is none at `address`. */
+const struct module *inventory_module_at(const struct inventory *inventory, uint64_t address);
+const struct absent_module *inventory_absent_at(const struct inventory *inventory,
+                                                uint64_t address);
+
+/** Where a file that the process knew as `path` should be on this machine. */
+const char *inventory_locate(const struct inventory *inventory, const char *path);

@@ -1,0 +1,95 @@
+#include "harness/capture/keep.h"
+
+#include "harness/capture/read_log.h"
+#include "harness/run/lineup.h"
+
+enum {
+    /** In hex, more would pass the size of a scenario. */
+    KEPT_LIMIT = 4 << 20
+};
+
+static bool walk_with_all(struct subject *subject, struct error *error)
+{
+    const struct settings *settings = subject->settings;
+    struct lineup lineup = {.subject = subject, .trace = stored_stop_trace(subject->stored)};
+    bool ok = true;
+    for (size_t i = 0; ok && i < settings->unwinders.count; i++)
+        ok = lineup_ask(&lineup, &settings->unwinders.items[i], &(size_t){0}, 1, error);
+    lineup_deinit(&lineup);
+    return ok;
+}
+
+/** Damage sends a walk elsewhere, and the scenario must still work if it is taken out. */
+static bool walk_with_damage_and_without(struct subject *subject, struct error *error)
+{
+    if (subject->damage.count > 0 && !walk_with_all(subject, error))
+        return false;
+    subject->damage.count = 0;
+    return walk_with_all(subject, error);
+}
+
+static bool copy_runs(struct capture *kept, struct arena *arena, struct read_log *log,
+                      const struct memory_map *map, struct error *error)
+{
+    read_log_tidy(log);
+    uint64_t total = 0;
+    for (size_t i = 0; i < log->count; i++)
+        total += log->spans[i].size;
+    if (log->has_overflowed || total > KEPT_LIMIT)
+        return FAIL(error, "the unwinders read more than %d MiB of the core, which is the limit",
+                    KEPT_LIMIT >> 20);
+    struct capture_run *runs = arena_allocate(arena, log->count, sizeof *runs);
+    kept->runs = runs;
+    kept->run_count = log->count;
+    for (size_t i = 0; i < kept->run_count; i++) {
+        struct span span = log->spans[i];
+        uint8_t *bytes = arena_allocate(arena, span.size, 1);
+        if (!memory_read(map, span.start, bytes, span.size))
+            return FAIL(error, "the core lacks the bytes at 0x%lx", span.start);
+        runs[i] = (struct capture_run){span.start, span.start + span.size, bytes};
+    }
+    return true;
+}
+
+/** A scratch register may hold anything, so it stays only if a walk asked for it. */
+static void drop_registers(struct capture *kept, const struct read_log *log)
+{
+    const struct arch *arch = kept->arch;
+    struct core_thread all = kept->thread;
+    kept->thread = (struct core_thread){
+        .pc = all.pc, .npc = all.npc, .registers.thread_pointer = all.registers.thread_pointer};
+    for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
+        bool is_needed = number == arch->sp_register || number == arch->link_register ||
+                         number == arch->thread_register;
+        for (size_t i = 0; i < arch->callee_saved_count; i++)
+            is_needed |= number == arch->callee_saved[i];
+        if (all.has_register[number] && (is_needed || log->registers[number])) {
+            kept->thread.has_register[number] = true;
+            kept->thread.registers.value[number] = all.registers.value[number];
+        }
+    }
+}
+
+bool capture_keep_reads(struct capture *kept, struct arena *arena, const struct scenario *scenario,
+                        const struct settings *settings, const struct capture *also,
+                        struct error *error)
+{
+    struct capture watched = *scenario->core;
+    struct read_log *log = watched.log = read_log_create();
+    for (size_t i = 0; also && i < also->run_count; i++)
+        read_log_add(log, also->runs[i].start, also->runs[i].end - also->runs[i].start);
+    if (also)
+        memcpy(log->registers, also->thread.has_register, sizeof log->registers);
+    struct scenario copy = *scenario;
+    copy.core = &watched;
+    struct subject subject;
+    bool ok = subject_init(&subject, &copy, watched.arch, settings, error) &&
+              walk_with_damage_and_without(&subject, error);
+    watched.log = NULL;
+    *kept = watched;
+    ok = ok && copy_runs(kept, arena, log, stored_stop_trace(subject.stored)->stored->map, error);
+    drop_registers(kept, log);
+    subject_deinit(&subject);
+    read_log_destroy(log);
+    return ok;
+}

@@ -1,0 +1,105 @@
+#include "harness/capture/stored_frames.h"
+
+#include "emulated/arch/signal_frame.h"
+#include "harness/judge/blame.h"
+
+/** Instructions may vary in length, so the way back is forward from the function's start. */
+static uint64_t call_before(struct atlas *atlas, const struct memory_map *map, uint64_t pc)
+{
+    const struct arch *arch = atlas->image->arch;
+    if (arch->return_offset || arch->cpu->instruction_size)
+        return pc - (arch->return_offset ? arch->return_offset : arch->cpu->instruction_size);
+    struct function_id function;
+    struct instruction instruction = {.size = 1};
+    if (!atlas_function_at(atlas, map, pc - 1, &function))
+        return pc - 1;
+    for (uint64_t at = function.start; at < pc && instruction.size; at += instruction.size) {
+        uint8_t code[INSTRUCTION_SIZE_LIMIT];
+        size_t size = pc - at < sizeof code ? pc - at : sizeof code;
+        instruction = (struct instruction){0};
+        if (memory_read(map, at, code, size))
+            arch->cpu->decode(code, size, &instruction);
+        if (at + instruction.size == pc && instruction.transfer == TRANSFER_CALL)
+            return at;
+    }
+    return pc - 1;
+}
+
+static struct true_frame frame_from(const struct capture_frame *stored, const struct arch *arch)
+{
+    struct true_frame frame = {
+        .pc = stored->pc,
+        .sp = stored->sp,
+        .origin = {stored->pc, stored->pc},
+        .returned = true,
+        .changed = ((1U << arch->callee_saved_count) - 1) & ~stored->known,
+    };
+    memcpy(frame.registers, stored->registers, sizeof frame.registers);
+    return frame;
+}
+
+static const void *host_address(const struct memory_map *map, const struct table_step *step,
+                                uint32_t column)
+{
+    size_t available = 0;
+    return unwind_set_has(&step->trail.from_memory, column)
+               ? memory_span(map, step->trail.slots[column], ACCESS_READ, &available)
+               : NULL;
+}
+
+/** `step` leads to `frame`. Values that nobody vouches for stay unjudged, but blame needs them. */
+static void learn_from(const struct table_step *step, const struct snapshot *snapshot,
+                       struct true_frame *frame)
+{
+    const struct arch *arch = snapshot->arch;
+    struct registers *all = (struct registers *)frame->interrupted;
+    for (uint32_t number = 0; all && number < REGISTER_LIMIT; number++)
+        if (unwind_set_has(&step->caller.known, number))
+            all->value[number].low = step->caller.registers[number];
+    frame->has_inner_window = step->row->window != 0;
+    for (size_t i = 0; i < arch->callee_saved_count; i++) {
+        uint32_t number = arch->callee_saved[i];
+        if ((frame->changed & (1U << i)) && unwind_set_has(&step->caller.known, number))
+            frame->registers[i] = step->caller.registers[number];
+        frame->slots[i] =
+            frame->has_inner_window ? NULL : host_address(snapshot->map, step, number);
+        frame->saved |= (uint64_t)(frame->slots[i] != NULL) << i;
+    }
+    frame->return_slot = host_address(snapshot->map, step, step->row->return_column);
+}
+
+static void mark_interrupted(struct true_frame *frame, uint64_t trampoline_sp,
+                             const struct arch *arch, struct arena *arena)
+{
+    frame->interrupted = arena_allocate(arena, 1, sizeof *frame->interrupted);
+    frame->signal_base = trampoline_sp + arch->stack_bias - arch->signals->trampoline_sp_offset;
+    frame->signal_size = arch->signals->frame_size;
+}
+
+void stored_frames_link(struct snapshot *snapshot, const struct capture *capture,
+                        struct atlas *atlas, struct arena *arena)
+{
+    size_t count = capture->frame_count;
+    struct true_frame *frames = arena_allocate(arena, count, sizeof *frames);
+    for (size_t i = 1; i < count; i++) {
+        frames[i] = frame_from(&capture->frames[i], capture->arch);
+        frames[i].caller = i + 1 < count ? &frames[i + 1] : NULL;
+        // No call was made from a trampoline, whose first instruction the handler returns to.
+        if (capture->frames[i].is_interrupted)
+            mark_interrupted(&frames[i], capture->frames[i - 1].sp, capture->arch, arena);
+        else if (i + 1 == count || !capture->frames[i + 1].is_interrupted)
+            frames[i].call_pc = call_before(atlas, snapshot->map, frames[i].pc);
+    }
+    snapshot->top = count > 1 ? &frames[1] : NULL;
+
+    struct truth truth = {0};
+    truth_collect(&truth, snapshot, CHAIN_OF_CALLS);
+    struct hearing hearing = {.atlas = atlas, .snapshot = snapshot, .truth = &truth};
+    for (size_t i = 0; i < count; i++) {
+        struct table_step step;
+        try_tables(&hearing, i, ALL_TABLES, &step);
+        if (i + 1 < count && step.pc_is_right)
+            learn_from(&step, snapshot, &frames[i + 1]);
+    }
+    truth_deinit(&truth);
+}

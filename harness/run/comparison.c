@@ -1,0 +1,33 @@
+#include "harness/run/comparison.h"
+
+#include "harness/run/lineup.h"
+
+#include <stdio.h>
+
+enum {
+    FRAMES_BEFORE = 2,
+    FRAMES_AFTER = 3,
+};
+
+void compare_unwinders(const struct check *check, const size_t *steps, size_t count,
+                       struct finding *finding)
+{
+    const struct settings *settings = check->subject->settings;
+    struct lineup lineup = {.subject = check->subject, .trace = check->trace};
+    for (size_t i = 0; i < settings->unwinders.count && lineup_is_possible(check->subject); i++) {
+        const struct unwinder *unwinder = &settings->unwinders.items[i];
+        size_t first = unwinder == check->unwinder ? 0 : count - 1;
+        // One that cannot walk here has a case of its own to say so.
+        struct error ignored;
+        if (subject_suits(check->subject, unwinder, &ignored))
+            lineup_ask(&lineup, unwinder, steps + first, count - first, &ignored);
+    }
+    struct text text = {0};
+    size_t frame = finding->wrong_frame;
+    if (lineup.workers.count > 1)
+        lineup_describe(&text, &lineup, steps[count - 1],
+                        frame > FRAMES_BEFORE ? frame - FRAMES_BEFORE : 0, frame + FRAMES_AFTER);
+    snprintf(finding->side_by_side, sizeof finding->side_by_side, "%s", text_string(&text));
+    text_deinit(&text);
+    lineup_deinit(&lineup);
+}
