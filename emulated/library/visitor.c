@@ -151,23 +151,34 @@ void visitor_destroy(struct visitor *visitor)
     free(visitor);
 }
 
+static void reset_segment(const struct machine *machine, const struct module *module,
+                          const struct segment *segment)
+{
+    size_t available = 0;
+    uint8_t *bytes = memory_span(machine->map, segment->address, ACCESS_WRITE, &available);
+    if (!bytes || available < segment->memory_size)
+        return;
+    // The runtime's heap is large, and nothing relies on what it holds.
+    const struct symbol *heap = module_symbols(module, "truestack_heap", &available);
+    uint64_t size = segment->memory_size;
+    uint64_t gap = heap ? heap->address - segment->address : size;
+    uint64_t gap_size = gap < size && heap->size <= size - gap ? heap->size : 0;
+    gap = gap_size ? gap : size;
+    memset(bytes, 0, gap);
+    memset(bytes + gap + gap_size, 0, size - gap - gap_size);
+    memcpy(bytes, module->relocated + segment->file_offset, segment->file_size);
+}
+
 /** A crash may leave a lock held or a cache half made, so its variables start again. */
 static void reset_variables(struct visitor *visitor)
 {
     const struct image *image = &visitor->image;
     const struct memory_map *map = visitor->process.machine.map;
+    for (size_t i = 0; i < image->module_count; i++)
+        for (size_t j = 0; j < image->modules[i].segment_count; j++)
+            reset_segment(&visitor->process.machine, &image->modules[i],
+                          &image->modules[i].segments[j]);
     size_t available = 0;
-    for (const struct module *module = image->modules;
-         module < image->modules + image->module_count; module++) {
-        for (const struct segment *segment = module->segments;
-             segment < module->segments + module->segment_count; segment++) {
-            uint8_t *bytes = memory_span(map, segment->address, ACCESS_WRITE, &available);
-            if (!bytes || available < segment->memory_size)
-                continue;
-            memset(bytes, 0, segment->memory_size);
-            memcpy(bytes, module->relocated + segment->file_offset, segment->file_size);
-        }
-    }
     for (const struct region *region = image->regions; region; region = region->next) {
         uint8_t *bytes = memory_span(map, region->start, ACCESS_WRITE, &available);
         if (bytes && available >= region->size)

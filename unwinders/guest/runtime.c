@@ -134,8 +134,11 @@ char *strchr(const char *text, int letter)
     return (char *)text;
 }
 
-/** A block follows a header that holds its size. Only the newest block is ever reused. */
-static _Alignas(HEAP_ALIGNMENT) char heap[HEAP_SIZE];
+/**
+ * A block follows a header that holds its size. Only the newest block is ever reused. The host
+ * knows this name, and does not spend time on clearing it after a crash.
+ */
+_Alignas(HEAP_ALIGNMENT) char truestack_heap[HEAP_SIZE];
 static size_t heap_used;
 
 static size_t *size_of_block(void *block)
@@ -148,7 +151,7 @@ void *malloc(size_t size)
     size_t rounded = (size + HEAP_ALIGNMENT - 1) & -(size_t)HEAP_ALIGNMENT;
     if (size > HEAP_SIZE || rounded + HEAP_ALIGNMENT > HEAP_SIZE - heap_used)
         return NULL;
-    char *block = heap + heap_used + HEAP_ALIGNMENT;
+    char *block = truestack_heap + heap_used + HEAP_ALIGNMENT;
     *size_of_block(block) = rounded;
     heap_used += rounded + HEAP_ALIGNMENT;
     return block;
@@ -156,7 +159,7 @@ void *malloc(size_t size)
 
 void free(void *block)
 {
-    if (block && (char *)block + *size_of_block(block) == heap + heap_used)
+    if (block && (char *)block + *size_of_block(block) == truestack_heap + heap_used)
         heap_used -= *size_of_block(block) + HEAP_ALIGNMENT;
 }
 
