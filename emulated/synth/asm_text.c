@@ -15,6 +15,10 @@ static const char *const allowed[] = {
     ".cfi_restore", ".cfi_restore_state", ".cfi_return_column", ".cfi_same_value",
     ".cfi_signal_frame", ".cfi_startproc", ".cfi_undefined", ".cfi_val_offset", ".cfi_window_save",
 
+    ".seh_endchained", ".seh_endproc", ".seh_endprologue", ".seh_handler", ".seh_proc",
+    ".seh_pushframe", ".seh_pushreg", ".seh_savereg", ".seh_savexmm", ".seh_setframe",
+    ".seh_stackalloc", ".seh_startchained",
+
     ".text", ".data", ".bss", ".section", ".pushsection", ".popsection", ".previous",
     ".align", ".balign", ".p2align", ".ltorg", ".pool",
 
@@ -34,33 +38,28 @@ static const char *const file_readers[] = {".include", ".incbin", NULL};
 static const char *const macro_makers[] = {".macro", ".altmacro", ".irp", ".irpc",
                                            ".irep",  ".irepc",    ".mri", NULL};
 
-struct word {
-    const char *start;
-    size_t length;
-};
-
 static bool is_word_letter(char letter)
 {
     return isalnum((unsigned char)letter) || letter == '_' || letter == '.' || letter == '$';
 }
 
-static struct word word_at(const char *start)
+static struct asm_word word_at(const char *start)
 {
     size_t length = 0;
     while (is_word_letter(start[length]))
         length++;
-    return (struct word){start, length};
+    return (struct asm_word){start, length};
 }
 
-static bool word_is(struct word word, const char *text)
+bool asm_word_is(struct asm_word word, const char *text)
 {
     return strncasecmp(word.start, text, word.length) == 0 && text[word.length] == '\0';
 }
 
-static bool word_is_among(struct word word, const char *const *texts)
+static bool word_is_among(struct asm_word word, const char *const *texts)
 {
     for (; *texts; texts++)
-        if (word_is(word, *texts))
+        if (asm_word_is(word, *texts))
             return true;
     return false;
 }
@@ -77,11 +76,10 @@ static const char *skip_blanks(const char *at)
     }
 }
 
-/** Finds the next directive that begins a statement at or after `*cursor`, and moves past it. */
-static bool next_directive(const char **cursor, struct word *directive)
+bool asm_text_next_directive(const char **cursor, struct asm_word *directive)
 {
     for (const char *at = skip_blanks(*cursor); *at; at = skip_blanks(at)) {
-        struct word word = word_at(at);
+        struct asm_word word = word_at(at);
         const char *after = skip_blanks(at + word.length);
         if (word.length && *after == ':') {
             at = after + 1;
@@ -110,7 +108,7 @@ static bool check_everywhere(const struct variant *source, struct error *error)
             return FAIL_AT(error, asm_text_place_of(source, at), "put a space before '/*'");
         if (*at != '.')
             continue;
-        struct word word = {at, 1};
+        struct asm_word word = {at, 1};
         while (isalpha((unsigned char)at[word.length]))
             word.length++;
         if (is_word_letter(at[word.length]))
@@ -131,8 +129,8 @@ bool asm_text_check(const struct variant *source, struct error *error)
 {
     if (!check_everywhere(source, error))
         return false;
-    struct word word;
-    for (const char *cursor = source->text; next_directive(&cursor, &word);) {
+    struct asm_word word;
+    for (const char *cursor = source->text; asm_text_next_directive(&cursor, &word);) {
         if (word_is_among(word, allowed))
             continue;
         char typed[80];
@@ -147,16 +145,25 @@ bool asm_text_check(const struct variant *source, struct error *error)
     return true;
 }
 
+bool asm_text_uses(const struct variant *source, const char *prefix)
+{
+    struct asm_word word;
+    for (const char *cursor = source->text; asm_text_next_directive(&cursor, &word);)
+        if (strncasecmp(word.start, prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
 void asm_text_wrap(struct text *out, const struct variant *source)
 {
     bool has_own = false;
     bool opens_itself = false;
     bool is_open = true;
-    struct word word;
-    for (const char *cursor = source->text; next_directive(&cursor, &word);) {
-        if (!word_is(word, ".cfi_startproc") && !word_is(word, ".cfi_endproc"))
+    struct asm_word word;
+    for (const char *cursor = source->text; asm_text_next_directive(&cursor, &word);) {
+        if (!asm_word_is(word, ".cfi_startproc") && !asm_word_is(word, ".cfi_endproc"))
             continue;
-        is_open = word_is(word, ".cfi_startproc");
+        is_open = asm_word_is(word, ".cfi_startproc");
         opens_itself |= is_open && !has_own;
         has_own = true;
     }

@@ -9,6 +9,21 @@ enum {
     ASM_PRELUDE_LINES = 1,
 };
 
+/** A stretch of a text. */
+struct asm_word {
+    const char *start;
+    size_t length;
+};
+
+/** In any letter case. */
+bool asm_word_is(struct asm_word word, const char *text);
+
+/** Finds the next directive that begins a statement at or after `*cursor`, and moves past it. */
+bool asm_text_next_directive(const char **cursor, struct asm_word *directive);
+
+/** Whether the name of one of its directives begins with `prefix`. */
+bool asm_text_uses(const struct variant *source, const char *prefix);
+
 /** Refuses every directive that is not known to be harmless. */
 bool asm_text_check(const struct variant *source, struct error *error);
 

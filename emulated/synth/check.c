@@ -2,8 +2,8 @@
 #include "emulated/synth/call_graph.h"
 #include "emulated/synth/hand_written.h"
 #include "emulated/synth/placement.h"
-#include "emulated/synth/saves.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/windows.h"
 
 #include <string.h>
 
@@ -56,7 +56,7 @@ static bool check_function(const struct function *function, struct error *error)
             error, function->stack.place,
             "'stack' is where a function makes its calls, but '%s' has none; give it to the caller",
             name);
-    return saves_check(function, error);
+    return true;
 }
 
 static bool check_functions(const struct program *program, struct error *error)
@@ -116,7 +116,8 @@ bool program_check(const struct program *program, struct error *error)
         return FAIL_AT(error, program->functions[FUNCTION_LIMIT].name.place,
                        "the program has %zu functions; the limit is %d", program->function_count,
                        FUNCTION_LIMIT);
-    if (!check_functions(program, error) || !placement_check(program, error))
+    if (!check_functions(program, error) || !placement_check(program, error) ||
+        !windows_check(program, error))
         return false;
 
     struct arena arena = {0};

@@ -20,6 +20,7 @@ void code_deinit(struct code *code)
 {
     bytes_deinit(&code->text);
     bytes_deinit(&code->rules);
+    seh_deinit(&code->seh);
     free(code->labels.items);
     free(code->uses.items);
 }
@@ -33,6 +34,13 @@ struct label code_new_label(struct code *code)
 {
     *VECTOR_ADD(&code->labels) = 0;
     return (struct label){code->labels.count - 1};
+}
+
+struct label code_probe_label(struct code *code)
+{
+    if (!code->probe.id)
+        code->probe = code_new_label(code);
+    return code->probe;
 }
 
 void code_place(struct code *code, struct label label)

@@ -3,6 +3,7 @@
 
 #include "emulated/arch/arch.h"
 #include "emulated/synth/bytes.h"
+#include "emulated/synth/seh.h"
 #include "support/alloc.h"
 
 /** A place in the code, which may be referred to before it is known. */
@@ -51,6 +52,11 @@ struct code {
     /** The offset in `text` of the newest row. */
     size_t row;
     struct cfa_rule cfa;
+
+    /** In a PE module, what takes their place. */
+    struct seh seh;
+    /** Its id is 0 until a prologue needs the module's stack probe. */
+    struct label probe;
 };
 
 /** Labels 0 to `reserved_labels` - 1 exist from the start. */
@@ -73,6 +79,7 @@ static inline bool code_is_far(const struct code *code, struct label label)
 }
 
 struct label code_new_label(struct code *code);
+struct label code_probe_label(struct code *code);
 /** Puts `label` at the next instruction. */
 void code_place(struct code *code, struct label label);
 /** The next instruction, written with a displacement or a far address of zero, goes to `label`. */

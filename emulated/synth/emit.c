@@ -1,6 +1,7 @@
 #include "emulated/synth/emit.h"
 
 #include "emulated/synth/cfi.h"
+#include "emulated/synth/windows.h"
 
 static const struct {
     enum rule_timing prologue;
@@ -76,6 +77,14 @@ struct routine emit_stub(struct code *code, const char *name, struct label targe
 {
     struct routine routine = begin_routine(code, name, UNWIND_INFO_FULL);
     code->arch->frames->jump(code, target);
+    return end_routine(code, routine);
+}
+
+struct routine emit_probe(struct code *code)
+{
+    struct routine routine = begin_routine(code, PROBE_NAME, UNWIND_INFO_FULL);
+    code_place(code, code->probe);
+    code->arch->frames->probe(code);
     return end_routine(code, routine);
 }
 
@@ -167,5 +176,7 @@ struct routine emit_function(struct code *code, const struct plan *plan, size_t 
 
     if (frame->ending != ENDING_NORETURN_CALL && frame->ending != ENDING_EXIT)
         emit->epilogue(code, frame);
+    if (frame->ending == ENDING_NORETURN_CALL && emit->pad)
+        emit->pad(code, frame);
     return end_routine(code, routine);
 }

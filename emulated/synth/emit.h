@@ -36,6 +36,8 @@ struct routine emit_start(struct code *code);
 struct routine emit_trampoline(struct code *code, const struct trampoline *trampoline);
 /** A jump to a function in another module. */
 struct routine emit_stub(struct code *code, const char *name, struct label target);
+/** The stack probe that a PE module's large frames call. */
+struct routine emit_probe(struct code *code);
 struct routine emit_function(struct code *code, const struct plan *plan, size_t position);
 /** Adds any rules for hand-written code that is in place already, from `start` to here. */
 struct routine emit_hand_written(struct code *code, const struct frame *frame, uint64_t start);

@@ -67,6 +67,10 @@ struct frame {
     bool reaches_hand_written_code;
     /** In bits, for a scalable frame. */
     uint32_t vector_length;
+    /** In a PE module: its frame register, or 0 for none. */
+    uint32_t frame_register;
+    /** There too: the callee-saved registers that its calls may change, by index. It saves them. */
+    uint32_t owed_saves;
     /** The instructions of its FDE, if the user gave them. */
     const struct variant *given_rules;
 
@@ -86,7 +90,7 @@ struct frame {
 
 static inline bool shape_has_frame_pointer(enum frame_shape shape)
 {
-    return shape != SHAPE_SP && shape != SHAPE_LEAF;
+    return shape != SHAPE_SP && shape != SHAPE_LEAF && shape != SHAPE_WIN64;
 }
 
 static inline void frame_add_slot(struct frame *frame, uint32_t reg, uint32_t depth)
@@ -104,7 +108,8 @@ struct register_alias {
     uint32_t reg;
 };
 
-/** Every member is required. Each emitter states the unwind rules that its instructions cause. */
+/** All but the last two members are required. Each emitter states the unwind rules that its
+ * instructions cause. */
 struct arch_frames {
     /** Every instruction's size is a multiple of this. */
     uint32_t code_alignment;
@@ -154,4 +159,9 @@ struct arch_frames {
     void (*link)(uint8_t *instruction, int64_t distance);
     /** Puts `address` in the instructions that reach a far label. */
     void (*link_far)(uint8_t *instructions, uint64_t address);
+
+    /** What follows a call that never returns. */
+    void (*pad)(struct code *code, const struct frame *frame);
+    /** The routine at code_probe_label(), for prologues that call one. */
+    void (*probe)(struct code *code);
 };

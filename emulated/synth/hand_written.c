@@ -4,6 +4,7 @@
 #include "emulated/synth/assembler.h"
 #include "emulated/synth/call_graph.h"
 #include "emulated/synth/frames.h"
+#include "emulated/synth/seh_text.h"
 
 bool hand_written_check(const struct function *function, struct error *error)
 {
@@ -92,9 +93,12 @@ bool hand_written_build(struct object *object, const struct program *program,
     if (!variant_choose(&object->source, &function->assembly, "asm", arch, error))
         return false;
     struct assembly assembly;
-    if (assemble(&assembly, object->source, arch, arena, error))
+    struct variant translated;
+    if (!seh_text_translate(&translated, object->source, arena, error))
+        return false;
+    if (assemble(&assembly, &translated, arch, arena, error))
         return object_read(object, assembly.file, assembly.size, arch, arena, error);
     if (assembly.complaint_count && !object->source->arch && !program->names_its_arches)
-        weigh_failure(object->source, arch, assembly.complaint_count, arena, error);
+        weigh_failure(&translated, arch, assembly.complaint_count, arena, error);
     return false;
 }

@@ -23,6 +23,12 @@ enum tag {
     TAG_SIGNAL,
     TAG_DAMAGE,
     TAG_LIVE_WINDOWS,
+    TAG_FRAME_REGISTER,
+    TAG_CHAINED,
+    TAG_MACHINE_FRAME,
+    TAG_UNWIND_VERSION_2,
+    TAG_NO_PADDING,
+    TAG_REGISTERED,
     TAG_COUNT,
 };
 
@@ -33,6 +39,7 @@ const char *const function_tags[TAG_COUNT + 1] = {
     [SHAPE_ALLOCA] = "alloca",
     [SHAPE_REALIGN] = "realign",
     [SHAPE_SCALABLE] = "scalable",
+    [SHAPE_WIN64] = "win64",
     [TAG_TAIL_CALL] = "tail_call",
     [TAG_NORETURN_CALL] = "noreturn_call",
     [TAG_RECURSE] = "recurse",
@@ -51,6 +58,12 @@ const char *const function_tags[TAG_COUNT + 1] = {
     [TAG_SIGNAL] = "signal",
     [TAG_DAMAGE] = "damage",
     [TAG_LIVE_WINDOWS] = "live_windows",
+    [TAG_FRAME_REGISTER] = "frame_register",
+    [TAG_CHAINED] = "chained",
+    [TAG_MACHINE_FRAME] = "machine_frame",
+    [TAG_UNWIND_VERSION_2] = "unwind_version_2",
+    [TAG_NO_PADDING] = "no_padding",
+    [TAG_REGISTERED] = "registered",
 };
 
 static void tag_function(bool *applies, const struct frame *frame)
@@ -71,6 +84,11 @@ static void tag_function(bool *applies, const struct frame *frame)
     applies[TAG_BYTES_UNWIND_INFO] = function->unwind_info == UNWIND_INFO_BYTES;
     applies[TAG_SEGMENT] = function->segment > 0;
     applies[TAG_STACK_SWITCH] = function->stack.text != NULL;
+    applies[TAG_FRAME_REGISTER] = frame->frame_register;
+    applies[TAG_CHAINED] = function->windows.save_by == SAVE_BY_CHAIN;
+    applies[TAG_MACHINE_FRAME] = function->windows.machine_frame != MACHINE_FRAME_NONE;
+    applies[TAG_UNWIND_VERSION_2] = function->windows.is_version_2;
+    applies[TAG_NO_PADDING] = function->windows.lacks_padding;
 }
 
 static const char *const *list_tags(struct image *image, const struct unit *unit,
@@ -78,14 +96,17 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
 {
     bool is_anonymous = image->modules[unit->index].is_anonymous;
     bool is_runtimes = workshop_owns(unit->plan->workshop, unit->index);
+    bool is_registered = module_description(unit->plan->program, unit->index)->is_registered;
     bool applies[TAG_COUNT] = {
-        [TAG_NO_UNWIND_INFO] = is_anonymous && !is_runtimes,
+        [TAG_REGISTERED] = is_registered,
+        [TAG_NO_UNWIND_INFO] = is_anonymous && !is_registered && !is_runtimes,
         [TAG_LIBRARY] = unit->index > 0 && !is_anonymous && !is_runtimes,
         [TAG_ANONYMOUS] = is_anonymous && !is_runtimes,
         [TAG_SIGNAL] = routine->is_trampoline,
     };
     if (routine->frame)
         tag_function(applies, routine->frame);
+    applies[SHAPE_WIN64] = unit->elf.place.is_windows;
 
     const char *tags[TAG_COUNT + 3] = {NULL};
     size_t count = 0;

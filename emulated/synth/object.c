@@ -1,6 +1,7 @@
 #include "emulated/synth/object.h"
 
 #include "emulated/synth/asm_text.h"
+#include "emulated/synth/seh_text.h"
 
 #include <gelf.h>
 #include <string.h>
@@ -25,6 +26,8 @@ static enum section_role role_of(const char *name, const GElf_Shdr *header)
 {
     if (!(header->sh_flags & SHF_ALLOC) || header->sh_type == SHT_NOTE)
         return ROLE_UNUSED;
+    if (strcmp(name, SEH_SECTION) == 0)
+        return ROLE_SEH;
     if (strcmp(name, ".eh_frame") == 0)
         return header->sh_type == SHT_NOBITS ? ROLE_UNUSED : ROLE_FRAMES;
     if (header->sh_flags & SHF_EXECINSTR)

@@ -19,6 +19,8 @@ enum section_role {
     ROLE_FRAGMENT,
     ROLE_DATA,
     ROLE_FRAMES,
+    /** What became of `.seh_*` directives. It is read, and not placed. */
+    ROLE_SEH,
 };
 
 struct object_section {

@@ -140,7 +140,8 @@ struct module_place place_module(const struct program *program, size_t index,
         return (struct module_place){.base = module->base ? module->base : layout->module_base};
     uint64_t bias =
         module->bias ? module->bias : FIRST_LIBRARY_BIAS + (index - 1) * LIBRARY_SPACING;
-    return (struct module_place){module->base, bias, true};
+    return (struct module_place){
+        .base = module->base, .bias = bias, .is_position_independent = true};
 }
 
 void place_stacks(struct image *image, const struct program *program)

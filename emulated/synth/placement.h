@@ -24,6 +24,9 @@ struct module_place {
     uint64_t base;
     uint64_t bias;
     bool is_position_independent;
+    /** A PE file: its sections begin on pages, and have the same offsets in the file and in memory.
+     */
+    bool is_windows;
 };
 
 struct module_place place_module(const struct program *program, size_t index,

@@ -4,6 +4,7 @@
 #include "emulated/synth/hand_written.h"
 #include "emulated/synth/saves.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/windows.h"
 
 #include <inttypes.h>
 
@@ -103,7 +104,8 @@ static uint64_t stack_need(const struct plan *plan, size_t i, const uint64_t *ne
 {
     const struct frame *frame = &plan->frames[i];
     const struct function *function = frame->function;
-    bool dynamic = function->shape == SHAPE_ALLOCA || function->shape == SHAPE_REALIGN;
+    bool dynamic = function->shape == SHAPE_ALLOCA || function->shape == SHAPE_REALIGN ||
+                   frame->frame_register;
     uint64_t size = frame->depth + frame->scalable_size + (dynamic ? DYNAMIC_SIZE_LIMIT : 0U);
     if (function->managed)
         size += RUNTIME_FRAME_RESERVE;
@@ -208,7 +210,8 @@ static bool plan_frame(struct plan *plan, size_t position, struct error *error)
         return false;
     if (is_hand_written(function))
         return true;
-    if (!check_features(function, plan->arch, error) || !saves_choose(frame, plan->arch, error))
+    const struct arch *arch = plan_module_arch(plan, plan->homes[position]);
+    if (!check_features(function, arch, error) || !saves_choose(frame, arch, error))
         return false;
     if (function->shape == SHAPE_SCALABLE && !plan->vector_length)
         plan->vector_length = VECTOR_LENGTH_DEFAULT;
@@ -216,7 +219,7 @@ static bool plan_frame(struct plan *plan, size_t position, struct error *error)
     frame->value = frame_value(position);
     frame->checks_depth = function->recurse && (program->handler_count ||
                                                 plan->has_hand_written_code || plan->has_runtime);
-    plan->arch->frames->lay_out(frame);
+    arch->frames->lay_out(frame);
     return true;
 }
 
@@ -233,14 +236,19 @@ bool plan_build(struct plan *plan, const struct program *program, const struct a
         .homes = arena_allocate(arena, count, sizeof *plan->homes),
         .vector_length = arch->frames->scales ? program->vector_length : 0,
         .has_runtime = runtime_of_program(program) != NULL,
+        .windows_modules = windows_modules(program),
         .stack_size = program->stack_size,
     };
+    if (plan->windows_modules && !arch->windows)
+        return FAIL_UNSUPPORTED(error, (struct place){0}, "%s has no Windows frames", arch->name);
     if (!call_graph_build(&plan->graph, program, arena, error) ||
         !build_objects(plan, arena, error))
         return false;
     const bool *is_entered = find_entries(plan, arena);
     choose_endings(plan, is_entered, arena);
     find_exit_marks(plan);
+    if (!windows_plan(plan, arena, error))
+        return false;
     for (size_t i = 0; i < count; i++)
         if (!check_entry(&program->functions[i], is_entered[i], error) ||
             !plan_frame(plan, i, error))

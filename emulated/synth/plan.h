@@ -17,6 +17,8 @@ struct plan {
     /** For each function: its code if that is hand-written, and the index of its module. */
     struct object *objects;
     size_t *homes;
+    /** Bit i is set if module i is a PE file. */
+    uint32_t windows_modules;
     bool has_hand_written_code;
     bool has_runtime;
     /** In bits, or 0 if nothing depends on it. */

@@ -42,6 +42,8 @@ enum frame_shape {
     SHAPE_REALIGN,
     /** Its size depends on the length of the vector registers. */
     SHAPE_SCALABLE,
+    /** Found from the stack pointer and a table, in a PE module. */
+    SHAPE_WIN64,
     SHAPE_COUNT,
 };
 
@@ -66,6 +68,33 @@ enum record_position {
     RECORD_BOTTOM,
     /** Above the locals, as clang does. */
     RECORD_TOP,
+};
+
+/** How a Windows frame saves general registers. */
+enum save_method {
+    SAVE_BY_PUSH,
+    /** Into its allocation. */
+    SAVE_BY_MOVE,
+    /** The same, but after the prolog, in chained entries. */
+    SAVE_BY_CHAIN,
+};
+
+enum machine_frame {
+    MACHINE_FRAME_NONE,
+    MACHINE_FRAME_PLAIN,
+    /** With an error code. */
+    MACHINE_FRAME_CODE,
+};
+
+/** Choices that only a function in a PE module has. Any of them makes its module one. */
+struct windows_frame {
+    struct name frame_register;
+    uint32_t frame_offset;
+    enum save_method save_by;
+    enum machine_frame machine_frame;
+    bool is_version_2;
+    /** Nothing follows a call that never returns. */
+    bool lacks_padding;
 };
 
 /** Assembly text or bytes, for one architecture or for any. */
@@ -123,6 +152,7 @@ struct function {
     size_t module_step_count;
     /** The named stack that it makes its calls on. */
     struct name stack;
+    struct windows_frame windows;
 
     /** Either of these takes the place of `shape` and all from `sign` on but `unwind_info`. */
     struct variants assembly;
@@ -145,6 +175,13 @@ static inline bool is_hand_written(const struct function *function)
     return function->assembly.count || function->machine_code.count;
 }
 
+enum module_format {
+    /** PE if one of its functions needs that. */
+    MODULE_AS_NEEDED,
+    MODULE_ELF,
+    MODULE_PE,
+};
+
 struct module_description {
     struct name name;
     /** Its address in its own file, and what loading adds. 0 leaves either to the builder. */
@@ -154,7 +191,15 @@ struct module_description {
     struct name at;
     bool starts_unloaded;
     bool is_anonymous;
+    /** It is anonymous, but has a Windows function table while it is loaded. */
+    bool is_registered;
+    enum module_format format;
 };
+
+static inline bool module_has_tables(const struct module_description *module)
+{
+    return !module->is_anonymous || module->is_registered;
+}
 
 struct stack_description {
     struct name name;

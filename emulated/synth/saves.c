@@ -15,21 +15,28 @@ static uint32_t register_named(const struct arch *arch, const char *name)
 /** The link register counts: every frame that needs to keeps it, so naming it is harmless. */
 static bool can_save(const struct arch *arch, uint32_t reg)
 {
-    for (size_t i = 0; i < arch->callee_saved_count; i++)
+    for (size_t i = 0; i < arch_whole_count(arch); i++)
         if (arch->callee_saved[i] == reg)
             return true;
     return reg != NO_REGISTER && reg == arch->link_register;
 }
 
-static bool check_name(const struct name *name, struct error *error)
+static bool check_name(const struct name *name, bool is_windows, struct error *error)
 {
     bool exists = false;
+    bool needs_windows = false;
     for (const struct arch *const *arch = arches; *arch; arch++) {
         uint32_t reg = register_named(*arch, name->text);
         if (can_save(*arch, reg))
             return true;
         exists |= reg != NO_REGISTER;
+        needs_windows |= (*arch)->windows && can_save((*arch)->windows, reg);
     }
+    if (needs_windows)
+        return is_windows ||
+               FAIL_AT(error, name->place,
+                       "'%s' is not a callee-saved register, except with 'frame: win64'",
+                       name->text);
     if (exists)
         return FAIL_AT(error, name->place, "'%s' is not a callee-saved register", name->text);
 
@@ -61,12 +68,12 @@ static bool check_repeats(const struct function *function, const struct arch *ar
     return true;
 }
 
-bool saves_check(const struct function *function, struct error *error)
+bool saves_check(const struct function *function, bool is_windows, struct error *error)
 {
     if (!function->save_names)
         return true;
     for (size_t i = 0; i < function->save_count; i++)
-        if (!check_name(&function->save_names[i], error))
+        if (!check_name(&function->save_names[i], is_windows, error))
             return false;
     for (const struct arch *const *arch = arches; *arch; arch++)
         if (!check_repeats(function, *arch, error))
@@ -86,10 +93,12 @@ bool saves_choose(struct frame *frame, const struct arch *arch, struct error *er
                                     arch->name, name->text);
         named[reg] = true;
     }
-    for (size_t i = 0; i < arch->callee_saved_count; i++) {
+    for (size_t i = 0; i < arch_whole_count(arch); i++) {
         uint32_t reg = arch->callee_saved[i];
         bool wanted = function->save_names ? named[reg] : frame->save_count < function->save_count;
-        bool taken = reg == arch->fp_register && shape_has_frame_pointer(function->shape);
+        bool taken = frame->frame_register
+                         ? reg == frame->frame_register
+                         : reg == arch->fp_register && shape_has_frame_pointer(function->shape);
         if (wanted && !taken)
             frame->saves[frame->save_count++] = reg;
     }

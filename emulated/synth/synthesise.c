@@ -51,9 +51,11 @@ static bool add_modules(struct image *image, const struct program *program, stru
         const struct bytes *file = &units[i].code.text;
         struct module *module = &image->modules[i];
         elf_seal(&units[i].elf);
-        if (!module_read_elf(module, &image->arena, description->name.text,
-                             arena_copy(&image->arena, file->data, file->size), file->size,
-                             units[i].elf.place.bias, error)) {
+        struct module_place place = units[i].elf.place;
+        if (!(place.is_windows ? module_read_pe : module_read_elf)(
+                module, &image->arena, description->name.text,
+                arena_copy(&image->arena, file->data, file->size), file->size,
+                place.bias + (place.is_windows ? place.base : 0), error)) {
             error->kind = ERROR_HARNESS;
             return false;
         }

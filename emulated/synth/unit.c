@@ -2,7 +2,9 @@
 
 #include "emulated/runtimes/workshop.h"
 #include "emulated/synth/eh_frame.h"
+#include "emulated/synth/pe_writer.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/windows.h"
 #include "support/map.h"
 
 #include <stdlib.h>
@@ -21,8 +23,10 @@ struct builder {
 
 void unit_add_routine(struct unit *unit, struct routine routine)
 {
-    if (module_description(unit->plan->program, unit->index)->is_anonymous)
+    if (!module_has_tables(module_description(unit->plan->program, unit->index)))
         routine.fde = FDE_NONE;
+    if (unit->elf.place.is_windows)
+        pe_end_routine(unit, &routine);
     *VECTOR_ADD(&unit->routines) = routine;
     *VECTOR_ADD(&unit->elf.symbols) =
         (struct elf_symbol){routine.name, routine.start, routine.end - routine.start,
@@ -175,6 +179,8 @@ static bool add_code(struct builder *builder, uint32_t segments)
         if (!add_functions(builder) || !add_sections(builder, ROLE_FRAGMENT))
             return false;
         add_stubs(builder);
+        if (!segments && unit->code.probe.id)
+            unit_add_routine(unit, emit_probe(&unit->code));
         if (!segments && unit->index == 0 && trampoline)
             unit_add_routine(unit, emit_trampoline(&unit->code, trampoline));
         elf_end_section(&unit->elf);
@@ -225,7 +231,8 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
 {
     size_t count = plan->program->function_count;
     *unit = (struct unit){.plan = plan, .index = index};
-    code_init(&unit->code, plan->arch, count);
+    place.is_windows = plan->windows_modules >> index & 1;
+    code_init(&unit->code, plan_module_arch(plan, index), count);
     unit->code.homes = plan->homes;
     unit->code.module = index;
 
@@ -240,13 +247,16 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
     elf_writer_init(&unit->elf, &unit->code, place,
                     (size_t)__builtin_popcount(segments) + needs_data);
     struct builder builder = {unit, plan, room, 0, arena, error};
-    if (!add_code(&builder, segments) || !eh_frame_write(unit, error) ||
+    if (!add_code(&builder, segments) || (!place.is_windows && !eh_frame_write(unit, error)) ||
         (needs_data && !add_data(&builder)))
         return false;
     for (size_t i = 0; i < count; i++)
         if (unit_holds(unit, i))
             add_labels(unit, i, arena);
-    elf_finish(&unit->elf, index == 0 ? unit->routines.items[0].start : 0);
+    uint64_t entry = index == 0 ? unit->routines.items[0].start : 0;
+    if (place.is_windows)
+        return pe_finish(unit, entry, error);
+    elf_finish(&unit->elf, entry);
     return true;
 }
 

@@ -1,12 +1,11 @@
 #include "harness/run/subject.h"
 
+#include "emulated/image/pe.h"
 #include "emulated/linux/trampoline.h"
+#include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
 #include "harness/host/guest_unwinder.h"
 #include "harness/run/library_call.h"
-
-#include "emulated/image/pe.h"
-#include "emulated/runtimes/runtime.h"
 
 #include <elf.h>
 #include <fcntl.h>
@@ -38,14 +37,15 @@ static bool build(struct program program, const struct signal_specs *signals,
 {
     struct arena arena = {0};
     struct trampoline trampoline = trampoline_make(&arena, arch, !signals->trampoline_lacks_cfi);
-    if (signals->count > 0)
+    if (signals->count > 0 && !(windows_modules(&program) & 1))
         program.trampoline = &trampoline;
     bool ok = synthesise(&program, arch, layout, image, error);
     arena_deinit(&arena);
     return ok;
 }
 
-/** A real program's trampoline gets a module of its own, as the kernel's has in the vDSO. */
+/** The trampoline of a real or a PE program gets a module of its own, as the kernel's has in the
+ * vDSO. */
 static bool add_trampoline_module(struct image *image, const struct signal_specs *signals,
                                   struct error *error)
 {
@@ -53,12 +53,13 @@ static bool add_trampoline_module(struct image *image, const struct signal_specs
     struct layout layout = default_layout;
     layout.module_base = layout.mmap_base - TRAMPOLINE_MODULE_GAP;
     struct image made;
-    struct module *modules = arena_allocate(&image->arena, 2, sizeof *modules);
-    modules[0] = image->modules[0];
+    struct module *modules =
+        arena_allocate(&image->arena, image->module_count + 1, sizeof *modules);
+    memcpy(modules, image->modules, image->module_count * sizeof *modules);
     bool ok =
         build((struct program){.functions = &filler, .function_count = 1}, signals, image->arch,
               &layout, &made, error) &&
-        module_read_elf(&modules[1], &image->arena, "vdso",
+        module_read_elf(&modules[image->module_count], &image->arena, "vdso",
                         arena_copy(&image->arena, made.modules->file, made.modules->file_size),
                         made.modules->file_size, 0, error);
     image_deinit(&made);
@@ -111,7 +112,9 @@ static bool make_image(struct subject *subject, const struct arch *arch, struct 
         return FAIL(error, "--args needs --call; a program's arguments go in a scenario");
     if (!scenario->program_path.text)
         return build(scenario->program, &scenario->signals, arch, &default_layout, &subject->image,
-                     error);
+                     error) &&
+               (scenario->signals.count == 0 || !subject->image.modules->is_windows ||
+                add_trampoline_module(&subject->image, &scenario->signals, error));
     if (call.function.text ? !load_library(subject, call, error) : !load_program(subject, error))
         return blame_program(scenario, error);
     arch = subject->image.arch;

@@ -4,6 +4,7 @@
 #include "harness/scenario/keys.h"
 #include "harness/scenario/layout.h"
 #include "harness/scenario/methods.h"
+#include "harness/scenario/windows.h"
 #include "harness/scenario/word.h"
 #include "support/alloc.h"
 
@@ -17,13 +18,10 @@ enum {
 static bool read_frame(struct reader *reader, const struct node *value, void *target)
 {
     static const char *const words[] = {
-        [SHAPE_FP] = "fp",
-        [SHAPE_SP] = "sp",
-        [SHAPE_LEAF] = "leaf",
-        [SHAPE_ALLOCA] = "alloca",
-        [SHAPE_REALIGN] = "realign",
-        [SHAPE_SCALABLE] = "scalable",
-        NULL,
+        [SHAPE_FP] = "fp",           [SHAPE_SP] = "sp",
+        [SHAPE_LEAF] = "leaf",       [SHAPE_ALLOCA] = "alloca",
+        [SHAPE_REALIGN] = "realign", [SHAPE_SCALABLE] = "scalable",
+        [SHAPE_WIN64] = "win64",     NULL,
     };
     return read_shape(reader, value, words, target);
 }
@@ -193,6 +191,12 @@ static const struct key function_keys[] = {
     {.name = "noreturn_call", .read = read_noreturn_call, .excludes = "tail_call"},
     {.name = "sign", .read = read_sign},
     {.name = "stack", .read = read_stack},
+    {.name = "frame_register", .read = read_frame_register},
+    {.name = "frame_offset", .read = read_frame_offset},
+    {.name = "save_by", .read = read_save_by},
+    {.name = "machine_frame", .read = read_machine_frame},
+    {.name = "unwind_version", .read = read_unwind_version},
+    {.name = "padding", .read = read_padding, .needs = "noreturn_call"},
     {.name = "method", .read = read_method},
     {.name = "bci", .read = read_bci},
     {.name = "locals", .read = read_locals},

@@ -1,6 +1,7 @@
 #include "harness/scenario/layout.h"
 
 #include "harness/scenario/keys.h"
+#include "harness/scenario/windows.h"
 #include "harness/scenario/word.h"
 
 #include <ctype.h>
@@ -73,6 +74,8 @@ static const struct key module_keys[] = {
     {.name = "at", .read = read_at},
     {.name = "loaded", .read = read_loaded},
     {.name = "anonymous", .read = read_anonymous},
+    {.name = "format", .read = read_module_format},
+    {.name = "registered", .read = read_registered},
     {0},
 };
 

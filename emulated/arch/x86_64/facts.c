@@ -62,7 +62,7 @@ static const struct arch windows = {
     .callee_saved_count = COUNT_OF(callee_saved),
     .wide_count = WINDOWS_VECTOR_COUNT,
     .windows_only = (1U << COUNT_OF(callee_saved)) - (1U << WINDOWS_SAVED_RSI),
-    .frames = &x86_64_frames,
+    .frames = &x86_64_windows_frames,
 };
 
 const struct arch arch_x86_64 = {

@@ -17,7 +17,6 @@ enum {
 
     /** Where rbp points: at the caller's rbp, under the return address. */
     RECORD_DEPTH = 2 * WORD_SIZE,
-    SYS_EXIT_GROUP = 231,
 };
 
 static void add_push(struct frame *frame, uint32_t reg)
@@ -263,7 +262,7 @@ static void exit_if_marked(struct code *code)
     struct label unmarked = code_new_label(code);
     op(code, CMP, RSP, EXIT_MARK);
     jump_if(code, NOT_EQUAL, unmarked);
-    make_system_call(code, SYS_EXIT_GROUP, 0);
+    make_system_call(code, X86_64_EXIT_GROUP, 0);
     code_place(code, unmarked);
 }
 
@@ -283,7 +282,7 @@ const struct arch_frames x86_64_frames = {
     .return_column = X86_64_RIP,
     .entry_cfa_offset = WORD_SIZE,
     .aliases = (const struct register_alias[]){{"fp", RBP}, {NULL, 0}},
-    .exit_call = SYS_EXIT_GROUP,
+    .exit_call = X86_64_EXIT_GROUP,
     .assembly = &x86_64_assembly,
     .lay_out = lay_out,
     .start = start,

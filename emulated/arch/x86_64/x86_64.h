@@ -29,6 +29,10 @@ enum {
 };
 
 extern const struct arch arch_x86_64;
+enum {
+    X86_64_EXIT_GROUP = 231
+};
+
 /** Where rsi, xmm6 and its upper half are in the `callee_saved` of Windows. */
 enum {
     WINDOWS_SAVED_RSI = 6,
@@ -41,4 +45,5 @@ extern const struct arch_assembly x86_64_assembly;
 extern const struct arch_signals x86_64_signals;
 extern const struct arch_core_notes x86_64_core_notes;
 extern const struct arch_frames x86_64_frames;
+extern const struct arch_frames x86_64_windows_frames;
 extern const struct arch_linking x86_64_linking;

@@ -1,0 +1,86 @@
+/*
+ * Windows x64 unwind data, named after the assembler's directives. As there, a code follows the
+ * instruction that causes it, so `at` is the address past that. Registers are the processor's
+ * numbers. Callers keep to the format's limits, which are named here.
+ */
+#pragma once
+
+#include "emulated/synth/bytes.h"
+#include "emulated/synth/program.h"
+#include "support/alloc.h"
+
+enum {
+    SEH_PROLOG_LIMIT = 255,
+    SEH_SLOT_LIMIT = 255,
+    SEH_CHAIN_LIMIT = 32,
+    SEH_FRAME_OFFSET_UNIT = 16,
+    SEH_FRAME_OFFSET_LIMIT = 240,
+    SEH_VECTOR_SIZE = 16,
+};
+
+/** One RUNTIME_FUNCTION with its UNWIND_INFO. It also ends where another begins. */
+struct seh_entry {
+    uint64_t begin;
+    uint64_t end;
+    /** Indices: the entry that it is chained to, and the one with the prolog. Itself if none. */
+    size_t parent;
+    size_t primary;
+    /** In the order of the prolog, but the slots of each code are back to front. */
+    size_t first_slot;
+    size_t slot_count;
+    uint8_t prolog_size;
+    uint8_t frame_register;
+    uint8_t frame_offset;
+    /** These are read from the primary entry. */
+    bool is_version_2;
+    /** The prolog counts as done from the first byte. */
+    bool has_only_body;
+    /** Version 2: where its one epilog's pops begin, or 0, and how long that is. */
+    uint64_t epilog;
+    uint8_t epilog_size;
+    /** A set of PE_UNWIND_EHANDLER and PE_UNWIND_UHANDLER. */
+    uint8_t handler_flags;
+    uint64_t handler;
+    /** If set, all of its UNWIND_INFO. */
+    const struct variant *given;
+};
+
+struct seh_slot {
+    uint16_t bits;
+    /** It is the first of its code, so its low byte is an offset in the prolog. */
+    bool is_first;
+};
+
+/** Zero is valid. */
+struct seh {
+    VECTOR(struct seh_entry) entries;
+    VECTOR(struct seh_slot) slots;
+};
+
+void seh_deinit(struct seh *seh);
+
+/** The newest entry, which the calls below add to. */
+static inline struct seh_entry *seh_current(const struct seh *seh)
+{
+    return &seh->entries.items[seh->entries.count - 1];
+}
+
+/** These begin an entry, which ends at `limit` at the latest. */
+void seh_proc(struct seh *seh, uint64_t at, uint64_t limit);
+void seh_chain(struct seh *seh, size_t parent, uint64_t at, uint64_t limit);
+/** Ends all entries of the current function that reach `at`. */
+void seh_endproc(struct seh *seh, uint64_t at);
+
+void seh_pushreg(struct seh *seh, uint64_t at, uint32_t reg);
+void seh_stackalloc(struct seh *seh, uint64_t at, uint32_t size);
+void seh_setframe(struct seh *seh, uint64_t at, uint32_t reg, uint32_t offset);
+void seh_savereg(struct seh *seh, uint64_t at, uint32_t reg, uint32_t offset);
+void seh_savexmm(struct seh *seh, uint64_t at, uint32_t reg, uint32_t offset);
+void seh_pushframe(struct seh *seh, uint64_t at, bool has_error_code);
+void seh_endprologue(struct seh *seh, uint64_t at);
+
+/**
+ * Adds every UNWIND_INFO to `file`, whose offsets are those of the loaded image at `base`, and the
+ * sorted RUNTIME_FUNCTION entries to `table`.
+ */
+void seh_write(struct seh *seh, uint64_t base, struct bytes *file, struct bytes *table);

@@ -1,0 +1,29 @@
+about: The same dispatcher as it was reported, with nothing to say where its caller's registers are.
+origin: https://gitlab.winehq.org/wine/wine/-/merge_requests/1065
+arch: x86_64
+modules: {ntdll.so: }
+stacks: {kernel: {place: above}}
+functions:
+  main: {frame: win64, saves: 3, calls: system_call}
+  system_call: {frame: win64, calls: dispatcher}
+  dispatcher:
+    module: ntdll.so
+    unwind_info: none
+    asm: |
+      movabs $kernel.top - 32, %rcx
+      pop 0(%rcx)
+      mov %rsp, 8(%rcx)
+      mov %rbp, 16(%rcx)
+      mov %rcx, %rbp
+      mov %rcx, %rsp
+      call service
+      mov 16(%rsp), %rbp
+      mov (%rsp), %rcx
+      mov 8(%rsp), %rsp
+      jmp *%rcx
+  service: {saves: 2, module: ntdll.so}
+known:
+  in: dispatcher
+  diagnosis: stopped early
+  blame: missing
+  why: Every walk from the ELF side ends here, and no PE frame is seen.

@@ -1,0 +1,18 @@
+about: The rarer ways to end an epilog.
+arch: x86_64
+functions:
+  main: {frame: win64, saves: 2, calls: [repeated, bounded, short, imported]}
+  repeated:
+    asm: "push %rbx; .seh_pushreg %rbx; push %rbp; .seh_pushreg %rbp; .seh_endprologue
+      ; xor %ebx, %ebx; pop %rbp; pop %rbx; rep ret"
+  bounded:
+    asm: "push %rbx; .seh_pushreg %rbx; push %rbp; .seh_pushreg %rbp; .seh_endprologue
+      ; xor %ebx, %ebx; pop %rbp; pop %rbx; bnd ret"
+  short:
+    asm: "push %rbx; .seh_pushreg %rbx; push %rbp; .seh_pushreg %rbp; .seh_endprologue
+      ; xor %ebx, %ebx; pop %rbp; pop %rbx; jmp 1f; 1:"
+  leaf: {frame: leaf}
+  imported:
+    asm: "push %rbx; .seh_pushreg %rbx; push %rbp; .seh_pushreg %rbp; .seh_endprologue
+      ; xor %ebx, %ebx; pop %rbp; pop %rbx; jmp *slot(%rip); .data; slot: .quad leaf"
+expect: full
