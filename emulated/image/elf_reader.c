@@ -57,7 +57,9 @@ static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t
                        header->e_type == ET_REL    ? "an object file"
                        : header->e_type == ET_CORE ? "a core file"
                                                    : "an ELF file of unknown type",
-                       header->e_type == ET_REL ? "; check one function with --call" : "");
+                       header->e_type == ET_REL    ? "; check one function with --call"
+                       : header->e_type == ET_CORE ? "; `truestack import` makes a scenario of it"
+                                                   : "");
     if (!is_in_file(reader, header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize))
         return damaged(reader, "program headers");
     if (!is_in_file(reader, header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize))
