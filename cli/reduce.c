@@ -6,32 +6,6 @@
 #include "harness/scenario/writer.h"
 #include "support/file.h"
 
-#include <libgen.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
-
-/** A path to `program` from the folder of `out`; an absolute one if they have only / in common. */
-static const char *path_from(struct arena *arena, const char *out, const char *program)
-{
-    char target[PATH_MAX];
-    char folder[PATH_MAX];
-    if (!realpath(program, target))
-        return program;
-    if (!out || !realpath(dirname(arena_string(arena, out)), folder))
-        return arena_string(arena, target);
-    const char *from = arena_format(arena, "%s/", folder);
-    size_t common = 0;
-    for (size_t i = 0; from[i] && from[i] == target[i]; i++)
-        common = from[i] == '/' ? i + 1 : common;
-    if (common == 1)
-        return arena_string(arena, target);
-    const char *path = arena_string(arena, target + common);
-    for (const char *letter = from + common; *letter; letter++)
-        path = *letter == '/' ? arena_format(arena, "../%s", path) : path;
-    return path;
-}
-
 static bool write_result(const struct text *reduced, const char *out, struct error *error)
 {
     struct scenario scenario;

@@ -4,7 +4,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -63,22 +66,64 @@ static bool write_to(const char *path, int flags, const void *bytes, size_t size
     return close(descriptor) == 0 && written;
 }
 
+/** `old` is the file that is there now, or NULL. On failure errno says why. */
+static bool replace(const char *path, const struct stat *old, const void *bytes, size_t size)
+{
+    struct text temporary = {0};
+    text_add(&temporary, "%s.%ld.tmp", path, (long)getpid());
+    bool ok = write_to(temporary.bytes, O_CREAT | O_EXCL, bytes, size);
+    // Not every file system has permissions to keep.
+    if (ok && old)
+        (void)chmod(temporary.bytes, old->st_mode & ACCESSPERMS);
+    ok = ok && rename(temporary.bytes, path) == 0;
+    int cause = errno;
+    if (!ok)
+        unlink(temporary.bytes);
+    text_deinit(&temporary);
+    errno = cause;
+    return ok;
+}
+
+/** A link such as /dev/stdout stands for a descriptor, even if that is open on a regular file. */
+static bool names_a_descriptor(const char *path)
+{
+    return strncmp(path, "/dev/", strlen("/dev/")) == 0 ||
+           strncmp(path, "/proc/", strlen("/proc/")) == 0;
+}
+
 bool file_write(const char *path, const void *bytes, size_t size, struct error *error)
 {
     struct stat status;
-    struct text temporary = {0};
-    text_add(&temporary, "%s.%ld.tmp", path, (long)getpid());
+    char real[PATH_MAX];
     bool ok = false;
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        ok = write_to(path, O_CREAT | O_TRUNC, bytes, size);
+    if (lstat(path, &status) != 0)
+        ok = replace(path, NULL, bytes, size);
+    else if (S_ISREG(status.st_mode))
+        ok = replace(path, &status, bytes, size);
+    else if (!names_a_descriptor(path) && realpath(path, real) && stat(real, &status) == 0 &&
+             S_ISREG(status.st_mode))
+        ok = replace(real, &status, bytes, size);
     else
-        ok = write_to(temporary.bytes, O_CREAT | O_EXCL, bytes, size) &&
-             rename(temporary.bytes, path) == 0;
-    if (!ok) {
-        error_set(error, ERROR_INPUT, (struct place){.file = path}, "cannot write: %s",
-                  strerror(errno));
-        unlink(temporary.bytes);
-    }
-    text_deinit(&temporary);
-    return ok;
+        ok = write_to(path, O_CREAT | O_TRUNC, bytes, size);
+    return ok || FAIL_AT(error, (struct place){.file = path}, "cannot write: %s", strerror(errno));
+}
+
+const char *path_from(struct arena *arena, const char *out, const char *file)
+{
+    char target[PATH_MAX];
+    char folder[PATH_MAX];
+    if (!realpath(file, target))
+        return file;
+    if (!out || !realpath(dirname(arena_string(arena, out)), folder))
+        return arena_string(arena, target);
+    const char *from = arena_format(arena, "%s/", folder);
+    size_t common = 0;
+    for (size_t i = 0; from[i] && from[i] == target[i]; i++)
+        common = from[i] == '/' ? i + 1 : common;
+    if (common == 1)
+        return arena_string(arena, target);
+    const char *path = arena_string(arena, target + common);
+    for (const char *letter = from + common; *letter; letter++)
+        path = *letter == '/' ? arena_format(arena, "../%s", path) : path;
+    return path;
 }

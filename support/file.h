@@ -16,3 +16,9 @@ bool file_write(const char *path, const void *bytes, size_t size, struct error *
 
 /** Writes all of `bytes`. On failure errno says why. */
 bool write_fully(int descriptor, const void *bytes, size_t size);
+
+/**
+ * A path to `file` from the folder of `out`. It is absolute if `out` is NULL, or if they have only
+ * / in common.
+ */
+const char *path_from(struct arena *arena, const char *out, const char *file);

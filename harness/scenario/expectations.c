@@ -1,6 +1,5 @@
 #include "harness/scenario/expectations.h"
 
-#include "harness/scenario/keys.h"
 #include "harness/scenario/word.h"
 #include "support/alloc.h"
 #include "support/suggest.h"
@@ -82,31 +81,17 @@ bool read_expect(struct reader *reader, const struct node *value, void *target)
     return ok;
 }
 
-/** The target of known_keys. */
-struct known_draft {
-    struct known *known;
-    struct symbols symbols;
-    /** It stands for one entry for each. */
-    const struct name *functions;
-    size_t function_count;
-};
-
 static struct known *known_of(void *target)
 {
-    return ((struct known_draft *)target)->known;
+    return &((struct known_entry *)target)->known;
 }
 
 static bool read_in(struct reader *reader, const struct node *value, void *target)
 {
-    struct known_draft *draft = target;
+    struct known_entry *entry = target;
     struct list list;
-    if (!read_nonempty_list(reader, value, &list) ||
-        !read_names(reader, list, &draft->functions, &draft->function_count))
-        return false;
-    for (size_t i = 0; i < draft->function_count; i++)
-        if (!check_symbol(reader, draft->symbols, draft->functions[i]))
-            return false;
-    return true;
+    return read_nonempty_list(reader, value, &list) &&
+           read_names(reader, list, &entry->functions, &entry->function_count);
 }
 
 static bool read_unwinders(struct reader *reader, const struct node *value, void *target)
@@ -184,6 +169,23 @@ static const struct key known_keys[] = {
     {0},
 };
 
+bool read_known_entry(struct reader *reader, const struct node *node, const struct key *more_keys,
+                      struct known_entry *entry)
+{
+    struct key keys[KEY_LIMIT + 1] = {{0}};
+    memcpy(keys, known_keys, sizeof known_keys);
+    for (size_t i = 0; more_keys && more_keys[i].name; i++)
+        keys[COUNT_OF(known_keys) - 1 + i] = more_keys[i];
+    entry->known = (struct known){.place = node->place,
+                                  .verdict = VERDICT_COUNT,
+                                  .diagnosis = DIAGNOSIS_COUNT,
+                                  .blame = BLAME_COUNT};
+    return read_keys(reader, node, keys, entry) &&
+           (entry->function_count > 0 ||
+            FAIL_AT(reader->error, node->place,
+                    "a known finding needs 'in', the function that it belongs to"));
+}
+
 bool read_known(struct reader *reader, const struct node *value, void *target)
 {
     struct scenario *scenario = target;
@@ -194,18 +196,12 @@ bool read_known(struct reader *reader, const struct node *value, void *target)
     VECTOR(struct known) entries = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < list.count; i++) {
-        struct known known = {.place = list.items[i]->place,
-                              .verdict = VERDICT_COUNT,
-                              .diagnosis = DIAGNOSIS_COUNT,
-                              .blame = BLAME_COUNT};
-        struct known_draft draft = {.known = &known, .symbols = symbols};
-        ok = read_keys(reader, list.items[i], known_keys, &draft) &&
-             (draft.function_count > 0 ||
-              FAIL_AT(reader->error, known.place,
-                      "a known finding needs 'in', the function that it belongs to"));
-        for (size_t j = 0; ok && j < draft.function_count; j++) {
-            known.function = draft.functions[j].text;
-            *VECTOR_ADD(&entries) = known;
+        struct known_entry entry = {0};
+        ok = read_known_entry(reader, list.items[i], NULL, &entry);
+        for (size_t j = 0; ok && j < entry.function_count; j++) {
+            ok = check_symbol(reader, symbols, entry.functions[j]);
+            entry.known.function = entry.functions[j].text;
+            *VECTOR_ADD(&entries) = entry.known;
         }
     }
     scenario->known =

@@ -1,9 +1,21 @@
 /* The `expect` and `known` keys of a scenario. Its functions must have been read already. */
 #pragma once
 
+#include "harness/scenario/keys.h"
 #include "harness/scenario/scenario.h"
-#include "harness/scenario/value.h"
 
 /* These are `struct key` readers whose target is the scenario. */
 bool read_expect(struct reader *reader, const struct node *value, void *target);
 bool read_known(struct reader *reader, const struct node *value, void *target);
+
+/** An item of `known` as it was written. It stands for one `struct known` for each function. */
+struct known_entry {
+    /** Its `function` is not set. */
+    struct known known;
+    const struct name *functions;
+    size_t function_count;
+};
+
+/** The readers of `more_keys`, which may be NULL, are given `entry` as their target. */
+bool read_known_entry(struct reader *reader, const struct node *node, const struct key *more_keys,
+                      struct known_entry *entry);

@@ -183,7 +183,7 @@ static bool take_event(struct builder *builder, const yaml_event_t *event)
     case YAML_DOCUMENT_START_EVENT:
         return !builder->items.count ||
                FAIL_AT(builder->error, builder->place,
-                       "a second document begins here; a file holds one scenario");
+                       "a second document begins here; a file holds one scenario, or one baseline");
     case YAML_SCALAR_EVENT:
         return add_scalar(builder, event);
     case YAML_ALIAS_EVENT:
@@ -205,8 +205,8 @@ static bool take_event(struct builder *builder, const yaml_event_t *event)
     }
 }
 
-bool node_parse(const struct node **root, struct arena *arena, const char *path,
-                const uint8_t *bytes, size_t size, struct error *error)
+bool node_parse_optional(const struct node **root, struct arena *arena, const char *path,
+                         const uint8_t *bytes, size_t size, struct error *error)
 {
     struct place file = {.file = path};
     if (size > YAML_SIZE_LIMIT)
@@ -230,12 +230,17 @@ bool node_parse(const struct node **root, struct arena *arena, const char *path,
             ok = explain_bad_yaml(&parser, path, bytes, size, error);
         }
     }
-    if (ok && (!builder.items.count || node_is_null(builder.items.items[0])))
-        ok = FAIL_AT(error, file, "the file holds no scenario");
-    if (ok)
-        *root = builder.items.items[0];
+    bool is_empty = !ok || !builder.items.count || node_is_null(builder.items.items[0]);
+    *root = is_empty ? NULL : builder.items.items[0];
     tdestroy(builder.anchors, leave_to_arena);
     free(builder.items.items);
     yaml_parser_delete(&parser);
     return ok;
+}
+
+bool node_parse(const struct node **root, struct arena *arena, const char *path,
+                const uint8_t *bytes, size_t size, struct error *error)
+{
+    return node_parse_optional(root, arena, path, bytes, size, error) &&
+           (*root || FAIL_AT(error, (struct place){.file = path}, "the file holds no scenario"));
 }

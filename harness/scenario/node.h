@@ -42,5 +42,9 @@ struct node {
 bool node_parse(const struct node **root, struct arena *arena, const char *path,
                 const uint8_t *bytes, size_t size, struct error *error);
 
+/** The same, but a file with nothing in it gives a NULL root. */
+bool node_parse_optional(const struct node **root, struct arena *arena, const char *path,
+                         const uint8_t *bytes, size_t size, struct error *error);
+
 /** Nothing was written, or `~`, or `null`. */
 bool node_is_null(const struct node *node);

@@ -1,0 +1,92 @@
+/* A file of known failures, kept apart from the scenarios. docs/baselines.md has the format. */
+#pragma once
+
+#include "harness/run/settings.h"
+#include "harness/scenario/expectations.h"
+
+#include <jansson.h>
+
+enum {
+    BASELINE_FORMAT = 1
+};
+
+/** What the cases of a run with the entry's own options said of it. */
+struct evidence {
+    size_t hits;
+    size_t misses;
+    /** The most that one function of one case had. */
+    uint64_t pcs;
+    /** Some case that it applies to did not run to its end. */
+    bool is_incomplete;
+};
+
+struct baseline_entry {
+    /** First, so that the keys of a scenario's `known` can fill it. */
+    struct known_entry common;
+    /** As scenario_identity() gives it. */
+    const char *scenario;
+    /** The fingerprint that stands in for a name, or NULL. */
+    const char *code;
+    /** The options that shaped the run, or "". */
+    const char *options;
+    const char *link;
+    /** 0 for any number. */
+    uint32_t pcs;
+    const struct node *pcs_node;
+    /** It says that a finding in the scenario's own `known` does not occur. */
+    bool is_fixed;
+
+    struct evidence evidence;
+    /** The next one for the same scenario, or NULL. */
+    struct baseline_entry *next;
+};
+
+struct baseline {
+    struct arena arena;
+    const char *path;
+    /** The file as it was read. A NUL follows it. */
+    const char *text;
+    size_t size;
+    /** The key `known` and its value. NULL if there is none. */
+    const struct node *list_key;
+    const struct node *list;
+    struct baseline_entry *entries;
+    size_t count;
+    /** From a scenario's identity to the index of its first entry. */
+    json_t *first_entries;
+};
+
+/** If `may_be_absent`, no file is an empty baseline. Deinit `baseline` either way. */
+bool baseline_read(struct baseline *baseline, const char *path, bool may_be_absent,
+                   struct error *error);
+/** The same for bytes in memory; `path` is for messages and relative paths. */
+bool baseline_parse(struct baseline *baseline, const char *path, const char *text, size_t size,
+                    struct error *error);
+void baseline_deinit(struct baseline *baseline);
+
+/** NULL if there is none. */
+struct baseline_entry *baseline_first_entry(const struct baseline *baseline, const char *scenario);
+
+/**
+ * Changes a case of the JSON report: marks the findings that entries account for, adds the entries
+ * that it missed, and sets its status anew. Adds to the entries' evidence.
+ */
+void baseline_apply(struct baseline *baseline, const struct settings *settings, json_t *test);
+
+/** True if the cases applied so far are all those that the entry speaks of, and all ended. */
+bool baseline_covers(const struct baseline_entry *entry, const struct settings *settings);
+
+struct baseline_changes {
+    size_t added;
+    size_t changed;
+    size_t removed;
+    /** Of those removed, how many had words of the user's and so became comments. */
+    size_t kept_as_comments;
+};
+
+/**
+ * Edits the file, or makes it, to account for `cases`, to which no baseline has been applied. All
+ * other text stays as it is. Runs that update one file at once take turns.
+ */
+bool baseline_update(const char *path, const struct settings *settings, const json_t *cases,
+                     struct baseline_changes *changes, struct error *error);

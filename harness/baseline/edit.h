@@ -1,0 +1,25 @@
+/* Changes a baseline's text line by line, so that comments and layout stay as they were typed. */
+#pragma once
+
+#include "harness/baseline/baseline.h"
+
+/** What to do with one entry. Zero leaves it alone. */
+struct entry_edit {
+    bool is_removed;
+    /** Its new count, or 0. */
+    uint32_t pcs;
+    /** New entries to put after it, each a line "{...}". */
+    struct text additions;
+};
+
+/**
+ * `edits` has one for each entry, and one more for additions at the end. Adds the new file to
+ * `result`, and counts what it did. Fails unless that reads back with every other entry unchanged.
+ */
+bool baseline_edit(struct text *result, const struct baseline *baseline,
+                   const struct entry_edit *edits, struct baseline_changes *changes,
+                   struct error *error);
+
+/** True if `result` is a baseline with just these edits made. */
+bool baseline_reads_back(const struct text *result, const struct baseline *baseline,
+                         const struct entry_edit *edits, const struct baseline_changes *changes);

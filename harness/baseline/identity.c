@@ -1,0 +1,92 @@
+#include "harness/baseline/identity.h"
+
+#include "emulated/synth/synthesise.h"
+#include "harness/report/json.h"
+#include "harness/scenario/word.h"
+#include "support/file.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    SUITE_FILE_LIMIT = 1 << 20
+};
+
+/** NULL if the first `length` bytes of `path` are no suite's folder. */
+static const char *suite_name(struct arena *arena, const char *path, size_t length)
+{
+    uint8_t *bytes = NULL;
+    size_t size = 0;
+    struct error ignored;
+    if (!file_read(arena, arena_format(arena, "%.*s/" SUITE_FILE, (int)length, path),
+                   SUITE_FILE_LIMIT, &bytes, &size, &ignored))
+        return NULL;
+    return trimmed_copy(arena, (char *)bytes, strcspn((char *)bytes, "\n"));
+}
+
+const char *scenario_identity(struct arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    if (!realpath(path, real))
+        return arena_string(arena, path);
+    for (size_t length = strlen(real); length-- > 1;) {
+        const char *suite = real[length] == '/' ? suite_name(arena, real, length) : NULL;
+        if (suite && *suite)
+            return arena_format(arena, "%s::%s", suite, real + length + 1);
+    }
+    return arena_string(arena, real);
+}
+
+const char *scenario_identity_in(struct arena *arena, const char *baseline_path, const char *name)
+{
+    const char *beside =
+        arena_format(arena, "%s/%s", dirname(arena_string(arena, baseline_path)), name);
+    // People copy paths from reports, where they start from the current folder.
+    return scenario_identity(arena, *name != '/' && access(beside, F_OK) == 0 ? beside : name);
+}
+
+const char *scenario_name_in(struct arena *arena, const char *baseline_path, const char *identity)
+{
+    return *identity == '/' ? path_from(arena, baseline_path, identity) : identity;
+}
+
+const char *unwinder_identity(struct arena *arena, const struct unwinder *unwinder)
+{
+    if (unwinder->is_built_in)
+        return unwinder->label;
+    return arena_format(arena, "%s%s%s", unwinder->declares.name, *unwinder->options ? ":" : "",
+                        unwinder->options);
+}
+
+const char *options_identity(struct arena *arena, const struct settings *settings)
+{
+    struct text text = {0};
+    if (settings->level != LEVEL_COUNT)
+        text_add(&text, " --expect %s", level_names[settings->level]);
+    for (size_t i = 0; i < settings->stops.count; i++)
+        text_add(&text, " --stop %s", settings->stops.items[i].text);
+    if (settings->from.text)
+        text_add(&text, " --from %s", settings->from.text);
+    if (settings->max_stops)
+        text_add(&text, " --max-stops %lu", settings->max_stops);
+    for (const char *const *tag = function_tags; *tag; tag++)
+        if (words_include(text_string(&settings->without), *tag))
+            text_add(&text, " --without %s", *tag);
+    const char *options = trimmed_copy(arena, text_string(&text), text.length);
+    text_deinit(&text);
+    return options;
+}
+
+const struct unwinder *unwinder_labelled(const struct settings *settings, const char *label)
+{
+    const struct unwinder *found = settings->unwinders.items;
+    for (size_t i = 0; i < settings->unwinders.count; i++) {
+        json_t *own = json_text(settings->unwinders.items[i].label);
+        if (strcmp(json_string_value(own), label) == 0)
+            found = &settings->unwinders.items[i];
+        json_decref(own);
+    }
+    return found;
+}

@@ -1,0 +1,24 @@
+/* Names for the parts of a case that stay the same from one checkout or build to the next. */
+#pragma once
+
+#include "harness/run/settings.h"
+
+/** A folder with this file in it is a suite, and the file's first line is the suite's name. */
+#define SUITE_FILE ".truestack-suite"
+
+/** "SUITE::PATH" inside a suite, or else the real path, or else `path` if there is no such file. */
+const char *scenario_identity(struct arena *arena, const char *path);
+
+/** The identity of what the baseline at `baseline_path` calls `name`. */
+const char *scenario_identity_in(struct arena *arena, const char *baseline_path, const char *name);
+/** The reverse. */
+const char *scenario_name_in(struct arena *arena, const char *baseline_path, const char *identity);
+
+/** A plug-in goes by the name that it declares, wherever it was built. */
+const char *unwinder_identity(struct arena *arena, const struct unwinder *unwinder);
+
+/** The options that change which findings there are, in one spelling; "" if there are none. */
+const char *options_identity(struct arena *arena, const struct settings *settings);
+
+/** The unwinder of the run whose label a case of the report has. */
+const struct unwinder *unwinder_labelled(const struct settings *settings, const char *label);
