@@ -8,6 +8,8 @@ enum exit_status run_command(struct options *options);
 enum exit_status show_command(struct options *options);
 enum exit_status fuzz_command(struct options *options);
 enum exit_status reduce_command(struct options *options);
+enum exit_status merge_command(struct options *options);
+enum exit_status port_command(struct options *options);
 enum exit_status list_command(struct options *options);
 
 /** Prints "file:line:column: error: ..." and returns the status that goes with it. */

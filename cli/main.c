@@ -20,6 +20,10 @@ static const struct command_kind commands[] = {
      "Show the true frames or the code at a stop, and an unwinder's answer.", show_command},
     {"fuzz", COMMAND_FUZZ, "", "Search for programs that an unwinder gets wrong.", fuzz_command},
     {"reduce", COMMAND_REDUCE, "PATH", "Shrink a failing scenario.", reduce_command},
+    {"port", COMMAND_PORT, "", "Say what works on an architecture, and what to write next.",
+     port_command},
+    {"merge", COMMAND_MERGE, "JSON...", "Make one report from the JSON reports of shards.",
+     merge_command},
     {"list", COMMAND_LIST, "", "List the architectures, unwinders and tags.", list_command},
 };
 

@@ -134,10 +134,45 @@ static bool take_jobs(struct options *options, const char *value, struct error *
     return ok;
 }
 
+static bool take_file_name(const char **path, const char *value, struct error *error)
+{
+    *path = value;
+    return *value || FAIL(error, "the file name is empty");
+}
+
 static bool take_json(struct options *options, const char *value, struct error *error)
 {
-    options->json_path = value;
-    return *value || FAIL(error, "the file name is empty");
+    return take_file_name(&options->json_path, value, error);
+}
+
+static bool take_junit(struct options *options, const char *value, struct error *error)
+{
+    return take_file_name(&options->junit_path, value, error);
+}
+
+static bool take_html(struct options *options, const char *value, struct error *error)
+{
+    options->settings.keeps_samples = true;
+    return take_file_name(&options->html_path, value, error);
+}
+
+static bool take_baseline(struct options *options, const char *value, struct error *error)
+{
+    if (options->baseline_path)
+        return FAIL(error, "a run has one baseline");
+    return take_file_name(&options->baseline_path, value, error);
+}
+
+static bool take_shard(struct options *options, const char *value, struct error *error)
+{
+    char *rest = arena_string(&options->arena, value);
+    const char *first = strsep(&rest, "/");
+    uint64_t index = 0;
+    uint64_t count = 0;
+    bool ok = rest && parse_count(rest, INT32_MAX, &count, error) &&
+              parse_count(first, count, &index, error);
+    options->shard = (struct shard){(unsigned)index, (unsigned)count};
+    return ok || FAIL(error, "'%s' is not I/N with I from 1 to N, such as 2/4", value);
 }
 
 static bool take_out(struct options *options, const char *value, struct error *error)
@@ -201,7 +236,8 @@ struct option_kind {
 
 enum {
     WALKING = COMMAND_RUN | COMMAND_SHOW,
-    CHECKING = WALKING | COMMAND_FUZZ | COMMAND_REDUCE,
+    CHECKING = WALKING | COMMAND_FUZZ | COMMAND_REDUCE | COMMAND_PORT,
+    REPORTING = COMMAND_RUN | COMMAND_MERGE,
     ALL = CHECKING | COMMAND_LIST,
 };
 
@@ -219,10 +255,17 @@ static const struct option_kind kinds[] = {
     {"max-instructions", 0, WALKING, "N", "how long a guest may run", take_max_instructions},
     {"expect", 0, WALKING, "LEVEL", "full, exact, honest or safe, in place of the scenario's",
      take_expect},
-    {"without", 0, COMMAND_RUN | COMMAND_FUZZ, "TAG",
+    {"without", 0, COMMAND_RUN | COMMAND_FUZZ | COMMAND_PORT, "TAG",
      "leave out a shape or feature; may be repeated", take_without},
     {"jobs", 'j', COMMAND_RUN | COMMAND_FUZZ, "N", "cores to use; the default is all", take_jobs},
-    {"json", 0, COMMAND_RUN, "FILE", "also write the report as JSON", take_json},
+    {"json", 0, REPORTING, "FILE", "also write the report as JSON", take_json},
+    {"junit", 0, REPORTING, "FILE", "also write it as JUnit XML", take_junit},
+    {"html", 0, REPORTING, "FILE", "also write it as one page, with the code", take_html},
+    {"tap", 0, REPORTING, NULL, "print it as TAP", NULL},
+    {"baseline", 0, COMMAND_RUN, "FILE", "known failures, so that only news fails", take_baseline},
+    {"update-baseline", 0, COMMAND_RUN, NULL, "make the baseline agree with this run", NULL},
+    {"shard", 0, COMMAND_RUN, "I/N", "only part I of N, from 1; `merge` joins their JSON",
+     take_shard},
     {"format", 0, COMMAND_SHOW, "FORMAT", "frames (the default), slots or code", take_format},
     {"mode", 0, COMMAND_FUZZ, "MODE", "intact, stacks or tables; may be repeated", take_mode},
     {"seed", 0, COMMAND_FUZZ, "N", "chooses the programs; the default is 0", take_seed},
@@ -235,8 +278,9 @@ static const struct option_kind kinds[] = {
      "what intact programs need: full, exact (the default), honest or safe", take_expect},
     {"out", 0, COMMAND_FUZZ, "DIR", "where findings go; the default is findings", take_out},
     {"out", 0, COMMAND_REDUCE, "FILE", "write the result here, not to standard output", take_out},
-    {"verbose", 'v', COMMAND_RUN, NULL, "list every case and explain every finding", NULL},
-    {"help", 'h', ALL, NULL, "show this text", NULL},
+    {"out", 0, COMMAND_PORT, "FILE", "save the scenario to fix first here", take_out},
+    {"verbose", 'v', REPORTING, NULL, "list every case and explain every finding", NULL},
+    {"help", 'h', ALL | COMMAND_MERGE, NULL, "show this text", NULL},
 };
 
 void options_describe(struct text *text, enum command command)
@@ -270,6 +314,8 @@ static bool take_option(struct options *options, int code, struct error *error)
     while (code != kind->letter && code != LONG_NAME + (kind - kinds))
         kind++;
     options->uses_afl |= strcmp(kind->name, "afl") == 0;
+    options->prints_tap |= strcmp(kind->name, "tap") == 0;
+    options->updates_baseline |= strcmp(kind->name, "update-baseline") == 0;
     options->verbose |= kind->letter == 'v';
     options->wants_help |= kind->letter == 'h';
     return !kind->take || kind->take(options, optarg, error) ||

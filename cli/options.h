@@ -1,6 +1,7 @@
 /* The command line, parsed. */
 #pragma once
 
+#include "harness/report/shards.h"
 #include "harness/run/settings.h"
 
 enum exit_status {
@@ -16,6 +17,8 @@ enum command {
     COMMAND_LIST = 4,
     COMMAND_FUZZ = 8,
     COMMAND_REDUCE = 16,
+    COMMAND_MERGE = 32,
+    COMMAND_PORT = 64,
 };
 
 enum show_format {
@@ -30,7 +33,11 @@ struct options {
     struct settings settings;
     VECTOR(const char *) paths;
     const char *json_path;
+    const char *junit_path;
+    const char *html_path;
+    const char *baseline_path;
     const char *out_path;
+    struct shard shard;
     uint64_t seed;
     /** Each is 0 if it was not given. */
     uint64_t runs;
@@ -40,6 +47,8 @@ struct options {
     unsigned modes;
     enum show_format format;
     bool uses_afl;
+    bool prints_tap;
+    bool updates_baseline;
     bool verbose;
     bool wants_help;
 };

@@ -2,24 +2,6 @@
 
 #include "harness/report/json.h"
 #include "harness/run/job.h"
-#include "support/file.h"
-
-#include <stdlib.h>
-
-static bool run_in_child(void *job, int output)
-{
-    json_t *cases = job_run(job);
-    char *dump = json_dumps(json_array_get(cases, 0), JSON_COMPACT);
-    bool ok = dump && write_fully(output, dump, strlen(dump));
-    free(dump);
-    json_decref(cases);
-    return ok;
-}
-
-static void take_report(void *context, const struct task_result *result)
-{
-    *(json_t **)context = result->death ? NULL : json_loadb(result->bytes, result->size, 0, NULL);
-}
 
 static bool member_fits(const json_t *finding, const char *key, const char *wanted)
 {
@@ -101,11 +83,7 @@ bool probe(const struct prober *prober, const struct scenario *scenario, struct 
                       .arch = scenario->program_path.text ? NULL : prober->arch,
                       .tokens = &prober->tokens,
                       .progress = &progress};
-    json_t *report = NULL;
-    struct pool pool = {
-        .tokens = &prober->tokens, .finish = take_report, .context = (void *)&report};
-    pool_start(&pool, run_in_child, &job, NULL);
-    pool_drain(&pool);
+    json_t *report = job_run_alone(&job);
     *sighting = (struct sighting){.has_error = !report};
     bool found = report ? read_report(prober, scenario, report, sighting, error)
                         : FAIL_HARNESS(error, "the emulator died");

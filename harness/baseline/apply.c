@@ -34,7 +34,8 @@ static bool is_required_of(const struct known *known, const struct unwinder *unw
     for (size_t i = 0; i < known->unwinder_count; i++)
         if (is_called(unwinder, known->unwinders[i].text))
             return true;
-    return known->unwinder_count == 0 && is_called(unwinder, REFERENCE_UNWINDER);
+    return known->unwinder_count == 0 && (is_called(unwinder, REFERENCE_UNWINDER) ||
+                                          is_called(unwinder, WINDOWS_REFERENCE_UNWINDER));
 }
 
 static bool has_diagnosis(const struct known *known, const char *diagnosis)
@@ -251,7 +252,7 @@ static bool has_unwinder(const struct settings *settings, const char *name)
     for (size_t i = 0; i < settings->unwinders.count; i++)
         if (is_called(&settings->unwinders.items[i], name))
             return true;
-    return false;
+    return settings->windows_default.path && is_called(&settings->windows_default, name);
 }
 
 bool baseline_covers(const struct baseline_entry *entry, const struct settings *settings)

@@ -1,6 +1,7 @@
 #include "harness/baseline/edit.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

@@ -63,6 +63,10 @@ const char *unwinder_identity(struct arena *arena, const struct unwinder *unwind
 const char *options_identity(struct arena *arena, const struct settings *settings)
 {
     struct text text = {0};
+    if (settings->call.function.text)
+        text_add(&text, " --call %s", settings->call.function.text);
+    if (settings->call.list)
+        text_add(&text, " --args %s", settings->call.list);
     if (settings->level != LEVEL_COUNT)
         text_add(&text, " --expect %s", level_names[settings->level]);
     for (size_t i = 0; i < settings->stops.count; i++)
@@ -81,7 +85,7 @@ const char *options_identity(struct arena *arena, const struct settings *setting
 
 const struct unwinder *unwinder_labelled(const struct settings *settings, const char *label)
 {
-    const struct unwinder *found = settings->unwinders.items;
+    const struct unwinder *found = &settings->windows_default;
     for (size_t i = 0; i < settings->unwinders.count; i++) {
         json_t *own = json_text(settings->unwinders.items[i].label);
         if (strcmp(json_string_value(own), label) == 0)

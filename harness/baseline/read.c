@@ -5,6 +5,7 @@
 #include "support/file.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 static struct baseline_entry *entry_of(void *target)
@@ -147,7 +148,7 @@ static void index_entries(struct baseline *baseline)
 static bool parse_text(struct baseline *baseline, struct error *error)
 {
     const struct node *root = NULL;
-    if (!node_parse_optional(&root, &baseline->arena, baseline->path,
+    if (!node_parse_optional(&root, &baseline->arena, "baseline", baseline->path,
                              (const uint8_t *)baseline->text, baseline->size, error) ||
         (root && !read_root(baseline, root, error)))
         return false;

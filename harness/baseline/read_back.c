@@ -1,5 +1,7 @@
 #include "harness/baseline/edit.h"
 
+#include <string.h>
+
 static bool is_same_text(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;

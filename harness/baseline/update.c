@@ -10,6 +10,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -167,14 +168,11 @@ static struct entry_edit edit_for(const struct baseline_entry *entry,
 static bool plan_edits(struct update *update, const json_t *cases)
 {
     struct baseline *baseline = &update->baseline;
-    json_t *copies = json_array();
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        json_t *copy = json_copy(json_array_get(cases, i));
-        json_object_del(copy, "listing");
-        json_array_append_new(copies, json_deep_copy(copy));
-        json_decref(copy);
+    json_t *shallow = json_without_listings(cases);
+    json_t *copies = json_deep_copy(shallow);
+    json_decref(shallow);
+    for (size_t i = 0; i < json_array_size(copies); i++)
         baseline_apply(baseline, update->settings, json_array_get(copies, i));
-    }
     for (size_t i = 0; i < baseline->count; i++)
         update->edits[i] = edit_for(&baseline->entries[i], update->settings);
     bool ok = true;

@@ -5,10 +5,6 @@
 
 #include <stdlib.h>
 
-enum {
-    REPORT_FORMAT = 1
-};
-
 json_t *json_text(const char *text)
 {
     json_t *string = text ? json_string(text) : json_null();
@@ -164,9 +160,35 @@ json_t *case_to_json(const struct test_case *test)
     return object;
 }
 
-bool json_report_write(json_t *cases, const char *path, struct error *error)
+json_t *json_without_listings(const json_t *cases)
 {
-    json_t *report = json_pack("{s:i, s:O}", "format", REPORT_FORMAT, "cases", cases);
+    json_t *copies = json_array();
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        json_t *copy = json_copy(json_array_get(cases, i));
+        json_object_del(copy, "listing");
+        json_array_append_new(copies, copy);
+    }
+    return copies;
+}
+
+static void set_errors(json_t *report, const char *problems)
+{
+    struct arena arena = {0};
+    json_t *errors = json_array();
+    for (const char *line = problems; *line; line = strchr(line, '\n') + 1)
+        json_array_append_new(errors, json_text(arena_copy(&arena, line, strcspn(line, "\n"))));
+    json_object_set_new(report, "errors", errors);
+    arena_deinit(&arena);
+}
+
+bool json_report_write(json_t *cases, json_t *shard, const char *problems, const char *path,
+                       struct error *error)
+{
+    // A shard keeps its listings for the HTML report of the merged run.
+    json_t *report = json_pack("{s:i, s:O*, s:o}", "format", REPORT_FORMAT, "shard", shard, "cases",
+                               shard ? json_incref(cases) : json_without_listings(cases));
+    if (*problems)
+        set_errors(report, problems);
     char *dump = json_dumps(report, JSON_INDENT(1));
     if (!dump)
         abort();

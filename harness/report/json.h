@@ -5,9 +5,18 @@
 
 #include <jansson.h>
 
+enum {
+    REPORT_FORMAT = 1
+};
+
 json_t *case_to_json(const struct test_case *test);
 
-bool json_report_write(json_t *cases, const char *path, struct error *error);
+/** `shard` may be NULL. `problems` has a line for each error outside any case. */
+bool json_report_write(json_t *cases, json_t *shard, const char *problems, const char *path,
+                       struct error *error);
+
+/** A new array of the cases, without what only the HTML report needs. */
+json_t *json_without_listings(const json_t *cases);
 
 /** Paths, symbols and a plug-in's words may be any bytes, but JSON must be UTF-8. NULL is null. */
 json_t *json_text(const char *text);

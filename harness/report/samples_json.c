@@ -3,6 +3,7 @@
 #include "harness/report/json.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct packer {
     struct arena arena;

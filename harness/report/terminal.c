@@ -41,11 +41,15 @@ static void add_finding(struct text *text, const json_t *test, const json_t *fin
     text_add(text, ": %s (%s%s%s)\n", json_text_at(finding, "diagnosis"),
              json_text_at(finding, "verdict"),
              in_full ? "" : "; blame: ", in_full ? "" : json_text_at(finding, "blame"));
+    if (json_object_get(finding, "news"))
+        text_add(text, "   %s\n", json_text_at(finding, "news"));
     if (!in_full)
         return;
     text_add(text, "%s", json_text_at(finding, "explanation"));
     if (json_object_get(finding, "why"))
         text_add(text, "   known: %s\n", json_text_at(finding, "why"));
+    if (json_object_get(finding, "link"))
+        text_add(text, "   link: %s\n", json_text_at(finding, "link"));
     text_add(text, "   replay: %s\n\n", json_text_at(finding, "replay"));
 }
 
@@ -70,8 +74,10 @@ static void add_missed(struct text *text, const json_t *test, const struct termi
     for (size_t i = 0; i < json_array_size(missed); i++) {
         const json_t *entry = json_array_get(missed, i);
         add_heading(text, test, STATUS_XPASS, style);
-        text_add(text, "   the known finding in %s (line %lu) did not occur\n",
-                 json_text_at(entry, "function"), json_count_at(entry, "line"));
+        const char *baseline = json_text_at(entry, "baseline");
+        text_add(text, "   the known finding in %s (%s%s%lu) did not occur\n",
+                 json_text_at(entry, "function"), baseline, *baseline ? ":" : "line ",
+                 json_count_at(entry, "line"));
     }
 }
 
@@ -135,8 +141,7 @@ static struct row sum_cases(const json_t *cases, const char *unwinder, const cha
     return row;
 }
 
-/** Rounds down, so that 100% means all. */
-static void add_share(struct text *text, uint64_t part, uint64_t whole)
+void terminal_add_share(struct text *text, uint64_t part, uint64_t whole)
 {
     uint64_t tenths = whole ? part * 1000 / whole : 0;
     text_add(text, " %5lu.%lu%%", tenths / 10, tenths % 10);
@@ -152,8 +157,8 @@ static void add_rows(struct text *text, const json_t *cases, const char *unwinde
         for (enum status status = STATUS_PASS; status < STATUS_UNSUPPORTED; status++)
             text_add(text, " %5lu", row.statuses[status]);
         text_add(text, " %10lu", row.stops);
-        add_share(text, row.exact, row.stops);
-        add_share(text, row.recovered_frames, row.true_frames);
+        terminal_add_share(text, row.exact, row.stops);
+        terminal_add_share(text, row.recovered_frames, row.true_frames);
         text_add(text, " %10lu\n", row.lost_registers);
     }
 }

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 struct terminal_style {
     bool colour;
@@ -16,6 +17,9 @@ struct terminal_style {
 
 /** Adds what there is to say about one case, which may be nothing. */
 void terminal_add_case(struct text *text, const json_t *test, const struct terminal_style *style);
+
+/** Adds a percentage in a column of 9. It rounds down, so that 100% means all. */
+void terminal_add_share(struct text *text, uint64_t part, uint64_t whole);
 
 /** Adds the closing table of unwinders by architecture. */
 void terminal_add_summary(struct text *text, const json_t *cases);

@@ -3,6 +3,7 @@
 #include "emulated/runtimes/runtime.h"
 #include "harness/report/json.h"
 #include "harness/run/named_frames.h"
+#include "support/file.h"
 
 #include <stdlib.h>
 
@@ -200,4 +201,30 @@ json_t *job_run(const struct job *job)
     named_frames_deinit(&runner.named_frames);
     subject_deinit(&runner.subject);
     return cases;
+}
+
+bool job_write(void *job, int output)
+{
+    json_t *cases = job_run(job);
+    char *dump = json_dumps(cases, JSON_COMPACT);
+    bool ok = dump && write_fully(output, dump, strlen(dump));
+    free(dump);
+    json_decref(cases);
+    return ok;
+}
+
+static void take_only_case(void *context, const struct task_result *result)
+{
+    json_t *cases = result->death ? NULL : json_loadb(result->bytes, result->size, 0, NULL);
+    *(json_t **)context = json_incref(json_array_get(cases, 0));
+    json_decref(cases);
+}
+
+json_t *job_run_alone(struct job *job)
+{
+    json_t *test = NULL;
+    struct pool pool = {.tokens = job->tokens, .finish = take_only_case, .context = (void *)&test};
+    pool_start(&pool, job_write, job, NULL);
+    pool_drain(&pool);
+    return test;
 }

@@ -21,3 +21,9 @@ struct job {
 
 /** Returns an array with a case for each unwinder, in the form of the JSON report. */
 json_t *job_run(const struct job *job);
+
+/** The same as a task of a pool, which writes that array to `output`. */
+bool job_write(void *job, int output);
+
+/** Runs a job with one unwinder in a child. Returns its case, or NULL if the child died. */
+json_t *job_run_alone(struct job *job);

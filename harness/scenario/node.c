@@ -32,6 +32,8 @@ struct open_node {
 struct builder {
     struct arena *arena;
     struct error *error;
+    /** What the file is meant to hold. */
+    const char *kind;
     struct source_cursor source;
     /** Of the event in hand. */
     struct place place;
@@ -183,7 +185,7 @@ static bool take_event(struct builder *builder, const yaml_event_t *event)
     case YAML_DOCUMENT_START_EVENT:
         return !builder->items.count ||
                FAIL_AT(builder->error, builder->place,
-                       "a second document begins here; a file holds one scenario, or one baseline");
+                       "a second document begins here; a file holds one %s", builder->kind);
     case YAML_SCALAR_EVENT:
         return add_scalar(builder, event);
     case YAML_ALIAS_EVENT:
@@ -205,8 +207,8 @@ static bool take_event(struct builder *builder, const yaml_event_t *event)
     }
 }
 
-bool node_parse_optional(const struct node **root, struct arena *arena, const char *path,
-                         const uint8_t *bytes, size_t size, struct error *error)
+bool node_parse_optional(const struct node **root, struct arena *arena, const char *kind,
+                         const char *path, const uint8_t *bytes, size_t size, struct error *error)
 {
     struct place file = {.file = path};
     if (size > YAML_SIZE_LIMIT)
@@ -217,7 +219,8 @@ bool node_parse_optional(const struct node **root, struct arena *arena, const ch
         abort();
     yaml_parser_set_input_string(&parser, size ? bytes : (const uint8_t *)"", size);
 
-    struct builder builder = {.arena = arena, .error = error, .source = source_cursor(bytes, size)};
+    struct builder builder = {
+        .arena = arena, .error = error, .kind = kind, .source = source_cursor(bytes, size)};
     bool ok = true;
     for (bool ended = false; ok && !ended;) {
         yaml_event_t event;
@@ -241,6 +244,6 @@ bool node_parse_optional(const struct node **root, struct arena *arena, const ch
 bool node_parse(const struct node **root, struct arena *arena, const char *path,
                 const uint8_t *bytes, size_t size, struct error *error)
 {
-    return node_parse_optional(root, arena, path, bytes, size, error) &&
+    return node_parse_optional(root, arena, "scenario", path, bytes, size, error) &&
            (*root || FAIL_AT(error, (struct place){.file = path}, "the file holds no scenario"));
 }

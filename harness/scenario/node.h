@@ -42,9 +42,9 @@ struct node {
 bool node_parse(const struct node **root, struct arena *arena, const char *path,
                 const uint8_t *bytes, size_t size, struct error *error);
 
-/** The same, but a file with nothing in it gives a NULL root. */
-bool node_parse_optional(const struct node **root, struct arena *arena, const char *path,
-                         const uint8_t *bytes, size_t size, struct error *error);
+/** The same for a `kind` of file, such as "baseline", that may be empty: the root is then NULL. */
+bool node_parse_optional(const struct node **root, struct arena *arena, const char *kind,
+                         const char *path, const uint8_t *bytes, size_t size, struct error *error);
 
 /** Nothing was written, or `~`, or `null`. */
 bool node_is_null(const struct node *node);

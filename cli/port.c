@@ -1,0 +1,190 @@
+/* `truestack port`. */
+#include "cli/commands.h"
+
+#include "fuzz/reduce.h"
+#include "harness/report/json.h"
+#include "harness/report/terminal.h"
+#include "harness/run/job.h"
+#include "harness/run/ladder.h"
+#include "support/file.h"
+
+enum {
+    STOPS_COLUMN = 32
+};
+
+struct climb {
+    const struct options *options;
+    const struct arch *arch;
+    struct tokens tokens;
+    struct error *error;
+    uint64_t stops;
+    /** The first scenario that failed, and its rung. NULL if none has. */
+    const char *failed;
+    const struct rung *failed_rung;
+};
+
+struct score {
+    uint64_t stops;
+    uint64_t failing;
+    uint64_t left_out;
+};
+
+static bool parse(struct scenario *scenario, const struct climb *climb, const char *yaml)
+{
+    const char *path = climb->options->out_path ? climb->options->out_path : "port.yaml";
+    return scenario_parse(scenario, path, (const uint8_t *)yaml, strlen(yaml), climb->error);
+}
+
+/** Gives the case, or NULL if the scenario is for other architectures. */
+static bool run_scenario(const struct climb *climb, const char *yaml, json_t **test)
+{
+    struct scenario scenario;
+    _Atomic uint64_t progress = 0;
+    struct job job = {.settings = &climb->options->settings,
+                      .scenario = &scenario,
+                      .arch = climb->arch,
+                      .tokens = &climb->tokens,
+                      .progress = &progress};
+    *test = NULL;
+    bool ok = parse(&scenario, climb, yaml);
+    if (ok && arches_allow(scenario.arches, climb->arch)) {
+        *test = job_run_alone(&job);
+        ok = *test || FAIL_HARNESS(climb->error, "the emulator died");
+    }
+    scenario_deinit(&scenario);
+    if (!*test || json_status(*test) != STATUS_ERROR)
+        return ok;
+    bool is_ours = json_is_true(json_object_get(*test, "harness_fault"));
+    error_set(climb->error, is_ours ? ERROR_HARNESS : ERROR_INPUT, (struct place){0}, "%s",
+              json_text_at(*test, "reason"));
+    return false;
+}
+
+static void add_score(struct score *score, const json_t *test)
+{
+    uint64_t stops = json_count_at(test, "stops");
+    uint64_t failing = 0;
+    const json_t *findings = json_object_get(test, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        failing += json_count_at(json_array_get(findings, i), "stops");
+    score->stops += stops + json_count_at(test, "abandoned");
+    score->failing += (failing < stops ? failing : stops) + json_count_at(test, "abandoned");
+    score->left_out += json_count_at(test, "left_out");
+}
+
+static void print_rung(const struct rung *rung, struct score score)
+{
+    struct text text = {0};
+    text_add(&text, "%3zu  %s", (size_t)(rung - ladder) + 1, rung->name);
+    text_pad(&text, STOPS_COLUMN);
+    text_add(&text, "%6lu", score.stops);
+    if (score.stops > 0) {
+        terminal_add_share(&text, score.stops - score.failing, score.stops);
+        text_add(&text, "  %s", score.failing ? "FAIL" : "pass");
+    } else if (score.left_out == 0) {
+        text_add(&text, "  (none for this architecture)");
+    }
+    if (score.left_out > 0)
+        text_add(&text, "  (%lu left out by tag)", score.left_out);
+    text_add(&text, "\n");
+    print_text(&text);
+}
+
+static bool try_rung(struct climb *climb, const struct rung *rung)
+{
+    struct score score = {0};
+    bool ok = true;
+    for (const char *const *yaml = rung->scenarios; ok && *yaml; yaml++) {
+        json_t *test = NULL;
+        ok = run_scenario(climb, *yaml, &test);
+        add_score(&score, test);
+        json_decref(test);
+        if (score.failing > 0 && !climb->failed) {
+            climb->failed = *yaml;
+            climb->failed_rung = rung;
+        }
+    }
+    climb->stops += score.stops;
+    if (ok)
+        print_rung(rung, score);
+    return ok;
+}
+
+static bool print_failure(const struct climb *climb, const char *yaml)
+{
+    const char *out = climb->options->out_path;
+    json_t *test = NULL;
+    bool ok = run_scenario(climb, yaml, &test) &&
+              (!out || file_write(out, yaml, strlen(yaml), climb->error));
+    struct text text = {0};
+    if (ok) {
+        text_add(&text, "\nFix first: rung %zu, %s.\n%s\n\nIts smallest scenario, %s %s:\n\n%s\n",
+                 (size_t)(climb->failed_rung - ladder) + 1, climb->failed_rung->name,
+                 climb->failed_rung->advice, out ? "saved as" : "to save as",
+                 out ? out : "port.yaml", yaml);
+        terminal_add_case(&text, test, &(struct terminal_style){0});
+    }
+    print_text(&text);
+    json_decref(test);
+    return ok;
+}
+
+static bool explain_first_failure(const struct climb *climb)
+{
+    struct scenario scenario;
+    struct reduction reduction = {0};
+    // A failure that comes and goes cannot be reduced, but is still the first to fix.
+    bool is_reduced = parse(&scenario, climb, climb->failed) &&
+                      reduce(&reduction, &scenario, climb->arch, &climb->options->settings,
+                             (struct symptom){0}, climb->error);
+    bool ok = print_failure(climb, is_reduced ? text_string(&reduction.yaml) : climb->failed);
+    reduction_deinit(&reduction);
+    scenario_deinit(&scenario);
+    return ok;
+}
+
+static bool climb_ladder(struct climb *climb)
+{
+    const struct unwinder *unwinder = climb->options->settings.unwinders.items;
+    if (!unwinder_walks(unwinder, climb->arch))
+        return FAIL(climb->error, "%s does not walk %s; to begin a port, add it to its `arches`",
+                    unwinder->label, climb->arch->name);
+    struct text text = {0};
+    text_add(&text, "%s on %s", unwinder->label, climb->arch->name);
+    text_pad(&text, STOPS_COLUMN);
+    text_add(&text, " stops    right\n");
+    print_text(&text);
+    for (size_t i = 0; i < rung_count; i++)
+        if (!try_rung(climb, &ladder[i]))
+            return false;
+    if (climb->failed)
+        return explain_first_failure(climb);
+    if (climb->stops == 0)
+        return FAIL(climb->error, "%s ran no case: the ladder is of native code", unwinder->label);
+    text_add(&text, "\nNo rung fails. Next, `run` the bundled scenarios, and `fuzz`.\n");
+    print_text(&text);
+    return true;
+}
+
+static bool check_usage(const struct options *options, struct error *error)
+{
+    const struct settings *settings = &options->settings;
+    return (options->paths.count == 0 || FAIL(error, "`port` takes no scenario (see --help)")) &&
+           (settings->unwinders.count == 1 || FAIL(error, "`port` takes one unwinder: give -u")) &&
+           ((settings->arches[0] && !settings->arches[1]) ||
+            FAIL(error, "`port` needs one architecture: give --arch"));
+}
+
+enum exit_status port_command(struct options *options)
+{
+    struct error error;
+    if (!check_usage(options, &error))
+        return print_error(&error);
+    struct climb climb = {.options = options, .arch = options->settings.arches[0], .error = &error};
+    tokens_init(&climb.tokens, 1);
+    bool ok = climb_ladder(&climb);
+    tokens_deinit(&climb.tokens);
+    if (!ok)
+        return print_error(&error);
+    return climb.failed ? EXIT_NEWS : EXIT_AS_EXPECTED;
+}

@@ -1,0 +1,13 @@
+# Compiles each file into the target as `const unsigned char NAME_EXTENSION[]`, ending in a NUL.
+function(truestack_embed target)
+    foreach(path ${ARGN})
+        cmake_path(GET path FILENAME name)
+        string(MAKE_C_IDENTIFIER ${name} name)
+        file(READ ${path} bytes HEX)
+        string(REGEX REPLACE ".." "0x\\0," bytes "${bytes}")
+        set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+        file(CONFIGURE OUTPUT ${source} CONTENT "const unsigned char ${name}[] = {${bytes}0};\n")
+        target_sources(${target} PRIVATE ${source})
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    endforeach()
+endfunction()

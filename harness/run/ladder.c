@@ -1,0 +1,121 @@
+#include "harness/run/ladder.h"
+
+#include "support/alloc.h"
+
+// No scenario here has `asm`, so that a porter needs no cross assembler.
+
+#define MIXED_FRAMES                                                                               \
+    "functions:\n"                                                                                 \
+    "  main:    {size: 32, saves: 2, calls: middle}\n"                                             \
+    "  middle:  {frame: sp, size: 64, saves: 3, calls: inner}\n"                                   \
+    "  inner:   {saves: 1, calls: leaf}\n"                                                         \
+    "  leaf:    {frame: leaf}\n"
+
+#define HANDLER "  handler: {frame: sp, saves: 2}\n"
+
+const struct rung ladder[] = {
+    {"leaf frames",
+     "Find the caller of a function that has no frame, and go on from there to the root.",
+     {"stop: leaf\n"
+      "functions:\n"
+      "  main: {calls: leaf}\n"
+      "  leaf: {frame: leaf}\n"}},
+    {"function bodies",
+     "Step through whole frames, with a frame pointer and without, and restore what they saved.",
+     {"stop: [main.body, inner.body]\n"
+      "functions:\n"
+      "  main:  {size: 16, calls: inner}\n"
+      "  inner: {size: 32}\n",
+      "stop: [main.body, middle.body, inner.body]\n" MIXED_FRAMES,
+      "stop: down.body\n"
+      "functions:\n"
+      "  main: {calls: down}\n"
+      "  down: {frame: sp, saves: 2, recurse: 12}\n"}},
+    {"prologues and epilogues",
+     "Use the rule for the very instruction, where a frame is only half built or half gone.",
+     {"functions:\n"
+      "  main: {size: 16}\n",
+      MIXED_FRAMES}},
+    {"big and dynamic frames",
+     "Follow frames that take several instructions to open, that grow, or that realign the sp.",
+     {"functions:\n"
+      "  main:  {size: 10000, saves: 2, calls: fixed}\n"
+      "  fixed: {frame: sp, size: 70000, saves: 2}\n",
+      "functions:\n"
+      "  main:    {frame: alloca, saves: 1, calls: aligned}\n"
+      "  aligned: {frame: realign, size: 128, saves: 3, calls: inner}\n"
+      "  inner:   {frame: sp, size: 16}\n"}},
+    {"tail calls and last calls",
+     "Let a tail call replace its caller, and look up a caller by its call, not by what follows.",
+     {"functions:\n"
+      "  main:   {calls: first}\n"
+      "  first:  {size: 32, saves: 2, tail_call: second}\n"
+      "  second: {frame: leaf, tail_call: third}\n"
+      "  third:  {frame: sp, size: 16}\n",
+      "functions:\n"
+      "  main: {calls: fail}\n"
+      "  fail: {frame: sp, size: 32, noreturn_call: die}\n"
+      "  die:  {saves: 1, calls: leaf}\n"
+      "  leaf: {frame: leaf}\n"}},
+    {"modules",
+     "Find each pc's module and its load bias, and forget a module's rules when it goes.",
+     {"modules:\n"
+      "  libone.so: {base: 0x200000, bias: 0x3000000000}\n"
+      "functions:\n"
+      "  main:     {calls: enter}\n"
+      "  enter:    {module: libone.so, frame: sp, calls: callback}\n"
+      "  callback: {saves: 2}\n",
+      "modules:\n"
+      "  old: {loaded: false}\n"
+      "  new: {loaded: false, at: old}\n"
+      "functions:\n"
+      "  main:  {calls: [{load: old}, small, {unload: old}, {load: new}, large]}\n"
+      "  small: {module: old, frame: sp, size: 16}\n"
+      "  large: {module: new, frame: sp, size: 96}\n"}},
+    {"signals",
+     "Take every register from the signal frame. The interrupted pc is exact, and its stack may "
+     "lie anywhere.",
+     {"signal: {at: inner.body, handler: handler}\n" MIXED_FRAMES HANDLER,
+      "signal: {at: every, handler: handler}\nstop: handler.body\n" MIXED_FRAMES HANDLER,
+      "signal: {at: inner, handler: handler, stack: above}\nstop: handler.body\n" MIXED_FRAMES
+          HANDLER}},
+    {"the architecture's traps",
+     "Handle what only this architecture has: see docs/port.md.",
+     {"arch: x86_64\n"
+      "about: mov [rsp-8], rbx; xor ebx, ebx; mov rbx, [rsp-8]; ret\n"
+      "functions:\n"
+      "  main: {saves: [rbx], calls: red_zone}\n"
+      "  red_zone:\n"
+      "    bytes: 48 89 5c 24 f8 31 db 48 8b 5c 24 f8 c3\n"
+      "    unwind_info: {bytes: 45 83 02 47 c3}\n",
+      "arch: x86_64\n"
+      "about: pop rdi; push rdi; ret\n"
+      "functions:\n"
+      "  main:  {calls: vfork}\n"
+      "  vfork: {bytes: 5f 57 c3, unwind_info: {bytes: 41 0e 00 09 10 05 41 0e 08 90 01}}\n",
+      "arch: aarch64\n"
+      "functions:\n"
+      "  main:  {sign: true, calls: inner}\n"
+      "  inner: {sign: b, frame: sp, saves: 2}\n",
+      "arch: aarch64\n"
+      "functions:\n"
+      "  main:  {record: top, size: 96, saves: 2, calls: spill}\n"
+      "  spill: {frame: scalable, size: 40, saves: 3, calls: leaf}\n"
+      "  leaf:  {frame: leaf}\n",
+      "arch: sparcv9\n"
+      "windows: live\n"
+      "functions:\n"
+      "  main: {calls: down}\n"
+      "  down: {recurse: 10}\n",
+      "arch: sparcv9\n"
+      "windows: live\n"
+      "signal: {at: inner, handler: handler}\nstop: handler.body\n" MIXED_FRAMES HANDLER}},
+    {"damage",
+     "Check every read, say so when the walk cannot go on, and end walks that go round.",
+     {"damage: {unreadable: every}\nstop: [inner.body, leaf]\n" MIXED_FRAMES,
+      "damage: {cut: every}\nstop: [inner.body, leaf]\n" MIXED_FRAMES,
+      "damage: {set: middle.return_address, to: 0x4141414141414141}\nstop: leaf\n" MIXED_FRAMES,
+      "damage: {set: inner.frame_pointer, to: inner.fp}\nstop: leaf\n" MIXED_FRAMES}},
+};
+
+const size_t rung_count = COUNT_OF(ladder);

@@ -1,0 +1,289 @@
+/* Baselines: what is news and what is not, and what an update keeps. */
+#include "helpers/report.h"
+
+#include <string.h>
+
+#define X86 " --arch x86_64"
+#define ENTRY "scenario: a.yaml, arch: x86_64, unwinder: cfi, in: f"
+
+/** f has no table, so `cfi` gives up at each of its instructions: `nops`, and a return. */
+static const char *scenario(const char *name, const char *before, unsigned nops)
+{
+    const char *code = "c3";
+    for (unsigned i = 0; i < nops; i++)
+        code = formatted("90 %s", code);
+    return scratch_write(name, formatted("arch: x86_64\nfunctions:\n  main: {calls: f}\n%s"
+                                         "  f: {bytes: %s, unwind_info: none}\n",
+                                         before, code));
+}
+
+static struct run check(const char *path, const char *options)
+{
+    return run_truestack("run '%s' --baseline %s %s", path, scratch_path("known.yaml"), options);
+}
+
+static const char *status_of(struct run run)
+{
+    return string_at(case_of(run, NULL, NULL, NULL), "status");
+}
+
+static const char *updated(const char *path, const char *options)
+{
+    assert_status(check(path, formatted("--update-baseline %s", options)).outcome, 0);
+    return read_whole_file(scratch_path("known.yaml"), NULL);
+}
+
+static const char *recorded(const char *path, const char *options)
+{
+    assert_status(run_shell("rm -f %s", scratch_path("known.yaml")), 0);
+    return updated(path, options);
+}
+
+static void a_recorded_failure_is_expected_and_counts_its_pcs(void **state)
+{
+    const char *path = scenario("a.yaml", "", 2);
+    assert_status(run_truestack("run %s", path).outcome, 1);
+    assert_contains(recorded(path, ""),
+                    "format: 1\nknown:\n  - {" ENTRY
+                    ", diagnosis: stopped early, verdict: gave_up, blame: missing, pcs: 3}\n");
+    assert_status(check(path, "").outcome, 0);
+    assert_string_equal(status_of(check(path, "")), "xfail");
+}
+
+static void a_failure_that_spreads_is_news_and_one_that_shrinks_is_not(void **state)
+{
+    recorded(scenario("a.yaml", "", 2), "");
+    struct run run = check(scenario("a.yaml", "", 3), "");
+    assert_status(run.outcome, 1);
+    assert_contains(run.outcome.out, "known.yaml:4 knows it at 3 pcs; it has spread to 4");
+    run = check(scenario("a.yaml", "", 1), "");
+    assert_status(run.outcome, 0);
+    assert_contains(run.outcome.out, "1 now at fewer pcs");
+    assert_contains(updated(scratch_path("a.yaml"), ""), "pcs: 2}");
+}
+
+static void a_new_failure_in_a_known_case_is_news(void **state)
+{
+    recorded(scenario("a.yaml", "", 2), "");
+    const char *path = scratch_write("a.yaml", "arch: x86_64\nfunctions:\n  main: {calls: [f, g]}\n"
+                                               "  f: {bytes: 90 90 c3, unwind_info: none}\n"
+                                               "  g: {bytes: c3, unwind_info: none}\n");
+    struct run run = check(path, "");
+    assert_status(run.outcome, 1);
+    assert_contains(run.outcome.out, "g+0x0: stopped early");
+    assert_lacks(run.outcome.out, "f+0x0..f+0x2: stopped early");
+}
+
+static void an_unexpected_pass_is_news(void **state)
+{
+    recorded(scenario("a.yaml", "", 2), "");
+    const char *path = scratch_write("a.yaml", "functions: {main: {calls: f}, f: {}}\n");
+    struct run run = check(path, X86);
+    assert_status(run.outcome, 1);
+    assert_string_equal(status_of(run), "xpass");
+    assert_contains(run.outcome.out, "known.yaml:4) did not occur");
+    assert_lacks(updated(path, X86), "a.yaml");
+}
+
+static void an_entry_hides_no_crash_that_it_does_not_name(void **state)
+{
+    const char *plugin = scratch_path("dies.so");
+    assert_status(run_shell("sed 's/^    return TRUESTACK_[A-Z_]*;/    __builtin_trap();/' "
+                            "unwinders/example/example.c | cc -shared -fPIC -I include -xc - -o %s",
+                            plugin),
+                  0);
+    const char *path = scratch_write("a.yaml", "stop: main.body\nfunctions: {main: {}}\n");
+    const char *options = formatted("-u %s" X86, plugin);
+    scratch_write("known.yaml",
+                  "known: [{scenario: a.yaml, unwinder: example, in: [main, _start]}]");
+    struct run run = check(path, options);
+    assert_int_equal(verdict_count(case_of(run, NULL, NULL, NULL), "crash"), 1);
+    assert_string_equal(status_of(run), "fail");
+    assert_contains(recorded(path, options), "unwinder: example, in: ");
+}
+
+static void an_error_stays_an_error_and_keeps_its_entries(void **state)
+{
+    const char *before = recorded(scenario("a.yaml", "", 2), "");
+    const char *path = scratch_write("a.yaml", "functions: {main: {calls: nobody}}\n");
+    assert_status(check(path, "--update-baseline").outcome, 2);
+    assert_string_equal(read_whole_file(scratch_path("known.yaml"), NULL), before);
+}
+
+static void moving_a_function_is_no_news(void **state)
+{
+    recorded(scenario("a.yaml", "", 2), "");
+    assert_status(check(scenario("a.yaml", "  pad: {size: 9000, saves: 4}\n", 2), "").outcome, 0);
+}
+
+static void relinking_a_stripped_program_is_no_news(void **state)
+{
+    const char *program = scratch_path("program");
+    static const char build[] = "cc -O2 -static -nostdlib -s -Wl,-Ttext-segment=%s -o %s "
+                                "corpus/bare/start.S corpus/bare/recursion.c";
+    assert_status(run_shell(build, "0x400000", program), 0);
+    assert_contains(recorded(program, "-u fp --max-stops 300"), "in: sub_40");
+    assert_status(run_shell(build, "0x7650000", program), 0);
+    struct run run = check(program, "-u fp --max-stops 300");
+    assert_status(run.outcome, 0);
+    assert_contains(run.outcome.out, "sub_765");
+}
+
+static void entries_hold_from_any_folder_and_for_any_copy_of_a_suite(void **state)
+{
+    recorded(scenario("a.yaml", "", 2), "");
+    assert_status(
+        run_shell("cd %s && " TRUESTACK " run ./a.yaml --baseline known.yaml", scratch_path("")),
+        0);
+    assert_contains(recorded("scenarios/basics/one-function.yaml", "-u fp" X86),
+                    "truestack::basics/one-function.yaml");
+    assert_status(run_shell("cp -r scenarios %s", scratch_path("installed")), 0);
+    assert_status(check(scratch_path("installed/basics/one-function.yaml"), "-u fp" X86).outcome,
+                  0);
+    assert_status(run_shell("cp %s %s", scratch_path("a.yaml"), scratch_path("installed")), 0);
+    recorded(scratch_path("a.yaml"), "");
+    assert_status(check(scratch_path("installed/a.yaml"), "").outcome, 1);
+}
+
+static void a_narrower_run_misses_nothing_and_changes_nothing(void **state)
+{
+    const char *path = scenario("a.yaml", "", 2);
+    const char *before = recorded(path, "");
+    static const char *const narrower[] = {"--stop main", "--stop f+0x1", "--max-stops 2",
+                                           "--expect safe", "--without bytes"};
+    for (size_t i = 0; i < COUNT_OF(narrower); i++)
+        assert_string_equal(updated(path, narrower[i]), before);
+}
+
+static void a_run_with_options_has_entries_of_its_own(void **state)
+{
+    assert_contains(recorded(scenario("a.yaml", "", 2), "--without signal"),
+                    "options: --without signal");
+    const char *path = scratch_write("a.yaml", "functions: {main: {calls: f}, f: {}}\n");
+    assert_string_equal(status_of(check(path, "--without signal" X86)), "xpass");
+    assert_string_equal(status_of(check(path, X86)), "pass");
+}
+
+static void a_scenarios_known_finding_can_be_fixed_and_must_stay_so(void **state)
+{
+    static const char form[] = "arch: x86_64\nknown: {in: f}\n"
+                               "functions: {main: {calls: f}, f: {unwind_info: %s}}\n";
+    const char *path = scratch_write("a.yaml", formatted(form, "full"));
+    assert_contains(recorded(path, ""), "{" ENTRY ", fixed: true}");
+    assert_string_equal(status_of(check(path, "")), "pass");
+    scratch_write("a.yaml", formatted(form, "none"));
+    assert_contains(check(path, "").outcome.out, "has it as fixed, but it is back");
+    assert_status(check(path, "").outcome, 1);
+    assert_lacks(updated(path, ""), "fixed");
+}
+
+static void an_update_changes_only_what_it_must(void **state)
+{
+    static const char form[] = "\xef\xbb\xbf# Ours.\r\n"
+                               "known:   # all of them\r\n"
+                               "\r\n"
+                               "# About f.\r\n"
+                               "- {why: \"d\xc3\xa9j\xc3\xa0 vu 2\", " ENTRY ", pcs: %d}  # old\r\n"
+                               "%s"
+                               "- {scenario: a.yaml, arch: x86_64, unwinder: libdw, in: gone}\r\n"
+                               "- {scenario: elsewhere.yaml, unwinder: cfi, in: gone}\r\n"
+                               "format: 1";
+    scratch_write("known.yaml", formatted(form, 2,
+                                          "- scenario: a.yaml\r\n  unwinder: cfi\r\n  in: gone\r\n"
+                                          "  why: |\r\n    Two\r\n    lines.\r\n"));
+    assert_string_equal(updated(scenario("a.yaml", "", 10), ""),
+                        formatted(form, 11,
+                                  "# No longer so:\r\n# - scenario: a.yaml\r\n#   unwinder: cfi\r\n"
+                                  "#   in: gone\r\n#   why: |\r\n#     Two\r\n#     lines.\r\n"));
+}
+
+static void a_reason_follows_a_failure_whose_verdict_changes(void **state)
+{
+    scratch_write("known.yaml", "known:\n- {" ENTRY ", diagnosis: stopped early, "
+                                "verdict: cut_short, why: 'See #12, please', link: bugs/12}");
+    assert_contains(updated(scenario("a.yaml", "", 0), ""),
+                    "gave_up, blame: missing, pcs: 1, why: 'See #12, please', link: bugs/12}\n");
+}
+
+static void an_entry_for_more_than_the_run_covered_stays(void **state)
+{
+    static const char text[] = "known:\n- {scenario: a.yaml, unwinder: cfi, in: f}\n";
+    scratch_write("known.yaml", text);
+    const char *path = scratch_write("a.yaml", "functions: {main: {calls: f}, f: {}}\n");
+    assert_status(check(path, "--update-baseline" X86).outcome, 1);
+    assert_string_equal(read_whole_file(scratch_path("known.yaml"), NULL), text);
+    assert_string_equal(updated(path, ""), "known:\n");
+}
+
+static void empty_baselines_of_each_kind_can_be_filled(void **state)
+{
+    static const char *const texts[] = {"", "# To do.", "format: 1", "known: []\nformat: 1\n",
+                                        "---\nknown:\n...\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        scratch_write("known.yaml", texts[i]);
+        assert_contains(updated(scenario("a.yaml", "", 0), ""), ENTRY);
+    }
+}
+
+static void a_file_that_cannot_be_read_or_edited_safely_is_left_as_it_is(void **state)
+{
+    static const char *const cases[][2] = {
+        {"format: 2\nother: 1\n", "needs a newer truestack"},
+        {"known:\n- {" ENTRY ", wy: x}\n", "did you mean 'why'"},
+        {"known:\n- {in: f}\n", "needs 'scenario'"},
+        {"known: [{" ENTRY ", pcs: 1, why: x}]\n", "not updated"},
+        {"known:\n- &a {" ENTRY ", pcs: 1}\n- {<<: *a, unwinder: fp}\n", "not updated"},
+    };
+    const char *path = scenario("a.yaml", "", 2);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *baseline = scratch_write("known.yaml", cases[i][0]);
+        struct outcome outcome =
+            run_shell(TRUESTACK " run %s --baseline %s --update-baseline", path, baseline);
+        assert_status(outcome, 2);
+        assert_contains(outcome.err, cases[i][1]);
+        assert_string_equal(read_whole_file(baseline, NULL), cases[i][0]);
+    }
+    assert_status(run_shell(TRUESTACK " run %s --baseline %s", path, scratch_path("absent")), 2);
+    const char *baseline = scratch_write("known.yaml", "known:\n");
+    assert_status(run_shell(TRUESTACK " run %s --baseline %s --json %s", path, baseline, baseline),
+                  2);
+}
+
+static void shards_that_update_at_once_lose_nothing(void **state)
+{
+    assert_status(run_shell("mkdir %s", scratch_path("many")), 0);
+    for (unsigned i = 0; i < 6; i++)
+        scenario(formatted("many/%u: [it's #%u].yaml", i, i), "", i);
+    assert_status(
+        run_shell("cd %s && : >real.yaml && ln -s real.yaml link.yaml && "
+                  "for i in 1 2 3 4 5 6; do " TRUESTACK " run many --shard $i/6 "
+                  "--baseline link.yaml --update-baseline & done; wait; test -L link.yaml "
+                  "&& " TRUESTACK " run many --baseline real.yaml",
+                  scratch_path("")),
+        0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_recorded_failure_is_expected_and_counts_its_pcs),
+        cmocka_unit_test(a_failure_that_spreads_is_news_and_one_that_shrinks_is_not),
+        cmocka_unit_test(a_new_failure_in_a_known_case_is_news),
+        cmocka_unit_test(an_unexpected_pass_is_news),
+        cmocka_unit_test(an_entry_hides_no_crash_that_it_does_not_name),
+        cmocka_unit_test(an_error_stays_an_error_and_keeps_its_entries),
+        cmocka_unit_test(moving_a_function_is_no_news),
+        cmocka_unit_test(relinking_a_stripped_program_is_no_news),
+        cmocka_unit_test(entries_hold_from_any_folder_and_for_any_copy_of_a_suite),
+        cmocka_unit_test(a_narrower_run_misses_nothing_and_changes_nothing),
+        cmocka_unit_test(a_run_with_options_has_entries_of_its_own),
+        cmocka_unit_test(a_scenarios_known_finding_can_be_fixed_and_must_stay_so),
+        cmocka_unit_test(an_update_changes_only_what_it_must),
+        cmocka_unit_test(a_reason_follows_a_failure_whose_verdict_changes),
+        cmocka_unit_test(an_entry_for_more_than_the_run_covered_stays),
+        cmocka_unit_test(empty_baselines_of_each_kind_can_be_filled),
+        cmocka_unit_test(a_file_that_cannot_be_read_or_edited_safely_is_left_as_it_is),
+        cmocka_unit_test(shards_that_update_at_once_lose_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,170 @@
+/* JUnit, as expat reads it; TAP, as Perl's TAP::Parser does; and shards. */
+#include "helpers/awkward.h"
+#include "helpers/report.h"
+
+#include <string.h>
+
+#define SOME "scenarios/basics scenarios/tables -u cfi -u fp"
+
+static json_t *junit_cases(const char *path)
+{
+    struct outcome parsed = run_shell("python3 tests/helpers/read_junit.py %s", path);
+    assert_status(parsed, 0);
+    return json_loads(parsed.out, 0, NULL);
+}
+
+static void junit_has_each_status_and_keeps_names_as_text(void **state)
+{
+    const char *path = scratch_path("report.xml");
+    assert_status(run_shell(TRUESTACK " run %s --arch x86_64 --junit %s", awkward_folder(), path),
+                  2);
+    json_t *cases = junit_cases(path);
+    // The file that cannot be read has no architecture, and so a suite of its own.
+    static const char *const outcomes[] = {"",        "system-out", "failure",
+                                           "failure", "skipped",    "error"};
+    assert_int_equal(json_array_size(cases), COUNT_OF(outcomes));
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++)
+        assert_string_equal(string_at(json_array_get(cases, i), "outcome"), outcomes[i]);
+    json_t *failure = json_array_get(cases, 3);
+    assert_string_equal(string_at(failure, "name"), scratch_path("awkward/" AWKWARD_FILE));
+    assert_string_equal(string_at(failure, "classname"), "cfi.x86_64");
+    assert_contains(string_at(failure, "text"), AWKWARD_FUNCTION "+0x0");
+    assert_contains(string_at(json_array_get(cases, 1), "text"), "</system-out>?\r & co");
+    json_decref(cases);
+}
+
+/** What TAP::Parser makes of the output of `truestack ARGUMENTS --tap`. */
+static const char *tap_summary(const char *arguments)
+{
+    struct outcome parsed =
+        run_shell(TRUESTACK " %s --tap | perl -MTAP::Parser -e '"
+                            "$p = TAP::Parser->new({source => \\*STDIN});"
+                            "while ($r = $p->next) { die $r->raw if $r->is_unknown }"
+                            "print join(\"; \", map { \"$_ \" . join(\",\", $p->$_) } "
+                            "qw(tests_planned failed todo skipped parse_errors))'",
+                  arguments);
+    assert_status(parsed, 0);
+    return parsed.out;
+}
+
+static void tap_has_each_status_and_no_name_forges_a_result(void **state)
+{
+    assert_string_equal(tap_summary(formatted("run %s --arch x86_64", awkward_folder())),
+                        "tests_planned 6; failed 3,4,5; todo 2; skipped 6; parse_errors ");
+}
+
+static void a_run_of_nothing_fails_in_every_report(void **state)
+{
+    const char *xml = scratch_path("nothing.xml");
+    const char *json = scratch_path("nothing.json");
+    assert_contains(tap_summary(formatted("run scenarios/basics/one-function.yaml -u example "
+                                          "--arch sparcv9 --junit %s --json %s",
+                                          xml, json)),
+                    "failed 2;");
+    json_t *cases = junit_cases(xml);
+    assert_string_equal(string_at(json_array_get(cases, 1), "outcome"), "error");
+    json_decref(cases);
+    assert_status(run_shell(TRUESTACK " merge %s", json), 2);
+}
+
+static void a_replay_with_awkward_names_runs_as_it_is(void **state)
+{
+    struct run run = run_truestack("run %s --arch x86_64", awkward_folder());
+    json_t *finding = finding_of(case_of(run, AWKWARD_FILE, NULL, NULL), AWKWARD_FUNCTION, NULL);
+    struct outcome replay = run_shell("%s", string_at(finding, "replay"));
+    assert_status(replay, 1);
+    assert_contains(replay.out, "1 of 1 stops");
+}
+
+static const char *reports(const char *name)
+{
+    const char *path = scratch_path(name);
+    return formatted("--json %s.json --junit %s.xml --html %s.html >%s.txt", path, path, path,
+                     path);
+}
+
+static void merged_shards_give_the_bytes_of_the_whole_run(void **state)
+{
+    assert_status(run_shell(TRUESTACK " run " SOME " -j1 %s", reports("whole")), 1);
+    for (int i = 1; i <= 3; i++)
+        run_shell(TRUESTACK " run " SOME " -j3 --shard %d/3 %s", i, reports(formatted("%d", i)));
+    const char *folder = scratch_path("");
+    assert_status(run_shell("cd %s && " TRUESTACK " merge 3.json 1.json 2.json %s", folder,
+                            reports("merged")),
+                  1);
+    assert_status(
+        run_shell("cd %s && for x in json xml html txt; do cmp whole.$x merged.$x || exit; done",
+                  folder),
+        0);
+}
+
+static const char *shard(const char *name, const char *options)
+{
+    const char *path = scratch_path(name);
+    assert_status(
+        run_shell(TRUESTACK " run scenarios/basics/one-function.yaml --json %s %s", path, options),
+        0);
+    return path;
+}
+
+static void assert_refused(const char *paths, const char *message)
+{
+    struct outcome outcome = run_shell(TRUESTACK " merge %s", paths);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, message);
+}
+
+static void merging_refuses_anything_but_one_of_each_shard(void **state)
+{
+    const char *first = shard("first", "--shard 1/2");
+    const char *empty = shard("empty", "--shard 2/2");
+    assert_status(run_shell(TRUESTACK " merge %s %s", first, empty), 0);
+    assert_refused(first, "shard 2/2 of this run is missing");
+    assert_refused(formatted("%s %s %s", first, empty, first), "this is shard 1/2, and so is");
+    assert_refused(formatted("%s %s", first, shard("other", "--shard 2/2 --arch aarch64")),
+                   "is missing");
+    assert_refused(scratch_write("cut", "{\"format\": 1, \"cases\": ["), "this is not JSON");
+    assert_refused(scratch_write("odd", "{\"format\": 1, \"cases\": [{\"scenario\": \"a\", "
+                                        "\"unwinder\": \"b\", \"status\": \"failed\"}]}"),
+                   "lacks its scenario, unwinder or status");
+}
+
+static void shards_cannot_hide_an_unwinder_that_ran_no_case(void **state)
+{
+    const char *path = scratch_write("sparc.yaml", "arch: sparcv9\nfunctions: {main: {}}\n");
+    for (int i = 1; i <= 2; i++)
+        assert_status(run_shell(TRUESTACK " run %s -u cfi -u example --shard %d/2 --json %s.%d",
+                                path, i, path, i),
+                      0);
+    assert_refused(formatted("%s.1 %s.2", path, path), "example ran no case");
+    assert_status(run_shell(TRUESTACK " run %s -u example --arch sparcv9 --shard 1/2", path), 2);
+    static const char *const bad[] = {"0/2", "3/2", "1", "1/0", "1/2/3", "/"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_contains(run_shell(TRUESTACK " run %s --shard %s", path, bad[i]).err, "is not I/N");
+}
+
+static void a_report_that_cannot_be_finished_leaves_the_old_one(void **state)
+{
+    const char *old = scratch_write("old.html", "old");
+    // 16 blocks are room for the job's result, but not for the page.
+    struct outcome outcome = run_shell("trap '' XFSZ; ulimit -f 16; " TRUESTACK " run %s --html %s",
+                                       scratch_write("empty.yaml", ""), old);
+    assert_contains(outcome.err, "old.html: error: cannot write");
+    assert_string_equal(read_whole_file(old, NULL), "old");
+    assert_status(run_shell("ls %s.*", old), 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(junit_has_each_status_and_keeps_names_as_text),
+        cmocka_unit_test(tap_has_each_status_and_no_name_forges_a_result),
+        cmocka_unit_test(a_run_of_nothing_fails_in_every_report),
+        cmocka_unit_test(a_replay_with_awkward_names_runs_as_it_is),
+        cmocka_unit_test(merged_shards_give_the_bytes_of_the_whole_run),
+        cmocka_unit_test(merging_refuses_anything_but_one_of_each_shard),
+        cmocka_unit_test(shards_cannot_hide_an_unwinder_that_ran_no_case),
+        cmocka_unit_test(a_report_that_cannot_be_finished_leaves_the_old_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,89 @@
+/* The ladder of `truestack port`. */
+#include "emulated/arch/arch.h"
+#include "helpers/report.h"
+
+static void the_reference_climbs_every_rung_on_every_architecture(void **state)
+{
+    for (const struct arch *const *arch = arches; *arch; arch++) {
+        struct outcome outcome = run_shell(TRUESTACK " port -u cfi --arch %s", (*arch)->name);
+        assert_status(outcome, 0);
+        assert_lacks(outcome.out, "FAIL");
+        assert_contains(outcome.out, "No rung fails");
+    }
+}
+
+static const char *plugin_that_ends_at_once(const char *ending)
+{
+    const char *source = scratch_write(
+        "idle.c",
+        formatted("#include <truestack.h>\n"
+                  "static enum truestack_ending walk(void *state, struct truestack_walk *walk) {\n"
+                  "    walk->report(walk, &(struct truestack_frame){sizeof(struct truestack_frame),"
+                  " .pc = walk->pc});\n"
+                  "    return %s;\n}\n"
+                  "const struct truestack_unwinder *truestack_describe(const char *options) {\n"
+                  "    static const struct truestack_unwinder it = {sizeof it, .api_version = "
+                  "TRUESTACK_API_VERSION, .name = \"idle\","
+                  " .walk = walk};\n"
+                  "    return &it;\n}\n",
+                  ending));
+    const char *plugin = scratch_path("idle.so");
+    assert_status(run_shell("cc -shared -fPIC -I include %s -o %s", source, plugin), 0);
+    return plugin;
+}
+
+static void a_walker_that_stops_after_one_frame_fails_the_first_rung(void **state)
+{
+    static const char *const endings[] = {"TRUESTACK_GAVE_UP", "TRUESTACK_COMPLETE"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        struct outcome outcome =
+            run_shell(TRUESTACK " port -u %s --arch aarch64", plugin_that_ends_at_once(endings[i]));
+        assert_status(outcome, 1);
+        assert_contains(outcome.out, " 0.0%  FAIL\n  2  ");
+        assert_contains(outcome.out, "Fix first: rung 1, leaf frames");
+        assert_lacks(outcome.out, "pass");
+    }
+}
+
+static void the_first_thing_to_fix_is_on_the_rung_of_the_defect(void **state)
+{
+    static const char *const cases[][3] = { @CASES @ };
+    const char *path = scratch_path("next.yaml");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *options = formatted("-u %s --arch %s", cases[i][0], cases[i][1]);
+        struct outcome outcome = run_shell(TRUESTACK " port %s --out %s", options, path);
+        assert_status(outcome, 1);
+        assert_contains(outcome.out, formatted(", %s.\n", cases[i][2]));
+        assert_contains(outcome.out, read_whole_file(path, NULL));
+        assert_status(run_shell(TRUESTACK " run %s %s", path, options), 1);
+        assert_status(run_shell(TRUESTACK " run %s", path), 0);
+    }
+}
+
+static void what_is_left_out_on_purpose_is_counted_and_does_not_fail(void **state)
+{
+    struct outcome outcome = run_shell(TRUESTACK " port -u libdw --arch x86_64 --without damage");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "left out by tag");
+}
+
+static void an_architecture_that_it_does_not_declare_is_refused(void **state)
+{
+    struct outcome outcome = run_shell(TRUESTACK " port -u example --arch sparcv9");
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "add it to its `arches`");
+    assert_status(run_shell(TRUESTACK " port -u cfi"), 2);
+    assert_status(run_shell(TRUESTACK " port --arch x86_64"), 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_reference_climbs_every_rung_on_every_architecture),
+        cmocka_unit_test(a_walker_that_stops_after_one_frame_fails_the_first_rung),
+        cmocka_unit_test(the_first_thing_to_fix_is_on_the_rung_of_the_defect),
+        cmocka_unit_test(what_is_left_out_on_purpose_is_counted_and_does_not_fail),
+        cmocka_unit_test(an_architecture_that_it_does_not_declare_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
