@@ -47,7 +47,13 @@ static void a_walker_that_stops_after_one_frame_fails_the_first_rung(void **stat
 
 static void the_first_thing_to_fix_is_on_the_rung_of_the_defect(void **state)
 {
-    static const char *const cases[][3] = { @CASES @ };
+    static const char *const cases[][3] = {
+        {"broken:no-plus-8", "sparcv9", "leaf frames"},
+        {"broken:swaps-registers", "x86_64", "function bodies"},
+        {"broken:no-minus-1", "x86_64", "tail calls and last calls"},
+        {"broken:signal-minus-1", "x86_64", "signals"},
+        {"broken:keeps-signature", "aarch64", "the architecture's traps"},
+    };
     const char *path = scratch_path("next.yaml");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *options = formatted("-u %s --arch %s", cases[i][0], cases[i][1]);
