@@ -1,6 +1,7 @@
 #include "harness/run/library_call.h"
 
 #include "emulated/arch/linking.h"
+#include "emulated/synth/frames.h"
 #include "emulated/synth/synthesise.h"
 #include "harness/scenario/call.h"
 #include "harness/scenario/word.h"
@@ -93,6 +94,10 @@ static bool find_function(struct library_call *call, struct error *error)
             "'%.200s' is an IFUNC whose resolver cannot run here; give the address of one "
             "of its versions",
             name.text);
+    uint32_t alignment = call->library.module->arch->frames->code_alignment;
+    if (call->address % alignment)
+        return FAIL_AT(error, name.place, "'%.200s' is not aligned to %u bytes, as code must be",
+                       name.text, alignment);
     return is_code(call->library.module, call->address) ||
            FAIL_AT(error, name.place, "'%.200s' is not in the code of %s", name.text,
                    call->library.path);

@@ -20,9 +20,11 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static struct symbols symbols_of(struct reader *reader, const struct program *program)
+/** Empty if a file has some of the functions. */
+static struct symbols symbols_of(struct reader *reader, const struct scenario *scenario)
 {
-    if (!program->function_count)
+    const struct program *program = &scenario->program;
+    if (!program->function_count || scenario->program_path.text)
         return (struct symbols){0};
     size_t count = program->function_count + 2;
     const char **names = arena_allocate(reader->arena, count, sizeof *names);
@@ -60,7 +62,7 @@ static bool read_frames(struct reader *reader, const struct node *value, void *t
     if (!read_nonempty_list(reader, value, &list) ||
         !read_names(reader, list, &scenario->frames, &scenario->frame_count))
         return false;
-    struct symbols symbols = symbols_of(reader, &scenario->program);
+    struct symbols symbols = symbols_of(reader, scenario);
     for (size_t i = 0; i < scenario->frame_count; i++)
         if (!check_symbol(reader, symbols, scenario->frames[i]))
             return false;
@@ -192,7 +194,7 @@ bool read_known(struct reader *reader, const struct node *value, void *target)
     struct list list;
     if (!read_list(reader, value, &list))
         return false;
-    struct symbols symbols = symbols_of(reader, &scenario->program);
+    struct symbols symbols = symbols_of(reader, scenario);
     VECTOR(struct known) entries = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < list.count; i++) {
