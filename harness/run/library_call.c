@@ -18,7 +18,6 @@ static const uint64_t object_base = 0x7000000;
 static const uint64_t first_buffer = 0x5f00000000;
 
 enum {
-    WORD_SIZE = 8,
     OWN_FUNCTION_COUNT = 2,
     BUFFER_SPACING = 2 * BUFFER_SIZE_LIMIT,
     /** Zeros after a buffer: they end a string, and vector loops may read past its end. */
