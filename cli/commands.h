@@ -10,7 +10,15 @@ enum exit_status fuzz_command(struct options *options);
 enum exit_status reduce_command(struct options *options);
 enum exit_status merge_command(struct options *options);
 enum exit_status port_command(struct options *options);
+enum exit_status export_command(struct options *options);
+enum exit_status import_command(struct options *options);
 enum exit_status list_command(struct options *options);
+
+struct scenario;
+
+/** For commands that take one stop. A real program has its own architecture, and may give NULL. */
+bool choose_arch(const struct scenario *scenario, const struct settings *settings,
+                 const struct arch **arch, struct error *error);
 
 /** Prints "file:line:column: error: ..." and returns the status that goes with it. */
 enum exit_status print_error(const struct error *error);

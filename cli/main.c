@@ -24,6 +24,8 @@ static const struct command_kind commands[] = {
      port_command},
     {"merge", COMMAND_MERGE, "JSON...", "Make one report from the JSON reports of shards.",
      merge_command},
+    {"export", COMMAND_EXPORT, "PATH",
+     "Write one stop as a program and a core file, with its true frames.", export_command},
     {"list", COMMAND_LIST, "", "List the architectures, unwinders and tags.", list_command},
 };
 

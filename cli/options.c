@@ -181,6 +181,29 @@ static bool take_out(struct options *options, const char *value, struct error *e
     return *value || FAIL(error, "the name is empty");
 }
 
+static bool take_exe(struct options *options, const char *value, struct error *error)
+{
+    options->program_path = value;
+    return *value || FAIL(error, "the name is empty");
+}
+
+static bool take_sysroot(struct options *options, const char *value, struct error *error)
+{
+    options->sysroot = value;
+    return *value || FAIL(error, "the name is empty");
+}
+
+static bool take_trust(struct options *options, const char *value, struct error *error)
+{
+    options->trusted = value;
+    return *value || FAIL(error, "the name is empty");
+}
+
+static bool take_thread(struct options *options, const char *value, struct error *error)
+{
+    return parse_count(value, UINT32_MAX, &options->thread, error);
+}
+
 static bool take_seed(struct options *options, const char *value, struct error *error)
 {
     const char *problem = number_parse(value, &options->seed);
@@ -238,21 +261,23 @@ enum {
     WALKING = COMMAND_RUN | COMMAND_SHOW,
     CHECKING = WALKING | COMMAND_FUZZ | COMMAND_REDUCE | COMMAND_PORT,
     REPORTING = COMMAND_RUN | COMMAND_MERGE,
-    ALL = CHECKING | COMMAND_LIST,
+    ALL = CHECKING | COMMAND_LIST | COMMAND_IMPORT,
+    STOPPING = WALKING | COMMAND_EXPORT,
 };
 
 static const struct option_kind kinds[] = {
     {"unwinder", 'u', ALL, "UNWINDER", "a built-in name or a plug-in's path", options_add_unwinder},
-    {"arch", 0, CHECKING, "ARCH", "only this architecture; may be repeated", take_arch},
-    {"stop", 0, WALKING, "STOP",
+    {"arch", 0, CHECKING | COMMAND_EXPORT, "ARCH", "only this architecture; may be repeated",
+     take_arch},
+    {"stop", 0, STOPPING, "STOP",
      "every, calls, fault, f, f.body, f+0x4 or f+0x4@3; may be repeated", take_stop},
-    {"from", 0, WALKING, "FUNCTION", "begin when this function is first reached", take_from},
-    {"call", 0, WALKING | COMMAND_REDUCE, "FUNCTION",
+    {"from", 0, STOPPING, "FUNCTION", "begin when this function is first reached", take_from},
+    {"call", 0, STOPPING | COMMAND_REDUCE, "FUNCTION",
      "check this function of a library or object: a symbol or an address", take_call},
-    {"args", 0, WALKING | COMMAND_REDUCE, "LIST",
+    {"args", 0, STOPPING | COMMAND_REDUCE, "LIST",
      "its arguments, such as buf:64,zero:8,str:abc,hex:00ff,3", take_args},
     {"max-stops", 0, WALKING, "N", "end after N stops", take_max_stops},
-    {"max-instructions", 0, WALKING, "N", "how long a guest may run", take_max_instructions},
+    {"max-instructions", 0, STOPPING, "N", "how long a guest may run", take_max_instructions},
     {"expect", 0, WALKING, "LEVEL", "full, exact, honest or safe, in place of the scenario's",
      take_expect},
     {"without", 0, COMMAND_RUN | COMMAND_FUZZ | COMMAND_PORT, "TAG",
@@ -279,8 +304,19 @@ static const struct option_kind kinds[] = {
     {"out", 0, COMMAND_FUZZ, "DIR", "where findings go; the default is findings", take_out},
     {"out", 0, COMMAND_REDUCE, "FILE", "write the result here, not to standard output", take_out},
     {"out", 0, COMMAND_PORT, "FILE", "save the scenario to fix first here", take_out},
+    {"out", 0, COMMAND_EXPORT, "DIR", "the folder to write to", take_out},
+    {"exe", 0, COMMAND_IMPORT, "FILE", "the program that dumped the core", take_exe},
+    {"sysroot", 0, COMMAND_IMPORT, "DIR", "where its libraries are, if not at their own paths",
+     take_sysroot},
+    {"thread", 0, COMMAND_IMPORT, "N", "a number from 1, or an id; the default is the first",
+     take_thread},
+    {"trust", 0, COMMAND_IMPORT, "UNWINDER", "state that this one's frames are right", take_trust},
+    {"out", 0, COMMAND_IMPORT, "FILE", "the scenario to write; its modules go beside it", take_out},
+    {"update", 0, COMMAND_IMPORT, NULL, "add to that scenario what more is read", NULL},
+    {"force", 0, COMMAND_EXPORT | COMMAND_IMPORT, NULL, "replace files that exist", NULL},
+    {"verbose", 'v', COMMAND_IMPORT, NULL, "list every range that is kept", NULL},
     {"verbose", 'v', REPORTING, NULL, "list every case and explain every finding", NULL},
-    {"help", 'h', ALL | COMMAND_MERGE, NULL, "show this text", NULL},
+    {"help", 'h', ALL | COMMAND_MERGE | COMMAND_EXPORT, NULL, "show this text", NULL},
 };
 
 void options_describe(struct text *text, enum command command)
@@ -313,6 +349,9 @@ static bool take_option(struct options *options, int code, struct error *error)
     const struct option_kind *kind = kinds;
     while (code != kind->letter && code != LONG_NAME + (kind - kinds))
         kind++;
+    options->in_foreground |= strcmp(kind->name, "foreground") == 0;
+    options->overwrites |= strcmp(kind->name, "force") == 0;
+    options->updates |= strcmp(kind->name, "update") == 0;
     options->uses_afl |= strcmp(kind->name, "afl") == 0;
     options->prints_tap |= strcmp(kind->name, "tap") == 0;
     options->updates_baseline |= strcmp(kind->name, "update-baseline") == 0;

@@ -19,6 +19,8 @@ enum command {
     COMMAND_REDUCE = 16,
     COMMAND_MERGE = 32,
     COMMAND_PORT = 64,
+    COMMAND_EXPORT = 128,
+    COMMAND_IMPORT = 256,
 };
 
 enum show_format {
@@ -38,6 +40,10 @@ struct options {
     const char *baseline_path;
     const char *out_path;
     struct shard shard;
+    const char *program_path;
+    const char *sysroot;
+    const char *trusted;
+    uint64_t thread;
     uint64_t seed;
     /** Each is 0 if it was not given. */
     uint64_t runs;
@@ -47,6 +53,9 @@ struct options {
     unsigned modes;
     enum show_format format;
     bool uses_afl;
+    bool in_foreground;
+    bool overwrites;
+    bool updates;
     bool prints_tap;
     bool updates_baseline;
     bool verbose;

@@ -2,6 +2,7 @@
 #include "fuzz/reduce.h"
 
 #include "cli/commands.h"
+#include "harness/capture/save.h"
 #include "harness/run/subject.h"
 #include "harness/scenario/writer.h"
 #include "support/file.h"
@@ -14,6 +15,8 @@ static bool write_result(const struct text *reduced, const char *out, struct err
         scenario_parse(&scenario, "", (const uint8_t *)reduced->bytes, reduced->length, error);
     if (ok && scenario.program_path.text)
         scenario.program_path.text = path_from(&scenario.arena, out, scenario.program_path.text);
+    if (ok && scenario.core)
+        scenario.core = capture_moved_to(&scenario.arena, scenario.core, out);
     ok = ok && scenario_write(&yaml, &scenario, error);
     if (ok && out)
         ok = file_write(out, yaml.bytes, yaml.length, error);

@@ -1,14 +1,15 @@
 #include "cli/commands.h"
 
-#include "harness/host/worker.h"
 #include "harness/judge/ruling.h"
 #include "harness/report/explain.h"
 #include "harness/report/listing.h"
 #include "harness/report/reads.h"
 #include "harness/report/slots.h"
-#include "harness/run/subject.h"
+#include "harness/run/lineup.h"
 #include "support/file.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 struct show {
@@ -20,34 +21,6 @@ struct show {
     int output;
     enum exit_status status;
 };
-
-static void add_registers(struct text *text, const struct hearing *hearing)
-{
-    enum {
-        PER_LINE = 3,
-        COLUMN_WIDTH = 25,
-        INDENT = 8
-    };
-    const struct arch *arch = hearing->snapshot->arch;
-    for (size_t i = 0; i < hearing->truth->frames.count; i++) {
-        const struct truth_entry *entry = &hearing->truth->frames.items[i];
-        text_add(text, "   #%zu", i);
-        text_pad(text, INDENT);
-        text_add(text, "pc=0x%lx", entry->frame->pc);
-        text_pad(text, INDENT + COLUMN_WIDTH);
-        text_add(text, "sp=0x%lx", entry->frame->sp);
-        for (size_t j = 0; j < arch->callee_saved_count; j++) {
-            text_add(text, "%s", (j + 2) % PER_LINE ? "" : "\n");
-            text_pad(text, INDENT + (j + 2) % PER_LINE * COLUMN_WIDTH);
-            text_add(text, "%s=", arch->registers[arch->callee_saved[j]].name);
-            if (entry->unjudged & (1U << j))
-                text_add(text, "(not judged)");
-            else
-                text_add(text, "0x%lx", entry->frame->registers[j]);
-        }
-        text_add(text, "\n");
-    }
-}
 
 /** Runs in the worker, where standard output is the unwinder's to print to. */
 static void answered(void *context, const struct stop *stop, const struct answer *answer)
@@ -78,20 +51,28 @@ static void answered(void *context, const struct stop *stop, const struct answer
     truth_deinit(&spare);
 }
 
-static void ask_unwinder(struct show *show, const struct unwinder *unwinder, struct trace *trace,
-                         size_t step)
+static void ask_unwinders(struct show *show, struct trace *trace, const size_t *steps, size_t count)
 {
-    struct worker worker;
-    struct error error;
-    size_t done = 0;
-    worker_init(&worker, unwinder, &show->subject.view, &show->subject.damage, trace);
-    worker.keep_output = true;
-    show->unwinder = unwinder;
+    const struct settings *settings = &show->options->settings;
+    struct lineup lineup = {.subject = &show->subject,
+                            .trace = trace,
+                            .listener = {NULL, answered, show},
+                            .keep_output = true,
+                            .in_foreground = show->options->in_foreground};
     show->output = dup(STDOUT_FILENO);
-    if (!worker_walk(&worker, &step, 1, &(struct listener){NULL, answered, show}, &done, &error))
-        show->status = print_error(&error);
+    for (size_t i = 0; i < settings->unwinders.count; i++) {
+        struct error error;
+        show->unwinder = &settings->unwinders.items[i];
+        if (!lineup_ask(&lineup, show->unwinder, steps, count, &error))
+            show->status = print_error(&error);
+    }
     close(show->output);
-    worker_deinit(&worker);
+    if (lineup.workers.count > 1 && lineup_is_possible(&show->subject)) {
+        text_add(&show->text, "side by side:\n");
+        lineup_describe(&show->text, &lineup, steps[count - 1], 0, SIZE_MAX);
+        print_text(&show->text);
+    }
+    lineup_deinit(&lineup);
 }
 
 static void show_stop(struct show *show, struct trace *trace, size_t step)
@@ -115,32 +96,45 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
     } else {
         list_frames(&show->text, &hearing, 0, truth.frames.count, snapshot_sp(&snapshot));
         text_add(&show->text, "registers:\n");
-        add_registers(&show->text, &hearing);
+        list_registers(&show->text, &hearing);
     }
+    if (snapshot.map->gaps)
+        text_add(&show->text, "%s\n", snapshot.map->gaps->provenance);
     print_text(&show->text);
     if (!ok)
         show->status = print_error(&error);
-    for (size_t i = 0; i < options->settings.unwinders.count; i++)
-        ask_unwinder(show, &options->settings.unwinders.items[i], trace, step);
+
     truth_deinit(&truth);
 }
 
+/** In the foreground the unwinder stays open, since a replay may need an earlier walk's cache. */
 static void consume(void *context, struct trace *trace)
 {
-    for (size_t i = 0; i < trace->count; i++)
-        if (trace->steps[i].is_stop)
-            show_stop(context, trace, i);
+    struct show *show = context;
+    VECTOR(size_t) steps = {0};
+    for (size_t i = 0; i < trace->count; i++) {
+        if (!trace->steps[i].is_stop)
+            continue;
+        show_stop(show, trace, i);
+        if (show->options->in_foreground)
+            *VECTOR_ADD(&steps) = i;
+        else
+            ask_unwinders(show, trace, &i, 1);
+    }
+    if (steps.count > 0)
+        ask_unwinders(show, trace, steps.items, steps.count);
+    free(steps.items);
 }
 
-static bool choose_arch(const struct scenario *scenario, const struct settings *settings,
-                        const struct arch **arch, struct error *error)
+bool choose_arch(const struct scenario *scenario, const struct settings *settings,
+                 const struct arch **arch, struct error *error)
 {
     const struct arch *const *choices = settings->arches[0] ? settings->arches : scenario->arches;
     *arch = choices[0];
     if (scenario->program_path.text)
         return true;
     if (!choices[0] || choices[1])
-        return FAIL(error, "`show` needs one architecture: give --arch");
+        return FAIL(error, "this command needs one architecture: give --arch");
     return arches_allow(scenario->arches, *arch) ||
            FAIL_AT(error, scenario->arches_place, "the scenario is not for %s", (*arch)->name);
 }
@@ -164,8 +158,13 @@ enum exit_status show_command(struct options *options)
         (void)FAIL(&error, "`show` needs one scenario or program (see --help)");
         return print_error(&error);
     }
+    if (options->in_foreground && settings->unwinders.count != 1) {
+        (void)FAIL(&error, "--foreground takes one unwinder");
+        return print_error(&error);
+    }
     if (settings->max_stops == 0)
-        settings->max_stops = 1;
+        settings->max_stops =
+            options->in_foreground && settings->stops.count ? settings->stops.count : 1;
 
     struct show show = {.options = options};
     struct scenario scenario;

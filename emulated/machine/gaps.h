@@ -19,6 +19,8 @@ struct gaps {
     bool has_missed;
     /** If not 0, nothing is known beyond the last true frame, and walks end at this depth. */
     size_t open_depth;
+    /** What unwinders said of each frame's methods, or NULL, from the outermost frame in. */
+    const struct source_note *const *sources;
     /** A sentence on who vouches for the true frames. */
     const char *provenance;
     /** The command that imports it again, but for the unwinder. */

@@ -1,6 +1,7 @@
 #include "harness/capture/agreement.h"
 
 #include "emulated/arch/signal_frame.h"
+#include "harness/capture/methods.h"
 
 #include <stdlib.h>
 
@@ -123,7 +124,9 @@ static void hear(struct panel *panel, struct proposal *proposal, size_t index)
         *next = SIZE_MAX;
         return;
     }
-    compare(panel, proposal, witness, &answer->frames[(*next)++]);
+    compare(panel, proposal, witness, &answer->frames[*next]);
+    if (!agree_on_methods(&proposal->frame, panel->arena, answer, (*next)++))
+        dispute(panel, proposal, name_of(witness), "the methods");
     proposal->is_backed = true;
     proposal->agreed_by[proposal->frame.agreed_count++].text = name_of(witness);
 }
@@ -170,9 +173,8 @@ const char *agree_on_frames(struct capture *capture, struct arena *arena, struct
         .is_backed = true,
     };
     hear_all(&panel, &proposal);
-    frames[0] = (struct capture_frame){.pc = capture->frames->pc,
-                                       .sp = capture->frames->sp,
-                                       .function = function_of(&panel, &proposal)};
+    frames[0] = panel.dispute || !proposal.frame.method_count ? *capture->frames : proposal.frame;
+    frames[0].function = function_of(&panel, &proposal);
     capture->frames = frames;
     for (capture->frame_count = 1; capture->frame_count < CAPTURE_FRAME_LIMIT && !panel.dispute;) {
         bool is_interrupted = is_in_trampoline(&panel, &proposal);

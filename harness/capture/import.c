@@ -121,7 +121,7 @@ static void state_frames(struct import *import, struct capture *whole)
 {
     struct capture_frame *frames =
         arena_copy(&import->arena, whole->frames, whole->frame_count * sizeof *frames);
-    for (size_t i = 1; i < whole->frame_count; i++) {
+    for (size_t i = frames->agreed_count ? 0 : 1; i < whole->frame_count; i++) {
         frames[i].stated_by =
             arena_format(&import->arena, "the user (trusting %s)", frames[i].agreed_by->text);
         frames[i].agreed_count = 0;

@@ -76,6 +76,25 @@ static void mark_interrupted(struct true_frame *frame, uint64_t trampoline_sp,
     frame->signal_size = arch->signals->frame_size;
 }
 
+static const struct source_note *const *sources_of(const struct capture *capture,
+                                                   struct arena *arena)
+{
+    size_t count = capture->frame_count;
+    const struct source_note **sources =
+        (const struct source_note **)arena_allocate(arena, count, sizeof(void *));
+    for (size_t i = 0; i < count; i++) {
+        const struct capture_frame *frame = &capture->frames[i];
+        struct code_position position = {.frames = frame->methods,
+                                         .frame_count = frame->method_count};
+        struct source_note note = {.kind = frame->kind,
+                                   .compiler = frame->compiler,
+                                   .positions = arena_copy(arena, &position, sizeof position),
+                                   .position_count = 1};
+        sources[count - 1 - i] = frame->method_count ? arena_copy(arena, &note, sizeof note) : NULL;
+    }
+    return sources;
+}
+
 void stored_frames_link(struct snapshot *snapshot, const struct capture *capture,
                         struct atlas *atlas, struct arena *arena)
 {
@@ -84,12 +103,15 @@ void stored_frames_link(struct snapshot *snapshot, const struct capture *capture
     for (size_t i = 1; i < count; i++) {
         frames[i] = frame_from(&capture->frames[i], capture->arch);
         frames[i].caller = i + 1 < count ? &frames[i + 1] : NULL;
+        frames[i].depth = (uint32_t)(count - i);
+        frames[i].call_step = count - i;
         // No call was made from a trampoline, whose first instruction the handler returns to.
         if (capture->frames[i].is_interrupted)
             mark_interrupted(&frames[i], capture->frames[i - 1].sp, capture->arch, arena);
         else if (i + 1 == count || !capture->frames[i + 1].is_interrupted)
             frames[i].call_pc = call_before(atlas, snapshot->map, frames[i].pc);
     }
+    snapshot->map->gaps->sources = sources_of(capture, arena);
     snapshot->top = count > 1 ? &frames[1] : NULL;
 
     struct truth truth = {0};

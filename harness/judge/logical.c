@@ -105,7 +105,9 @@ static struct difference compare_one(const struct pairing *pairing, size_t index
     if (reported->bci != frame->bci)
         return differ(pairing, ASPECT_BCI, index,
                       reported->bci == NO_BCI && pairing->is_interrupted);
-    return pairing->hearing->declares->reports & TRUESTACK_REPORTS_LOCALS
+    // A stored core expects no locals.
+    return (pairing->hearing->declares->reports & TRUESTACK_REPORTS_LOCALS) &&
+                   !pairing->hearing->snapshot->map->gaps
                ? compare_locals(pairing, index)
                : differ(pairing, ASPECT_NONE, 0, false);
 }
@@ -194,7 +196,8 @@ struct difference compare_logical(const struct hearing *hearing, size_t index)
 {
     uint32_t reports = hearing->declares->reports;
     struct difference difference = {.frame = index};
-    if (reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
+    bool is_unknown = hearing->snapshot->map->gaps && !source_of(hearing, index).note;
+    if ((reports & TRUESTACK_REPORTS_LOGICAL_FRAMES) && !is_unknown)
         difference = compare_methods(hearing, index);
     if (reports & TRUESTACK_REPORTS_IDENTITY)
         keep_worse(&difference, compare_identity(hearing, index));
@@ -273,7 +276,10 @@ bool blame_in_source(const struct hearing *hearing, const struct difference *dif
             (struct culprit){is_excused ? BLAME_MISSING : BLAME_UNWINDER, wrong, NO_REGISTER};
         return true;
     }
-    if (!hearing->snapshot->image->runtime && !hearing->declares->hides)
+    bool may_have_runtime = hearing->snapshot->image->runtime ||
+                            (hearing->snapshot->map->gaps &&
+                             (hearing->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES));
+    if (!may_have_runtime && !hearing->declares->hides)
         return false;
     size_t from = wrong ? wrong - 1 : 0;
     while (from > 0 && is_hidden(hearing, from))

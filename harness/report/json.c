@@ -95,6 +95,8 @@ static json_t *finding_to_json(const struct test_case *test, const struct findin
              finding->needs_idleness ? "   `honest` allows giving up, but not at every stop.\n"
                                      : "");
     set_text(object, "explanation", text_string(&text));
+    if (finding->side_by_side[0])
+        set_text(object, "side_by_side", finding->side_by_side);
     text_deinit(&text);
     return object;
 }

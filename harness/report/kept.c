@@ -1,6 +1,7 @@
 #include "harness/report/kept.h"
 
 #include "harness/capture/stored_memory.h"
+#include "harness/judge/atlas.h"
 #include "support/endian.h"
 
 #include <ctype.h>
@@ -34,7 +35,13 @@ void list_expected_frames(struct text *text, const struct capture *capture)
             text_add(text, "%s", frame->function);
         else
             text_add(text, "0x%lx", frame->pc);
-        if (i > 0)
+        for (size_t j = 0; j < frame->method_count; j++)
+            text_add(text, "%s%s", j ? " in " : " ",
+                     function_name(&(struct function_id){.symbol = frame->methods[j].method
+                                                                       ? frame->methods[j].method
+                                                                       : "(no name)"})
+                         .text);
+        if (frame->agreed_count || frame->stated_by)
             text_pad(text, VOUCHER_COLUMN);
         add_voucher(text, frame);
         text_add(text, "\n");

@@ -46,6 +46,9 @@ static void add_finding(struct text *text, const json_t *test, const json_t *fin
     if (!in_full)
         return;
     text_add(text, "%s", json_text_at(finding, "explanation"));
+    if (json_object_get(finding, "side_by_side"))
+        text_add(text, "   side by side, where S is the sp of #0:\n%s",
+                 json_text_at(finding, "side_by_side"));
     if (json_object_get(finding, "why"))
         text_add(text, "   known: %s\n", json_text_at(finding, "why"));
     if (json_object_get(finding, "link"))

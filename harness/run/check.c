@@ -6,6 +6,8 @@
 #include "harness/judge/ruling.h"
 #include "harness/report/explain.h"
 #include "harness/report/samples.h"
+#include "harness/run/case.h"
+#include "harness/run/comparison.h"
 #include "support/file.h"
 #include "support/random.h"
 
@@ -18,6 +20,8 @@ enum {
     PROGRESS_STRIDE = 256,
     /** How many findings of a trace are worth a search for the one earlier stop they need. */
     SEARCH_LIMIT = 32,
+    /** And how many are worth the other unwinders' answers. */
+    COMPARISON_LIMIT = 3,
 };
 
 struct checker {
@@ -99,6 +103,7 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
         abort();
     finding->ordinal = stop->ordinal;
     finding->opened_at = stop->opened_at;
+    finding->wrong_frame = cause->difference.frame;
     if (!map_get(checker->check->earlier, finding->key)) {
         finding->fingerprint =
             fingerprint_of(ruling->hearing.atlas, &stop->snapshot,
@@ -189,6 +194,28 @@ static void find_replay(struct checker *checker, struct finding *finding, bool m
     }
 }
 
+/** A known finding is explained only if its stop was asked for. */
+static void compare_answers(struct checker *checker)
+{
+    const struct check *check = checker->check;
+    const struct settings *settings = check->subject->settings;
+    struct tally *tally = checker->tally;
+    size_t left = settings->unwinders.count > 1 ? COMPARISON_LIMIT : 0;
+    for (size_t i = 0; i < tally->finding_count && left > 0; i++) {
+        struct finding *finding = &tally->findings[i];
+        if (settings->stops.count == 0 && case_known_entry(check->test, finding))
+            continue;
+        left--;
+        if (map_get(check->earlier, finding->key))
+            continue;
+        size_t last = finding->ordinal;
+        size_t first = reproduces(checker, finding, &checker->steps.items[last], 1)
+                           ? last
+                           : finding->opened_at;
+        compare_unwinders(check, checker->steps.items + first, last - first + 1, finding);
+    }
+}
+
 bool check_trace(const struct check *check, int output)
 {
     const struct trace *trace = check->trace;
@@ -218,6 +245,7 @@ bool check_trace(const struct check *check, int output)
         if (!is_void && !map_get(check->earlier, finding->key))
             find_replay(&checker, finding, i < SEARCH_LIMIT);
     }
+    compare_answers(&checker);
 
     tally->ledger_size = *checker.ledger.used;
     bool ok = write_fully(output, tally, tally_size(tally->finding_count)) &&

@@ -29,6 +29,8 @@ struct check {
     const struct unwinder *unwinder;
     struct trace *trace;
     enum level level;
+    /** Says which findings are known. */
+    const struct test_case *test;
     /** For each of the image's notes, whether stops under it are left out. NULL if none is. */
     const bool *left_out;
     /** The whole scenario has a tag that is left out. */

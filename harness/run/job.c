@@ -70,6 +70,11 @@ static void take_tally(void *context, const struct task_result *result)
     entrant->is_out = entrant->test.has_error || entrant->test.counts.abandoned > 0;
 }
 
+static enum level level_of(const struct job *job)
+{
+    return job->settings->level == LEVEL_COUNT ? job->scenario->level : job->settings->level;
+}
+
 static void consume(void *context, struct trace *trace)
 {
     struct runner *runner = context;
@@ -81,8 +86,8 @@ static void consume(void *context, struct trace *trace)
             .subject = &runner->subject,
             .unwinder = entrant->test.unwinder,
             .trace = trace,
-            .level =
-                job->settings->level == LEVEL_COUNT ? job->scenario->level : job->settings->level,
+            .level = level_of(job),
+            .test = &entrant->test,
             .left_out = entrant->left_out,
             .leaves_out_all = leaves_out_all(job, entrant->test.unwinder),
             .earlier = &entrant->test.by_key,
@@ -145,7 +150,9 @@ static bool admit_entrants(struct runner *runner)
 static void run(struct runner *runner)
 {
     struct error error;
-    bool ok = subject_record(&runner->subject, consume, runner, &error);
+    const struct stored_stop *stored = runner->subject.stored;
+    bool ok = (!stored || stored_stop_check_truth(stored, level_of(runner->job), &error)) &&
+              subject_record(&runner->subject, consume, runner, &error);
     pool_drain(&runner->pool);
     if (!ok)
         fail_all(runner, &error);

@@ -4,6 +4,7 @@
 #include "emulated/linux/trampoline.h"
 #include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
+#include "harness/capture/stored_memory.h"
 #include "harness/host/guest_unwinder.h"
 #include "harness/run/library_call.h"
 
@@ -110,6 +111,8 @@ static bool make_image(struct subject *subject, const struct arch *arch, struct 
                     "--call needs a shared library or an object file, not synthesised functions");
     if (call.arg_count && !call.function.text)
         return FAIL(error, "--args needs --call; a program's arguments go in a scenario");
+    if (scenario->core)
+        return stored_image_load(&subject->image, scenario->core, error);
     if (!scenario->program_path.text)
         return build(scenario->program, &scenario->signals, arch, &default_layout, &subject->image,
                      error) &&
@@ -133,6 +136,9 @@ bool subject_init(struct subject *subject, const struct scenario *scenario, cons
     subject->image.windows_are_live = scenario->windows_are_live;
     subject->image.walks_from_context = scenario->signals.walks_from_context;
     atlas_init(&subject->atlas, &subject->image);
+    if (scenario->core &&
+        !stored_stop_create(&subject->stored, scenario, &subject->atlas, settings, error))
+        return false;
     if (!landings_init(&subject->landings, &scenario->signals, &subject->image, &subject->atlas,
                        error) ||
         !damage_plan_init(&subject->damage, &subject->atlas, scenario->edits, scenario->edit_count,
@@ -155,6 +161,7 @@ bool subject_init(struct subject *subject, const struct scenario *scenario, cons
 void subject_deinit(struct subject *subject)
 {
     coverage_deinit(&subject->coverage);
+    stored_stop_destroy(subject->stored);
     guest_view_deinit(&subject->view);
     landings_deinit(&subject->landings);
     selection_deinit(&subject->from);
@@ -170,6 +177,8 @@ bool subject_suits(const struct subject *subject, const struct unwinder *unwinde
     const struct place nowhere = {0};
     uint32_t reads = unwinder->declares.reads;
     size_t windows_count = image_windows_count(image);
+    if (subject->stored && !unwinder_walks_cores(unwinder, image->arch, error))
+        return false;
     if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, image->arch, error))
         return false;
     if (!unwinder_walks(unwinder, image->arch))
@@ -227,15 +236,28 @@ static void pass_on(void *context, struct trace *trace)
         subject->consume(subject->context, trace);
 }
 
+static bool replay_core(struct subject *subject, struct error *error)
+{
+    struct trace *trace = stored_stop_trace(subject->stored);
+    struct moment moment = {
+        .site = trace->steps->site,
+        .is_fault = stops_include_fault(subject->selection.specs, subject->selection.spec_count)};
+    if (selection_choose(&subject->selection, &moment) == CHOICE_STOP)
+        pass_on(subject, trace);
+    return selection_check_reached(&subject->selection, error);
+}
+
 bool subject_record(struct subject *subject, void (*consume)(void *context, struct trace *trace),
                     void *context, struct error *error)
 {
     const struct scenario *scenario = subject->scenario;
+    subject->consume = consume;
+    subject->context = context;
+    if (subject->stored)
+        return replay_core(subject, error);
     const char **args = allocate(scenario->arg_count + 1, sizeof *args);
     for (size_t i = 0; i < scenario->arg_count; i++)
         args[i] = scenario->args[i].text;
-    subject->consume = consume;
-    subject->context = context;
     struct recording recording = {
         .image = &subject->image,
         .args = args,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/core/core_file.h"
+#include "emulated/image/source_note.h"
 #include "harness/scenario/value.h"
 
 enum {
@@ -44,6 +45,11 @@ struct capture_frame {
     bool is_interrupted;
     uint32_t known;
     uint64_t registers[CALLEE_SAVED_LIMIT];
+    /** Its logical frames, innermost first and without locals. If there are none, any will do. */
+    const struct logical_frame *methods;
+    size_t method_count;
+    enum frame_kind kind;
+    const char *compiler;
     /** For people to read. May be NULL. */
     const char *function;
     /** Who vouches for it: these unwinders, or a person. */

@@ -3,6 +3,8 @@
 #include "harness/scenario/keys.h"
 #include "harness/scenario/word.h"
 
+#include <limits.h>
+
 static bool read_register(struct reader *reader, const struct node *key, const struct node *value,
                           const struct arch *arch, struct core_thread *thread)
 {
@@ -93,6 +95,53 @@ static bool read_callee_saved(struct reader *reader, const struct node *value, v
            FAIL_AT(reader->error, value->place, "a frame can have only callee-saved registers");
 }
 
+static bool read_kind(struct reader *reader, const struct node *value, void *target)
+{
+    const char *names[CHAR_BIT * sizeof(uint32_t) + 1] = {0};
+    for (unsigned bit = 0; frame_kind_name(1U << bit); bit++)
+        names[bit] = frame_kind_name(1U << bit);
+    unsigned bit = 0;
+    bool ok = read_keyword(reader, value, names, &bit);
+    frame_of(target)->kind = (enum frame_kind)(1U << bit);
+    return ok;
+}
+
+static bool read_compiler(struct reader *reader, const struct node *value, void *target)
+{
+    return read_text(reader, value, &frame_of(target)->compiler);
+}
+
+static bool read_method_name(struct reader *reader, const struct node *value, void *target)
+{
+    return read_text(reader, value, &((struct logical_frame *)target)->method);
+}
+
+static bool read_bci(struct reader *reader, const struct node *value, void *target)
+{
+    uint32_t bci = 0;
+    bool ok = read_number(reader, value, INT32_MAX, &bci);
+    ((struct logical_frame *)target)->bci = (int32_t)bci;
+    return ok;
+}
+
+static bool read_methods(struct reader *reader, const struct node *value, void *target)
+{
+    static const struct key keys[] = {
+        {.name = "method", .read = read_method_name}, {.name = "bci", .read = read_bci}, {0}};
+    struct list list;
+    if (!read_nonempty_list(reader, value, &list))
+        return false;
+    struct logical_frame *methods = arena_allocate(reader->arena, list.count, sizeof *methods);
+    frame_of(target)->methods = methods;
+    frame_of(target)->method_count = list.count;
+    for (size_t i = 0; i < list.count; i++) {
+        methods[i].bci = NO_BCI;
+        if (!read_keys(reader, list.items[i], keys, &methods[i]))
+            return false;
+    }
+    return true;
+}
+
 static bool check_innermost(struct reader *reader, const struct node *node,
                             const struct capture *capture)
 {
@@ -112,6 +161,9 @@ bool read_capture_frames(struct reader *reader, const struct node *value, struct
         {.name = "interrupted", .read = read_interrupted},
         {.name = "agreed_by", .read = read_agreed_by},
         {.name = "stated_by", .read = read_stated_by, .excludes = "agreed_by"},
+        {.name = "kind", .read = read_kind, .needs = "methods"},
+        {.name = "compiler", .read = read_compiler, .needs = "methods"},
+        {.name = "methods", .read = read_methods, .needs = "kind"},
         {.name = "registers", .read = read_callee_saved},
         {0},
     };

@@ -31,6 +31,23 @@ static void write_thread(struct emitter *emitter, const struct arch *arch,
     emit_mapping_end(emitter);
 }
 
+static void write_methods(struct emitter *emitter, const struct capture_frame *frame)
+{
+    emit_entry(emitter, "kind", frame_kind_name(frame->kind));
+    emit_entry(emitter, "compiler", frame->compiler);
+    emit_text(emitter, "methods");
+    emit_list(emitter, STYLE_FLOW);
+    for (size_t i = 0; i < frame->method_count; i++) {
+        char bci[sizeof "-2147483648"];
+        snprintf(bci, sizeof bci, "%d", frame->methods[i].bci);
+        emit_mapping(emitter, STYLE_FLOW);
+        emit_entry(emitter, "method", frame->methods[i].method);
+        emit_entry(emitter, "bci", frame->methods[i].bci == NO_BCI ? NULL : bci);
+        emit_mapping_end(emitter);
+    }
+    emit_list_end(emitter);
+}
+
 static void write_frame(struct emitter *emitter, const struct arch *arch,
                         const struct capture_frame *frame)
 {
@@ -40,6 +57,8 @@ static void write_frame(struct emitter *emitter, const struct arch *arch,
     emit_entry(emitter, "interrupted", frame->is_interrupted ? "true" : NULL);
     write_names(emitter, "agreed_by", frame->agreed_by, frame->agreed_count);
     emit_entry(emitter, "stated_by", frame->stated_by);
+    if (frame->method_count)
+        write_methods(emitter, frame);
     if (!frame->known)
         return;
     emit_text(emitter, "registers");

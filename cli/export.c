@@ -1,0 +1,144 @@
+/* `truestack export`. */
+#include "harness/capture/export.h"
+
+#include "cli/commands.h"
+#include "support/file.h"
+#include "support/file_view.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct exporter {
+    const struct options *options;
+    struct subject subject;
+    struct export export;
+    bool is_done;
+    struct error error;
+};
+
+static void consume(void *context, struct trace *trace)
+{
+    struct exporter *exporter = context;
+    size_t step = 0;
+    while (!trace->steps[step].is_stop)
+        step++;
+    exporter->is_done =
+        export_stop(&exporter->export, &exporter->subject, trace, step, &exporter->error);
+}
+
+static const char *path_of(struct exporter *exporter, const char *name)
+{
+    return arena_format(&exporter->export.arena, "%s/%s", exporter->options->out_path, name);
+}
+
+static bool holds_earlier_export(struct exporter *exporter)
+{
+    struct file_view frames;
+    struct error ignored;
+    bool holds = file_view_open(&frames, path_of(exporter, EXPORT_FRAMES_FILE), &ignored) &&
+                 frames.size > strlen(EXPORT_MARK) &&
+                 memcmp(frames.bytes, EXPORT_MARK, strlen(EXPORT_MARK)) == 0;
+    file_view_close(frames);
+    return holds;
+}
+
+static bool make_folder(struct exporter *exporter, struct error *error)
+{
+    char *path = arena_format(&exporter->export.arena, "%s/", exporter->options->out_path);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            return FAIL_AT(error, (struct place){.file = path}, "cannot make the folder: %s",
+                           strerror(errno));
+    }
+    return true;
+}
+
+static bool check_room(struct exporter *exporter, struct error *error)
+{
+    if (exporter->options->overwrites || holds_earlier_export(exporter))
+        return true;
+    for (size_t i = 0; i < exporter->export.files.count; i++) {
+        const char *path = path_of(exporter, exporter->export.files.items[i].name);
+        struct stat status;
+        if (lstat(path, &status) == 0)
+            return FAIL_AT(error, (struct place){.file = path},
+                           "it exists, and is not from an export; give --force to replace it");
+    }
+    return true;
+}
+
+/** Whoever may read it may run it. */
+static void make_executable(const char *path)
+{
+    enum {
+        READ_TO_EXECUTE = 2
+    };
+    struct stat status;
+    if (stat(path, &status) == 0)
+        chmod(path,
+              status.st_mode | (status.st_mode & (S_IRUSR | S_IRGRP | S_IROTH)) >> READ_TO_EXECUTE);
+}
+
+/** After a failure no file is left, so that none is taken with another from an earlier stop. */
+static bool write_files(struct exporter *exporter, struct error *error)
+{
+    const struct exported_file *files = exporter->export.files.items;
+    size_t count = exporter->export.files.count;
+    size_t done = 0;
+    for (; done < count; done++) {
+        const char *path = path_of(exporter, files[done].name);
+        if (!file_write(path, files[done].bytes, files[done].size, error))
+            break;
+        if (files[done].is_program)
+            make_executable(path);
+    }
+    for (size_t i = 0; done < count && done > 0 && i < count; i++)
+        unlink(path_of(exporter, files[i].name));
+    return done == count;
+}
+
+static void print_result(const struct exporter *exporter)
+{
+    struct text text = {0};
+    text_add(&text, "Wrote");
+    for (size_t i = 0; i < exporter->export.files.count; i++)
+        text_add(&text, "%s %s", i ? "," : "", exporter->export.files.items[i].name);
+    text_add(&text, " in ");
+    text_add_shell_word(&text, exporter->options->out_path);
+    text_add(&text, ". From there, compare " EXPORT_FRAMES_FILE " with:\n"
+                    "   gdb-multiarch -batch -x backtrace.gdb program core\n"
+                    "   eu-stack -e program --core core\n"
+                    "   lldb -b -o bt -c core program\n");
+    print_text(&text);
+}
+
+enum exit_status export_command(struct options *options)
+{
+    struct settings *settings = &options->settings;
+    struct exporter exporter = {.options = options};
+    struct error *error = &exporter.error;
+    struct scenario scenario = {0};
+    const struct arch *arch = NULL;
+    settings->max_stops = 1;
+    bool ok = (options->paths.count == 1 ||
+               FAIL(error, "`export` needs one scenario or program (see --help)")) &&
+              (options->out_path || FAIL(error, "`export` needs --out, the folder to write to")) &&
+              (settings->stops.count <= 1 || FAIL(error, "`export` takes one --stop")) &&
+              subject_read(&scenario, options->paths.items[0], error) &&
+              (settings->stops.count > 0 || scenario.stop_count > 0 || scenario.core ||
+               scenario.signals.count > 0 || settings->from.text ||
+               FAIL(error, "`export` needs --stop, the instruction to stop at")) &&
+              choose_arch(&scenario, settings, &arch, error) &&
+              subject_init(&exporter.subject, &scenario, arch, settings, error) &&
+              subject_record(&exporter.subject, consume, &exporter, error) && exporter.is_done &&
+              check_room(&exporter, error) && make_folder(&exporter, error) &&
+              write_files(&exporter, error);
+    if (ok)
+        print_result(&exporter);
+    export_deinit(&exporter.export);
+    subject_deinit(&exporter.subject);
+    scenario_deinit(&scenario);
+    return ok ? EXIT_AS_EXPECTED : print_error(error);
+}

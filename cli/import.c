@@ -1,0 +1,158 @@
+/* `truestack import`. */
+#include "harness/capture/import.h"
+
+#include "cli/commands.h"
+#include "harness/capture/save.h"
+#include "harness/capture/stored_stop.h"
+#include "harness/report/kept.h"
+#include "support/path.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static bool check_usage(const struct options *options, struct error *error)
+{
+    if (options->paths.count != 1)
+        return FAIL(error, "`import` needs one core file (see --help)");
+    if (!options->out_path)
+        return FAIL(error, "`import` needs --out, the scenario to write");
+    if (options->updates)
+        return (!options->program_path && !options->thread && !options->overwrites) ||
+               FAIL(error, "--update takes the modules and the thread from the scenario, so it "
+                           "does not go with --exe, --thread or --force");
+    if (!options->program_path)
+        return FAIL(error, "`import` needs --exe, the program that dumped the core");
+    struct stat status;
+    if (options->sysroot && (stat(options->sysroot, &status) != 0 || !S_ISDIR(status.st_mode)))
+        return FAIL(error, "--sysroot: there is no folder %s", options->sysroot);
+    if (stat(options->out_path, &status) != 0)
+        return true;
+    struct place place = {.file = options->out_path};
+    if (!S_ISREG(status.st_mode))
+        return FAIL_AT(error, place, "--out must be a file, for its modules go beside it");
+    if (is_same_file(options->out_path, options->paths.items[0]) ||
+        is_same_file(options->out_path, options->program_path))
+        return FAIL_AT(error, place, "--out names one of the inputs");
+    return options->overwrites || status.st_size == 0 ||
+           FAIL_AT(error, place, "it exists; give --update to add to it, or --force to replace it");
+}
+
+/** Adds it unless it is there, and returns its index. */
+static bool enlist(struct options *options, const char *label, size_t *index, struct error *error)
+{
+    struct unwinder wanted;
+    const struct settings *settings = &options->settings;
+    size_t count = settings->unwinders.count;
+    if (!unwinder_find(&wanted, &options->arena, label, error) ||
+        !options_add_unwinder(options, label, error))
+        return false;
+    for (*index = 0; strcmp(settings->unwinders.items[*index].label, wanted.label) != 0;)
+        ++*index;
+    return *index < count || unwinder_describe(&settings->unwinders.items[*index], error);
+}
+
+static bool put_reference_first(struct options *options, struct error *error)
+{
+    size_t index = 0;
+    if (!enlist(options, REFERENCE_UNWINDER, &index, error))
+        return false;
+    struct unwinder *unwinders = options->settings.unwinders.items;
+    struct unwinder reference = unwinders[index];
+    memmove(unwinders + 1, unwinders, index * sizeof *unwinders);
+    unwinders[0] = reference;
+    return true;
+}
+
+/** With no -u, the real unwinders that are built give a second opinion. */
+static void add_second_opinions(struct options *options, const struct arch *arch)
+{
+    static const char *const labels[] = {"libdw", "libunwind"};
+    struct settings *settings = &options->settings;
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        size_t count = settings->unwinders.count;
+        size_t index = 0;
+        struct error ignored;
+        if (!enlist(options, labels[i], &index, &ignored) ||
+            !unwinder_walks(&settings->unwinders.items[index], arch))
+            settings->unwinders.count = count;
+    }
+}
+
+static bool choose_unwinders(struct import *import, struct options *options, struct error *error)
+{
+    struct settings *settings = &options->settings;
+    bool is_default = settings->unwinders.count == 0 && !options->updates;
+    size_t trusted = 0;
+    if (!put_reference_first(options, error) ||
+        (options->trusted && !enlist(options, options->trusted, &trusted, error)))
+        return false;
+    for (size_t i = 0; i < settings->unwinders.count; i++)
+        if (!unwinder_walks_cores(&settings->unwinders.items[i], import->core.arch, error))
+            return FAIL(error, "%s cannot be used here: %s", settings->unwinders.items[i].label,
+                        error->message);
+    import->first_unnamed = settings->unwinders.count;
+    if (is_default)
+        add_second_opinions(options, import->core.arch);
+    import->trusted = options->trusted ? &settings->unwinders.items[trusted] : NULL;
+    return !import->trusted || (import->trusted->declares.reports & TRUESTACK_REPORTS_SP) ||
+           FAIL(error, "--trust: %s reports no sp, and an expected frame needs one",
+                import->trusted->label);
+}
+
+static void warn_of_modules(const struct inventory *inventory)
+{
+    for (size_t i = 0; i < inventory->absent.count; i++)
+        fprintf(stderr, "%s: warning: the module %s is missing (%s)\n", inventory->core_path,
+                inventory->absent.items[i].path, inventory->absent.items[i].why);
+    for (size_t i = 0; i < inventory->unverified.count; i++)
+        fprintf(stderr, "%s: warning: it has no build id for %s, so that file is taken on trust\n",
+                inventory->core_path, inventory->unverified.items[i]);
+}
+
+static void print_result(const struct import *import, struct options *options, size_t size)
+{
+    const struct capture *kept = &import->kept;
+    struct text text = {0};
+    text_add(&text, "%s  %s  thread %u of %zu (id %u)\n", import->core_path, kept->arch->name,
+             kept->thread_number, import->core.threads.count,
+             import->core.threads.items[kept->thread_number - 1].id);
+    list_expected_frames(&text, kept);
+    list_kept(&text, kept, options->verbose);
+    text_add(&text, "Wrote %s (%zu bytes), which needs %zu module%s in %s/\n", import->out_path,
+             size, kept->module_count, kept->module_count == 1 ? "" : "s",
+             path_beside(&options->arena, import->out_path, MODULE_FOLDER));
+    if (import->dispute.length > 0) {
+        text_add(&text, "\n%sNone is picked. If you know which is right, say so:\n   ",
+                 text_string(&import->dispute));
+        add_update_command(&text, &options->settings, import->core_path, import->out_path);
+        text_add(&text, " --trust UNWINDER\n");
+    }
+    print_text(&text);
+}
+
+enum exit_status import_command(struct options *options)
+{
+    struct error error;
+    if (!check_usage(options, &error))
+        return print_error(&error);
+    struct import import = {
+        .core_path = options->paths.items[0],
+        .out_path = options->out_path,
+        .program_path = options->program_path,
+        .sysroot = options->sysroot,
+        .thread = options->thread,
+        .is_update = options->updates,
+        .settings = &options->settings,
+    };
+    size_t size = 0;
+    bool ok = import_open(&import, &error) && choose_unwinders(&import, options, &error) &&
+              import_core(&import, &error) &&
+              capture_save(&import.scenario, import.out_path, &size, &error);
+    warn_of_modules(&import.inventory);
+    if (ok)
+        print_result(&import, options, size);
+    enum exit_status status = import.dispute.length > 0 ? EXIT_NEWS : EXIT_AS_EXPECTED;
+    import_deinit(&import);
+    return ok ? status : print_error(&error);
+}
