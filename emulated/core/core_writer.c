@@ -175,7 +175,7 @@ static void add_program_header(struct bytes *file, uint32_t type, uint64_t offse
 /** The first offset from `end` on that lies in a page as the segment's address does. */
 static uint64_t offset_for(const struct core_segment *segment, uint64_t end, uint64_t page_size)
 {
-    return end + (segment->start - end) % page_size;
+    return segment->size ? end + (segment->start - end) % page_size : end;
 }
 
 void core_file_write(struct bytes *file, const struct core_file *core, const char *program)

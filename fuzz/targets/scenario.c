@@ -17,7 +17,8 @@ static bool is_quick_to_build(const struct scenario *scenario)
     for (size_t i = 0; i < program->function_count; i++)
         if (program->functions[i].assembly.count)
             return false;
-    return !scenario->program_path.text && program->function_count <= SMALL_FUNCTION_COUNT;
+    return !scenario->program_path.text && !scenario->core &&
+           program->function_count <= SMALL_FUNCTION_COUNT;
 }
 
 static void check_refusal(const struct error *error)
