@@ -1,5 +1,7 @@
 #include "emulated/machine/memory.h"
 
+#include "emulated/arch/cpu.h"
+
 const struct mapping *memory_find(const struct memory_map *map, uint64_t address)
 {
     size_t low = 0;
@@ -13,6 +15,15 @@ const struct mapping *memory_find(const struct memory_map *map, uint64_t address
     return low < map->count && map->mappings[low].start <= address ? &map->mappings[low] : NULL;
 }
 
+/** Those who ask for code look at it in place, so it must be present. */
+static size_t supply_code(const struct memory_map *map, uint64_t address, size_t available)
+{
+    size_t size = available < INSTRUCTION_SIZE_LIMIT ? available : INSTRUCTION_SIZE_LIMIT;
+    while (size > 0 && !map->gaps->supply(map->gaps, address, size))
+        size--;
+    return size;
+}
+
 uint8_t *memory_span(const struct memory_map *map, uint64_t address, unsigned access,
                      size_t *available)
 {
@@ -21,7 +32,9 @@ uint8_t *memory_span(const struct memory_map *map, uint64_t address, unsigned ac
     if (!mapping || !(mapping->access & access))
         return NULL;
     *available = mapping->end - address;
-    return mapping->bytes + (address - mapping->start);
+    if (map->gaps && access == ACCESS_EXECUTE)
+        *available = mapping->access & ACCESS_READ ? supply_code(map, address, *available) : 0;
+    return *available ? mapping->bytes + (address - mapping->start) : NULL;
 }
 
 static bool is_readable(const struct memory_map *map, uint64_t address, size_t size)

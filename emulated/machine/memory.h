@@ -23,7 +23,7 @@ struct mapping {
 struct memory_map {
     /** Differs between any two maps of one run. */
     uint64_t serial;
-    /** Set for a stored core. Its bytes are then to be had only through memory_read(). */
+    /** Set for a stored core. Its bytes are then had through memory_read(), or as code. */
     struct gaps *gaps;
     size_t count;
     /** In order of address. */

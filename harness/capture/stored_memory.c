@@ -182,10 +182,10 @@ bool stored_memory_init(struct stored_memory *memory, const struct capture *capt
     for (size_t i = 0; i < map->count; i++) {
         struct mapping *mapping = &map->mappings[i];
         *mapping = describe(capture, &capture->mappings[i], image);
-        if (mapping->access & ACCESS_READ) {
-            mapping->bytes = next;
-            next += mapping->end - mapping->start;
-        }
+        // No slot may seem to lie in an unreadable mapping, so its bytes are past all others.
+        bool is_readable = mapping->access & ACCESS_READ;
+        mapping->bytes = is_readable ? next : memory->room + memory->room_size;
+        next += is_readable ? mapping->end - mapping->start : 0;
     }
     return true;
 }

@@ -169,16 +169,9 @@ static bool instruction_at(const struct snapshot *snapshot, uint64_t pc, struct 
 {
     size_t available = 0;
     const uint8_t *code = memory_span(snapshot->map, pc, ACCESS_EXECUTE, &available);
-    uint8_t held[INSTRUCTION_SIZE_LIMIT];
-    // A stored core holds only some of its code.
-    if (code && snapshot->map->gaps) {
-        available = available < sizeof held ? available : sizeof held;
-        while (available > 0 && !memory_read(snapshot->map, pc, held, available))
-            available--;
-    }
-    if (available > 0)
+    if (code)
         *result = disassemble(snapshot->arch, code, available, pc);
-    return available > 0;
+    return code != NULL;
 }
 
 /** Instructions may vary in length, so the way back is forward from the function's start. */
