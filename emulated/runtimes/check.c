@@ -66,11 +66,27 @@ static bool check_managed(const struct function *function, const struct runtime 
     return !runtime->check || runtime->check(function, error);
 }
 
-static bool check_native(const struct function *function, struct error *error)
+/** Its scopes go into DWARF, which only an ELF module that unwinders are told of can offer. */
+static bool check_native(const struct program *program, const struct function *function,
+                         struct error *error)
 {
-    return function->scope_count == 0 ||
-           FAIL_AT(error, function->name.place,
-                   "'method', 'bci', 'locals' and 'inlined' need a runtime's frame");
+    struct name name = function->name;
+    if (function->scope_count == 0)
+        return true;
+    if (keys_given(function) & TAKES_LOCALS)
+        return FAIL_AT(error, name.place, "'%s' is native, and 'locals' need a runtime's frame",
+                       name.text);
+    for (size_t i = 0; i < function->scope_count; i++)
+        if (function->scopes[i].has_bci && function->scopes[i].bci == 0)
+            return FAIL_AT(error, name.place, "'%s' has a line 0, but lines count from 1",
+                           name.text);
+    size_t module = module_index(program, &function->module);
+    bool has_dwarf =
+        function->shape != SHAPE_WIN64 && !module_description(program, module)->is_anonymous;
+    return has_dwarf || FAIL_AT(error, name.place,
+                                "'%s' is in a module without DWARF, so it cannot have 'method', "
+                                "'line' or 'inlined'",
+                                name.text);
 }
 
 static bool check_functions(const struct program *program, struct error *error)
@@ -80,7 +96,7 @@ static bool check_functions(const struct program *program, struct error *error)
     for (size_t i = 0; i < program->function_count; i++) {
         const struct function *function = &program->functions[i];
         if (function->managed ? !check_managed(function, runtime, error)
-                              : !check_native(function, error))
+                              : !check_native(program, function, error))
             return false;
         uint64_t own = function->managed && !function->scope_count;
         for (size_t j = 0; j < function->scope_count; j++)

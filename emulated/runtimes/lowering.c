@@ -86,14 +86,24 @@ static void merge_crossings(struct program *program, const struct lowering *lowe
         if (lowering->crossings[i].name.text && !comes_first)
             all[total++] = lowering->crossings[i];
     }
-    for (size_t i = 0; i < total; i++) {
+    for (size_t i = 0; i < total; i++)
         if (all[i].managed)
             all[i].module = lowering->runtime->modules[all[i].managed->module].name;
-        if (all[i].managed || all[i].scope_count)
-            scopes_complete(&all[i], i, lowering->arena);
-    }
     program->functions = all;
     program->function_count = total;
+}
+
+static void complete_scopes(struct program *program, struct arena *arena)
+{
+    struct function *copies = NULL;
+    for (size_t i = 0; i < program->function_count; i++) {
+        if (!program->functions[i].managed && program->functions[i].scope_count == 0)
+            continue;
+        if (!copies)
+            program->functions = copies =
+                arena_copy(arena, program->functions, program->function_count * sizeof *copies);
+        scopes_complete(&copies[i], i, arena);
+    }
 }
 
 static void add_modules(struct program *program, const struct runtime *runtime, struct arena *arena)
@@ -129,8 +139,10 @@ bool runtime_lower(struct program *program, const struct arch *arch, struct aren
     size_t count = program->function_count;
     struct lowering lowering = {
         .original = program, .runtime = runtime_of_program(program), .arena = arena};
-    if (!lowering.runtime)
+    if (!lowering.runtime) {
+        complete_scopes(program, arena);
         return true;
+    }
     if (!check_port(program, arch, error) ||
         !call_graph_build(&lowering.graph, program, arena, error))
         return false;
@@ -139,6 +151,7 @@ bool runtime_lower(struct program *program, const struct arch *arch, struct aren
     lowering.is_under_runtime = find_those_under_runtime(program, &lowering.graph, arena);
     add_crossings(&lowering);
     merge_crossings(program, &lowering);
+    complete_scopes(program, arena);
     add_modules(program, lowering.runtime, arena);
     return true;
 }

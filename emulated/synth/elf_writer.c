@@ -26,6 +26,7 @@ static const struct section_facts {
     [SECTION_EH_FRAME_HDR] = {".eh_frame_hdr", SHT_PROGBITS, SHF_ALLOC, 4},
     [SECTION_EH_FRAME] = {".eh_frame", SHT_PROGBITS, SHF_ALLOC, 8},
     [SECTION_DATA] = {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE, 16},
+    [SECTION_DEBUG] = {".debug_info", SHT_PROGBITS, 0, 1},
     [SECTION_SYMTAB] = {".symtab", SHT_SYMTAB, 0, 8},
     [SECTION_STRTAB] = {".strtab", SHT_STRTAB, 0, 1},
     [SECTION_SHSTRTAB] = {".shstrtab", SHT_STRTAB, 0, 1},

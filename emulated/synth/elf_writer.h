@@ -7,6 +7,10 @@
 #include "emulated/synth/code.h"
 #include "emulated/synth/placement.h"
 
+enum {
+    DEBUG_SECTION_COUNT = 4
+};
+
 enum section_kind {
     SECTION_NULL,
     SECTION_BUILD_ID,
@@ -14,6 +18,7 @@ enum section_kind {
     SECTION_EH_FRAME_HDR,
     SECTION_EH_FRAME,
     SECTION_DATA,
+    SECTION_DEBUG,
     SECTION_SYMTAB,
     SECTION_STRTAB,
     SECTION_SHSTRTAB,
@@ -51,7 +56,7 @@ struct elf_symbol {
 struct elf_writer {
     struct code *code;
     struct module_place place;
-    struct elf_section sections[SECTION_KIND_COUNT + CODE_SEGMENT_LIMIT];
+    struct elf_section sections[SECTION_KIND_COUNT + CODE_SEGMENT_LIMIT + DEBUG_SECTION_COUNT];
     uint32_t section_count;
     struct elf_segment segments[CODE_SEGMENT_LIMIT + 1];
     size_t segment_count;

@@ -1,6 +1,7 @@
 #include "emulated/synth/unit.h"
 
 #include "emulated/runtimes/workshop.h"
+#include "emulated/synth/debug_info.h"
 #include "emulated/synth/eh_frame.h"
 #include "emulated/synth/pe_writer.h"
 #include "emulated/synth/synthesise.h"
@@ -256,6 +257,7 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
     uint64_t entry = index == 0 ? unit->routines.items[0].start : 0;
     if (place.is_windows)
         return pe_finish(unit, entry, error);
+    debug_info_write(unit, plan->workshop->arena);
     elf_finish(&unit->elf, entry);
     return true;
 }

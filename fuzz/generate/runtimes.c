@@ -128,8 +128,24 @@ static bool may_convert(const struct member *member)
            !is_hand_written(function);
 }
 
+/** In native code, for an unwinder that reads DWARF's account of it. */
+static void add_inlining(struct draft *draft)
+{
+    for (struct member *member = draft->members; member < draft->members + draft->count; member++) {
+        struct function *function = &member->function;
+        uint64_t random = member->genes->variant;
+        if (one_in(2, member->genes->variant) && !is_hand_written(function) &&
+            function->shape != SHAPE_WIN64 &&
+            !(function->module.text &&
+              draft->libraries[member->genes->module % LIBRARY_LIMIT]->is_anonymous))
+            draw_scopes(draft, function, TAKES_INLINED, &random);
+    }
+}
+
 void draft_add_runtime(struct draft *draft)
 {
+    if (draft->rules->declares->reads & TRUESTACK_READS_DEBUG_INFO)
+        add_inlining(draft);
     const struct runtime *runtime = choose_runtime(draft);
     if (!runtime || draft->overflows || draft->rules->mode == MODE_TABLES)
         return;

@@ -104,7 +104,8 @@ void case_conclude(struct test_case *test)
                   test->counts.left_out ? "every stop is left out by a tag" : "there was no stop");
         case_fail(test, &error);
     }
-    if (test->counts.true_frames == 0 && test->findings.count == 0) {
+    if (test->unwinder->declares.hides && test->counts.true_frames == 0 &&
+        test->findings.count == 0) {
         (void)FAIL_UNSUPPORTED(&error, (struct place){0}, "it hides every frame at these stops");
         case_fail(test, &error);
     }

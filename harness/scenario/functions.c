@@ -199,6 +199,7 @@ static const struct key function_keys[] = {
     {.name = "padding", .read = read_padding, .needs = "noreturn_call"},
     {.name = "method", .read = read_method},
     {.name = "bci", .read = read_bci},
+    {.name = "line", .read = read_bci, .excludes = "bci"},
     {.name = "locals", .read = read_locals},
     {.name = "inlined", .read = read_inlined},
     {.name = "with", .read = read_with},

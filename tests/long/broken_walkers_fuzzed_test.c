@@ -32,6 +32,10 @@ static void each_broken_walker_is_caught_within_ten_thousand_programs(void **sta
         // Printing is no defect of a walk, and NAME-always is NAME at more stops.
         if (!*name || strcmp(name, "print") == 0 || strstr(name, "-always"))
             continue;
+        // Only wrong tables provoke this one, and with those the fuzzer asks for no more than
+        // `safe`.
+        if (strcmp(name, "cycle-misses-frame-0") == 0)
+            continue;
         struct unwinder unwinder =
             described(&arena, formatted(BUILD_DIR "/unwinders/broken.so:%s", name));
         const char *label = formatted("broken:%s", name);

@@ -36,6 +36,14 @@ static bool pc_repeats(struct cfi_walk *walk, const struct cfi_row *row,
     return unwind_lookup_pc(caller) == unwind_lookup_pc(walk->frame);
 }
 
+static bool repeats_a_caller(struct cfi_walk *walk, const struct cfi_row *row,
+                             const struct unwind_frame *caller)
+{
+    uint32_t sp_register = row->abi->sp_register;
+    return walk->depth > 0 && caller->pc == walk->frame->pc &&
+           caller->registers[sp_register] == walk->frame->registers[sp_register];
+}
+
 const struct mistake cycle_mistakes[] = {
     {.name = "no-cycle-check",
      .about = "goes on when a step changes nothing",
@@ -49,5 +57,8 @@ const struct mistake cycle_mistakes[] = {
     {.name = "pc-must-change",
      .about = "takes two frames with one pc for a cycle",
      .hooks = {.is_going_round = pc_repeats}},
+    {.name = "cycle-misses-frame-0",
+     .about = "looks for a frame that comes again, but not for frame 0",
+     .hooks = {.is_going_round = repeats_a_caller}},
     {0},
 };

@@ -240,8 +240,11 @@ static bool returns_to_itself(const struct cfi_walk *walk, const struct cfi_row 
 {
     // A function's first instruction may well be the resume address of the call that reached it.
     const struct unwind_frame *frame = walk->frame;
-    if (caller->pc != frame->pc || caller->interrupted != frame->interrupted)
+    if (caller->pc != frame->pc)
         return false;
+    if (caller->interrupted != frame->interrupted)
+        return frame->interrupted && frame->pc != row->function.start &&
+               sp_of(walk, caller) == sp_of(walk, frame);
     // A waiting frame's own call overwrote its link register, which now only leads back to it.
     return sp_of(walk, caller) == sp_of(walk, frame) ||
            (!frame->interrupted && cfi_row_rule(row, row->return_column).kind == CFI_RULE_NONE);

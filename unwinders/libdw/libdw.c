@@ -1,9 +1,11 @@
 /* Adapter for elfutils' libdw, through dwfl_attach_state(). */
+#include "inlined.h"
 #include "support/alloc.h"
 
 #include <fcntl.h>
 #include <libdwfl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <truestack.h>
 #include <unistd.h>
 #include <version.h>
@@ -29,6 +31,7 @@ struct adapter {
     /** What libdw said if it refused a module or the thread. */
     const char *refusal;
     struct truestack_walk *walk;
+    bool reports_inlined;
 };
 
 /** The standard callback would search the host's folders and ask debuginfod servers. */
@@ -77,13 +80,13 @@ static bool set_initial_registers(Dwfl_Thread *thread, void *argument)
 static const char *open_adapter(const struct truestack_target *target, const char *options,
                                 void **state)
 {
-    (void)target, (void)options;
+    (void)target;
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debuginfo};
     Dwfl *dwfl = dwfl_begin(&callbacks);
     if (!dwfl)
         return dwfl_errmsg(-1);
     struct adapter *adapter = allocate(1, sizeof(*adapter));
-    *adapter = (struct adapter){.dwfl = dwfl, .arch_descriptor = -1};
+    *adapter = (struct adapter){.dwfl = dwfl, .arch_descriptor = -1, .reports_inlined = *options};
     *state = adapter;
     return NULL;
 }
@@ -145,11 +148,14 @@ static void unload_module(void *state, const struct truestack_module *module)
 
 static int report_frame(Dwfl_Frame *state, void *argument)
 {
-    struct truestack_walk *walk = argument;
+    const struct adapter *adapter = argument;
+    struct truestack_walk *walk = adapter->walk;
     const struct truestack_target *target = walk->target;
     struct truestack_register registers[REGISTER_LIMIT];
     struct truestack_frame frame = {.size = sizeof(frame), .registers = registers};
-    if (!dwfl_frame_pc(state, &frame.pc, NULL))
+    // To say whether a pc is exact, libdw takes the next step early.
+    bool is_exact = false;
+    if (!dwfl_frame_pc(state, &frame.pc, adapter->reports_inlined ? &is_exact : NULL))
         return -1;
 
     Dwarf_Word value;
@@ -160,7 +166,10 @@ static int report_frame(Dwfl_Frame *state, void *argument)
         if (dwfl_frame_reg(state, number, &value) == 0)
             registers[frame.register_count++] = (struct truestack_register){number, value, 0};
     }
-    return walk->report(walk, &frame) ? DWARF_CB_OK : DWARF_CB_ABORT;
+    bool ok =
+        walk->report(walk, &frame) &&
+        (!adapter->reports_inlined || report_inlined(walk, adapter->dwfl, frame.pc - !is_exact));
+    return ok ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
 static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk)
@@ -169,7 +178,7 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk
     if (adapter->refusal)
         return walk->give_up(walk, adapter->refusal);
     adapter->walk = walk;
-    if (dwfl_getthread_frames(adapter->dwfl, THREAD_ID, report_frame, walk) < 0)
+    if (dwfl_getthread_frames(adapter->dwfl, THREAD_ID, report_frame, adapter) < 0)
         return walk->give_up(walk, dwfl_errmsg(-1));
     // It returns 0 at the outermost frame, but also where a return address is unreadable.
     return TRUESTACK_UNSTATED;
@@ -183,6 +192,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
         .name = "libdw",
         .about = "elfutils' unwinder, as in eu-stack and perf",
         .arches = "x86_64 aarch64 sparcv9",
+        .variants = "inlined",
         .reads = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
         .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
         .open = open_adapter,
@@ -192,5 +202,13 @@ const struct truestack_unwinder *truestack_describe(const char *options)
         .walk = walk_stack,
     };
     unwinder.version = dwfl_version(NULL);
-    return options[0] == '\0' ? &unwinder : NULL;
+    if (strcmp(options, "inlined") != 0)
+        return options[0] == '\0' ? &unwinder : NULL;
+    static struct truestack_unwinder inlined;
+    inlined = unwinder;
+    inlined.about = "the same, with inlined functions and lines, as in eu-stack -i";
+    inlined.variants = NULL;
+    inlined.reads |= TRUESTACK_READS_DEBUG_INFO;
+    inlined.reports |= TRUESTACK_REPORTS_LOGICAL_FRAMES;
+    return &inlined;
 }

@@ -264,9 +264,11 @@ static void invoke(const struct method *method, size_t callee, int32_t bci)
     if (method->shape == JIKES_OPT)
         mark(method, method->function->scope_count, bci, true);
     code->arch->frames->call(code, (struct label){callee});
-    if (method->shape == JIKES_OPT)
+    if (method->shape == JIKES_OPT) {
         add_point(method, bci);
-    mov_constant(code, VALUE, method->frame->value);
+        // So that the instruction at the map's entry is still this bytecode's.
+        mov_constant(code, VALUE, method->frame->value);
+    }
 }
 
 static void invoke_self(const struct method *method, struct label done)

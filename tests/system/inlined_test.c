@@ -1,0 +1,64 @@
+/* Inlined calls in native code: binutils and libdw read from our DWARF what the notes say. */
+#include "harness/run/subject.h"
+#include "helpers/generated.h"
+#include "helpers/report.h"
+
+#include <string.h>
+
+#define NESTED "scenarios/inlined/nested.yaml"
+
+static void libdw_finds_every_logical_frame_on_every_architecture(void **state)
+{
+    struct run run = run_truestack("run scenarios/inlined -u libdw:inlined");
+    json_t *cases = json_object_get(run.json, "cases");
+    assert_true(json_array_size(cases) >= 6);
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        json_t *result = json_array_get(cases, i);
+        if (strcmp(string_at(result, "status"), "unsupported") == 0)
+            continue;
+        assert_string_equal(string_at(result, "status"), "pass");
+        assert_int_equal(number_at(result, "recovered_logical_frames"),
+                         number_at(result, "true_logical_frames"));
+    }
+    assert_status(run.outcome, 0);
+}
+
+static void addr2line_gives_the_lines_that_the_scenario_wrote(void **state)
+{
+    struct scenario scenario;
+    struct error error;
+    assert_true(scenario_read(&scenario, SOURCE_DIR "/" NESTED, &error));
+    for (const struct arch *const *arch = arches; *arch; arch++) {
+        struct subject subject;
+        assert_true(subject_init(&subject, &scenario, *arch, settings_for("cfi"), &error));
+        const struct module *module = subject.image.modules;
+        const struct function_note *note =
+            image_note_at(&subject.image, module, image_symbol(&subject.image, "main")->address);
+        const char *path = scratch_write_bytes("program", module->file, module->file_size);
+        struct outcome outcome = run_shell("addr2line -fise %s %lx %lx %lx", path, note->start,
+                                           note->body_end - 1, note->body_end);
+        assert_string_equal(outcome.out,
+                            "main\nmain.c:10\n"
+                            "next_token\nmain.c:30\nparse\nmain.c:20\nmain\nmain.c:10\n"
+                            "main\nmain.c:10\n");
+        assert_string_equal(run_shell("readelf --debug-dump=info,line,aranges %s", path).err, "");
+        subject_deinit(&subject);
+    }
+    scenario_deinit(&scenario);
+}
+
+static void show_lists_inlined_functions_under_their_frame(void **state)
+{
+    assert_contains(run_shell(TRUESTACK " show " NESTED " --arch x86_64 --stop fill").out,
+                    "next_token:30\n          parse:20\n          main:10\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(libdw_finds_every_logical_frame_on_every_architecture),
+        cmocka_unit_test(addr2line_gives_the_lines_that_the_scenario_wrote),
+        cmocka_unit_test(show_lists_inlined_functions_under_their_frame),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
