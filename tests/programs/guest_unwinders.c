@@ -1,0 +1,76 @@
+/* Unwinders that run inside the guest: one that follows frame records, and some that misbehave. */
+#include <stddef.h>
+#include <stdint.h>
+
+void abort(void);
+
+/* Words of the signal's context, from the kernel's headers. */
+#if defined(__x86_64__)
+enum {
+    CONTEXT_FP = 15,
+    CONTEXT_SP = 20,
+    CONTEXT_PC = 21
+};
+#else
+enum {
+    CONTEXT_FP = 52,
+    CONTEXT_SP = 54,
+    CONTEXT_PC = 55
+};
+#endif
+
+int backtrace(uintptr_t *pcs, int size, const uintptr_t *context)
+{
+    int count = 0;
+    pcs[count++] = context[CONTEXT_PC];
+    for (uintptr_t *record = (uintptr_t *)context[CONTEXT_FP]; record && count < size;
+         record = (uintptr_t *)record[0])
+        pcs[count++] = record[1];
+    return count;
+}
+
+/** Wipes the records after it has read them, and checks that it sees its own writes. */
+int vandal(uintptr_t *pcs, int size, const uintptr_t *context)
+{
+    int count = backtrace(pcs, size, context);
+    for (volatile uintptr_t *record = (uintptr_t *)context[CONTEXT_FP]; record;) {
+        volatile uintptr_t *next = (uintptr_t *)record[0];
+        record[0] = record[1] = 0;
+        if (record[1] != 0)
+            abort();
+        record = next;
+    }
+    return count;
+}
+
+/** Crashes in every third walk, holding a lock that would stall the next. */
+int crasher(uintptr_t *pcs, int size, const uintptr_t *context)
+{
+    static volatile int is_locked;
+    static int walks;
+    while (is_locked)
+        continue;
+    is_locked = 1;
+    if (++walks == 3)
+        return *(volatile int *)(context[CONTEXT_SP] & 0xff);
+    is_locked = 0;
+    return backtrace(pcs, size, context);
+}
+
+int aborter(void)
+{
+    abort();
+    return 0;
+}
+
+int spinner(void)
+{
+    for (;;)
+        __asm__ volatile("");
+}
+
+int quitter(uintptr_t *pcs, int size, const uintptr_t *context)
+{
+    backtrace(pcs, size ? 1 : 0, context);
+    return -1;
+}

@@ -1,0 +1,160 @@
+/* Unwinders that run inside the guest: libgcc, and a user's own. */
+#include "helpers/cross.h"
+#include "helpers/report.h"
+
+#include <string.h>
+
+/** Where a walk along frame records is right. */
+#define CHAIN "scenarios/basics/frame-pointer-chain.yaml --stop middle.body --stop inner.body"
+
+static void assert_all_exact(json_t *result)
+{
+    assert_string_equal(string_at(result, "status"), "pass");
+    assert_true(number_at(result, "stops") > 0);
+    assert_int_equal(verdict_count(result, "exact"), number_at(result, "stops"));
+}
+
+static void assert_libgcc_is_exact(const char *scenario)
+{
+    struct run run = run_truestack("run '%s' -u libgcc", scenario);
+    assert_status(run.outcome, 0);
+    for (size_t i = 0; i < CROSS_TARGET_COUNT; i++)
+        assert_all_exact(case_of(run, NULL, cross_targets[i].arch, "libgcc"));
+}
+
+static void libgcc_is_exact_at_every_instruction_of_every_shape(void **state)
+{
+    assert_libgcc_is_exact("scenarios/shapes/every-shape.yaml");
+}
+
+static void
+libgcc_sees_the_windows_that_the_kernel_spills_and_a_signal_beneath_its_own(void **state)
+{
+    assert_libgcc_is_exact(scratch_write(
+        "beneath.yaml", "functions:\n"
+                        "  main: {calls: middle}\n"
+                        "  middle: {recurse: 1}\n"
+                        "  handler: {calls: leaf}\n"
+                        "  leaf: {frame: leaf}\n"
+                        "signal: {at: middle+0x0@2, handler: handler, trampoline: none}\n"
+                        "windows: live\n"
+                        "stop: leaf\n"));
+}
+
+static void libgcc_finds_a_module_that_takes_the_place_of_another(void **state)
+{
+    assert_libgcc_is_exact("scenarios/layout/address-reused.yaml");
+}
+
+static void libgccs_wild_read_in_a_realigned_frame_is_a_crash_blamed_on_the_metadata(void **state)
+{
+    struct run run = run_truestack(
+        "run '%s/realign-x86_64-gcc-O2' -u libgcc --stop aligned_with_alloca", CORPUS_DIR);
+    assert_status(run.outcome, 1);
+    json_t *finding =
+        finding_of(case_of(run, NULL, NULL, NULL), "aligned_with_alloca", "wild read");
+    assert_string_equal(string_at(finding, "verdict"), "crash");
+    assert_string_equal(string_at(finding, "blame"), "metadata");
+    assert_status(run_shell("%s", string_at(finding, "replay")), 1);
+}
+
+static const char *shared_unwinders(size_t target)
+{
+    static const char *paths[GLIBC_TARGET_COUNT];
+    if (!paths[target])
+        paths[target] =
+            cross_build(&cross_targets[target], "guest_unwinders.c", "-shared -fPIC", "own.so");
+    return paths[target];
+}
+
+static json_t *run_own(size_t target, const char *function, const char *options)
+{
+    return case_of(run_truestack("run " CHAIN " -u 'guest:%s:%s' --arch %s %s",
+                                 shared_unwinders(target), function, cross_targets[target].arch,
+                                 options),
+                   NULL, NULL, NULL);
+}
+
+static void a_users_library_or_object_walks_its_own_architecture_from_the_context(void **state)
+{
+    for (size_t i = 0; i < GLIBC_TARGET_COUNT; i++) {
+        const char *files[] = {
+            shared_unwinders(i),
+            cross_build(&cross_targets[i], "guest_unwinders.c", "-c -fPIC", "own.o")};
+        for (size_t j = 0; j < COUNT_OF(files); j++) {
+            struct run run = run_truestack("run " CHAIN " -u 'guest:%s'", files[j]);
+            assert_all_exact(case_of(run, NULL, cross_targets[i].arch, NULL));
+            assert_string_equal(string_at(case_of(run, NULL, "sparcv9", NULL), "status"),
+                                "unsupported");
+        }
+    }
+}
+
+static void what_it_writes_is_seen_by_that_walk_alone(void **state)
+{
+    for (size_t i = 0; i < GLIBC_TARGET_COUNT; i++)
+        assert_all_exact(run_own(i, "vandal", ""));
+}
+
+static void a_crash_costs_one_stop_and_leaves_no_lock_held(void **state)
+{
+    json_t *result = run_own(1, "crasher", "");
+    json_int_t stops = number_at(result, "stops");
+    assert_true(stops > 3);
+    assert_int_equal(verdict_count(result, "crash"), stops / 3);
+    assert_int_equal(verdict_count(result, "exact"), stops - stops / 3);
+}
+
+static void an_abort_an_endless_loop_and_an_error_each_get_their_verdict(void **state)
+{
+    json_t *aborted = run_own(1, "aborter", "--max-stops 2");
+    assert_int_equal(verdict_count(aborted, "crash"), 2);
+    assert_contains(string_at(finding_of(aborted, NULL, "died"), "explanation"), "calls 'abort'");
+    assert_int_equal(verdict_count(run_own(1, "spinner", "--max-stops 1"), "hang"), 1);
+    assert_int_equal(verdict_count(run_own(1, "quitter", "--max-stops 2"), "gave_up"), 2);
+}
+
+static void a_missing_file_or_function_is_named(void **state)
+{
+    struct outcome no_file = run_shell(TRUESTACK " run " CHAIN " -u guest:nowhere.so");
+    assert_status(no_file, 2);
+    assert_contains(no_file.err, "there is no guest library at 'nowhere.so'");
+    struct outcome no_function =
+        run_shell(TRUESTACK " run " CHAIN " -u 'guest:%s:walk'", shared_unwinders(0));
+    assert_status(no_function, 2);
+    assert_contains(no_function.err, "does not define 'walk'");
+}
+
+static void an_architecture_that_was_not_built_names_its_package(void **state)
+{
+    const char *copy = scratch_path("install");
+    assert_status(run_shell("mkdir -p '%s/unwinders' && cd '%s' && cp " TRUESTACK " . && "
+                            "cp -r " BUILD_DIR "/unwinders/libgcc.guest unwinders && "
+                            "cd unwinders/libgcc.guest && rm sparcv9.so && "
+                            "echo gcc-sparc64-linux-gnu >sparcv9.missing",
+                            copy, copy),
+                  0);
+    assert_contains(run_shell("'%s/truestack' list", copy).out,
+                    "sparcv9 needs gcc-sparc64-linux-gnu");
+    struct outcome run = run_shell("'%s/truestack' run " CHAIN " -u libgcc --arch sparcv9", copy);
+    assert_status(run, 2);
+    assert_contains(run.err, "install gcc-sparc64-linux-gnu");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(libgcc_is_exact_at_every_instruction_of_every_shape),
+        cmocka_unit_test(
+            libgcc_sees_the_windows_that_the_kernel_spills_and_a_signal_beneath_its_own),
+        cmocka_unit_test(libgcc_finds_a_module_that_takes_the_place_of_another),
+        cmocka_unit_test(libgccs_wild_read_in_a_realigned_frame_is_a_crash_blamed_on_the_metadata),
+        cmocka_unit_test(a_users_library_or_object_walks_its_own_architecture_from_the_context),
+        cmocka_unit_test(what_it_writes_is_seen_by_that_walk_alone),
+        cmocka_unit_test(a_crash_costs_one_stop_and_leaves_no_lock_held),
+        cmocka_unit_test(an_abort_an_endless_loop_and_an_error_each_get_their_verdict),
+        cmocka_unit_test(a_missing_file_or_function_is_named),
+        cmocka_unit_test(an_architecture_that_was_not_built_names_its_package),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
