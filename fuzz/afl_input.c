@@ -120,9 +120,10 @@ static bool walk_pooled(const struct meaning *meaning, const struct scenario *sc
                           error) ||
         !session_open(&session, trial->settings->unwinders.items, &subject->view, error))
         return false;
-    trial_walk(trial, &session, subject, meaning->pooled->trace, meaning->step, scenario->level);
+    bool ok = trial_walk(trial, &session, subject, meaning->pooled->trace, meaning->step,
+                         scenario->level, error);
     session_close(&session);
-    return true;
+    return ok;
 }
 
 bool afl_input_try(const struct afl_decoder *decoder, const uint8_t *bytes, size_t size,

@@ -2,6 +2,8 @@
 
 #include "emulated/machine/engine.h"
 #include "harness/host/child.h"
+#include "harness/host/host_map.h"
+#include "harness/host/mapped.h"
 #include "harness/judge/ruling.h"
 #include "support/random.h"
 
@@ -16,6 +18,9 @@ struct visit {
     struct session *session;
     enum level level;
     struct stop stop;
+    /** Set once a stop could not be shown to the unwinder. */
+    bool has_failed;
+    struct error *error;
 };
 
 bool trial_init(struct trial *trial, const struct settings *settings, struct error *error)
@@ -89,9 +94,13 @@ static void walk_step(struct visit *visit, struct trace *trace, size_t step)
 {
     struct stop *stop = &visit->stop;
     stop->truth.hides_trampolines = visit->session->descriptor.habits & TRUESTACK_HIDES_TRAMPOLINES;
+    stop->is_mapped = visit->session->descriptor.habits & TRUESTACK_MAPPED_MEMORY;
     uint64_t variant = 0;
     do {
         stop_prepare(stop, trace, step, &visit->subject->damage, variant);
+        visit->has_failed = visit->has_failed || !mapped_prepare(stop, visit->error);
+        if (visit->has_failed)
+            return;
         walk_once(visit);
         variant = visit->trial->answer->next_variant;
     } while (variant);
@@ -100,6 +109,7 @@ static void walk_step(struct visit *visit, struct trace *trace, size_t step)
 static void consume(void *context, struct trace *trace)
 {
     struct visit *visit = context;
+    host_map_forget();
     for (size_t i = 0; i < trace->count; i++)
         if (trace->steps[i].is_stop)
             walk_step(visit, trace, i);
@@ -116,13 +126,16 @@ bool trial_run(struct trial *trial, const struct scenario *scenario, const struc
 {
     struct subject subject;
     struct session session;
-    struct visit visit = {
-        .trial = trial, .subject = &subject, .session = &session, .level = scenario->level};
+    struct visit visit = {.trial = trial,
+                          .subject = &subject,
+                          .session = &session,
+                          .level = scenario->level,
+                          .error = error};
     clear_results(trial);
     bool ok = subject_init(&subject, scenario, arch, trial->settings, error) &&
               session_open(&session, trial->settings->unwinders.items, &subject.view, error);
     if (ok) {
-        ok = subject_record(&subject, consume, &visit, error);
+        ok = subject_record(&subject, consume, &visit, error) && !visit.has_failed;
         session_close(&session);
     }
     truth_deinit(&visit.stop.truth);
@@ -130,11 +143,13 @@ bool trial_run(struct trial *trial, const struct scenario *scenario, const struc
     return ok;
 }
 
-void trial_walk(struct trial *trial, struct session *session, struct subject *subject,
-                struct trace *trace, size_t step, enum level level)
+bool trial_walk(struct trial *trial, struct session *session, struct subject *subject,
+                struct trace *trace, size_t step, enum level level, struct error *error)
 {
-    struct visit visit = {.trial = trial, .subject = subject, .session = session, .level = level};
+    struct visit visit = {
+        .trial = trial, .subject = subject, .session = session, .level = level, .error = error};
     clear_results(trial);
     walk_step(&visit, trace, step);
     truth_deinit(&visit.stop.truth);
+    return !visit.has_failed;
 }

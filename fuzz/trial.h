@@ -48,5 +48,5 @@ bool trial_run(struct trial *trial, const struct scenario *scenario, const struc
  * Walks one step of a trace that was recorded earlier, with `subject->damage` as it now is.
  * `session` is open on that subject. The results are those of this step alone.
  */
-void trial_walk(struct trial *trial, struct session *session, struct subject *subject,
-                struct trace *trace, size_t step, enum level level);
+bool trial_walk(struct trial *trial, struct session *session, struct subject *subject,
+                struct trace *trace, size_t step, enum level level, struct error *error);

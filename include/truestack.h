@@ -234,6 +234,8 @@ struct truestack_walk {
     void (*die)(struct truestack_walk *walk, const char *reason);
     const struct truestack_function_table *function_tables;
     size_t function_table_count;
+    /** With TRUESTACK_MAPPED_MEMORY, a ucontext_t with the pc and the general registers. */
+    void *ucontext;
 };
 
 /** Unwind tables. A fault is blamed on tables only if the unwinder declares that it reads them. */
@@ -272,6 +274,11 @@ enum truestack_habit {
     TRUESTACK_HIDES_TRAMPOLINES = 2,
     /** In the field it dereferences addresses unchecked, so a read that fails is a `crash`. */
     TRUESTACK_UNCHECKED_READS = 4,
+    /**
+     * It follows raw pointers, on the host's architecture only. From module_loaded() on, the guest
+     * is mapped at its own addresses, and walk() runs on the guest's stack, below the red zone.
+     */
+    TRUESTACK_MAPPED_MEMORY = 8,
 };
 
 /** An unwinder. Only `size`, `api_version`, `name` and `walk` are required. */

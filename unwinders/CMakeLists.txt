@@ -20,6 +20,7 @@ truestack_plugin(broken
                  LIBRARIES cfi_walker)
 truestack_plugin(fp SOURCES fp/fp.c)
 truestack_plugin(example SOURCES example/example.c)
+truestack_plugin(mapped SOURCES example/mapped.c)
 
 add_library(conversation STATIC
             exec/calls.c exec/conversation.c exec/greeting.c exec/reports.c exec/words.c)

@@ -8,6 +8,20 @@ bool snapshot_window(const struct snapshot *snapshot, uint64_t sp, uint64_t wind
     return cpu->read_window && snapshot->machine && cpu->read_window(snapshot->machine, sp, window);
 }
 
+bool snapshot_changes_since(const struct snapshot *snapshot, uint64_t moment,
+                            const struct change **changes, size_t *count)
+{
+    const struct journal *journal = snapshot->machine ? &snapshot->machine->journal : NULL;
+    uint64_t first = moment < snapshot->moment ? moment : snapshot->moment;
+    uint64_t last = moment < snapshot->moment ? snapshot->moment : moment;
+    if (!journal || first < journal->forgotten ||
+        last - journal->forgotten > journal->changes.count)
+        return false;
+    *count = last - first;
+    *changes = *count ? &journal->changes.items[first - journal->forgotten] : NULL;
+    return true;
+}
+
 bool snapshot_has_seen_call_to_resume_at(const struct snapshot *snapshot, uint64_t address)
 {
     const struct site *site =

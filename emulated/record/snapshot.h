@@ -13,6 +13,8 @@ struct snapshot {
     uint64_t visit;
     const struct registers *registers;
     const struct memory_map *map;
+    /** How many changes the journal had seen by this instant. */
+    uint64_t moment;
 
     /* Private. A stored core has no machine. */
     const struct machine *machine;
@@ -41,6 +43,11 @@ static inline bool snapshot_is_open_ended(const struct snapshot *snapshot)
 
 /** Gives the register window whose sp register is `sp`, if its save area is stale. */
 bool snapshot_window(const struct snapshot *snapshot, uint64_t sp, uint64_t window[WINDOW_SIZE]);
+
+/** Gives the words that may differ from another moment of the same run. False if that is unknown.
+ */
+bool snapshot_changes_since(const struct snapshot *snapshot, uint64_t moment,
+                            const struct change **changes, size_t *count);
 
 /** True if some call before this instant had `address` as its resume address. */
 bool snapshot_has_seen_call_to_resume_at(const struct snapshot *snapshot, uint64_t address);

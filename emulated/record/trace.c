@@ -41,6 +41,7 @@ void trace_seek(struct trace *trace, size_t index, struct snapshot *snapshot)
         .visit = step->visit,
         .registers = &machine->registers,
         .map = machine->map,
+        .moment = machine->journal.forgotten + step->position,
         .machine = machine,
         .step = trace->first + index + 1,
         .top = trace->chain->top,

@@ -41,6 +41,10 @@ struct damage {
     enum edit_kind exhaustive;
     /** Which of those walks this is: the number of reads that succeed first, or the cut. */
     uint64_t variant;
+    /** Whole pages are hidden, where the edits asked for less. */
+    bool is_widened;
+    /** If an exhaustive edit goes page by page, the variant after this one; or 0. */
+    uint64_t next_paged_variant;
     /** Bit i is set if edit i found its place here. */
     uint32_t applied;
 };

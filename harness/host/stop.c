@@ -1,5 +1,7 @@
 #include "harness/host/stop.h"
 
+#include "harness/damage/pages.h"
+
 void stop_prepare(struct stop *stop, struct trace *trace, size_t step,
                   const struct damage_plan *plan, uint64_t variant)
 {
@@ -9,5 +11,7 @@ void stop_prepare(struct stop *stop, struct trace *trace, size_t step,
     if (plan->count) {
         damage_plan_apply(plan, &stop->snapshot, &stop->room);
         damage_choose_variant(&stop->room, variant);
+        if (stop->is_mapped)
+            damage_widen_to_pages(&stop->room, &stop->snapshot);
     }
 }

@@ -11,6 +11,8 @@ struct stop {
     size_t opened_at;
     struct snapshot snapshot;
     struct truth truth;
+    /** Set it for an unwinder that asked for mapped memory. */
+    bool is_mapped;
     /** NULL if the unwinder sees the snapshot as it is. */
     const struct damage *damage;
 

@@ -2,6 +2,7 @@
 
 #include "harness/host/child.h"
 #include "harness/host/guest_unwinder.h"
+#include "harness/host/mapped.h"
 #include "harness/host/watchdog.h"
 #include "support/file.h"
 #include "support/suggest.h"
@@ -13,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 enum {
@@ -135,6 +137,8 @@ bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *d
                     descriptor->refusal);
     if (descriptor->pc_convention > TRUESTACK_PC_RESUME_MINUS_1)
         return FAIL(error, "%s declares an unknown pc_convention", unwinder->path);
+    if (descriptor->habits & TRUESTACK_MAPPED_MEMORY)
+        mapped_wrap(descriptor);
     return true;
 }
 
@@ -163,6 +167,15 @@ static void copy_declaration(struct declaration *declares, const struct truestac
     declares->habits = given->habits;
 }
 
+/** The host's code can follow only the host's pointers. */
+static void confine_to_host(struct unwinder *unwinder)
+{
+    struct utsname host;
+    const struct arch *arch = uname(&host) == 0 ? arch_by_name(host.machine) : NULL;
+    const char *name = arch && unwinder_walks(unwinder, arch) ? arch->name : "none";
+    snprintf(unwinder->declares.arches, sizeof unwinder->declares.arches, "%s", name);
+}
+
 bool unwinder_describe(struct unwinder *unwinder, struct error *error)
 {
     struct description *description = shared_allocate(sizeof *description);
@@ -181,6 +194,8 @@ bool unwinder_describe(struct unwinder *unwinder, struct error *error)
     bool has_ended = watchdog_wait(&(struct watchdog){0}, pid, &description->pulse, &status);
     bool ok = description->is_done && description->is_loaded;
     unwinder->declares = description->declares;
+    if (unwinder->declares.habits & TRUESTACK_MAPPED_MEMORY)
+        confine_to_host(unwinder);
     if (!description->is_done)
         (void)FAIL(error, "the unwinder '%s' %s while it was being loaded", unwinder->label,
                    has_ended ? child_death(status).text : "hung");

@@ -1,6 +1,7 @@
 #include "harness/host/worker.h"
 
 #include "harness/host/child.h"
+#include "harness/host/mapped.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,7 +105,8 @@ static void work(struct worker *worker, struct series *series)
     struct stop *stop = &series->stop;
     struct session session;
     child_isolate(worker->keep_output);
-    if (!session_open(&session, worker->unwinder, worker->view, &progress->error)) {
+    if (!session_open(&session, worker->unwinder, worker->view, &progress->error) ||
+        !mapped_prepare(stop, &progress->error)) {
         progress->phase = PHASE_REFUSED;
         return;
     }
@@ -117,6 +119,10 @@ static void work(struct worker *worker, struct series *series)
         if (listener->wants && !listener->wants(listener->context, stop)) {
             advance(progress, 0);
             continue;
+        }
+        if (!mapped_prepare(stop, &progress->error)) {
+            progress->phase = PHASE_REFUSED;
+            return;
         }
         pulse_allow(&progress->pulse, walk_time(worker, &stop->truth));
         session_walk(&session, stop, worker->answer);
@@ -198,6 +204,7 @@ bool worker_walk(struct worker *worker, const size_t *steps, size_t count,
     struct series series = {.steps = steps, .count = count, .listener = listener};
     series.stop.truth.hides_trampolines =
         worker->unwinder->declares.habits & TRUESTACK_HIDES_TRAMPOLINES;
+    series.stop.is_mapped = worker->unwinder->declares.habits & TRUESTACK_MAPPED_MEMORY;
     worker->progress->ordinal = worker->progress->variant = 0;
     bool ok = walk_all(worker, &series, error);
     *done = worker->progress->ordinal < count ? worker->progress->ordinal : count;

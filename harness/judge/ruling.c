@@ -100,6 +100,9 @@ void rule(struct ruling *ruling, const struct hearing *given, enum level level, 
     struct hearing *hearing = &ruling->hearing;
     const struct judgement *judgement = &ruling->judgement;
     *hearing = *given;
+    // More was hidden than the scenario bargained for.
+    if (hearing->damage && hearing->damage->is_widened && level != LEVEL_SAFE)
+        level = LEVEL_HONEST;
     ruling->judgement = judge_best_chain(hearing, spare);
     ruling->cause_count = 0;
     bool is_excused = reach_excuses(&hearing->reach, judgement);

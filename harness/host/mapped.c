@@ -1,0 +1,166 @@
+#include "harness/host/mapped.h"
+
+#include "emulated/arch/signal_frame.h"
+#include "harness/host/host_map.h"
+#include "harness/host/session.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <ucontext.h>
+
+enum {
+    /** What the walker may count on, its own fault handler included. */
+    STACK_ROOM = 64 << 10,
+    STACK_ALIGNMENT = 16,
+};
+
+/** Above this lie the host's own addresses, which differ from run to run. */
+static const uint64_t guest_address_limit = 1UL << 44;
+
+/* ASan must be told when the stack changes. These are NULL without it. */
+void start_switch(void **fake_stack, const void *bottom,
+                  size_t size) __asm__("__sanitizer_start_switch_fiber")
+    __attribute__((weak, visibility("default")));
+void finish_switch(void *fake_stack, const void **old_bottom,
+                   size_t *old_size) __asm__("__sanitizer_finish_switch_fiber")
+    __attribute__((weak, visibility("default")));
+
+static struct truestack_unwinder wrapped;
+/** The walk that is under way: neither makecontext() nor a signal handler can pass a pointer. */
+static struct session *walking;
+static enum truestack_ending ending;
+
+static void note_fault(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    uint64_t address = (uintptr_t)info->si_addr;
+    struct answer *answer = walking ? walking->answer : NULL;
+    if (answer && answer->mishap == MISHAP_NONE && info->si_code > 0) {
+        // For an address that no process could have, the kernel does not say which it was.
+        bool is_told = info->si_code != SI_KERNEL && address < guest_address_limit;
+        answer->mishap = MISHAP_WILD_READ;
+        snprintf(answer->reason, sizeof answer->reason,
+                 is_told ? "touched 0x%lx, and did not handle the fault"
+                         : "touched an address outside the guest, and did not handle the fault",
+                 address);
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/** Our handler goes in first, so that one which the unwinder installs comes before it. */
+static const char *open_mapped(const struct truestack_target *target, const char *options,
+                               void **state)
+{
+    struct sigaction action;
+    host_map_forget();
+    if (sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+        sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = note_fault, .sa_flags = SA_SIGINFO},
+                  NULL);
+    return wrapped.open ? wrapped.open(target, options, state) : NULL;
+}
+
+/** The guest is of the host's architecture, so its signal frame holds the host's ucontext_t. */
+static void fill_context(ucontext_t *context, const struct stop *stop, uint64_t pc)
+{
+    const struct arch_signals *layout = stop->snapshot.arch->signals;
+    uint8_t *bytes = (uint8_t *)context;
+    for (const struct saved_run *run = layout->saved; run->count; run++) {
+        for (uint32_t i = 0; i < run->count; i++) {
+            struct register_value value = {0};
+            damage_register(stop->damage, &stop->snapshot, run->first + i, &value);
+            memcpy(bytes + (run->offset - layout->context_offset) + i * sizeof value.low,
+                   &value.low, sizeof value.low);
+        }
+    }
+    memcpy(bytes + (layout->pc_offset - layout->context_offset), &pc, sizeof pc);
+}
+
+static bool can_hold_walker(const struct stop *stop, struct span stack)
+{
+    const struct mapping *mapping = memory_find(stop->snapshot.map, stack.start);
+    const struct damage *damage = stop->damage;
+    bool is_usable = mapping && (mapping->access & ACCESS_READ) &&
+                     (mapping->access & ACCESS_WRITE) && stack.size <= mapping->end - stack.start &&
+                     !(damage && damage->is_cut);
+    for (size_t i = 0; damage && i < damage->unreadable_count; i++)
+        is_usable &= !spans_meet(stack, damage->unreadable[i]);
+    return is_usable;
+}
+
+static struct span choose_stack(const struct session *session)
+{
+    const struct snapshot *snapshot = &session->stop->snapshot;
+    uint64_t sp = snapshot_sp(snapshot) + snapshot->arch->stack_bias;
+    uint64_t top = (sp - snapshot->arch->red_zone) & -(uint64_t)STACK_ALIGNMENT;
+    struct span stack = {top - STACK_ROOM, STACK_ROOM};
+    if (!can_hold_walker(session->stop, stack))
+        return host_map_spare_stack(snapshot->map, session->walk.stack_start);
+    host_map_drop_spare_stack();
+    return stack;
+}
+
+static void call_walker(void)
+{
+    const void *bottom = NULL;
+    size_t size = 0;
+    if (finish_switch)
+        finish_switch(NULL, &bottom, &size);
+    ending = wrapped.walk(walking->state, &walking->walk);
+    if (start_switch)
+        start_switch(NULL, bottom, size);
+}
+
+static void call_walker_on(struct span stack)
+{
+    ucontext_t home = {0};
+    ucontext_t away;
+    void *fake_stack = NULL;
+    getcontext(&away);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the host map has mapped it.
+    away.uc_stack = (stack_t){.ss_sp = (void *)stack.start, .ss_size = stack.size};
+    away.uc_link = &home;
+    makecontext(&away, call_walker, 0);
+    if (start_switch)
+        start_switch(&fake_stack, away.uc_stack.ss_sp, stack.size);
+    swapcontext(&home, &away);
+    if (finish_switch)
+        finish_switch(fake_stack, NULL, NULL);
+}
+
+static enum truestack_ending walk_mapped(void *state, struct truestack_walk *walk)
+{
+    struct session *session = (struct session *)walk;
+    const struct stop *stop = session->stop;
+    ucontext_t context = {0};
+    fill_context(&context, stop, walk->pc);
+    struct span stack = choose_stack(session);
+    if (stop->damage) {
+        session->answer->next_variant = stop->damage->next_paged_variant;
+        host_map_damage(&stop->snapshot, stop->damage);
+    }
+    walk->ucontext = &context;
+    walking = session;
+    if (stack.size)
+        call_walker_on(stack);
+    else
+        ending = wrapped.walk(state, walk);
+    walking = NULL;
+    walk->ucontext = NULL;
+    if (stop->damage)
+        host_map_repair(&stop->snapshot, stop->damage);
+    host_map_tidy(stack);
+    return ending;
+}
+
+void mapped_wrap(struct truestack_unwinder *descriptor)
+{
+    wrapped = *descriptor;
+    descriptor->open = open_mapped;
+    descriptor->walk = walk_mapped;
+}
+
+bool mapped_prepare(const struct stop *stop, struct error *error)
+{
+    return !stop->is_mapped || host_map_show(&stop->snapshot, error);
+}
