@@ -28,6 +28,8 @@ truestack_strict_warnings(conversation)
 target_include_directories(conversation PUBLIC .)
 target_link_libraries(conversation PUBLIC truestack_api truestack_support)
 truestack_plugin(exec SOURCES exec/exec.c LIBRARIES conversation)
+truestack_plugin(gdb SOURCES gdb/gdb.c gdb/registers.c gdb/stub.c LIBRARIES conversation)
+configure_file(gdb/gdb_walker.py ${TRUESTACK_PLUGIN_DIR}/gdb_walker.py COPYONLY)
 
 # Adds the adapter in the folder NAME if pkg-config finds its library. If not, NAME.missing
 # tells `truestack list` which Debian package has it.

@@ -1,0 +1,131 @@
+"""Runs inside gdb, and reports its frames in the protocol of docs/exec.md."""
+import os
+from urllib.parse import quote, unquote
+
+import gdb  # type: ignore[import]
+
+SETTINGS = [
+    "confirm off",
+    "osabi GNU/Linux",
+    "backtrace past-main on",
+    "backtrace past-entry on",
+    # The watchdog's clock is fair on a busy machine, and this one is not.
+    "remotetimeout 1000000",
+    # A module is data. It must not make gdb run a script, or look on the host or the network.
+    "auto-load off",
+    "debug-file-directory",
+]
+
+# gdb's names for the callee-saved registers, by DWARF number.
+REGISTERS = {
+    "x86_64": {3: "rbx", 6: "rbp"} | {n: f"r{n}" for n in range(12, 16)},
+    "aarch64": {n: f"x{n}" for n in range(19, 30)} | {64 + n: f"z{n}" for n in range(8, 16)},
+    "sparcv9": dict(enumerate("l0 l1 l2 l3 l4 l5 l6 l7 i0 i1 i2 i3 i4 i5 fp i7".split(), 16)),
+}
+
+# gdb makes these up from debug information. They have no place on the stack.
+VIRTUAL_FRAMES = (gdb.INLINE_FRAME, gdb.TAILCALL_FRAME)
+
+
+def register_field(frame: gdb.Frame, key: str, name: str) -> str:
+    """Returns "" if gdb does not know the value."""
+    try:
+        value = frame.read_register(name)
+        if value.type.code == gdb.TYPE_CODE_ARRAY:
+            value = value[0]
+        return f" {key}={int(value) % 2**64:#x}"
+    except gdb.error:
+        return ""
+
+
+class Walker:
+    def __init__(self) -> None:
+        self.requests = open(0, encoding="ascii")
+        self.answers = open(os.dup(1), "w", encoding="utf-8", buffering=1)
+        os.dup2(2, 1)  # What gdb itself prints is no part of the protocol.
+        self.registers: dict[int, str] = {}
+        self.socket = ""
+        self.paths: dict[str, str] = {}
+
+    def on_truestack(self, fields: dict[str, str]) -> str:
+        about = quote("the GNU debugger, through its remote protocol")
+        return (f"unwinder 1 name=gdb about={about} version={quote(gdb.VERSION)} "
+                f"arches={','.join(REGISTERS)} reads=eh_frame,debug_frame reports=sp,registers")
+
+    def on_open(self, fields: dict[str, str]) -> str:
+        self.registers = REGISTERS[fields["arch"]]
+        self.socket = fields["socket"]
+        os.environ.pop("DEBUGINFOD_URLS", None)
+        endian = "big" if fields["big_endian"] == "1" else "little"
+        try:
+            for setting in [f"architecture {fields['gdb_arch']}", f"endian {endian}", *SETTINGS]:
+                gdb.execute(f"set {setting}", to_string=True)
+        except gdb.error as error:
+            return f"refuse {error}"
+        return "ok"
+
+    def on_module_loaded(self, fields: dict[str, str]) -> str:
+        self.paths[fields["id"]] = fields["path"]
+        gdb.execute(f"add-symbol-file {fields['path']} -o {fields['load_bias']}", to_string=True)
+        return "ok"
+
+    def on_module_unloaded(self, fields: dict[str, str]) -> str:
+        gdb.execute(f"remove-symbol-file {self.paths.pop(fields['id'])}", to_string=True)
+        return "ok"
+
+    def connect(self) -> None:
+        """Waits for a walk, as only that tells the stub how long the vector registers are."""
+        try:
+            gdb.execute(f"target remote {self.socket}", to_string=True)
+        except gdb.error:
+            # It also prints frame 0, which may fail as the walk is about to.
+            if gdb.selected_inferior().connection is None:
+                raise
+        self.socket = ""
+
+    def report(self, frame: gdb.Frame) -> bool:
+        line = f"report pc={frame.pc():#x}" + register_field(frame, "sp", "sp")
+        for number, name in self.registers.items():
+            line += register_field(frame, f"r{number}", name)
+        print(line, file=self.answers)
+        return self.requests.readline() == "ok\n"
+
+    def on_walk(self, fields: dict[str, str]) -> str:
+        if self.socket:
+            self.connect()
+        try:
+            # As when a process has run: memory, registers and frames are forgotten. Tables stay.
+            gdb.execute("maintenance flush dcache", to_string=True)
+            gdb.execute("maintenance flush register-cache", to_string=True)
+            frame = gdb.newest_frame()
+            while frame.type() in VIRTUAL_FRAMES or self.report(frame):
+                caller = frame.older()
+                if caller is None:
+                    return self.ending(frame.unwind_stop_reason())
+                frame = caller
+            return "unstated"
+        except gdb.error as error:
+            return f"give_up {error}"
+
+    @staticmethod
+    def ending(reason: int) -> str:
+        if reason == gdb.FRAME_UNWIND_OUTERMOST:
+            return "complete"
+        if reason == gdb.FRAME_UNWIND_NO_REASON:
+            return "unstated"
+        return f"give_up {gdb.frame_stop_reason_string(reason)}"
+
+    def serve(self) -> None:
+        for line in self.requests:
+            request, *words = line.split()
+            fields = {key: unquote(value) for key, _, value in (w.partition("=") for w in words)}
+            handler = getattr(self, f"on_{request}", lambda _: "ok")
+            print(handler(fields).replace("\n", " "), file=self.answers)
+
+
+try:
+    Walker().serve()
+except Exception as error:
+    os.write(2, f"the adapter's script failed, not gdb's unwinder: {error!r}\n".encode())
+    os._exit(1)
+os._exit(0)  # There is no process to detach from, and nothing to save.
