@@ -1,5 +1,6 @@
 #include "harness/scenario/expectations.h"
 
+#include "emulated/runtimes/runtime.h"
 #include "harness/scenario/word.h"
 #include "support/alloc.h"
 #include "support/suggest.h"
@@ -20,11 +21,11 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/** Empty if a file has some of the functions. */
+/** Empty if a file has some of the functions, or a runtime adds its own. */
 static struct symbols symbols_of(struct reader *reader, const struct scenario *scenario)
 {
     const struct program *program = &scenario->program;
-    if (!program->function_count || scenario->program_path.text)
+    if (!program->function_count || scenario->program_path.text || runtime_of_program(program))
         return (struct symbols){0};
     size_t count = program->function_count + 2;
     const char **names = arena_allocate(reader->arena, count, sizeof *names);
