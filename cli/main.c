@@ -26,6 +26,7 @@ static const struct command_kind commands[] = {
      merge_command},
     {"export", COMMAND_EXPORT, "PATH",
      "Write one stop as a program and a core file, with its true frames.", export_command},
+    {"import", COMMAND_IMPORT, "CORE", "Make a scenario of a Linux core file.", import_command},
     {"list", COMMAND_LIST, "", "List the architectures, unwinders and tags.", list_command},
 };
 

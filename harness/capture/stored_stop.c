@@ -133,6 +133,10 @@ bool unwinder_walks_cores(const struct unwinder *unwinder, const struct arch *ar
     const struct place nowhere = {0};
     if (!unwinder_walks(unwinder, arch))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not walk %s", arch->name);
+    if (unwinder->declares.habits & TRUESTACK_MAPPED_MEMORY)
+        return FAIL_UNSUPPORTED(
+            error, nowhere,
+            "it reads mapped memory, so nothing can tell which bytes of a core it needs");
     if (unwinder->declares.hides)
         return FAIL_UNSUPPORTED(error, nowhere,
                                 "it hides frames by their kinds, which a core does not tell");

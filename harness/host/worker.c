@@ -2,6 +2,7 @@
 
 #include "harness/host/child.h"
 #include "harness/host/mapped.h"
+#include "support/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +40,8 @@ struct worker_progress {
     /** The walk that is under way. */
     size_t ordinal;
     uint64_t variant;
+    /** The error is of a walk that read what was dropped from a core. */
+    bool lacks_something;
     struct error error;
 };
 
@@ -91,9 +94,23 @@ static void advance(struct worker_progress *progress, uint64_t next_variant)
     progress->ordinal += next_variant == 0;
 }
 
+static void note_lack(const struct worker *worker, const struct gaps *gaps)
+{
+    struct text label = {0};
+    text_add_shell_word(&label, worker->unwinder->label);
+    worker->progress->lacks_something = true;
+    (void)FAIL(
+        &worker->progress->error,
+        "%s read %s, which the import dropped. With the core at hand, import it again: %s -u %s",
+        worker->unwinder->label, worker->answer->reason, gaps->remedy, text_string(&label));
+    text_deinit(&label);
+}
+
 static void tell_listener(const struct worker *worker, const struct series *series)
 {
-    if (series->listener->answered)
+    if (worker->answer->mishap == MISHAP_DROPPED)
+        note_lack(worker, series->stop.snapshot.map->gaps);
+    else if (series->listener->answered)
         series->listener->answered(series->listener->context, &series->stop, worker->answer);
 }
 
@@ -104,7 +121,8 @@ static void work(struct worker *worker, struct series *series)
     const struct listener *listener = series->listener;
     struct stop *stop = &series->stop;
     struct session session;
-    child_isolate(worker->keep_output);
+    if (!worker->in_foreground)
+        child_isolate(worker->keep_output);
     if (!session_open(&session, worker->unwinder, worker->view, &progress->error) ||
         !mapped_prepare(stop, &progress->error)) {
         progress->phase = PHASE_REFUSED;
@@ -145,6 +163,10 @@ static bool run_series(struct worker *worker, struct series *series, int *status
     pulse_allow(&progress->pulse, OPENING_TIME);
     answer_clear(worker->answer);
     go_to_walk(worker, series);
+    if (worker->in_foreground) {
+        work(worker, series);
+        return true;
+    }
     pid_t pid = child_fork();
     if (pid == 0) {
         work(worker, series);
@@ -206,7 +228,12 @@ bool worker_walk(struct worker *worker, const size_t *steps, size_t count,
         worker->unwinder->declares.habits & TRUESTACK_HIDES_TRAMPOLINES;
     series.stop.is_mapped = worker->unwinder->declares.habits & TRUESTACK_MAPPED_MEMORY;
     worker->progress->ordinal = worker->progress->variant = 0;
+    worker->progress->lacks_something = false;
     bool ok = walk_all(worker, &series, error);
+    if (worker->progress->lacks_something) {
+        *error = worker->progress->error;
+        ok = false;
+    }
     *done = worker->progress->ordinal < count ? worker->progress->ordinal : count;
     truth_deinit(&series.stop.truth);
     return ok;

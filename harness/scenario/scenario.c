@@ -1,12 +1,14 @@
 #include "harness/scenario/scenario.h"
 
 #include "emulated/synth/synthesise.h"
+#include "harness/scenario/capture.h"
 #include "harness/scenario/expectations.h"
 #include "harness/scenario/functions.h"
 #include "harness/scenario/keys.h"
 #include "harness/scenario/layout.h"
 #include "harness/scenario/word.h"
 #include "support/file.h"
+#include "support/path.h"
 
 #include <string.h>
 
@@ -78,16 +80,24 @@ static bool read_program(struct reader *reader, const struct node *value, void *
     struct name *path = &scenario->program_path;
     if (!read_name(reader, value, path))
         return false;
-    const char *slash = strrchr(scenario->path, '/');
-    if (slash && path->text[0] != '/')
-        path->text = arena_format(reader->arena, "%.*s/%s", (int)(slash - scenario->path),
-                                  scenario->path, path->text);
+    path->text = path_beside(reader->arena, scenario->path, path->text);
     return true;
 }
 
 static bool read_call(struct reader *reader, const struct node *value, void *target)
 {
     return read_name(reader, value, &((struct scenario *)target)->call.function);
+}
+
+static bool read_core(struct reader *reader, const struct node *value, void *target)
+{
+    struct scenario *scenario = target;
+    if (scenario->arches[1] || scenario->program_path.text)
+        return FAIL_AT(reader->error, value->place,
+                       "a core is of one architecture, and takes the place of 'program'");
+    struct capture *capture = arena_allocate(reader->arena, 1, sizeof *capture);
+    scenario->core = capture;
+    return read_capture(reader, value, scenario->path, scenario->arches[0], capture);
 }
 
 static bool read_args(struct reader *reader, const struct node *value, void *target)
@@ -184,10 +194,11 @@ static const struct key scenario_keys[] = {
     {.name = "program", .read = read_program, .excludes = "functions", .unless = "call"},
     {.name = "call", .read = read_call, .needs = "program"},
     {.name = "args", .read = read_args, .needs = "program"},
-    {.name = "signal", .read = read_signal},
+    {.name = "core", .read = read_core, .needs = "arch", .excludes = "functions"},
+    {.name = "signal", .read = read_signal, .excludes = "core"},
     {.name = "walk_from", .read = read_walk_start, .needs = "signal"},
-    {.name = "stack", .read = read_stack},
-    {.name = "windows", .read = read_windows},
+    {.name = "stack", .read = read_stack, .excludes = "core"},
+    {.name = "windows", .read = read_windows, .excludes = "core"},
     {.name = "damage", .read = read_damage},
     {.name = "stop", .read = read_stop},
     {.name = "expect", .read = read_expect},
@@ -213,7 +224,7 @@ static bool read_root(struct scenario *scenario, const struct node *root, struct
                        "not a scenario: expected keys and values, such as 'functions: ...'");
     if (!check_format_first(&reader, root) || !read_keys(&reader, root, scenario_keys, scenario))
         return false;
-    if (scenario->program_path.text)
+    if (scenario->program_path.text || scenario->core)
         return true;
     if (!scenario->program.function_count)
         return FAIL_AT(error, root->place, "a scenario needs 'functions' or 'program'");

@@ -1,0 +1,254 @@
+/* `import`, on exported cores. tests/long/real_cores_test.c has those of real processes. */
+#include "helpers/cores.h"
+#include "helpers/guest.h"
+#include "helpers/report.h"
+
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SHAPES "scenarios/shapes/every-shape.yaml --arch x86_64 --stop leaf"
+#define LIBRARIES "scenarios/layout/libraries.yaml --arch x86_64 --stop forward"
+
+static struct outcome in_folder(const char *folder, const char *commands)
+{
+    return run_shell("cd %s && PATH=" BUILD_DIR ":$PATH && %s", folder, commands);
+}
+
+static struct outcome import_in(const char *folder, const char *options)
+{
+    return in_folder(folder,
+                     formatted("truestack import core --exe program --out s.yaml %s", options));
+}
+
+/** Runs the import command that ends the first line to have one. */
+static struct outcome follow_advice(const char *folder, const char *text, const char *unwinder)
+{
+    const char *command = strstr(text, "truestack import core --update");
+    assert_non_null(command);
+    size_t length = strcspn(command, "\n") - (*unwinder ? strlen("UNWINDER") : 0);
+    return in_folder(folder, formatted("%.*s%s", (int)length, command, unwinder));
+}
+
+static void a_dispute_is_shown_and_nothing_passes_until_the_user_settles_it(void **state)
+{
+    const char *folder = exported(SHAPES);
+    struct outcome outcome = import_in(folder, "-u broken:wrong-slot");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "cfi and broken:wrong-slot disagree on the pc of #2");
+    assert_contains(outcome.out, "None is picked");
+    assert_status(in_folder(folder, "truestack run s.yaml"), 2);
+    assert_status(in_folder(folder, "truestack run s.yaml -u broken:wrong-slot"), 2);
+    assert_contains(in_folder(folder, "truestack show s.yaml -u cfi -u broken:wrong-slot").out,
+                    "side by side");
+
+    assert_status(follow_advice(folder, outcome.out, "cfi"), 0);
+    assert_string_equal(expected_pcs(formatted("%s/s.yaml", folder)), true_pcs(folder));
+    assert_status(in_folder(folder, "truestack run s.yaml"), 0);
+    outcome = in_folder(folder, "truestack run s.yaml -u broken:wrong-slot");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "stated by the user");
+}
+
+static void a_core_imported_while_a_broken_walker_fails_passes_with_the_sound_one(void **state)
+{
+    static const char *const defects[] = {"one-frame", "swaps-registers", "past-root",
+                                          "segfault-always", "endless-frames-always"};
+    const char *folder = exported(SHAPES);
+    for (size_t i = 0; i < COUNT_OF(defects); i++) {
+        assert_status(import_in(folder, formatted("--force -u broken:%s --trust cfi", defects[i])),
+                      0);
+        assert_status(in_folder(folder, formatted("truestack run s.yaml -u broken:%s", defects[i])),
+                      1);
+        assert_status(in_folder(folder, "truestack run s.yaml -u cfi --expect full"), 0);
+    }
+}
+
+static void reading_what_was_dropped_is_an_error_whose_command_cures_it(void **state)
+{
+    const char *folder = exported(SHAPES);
+    const char *greedy = build_plugin("tests/programs/greedy_plugin.c");
+    assert_status(import_in(folder, "-u cfi"), 0);
+    in_folder(folder, "echo 'origin: mine' >>s.yaml");
+    const char *const unwinders[] = {greedy, "libdw"};
+    const char *const lacks[] = {" read 8 bytes at 0x", " read rax, which the import dropped"};
+    for (size_t i = 0; i < COUNT_OF(unwinders); i++) {
+        const char *run = formatted("truestack run s.yaml --expect safe -u %s", unwinders[i]);
+        struct outcome outcome = in_folder(folder, run);
+        assert_status(outcome, 2);
+        assert_contains(outcome.err, lacks[i]);
+        assert_status(follow_advice(folder, outcome.err, ""), 0);
+        assert_status(in_folder(folder, run), 0);
+    }
+    assert_contains(in_folder(folder, "cat s.yaml").out, "origin: mine");
+
+    const char *other = exported("scenarios/basics/three-frames.yaml --arch x86_64 --stop emit");
+    assert_contains(
+        in_folder(folder, formatted("truestack import %s/core --update --out s.yaml", other)).err,
+        "another core");
+}
+
+static void a_walk_that_gives_up_leaves_the_frames_beyond_to_the_others(void **state)
+{
+    const char *path = scratch_write("gap.yaml", "functions: {main: {calls: jitted}, "
+                                                 "jitted: {unwind_info: none, calls: f}, f: {}}");
+    const char *folder = exported("%s --arch x86_64 --stop f.body", path);
+    struct outcome outcome = import_in(folder, "");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "past #1 are unknown");
+    assert_status(in_folder(folder, "truestack run s.yaml -u cfi -u libdw"), 0);
+
+    assert_status(import_in(folder, "--force -u libdw"), 0);
+    assert_string_equal(expected_pcs(formatted("%s/s.yaml", folder)), true_pcs(folder));
+    assert_status(in_folder(folder, "truestack run s.yaml -u libdw"), 0);
+    assert_contains(in_folder(folder, "truestack run s.yaml -u cfi").out, "blame: missing");
+
+    folder = exported("%s --arch x86_64 --stop jitted.body", path);
+    assert_status(import_in(folder, ""), 0);
+    assert_contains(in_folder(folder, "truestack run s.yaml").err, "nothing to judge by");
+}
+
+static void damage_show_and_reduce_work_on_the_result(void **state)
+{
+    const char *folder = exported(LIBRARIES);
+    assert_status(import_in(folder, "-u broken:wrong-sp --trust cfi -u libdw"), 0);
+    const char *slots = in_folder(folder, "truestack show s.yaml --format slots").out;
+    assert_contains(slots, "return address");
+    assert_contains(in_folder(folder, "truestack show s.yaml --format code").out, "-> forward+0x0");
+
+    in_folder(folder,
+              "cp s.yaml d.yaml; echo 'damage: {unreadable: enter.return_address}' >>d.yaml");
+    json_t *damaged = case_of(run_truestack("run %s/d.yaml", folder), NULL, NULL, NULL);
+    assert_string_equal(string_at(damaged, "status"), "pass");
+    assert_int_equal(verdict_count(damaged, "gave_up"), 1);
+    assert_int_equal(number_at(damaged, "recovered_frames"), 2);
+
+    assert_status(
+        in_folder(folder, "mkdir r; truestack reduce s.yaml -u broken:wrong-sp --out r/r.yaml"), 0);
+    assert_contains(in_folder(folder, "cat s.yaml").out, "rax");
+    assert_lacks(in_folder(folder, "cat r/r.yaml").out, "rax");
+    assert_status(in_folder(folder, "truestack run r/r.yaml -u broken:wrong-sp"), 1);
+    assert_status(in_folder(folder, "truestack run r/r.yaml"), 0);
+}
+
+static void missing_modules_and_other_builds_are_named(void **state)
+{
+    const char *folder = exported(LIBRARIES);
+    const char *other = exported(SHAPES);
+    struct outcome outcome = import_in(folder, formatted("--exe %s/program", other));
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "not the program of this core: its build id is ");
+
+    assert_status(import_in(folder, ""), 0);
+    in_folder(folder, formatted("cp %s/program modules/program-*", other));
+    assert_contains(in_folder(folder, "truestack run s.yaml").err, "but the core had");
+
+    in_folder(folder, "rm -r s.yaml modules; mkdir root; mv library?.so root");
+    outcome = import_in(folder, "");
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "warning: the module library1.so is missing");
+    assert_contains(outcome.err, "frame #0 is in library2.so, which is missing");
+    assert_status(in_folder(folder, "test -e s.yaml -o -e modules"), 1);
+    assert_status(import_in(folder, "--sysroot root"), 0);
+    in_folder(folder, "cp root/library1.so root/library2.so");
+    assert_contains(import_in(folder, "--force --sysroot root").err, "its build id is ");
+}
+
+static void truncated_and_foreign_cores_get_clear_errors(void **state)
+{
+    static const struct {
+        const char *make;
+        const char *message;
+    } inputs[] = {
+        {"head -c 30 whole >core", "truncated core file: it has 30 bytes"},
+        {"head -c 100 whole >core", "truncated core file: it has 100 bytes"},
+        {"head -c -1 whole >core", "truncated core file"},
+        {": >core", "it is empty"},
+        {"gzip <whole >core", "compressed with gzip"},
+        {"cp frames.txt core", "not an ELF file"},
+        {"cp program core", "not a core file: it is a program"},
+        {"patch 18 '\\025'", "unsupported architecture (machine 21, 64-bit, little-endian)"},
+        {"patch 4 '\\001'", "32-bit"},
+        {"patch 7 '\\011'", "another system (OS ABI 9)"},
+        {"patch 18 '\\267'", "cannot read its registers"},
+        {"rm core", "cannot open"},
+    };
+    const char *folder = exported(SHAPES);
+    in_folder(folder, "mv core whole");
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        in_folder(folder, formatted("patch() { cp whole core; printf $2 | dd of=core bs=1 seek=$1 "
+                                    "conv=notrunc; }; %s",
+                                    inputs[i].make));
+        struct outcome outcome = import_in(folder, "");
+        assert_status(outcome, 2);
+        assert_contains(outcome.err, inputs[i].message);
+    }
+    assert_contains(in_folder(folder, "truestack run whole").err, "truestack import");
+}
+
+static void import_replaces_nothing_unless_it_is_told_to(void **state)
+{
+    const char *folder = exported(SHAPES);
+    in_folder(folder, "echo precious >s.yaml");
+    assert_status(import_in(folder, ""), 2);
+    assert_string_equal(in_folder(folder, "cat s.yaml").out, "precious\n");
+    assert_contains(import_in(folder, "--force --out core").err, "one of the inputs");
+    assert_contains(import_in(folder, "--force --thread 2").err,
+                    "from 1 to 1, or one of the ids 1000");
+    assert_status(import_in(folder, "--force --thread 1000"), 0);
+}
+
+static void a_stored_core_that_is_newer_or_unsound_is_refused(void **state)
+{
+    static const char *const edits[][2] = {
+        {"s/version: 1/version: 2\\n  novelty: 1/", "stored in version 2"},
+        {"/version: 1/d", "'version' is missing"},
+        {"s/agreed_by: cfi, //", "say who vouches for this frame"},
+        {"s/registers: {pc: 0x/&1/", "the first frame must have the pc"},
+        {"$p", "in order of address"},
+    };
+    const char *folder = exported(SHAPES);
+    assert_status(import_in(folder, "-u cfi"), 0);
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        struct outcome outcome = in_folder(
+            folder, formatted("sed '%s' s.yaml >e.yaml; truestack run e.yaml", edits[i][0]));
+        assert_status(outcome, 2);
+        assert_contains(outcome.err, edits[i][1]);
+    }
+}
+
+static void a_core_of_many_gigabytes_is_not_read_whole(void **state)
+{
+    const uint64_t extra = 64UL << 30;
+    const char *folder = exported(SHAPES);
+    size_t size = 0;
+    const char *original = read_whole_file(formatted("%s/core", folder), &size);
+    Elf64_Ehdr *header = memcpy(allocate(size, 1), original, size);
+    Elf64_Phdr *last = (Elf64_Phdr *)(header + 1) + header->e_phnum - 1;
+    last->p_filesz += extra;
+    last->p_memsz += extra;
+    const char *large = scratch_write_bytes("large", header, size);
+    free(header);
+    assert_status(in_folder(folder, formatted("mv %s core && truncate -s +%lu core", large, extra)),
+                  0);
+    assert_status(
+        in_folder(folder, "ulimit -t 5; truestack import core --exe program --out s.yaml"), 0);
+    assert_string_equal(expected_pcs(formatted("%s/s.yaml", folder)), true_pcs(folder));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_dispute_is_shown_and_nothing_passes_until_the_user_settles_it),
+        cmocka_unit_test(a_core_imported_while_a_broken_walker_fails_passes_with_the_sound_one),
+        cmocka_unit_test(reading_what_was_dropped_is_an_error_whose_command_cures_it),
+        cmocka_unit_test(a_walk_that_gives_up_leaves_the_frames_beyond_to_the_others),
+        cmocka_unit_test(damage_show_and_reduce_work_on_the_result),
+        cmocka_unit_test(missing_modules_and_other_builds_are_named),
+        cmocka_unit_test(truncated_and_foreign_cores_get_clear_errors),
+        cmocka_unit_test(import_replaces_nothing_unless_it_is_told_to),
+        cmocka_unit_test(a_stored_core_that_is_newer_or_unsound_is_refused),
+        cmocka_unit_test(a_core_of_many_gigabytes_is_not_read_whole),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
