@@ -12,12 +12,19 @@ add_library(win64_walker STATIC win64/walker.c)
 truestack_strict_warnings(win64_walker)
 target_link_libraries(win64_walker PUBLIC cfi_walker)
 
+add_library(jikes_walker STATIC jikes/methods.c jikes/tables.c jikes/walker.c)
+truestack_strict_warnings(jikes_walker)
+target_link_libraries(jikes_walker PUBLIC cfi_walker)
+truestack_plugin(jikes SOURCES jikes/jikes.c LIBRARIES jikes_walker)
+
 truestack_plugin(cfi SOURCES cfi/cfi.c LIBRARIES cfi_walker)
 truestack_plugin(win64 SOURCES win64/win64.c LIBRARIES win64_walker)
 truestack_plugin(broken
                  SOURCES broken/broken.c broken/caches.c broken/cycles.c broken/defect.c
                          broken/lookups.c broken/misbehaviour.c broken/signals.c broken/steps.c
                  LIBRARIES cfi_walker)
+target_sources(unwinder_broken PRIVATE broken/family.c broken/jikes.c)
+target_link_libraries(unwinder_broken PRIVATE jikes_walker)
 truestack_plugin(fp SOURCES fp/fp.c)
 truestack_plugin(example SOURCES example/example.c)
 truestack_plugin(mapped SOURCES example/mapped.c)

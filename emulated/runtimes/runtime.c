@@ -1,8 +1,11 @@
 #include "emulated/runtimes/runtime.h"
 
+#include "emulated/runtimes/jikes/jikes.h"
+
 #include <strings.h>
 
 const struct runtime *const runtimes[] = {
+    &runtime_jikes,
     NULL,
 };
 

@@ -161,6 +161,8 @@ static void copy_declaration(struct declaration *declares, const struct truestac
     COPY_TEXT(arches);
     COPY_TEXT(without);
     COPY_TEXT(variants);
+    COPY_TEXT(runtimes);
+    declares->hides = given->hides;
     declares->reads = given->reads;
     declares->reports = given->reports;
     declares->pc_convention = given->pc_convention;

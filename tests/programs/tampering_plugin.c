@@ -1,0 +1,71 @@
+/* The `jikes` walker, with one thing changed in what it reports. The option says which. */
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <truestack.h>
+
+static struct truestack_unwinder original;
+static struct truestack_walk host;
+static char change[64];
+
+static bool is(const char *name)
+{
+    return strcmp(change, name) == 0;
+}
+
+static bool report(struct truestack_walk *walk, const struct truestack_frame *given)
+{
+    struct truestack_frame frame = *given;
+    frame.identity = is("one-identity") ? 1 : frame.identity;
+    return host.report(walk, &frame);
+}
+
+static bool report_logical(struct truestack_walk *walk, const struct truestack_logical_frame *given)
+{
+    struct truestack_logical_frame frame = *given;
+    if (is("method") || is("guessed-method"))
+        frame.method = "other";
+    frame.flags |= is("guessed-method") ? TRUESTACK_FRAME_GUESS : 0;
+    frame.kind = is("kind") ? TRUESTACK_INTERPRETED : frame.kind;
+    frame.compiler = is("compiler") ? "c2" : frame.compiler;
+    frame.bci = is("no-bci") ? TRUESTACK_NO_BCI : frame.bci;
+    if (is("twice"))
+        host.report_logical(walk, &frame);
+    return is("no-methods") || host.report_logical(walk, &frame);
+}
+
+static bool report_local(struct truestack_walk *walk, const struct truestack_local *given)
+{
+    struct truestack_local local = *given;
+    local.is_reference &= !is("null-is-primitive") || local.value != 0;
+    local.is_live = !is("all-dead") && (is("all-live") || local.is_live);
+    local.name = is("name") ? "other" : is("nameless") ? NULL : local.name;
+    if (is("type") || is("nameless"))
+        local.type = is("type") ? 'I' : '\0';
+    return is("no-locals") || host.report_local(walk, &local);
+}
+
+static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk)
+{
+    host = *walk;
+    walk->report = report;
+    walk->report_logical = report_logical;
+    walk->report_local = report_local;
+    enum truestack_ending ending =
+        is("idle") || is("hides-all") ? TRUESTACK_GAVE_UP : original.walk(state, walk);
+    *walk = host;
+    return ending;
+}
+
+const struct truestack_unwinder *truestack_describe(const char *options)
+{
+    static struct truestack_unwinder unwinder;
+    const struct truestack_unwinder *(*describe)(const char *) = NULL;
+    void *symbol = dlsym(dlopen(getenv("JIKES_PLUGIN"), RTLD_NOW), "truestack_describe");
+    memcpy((void *)&describe, (void *)&symbol, sizeof describe);
+    strncpy(change, options, sizeof change - 1);
+    unwinder = original = *describe("");
+    unwinder.hides |= is("hides-all") ? TRUESTACK_COMPILED : 0;
+    unwinder.walk = walk_stack;
+    return &unwinder;
+}

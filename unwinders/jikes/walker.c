@@ -1,0 +1,295 @@
+#include "cfi/walker.h"
+#include "jikes/browser.h"
+#include "support/alloc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    WORD_SIZE = 8,
+    STACK_ALIGNMENT = 16,
+    SENTINEL_FP = -2,
+    INVISIBLE_ID = -1,
+    THREAD_FP = 0x10,
+
+    /* From a frame pointer. */
+    RETURN_ADDRESS = 8,
+    CALLER_SP = 16,
+    METHOD_ID = 8,
+    /** A Java-to-C stub aligns its sp from here. */
+    JNI_FRAME_DEPTH = 48,
+
+    OP_RET_POPPING = 0xc2,
+    OP_RET = 0xc3,
+};
+
+/** push qword [rsi + framePointer], and mov [rsi + framePointer], rsp. */
+static const uint8_t push_field[] = {0xff, 0x76, THREAD_FP};
+static const uint8_t set_field[] = {0x48, 0x89, 0x66, THREAD_FP};
+
+enum step {
+    STEP_FOUND,
+    STEP_END,
+    STEP_FAILED,
+};
+
+struct browser {
+    const struct jikes_walker *walker;
+    struct truestack_walk *host;
+    /** The thread's frame pointer, which names the newest frame that has a whole header. */
+    uint64_t field;
+    /** How many more steps may go down the stack: those past C frames can, and cycles must. */
+    uint64_t descents;
+};
+
+static bool is_sentinel(uint64_t fp)
+{
+    return fp == (uint64_t)SENTINEL_FP;
+}
+
+/** Fills in the frame at `fp`, which waits in a call, but for its pc and sp. */
+static bool read_header(const struct browser *browser, uint64_t fp, struct jikes_frame *frame)
+{
+    struct truestack_walk *host = browser->host;
+    uint64_t word = 0;
+    *frame = (struct jikes_frame){.fp = fp};
+    if (!host->read_word(host, fp, &frame->link) || !host->read_word(host, fp - METHOD_ID, &word))
+        return false;
+    // A trap frame has only the low half.
+    int64_t id = browser->walker->defect == JIKES_READS_WIDE_ID ? (int64_t)word : (int32_t)word;
+    frame->is_invisible = id == INVISIBLE_ID;
+    return frame->is_invisible ||
+           jikes_compiled_method(host, &browser->walker->image, id, &frame->method);
+}
+
+static bool owns_return_address(const struct jikes_frame *frame)
+{
+    return frame->is_invisible ||
+           frame->pc - frame->method.code.address - 1 < frame->method.code.count;
+}
+
+/** A frame that called C code is a stub, whose size says where that call left its return address.
+ */
+static enum step frame_under_c(const struct browser *browser, uint64_t fp,
+                               struct jikes_frame *frame)
+{
+    if (!read_header(browser, fp, frame))
+        return STEP_FAILED;
+    if (frame->is_invisible && is_sentinel(frame->link))
+        return STEP_END;
+    frame->sp = (fp - JNI_FRAME_DEPTH) & ~(uint64_t)(STACK_ALIGNMENT - 1);
+    return !frame->is_invisible && frame->method.type == JIKES_JNI &&
+                   browser->host->read_word(browser->host, frame->sp - WORD_SIZE, &frame->pc) &&
+                   owns_return_address(frame)
+               ? STEP_FOUND
+               : STEP_FAILED;
+}
+
+static enum step step_up(struct browser *browser, const struct jikes_frame *frame,
+                         struct jikes_frame *caller)
+{
+    if (is_sentinel(frame->link))
+        return STEP_END;
+    if (frame->link <= frame->fp && browser->descents-- == 0)
+        return STEP_FAILED;
+    if (!frame->is_invisible && frame->method.is_bridge)
+        return frame_under_c(browser, frame->link, caller);
+    if (!read_header(browser, frame->link, caller))
+        return STEP_FAILED;
+    caller->sp = frame->fp + CALLER_SP;
+    if (caller->is_invisible && is_sentinel(caller->link))
+        return STEP_END;
+    return browser->host->read_word(browser->host, frame->fp + RETURN_ADDRESS, &caller->pc) &&
+                   owns_return_address(caller)
+               ? STEP_FOUND
+               : STEP_FAILED;
+}
+
+static enum step skip_invisible(struct browser *browser, enum step step, struct jikes_frame *frame)
+{
+    while (step == STEP_FOUND && frame->is_invisible &&
+           browser->walker->defect != JIKES_SHOWS_INVISIBLE) {
+        struct jikes_frame invisible = *frame;
+        step = step_up(browser, &invisible, frame);
+    }
+    return step;
+}
+
+/** Says whether the field names this frame yet, or still. If not, it names the caller. */
+static bool place_frame(const struct browser *browser, int64_t id, struct jikes_frame *frame)
+{
+    struct truestack_walk *host = browser->host;
+    uint8_t code[sizeof set_field];
+    uint64_t word = 0;
+    bool is_named = true;
+    frame->fp = browser->field;
+    if (frame->method.is_bridge) {
+        // A bridge does not call itself, and its caller's frame is found without its own.
+        if (!host->read_word(host, browser->field - METHOD_ID, &word))
+            return false;
+        is_named = (int32_t)word == id;
+        frame->fp = is_named ? frame->fp : 0;
+    } else if (browser->walker->defect != JIKES_TRUSTS_FIELD) {
+        if (!host->read(host, frame->pc, code, sizeof code))
+            return false;
+        bool has_only_return_address = memcmp(code, push_field, sizeof push_field) == 0 ||
+                                       code[0] == OP_RET || code[0] == OP_RET_POPPING;
+        is_named = !has_only_return_address && memcmp(code, set_field, sizeof set_field) != 0;
+        if (!is_named)
+            frame->fp = frame->sp - (has_only_return_address ? WORD_SIZE : 0);
+    }
+    frame->link = browser->field;
+    return !is_named || host->read_word(host, frame->fp, &frame->link);
+}
+
+static enum step interrupted_frame(const struct browser *browser, uint64_t pc, uint64_t sp,
+                                   struct jikes_frame *frame)
+{
+    const struct jikes_image *image = &browser->walker->image;
+    int64_t id = 0;
+    *frame = (struct jikes_frame){.pc = pc, .sp = sp, .is_interrupted = true};
+    if (!jikes_id_at(browser->host, image, pc, &id))
+        return STEP_FAILED;
+    frame->is_invisible = id == 0;
+    return (frame->is_invisible ||
+            jikes_compiled_method(browser->host, image, id, &frame->method)) &&
+                   place_frame(browser, id, frame)
+               ? STEP_FOUND
+               : STEP_FAILED;
+}
+
+/**
+ * In C code the field names the stub that called it. But the C code may be a signal handler, and
+ * then only its own tables lead to the Java frame that was running.
+ */
+static enum step newest_frame(const struct browser *browser, struct jikes_frame *frame)
+{
+    const struct truestack_span *code = &browser->walker->image.code;
+    struct unwind_frame frames[2];
+    struct cfi_walk walk;
+    enum truestack_ending ending = TRUESTACK_UNSTATED;
+    cfi_walk_begin(&walk, browser->walker->native, browser->host, &frames[0]);
+    while (walk.frame->pc - code->address >= code->length) {
+        struct unwind_frame *caller = &frames[walk.frame == frames];
+        ending = cfi_walk_step(&walk, caller);
+        if (ending != TRUESTACK_UNSTATED)
+            break;
+        walk.frame = caller;
+        walk.depth++;
+    }
+    uint64_t sp = walk.frame->registers[browser->host->target->sp_register];
+    if (ending == TRUESTACK_UNSTATED && walk.frame->interrupted)
+        return interrupted_frame(browser, walk.frame->pc, sp, frame);
+    enum step step = frame_under_c(browser, browser->field, frame);
+    frame->is_guess =
+        ending != TRUESTACK_UNSTATED || frame->pc != walk.frame->pc || frame->sp != sp;
+    return step == STEP_END && ending != TRUESTACK_COMPLETE ? STEP_FAILED : step;
+}
+
+static bool report(const struct browser *browser, const struct jikes_frame *frame, bool is_oldest)
+{
+    enum jikes_defect defect = browser->walker->defect;
+    const struct truestack_frame answer = {
+        .size = sizeof answer,
+        .pc = frame->pc,
+        .sp = frame->sp,
+        .flags = frame->is_guess ? TRUESTACK_FRAME_GUESS : 0,
+        // Its own frame pointer is not known all through a bridge, but its caller's is.
+        .identity = defect == JIKES_IDENTIFIES_BY_SP ? frame->sp : frame->link,
+    };
+    if (defect == JIKES_ASSERTS_ON_TRAP && !frame->is_invisible && frame->method.type == JIKES_TRAP)
+        abort();
+    return browser->host->report(browser->host, &answer) &&
+           (frame->is_invisible ||
+            jikes_report_methods(browser->walker, browser->host, frame, is_oldest));
+}
+
+static enum truestack_ending walk_stack(void *state, struct truestack_walk *host)
+{
+    const struct jikes_walker *walker = state;
+    struct browser browser = {.walker = walker, .host = host};
+    if (!walker->module)
+        return host->give_up(host, "no module is a boot image");
+    if (!host->read_word(host, walker->image.thread.address + THREAD_FP, &browser.field))
+        return host->give_up(host, "cannot read the thread");
+    browser.descents = walker->image.compiled_methods.length / sizeof(struct jikes_compiled_method);
+
+    struct jikes_frame caller;
+    uint64_t count = 0;
+    enum step step = skip_invisible(&browser, newest_frame(&browser, &caller), &caller);
+    for (; step == STEP_FOUND; count++) {
+        struct jikes_frame frame = caller;
+        step = skip_invisible(&browser, step_up(&browser, &frame, &caller), &caller);
+        if ((!walker->limit || count < walker->limit) &&
+            !report(&browser, &frame, step == STEP_END))
+            return host->give_up(host, "cannot read a method's tables or locals");
+    }
+    if (step == STEP_FAILED)
+        return host->give_up(host, "the next frame cannot be read, or is not a Java frame");
+    if (!walker->limit || count <= walker->limit)
+        return TRUESTACK_COMPLETE;
+    return host->leave_out(host,
+                           count - walker->limit + (walker->defect == JIKES_COUNTS_LAST_KEPT));
+}
+
+const char *jikes_walker_open(const struct truestack_target *target, enum jikes_defect defect,
+                              uint64_t limit, void **state)
+{
+    void *native = NULL;
+    const char *refusal = cfi_unwinder.open(target, "", &native);
+    if (refusal)
+        return refusal;
+    struct jikes_walker *walker = allocate(1, sizeof *walker);
+    *walker = (struct jikes_walker){.native = native, .defect = defect, .limit = limit};
+    *state = walker;
+    return NULL;
+}
+
+static const char *open_reference(const struct truestack_target *target, const char *options,
+                                  void **state)
+{
+    const char *equals = strchr(options, '=');
+    return jikes_walker_open(target, JIKES_SOUND, equals ? strtoull(equals + 1, NULL, 10) : 0,
+                             state);
+}
+
+static void close_walker(void *state)
+{
+    struct jikes_walker *walker = state;
+    cfi_unwinder.close(walker->native);
+    free(walker);
+}
+
+static void load_module(void *state, const struct truestack_module *module)
+{
+    struct jikes_walker *walker = state;
+    cfi_unwinder.module_loaded(walker->native, module);
+    if (!walker->module && jikes_image_find(&walker->image, module))
+        walker->module = module;
+}
+
+static void unload_module(void *state, const struct truestack_module *module)
+{
+    struct jikes_walker *walker = state;
+    cfi_unwinder.module_unloaded(walker->native, module);
+    if (walker->module == module)
+        walker->module = NULL;
+}
+
+const struct truestack_unwinder jikes_unwinder = {
+    .size = sizeof jikes_unwinder,
+    .api_version = TRUESTACK_API_VERSION,
+    .name = "jikes",
+    .about = "the reference for Jikes RVM: its Java frames, with inlining and locals",
+    .arches = "x86_64",
+    .reads = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS |
+               TRUESTACK_REPORTS_IDENTITY,
+    .open = open_reference,
+    .close = close_walker,
+    .module_loaded = load_module,
+    .module_unloaded = unload_module,
+    .walk = walk_stack,
+    .runtimes = "jikes",
+    .hides = TRUESTACK_NATIVE | TRUESTACK_INVISIBLE,
+};
