@@ -29,3 +29,9 @@ functions:
          nop
 stop: vfork
 expect: {frames: [vfork, main, _start]}
+known:
+  - in: vfork
+    unwinder: libgcc
+    arch: x86_64
+    diagnosis: frame repeated
+    why: DW_CFA_restore drops the rule, where it should bring back the CIE's.

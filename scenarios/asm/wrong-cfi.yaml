@@ -7,4 +7,9 @@ functions:
       pushed: pop %rbx
       ret
 stop: careless.pushed
-known: {in: careless, blame: metadata, why: The CFA is still counted as rsp+8.}
+known:
+  - {in: careless, blame: metadata, why: The CFA is still counted as rsp+8.}
+  - in: careless
+    unwinder: libgcc
+    diagnosis: wild read
+    why: It reads the code at a wrong return address, to see if that is a trampoline.

@@ -12,3 +12,7 @@ known:
   - {in: compiled, unwinder: cfi, blame: missing, why: It never guesses.}
   - {in: builtin, unwinder: broken:stops-at-gap, diagnosis: stopped early, blame: missing,
      why: Inside a module it goes by the tables alone though the rbp chain is whole.}
+  - in: compiled
+    unwinder: libgcc
+    diagnosis: stopped early
+    why: A pc with no table ends the walk as the root does.

@@ -8,7 +8,11 @@ functions:
 stop: leaf
 damage: {set: middle.return_address, to: leaf+4}
 known:
-  in: middle
-  unwinder: [libdw, broken:leaf-at-any-depth]
-  diagnosis: loop
-  why: An unchanged sp is right for a leaf in frame 0, and it allows one in every frame.
+  - in: middle
+    unwinder: [libdw, broken:leaf-at-any-depth]
+    diagnosis: loop
+    why: An unchanged sp is right for a leaf in frame 0, and it allows one in every frame.
+  - in: middle
+    unwinder: libgcc
+    diagnosis: loop
+    why: It never checks that a step makes progress.

@@ -9,7 +9,11 @@ signal: {at: fault, handler: handler}
 stop: handler
 expect: {frames: [handler, sigreturn, leaf, main, _start]}
 known:
-  in: leaf
-  unwinder: broken:signal-drops-link-register
-  diagnosis: stopped early
-  why: The leaf has no rule for x30, and it trusts that register in frame 0 only.
+  - in: leaf
+    unwinder: broken:signal-drops-link-register
+    diagnosis: stopped early
+    why: The leaf has no rule for x30, and it trusts that register in frame 0 only.
+  - in: sigreturn
+    unwinder: libgcc
+    diagnosis: died
+    why: It aborts on a return column of 32, the pc's.

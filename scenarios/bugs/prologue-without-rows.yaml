@@ -14,3 +14,7 @@ expect: {frames: [sampled, caller, main, _start]}
 known:
   - &table {in: sampled, blame: metadata, why: The caller's sp is wrong and its rule counts from it.}
   - {<<: *table, unwinder: broken:unchecked-pc, verdict: crash}
+  - in: sampled
+    unwinder: libgcc
+    diagnosis: wild read
+    why: It reads the code at a wrong return address, to see if that is a trampoline.

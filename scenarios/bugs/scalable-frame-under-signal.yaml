@@ -9,7 +9,11 @@ signal: {at: vectors.body, handler: handler}
 stop: handler
 expect: {frames: [handler, sigreturn, vectors, main, _start]}
 known:
-  in: vectors
-  unwinder: [libdw, broken:no-vector-length]
-  diagnosis: stopped early
-  why: The rule needs VG, which is not carried out of the signal frame.
+  - in: vectors
+    unwinder: [libdw, broken:no-vector-length]
+    diagnosis: stopped early
+    why: The rule needs VG, which is not carried out of the signal frame.
+  - in: sigreturn
+    unwinder: libgcc
+    diagnosis: died
+    why: It aborts on a return column of 32, the pc's.

@@ -17,3 +17,7 @@ expect: {frames: [callback, split.warm, main, _start]}
 known:
   - &table {in: split.warm, blame: metadata, why: The local 7 passes for the return address.}
   - {<<: *table, unwinder: broken:unchecked-pc, verdict: crash, why: It reads the code at 7.}
+  - in: split.warm
+    unwinder: libgcc
+    diagnosis: wild read
+    why: It reads the code at a wrong return address, to see if that is a trampoline.

@@ -14,3 +14,7 @@ expect: {frames: [big, main, _start]}
 known:
   - &table {in: big, blame: metadata, why: What lies in the new page passes for a return address.}
   - {<<: *table, unwinder: broken:unchecked-pc, verdict: crash, why: It reads the code there.}
+  - in: big
+    unwinder: libgcc
+    diagnosis: wild read
+    why: It reads the code at a wrong return address, to see if that is a trampoline.

@@ -14,8 +14,12 @@ functions:
 stop: worker
 expect: {frames: [worker, clone]}
 known:
-  in: clone
-  unwinder: [libdw, broken:no-cycle-check]
-  diagnosis: loop
-  blame: metadata
-  why: The table gives the root a caller, and the walker never asks whether a step got anywhere.
+  - in: clone
+    unwinder: [libdw, broken:no-cycle-check]
+    diagnosis: loop
+    blame: metadata
+    why: The table gives the root a caller, and the walker never asks whether a step got anywhere.
+  - in: clone
+    unwinder: libgcc
+    diagnosis: loop
+    why: It never checks that a step makes progress.

@@ -5,3 +5,9 @@ functions:
   inner:  {saves: 1, calls: leaf}
   leaf:   {frame: leaf}
 damage: {set: inner.return_address, to: inner+8}
+known:
+  - in: inner
+    unwinder: libgcc
+    arch: [x86_64, aarch64]
+    diagnosis: wild read
+    why: It checks no address before it reads it.

@@ -12,3 +12,9 @@ known:
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
   - {<<: *ends, in: middle, arch: [x86_64, sparcv9]}
+  - &unchecked
+    in: main
+    unwinder: libgcc
+    diagnosis: wild read
+    why: It checks no address before it reads it.
+  - {<<: *unchecked, in: middle, arch: [x86_64, sparcv9]}

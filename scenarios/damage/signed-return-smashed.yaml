@@ -11,3 +11,7 @@ known:
     unwinder: libdw
     diagnosis: loop
     why: It never asks whether a step got anywhere.
+  - in: middle
+    unwinder: libgcc
+    diagnosis: wild read
+    why: It checks no address before it reads it.

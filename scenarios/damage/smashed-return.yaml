@@ -5,3 +5,8 @@ functions:
   inner:  {saves: 1, calls: leaf}
   leaf:   {frame: leaf}
 damage: {set: middle.return_address, to: 0x4141414141414141}
+known:
+  - in: middle
+    unwinder: libgcc
+    diagnosis: wild read
+    why: It checks no address before it reads it.

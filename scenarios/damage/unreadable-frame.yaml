@@ -10,3 +10,7 @@ known:
     unwinder: libdw
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
+  - in: middle
+    unwinder: libgcc
+    diagnosis: wild read
+    why: It checks no address before it reads it.

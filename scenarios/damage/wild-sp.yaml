@@ -5,3 +5,11 @@ functions:
   inner:  {saves: 1, calls: leaf}
   leaf:   {frame: leaf}
 damage: {set: sp, to: 0x10}
+known:
+  - &unchecked
+    in: [main, middle, inner]
+    unwinder: libgcc
+    arch: [x86_64, aarch64]
+    diagnosis: wild read
+    why: It checks no address before it reads it.
+  - {<<: *unchecked, in: leaf, arch: x86_64}

@@ -4,4 +4,10 @@ functions:
   work:    {frame: sp, saves: 2}
   handler: {}
 signal: {at: work, handler: handler, trampoline: none}
-known: {in: sigreturn, blame: missing, why: The trampoline has no table entry.}
+known:
+  - {in: sigreturn, blame: missing, why: The trampoline has no table entry.}
+  - in: sigreturn
+    unwinder: libgcc
+    arch: aarch64
+    diagnosis: wild read
+    why: It looks for a signal frame at the CFA, which is not the sp just beneath another signal.

@@ -9,3 +9,14 @@ functions:
   handler: {saves: 2, calls: helper}
   helper:  {frame: leaf}
 signal: {at: fault, handler: handler}
+known:
+  - in: sigreturn
+    unwinder: libgcc
+    arch: aarch64
+    diagnosis: died
+    why: It aborts on a return column of 32, the pc's.
+  - in: sigreturn
+    unwinder: libgcc
+    arch: sparcv9
+    diagnosis: wild read
+    why: In an expression it gives %sp with the stack bias added.

@@ -10,3 +10,8 @@ known:
     arch: sparcv9
     verdict: cut_short
     why: It reads save areas, and cannot be told of a window that was never spilled.
+  - in: descend
+    unwinder: libgcc
+    arch: sparcv9
+    diagnosis: wild read
+    why: It reads the save area of a window that could not be spilled.

@@ -13,3 +13,7 @@ known:
     why: >
       dwfl_thread_getframes() does not compare a frame with the one before, so only the callback
       can end such a walk.
+  - in: f
+    unwinder: libgcc
+    diagnosis: loop
+    why: It never checks that a step makes progress.

@@ -13,3 +13,7 @@ known:
     why: >
       handle_cfi() treats a return address that it cannot compute like one that is marked
       undefined, so the walk returns 0, as a complete one does.
+  - in: middle
+    unwinder: libgcc
+    diagnosis: wild read
+    why: It checks no address before it reads it.

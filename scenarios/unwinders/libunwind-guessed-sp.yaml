@@ -11,3 +11,7 @@ known:
     unwinder: [libunwind, libunwind:cached]
     diagnosis: wrong sp
     why: Following rbp, unw_step() adds 16 to the old sp, where the caller's sp is rbp + 16.
+  - in: middle
+    unwinder: libgcc
+    diagnosis: stopped early
+    why: A pc with no table ends the walk as the root does.

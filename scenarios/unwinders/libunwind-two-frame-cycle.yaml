@@ -7,7 +7,11 @@ functions:
 damage: {set: inner.frame_pointer, to: inner.fp}
 stop: inner+4
 known:
-  in: main
-  unwinder: [libunwind, libunwind:cached, libdw]
-  diagnosis: loop
-  why: libunwind compares a frame only with the one just before it, and libdw with none.
+  - in: main
+    unwinder: [libunwind, libunwind:cached, libdw]
+    diagnosis: loop
+    why: libunwind compares a frame only with the one just before it, and libdw with none.
+  - in: main
+    unwinder: libgcc
+    diagnosis: loop
+    why: It never checks that a step makes progress.
