@@ -1,6 +1,7 @@
 #include "harness/report/json.h"
 
 #include "harness/report/samples.h"
+#include "harness/scenario/capture.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -146,6 +147,8 @@ json_t *case_to_json(const struct test_case *test)
                             json_boolean(test->error.kind == ERROR_HARNESS));
     }
     json_object_set_new(object, "partial", json_boolean(case_is_partial(test)));
+    if (test->scenario->core && test->scenario->core->end != END_ROOT)
+        set_count(object, "judged_frames", test->scenario->core->frame_count);
     set_counts(object, &test->counts);
 
     json_t *findings = json_array();

@@ -105,6 +105,10 @@ void terminal_add_case(struct text *text, const json_t *test, const struct termi
             text_add(text, "; %lu more were not walked, because it kept dying or hanging",
                      json_count_at(test, "abandoned"));
         text_add(text, "\n");
+    } else if (status == STATUS_PASS && json_object_get(test, "judged_frames")) {
+        add_heading(text, test, status, style);
+        text_add(text, "   as far as #%lu; the core's frames beyond are not known\n",
+                 json_count_at(test, "judged_frames") - 1);
     } else if ((status == STATUS_PASS && style->verbose) || coverage) {
         add_heading(text, test, status, style);
         text_add(text, "   %lu stops\n", stops);

@@ -96,7 +96,9 @@ static void a_walk_that_gives_up_leaves_the_frames_beyond_to_the_others(void **s
     struct outcome outcome = import_in(folder, "");
     assert_status(outcome, 0);
     assert_contains(outcome.out, "past #1 are unknown");
-    assert_status(in_folder(folder, "truestack run s.yaml -u cfi -u libdw"), 0);
+    outcome = in_folder(folder, "truestack run s.yaml -u cfi -u libdw");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "libdw   as far as #1;");
 
     assert_status(import_in(folder, "--force -u libdw"), 0);
     assert_string_equal(expected_pcs(formatted("%s/s.yaml", folder)), true_pcs(folder));
@@ -129,6 +131,38 @@ static void damage_show_and_reduce_work_on_the_result(void **state)
     assert_lacks(in_folder(folder, "cat r/r.yaml").out, "rax");
     assert_status(in_folder(folder, "truestack run r/r.yaml -u broken:wrong-sp"), 1);
     assert_status(in_folder(folder, "truestack run r/r.yaml"), 0);
+}
+
+static void logical_frames_are_stored_and_judged(void **state)
+{
+    const char *folder = exported("scenarios/inlined/library.yaml --arch x86_64 --stop work.body");
+    assert_status(import_in(folder, "-u libdw:inlined"), 0);
+    assert_contains(in_folder(folder, "cat s.yaml").out, "methods: [{method: check, bci: ");
+    assert_status(in_folder(folder, "truestack run s.yaml -u libdw:inlined -u cfi"), 0);
+    struct outcome outcome = in_folder(
+        folder, "sed s/setup/other/ s.yaml >e.yaml; truestack run e.yaml -u libdw:inlined");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "wrong method");
+
+    assert_status(import_in(folder, "--force -u libdw"), 0);
+    assert_status(in_folder(folder, "truestack run s.yaml -u libdw:inlined"), 0);
+}
+
+static void text_that_a_wide_read_keeps_is_pointed_out(void **state)
+{
+    const char *path = scratch_write(
+        "text.yaml",
+        "arch: x86_64\nfunctions: {main: {calls: f}, f: {asm: 'movabs $0x64726f7773736170, %rax; "
+        "push %rax; .cfi_adjust_cfa_offset 8; here: pop %rax; .cfi_adjust_cfa_offset -8; ret'}}");
+    const char *folder = exported("%s --stop f.here", path);
+    assert_lacks(import_in(folder, "-u cfi").out, "password");
+    assert_lacks(in_folder(folder, "cat s.yaml").out, "70617373");
+    assert_lacks(in_folder(folder, "cat s.yaml").out, "73736170");
+    const char *out = import_in(folder, formatted("--force -u libdw -u %s",
+                                                  build_plugin("tests/programs/greedy_plugin.c")))
+                          .out;
+    assert_contains(out, "in rax: \"password\"");
+    assert_contains(strstr(out, "   at 0x"), ": \"password");
 }
 
 static void missing_modules_and_other_builds_are_named(void **state)
@@ -244,6 +278,8 @@ int main(void)
         cmocka_unit_test(reading_what_was_dropped_is_an_error_whose_command_cures_it),
         cmocka_unit_test(a_walk_that_gives_up_leaves_the_frames_beyond_to_the_others),
         cmocka_unit_test(damage_show_and_reduce_work_on_the_result),
+        cmocka_unit_test(logical_frames_are_stored_and_judged),
+        cmocka_unit_test(text_that_a_wide_read_keeps_is_pointed_out),
         cmocka_unit_test(missing_modules_and_other_builds_are_named),
         cmocka_unit_test(truncated_and_foreign_cores_get_clear_errors),
         cmocka_unit_test(import_replaces_nothing_unless_it_is_told_to),
