@@ -24,8 +24,16 @@ static bool list_includes(const char *list, const char *tag)
     return false;
 }
 
+static bool reads_only_windows_tables(const struct fuzz_rules *rules)
+{
+    return rules->declares->reads == TRUESTACK_READS_WINDOWS_TABLES;
+}
+
 bool rules_allow(const struct fuzz_rules *rules, const char *tag)
 {
+    // A signal's trampoline is ELF code.
+    if (reads_only_windows_tables(rules) && strcmp(tag, "signal") == 0)
+        return false;
     return !list_includes(rules->declares->without, tag) && !list_includes(rules->without, tag);
 }
 
@@ -37,8 +45,10 @@ bool fuzz_mode_applies(const struct fuzz_rules *rules)
     if (!shape_choose(&(struct draft){.rules = rules},
                       &(struct member){.genes = &(struct function_genes){0}}))
         return false;
+    if (reads_only_windows_tables(rules) && !rules_allow_windows(rules))
+        return false;
     if (rules->mode == MODE_TABLES)
-        return (declares->reads & TRUESTACK_READS_EH_FRAME) &&
+        return ((declares->reads & TRUESTACK_READS_EH_FRAME) || rules_allow_windows(rules)) &&
                rules_allow(rules, "bytes_unwind_info");
     return rules->mode == MODE_INTACT || rules_allow(rules, "damage");
 }
@@ -107,7 +117,9 @@ void generate(struct scenario *scenario, const uint8_t *bytes, size_t size,
         memcpy(&draft.genes, bytes, size < sizeof draft.genes ? size : sizeof draft.genes);
 
     draft.repeat_odds = repeat_odds(rules->arch);
+    draft_plan_windows(&draft);
     add_trees(&draft);
+    draft_add_windows(&draft);
     draft_lay_out(&draft);
     draft_add_runtime(&draft);
     draft_choose_stops(&draft);

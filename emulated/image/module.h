@@ -60,6 +60,8 @@ struct module {
     size_t header_count;
     /** Generated code: unwinders are not told of it, and only reports use its symbols. */
     bool is_anonymous;
+    /** It is anonymous, but unwinders are told of its function table. */
+    bool is_registered;
     /** A PE file, whose code follows Windows's conventions. */
     bool is_windows;
     /** It is absent until the guest asks for it with SYSCALL_NUMBER_LOAD_MODULE. */
@@ -107,7 +109,7 @@ void module_index_symbols(struct module *module, struct arena *arena, struct sym
 
 static inline bool module_has_function_table(const struct module *module)
 {
-    return module->is_windows && (!module->is_anonymous || module->function_table_count);
+    return module->is_windows && (!module->is_anonymous || module->is_registered);
 }
 
 const struct section *module_section(const struct module *module, const char *name);

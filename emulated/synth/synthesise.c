@@ -60,6 +60,7 @@ static bool add_modules(struct image *image, const struct program *program, stru
             return false;
         }
         module->is_anonymous = description->is_anonymous;
+        module->is_registered = description->is_registered;
         module->starts_unloaded = description->starts_unloaded;
     }
     notes_add(image, units);

@@ -101,6 +101,13 @@ static uint32_t general_register_bit(const struct arch *arch, uint32_t reg)
     return 0;
 }
 
+/** Linux takes its argument in a register that Windows preserves. */
+static bool makes_system_call(const struct frame *frame, const struct function *function)
+{
+    return function->module_step_count || frame->ending == ENDING_EXIT ||
+           frame->ending == ENDING_RETURN_OR_EXIT;
+}
+
 static bool choose_frame_register(struct frame *frame, const struct function *function,
                                   const struct arch *arch, struct error *error)
 {
@@ -113,12 +120,17 @@ static bool choose_frame_register(struct frame *frame, const struct function *fu
         return FAIL_AT(error, name.place,
                        "'%.80s' cannot be a frame register; use rbx, rbp, rsi, rdi or r12 to r15",
                        name.text);
+    if (makes_system_call(frame, function) &&
+        frame->frame_register == arch->cpu->syscall_arguments[0])
+        return FAIL_AT(error, name.place,
+                       "%s cannot be the frame register of '%s', which needs it to load a module "
+                       "or to end the run",
+                       name.text, function->name.text);
     return !(bit & frame->owed_saves) ||
-           FAIL_AT(error, name.place, "%s cannot be the frame register of '%s', because %s",
-                   name.text, function->name.text,
-                   function->module_step_count && frame->owed_saves == bit
-                       ? "a load or an unload changes it"
-                       : "it calls ELF code, which need not preserve it");
+           FAIL_AT(error, name.place,
+                   "%s cannot be the frame register of '%s', because it calls ELF code, which need "
+                   "not preserve that",
+                   name.text, function->name.text);
 }
 
 static bool plan_function(struct plan *plan, size_t position, struct destination *destinations,
@@ -141,7 +153,7 @@ static bool plan_function(struct plan *plan, size_t position, struct destination
             function->name.text);
     if (!is_windows || is_hand_written(function))
         return true;
-    if (function->module_step_count)
+    if (makes_system_call(frame, function))
         frame->owed_saves = general_register_bit(windows, windows->cpu->syscall_arguments[0]);
     for (size_t i = 0; i < function->call_count + (frame->ending == ENDING_NORETURN_CALL); i++)
         if (destinations[plan->graph.callees[position][i]].is_foreign)

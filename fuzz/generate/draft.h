@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "emulated/synth/bytes.h"
 #include "fuzz/generate/genes.h"
 
 enum {
@@ -49,6 +50,8 @@ struct draft {
     struct member *roots[HANDLER_LIMIT + 1];
     size_t handler_count;
     bool overflows;
+    /** What any frame may take beyond the usual. */
+    uint32_t extra_frame_size;
 
     struct module_description modules[LIBRARY_LIMIT + 1];
     /** For each library of the genes, its description once a function is in it. */
@@ -87,11 +90,22 @@ struct member *draft_pick_reached(struct draft *draft, size_t tree, uint8_t gene
 
 /** Chooses a new member's module and segment. */
 void draft_place(struct draft *draft, struct member *member);
+/** Gives the program a list of modules, if it has none yet. */
+void draft_describe_main_module(struct draft *draft);
 /** Once all members are there: loads, unloads, stack switches and the sizes of stacks. */
 void draft_lay_out(struct draft *draft);
 
 /** After that: gives some members the shapes of a runtime, if the unwinder reads one's tables. */
 void draft_add_runtime(struct draft *draft);
+
+/** Whether the unwinder is to be given PE modules. If so, the two after this do something. */
+bool rules_allow_windows(const struct fuzz_rules *rules);
+/** Before there is any member, and before draft_lay_out(). */
+void draft_plan_windows(struct draft *draft);
+void draft_add_windows(struct draft *draft);
+bool draft_is_in_pe_module(const struct draft *draft, const struct function *function);
+/** Adds an UNWIND_INFO, made from DAMAGE_INPUT_SIZE bytes. */
+void corrupt_unwind_info(struct bytes *info, const uint8_t *damage);
 
 /** How many signals nest. Also decides whether the stack overflows. */
 size_t draft_plan_signals(struct draft *draft);

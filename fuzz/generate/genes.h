@@ -68,6 +68,8 @@ struct genes {
     /** Edits or unwind rules, as the mode says. */
     uint8_t damage[DAMAGE_INPUT_SIZE];
     struct function_genes functions[MEMBER_LIMIT];
+    /** Which modules are PE files, for an unwinder that reads those. */
+    uint8_t formats;
 };
 
 _Static_assert(sizeof(struct genes) <= GENERATOR_INPUT_SIZE, "every gene must get a random byte");

@@ -28,7 +28,7 @@ static void choose_address(struct module_description *module, size_t slot, uint8
         module->base = offset;
 }
 
-static void describe_main_module(struct draft *draft)
+void draft_describe_main_module(struct draft *draft)
 {
     struct program *program = &draft->scenario->program;
     draft->modules[0].name.text = MAIN_MODULE_NAME;
@@ -68,7 +68,7 @@ static void choose_module(struct draft *draft, struct member *member)
         (!module.is_anonymous && !rules_allow(draft->rules, "library")))
         return;
     if (!draft->libraries[slot]) {
-        describe_main_module(draft);
+        draft_describe_main_module(draft);
         struct module_description *added = &draft->modules[draft->scenario->program.module_count++];
         *added = module;
         draft->libraries[slot] = added;
@@ -109,7 +109,8 @@ static uint32_t stack_need(const struct draft *draft)
     for (size_t i = 0; i < draft->count; i++) {
         const struct function *function = &draft->members[i].function;
         uint64_t vectors = function->shape == SHAPE_SCALABLE ? VECTORS_SIZE : 0;
-        need += (function->recurse + 1) * (function->size + vectors + FRAME_OVERHEAD);
+        need += (function->recurse + 1) *
+                (function->size + vectors + FRAME_OVERHEAD + draft->extra_frame_size);
     }
     return (uint32_t)round_up(need, draft->rules->arch->page_size);
 }
@@ -148,7 +149,7 @@ void draft_lay_out(struct draft *draft)
 {
     const struct genes *genes = &draft->genes;
     if (one_in(8, genes->program_address)) {
-        describe_main_module(draft);
+        draft_describe_main_module(draft);
         choose_address(&draft->modules[0], 0, genes->program_address);
     }
     draft->scenario->program.stack_size = stack_need(draft);

@@ -187,10 +187,6 @@ void draft_damage_tables(struct draft *draft)
     static const uint8_t counts[] = {1, 1, 2, 2, 3, 4, 6, RULE_LIMIT};
     struct table_genes genes;
     memcpy(&genes, draft->genes.damage, sizeof genes);
-    struct bytes rules = {0};
-    for (size_t i = 0; i < PICK(counts, genes.count); i++)
-        add_rule(&rules, draft->rules->arch, &genes.rules[i]);
-
     struct scenario *scenario = draft->scenario;
     struct program *program = &scenario->program;
     struct live_functions live = live_functions_of(scenario);
@@ -198,6 +194,12 @@ void draft_damage_tables(struct draft *draft)
         live.count ? (size_t)(live.items[genes.victim % live.count] - program->functions) : 0;
     struct function *functions =
         arena_copy(draft->arena, program->functions, program->function_count * sizeof *functions);
+    struct bytes rules = {0};
+    bool is_windows = draft_is_in_pe_module(draft, &functions[index]);
+    if (is_windows)
+        corrupt_unwind_info(&rules, draft->genes.damage);
+    for (size_t i = 0; !is_windows && i < PICK(counts, genes.count); i++)
+        add_rule(&rules, draft->rules->arch, &genes.rules[i]);
     functions[index].unwind_info = UNWIND_INFO_BYTES;
     functions[index].rules = one_variant(draft->arena, rules.data, rules.size);
     program->functions = functions;

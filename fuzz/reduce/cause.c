@@ -35,6 +35,13 @@ static void note_function(struct words *words, const struct function *function)
     note(words, function->noreturn_call.text, "noreturn_call");
     note(words, function->stack.text, "stack_switch");
     note(words, function->segment > 0, "segment");
+    note(words, function->windows.frame_register.text, "frame_register");
+    note(words, function->windows.frame_offset > 0, "frame_offset");
+    note(words, function->windows.save_by != SAVE_BY_PUSH,
+         function->windows.save_by == SAVE_BY_CHAIN ? "chained" : "moves");
+    note(words, function->windows.machine_frame != MACHINE_FRAME_NONE, "machine_frame");
+    note(words, function->windows.is_version_2, "unwind_version_2");
+    note(words, function->windows.lacks_padding, "no_padding");
     note(words, function->assembly.count > 0, "asm");
     note(words, function->machine_code.count > 0, "bytes");
     note(words, function->unwind_info == UNWIND_INFO_BODY, "body_unwind_info");
@@ -65,6 +72,8 @@ static void note_surroundings(struct words *words, const struct scenario *scenar
     for (size_t i = 0; i < program->module_count; i++) {
         const struct module_description *module = &program->modules[i];
         note(words, i > 0, module->is_anonymous ? "anonymous" : "library");
+        note(words, module->format == MODULE_PE, function_tags[SHAPE_WIN64]);
+        note(words, module->is_registered, "registered");
         note(words, module->base || module->bias, module->base ? "base" : "bias");
         note(words, module->starts_unloaded, module->at.text ? "address_reused" : "load");
     }

@@ -23,6 +23,12 @@ enum feature {
     FEATURE_RECORD,
     FEATURE_SIGN,
     FEATURE_UNWIND_INFO,
+    FEATURE_FRAME_OFFSET,
+    FEATURE_FRAME_REGISTER,
+    FEATURE_SAVE_METHOD,
+    FEATURE_MACHINE_FRAME,
+    FEATURE_VERSION_2,
+    FEATURE_NO_PADDING,
     FEATURE_ENDING,
     FEATURE_SHAPE,
     PLAIN_FEATURE_COUNT,
@@ -51,8 +57,23 @@ static void drop_ending(struct sketch *sketch, struct function *function)
 {
     struct name callee = function->tail_call.text ? function->tail_call : function->noreturn_call;
     function->tail_call.text = function->noreturn_call.text = NULL;
+    function->windows.lacks_padding = false;
     if (callee.text)
         append_call(sketch, function, callee);
+}
+
+static void remove_windows_feature(struct windows_frame *keys, enum feature feature)
+{
+    if (feature == FEATURE_FRAME_OFFSET || feature == FEATURE_FRAME_REGISTER)
+        keys->frame_offset = 0;
+    if (feature == FEATURE_FRAME_REGISTER)
+        keys->frame_register.text = NULL;
+    if (feature == FEATURE_SAVE_METHOD)
+        keys->save_by = SAVE_BY_PUSH;
+    if (feature == FEATURE_MACHINE_FRAME)
+        keys->machine_frame = MACHINE_FRAME_NONE;
+    keys->is_version_2 &= feature != FEATURE_VERSION_2;
+    keys->lacks_padding &= feature != FEATURE_NO_PADDING;
 }
 
 static void remove_feature(struct sketch *sketch, struct function *function, enum feature feature)
@@ -107,9 +128,12 @@ static void remove_feature(struct sketch *sketch, struct function *function, enu
     case FEATURE_SHAPE_BEYOND_ALLOCA:
         function->shape = function->shape > SHAPE_ALLOCA ? SHAPE_ALLOCA : function->shape;
         break;
-    default:
+    case FEATURE_TABLES_BEYOND_NONE:
         if (function->unwind_info != UNWIND_INFO_FULL)
             function->unwind_info = UNWIND_INFO_NONE;
+        break;
+    default:
+        remove_windows_feature(&function->windows, feature);
     }
 }
 

@@ -183,10 +183,11 @@ static void keep_loaded(struct sketch *sketch, struct module_description *module
 /** Its functions go on without tables. */
 static void give_a_name(struct sketch *sketch, struct module_description *module)
 {
-    for (size_t i = 0; module->is_anonymous && i < sketch->scenario.program.function_count; i++)
+    for (size_t i = 0; !module_has_tables(module) && i < sketch->scenario.program.function_count;
+         i++)
         if (is_named(sketch->functions[i].module, module))
             sketch->functions[i].unwind_info = UNWIND_INFO_NONE;
-    module->is_anonymous = false;
+    module->is_anonymous = module->is_registered = false;
 }
 
 bool simplify_module(struct sketch *sketch, size_t n)
@@ -196,6 +197,7 @@ bool simplify_module(struct sketch *sketch, size_t n)
         NO_BIAS,
         KEEP_LOADED,
         GIVE_A_NAME,
+        NO_FORMAT,
         STEP_COUNT,
     };
     if (n / STEP_COUNT >= sketch->scenario.program.module_count)
@@ -206,6 +208,8 @@ bool simplify_module(struct sketch *sketch, size_t n)
         module->base = 0;
     else if (step == NO_BIAS)
         module->bias = 0;
+    else if (step == NO_FORMAT)
+        module->format = MODULE_AS_NEEDED;
     else if (step == KEEP_LOADED)
         keep_loaded(sketch, module);
     else

@@ -1,5 +1,6 @@
 /* Makes seeds for the binary targets from scenarios and programs: make-seeds FOLDER PATH... */
 #include "walkers.h"
+#include "win64.h"
 
 #include "emulated/arch/cpu.h"
 #include "emulated/synth/assembler.h"
@@ -77,6 +78,31 @@ static bool save_walk(struct maker *maker, struct subject *subject, uint8_t arch
     return save(maker, "walkers", input, stack_offset + maker->stack_size);
 }
 
+/** The function table, then the module from its code on, and over its end the stack. */
+static bool save_windows_walk(struct maker *maker, struct subject *subject)
+{
+    const struct module *module = subject->image.modules;
+    const struct section *table = module_section(module, ".pdata");
+    maker->depth = 0;
+    if (!table || !subject_record(subject, keep_deepest, maker, &maker->error))
+        return !table;
+    size_t stack_offset = table->address - module->start;
+    struct win64_header header = {module->start, module->function_table_count,
+                                  .pc = maker->header.pc};
+    for (size_t n = 0; n < WIN64_HEADER_REGISTER_COUNT; n++) {
+        uint64_t above_sp = maker->header.registers[n] - maker->header.stack_address;
+        header.registers[n] = above_sp < STACK_COPY_SIZE ? module->start + stack_offset + above_sp
+                                                         : maker->header.registers[n];
+    }
+    size_t size = sizeof header + stack_offset + maker->stack_size;
+    uint8_t *input = arena_allocate(&maker->arena, size, 1);
+    memcpy(input, &header, sizeof header);
+    memcpy(input + sizeof header, module->file, stack_offset);
+    memcpy(input + sizeof header, table->bytes, table->size);
+    memcpy(input + sizeof header + stack_offset, maker->stack, maker->stack_size);
+    return save(maker, "win64", input, size);
+}
+
 /** Of the first hand-written function, if there is one. */
 static bool save_object(struct maker *maker, const struct program *program)
 {
@@ -99,9 +125,14 @@ static bool make_for(struct maker *maker, const struct scenario *scenario, uint8
     const struct settings settings = {.arches = {maker->arch},
                                       .instruction_limit = DEFAULT_INSTRUCTION_LIMIT};
     struct subject subject;
-    bool ok = subject_init(&subject, scenario, maker->arch, &settings, &maker->error) &&
-              save(maker, "elf", subject.image.modules->file, subject.image.modules->file_size) &&
-              save_walk(maker, &subject, arch_index) && save_object(maker, &scenario->program);
+    bool ok = subject_init(&subject, scenario, maker->arch, &settings, &maker->error);
+    const struct module *module = subject.image.modules;
+    if (ok && module->is_windows)
+        ok = save(maker, "pe", module->file, module->file_size) &&
+             save_windows_walk(maker, &subject);
+    else if (ok)
+        ok = save(maker, "elf", module->file, module->file_size) &&
+             save_walk(maker, &subject, arch_index) && save_object(maker, &scenario->program);
     subject_deinit(&subject);
     return ok || maker->error.kind == ERROR_UNSUPPORTED;
 }

@@ -16,3 +16,7 @@ functions:
     asm: "push %rbx; .seh_pushreg %rbx; push %rbp; .seh_pushreg %rbp; .seh_endprologue
       ; xor %ebx, %ebx; pop %rbp; pop %rbx; jmp *slot(%rip); .data; slot: .quad leaf"
 expect: full
+known:
+  - {in: [short, imported], unwinder: dbghelp, blame: unwinder,
+     why: Wine does not take a jump out of the function for the end of an epilog.}
+  - {in: bounded, unwinder: dbghelp, blame: unwinder, why: Wine does not know the bnd prefix.}

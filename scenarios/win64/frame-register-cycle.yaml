@@ -5,3 +5,8 @@ functions:
   nested: {frame: win64, frame_register: rbp, recurse: 2}
 stop: nested.body
 damage: {set: nested.frame_pointer, to: nested.fp}
+known:
+  in: nested
+  unwinder: [broken:win64-no-progress-check, dbghelp]
+  diagnosis: loop
+  why: Nothing checks that a step changed the pc or the sp.

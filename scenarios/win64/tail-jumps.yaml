@@ -7,3 +7,8 @@ functions:
   indirect: {frame: win64, saves: 2, size: 16, tail_call: far}
   far:      {frame: win64, saves: 1, module: other.dll}
 expect: full
+known:
+  in: [direct, indirect]
+  unwinder: dbghelp
+  blame: unwinder
+  why: Wine does not take a jump out of the function for the end of an epilog.

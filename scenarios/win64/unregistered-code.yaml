@@ -5,4 +5,7 @@ functions:
   main:     {frame: win64, calls: compiled}
   compiled: {frame: win64, module: jit, size: 48, calls: runtime}
   runtime:  {frame: win64}
-known: {in: compiled, blame: missing, why: It has no function table.}
+known:
+  - {in: compiled, blame: missing, why: It has no function table.}
+  - {in: runtime, unwinder: dbghelp, blame: unwinder,
+     why: Wine drops a frame whose pc is in no module.}

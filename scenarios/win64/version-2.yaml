@@ -6,3 +6,8 @@ functions:
   chained: {frame: win64, unwind_version: 2, saves: 3, save_by: chain, frame_register: r12, calls: bare}
   bare:    {frame: win64, unwind_version: 2, size: 8}
 expect: full
+known:
+  in: jumper
+  unwinder: dbghelp
+  blame: unwinder
+  why: Wine reads the code even where the table lists the epilog, and misses one that ends in a jump.

@@ -111,6 +111,16 @@ static enum outcome list_mappings(struct call *call)
     return OK;
 }
 
+static enum outcome list_function_tables(struct call *call)
+{
+    for (size_t i = 0; i < call->walk->function_table_count; i++) {
+        const struct truestack_function_table *table = &call->walk->function_tables[i];
+        text_add(call->results, " 0x%lx,0x%lx,0x%lx,%lu", table->start, table->end, table->address,
+                 table->count);
+    }
+    return OK;
+}
+
 static enum outcome leave_out(struct call *call)
 {
     uint64_t count = 0;
@@ -170,6 +180,7 @@ static const struct handler {
     {"read_extra", true, read_extra},
     {"read_window", true, read_window},
     {"mappings", true, list_mappings},
+    {"function_tables", true, list_function_tables},
     {"find_section", false, find_section},
     {"read_section", false, read_section},
     {"find_symbol", false, find_symbol},

@@ -27,6 +27,7 @@ static const struct {
 } flags[] = {
     {MEMBER(reads), "eh_frame", TRUESTACK_READS_EH_FRAME},
     {MEMBER(reads), "debug_frame", TRUESTACK_READS_DEBUG_FRAME},
+    {MEMBER(reads), "windows_tables", TRUESTACK_READS_WINDOWS_TABLES},
     {MEMBER(reads), "debug_info", TRUESTACK_READS_DEBUG_INFO},
     {MEMBER(reports), "sp", TRUESTACK_REPORTS_SP},
     {MEMBER(reports), "registers", TRUESTACK_REPORTS_REGISTERS},

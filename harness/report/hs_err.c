@@ -1,0 +1,104 @@
+#include "harness/report/hs_err.h"
+
+#include "harness/judge/windows_tables.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+enum {
+    /** The default of HotSpot's StackPrintLimit. */
+    FRAME_LIMIT = 100
+};
+
+/** One frame of the list. */
+struct line {
+    uint64_t pc;
+    /** An address in the instruction that it is at, or is waiting in. */
+    uint64_t code;
+    /** NULL outside any. */
+    const struct module *module;
+};
+
+static struct line line_at(const struct hearing *hearing, size_t index)
+{
+    struct line line;
+    if (hearing->answer) {
+        line.pc = hearing->answer->frames[index].pc;
+        line.code = line.pc - (index > 0);
+    } else {
+        line.pc = true_frame_at(hearing, index)->pc;
+        line.code = frame_code_address(true_frame_at(hearing, index));
+    }
+    line.module = memory_module_at(hearing->snapshot->map, line.code);
+    return line;
+}
+
+static bool is_generated(const struct line *line)
+{
+    return line->module && line->module->is_anonymous;
+}
+
+/** A C line or, in the VM's own library, a V line. */
+static void add_native_line(struct text *text, const struct line *line)
+{
+    const struct module *module = line->module;
+    if (!module || is_generated(line)) {
+        text_add(text, "C  0x%016" PRIx64 "\n", line->pc);
+        return;
+    }
+    const char *slash = strrchr(module->name, '/');
+    struct name_text library =
+        function_name(&(struct function_id){.symbol = slash ? slash + 1 : module->name});
+    bool is_vm = strcasecmp(library.text, "jvm.dll") == 0 || strcmp(library.text, "libjvm.so") == 0;
+    text_add(text, "%c  [%s+0x%" PRIx64 "]", is_vm ? 'V' : 'C', library.text,
+             line->pc - module->start);
+    const struct symbol *symbol = module_function_at(module, line->code);
+    if (symbol) {
+        struct function_id function = {.start = symbol->address, .symbol = symbol->name};
+        text_add(text, "  %s", function_offset(&function, line->pc).text);
+    }
+    text_add(text, "\n");
+}
+
+/**
+ * On Windows the list goes on only from a pc for which DbgHelp has an entry. So it ends in a leaf,
+ * and in generated code, whose registered tables DbgHelp does not see.
+ */
+static bool ends_list(const struct hearing *hearing, const struct line *line)
+{
+    const struct module *module = line->module;
+    struct cfi_range range;
+    if (!module || is_generated(line))
+        return image_windows_count(hearing->snapshot->image) > 0;
+    return module->is_windows && !windows_function(module, line->pc, &range);
+}
+
+static void add_last_pc(struct text *text, const struct hearing *hearing, const struct line *line)
+{
+    struct function_id function;
+    if (is_generated(line) &&
+        atlas_function_at(hearing->atlas, hearing->snapshot->map, line->code, &function))
+        text_add(text, "The last pc belongs to %s (printed below).\n",
+                 function_name(&function).text);
+}
+
+void hs_err_add_native_frames(struct text *text, const struct hearing *hearing)
+{
+    const struct answer *answer = hearing->answer;
+    size_t count = answer ? answer->frame_count : hearing->truth->frames.count;
+    text_add(text, "Native frames: (J=compiled Java code, j=interpreted, Vv=VM code, "
+                   "C=native code)\n");
+    for (size_t i = 0; i < count && i < FRAME_LIMIT; i++) {
+        struct line line = line_at(hearing, i);
+        // StackWalk64 may begin by handing back the frame that it was given.
+        bool is_echo = answer && i == 1 && line.pc == answer->frames[0].pc;
+        if (line.pc && !is_echo)
+            add_native_line(text, &line);
+        if (ends_list(hearing, &line)) {
+            text_add(text, "\n");
+            add_last_pc(text, hearing, &line);
+            return;
+        }
+    }
+    text_add(text, "%s\n", count > FRAME_LIMIT ? "...<more frames>...\n" : "");
+}
