@@ -28,6 +28,9 @@ struct afl_run {
 static bool check_instrumented(const struct afl_run *run)
 {
     const struct unwinder *unwinder = run->campaign->settings->unwinders.items;
+    if (unwinder->is_guest)
+        return FAIL(run->error, "AFL++ cannot see into %s, which is guest code: leave out --afl",
+                    unwinder->label);
     if (unwinder->is_built_in)
         return true;
     struct afl_probe probe;

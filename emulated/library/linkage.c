@@ -184,6 +184,9 @@ static bool read_header(const struct reader *reader, struct place place, struct 
         return FAIL_AT(error, place,
                        "an ELF file for an unsupported architecture; `truestack list` shows the "
                        "supported ones");
+    linkage->is_program = header.e_type == ET_EXEC;
+    if (header.e_type != ET_DYN && !linkage->is_object && !linkage->is_program)
+        return FAIL_AT(error, place, "neither a shared library nor an object file");
     if (!linkage->arch->linking)
         return FAIL_UNSUPPORTED(error, place, "libraries cannot be loaded on %s",
                                 linkage->arch->name);
@@ -216,7 +219,10 @@ bool linkage_read(struct linkage *linkage, struct arena *arena, const char *path
     size_t size = 0;
     *linkage = (struct linkage){0};
     return file_read(arena, path, FILE_SIZE_LIMIT, &file, &size, error) &&
-           linkage_parse(linkage, arena, path, file, size, error);
+           linkage_parse(linkage, arena, path, file, size, error) &&
+           (!linkage->is_program ||
+            FAIL_AT(error, (struct place){.file = path},
+                    "a program, not a library; to check one of its functions, run it with --stop"));
 }
 
 void linkage_deinit(struct linkage *linkage)

@@ -37,6 +37,8 @@ struct linkage {
     size_t file_size;
     /** It must go through a linker first, and its relocations are left out. */
     bool is_object;
+    /** It is linked at a fixed address. */
+    bool is_program;
     /** Of all its symbol tables. */
     VECTOR(struct linkage_symbol) symbols;
     VECTOR(struct linkage_relocation) relocations;
@@ -55,7 +57,7 @@ struct linkage {
 bool linkage_parse(struct linkage *linkage, struct arena *arena, const char *name,
                    const uint8_t *file, size_t size, struct error *error);
 
-/** The same for the file at `path`, which it reads into `arena`. */
+/** The same for the file at `path`, which it reads into `arena`. It refuses a program. */
 bool linkage_read(struct linkage *linkage, struct arena *arena, const char *path,
                   struct error *error);
 
