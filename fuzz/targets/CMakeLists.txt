@@ -19,10 +19,11 @@ truestack_fuzz_target(pe truestack_emulated)
 target_sources(fuzz-elf PRIVATE module.c)
 target_sources(fuzz-pe PRIVATE module.c)
 truestack_fuzz_target(win64 truestack_emulated win64_walker)
+truestack_fuzz_target(core truestack_emulated)
 truestack_fuzz_target(object truestack_emulated)
 truestack_fuzz_target(walkers truestack_emulated cfi_walker)
 target_sources(fuzz-walkers PRIVATE ${PROJECT_SOURCE_DIR}/unwinders/fp/fp.c)
-add_custom_target(fuzz-parsers DEPENDS fuzz-scenario fuzz-elf fuzz-pe fuzz-win64 fuzz-object fuzz-walkers)
+add_custom_target(fuzz-parsers DEPENDS fuzz-scenario fuzz-elf fuzz-core fuzz-pe fuzz-win64 fuzz-object fuzz-walkers)
 
 truestack_fuzz_target(unwinder truestack_fuzz)
 

@@ -7,7 +7,8 @@
 
 static void every_target_survives_every_seed(void **state)
 {
-    static const char *const targets[] = {"scenario", "elf", "pe", "win64", "object", "walkers"};
+    static const char *const targets[] = {"scenario", "elf",    "core",   "pe",
+                                          "win64",    "object", "walkers"};
     long count = strtol(run_shell("ls " INPUTS " | wc -l").out, NULL, 10);
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         assert_status(run_shell("ls corpus/seeds/%s/*", targets[i]), 0);
