@@ -16,3 +16,7 @@ known:
     unwinder: [libdw, libdw:inlined]
     diagnosis: loop
     why: It compares no frame with an earlier one.
+  - in: normal
+    unwinder: libgcc
+    diagnosis: loop
+    why: It never checks that a step makes progress.

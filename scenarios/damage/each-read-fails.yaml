@@ -18,3 +18,7 @@ known:
     arch: sparcv9
     diagnosis: wrong sp
     why: It reports a caller even when it could not recover that caller's sp.
+  - in: [_start, main, middle, inner, leaf]
+    unwinder: libgcc
+    diagnosis: wild read
+    why: It checks no address before it reads it.

@@ -19,6 +19,13 @@ enum {
     OPEN_FOLDER_LIMIT = 16,
 };
 
+static int command_seconds = COMMAND_SECONDS;
+
+void allow_commands(int seconds)
+{
+    command_seconds = seconds;
+}
+
 static struct arena kept;
 static char *scratch_folder;
 static pid_t scratch_owner;
@@ -113,7 +120,7 @@ static const char *wrap_command(const char *command, const char *out_path, const
     struct text text = {0};
     text_add(&text, "cd ");
     text_add_shell_word(&text, SOURCE_DIR);
-    text_add(&text, " && timeout --kill-after=5 %d sh -c ", COMMAND_SECONDS);
+    text_add(&text, " && timeout --kill-after=5 %d sh -c ", command_seconds);
     text_add_shell_word(&text, command);
     text_add(&text, " </dev/null >");
     text_add_shell_word(&text, out_path);

@@ -33,6 +33,8 @@ struct outcome {
 
 /** Runs a command with sh, in SOURCE_DIR and with no input. Passing the time limit fails. */
 __attribute__((format(printf, 1, 2))) struct outcome run_shell(const char *format, ...);
+/** Raises that limit, for a long test. */
+void allow_commands(int seconds);
 
 __attribute__((format(printf, 1, 2))) const char *formatted(const char *format, ...);
 

@@ -31,7 +31,7 @@ static int thrice(int number)
     return 3 * number;
 }
 
-static int (*choose(void))(int)
+__attribute__((used)) static int (*choose(void))(int)
 {
     return thrice;
 }

@@ -42,7 +42,6 @@ struct header_info {
 /** Ends with one whose `end` is NULL. */
 struct module truestack_modules[MODULE_LIMIT];
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the name is glibc's.
 int _dl_find_object(void *address, struct found_object *found)
 {
     for (const struct module *module = truestack_modules; module->end; module++) {
