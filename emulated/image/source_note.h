@@ -68,6 +68,8 @@ struct whereabouts {
     /** What lies there is only a pointer, and the word is `then` bytes from where it points. */
     bool is_indirect;
     int64_t then;
+    /** An int or a float is the word's first four bytes, whatever the byte order. */
+    bool is_first_half;
 };
 
 struct noted_local {
@@ -76,6 +78,8 @@ struct noted_local {
     /** NULL if it has none here. */
     const char *name;
     bool is_live;
+    /** No table says what it is, so a walker may leave it out. */
+    bool is_undescribed;
     uint64_t value;
     /** The recorder checks that a live local's value is there, before every instruction. */
     struct whereabouts where;
@@ -106,6 +110,8 @@ enum noted_transfer {
     NOTED_RETURN,
     /** It replaces the running function, as a tail call does. */
     NOTED_TAIL_CALL,
+    /** It stays in its frame, though an older one may be waiting to resume where it goes. */
+    NOTED_JUMP,
 };
 
 /** What holds from one instruction up to the next position. A waiting frame is at its call. */

@@ -77,6 +77,8 @@ static bool holds_value(const struct snapshot *snapshot, const struct true_frame
         local->where.base == IN_REGISTER
             ? register_value(snapshot->arch, frame, local->where.reg, &word)
             : read_word(snapshot, frame_word_address(snapshot, frame, &local->where), &word);
+    if (local->where.is_first_half && snapshot->arch->big_endian)
+        word >>= 32;
     return is_found && ((word ^ local->value) & local_type_mask(local->type)) == 0;
 }
 

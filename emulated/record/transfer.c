@@ -97,6 +97,8 @@ static bool is_plain_return(const struct transfer_facts *facts)
 static bool follow_noted(const struct transfer_facts *facts, enum noted_transfer noted)
 {
     struct chain *chain = facts->chain;
+    if (noted == NOTED_JUMP)
+        return true;
     if (noted == NOTED_CALL)
         return push_call(facts, resume_address(facts));
     if (noted == NOTED_TAIL_CALL) {

@@ -18,6 +18,8 @@
 struct workshop {
     /** Its program has been lowered: crossings are added, and scopes are complete. */
     const struct plan *plan;
+    /** Where the stack is. */
+    const struct layout *layout;
     /** Of the module in hand. */
     struct code *code;
     /** Lives as long as the image, so notes may point into it. */

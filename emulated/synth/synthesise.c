@@ -77,6 +77,7 @@ static bool build(const struct program *program, const struct layout *layout, st
     bool ok = plan_build(&plan, program, image->arch, &scratch, error);
     if (ok) {
         workshop_init(&workshop, &plan, &image->arena);
+        workshop.layout = &image->layout;
         image->vector_length = plan.vector_length;
         size_stack(image, &plan);
         place_stacks(image, program);

@@ -86,7 +86,7 @@ static struct difference compare_locals(const struct pairing *pairing, size_t in
     for (size_t j = 0; j < frame->local_count && !pairing->is_interrupted; j++) {
         wrong.expected = frame->locals[j].slot;
         wrong.is_admitted = pairing->is_unfinished && index + 1 == pairing->count;
-        if (frame->locals[j].is_live && !(seen >> j & 1))
+        if (frame->locals[j].is_live && !frame->locals[j].is_undescribed && !(seen >> j & 1))
             return wrong;
     }
     return differ(pairing, ASPECT_NONE, 0, false);
@@ -174,12 +174,23 @@ static struct identity *identity_at(const struct hearing *hearing, const struct 
     return &atlas->identities.items[depth];
 }
 
+/** A walk that gives up may not have got far enough to identify its last frame. */
+static bool lacks_identity(const struct answer *answer, size_t index)
+{
+    return answer->frames[index].identity == 0 && index == answer->last_shown &&
+           answer->ending == TRUESTACK_GAVE_UP;
+}
+
 static struct difference compare_identity(const struct hearing *hearing, size_t index)
 {
     const struct reported_frame *frames = hearing->answer->frames;
     const struct true_frame *frame = true_frame_at(hearing, index);
     const struct identity *known = identity_at(hearing, frame);
     struct difference difference = {.frame = index, .reported = frames[index].identity};
+    // Most identities are the caller's sp, and so no sounder than the step to the caller.
+    bool step_is_altered = hearing->reach.is_limited && index + 1 >= hearing->reach.sound_frames;
+    if (step_is_altered || lacks_identity(hearing->answer, index))
+        return difference;
     size_t inner = index;
     while (inner > 0 && frames[inner - 1].is_hidden)
         inner--;
@@ -225,7 +236,7 @@ void remember_identities(const struct hearing *hearing, size_t count)
         const struct true_frame *frame = true_frame_at(hearing, i);
         const struct reported_frame *reported = &hearing->answer->frames[i];
         struct identity *known = identity_at(hearing, frame);
-        if (!reported->is_hidden && !reported->is_guess &&
+        if (!reported->is_hidden && !reported->is_guess && !lacks_identity(hearing->answer, i) &&
             known->activation != activation_of(frame))
             *known = (struct identity){activation_of(frame), reported->identity};
     }
