@@ -1,7 +1,6 @@
 /* Jikes RVM's frames. The frame pointer is no register: it is a field of the thread. */
-#include "emulated/arch/x86_64/mnemonics.h"
-#include "emulated/runtimes/jikes/jikes.h"
-#include "emulated/runtimes/workshop.h"
+#include "emulated/runtimes/jikes/method.h"
+#include "emulated/runtimes/jikes/mnemonics.h"
 
 enum {
     RSP = X86_64_RSP,
@@ -14,128 +13,12 @@ enum {
     /** Counts a method's calls to itself. */
     DEPTH = X86_64_R8,
 
-    /** The frame pointer, from the caller's sp: under the return address. */
-    FP_FROM_CALLER = -2 * WORD_SIZE,
     /* From the frame pointer. */
     BRIDGE_PREVIOUS_TOP = -16,
     JNI_SAVED_RBP = -32,
     JNI_ENVIRONMENT = -40,
     JNI_BASE_POINTER = -48,
 };
-
-/** The opcodes that only these frames use. */
-enum {
-    JIKES_OP_PUSH_IMM32 = 0x68,
-    JIKES_OP_MOV_LOAD = 0x8b,
-    JIKES_OP_POP_MEMORY = 0x8f,
-    JIKES_OP_RET_POPPING = 0xc2,
-    JIKES_OP_MOV_IMM32 = 0xc7,
-};
-
-/** The function that is being written. */
-struct method {
-    struct workshop *workshop;
-    struct code *code;
-    size_t position;
-    const struct function *function;
-    const struct frame *frame;
-    enum jikes_shape shape;
-    struct jikes_code *record;
-    /** How many of its header's words are in place: none, the link, or the id too. */
-    size_t header_words;
-    /** Its locals hold their values. */
-    bool has_locals;
-};
-
-static void fetch(struct code *code, uint32_t to, uint32_t base, int64_t offset)
-{
-    put_memory(code, JIKES_OP_MOV_LOAD, encoding(to), base, offset);
-}
-
-static void push_number(struct code *code, int32_t value)
-{
-    put_byte(code, JIKES_OP_PUSH_IMM32);
-    bytes_add_word(&code->text, 4, (uint64_t)value);
-}
-
-/** push or pop qword [rsi + framePointer], with no prefix. */
-static void move_fp_field(struct code *code, uint32_t opcode, uint32_t extension)
-{
-    put_byte(code, opcode);
-    put_byte(code, MOD_DISP8 | extension << 3 | encoding(THREAD));
-    put_byte(code, JIKES_THREAD_FP);
-}
-
-/** mov dword [rsp], value */
-static void store_half(struct code *code, int32_t value)
-{
-    put_byte(code, JIKES_OP_MOV_IMM32);
-    put_byte(code, MOD_MEMORY | RM_SIB);
-    put_byte(code, SIB_NO_INDEX);
-    bytes_add_word(&code->text, 4, (uint64_t)value);
-}
-
-static struct whereabouts from_fp(int64_t offset)
-{
-    return (struct whereabouts){.base = AT_CALLER_SP, .offset = FP_FROM_CALLER + offset};
-}
-
-static int64_t local_offset(const struct method *method, uint32_t slot, enum local_type type)
-{
-    return (method->shape == JIKES_BRIDGE ? JIKES_BRIDGE_LOCALS : JIKES_BASELINE_LOCALS) -
-           (int64_t)jikes_value_slot(slot, type) * WORD_SIZE;
-}
-
-/** Says that the first `depth` scopes are running, the innermost at `bci`. */
-static void mark(const struct method *method, size_t depth, int32_t bci, bool is_mapped)
-{
-    static const struct noted_slot header[] = {
-        {.name = "link", .where = {.base = AT_CALLER_SP, .offset = FP_FROM_CALLER}},
-        {.name = "method_id",
-         .where = {.base = AT_CALLER_SP, .offset = FP_FROM_CALLER + JIKES_METHOD_ID}},
-    };
-    struct logical_frame *frames =
-        scopes_to_frames(method->function, depth, bci, method->has_locals, method->workshop->arena);
-    for (struct noted_local *local = frames->locals;
-         local && local < frames->locals + frames->local_count; local++)
-        if (local->is_live)
-            local->where = from_fp(local_offset(method, local->slot, local->type));
-    workshop_mark(method->workshop, (struct code_position){
-                                        .frames = frames,
-                                        .frame_count = depth,
-                                        .slots = header,
-                                        .slot_count = method->header_words,
-                                        .lacks_scopes = !is_mapped,
-                                    });
-}
-
-static void mark_header(struct method *method, size_t words, int32_t bci)
-{
-    method->header_words = words;
-    mark(method, 1, bci, true);
-}
-
-static void add_point(const struct method *method, int32_t bci)
-{
-    struct jikes_code *record = method->record;
-    record->points[record->point_count++] =
-        (struct jikes_point){(uint32_t)(code_address(method->code) - record->start), bci};
-}
-
-static bool has_bytecode_map(const struct method *method)
-{
-    return method->shape == JIKES_BASELINE || method->shape == JIKES_BRIDGE;
-}
-
-static void begin_bytecode(const struct method *method, int32_t bci)
-{
-    if (has_bytecode_map(method)) {
-        add_point(method, bci);
-        mark(method, 1, bci, true);
-    } else if (method->shape == JIKES_OPT) {
-        mark(method, method->function->scope_count, bci, false);
-    }
-}
 
 /** The registers that a frame saves below its header, from the highest address down. */
 static size_t saved_registers(const struct method *method, uint32_t saved[CALLEE_SAVED_LIMIT])
@@ -167,7 +50,7 @@ static void push_header(struct method *method)
 {
     struct code *code = method->code;
     move_fp_field(code, OP_GROUP5, GROUP5_PUSH);
-    mark_header(method, 1, NO_BCI);
+    jikes_mark_header(method, 1, NO_BCI);
     store(code, THREAD, JIKES_THREAD_FP, RSP);
     if (method->shape == JIKES_TRAP) {
         op_constant(code, SUB, RSP, WORD_SIZE);
@@ -175,7 +58,7 @@ static void push_header(struct method *method)
     } else {
         push_number(code, method->record->id);
     }
-    mark_header(method, 2, NO_BCI);
+    jikes_mark_header(method, 2, NO_BCI);
 }
 
 /** The link leads to the newest Java-to-C stub, past all C frames, or is the sentinel. */
@@ -191,7 +74,7 @@ static void push_header_from_c(struct method *method)
         push(code, VALUE);
     op(code, SUB, VALUE, RSP);
     push_number(code, method->record->id);
-    mark_header(method, 2, NO_BCI);
+    jikes_mark_header(method, 2, NO_BCI);
     push(code, VALUE);
     lea(code, VALUE, RSP, -BRIDGE_PREVIOUS_TOP);
     store(code, THREAD, JIKES_THREAD_FP, VALUE);
@@ -223,13 +106,13 @@ static void store_locals(struct method *method)
 {
     const struct scope *scope = method->function->scopes;
     // The sp is at the last slot.
-    int64_t sp = local_offset(method, scope->slot_count - 1, LOCAL_INT);
+    int64_t sp = jikes_local_offset(method, scope->slot_count - 1, LOCAL_INT);
     for (size_t i = 0; i < scope->local_count; i++) {
         const struct local *local = &scope->locals[i];
         if (local->is_dead)
             continue;
         mov_constant(method->code, VALUE, local->value);
-        store(method->code, RSP, local_offset(method, local->slot, local->type) - sp, VALUE);
+        store(method->code, RSP, jikes_local_offset(method, local->slot, local->type) - sp, VALUE);
     }
     method->has_locals = true;
 }
@@ -239,7 +122,7 @@ static void prologue(struct method *method)
     struct code *code = method->code;
     uint32_t saved[CALLEE_SAVED_LIMIT];
     size_t count = saved_registers(method, saved);
-    mark_header(method, 0, NO_BCI);
+    jikes_mark_header(method, 0, NO_BCI);
     if (method->function->managed->is_called_natively)
         push_header_from_c(method);
     else
@@ -262,10 +145,10 @@ static void invoke(const struct method *method, size_t callee, int32_t bci)
     for (uint32_t i = 0; function->managed && i < function->options[JIKES_ARGUMENTS]; i++)
         push(code, VALUE);
     if (method->shape == JIKES_OPT)
-        mark(method, method->function->scope_count, bci, true);
+        jikes_mark(method, method->function->scope_count, bci, true);
     code->arch->frames->call(code, (struct label){callee});
     if (method->shape == JIKES_OPT) {
-        add_point(method, bci);
+        jikes_add_point(method, bci);
         // So that the instruction at the map's entry is still this bytecode's.
         mov_constant(code, VALUE, method->frame->value);
     }
@@ -280,7 +163,7 @@ static void invoke_self(const struct method *method, struct label done)
     op_constant(code, ADD, DEPTH, 1);
     invoke(method, method->position, scopes_call_bci(method->function, 0));
     if (method->shape == JIKES_OPT)
-        mark(method, 1, NO_BCI, true);
+        jikes_mark(method, 1, NO_BCI, true);
     jmp(code, done);
     code_place(code, innermost);
 }
@@ -292,7 +175,7 @@ static int32_t body(const struct method *method)
     struct code *code = method->code;
     struct label done = code_new_label(code);
     size_t call = 0;
-    begin_bytecode(method, scopes_call_bci(function, 0));
+    jikes_begin_bytecode(method, scopes_call_bci(function, 0));
     mov_constant(code, VALUE, method->frame->value);
     for (size_t i = 0; i < method->frame->save_count; i++)
         lea(code, method->frame->saves[i], VALUE, method->frame->saves[i]);
@@ -302,7 +185,7 @@ static int32_t body(const struct method *method)
     }
     for (size_t i = 0; i < function->call_count; i++, call++) {
         if (call > 0)
-            begin_bytecode(method, scopes_call_bci(function, call));
+            jikes_begin_bytecode(method, scopes_call_bci(function, call));
         invoke(method, workshop_callee(method->workshop, method->position, i),
                scopes_call_bci(function, call));
     }
@@ -319,16 +202,16 @@ static void pop_header_for_c(struct method *method, int32_t bci)
     mov_constant(code, ENVIRONMENT, workshop_get(method->workshop, "jniEnvironment"));
     store(code, ENVIRONMENT, JIKES_ENVIRONMENT_TOP_JAVA_FP, VALUE);
     store(code, THREAD, JIKES_THREAD_FP, VALUE);
-    mark_header(method, 0, bci);
+    jikes_mark_header(method, 0, bci);
     op_constant(code, ADD, RSP, -FP_FROM_CALLER);
 }
 
 static void pop_header(struct method *method, int32_t bci)
 {
     op_constant(method->code, ADD, RSP, -JIKES_METHOD_ID);
-    mark_header(method, 1, bci);
+    jikes_mark_header(method, 1, bci);
     move_fp_field(method->code, JIKES_OP_POP_MEMORY, 0);
-    mark_header(method, 0, bci);
+    jikes_mark_header(method, 0, bci);
 }
 
 static void epilogue(struct method *method, int32_t return_bci)
@@ -339,8 +222,8 @@ static void epilogue(struct method *method, int32_t return_bci)
     int32_t bci = has_bytecode_map(method) ? return_bci : NO_BCI;
     method->has_locals = false;
     if (has_bytecode_map(method))
-        add_point(method, bci);
-    mark_header(method, 2, bci);
+        jikes_add_point(method, bci);
+    jikes_mark_header(method, 2, bci);
     if (method->shape == JIKES_JNI)
         return_from_c(method);
     if (body_size(method))
