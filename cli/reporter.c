@@ -148,27 +148,12 @@ static void update_baseline(struct reporter *reporter, struct text *note)
         text_add(note, "What is left needs editing by hand: see docs/baselines.md.\n");
 }
 
-static void note_loose_entries(const struct reporter *reporter, struct text *note)
-{
-    const struct baseline *baseline = &reporter->baseline;
-    size_t count = 0;
-    for (size_t i = 0; i < baseline->count; i++) {
-        const struct baseline_entry *entry = &baseline->entries[i];
-        count += entry->evidence.pcs > 0 && entry->evidence.pcs < entry->pcs &&
-                 baseline_covers(entry, &reporter->options->settings);
-    }
-    if (count > 0)
-        text_add(note, "%s: %zu now at fewer pcs; --update-baseline keeps the gain\n",
-                 baseline->path, count);
-}
-
 void reporter_sum_up(struct reporter *reporter)
 {
     struct text note = {0};
     if (reporter->options->updates_baseline)
         update_baseline(reporter, &note);
-    else
-        note_loose_entries(reporter, &note);
+    baseline_add_notes(&note, &reporter->baseline, &reporter->options->settings);
     struct text summary = {0};
     terminal_add_summary(&summary, reporter->cases);
     text_add(&summary, "%s", text_string(&note));

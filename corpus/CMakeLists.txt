@@ -4,6 +4,8 @@
 set(TRUESTACK_CORPUS_DIR ${CMAKE_CURRENT_BINARY_DIR} CACHE PATH
     "Where the corpus is. A folder other than this tree's own is filled only by the target corpus")
 file(MAKE_DIRECTORY ${TRUESTACK_CORPUS_DIR})
+# Baselines then know its programs in any build tree.
+file(CONFIGURE OUTPUT ${TRUESTACK_CORPUS_DIR}/.truestack-suite CONTENT "corpus\n")
 
 include(toolchains.cmake)
 

@@ -19,23 +19,14 @@ struct comparison {
     json_t *by_code;
 };
 
-static bool is_called(const struct unwinder *unwinder, const char *name)
-{
-    struct arena arena = {0};
-    bool is = strcasecmp(name, unwinder->label) == 0 ||
-              strcasecmp(name, unwinder_identity(&arena, unwinder)) == 0;
-    arena_deinit(&arena);
-    return is;
-}
-
 /** As in a scenario, an entry that names no unwinder is required only of the reference. */
 static bool is_required_of(const struct known *known, const struct unwinder *unwinder)
 {
     for (size_t i = 0; i < known->unwinder_count; i++)
-        if (is_called(unwinder, known->unwinders[i].text))
+        if (unwinder_is_called(unwinder, known->unwinders[i].text))
             return true;
-    return known->unwinder_count == 0 && (is_called(unwinder, REFERENCE_UNWINDER) ||
-                                          is_called(unwinder, WINDOWS_REFERENCE_UNWINDER));
+    return known->unwinder_count == 0 && (unwinder_is_called(unwinder, REFERENCE_UNWINDER) ||
+                                          unwinder_is_called(unwinder, WINDOWS_REFERENCE_UNWINDER));
 }
 
 static bool has_diagnosis(const struct known *known, const char *diagnosis)
@@ -247,21 +238,13 @@ void baseline_apply(struct baseline *baseline, const struct settings *settings, 
     arena_deinit(arena);
 }
 
-static bool has_unwinder(const struct settings *settings, const char *name)
-{
-    for (size_t i = 0; i < settings->unwinders.count; i++)
-        if (is_called(&settings->unwinders.items[i], name))
-            return true;
-    return settings->windows_default.path && is_called(&settings->windows_default, name);
-}
-
 bool baseline_covers(const struct baseline_entry *entry, const struct settings *settings)
 {
     const struct known *known = &entry->common.known;
     bool covers = known->unwinder_count > 0 && !entry->evidence.is_incomplete &&
                   entry->evidence.hits + entry->evidence.misses > 0;
     for (size_t i = 0; i < known->unwinder_count; i++)
-        covers &= has_unwinder(settings, known->unwinders[i].text);
+        covers &= run_has_unwinder(settings, known->unwinders[i].text);
     for (const struct arch *const *arch = arches; *arch; arch++)
         covers &= !arches_allow(known->arches, *arch) || arches_allow(settings->arches, *arch);
     return covers;

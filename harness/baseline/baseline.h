@@ -76,6 +76,10 @@ void baseline_apply(struct baseline *baseline, const struct settings *settings, 
 /** True if the cases applied so far are all those that the entry speaks of, and all ended. */
 bool baseline_covers(const struct baseline_entry *entry, const struct settings *settings);
 
+/** Adds a line for each kind of thing that is no news, but that the file's owner should know. */
+void baseline_add_notes(struct text *text, const struct baseline *baseline,
+                        const struct settings *settings);
+
 struct baseline_changes {
     size_t added;
     size_t changed;

@@ -219,6 +219,8 @@ bool baseline_edit(struct text *result, const struct baseline *baseline,
     struct place place = {.file = baseline->path};
     if (strlen(baseline->text) != baseline->size)
         return FAIL_AT(error, place, "not updated: save it as UTF-8 first");
+    if (strchr(baseline->text, '\r') && !strchr(baseline->text, '\n'))
+        return FAIL_AT(error, place, "not updated: its lines end in CR alone; save it with LF");
     struct editor editor = {
         .baseline = baseline,
         .result = result,

@@ -60,6 +60,23 @@ const char *unwinder_identity(struct arena *arena, const struct unwinder *unwind
                         unwinder->options);
 }
 
+bool unwinder_is_called(const struct unwinder *unwinder, const char *name)
+{
+    struct arena arena = {0};
+    bool is = strcasecmp(name, unwinder->label) == 0 ||
+              strcasecmp(name, unwinder_identity(&arena, unwinder)) == 0;
+    arena_deinit(&arena);
+    return is;
+}
+
+bool run_has_unwinder(const struct settings *settings, const char *name)
+{
+    for (size_t i = 0; i < settings->unwinders.count; i++)
+        if (unwinder_is_called(&settings->unwinders.items[i], name))
+            return true;
+    return settings->windows_default.path && unwinder_is_called(&settings->windows_default, name);
+}
+
 const char *options_identity(struct arena *arena, const struct settings *settings)
 {
     struct text text = {0};

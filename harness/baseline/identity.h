@@ -17,6 +17,10 @@ const char *scenario_name_in(struct arena *arena, const char *baseline_path, con
 /** A plug-in goes by the name that it declares, wherever it was built. */
 const char *unwinder_identity(struct arena *arena, const struct unwinder *unwinder);
 
+/** True if `name` is its label or its identity. */
+bool unwinder_is_called(const struct unwinder *unwinder, const char *name);
+bool run_has_unwinder(const struct settings *settings, const char *name);
+
 /** The options that change which findings there are, in one spelling; "" if there are none. */
 const char *options_identity(struct arena *arena, const struct settings *settings);
 

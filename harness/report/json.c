@@ -130,6 +130,15 @@ static void set_counts(json_t *object, const struct counts *counts)
     set_count(object, "abandoned", counts->abandoned);
 }
 
+static json_t *listing_to_json(const struct test_case *test)
+{
+    json_t *listing = samples_to_json(&test->records);
+    // The page's `show` commands need these.
+    set_text(listing, "call", test->settings->call.function.text);
+    set_text(listing, "args", test->settings->call.list);
+    return listing;
+}
+
 json_t *case_to_json(const struct test_case *test)
 {
     json_t *object = json_object();
@@ -161,7 +170,7 @@ json_t *case_to_json(const struct test_case *test)
             json_array_append_new(missed, missed_to_json(&test->scenario->known[i]));
     json_object_set_new(object, "missed", missed);
     if (test->settings->keeps_samples)
-        json_object_set_new(object, "listing", samples_to_json(&test->records));
+        json_object_set_new(object, "listing", listing_to_json(test));
     return object;
 }
 

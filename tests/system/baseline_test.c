@@ -215,6 +215,17 @@ static void an_entry_for_more_than_the_run_covered_stays(void **state)
     assert_string_equal(updated(path, ""), "known:\n");
 }
 
+static void an_entry_that_can_match_nothing_is_pointed_out(void **state)
+{
+    const char *path = scratch_write("a.yaml", "functions: {main: {}}\n");
+    scratch_write("known.yaml", "known:\n- {scenario: a.yaml, unwinder: libdw, in: f}\n"
+                                "- {scenario: a.yaml, unwinder: cfi., in: f}\n"
+                                "- {scenario: a.yml, in: f}\n");
+    const char *out = check(path, X86).outcome.out;
+    assert_contains(out, "known.yaml:3: 'cfi.' is no unwinder");
+    assert_contains(out, "known.yaml:4: there is no file 'a.yml'");
+}
+
 static void empty_baselines_of_each_kind_can_be_filled(void **state)
 {
     static const char *const texts[] = {"", "# To do.", "format: 1", "known: []\nformat: 1\n",
@@ -281,6 +292,7 @@ int main(void)
         cmocka_unit_test(an_update_changes_only_what_it_must),
         cmocka_unit_test(a_reason_follows_a_failure_whose_verdict_changes),
         cmocka_unit_test(an_entry_for_more_than_the_run_covered_stays),
+        cmocka_unit_test(an_entry_that_can_match_nothing_is_pointed_out),
         cmocka_unit_test(empty_baselines_of_each_kind_can_be_filled),
         cmocka_unit_test(a_file_that_cannot_be_read_or_edited_safely_is_left_as_it_is),
         cmocka_unit_test(shards_that_update_at_once_lose_nothing),

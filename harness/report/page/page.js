@@ -19,7 +19,7 @@ const shellWord = word =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 const {cases, problems} = dataOf("report-0");
-/** The open case: its index, its listing's lines, its walked instructions, and the chosen one. */
+/** The open case: its index, its listing, its walked instructions, and the chosen one. */
 let view = null;
 
 function make(tag, className, ...children) {
@@ -195,7 +195,7 @@ function drawCode(listing) {
 function openCase(index) {
   const test = cases[index];
   const listing = dataOf(`listing-${index}`);
-  view = {index, lines: listing?.lines, walked: [], chosen: null};
+  view = {index, listing, walked: [], chosen: null};
   markCurrent(byId("cases"), byId(`case-${index}`));
   makeTabStop(byId("cases"), byId(`case-${index}`));
   byId("case").hidden = false;
@@ -219,7 +219,7 @@ function sectionsOf(sample) {
   const sections = [[]];
   for (const range of sample.split(" ")) {
     const [first, last = first] = range.split("-").map(Number);
-    for (const line of view.lines.slice(first, last + 1))
+    for (const line of view.listing.lines.slice(first, last + 1))
       if (line === "\f") sections.push([]);
       else sections.at(-1).push(line);
   }
@@ -229,7 +229,9 @@ function sectionsOf(sample) {
 function showCommand(stop) {
   const {scenario, unwinder, arch} = cases[view.index];
   const path = scenario.startsWith("-") ? `./${scenario}` : scenario;
-  return ["truestack", "show", path, "-u", unwinder, "--arch", arch, "--stop", stop]
+  const call = ["call", "args"].filter(key => view.listing[key])
+    .flatMap(key => [`--${key}`, view.listing[key]]);
+  return ["truestack", "show", path, ...call, "-u", unwinder, "--arch", arch, "--stop", stop]
     .map(shellWord).join(" ");
 }
 

@@ -1,0 +1,77 @@
+#include "harness/baseline/baseline.h"
+
+#include "harness/baseline/identity.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static void note_gains(struct text *text, const struct baseline *baseline,
+                       const struct settings *settings)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < baseline->count; i++) {
+        const struct baseline_entry *entry = &baseline->entries[i];
+        count += entry->evidence.pcs > 0 && entry->evidence.pcs < entry->pcs &&
+                 baseline_covers(entry, settings);
+    }
+    if (count > 0)
+        text_add(text, "%s: %zu now at fewer pcs; --update-baseline keeps the gain\n",
+                 baseline->path, count);
+}
+
+static void note_absent_scenario(struct text *text, const struct baseline *baseline)
+{
+    for (size_t i = 0; i < baseline->count; i++) {
+        const struct baseline_entry *entry = &baseline->entries[i];
+        if (entry->next || strstr(entry->scenario, "::") || access(entry->scenario, F_OK) == 0)
+            continue;
+        text_add(text, "%s:%u: there is no file '%s', so this entry does nothing\n", baseline->path,
+                 entry->common.known.place.line, entry->scenario);
+        return;
+    }
+}
+
+/** The first of the entry's unwinders that is neither in this run nor built in, or NULL. */
+static const char *stranger_in(const struct known *known, const struct settings *settings,
+                               const char *built_ins)
+{
+    for (size_t i = 0; i < known->unwinder_count; i++) {
+        struct text name = {0};
+        const char *label = known->unwinders[i].text;
+        text_add(&name, "%.*s", (int)strcspn(label, ":"), label);
+        bool is_built_in = words_include(built_ins, text_string(&name));
+        text_deinit(&name);
+        if (!is_built_in && !run_has_unwinder(settings, label))
+            return label;
+    }
+    return NULL;
+}
+
+static void note_strange_unwinder(struct text *text, const struct baseline *baseline,
+                                  const struct settings *settings)
+{
+    struct arena arena = {0};
+    struct text names = {0};
+    size_t count = 0;
+    const struct built_in *built_ins = unwinder_built_ins(&arena, &count);
+    for (size_t i = 0; i < count; i++)
+        text_add(&names, "%s ", built_ins[i].name);
+    const char *stranger = NULL;
+    for (size_t i = 0; i < baseline->count && !stranger; i++) {
+        const struct known *known = &baseline->entries[i].common.known;
+        stranger = stranger_in(known, settings, text_string(&names));
+        if (stranger)
+            text_add(text, "%s:%u: '%s' is no unwinder of this run, nor a built-in one\n",
+                     baseline->path, known->place.line, stranger);
+    }
+    text_deinit(&names);
+    arena_deinit(&arena);
+}
+
+void baseline_add_notes(struct text *text, const struct baseline *baseline,
+                        const struct settings *settings)
+{
+    note_gains(text, baseline, settings);
+    note_absent_scenario(text, baseline);
+    note_strange_unwinder(text, baseline, settings);
+}
