@@ -35,6 +35,8 @@ bool family_describe(const char *name, struct truestack_unwinder *unwinder)
     unwinder->about = defect->about;
     unwinder->variants = NULL;
     unwinder->open = open_defect;
+    if (family->declare)
+        family->declare(defect->number, unwinder);
     return true;
 }
 

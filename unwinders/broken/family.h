@@ -18,6 +18,8 @@ struct family {
     const char *(*open)(const struct truestack_target *target, int number, void **state);
     /** Ends in an entry with no name. */
     const struct family_defect *defects;
+    /** Changes what a defect declares about itself. May be NULL. */
+    void (*declare)(int number, struct truestack_unwinder *unwinder);
 };
 
 extern const struct family jikes_family;

@@ -35,4 +35,4 @@ static const struct family_defect defects[] = {
     {0},
 };
 
-const struct family jikes_family = {&jikes_unwinder, open_defect, defects};
+const struct family jikes_family = {&jikes_unwinder, open_defect, defects, NULL};

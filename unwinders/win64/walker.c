@@ -3,6 +3,7 @@
 #include "support/alloc.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct win64_walker {
     /** First, so that a hook can get from it to the walker. */
@@ -12,6 +13,8 @@ struct win64_walker {
     /** The row of the step in hand, if `is_windows_step`. */
     struct win64_row row;
     bool is_windows_step;
+    /** A runtime's walker may open it for any architecture. */
+    bool is_x86_64;
 };
 
 static bool read_memory(void *context, uint64_t address, void *buffer, size_t length)
@@ -43,9 +46,10 @@ static enum cfi_lookup find_row(struct cfi_walk *walk, const struct cfi_row **ro
 }
 
 /** The number under which a frame holds the register's upper half, or 0. */
-static uint32_t upper_half(uint64_t number)
+static uint32_t upper_half(const struct cfi_walk *walk, uint64_t number)
 {
-    return number - WIN64_XMM6 < WIN64_SAVED_VECTOR_COUNT
+    return ((const struct win64_walker *)walk)->is_x86_64 &&
+                   number - WIN64_XMM6 < WIN64_SAVED_VECTOR_COUNT
                ? (uint32_t)(WIN64_XMM6_HIGH + number - WIN64_XMM6)
                : 0;
 }
@@ -59,24 +63,40 @@ static void fetch_callee_saved(struct cfi_walk *walk)
         if (!walk->host->read_register(walk->host, number, &value))
             continue;
         unwind_frame_set(walk->frame, number, value.low);
-        if (upper_half(number))
-            unwind_frame_set(walk->frame, upper_half(number), value.high);
+        if (upper_half(walk, number))
+            unwind_frame_set(walk->frame, upper_half(walk, number), value.high);
     }
 }
 
-static bool report(struct cfi_walk *walk, bool is_guess)
+struct cfi_walk *win64_walk_begin(void *state, struct truestack_walk *host,
+                                  struct unwind_frame *frame)
 {
-    struct truestack_register registers[UNWIND_REGISTER_LIMIT];
+    struct win64_walker *walker = state;
+    cfi_walk_begin(&walker->walk, walker->dwarf, host, frame);
+    fetch_callee_saved(&walker->walk);
+    return &walker->walk;
+}
+
+struct truestack_frame win64_walk_answer(const struct cfi_walk *walk,
+                                         struct truestack_register registers[UNWIND_REGISTER_LIMIT])
+{
     struct truestack_frame answer = cfi_walk_answer(walk, registers);
     size_t count = 0;
     for (size_t i = 0; i < answer.register_count; i++) {
-        uint32_t upper = upper_half(registers[i].number);
+        uint32_t upper = upper_half(walk, registers[i].number);
         if (upper && !unwind_set_has(&walk->frame->known, upper))
             continue;
         registers[count] = registers[i];
         registers[count++].high = upper ? walk->frame->registers[upper] : 0;
     }
     answer.register_count = count;
+    return answer;
+}
+
+static bool report(struct cfi_walk *walk, bool is_guess)
+{
+    struct truestack_register registers[UNWIND_REGISTER_LIMIT];
+    struct truestack_frame answer = win64_walk_answer(walk, registers);
     answer.flags = is_guess ? TRUESTACK_FRAME_GUESS : 0;
     return walk->host->report(walk->host, &answer);
 }
@@ -89,10 +109,10 @@ static bool is_code(const struct truestack_walk *host, uint64_t address)
     return false;
 }
 
-static enum truestack_ending step(struct win64_walker *walker, struct unwind_frame *caller,
-                                  bool *is_guess)
+enum truestack_ending win64_walk_step(struct cfi_walk *walk, struct unwind_frame *caller,
+                                      bool *is_guess)
 {
-    struct cfi_walk *walk = &walker->walk;
+    struct win64_walker *walker = (struct win64_walker *)walk;
     walker->is_windows_step = false;
     caller->pc = UINT64_MAX;
     enum truestack_ending ending = cfi_walk_step(walk, caller);
@@ -112,14 +132,11 @@ static enum truestack_ending step(struct win64_walker *walker, struct unwind_fra
 
 static enum truestack_ending walk_stack(void *state, struct truestack_walk *host)
 {
-    struct win64_walker *walker = state;
-    struct cfi_walk *walk = &walker->walk;
     struct unwind_frame frames[2];
-    cfi_walk_begin(walk, walker->dwarf, host, &frames[0]);
-    fetch_callee_saved(walk);
+    struct cfi_walk *walk = win64_walk_begin(state, host, &frames[0]);
     for (bool is_guess = false; report(walk, is_guess); walk->depth++) {
         struct unwind_frame *caller = &frames[walk->frame == &frames[0]];
-        enum truestack_ending ending = step(walker, caller, &is_guess);
+        enum truestack_ending ending = win64_walk_step(walk, caller, &is_guess);
         if (ending != TRUESTACK_UNSTATED)
             return ending;
         walk->frame = caller;
@@ -139,6 +156,7 @@ const char *win64_walker_open(const struct truestack_target *target,
     struct win64_walker *walker = allocate(1, sizeof *walker);
     walker->dwarf = dwarf;
     walker->hooks = *hooks;
+    walker->is_x86_64 = strcmp(target->arch, "x86_64") == 0;
     *state = walker;
     return NULL;
 }

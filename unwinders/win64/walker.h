@@ -22,3 +22,15 @@ extern const struct truestack_unwinder win64_unwinder;
 
 const char *win64_walker_open(const struct truestack_target *target,
                               const struct win64_hooks *hooks, void **state);
+
+/* As their cfi_walk_ namesakes, for a walker that has a loop of its own. */
+
+/** `state` is from win64_walker_open(), and owns the result. */
+struct cfi_walk *win64_walk_begin(void *state, struct truestack_walk *host,
+                                  struct unwind_frame *frame);
+struct truestack_frame
+win64_walk_answer(const struct cfi_walk *walk,
+                  struct truestack_register registers[UNWIND_REGISTER_LIMIT]);
+/** Sets `*is_guess` if the caller, and so every frame beyond it, is one. */
+enum truestack_ending win64_walk_step(struct cfi_walk *walk, struct unwind_frame *caller,
+                                      bool *is_guess);
