@@ -1,5 +1,6 @@
 #include "harness/report/hs_err.h"
 
+#include "emulated/runtimes/hotspot/view.h"
 #include "harness/judge/windows_tables.h"
 
 #include <inttypes.h>
@@ -17,11 +18,13 @@ struct line {
     uint64_t code;
     /** NULL outside any. */
     const struct module *module;
+    /** Empty unless it is a true frame in HotSpot's code cache. */
+    struct hotspot_view java;
 };
 
 static struct line line_at(const struct hearing *hearing, size_t index)
 {
-    struct line line;
+    struct line line = {0};
     if (hearing->answer) {
         line.pc = hearing->answer->frames[index].pc;
         line.code = line.pc - (index > 0);
@@ -30,6 +33,8 @@ static struct line line_at(const struct hearing *hearing, size_t index)
         line.code = frame_code_address(true_frame_at(hearing, index));
     }
     line.module = memory_module_at(hearing->snapshot->map, line.code);
+    if (index < hearing->truth->frames.count && true_frame_at(hearing, index)->pc == line.pc)
+        line.java = hotspot_view_of(hearing->snapshot, true_frame_at(hearing, index));
     return line;
 }
 
@@ -76,23 +81,45 @@ static bool ends_list(const struct hearing *hearing, const struct line *line)
 static void add_last_pc(struct text *text, const struct hearing *hearing, const struct line *line)
 {
     struct function_id function;
-    if (is_generated(line) &&
-        atlas_function_at(hearing->atlas, hearing->snapshot->map, line->code, &function))
+    if (line->java.routine)
+        text_add(text, "The last pc belongs to %s (printed below).\n", line->java.blob_name);
+    else if (is_generated(line) &&
+             atlas_function_at(hearing->atlas, hearing->snapshot->map, line->code, &function))
         text_add(text, "The last pc belongs to %s (printed below).\n",
                  function_name(&function).text);
 }
 
-void hs_err_add_native_frames(struct text *text, const struct hearing *hearing)
+static size_t line_count(const struct hearing *hearing)
+{
+    return hearing->answer ? hearing->answer->frame_count : hearing->truth->frames.count;
+}
+
+static void add_heading(struct text *text, const struct hearing *hearing)
+{
+    bool is_leyden = false;
+    for (size_t i = 0; i < line_count(hearing); i++) {
+        struct line line = line_at(hearing, i);
+        is_leyden |= hotspot_is_ahead_of_time(&line.java);
+    }
+    text_add(text,
+             "Native frames: (J=compiled Java code, %sj=interpreted, Vv=VM code, C=native code)\n",
+             is_leyden ? "A=AOT compiled, P=AOT preloaded, " : "");
+}
+
+static void add_native_frames(struct text *text, const struct hearing *hearing)
 {
     const struct answer *answer = hearing->answer;
-    size_t count = answer ? answer->frame_count : hearing->truth->frames.count;
-    text_add(text, "Native frames: (J=compiled Java code, j=interpreted, Vv=VM code, "
-                   "C=native code)\n");
+    size_t count = line_count(hearing);
+    add_heading(text, hearing);
     for (size_t i = 0; i < count && i < FRAME_LIMIT; i++) {
         struct line line = line_at(hearing, i);
         // StackWalk64 may begin by handing back the frame that it was given.
         bool is_echo = answer && i == 1 && line.pc == answer->frames[0].pc;
-        if (line.pc && !is_echo)
+        if (answer && answer->frames[i].is_hidden)
+            continue;
+        if (line.java.routine && !ends_list(hearing, &line))
+            hotspot_add_hs_err_line(text, &line.java, line.pc);
+        else if (line.pc && !is_echo)
             add_native_line(text, &line);
         if (ends_list(hearing, &line)) {
             text_add(text, "\n");
@@ -101,4 +128,24 @@ void hs_err_add_native_frames(struct text *text, const struct hearing *hearing)
         }
     }
     text_add(text, "%s\n", count > FRAME_LIMIT ? "...<more frames>...\n" : "");
+}
+
+static void add_java_frames(struct text *text, const struct hearing *hearing)
+{
+    bool is_first = true;
+    for (size_t i = 0; i < line_count(hearing); i++) {
+        struct line line = line_at(hearing, i);
+        if (!line.java.routine)
+            continue;
+        if (is_first)
+            text_add(text, "Java frames: (J=compiled Java code, j=interpreted, Vv=VM code)\n");
+        is_first = false;
+        hotspot_add_hs_err_line(text, &line.java, line.pc);
+    }
+}
+
+void hs_err_add_native_frames(struct text *text, const struct hearing *hearing)
+{
+    add_native_frames(text, hearing);
+    add_java_frames(text, hearing);
 }

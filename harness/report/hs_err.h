@@ -4,5 +4,5 @@
 #include "harness/judge/judge.h"
 #include "support/text.h"
 
-/** Lists the hearing's answer or, if it has none, the true frames. */
+/** Lists the hearing's answer or, if it has none, the true frames. Any "Java frames" follow. */
 void hs_err_add_native_frames(struct text *text, const struct hearing *hearing);

@@ -1,0 +1,207 @@
+/* The code cache: one heap of blocks, each with a CodeBlob's header in front of its code. */
+#include "emulated/runtimes/hotspot/emitter.h"
+
+enum {
+    /** The interpreter, StubRoutines, the adapters, the SafepointBlob and the RicochetBlob. */
+    SHARED_BLOB_LIMIT = 5,
+    /** The names of those, of nmethods and of codelets. */
+    SHARED_STRING_LIMIT = 16,
+    SAFEPOINT_FRAME_SIZE = 160,
+};
+
+uint64_t hotspot_reserve(struct code *code, size_t size)
+{
+    uint64_t address = code_address(code);
+    bytes_pad_to(&code->text, code->text.size + size);
+    return address;
+}
+
+void hotspot_set(struct code *code, uint64_t address, size_t size, uint64_t value)
+{
+    bytes_set_word(&code->text, address - code->origin, size, value);
+}
+
+uint64_t hotspot_align(struct code *code, uint64_t alignment)
+{
+    hotspot_reserve(code, round_up(code_address(code), alignment) - code_address(code));
+    return code_address(code);
+}
+
+void hotspot_begin_blob(struct hotspot_emitter *emitter, const char *name, enum hotspot_role role)
+{
+    struct code *code = emitter->code;
+    size_t header_size = role == ROLE_NMETHOD || role == ROLE_WRAPPER ? NMETHOD_SIZE : BLOB_SIZE;
+    hotspot_set(code, hotspot_reserve(code, BLOCK_SIZE) + BLOCK_USED, 1, true);
+    uint64_t blob = hotspot_reserve(code, header_size);
+    uint64_t begin = hotspot_align(code, CODE_ALIGNMENT);
+    hotspot_set(code, blob + BLOB_HEADER_SIZE, INT_SIZE, header_size);
+    hotspot_set(code, blob + BLOB_CODE_BEGIN, WORD_SIZE, begin);
+    hotspot_set(code, blob + BLOB_CONTENT_BEGIN, WORD_SIZE, begin);
+    hotspot_set(code, blob + BLOB_NAME, WORD_SIZE, hotspot_string(emitter, name));
+    emitter->function = NULL;
+    emitter->blob = (struct hotspot_routine){
+        .role = role,
+        .blob_name = name,
+        .blob = blob,
+        .code_begin = begin,
+        .compile_id = header_size == NMETHOD_SIZE ? ++emitter->state->last_compile_id : 0,
+    };
+}
+
+void hotspot_end_code(struct hotspot_emitter *emitter, uint64_t frame_complete)
+{
+    struct code *code = emitter->code;
+    const struct hotspot_routine *blob = &emitter->blob;
+    uint64_t end = hotspot_align(code, WORD_SIZE);
+    hotspot_set(code, blob->blob + BLOB_CODE_END, WORD_SIZE, end);
+    hotspot_set(code, blob->blob + BLOB_DATA_OFFSET, INT_SIZE, end - blob->blob);
+    hotspot_set(code, blob->blob + BLOB_FRAME_SIZE, INT_SIZE, blob->frame_size / WORD_SIZE);
+    hotspot_set(code, blob->blob + BLOB_FRAME_COMPLETE, INT_SIZE,
+                frame_complete ? frame_complete - blob->code_begin
+                               : (uint64_t)FRAME_NEVER_COMPLETE);
+}
+
+void hotspot_end_blob(struct hotspot_emitter *emitter)
+{
+    struct code *code = emitter->code;
+    uint64_t blob = emitter->blob.blob;
+    uint64_t block = blob - BLOCK_SIZE;
+    hotspot_set(code, blob + BLOB_TOTAL_SIZE, INT_SIZE, code_address(code) - blob);
+    hotspot_set(code, blob + BLOB_DATA_END, WORD_SIZE, code_address(code));
+    uint64_t length = (hotspot_align(code, SEGMENT_SIZE) - block) / SEGMENT_SIZE;
+    hotspot_set(code, block + BLOCK_LENGTH, WORD_SIZE, length);
+    emitter->state->block_lengths[emitter->state->block_count++] = (uint32_t)length;
+}
+
+static void end_shared_blob(struct hotspot_emitter *emitter)
+{
+    hotspot_end_code(emitter, 0);
+    hotspot_end_blob(emitter);
+}
+
+static void emit_stub_routines(struct hotspot_emitter *emitter)
+{
+    hotspot_begin_blob(emitter, "StubRoutines (1)", ROLE_CALL_STUB);
+    hotspot_begin_routine(emitter, "call_stub", KIND_STUB, ROLE_CALL_STUB);
+    workshop_place(emitter->workshop, "call stub");
+    emitter->port->call_stub(emitter);
+    workshop_end_routine(emitter->workshop);
+    code_place(emitter->code, emitter->labels.exception);
+    emitter->port->trap(emitter->code);
+    end_shared_blob(emitter);
+}
+
+static void emit_adapters(struct hotspot_emitter *emitter)
+{
+    hotspot_begin_blob(emitter, "I2C/C2I adapters", ROLE_ADAPTER);
+    hotspot_begin_routine(emitter, "i2c_adapter", KIND_STUB, ROLE_ADAPTER);
+    workshop_place(emitter->workshop, "i2c");
+    emitter->port->i2c_adapter(emitter);
+    workshop_end_routine(emitter->workshop);
+    hotspot_begin_routine(emitter, "c2i_adapter", KIND_STUB, ROLE_ADAPTER);
+    workshop_place(emitter->workshop, "c2i");
+    code_place(emitter->code, emitter->labels.c2i);
+    emitter->port->c2i_adapter(emitter);
+    workshop_end_routine(emitter->workshop);
+    end_shared_blob(emitter);
+}
+
+/** It takes the place of a method that has unmade its frame, and ends the safepoint at once. */
+static void emit_safepoint_blob(struct hotspot_emitter *emitter)
+{
+    const struct hotspot_port *port = emitter->port;
+    hotspot_begin_blob(emitter, "SafepointBlob", ROLE_SAFEPOINT);
+    emitter->blob.frame_size = port->reserved_below + SAFEPOINT_FRAME_SIZE;
+    hotspot_begin_routine(emitter, "safepoint_blob", KIND_STUB, ROLE_SAFEPOINT);
+    code_place(emitter->code, emitter->labels.safepoint);
+    port->enter(emitter, false);
+    port->set(emitter->code, port->value_register, (uint64_t)POLL_DISARMED);
+    port->store(emitter->code, WORD_SIZE, port->thread_register, THREAD_POLLING_WORD,
+                port->value_register);
+    port->leave(emitter);
+    workshop_end_routine(emitter->workshop);
+    end_shared_blob(emitter);
+}
+
+static void emit_ricochet_blob(struct hotspot_emitter *emitter)
+{
+    hotspot_begin_blob(emitter, "RicochetBlob", ROLE_RICOCHET);
+    hotspot_begin_routine(emitter, "ricochet_blob", KIND_STUB, ROLE_RICOCHET);
+    emitter->port->bounce(emitter);
+    workshop_end_routine(emitter->workshop);
+    end_shared_blob(emitter);
+}
+
+static void emit_handle_adapter(struct hotspot_emitter *emitter, size_t position)
+{
+    hotspot_begin_blob(emitter, "MethodHandles adapters", ROLE_HANDLE_ADAPTER);
+    hotspot_begin_function(emitter, position);
+    emitter->port->ricochet(emitter);
+    workshop_end_routine(emitter->workshop);
+    end_shared_blob(emitter);
+}
+
+static void emit_interpreter(struct hotspot_emitter *emitter)
+{
+    const struct program *program = emitter->workshop->plan->program;
+    hotspot_begin_blob(emitter, "Interpreter", ROLE_INTERPRETER);
+    emitter->state->first_codelet = code_address(emitter->code);
+    for (size_t i = 0; i < program->function_count; i++)
+        if (program->functions[i].managed == &runtime_hotspot.shapes[HOTSPOT_INTERPRETED])
+            hotspot_emit_interpreted(emitter, i);
+    emitter->state->codelets_end = code_address(emitter->code);
+    end_shared_blob(emitter);
+}
+
+/** Writes each function that has a blob, or a place in libjvm, to itself. */
+static void emit_functions(struct hotspot_emitter *emitter, uint32_t module)
+{
+    static void (*const emitters[HOTSPOT_SHAPE_COUNT])(struct hotspot_emitter *, size_t) = {
+        [HOTSPOT_COMPILED] = hotspot_emit_compiled, [HOTSPOT_DEOPTIMISED] = hotspot_emit_compiled,
+        [HOTSPOT_NATIVE] = hotspot_emit_way_out,    [HOTSPOT_STUB] = hotspot_emit_way_out,
+        [HOTSPOT_ENTRY] = hotspot_emit_way_in,      [HOTSPOT_RICOCHET] = emit_handle_adapter,
+    };
+    const struct program *program = emitter->workshop->plan->program;
+    for (size_t i = 0; i < program->function_count; i++) {
+        const struct function *function = &program->functions[i];
+        if (function->managed && function->managed->module == module &&
+            emitters[hotspot_shape_of(function)])
+            emitters[hotspot_shape_of(function)](emitter, i);
+    }
+}
+
+static void emit_code_cache(struct hotspot_emitter *emitter)
+{
+    struct hotspot_state *state = emitter->state;
+    struct arena *arena = emitter->workshop->arena;
+    size_t count = emitter->workshop->plan->program->function_count;
+    state->block_lengths = arena_allocate(arena, count + SHARED_BLOB_LIMIT, sizeof(uint32_t));
+    state->strings = arena_allocate(arena, count + SHARED_STRING_LIMIT, sizeof(const char *));
+    emitter->labels.c2i = code_new_label(emitter->code);
+    emitter->labels.safepoint = code_new_label(emitter->code);
+    emitter->labels.exception = code_new_label(emitter->code);
+
+    state->heap_low = hotspot_align(emitter->code, SEGMENT_SIZE);
+    emit_stub_routines(emitter);
+    emit_interpreter(emitter);
+    emit_adapters(emitter);
+    emit_safepoint_blob(emitter);
+    if (emitter->port->bounce)
+        emit_ricochet_blob(emitter);
+    emit_functions(emitter, HOTSPOT_CODE_CACHE);
+    state->heap_high = code_address(emitter->code);
+}
+
+void hotspot_emit_code(struct workshop *workshop, uint32_t module)
+{
+    struct hotspot_emitter emitter = {
+        .workshop = workshop,
+        .code = workshop->code,
+        .state = workshop->state,
+        .port = hotspot_port_for(workshop->plan->arch),
+    };
+    if (module == HOTSPOT_CODE_CACHE)
+        emit_code_cache(&emitter);
+    else
+        emit_functions(&emitter, module);
+}

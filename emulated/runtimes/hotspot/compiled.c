@@ -1,0 +1,290 @@
+/* Compiled methods. They are described at every instruction, as under -XX:+DebugNonSafepoints. */
+#include "emulated/runtimes/hotspot/nmethod.h"
+
+#include <stdlib.h>
+
+enum {
+    /** C2 bangs the stack if a method makes calls, or has a larger frame than this. */
+    UNBANGED_LIMIT = 512,
+};
+
+struct compiler {
+    struct hotspot_emitter *emitter;
+    struct hotspot_nmethod nmethod;
+    /** For each call: its target, which may be a stub of the nmethod's own. */
+    struct label *targets;
+    /** No local is in the frame pointer's register, and it is no frame pointer either. */
+    bool has_spare_fp;
+};
+
+static const struct function *callee_of(const struct hotspot_emitter *emitter, size_t call)
+{
+    return workshop_function(emitter->workshop, hotspot_callee(emitter, call));
+}
+
+static bool takes_adapter(const struct function *callee)
+{
+    return hotspot_shape_of(callee) == HOTSPOT_INTERPRETED ||
+           hotspot_shape_of(callee) == HOTSPOT_RICOCHET;
+}
+
+static bool is_diverted(const struct function *function, size_t call)
+{
+    return hotspot_shape_of(function) == HOTSPOT_DEOPTIMISED &&
+           call + 1 == hotspot_call_count(function);
+}
+
+/** Gives each live local a register or a word, and returns the frame's size. */
+static uint32_t lay_out(struct compiler *compiler, const struct function *function)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    const struct hotspot_port *port = emitter->port;
+    bool has_fp_only = port->local_registers[0] == port->arch->fp_register;
+    size_t next_register = has_fp_only && function->options[HOTSPOT_KEEPS_FP];
+    uint32_t offset = port->reserved_below;
+    for (size_t index = 0; index < function->scope_count; index++) {
+        const struct scope *scope = &function->scopes[index];
+        struct whereabouts *homes =
+            arena_allocate(emitter->workshop->arena, scope->local_count, sizeof *homes);
+        for (size_t i = 0; i < scope->local_count; i++) {
+            if (scope->locals[i].is_dead)
+                continue;
+            if (scope->locals[i].is_in_register && next_register < port->local_register_count) {
+                homes[i] = (struct whereabouts){.base = IN_REGISTER,
+                                                .reg = port->local_registers[next_register++]};
+            } else {
+                homes[i] = (struct whereabouts){.base = AT_SP, .offset = offset};
+                offset += WORD_SIZE;
+            }
+        }
+        emitter->homes[index] = homes;
+    }
+    compiler->has_spare_fp = has_fp_only && next_register == 0;
+    compiler->nmethod.original_pc_offset = offset;
+    return (uint32_t)round_up(offset + WORD_SIZE + function->size + port->reserved_above,
+                              STACK_ALIGNMENT);
+}
+
+static void add_point(struct compiler *compiler, uint64_t pc, bool is_safepoint, uint32_t flags)
+{
+    const struct hotspot_emitter *emitter = compiler->emitter;
+    size_t count = compiler->nmethod.points.count;
+    if (!count || compiler->nmethod.points.items[count - 1].pc < pc)
+        *VECTOR_ADD(&compiler->nmethod.points) =
+            (struct hotspot_point){pc, emitter->depth, emitter->bci, is_safepoint, flags};
+}
+
+/** The code that follows belongs to the first `depth` scopes, with the innermost at `bci`. */
+static void move_to(struct compiler *compiler, size_t depth, int32_t bci)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    if (depth != emitter->depth || bci != emitter->bci)
+        add_point(compiler, code_address(emitter->code), false, 0);
+    emitter->depth = depth;
+    emitter->bci = bci;
+    hotspot_mark(emitter);
+}
+
+static void store_locals(struct hotspot_emitter *emitter, size_t index)
+{
+    const struct hotspot_port *port = emitter->port;
+    const struct scope *scope = &emitter->function->scopes[index];
+    for (size_t i = 0; i < scope->local_count; i++) {
+        const struct whereabouts *home = &emitter->homes[index][i];
+        if (home->base == IN_REGISTER) {
+            port->set(emitter->code, home->reg, scope->locals[i].value);
+        } else if (home->base == AT_SP) {
+            port->set(emitter->code, port->value_register, scope->locals[i].value);
+            port->store(emitter->code, WORD_SIZE, port->arch->sp_register,
+                        (int64_t)port->arch->stack_bias + home->offset, port->value_register);
+        }
+    }
+    emitter->stored_depth = index + 1;
+}
+
+/** Each scope has an instruction of its own before the next one begins. */
+static void enter_scopes(struct compiler *compiler)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    const struct hotspot_port *port = emitter->port;
+    uint64_t value = emitter->workshop->plan->frames[emitter->position].value;
+    for (size_t i = 0; i < emitter->function->scope_count; i++) {
+        move_to(compiler, i + 1, (int32_t)emitter->function->scopes[i].bci);
+        port->set(emitter->code,
+                  compiler->has_spare_fp ? port->arch->fp_register : port->value_register,
+                  value + i);
+        store_locals(emitter, i);
+    }
+    hotspot_mark(emitter);
+}
+
+static void poll(struct compiler *compiler)
+{
+    add_point(compiler, compiler->emitter->port->poll(compiler->emitter), true, 0);
+}
+
+static void emit_call(struct compiler *compiler, size_t call)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    const struct function *callee = callee_of(emitter, call);
+    bool is_to_handle = hotspot_shape_of(callee) == HOTSPOT_RICOCHET;
+    bool has_stub = takes_adapter(callee) || is_diverted(emitter->function, call);
+    compiler->targets[call] =
+        has_stub ? code_new_label(emitter->code) : (struct label){hotspot_callee(emitter, call)};
+    uint64_t resume = emitter->port->call(emitter, compiler->targets[call], is_to_handle);
+    add_point(compiler, resume, true, is_to_handle ? PC_DESC_CALLS_METHOD_HANDLE : 0);
+    if (is_diverted(emitter->function, call))
+        emitter->routine->deoptimised_at = resume;
+    poll(compiler);
+}
+
+static void emit_calls(struct compiler *compiler)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    const struct function *function = emitter->function;
+    struct label done = code_new_label(emitter->code);
+    if (!hotspot_call_count(function))
+        poll(compiler);
+    for (size_t call = 0; call < hotspot_call_count(function); call++) {
+        move_to(compiler, function->scope_count, scopes_call_bci(function, call));
+        if (call > 0 || !function->recurse) {
+            emit_call(compiler, call);
+            continue;
+        }
+        struct label innermost = code_new_label(emitter->code);
+        emitter->port->count_recursion(emitter->code, function->recurse, innermost);
+        emit_call(compiler, call);
+        emitter->port->jump(emitter->code, done);
+        code_place(emitter->code, innermost);
+        emitter->port->end_recursion(emitter->code);
+    }
+    code_place(emitter->code, done);
+}
+
+static void arm_poll(const struct hotspot_emitter *emitter)
+{
+    const struct hotspot_port *port = emitter->port;
+    port->set(emitter->code, port->value_register, 0);
+    port->store(emitter->code, WORD_SIZE, port->thread_register, THREAD_POLLING_WORD,
+                port->value_register);
+}
+
+static const struct noted_slot *note_original_pc(const struct compiler *compiler)
+{
+    struct noted_slot *slots = arena_allocate(compiler->emitter->workshop->arena, 2, sizeof *slots);
+    slots->name = "original_pc";
+    slots->where =
+        (struct whereabouts){.base = AT_SP, .offset = compiler->nmethod.original_pc_offset};
+    return slots;
+}
+
+static void emit_body(struct compiler *compiler)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    const struct function *function = emitter->function;
+    bool bangs = function->options[HOTSPOT_IS_C1] || hotspot_call_count(function) ||
+                 emitter->routine->frame_size > UNBANGED_LIMIT;
+    emitter->port->prologue(emitter, bangs, function->options[HOTSPOT_KEEPS_FP]);
+    compiler->nmethod.frame_complete = code_address(emitter->code);
+    if (hotspot_shape_of(function) == HOTSPOT_DEOPTIMISED)
+        emitter->slots = note_original_pc(compiler);
+    hotspot_frame_is_whole(emitter);
+
+    workshop_begin_body(emitter->workshop);
+    enter_scopes(compiler);
+    emit_calls(compiler);
+    workshop_end_body(emitter->workshop);
+}
+
+static void emit_return(struct compiler *compiler)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    emitter->stored_depth = 0;
+    move_to(compiler, 1, NO_BCI);
+    if (emitter->function->options[HOTSPOT_POLL_IS_ARMED])
+        arm_poll(emitter);
+    emitter->port->epilogue(emitter);
+    add_point(compiler, code_address(emitter->code), false, 0);
+}
+
+/** The stub stands for the VM, which would replace the return address at a later safepoint. */
+static void emit_call_site_stub(struct compiler *compiler, size_t call)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    const struct hotspot_port *port = emitter->port;
+    struct workshop *workshop = emitter->workshop;
+    struct label target = {hotspot_callee(emitter, call)};
+    if (compiler->targets[call].id == target.id)
+        return;
+    hotspot_begin_routine(
+        emitter, arena_format(workshop->arena, "%s@stub%zu", emitter->function->name.text, call),
+        KIND_STUB, ROLE_CALL_SITE_STUB);
+    code_place(emitter->code, compiler->targets[call]);
+    if (is_diverted(emitter->function, call))
+        port->divert_return(emitter, compiler->nmethod.original_pc_offset,
+                            workshop_get(workshop, "deopt handler %zu", emitter->position));
+    if (takes_adapter(callee_of(emitter, call))) {
+        port->set(emitter->code, port->method_register, hotspot_method(workshop, target.id, 0));
+        target = emitter->labels.c2i;
+    }
+    hotspot_mark_transfer(emitter, NOTED_TAIL_CALL);
+    port->jump(emitter->code, target);
+    workshop_end_routine(workshop);
+}
+
+/** `waiting` is the emitter as it was at the method's last call. */
+static void emit_deopt_handler(struct compiler *compiler, const struct hotspot_emitter *waiting,
+                               const struct source_note *note)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    struct workshop *workshop = emitter->workshop;
+    hotspot_begin_routine(emitter,
+                          arena_format(workshop->arena, "%s@deopt", emitter->function->name.text),
+                          KIND_COMPILED, ROLE_NMETHOD);
+    workshop->note->compiler = note->compiler;
+    workshop->note->may_be_wrecked = note->may_be_wrecked;
+    workshop_place(workshop, "deopt handler %zu", emitter->position);
+    struct hotspot_routine *routine = emitter->routine;
+    *emitter = *waiting;
+    emitter->routine = routine;
+    hotspot_frame_is_whole(emitter);
+    routine->is_deopt_handler = true;
+    hotspot_mark_transfer(emitter, NOTED_JUMP);
+    emitter->port->deopt_handler(emitter, compiler->nmethod.original_pc_offset);
+    hotspot_frame_is_unmade(emitter);
+    workshop_end_routine(workshop);
+}
+
+void hotspot_emit_compiled(struct hotspot_emitter *emitter, size_t position)
+{
+    struct workshop *workshop = emitter->workshop;
+    const struct function *function = workshop_function(workshop, position);
+    struct compiler compiler = {
+        .emitter = emitter,
+        .targets =
+            arena_allocate(workshop->arena, hotspot_call_count(function), sizeof(struct label)),
+    };
+    hotspot_begin_blob(emitter, "nmethod", ROLE_NMETHOD);
+    emitter->blob.frame_size = lay_out(&compiler, function);
+    hotspot_begin_function(emitter, position);
+    struct source_note *note = workshop->note;
+    if (function->options[HOTSPOT_IS_C1])
+        note->compiler = "c1";
+    emit_body(&compiler);
+    const struct hotspot_emitter waiting = *emitter;
+    emit_return(&compiler);
+    workshop_end_routine(workshop);
+
+    compiler.nmethod.stubs = code_address(emitter->code);
+    for (size_t call = 0; call < hotspot_call_count(function); call++)
+        emit_call_site_stub(&compiler, call);
+    compiler.nmethod.exception_handler = code_address(emitter->code);
+    emitter->port->trap(emitter->code);
+    compiler.nmethod.deopt_handler = code_address(emitter->code);
+    if (hotspot_shape_of(function) == HOTSPOT_DEOPTIMISED)
+        emit_deopt_handler(&compiler, &waiting, note);
+    else
+        emitter->port->trap(emitter->code);
+    hotspot_end_nmethod(emitter, &compiler.nmethod);
+    free(compiler.nmethod.points.items);
+}

@@ -1,0 +1,154 @@
+/* The ways from Java to C and back, which keep the chain of anchors. */
+#include "emulated/runtimes/hotspot/nmethod.h"
+
+enum {
+    /** Room for the handles and the result of a native method, or for what a stub spills. */
+    WAY_OUT_LOCALS = 48,
+    /** Above the JavaCallWrapper, the state that the thread was in. */
+    SAVED_STATE = WRAPPER_SIZE,
+    WAY_IN_LOCALS = STUB_ARGUMENTS_SIZE + WRAPPER_SIZE + 2 * WORD_SIZE,
+};
+
+static void set_in_thread(const struct hotspot_emitter *emitter, uint32_t thread, size_t size,
+                          int64_t field, uint64_t value)
+{
+    const struct hotspot_port *port = emitter->port;
+    port->set(emitter->code, port->value_register, value);
+    port->store(emitter->code, size, thread, field, port->value_register);
+}
+
+/** The sp goes first, because it says whether the rest means anything. */
+static void clear_anchor(const struct hotspot_emitter *emitter, uint32_t thread)
+{
+    const struct hotspot_port *port = emitter->port;
+    set_in_thread(emitter, thread, WORD_SIZE, THREAD_ANCHOR + ANCHOR_SP, 0);
+    port->store(emitter->code, WORD_SIZE, thread, THREAD_ANCHOR + ANCHOR_FP, port->value_register);
+    port->store(emitter->code, WORD_SIZE, thread, THREAD_ANCHOR + ANCHOR_PC, port->value_register);
+}
+
+static void call_c(struct hotspot_emitter *emitter, size_t call)
+{
+    const struct hotspot_port *port = emitter->port;
+    struct workshop *workshop = emitter->workshop;
+    bool is_wrapper = emitter->routine->role == ROLE_WRAPPER;
+    port->set_anchor(emitter, workshop_get(workshop, "resume %zu %zu", emitter->position, call));
+    set_in_thread(emitter, port->thread_register, INT_SIZE, THREAD_STATE,
+                  is_wrapper ? STATE_IN_NATIVE : STATE_IN_VM);
+    port->arch->frames->call(emitter->code, (struct label){hotspot_callee(emitter, call)});
+    workshop_place(workshop, "resume %zu %zu", emitter->position, call);
+    port->resume_java(emitter->code);
+    set_in_thread(emitter, port->thread_register, INT_SIZE, THREAD_STATE, STATE_IN_JAVA);
+    clear_anchor(emitter, port->thread_register);
+}
+
+void hotspot_emit_way_out(struct hotspot_emitter *emitter, size_t position)
+{
+    const struct hotspot_port *port = emitter->port;
+    struct workshop *workshop = emitter->workshop;
+    const struct function *function = workshop_function(workshop, position);
+    bool is_wrapper = hotspot_shape_of(function) == HOTSPOT_NATIVE;
+    if (is_wrapper)
+        hotspot_begin_blob(emitter, "native nmethod", ROLE_WRAPPER);
+    else
+        hotspot_begin_blob(emitter, arena_format(workshop->arena, "_%s_Java", function->name.text),
+                           ROLE_RUNTIME_STUB);
+    emitter->blob.frame_size = port->reserved_below + WAY_OUT_LOCALS + port->reserved_above;
+    hotspot_begin_function(emitter, position);
+    port->enter(emitter, is_wrapper);
+    struct hotspot_nmethod nmethod = {.frame_complete = code_address(emitter->code)};
+
+    workshop_begin_body(workshop);
+    port->set(emitter->code, port->value_register, workshop->plan->frames[position].value);
+    for (size_t call = 0; call < function->call_count; call++)
+        call_c(emitter, call);
+    workshop_end_body(workshop);
+    port->leave(emitter);
+    workshop_end_routine(workshop);
+
+    if (is_wrapper) {
+        hotspot_end_nmethod(emitter, &nmethod);
+    } else {
+        hotspot_end_code(emitter, nmethod.frame_complete);
+        hotspot_end_blob(emitter);
+    }
+}
+
+/** Moves the thread's anchor and state into the JavaCallWrapper at `wrapper`, or back. */
+static void move_anchor(const struct hotspot_emitter *emitter, int64_t wrapper, bool is_back)
+{
+    static const struct {
+        size_t size;
+        int64_t in_thread;
+        int64_t in_wrapper;
+    } parts[] = {
+        {WORD_SIZE, THREAD_ANCHOR + ANCHOR_FP, WRAPPER_ANCHOR + ANCHOR_FP},
+        {WORD_SIZE, THREAD_ANCHOR + ANCHOR_PC, WRAPPER_ANCHOR + ANCHOR_PC},
+        {WORD_SIZE, THREAD_ANCHOR + ANCHOR_SP, WRAPPER_ANCHOR + ANCHOR_SP},
+        {INT_SIZE, THREAD_STATE, SAVED_STATE},
+    };
+    const struct hotspot_port *port = emitter->port;
+    const uint32_t bases[] = {port->address_register, port->arch->sp_register};
+    port->set(emitter->code, port->address_register,
+              workshop_get(emitter->workshop, "main_thread"));
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const int64_t offsets[] = {parts[i].in_thread, wrapper + parts[i].in_wrapper};
+        port->load(emitter->code, parts[i].size, port->value_register, bases[is_back],
+                   offsets[is_back]);
+        port->store(emitter->code, parts[i].size, bases[!is_back], offsets[!is_back],
+                    port->value_register);
+    }
+}
+
+static void call_java(struct hotspot_emitter *emitter, size_t call, uint32_t offset)
+{
+    const struct hotspot_port *port = emitter->port;
+    struct code *code = emitter->code;
+    uint32_t sp = port->arch->sp_register;
+    int64_t wrapper = (int64_t)port->arch->stack_bias + offset;
+    move_anchor(emitter, wrapper, false);
+    clear_anchor(emitter, port->address_register);
+    set_in_thread(emitter, port->address_register, INT_SIZE, THREAD_STATE, STATE_IN_JAVA);
+    port->set(code, port->value_register,
+              hotspot_method(emitter->workshop, hotspot_callee(emitter, call), 0));
+    port->store(code, WORD_SIZE, sp, wrapper + WRAPPER_THREAD, port->address_register);
+    port->store(code, WORD_SIZE, sp, wrapper + WRAPPER_METHOD, port->value_register);
+    port->call_call_stub(emitter, offset);
+    move_anchor(emitter, wrapper, true);
+}
+
+static const struct noted_slot *note_anchor(struct arena *arena, uint32_t wrapper)
+{
+    static const char *const names[] = {"anchor_sp", "anchor_pc", "anchor_fp"};
+    struct noted_slot *slots = arena_allocate(arena, COUNT_OF(names) + 1, sizeof *slots);
+    for (uint32_t i = 0; i < COUNT_OF(names); i++)
+        slots[i] = (struct noted_slot){
+            .name = names[i],
+            .where = {.base = AT_SP, .offset = wrapper + WRAPPER_ANCHOR + i * WORD_SIZE}};
+    return slots;
+}
+
+/** It stands for JavaCalls::call_helper, and is an ordinary native function. */
+void hotspot_emit_way_in(struct hotspot_emitter *emitter, size_t position)
+{
+    struct workshop *workshop = emitter->workshop;
+    const struct arch_frames *native = emitter->port->arch->frames;
+    const struct function shape = {.shape = SHAPE_FP, .record = RECORD_TOP, .size = WAY_IN_LOCALS};
+    struct frame frame = {.function = &shape, .ending = ENDING_RETURN};
+    native->lay_out(&frame);
+    uint32_t wrapper = frame.locals_offset + STUB_ARGUMENTS_SIZE;
+
+    hotspot_begin_function(emitter, position);
+    native->prologue(emitter->code, &frame);
+    workshop_begin_body(workshop);
+    emitter->slots = note_anchor(workshop->arena, wrapper);
+    hotspot_mark(emitter);
+    emitter->port->set(emitter->code, emitter->port->value_register,
+                       workshop->plan->frames[position].value);
+    for (size_t call = 0; call < emitter->function->call_count; call++)
+        call_java(emitter, call, wrapper);
+    workshop_end_body(workshop);
+    emitter->slots = NULL;
+    hotspot_mark(emitter);
+    native->epilogue(emitter->code, &frame);
+    workshop_end_routine(workshop);
+}

@@ -1,0 +1,142 @@
+#include "emulated/runtimes/hotspot/emitter.h"
+
+#include <string.h>
+
+size_t hotspot_callee(const struct hotspot_emitter *emitter, size_t call)
+{
+    size_t own = emitter->function->recurse > 0;
+    return call < own ? emitter->position
+                      : workshop_callee(emitter->workshop, emitter->position, call - own);
+}
+
+uint64_t hotspot_method(const struct workshop *workshop, size_t position, size_t scope)
+{
+    return workshop_get(workshop, "method %zu %zu", position, scope);
+}
+
+uint64_t hotspot_string(struct hotspot_emitter *emitter, const char *text)
+{
+    struct hotspot_state *state = emitter->state;
+    size_t index = 0;
+    while (index < state->string_count && strcmp(state->strings[index], text) != 0)
+        index++;
+    if (index == state->string_count)
+        state->strings[state->string_count++] = text;
+    return workshop_get(emitter->workshop, "string %zu", index);
+}
+
+static void open_routine(struct hotspot_emitter *emitter, enum hotspot_role role)
+{
+    struct workshop *workshop = emitter->workshop;
+    emitter->routine = arena_copy(workshop->arena, &emitter->blob, sizeof emitter->blob);
+    emitter->routine->role = role;
+    emitter->routine->function = emitter->function;
+    workshop->note->details = workshop->note->kind == KIND_NATIVE ? NULL : emitter->routine;
+    emitter->bci = NO_BCI;
+    emitter->stored_depth = 0;
+    emitter->slots = NULL;
+    bool is_pushed = emitter->port->arch->link_register == NO_REGISTER;
+    emitter->return_address =
+        (struct whereabouts){.base = is_pushed && workshop->note->details ? AT_SP : NOWHERE};
+    hotspot_mark(emitter);
+}
+
+void hotspot_begin_function(struct hotspot_emitter *emitter, size_t position)
+{
+    emitter->position = position;
+    emitter->function = workshop_function(emitter->workshop, position);
+    workshop_begin_function(emitter->workshop, position);
+    emitter->depth = !(emitter->workshop->note->kind & (KIND_STUB | KIND_NATIVE));
+    open_routine(emitter, emitter->blob.role);
+}
+
+void hotspot_begin_routine(struct hotspot_emitter *emitter, const char *name, enum frame_kind kind,
+                           enum hotspot_role role)
+{
+    workshop_begin_routine(emitter->workshop, name, kind);
+    emitter->depth = 0;
+    open_routine(emitter, role);
+}
+
+static struct logical_frame *note_frames(const struct hotspot_emitter *emitter)
+{
+    struct arena *arena = emitter->workshop->arena;
+    struct logical_frame *frames = scopes_to_frames(emitter->function, emitter->depth, emitter->bci,
+                                                    emitter->stored_depth > 0, arena);
+    for (size_t scope = 0; scope < emitter->depth; scope++) {
+        struct logical_frame *frame = &frames[emitter->depth - 1 - scope];
+        frame->method = hotspot_method_name(&emitter->function->scopes[scope], arena);
+        if (scope >= emitter->stored_depth)
+            frame->local_count = 0;
+        for (size_t i = 0; i < frame->local_count; i++) {
+            struct noted_local *local = &frame->locals[i];
+            local->where = emitter->homes[scope][i];
+            // The interpreter's slots have no tags: only the table of variables gives their types.
+            local->is_undescribed = emitter->routine->role == ROLE_INTERPRETER && !local->name;
+        }
+    }
+    return frames;
+}
+
+void hotspot_mark_transfer(const struct hotspot_emitter *emitter, enum noted_transfer transfer)
+{
+    size_t count = 0;
+    while (emitter->slots && emitter->slots[count].name)
+        count++;
+    struct noted_slot *slots = arena_allocate(emitter->workshop->arena, count + 1, sizeof *slots);
+    for (size_t i = 0; i < count; i++)
+        slots[i] = emitter->slots[i];
+    if (emitter->return_address.base != NOWHERE)
+        slots[count++] = (struct noted_slot){"return_address", emitter->return_address, true};
+    workshop_mark(emitter->workshop, (struct code_position){
+                                         .frames = emitter->depth ? note_frames(emitter) : NULL,
+                                         .frame_count = emitter->depth,
+                                         .slots = slots,
+                                         .slot_count = count,
+                                         .transfer = transfer,
+                                     });
+}
+
+void hotspot_mark(const struct hotspot_emitter *emitter)
+{
+    hotspot_mark_transfer(emitter, NOTED_NOTHING);
+}
+
+void hotspot_mark_return_address(struct hotspot_emitter *emitter, uint32_t base, int64_t offset)
+{
+    emitter->return_address = (struct whereabouts){
+        .base = base == emitter->port->arch->sp_register ? AT_SP : AT_REGISTER,
+        .reg = base,
+        .offset = offset,
+    };
+    hotspot_mark(emitter);
+}
+
+void hotspot_mark_return_in_register(struct hotspot_emitter *emitter)
+{
+    emitter->return_address = (struct whereabouts){.base = NOWHERE};
+    hotspot_mark(emitter);
+}
+
+void hotspot_frame_is_whole(struct hotspot_emitter *emitter)
+{
+    emitter->routine->whole_from = code_address(emitter->code);
+    if (emitter->routine->role == ROLE_INTERPRETER) {
+        emitter->bci = 0;
+        emitter->stored_depth = 1;
+        emitter->slots = emitter->port->interpreter_slots;
+    } else if (emitter->routine->role == ROLE_CALL_STUB) {
+        emitter->slots = emitter->port->call_stub_slots;
+    }
+    hotspot_mark(emitter);
+}
+
+void hotspot_frame_is_unmade(struct hotspot_emitter *emitter)
+{
+    emitter->routine->whole_to = code_address(emitter->code);
+    emitter->stored_depth = 0;
+    emitter->slots = NULL;
+    // Nothing says any longer which method the interpreter is leaving.
+    if (emitter->routine->role == ROLE_INTERPRETER)
+        emitter->depth = 0;
+}

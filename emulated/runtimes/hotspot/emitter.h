@@ -1,0 +1,232 @@
+/* What the files that write HotSpot's code and tables share, and what an architecture supplies. */
+#pragma once
+
+#include "emulated/runtimes/hotspot/hotspot.h"
+#include "emulated/runtimes/hotspot/layout.h"
+#include "emulated/runtimes/workshop.h"
+
+enum {
+    INT_SIZE = 4,
+    /** CodeEntryAlignment. */
+    CODE_ALIGNMENT = 32,
+    /** How far below the sp a prologue bangs. The VM's default is 20 pages. */
+    SHADOW_ZONE = 4096,
+    /** The saved fp and the return address. */
+    RECORD_SIZE = 2 * WORD_SIZE,
+    /** The stack arguments of the call stub, under the JavaCallWrapper. */
+    STUB_ARGUMENTS_SIZE = 2 * WORD_SIZE,
+};
+
+/** What stands for the oop of a class's mirror. It points to nothing. */
+#define HOTSPOT_MIRROR UINT64_C(0x41000000a0)
+
+/** What the code cache tells libjvm's tables. */
+struct hotspot_state {
+    /** The length in segments of each block of the heap, in order. */
+    uint32_t *block_lengths;
+    size_t block_count;
+    /** C strings that the code cache points to. */
+    const char **strings;
+    size_t string_count;
+    uint64_t heap_low;
+    uint64_t heap_high;
+    uint64_t first_codelet;
+    uint64_t codelets_end;
+    uint32_t codelet_count;
+    uint32_t last_compile_id;
+};
+
+/** Labels of the code that all functions share. */
+struct hotspot_labels {
+    struct label c2i;
+    struct label safepoint;
+    /** No exception is ever pending, so this only traps. */
+    struct label exception;
+};
+
+struct hotspot_emitter {
+    struct workshop *workshop;
+    struct code *code;
+    struct hotspot_state *state;
+    const struct hotspot_port *port;
+    struct hotspot_labels labels;
+
+    /** The blob that is open. Each of its routines starts with a copy. */
+    struct hotspot_routine blob;
+    /** The routine that is open, and the function that it is, or serves. */
+    struct hotspot_routine *routine;
+    const struct function *function;
+    size_t position;
+
+    /* What holds at the next instruction. hotspot_mark() notes it. */
+
+    /** How many of the function's scopes are running, and where the innermost is. */
+    size_t depth;
+    int32_t bci;
+    /** How many of them have their locals in place, and for each scope, where those are. */
+    size_t stored_depth;
+    struct whereabouts *homes[INLINED_LIMIT + 1];
+    /** NOWHERE while it is in a register. */
+    struct whereabouts return_address;
+    /** They end in an entry with no name. May be NULL. */
+    const struct noted_slot *slots;
+};
+
+/** One architecture's instruction sequences. Only those that say so may be NULL. */
+struct hotspot_port {
+    const struct arch *arch;
+    uint32_t thread_register;
+    uint32_t method_register;
+    /** Free between sequences, for a value and for an address. */
+    uint32_t value_register;
+    uint32_t address_register;
+    /** The registers that keep a compiled frame's locals across calls, and their encodings. */
+    const uint32_t *local_registers;
+    const uint32_t *local_encodings;
+    size_t local_register_count;
+    /** The lowest bytes of a compiled frame, and the highest, are not its own to use. */
+    uint32_t reserved_below;
+    uint32_t reserved_above;
+    /** The fixed slots of an interpreter frame, and those of the call stub that walkers read. */
+    const struct noted_slot *interpreter_slots;
+    const struct noted_slot *call_stub_slots;
+    /** Local 0 of an interpreter frame. */
+    struct whereabouts first_local;
+    /** An interpreter frame keeps a copy of the bytecode pointer across calls. */
+    bool saves_bcp;
+    /** Its frames are register windows, and its anchors have no fp. */
+    bool has_windows;
+    /** Where an interpreter frame's monitors begin, from its fp. */
+    int32_t monitors_begin;
+    /** How many words of the call stub's frame `--format slots` describes. */
+    uint32_t described_call_stub_words;
+
+    /** Its length does not depend on the value, so that the passes settle. */
+    void (*set)(struct code *code, uint32_t to, uint64_t value);
+    /** `size` is 4 or 8. The stack bias is the caller's business. */
+    void (*load)(struct code *code, size_t size, uint32_t to, uint32_t base, int64_t offset);
+    void (*store)(struct code *code, size_t size, uint32_t base, int64_t offset, uint32_t from);
+    void (*jump)(struct code *code, struct label target);
+    void (*trap)(struct code *code);
+    /**
+     * The register that is the heap's base in the VM, and zero at other calls, counts a method's
+     * calls to itself. Below `limit` this steps it; otherwise it goes to `innermost`.
+     */
+    void (*count_recursion)(struct code *code, uint32_t limit, struct label innermost);
+    void (*end_recursion)(struct code *code);
+
+    /* The interpreter. The entry calls hotspot_store_locals() and hotspot_frame_is_whole(). */
+    void (*method_entry)(struct hotspot_emitter *emitter);
+    /** Makes room for the function's monitors and operands. */
+    void (*fill_expression_stack)(struct hotspot_emitter *emitter);
+    void (*advance_bcp)(struct code *code, uint32_t distance);
+    void (*invoke)(struct hotspot_emitter *emitter, uint64_t method, uint64_t return_entry);
+    void (*return_entry)(struct hotspot_emitter *emitter);
+    void (*remove_activation)(struct hotspot_emitter *emitter);
+
+    /* Compiled code, whose frame size is in the emitter's routine. */
+    void (*prologue)(struct hotspot_emitter *emitter, bool bangs, bool keeps_fp);
+    /** Returns the address of the instruction that reads the polling page. */
+    uint64_t (*poll)(struct hotspot_emitter *emitter);
+    /** With the poll at its return, and that poll's slow path. */
+    void (*epilogue)(struct hotspot_emitter *emitter);
+    /** Returns the address at which the call resumes. */
+    uint64_t (*call)(struct hotspot_emitter *emitter, struct label target, bool is_to_handle);
+    /** Keeps the return address in the caller's frame, at `offset`, and puts `handler` in its
+     * place. */
+    void (*divert_return)(struct hotspot_emitter *emitter, uint32_t offset, uint64_t handler);
+    void (*deopt_handler)(struct hotspot_emitter *emitter, uint32_t offset);
+
+    /* Native wrappers and stubs. */
+    void (*enter)(struct hotspot_emitter *emitter, bool bangs);
+    /** `resume` is where the call that follows returns to. */
+    void (*set_anchor)(struct hotspot_emitter *emitter, uint64_t resume);
+    /** Puts back what C code may have changed. */
+    void (*resume_java)(struct code *code);
+    void (*leave)(struct hotspot_emitter *emitter);
+
+    /* Shared code. */
+    /** The wrapper is `wrapper` bytes above the sp, and has the thread and the Method. */
+    void (*call_call_stub)(struct hotspot_emitter *emitter, uint32_t wrapper);
+    /** Sets "call stub return". */
+    void (*call_stub)(struct hotspot_emitter *emitter);
+    void (*i2c_adapter)(struct hotspot_emitter *emitter);
+    void (*c2i_adapter)(struct hotspot_emitter *emitter);
+    /** These two are NULL where there are no ricochet frames. The second sets "bounce". */
+    void (*ricochet)(struct hotspot_emitter *emitter);
+    void (*bounce)(struct hotspot_emitter *emitter);
+};
+
+extern const struct hotspot_port hotspot_x86_64;
+extern const struct hotspot_port hotspot_aarch64;
+extern const struct hotspot_port hotspot_sparcv9;
+
+const struct hotspot_port *hotspot_port_for(const struct arch *arch);
+
+/** Its calls, with the one to itself, which comes first. */
+static inline size_t hotspot_call_count(const struct function *function)
+{
+    return function->call_count + (function->recurse > 0);
+}
+
+static inline bool is_wide(enum local_type type)
+{
+    return type == LOCAL_LONG || type == LOCAL_DOUBLE;
+}
+
+/* emitter.c */
+
+/** The position of the function that call number `call` of the open function goes to. */
+size_t hotspot_callee(const struct hotspot_emitter *emitter, size_t call);
+/** The address of the Method for a scope of function `position`. */
+uint64_t hotspot_method(const struct workshop *workshop, size_t position, size_t scope);
+/** The address that a C string will have in libjvm. */
+uint64_t hotspot_string(struct hotspot_emitter *emitter, const char *text);
+
+/** Begins function `position`, or a routine that serves the last function or all of them. */
+void hotspot_begin_function(struct hotspot_emitter *emitter, size_t position);
+void hotspot_begin_routine(struct hotspot_emitter *emitter, const char *name, enum frame_kind kind,
+                           enum hotspot_role role);
+
+void hotspot_mark(const struct hotspot_emitter *emitter);
+/** The next transfer of control is not what its opcode suggests. */
+void hotspot_mark_transfer(const struct hotspot_emitter *emitter, enum noted_transfer transfer);
+/** The return address is now `offset` bytes above the sp, or above a register's value. */
+void hotspot_mark_return_address(struct hotspot_emitter *emitter, uint32_t base, int64_t offset);
+/** It is now in a register. */
+void hotspot_mark_return_in_register(struct hotspot_emitter *emitter);
+
+/** From here on the frame is whole, and from here on it no longer is. */
+void hotspot_frame_is_whole(struct hotspot_emitter *emitter);
+void hotspot_frame_is_unmade(struct hotspot_emitter *emitter);
+
+/* blobs.c */
+
+/** Adds zeroes, and returns their address. Then hotspot_set() fills in fields. */
+uint64_t hotspot_reserve(struct code *code, size_t size);
+void hotspot_set(struct code *code, uint64_t address, size_t size, uint64_t value);
+/** Pads with zeroes until the address is a multiple of `alignment`. */
+uint64_t hotspot_align(struct code *code, uint64_t alignment);
+
+void hotspot_begin_blob(struct hotspot_emitter *emitter, const char *name, enum hotspot_role role);
+/** `frame_complete` is an address, or 0 for never. What follows the code is the blob's data. */
+void hotspot_end_code(struct hotspot_emitter *emitter, uint64_t frame_complete);
+void hotspot_end_blob(struct hotspot_emitter *emitter);
+
+/* One for each kind of function. */
+
+void hotspot_emit_interpreted(struct hotspot_emitter *emitter, size_t position);
+void hotspot_emit_compiled(struct hotspot_emitter *emitter, size_t position);
+/** A native wrapper or a RuntimeStub. */
+void hotspot_emit_way_out(struct hotspot_emitter *emitter, size_t position);
+void hotspot_emit_way_in(struct hotspot_emitter *emitter, size_t position);
+
+/** Gives the open interpreted function's locals their values. Local 0 is at `base` + `offset`. */
+void hotspot_store_locals(const struct hotspot_emitter *emitter, uint32_t base, int64_t offset);
+
+/* The runtime's two hooks, and the parts of the second. */
+
+void hotspot_emit_code(struct workshop *workshop, uint32_t module);
+void hotspot_emit_data(struct workshop *workshop, uint32_t module);
+void hotspot_emit_methods(struct workshop *workshop);
+void hotspot_emit_vm_structs(struct workshop *workshop, const struct hotspot_port *port);

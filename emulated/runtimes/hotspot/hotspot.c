@@ -1,0 +1,113 @@
+#include "emulated/runtimes/hotspot/hotspot.h"
+
+#include "emulated/arch/aarch64/aarch64.h"
+#include "emulated/arch/sparcv9/sparcv9.h"
+#include "emulated/arch/x86_64/x86_64.h"
+#include "emulated/runtimes/hotspot/emitter.h"
+
+#include <string.h>
+
+enum {
+    METHOD_KEYS = TAKES_BCI | TAKES_LOCALS | TAKES_RECURSE,
+    COMPILED_KEYS = METHOD_KEYS | TAKES_INLINED | TAKES_REGISTER_LOCALS | TAKES_SIZE,
+    NMETHODS = 1 << HOTSPOT_COMPILED | 1 << HOTSPOT_DEOPTIMISED,
+
+    OPERAND_LIMIT = 8,
+    MONITOR_LIMIT = 3,
+    /** A prologue bangs each page of its frame with an instruction of its own. */
+    COMPILED_SIZE_LIMIT = 64 << 10,
+};
+
+static const struct runtime_shape shapes[HOTSPOT_SHAPE_COUNT + 1] = {
+    [HOTSPOT_INTERPRETED] = {"hotspot.interpreted", &runtime_hotspot, KIND_INTERPRETED,
+                             .takes = METHOD_KEYS, .weight = 6},
+    [HOTSPOT_COMPILED] = {"hotspot.compiled", &runtime_hotspot, KIND_COMPILED, "c2", COMPILED_KEYS,
+                          .weight = 6},
+    [HOTSPOT_DEOPTIMISED] = {"hotspot.deoptimised", &runtime_hotspot, KIND_COMPILED, "c2",
+                             COMPILED_KEYS, .weight = 2},
+    [HOTSPOT_NATIVE] = {"hotspot.native", &runtime_hotspot, KIND_NATIVE_METHOD,
+                        .calls_natively = true, .weight = 1},
+    [HOTSPOT_STUB] = {"hotspot.stub", &runtime_hotspot, KIND_STUB, .calls_natively = true,
+                      .weight = 1},
+    [HOTSPOT_ENTRY] = {"hotspot.entry", &runtime_hotspot, KIND_NATIVE, .is_called_natively = true,
+                       .module = HOTSPOT_LIBJVM, .weight = 1},
+    [HOTSPOT_RICOCHET] = {"hotspot.ricochet", &runtime_hotspot, KIND_STUB, .weight = 2},
+};
+
+static const char *const truth_values[] = {"false", "true", NULL};
+
+static const struct runtime_key keys[HOTSPOT_KEY_COUNT + 1] = {
+    [HOTSPOT_IS_C1] = {"compiler", (const char *const[]){"c2", "c1", NULL}, 0, NMETHODS},
+    [HOTSPOT_KEEPS_FP] = {"frame_pointer", truth_values, 0, NMETHODS},
+    [HOTSPOT_POLL_IS_ARMED] = {"safepoint", truth_values, 0, NMETHODS},
+    [HOTSPOT_IS_OSR] = {"osr", truth_values, 0, NMETHODS},
+    [HOTSPOT_ORIGIN] = {"code", (const char *const[]){"jit", "aot", "preloaded", NULL}, 0,
+                        NMETHODS},
+    [HOTSPOT_OPERANDS] = {"operands", NULL, OPERAND_LIMIT, 1 << HOTSPOT_INTERPRETED},
+    [HOTSPOT_MONITORS] = {"monitors", NULL, MONITOR_LIMIT, 1 << HOTSPOT_INTERPRETED},
+};
+
+const char *hotspot_method_name(const struct scope *scope, struct arena *arena)
+{
+    if (!strchr(scope->method, '.'))
+        return arena_format(arena, "Main.%s", scope->method);
+    char *name = arena_string(arena, scope->method);
+    for (char *letter = strrchr(name, '.'); letter-- > name;)
+        if (*letter == '/')
+            *letter = '.';
+    return name;
+}
+
+int32_t hotspot_return_bci(const struct function *function, size_t scope)
+{
+    if (scope + 1 < function->scope_count)
+        return (int32_t)function->scopes[scope].bci + INVOKE_SIZE;
+    return scopes_call_bci(function, hotspot_call_count(function));
+}
+
+static bool check(const struct function *function, struct error *error)
+{
+    if (function->size > COMPILED_SIZE_LIMIT)
+        return FAIL_AT(error, function->name.place,
+                       "'%s' has a size of %u; a %s frame's limit is %d", function->name.text,
+                       function->size, function->managed->name, COMPILED_SIZE_LIMIT);
+    return hotspot_shape_of(function) != HOTSPOT_DEOPTIMISED || hotspot_call_count(function) ||
+           FAIL_AT(error, function->name.place,
+                   "'%s' is deoptimised while it waits in a call, so it needs 'calls'",
+                   function->name.text);
+}
+
+const struct hotspot_port *hotspot_port_for(const struct arch *arch)
+{
+    static const struct hotspot_port *const ports[] = {&hotspot_x86_64, &hotspot_aarch64,
+                                                       &hotspot_sparcv9};
+    const struct hotspot_port *const *port = ports;
+    while ((*port)->arch != arch)
+        port++;
+    return *port;
+}
+
+const struct runtime runtime_hotspot = {
+    .name = "hotspot",
+    .reference = "hotspot",
+    .shapes = shapes,
+    .way_in = &shapes[HOTSPOT_ENTRY],
+    .way_out = &shapes[HOTSPOT_NATIVE],
+    .modules =
+        (const struct module_description[]){
+            [HOTSPOT_CODE_CACHE] = {.name.text = "CodeCache", .is_anonymous = true},
+            [HOTSPOT_LIBJVM] = {.name.text = "libjvm.so"},
+            {.base = 0},
+        },
+    .keys = keys,
+    .ports =
+        (const struct runtime_port[]){
+            {&arch_x86_64, hotspot_emit_code, hotspot_emit_data, 1 << HOTSPOT_RICOCHET},
+            {&arch_aarch64, hotspot_emit_code, hotspot_emit_data, 1 << HOTSPOT_RICOCHET},
+            {&arch_sparcv9, hotspot_emit_code, hotspot_emit_data, 0},
+            {0},
+        },
+    .formats = (const struct runtime_format[]){{"slots", hotspot_print_slots}, {0}},
+    .state_size = sizeof(struct hotspot_state),
+    .check = check,
+};

@@ -1,0 +1,175 @@
+/* Metaspace: each method with its ConstMethod, and a constant pool and a class of its own. */
+#include "emulated/runtimes/hotspot/emitter.h"
+
+#include <string.h>
+
+enum {
+    SHORT_SIZE = 2,
+    BYTECODE_RETURN = 0xb1,
+    BYTECODE_INVOKESTATIC = 0xb8,
+    ACC_STATIC = 0x8,
+    ACC_NATIVE = 0x100,
+
+    /* The constant pool. Then each local has its name and its descriptor. */
+    POOL_NAME = 1,
+    POOL_SIGNATURE = 2,
+    POOL_FIRST_LOCAL = 3,
+};
+
+static uint64_t put_symbol(struct code *code, const char *text, size_t length)
+{
+    hotspot_align(code, WORD_SIZE);
+    uint64_t symbol = hotspot_reserve(code, SYMBOL_BODY);
+    hotspot_set(code, symbol + SYMBOL_LENGTH, SHORT_SIZE, length);
+    bytes_add(&code->text, text, length);
+    return symbol;
+}
+
+static uint64_t put_text(struct code *code, const char *text)
+{
+    return put_symbol(code, text, strlen(text));
+}
+
+static uint64_t put_klass(struct code *code, char *name, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (name[i] == '.')
+            name[i] = '/';
+    uint64_t symbol = put_symbol(code, name, length);
+    hotspot_align(code, WORD_SIZE);
+    uint64_t klass = hotspot_reserve(code, KLASS_NAME + WORD_SIZE);
+    hotspot_set(code, klass + KLASS_NAME, WORD_SIZE, symbol);
+    return klass;
+}
+
+static uint64_t put_pool(struct workshop *workshop, const struct scope *scope)
+{
+    static const char *const descriptors[LOCAL_TYPE_COUNT] = {"I", "J", "F", "D",
+                                                              "Ljava/lang/Object;"};
+    struct code *code = workshop->code;
+    char *name = arena_string(workshop->arena, hotspot_method_name(scope, workshop->arena));
+    const char *dot = strrchr(name, '.');
+    uint64_t entries[POOL_FIRST_LOCAL + 2 * LOCAL_LIMIT] = {0};
+    size_t count = POOL_FIRST_LOCAL;
+    entries[POOL_NAME] = put_text(code, dot + 1);
+    entries[POOL_SIGNATURE] = put_text(code, HOTSPOT_SIGNATURE);
+    for (size_t i = 0; i < scope->local_count; i++) {
+        entries[count++] = put_text(code, scope->locals[i].name ? scope->locals[i].name : "");
+        entries[count++] = put_text(code, descriptors[scope->locals[i].type]);
+    }
+    uint64_t klass = put_klass(code, name, (size_t)(dot - name));
+
+    uint64_t cache = hotspot_reserve(code, CACHE_SIZE);
+    uint64_t pool = hotspot_reserve(code, POOL_SIZE);
+    for (size_t i = 0; i < count; i++)
+        bytes_add_word(&code->text, WORD_SIZE, entries[i]);
+    hotspot_set(code, cache + CACHE_POOL, WORD_SIZE, pool);
+    hotspot_set(code, pool + POOL_CACHE, WORD_SIZE, cache);
+    hotspot_set(code, pool + POOL_HOLDER, WORD_SIZE, klass);
+    hotspot_set(code, pool + POOL_LENGTH, INT_SIZE, count);
+    return pool;
+}
+
+/** Its calls and its return, among nops. Returns their size. */
+static uint32_t put_bytecodes(struct code *code, const struct function *function, size_t index)
+{
+    uint32_t last = (uint32_t)hotspot_return_bci(function, index);
+    uint64_t start = hotspot_reserve(code, last + 1);
+    for (uint32_t bci = function->scopes[index].bci; bci < last; bci += INVOKE_SIZE)
+        hotspot_set(code, start + bci, 1, BYTECODE_INVOKESTATIC);
+    hotspot_set(code, start + last, 1, BYTECODE_RETURN);
+    return last + 1;
+}
+
+/** It ends where the ConstMethod does, in its length. Returns that. */
+static size_t put_variables(struct code *code, const struct scope *scope, uint32_t code_size)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < scope->local_count; i++)
+        count += scope->locals[i].name != NULL;
+    uint64_t end = code_address(code) + count * VARIABLE_SIZE + SHORT_SIZE;
+    hotspot_reserve(code, round_up(end, WORD_SIZE) - end);
+    for (size_t i = 0; i < scope->local_count; i++) {
+        const struct local *local = &scope->locals[i];
+        if (!local->name)
+            continue;
+        bool is_in_scope = !local->is_dead && !local->is_out_of_scope;
+        uint64_t entry = hotspot_reserve(code, VARIABLE_SIZE);
+        hotspot_set(code, entry + (is_in_scope ? VARIABLE_LENGTH : VARIABLE_START), SHORT_SIZE,
+                    code_size);
+        hotspot_set(code, entry + VARIABLE_NAME, SHORT_SIZE, POOL_FIRST_LOCAL + 2 * i);
+        hotspot_set(code, entry + VARIABLE_DESCRIPTOR, SHORT_SIZE, POOL_FIRST_LOCAL + 2 * i + 1);
+        hotspot_set(code, entry + VARIABLE_SLOT, SHORT_SIZE, local->slot);
+    }
+    bytes_add_word(&code->text, SHORT_SIZE, count);
+    return count;
+}
+
+static bool has_bytecodes(const struct function *function)
+{
+    return function->managed->takes & TAKES_BCI;
+}
+
+static uint64_t put_const_method(struct workshop *workshop, const struct function *function,
+                                 size_t index)
+{
+    struct code *code = workshop->code;
+    const struct scope *scope = &function->scopes[index];
+    uint64_t pool = put_pool(workshop, scope);
+    uint64_t part = hotspot_reserve(code, CONST_METHOD_SIZE);
+    uint32_t code_size = has_bytecodes(function) ? put_bytecodes(code, function, index) : 0;
+    if (put_variables(code, scope, code_size))
+        hotspot_set(code, part + CONST_METHOD_FLAGS, SHORT_SIZE, HAS_VARIABLE_TABLE);
+    hotspot_set(code, part + CONST_METHOD_POOL, WORD_SIZE, pool);
+    hotspot_set(code, part + CONST_METHOD_WORDS, INT_SIZE, (code_address(code) - part) / WORD_SIZE);
+    hotspot_set(code, part + CONST_METHOD_CODE_SIZE, SHORT_SIZE, code_size);
+    hotspot_set(code, part + CONST_METHOD_NAME, SHORT_SIZE, POOL_NAME);
+    hotspot_set(code, part + CONST_METHOD_SIGNATURE, SHORT_SIZE, POOL_SIGNATURE);
+    hotspot_set(code, part + CONST_METHOD_MAX_STACK, SHORT_SIZE, hotspot_max_stack(function));
+    hotspot_set(code, part + CONST_METHOD_MAX_LOCALS, SHORT_SIZE, scope->slot_count);
+    return part;
+}
+
+/** A caller of the other convention comes by way of an adapter. */
+static void set_entries(struct workshop *workshop, uint64_t method, size_t position)
+{
+    struct code *code = workshop->code;
+    enum hotspot_shape shape = hotspot_shape_of(workshop_function(workshop, position));
+    uint64_t entry = workshop_entry(workshop, position);
+    bool is_interpreted = shape == HOTSPOT_INTERPRETED || shape == HOTSPOT_RICOCHET;
+    hotspot_set(code, method + METHOD_INTERPRETER_ENTRY, WORD_SIZE, is_interpreted ? entry : 0);
+    hotspot_set(code, method + METHOD_FROM_INTERPRETED, WORD_SIZE,
+                is_interpreted ? entry : workshop_get(workshop, "i2c"));
+    hotspot_set(code, method + METHOD_FROM_COMPILED, WORD_SIZE,
+                is_interpreted ? workshop_get(workshop, "c2i") : entry);
+    hotspot_set(code, method + METHOD_CODE, WORD_SIZE,
+                workshop_get(workshop, "nmethod %zu", position));
+}
+
+static void put_method(struct workshop *workshop, size_t position, size_t index)
+{
+    struct code *code = workshop->code;
+    const struct function *function = workshop_function(workshop, position);
+    uint64_t part = put_const_method(workshop, function, index);
+    workshop_place(workshop, "method %zu %zu", position, index);
+    uint64_t method = hotspot_reserve(code, METHOD_SIZE);
+    hotspot_set(code, method + METHOD_CONSTANT_PART, WORD_SIZE, part);
+    hotspot_set(code, method + METHOD_ACCESS_FLAGS, INT_SIZE,
+                ACC_STATIC | (has_bytecodes(function) ? 0U : ACC_NATIVE));
+    if (index == 0)
+        set_entries(workshop, method, position);
+}
+
+void hotspot_emit_methods(struct workshop *workshop)
+{
+    const struct program *program = workshop->plan->program;
+    uint64_t start = hotspot_align(workshop->code, WORD_SIZE);
+    for (size_t i = 0; i < program->function_count; i++) {
+        const struct function *function = &program->functions[i];
+        if (!function->managed || function->managed->is_called_natively)
+            continue;
+        for (size_t index = 0; index < function->scope_count; index++)
+            put_method(workshop, i, index);
+    }
+    workshop_export(workshop, "metaspace", start);
+}
