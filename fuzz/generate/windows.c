@@ -52,7 +52,9 @@ static void choose_frame_register(struct draft *draft, struct member *member, ui
     struct function *function = &member->function;
     // System calls, and calls to ELF code, may change those that only Windows preserves.
     const struct arch *arch = draft->rules->arch->windows;
-    size_t count = draft->scenario->program.module_count > 1 || member->is_under_noreturn_call
+    bool may_call_elf =
+        draft->scenario->program.module_count > 1 || draft->rules->declares->runtimes[0] != '\0';
+    size_t count = may_call_elf || member->is_under_noreturn_call
                        ? draft->rules->arch->callee_saved_count
                        : arch_whole_count(arch) - arch->wide_count;
     function->shape = SHAPE_WIN64;

@@ -174,11 +174,21 @@ static struct identity *identity_at(const struct hearing *hearing, const struct 
     return &atlas->identities.items[depth];
 }
 
-/** A walk that gives up may not have got far enough to identify its last frame. */
-static bool lacks_identity(const struct answer *answer, size_t index)
+/**
+ * Most identities are the caller's sp, and so no sounder than the step to the caller. If that step
+ * fails or goes wrong, it is the finding.
+ */
+static bool lacks_identity(const struct hearing *hearing, size_t index)
 {
-    return answer->frames[index].identity == 0 && index == answer->last_shown &&
-           answer->ending == TRUESTACK_GAVE_UP;
+    const struct answer *answer = hearing->answer;
+    size_t next = index + 1;
+    if (hearing->reach.is_limited && next >= hearing->reach.sound_frames)
+        return true;
+    if (index == answer->last_shown)
+        return answer->frames[index].identity == 0 && next < hearing->truth->frames.count;
+    return !answer->frames[next].is_hidden &&
+           (next == hearing->truth->frames.count ||
+            !is_same_frame(hearing, &answer->frames[next], true_frame_at(hearing, next)));
 }
 
 static struct difference compare_identity(const struct hearing *hearing, size_t index)
@@ -187,9 +197,7 @@ static struct difference compare_identity(const struct hearing *hearing, size_t 
     const struct true_frame *frame = true_frame_at(hearing, index);
     const struct identity *known = identity_at(hearing, frame);
     struct difference difference = {.frame = index, .reported = frames[index].identity};
-    // Most identities are the caller's sp, and so no sounder than the step to the caller.
-    bool step_is_altered = hearing->reach.is_limited && index + 1 >= hearing->reach.sound_frames;
-    if (step_is_altered || lacks_identity(hearing->answer, index))
+    if (lacks_identity(hearing, index))
         return difference;
     size_t inner = index;
     while (inner > 0 && frames[inner - 1].is_hidden)
@@ -236,7 +244,7 @@ void remember_identities(const struct hearing *hearing, size_t count)
         const struct true_frame *frame = true_frame_at(hearing, i);
         const struct reported_frame *reported = &hearing->answer->frames[i];
         struct identity *known = identity_at(hearing, frame);
-        if (!reported->is_hidden && !reported->is_guess && !lacks_identity(hearing->answer, i) &&
+        if (!reported->is_hidden && !reported->is_guess && !lacks_identity(hearing, i) &&
             known->activation != activation_of(frame))
             *known = (struct identity){activation_of(frame), reported->identity};
     }
