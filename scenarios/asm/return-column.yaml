@@ -11,3 +11,8 @@ functions:
       .cfi_same_value x15
       mov x30, #0
       ret x15
+known:
+  - in: helper
+    unwinder: gdb
+    diagnosis: frame invented
+    why: It takes the caller's pc from x30, whatever column the CIE names.

@@ -47,8 +47,13 @@ functions:
         parked: .quad 0, 0, 0
   service: {saves: 2}
 known:
-  in: dispatcher
-  unwinder: libdw
-  arch: x86_64
-  blame: unwinder
-  why: libdw forgets rbx unless the callee has a rule for it, and these rules go through rbx.
+  - in: dispatcher
+    unwinder: libdw
+    arch: x86_64
+    blame: unwinder
+    why: libdw forgets rbx unless the callee has a rule for it, and these rules go through rbx.
+  - in: dispatcher
+    unwinder: gdb
+    arch: [x86_64, aarch64]
+    diagnosis: stopped early
+    why: It takes a caller whose frame lies below its callee's for a corrupt stack.

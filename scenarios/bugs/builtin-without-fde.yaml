@@ -16,3 +16,7 @@ known:
     unwinder: libgcc
     diagnosis: stopped early
     why: A pc with no table ends the walk as the root does.
+  - in: compiled
+    unwinder: gdb
+    blame: missing
+    why: With no symbol it cannot find the prologue, and takes the word at sp for the return address.

@@ -22,3 +22,13 @@ known:
     unwinder: libgcc
     diagnosis: wild read
     why: It checks no address before it reads it.
+  - in: [main, middle, inner, leaf]
+    unwinder: gdb
+    arch: x86_64
+    diagnosis: frame repeated
+    why: When its check for a `ret` cannot read the code, the one for i386 takes the frame.
+  - in: [_start, main, middle, inner]
+    unwinder: gdb
+    arch: aarch64
+    verdict: wrong
+    why: When a read of the code at the pc fails, it takes the frame for a stub's and ignores the table.

@@ -30,3 +30,13 @@ known:
     arch: aarch64
     diagnosis: died
     why: It aborts on a return column of 32, the pc's.
+  - in: [_start, main]
+    unwinder: gdb
+    arch: aarch64
+    verdict: wrong
+    why: When a read of the code at the pc fails, it takes the frame for a stub's and ignores the table.
+  - in: handler
+    unwinder: gdb
+    arch: sparcv9
+    diagnosis: stopped early
+    why: The leaf's caller has an sp without the bias, so no walk gets past frame 0.

@@ -9,3 +9,8 @@ functions:
   down:  {stack: low, frame: sp, size: 32, calls: [emit, again]}
   again: {stack: other, frame: realign, calls: emit, tail_call: emit}
   emit:  {frame: sp, saves: 1}
+known:
+  - in: up
+    unwinder: gdb
+    diagnosis: stopped early
+    why: It takes a caller whose frame lies below its callee's for a corrupt stack.

@@ -19,3 +19,8 @@ known:
     arch: sparcv9
     diagnosis: wild read
     why: In an expression it gives %sp with the stack bias added.
+  - in: main
+    unwinder: gdb
+    arch: [x86_64, aarch64]
+    diagnosis: stopped early
+    why: It takes a caller whose frame lies below its callee's for a corrupt stack.

@@ -11,3 +11,13 @@ known:
     arch: aarch64
     diagnosis: wild read
     why: It looks for a signal frame at the CFA, which is not the sp just beneath another signal.
+  - in: handler
+    unwinder: gdb
+    arch: sparcv9
+    diagnosis: stopped early
+    why: It finds the signal's context through %o1, which the handler has changed.
+  - in: sigreturn
+    unwinder: gdb
+    arch: sparcv9
+    verdict: crash
+    why: It cannot read the context through %o1, and fails an assertion.

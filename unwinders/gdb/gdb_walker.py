@@ -60,6 +60,9 @@ class Walker:
         try:
             for setting in [f"architecture {fields['gdb_arch']}", f"endian {endian}", *SETTINGS]:
                 gdb.execute(f"set {setting}", to_string=True)
+            # A failed assertion is a crash, but gdb would lift the limit and leave a core file.
+            gdb.execute("maintenance set internal-error corefile no")
+            gdb.execute("maintenance set internal-error backtrace off")
         except gdb.error as error:
             return f"refuse {error}"
         return "ok"

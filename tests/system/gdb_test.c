@@ -1,0 +1,68 @@
+/* gdb as an unwinder. tests/long checks it on every bundled scenario. */
+#include "helpers/probe.h"
+
+static void gdb_recovers_every_pc_sp_and_register_on_three_architectures(void **state)
+{
+    struct run run =
+        run_truestack("run scenarios/basics/saved-registers.yaml --expect full -u gdb");
+    static const char *const sound[] = {"x86_64", "aarch64"};
+    for (size_t i = 0; i < COUNT_OF(sound); i++) {
+        json_t *result = case_of(run, NULL, sound[i], NULL);
+        assert_string_equal(string_at(result, "status"), "pass");
+        assert_true(verdict_count(result, "exact") > 40);
+    }
+    // It misses the stack bias until `save` has run: at one stop in each of the three functions.
+    json_t *sparc = case_of(run, NULL, "sparcv9", NULL);
+    assert_int_equal(json_array_size(json_object_get(sparc, "findings")), 3);
+    assert_int_equal(verdict_count(sparc, "exact"), number_at(sparc, "stops") - 3);
+    finding_of(sparc, "inner", "stack bias missing");
+}
+
+static void gdb_is_given_the_signing_mask_and_the_vector_length(void **state)
+{
+    assert_every_walk_exact(run_truestack("run scenarios/signing/both-keys.yaml "
+                                          "scenarios/signing/scalable-2048.yaml "
+                                          "--arch aarch64 -u gdb"));
+    assert_every_walk_exact(
+        run_truestack("run scenarios/bugs/scalable-frame-under-signal.yaml -u gdb"));
+}
+
+static void gdb_is_told_of_modules_that_come_and_go(void **state)
+{
+    assert_every_walk_exact(
+        run_truestack("run scenarios/layout/address-reused.yaml --arch x86_64 -u gdb"));
+}
+
+static void gdb_sees_windows_that_were_never_spilled(void **state)
+{
+    assert_every_walk_exact(run_text("arch: sparcv9\nwindows: live\nstop: inner.body\n"
+                                     "functions: {main: {calls: inner}, inner: {recurse: 9}}\n",
+                                     "-u gdb"));
+}
+
+static void each_of_gdbs_known_faults_occurs(void **state)
+{
+    struct run run = run_truestack("run scenarios/unwinders/gdb-*.yaml -u gdb");
+    assert_status(run.outcome, 0);
+    assert_string_equal(string_at(case_of(run, "assertion.yaml", NULL, NULL), "status"), "xfail");
+}
+
+static void without_gdb_the_error_says_what_to_install(void **state)
+{
+    struct outcome outcome = run_shell("PATH=/nowhere " TRUESTACK " run scenarios/basics -u gdb");
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "install gdb-multiarch");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gdb_recovers_every_pc_sp_and_register_on_three_architectures),
+        cmocka_unit_test(gdb_is_given_the_signing_mask_and_the_vector_length),
+        cmocka_unit_test(gdb_is_told_of_modules_that_come_and_go),
+        cmocka_unit_test(gdb_sees_windows_that_were_never_spilled),
+        cmocka_unit_test(each_of_gdbs_known_faults_occurs),
+        cmocka_unit_test(without_gdb_the_error_says_what_to_install),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
