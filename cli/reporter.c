@@ -122,8 +122,7 @@ void reporter_fail(struct reporter *reporter, const struct error *error)
              error->message);
 }
 
-/** The cases are then held to the file as it now is, so the status is what the next run's will be.
- */
+/** The cases are then held to the new file, so the status is what the next run's will be. */
 static void update_baseline(struct reporter *reporter, struct text *note)
 {
     const char *path = reporter->options->baseline_path;

@@ -204,11 +204,12 @@ static void set_status(json_t *test)
 
 void baseline_apply(struct baseline *baseline, const struct settings *settings, json_t *test)
 {
+    struct unwinder unwinder = unwinder_labelled(settings, json_text_at(test, "unwinder"));
     struct comparison comparison = {
         .baseline = baseline,
         .test = test,
         .arch = arch_by_name(json_text_at(test, "arch")),
-        .unwinder = unwinder_labelled(settings, json_text_at(test, "unwinder")),
+        .unwinder = &unwinder,
         .is_whole = json_status(test) < STATUS_ERROR && json_count_at(test, "abandoned") == 0,
         .by_function = json_object(),
         .by_code = json_object(),
@@ -243,7 +244,8 @@ bool baseline_covers(const struct baseline_entry *entry, const struct settings *
     const struct known *known = &entry->common.known;
     bool covers = known->unwinder_count > 0 && !entry->evidence.is_incomplete &&
                   entry->evidence.hits + entry->evidence.misses > 0;
-    for (size_t i = 0; i < known->unwinder_count; i++)
+    // If it names one unwinder, the evidence came from that.
+    for (size_t i = 0; known->unwinder_count > 1 && i < known->unwinder_count; i++)
         covers &= run_has_unwinder(settings, known->unwinders[i].text);
     for (const struct arch *const *arch = arches; *arch; arch++)
         covers &= !arches_allow(known->arches, *arch) || arches_allow(settings->arches, *arch);

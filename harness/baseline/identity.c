@@ -74,7 +74,7 @@ bool run_has_unwinder(const struct settings *settings, const char *name)
     for (size_t i = 0; i < settings->unwinders.count; i++)
         if (unwinder_is_called(&settings->unwinders.items[i], name))
             return true;
-    return settings->windows_default.path && unwinder_is_called(&settings->windows_default, name);
+    return false;
 }
 
 const char *options_identity(struct arena *arena, const struct settings *settings)
@@ -100,13 +100,13 @@ const char *options_identity(struct arena *arena, const struct settings *setting
     return options;
 }
 
-const struct unwinder *unwinder_labelled(const struct settings *settings, const char *label)
+struct unwinder unwinder_labelled(const struct settings *settings, const char *label)
 {
-    const struct unwinder *found = &settings->windows_default;
+    struct unwinder found = {.label = label, .is_built_in = true};
     for (size_t i = 0; i < settings->unwinders.count; i++) {
         json_t *own = json_text(settings->unwinders.items[i].label);
         if (strcmp(json_string_value(own), label) == 0)
-            found = &settings->unwinders.items[i];
+            found = settings->unwinders.items[i];
         json_decref(own);
     }
     return found;

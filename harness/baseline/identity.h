@@ -24,5 +24,5 @@ bool run_has_unwinder(const struct settings *settings, const char *name);
 /** The options that change which findings there are, in one spelling; "" if there are none. */
 const char *options_identity(struct arena *arena, const struct settings *settings);
 
-/** The unwinder of the run whose label a case of the report has. */
-const struct unwinder *unwinder_labelled(const struct settings *settings, const char *label);
+/** The unwinder of a case in the report: one of the run's, or a reference that stood in. */
+struct unwinder unwinder_labelled(const struct settings *settings, const char *label);

@@ -125,11 +125,11 @@ static bool add_entries(struct update *update, const json_t *test)
 {
     struct arena *arena = &update->baseline.arena;
     const char *identity = scenario_identity(arena, json_text_at(test, "scenario"));
+    struct unwinder unwinder = unwinder_labelled(update->settings, json_text_at(test, "unwinder"));
     struct heading heading = {
         .scenario = scenario_name_in(arena, update->baseline.path, identity),
         .arch = json_text_at(test, "arch"),
-        .unwinder = unwinder_identity(
-            arena, unwinder_labelled(update->settings, json_text_at(test, "unwinder"))),
+        .unwinder = unwinder_identity(arena, &unwinder),
         .options = options_identity(arena, update->settings),
         .entries = baseline_first_entry(&update->baseline, identity),
     };

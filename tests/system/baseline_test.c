@@ -226,6 +226,14 @@ static void an_entry_that_can_match_nothing_is_pointed_out(void **state)
     assert_contains(out, "known.yaml:4: there is no file 'a.yml'");
 }
 
+static void a_reference_that_stands_in_goes_by_its_own_name(void **state)
+{
+    const char *path =
+        scratch_write("a.yaml", "arch: x86_64\nknown: {in: f}\n"
+                                "functions: {main: {calls: f}, f: {frame: jikes.baseline}}\n");
+    assert_contains(recorded(path, ""), "unwinder: jikes, in: f, fixed: true");
+}
+
 static void empty_baselines_of_each_kind_can_be_filled(void **state)
 {
     static const char *const texts[] = {"", "# To do.", "format: 1", "known: []\nformat: 1\n",
@@ -293,6 +301,7 @@ int main(void)
         cmocka_unit_test(a_reason_follows_a_failure_whose_verdict_changes),
         cmocka_unit_test(an_entry_for_more_than_the_run_covered_stays),
         cmocka_unit_test(an_entry_that_can_match_nothing_is_pointed_out),
+        cmocka_unit_test(a_reference_that_stands_in_goes_by_its_own_name),
         cmocka_unit_test(empty_baselines_of_each_kind_can_be_filled),
         cmocka_unit_test(a_file_that_cannot_be_read_or_edited_safely_is_left_as_it_is),
         cmocka_unit_test(shards_that_update_at_once_lose_nothing),
