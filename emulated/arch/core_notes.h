@@ -37,6 +37,8 @@ struct arch_core_notes {
     uint32_t thread_pointer_note;
     /** The other has the signing mask twice: for data, and for code. */
     uint32_t signing_mask_note;
+    /** For AT_HWCAP. gdb looks for the signing mask only if this says that there is one. */
+    uint64_t capabilities;
     /** gdb reads the registers only from a copy in the note that OpenBSD uses. */
     bool needs_openbsd_note;
 };

@@ -73,11 +73,19 @@ static void add_process(struct bytes *value, uint32_t id, const char *program)
 
 static void add_auxiliary_vector(struct bytes *value, const struct core_file *core)
 {
-    const uint64_t words[] = {AT_PHDR,   core->headers_address, AT_PHENT, sizeof(Elf64_Phdr),
-                              AT_PHNUM,  core->header_count,    AT_ENTRY, core->entry,
-                              AT_PAGESZ, core->arch->page_size, AT_NULL,  0};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        bytes_add_word(value, WORD, words[i]);
+    const uint64_t entries[][2] = {
+        {AT_PHDR, core->headers_address},
+        {AT_PHENT, sizeof(Elf64_Phdr)},
+        {AT_PHNUM, core->header_count},
+        {AT_ENTRY, core->entry},
+        {AT_PAGESZ, core->arch->page_size},
+        {AT_HWCAP, core->arch->core_notes->capabilities},
+        {AT_NULL, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(entries); i++) {
+        bytes_add_word(value, WORD, entries[i][0]);
+        bytes_add_word(value, WORD, entries[i][1]);
+    }
 }
 
 static void add_files(struct bytes *value, const struct core_file *core)

@@ -6,6 +6,12 @@
 
 #include <elf.h>
 
+enum {
+    CAPABILITY_FP = 1 << 0,
+    CAPABILITY_ASIMD = 1 << 1,
+    CAPABILITY_PACA = 1 << 30,
+};
+
 // x0 to x30, sp, pc and pstate.
 static const uint32_t words[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,           9,          10, 11,
                                  12, 13, 14, 15, 16, 17, 18, 19, 20,          21,         22, 23,
@@ -21,4 +27,5 @@ const struct arch_core_notes aarch64_core_notes = {
     .vector_size = 16,
     .thread_pointer_note = NT_ARM_TLS,
     .signing_mask_note = NT_ARM_PAC_MASK,
+    .capabilities = CAPABILITY_FP | CAPABILITY_ASIMD | CAPABILITY_PACA,
 };
