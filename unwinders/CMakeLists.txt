@@ -55,3 +55,4 @@ truestack_adapter(libdw libdw>=0.188 libdw-dev)
 truestack_adapter(libunwind libunwind-generic libunwind-dev)
 
 add_subdirectory(guest)
+add_subdirectory(hotspot)

@@ -1,10 +1,12 @@
 #include "emulated/runtimes/runtime.h"
 
+#include "emulated/runtimes/hotspot/hotspot.h"
 #include "emulated/runtimes/jikes/jikes.h"
 
 #include <strings.h>
 
 const struct runtime *const runtimes[] = {
+    &runtime_hotspot,
     &runtime_jikes,
     NULL,
 };

@@ -158,6 +158,9 @@ static bool plan_function(struct plan *plan, size_t position, struct destination
     for (size_t i = 0; i < function->call_count + (frame->ending == ENDING_NORETURN_CALL); i++)
         if (destinations[plan->graph.callees[position][i]].is_foreign)
             frame->owed_saves = windows->windows_only;
+    // Its call to itself comes back from wherever its tail call goes.
+    if (function->recurse && own->is_foreign)
+        frame->owed_saves = windows->windows_only;
     return choose_frame_register(frame, function, windows, error);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 static const struct family *const families[] = {
+    &hotspot_family,
     &jikes_family,
     NULL,
 };

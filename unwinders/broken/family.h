@@ -22,6 +22,7 @@ struct family {
     void (*declare)(int number, struct truestack_unwinder *unwinder);
 };
 
+extern const struct family hotspot_family;
 extern const struct family jikes_family;
 
 /** Fills `unwinder` and returns true if some family has a defect of that name. */

@@ -1,0 +1,84 @@
+#include "hotspot/frame.h"
+
+#include <inttypes.h>
+
+bool hs_find_register(struct hs_walk *walk, const struct hs_frame *frame, uint32_t number,
+                      uint64_t *value)
+{
+    struct truestack_walk *host = walk->guest.host;
+    struct truestack_register first;
+    if (unwind_set_has(&frame->state.known, number)) {
+        *value = frame->state.registers[number];
+        return true;
+    }
+    if (walk->native->depth != 0 || walk->native->frame != &frame->state ||
+        !host->read_register(host, number, &first))
+        return false;
+    *value = first.low;
+    return true;
+}
+
+uint64_t hs_register(struct hs_walk *walk, const struct hs_frame *frame, uint32_t number)
+{
+    uint64_t value = 0;
+    if (!hs_find_register(walk, frame, number, &value))
+        hs_fail(&walk->guest, "the frame needs register %u, which is unknown", number);
+    return value;
+}
+
+void hs_resume_at(const struct hs_walk *walk, struct unwind_frame *caller, uint64_t pc, uint64_t sp)
+{
+    caller->pc = pc;
+    caller->interrupted = false;
+    caller->signing_mask = walk->native->frame->signing_mask;
+    caller->known = (struct unwind_set){0};
+    unwind_frame_set(caller, walk->guest.host->target->sp_register, sp);
+}
+
+void hs_pass_register(const struct hs_frame *frame, struct unwind_frame *caller, uint32_t number)
+{
+    if (unwind_set_has(&frame->state.known, number))
+        unwind_frame_set(caller, number, frame->state.registers[number]);
+}
+
+void hs_pass_callee_saved(const struct hs_walk *walk, const struct hs_frame *frame,
+                          struct unwind_frame *caller)
+{
+    const struct truestack_target *target = walk->guest.host->target;
+    for (size_t i = 0; i < target->callee_saved_count; i++) {
+        if (!unwind_set_has(&caller->known, target->callee_saved[i]))
+            hs_pass_register(frame, caller, target->callee_saved[i]);
+    }
+}
+
+void hs_leave_by_record(struct hs_walk *walk, uint64_t record, uint64_t sp,
+                        struct unwind_frame *caller)
+{
+    hs_resume_at(walk, caller, hs_slot(walk, record, 1), sp);
+    unwind_frame_set(caller, walk->guest.host->target->fp_register, hs_slot(walk, record, 0));
+    walk->reached = record + HS_WORD;
+}
+
+uint64_t hs_prologue_of(struct hs_walk *walk, const struct hs_frame *frame)
+{
+    struct hs_guest *guest = &walk->guest;
+    const struct hs_blob *blob = &frame->blob;
+    uint64_t pc = frame->state.pc;
+    if (frame->code != HS_NMETHOD && frame->code != HS_NATIVE_WRAPPER)
+        return pc < blob->frame_complete ? blob->code_begin : 0;
+    // Code that takes over from the interpreter in a loop has a prologue of its own for that.
+    if (hs_int(guest, blob->address + walk->structs->nmethod.entry_bci) != TRUESTACK_NO_BCI) {
+        uint64_t entry = hs_word(guest, blob->address + walk->structs->nmethod.osr_entry);
+        if (pc >= entry)
+            return entry;
+    }
+    if (pc >= blob->frame_complete)
+        return 0;
+    return hs_word(guest, blob->address + walk->structs->nmethod.verified_entry);
+}
+
+void hs_cannot_tell(struct hs_walk *walk, const struct hs_frame *frame)
+{
+    hs_fail(&walk->guest, "nothing says how the frame stands at 0x%" PRIx64 ", in %s",
+            frame->state.pc, frame->blob.name);
+}

@@ -1,0 +1,67 @@
+#include "hotspot/guest.h"
+
+#include "support/endian.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    /** Strings are read in aligned pieces of this size, which never cross into another page. */
+    STRING_PIECE = 16,
+    /** A compressed number is in base 64, and ends at the first byte below 192, or at the fifth. */
+    COMPRESSED_DIGIT_BITS = 6,
+    COMPRESSED_CONTINUES = 192,
+    COMPRESSED_SIZE_LIMIT = 5,
+};
+
+void hs_fail(struct hs_guest *guest, const char *format, ...)
+{
+    if (guest->has_failed)
+        return;
+    guest->has_failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(guest->failure, sizeof(guest->failure), format, arguments);
+    va_end(arguments);
+}
+
+void hs_read_bytes(struct hs_guest *guest, uint64_t address, void *buffer, size_t length)
+{
+    if (!guest->has_failed && guest->host->read(guest->host, address, buffer, length))
+        return;
+    hs_fail(guest, "cannot read 0x%" PRIx64, address);
+    memset(buffer, 0, length);
+}
+
+uint64_t hs_read(struct hs_guest *guest, uint64_t address, size_t size)
+{
+    uint8_t bytes[sizeof(uint64_t)];
+    hs_read_bytes(guest, address, bytes, size);
+    return load_word(bytes, size, guest->host->target->big_endian);
+}
+
+void hs_read_string(struct hs_guest *guest, uint64_t address, char *buffer, size_t size)
+{
+    buffer[size - 1] = '\0';
+    for (size_t done = 0; done < size - 1;) {
+        size_t piece = STRING_PIECE - (address + done) % STRING_PIECE;
+        piece = piece < size - 1 - done ? piece : size - 1 - done;
+        hs_read_bytes(guest, address + done, buffer + done, piece);
+        if (memchr(buffer + done, '\0', piece))
+            return;
+        done += piece;
+    }
+}
+
+uint32_t hs_read_compressed(struct hs_guest *guest, uint64_t *cursor)
+{
+    uint32_t value = 0;
+    for (unsigned i = 0; i < COMPRESSED_SIZE_LIMIT; i++) {
+        uint32_t byte = (uint32_t)hs_read(guest, (*cursor)++, 1);
+        value += byte << (i * COMPRESSED_DIGIT_BITS);
+        if (byte < COMPRESSED_CONTINUES)
+            break;
+    }
+    return value;
+}

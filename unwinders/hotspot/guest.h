@@ -1,0 +1,40 @@
+/*
+ * Reading the guest. The first failure sticks, and every read after it gives zero, so a chain of
+ * reads needs one check, at its end.
+ */
+#pragma once
+
+#include <truestack.h>
+
+struct hs_guest {
+    struct truestack_walk *host;
+    bool has_failed;
+    char failure[160];
+};
+
+/** Notes why the walk cannot go on, unless a reason is noted already. */
+__attribute__((format(printf, 2, 3))) void hs_fail(struct hs_guest *guest, const char *format, ...);
+
+void hs_read_bytes(struct hs_guest *guest, uint64_t address, void *buffer, size_t length);
+/** An unsigned number of 1 to 8 bytes. */
+uint64_t hs_read(struct hs_guest *guest, uint64_t address, size_t size);
+/** A C string, cut short to fit `buffer`. */
+void hs_read_string(struct hs_guest *guest, uint64_t address, char *buffer, size_t size);
+
+static inline uint64_t hs_word(struct hs_guest *guest, uint64_t address)
+{
+    return hs_read(guest, address, sizeof(uint64_t));
+}
+
+static inline int32_t hs_int(struct hs_guest *guest, uint64_t address)
+{
+    return (int32_t)hs_read(guest, address, sizeof(int32_t));
+}
+
+static inline uint16_t hs_short(struct hs_guest *guest, uint64_t address)
+{
+    return (uint16_t)hs_read(guest, address, sizeof(uint16_t));
+}
+
+/** Reads a number of a CompressedStream, and moves `*cursor` past it. */
+uint32_t hs_read_compressed(struct hs_guest *guest, uint64_t *cursor);

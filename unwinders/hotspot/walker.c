@@ -1,0 +1,350 @@
+#include "hotspot/walker.h"
+
+#include "hotspot/code_cache.h"
+#include "hotspot/logical.h"
+#include "win64/walker.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /** How often native code may lead back down the stack, as it does when it changes stacks. */
+    DESCENT_LIMIT = 32,
+    THREAD_LIMIT = 1 << 16,
+};
+
+struct hs_walker {
+    struct hs_vm vm;
+    const struct hs_arch *arch;
+    struct hs_hooks hooks;
+    bool follows_anchors;
+    /** The state of the `win64` walker, which also follows DWARF. */
+    void *native;
+};
+
+/** What it takes to see that a walk makes progress. */
+struct progress {
+    uint64_t reached;
+    size_t descents;
+    bool has_left_java;
+};
+
+const char *hs_walker_open(const struct truestack_target *target, const struct hs_hooks *hooks,
+                           bool follows_anchors, void **state)
+{
+    static const struct hs_arch *const arches[] = {&hs_x86_64, &hs_aarch64, &hs_sparcv9};
+    struct hs_walker walker = {.hooks = *hooks, .follows_anchors = follows_anchors};
+    for (size_t i = 0; i < COUNT_OF(arches); i++) {
+        if (strcmp(arches[i]->name, target->arch) == 0)
+            walker.arch = arches[i];
+    }
+    if (!walker.arch)
+        return "it does not know this architecture";
+    const char *trouble = win64_unwinder.open(target, "", &walker.native);
+    if (trouble)
+        return trouble;
+    walker.hooks.leave = hooks->leave ? hooks->leave : hs_leave;
+    walker.hooks.identify = hooks->identify ? hooks->identify : hs_identify;
+    walker.hooks.report_methods = hooks->report_methods ? hooks->report_methods : hs_report_methods;
+    *state = memcpy(allocate(1, sizeof(walker)), &walker, sizeof(walker));
+    return NULL;
+}
+
+static const char *open_reference(const struct truestack_target *target, const char *options,
+                                  void **state)
+{
+    return hs_walker_open(target, &(struct hs_hooks){0}, options[0] != '\0', state);
+}
+
+static void close_walker(void *state)
+{
+    struct hs_walker *walker = state;
+    win64_unwinder.close(walker->native);
+    free(walker->vm.codelets.items);
+    free(walker);
+}
+
+static void load_module(void *state, const struct truestack_module *module)
+{
+    struct hs_walker *walker = state;
+    win64_unwinder.module_loaded(walker->native, module);
+    if (!walker->vm.libjvm && hs_is_libjvm(module))
+        walker->vm.libjvm = module;
+}
+
+static void unload_module(void *state, const struct truestack_module *module)
+{
+    struct hs_walker *walker = state;
+    win64_unwinder.module_unloaded(walker->native, module);
+    if (walker->vm.libjvm == module) {
+        free(walker->vm.codelets.items);
+        walker->vm = (struct hs_vm){0};
+    }
+}
+
+static bool has_vm(struct hs_walk *walk)
+{
+    struct hs_vm *vm = walk->vm;
+    if (vm->libjvm && !vm->is_read) {
+        hs_read_structs(&walk->guest, vm->libjvm, &vm->structs);
+        vm->is_read = !walk->guest.has_failed;
+    }
+    return vm->is_read;
+}
+
+static bool is_at_deopt_handler(struct hs_walk *walk, const struct hs_frame *frame)
+{
+    const struct hs_structs *vm = walk->structs;
+    uint64_t nmethod = frame->blob.address;
+    uint64_t pc = frame->state.pc;
+    uint64_t reach = frame->state.interrupted ? walk->arch->quiet_deopt_bytes : 1;
+    return pc - hs_word(&walk->guest, nmethod + vm->nmethod.deopt_handler) < reach ||
+           pc - hs_word(&walk->guest, nmethod + vm->nmethod.handle_deopt_handler) < reach;
+}
+
+/** The callee's return address has been replaced, and the frame keeps the one that it had. */
+static void find_original_pc(struct hs_walk *walk, struct hs_frame *frame)
+{
+    struct hs_guest *guest = &walk->guest;
+    const struct hs_blob *blob = &frame->blob;
+    uint64_t sp = hs_sp(walk, frame) + guest->host->target->stack_bias;
+    int32_t offset = hs_int(guest, blob->address + walk->structs->nmethod.original_pc);
+    frame->original_pc = hs_word(guest, sp + (uint64_t)offset);
+    if (frame->original_pc <= blob->code_begin || frame->original_pc > blob->code_end)
+        hs_fail(guest, "the deoptimised frame's pc, 0x%" PRIx64 ", is not in its method",
+                frame->original_pc);
+    if (!frame->state.interrupted)
+        frame->state.pc = frame->original_pc;
+}
+
+/** An nmethod ends in stubs that lead to its callees, and then in its handlers. */
+static void identify_in_nmethod(struct hs_walk *walk, struct hs_frame *frame)
+{
+    struct hs_guest *guest = &walk->guest;
+    uint64_t nmethod = frame->blob.address;
+    uint64_t offset = frame->state.pc - nmethod;
+    if (is_at_deopt_handler(walk, frame)) {
+        find_original_pc(walk, frame);
+    } else if (frame->state.interrupted &&
+               offset >= (uint32_t)hs_int(guest, nmethod + walk->structs->nmethod.stubs)) {
+        if (offset < (uint32_t)hs_int(guest, nmethod + walk->structs->nmethod.exception_handler))
+            frame->code = HS_FRAMELESS;
+        else
+            hs_cannot_tell(walk, frame);
+    }
+}
+
+void hs_identify(struct hs_walk *walk, struct hs_frame *frame)
+{
+    const struct cfi_row *row;
+    frame->code = HS_NATIVE;
+    frame->original_pc = 0;
+    bool has_row = cfi_walk_row(walk->native, unwind_lookup_pc(&frame->state), &row) == CFI_FOUND;
+    frame->is_trampoline = has_row && row->signal_frame;
+    if (has_row || !has_vm(walk))
+        return;
+    hs_find_code(walk, frame);
+    if (frame->code != HS_NATIVE && !frame->state.interrupted && walk->arch->unextend)
+        walk->arch->unextend(walk, frame);
+    if (frame->code == HS_NMETHOD)
+        identify_in_nmethod(walk, frame);
+}
+
+/** Says whether one writable mapping holds both. */
+static bool share_a_stack(const struct truestack_walk *host, uint64_t first, uint64_t second)
+{
+    for (size_t i = 0; i < host->mapping_count; i++) {
+        const struct truestack_mapping *mapping = &host->mappings[i];
+        if (first >= mapping->start && first < mapping->end)
+            return mapping->access & TRUESTACK_WRITABLE && second >= mapping->start &&
+                   second <= mapping->end;
+    }
+    return false;
+}
+
+enum truestack_ending hs_leave(struct hs_walk *walk, const struct hs_frame *frame,
+                               struct unwind_frame *caller)
+{
+    if (frame->code == HS_NATIVE)
+        return win64_walk_step(walk->native, caller, &walk->is_guessing);
+    const struct truestack_walk *host = walk->guest.host;
+    walk->arch->leave(walk, frame, caller);
+    if (walk->guest.has_failed)
+        return TRUESTACK_GAVE_UP;
+    uint64_t sp = caller->registers[host->target->sp_register] + host->target->stack_bias;
+    if (sp % HS_WORD || (walk->reached && !share_a_stack(host, walk->reached, sp)))
+        hs_fail(&walk->guest, "the sender's sp, 0x%" PRIx64 ", is not in the stack", sp);
+    return walk->guest.has_failed ? TRUESTACK_GAVE_UP : TRUESTACK_UNSTATED;
+}
+
+/** The anchor of the thread whose stack holds `sp`, or 0. */
+static uint64_t find_threads_anchor(struct hs_walk *walk, uint64_t sp)
+{
+    struct hs_guest *guest = &walk->guest;
+    const struct hs_structs *vm = walk->structs;
+    uint64_t list = hs_word(guest, vm->statics.threads);
+    int32_t count = hs_int(guest, list + vm->thread_list.length);
+    uint64_t threads = hs_word(guest, list + vm->thread_list.threads);
+    for (int i = 0; i < count && i < THREAD_LIMIT; i++) {
+        uint64_t thread = hs_slot(walk, threads, i);
+        if (hs_word(guest, thread + vm->thread.stack_base) - sp <=
+            hs_word(guest, thread + vm->thread.stack_size))
+            return thread + vm->thread.anchor;
+    }
+    return 0;
+}
+
+static bool is_entry_frame(struct hs_walk *walk, const struct hs_frame *frame)
+{
+    return frame->code == HS_ROUTINES &&
+           frame->state.pc == hs_word(&walk->guest, walk->structs->statics.call_stub_return);
+}
+
+/**
+ * The thread's own anchor is the last resort. A signal may come after it is set and before the
+ * call is made, and then only the tables lead to the pc.
+ */
+static enum truestack_ending leave_by_anchors(const struct hs_walker *walker, struct hs_walk *walk,
+                                              const struct hs_frame *frame,
+                                              struct unwind_frame *caller)
+{
+    const struct hs_structs *vm = walk->structs;
+    enum truestack_ending ending = TRUESTACK_COMPLETE;
+    uint64_t anchor = 0;
+    if (is_entry_frame(walk, frame)) {
+        anchor = walk->arch->call_wrapper(walk, frame) + vm->call_wrapper.anchor;
+    } else {
+        ending = walker->hooks.leave(walk, frame, caller);
+        if (ending == TRUESTACK_GAVE_UP && frame->code == HS_NATIVE && has_vm(walk))
+            anchor = find_threads_anchor(walk, hs_sp(walk, frame));
+    }
+    if (!anchor || !hs_word(&walk->guest, anchor + vm->anchor.sp))
+        return ending;
+    walk->arch->follow_anchor(walk, frame, anchor, caller);
+    const struct truestack_target *target = walk->guest.host->target;
+    walk->reached = caller->registers[target->sp_register] + target->stack_bias;
+    return TRUESTACK_UNSTATED;
+}
+
+static void check_step(struct hs_walk *walk, const struct hs_frame *frame,
+                       const struct hs_frame *caller, struct progress *progress)
+{
+    bool may_leave_java = frame->code == HS_NATIVE || frame->code == HS_ROUTINES;
+    if (caller->code == HS_NATIVE && !may_leave_java)
+        hs_fail(&walk->guest, "the sender's pc, 0x%" PRIx64 ", is not in the code cache",
+                caller->state.pc);
+    if (walk->reached) {
+        if (walk->reached <= progress->reached &&
+            (!progress->has_left_java || ++progress->descents > DESCENT_LIMIT))
+            hs_fail(&walk->guest, "the frames lead round in a circle at 0x%" PRIx64,
+                    caller->state.pc);
+        progress->reached = walk->reached;
+        progress->has_left_java = false;
+    }
+    progress->has_left_java |= may_leave_java;
+}
+
+/** `caller` is NULL if it was not found. */
+static bool report(const struct hs_walker *walker, struct hs_walk *walk,
+                   const struct hs_frame *frame, const struct hs_frame *caller)
+{
+    if (walker->follows_anchors && hs_kind_of(frame) & (TRUESTACK_NATIVE | TRUESTACK_STUB))
+        return true;
+    struct truestack_register registers[UNWIND_REGISTER_LIMIT];
+    struct truestack_frame answer = win64_walk_answer(walk->native, registers);
+    answer.flags = frame->is_guess ? TRUESTACK_FRAME_GUESS : 0;
+    // A signal's trampoline and the leaf that it interrupted have callers with the same sp.
+    if (caller)
+        answer.identity = hs_sp(walk, caller) + frame->is_trampoline;
+    return walk->guest.host->report(walk->guest.host, &answer) &&
+           walker->hooks.report_methods(walk, frame);
+}
+
+/** Reports `frame`, and finds its caller. Returns TRUESTACK_UNSTATED to go on. */
+static enum truestack_ending visit(const struct hs_walker *walker, struct hs_walk *walk,
+                                   const struct hs_frame *frame, struct hs_frame *caller,
+                                   struct progress *progress)
+{
+    struct truestack_walk *host = walk->guest.host;
+    walk->reached = 0;
+    enum truestack_ending ending = walker->follows_anchors
+                                       ? leave_by_anchors(walker, walk, frame, &caller->state)
+                                       : walker->hooks.leave(walk, frame, &caller->state);
+    if (ending == TRUESTACK_UNSTATED) {
+        caller->is_guess = walk->is_guessing;
+        walker->hooks.identify(walk, caller);
+        check_step(walk, frame, caller, progress);
+    }
+
+    // The step comes first for the sake of the identity. Its failure is no fault of this frame.
+    struct hs_guest step = walk->guest;
+    walk->guest.has_failed = false;
+    if (!report(walker, walk, frame,
+                ending == TRUESTACK_UNSTATED && !step.has_failed ? caller : NULL))
+        return TRUESTACK_GAVE_UP;
+    if (walk->guest.has_failed || step.has_failed)
+        return host->give_up(host, step.has_failed ? step.failure : walk->guest.failure);
+    return ending;
+}
+
+/** Frame 0 is known without a single read, though not what runs in it. */
+static enum truestack_ending give_up_at_once(const struct hs_walker *walker, struct hs_walk *walk)
+{
+    struct truestack_walk *host = walk->guest.host;
+    struct truestack_register registers[UNWIND_REGISTER_LIMIT];
+    struct truestack_frame answer = win64_walk_answer(walk->native, registers);
+    if (!walker->follows_anchors)
+        host->report(host, &answer);
+    return host->give_up(host, walk->guest.failure);
+}
+
+static enum truestack_ending walk_stack(void *state, struct truestack_walk *host)
+{
+    struct hs_walker *walker = state;
+    // These are large, and are filled as they are needed.
+    struct hs_frame frames[2];
+    struct hs_walk walk;
+    walk.guest.host = host;
+    walk.guest.has_failed = false;
+    walk.vm = &walker->vm;
+    walk.structs = &walker->vm.structs;
+    walk.arch = walker->arch;
+    walk.is_guessing = false;
+    walk.native = win64_walk_begin(walker->native, host, &frames[0].state);
+    frames[0].is_guess = false;
+    walker->hooks.identify(&walk, &frames[0]);
+    if (walk.guest.has_failed)
+        return give_up_at_once(walker, &walk);
+
+    struct progress progress = {0};
+    for (;; walk.native->depth++) {
+        struct hs_frame *frame = &frames[walk.native->depth % 2];
+        walk.native->frame = &frame->state;
+        enum truestack_ending ending =
+            visit(walker, &walk, frame, &frames[(walk.native->depth + 1) % 2], &progress);
+        if (ending != TRUESTACK_UNSTATED)
+            return ending;
+    }
+}
+
+const struct truestack_unwinder hs_unwinder = {
+    .size = sizeof(hs_unwinder),
+    .api_version = TRUESTACK_API_VERSION,
+    .name = "hotspot",
+    .about =
+        "the reference for HotSpot: follows gHotSpotVMStructs, and unwind tables in native code",
+    .arches = "x86_64 aarch64 sparcv9",
+    .variants = "java",
+    .reads =
+        TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME | TRUESTACK_READS_WINDOWS_TABLES,
+    .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS |
+               TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS |
+               TRUESTACK_REPORTS_IDENTITY,
+    .open = open_reference,
+    .close = close_walker,
+    .module_loaded = load_module,
+    .module_unloaded = unload_module,
+    .walk = walk_stack,
+    .runtimes = "hotspot",
+};
