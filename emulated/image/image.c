@@ -55,6 +55,16 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
     return true;
 }
 
+struct extra_stack image_add_stack(struct image *image, struct extra_stack stack)
+{
+    struct extra_stack *stacks =
+        arena_allocate(&image->arena, image->stack_count + 1, sizeof *stacks);
+    for (size_t i = 0; i < image->stack_count; i++)
+        stacks[i] = image->stacks[i];
+    image->stacks = stacks;
+    return stacks[image->stack_count++] = stack;
+}
+
 void image_deinit(struct image *image)
 {
     arena_deinit(&image->arena);

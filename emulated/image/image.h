@@ -111,6 +111,9 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
                 struct error *error);
 void image_deinit(struct image *image);
 
+/** Returns `stack`. */
+struct extra_stack image_add_stack(struct image *image, struct extra_stack stack);
+
 /** How many of its modules are PE files. */
 size_t image_windows_count(const struct image *image);
 /** Its architecture, with the registers that are tracked in it: Windows's too, if it has a PE

@@ -68,6 +68,8 @@ struct whereabouts {
     /** What lies there is only a pointer, and the word is `then` bytes from where it points. */
     bool is_indirect;
     int64_t then;
+    /** If not 0, the pointer has only these bits. The others are those of its own address. */
+    uint64_t pointer_mask;
     /** An int or a float is the word's first four bytes, whatever the byte order. */
     bool is_first_half;
 };

@@ -59,7 +59,12 @@ uint64_t frame_word_address(const struct snapshot *snapshot, const struct true_f
     address += (uint64_t)where->offset;
     if (!where->is_indirect)
         return address;
-    return read_word(snapshot, address, &address) ? address + (uint64_t)where->then : 0;
+    uint64_t pointer = 0;
+    if (!read_word(snapshot, address, &pointer))
+        return 0;
+    if (where->pointer_mask)
+        pointer = (address & ~where->pointer_mask) | (pointer & where->pointer_mask);
+    return pointer + (uint64_t)where->then;
 }
 
 enum noted_transfer noted_transfer_at(const struct machine *machine, const struct site *site)

@@ -15,6 +15,9 @@
 
 #include "emulated/synth/program.h"
 
+struct extra_stack;
+struct image;
+struct plan;
 struct snapshot;
 struct text;
 struct truth;
@@ -106,6 +109,9 @@ struct runtime {
     size_t state_size;
     /** Refuses what the facts above do not. The fuzzer asks it too. May be NULL. */
     bool (*check)(const struct function *function, struct error *error);
+    /** Fills `stack` if the program needs one beside those in `image`, for data. May be NULL. */
+    bool (*place_side_stack)(const struct plan *plan, struct image *image,
+                             struct extra_stack *stack, struct error *error);
 };
 
 /** Ends in NULL. */

@@ -150,6 +150,17 @@ void workshop_deinit(struct workshop *workshop)
     map_deinit(&workshop->values);
 }
 
+bool workshop_add_side_stack(struct workshop *workshop, struct image *image, struct error *error)
+{
+    const struct runtime *runtime = workshop->runtime;
+    if (runtime && runtime->place_side_stack &&
+        !runtime->place_side_stack(workshop->plan, image, &workshop->side_stack, error))
+        return false;
+    if (workshop->side_stack.name)
+        image_add_stack(image, workshop->side_stack);
+    return true;
+}
+
 bool workshop_owns(const struct workshop *workshop, size_t module)
 {
     return workshop->runtime && module >= workshop->first_module;

@@ -11,6 +11,7 @@
  */
 #pragma once
 
+#include "emulated/image/image.h"
 #include "emulated/runtimes/runtime.h"
 #include "emulated/synth/unit.h"
 #include "support/map.h"
@@ -20,6 +21,8 @@ struct workshop {
     const struct plan *plan;
     /** Where the stack is. */
     const struct layout *layout;
+    /** What the runtime's place_side_stack() gave, or zeroes. */
+    struct extra_stack side_stack;
     /** Of the module in hand. */
     struct code *code;
     /** Lives as long as the image, so notes may point into it. */
@@ -87,6 +90,8 @@ void workshop_export(struct workshop *workshop, const char *name, uint64_t start
 /** `plan` may be without a runtime; then the rest do nothing. */
 void workshop_init(struct workshop *workshop, struct plan *plan, struct arena *arena);
 void workshop_deinit(struct workshop *workshop);
+/** After the other stacks are placed. */
+bool workshop_add_side_stack(struct workshop *workshop, struct image *image, struct error *error);
 bool workshop_owns(const struct workshop *workshop, size_t module);
 /** Adds to the open section of a unit, if that is one of the runtime's. */
 void workshop_fill(struct workshop *workshop, struct unit *unit, bool is_data);

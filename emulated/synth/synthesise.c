@@ -82,7 +82,8 @@ static bool build(const struct program *program, const struct layout *layout, st
         size_stack(image, &plan);
         place_stacks(image, program);
         plan.stacks = image->stacks;
-        ok = settle_units(units, &plan, layout, &scratch, error) &&
+        ok = workshop_add_side_stack(&workshop, image, error) &&
+             settle_units(units, &plan, layout, &scratch, error) &&
              link_units(units, &plan, error) && add_modules(image, program, units, error);
     }
     for (size_t i = 0; i < module_count(program); i++)

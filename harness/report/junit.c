@@ -2,6 +2,7 @@
 
 #include "harness/report/json.h"
 #include "harness/report/terminal.h"
+#include "support/xml.h"
 
 struct totals {
     size_t tests;
@@ -10,35 +11,10 @@ struct totals {
     size_t skipped;
 };
 
-/** XML 1.0 has no way at all to write U+FFFE, U+FFFF or most control characters. */
-static size_t forbidden_length(const char *at)
-{
-    if (strncmp(at, "\xef\xbf\xbe", 3) == 0 || strncmp(at, "\xef\xbf\xbf", 3) == 0)
-        return 3;
-    return (unsigned char)*at < ' ' && !strchr("\t\n\r", *at);
-}
-
-/** `words` is UTF-8. In an attribute, a parser would turn a bare line break into a space. */
-static void add_escaped(struct text *text, const char *words, bool is_attribute)
-{
-    while (*words) {
-        size_t forbidden = forbidden_length(words);
-        if (forbidden)
-            text_add(text, "?");
-        else if (*words == '<' || *words == '>' || *words == '&')
-            text_add(text, "&%s;", *words == '<' ? "lt" : *words == '>' ? "gt" : "amp");
-        else if (strchr(is_attribute ? "\"\r\n\t" : "\r", *words))
-            text_add(text, "&#%d;", *words);
-        else
-            text_add(text, "%c", *words);
-        words += forbidden ? forbidden : 1;
-    }
-}
-
 static void add_attribute(struct text *text, const char *name, const char *value)
 {
     text_add(text, " %s=\"", name);
-    add_escaped(text, value, true);
+    xml_add_escaped(text, value, true);
     text_add(text, "\"");
 }
 
@@ -106,7 +82,7 @@ static void add_outcome(struct text *text, const json_t *test)
     if (!is_expected && status != STATUS_UNSUPPORTED)
         add_attribute(text, "type", status_names[status]);
     text_add(text, ">");
-    add_escaped(text, text_string(&details), false);
+    xml_add_escaped(text, text_string(&details), false);
     text_add(text, "</%s>\n    ", elements[status]);
     text_deinit(&details);
 }

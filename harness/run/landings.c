@@ -23,13 +23,7 @@ static struct extra_stack add_signal_stack(struct image *image, enum signal_stac
         where == SIGNAL_STACK_ABOVE
             ? layout->stack_end + GAP_ABOVE
             : layout->stack_end - page_align_up(image->arch, layout->stack_size) - GAP_BELOW;
-    struct extra_stack *stacks =
-        arena_allocate(&image->arena, image->stack_count + 1, sizeof *stacks);
-    for (size_t i = 0; i < image->stack_count; i++)
-        stacks[i] = image->stacks[i];
-    image->stacks = stacks;
-    return stacks[image->stack_count++] =
-               (struct extra_stack){name, start, start + SIGNAL_STACK_SIZE};
+    return image_add_stack(image, (struct extra_stack){name, start, start + SIGNAL_STACK_SIZE});
 }
 
 /** From the last module that has one, because the C library has a function of that name too. */

@@ -28,8 +28,10 @@ enum {
     OP_ALU_IMM32 = 0x81,
     OP_ALU_IMM8 = 0x83,
     OP_MOV_STORE = 0x89,
+    OP_MOV_LOAD = 0x8b,
     OP_LEA = 0x8d,
     OP_MOV_IMM = 0xb8,
+    OP_RET_POPPING = 0xc2,
     OP_RET = 0xc3,
     OP_LEAVE = 0xc9,
     OP_CALL = 0xe8,
@@ -141,6 +143,11 @@ static inline void mov_constant(struct code *code, uint32_t to, uint64_t value)
     bytes_add_word(&code->text, wide ? 8 : 4, value);
 }
 
+static inline void load(struct code *code, uint32_t to, uint32_t base, int64_t offset)
+{
+    put_memory(code, OP_MOV_LOAD, encoding(to), base, offset);
+}
+
 static inline void store(struct code *code, uint32_t base, int64_t offset, uint32_t from)
 {
     put_memory(code, OP_MOV_STORE, encoding(from), base, offset);
@@ -224,6 +231,14 @@ static inline void leave(struct code *code)
 static inline void ret(struct code *code)
 {
     put_byte(code, OP_RET);
+}
+
+/** A plain `ret` if `size` is 0. */
+static inline void ret_popping(struct code *code, uint32_t size)
+{
+    put_byte(code, size ? OP_RET_POPPING : OP_RET);
+    if (size)
+        bytes_add_word(&code->text, 2, size);
 }
 
 static inline void system_call(struct code *code)

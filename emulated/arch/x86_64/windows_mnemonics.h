@@ -10,17 +10,11 @@ enum {
     OP_MOVAPS_STORE = 0x29,
     OP_MOVQ_TO_VECTOR = 0x6e,
     OP_PSHUFD = 0x70,
-    OP_MOV_LOAD = 0x8b,
     OP_MOV_STORE_IMM = 0xc7,
     OP_INT3 = 0xcc,
     /** For pshufd: the low two of four words, then the same two the other way round. */
     MIRROR_WORDS = 0x14,
 };
-
-static inline void load(struct code *code, uint32_t to, uint32_t base, int64_t offset)
-{
-    put_memory(code, OP_MOV_LOAD, encoding(to), base, offset);
-}
 
 static inline void store_constant(struct code *code, uint32_t base, int64_t offset, uint32_t value)
 {
