@@ -20,3 +20,8 @@ known:
     arch: sparcv9
     diagnosis: wild read
     why: In an expression it gives %sp with the stack bias added.
+  - in: [first, second]
+    unwinder: gdb
+    arch: sparcv9
+    diagnosis: stopped early
+    why: It finds the signal's context through %o1, which the handler has changed.

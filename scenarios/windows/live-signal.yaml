@@ -18,3 +18,13 @@ known:
     unwinder: libgcc
     diagnosis: wild read
     why: In an expression it gives %sp with the stack bias added.
+  - in: handler
+    unwinder: gdb
+    arch: sparcv9
+    diagnosis: stopped early
+    why: It finds the signal's context through %o1, which the handler has changed.
+  - in: sigreturn
+    unwinder: gdb
+    arch: sparcv9
+    verdict: crash
+    why: It cannot read the context through %o1, and fails an assertion.

@@ -23,6 +23,10 @@ REGISTERS = {
     "sparcv9": dict(enumerate("l0 l1 l2 l3 l4 l5 l6 l7 i0 i1 i2 i3 i4 i5 fp i7".split(), 16)),
 }
 
+# gdb finds an unsaved register by going back to frame 0, so asking in every frame of a deep stack
+# takes quadratic time, which would be our hang and not gdb's.
+REGISTER_DEPTH = 64
+
 # gdb makes these up from debug information. They have no place on the stack.
 VIRTUAL_FRAMES = (gdb.INLINE_FRAME, gdb.TAILCALL_FRAME)
 
@@ -88,8 +92,9 @@ class Walker:
 
     def report(self, frame: gdb.Frame) -> bool:
         line = f"report pc={frame.pc():#x}" + register_field(frame, "sp", "sp")
-        for number, name in self.registers.items():
-            line += register_field(frame, f"r{number}", name)
+        if frame.level() < REGISTER_DEPTH:
+            for number, name in self.registers.items():
+                line += register_field(frame, f"r{number}", name)
         print(line, file=self.answers)
         return self.requests.readline() == "ok\n"
 
