@@ -239,6 +239,7 @@ static bool take_format(struct options *options, const char *value, struct error
         [FORMAT_FRAMES] = "frames",
         [FORMAT_SLOTS] = "slots",
         [FORMAT_CODE] = "code",
+        [FORMAT_HS_ERR] = "hs_err",
     };
     size_t format = 0;
     bool ok = parse_word(value, names, &format, error);
@@ -291,7 +292,8 @@ static const struct option_kind kinds[] = {
     {"update-baseline", 0, COMMAND_RUN, NULL, "make the baseline agree with this run", NULL},
     {"shard", 0, COMMAND_RUN, "I/N", "only part I of N, from 1; `merge` joins their JSON",
      take_shard},
-    {"format", 0, COMMAND_SHOW, "FORMAT", "frames (the default), slots or code", take_format},
+    {"format", 0, COMMAND_SHOW, "FORMAT", "frames (the default), slots, code or hs_err",
+     take_format},
     {"mode", 0, COMMAND_FUZZ, "MODE", "intact, stacks or tables; may be repeated", take_mode},
     {"seed", 0, COMMAND_FUZZ, "N", "chooses the programs; the default is 0", take_seed},
     {"runs", 0, COMMAND_FUZZ, "N", "end after N programs", take_runs},

@@ -27,6 +27,7 @@ enum show_format {
     FORMAT_FRAMES,
     FORMAT_SLOTS,
     FORMAT_CODE,
+    FORMAT_HS_ERR,
     FORMAT_COUNT,
 };
 

@@ -2,6 +2,7 @@
 
 #include "harness/judge/ruling.h"
 #include "harness/report/explain.h"
+#include "harness/report/hs_err.h"
 #include "harness/report/listing.h"
 #include "harness/report/reads.h"
 #include "harness/report/slots.h"
@@ -35,7 +36,10 @@ static void answered(void *context, const struct stop *stop, const struct answer
     rule(&ruling, &given, wants_all ? LEVEL_FULL : LEVEL_EXACT, &spare);
     text_add(&text, "%s: %s", show->unwinder->label, verdict_names[ruling.judgement.verdict]);
     uint64_t anchor = snapshot_sp(&stop->snapshot);
-    if (ruling.cause_count > 0) {
+    if (show->options->format == FORMAT_HS_ERR) {
+        text_add(&text, "\n");
+        hs_err_add_native_frames(&text, hearing);
+    } else if (ruling.cause_count > 0) {
         text_add(&text, ", %s\n",
                  diagnosis_text(ruling.causes->diagnosis, ruling.causes->distance).text);
         explain(&text, hearing, ruling.causes);
@@ -44,8 +48,10 @@ static void answered(void *context, const struct stop *stop, const struct answer
                  ruling.judgement.verdict == VERDICT_EXACT ? "" : ", which the damage excuses");
         list_frames(&text, hearing, 0, hearing->truth->frames.count + 1, anchor);
     }
-    text_add(&text, "   its reads, where S is the sp of #0:\n");
-    list_reads(&text, hearing, anchor);
+    if (show->options->format != FORMAT_HS_ERR) {
+        text_add(&text, "   its reads, where S is the sp of #0:\n");
+        list_reads(&text, hearing, anchor);
+    }
     write_fully(show->output, text.bytes, text.length);
     text_deinit(&text);
     truth_deinit(&spare);
@@ -91,6 +97,8 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
              selection_name_step(snapshot.image, &trace->steps[step]).text);
     if (options->format == FORMAT_CODE) {
         list_code(&show->text, &hearing, 0, SIZE_MAX, SIZE_MAX);
+    } else if (options->format == FORMAT_HS_ERR) {
+        hs_err_add_native_frames(&show->text, &hearing);
     } else if (options->format == FORMAT_SLOTS) {
         ok = list_slots(&show->text, &hearing, &error);
     } else {

@@ -25,6 +25,8 @@ truestack_plugin(broken
                  LIBRARIES cfi_walker)
 target_sources(unwinder_broken PRIVATE broken/family.c broken/jikes.c)
 target_link_libraries(unwinder_broken PRIVATE jikes_walker)
+target_sources(unwinder_broken PRIVATE broken/windows.c)
+target_link_libraries(unwinder_broken PRIVATE win64_walker)
 truestack_plugin(fp SOURCES fp/fp.c)
 truestack_plugin(example SOURCES example/example.c)
 truestack_plugin(mapped SOURCES example/mapped.c)
@@ -56,3 +58,4 @@ truestack_adapter(libunwind libunwind-generic libunwind-dev)
 
 add_subdirectory(guest)
 add_subdirectory(hotspot)
+add_subdirectory(dbghelp)

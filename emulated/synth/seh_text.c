@@ -215,8 +215,6 @@ static bool read_record(struct applier *applier, const struct object_relocation 
     const struct variant *source = applier->object->source;
     const struct object_section *records = relocation->section;
     const struct object_section *code = relocation->symbol->section;
-    if (relocation->offset % RECORD_SIZE == RECORD_VALUE)
-        return refuse(applier, "a size or an offset must be a constant");
     if (relocation->offset % RECORD_SIZE != RECORD_ADDRESS || !records->bytes ||
         records->size - relocation->offset < RECORD_SIZE)
         return refuse(applier, "the section " SEH_SECTION " is truestack's own");
@@ -228,6 +226,10 @@ static bool read_record(struct applier *applier, const struct object_relocation 
         return refuse(applier, "the section " SEH_SECTION " is truestack's own");
     if (!seh_directive_read(&applier->directive, source, name, applier->error))
         return false;
+    const struct object_relocation *next = relocation + 1;
+    if (next < applier->object->relocations + applier->object->relocation_count &&
+        next->section == records && next->offset == relocation->offset + RECORD_VALUE)
+        return refuse(applier, "a size or an offset must be a constant");
     uint64_t offset = relocation->symbol->value + (uint64_t)relocation->addend;
     if (!code || (code->role != ROLE_TEXT && code->role != ROLE_FRAGMENT) || offset > code->size)
         return refuse(applier, "this must stand in a section of code");

@@ -7,5 +7,5 @@ functions:
   runtime:  {frame: win64}
 known:
   - {in: compiled, blame: missing, why: It has no function table.}
-  - {in: runtime, unwinder: dbghelp, blame: unwinder,
+  - {in: [runtime, compiled], unwinder: dbghelp, blame: unwinder,
      why: Wine drops a frame whose pc is in no module.}
