@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "emulated/record/recorder.h"
+#include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
 #include "fuzz/generate.h"
 #include "harness/scenario/word.h"
@@ -119,9 +120,11 @@ static bool take_without(struct options *options, const char *value, struct erro
     char *rest = arena_string(&options->arena, value);
     for (const char *tag = NULL; (tag = strsep(&rest, ", "));) {
         size_t index = 0;
-        if (!parse_word(tag, function_tags, &index, error))
+        bool is_source_tag = runtime_shape_by_name(tag) || strcasecmp(tag, INLINED_TAG) == 0;
+        if (!is_source_tag && !parse_word(tag, function_tags, &index, error))
             return false;
-        text_add(without, "%s%s", without->length ? "," : "", function_tags[index]);
+        text_add(without, "%s%s", without->length ? "," : "",
+                 is_source_tag ? tag : function_tags[index]);
     }
     return true;
 }
@@ -233,6 +236,14 @@ static bool take_mode(struct options *options, const char *value, struct error *
     return ok;
 }
 
+static bool is_among(const char *word, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(words[i], word) == 0)
+            return true;
+    return false;
+}
+
 static bool take_format(struct options *options, const char *value, struct error *error)
 {
     static const char *const names[FORMAT_COUNT + 1] = {
@@ -241,9 +252,19 @@ static bool take_format(struct options *options, const char *value, struct error
         [FORMAT_CODE] = "code",
         [FORMAT_HS_ERR] = "hs_err",
     };
+    VECTOR(const char *) all = {0};
+    for (const char *const *name = names; *name; name++)
+        *VECTOR_ADD(&all) = *name;
+    for (const struct runtime *const *runtime = runtimes; *runtime; runtime++)
+        for (const struct runtime_format *own = (*runtime)->formats; own && own->name; own++)
+            if (!is_among(own->name, all.items, all.count))
+                *VECTOR_ADD(&all) = own->name;
+    *VECTOR_ADD(&all) = NULL;
     size_t format = 0;
-    bool ok = parse_word(value, names, &format, error);
-    options->format = (enum show_format)format;
+    bool ok = parse_word(value, all.items, &format, error);
+    options->format = format < FORMAT_COUNT ? (enum show_format)format : FORMAT_COUNT;
+    options->format_name = all.items[format];
+    free((void *)all.items);
     return ok;
 }
 
@@ -292,8 +313,8 @@ static const struct option_kind kinds[] = {
     {"update-baseline", 0, COMMAND_RUN, NULL, "make the baseline agree with this run", NULL},
     {"shard", 0, COMMAND_RUN, "I/N", "only part I of N, from 1; `merge` joins their JSON",
      take_shard},
-    {"format", 0, COMMAND_SHOW, "FORMAT", "frames (the default), slots, code or hs_err",
-     take_format},
+    {"format", 0, COMMAND_SHOW, "FORMAT",
+     "frames (the default), slots, code, hs_err, or a runtime's own", take_format},
     {"mode", 0, COMMAND_FUZZ, "MODE", "intact, stacks or tables; may be repeated", take_mode},
     {"seed", 0, COMMAND_FUZZ, "N", "chooses the programs; the default is 0", take_seed},
     {"runs", 0, COMMAND_FUZZ, "N", "end after N programs", take_runs},

@@ -52,7 +52,9 @@ struct options {
     uint64_t max_findings;
     /** Has bit N for fuzz_mode N. */
     unsigned modes;
+    /** FORMAT_COUNT for one that only a runtime has. The name is NULL if none was given. */
     enum show_format format;
+    const char *format_name;
     bool uses_afl;
     bool in_foreground;
     bool overwrites;

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "emulated/runtimes/runtime.h"
 #include "harness/judge/ruling.h"
 #include "harness/report/explain.h"
 #include "harness/report/hs_err.h"
@@ -93,9 +94,18 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
     struct error error;
     bool ok = true;
 
-    text_add(&show->text, "%s  %s  %s\n", show->subject.scenario->path, snapshot.arch->name,
-             selection_name_step(snapshot.image, &trace->steps[step]).text);
-    if (options->format == FORMAT_CODE) {
+    const struct runtime_format *own =
+        options->format_name ? runtime_format_by_name(snapshot.image->runtime, options->format_name)
+                             : NULL;
+    if (!own && options->format != FORMAT_COUNT)
+        text_add(&show->text, "%s  %s  %s\n", show->subject.scenario->path, snapshot.arch->name,
+                 selection_name_step(snapshot.image, &trace->steps[step]).text);
+    if (own) {
+        ok = own->print(&show->text, &snapshot, &truth, &error);
+    } else if (options->format == FORMAT_COUNT) {
+        ok = FAIL(&error, "'%s' is the format of a runtime that has no frames in this program",
+                  options->format_name);
+    } else if (options->format == FORMAT_CODE) {
         list_code(&show->text, &hearing, 0, SIZE_MAX, SIZE_MAX);
     } else if (options->format == FORMAT_HS_ERR) {
         hs_err_add_native_frames(&show->text, &hearing);

@@ -99,7 +99,7 @@ bool check_noted_locals(const struct machine *machine, const struct true_frame *
         .interrupted = &machine->registers,
     };
     struct frame_source source = frame_source(&snapshot, &frame);
-    for (size_t i = 0; i < source.position->frame_count; i++) {
+    for (size_t i = 0; source.note && i < source.position->frame_count; i++) {
         const struct logical_frame *logical = &source.position->frames[i];
         for (size_t j = 0; j < logical->local_count; j++) {
             if (holds_value(&snapshot, &frame, &logical->locals[j]))
