@@ -327,6 +327,7 @@ static const struct option_kind kinds[] = {
     {"out", 0, COMMAND_FUZZ, "DIR", "where findings go; the default is findings", take_out},
     {"out", 0, COMMAND_REDUCE, "FILE", "write the result here, not to standard output", take_out},
     {"out", 0, COMMAND_PORT, "FILE", "save the scenario to fix first here", take_out},
+    {"foreground", 0, COMMAND_SHOW, NULL, "walk in this very process, for a debugger", NULL},
     {"out", 0, COMMAND_EXPORT, "DIR", "the folder to write to", take_out},
     {"exe", 0, COMMAND_IMPORT, "FILE", "the program that dumped the core", take_exe},
     {"sysroot", 0, COMMAND_IMPORT, "DIR", "where its libraries are, if not at their own paths",

@@ -1,0 +1,116 @@
+/* `export`, and `import` of what it wrote. tests/long/debuggers_test.c has gdb and lldb read it. */
+#include "helpers/cores.h"
+#include "helpers/guest.h"
+#include "helpers/report.h"
+
+#include <string.h>
+
+#define SHAPES "scenarios/shapes/every-shape.yaml"
+
+static const char *imported(const char *folder, const char *options)
+{
+    assert_status(run_shell(TRUESTACK " import %s/core --exe %s/program --out %s/again.yaml %s",
+                            folder, folder, folder, options),
+                  0);
+    return formatted("%s/again.yaml", folder);
+}
+
+static void eu_stack_lists_the_true_frames(void **state)
+{
+    for (const char *const *arch = every_arch; *arch; arch++) {
+        const char *folder = exported(SHAPES " --arch %s --stop dynamic.body", *arch);
+        assert_contains(read_whole_file(formatted("%s/frames.txt", folder), NULL), "\n#4 ");
+        assert_string_equal(eu_stack_pcs(folder), true_pcs(folder));
+    }
+}
+
+static void export_and_then_import_gives_the_same_frames_and_registers(void **state)
+{
+    static const char *const stops[] = {
+        SHAPES " --stop leaf",
+        "scenarios/layout/libraries.yaml --stop forward",
+        "scenarios/layout/position-independent.yaml --stop parse.body",
+        "scenarios/signals/fault-in-leaf.yaml --stop helper",
+    };
+    for (const char *const *arch = every_arch; *arch; arch++) {
+        for (size_t i = 0; i < COUNT_OF(stops); i++) {
+            const char *folder = exported("%s --arch %s", stops[i], *arch);
+            const char *scenario = imported(folder, "-u cfi");
+            assert_string_equal(expected_pcs(scenario), true_pcs(folder));
+            assert_contains(read_whole_file(scenario, NULL), "end: root");
+            assert_status(run_shell(TRUESTACK " run %s --expect full", scenario), 0);
+            if (i > 0)
+                continue;
+            const char *frames = read_whole_file(formatted("%s/frames.txt", folder), NULL);
+            assert_contains(run_shell(TRUESTACK " show %s", scenario).out,
+                            strstr(frames, "registers:"));
+        }
+    }
+}
+
+static void a_signed_return_address_survives_the_round_trip(void **state)
+{
+    const char *folder =
+        exported("scenarios/signing/both-keys.yaml --arch aarch64 --stop emit.body");
+    assert_string_equal(expected_pcs(imported(folder, "-u cfi")), true_pcs(folder));
+}
+
+static void the_core_carries_the_scenarios_damage(void **state)
+{
+    const char *path = scratch_write("smashed.yaml", "functions: {main: {calls: f}, f: {}}\n"
+                                                     "damage: {set: f.return_address, to: 0x1234}");
+    const char *folder = exported("%s --arch x86_64 --stop f.body", path);
+    assert_contains(eu_stack_pcs(folder), " 1234 ");
+    assert_lacks(true_pcs(folder), " 1234 ");
+
+    path = scratch_write("cut.yaml", "functions: {main: {calls: f}, f: {}}\ndamage: {cut: 16}");
+    folder = exported("%s --arch x86_64 --stop f.body", path);
+    assert_contains(run_shell("readelf -lW %s/core", folder).out, "0x000010 0x000010 RW");
+}
+
+static void what_a_core_cannot_say_is_refused(void **state)
+{
+    struct outcome outcome = run_shell(
+        TRUESTACK " export scenarios/damage/every-cut.yaml --arch x86_64 --stop main --out %s",
+        scratch_path("never"));
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "stands for many walks");
+    assert_status(run_shell("test -e %s", scratch_path("never")), 1);
+}
+
+static void export_replaces_only_its_own_files(void **state)
+{
+    const char *command = TRUESTACK " export " SHAPES " --arch x86_64 --stop leaf --out";
+    assert_status(run_shell("%s %s", command, exported(SHAPES " --arch aarch64 --stop main")), 0);
+
+    const char *core = scratch_write("core", "precious");
+    struct outcome outcome = run_shell("%s %s", command, scratch_path(""));
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "--force");
+    assert_string_equal(read_whole_file(core, NULL), "precious");
+    assert_status(run_shell("test -e %s", scratch_path("program")), 1);
+    assert_status(run_shell("%s %s --force", command, scratch_path("")), 0);
+}
+
+static void the_foreground_walk_keeps_the_unwinder_open_and_lets_it_crash(void **state)
+{
+    const char *command = TRUESTACK " show scenarios/basics/three-frames.yaml --arch x86_64";
+    const char *stops = "-u broken:stale-row --stop main+0@1 --stop main+1@1";
+    assert_lacks(run_shell("%s %s --max-stops 2", command, stops).out, "blame: unwinder");
+    assert_contains(run_shell("%s %s --foreground", command, stops).out, "blame: unwinder");
+    assert_status(run_shell("ulimit -c 0; %s -u broken:abort-always --foreground", command), 134);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(eu_stack_lists_the_true_frames),
+        cmocka_unit_test(export_and_then_import_gives_the_same_frames_and_registers),
+        cmocka_unit_test(a_signed_return_address_survives_the_round_trip),
+        cmocka_unit_test(the_core_carries_the_scenarios_damage),
+        cmocka_unit_test(what_a_core_cannot_say_is_refused),
+        cmocka_unit_test(export_replaces_only_its_own_files),
+        cmocka_unit_test(the_foreground_walk_keeps_the_unwinder_open_and_lets_it_crash),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
