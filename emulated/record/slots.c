@@ -124,15 +124,26 @@ size_t window_user(const struct truth *truth, size_t frame)
     return frame;
 }
 
-static void claim_window(const struct claimant *claimant)
+/** A waiting frame's window goes to its callee's fp, and the callee may have moved that. */
+static uint64_t window_address(const struct claimant *claimant)
 {
     const struct arch *arch = claimant->snapshot->arch;
     const struct truth_entry *user =
         &claimant->truth->frames.items[window_user(claimant->truth, claimant->index)];
+    if (user->frame->interrupted)
+        return user->frame->sp + arch->stack_bias;
+    const struct whereabouts fp = {
+        .base = AT_REGISTER, .reg = arch->fp_register, .offset = (int64_t)arch->stack_bias};
+    return frame_word_address(claimant->snapshot, user[-1].frame, &fp);
+}
+
+static void claim_window(const struct claimant *claimant)
+{
+    const struct arch *arch = claimant->snapshot->arch;
+    uint64_t address = window_address(claimant);
     for (uint32_t i = 0; i < WINDOW_SIZE; i++)
-        *VECTOR_ADD(&claimant->map->slots) =
-            (struct slot){user->frame->sp + arch->stack_bias + 8UL * i, claimant->index,
-                          SLOT_WINDOW, .number = arch->callee_saved[i]};
+        *VECTOR_ADD(&claimant->map->slots) = (struct slot){
+            address + 8UL * i, claimant->index, SLOT_WINDOW, .number = arch->callee_saved[i]};
 }
 
 static void claim_all(const struct claimant *claimant)

@@ -14,6 +14,8 @@ struct trial {
 static bool true_content(const struct trial *trial, const struct slot *slot, uint64_t *value)
 {
     const struct arch *arch = trial->snapshot.arch;
+    if (slot->kind == SLOT_NOTED || slot->kind == SLOT_LOCAL)
+        return false;
     const struct truth_entry *entry =
         &trial->truth.frames.items[slot->frame + (slot->kind != SLOT_WINDOW)];
     if (slot->kind == SLOT_RETURN_ADDRESS || slot->kind == SLOT_SIGNAL_PC) {
@@ -33,6 +35,21 @@ static bool true_content(const struct trial *trial, const struct slot *slot, uin
     return !(entry->unjudged & 1U << index);
 }
 
+/** A runtime may put another address in its place, and keep the true one in the caller's frame. */
+static bool is_kept_by_caller(const struct trial *trial, const struct slot *slot, uint64_t address)
+{
+    const struct arch *arch = trial->snapshot.arch;
+    for (size_t i = 0; slot->kind == SLOT_RETURN_ADDRESS && i < trial->map.slots.count; i++) {
+        const struct slot *kept = &trial->map.slots.items[i];
+        uint8_t bytes[8];
+        if (kept->kind == SLOT_NOTED && kept->frame == slot->frame + 1 &&
+            memory_read(trial->snapshot.map, kept->address, bytes, sizeof bytes) &&
+            load_word(bytes, sizeof bytes, arch->big_endian) == address)
+            return true;
+    }
+    return false;
+}
+
 static void check_stop(struct trial *trial)
 {
     const struct snapshot *snapshot = &trial->snapshot;
@@ -49,7 +66,7 @@ static void check_stop(struct trial *trial)
             continue;
         uint64_t found = load_word(bytes, sizeof bytes, arch->big_endian);
         found &= slot->kind == SLOT_RETURN_ADDRESS ? ~arch->cpu->signing_mask : UINT64_MAX;
-        if (found != wanted)
+        if (found != wanted && !is_kept_by_caller(trial, slot, wanted))
             fail_test("%s, %s, %s: frame %zu's slot at 0x%lx holds 0x%lx, not 0x%lx", trial->path,
                       arch->name, place.text, slot->frame, slot->address, found, wanted);
         trial->count++;

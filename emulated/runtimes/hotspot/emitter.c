@@ -86,7 +86,8 @@ void hotspot_mark_transfer(const struct hotspot_emitter *emitter, enum noted_tra
     struct noted_slot *slots = arena_allocate(emitter->workshop->arena, count + 1, sizeof *slots);
     for (size_t i = 0; i < count; i++)
         slots[i] = emitter->slots[i];
-    if (emitter->return_address.base != NOWHERE)
+    // Even when it is in no slot: the place where it once was may have another use by now.
+    if (emitter->workshop->note->kind != KIND_NATIVE)
         slots[count++] = (struct noted_slot){"return_address", emitter->return_address, true};
     workshop_mark(emitter->workshop, (struct code_position){
                                          .frames = emitter->depth ? note_frames(emitter) : NULL,
