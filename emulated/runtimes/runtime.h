@@ -54,6 +54,10 @@ struct runtime_shape {
     uint32_t module;
     /** Its share among the runtime's shapes in the fuzzer; 0 keeps it out. */
     unsigned weight;
+    /** Some callers enter it past its first instruction. */
+    bool has_second_entry;
+    /** If not 0, it needs to run on the first stack, and that to have at most this many bytes. */
+    uint32_t stack_limit;
 };
 
 /** A key under a function's `with`. Its value is a number, and 0 if it is not given. */

@@ -10,11 +10,19 @@ enum {
     STACK_PER_MEMBER = 12 << 10,
 };
 
+static bool suits_stacks(const struct draft *draft, const struct runtime_shape *shape)
+{
+    const struct program *program = &draft->scenario->program;
+    return !shape->stack_limit ||
+           (program->stack_count == 0 &&
+            program->stack_size + draft->count * STACK_PER_MEMBER <= shape->stack_limit);
+}
+
 static bool can_have(const struct draft *draft, const struct runtime_shape *shape)
 {
     const struct runtime_port *port = runtime_port_for(shape->runtime, draft->rules->arch);
     return port && !(port->absent_shapes & runtime_shape_bit(shape)) && !shape->is_root &&
-           rules_allow(draft->rules, shape->name);
+           rules_allow(draft->rules, shape->name) && suits_stacks(draft, shape);
 }
 
 static const struct runtime *choose_runtime(const struct draft *draft)

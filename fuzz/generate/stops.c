@@ -1,4 +1,5 @@
 /* Where signals land and where the stops are, within a budget of walks. */
+#include "emulated/runtimes/runtime.h"
 #include "emulated/synth/frames.h"
 #include "fuzz/generate/draft.h"
 
@@ -55,6 +56,11 @@ static uint64_t tree_cost(const struct draft *draft, size_t tree)
     return cost;
 }
 
+static bool may_skip_start(const struct member *member)
+{
+    return member->function.managed && member->function.managed->has_second_entry;
+}
+
 /** `*stops` is multiplied by about how often the signal lands. */
 static const struct stop_spec *choose_landing(struct draft *draft, size_t tree, uint64_t *stops)
 {
@@ -68,7 +74,8 @@ static const struct stop_spec *choose_landing(struct draft *draft, size_t tree, 
     bool is_everywhere = one_in(2 * draft->repeat_odds, genes->landing);
     uint64_t landings = is_everywhere ? tree_cost(draft, tree) : member_cost(member);
     if (!one_in(1 + draft->repeat_odds / 4, genes->landing) || *stops * landings > STOP_BUDGET)
-        return make_stop(draft, member, genes->landing % 2 ? ".body@1" : "@1");
+        return make_stop(draft, member,
+                         genes->landing % 2 || may_skip_start(member) ? ".body@1" : "@1");
     *stops *= landings;
     if (is_everywhere)
         return make_stop(draft, NULL, tree == 0 && genes->landing % 4 == 0 ? "calls" : "every");
