@@ -57,5 +57,6 @@ truestack_adapter(libdw libdw>=0.188 libdw-dev)
 truestack_adapter(libunwind libunwind-generic libunwind-dev)
 
 add_subdirectory(guest)
+add_subdirectory(managed)
 add_subdirectory(hotspot)
 add_subdirectory(dbghelp)

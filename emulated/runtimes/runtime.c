@@ -1,14 +1,14 @@
 #include "emulated/runtimes/runtime.h"
 
+#include "emulated/runtimes/azul/azul.h"
 #include "emulated/runtimes/hotspot/hotspot.h"
 #include "emulated/runtimes/jikes/jikes.h"
+#include "emulated/runtimes/maxine/maxine.h"
 
 #include <strings.h>
 
 const struct runtime *const runtimes[] = {
-    &runtime_hotspot,
-    &runtime_jikes,
-    NULL,
+    &runtime_hotspot, &runtime_jikes, &runtime_maxine, &runtime_azul, NULL,
 };
 
 const struct runtime_shape *runtime_shape_by_name(const char *name)

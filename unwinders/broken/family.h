@@ -24,6 +24,8 @@ struct family {
 
 extern const struct family hotspot_family;
 extern const struct family jikes_family;
+extern const struct family maxine_family;
+extern const struct family azul_family;
 
 /** Fills `unwinder` and returns true if some family has a defect of that name. */
 bool family_describe(const char *name, struct truestack_unwinder *unwinder);

@@ -1,0 +1,140 @@
+/* `show --format inspector`: the true stack, in the terms of Maxine's Inspector. */
+#include "emulated/record/logical.h"
+#include "emulated/runtimes/maxine/layout.h"
+#include "support/text.h"
+
+#include <inttypes.h>
+
+enum {
+    BIASED_COLUMN = 13,
+    BIT_COLUMN = 28,
+    NAME_COLUMN = 41,
+};
+
+struct view {
+    struct text *text;
+    const struct true_frame *frame;
+    const struct code_position *position;
+    struct maxine_layout layout;
+    uint64_t slot_base;
+};
+
+/** Returns false if the slot is no part of a baseline frame's local. */
+static bool add_local_name(const struct view *view, int32_t offset)
+{
+    const struct maxine_layout *layout = &view->layout;
+    uint32_t parameters = (uint32_t)layout->parameters_size / MAXINE_JAVA_SLOT_SIZE;
+    uint32_t count = parameters + (uint32_t)layout->locals_size / MAXINE_JAVA_SLOT_SIZE;
+    for (uint32_t i = 0; i < count; i++) {
+        int32_t within = offset - maxine_local_offset(layout, i);
+        if (within == MAXINE_SLOT_SIZE)
+            text_add(view->text, "local %u [filler]", i);
+        else if (within == 0 && i < parameters)
+            text_add(view->text, "local %u [parameter %u]", i, i);
+        else if (within == 0)
+            text_add(view->text, "local %u [non-parameter %u]", i, i - parameters);
+        else
+            continue;
+        return true;
+    }
+    return false;
+}
+
+static void add_slot_name(const struct view *view, int32_t offset)
+{
+    const struct maxine_layout *layout = &view->layout;
+    bool is_baseline = layout->kind == MAXINE_BASELINE;
+    bool is_pushed = layout->link_size == MAXINE_SLOT_SIZE;
+    if (offset == maxine_return_offset(layout))
+        text_add(view->text, "return address");
+    else if ((is_baseline || layout->kind == MAXINE_BASELINE_TO_OPT) &&
+             offset == maxine_caller_fp_offset(layout))
+        text_add(view->text, "caller's FP");
+    else if (is_pushed && layout->kind >= MAXINE_BASELINE_TO_OPT &&
+             offset == layout->frame_size - MAXINE_SLOT_SIZE)
+        text_add(view->text, "prologue return");
+    else if (is_baseline && offset >= 0 && offset < MAXINE_TEMPLATE_SIZE)
+        text_add(view->text, "template slot %d", offset / MAXINE_SLOT_SIZE);
+    else if (!add_local_name(view, offset))
+        text_add(view->text, "slot %d", offset / MAXINE_SLOT_SIZE);
+}
+
+static const struct noted_local *local_at(const struct view *view, int32_t offset)
+{
+    int64_t from_caller = offset - maxine_caller_sp_offset(&view->layout);
+    for (size_t i = 0; i < view->position->frame_count; i++) {
+        const struct logical_frame *frame = &view->position->frames[i];
+        for (size_t j = 0; j < frame->local_count; j++)
+            if (frame->locals[j].is_live && frame->locals[j].where.offset == from_caller)
+                return &frame->locals[j];
+    }
+    return NULL;
+}
+
+static void add_slot(const struct view *view, int32_t offset)
+{
+    const struct maxine_layout *layout = &view->layout;
+    const struct noted_local *local = local_at(view, offset);
+    struct text *text = view->text;
+    text_add(text, "   FP%+d", offset);
+    text_pad(text, BIASED_COLUMN);
+    text_add(text, "biased %+d", offset - layout->frame_size);
+    text_pad(text, BIT_COLUMN);
+    if (layout->kind == MAXINE_BASELINE || offset < layout->frame_size)
+        text_add(text, "bit %d%s", (offset + layout->locals_size) / MAXINE_SLOT_SIZE,
+                 local && local->type == LOCAL_REFERENCE ? " ref" : "");
+    text_pad(text, NAME_COLUMN);
+    add_slot_name(view, offset);
+    if (local && local->name)
+        text_add(text, ": %s", local->name);
+    text_add(text, "\n");
+}
+
+static void add_compiled_frame(const struct view *view, const char *name)
+{
+    static const char *const kinds[] = {
+        [MAXINE_BASELINE] = "baseline",       [MAXINE_OPT] = "opt",
+        [MAXINE_NATIVE] = "native stub",      [MAXINE_ENTRY] = "entry",
+        [MAXINE_BASELINE_TO_OPT] = "adapter", [MAXINE_OPT_TO_BASELINE] = "adapter",
+    };
+    const struct maxine_layout *layout = &view->layout;
+    text_add(view->text,
+             "%s %s\n   ip 0x%" PRIx64 ", sp 0x%" PRIx64 ", slot base 0x%" PRIx64
+             ", frame size %d, bias NONE\n",
+             kinds[layout->kind], name, view->frame->pc, view->frame->sp, view->slot_base,
+             layout->frame_size);
+    bool lists_return = layout->kind == MAXINE_BASELINE || layout->link_size == MAXINE_SLOT_SIZE;
+    int32_t end = lists_return ? maxine_caller_sp_offset(layout) + layout->parameters_size
+                               : layout->frame_size;
+    for (int32_t offset = end - MAXINE_SLOT_SIZE; offset >= -layout->locals_size;
+         offset -= MAXINE_SLOT_SIZE)
+        add_slot(view, offset);
+}
+
+bool maxine_print_inspector(struct text *text, const struct snapshot *snapshot,
+                            const struct truth *truth, struct error *error)
+{
+    (void)error;
+    size_t number = 0;
+    bool is_in_native_run = false;
+    for (size_t i = 0; i < truth->frames.count; i++) {
+        const struct true_frame *frame = truth->frames.items[i].frame;
+        struct frame_source source = frame_source(snapshot, frame);
+        bool is_native = source.kind == KIND_NATIVE || !frame->caller;
+        if (is_native && !is_in_native_run)
+            text_add(text, "#%zu native\n   ip 0x%" PRIx64 ", sp 0x%" PRIx64 "\n", number++,
+                     frame->pc, frame->sp);
+        is_in_native_run = is_native;
+        if (is_native)
+            continue;
+        struct view view = {text, frame, source.position,
+                            .layout = maxine_layout_of(snapshot->arch, source.note->details)};
+        view.slot_base = frame->caller->sp - (uint64_t)maxine_caller_sp_offset(&view.layout);
+        size_t methods = source.position->frame_count;
+        text_add(text, "#%zu ", number++);
+        add_compiled_frame(&view, methods ? source.position->frames[methods - 1].method
+                                  : view.layout.kind == MAXINE_BASELINE_TO_OPT ? "BASELINE2OPT"
+                                                                               : "OPT2BASELINE");
+    }
+    return true;
+}

@@ -1,0 +1,101 @@
+#include "managed/walker.h"
+
+#include "cfi/walker.h"
+#include "support/alloc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool managed_parse_limit(const char *options, uint64_t *limit)
+{
+    static const char prefix[] = "limit=";
+    *limit = MANAGED_NO_LIMIT;
+    if (strncmp(options, prefix, strlen(prefix)) != 0)
+        return !*options;
+    const char *number = options + strlen(prefix);
+    *limit = strtoull(number, NULL, 10);
+    return *number && !number[strspn(number, "0123456789")];
+}
+
+const char *managed_open(const struct truestack_target *target, struct managed_walker settings,
+                         void **state)
+{
+    void *native = NULL;
+    const char *refusal = cfi_unwinder.open(target, "", &native);
+    if (refusal)
+        return refusal;
+    struct managed_walker *walker = allocate(1, sizeof *walker);
+    *walker = settings;
+    walker->native = native;
+    *state = walker;
+    return NULL;
+}
+
+void managed_close(void *state)
+{
+    struct managed_walker *walker = state;
+    cfi_unwinder.close(walker->native);
+    free(walker);
+}
+
+void managed_module_loaded(void *state, const struct truestack_module *module)
+{
+    struct managed_walker *walker = state;
+    cfi_unwinder.module_loaded(walker->native, module);
+    if (!walker->module && module->find_symbol(module, walker->thread_name, &walker->thread) &&
+        module->find_symbol(module, "codeTable", &walker->code_table) &&
+        module->find_section(module, ".text", &walker->code))
+        walker->module = module;
+}
+
+void managed_module_unloaded(void *state, const struct truestack_module *module)
+{
+    struct managed_walker *walker = state;
+    cfi_unwinder.module_unloaded(walker->native, module);
+    if (walker->module == module)
+        walker->module = NULL;
+}
+
+/** The native walk starts with only the registers that unwind tables need. */
+static void add_general_registers(struct truestack_walk *host, struct unwind_frame *frame)
+{
+    enum {
+        GENERAL_REGISTER_LIMIT = 32
+    };
+    struct truestack_register value;
+    for (uint32_t number = 0; number < GENERAL_REGISTER_LIMIT; number++)
+        if (!unwind_set_has(&frame->known, number) && host->read_register(host, number, &value))
+            unwind_frame_set(frame, number, value.low);
+}
+
+enum managed_top managed_find_top(const struct managed_walker *walker, struct truestack_walk *host,
+                                  struct unwind_frame *top)
+{
+    struct unwind_frame spare;
+    struct cfi_walk walk;
+    cfi_walk_begin(&walk, walker->native, host, top);
+    while (unwind_lookup_pc(walk.frame) - walker->code.address >= walker->code.length) {
+        struct unwind_frame *caller = walk.frame == top ? &spare : top;
+        enum truestack_ending ending = cfi_walk_step(&walk, caller);
+        if (ending != TRUESTACK_UNSTATED)
+            return ending == TRUESTACK_COMPLETE ? MANAGED_TOP_ABSENT : MANAGED_TOP_UNKNOWN;
+        walk.frame = caller;
+        walk.depth++;
+    }
+    if (walk.frame != top)
+        *top = spare;
+    if (walk.depth == 0)
+        add_general_registers(host, top);
+    return top->interrupted ? MANAGED_TOP_INTERRUPTED : MANAGED_TOP_WAITING;
+}
+
+/** The mark moves on at each power of two, so that in time a whole cycle fits between two moves. */
+bool managed_is_going_round(struct managed_circuit *circuit, uint64_t address)
+{
+    if (circuit->steps > 0 && address == circuit->mark)
+        return true;
+    circuit->steps++;
+    if ((circuit->steps & (circuit->steps - 1)) == 0)
+        circuit->mark = address;
+    return false;
+}

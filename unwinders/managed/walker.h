@@ -1,0 +1,56 @@
+/* What walkers share that hide native frames, and get past them by a runtime's anchors. */
+#pragma once
+
+#include "managed/code_table.h"
+#include "tables/abi.h"
+
+#define MANAGED_NO_LIMIT UINT64_MAX
+
+struct managed_walker {
+    /** The symbol that leads to the newest anchor. It also tells the runtime's module. */
+    const char *thread_name;
+    /** A value of the walker's own enum, or 0. */
+    int defect;
+    /** A walk reports at most this many frames. */
+    uint64_t limit;
+
+    struct cfi_walker *native;
+    /** NULL until it is loaded. */
+    const struct truestack_module *module;
+    struct truestack_span code;
+    struct truestack_span code_table;
+    struct truestack_span thread;
+};
+
+/** Accepts "" and "limit=N". */
+bool managed_parse_limit(const char *options, uint64_t *limit);
+
+/* For a descriptor. `settings` gives the first three members of the state. */
+
+const char *managed_open(const struct truestack_target *target, struct managed_walker settings,
+                         void **state);
+void managed_close(void *state);
+void managed_module_loaded(void *state, const struct truestack_module *module);
+void managed_module_unloaded(void *state, const struct truestack_module *module);
+
+enum managed_top {
+    /** It is frame 0, or a signal interrupted it. */
+    MANAGED_TOP_INTERRUPTED,
+    /** It called native code. */
+    MANAGED_TOP_WAITING,
+    MANAGED_TOP_ABSENT,
+    /** The native frames cannot be unwound, and one of them may be a signal handler's. */
+    MANAGED_TOP_UNKNOWN,
+};
+
+/** Follows native unwind tables to the newest frame in the runtime's code, and copies it to `top`.
+ */
+enum managed_top managed_find_top(const struct managed_walker *walker, struct truestack_walk *host,
+                                  struct unwind_frame *top);
+
+/** Notices a cycle in a series of addresses, in constant space. Zero is a valid start. */
+struct managed_circuit {
+    uint64_t mark;
+    uint64_t steps;
+};
+bool managed_is_going_round(struct managed_circuit *circuit, uint64_t address);

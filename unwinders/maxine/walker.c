@@ -1,0 +1,250 @@
+#include "managed/walker.h"
+
+#include "maxine/frame.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    SLOT_SIZE = 8,
+    REASON_SIZE = 128,
+};
+
+/** As in the guest. A pc of 0 marks an entry into Java. */
+struct anchor {
+    uint64_t previous;
+    uint64_t pc;
+    uint64_t sp;
+    uint64_t fp;
+};
+
+struct cursor {
+    const struct managed_walker *walker;
+    struct truestack_walk *host;
+    struct maxine_frame frame;
+    /** The newest frame as native tables give it, for its link register. */
+    struct unwind_frame top;
+    /** The newest anchor that has not been passed. */
+    uint64_t anchor;
+    struct managed_circuit circuit;
+    bool is_done;
+    /** Why a function returned false. */
+    const char *error;
+};
+
+static bool fail(struct cursor *cursor, const char *error)
+{
+    cursor->error = error;
+    return false;
+}
+
+static bool move_to(struct cursor *cursor, struct maxine_frame frame)
+{
+    cursor->frame = frame;
+    return managed_routine_at(cursor->host, &cursor->walker->code_table,
+                              frame.pc - !frame.is_interrupted, &cursor->frame.routine) ||
+           fail(cursor, "no routine is known at the next pc");
+}
+
+static bool take_anchor(struct cursor *cursor, struct anchor *anchor)
+{
+    if (managed_is_going_round(&cursor->circuit, cursor->anchor))
+        return fail(cursor, "the anchors lead round in a circle");
+    if (!cursor->host->read(cursor->host, cursor->anchor, anchor, sizeof *anchor))
+        return fail(cursor, "cannot read an anchor");
+    cursor->anchor = anchor->previous;
+    return true;
+}
+
+static bool move_to_anchor(struct cursor *cursor, const struct anchor *anchor)
+{
+    return move_to(cursor,
+                   (struct maxine_frame){.pc = anchor->pc, .sp = anchor->sp, .fp = anchor->fp});
+}
+
+/** From an entry frame. C code may have changed stacks, so the order of addresses says nothing. */
+static bool pass_native_frames(struct cursor *cursor)
+{
+    bool wants_higher = cursor->walker->defect == MAXINE_ORDERS_ANCHORS;
+    struct anchor anchor;
+    while (cursor->anchor) {
+        if (!take_anchor(cursor, &anchor))
+            return false;
+        if (anchor.pc && !(wants_higher && anchor.sp < cursor->frame.sp))
+            return move_to_anchor(cursor, &anchor);
+    }
+    cursor->is_done = true;
+    return true;
+}
+
+static uint64_t top_register(const struct cursor *cursor, uint32_t number)
+{
+    return unwind_set_has(&cursor->top.known, number) ? cursor->top.registers[number] : 0;
+}
+
+static bool begin_interrupted(struct cursor *cursor)
+{
+    const struct truestack_target *target = cursor->host->target;
+    const struct maxine_frame *frame = &cursor->frame;
+    struct anchor own;
+    if (!move_to(cursor, (struct maxine_frame){.pc = cursor->top.pc,
+                                               .sp = top_register(cursor, target->sp_register),
+                                               .fp = top_register(cursor, target->fp_register),
+                                               .is_interrupted = true}))
+        return false;
+    // Round its call, a native stub holds the newest anchor, which leads only to itself.
+    return frame->routine.kind != MAXINE_NATIVE ||
+           cursor->anchor - frame->sp >= frame->routine.frame_size || take_anchor(cursor, &own);
+}
+
+static bool begin(struct cursor *cursor)
+{
+    struct truestack_walk *host = cursor->host;
+    struct anchor anchor;
+    if (!cursor->walker->module)
+        return fail(cursor, "no module is Maxine's");
+    if (!host->read_word(host, cursor->walker->thread.address, &cursor->anchor))
+        return fail(cursor, "cannot read the thread's anchor");
+    enum managed_top top = managed_find_top(cursor->walker, host, &cursor->top);
+    if (top == MANAGED_TOP_INTERRUPTED)
+        return begin_interrupted(cursor);
+    cursor->is_done = top == MANAGED_TOP_ABSENT && !cursor->anchor;
+    if (cursor->is_done)
+        return true;
+    if (!cursor->anchor || !take_anchor(cursor, &anchor) || !anchor.pc)
+        return fail(cursor, "neither unwind tables nor an anchor lead out of the native frames");
+    if (!move_to_anchor(cursor, &anchor))
+        return false;
+    cursor->frame.is_guess = top != MANAGED_TOP_WAITING || cursor->top.pc != anchor.pc ||
+                             top_register(cursor, host->target->sp_register) != anchor.sp;
+    return true;
+}
+
+static bool advance(struct cursor *cursor, const struct maxine_exit *exit)
+{
+    struct truestack_walk *host = cursor->host;
+    const struct maxine_frame *frame = &cursor->frame;
+    int defect = cursor->walker->defect;
+    if (frame->routine.kind == MAXINE_ENTRY)
+        return pass_native_frames(cursor);
+    struct maxine_frame caller = {.sp = exit->caller_sp, .fp = frame->fp};
+    if (!frame->is_interrupted && caller.sp <= frame->sp)
+        return fail(cursor, "the next frame is not above this one");
+    if (defect == MAXINE_POPS_ARGUMENTS && frame->routine.kind == MAXINE_BASELINE)
+        caller.sp += frame->routine.arguments_size;
+    if (!exit->return_slot)
+        caller.pc = frame->is_interrupted ? top_register(cursor, host->target->link_register) : 0;
+    bool reads_fp = exit->fp_slot && !(defect == MAXINE_KEEPS_ADAPTER_FP &&
+                                       frame->routine.kind == MAXINE_BASELINE_TO_OPT);
+    if ((exit->return_slot && !host->read_word(host, exit->return_slot, &caller.pc)) ||
+        (reads_fp && !host->read_word(host, exit->fp_slot, &caller.fp)))
+        return fail(cursor, "cannot read the stack");
+    return move_to(cursor, caller);
+}
+
+/** A location is a bit of the reference map, which begins at the frame's lowest slot. */
+static bool read_location(const void *context, uint32_t location, uint64_t *word)
+{
+    const struct cursor *cursor = context;
+    const struct maxine_frame *frame = &cursor->frame;
+    uint64_t lowest =
+        frame->routine.kind == MAXINE_BASELINE ? frame->fp - frame->routine.locals_size : frame->sp;
+    return cursor->host->read_word(cursor->host, lowest + (uint64_t)location * SLOT_SIZE, word);
+}
+
+static bool report(struct cursor *cursor, const struct maxine_exit *exit)
+{
+    const struct maxine_frame *frame = &cursor->frame;
+    uint64_t kind = frame->routine.kind;
+    const struct truestack_frame answer = {
+        .size = sizeof answer,
+        .pc = frame->pc,
+        .sp = frame->sp,
+        .flags = frame->is_guess ? TRUESTACK_FRAME_GUESS : 0,
+        .identity = cursor->walker->defect == MAXINE_IDENTIFIES_BY_SP ? frame->sp : exit->caller_sp,
+    };
+    struct managed_visit visit = {
+        .host = cursor->host,
+        .kind = kind == MAXINE_NATIVE ? TRUESTACK_NATIVE_METHOD : TRUESTACK_STUB,
+        .read_location = read_location,
+        .context = cursor,
+    };
+    if (kind == MAXINE_BASELINE || kind == MAXINE_OPT) {
+        visit.kind = TRUESTACK_COMPILED;
+        visit.compiler = kind == MAXINE_OPT ? "opt" : "baseline";
+    }
+    uint64_t offset = frame->pc - !frame->is_interrupted - frame->routine.code.address;
+    return (cursor->host->report(cursor->host, &answer) &&
+            managed_report_point(&visit, &frame->routine, offset,
+                                 kind == MAXINE_OPT ? TRUESTACK_FRAME_GUESS : 0)) ||
+           fail(cursor, "cannot read a method's tables or locals");
+}
+
+/** The reasons are the texts of the Inspector's truncated frame. */
+static enum truestack_ending finish(const struct cursor *cursor, uint64_t count)
+{
+    struct truestack_walk *host = cursor->host;
+    int defect = cursor->walker->defect;
+    uint64_t limit = cursor->walker->limit;
+    char reason[REASON_SIZE];
+    if (cursor->error) {
+        snprintf(reason, sizeof reason, "<error: %s>", cursor->error);
+        return host->give_up(host, reason);
+    }
+    if (count < limit || (count == limit && defect != MAXINE_MARKS_FULL_STACK) ||
+        defect == MAXINE_OMITS_MARKER)
+        return TRUESTACK_COMPLETE;
+    uint64_t omitted = defect == MAXINE_COUNTS_NONE ? 0 : count - limit;
+    omitted += defect == MAXINE_COUNTS_LAST_KEPT || (defect == MAXINE_MARKS_FULL_STACK && !omitted);
+    host->leave_out(host, omitted);
+    snprintf(reason, sizeof reason, "<truncated: omitted %" PRIu64 " frames>", omitted);
+    return host->give_up(host, reason);
+}
+
+static enum truestack_ending walk_stack(void *state, struct truestack_walk *host)
+{
+    const struct managed_walker *walker = state;
+    struct cursor cursor = {.walker = walker, .host = host};
+    uint64_t count = 0;
+    for (bool ok = begin(&cursor); ok && !cursor.is_done; count++) {
+        struct maxine_exit exit;
+        ok = (maxine_find_exit(host, &cursor.frame, (enum maxine_defect)walker->defect, &exit) ||
+              fail(&cursor, "a frame's code or frame pointer is unknown")) &&
+             (count >= walker->limit || report(&cursor, &exit)) && advance(&cursor, &exit);
+    }
+    return finish(&cursor, count);
+}
+
+const char *maxine_walker_open(const struct truestack_target *target, enum maxine_defect defect,
+                               uint64_t limit, void **state)
+{
+    return managed_open(
+        target, (struct managed_walker){"lastJavaFrameAnchor", (int)defect, .limit = limit}, state);
+}
+
+static const char *open_reference(const struct truestack_target *target, const char *options,
+                                  void **state)
+{
+    uint64_t limit = 0;
+    return managed_parse_limit(options, &limit)
+               ? maxine_walker_open(target, MAXINE_SOUND, limit, state)
+               : "its only option is limit=N";
+}
+
+const struct truestack_unwinder maxine_unwinder = {
+    .size = sizeof maxine_unwinder,
+    .api_version = TRUESTACK_API_VERSION,
+    .name = "maxine",
+    .about = "the reference for the Maxine VM: its methods, adapters and locals",
+    .arches = "x86_64 aarch64",
+    .reads = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS |
+               TRUESTACK_REPORTS_IDENTITY,
+    .open = open_reference,
+    .close = managed_close,
+    .module_loaded = managed_module_loaded,
+    .module_unloaded = managed_module_unloaded,
+    .walk = walk_stack,
+    .runtimes = "maxine",
+    .hides = TRUESTACK_NATIVE,
+};
