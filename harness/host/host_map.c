@@ -75,7 +75,7 @@ static bool refresh_page(const struct mapping *region, uint64_t page)
     return differs;
 }
 
-static const struct mapping *region_at(uint64_t address)
+static struct mapping *region_at(uint64_t address)
 {
     for (size_t i = 0; i < host.regions.count; i++)
         if (host.regions.items[i].start <= address && address < host.regions.items[i].end)
@@ -104,7 +104,7 @@ static void drop_stale_regions(const struct memory_map *map)
 
 static bool add_region(const struct mapping *mapping, struct error *error)
 {
-    struct mapping *region = (struct mapping *)region_at(mapping->start);
+    struct mapping *region = region_at(mapping->start);
     if (region && region->bytes)
         return true;
     struct span span = {mapping->start, mapping->end - mapping->start};
@@ -115,10 +115,9 @@ static bool add_region(const struct mapping *mapping, struct error *error)
                                 "the unwinder asks for mapped memory, but this host cannot map the "
                                 "guest's 0x%lx-0x%lx: %s",
                                 mapping->start, mapping->end, strerror(errno));
-    region = region ? region : VECTOR_ADD(&host.regions);
-    *region = *mapping;
-    for (uint64_t page = region->start; page < region->end; page += host.page_size)
-        refresh_page(region, page);
+    for (uint64_t page = mapping->start; page < mapping->end; page += host.page_size)
+        refresh_page(mapping, page);
+    *(region ? region : VECTOR_ADD(&host.regions)) = *mapping;
     return true;
 }
 
