@@ -53,6 +53,10 @@ static bool read_report(const struct prober *prober, const struct scenario *scen
 {
     enum status status = json_status(report);
     sighting->has_error = status == STATUS_ERROR || status == STATUS_UNSUPPORTED;
+    // The first few stops may have only frames that the unwinder hides, which is `unsupported`.
+    sighting->was_cut = status != STATUS_ERROR &&
+                        json_is_true(json_object_get(report, "partial")) &&
+                        json_count_at(report, "abandoned") == 0;
     if (sighting->has_error) {
         bool is_ours = json_is_true(json_object_get(report, "harness_fault"));
         enum error_kind kind = status == STATUS_ERROR ? ERROR_INPUT : ERROR_UNSUPPORTED;
@@ -63,8 +67,6 @@ static bool read_report(const struct prober *prober, const struct scenario *scen
     }
     sighting->arch = arch_by_name(json_text_at(report, "arch"));
     sighting->stop_count = json_count_at(report, "stops");
-    sighting->was_cut =
-        json_is_true(json_object_get(report, "partial")) && json_count_at(report, "abandoned") == 0;
     read_findings(prober, json_object_get(report, "findings"), sighting);
     return sighting->culprit || FAIL_AT(error, (struct place){.file = scenario->path},
                                         "there is nothing to reduce: %s has no %sfinding here",

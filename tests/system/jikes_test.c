@@ -166,6 +166,15 @@ static void fuzzing_reduces_a_defect_to_the_frame_that_shows_it(void **state)
     assert_lacks(yaml, "locals");
 }
 
+static void reducing_looks_past_first_stops_whose_frames_are_all_hidden(void **state)
+{
+    struct outcome outcome = run_shell(TRUESTACK " reduce " FOLDER "/sentinel.yaml "
+                                                 "-u broken:jikes-identity-is-sp --out %s",
+                                       scratch_path("short.yaml"));
+    assert_status(outcome, 0);
+    assert_contains(read_whole_file(scratch_path("short.yaml"), NULL), "frame: jikes.baseline");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +188,7 @@ int main(void)
         cmocka_unit_test(tables_have_the_encodings_of_the_original),
         cmocka_unit_test(fuzzing_finds_nothing_in_the_reference),
         cmocka_unit_test(fuzzing_reduces_a_defect_to_the_frame_that_shows_it),
+        cmocka_unit_test(reducing_looks_past_first_stops_whose_frames_are_all_hidden),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
