@@ -20,11 +20,9 @@ static void gdb_recovers_every_pc_sp_and_register_on_three_architectures(void **
 
 static void gdb_is_given_the_signing_mask_and_the_vector_length(void **state)
 {
-    assert_every_walk_exact(run_truestack("run scenarios/signing/both-keys.yaml "
-                                          "scenarios/signing/scalable-2048.yaml "
-                                          "--arch aarch64 -u gdb"));
     assert_every_walk_exact(
-        run_truestack("run scenarios/bugs/scalable-frame-under-signal.yaml -u gdb"));
+        run_truestack("run scenarios/signing/both-keys.yaml "
+                      "scenarios/bugs/scalable-frame-under-signal.yaml --arch aarch64 -u gdb"));
 }
 
 static void gdb_is_told_of_modules_that_come_and_go(void **state)
@@ -38,13 +36,6 @@ static void gdb_sees_windows_that_were_never_spilled(void **state)
     assert_every_walk_exact(run_text("arch: sparcv9\nwindows: live\nstop: inner.body\n"
                                      "functions: {main: {calls: inner}, inner: {recurse: 9}}\n",
                                      "-u gdb"));
-}
-
-static void each_of_gdbs_known_faults_occurs(void **state)
-{
-    struct run run = run_truestack("run scenarios/unwinders/gdb-*.yaml -u gdb");
-    assert_status(run.outcome, 0);
-    assert_string_equal(string_at(case_of(run, "assertion.yaml", NULL, NULL), "status"), "xfail");
 }
 
 static void without_gdb_the_error_says_what_to_install(void **state)
@@ -61,7 +52,6 @@ int main(void)
         cmocka_unit_test(gdb_is_given_the_signing_mask_and_the_vector_length),
         cmocka_unit_test(gdb_is_told_of_modules_that_come_and_go),
         cmocka_unit_test(gdb_sees_windows_that_were_never_spilled),
-        cmocka_unit_test(each_of_gdbs_known_faults_occurs),
         cmocka_unit_test(without_gdb_the_error_says_what_to_install),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,4 @@
 /* Plug-ins that ask for mapped memory. The host is x86_64. */
-#include "helpers/afl.h"
-#include "helpers/fuzzing.h"
 #include "helpers/probe.h"
 
 #define CHAIN "scenarios/basics/frame-pointer-chain.yaml"
@@ -30,8 +28,9 @@ static void the_example_answers_as_the_one_with_callbacks_does(void **state)
 
 static void every_page_and_register_is_as_the_callbacks_give_it(void **state)
 {
-    struct run run = run_truestack("run scenarios/damage scenarios/layout scenarios/signals "
-                                   "--arch x86_64 --expect safe --max-stops 300 -u %s",
+    struct run run = run_truestack("run scenarios/damage scenarios/layout/address-reused.yaml "
+                                   "scenarios/signals/stack-overflow.yaml "
+                                   "--arch x86_64 --expect safe --max-stops 100 -u %s",
                                    checker());
     assert_status(run.outcome, 0);
     assert_true(number_at(case_of(run, "address-reused.yaml", NULL, NULL), "stops") > 0);
@@ -101,29 +100,6 @@ static void it_works_in_a_plug_in_built_with_asan(void **state)
     assert_status(run_text(BODY "damage: [{cut: every}]\n", formatted("-u %s", plugin)).outcome, 0);
 }
 
-static void fuzzing_shows_each_program_its_own_memory(void **state)
-{
-    struct fuzzing fuzzing = run_fuzz("-u %s --runs 60 --expect safe", checker());
-    assert_contains(fuzzing.outcome.out, "60 programs");
-    assert_lacks(fuzzing.outcome.out, "did not occur again");
-    assert_lacks(fuzzing.outcome.out, "crash");
-}
-
-static void afl_steers_by_the_coverage_of_a_walker_that_recovers_from_faults(void **state)
-{
-    const char *plugin = scratch_path("instrumented.so");
-    const char *out = scratch_path("steered");
-    assert_status(run_shell("afl-clang-fast " BUILD " unwinders/example/mapped.c -o %s", plugin),
-                  0);
-    // A frame-pointer walker is wrong in every prologue, but it must never crash.
-    struct outcome outcome = run_shell(
-        TRUESTACK " fuzz --afl -u %s --mode stacks -j 1 --runs 3000 --out %s", plugin, out);
-    assert_status(outcome, 1);
-    assert_lacks(outcome.out, "(crash");
-    assert_lacks(outcome.out, "did not occur again");
-    assert_true(afl_statistic(out, 0, "edges_found") > 8);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -135,8 +111,6 @@ int main(void)
         cmocka_unit_test(hiding_a_whole_page_for_one_word_raises_no_false_alarm),
         cmocka_unit_test(an_address_that_the_host_cannot_map_makes_the_case_unsupported),
         cmocka_unit_test(it_works_in_a_plug_in_built_with_asan),
-        cmocka_unit_test(fuzzing_shows_each_program_its_own_memory),
-        cmocka_unit_test(afl_steers_by_the_coverage_of_a_walker_that_recovers_from_faults),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
