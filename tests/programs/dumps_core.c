@@ -35,6 +35,7 @@ __attribute__((noinline)) static int compare(const void *left, const void *right
 static void handler(int number)
 {
     int numbers[] = {3, number, 1, 2};
+    // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): the signal comes from raise().
     qsort(numbers, sizeof numbers / sizeof *numbers, sizeof *numbers, compare);
     is_done = numbers[0];
 }
