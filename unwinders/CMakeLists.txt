@@ -14,7 +14,7 @@ target_link_libraries(win64_walker PUBLIC cfi_walker)
 
 add_library(jikes_walker STATIC jikes/methods.c jikes/tables.c jikes/walker.c)
 truestack_strict_warnings(jikes_walker)
-target_link_libraries(jikes_walker PUBLIC cfi_walker)
+target_link_libraries(jikes_walker PUBLIC managed_walkers)
 truestack_plugin(jikes SOURCES jikes/jikes.c LIBRARIES jikes_walker)
 
 truestack_plugin(cfi SOURCES cfi/cfi.c LIBRARIES cfi_walker)

@@ -60,7 +60,8 @@ static bool begin(struct azul_cursor *cursor)
 {
     if (!cursor->walker->module)
         return fail(cursor, "no module is Azul's");
-    enum managed_top top = managed_find_top(cursor->walker, cursor->host, &cursor->top);
+    enum managed_top top =
+        managed_find_top(cursor->walker->native, &cursor->walker->code, cursor->host, &cursor->top);
     if (top == MANAGED_TOP_INTERRUPTED)
         return move_to(cursor, (struct azul_frame){.pc = cursor->top.pc,
                                                    .sp = top_sp(cursor),

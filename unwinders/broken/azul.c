@@ -1,4 +1,4 @@
-/* Defects in walking Azul's frames. The first three are in its own stack printers. */
+/* Defects in walking Azul's frames. The first three are in the original. */
 #include "azul/walker.h"
 #include "broken/family.h"
 #include "managed/walker.h"

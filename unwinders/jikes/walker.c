@@ -1,5 +1,6 @@
 #include "cfi/walker.h"
 #include "jikes/browser.h"
+#include "managed/walker.h"
 #include "support/alloc.h"
 
 #include <stdlib.h>
@@ -164,26 +165,15 @@ static enum step interrupted_frame(const struct browser *browser, uint64_t pc, u
  */
 static enum step newest_frame(const struct browser *browser, struct jikes_frame *frame)
 {
-    const struct truestack_span *code = &browser->walker->image.code;
-    struct unwind_frame frames[2];
-    struct cfi_walk walk;
-    enum truestack_ending ending = TRUESTACK_UNSTATED;
-    cfi_walk_begin(&walk, browser->walker->native, browser->host, &frames[0]);
-    while (walk.frame->pc - code->address >= code->length) {
-        struct unwind_frame *caller = &frames[walk.frame == frames];
-        ending = cfi_walk_step(&walk, caller);
-        if (ending != TRUESTACK_UNSTATED)
-            break;
-        walk.frame = caller;
-        walk.depth++;
-    }
-    uint64_t sp = walk.frame->registers[browser->host->target->sp_register];
-    if (ending == TRUESTACK_UNSTATED && walk.frame->interrupted)
-        return interrupted_frame(browser, walk.frame->pc, sp, frame);
+    struct unwind_frame top;
+    enum managed_top found = managed_find_top(browser->walker->native, &browser->walker->image.code,
+                                              browser->host, &top);
+    const uint64_t *sp = &top.registers[browser->host->target->sp_register];
+    if (found == MANAGED_TOP_INTERRUPTED)
+        return interrupted_frame(browser, top.pc, *sp, frame);
     enum step step = frame_under_c(browser, browser->field, frame);
-    frame->is_guess =
-        ending != TRUESTACK_UNSTATED || frame->pc != walk.frame->pc || frame->sp != sp;
-    return step == STEP_END && ending != TRUESTACK_COMPLETE ? STEP_FAILED : step;
+    frame->is_guess = found != MANAGED_TOP_WAITING || frame->pc != top.pc || frame->sp != *sp;
+    return step == STEP_END && found != MANAGED_TOP_ABSENT ? STEP_FAILED : step;
 }
 
 static bool report(const struct browser *browser, const struct jikes_frame *frame, bool is_oldest)

@@ -1,4 +1,4 @@
-# The walkers that read a code table, and their defects.
+# What the walkers of runtimes share, and the two that read a code table.
 add_library(managed_walkers STATIC
             code_table.c walker.c
             ../azul/methods.c ../azul/walker.c ../maxine/frame.c ../maxine/walker.c)

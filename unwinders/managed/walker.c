@@ -68,13 +68,13 @@ static void add_general_registers(struct truestack_walk *host, struct unwind_fra
             unwind_frame_set(frame, number, value.low);
 }
 
-enum managed_top managed_find_top(const struct managed_walker *walker, struct truestack_walk *host,
-                                  struct unwind_frame *top)
+enum managed_top managed_find_top(struct cfi_walker *native, const struct truestack_span *code,
+                                  struct truestack_walk *host, struct unwind_frame *top)
 {
     struct unwind_frame spare;
     struct cfi_walk walk;
-    cfi_walk_begin(&walk, walker->native, host, top);
-    while (unwind_lookup_pc(walk.frame) - walker->code.address >= walker->code.length) {
+    cfi_walk_begin(&walk, native, host, top);
+    while (unwind_lookup_pc(walk.frame) - code->address >= code->length) {
         struct unwind_frame *caller = walk.frame == top ? &spare : top;
         enum truestack_ending ending = cfi_walk_step(&walk, caller);
         if (ending != TRUESTACK_UNSTATED)

@@ -43,10 +43,10 @@ enum managed_top {
     MANAGED_TOP_UNKNOWN,
 };
 
-/** Follows native unwind tables to the newest frame in the runtime's code, and copies it to `top`.
+/** Follows native unwind tables to the newest frame in `code`, and copies it to `top`.
  */
-enum managed_top managed_find_top(const struct managed_walker *walker, struct truestack_walk *host,
-                                  struct unwind_frame *top);
+enum managed_top managed_find_top(struct cfi_walker *native, const struct truestack_span *code,
+                                  struct truestack_walk *host, struct unwind_frame *top);
 
 /** Notices a cycle in a series of addresses, in constant space. Zero is a valid start. */
 struct managed_circuit {

@@ -105,7 +105,8 @@ static bool begin(struct cursor *cursor)
         return fail(cursor, "no module is Maxine's");
     if (!host->read_word(host, cursor->walker->thread.address, &cursor->anchor))
         return fail(cursor, "cannot read the thread's anchor");
-    enum managed_top top = managed_find_top(cursor->walker, host, &cursor->top);
+    enum managed_top top =
+        managed_find_top(cursor->walker->native, &cursor->walker->code, host, &cursor->top);
     if (top == MANAGED_TOP_INTERRUPTED)
         return begin_interrupted(cursor);
     cursor->is_done = top == MANAGED_TOP_ABSENT && !cursor->anchor;
