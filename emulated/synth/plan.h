@@ -18,7 +18,7 @@ struct plan {
     struct object *objects;
     size_t *homes;
     /** Bit i is set if module i is a PE file. */
-    uint32_t windows_modules;
+    uint64_t windows_modules;
     bool has_hand_written_code;
     bool has_runtime;
     /** In bits, or 0 if nothing depends on it. */

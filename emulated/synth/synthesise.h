@@ -28,7 +28,7 @@ bool synthesise(const struct program *program, const struct arch *arch, const st
 bool function_needs_windows(const struct function *function);
 
 /** Bit i is set if module i is a PE file: it says so, or it has such a function. */
-uint32_t windows_modules(const struct program *program);
+uint64_t windows_modules(const struct program *program);
 
 /** Every tag that a synthesised function can carry, ending in NULL. */
 extern const char *const function_tags[];

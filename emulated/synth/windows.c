@@ -21,9 +21,9 @@ bool function_needs_windows(const struct function *function)
            keys->is_version_2 || keys->lacks_padding || text_with(function, ".seh_");
 }
 
-uint32_t windows_modules(const struct program *program)
+uint64_t windows_modules(const struct program *program)
 {
-    uint32_t modules = 0;
+    uint64_t modules = 0;
     for (size_t i = 0; i < program->module_count; i++)
         modules |=
             (uint32_t)(program->modules[i].format == MODULE_PE || program->modules[i].is_registered)
@@ -31,7 +31,7 @@ uint32_t windows_modules(const struct program *program)
     for (const struct function *function = program->functions;
          function < program->functions + program->function_count; function++)
         if (function_needs_windows(function))
-            modules |= 1U << module_index(program, &function->module);
+            modules |= UINT64_C(1) << module_index(program, &function->module);
     return modules;
 }
 
@@ -64,7 +64,7 @@ static bool check_function(const struct function *function, struct error *error)
 
 bool windows_check(const struct program *program, struct error *error)
 {
-    uint32_t modules = windows_modules(program);
+    uint64_t modules = windows_modules(program);
     for (size_t i = 0; i < program->module_count; i++) {
         const struct module_description *module = &program->modules[i];
         if (module->format == MODULE_ELF && modules >> i & 1)
