@@ -18,6 +18,7 @@ static const struct control {
     {"endless-leaf-undamaged.yaml", "broken:leaf-at-any-depth"},
     {"thread-entry-real-recursion.yaml", "broken:no-cycle-check"},
     {"alternate-stack-below.yaml", "broken:sp-must-grow"},
+    {"hotspot-record-at-sp.yaml", "broken:hotspot-record-at-sp"},
     {"scan-without-decoy.yaml", "broken:credulous-scan"},
 };
 

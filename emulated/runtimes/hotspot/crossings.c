@@ -132,7 +132,7 @@ void hotspot_emit_way_in(struct hotspot_emitter *emitter, size_t position)
 {
     struct workshop *workshop = emitter->workshop;
     const struct arch_frames *native = emitter->port->arch->frames;
-    const struct function shape = {.shape = SHAPE_FP, .record = RECORD_TOP, .size = WAY_IN_LOCALS};
+    const struct function shape = {.shape = SHAPE_FP, .size = WAY_IN_LOCALS};
     struct frame frame = {.function = &shape, .ending = ENDING_RETURN};
     native->lay_out(&frame);
     uint32_t wrapper = frame.locals_offset + STUB_ARGUMENTS_SIZE;

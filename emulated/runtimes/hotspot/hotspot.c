@@ -67,6 +67,13 @@ int32_t hotspot_return_bci(const struct function *function, size_t scope)
 
 static bool check(const struct function *function, struct error *error)
 {
+    for (size_t i = 0; i < function->scope_count; i++) {
+        const char *method = function->scopes[i].method;
+        if (method && strchr(method, '('))
+            return FAIL_AT(error, function->name.place,
+                           "'%s' has a signature; HotSpot's methods are named as in pkg.Class.run",
+                           method);
+    }
     if (function->size > COMPILED_SIZE_LIMIT)
         return FAIL_AT(error, function->name.place,
                        "'%s' has a size of %u; a %s frame's limit is %d", function->name.text,

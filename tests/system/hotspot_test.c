@@ -1,0 +1,192 @@
+/* HotSpot's frames, its reference walker, and the walkers with a defect. */
+#include "helpers/cores.h"
+#include "helpers/fuzzing.h"
+#include "helpers/guest.h"
+#include "helpers/jdk17.h"
+#include "helpers/report.h"
+
+#include <string.h>
+
+#define SCENARIOS "scenarios/hotspot/"
+
+/** Returns how many scenarios ran on the architecture. */
+static size_t count_exact(struct run run, const char *arch, const char *exception)
+{
+    json_t *cases = json_object_get(run.json, "cases");
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        json_t *result = json_array_get(cases, i);
+        if (strcmp(string_at(result, "arch"), arch) != 0 ||
+            (exception && strstr(string_at(result, "scenario"), exception)))
+            continue;
+        assert_string_equal(string_at(result, "status"), "pass");
+        assert_int_equal(verdict_count(result, "exact"), number_at(result, "stops"));
+        assert_int_equal(number_at(result, "recovered_logical_frames"),
+                         number_at(result, "true_logical_frames"));
+        count += number_at(result, "true_logical_frames") > 0;
+    }
+    return count;
+}
+
+static void the_reference_is_exact_at_every_instruction_on_every_architecture(void **state)
+{
+    struct run run = run_truestack("run " SCENARIOS);
+    assert_status(run.outcome, 0);
+    for (const char *const *arch = every_arch; *arch; arch++)
+        assert_true(count_exact(run, *arch, "anchors.yaml") >= 6);
+}
+
+static void anchors_alone_lead_across_c_code_that_has_no_tables(void **state)
+{
+    struct run run = run_truestack("run " SCENARIOS "anchors.yaml " SCENARIOS
+                                   "native-and-back.yaml -u hotspot:java");
+    for (const char *const *arch = every_arch; *arch; arch++)
+        assert_int_equal(count_exact(run, *arch, NULL), 2);
+}
+
+static void each_defect_is_caught_where_it_lies(void **state)
+{
+    static const struct {
+        const char *defect;
+        const char *scenario;
+        const char *arch;
+        const char *function;
+        const char *diagnosis;
+    } defects[] = {
+        {"size-in-epilogue", "compiled", "x86_64", "leaf", NULL},
+        {"size-in-epilogue", "compiled", "aarch64", "large", NULL},
+        {"size-in-prologue", "compiled", "x86_64", "tiered", NULL},
+        {"size-in-prologue", "compiled", "sparcv9", "leaf", "caller skipped"},
+        {"follows-fp", "compiled", "aarch64", "small", "stopped early"},
+        {"extended-sp", "extended-caller", "x86_64", "odd", NULL},
+        {"extended-sp", "extended-caller", "aarch64", "odd", NULL},
+        {"extended-sp", "ricochet", "sparcv9", NULL, "wrong sp"},
+        {"jit-as-leaf", "native-and-back", "x86_64", "allocate", NULL},
+        {"deopt-pc", "deoptimised", "x86_64", "load", NULL},
+        {"deopt-pc", "deoptimised", "sparcv9", "load", NULL},
+        {"no-inlining", "inlined", "aarch64", "parse", "logical frame missing"},
+        {"stale-bcp", "interpreted", "x86_64", "run", "wrong bci"},
+    };
+    for (size_t i = 0; i < COUNT_OF(defects); i++) {
+        struct run run = run_truestack("run " SCENARIOS "%s.yaml --arch %s -u broken:hotspot-%s",
+                                       defects[i].scenario, defects[i].arch, defects[i].defect);
+        assert_status(run.outcome, 1);
+        json_t *finding =
+            finding_of(case_of(run, NULL, NULL, NULL), defects[i].function, defects[i].diagnosis);
+        assert_string_equal(string_at(finding, "blame"), "unwinder");
+    }
+}
+
+static void a_frame_size_in_an_epilogue_is_wrong_only_from_the_pop_on(void **state)
+{
+    struct run run = run_truestack("run scenarios/bugs/hotspot-sample-in-epilogue.yaml "
+                                   "--arch x86_64 -u broken:hotspot-size-in-epilogue");
+    json_t *result = case_of(run, NULL, NULL, NULL);
+    // pop rbp; cmp rsp, [r15 + poll]; ja; ret
+    assert_int_equal(number_at(result, "stops") - verdict_count(result, "exact"), 4);
+}
+
+static void a_sender_sp_below_the_stack_is_refused_before_it_is_used(void **state)
+{
+    struct run run = run_truestack("run scenarios/bugs/hotspot-sender-below-stack.yaml");
+    json_t *result = case_of(run, NULL, "aarch64", "hotspot");
+    assert_int_equal(verdict_count(result, "gave_up"), number_at(result, "stops"));
+}
+
+static void damage_reaches_the_tables_and_the_walker_gives_up(void **state)
+{
+    static const char *const tables[] = {"parse_scopes", "segment_map", "metaspace",
+                                         "gHotSpotVMStructs"};
+    const char *scenario = read_whole_file(SOURCE_DIR "/" SCENARIOS "inlined.yaml", NULL);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        const char *path = scratch_write(
+            "damaged.yaml",
+            formatted("%sstop: check.body\ndamage: {unreadable: %s}\n", scenario, tables[i]));
+        json_t *result = case_of(run_truestack("run '%s' --arch x86_64", path), NULL, NULL, NULL);
+        assert_string_equal(string_at(result, "status"), "pass");
+        assert_int_equal(verdict_count(result, "gave_up"), number_at(result, "stops"));
+    }
+}
+
+static void the_fuzzer_mixes_the_shapes_and_finds_no_fault_in_the_reference(void **state)
+{
+    assert_status(run_fuzz("-u hotspot --seed 1 --runs 150 -j 1").outcome, 0);
+    assert_short_and_replayable(
+        run_fuzz("-u broken:hotspot-deopt-pc --seed 1 --runs 500 --max-findings 1 -j 1"),
+        "broken:hotspot-deopt-pc");
+}
+
+static void the_x86_64_code_is_byte_for_byte_jdk_17s(void **state)
+{
+    const char *path = scratch_write("every.yaml", "functions:\n"
+                                                   "  a: {frame: hotspot.interpreted, calls: b}\n"
+                                                   "  b: {frame: hotspot.compiled, calls: [c, d]}\n"
+                                                   "  c: {frame: hotspot.compiled}\n"
+                                                   "  d: {}\n");
+    assert_has_jdk17_code(formatted("%s/core", exported("'%s' --arch x86_64 --stop d", path)));
+}
+
+static void assert_instructions(const char *function, const char *const *expected)
+{
+    struct outcome shown = run_shell(TRUESTACK " show " SCENARIOS "compiled.yaml --arch aarch64 "
+                                               "--stop %s --format code | cut -c7- | tr -s ' ' | "
+                                               "cut -d' ' -f2-",
+                                     function);
+    for (; *expected; expected++)
+        assert_contains(shown.out, *expected);
+}
+
+/** From build_frame(), remove_frame() and safepoint_poll() in macroAssembler_aarch64.cpp. */
+static void the_aarch64_frames_change_their_form_at_528_bytes_and_at_a_page(void **state)
+{
+    assert_instructions("small", (const char *[]){
+                                     "nop\nsub x9, sp, #1, lsl #12\nstr xzr, [x9]\n"
+                                     "sub sp, sp, #0x20\nstp x29, x30, [sp, #0x10]\n",
+                                     "ldr x8, [x28, #0x348]\nldr wzr, [x8]\n",
+                                     "ldp x29, x30, [sp, #0x10]\nadd sp, sp, #0x20\n"
+                                     "ldr x8, [x28, #0x340]\ncmp sp, x8\nb.hi ",
+                                     NULL,
+                                 });
+    assert_instructions("large", (const char *[]){
+                                     "stp x29, x30, [sp, #-0x10]!\nsub sp, sp, #0x260\n",
+                                     "add sp, sp, #0x260\nldp x29, x30, [sp], #0x10\n",
+                                     NULL,
+                                 });
+    assert_instructions("huge", (const char *[]){"sub sp, sp, x8\n", "add sp, sp, x8\nldp ", NULL});
+}
+
+static void what_hotspot_cannot_have_is_refused_by_name(void **state)
+{
+    struct outcome idle =
+        run_shell(TRUESTACK " run '%s'",
+                  scratch_write("idle.yaml", "functions: {f: {frame: hotspot.deoptimised}}\n"));
+    assert_status(idle, 2);
+    assert_contains(idle.err, "'f' is deoptimised while it waits in a call, so it needs 'calls'");
+
+    struct outcome named = run_shell(
+        TRUESTACK " run '%s'",
+        scratch_write("named.yaml", "functions: {f: {frame: hotspot.compiled, method: A.f()V}}\n"));
+    assert_contains(named.err, "'A.f()V' has a signature");
+
+    const char *path =
+        scratch_write("ricochet.yaml", "functions: {f: {frame: hotspot.ricochet}}\n");
+    assert_contains(run_shell(TRUESTACK " run '%s' --arch x86_64 -v 2>&1", path).out,
+                    "x86_64 has no hotspot.ricochet frames");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_reference_is_exact_at_every_instruction_on_every_architecture),
+        cmocka_unit_test(anchors_alone_lead_across_c_code_that_has_no_tables),
+        cmocka_unit_test(each_defect_is_caught_where_it_lies),
+        cmocka_unit_test(a_frame_size_in_an_epilogue_is_wrong_only_from_the_pop_on),
+        cmocka_unit_test(a_sender_sp_below_the_stack_is_refused_before_it_is_used),
+        cmocka_unit_test(damage_reaches_the_tables_and_the_walker_gives_up),
+        cmocka_unit_test(the_fuzzer_mixes_the_shapes_and_finds_no_fault_in_the_reference),
+        cmocka_unit_test(the_x86_64_code_is_byte_for_byte_jdk_17s),
+        cmocka_unit_test(the_aarch64_frames_change_their_form_at_528_bytes_and_at_a_page),
+        cmocka_unit_test(what_hotspot_cannot_have_is_refused_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
