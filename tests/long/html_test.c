@@ -5,12 +5,13 @@
 
 #include <string.h>
 
-#define TEXT_OF(selector) "print:document.querySelector('" selector "').textContent"
+#define TEXT_OF(selector) formatted("print:document.querySelector('%s').textContent", selector)
 #define FOCUSED "print:document.activeElement.textContent"
+
 /** The stops that the open case's functions say they have. */
-#define STOPS_LISTED                                                                               \
-    "print:'listed ' + [...document.querySelectorAll('#functions summary')].reduce((n, s) => "     \
-    "n + Number(s.textContent.match(/: ([\\d,]+) stop/)[1].replaceAll(',', '')), 0)"
+static const char stops_listed[] =
+    "print:'listed ' + [...document.querySelectorAll('#functions summary')].reduce((n, s) => "
+    "n + Number(s.textContent.match(/: ([\\d,]+) stop/)[1].replaceAll(',', '')), 0)";
 
 static struct run make_page(const char *arguments)
 {
@@ -129,7 +130,7 @@ static void a_million_stops_make_a_small_page_that_accounts_for_all(void **state
     read_whole_file(scratch_path("report.html"), &size);
     assert_true(size < 4 << 20);
     const char *seen = browse((const char *[]){
-        STOPS_LISTED, "print:'small ' + (document.querySelectorAll('*').length < 10000)",
+        stops_listed, "print:'small ' + (document.querySelectorAll('*').length < 10000)",
         "click:[aria-current].instruction", "key:End", TEXT_OF("#walks"), NULL});
     assert_contains(seen, formatted("listed %lld\n", stops));
     assert_contains(seen, "small true");
