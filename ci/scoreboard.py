@@ -29,6 +29,7 @@ The real unwinders, at every instruction of the same code. `ci/scoreboard.py` ma
 `Exact` is the share of stops with every frame right, and `Frames` the share of true frames recovered. Findings are
 counted by [blame](judge.md): where a compiler's table is wrong or missing, no unwinder that trusts it can be right.
 The unwinders do not all [report the same things](unwinders.md), and one that reports more has more to get wrong.
+A smashed return address puts the frames beyond it out of reach: those stops are not exact, and are no finding.
 """
 FOOT = """
 ## Keeping it true
