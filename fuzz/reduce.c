@@ -95,8 +95,8 @@ static bool try_sketch(struct reducer *reducer, struct sketch *sketch)
                    read_back(&candidate, &yaml, &error);
     reducer->written_bytes += yaml.length;
     reducer->reduction->tries += is_kept;
-    is_kept =
-        is_kept && probe(&reducer->prober, &candidate, &sighting, &error) && !sighting.was_cut;
+    is_kept = is_kept && probe_scenario(&reducer->prober, &candidate, &sighting, &error) &&
+              !sighting.was_cut;
     if (is_kept) {
         reducer->sighting = sighting;
         reducer->hangs += is_slow(&sighting);
@@ -168,7 +168,7 @@ static bool find_first(struct reducer *reducer, const struct scenario *scenario,
     const char *verdict = prober->wanted.verdict;
     bool may_hang = !verdict || strcmp(verdict, verdict_names[VERDICT_HANG]) == 0;
     prober->settings.max_stops = may_hang ? SEARCH_GROWTH : STOP_LIMIT;
-    while (!probe(prober, scenario, &reducer->sighting, error)) {
+    while (!probe_scenario(prober, scenario, &reducer->sighting, error)) {
         if (!reducer->sighting.was_cut)
             return false;
         prober->settings.max_stops *= SEARCH_GROWTH;
@@ -239,7 +239,7 @@ static bool is_cheap(struct reducer *reducer)
     struct sighting whole = reducer->sighting;
     struct error error;
     if (whole.was_cut &&
-        (!probe(&reducer->prober, &reducer->best, &whole, &error) || whole.was_cut))
+        (!probe_scenario(&reducer->prober, &reducer->best, &whole, &error) || whole.was_cut))
         return false;
     reducer->sighting = whole;
     return whole.stop_count <= STOP_LIMIT;

@@ -76,8 +76,8 @@ static bool read_report(const struct prober *prober, const struct scenario *scen
                                                                 : "");
 }
 
-bool probe(const struct prober *prober, const struct scenario *scenario, struct sighting *sighting,
-           struct error *error)
+bool probe_scenario(const struct prober *prober, const struct scenario *scenario,
+                    struct sighting *sighting, struct error *error)
 {
     _Atomic uint64_t progress = 0;
     struct job job = {.settings = &prober->settings,

@@ -37,5 +37,5 @@ struct sighting {
 };
 
 /** True if a finding fits `wanted` and is not known. Otherwise `error` says what happened. */
-bool probe(const struct prober *prober, const struct scenario *scenario, struct sighting *sighting,
-           struct error *error);
+bool probe_scenario(const struct prober *prober, const struct scenario *scenario,
+                    struct sighting *sighting, struct error *error);
