@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define SOME "scenarios/basics scenarios/tables -u cfi -u fp"
+#define SOME "scenarios/tables --arch x86_64 --arch sparcv9 -u cfi -u fp"
 
 static json_t *junit_cases(const char *path)
 {
