@@ -50,12 +50,12 @@ struct runtime_shape {
     bool calls_natively;
     /** No frame of the runtime may be among its callers. */
     bool is_root;
-    /** An index into the runtime's modules. */
-    uint32_t module;
-    /** Its share among the runtime's shapes in the fuzzer; 0 keeps it out. */
-    unsigned weight;
     /** Some callers enter it past its first instruction. */
     bool has_second_entry;
+    /** An index into the runtime's modules. */
+    uint16_t module;
+    /** Its share among the runtime's shapes in the fuzzer; 0 keeps it out. */
+    uint16_t weight;
     /** If not 0, it needs to run on the first stack, and that to have at most this many bytes. */
     uint32_t stack_limit;
 };

@@ -267,7 +267,7 @@ void azul_prologue(struct azul_routine *routine)
     bool is_compiled = record->kind == AZUL_C1 || record->kind == AZUL_C2;
     routine->slots =
         arena_allocate(routine->workshop->arena, NOTED_SLOT_LIMIT, sizeof *routine->slots);
-    if (record->function)
+    if (record->kind != AZUL_REGISTER_STUB)
         tag_references(record);
     record->frame_size = is_compiled ? allocate_locals(routine) : sizes[record->kind];
 
