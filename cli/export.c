@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "support/file.h"
 #include "support/file_view.h"
+#include "support/folder.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -45,14 +46,9 @@ static bool holds_earlier_export(struct exporter *exporter)
 
 static bool make_folder(struct exporter *exporter, struct error *error)
 {
-    char *path = arena_format(&exporter->export.arena, "%s/", exporter->options->out_path);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return FAIL_AT(error, (struct place){.file = path}, "cannot make the folder: %s",
-                           strerror(errno));
-    }
-    return true;
+    const char *path = exporter->options->out_path;
+    return make_folders(path) || FAIL_AT(error, (struct place){.file = path},
+                                         "cannot make the folder: %s", strerror(errno));
 }
 
 static bool check_room(struct exporter *exporter, struct error *error)

@@ -2,13 +2,13 @@
 
 #include "harness/scenario/writer.h"
 #include "support/file.h"
+#include "support/folder.h"
 #include "support/random.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -17,14 +17,8 @@ enum {
 
 bool findings_folder_create(struct findings_folder *folder, struct error *error)
 {
-    char *path = arena_string(&folder->arena, folder->path);
-    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
-    mkdir(path, 0777);
-    bool ok = access(arena_format(&folder->arena, "%s/.", path), W_OK) == 0 ||
+    bool ok = (make_folders(folder->path) &&
+               access(arena_format(&folder->arena, "%s/.", folder->path), W_OK) == 0) ||
               FAIL_AT(error, (struct place){.file = folder->path},
                       "cannot write to this folder: %s", strerror(errno));
     arena_deinit(&folder->arena);

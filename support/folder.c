@@ -1,0 +1,21 @@
+#include "support/folder.h"
+
+#include "support/arena.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool make_folders(const char *path)
+{
+    struct arena arena = {0};
+    char *copy = arena_format(&arena, "%s/", path);
+    int failure = 0;
+    for (char *slash = copy; !failure && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        failure = mkdir(copy, 0777) == 0 || errno == EEXIST ? 0 : errno;
+    }
+    arena_deinit(&arena);
+    errno = failure;
+    return !failure;
+}

@@ -1,0 +1,7 @@
+/* Folders. */
+#pragma once
+
+#include <stdbool.h>
+
+/** Makes the folder and those that lead to it, unless they exist. On failure errno says why. */
+bool make_folders(const char *path);
