@@ -18,6 +18,12 @@ enum {
     PRSTATUS_TAIL_SIZE = 8,
 };
 
+/* The kernel's struct user_sve_header. With no flags, a copy of NT_FPREGSET follows it. */
+enum {
+    VECTOR_LENGTH_OFFSET = 8,
+    VECTOR_LENGTH_HEADER_SIZE = 16,
+};
+
 struct arch_core_notes {
     /** The meaning of each word of elf_gregset_t. */
     const uint32_t *words;
@@ -35,8 +41,11 @@ struct arch_core_notes {
 
     /** The types of notes owned by "LINUX", or 0. One begins with the thread pointer. */
     uint32_t thread_pointer_note;
-    /** The other has the signing mask twice: for data, and for code. */
+    /** The second has the signing mask twice: for data, and for code. */
     uint32_t signing_mask_note;
+    /** The third gives the length of scalable vectors, which this register counts in words. */
+    uint32_t vector_length_note;
+    uint32_t vector_length_register;
     /** For AT_HWCAP. gdb looks for the signing mask only if this says that there is one. */
     uint64_t capabilities;
     /** gdb reads the registers only from a copy in the note that OpenBSD uses. */

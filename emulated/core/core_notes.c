@@ -10,6 +10,8 @@ enum {
     /** NT_FILE has a count and a page size, then a start, an end and a page for each entry. */
     FILES_HEADER_WORDS = 2,
     FILE_ENTRY_WORDS = 3,
+    /** The signing mask for data comes first. */
+    CODE_MASK_WORD = 1,
 };
 
 static uint64_t word_of(const struct core_file *core, const uint8_t *bytes, size_t index)
@@ -44,13 +46,33 @@ static const char *take_thread(struct core_file *core, const struct core_note *n
 }
 
 /** A thread's other notes follow its NT_PRSTATUS. */
-static void take_more_of_thread(struct core_file *core, const struct core_note *note, bool is_core)
+static struct core_thread *last_thread(struct core_file *core)
+{
+    return &core->threads.items[core->threads.count - 1];
+}
+
+static void take_linux_note(struct core_file *core, const struct core_note *note)
 {
     const struct arch_core_notes *layout = core->arch->core_notes;
-    struct core_thread *thread = &core->threads.items[core->threads.count - 1];
-    if (!is_core && note->type && note->type == layout->thread_pointer_note && note->size >= WORD)
+    struct core_thread *thread = last_thread(core);
+    if (note->type == layout->thread_pointer_note && note->size >= WORD)
         thread->registers.thread_pointer = word_of(core, note->bytes, 0);
-    if (!is_core || note->type != NT_FPREGSET || note->size < layout->vector_note_size)
+    if (note->type == layout->signing_mask_note && note->size / WORD > CODE_MASK_WORD) {
+        uint64_t mask = word_of(core, note->bytes, CODE_MASK_WORD);
+        thread->signing_mask = mask == core->arch->cpu->signing_mask ? 0 : mask;
+    }
+    if (note->type == layout->vector_length_note && note->size >= VECTOR_LENGTH_HEADER_SIZE) {
+        thread->registers.value[layout->vector_length_register].low =
+            load_word(note->bytes + VECTOR_LENGTH_OFFSET, 2, core->arch->big_endian) / WORD;
+        thread->has_register[layout->vector_length_register] = true;
+    }
+}
+
+static void take_vectors(struct core_file *core, const struct core_note *note)
+{
+    const struct arch_core_notes *layout = core->arch->core_notes;
+    struct core_thread *thread = last_thread(core);
+    if (note->size < layout->vector_note_size)
         return;
     for (size_t i = 0; i < layout->vector_count; i++) {
         const uint8_t *vector = note->bytes + layout->vector_offset + i * layout->vector_size;
@@ -110,7 +132,9 @@ const char *core_take_note(struct core_file *core, const struct core_note *note)
         return take_files(core, note);
     if (is_core && note->type == NT_AUXV)
         take_auxiliary_vector(core, note);
-    else if (core->threads.count > 0 && (is_core || strcmp(note->owner, "LINUX") == 0))
-        take_more_of_thread(core, note, is_core);
+    else if (core->threads.count > 0 && is_core && note->type == NT_FPREGSET)
+        take_vectors(core, note);
+    else if (core->threads.count > 0 && note->type && strcmp(note->owner, "LINUX") == 0)
+        take_linux_note(core, note);
     return NULL;
 }

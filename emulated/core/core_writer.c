@@ -104,13 +104,28 @@ static void add_files(struct bytes *value, const struct core_file *core)
 static void add_vectors(struct bytes *value, const struct arch_core_notes *layout,
                         const struct core_thread *thread)
 {
-    bytes_pad_to(value, layout->vector_offset);
+    size_t start = value->size;
+    bytes_pad_to(value, start + layout->vector_offset);
     for (size_t i = 0; i < layout->vector_count; i++) {
         bytes_add_word(value, WORD, thread->registers.value[layout->first_vector + i].low);
         if (layout->vector_size > WORD)
             bytes_add_word(value, WORD, thread->registers.value[layout->first_vector + i].high);
     }
-    bytes_pad_to(value, layout->vector_note_size);
+    bytes_pad_to(value, start + layout->vector_note_size);
+}
+
+/** Each size and length is followed by its greatest value, which here is the same. */
+static void add_vector_length(struct bytes *value, const struct arch_core_notes *layout,
+                              const struct core_thread *thread)
+{
+    uint64_t size = VECTOR_LENGTH_HEADER_SIZE + layout->vector_note_size;
+    uint64_t length = WORD * thread->registers.value[layout->vector_length_register].low;
+    bytes_add_word(value, 4, size);
+    bytes_add_word(value, 4, size);
+    bytes_add_word(value, 2, length);
+    bytes_add_word(value, 2, length);
+    bytes_pad_to(value, VECTOR_LENGTH_HEADER_SIZE);
+    add_vectors(value, layout, thread);
 }
 
 static void add_notes(struct bytes *notes, const struct core_file *core, const char *program)
@@ -133,6 +148,10 @@ static void add_notes(struct bytes *notes, const struct core_file *core, const c
     if (layout->thread_pointer_note) {
         bytes_add_word(&value, WORD, thread->registers.thread_pointer);
         add_note(notes, "LINUX", layout->thread_pointer_note, &value);
+    }
+    if (layout->vector_length_note && thread->has_register[layout->vector_length_register]) {
+        add_vector_length(&value, layout, thread);
+        add_note(notes, "LINUX", layout->vector_length_note, &value);
     }
     if (layout->signing_mask_note) {
         bytes_add_word(&value, WORD, core->arch->cpu->signing_mask);

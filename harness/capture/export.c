@@ -1,5 +1,6 @@
 #include "harness/capture/export.h"
 
+#include "emulated/arch/core_notes.h"
 #include "emulated/core/core_writer.h"
 #include "harness/host/stop.h"
 #include "harness/report/listing.h"
@@ -60,6 +61,8 @@ static void add_thread(struct core_file *core, const struct stop *stop)
     };
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
         damage_register(stop->damage, snapshot, number, &thread->registers.value[number]);
+    thread->has_register[core->arch->core_notes->vector_length_register] =
+        snapshot->image->vector_length != 0;
 }
 
 /** Lowers `end` to the span's first edge above `start`. */

@@ -1,5 +1,6 @@
 #include "harness/capture/keep.h"
 
+#include "emulated/arch/core_notes.h"
 #include "harness/capture/read_log.h"
 #include "harness/run/lineup.h"
 
@@ -55,12 +56,17 @@ static bool copy_runs(struct capture *kept, struct arena *arena, struct read_log
 static void drop_registers(struct capture *kept, const struct read_log *log)
 {
     const struct arch *arch = kept->arch;
+    const struct arch_core_notes *notes = arch->core_notes;
     struct core_thread all = kept->thread;
-    kept->thread = (struct core_thread){
-        .pc = all.pc, .npc = all.npc, .registers.thread_pointer = all.registers.thread_pointer};
+    kept->thread = (struct core_thread){.pc = all.pc,
+                                        .npc = all.npc,
+                                        .signing_mask = all.signing_mask,
+                                        .registers.thread_pointer = all.registers.thread_pointer};
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
-        bool is_needed = number == arch->sp_register || number == arch->link_register ||
-                         number == arch->thread_register;
+        bool is_needed =
+            number == arch->sp_register || number == arch->link_register ||
+            number == arch->thread_register ||
+            (notes && notes->vector_length_note && number == notes->vector_length_register);
         for (size_t i = 0; i < arch->callee_saved_count; i++)
             is_needed |= number == arch->callee_saved[i];
         if (all.has_register[number] && (is_needed || log->registers[number])) {

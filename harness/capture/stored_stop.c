@@ -58,12 +58,24 @@ static const char *provenance_of(struct arena *arena, const struct capture *capt
     return provenance;
 }
 
+static const struct arch *with_signing_mask(struct arena *arena, const struct arch *usual,
+                                            uint64_t mask)
+{
+    if (!mask)
+        return usual;
+    struct arch *arch = arena_copy(arena, usual, sizeof *arch);
+    struct arch_cpu *cpu = arena_copy(arena, usual->cpu, sizeof *cpu);
+    cpu->signing_mask = mask;
+    arch->cpu = cpu;
+    return arch;
+}
+
 static void make_trace(struct stored_stop *stored, const struct image *image)
 {
     const struct core_thread *thread = &stored->memory.capture->thread;
     const struct memory_map *map = stored->memory.map;
     stored->snapshot = (struct snapshot){
-        .arch = image->arch,
+        .arch = with_signing_mask(&stored->arena, image->arch, thread->signing_mask),
         .image = image,
         .pc = thread->pc,
         .npc = thread->npc,

@@ -25,6 +25,7 @@ static void write_thread(struct emitter *emitter, const struct arch *arch,
     write_word(emitter, "pc", thread->pc);
     emit_address_entry(emitter, "npc", thread->npc);
     emit_address_entry(emitter, "thread_pointer", thread->registers.thread_pointer);
+    emit_address_entry(emitter, "signing_mask", thread->signing_mask);
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
         if (thread->has_register[number])
             write_word(emitter, arch->registers[number].name, thread->registers.value[number].low);

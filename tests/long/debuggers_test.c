@@ -7,6 +7,7 @@
 #define LIBRARIES "scenarios/layout/libraries.yaml --stop forward"
 #define BIASED "scenarios/layout/position-independent.yaml --stop parse.body"
 #define SIGNED "scenarios/signing/both-keys.yaml --stop emit.body"
+#define SCALABLE "scenarios/signing/scalable-2048.yaml --stop emit"
 
 static void check(const char *(*pcs_by_tool)(const char *folder), const char *stop,
                   const char *arch)
@@ -25,6 +26,9 @@ static void gdb_lists_the_true_frames(void **state)
     check(gdb_pcs, SIGNAL, "x86_64");
     check(gdb_pcs, SIGNAL, "aarch64");
     check(gdb_pcs, SIGNED, "aarch64");
+    check(gdb_pcs, SCALABLE, "aarch64");
+    // Here the handler still has its second argument, through which gdb finds the signal's frame.
+    check(gdb_pcs, "scenarios/signals/fault-in-leaf.yaml --stop handler+4", "sparcv9");
 }
 
 static void eu_stack_finds_libraries_and_biased_programs(void **state)

@@ -2,7 +2,9 @@
 #include "helpers/cores.h"
 #include "helpers/guest.h"
 #include "helpers/report.h"
+#include "support/endian.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define SHAPES "scenarios/shapes/every-shape.yaml"
@@ -53,6 +55,49 @@ static void a_signed_return_address_survives_the_round_trip(void **state)
     const char *folder =
         exported("scenarios/signing/both-keys.yaml --arch aarch64 --stop emit.body");
     assert_string_equal(expected_pcs(imported(folder, "-u cfi")), true_pcs(folder));
+}
+
+static void the_vector_length_survives_the_round_trip(void **state)
+{
+    const char *folder =
+        exported("scenarios/signing/scalable-2048.yaml --arch aarch64 --stop emit");
+    const char *scenario = imported(folder, "-u cfi");
+    assert_string_equal(expected_pcs(scenario), true_pcs(folder));
+    assert_contains(read_whole_file(scenario, NULL), "vg: 0x20");
+    assert_status(run_shell(TRUESTACK " run %s", scenario), 0);
+}
+
+/** Makes it the core of a kernel with 39-bit addresses, whose signatures are longer. */
+static void widen_signatures(const char *folder, uint64_t signed_pc)
+{
+    const uint64_t usual_mask = 0x007f000000000000;
+    const uint64_t more_bits = 0x0000ff8000000000;
+    size_t size = 0;
+    const char *original = read_whole_file(formatted("%s/core", folder), &size);
+    uint8_t *core = memcpy(allocate(size, 1), original, size);
+    size_t count = 0;
+    for (size_t i = 0; i + sizeof(uint64_t) <= size; i += sizeof(uint32_t)) {
+        uint64_t word = load_word(core + i, sizeof word, false);
+        bool is_signed = word != signed_pc && (word & ~usual_mask) == signed_pc;
+        if (is_signed || word == usual_mask)
+            store_word(core + i, sizeof word, false, word | more_bits);
+        count += is_signed;
+    }
+    assert_status(run_shell("mv %s %s/core", scratch_write_bytes("wide", core, size), folder), 0);
+    free(core);
+    assert_true(count > 0);
+}
+
+static void the_signing_mask_is_the_cores_own(void **state)
+{
+    const char *folder =
+        exported("scenarios/signing/both-keys.yaml --arch aarch64 --stop emit.body");
+    const char *pcs = true_pcs(folder);
+    widen_signatures(folder, strtoul(strchr(pcs, ' '), NULL, 16));
+    const char *scenario = imported(folder, "-u cfi");
+    assert_string_equal(expected_pcs(scenario), pcs);
+    assert_contains(read_whole_file(scenario, NULL), "signing_mask: 0x7fff8000000000");
+    assert_status(run_shell(TRUESTACK " run %s", scenario), 0);
 }
 
 static void the_core_carries_the_scenarios_damage(void **state)
@@ -107,6 +152,8 @@ int main(void)
         cmocka_unit_test(eu_stack_lists_the_true_frames),
         cmocka_unit_test(export_and_then_import_gives_the_same_frames_and_registers),
         cmocka_unit_test(a_signed_return_address_survives_the_round_trip),
+        cmocka_unit_test(the_vector_length_survives_the_round_trip),
+        cmocka_unit_test(the_signing_mask_is_the_cores_own),
         cmocka_unit_test(the_core_carries_the_scenarios_damage),
         cmocka_unit_test(what_a_core_cannot_say_is_refused),
         cmocka_unit_test(export_replaces_only_its_own_files),

@@ -27,5 +27,7 @@ const struct arch_core_notes aarch64_core_notes = {
     .vector_size = 16,
     .thread_pointer_note = NT_ARM_TLS,
     .signing_mask_note = NT_ARM_PAC_MASK,
+    .vector_length_note = NT_ARM_SVE,
+    .vector_length_register = AARCH64_VG,
     .capabilities = CAPABILITY_FP | CAPABILITY_ASIMD | CAPABILITY_PACA,
 };
