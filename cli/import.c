@@ -2,11 +2,14 @@
 #include "harness/capture/import.h"
 
 #include "cli/commands.h"
+#include "harness/capture/agreement.h"
 #include "harness/capture/save.h"
 #include "harness/capture/stored_stop.h"
 #include "harness/report/kept.h"
+#include "support/folder.h"
 #include "support/path.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -17,15 +20,15 @@ static bool check_usage(const struct options *options, struct error *error)
         return FAIL(error, "`import` needs one core file (see --help)");
     if (!options->out_path)
         return FAIL(error, "`import` needs --out, the scenario to write");
+    struct stat status;
+    if (options->sysroot && (stat(options->sysroot, &status) != 0 || !S_ISDIR(status.st_mode)))
+        return FAIL(error, "--sysroot: there is no folder %s", options->sysroot);
     if (options->updates)
         return (!options->program_path && !options->thread && !options->overwrites) ||
                FAIL(error, "--update takes the modules and the thread from the scenario, so it "
                            "does not go with --exe, --thread or --force");
     if (!options->program_path)
         return FAIL(error, "`import` needs --exe, the program that dumped the core");
-    struct stat status;
-    if (options->sysroot && (stat(options->sysroot, &status) != 0 || !S_ISDIR(status.st_mode)))
-        return FAIL(error, "--sysroot: there is no folder %s", options->sysroot);
     if (stat(options->out_path, &status) != 0)
         return true;
     struct place place = {.file = options->out_path};
@@ -38,7 +41,7 @@ static bool check_usage(const struct options *options, struct error *error)
            FAIL_AT(error, place, "it exists; give --update to add to it, or --force to replace it");
 }
 
-/** Adds it unless it is there, and returns its index. */
+/** Adds it unless it is there, and gives its index. */
 static bool enlist(struct options *options, const char *label, size_t *index, struct error *error)
 {
     struct unwinder wanted;
@@ -95,9 +98,16 @@ static bool choose_unwinders(struct import *import, struct options *options, str
     if (is_default)
         add_second_opinions(options, import->core.arch);
     import->trusted = options->trusted ? &settings->unwinders.items[trusted] : NULL;
-    return !import->trusted || (import->trusted->declares.reports & TRUESTACK_REPORTS_SP) ||
-           FAIL(error, "--trust: %s reports no sp, and an expected frame needs one",
-                import->trusted->label);
+    const char *lack = import->trusted ? why_it_only_confirms(import->trusted) : NULL;
+    return !lack || FAIL(error, "--trust: %s %s, so its frames cannot be the expected ones",
+                         import->trusted->label, lack);
+}
+
+static bool make_room(struct options *options, struct error *error)
+{
+    const char *folder = path_beside(&options->arena, options->out_path, ".");
+    return make_folders(folder) || FAIL_AT(error, (struct place){.file = options->out_path},
+                                           "cannot make its folder: %s", strerror(errno));
 }
 
 static void warn_of_modules(const struct inventory *inventory)
@@ -147,7 +157,7 @@ enum exit_status import_command(struct options *options)
     };
     size_t size = 0;
     bool ok = import_open(&import, &error) && choose_unwinders(&import, options, &error) &&
-              import_core(&import, &error) &&
+              import_core(&import, &error) && make_room(options, &error) &&
               capture_save(&import.scenario, import.out_path, &size, &error);
     warn_of_modules(&import.inventory);
     if (ok)

@@ -36,6 +36,11 @@ static void answered(void *context, const struct stop *stop, const struct answer
     bool wants_all = show->options->settings.level == LEVEL_FULL;
     rule(&ruling, &given, wants_all ? LEVEL_FULL : LEVEL_EXACT, &spare);
     text_add(&text, "%s: %s", show->unwinder->label, verdict_names[ruling.judgement.verdict]);
+    size_t row_count = hearing->truth->frames.count;
+    if (snapshot_is_open_ended(&stop->snapshot) && ruling.judgement.verdict == VERDICT_EXACT) {
+        text_add(&text, " as far as #%zu; the rest is not judged", row_count - 1);
+        row_count = answer->frame_count;
+    }
     uint64_t anchor = snapshot_sp(&stop->snapshot);
     if (show->options->format == FORMAT_HS_ERR) {
         text_add(&text, "\n");
@@ -47,7 +52,7 @@ static void answered(void *context, const struct stop *stop, const struct answer
     } else {
         text_add(&text, "%s\n",
                  ruling.judgement.verdict == VERDICT_EXACT ? "" : ", which the damage excuses");
-        list_frames(&text, hearing, 0, hearing->truth->frames.count + 1, anchor);
+        list_frames(&text, hearing, 0, row_count + 1, anchor);
     }
     if (show->options->format != FORMAT_HS_ERR) {
         text_add(&text, "   its reads, where S is the sp of #0:\n");

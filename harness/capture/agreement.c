@@ -28,6 +28,8 @@ struct proposal {
     bool is_backed;
     /** Who said that there is no such frame, or NULL. */
     const char *denier;
+    /** The first witness is among them. */
+    bool is_surely_absent;
     struct name *agreed_by;
 };
 
@@ -53,6 +55,16 @@ static bool is_in_trampoline(const struct panel *panel, const struct proposal *p
     uint8_t *code = arena_allocate(panel->arena, size, 1);
     return memory_read(panel->map, proposal->frame.pc, code, size) &&
            memcmp(code, signals->code + signals->nop_size, size) == 0;
+}
+
+/** Many unwinders say that a walk is complete wherever they find no way on, so tables decide. */
+static bool is_outermost(const struct panel *panel, const struct capture_frame *frame,
+                         bool is_exact)
+{
+    const struct cfi_row *row = NULL;
+    return atlas_row(panel->atlas, panel->map, frame->pc - !is_exact, ALL_TABLES, &row) ==
+               CFI_FOUND &&
+           cfi_row_rule(row, row->return_column).kind == CFI_RULE_UNDEFINED;
 }
 
 static uint64_t resume_pc(const struct panel *panel, const struct declaration *declares,
@@ -117,8 +129,10 @@ static void hear(struct panel *panel, struct proposal *proposal, size_t index)
     const struct answer *answer = witness->answer;
     size_t *next = &panel->next[index];
     if (*next == answer->frame_count && answer->ending == TRUESTACK_COMPLETE &&
-        answer->mishap == MISHAP_NONE && (proposal->is_backed || !witness->only_confirms))
+        answer->mishap == MISHAP_NONE && (proposal->is_backed || !witness->only_confirms)) {
         proposal->denier = name_of(witness);
+        proposal->is_surely_absent |= index == 0;
+    }
     if (*next >= answer->frame_count || answer->frames[*next].is_guess ||
         (witness->only_confirms && !proposal->is_backed && !proposal->denier)) {
         *next = SIZE_MAX;
@@ -134,6 +148,14 @@ static void hear(struct panel *panel, struct proposal *proposal, size_t index)
 static bool hides_trampolines(const struct witness *witness)
 {
     return witness->unwinder->declares.habits & TRUESTACK_HIDES_TRAMPOLINES;
+}
+
+const char *why_it_only_confirms(const struct unwinder *unwinder)
+{
+    if (!(unwinder->declares.reports & TRUESTACK_REPORTS_SP))
+        return "reports no sp";
+    return unwinder->declares.habits & TRUESTACK_HIDES_TRAMPOLINES ? "hides signal trampolines"
+                                                                   : NULL;
 }
 
 static void hear_all(struct panel *panel, struct proposal *proposal)
@@ -187,6 +209,10 @@ const char *agree_on_frames(struct capture *capture, struct arena *arena, struct
         proposal.frame.function = function_of(&panel, &proposal);
         frames[capture->frame_count++] = proposal.frame;
     }
-    capture->end = panel.dispute ? END_DISPUTED : proposal.denier ? END_ROOT : END_UNKNOWN;
+    const struct capture_frame *last = &frames[capture->frame_count - 1];
+    bool is_root =
+        proposal.is_surely_absent ||
+        (proposal.denier && is_outermost(&panel, last, last == frames || last->is_interrupted));
+    capture->end = panel.dispute ? END_DISPUTED : is_root ? END_ROOT : END_UNKNOWN;
     return panel.dispute;
 }

@@ -13,9 +13,13 @@ struct witness {
     bool only_confirms;
 };
 
+/** What keeps an unwinder from adding frames, such as "reports no sp"; or NULL. */
+const char *why_it_only_confirms(const struct unwinder *unwinder);
+
 /**
  * Sets the capture's frames and their end. A witness that gives up, dies, guesses or just stops
- * says nothing of the frames beyond. Returns what the dispute is about, or NULL if there is none.
+ * says nothing of the frames beyond, and only the first is believed when it says that a frame is
+ * the outermost. Returns what the dispute is about, or NULL if there is none.
  */
 const char *agree_on_frames(struct capture *capture, struct arena *arena, struct atlas *atlas,
                             const struct memory_map *map, const struct witness *witnesses,

@@ -48,12 +48,20 @@ static struct core_thread without_vectors(const struct arch *arch, const struct 
     return thread;
 }
 
+static bool refuse_other_core(const struct import *import, struct error *error)
+{
+    return FAIL_AT(error, core_place(import),
+                   "%s was imported from another core, or its bytes were edited", import->out_path);
+}
+
 static bool take_earlier_modules(struct import *import, struct error *error)
 {
     const struct capture *earlier = import->scenario.core;
     if (!earlier)
         return FAIL_AT(error, (struct place){.file = import->out_path},
                        "--update is for a scenario that was imported from a core");
+    if (earlier->arch != import->core.arch)
+        return refuse_other_core(import, error);
     if (!stored_image_load(&import->earlier_image, earlier, error))
         return false;
     for (size_t i = 0; i < earlier->module_count; i++) {
@@ -61,6 +69,7 @@ static bool take_earlier_modules(struct import *import, struct error *error)
         *module = earlier->modules[i];
         module->loaded = &import->earlier_image.modules[i];
     }
+    import->inventory.program_path = earlier->modules->path.text;
     return true;
 }
 
@@ -96,11 +105,32 @@ static bool capture_whole(struct import *import, struct capture *whole, struct e
     return true;
 }
 
-static bool is_same_core(const struct capture *earlier, const struct capture *whole,
-                         const struct memory_map *map)
+/** A file that is no longer found would turn bytes that were dropped into reads that fail. */
+static bool check_still_readable(const struct import *import, const struct capture_mapping *mapping,
+                                 const struct memory_map *map, struct error *error)
 {
+    uint64_t address = mapping->start;
+    for (size_t size = 0; address < mapping->end && memory_span(map, address, ACCESS_READ, &size);)
+        address += size;
+    if (address >= mapping->end || !(mapping->access & ACCESS_READ))
+        return true;
+    const char *path = inventory_path_at(&import->inventory, address);
+    return path ? FAIL_AT(error, core_place(import),
+                          "the first import had %s, which is now missing; give --sysroot a folder "
+                          "with the process's own files",
+                          path)
+                : refuse_other_core(import, error);
+}
+
+static bool check_same_core(const struct import *import, const struct capture *whole,
+                            const struct memory_map *map, struct error *error)
+{
+    const struct capture *earlier = import->scenario.core;
     bool is_same =
         earlier->thread.pc == whole->thread.pc && earlier->frames->sp == whole->frames->sp;
+    for (size_t i = 0; is_same && i < earlier->mapping_count; i++)
+        if (!check_still_readable(import, &earlier->mappings[i], map, error))
+            return false;
     for (const struct capture_run *run = earlier->runs; run < earlier->runs + earlier->run_count;
          run++) {
         uint8_t *bytes = allocate(run->end - run->start, 1);
@@ -108,13 +138,7 @@ static bool is_same_core(const struct capture *earlier, const struct capture *wh
                    memcmp(bytes, run->bytes, run->end - run->start) == 0;
         free(bytes);
     }
-    return is_same;
-}
-
-static bool refuse_other_core(const struct import *import, struct error *error)
-{
-    return FAIL_AT(error, core_place(import),
-                   "%s was imported from another core, or its bytes were edited", import->out_path);
+    return is_same || refuse_other_core(import, error);
 }
 
 static void state_frames(struct import *import, struct capture *whole)
@@ -138,9 +162,9 @@ static const char *agree(struct import *import, struct capture *whole, const str
     for (size_t i = 0; i < lineup->workers.count; i++) {
         const struct worker *worker = &lineup->workers.items[i];
         bool is_trusted = worker->unwinder == import->trusted;
+        bool only_confirms = worker->unwinder >= unnamed || why_it_only_confirms(worker->unwinder);
         if (is_trusted || !import->trusted)
-            witnesses[count++] = (struct witness){worker->unwinder, worker->answer,
-                                                  !is_trusted && worker->unwinder >= unnamed};
+            witnesses[count++] = (struct witness){worker->unwinder, worker->answer, only_confirms};
     }
     const char *dispute = agree_on_frames(whole, &import->arena, &lineup->subject->atlas,
                                           lineup->trace->stored->map, witnesses, count);
@@ -175,8 +199,8 @@ static bool settle_frames(struct import *import, struct capture *whole, struct s
     const struct settings *settings = subject->settings;
     const struct capture *earlier = import->scenario.core;
     struct lineup lineup = {.subject = subject, .trace = stored_stop_trace(subject->stored)};
-    if (earlier && !is_same_core(earlier, whole, lineup.trace->stored->map))
-        return refuse_other_core(import, error);
+    if (earlier && !check_same_core(import, whole, lineup.trace->stored->map, error))
+        return false;
     if (earlier && !import->trusted) {
         whole->frames = earlier->frames;
         whole->frame_count = earlier->frame_count;
@@ -234,11 +258,9 @@ static bool take_modules(struct import *import, struct error *error)
                                            .core_path = import->core_path,
                                            .program_path = import->program_path,
                                            .sysroot = import->sysroot};
-    if (!import->is_update)
-        return inventory_take(&import->inventory, error);
-    return scenario_read(&import->scenario, import->out_path, error) &&
-           take_earlier_modules(import, error) &&
-           (import->scenario.core->arch == import->core.arch || refuse_other_core(import, error));
+    return (!import->is_update || (scenario_read(&import->scenario, import->out_path, error) &&
+                                   take_earlier_modules(import, error))) &&
+           inventory_take(&import->inventory, error);
 }
 
 bool import_core(struct import *import, struct error *error)

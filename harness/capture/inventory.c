@@ -41,6 +41,16 @@ const struct absent_module *inventory_absent_at(const struct inventory *inventor
     return NULL;
 }
 
+const char *inventory_path_at(const struct inventory *inventory, uint64_t address)
+{
+    const struct core_file *core = inventory->core;
+    for (size_t i = 0; i < core->files.count; i++)
+        if (address >= core->files.items[i].start && address < core->files.items[i].end)
+            return core->files.items[i].path;
+    const struct absent_module *absent = inventory_absent_at(inventory, address);
+    return absent ? absent->path : NULL;
+}
+
 const char *inventory_locate(const struct inventory *inventory, const char *path)
 {
     return inventory->sysroot
@@ -232,9 +242,10 @@ static bool is_new(const struct inventory *inventory, uint64_t address)
 bool inventory_take(struct inventory *inventory, struct error *error)
 {
     const struct core_file *core = inventory->core;
-    if (!take_program(inventory, error))
+    if (inventory->modules.count == 0 && !take_program(inventory, error))
         return false;
-    take_vdso(inventory);
+    if (is_new(inventory, core->vdso_address))
+        take_vdso(inventory);
     for (size_t i = 0; i < core->files.count; i++)
         if (core->files.items[i].offset == 0 && is_new(inventory, core->files.items[i].start))
             take_mapped_file(inventory, &core->files.items[i]);

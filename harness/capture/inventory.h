@@ -27,7 +27,10 @@ struct inventory {
     VECTOR(const char *) unverified;
 };
 
-/** Fails only if the program does not fit the core. Deinit `inventory` either way. */
+/**
+ * Adds to the modules that it has already. Fails if the program does not fit the core, or there are
+ * too many. Deinit `inventory` either way.
+ */
 bool inventory_take(struct inventory *inventory, struct error *error);
 void inventory_deinit(struct inventory *inventory);
 
@@ -35,6 +38,9 @@ void inventory_deinit(struct inventory *inventory);
 const struct module *inventory_module_at(const struct inventory *inventory, uint64_t address);
 const struct absent_module *inventory_absent_at(const struct inventory *inventory,
                                                 uint64_t address);
+
+/** What the process called the file that it had mapped at `address`, or NULL. */
+const char *inventory_path_at(const struct inventory *inventory, uint64_t address);
 
 /** Where a file that the process knew as `path` should be on this machine. */
 const char *inventory_locate(const struct inventory *inventory, const char *path);

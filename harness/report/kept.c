@@ -1,6 +1,7 @@
 #include "harness/report/kept.h"
 
 #include "harness/capture/stored_memory.h"
+#include "harness/host/unwinder.h"
 #include "harness/judge/atlas.h"
 #include "support/endian.h"
 
@@ -23,6 +24,20 @@ void add_voucher(struct text *text, const struct capture_frame *frame)
         text_add(text, "stated by %s", frame->stated_by);
     for (size_t i = 0; i < frame->agreed_count; i++)
         text_add(text, "%s%s", i ? ", " : "agreed by ", frame->agreed_by[i].text);
+}
+
+static void point_out_lone_voucher(struct text *text, const struct capture *capture)
+{
+    for (size_t i = 1; i < capture->frame_count; i++) {
+        const struct capture_frame *frame = &capture->frames[i];
+        if (frame->agreed_count == 1 && strcmp(frame->agreed_by->text, REFERENCE_UNWINDER) != 0) {
+            text_add(text,
+                     "   From #%zu nothing confirms %s. Check those frames: it will pass on them, "
+                     "right or wrong.\n",
+                     i, frame->agreed_by->text);
+            return;
+        }
+    }
 }
 
 void list_expected_frames(struct text *text, const struct capture *capture)
@@ -48,6 +63,7 @@ void list_expected_frames(struct text *text, const struct capture *capture)
     }
     if (capture->frame_count > FRAME_LIMIT)
         text_add(text, "   and %zu more\n", capture->frame_count - FRAME_LIMIT);
+    point_out_lone_voucher(text, capture);
     if (capture->end != END_ROOT)
         text_add(text, "   The frames past #%zu are %s, and will not be judged.\n",
                  capture->frame_count - 1, capture_end_names[capture->end]);
@@ -55,12 +71,13 @@ void list_expected_frames(struct text *text, const struct capture *capture)
 
 static const char *owner_of(const struct capture *capture, const struct capture_mapping *mapping)
 {
-    uint64_t top = capture->frames->sp + capture->arch->stack_bias;
     for (size_t i = 0; i < capture->module_count; i++)
         if (module_spans(capture->modules[i].loaded, mapping->start))
             return capture->modules[i].name;
-    if (top >= mapping->start && top < mapping->end)
-        return "the stack";
+    for (size_t i = 0; i < capture->frame_count; i++)
+        if (capture->frames[i].sp + capture->arch->stack_bias - mapping->start <
+            mapping->end - mapping->start)
+            return "the stack";
     return mapping->access & ACCESS_EXECUTE ? "generated code" : "other memory";
 }
 
@@ -133,7 +150,8 @@ void list_kept(struct text *text, const struct capture *capture, bool lists_each
         total += capture->runs[i].end - capture->runs[i].start;
     text_add(text, "Kept %lu bytes of memory; the rest is dropped:\n", total);
     list_ranges(text, capture, lists_each_range);
-    text_add(text, "Kept the registers pc");
+    text_add(text, "Kept the registers pc%s",
+             capture->thread.registers.thread_pointer ? " thread_pointer" : "");
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
         if (capture->thread.has_register[number])
             text_add(text, " %s", capture->arch->registers[number].name);

@@ -55,6 +55,8 @@ static void add_meaning(struct text *text, const struct legend *legend, uint64_t
         text_add(text, "%s's ", function_name(&function).text);
         if (slot)
             add_slot_meaning(text, snapshot->arch, slot);
+        else if (!frame->caller && snapshot_is_open_ended(snapshot))
+            text_add(text, "frame, or one beyond");
         else
             text_add(text, is_trampoline(frame) ? "signal context" : "locals");
     } else {

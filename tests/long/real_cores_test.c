@@ -109,6 +109,12 @@ static void a_core_from_qemu_finds_its_libraries_in_the_sysroot(void **state)
     assert_contains(read_whole_file(scratch_path("arm/s.yaml"), NULL), "in: handler+0x");
     assert_keeps_no_secret("arm/s.yaml");
     assert_status(in_scratch("truestack run arm/s.yaml"), 0);
+
+    // The reducer drops modules that no frame is in, and an update must not make them unreadable.
+    assert_status(in_scratch("truestack reduce arm/s.yaml -u broken:wrong-sp --out arm/r.yaml"), 0);
+    command = "truestack import arm/dump --update --out arm/r.yaml";
+    assert_contains(in_scratch(command).err, "which is now missing; give --sysroot");
+    assert_status(in_scratch(formatted("%s --sysroot " CROSS_ROOT, command)), 0);
 }
 
 static void the_manuals_five_commands_commit_a_regression_test(void **state)

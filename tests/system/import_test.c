@@ -1,6 +1,7 @@
 /* `import`, on exported cores. tests/long/real_cores_test.c has those of real processes. */
 #include "helpers/cores.h"
 #include "helpers/guest.h"
+#include "helpers/probe.h"
 #include "helpers/report.h"
 
 #include <elf.h>
@@ -39,8 +40,9 @@ static void a_dispute_is_shown_and_nothing_passes_until_the_user_settles_it(void
     assert_contains(outcome.out, "None is picked");
     assert_status(in_folder(folder, "truestack run s.yaml"), 2);
     assert_status(in_folder(folder, "truestack run s.yaml -u broken:wrong-slot"), 2);
-    assert_contains(in_folder(folder, "truestack show s.yaml -u cfi -u broken:wrong-slot").out,
-                    "side by side");
+    const char *shown = in_folder(folder, "truestack show s.yaml -u cfi -u broken:wrong-slot").out;
+    assert_contains(shown, "side by side");
+    assert_contains(shown, "broken:wrong-slot: exact as far as #1; the rest is not judged");
 
     assert_status(follow_advice(folder, outcome.out, "cfi"), 0);
     assert_string_equal(expected_pcs(formatted("%s/s.yaml", folder)), true_pcs(folder));
@@ -100,7 +102,7 @@ static void a_walk_that_gives_up_leaves_the_frames_beyond_to_the_others(void **s
     assert_status(outcome, 0);
     assert_contains(outcome.out, "libdw   as far as #1;");
 
-    assert_status(import_in(folder, "--force -u libdw"), 0);
+    assert_contains(import_in(folder, "--force -u libdw").out, "From #2 nothing confirms libdw");
     assert_string_equal(expected_pcs(formatted("%s/s.yaml", folder)), true_pcs(folder));
     assert_status(in_folder(folder, "truestack run s.yaml -u libdw"), 0);
     assert_contains(in_folder(folder, "truestack run s.yaml -u cfi").out, "blame: missing");
@@ -108,6 +110,43 @@ static void a_walk_that_gives_up_leaves_the_frames_beyond_to_the_others(void **s
     folder = exported("%s --arch x86_64 --stop jitted.body", path);
     assert_status(import_in(folder, ""), 0);
     assert_contains(in_folder(folder, "truestack run s.yaml").err, "nothing to judge by");
+}
+
+static void a_walk_that_is_called_complete_in_a_gap_does_not_make_a_root(void **state)
+{
+    const char *path =
+        scratch_write("gap.yaml", "functions: {main: {calls: f}, f: {unwind_info: none}}");
+    const char *folder = exported("%s --arch x86_64 --stop f.body", path);
+    assert_status(import_in(folder, "-u broken:one-frame"), 0);
+    assert_contains(in_folder(folder, "cat s.yaml").out, "end: unknown");
+    assert_status(in_folder(folder, "truestack run s.yaml -u broken:one-frame"), 2);
+
+    assert_status(import_in(folder, "--force --trust broken:one-frame"), 0);
+    assert_contains(in_folder(folder, "cat s.yaml").out, "end: root");
+}
+
+static void an_unwinder_that_hides_trampolines_confirms_frames_but_is_not_trusted(void **state)
+{
+    const char *folder =
+        exported("scenarios/signals/fault-in-leaf.yaml --arch x86_64 --stop helper");
+    const char *hider = probe("hides") + strlen("-u ");
+    assert_status(import_in(folder, formatted("-u %s", hider)), 0);
+    assert_string_equal(expected_pcs(formatted("%s/s.yaml", folder)), true_pcs(folder));
+    assert_status(in_folder(folder, formatted("truestack run s.yaml -u %s", hider)), 0);
+    assert_contains(import_in(folder, formatted("--force --trust %s", hider)).err,
+                    "hides signal trampolines");
+}
+
+static void an_update_names_the_modules_that_it_needs_and_takes_them_in(void **state)
+{
+    const char *folder = exported(LIBRARIES);
+    in_folder(folder, "mkdir root; mv library1.so root");
+    assert_status(import_in(folder, "-u broken:one-frame"), 1);
+    const char *update = "truestack import core --update --out s.yaml --trust cfi";
+    assert_contains(in_folder(folder, update).err, "is in library1.so, which is missing");
+    assert_status(in_folder(folder, formatted("%s --sysroot root", update)), 0);
+    assert_string_equal(expected_pcs(formatted("%s/s.yaml", folder)), true_pcs(folder));
+    assert_status(in_folder(folder, "truestack run s.yaml"), 0);
 }
 
 static void damage_show_and_reduce_work_on_the_result(void **state)
@@ -230,6 +269,8 @@ static void import_replaces_nothing_unless_it_is_told_to(void **state)
     assert_contains(import_in(folder, "--force --thread 2").err,
                     "from 1 to 1, or one of the ids 1000");
     assert_status(import_in(folder, "--force --thread 1000"), 0);
+    assert_status(import_in(folder, "--out new/folder/s.yaml"), 0);
+    assert_status(in_folder(folder, "truestack run new"), 0);
 }
 
 static void a_stored_core_that_is_newer_or_unsound_is_refused(void **state)
@@ -277,6 +318,9 @@ int main(void)
         cmocka_unit_test(a_core_imported_while_a_broken_walker_fails_passes_with_the_sound_one),
         cmocka_unit_test(reading_what_was_dropped_is_an_error_whose_command_cures_it),
         cmocka_unit_test(a_walk_that_gives_up_leaves_the_frames_beyond_to_the_others),
+        cmocka_unit_test(a_walk_that_is_called_complete_in_a_gap_does_not_make_a_root),
+        cmocka_unit_test(an_unwinder_that_hides_trampolines_confirms_frames_but_is_not_trusted),
+        cmocka_unit_test(an_update_names_the_modules_that_it_needs_and_takes_them_in),
         cmocka_unit_test(damage_show_and_reduce_work_on_the_result),
         cmocka_unit_test(logical_frames_are_stored_and_judged),
         cmocka_unit_test(text_that_a_wide_read_keeps_is_pointed_out),
