@@ -8,7 +8,8 @@ permissions:
   contents: read
 
 env:
-  # Yours: where you get truestack. Name a commit, so that new scenarios arrive when you choose.
+  # Yours: where you get truestack. Put a commit in place of main, so that new scenarios arrive
+  # when you choose.
   TRUESTACK_REPOSITORY: OWNER/truestack
   TRUESTACK_REF: main
 
@@ -36,7 +37,8 @@ jobs:
         env:
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ strategy.job-total }}
-        # Yours: the scenarios and the baseline. The same line with --update-baseline makes that.
+        # Yours: the scenarios and the baseline. To make that, run the first two lines with
+        # --update-baseline. --html puts the code into the JSON, for the merged page.
         run: >
           truestack/build/truestack run truestack/scenarios -u ./plugin.so
           --baseline truestack-baseline.yaml

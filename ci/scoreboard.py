@@ -57,8 +57,6 @@ def real_unwinders(truestack: str) -> dict[str, str]:
     """From name to version. An adapter states its library's version; our own walkers have none."""
     listing = output_of(truestack, "list").split("unwinders:\n")[1].split("tags:\n")[0]
     versions = dict(re.findall(r"^  (\S+) .* \(([^()]*\d[^()]*)\)(?: \[.*\])?$", listing, re.M))
-    # libgcc is linked into guest code, which has no descriptor.
-    versions["libgcc"] = output_of("x86_64-linux-gnu-gcc", "-dumpfullversion").strip()
     return dict(sorted(versions.items()))
 
 

@@ -1,5 +1,7 @@
 #include "cli/paths.h"
 
+#include "support/path.h"
+
 #include <errno.h>
 #include <fts.h>
 #include <string.h>
@@ -10,7 +12,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static bool is_yaml(const char *name)
+bool is_yaml(const char *name)
 {
     const char *extension = strrchr(name, '.');
     return extension && (strcasecmp(extension, ".yaml") == 0 || strcasecmp(extension, ".yml") == 0);
@@ -48,4 +50,13 @@ bool paths_add(struct path_list *list, struct arena *arena, const char *path, st
     fts_close(tree);
     return ok &&
            (list->files.count > before || FAIL_AT(error, place, "the folder has no .yaml file"));
+}
+
+void paths_remove(struct path_list *list, const char *path)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->files.count; i++)
+        if (!is_same_file(list->files.items[i], path))
+            list->files.items[kept++] = list->files.items[i];
+    list->files.count = kept;
 }

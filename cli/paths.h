@@ -11,3 +11,9 @@ struct path_list {
 
 /** Adds the path or, for a folder, the YAML files below it in order of name. None is an error. */
 bool paths_add(struct path_list *list, struct arena *arena, const char *path, struct error *error);
+
+/** Takes that file out of the list, under whatever names it is there. */
+void paths_remove(struct path_list *list, const char *path);
+
+/** Goes by the extension. */
+bool is_yaml(const char *name);

@@ -8,6 +8,8 @@
 #include "harness/run/ladder.h"
 #include "support/file.h"
 
+#include <stdio.h>
+
 enum {
     STOPS_COLUMN = 32
 };
@@ -27,6 +29,8 @@ struct score {
     uint64_t stops;
     uint64_t failing;
     uint64_t left_out;
+    /** Why a scenario could not be tried with this unwinder, or "". */
+    char refusal[sizeof((struct error *)NULL)->message];
 };
 
 static bool parse(struct scenario *scenario, const struct climb *climb, const char *yaml)
@@ -70,6 +74,8 @@ static void add_score(struct score *score, const json_t *test)
     score->stops += stops + json_count_at(test, "abandoned");
     score->failing += (failing < stops ? failing : stops) + json_count_at(test, "abandoned");
     score->left_out += json_count_at(test, "left_out");
+    if (test && json_status(test) == STATUS_UNSUPPORTED && json_count_at(test, "left_out") == 0)
+        snprintf(score->refusal, sizeof score->refusal, "%s", json_text_at(test, "reason"));
 }
 
 static void print_rung(const struct rung *rung, struct score score)
@@ -81,11 +87,14 @@ static void print_rung(const struct rung *rung, struct score score)
     if (score.stops > 0) {
         terminal_add_share(&text, score.stops - score.failing, score.stops);
         text_add(&text, "  %s", score.failing ? "FAIL" : "pass");
-    } else if (score.left_out == 0) {
+    } else if (score.left_out == 0 && !*score.refusal) {
         text_add(&text, "  (none for this architecture)");
     }
     if (score.left_out > 0)
         text_add(&text, "  (%lu left out by tag)", score.left_out);
+    if (*score.refusal)
+        text_add(&text, "  (%s: %s)", score.stops ? "partly unsupported" : "unsupported",
+                 score.refusal);
     text_add(&text, "\n");
     print_text(&text);
 }
@@ -160,7 +169,7 @@ static bool climb_ladder(struct climb *climb)
     if (climb->failed)
         return explain_first_failure(climb);
     if (climb->stops == 0)
-        return FAIL(climb->error, "%s ran no case: the ladder is of native code", unwinder->label);
+        return FAIL(climb->error, "%s ran no case", unwinder->label);
     text_add(&text, "\nNo rung fails. Next, `run` the bundled scenarios, and `fuzz`.\n");
     print_text(&text);
     return true;

@@ -1,6 +1,7 @@
 #include "cli/reporter.h"
 
 #include "cli/commands.h"
+#include "cli/report_paths.h"
 #include "harness/report/ci.h"
 #include "harness/report/html.h"
 #include "harness/report/json.h"
@@ -8,30 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    if (!a || !b || stat(a, &first) != 0 || stat(b, &second) != 0)
-        return a && b && strcmp(a, b) == 0;
-    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool check_options(const struct options *options, struct error *error)
-{
-    const char *const paths[] = {options->baseline_path, options->json_path, options->junit_path,
-                                 options->html_path};
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        for (size_t j = 0; j < i; j++)
-            if (is_same_file(paths[i], paths[j]))
-                return FAIL(error, "%s is given for two purposes; each needs its own file",
-                            paths[i]);
-    return !options->updates_baseline || options->baseline_path ||
-           FAIL(error, "--update-baseline needs --baseline FILE");
-}
 
 bool reporter_init(struct reporter *reporter, const struct options *options, struct error *error)
 {
@@ -43,7 +21,7 @@ bool reporter_init(struct reporter *reporter, const struct options *options, str
         .explain_known = options->verbose || options->settings.stops.count > 0 ||
                          options->settings.max_stops > 0,
     };
-    if (!check_options(options, error) ||
+    if (!check_report_paths(options, error) ||
         (options->baseline_path && !baseline_read(&reporter->baseline, options->baseline_path,
                                                   options->updates_baseline, error)))
         return false;

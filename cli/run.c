@@ -149,6 +149,9 @@ enum exit_status run_command(struct options *options)
               FAIL(&error, "`run` needs a scenario, a folder or a program (see --help)");
     for (size_t i = 0; ok && i < options->paths.count; i++)
         ok = paths_add(&run.paths, &options->arena, options->paths.items[i], &error);
+    // A baseline is YAML too, and is often kept among the scenarios.
+    if (options->baseline_path)
+        paths_remove(&run.paths, options->baseline_path);
     ok = ok && reporter_init(&run.reporter, options, &error);
     enum exit_status status = ok ? run_all(&run) : print_error(&error);
     reporter_deinit(&run.reporter);

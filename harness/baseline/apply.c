@@ -159,6 +159,14 @@ static void compare_fix(struct comparison *comparison, struct baseline_entry *en
     }
 }
 
+/** An entry that names no architecture is meant only for those that the unwinder walks. */
+static bool goes_unchecked(const struct comparison *comparison, const struct known *known)
+{
+    return json_status(comparison->test) == STATUS_UNSUPPORTED && comparison->arch &&
+           is_required_of(known, comparison->unwinder) &&
+           (known->arches[0] || unwinder_walks(comparison->unwinder, comparison->arch));
+}
+
 static void compare_entry(struct comparison *comparison, struct baseline_entry *entry)
 {
     const struct known *known = &entry->common.known;
@@ -168,6 +176,7 @@ static void compare_entry(struct comparison *comparison, struct baseline_entry *
         return;
     entry->evidence.is_incomplete |= json_status(comparison->test) == STATUS_ERROR ||
                                      json_count_at(comparison->test, "abandoned") > 0;
+    entry->evidence.is_unchecked |= has_same_options && goes_unchecked(comparison, known);
     for (size_t i = 0; i < entry->common.function_count; i++) {
         const char *function = entry->common.functions[i].text;
         if (!entry->is_fixed)
@@ -243,6 +252,7 @@ bool baseline_covers(const struct baseline_entry *entry, const struct settings *
 {
     const struct known *known = &entry->common.known;
     bool covers = known->unwinder_count > 0 && !entry->evidence.is_incomplete &&
+                  !entry->evidence.is_unchecked &&
                   entry->evidence.hits + entry->evidence.misses > 0;
     // If it names one unwinder, the evidence came from that.
     for (size_t i = 0; known->unwinder_count > 1 && i < known->unwinder_count; i++)

@@ -18,6 +18,8 @@ struct evidence {
     uint64_t pcs;
     /** Some case that it applies to did not run to its end. */
     bool is_incomplete;
+    /** Some case that it was meant for was `unsupported`, so nothing checked it there. */
+    bool is_unchecked;
 };
 
 struct baseline_entry {

@@ -1,5 +1,6 @@
 #include "harness/baseline/identity.h"
 
+#include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
 #include "harness/report/json.h"
 #include "harness/scenario/word.h"
@@ -9,6 +10,8 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#define EXEC_PREFIX "exec:"
 
 enum {
     SUITE_FILE_LIMIT = 1 << 20
@@ -56,6 +59,9 @@ const char *unwinder_identity(struct arena *arena, const struct unwinder *unwind
 {
     if (unwinder->is_built_in)
         return unwinder->label;
+    // Their options say where they are, and that differs between checkouts.
+    if (unwinder->is_guest || strncmp(unwinder->label, EXEC_PREFIX, strlen(EXEC_PREFIX)) == 0)
+        return unwinder->declares.name;
     return arena_format(arena, "%s%s%s", unwinder->declares.name, *unwinder->options ? ":" : "",
                         unwinder->options);
 }
@@ -77,6 +83,22 @@ bool run_has_unwinder(const struct settings *settings, const char *name)
     return false;
 }
 
+static void add_if_left_out(struct text *text, const struct settings *settings, const char *tag)
+{
+    if (words_include(text_string(&settings->without), tag))
+        text_add(text, " --without %s", tag);
+}
+
+static void add_left_out_tags(struct text *text, const struct settings *settings)
+{
+    for (const char *const *tag = function_tags; *tag; tag++)
+        add_if_left_out(text, settings, *tag);
+    add_if_left_out(text, settings, INLINED_TAG);
+    for (const struct runtime *const *runtime = runtimes; *runtime; runtime++)
+        for (const struct runtime_shape *shape = (*runtime)->shapes; shape->name; shape++)
+            add_if_left_out(text, settings, shape->name);
+}
+
 const char *options_identity(struct arena *arena, const struct settings *settings)
 {
     struct text text = {0};
@@ -92,9 +114,7 @@ const char *options_identity(struct arena *arena, const struct settings *setting
         text_add(&text, " --from %s", settings->from.text);
     if (settings->max_stops)
         text_add(&text, " --max-stops %lu", settings->max_stops);
-    for (const char *const *tag = function_tags; *tag; tag++)
-        if (words_include(text_string(&settings->without), *tag))
-            text_add(&text, " --without %s", *tag);
+    add_left_out_tags(&text, settings);
     const char *options = trimmed_copy(arena, text_string(&text), text.length);
     text_deinit(&text);
     return options;

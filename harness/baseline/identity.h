@@ -14,7 +14,7 @@ const char *scenario_identity_in(struct arena *arena, const char *baseline_path,
 /** The reverse. */
 const char *scenario_name_in(struct arena *arena, const char *baseline_path, const char *identity);
 
-/** A plug-in goes by the name that it declares, wherever it was built. */
+/** A plug-in, a command or a guest library goes by the name that it declares, wherever it is. */
 const char *unwinder_identity(struct arena *arena, const struct unwinder *unwinder);
 
 /** True if `name` is its label or its identity. */

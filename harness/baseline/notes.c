@@ -1,6 +1,7 @@
 #include "harness/baseline/baseline.h"
 
 #include "harness/baseline/identity.h"
+#include "support/suggest.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -17,6 +18,23 @@ static void note_gains(struct text *text, const struct baseline *baseline,
     if (count > 0)
         text_add(text, "%s: %zu now at fewer pcs; --update-baseline keeps the gain\n",
                  baseline->path, count);
+}
+
+static void note_unchecked(struct text *text, const struct baseline *baseline)
+{
+    size_t count = 0;
+    const struct baseline_entry *first = NULL;
+    for (size_t i = baseline->count; i-- > 0;) {
+        if (baseline->entries[i].evidence.is_unchecked) {
+            first = &baseline->entries[i];
+            count++;
+        }
+    }
+    if (first)
+        text_add(text,
+                 "%s:%u: this entry was not checked (%zu in all), as its case is unsupported; -v "
+                 "says why\n",
+                 baseline->path, first->common.known.place.line, count);
 }
 
 static void note_absent_scenario(struct text *text, const struct baseline *baseline)
@@ -56,13 +74,16 @@ static void note_strange_unwinder(struct text *text, const struct baseline *base
     const struct built_in *built_ins = unwinder_built_ins(&arena, &count);
     for (size_t i = 0; i < count; i++)
         text_add(&names, "%s ", built_ins[i].name);
-    const char *stranger = NULL;
-    for (size_t i = 0; i < baseline->count && !stranger; i++) {
+    struct suggestion stranger = {0};
+    for (size_t i = 0; i < baseline->count && !stranger.typed; i++) {
         const struct known *known = &baseline->entries[i].common.known;
-        stranger = stranger_in(known, settings, text_string(&names));
-        if (stranger)
-            text_add(text, "%s:%u: '%s' is no unwinder of this run, nor a built-in one\n",
-                     baseline->path, known->place.line, stranger);
+        stranger.typed = stranger_in(known, settings, text_string(&names));
+        if (!stranger.typed)
+            continue;
+        for (size_t j = 0; j < settings->unwinders.count; j++)
+            suggestion_offer(&stranger, unwinder_identity(&arena, &settings->unwinders.items[j]));
+        text_add(text, "%s:%u: '%s' is no unwinder of this run, nor a built-in one%s\n",
+                 baseline->path, known->place.line, stranger.typed, suggestion_text(&stranger));
     }
     text_deinit(&names);
     arena_deinit(&arena);
@@ -72,6 +93,7 @@ void baseline_add_notes(struct text *text, const struct baseline *baseline,
                         const struct settings *settings)
 {
     note_gains(text, baseline, settings);
+    note_unchecked(text, baseline);
     note_absent_scenario(text, baseline);
     note_strange_unwinder(text, baseline, settings);
 }

@@ -13,7 +13,7 @@
 #define DEFAULT_FUNCTION "backtrace"
 
 enum {
-    PACKAGE_NAME_LIMIT = 256,
+    NOTE_SIZE_LIMIT = 256,
 };
 
 static bool is_folder(const char *path)
@@ -61,15 +61,20 @@ bool guest_unwinder_find_built_in(struct unwinder *unwinder, struct arena *arena
     return true;
 }
 
-static const char *missing_package(struct arena *arena, const char *folder, const struct arch *arch)
+/** NULL if there is no such file. */
+static const char *first_line_of(struct arena *arena, const char *path)
 {
-    uint8_t *package = NULL;
+    uint8_t *bytes = NULL;
     size_t size = 0;
     struct error ignored;
-    return file_read(arena, arena_format(arena, "%s/%s.missing", folder, arch->name),
-                     PACKAGE_NAME_LIMIT, &package, &size, &ignored)
-               ? arena_copy(arena, package, strcspn((char *)package, "\n"))
+    return file_read(arena, path, NOTE_SIZE_LIMIT, &bytes, &size, &ignored)
+               ? arena_copy(arena, bytes, strcspn((char *)bytes, "\r\n"))
                : NULL;
+}
+
+static const char *missing_package(struct arena *arena, const char *folder, const struct arch *arch)
+{
+    return first_line_of(arena, arena_format(arena, "%s/%s.missing", folder, arch->name));
 }
 
 bool guest_unwinder_was_built(const struct unwinder *unwinder, const struct arch *arch,
@@ -160,6 +165,8 @@ bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwin
     bool ok = is_folder(source.path) ? survey_folder(&survey, &arena, &source, error)
                                      : survey_file(&survey, source.path, source.function, error);
     snprintf(texts.name, sizeof texts.name, "%s", source.function);
+    const char *version = first_line_of(&arena, arena_format(&arena, "%s/version", source.path));
+    snprintf(texts.version, sizeof texts.version, "%s", version ? version : "");
     snprintf(texts.arches, sizeof texts.arches, "%s", text_string(&survey.arches));
     snprintf(texts.about, sizeof texts.about, "%.100s inside the guest, entered by a signal%s",
              unwinder->is_built_in ? unwinder->label : source.function, text_string(&survey.needs));
@@ -168,6 +175,7 @@ bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwin
         .api_version = TRUESTACK_API_VERSION,
         .name = texts.name,
         .about = texts.about,
+        .version = texts.version,
         .arches = texts.arches,
         .reads = survey.reads_tables ? TRUESTACK_READS_EH_FRAME : 0,
         .habits = TRUESTACK_UNCHECKED_READS,

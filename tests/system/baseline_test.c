@@ -164,6 +164,49 @@ static void a_run_with_options_has_entries_of_its_own(void **state)
     assert_string_equal(status_of(check(path, X86)), "pass");
 }
 
+static void every_kind_of_tag_makes_a_run_narrower(void **state)
+{
+    const char *path = "scenarios/inlined/nested.yaml";
+    const char *before = recorded(path, "-u fp" X86);
+    assert_string_equal(updated(path, "-u fp --without inlined" X86), before);
+    assert_contains(recorded(scenario("a.yaml", "", 2), "--without jikes.opt --without inlined,sp"),
+                    "options: --without sp --without inlined --without jikes.opt,");
+}
+
+static void a_baseline_among_the_scenarios_is_not_one_of_them(void **state)
+{
+    assert_status(run_shell("mkdir %s", scratch_path("suite")), 0);
+    scenario("suite/a.yaml", "", 2);
+    assert_status(run_shell("cd %s && " TRUESTACK " run . --baseline known.yaml --update-baseline"
+                            " && " TRUESTACK " run . *.yaml --baseline known.yaml",
+                            scratch_path("suite")),
+                  0);
+}
+
+static void a_command_or_a_guest_library_is_the_same_from_another_path(void **state)
+{
+    const char *path = scenario("a.yaml", "", 0);
+    assert_contains(recorded(path, "-u 'exec:python3 unwinders/example/example.py'"),
+                    "unwinder: example.py, in: f");
+    assert_status(check(path, "-u 'exec:python3 ./unwinders/example/example.py'").outcome, 0);
+    assert_contains(recorded(path, "-u guest:" BUILD_DIR "/unwinders/libgcc.guest"),
+                    "unwinder: backtrace, in: f");
+    assert_status(check(path, "-u guest:" BUILD_DIR "/unwinders/libgcc.guest/x86_64.so").outcome,
+                  0);
+}
+
+static void an_entry_whose_case_is_unsupported_is_pointed_out_and_stays(void **state)
+{
+    // Only x86_64 runs, and there f is right.
+    static const char text[] = "known:\n- {scenario: a.yaml, unwinder: cfi, in: f}\n";
+    const char *baseline = scratch_write("known.yaml", text);
+    const char *path =
+        scratch_write("a.yaml", "functions: {main: {calls: f}, f: {asm: {x86_64: ret}}}\n");
+    struct outcome outcome = check(path, "--update-baseline").outcome;
+    assert_contains(outcome.out, "known.yaml:2: this entry was not checked");
+    assert_string_equal(read_whole_file(baseline, NULL), text);
+}
+
 static void a_scenarios_known_finding_can_be_fixed_and_must_stay_so(void **state)
 {
     static const char form[] = "arch: x86_64\nknown: {in: f}\n"
@@ -223,6 +266,7 @@ static void an_entry_that_can_match_nothing_is_pointed_out(void **state)
                                 "- {scenario: a.yml, in: f}\n");
     const char *out = check(path, X86).outcome.out;
     assert_contains(out, "known.yaml:3: 'cfi.' is no unwinder");
+    assert_contains(out, "did you mean 'cfi'");
     assert_contains(out, "known.yaml:4: there is no file 'a.yml'");
 }
 
@@ -251,6 +295,7 @@ static void a_file_that_cannot_be_read_or_edited_safely_is_left_as_it_is(void **
         {"known:\n- {" ENTRY ", wy: x}\n", "did you mean 'why'"},
         {"known:\n- {in: f}\n", "needs 'scenario'"},
         {"known: [{" ENTRY ", pcs: 1, why: x}]\n", "not updated"},
+        {"known:\r- {" ENTRY ", pcs: 1}\r", "its lines end in CR alone"},
         {"known:\n- &a {" ENTRY ", pcs: 1}\n- {<<: *a, unwinder: fp}\n", "not updated"},
     };
     const char *path = scenario("a.yaml", "", 2);
@@ -296,6 +341,10 @@ int main(void)
         cmocka_unit_test(entries_hold_from_any_folder_and_for_any_copy_of_a_suite),
         cmocka_unit_test(a_narrower_run_misses_nothing_and_changes_nothing),
         cmocka_unit_test(a_run_with_options_has_entries_of_its_own),
+        cmocka_unit_test(every_kind_of_tag_makes_a_run_narrower),
+        cmocka_unit_test(a_baseline_among_the_scenarios_is_not_one_of_them),
+        cmocka_unit_test(a_command_or_a_guest_library_is_the_same_from_another_path),
+        cmocka_unit_test(an_entry_whose_case_is_unsupported_is_pointed_out_and_stays),
         cmocka_unit_test(a_scenarios_known_finding_can_be_fixed_and_must_stay_so),
         cmocka_unit_test(an_update_changes_only_what_it_must),
         cmocka_unit_test(a_reason_follows_a_failure_whose_verdict_changes),

@@ -154,6 +154,30 @@ static void a_report_that_cannot_be_finished_leaves_the_old_one(void **state)
     assert_status(run_shell("ls %s.*", old), 2);
 }
 
+static void a_slip_in_a_reports_name_is_refused_before_the_run(void **state)
+{
+    static const char text[] = "arch: x86_64\nfunctions: {main: {}}\n";
+    static const char *const slips[][2] = {
+        {"run --html one.yaml two.yaml", "would replace this YAML file"},
+        {"run --json one.yaml two.yaml", "would replace this YAML file"},
+        {"run one.yaml --junit ./one.yaml", "two purposes"},
+        {"run one.yaml --junit new --html new", "two purposes"},
+        {"run one.yaml --junit absent/report.xml", "cannot write: No such file"},
+        {"run one.yaml --baseline absent/known.yaml --update-baseline",
+         "cannot write: No such file"},
+    };
+    const char *one = scratch_write("one.yaml", text);
+    scratch_write("two.yaml", text);
+    for (size_t i = 0; i < COUNT_OF(slips); i++) {
+        struct outcome outcome =
+            run_shell("cd %s && " TRUESTACK " %s", scratch_path(""), slips[i][0]);
+        assert_status(outcome, 2);
+        assert_contains(outcome.err, slips[i][1]);
+        assert_string_equal(outcome.out, "");
+        assert_string_equal(read_whole_file(one, NULL), text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +189,7 @@ int main(void)
         cmocka_unit_test(merging_refuses_anything_but_one_of_each_shard),
         cmocka_unit_test(shards_cannot_hide_an_unwinder_that_ran_no_case),
         cmocka_unit_test(a_report_that_cannot_be_finished_leaves_the_old_one),
+        cmocka_unit_test(a_slip_in_a_reports_name_is_refused_before_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

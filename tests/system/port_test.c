@@ -82,6 +82,14 @@ static void an_architecture_that_it_does_not_declare_is_refused(void **state)
     assert_status(run_shell(TRUESTACK " port --arch x86_64"), 2);
 }
 
+static void a_rung_that_cannot_be_tried_says_why(void **state)
+{
+    struct outcome outcome = run_shell(TRUESTACK " port -u hotspot:java --arch x86_64");
+    assert_status(outcome, 2);
+    assert_contains(outcome.out, "(unsupported: it hides native frames");
+    assert_lacks(outcome.out, "none for this architecture");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -90,6 +98,7 @@ int main(void)
         cmocka_unit_test(the_first_thing_to_fix_is_on_the_rung_of_the_defect),
         cmocka_unit_test(what_is_left_out_on_purpose_is_counted_and_does_not_fail),
         cmocka_unit_test(an_architecture_that_it_does_not_declare_is_refused),
+        cmocka_unit_test(a_rung_that_cannot_be_tried_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,10 @@
 # Code that runs inside the guest, for each architecture whose gcc is installed:
 #   runtime/ARCH.so        what any such unwinder may import
 #   libgcc.guest/ARCH.so   the built-in unwinder, with that gcc's own libgcc_eh.a
+#   libgcc.guest/version   the versions of those compilers
 # In place of the second, ARCH.missing names the Debian package that it needs.
 set(libgcc_folder ${TRUESTACK_PLUGIN_DIR}/libgcc.guest)
+set(libgcc_versions "")
 file(MAKE_DIRECTORY ${libgcc_folder} ${TRUESTACK_PLUGIN_DIR}/runtime)
 
 function(guest_library output compiler source)
@@ -26,6 +28,9 @@ function(guest_code arch triple)
         return()
     endif()
     file(REMOVE ${libgcc_folder}/${arch}.missing)
+    execute_process(COMMAND ${compiler} -dumpfullversion
+                    OUTPUT_VARIABLE version OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set(libgcc_versions ${libgcc_versions} ${version} PARENT_SCOPE)
     set(runtime ${TRUESTACK_PLUGIN_DIR}/runtime/${arch}.so)
     guest_library(${runtime} ${compiler} runtime.c ${ARGN})
     guest_library(${libgcc_folder}/${arch}.so ${compiler} libgcc.c ${ARGN} -lgcc_eh -lgcc)
@@ -36,3 +41,7 @@ endfunction()
 guest_code(x86_64 x86_64-linux-gnu)
 guest_code(aarch64 aarch64-linux-gnu)
 guest_code(sparcv9 sparc64-linux-gnu -mno-fpu)
+
+list(REMOVE_DUPLICATES libgcc_versions)
+list(JOIN libgcc_versions ", " libgcc_versions)
+file(WRITE ${libgcc_folder}/version "${libgcc_versions}\n")

@@ -234,10 +234,16 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk
     return result < 0 ? walk->give_up(walk, unw_strerror(result)) : TRUESTACK_UNSTATED;
 }
 
+#define TEXT_OF(tokens) #tokens
+#define EXPANDED_TEXT(macro) TEXT_OF(macro)
+
 const struct truestack_unwinder *truestack_describe(const char *options)
 {
     static char version[32];
-    snprintf(version, sizeof(version), "%d.%d", UNW_VERSION_MAJOR, UNW_VERSION_MINOR);
+    // The third part may be a number, a suffix such as -rc2, or nothing.
+    const char *extra = EXPANDED_TEXT(UNW_VERSION_EXTRA);
+    snprintf(version, sizeof(version), "%d.%d%s%s", UNW_VERSION_MAJOR, UNW_VERSION_MINOR,
+             *extra >= '0' && *extra <= '9' ? "." : "", extra);
 
     static const struct truestack_unwinder plain = {
         .size = sizeof(plain),
