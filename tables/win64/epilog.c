@@ -115,9 +115,11 @@ static bool is_ending(struct cursor *cursor, struct opcode opcode, const struct 
     if (opcode.byte == OP_GROUP5) {
         // REX.W changes nothing in a jump. It tells a tail call from a switch statement.
         uint8_t modrm = next_byte(cursor);
-        return modrm == MODRM_JMP_RIP_RELATIVE ||
-               ((opcode.rex & REX_W) == REX_W && (modrm & MODRM_OPERATION) == MODRM_JMP);
+        return opcode.rex ? (opcode.rex & REX_W) == REX_W && (modrm & MODRM_OPERATION) == MODRM_JMP
+                          : modrm == MODRM_JMP_RIP_RELATIVE;
     }
+    if (opcode.rex)
+        return false;
     if (opcode.byte == OP_JMP || opcode.byte == OP_JMP_SHORT)
         return jump_leaves(cursor, info, opcode.byte == OP_JMP ? 4 : 1);
     return opcode.byte == OP_RET || opcode.byte == OP_RET_IMM ||

@@ -89,6 +89,19 @@ static void a_jump_to_the_first_byte_ends_an_epilog_and_one_to_the_second_does_n
     assert_int_equal(cfa_offset_at(CODE + 0x10, true), 64);
 }
 
+static void the_only_rex_prefix_that_an_ending_may_have_is_rex_w_on_an_indirect_jump(void **state)
+{
+    static const uint8_t others[][6] = {
+        {0x48, 0xc3}, {0x48, 0xeb, 0x80}, {0x40, 0xff, 0x25}, {0x41, 0xff, 0xe3}};
+    SET_INFO(1, 7, 3, 0, THREE_CODES);
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        memcpy(image + CODE + 0x10, others[i], sizeof others[i]);
+        assert_int_equal(cfa_offset_at(CODE + 0x10, true), 64);
+    }
+    image[CODE + 0x10] = 0x49;
+    assert_int_equal(cfa_offset_at(CODE + 0x10, true), 8);
+}
+
 static void an_entry_may_stand_for_another(void **state)
 {
     SET_INFO(1, 7, 3, 0, THREE_CODES);
@@ -123,6 +136,7 @@ int main(void)
         cmocka_unit_test(version_2_reads_no_code),
         cmocka_unit_test(only_an_interrupted_frame_can_be_in_an_epilog),
         cmocka_unit_test(a_jump_to_the_first_byte_ends_an_epilog_and_one_to_the_second_does_not),
+        cmocka_unit_test(the_only_rex_prefix_that_an_ending_may_have_is_rex_w_on_an_indirect_jump),
         cmocka_unit_test(an_entry_may_stand_for_another),
         cmocka_unit_test(data_that_no_prolog_could_have_is_malformed),
     };
