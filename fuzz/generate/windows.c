@@ -65,6 +65,7 @@ static void choose_frame_register(struct draft *draft, struct member *member, ui
         SEH_FRAME_OFFSET_UNIT;
 }
 
+/** Never `lacks_padding`: Windows's own unwinder is lost in such code. */
 static void choose_keys(struct draft *draft, struct member *member, uint64_t *random)
 {
     struct function *function = &member->function;
@@ -79,7 +80,6 @@ static void choose_keys(struct draft *draft, struct member *member, uint64_t *ra
         keys->machine_frame = next_random(random) % 2 ? MACHINE_FRAME_CODE : MACHINE_FRAME_PLAIN;
     else
         keys->is_version_2 = chance(draft, random, 5, "unwind_version_2");
-    keys->lacks_padding = function->noreturn_call.text && chance(draft, random, 2, "no_padding");
 }
 
 static void convert(struct draft *draft, struct member *member)

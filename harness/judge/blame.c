@@ -67,20 +67,19 @@ static void apply_tables(const struct hearing *hearing, uint32_t reads, const st
         step->outcome = cfi_step(step->row, frame, &memory, &step->caller, &step->trail);
 }
 
-void try_damaged_tables(const struct hearing *hearing, size_t index, uint32_t reads,
-                        const struct damage *damage, struct unwind_set withheld,
-                        struct table_step *step)
+/** `frame` stands for the true frame at `index`, and is used up. */
+static void try_frame(const struct hearing *hearing, size_t index, uint32_t reads,
+                      const struct damage *damage, struct unwind_frame *frame,
+                      struct table_step *step)
 {
     const struct arch *arch = hearing->snapshot->arch;
     const struct true_frame *own = true_frame_at(hearing, index);
-    struct unwind_frame frame;
-    load_frame(hearing->snapshot, own, withheld, &frame);
-    apply_tables(hearing, reads, damage, &frame, step);
+    apply_tables(hearing, reads, damage, frame, step);
     // An unwinder that hides trampolines takes a handler's step and the trampoline's as one.
     if (hearing->truth->hides_trampolines && own->caller && is_trampoline(own->caller) &&
         step->outcome.status == CFI_OK && step->caller.pc == own->caller->pc) {
-        frame = step->caller;
-        apply_tables(hearing, reads, damage, &frame, step);
+        *frame = step->caller;
+        apply_tables(hearing, reads, damage, frame, step);
     }
     if (index + 1 == hearing->truth->frames.count) {
         // A return address of zero is the older way to mark the outermost frame.
@@ -95,10 +94,36 @@ void try_damaged_tables(const struct hearing *hearing, size_t index, uint32_t re
     step->sp_is_right = gives(step, arch->sp_register, caller->sp);
 }
 
+void try_damaged_tables(const struct hearing *hearing, size_t index, uint32_t reads,
+                        const struct damage *damage, struct unwind_set withheld,
+                        struct table_step *step)
+{
+    struct unwind_frame frame;
+    load_frame(hearing->snapshot, true_frame_at(hearing, index), withheld, &frame);
+    try_frame(hearing, index, reads, damage, &frame, step);
+}
+
 void try_tables(const struct hearing *hearing, size_t frame, uint32_t reads,
                 struct table_step *step)
 {
     try_damaged_tables(hearing, frame, reads, NULL, (struct unwind_set){0}, step);
+}
+
+bool return_address_misleads(const struct hearing *hearing, size_t index)
+{
+    const struct true_frame *own = true_frame_at(hearing, index);
+    const struct module *module = memory_module_at(hearing->snapshot->map, frame_code_address(own));
+    if (own->interrupted || !module || !module->is_windows)
+        return false;
+    struct table_step step;
+    try_tables(hearing, index, hearing->declares->reads, &step);
+    if (!step.pc_is_right || !step.sp_is_right)
+        return false;
+    struct unwind_frame frame;
+    load_frame(hearing->snapshot, own, (struct unwind_set){0}, &frame);
+    frame.interrupted = true;
+    try_frame(hearing, index, hearing->declares->reads, NULL, &frame, &step);
+    return !step.pc_is_right || !step.sp_is_right;
 }
 
 /** Whose fault it is if the step is wrong. */
@@ -200,6 +225,8 @@ struct culprit assign_blame(const struct hearing *hearing, const struct differen
         return (struct culprit){blame_for_tables(&step), index,
                                 difference->aspect == ASPECT_REGISTER ? difference->number
                                                                       : NO_REGISTER};
+    if (difference->aspect <= ASPECT_SP && return_address_misleads(hearing, index))
+        return (struct culprit){BLAME_METADATA, index, NO_REGISTER};
 
     // A rule that points into unreadable memory ends many a walk, whichever register it is for.
     struct unwind_set lost = step.trail.lost;

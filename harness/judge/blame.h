@@ -29,6 +29,12 @@ void try_damaged_tables(const struct hearing *hearing, size_t index, uint32_t re
                         const struct damage *damage, struct unwind_set withheld,
                         struct table_step *step);
 
+/**
+ * Windows takes a return address for an exact pc, and its compilers pad calls to suit. True if a PE
+ * module's tables are right at this frame's call, but wrong when they are read in that way.
+ */
+bool return_address_misleads(const struct hearing *hearing, size_t index);
+
 struct culprit {
     enum blame blame;
     /** The true frame whose step first went wrong. */

@@ -139,6 +139,10 @@ static void add_table_fault(const struct explainer *explainer)
     try_tables(explainer->hearing, culprit->frame, explainer->hearing->declares->reads, &step);
     if (step.lookup != CFI_FOUND)
         text_add(explainer->text, "The table for this pc cannot be decoded.");
+    else if (culprit->number == NO_REGISTER &&
+             return_address_misleads(explainer->hearing, culprit->frame))
+        text_add(explainer->text, "The table is right at the call, but Windows reads it at the "
+                                  "return address. The call needs a nop or an int3 after it.");
     else if (!explainer->caller)
         text_add(explainer->text, "The table does not mark this frame as the outermost.");
     else if (explainer->caller->is_fresh && step.pc_is_right)

@@ -106,6 +106,15 @@ static void add_heading(struct text *text, const struct hearing *hearing)
              is_leyden ? "A=AOT compiled, P=AOT preloaded, " : "");
 }
 
+/** StackWalk64 may begin by handing back the frame that it was given. A recursion is no echo. */
+static bool is_echo(const struct hearing *hearing, size_t index)
+{
+    const struct answer *answer = hearing->answer;
+    return answer && index == 1 && answer->frames[1].pc == answer->frames[0].pc &&
+           (hearing->truth->frames.count < 2 ||
+            true_frame_at(hearing, 1)->pc != answer->frames[1].pc);
+}
+
 static void add_native_frames(struct text *text, const struct hearing *hearing)
 {
     const struct answer *answer = hearing->answer;
@@ -113,13 +122,11 @@ static void add_native_frames(struct text *text, const struct hearing *hearing)
     add_heading(text, hearing);
     for (size_t i = 0; i < count && i < FRAME_LIMIT; i++) {
         struct line line = line_at(hearing, i);
-        // StackWalk64 may begin by handing back the frame that it was given.
-        bool is_echo = answer && i == 1 && line.pc == answer->frames[0].pc;
         if (answer && answer->frames[i].is_hidden)
             continue;
         if (line.java.routine && !ends_list(hearing, &line))
             hotspot_add_hs_err_line(text, &line.java, line.pc);
-        else if (line.pc && !is_echo)
+        else if (line.pc && !is_echo(hearing, i))
             add_native_line(text, &line);
         if (ends_list(hearing, &line)) {
             text_add(text, "\n");

@@ -1,4 +1,4 @@
-about: A call that never returns ends its function, so the return address has no function entry.
+about: A call that never returns ends its function, without the padding that Windows needs there.
 origin: https://github.com/dotnet/runtime/pull/102258
 arch: x86_64
 functions:
@@ -9,10 +9,10 @@ functions:
 expect: full
 known:
   - in: f
-    unwinder: [broken:win64-no-minus-1, dbghelp]
-    blame: unwinder
-    why: It looks up the return address, finds no entry, and takes f for a leaf.
+    unwinder: broken:win64-no-minus-1
+    blame: metadata
+    why: Like Windows, it looks up the return address. That has no entry, so f passes for a leaf.
   - in: f
-    unwinder: broken:win64-epilog-in-caller
-    blame: unwinder
-    why: It takes the neighbour's ret for the end of f's epilog.
+    unwinder: dbghelp
+    blame: metadata
+    why: Wine finds f's entry by the call, but takes the neighbour's ret for the end of f's epilog.

@@ -36,6 +36,9 @@ static void each_broken_walker_is_caught_within_ten_thousand_programs(void **sta
         // `safe`.
         if (strcmp(name, "cycle-misses-frame-0") == 0)
             continue;
+        // These need a hand-written call, and one that breaks Windows's rule of padding.
+        if (words_include("win64-epilog-in-caller win64-no-minus-1", name))
+            continue;
         struct unwinder unwinder =
             described(&arena, formatted(BUILD_DIR "/unwinders/broken.so:%s", name));
         const char *label = formatted("broken:%s", name);

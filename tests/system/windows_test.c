@@ -42,8 +42,7 @@ static void each_broken_walker_is_caught_where_its_defect_matters_and_only_there
         {"assumes-rbp", WIN64 "frame-registers.yaml", "in_r15"},
         {"no-frame-offset", BUGS "frame-register-undone.yaml", "f"},
         {"ignores-chain", WIN64 "shrink-wrapped.yaml", "inner"},
-        {"epilog-in-caller", BUGS "noreturn-past-entry.yaml", "f"},
-        {"no-minus-1", BUGS "noreturn-past-entry.yaml", "f"},
+        {"epilog-in-caller", WIN64 "call-ends-like-ret.yaml", "f"},
         {"half-vectors", WIN64 "vectors.yaml", "inner"},
         {"stale-modules", WIN64 "load-library.yaml", "two"},
         {"stale-modules", WIN64 "registered-table.yaml", "compiled"},
@@ -56,6 +55,34 @@ static void each_broken_walker_is_caught_where_its_defect_matters_and_only_there
                             "pass");
         json_t *finding = finding_of(case_of(run, catches[i][1], NULL, NULL), catches[i][2], NULL);
         assert_string_equal(string_at(finding, "blame"), "unwinder");
+    }
+}
+
+static void a_walker_that_takes_return_addresses_as_windows_does_raises_no_alarm(void **state)
+{
+    const char *walker = "-u broken:win64-no-minus-1";
+    assert_status(
+        run_truestack("run " WIN64 " " PROGRAMS "noreturn-clang-O2.exe %s", walker).outcome, 0);
+    assert_status(run_fuzz("%s --mode intact --runs 300 -j 1", walker).outcome, 0);
+}
+
+static void a_last_call_without_padding_is_not_the_unwinders_fault(void **state)
+{
+    // The return address is in a leaf, then at the start of a function that has an entry.
+    static const char *const neighbours[] = {"frame: leaf", "frame: win64, saves: 2"};
+    for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
+        const char *path = scratch_write(
+            "unpadded.yaml", formatted("arch: x86_64\nfunctions:\n"
+                                       "  main: {saves: 1, noreturn_call: next, padding: false}\n"
+                                       "  next: {%s}\n",
+                                       neighbours[i]));
+        struct run run = run_truestack("run %s -u win64 -u broken:win64-no-minus-1", path);
+        assert_status(run.outcome, 1);
+        assert_string_equal(string_at(case_of(run, NULL, NULL, "win64"), "status"), "pass");
+        json_t *finding =
+            finding_of(case_of(run, NULL, NULL, "broken:win64-no-minus-1"), "main", NULL);
+        assert_string_equal(string_at(finding, "blame"), "metadata");
+        assert_contains(run.outcome.out, "The call needs a nop or an int3 after it.");
     }
 }
 
@@ -154,6 +181,18 @@ static void a_crash_report_lists_at_most_100_frames(void **state)
     assert_contains(text, "\n...<more frames>...\n\n");
 }
 
+static void a_crash_report_keeps_a_recursive_caller_that_has_the_same_pc(void **state)
+{
+    const char *path = scratch_write(
+        "same.yaml", "arch: x86_64\nfunctions:\n  main: {frame: win64, calls: f}\n"
+                     "  f: {asm: 'mov $3, %ecx; jmp g'}\n"
+                     "  g: {asm: 'sub $40, %rsp; .seh_stackalloc 40; .seh_endprologue; "
+                     "dec %ecx; jz 1f; call g; 1: add $40, %rsp; ret'}\n");
+    // Three frames of g, once as the truth and once as the answer.
+    const char *text = frames_at(formatted("%s --format hs_err -u win64", path), "g+13@1");
+    assert_int_equal(count_of(text, "]  g+0xd\n"), 2 * 3);
+}
+
 static void mistakes_in_a_scenario_are_explained(void **state)
 {
     static const char *const mistakes[][2] = {
@@ -230,6 +269,8 @@ int main(void)
         cmocka_unit_test(the_reference_is_the_default_and_agrees_with_the_truth),
         cmocka_unit_test(an_unwinder_that_reads_only_dwarf_is_unsupported),
         cmocka_unit_test(each_broken_walker_is_caught_where_its_defect_matters_and_only_there),
+        cmocka_unit_test(a_walker_that_takes_return_addresses_as_windows_does_raises_no_alarm),
+        cmocka_unit_test(a_last_call_without_padding_is_not_the_unwinders_fault),
         cmocka_unit_test(clangs_programs_lose_no_register_at_any_instruction),
         cmocka_unit_test(a_stripped_program_names_its_functions_by_their_entries),
         cmocka_unit_test(windows_registers_are_not_judged_under_an_elf_callee),
@@ -238,6 +279,7 @@ int main(void)
         cmocka_unit_test(a_crash_report_ends_at_generated_code_and_names_it),
         cmocka_unit_test(a_crash_report_ends_at_a_leaf_only_on_windows),
         cmocka_unit_test(a_crash_report_lists_at_most_100_frames),
+        cmocka_unit_test(a_crash_report_keeps_a_recursive_caller_that_has_the_same_pc),
         cmocka_unit_test(mistakes_in_a_scenario_are_explained),
         cmocka_unit_test(a_cut_program_and_one_with_imports_are_refused),
         cmocka_unit_test(a_command_is_given_the_function_tables),

@@ -124,7 +124,7 @@ static const char *tags_seen(const struct fuzz_rules *rules, uint64_t count)
     return copy;
 }
 
-static void every_tag_but_asm_is_generated(void **state)
+static void every_tag_but_asm_and_no_padding_is_generated(void **state)
 {
     const char *seen = "";
     for (const struct arch *const *arch = arches; *arch; arch++) {
@@ -136,7 +136,7 @@ static void every_tag_but_asm_is_generated(void **state)
         &settings_for(WINDOWS_REFERENCE_UNWINDER)->unwinders.items->declares, NULL};
     seen = formatted("%s%s", seen, tags_seen(&windows, BUILD_COUNT));
     for (const char *const *tag = function_tags; *tag; tag++)
-        if (words_include(seen, *tag) != (strcmp(*tag, "asm") != 0))
+        if (words_include(seen, *tag) == words_include("asm no_padding", *tag))
             fail_test("wrong about the tag %s", *tag);
 }
 
@@ -238,7 +238,7 @@ int main(void)
         cmocka_unit_test(the_reference_passes_random_programs_in_every_mode),
         cmocka_unit_test(empty_short_and_extreme_inputs_run_too),
         cmocka_unit_test(intact_programs_average_five_functions_and_a_hundred_stops),
-        cmocka_unit_test(every_tag_but_asm_is_generated),
+        cmocka_unit_test(every_tag_but_asm_and_no_padding_is_generated),
         cmocka_unit_test(a_tag_that_is_left_out_is_never_generated),
         cmocka_unit_test(declarations_rule_out_whole_modes),
         cmocka_unit_test(a_changed_byte_seldom_changes_more_than_three_lines),

@@ -81,16 +81,18 @@ static enum cfi_lookup ignore_chain(const struct win64_table *table,
     return misread_row(table, memory, pc, interrupted, row, drop_chain);
 }
 
+/** At the return address it would be harmless. One byte back, it reads the end of the call. */
 static enum cfi_lookup match_any_epilog(const struct win64_table *table,
                                         const struct unwind_memory *memory, uint64_t pc,
                                         bool interrupted, struct win64_row *row)
 {
     struct win64_entry entry;
     return win64_find_entry(table, memory, pc - !interrupted, &entry) == CFI_FOUND
-               ? win64_entry_row(table, memory, entry, pc, true, row)
+               ? win64_entry_row(table, memory, entry, pc - !interrupted, true, row)
                : win64_frame_row(table, memory, pc, interrupted, row);
 }
 
+/** As Windows does. It goes wrong only in code that lacks the padding which that calls for. */
 static enum cfi_lookup look_up_as_it_is(const struct win64_table *table,
                                         const struct unwind_memory *memory, uint64_t pc,
                                         bool interrupted, struct win64_row *row)
@@ -143,10 +145,10 @@ static const struct windows_mistake {
      {.find_row = ignore_offset}},
     {"win64-ignores-chain", "does not follow a chained entry", {.find_row = ignore_chain}},
     {"win64-epilog-in-caller",
-     "looks for an epilog at a return address too",
+     "looks for an epilog in a caller too, at the last byte of its call",
      {.find_row = match_any_epilog}},
     {"win64-no-minus-1",
-     "looks up a return address rather than its call",
+     "looks up a return address as it is, like Windows, and so needs padded calls",
      {.find_row = look_up_as_it_is}},
     {"win64-half-vectors",
      "restores only the low 64 bits of xmm6 to xmm15",
