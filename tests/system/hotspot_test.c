@@ -38,10 +38,11 @@ static void the_reference_is_exact_at_every_instruction_on_every_architecture(vo
 
 static void anchors_alone_lead_across_c_code_that_has_no_tables(void **state)
 {
-    struct run run = run_truestack("run " SCENARIOS "anchors.yaml " SCENARIOS
-                                   "native-and-back.yaml -u hotspot:java");
+    struct run run =
+        run_truestack("run " SCENARIOS "anchors.yaml " SCENARIOS "native-and-back.yaml " SCENARIOS
+                      "other-stack.yaml -u hotspot:java");
     for (const char *const *arch = every_arch; *arch; arch++)
-        assert_int_equal(count_exact(run, *arch, NULL), 2);
+        assert_int_equal(count_exact(run, *arch, NULL), 3);
 }
 
 static void each_defect_is_caught_where_it_lies(void **state)

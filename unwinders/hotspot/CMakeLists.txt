@@ -1,6 +1,6 @@
 add_library(hotspot_walker STATIC
-            aarch64.c code_cache.c frame.c guest.c logical.c methods.c scopes.c sparcv9.c structs.c
-            walker.c x86_64.c x86_64_code.c)
+            aarch64.c anchors.c code_cache.c frame.c guest.c identify.c logical.c methods.c
+            scopes.c sparcv9.c structs.c walker.c x86_64.c x86_64_code.c)
 truestack_strict_warnings(hotspot_walker)
 target_link_libraries(hotspot_walker PUBLIC win64_walker)
 

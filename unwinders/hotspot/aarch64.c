@@ -20,6 +20,7 @@
 #define ADD_SP 0x910003ffU
 #define SUB_SP_X8 0xcb2863ffU
 #define MOV_SP_FP 0x910003bfU
+#define MOV_SP_ESP 0x9100029fU
 #define MOV_X13_SP 0x910003edU
 /** stp x29, x30, [sp, #n]; the same with [sp, #-16]!; and ldp x29, x30, [sp], #16 */
 #define STORE_RECORD 0xa9007bfdU
@@ -59,6 +60,8 @@ enum {
     RECORD_SIZE = 2 * HS_WORD,
     /** The most that comes between the end of a frame and its `ret`: a poll of three. */
     TAIL_REACH = 4 * STEP,
+    /** The same for an interpreter frame. */
+    REMOVAL_REACH = 3 * STEP,
 };
 
 static uint64_t constant_of(uint32_t instruction)
@@ -175,6 +178,22 @@ enum stage {
     LEFT,
 };
 
+/** mov sp, x29; ldp x29, x30; sp from x20; and `ret`, or a load and a jump to compiled code. */
+static enum stage stage_in_removal(struct hs_walk *walk, const struct hs_frame *frame)
+{
+    struct hs_excerpt code;
+    uint64_t pc = frame->state.pc;
+    hs_read_excerpt(&walk->guest, &code, pc - REMOVAL_REACH - STEP, pc + STEP + STEP);
+    uint64_t pop = hs_find_instruction(&code, pc - REMOVAL_REACH, POP_RECORD, WHOLE);
+    if (pop > pc || hs_find_instruction(&code, pop, RET, WHOLE) < pc)
+        return COMPLETE;
+    uint32_t next = hs_instruction_at(&code, pop + STEP);
+    if (hs_instruction_at(&code, pop - STEP) != MOV_SP_FP ||
+        (next != ALIGN_SP_TO_ESP && next != MOV_SP_ESP))
+        hs_cannot_tell(walk, frame);
+    return pc == pop ? LEAVING : LEFT;
+}
+
 static enum stage interpreter_stage(struct hs_walk *walk, const struct hs_frame *frame)
 {
     struct hs_excerpt code;
@@ -192,15 +211,7 @@ static enum stage interpreter_stage(struct hs_walk *walk, const struct hs_frame 
         else if (pc <= store + STEP + STEP)
             return pc <= store + STEP ? ENTERED : LINKED;
     }
-    hs_read_excerpt(&walk->guest, &code, pc - STEP - STEP, pc + STEP);
-    uint64_t pop = hs_find_instruction(&code, code.start, POP_RECORD, WHOLE);
-    if (pop == UINT64_MAX)
-        return COMPLETE;
-    hs_read_excerpt(&walk->guest, &code, pop - STEP, pop + STEP + STEP);
-    if (hs_instruction_at(&code, pop - STEP) != MOV_SP_FP ||
-        hs_instruction_at(&code, pop + STEP) != ALIGN_SP_TO_ESP)
-        hs_cannot_tell(walk, frame);
-    return pc == pop ? LEAVING : LEFT;
+    return stage_in_removal(walk, frame);
 }
 
 static struct hs_activation read_activation(struct hs_walk *walk, const struct hs_frame *frame)

@@ -82,6 +82,8 @@ struct hs_vm {
     struct hs_structs structs;
     /** In order of address. The interpreter never changes once it is made. */
     VECTOR(struct hs_codelet) codelets;
+    /** By slot, the entry in the LocalVariableTable of the method in hand, or 0. */
+    VECTOR(uint64_t) variables;
 };
 
 struct hs_walk {

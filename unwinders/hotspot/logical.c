@@ -58,10 +58,10 @@ static bool is_wide(char type)
 static bool report_interpreted_locals(struct hs_walk *walk, const struct hs_method *method,
                                       int32_t bci, uint64_t locals)
 {
-    struct hs_variables table = hs_find_variables(walk, method);
     struct hs_variable variable;
-    for (uint32_t slot = 0; table.count && slot < method->max_locals; slot++) {
-        if (!hs_find_variable(walk, method, table, slot, bci, &variable))
+    hs_enter_scope(walk, method, bci);
+    for (uint32_t slot = 0; slot < method->max_locals; slot++) {
+        if (!hs_find_variable(walk, method, slot, &variable))
             continue;
         uint64_t address = locals - (uint64_t)(slot + is_wide(variable.type)) * HS_WORD;
         // An int or a float is stored as four bytes, at the slot's own address.
@@ -110,12 +110,11 @@ static bool report_interpreted(struct hs_walk *walk, const struct hs_frame *fram
            report_interpreted_locals(walk, &method, logical.bci, activation.locals);
 }
 
-static bool report_value(struct hs_walk *walk, const struct hs_method *method, int32_t bci,
-                         uint32_t slot, struct hs_value value)
+static bool report_value(struct hs_walk *walk, const struct hs_method *method, uint32_t slot,
+                         struct hs_value value)
 {
     struct hs_variable variable;
-    bool is_named =
-        hs_find_variable(walk, method, hs_find_variables(walk, method), slot, bci, &variable);
+    bool is_named = hs_find_variable(walk, method, slot, &variable);
     if (is_named && !value.type)
         value.type = variable.type;
     return value.state > HS_VALUE_KNOWN ||
@@ -133,6 +132,7 @@ static bool report_compiled_locals(struct hs_walk *walk, const struct hs_frame *
     uint64_t cursor = scope->locals;
     uint32_t count = hs_read_compressed(&walk->guest, &cursor);
     struct hs_value held = {.state = HS_VALUE_LOST};
+    hs_enter_scope(walk, method, scope->bci);
     for (uint32_t slot = 0; slot <= count && slot <= method->max_locals; slot++) {
         struct hs_value next = {.state = HS_VALUE_OPAQUE};
         if (slot < count)
@@ -141,7 +141,7 @@ static bool report_compiled_locals(struct hs_walk *walk, const struct hs_frame *
             held = next;
             next = (struct hs_value){.state = HS_VALUE_LOST};
         }
-        if (slot > 0 && !report_value(walk, method, scope->bci, slot - 1, held))
+        if (slot > 0 && !report_value(walk, method, slot - 1, held))
             return false;
         if (next.state == HS_VALUE_OPAQUE)
             break;

@@ -14,6 +14,11 @@ enum {
     ANNOTATION_FLAGS = 0x780,
 };
 
+struct variable_table {
+    uint64_t first;
+    uint16_t count;
+};
+
 struct hs_method hs_read_method(struct hs_walk *walk, uint64_t address)
 {
     struct hs_guest *guest = &walk->guest;
@@ -60,13 +65,13 @@ void hs_name_method(struct hs_walk *walk, const struct hs_method *method, char n
 }
 
 /** The tables are stacked backwards from the end of the ConstMethod, each under its length. */
-struct hs_variables hs_find_variables(struct hs_walk *walk, const struct hs_method *method)
+static struct variable_table find_table(struct hs_walk *walk, const struct hs_method *method)
 {
     struct hs_guest *guest = &walk->guest;
     const struct hs_structs *vm = walk->structs;
     unsigned flags = hs_short(guest, method->constant_part + vm->const_method.flags);
     if (!(flags & HAS_VARIABLES))
-        return (struct hs_variables){0};
+        return (struct variable_table){0};
     uint64_t words = (uint32_t)hs_int(guest, method->constant_part + vm->const_method.words);
     words -= (uint64_t)__builtin_popcount(flags & ANNOTATION_FLAGS);
     uint64_t end = method->constant_part + words * HS_WORD;
@@ -84,7 +89,7 @@ struct hs_variables hs_find_variables(struct hs_walk *walk, const struct hs_meth
             end -= sizeof(uint16_t) + count * tables[i][1];
         }
     }
-    return (struct hs_variables){end, count};
+    return (struct variable_table){end, count};
 }
 
 static char type_of_descriptor(char first)
@@ -96,26 +101,36 @@ static char type_of_descriptor(char first)
     return first;
 }
 
-bool hs_find_variable(struct hs_walk *walk, const struct hs_method *method,
-                      struct hs_variables table, uint32_t slot, int32_t bci,
-                      struct hs_variable *variable)
+void hs_enter_scope(struct hs_walk *walk, const struct hs_method *method, int32_t bci)
 {
     struct hs_guest *guest = &walk->guest;
     const struct hs_structs *vm = walk->structs;
+    struct variable_table table = find_table(walk, method);
+    walk->vm->variables.count = 0;
     for (uint64_t i = 0; i < table.count && !guest->has_failed; i++) {
         uint64_t entry = table.first + i * vm->variable.size;
-        if (hs_short(guest, entry + vm->variable.slot) != slot)
-            continue;
         int32_t start = hs_short(guest, entry + vm->variable.start);
         if (bci < start || bci >= start + hs_short(guest, entry + vm->variable.length))
             continue;
-        char descriptor[2];
-        read_symbol(walk, pool_symbol(walk, method, entry + vm->variable.descriptor), descriptor,
-                    sizeof(descriptor));
-        variable->type = type_of_descriptor(descriptor[0]);
-        read_symbol(walk, pool_symbol(walk, method, entry + vm->variable.name), variable->name,
-                    sizeof(variable->name));
-        return true;
+        uint16_t slot = hs_short(guest, entry + vm->variable.slot);
+        while (walk->vm->variables.count <= slot)
+            *VECTOR_ADD(&walk->vm->variables) = 0;
+        walk->vm->variables.items[slot] = entry;
     }
-    return false;
+}
+
+bool hs_find_variable(struct hs_walk *walk, const struct hs_method *method, uint32_t slot,
+                      struct hs_variable *variable)
+{
+    const struct hs_structs *vm = walk->structs;
+    uint64_t entry = slot < walk->vm->variables.count ? walk->vm->variables.items[slot] : 0;
+    if (!entry)
+        return false;
+    char descriptor[2];
+    read_symbol(walk, pool_symbol(walk, method, entry + vm->variable.descriptor), descriptor,
+                sizeof(descriptor));
+    variable->type = type_of_descriptor(descriptor[0]);
+    read_symbol(walk, pool_symbol(walk, method, entry + vm->variable.name), variable->name,
+                sizeof(variable->name));
+    return true;
 }

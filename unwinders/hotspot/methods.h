@@ -22,21 +22,15 @@ struct hs_method hs_read_method(struct hs_walk *walk, uint64_t address);
 /** As in "java.lang.Thread.run". */
 void hs_name_method(struct hs_walk *walk, const struct hs_method *method, char name[HS_NAME_SIZE]);
 
-/** A LocalVariableTable, which only classes compiled with -g have. */
-struct hs_variables {
-    uint64_t first;
-    uint16_t count;
-};
-
 struct hs_variable {
     /** As in truestack_local. */
     char type;
     char name[HS_NAME_SIZE];
 };
 
-struct hs_variables hs_find_variables(struct hs_walk *walk, const struct hs_method *method);
+/** Notes which variables are in scope at `bci`. Only classes compiled with -g have any. */
+void hs_enter_scope(struct hs_walk *walk, const struct hs_method *method, int32_t bci);
 
-/** Finds the variable that is in scope in `slot` at `bci`. False if there is none. */
-bool hs_find_variable(struct hs_walk *walk, const struct hs_method *method,
-                      struct hs_variables table, uint32_t slot, int32_t bci,
+/** Finds the one of those that is in `slot`. False if there is none. */
+bool hs_find_variable(struct hs_walk *walk, const struct hs_method *method, uint32_t slot,
                       struct hs_variable *variable);

@@ -1,6 +1,6 @@
 #include "hotspot/walker.h"
 
-#include "hotspot/code_cache.h"
+#include "hotspot/anchors.h"
 #include "hotspot/logical.h"
 #include "win64/walker.h"
 
@@ -11,7 +11,6 @@
 enum {
     /** How often native code may lead back down the stack, as it does when it changes stacks. */
     DESCENT_LIMIT = 32,
-    THREAD_LIMIT = 1 << 16,
 };
 
 struct hs_walker {
@@ -57,11 +56,18 @@ static const char *open_reference(const struct truestack_target *target, const c
     return hs_walker_open(target, &(struct hs_hooks){0}, options[0] != '\0', state);
 }
 
+static void forget_vm(struct hs_vm *vm)
+{
+    free(vm->codelets.items);
+    free(vm->variables.items);
+    *vm = (struct hs_vm){0};
+}
+
 static void close_walker(void *state)
 {
     struct hs_walker *walker = state;
     win64_unwinder.close(walker->native);
-    free(walker->vm.codelets.items);
+    forget_vm(&walker->vm);
     free(walker);
 }
 
@@ -77,78 +83,8 @@ static void unload_module(void *state, const struct truestack_module *module)
 {
     struct hs_walker *walker = state;
     win64_unwinder.module_unloaded(walker->native, module);
-    if (walker->vm.libjvm == module) {
-        free(walker->vm.codelets.items);
-        walker->vm = (struct hs_vm){0};
-    }
-}
-
-static bool has_vm(struct hs_walk *walk)
-{
-    struct hs_vm *vm = walk->vm;
-    if (vm->libjvm && !vm->is_read) {
-        hs_read_structs(&walk->guest, vm->libjvm, &vm->structs);
-        vm->is_read = !walk->guest.has_failed;
-    }
-    return vm->is_read;
-}
-
-static bool is_at_deopt_handler(struct hs_walk *walk, const struct hs_frame *frame)
-{
-    const struct hs_structs *vm = walk->structs;
-    uint64_t nmethod = frame->blob.address;
-    uint64_t pc = frame->state.pc;
-    uint64_t reach = frame->state.interrupted ? walk->arch->quiet_deopt_bytes : 1;
-    return pc - hs_word(&walk->guest, nmethod + vm->nmethod.deopt_handler) < reach ||
-           pc - hs_word(&walk->guest, nmethod + vm->nmethod.handle_deopt_handler) < reach;
-}
-
-/** The callee's return address has been replaced, and the frame keeps the one that it had. */
-static void find_original_pc(struct hs_walk *walk, struct hs_frame *frame)
-{
-    struct hs_guest *guest = &walk->guest;
-    const struct hs_blob *blob = &frame->blob;
-    uint64_t sp = hs_sp(walk, frame) + guest->host->target->stack_bias;
-    int32_t offset = hs_int(guest, blob->address + walk->structs->nmethod.original_pc);
-    frame->original_pc = hs_word(guest, sp + (uint64_t)offset);
-    if (frame->original_pc <= blob->code_begin || frame->original_pc > blob->code_end)
-        hs_fail(guest, "the deoptimised frame's pc, 0x%" PRIx64 ", is not in its method",
-                frame->original_pc);
-    if (!frame->state.interrupted)
-        frame->state.pc = frame->original_pc;
-}
-
-/** An nmethod ends in stubs that lead to its callees, and then in its handlers. */
-static void identify_in_nmethod(struct hs_walk *walk, struct hs_frame *frame)
-{
-    struct hs_guest *guest = &walk->guest;
-    uint64_t nmethod = frame->blob.address;
-    uint64_t offset = frame->state.pc - nmethod;
-    if (is_at_deopt_handler(walk, frame)) {
-        find_original_pc(walk, frame);
-    } else if (frame->state.interrupted &&
-               offset >= (uint32_t)hs_int(guest, nmethod + walk->structs->nmethod.stubs)) {
-        if (offset < (uint32_t)hs_int(guest, nmethod + walk->structs->nmethod.exception_handler))
-            frame->code = HS_FRAMELESS;
-        else
-            hs_cannot_tell(walk, frame);
-    }
-}
-
-void hs_identify(struct hs_walk *walk, struct hs_frame *frame)
-{
-    const struct cfi_row *row;
-    frame->code = HS_NATIVE;
-    frame->original_pc = 0;
-    bool has_row = cfi_walk_row(walk->native, unwind_lookup_pc(&frame->state), &row) == CFI_FOUND;
-    frame->is_trampoline = has_row && row->signal_frame;
-    if (has_row || !has_vm(walk))
-        return;
-    hs_find_code(walk, frame);
-    if (frame->code != HS_NATIVE && !frame->state.interrupted && walk->arch->unextend)
-        walk->arch->unextend(walk, frame);
-    if (frame->code == HS_NMETHOD)
-        identify_in_nmethod(walk, frame);
+    if (walker->vm.libjvm == module)
+        forget_vm(&walker->vm);
 }
 
 /** Says whether one writable mapping holds both. */
@@ -178,55 +114,6 @@ enum truestack_ending hs_leave(struct hs_walk *walk, const struct hs_frame *fram
     return walk->guest.has_failed ? TRUESTACK_GAVE_UP : TRUESTACK_UNSTATED;
 }
 
-/** The anchor of the thread whose stack holds `sp`, or 0. */
-static uint64_t find_threads_anchor(struct hs_walk *walk, uint64_t sp)
-{
-    struct hs_guest *guest = &walk->guest;
-    const struct hs_structs *vm = walk->structs;
-    uint64_t list = hs_word(guest, vm->statics.threads);
-    int32_t count = hs_int(guest, list + vm->thread_list.length);
-    uint64_t threads = hs_word(guest, list + vm->thread_list.threads);
-    for (int i = 0; i < count && i < THREAD_LIMIT; i++) {
-        uint64_t thread = hs_slot(walk, threads, i);
-        if (hs_word(guest, thread + vm->thread.stack_base) - sp <=
-            hs_word(guest, thread + vm->thread.stack_size))
-            return thread + vm->thread.anchor;
-    }
-    return 0;
-}
-
-static bool is_entry_frame(struct hs_walk *walk, const struct hs_frame *frame)
-{
-    return frame->code == HS_ROUTINES &&
-           frame->state.pc == hs_word(&walk->guest, walk->structs->statics.call_stub_return);
-}
-
-/**
- * The thread's own anchor is the last resort. A signal may come after it is set and before the
- * call is made, and then only the tables lead to the pc.
- */
-static enum truestack_ending leave_by_anchors(const struct hs_walker *walker, struct hs_walk *walk,
-                                              const struct hs_frame *frame,
-                                              struct unwind_frame *caller)
-{
-    const struct hs_structs *vm = walk->structs;
-    enum truestack_ending ending = TRUESTACK_COMPLETE;
-    uint64_t anchor = 0;
-    if (is_entry_frame(walk, frame)) {
-        anchor = walk->arch->call_wrapper(walk, frame) + vm->call_wrapper.anchor;
-    } else {
-        ending = walker->hooks.leave(walk, frame, caller);
-        if (ending == TRUESTACK_GAVE_UP && frame->code == HS_NATIVE && has_vm(walk))
-            anchor = find_threads_anchor(walk, hs_sp(walk, frame));
-    }
-    if (!anchor || !hs_word(&walk->guest, anchor + vm->anchor.sp))
-        return ending;
-    walk->arch->follow_anchor(walk, frame, anchor, caller);
-    const struct truestack_target *target = walk->guest.host->target;
-    walk->reached = caller->registers[target->sp_register] + target->stack_bias;
-    return TRUESTACK_UNSTATED;
-}
-
 static void check_step(struct hs_walk *walk, const struct hs_frame *frame,
                        const struct hs_frame *caller, struct progress *progress)
 {
@@ -234,15 +121,15 @@ static void check_step(struct hs_walk *walk, const struct hs_frame *frame,
     if (caller->code == HS_NATIVE && !may_leave_java)
         hs_fail(&walk->guest, "the sender's pc, 0x%" PRIx64 ", is not in the code cache",
                 caller->state.pc);
+    progress->has_left_java |= may_leave_java;
     if (walk->reached) {
         if (walk->reached <= progress->reached &&
             (!progress->has_left_java || ++progress->descents > DESCENT_LIMIT))
             hs_fail(&walk->guest, "the frames lead round in a circle at 0x%" PRIx64,
                     caller->state.pc);
         progress->reached = walk->reached;
-        progress->has_left_java = false;
+        progress->has_left_java = may_leave_java;
     }
-    progress->has_left_java |= may_leave_java;
 }
 
 /** `caller` is NULL if it was not found. */
@@ -269,7 +156,7 @@ static enum truestack_ending visit(const struct hs_walker *walker, struct hs_wal
     struct truestack_walk *host = walk->guest.host;
     walk->reached = 0;
     enum truestack_ending ending = walker->follows_anchors
-                                       ? leave_by_anchors(walker, walk, frame, &caller->state)
+                                       ? hs_leave_by_anchors(walk, frame, &caller->state)
                                        : walker->hooks.leave(walk, frame, &caller->state);
     if (ending == TRUESTACK_UNSTATED) {
         caller->is_guess = walk->is_guessing;

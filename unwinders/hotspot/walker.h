@@ -27,3 +27,6 @@ enum truestack_ending hs_leave(struct hs_walk *walk, const struct hs_frame *fram
 
 /** Finds what code a frame is in, and its true sp and pc. Fails the walk if they are absurd. */
 void hs_identify(struct hs_walk *walk, struct hs_frame *frame);
+
+/** Reads the VM's tables if that is yet to be done. False if the guest has no VM, or that fails. */
+bool hs_has_vm(struct hs_walk *walk);
