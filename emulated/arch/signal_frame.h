@@ -59,6 +59,8 @@ struct arch_signals {
     uint32_t nop_size;
     /** The column in which the trampoline's CFI gives the interrupted pc. */
     uint32_t pc_column;
+    /** Its rule gives the value, not the slot. An architecture with a return offset needs that. */
+    bool pc_is_by_value;
 
     /** Unicorn's number for the trap of a division by zero; UINT32_MAX if there is none. */
     uint32_t division_trap;

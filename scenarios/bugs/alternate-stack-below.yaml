@@ -8,16 +8,6 @@ signal: {at: work.body, handler: handler, stack: below}
 stop: handler
 expect: {frames: [handler, sigreturn, work, main, _start]}
 known:
-  - in: sigreturn
-    unwinder: libgcc
-    arch: aarch64
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.
-  - in: sigreturn
-    unwinder: libgcc
-    arch: sparcv9
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.
   - in: handler
     unwinder: gdb
     arch: sparcv9

@@ -13,7 +13,3 @@ known:
     unwinder: broken:signal-drops-link-register
     diagnosis: stopped early
     why: The leaf has no rule for x30, and it trusts that register in frame 0 only.
-  - in: sigreturn
-    unwinder: libgcc
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.

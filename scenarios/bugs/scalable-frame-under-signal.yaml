@@ -13,7 +13,3 @@ known:
     unwinder: [libdw, broken:no-vector-length]
     diagnosis: stopped early
     why: The rule needs VG, which is not carried out of the signal frame.
-  - in: sigreturn
-    unwinder: libgcc
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.

@@ -9,14 +9,3 @@ functions:
 signal: {at: b+0, handler: handler}
 stop: handler+0
 expect: {frames: [handler, sigreturn, b, main, _start]}
-known:
-  - in: sigreturn
-    unwinder: libgcc
-    arch: aarch64
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.
-  - in: sigreturn
-    unwinder: libgcc
-    arch: sparcv9
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.

@@ -12,16 +12,6 @@ expect: {frames: [handler, sigreturn, b, main, _start]}
 known:
   - &entry {in: b, unwinder: broken:signal-minus-1, verdict: wrong, why: It unwinds b by a's rule.}
   - {<<: *entry, unwinder: broken:cache-drops-signal, why: It does so once its cache is warm.}
-  - in: sigreturn
-    unwinder: libgcc
-    arch: aarch64
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.
-  - in: sigreturn
-    unwinder: libgcc
-    arch: sparcv9
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.
   - in: handler
     unwinder: gdb
     arch: sparcv9

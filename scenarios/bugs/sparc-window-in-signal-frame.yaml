@@ -19,7 +19,3 @@ known:
     unwinder: broken:signal-stale-window
     diagnosis: stopped early
     why: It takes %i6 and %i7 from the save area, and a zero there ends the walk.
-  - in: sigreturn
-    unwinder: libgcc
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.

@@ -19,17 +19,10 @@ known:
     diagnosis: wrong sp
     why: It reports a caller even when it could not recover that caller's sp.
   - {<<: *sp, in: main, arch: sparcv9}
-  - &unchecked
-    in: [handler, sigreturn]
+  - in: [handler, sigreturn, work, main]
     unwinder: libgcc
     diagnosis: wild read
     why: It checks no address before it reads it.
-  - {<<: *unchecked, in: [work, main], arch: x86_64}
-  - in: sigreturn
-    unwinder: libgcc
-    arch: aarch64
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.
   - in: [_start, main]
     unwinder: gdb
     arch: aarch64

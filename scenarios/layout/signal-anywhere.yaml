@@ -9,16 +9,6 @@ functions:
 signal: {at: every, handler: handler}
 stop: probe+0
 known:
-  - in: sigreturn
-    unwinder: libgcc
-    arch: aarch64
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.
-  - in: sigreturn
-    unwinder: libgcc
-    arch: sparcv9
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.
   - in: main
     unwinder: gdb
     arch: [x86_64, aarch64]

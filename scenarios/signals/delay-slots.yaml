@@ -35,8 +35,3 @@ functions:
       wrong: illtrap
   handler: {asm: "rd %ccr, %o0; retl; wr %o0, 0xff, %ccr"}
 signal: {at: branches, handler: handler}
-known:
-  - in: sigreturn
-    unwinder: libgcc
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.

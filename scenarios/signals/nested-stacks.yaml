@@ -10,16 +10,6 @@ signal:
   - {at: first.body, handler: second, stack: above}
   - {at: second, handler: third, stack: below}
 known:
-  - in: sigreturn
-    unwinder: libgcc
-    arch: aarch64
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.
-  - in: sigreturn
-    unwinder: libgcc
-    arch: sparcv9
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.
   - in: [first, second]
     unwinder: gdb
     arch: sparcv9

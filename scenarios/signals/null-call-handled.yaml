@@ -30,16 +30,6 @@ known:
     arch: [x86_64, aarch64]
     verdict: cut_short
     why: It takes a pc of 0 for the end of the stack, even out of a signal frame.
-  - in: sigreturn
-    unwinder: libgcc
-    arch: aarch64
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.
-  - in: sigreturn
-    unwinder: libgcc
-    arch: sparcv9
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.
   - in: handler
     unwinder: gdb
     arch: sparcv9

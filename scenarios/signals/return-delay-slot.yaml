@@ -16,10 +16,6 @@ signal: {at: f, handler: handler}
 stop: handler
 expect: {frames: [handler, sigreturn, f, main, _start]}
 known:
-  - in: sigreturn
-    unwinder: libgcc
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.
   - in: handler
     unwinder: gdb
     arch: sparcv9

@@ -11,7 +11,3 @@ known:
     unwinder: libdw
     diagnosis: signature bits left in
     why: libdw 0.188 cannot be given the signing mask.
-  - in: sigreturn
-    unwinder: libgcc
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.

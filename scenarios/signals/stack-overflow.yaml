@@ -11,16 +11,11 @@ known:
     arch: sparcv9
     verdict: cut_short
     why: It reads save areas, and cannot be told of a window that was never spilled.
-  - in: sigreturn
-    unwinder: libgcc
-    arch: aarch64
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.
-  - in: sigreturn
+  - in: descend
     unwinder: libgcc
     arch: sparcv9
     diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.
+    why: It reads a window that was never spilled from its save area, which is in the guard page.
   - in: handler
     unwinder: gdb
     arch: sparcv9

@@ -12,7 +12,3 @@ known:
     unwinder: libdw
     blame: unwinder
     why: libdw 0.188 leaves the signature in, and has VG in frame 0 only.
-  - in: sigreturn
-    unwinder: libgcc
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.

@@ -11,7 +11,3 @@ known:
     unwinder: gdb
     verdict: gave_up
     why: sparc64_linux_sigframe_init() finds the context through %o1, which is the handler's %i1.
-  - in: sigreturn
-    unwinder: libgcc
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.

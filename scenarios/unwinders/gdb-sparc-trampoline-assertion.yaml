@@ -11,7 +11,3 @@ known:
     unwinder: gdb
     verdict: crash
     why: Reading the context through %o1 fails, and frame 0 then fails compute_frame_id()'s assertion.
-  - in: sigreturn
-    unwinder: libgcc
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.

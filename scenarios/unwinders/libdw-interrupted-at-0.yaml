@@ -14,7 +14,7 @@ known:
     why: >
       handle_cfi() takes a pc of 0 for the end of the stack even out of a signal frame, so a crash
       handler sees nothing of what called the null pointer.
-  - in: sigreturn
+  - in: sub_0
     unwinder: libgcc
-    diagnosis: died
-    why: It aborts on a return column of 32, the pc's.
+    diagnosis: stopped early
+    why: A pc with no table ends the walk as the root does.

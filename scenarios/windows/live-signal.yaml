@@ -14,10 +14,6 @@ known:
     arch: sparcv9
     diagnosis: wrong register
     why: It reads save areas, and cannot be told of a window that was never spilled.
-  - in: sigreturn
-    unwinder: libgcc
-    diagnosis: wild read
-    why: In an expression it gives %sp with the stack bias added.
   - in: handler
     unwinder: gdb
     arch: sparcv9

@@ -86,6 +86,8 @@ const struct arch_signals aarch64_signals = {
     .code_size = sizeof code,
     .nop_size = 4,
     .pc_column = 32,
+    // libgcc knows no size for that column, and aborts if it must load it from a slot.
+    .pc_is_by_value = true,
     .division_trap = UINT32_MAX,
     .on_stack_flag = 0x08000000,
     .no_defer_flag = 0x40000000,

@@ -144,6 +144,7 @@ const struct arch_signals sparcv9_signals = {
     .nop_size = 4,
     // libgcc's choice: %o7 must stay free for the interrupted frame's own value.
     .pc_column = SPARC_G0,
+    .pc_is_by_value = true,
     .division_trap = 0x28,
     .on_stack_flag = 0x1,
     .no_defer_flag = 0x20,
