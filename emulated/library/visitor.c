@@ -1,6 +1,7 @@
 #include "emulated/library/visitor.h"
 
 #include "emulated/arch/signal_frame.h"
+#include "emulated/library/bulk.h"
 #include "emulated/library/library.h"
 #include "emulated/library/mirror.h"
 #include "emulated/library/module_table.h"
@@ -12,7 +13,8 @@
 
 // Its addresses lie above every module that a scenario can place, and below the stacks.
 static const uint64_t own_start = 0x7800000000;
-static const uint64_t runtime_base = 0x7810000000;
+/** Within reach of a 32-bit displacement, as an object calls it with no PLT between. */
+static const uint64_t runtime_base = 0x78f0000000;
 static const uint64_t library_base = 0x7900000000;
 static const uint64_t trampoline_page = 0x7a00000000;
 static const uint64_t buffer_start = 0x7a10000000;
@@ -33,6 +35,7 @@ struct visitor {
     struct image image;
     struct process process;
     struct mirror mirror;
+    struct bulk bulk;
     const struct image *guest;
     uint64_t function;
     uint8_t *buffer;
@@ -122,7 +125,8 @@ static bool start(struct visitor *visitor, struct error *error)
                          ACCESS_READ | ACCESS_WRITE, .name = ""});
     visitor->mirror = (struct mirror){machine, own_start, own_end, read_guest, .context = visitor};
     return (visitor->buffer || FAIL(error, "there is no room for its frames")) &&
-           mirror_init(&visitor->mirror, error);
+           mirror_init(&visitor->mirror, error) &&
+           bulk_init(&visitor->bulk, machine, own_start, own_end, error);
 }
 
 struct visitor *visitor_create(const struct visitor_source *source, const struct image *guest,
@@ -144,6 +148,7 @@ struct visitor *visitor_create(const struct visitor_source *source, const struct
 
 void visitor_destroy(struct visitor *visitor)
 {
+    bulk_deinit(&visitor->bulk);
     mirror_deinit(&visitor->mirror);
     if (visitor->process.machine.arch)
         process_deinit(&visitor->process);

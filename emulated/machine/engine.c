@@ -8,7 +8,8 @@
 
 enum {
     /** Unicorn frees translated code only when it is closed. */
-    USER_LIMIT = 128
+    USER_LIMIT = 128,
+    STUB_SLOT_COUNT = STUB_PAGE_SIZE / STUB_SIZE_LIMIT,
 };
 
 static bool is_reusing;
@@ -64,6 +65,7 @@ static void reset(struct engine *engine)
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
         if (engine->arch->registers[number].unicorn)
             uc_reg_write(engine->unicorn, engine->arch->registers[number].unicorn, zero);
+    memset((void *)engine->recent_sites, 0, sizeof engine->recent_sites);
     engine->earlier_users++;
 }
 
@@ -84,19 +86,26 @@ struct engine *engine_take(const struct arch *arch, struct machine *user, struct
     return NULL;
 }
 
-bool engine_load_stub(struct engine *engine, const uint8_t *code, size_t size)
+/** Each stub keeps a slot, because Unicorn must translate a changed one again. */
+uint64_t engine_load_stub(struct engine *engine, const uint8_t *code, size_t size)
 {
     if (!engine->stub_page) {
         engine->stub_page = allocate(1, STUB_PAGE_SIZE);
         if (uc_mem_map_ptr(engine->unicorn, STUB_ADDRESS, STUB_PAGE_SIZE, UC_PROT_EXEC,
                            engine->stub_page) != UC_ERR_OK)
-            return false;
+            return 0;
     }
-    if (memcmp(engine->stub_page, code, size) == 0)
-        return true;
-    memcpy(engine->stub_page, code, size);
-    return uc_ctl_remove_cache(engine->unicorn, STUB_ADDRESS, STUB_ADDRESS + STUB_SIZE_LIMIT) ==
-           UC_ERR_OK;
+    uint8_t padded[STUB_SIZE_LIMIT] = {0};
+    memcpy(padded, code, size);
+    for (size_t i = 0; i < engine->stub_count && i < STUB_SLOT_COUNT; i++)
+        if (memcmp(engine->stub_page + i * STUB_SIZE_LIMIT, padded, sizeof padded) == 0)
+            return STUB_ADDRESS + i * STUB_SIZE_LIMIT;
+    size_t offset = engine->stub_count++ % STUB_SLOT_COUNT * STUB_SIZE_LIMIT;
+    uint64_t address = STUB_ADDRESS + offset;
+    memcpy(engine->stub_page + offset, padded, sizeof padded);
+    return uc_ctl_remove_cache(engine->unicorn, address, address + STUB_SIZE_LIMIT) == UC_ERR_OK
+               ? address
+               : 0;
 }
 
 bool engine_will_be_kept(const struct engine *engine)

@@ -8,6 +8,7 @@
 enum {
     STUB_PAGE_SIZE = 8192,
     STUB_SIZE_LIMIT = 64,
+    RECENT_SITE_COUNT = 4096,
 };
 
 struct engine {
@@ -17,10 +18,13 @@ struct engine {
     struct machine *user;
     /** How many machines had it before. If none did, it has no hooks yet. */
     unsigned earlier_users;
+    /** The user's sites that ran last, by their pcs' low bits. Most lookups end here. */
+    struct site *recent_sites[RECENT_SITE_COUNT];
 
     /* Private. */
     struct uc_context *fresh_state;
     uint8_t *stub_page;
+    size_t stub_count;
 };
 
 /** From now on, this process keeps a used engine of each architecture for the next machine. */
@@ -31,8 +35,8 @@ void engines_stop_reusing(void);
 /** Gives an engine with no guest memory, and the registers of a new one; or NULL. */
 struct engine *engine_take(const struct arch *arch, struct machine *user, struct error *error);
 
-/** Puts `code` at STUB_ADDRESS. What follows it there must not be run. */
-bool engine_load_stub(struct engine *engine, const uint8_t *code, size_t size);
+/** Gives an address in the stub page that holds `code`, or 0. What follows it must not be run. */
+uint64_t engine_load_stub(struct engine *engine, const uint8_t *code, size_t size);
 
 /** True if engine_give_back() will keep it. Its user must then first unmap all guest memory. */
 bool engine_will_be_kept(const struct engine *engine);

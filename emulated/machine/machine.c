@@ -181,7 +181,12 @@ static void on_code(uc_engine *engine, uint64_t pc, uint32_t size, void *context
         uc_emu_stop(engine);
         return;
     }
-    struct site *site = decoded_site(machine, pc);
+    // A change of the code, or of the module at an address, begins a new epoch.
+    struct site **recent =
+        &machine->lease->recent_sites[(pc ^ pc / RECENT_SITE_COUNT) % RECENT_SITE_COUNT];
+    if (!*recent || (*recent)->pc != pc || (*recent)->epoch != machine->code_epoch)
+        *recent = decoded_site(machine, pc);
+    struct site *site = *recent;
     enum pause pause = machine->instruction_count++ == machine->instruction_limit
                            ? PAUSE_INSTRUCTION_LIMIT
                            : begin_instruction(machine, site);
@@ -272,9 +277,9 @@ bool machine_run_stub(struct machine *machine, const uint32_t *words, size_t cou
     uint8_t code[STUB_SIZE_LIMIT];
     for (size_t i = 0; i < count; i++)
         store_word(code + 4 * i, 4, machine->arch->big_endian, words[i]);
-    machine->stub_end = STUB_ADDRESS + 4 * count;
-    bool ok = engine_load_stub(machine->lease, code, 4 * count) &&
-              uc_emu_start(machine->engine, STUB_ADDRESS, 0, 0, 0) == UC_ERR_OK;
+    uint64_t address = engine_load_stub(machine->lease, code, 4 * count);
+    machine->stub_end = address + 4 * count;
+    bool ok = address && uc_emu_start(machine->engine, address, 0, 0, 0) == UC_ERR_OK;
     machine->stub_end = 0;
     return ok;
 }

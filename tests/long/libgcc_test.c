@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    /** The longest scenario has 75,000 stops, at a millisecond or two each. */
+    /** The longest scenario has 75,000 stops, at a few milliseconds each. */
     SCENARIO_SECONDS = 3600,
 };
 

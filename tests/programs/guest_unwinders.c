@@ -3,6 +3,8 @@
 #include <stdint.h>
 
 void abort(void);
+void *memcpy(void *target, const void *source, size_t size);
+void *memset(void *target, int byte, size_t size);
 
 /* Words of the signal's context, from the kernel's headers. */
 #if defined(__x86_64__)
@@ -39,6 +41,23 @@ int vandal(uintptr_t *pcs, int size, const uintptr_t *context)
         if (record[1] != 0)
             abort();
         record = next;
+    }
+    return count;
+}
+
+/** Takes each record from the guest's memory into its own, and on from there, by the runtime. */
+int copier(uintptr_t *pcs, int size, const uintptr_t *context)
+{
+    uintptr_t first[4];
+    uintptr_t second[4];
+    volatile size_t bytes = sizeof first;
+    int count = 0;
+    pcs[count++] = context[CONTEXT_PC];
+    for (uintptr_t record = context[CONTEXT_FP]; record && count < size; record = second[0]) {
+        memcpy(first, (void *)record, bytes);
+        memcpy(second, first, bytes);
+        memset(first, 0xff, bytes);
+        pcs[count++] = second[1] & first[3];
     }
     return count;
 }

@@ -41,6 +41,18 @@ libgcc_sees_the_windows_that_the_kernel_spills_and_a_signal_beneath_its_own(void
                         "stop: leaf\n"));
 }
 
+static void libgcc_and_libdw_both_follow_the_trampolines_table_into_a_leaf(void **state)
+{
+    const char *scenario = scratch_write(
+        "table.yaml", "functions:\n"
+                      "  main: {calls: leaf}\n"
+                      "  leaf: {frame: leaf}\n"
+                      "  handler: {frame: leaf}\n"
+                      "signal: {at: [main+0x0, leaf+0x0], handler: handler, stack: above}\n");
+    assert_libgcc_is_exact(scenario);
+    assert_status(run_shell(TRUESTACK " run '%s' -u cfi -u libdw", scenario), 0);
+}
+
 static void libgcc_finds_a_module_that_takes_the_place_of_another(void **state)
 {
     assert_libgcc_is_exact("scenarios/layout/address-reused.yaml");
@@ -83,6 +95,8 @@ static void a_users_library_or_object_walks_its_own_architecture_from_the_contex
             cross_build(&cross_targets[i], "guest_unwinders.c", "-c -fPIC", "own.o")};
         for (size_t j = 0; j < COUNT_OF(files); j++) {
             struct run run = run_truestack("run " CHAIN " -u 'guest:%s'", files[j]);
+            struct run importing = run_truestack("run " CHAIN " -u 'guest:%s:copier'", files[j]);
+            assert_all_exact(case_of(importing, NULL, cross_targets[i].arch, NULL));
             assert_all_exact(case_of(run, NULL, cross_targets[i].arch, NULL));
             assert_string_equal(string_at(case_of(run, NULL, "sparcv9", NULL), "status"),
                                 "unsupported");
@@ -147,6 +161,7 @@ int main(void)
         cmocka_unit_test(libgcc_is_exact_at_every_instruction_of_every_shape),
         cmocka_unit_test(
             libgcc_sees_the_windows_that_the_kernel_spills_and_a_signal_beneath_its_own),
+        cmocka_unit_test(libgcc_and_libdw_both_follow_the_trampolines_table_into_a_leaf),
         cmocka_unit_test(libgcc_finds_a_module_that_takes_the_place_of_another),
         cmocka_unit_test(libgccs_wild_read_in_a_realigned_frame_is_a_crash_blamed_on_the_metadata),
         cmocka_unit_test(a_users_library_or_object_walks_its_own_architecture_from_the_context),

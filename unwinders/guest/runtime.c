@@ -9,6 +9,8 @@ enum {
     MODULE_LIMIT = 520,
     HEAP_SIZE = 32 << 20,
     HEAP_ALIGNMENT = 16,
+    /** Asking the host costs three stores. */
+    BULK_THRESHOLD = 32,
 };
 
 /** As emulated/library/module_table.c writes it. */
@@ -65,11 +67,31 @@ int dl_iterate_phdr(int (*visit)(struct header_info *info, size_t size, void *da
     return result;
 }
 
+/** As emulated/library/bulk.c reads it. The host acts when `is_done` is read, and may decline. */
+volatile struct {
+    void *target;
+    uintptr_t source_or_byte;
+    size_t size;
+    size_t is_done;
+} truestack_bulk;
+
+static int host_transfers(void *target, uintptr_t source_or_byte, size_t size)
+{
+    if (size < BULK_THRESHOLD)
+        return 0;
+    truestack_bulk.target = target;
+    truestack_bulk.source_or_byte = source_or_byte;
+    truestack_bulk.size = size;
+    return truestack_bulk.is_done != 0;
+}
+
 /** Lets these functions move words, as every instruction is dear under emulation. */
 typedef uint64_t __attribute__((may_alias)) word;
 
 void *memset(void *target, int byte, size_t size)
 {
+    if (host_transfers(target, (unsigned char)byte, size))
+        return target;
     unsigned char *to = target;
     size_t i = 0;
     for (; (uintptr_t)to % sizeof(word) == 0 && i + sizeof(word) <= size; i += sizeof(word))
@@ -81,6 +103,8 @@ void *memset(void *target, int byte, size_t size)
 
 void *memcpy(void *target, const void *source, size_t size)
 {
+    if ((uintptr_t)source > UINT8_MAX && host_transfers(target, (uintptr_t)source, size))
+        return target;
     unsigned char *to = target;
     const unsigned char *from = source;
     size_t i = 0;
