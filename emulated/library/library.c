@@ -127,15 +127,29 @@ bool library_load(struct library *library, struct image *image, uint64_t base, s
     return ok;
 }
 
+static bool is_stripped(const struct linkage *linkage)
+{
+    for (size_t i = 0; i < linkage->symbols.count; i++)
+        if (linkage->symbols.items[i].is_local && *linkage->symbols.items[i].name)
+            return false;
+    return !linkage->is_object;
+}
+
 static bool refuse_name(const struct library *library, const char *name, struct error *error)
 {
     if (linkage_imports(&library->linkage, name))
         return FAIL(error, "%s does not define '%s', but imports it", library->path, name);
+    if (strchr(name, '@'))
+        return FAIL(error, "leave the version out of '%s'; for an old version, give its address",
+                    name);
     struct suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < library->module->symbol_count; i++)
         suggestion_offer(&suggestion, library->module->symbols[i].name);
-    return FAIL(error, "%s has no symbol '%s'%s", library->path, name,
-                suggestion_text(&suggestion));
+    return FAIL(error, "%s%s has no symbol '%s'%s", library->path,
+                is_stripped(&library->linkage)
+                    ? " is stripped, so what it does not export must be given by address. It"
+                    : "",
+                name, suggestion_text(&suggestion));
 }
 
 bool library_find(struct library *library, const char *name, uint64_t *address, struct error *error)

@@ -191,7 +191,8 @@ static bool read_header(const struct reader *reader, struct place place, struct 
         return FAIL_UNSUPPORTED(error, place, "libraries cannot be loaded on %s",
                                 linkage->arch->name);
     return elf_nextscn(reader->elf, NULL) ||
-           FAIL_AT(error, place, "its section headers are missing; is the file truncated?");
+           FAIL_AT(error, place,
+                   "its section headers are missing; is the file truncated, or stripped of them?");
 }
 
 bool linkage_parse(struct linkage *linkage, struct arena *arena, const char *name,

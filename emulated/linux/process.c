@@ -10,6 +10,8 @@
 enum {
     /** How far below the stack an access still counts as an overflow of it. */
     OVERFLOW_REACH = 16 << 20,
+    /** How far past a null pointer or a buffer an access still counts as one through it. */
+    POINTER_REACH = 64 << 10,
 };
 
 static struct disassembly current_instruction(const struct machine *machine)
@@ -18,6 +20,21 @@ static struct disassembly current_instruction(const struct machine *machine)
     const uint8_t *code = memory_span(machine->map, machine->site->pc, ACCESS_EXECUTE, &available);
     return code ? disassemble(machine->arch, code, available, machine->site->pc)
                 : (struct disassembly){.text = "?"};
+}
+
+/** A called function has only its arguments and its library's variables to go wrong by. */
+static void add_advice_for_library(const struct machine *machine, struct error *error)
+{
+    uint64_t address = machine->fault.address;
+    for (const struct region *region = machine->image->regions; region; region = region->next)
+        if (address - (region->start + region->size) < POINTER_REACH)
+            (void)FAIL(error, "%s, which is past the end of %s", error->message, region->name);
+    (void)FAIL(error,
+               "%s. Check the arguments%s. If they are right, it may need a variable that a "
+               "constructor sets, and none is run",
+               error->message,
+               address < POINTER_REACH ? ": a pointer is written as buf:64, and one left out is 0"
+                                       : "");
 }
 
 static enum process_end report_fault(const struct machine *machine, struct error *error)
@@ -46,6 +63,9 @@ static enum process_end report_fault(const struct machine *machine, struct error
     } else {
         (void)FAIL(error, "the guest crashed at %s: `%s` cannot %s 0x%lx", place.text,
                    instruction.text, fault->kind == FAULT_READ ? "read" : "write", fault->address);
+        // An unwinder inside the guest is a library too, but nothing observes it.
+        if (machine->observe && machine->site->module && machine->site->module->relocated)
+            add_advice_for_library(machine, error);
     }
     return PROCESS_FAILED;
 }

@@ -60,13 +60,6 @@ bool library_call_open(struct library_call *call, const struct scenario *scenari
     return program_check(&call->program, error);
 }
 
-static bool find_symbol(struct library_call *call, struct name name, uint64_t *address,
-                        struct error *error)
-{
-    return library_find(&call->library, name.text, address, error) ||
-           FAIL_AT(error, name.place, "%s", error->message);
-}
-
 static bool is_code(const struct module *module, uint64_t address)
 {
     for (size_t i = 0; i < module->section_count; i++)
@@ -84,8 +77,8 @@ static bool find_function(struct library_call *call, struct error *error)
         if (problem)
             return FAIL_AT(error, name.place, "the address '%.80s' %s", name.text, problem);
         call->address = library_address(&call->library, call->address);
-    } else if (!find_symbol(call, name, &call->address, error)) {
-        return false;
+    } else if (!library_find(&call->library, name.text, &call->address, error)) {
+        return FAIL_AT(error, name.place, "%s", error->message);
     }
     if (image_import_at(call->library.image, call->address))
         return FAIL_AT(
@@ -106,7 +99,8 @@ static bool find_function(struct library_call *call, struct error *error)
 static uint64_t add_buffer(struct image *image, size_t index, const struct argument *argument)
 {
     uint64_t address = first_buffer + index * BUFFER_SPACING;
-    uint8_t *bytes = image_add_region(image, "[argument]", address, argument->number + BUFFER_SLACK,
+    const char *name = arena_format(&image->arena, "[argument %zu]", index + 1);
+    uint8_t *bytes = image_add_region(image, name, address, argument->number + BUFFER_SLACK,
                                       ACCESS_READ | ACCESS_WRITE);
     for (size_t i = 0; argument->kind == ARGUMENT_PATTERN && i < argument->number; i++)
         bytes[i] = (uint8_t)(1 + mix_bits(i) % UINT8_MAX);
@@ -134,7 +128,10 @@ static bool value_of(struct library_call *call, size_t index, uint64_t *value, s
             return true;
         }
     }
-    return find_symbol(call, call->spec.args[index], value, error);
+    struct name name = call->spec.args[index];
+    return library_find(&call->library, name.text, value, error) ||
+           FAIL_AT(error, name.place, "in argument %zu (for a text, write str:%.80s): %s",
+                   index + 1, name.text, error->message);
 }
 
 bool library_call_load(struct library_call *call, struct image *image, struct error *error)

@@ -8,14 +8,28 @@
 #include "harness/host/guest_unwinder.h"
 #include "harness/run/library_call.h"
 
+#include <ar.h>
 #include <elf.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+/** How libc.so and its like begin. */
+#define LINKER_SCRIPT_START "/* GNU ld script"
+
 enum {
     TRAMPOLINE_MODULE_GAP = 16 << 20
 };
+
+/** For files that are named like libraries, and are none. */
+static const char *refusal_by_start(const char *start)
+{
+    if (memcmp(start, ARMAG, SARMAG) == 0)
+        return "an archive; take an object out of it with `ar x`";
+    if (memcmp(start, LINKER_SCRIPT_START, strlen(LINKER_SCRIPT_START)) == 0)
+        return "a linker script; name the library that it lists, such as libc.so.6";
+    return NULL;
+}
 
 bool subject_read(struct scenario *scenario, const char *path, struct error *error)
 {
@@ -26,10 +40,11 @@ bool subject_read(struct scenario *scenario, const char *path, struct error *err
         size >= SELFMAG && (memcmp(magic, ELFMAG, SELFMAG) == 0 || is_pe_file(magic, (size_t)size));
     if (descriptor >= 0)
         close(descriptor);
-    if (!is_program)
+    const char *refusal = refusal_by_start(magic);
+    if (!is_program && !refusal)
         return scenario_read(scenario, path, error);
     *scenario = (struct scenario){.path = path, .program_path = {.text = path}};
-    return true;
+    return is_program || FAIL_AT(error, (struct place){.file = path}, "%s", refusal);
 }
 
 static bool build(struct program program, const struct signal_specs *signals,

@@ -187,6 +187,8 @@ static void mistakes_are_refused_with_their_cause(void **state)
     static const char *const mistakes[][2] = {
         {"", "check one function with --call"},
         {"--call twise", "did you mean 'twice'?"},
+        {"--call twice@V1", "leave the version out"},
+        {"--call twice --args hello", "in argument 1 (for a text, write str:hello)"},
         {"--call imported", "but imports it"},
         {"--call table", "is not in the code"},
         {"--call twice --args buf:x", "in the argument 'buf:x'"},
@@ -209,6 +211,27 @@ static void mistakes_are_refused_with_their_cause(void **state)
     assert_contains(cut.err, "truncated");
 }
 
+static void mistakes_with_glibc_are_reported_with_their_likely_cause(void **state)
+{
+    static const char *const mistakes[][3] = {
+        {"libc.so.6", "strlen", "a pointer is written as buf:64"},
+        {"libc.so.6", "memchr --args zero:4,1,9000", "past the end of [argument 1]"},
+        {"libc.so.6", "memcpy --args zero:300,buf:300,300", "a variable that a constructor sets"},
+        {"libc.so.6", "__strlen_sse2", "is stripped"},
+        {"libc.a", "strlen", "an archive"},
+        {"libc.so", "strlen", "a linker script"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        struct outcome outcome =
+            run_shell(TRUESTACK " run '%s' --call %s",
+                      cross_library(&cross_targets[0], mistakes[i][0]), mistakes[i][1]);
+        assert_status(outcome, 2);
+        assert_contains(outcome.err, mistakes[i][2]);
+    }
+    assert_lacks(run_shell(TRUESTACK " run '%s' --call twise", library(0, FORM_SHARED)).err,
+                 "stripped");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +245,7 @@ int main(void)
         cmocka_unit_test(a_finding_reduces_to_a_scenario_that_runs_and_shows),
         cmocka_unit_test(glibcs_string_routines_run_in_the_versions_that_their_resolvers_choose),
         cmocka_unit_test(mistakes_are_refused_with_their_cause),
+        cmocka_unit_test(mistakes_with_glibc_are_reported_with_their_likely_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
