@@ -87,6 +87,11 @@ static void check_listed_with_origin(const char *path)
 static void check_fault(const char *path)
 {
     const char *name = file_name_of(path);
+    if (strstr(name, "gdb-")) {
+        assert_cases_are(run_truestack("run '%s' -u gdb", path), "xfail");
+        assert_contains(read_whole_file(SOURCE_DIR "/docs/gdb.md", NULL), name);
+        return;
+    }
     const char *unwinder = strstr(name, "libdw-")     ? "libdw"
                            : strstr(name, "-cached-") ? "libunwind:cached"
                                                       : "libunwind";
