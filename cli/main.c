@@ -15,7 +15,7 @@ struct command_kind {
 
 static const struct command_kind commands[] = {
     {"run", COMMAND_RUN, "PATH...",
-     "Check unwinders on scenarios, folders of them, or static ELF programs.", run_command},
+     "Check unwinders on scenarios, folders of them, or ELF and PE programs.", run_command},
     {"show", COMMAND_SHOW, "PATH",
      "Show the true frames or the code at a stop, and an unwinder's answer.", show_command},
     {"fuzz", COMMAND_FUZZ, "", "Search for programs that an unwinder gets wrong.", fuzz_command},
