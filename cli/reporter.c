@@ -145,18 +145,20 @@ void reporter_sum_up(struct reporter *reporter)
 void reporter_require(struct reporter *reporter, const char *key, const char *wanted)
 {
     const char *reason = "no scenario is for it";
+    // With no -u, each scenario has the reference that suits it.
+    bool is_default =
+        strcmp(key, "unwinder") == 0 && reporter->options->settings.windows_default.path;
     for (size_t i = 0; i < json_array_size(reporter->cases); i++) {
         const json_t *test = json_array_get(reporter->cases, i);
-        bool stands_in = strcmp(key, "unwinder") == 0 && strcmp(wanted, REFERENCE_UNWINDER) == 0 &&
-                         reporter->options->settings.windows_default.path;
-        if (strcmp(json_text_at(test, key), wanted) != 0 && !stands_in)
+        if (strcmp(json_text_at(test, key), wanted) != 0 && !is_default)
             continue;
         if (json_status(test) != STATUS_UNSUPPORTED)
             return;
         reason = json_text_at(test, "reason");
     }
     struct error error;
-    (void)FAIL(&error, "%s ran no case: %s", wanted, reason);
+    (void)FAIL(&error, "%s ran no case: %s", is_default ? "the reference unwinder" : wanted,
+               reason);
     reporter_fail(reporter, &error);
 }
 

@@ -53,6 +53,8 @@ static void answered(void *context, const struct stop *stop, const struct answer
         text_add(&text, "%s\n",
                  ruling.judgement.verdict == VERDICT_EXACT ? "" : ", which the damage excuses");
         list_frames(&text, hearing, 0, row_count + 1, anchor);
+        if (answer->ending == TRUESTACK_GAVE_UP && answer->reason[0])
+            text_add(&text, "   It gave up: %s.\n", answer->reason);
     }
     if (show->options->format != FORMAT_HS_ERR) {
         text_add(&text, "   its reads, where S is the sp of #0:\n");

@@ -131,6 +131,7 @@ void workshop_export(struct workshop *workshop, const char *name, uint64_t start
         .is_object = true,
     };
     workshop_set(workshop, start, "%s", name);
+    workshop_set(workshop, true, "exports %s", name);
 }
 
 void workshop_init(struct workshop *workshop, struct plan *plan, struct arena *arena)
@@ -189,10 +190,16 @@ bool workshop_end_pass(struct workshop *workshop, const struct unit *units, bool
     if (*is_settled)
         return true;
     for (size_t i = 0; i < plan->program->function_count; i++) {
+        const struct function *function = workshop_function(workshop, i);
         uint64_t entry = units[plan->homes[i]].code.labels.items[i];
         if (!entry)
             return FAIL_HARNESS(error, "%s wrote no code for '%s'", workshop->runtime->name,
-                                workshop_function(workshop, i)->name.text);
+                                function->name.text);
+        // A walker would take the function for the runtime's data.
+        if (function->managed && workshop_get(workshop, "exports %s", function->name.text))
+            return FAIL_AT(error, function->name.place,
+                           "%s has a symbol '%s' of its own; choose another name",
+                           workshop->runtime->name, function->name.text);
         workshop_set(workshop, entry, "entry of %zu", i);
     }
     *is_settled = !workshop->has_changed;

@@ -1,5 +1,6 @@
 #include "harness/baseline/baseline.h"
 
+#include "emulated/runtimes/runtime.h"
 #include "harness/baseline/identity.h"
 #include "harness/report/json.h"
 #include "harness/scenario/word.h"
@@ -19,14 +20,22 @@ struct comparison {
     json_t *by_code;
 };
 
+static bool is_a_reference(const struct unwinder *unwinder)
+{
+    for (const struct runtime *const *runtime = runtimes; *runtime; runtime++)
+        if (unwinder_is_called(unwinder, (*runtime)->reference))
+            return true;
+    return unwinder_is_called(unwinder, REFERENCE_UNWINDER) ||
+           unwinder_is_called(unwinder, WINDOWS_REFERENCE_UNWINDER);
+}
+
 /** As in a scenario, an entry that names no unwinder is required only of the reference. */
 static bool is_required_of(const struct known *known, const struct unwinder *unwinder)
 {
     for (size_t i = 0; i < known->unwinder_count; i++)
         if (unwinder_is_called(unwinder, known->unwinders[i].text))
             return true;
-    return known->unwinder_count == 0 && (unwinder_is_called(unwinder, REFERENCE_UNWINDER) ||
-                                          unwinder_is_called(unwinder, WINDOWS_REFERENCE_UNWINDER));
+    return known->unwinder_count == 0 && is_a_reference(unwinder);
 }
 
 static bool has_diagnosis(const struct known *known, const char *diagnosis)

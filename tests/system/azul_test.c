@@ -90,6 +90,14 @@ static void each_defect_is_caught(void **state)
     assert_defects_are_caught("azul", defects, COUNT_OF(defects));
 }
 
+static void a_limit_counts_the_frames_that_it_leaves_out(void **state)
+{
+    struct run run = run_truestack("run " FOLDER "recursion.yaml -u azul:limit=2");
+    json_t *test = case_of(run, NULL, NULL, NULL);
+    assert_status(run.outcome, 0);
+    assert_true(verdict_count(test, "gave_up") > verdict_count(test, "exact"));
+}
+
 static void an_interpreted_frame_has_48_bytes_and_tagged_locals_in_its_block(void **state)
 {
     const char *map = show("tags", "leaf.body@1", "slots");
@@ -214,6 +222,7 @@ int main(void)
         cmocka_unit_test(the_reference_is_the_default_and_passes_every_scenario),
         cmocka_unit_test(it_gives_up_only_between_the_calls_of_compiled_code),
         cmocka_unit_test(each_defect_is_caught),
+        cmocka_unit_test(a_limit_counts_the_frames_that_it_leaves_out),
         cmocka_unit_test(an_interpreted_frame_has_48_bytes_and_tagged_locals_in_its_block),
         cmocka_unit_test(the_stub_and_the_entry_frame_have_the_offsets_of_the_original),
         cmocka_unit_test(the_xml_has_the_layout_of_the_original),

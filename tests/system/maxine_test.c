@@ -57,6 +57,39 @@ static void a_truncated_stack_says_how_many_frames_it_lacks_or_which_error_ended
     assert_true(verdict_count(case_of(run, NULL, NULL, NULL), "gave_up") > 0);
 }
 
+static void show_gives_the_error_even_where_damage_excuses_it(void **state)
+{
+    const char *text = show("anchor-cycle", "x86_64", "--stop repaint.body -u maxine");
+    assert_contains(text, "which the damage excuses");
+    assert_contains(text, "It gave up: <error: the anchors lead round in a circle>.");
+}
+
+static void a_method_cannot_have_the_name_of_a_table(void **state)
+{
+    const char *scenario = scratch_write(
+        "clash.yaml", "functions: {main: {calls: codeTable}, codeTable: {frame: maxine.baseline}}");
+    struct outcome outcome = run_shell(TRUESTACK " run %s --arch x86_64", scenario);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "clash.yaml:1:39: error: maxine has a symbol 'codeTable'");
+}
+
+static void a_baseline_entry_that_names_no_unwinder_is_required_of_the_reference(void **state)
+{
+    const char *baseline = scratch_write(
+        "known.yaml", "format: 1\n"
+                      "known: [{scenario: 'truestack::maxine/baseline.yaml', in: tidy}]\n");
+    struct run run =
+        run_truestack("run " FOLDER "baseline.yaml --arch x86_64 --baseline %s", baseline);
+    assert_string_equal(string_at(case_of(run, NULL, NULL, "maxine"), "status"), "xpass");
+}
+
+static void with_no_unwinder_named_an_empty_run_does_not_blame_cfi(void **state)
+{
+    struct outcome outcome = run_shell(TRUESTACK " run " FOLDER "baseline.yaml --arch sparc64");
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "the reference unwinder ran no case: the scenario is for other");
+}
+
 /** The execution says where these words are. F is each frame's size, without its return address. */
 static void frames_have_the_offsets_of_the_original(void **state)
 {
@@ -173,6 +206,10 @@ int main(void)
         cmocka_unit_test(it_gives_up_only_between_the_calls_of_optimised_code),
         cmocka_unit_test(each_defect_is_caught),
         cmocka_unit_test(a_truncated_stack_says_how_many_frames_it_lacks_or_which_error_ended_it),
+        cmocka_unit_test(show_gives_the_error_even_where_damage_excuses_it),
+        cmocka_unit_test(a_method_cannot_have_the_name_of_a_table),
+        cmocka_unit_test(a_baseline_entry_that_names_no_unwinder_is_required_of_the_reference),
+        cmocka_unit_test(with_no_unwinder_named_an_empty_run_does_not_blame_cfi),
         cmocka_unit_test(frames_have_the_offsets_of_the_original),
         cmocka_unit_test(anchors_alternate_and_name_the_frames_that_called_c),
         cmocka_unit_test(the_inspector_names_slots_and_variables_and_biases_offsets),
