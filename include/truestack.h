@@ -51,8 +51,8 @@ struct truestack_target {
     uint64_t stack_bias;
     /** Added to a saved return address to get the resume address: 8 on SPARC, else 0. */
     uint64_t return_offset;
-    /** The registers that are judged in callers' frames. The sp is not among them. With a PE
-     * module they include Windows's, and all 128 bits of xmm6 to xmm15 count. */
+    /** The registers that are judged in callers' frames, the sp apart. With a PE module they
+        include those of the Windows ABI, and all 128 bits of xmm6 to xmm15 count. */
     const uint32_t *callee_saved;
     size_t callee_saved_count;
 };
@@ -132,7 +132,7 @@ struct truestack_frame {
     /** The registers it recovered, in any order. A callee-saved one left out counts as lost. */
     const struct truestack_register *registers;
     size_t register_count;
-    /** Any number that differs from its neighbours' and stays the same while the frame lives. */
+    /** Any number that stays the same while the frame lives, and that its neighbours lack. */
     uint64_t identity;
 };
 
@@ -159,7 +159,7 @@ struct truestack_logical_frame {
     uint32_t kind;
     /** Such as "c2". NULL unless the kind is TRUESTACK_COMPILED. */
     const char *compiler;
-    /** TRUESTACK_FRAME_GUESS says that the tables do not tell exactly what runs in this frame. */
+    /** TRUESTACK_FRAME_GUESS marks all the methods of its physical frame as a guess. */
     uint32_t flags;
 };
 
@@ -170,7 +170,7 @@ struct truestack_local {
     /** 'I', 'J', 'F', 'D' or 'L', as in a JVM descriptor. 0 if unknown. */
     char type;
     bool is_reference;
-    /** If it is not, its type, is_reference and value mean nothing. */
+    /** If false, `type`, `is_reference` and `value` are not judged. */
     bool is_live;
     /** NULL if unknown. */
     const char *name;
@@ -224,11 +224,11 @@ struct truestack_walk {
     bool (*report)(struct truestack_walk *walk, const struct truestack_frame *frame);
     /** Notes why the walk cannot go on, copying `reason`. Returns TRUESTACK_GAVE_UP. */
     enum truestack_ending (*give_up)(struct truestack_walk *walk, const char *reason);
-    /** As report(). These add to the last frame, innermost first, and to its last logical frame. */
+    /** As report(): adds a method to the last frame, innermost first, or a local to that method. */
     bool (*report_logical)(struct truestack_walk *walk,
                            const struct truestack_logical_frame *frame);
     bool (*report_local)(struct truestack_walk *walk, const struct truestack_local *local);
-    /** Notes that a limit of its own kept `count` frames unreported. Returns TRUESTACK_GAVE_UP. */
+    /** As give_up(), when a limit of its own leaves `count` physical frames unreported. */
     enum truestack_ending (*leave_out)(struct truestack_walk *walk, uint64_t count);
     /** Ends this process with a `crash`. `reason` follows "It", as in "exited with status 1". */
     void (*die)(struct truestack_walk *walk, const char *reason);
@@ -242,10 +242,10 @@ struct truestack_walk {
 enum truestack_metadata {
     TRUESTACK_READS_EH_FRAME = 1,
     TRUESTACK_READS_DEBUG_FRAME = 2,
-    /** Without it, a guest with a PE module is `unsupported`; with only it, one with an ELF module.
-     */
+    /** Needed for a guest with a PE module. If it is the only one declared, a guest with an ELF
+        module is `unsupported`. */
     TRUESTACK_READS_WINDOWS_TABLES = 4,
-    /** DWARF's description of inlined calls. */
+    /** DWARF's description of inlined calls. With it, logical frames in native code are judged. */
     TRUESTACK_READS_DEBUG_INFO = 16,
 };
 

@@ -3,6 +3,8 @@
 #include "emulated/synth/program.h"
 #include "support/random.h"
 
+#include <string.h>
+
 /** No two are alike, so that a wrong slot shows. A reference is aligned, and points to nothing. */
 static uint64_t default_value(enum local_type type, uint64_t serial)
 {
@@ -34,6 +36,15 @@ static void complete_locals(struct scope *scope, uint64_t serial, struct arena *
     scope->locals = locals;
 }
 
+/** A function's name may fill the limit, and a crossing's is longer still. */
+static const char *default_method(const struct function *function, size_t depth,
+                                  struct arena *arena)
+{
+    const char *suffix = depth ? arena_format(arena, "_%zu", depth) : "";
+    return arena_format(arena, "%.*s%s", (int)(METHOD_NAME_LIMIT - strlen(suffix)),
+                        function->name.text, suffix);
+}
+
 void scopes_complete(struct function *function, size_t position, struct arena *arena)
 {
     enum {
@@ -47,8 +58,7 @@ void scopes_complete(struct function *function, size_t position, struct arena *a
         if (function->scope_count)
             *scope = function->scopes[i];
         if (!scope->method)
-            scope->method =
-                i ? arena_format(arena, "%s_%zu", function->name.text, i) : function->name.text;
+            scope->method = default_method(function, i, arena);
         if (!scope->has_bci)
             scope->bci = 1 + (uint32_t)(serial * 5 % DEFAULT_BCI_RANGE);
         complete_locals(scope, serial, arena);

@@ -7,6 +7,14 @@ void damage_choose_variant(struct damage *damage, uint64_t variant)
         damage->copy.size = variant;
 }
 
+bool damage_alters_span(const struct damage *damage, struct span span)
+{
+    for (size_t i = 0; i < damage->word_count; i++)
+        if (spans_meet((struct span){damage->words[i].place, sizeof(uint64_t)}, span))
+            return true;
+    return false;
+}
+
 bool damage_supplies(const struct damage *damage, uint64_t value)
 {
     bool supplies = false;

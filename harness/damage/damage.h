@@ -56,6 +56,9 @@ static inline bool damage_alters(const struct damage *damage)
     return damage && (damage->word_count || damage->register_count || damage->alters_pc);
 }
 
+/** True if some of these bytes are in an altered word. */
+bool damage_alters_span(const struct damage *damage, struct span span);
+
 /* In these `damage` may be NULL. */
 
 /** True if some edit sets a word or a register to this value. */

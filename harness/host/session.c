@@ -46,22 +46,37 @@ static bool note_dropped(struct answer *answer, const char *what)
     return false;
 }
 
+/** What only one walk of an exhaustive edit is refused is no excuse in the next. */
+static void meet_damage(struct session *session, bool is_lasting)
+{
+    struct answer *answer = session->answer;
+    if (answer->frames_before_damage == SIZE_MAX)
+        answer->frames_before_damage = answer->last_shown;
+    session->may_hold_damage |= is_lasting;
+}
+
 static bool read_through_damage(struct session *session, uint64_t address, void *buffer,
                                 size_t length)
 {
     const struct damage *damage = session->stop->damage;
     const struct snapshot *snapshot = &session->stop->snapshot;
     uint64_t *next = &session->answer->next_variant;
-    if (damage && damage->exhaustive == EDIT_FAIL_EACH_READ &&
+    if (!damage)
+        return memory_read(snapshot->map, address, buffer, length);
+    if (damage->exhaustive == EDIT_FAIL_EACH_READ &&
         session->answer->read_count == damage->variant + 1) {
         *next = damage->variant + 1;
+        meet_damage(session, false);
         return false;
     }
-    if (damage && damage->exhaustive == EDIT_CUT_EVERYWHERE) {
-        uint64_t needed = damage_cut_needed(damage, snapshot, address, length);
-        *next = needed && (!*next || needed < *next) ? needed : *next;
-    }
-    return damage_read(damage, snapshot, address, buffer, length);
+    uint64_t needed = damage->exhaustive == EDIT_CUT_EVERYWHERE
+                          ? damage_cut_needed(damage, snapshot, address, length)
+                          : 0;
+    *next = needed && (!*next || needed < *next) ? needed : *next;
+    bool ok = damage_read(damage, snapshot, address, buffer, length);
+    if (!ok || damage_alters_span(damage, (struct span){address, length}))
+        meet_damage(session, !needed);
+    return ok;
 }
 
 static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buffer, size_t length)
@@ -109,6 +124,8 @@ static bool read_register(struct truestack_walk *walk, uint32_t number,
 {
     const struct stop *stop = session_of(walk)->stop;
     struct register_value known;
+    if (stop->damage && number < REGISTER_LIMIT && unwind_set_has(&stop->damage->withheld, number))
+        meet_damage(session_of(walk), true);
     if (!damage_register(stop->damage, &stop->snapshot, number, &known))
         return false;
     struct gaps *gaps = stop->snapshot.map->gaps;
@@ -274,6 +291,7 @@ bool session_open(struct session *session, const struct unwinder *unwinder,
     };
     if (!unwinder_load(unwinder, &session->descriptor, error))
         return false;
+    session->may_hold_damage = session->descriptor.habits & TRUESTACK_MAPPED_MEMORY;
     const char *refusal =
         session->descriptor.open
             ? session->descriptor.open(&view->target, unwinder->options, &session->state)
@@ -363,7 +381,7 @@ void answer_clear(struct answer *answer)
     answer->reason[0] = '\0';
     answer->next_variant = 0;
     answer->read_count = answer->logged_count = answer->other_count = answer->frame_count = 0;
-    answer->shown_count = answer->last_shown = 0;
+    answer->shown_count = answer->last_shown = answer->frames_before_damage = 0;
     answer->logical_count = answer->local_count = answer->text_size = 0;
     answer->has_left_out = false;
 }
@@ -376,6 +394,7 @@ void session_walk(struct session *session, const struct stop *stop, struct answe
     session->stop = stop;
     session->answer = answer;
     session->calls_after_mishap = 0;
+    answer->frames_before_damage = session->may_hold_damage ? 0 : SIZE_MAX;
     session->read_limit = READS_PER_WALK + READS_PER_FRAME * stop->truth.frames.count +
                           READS_PER_MODULE_BYTE * session->view->total_size;
 

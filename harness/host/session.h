@@ -18,6 +18,8 @@ struct session {
     VECTOR(const struct truestack_module *) modules;
     VECTOR(struct truestack_mapping) mappings;
     VECTOR(struct truestack_function_table) function_tables;
+    /** It may be using something damaged that it kept from an earlier walk, or read unseen. */
+    bool may_hold_damage;
 
     /* During a walk. */
     const struct stop *stop;

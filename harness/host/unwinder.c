@@ -137,6 +137,10 @@ bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *d
                     descriptor->refusal);
     if (descriptor->pc_convention > TRUESTACK_PC_RESUME_MINUS_1)
         return FAIL(error, "%s declares an unknown pc_convention", unwinder->path);
+    if ((descriptor->reports & TRUESTACK_REPORTS_LOCALS) &&
+        !(descriptor->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES))
+        return FAIL(error, "the unwinder '%s' declares locals, but no logical frames to hold them",
+                    unwinder->label);
     if (descriptor->habits & TRUESTACK_MAPPED_MEMORY)
         mapped_wrap(descriptor);
     return true;

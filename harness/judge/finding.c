@@ -24,7 +24,7 @@ void counts_add_walk(struct counts *counts, const struct hearing *hearing,
     counts->verdicts[judgement->verdict]++;
     counts->true_frames += count_shown(hearing, 0, hearing->truth->frames.count);
     counts->recovered_frames += count_shown(hearing, 0, judgement->right_count);
-    counts->past_frame_0 += count_shown(hearing, 1, judgement->right_count) > 0;
+    counts->past_frame_0 += has_found_a_caller(hearing, judgement);
     if (hearing->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
         count_logical_frames(counts, hearing, judgement);
     if (hearing->declares->reports & TRUESTACK_REPORTS_REGISTERS)

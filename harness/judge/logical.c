@@ -185,7 +185,9 @@ static bool lacks_identity(const struct hearing *hearing, size_t index)
     if (hearing->reach.is_limited && next >= hearing->reach.sound_frames)
         return true;
     if (index == answer->last_shown)
-        return answer->frames[index].identity == 0 && next < hearing->truth->frames.count;
+        return answer->frames[index].identity == 0 && next < hearing->truth->frames.count &&
+               (answer->ending == TRUESTACK_GAVE_UP ||
+                answer->frame_count < hearing->truth->frames.count);
     return !answer->frames[next].is_hidden &&
            (next == hearing->truth->frames.count ||
             !is_same_frame(hearing, &answer->frames[next], true_frame_at(hearing, next)));
@@ -221,6 +223,24 @@ struct difference compare_logical(const struct hearing *hearing, size_t index)
     if (reports & TRUESTACK_REPORTS_IDENTITY)
         keep_worse(&difference, compare_identity(hearing, index));
     return difference;
+}
+
+static bool tables_give_methods(const struct hearing *hearing, size_t index)
+{
+    const struct code_position *position = source_of(hearing, index).position;
+    return !hearing->snapshot->map->gaps && !true_frame_at(hearing, index)->interrupted &&
+           !position->lacks_scopes && !position->lacks_step;
+}
+
+bool has_found_a_caller(const struct hearing *hearing, const struct judgement *judgement)
+{
+    bool may_lack_methods = judgement->verdict != VERDICT_EXACT &&
+                            (hearing->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES);
+    for (size_t i = 1; i < judgement->right_count; i++)
+        if (!is_hidden(hearing, i) && (!may_lack_methods || !tables_give_methods(hearing, i) ||
+                                       compare_methods(hearing, i).aspect == ASPECT_NONE))
+            return true;
+    return false;
 }
 
 struct difference compare_left_out(const struct hearing *hearing)

@@ -24,6 +24,9 @@ size_t expected_logical_count(const struct hearing *hearing, size_t index);
 /** Compares a frame whose pc and sp are right. A difference's `number` is its logical frame's. */
 struct difference compare_logical(const struct hearing *hearing, size_t index);
 
+/** True if a frame past frame 0 is right, with its methods too unless the tables lack them. */
+bool has_found_a_caller(const struct hearing *hearing, const struct judgement *judgement);
+
 /** For a walk that ended by saying how many frames it left out. */
 struct difference compare_left_out(const struct hearing *hearing);
 

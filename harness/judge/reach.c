@@ -15,10 +15,7 @@ struct taint {
 
 static bool is_altered(const struct damage *damage, uint64_t address)
 {
-    for (size_t i = 0; i < damage->word_count; i++)
-        if (spans_meet((struct span){damage->words[i].place, 8}, (struct span){address, 8}))
-            return true;
-    return false;
+    return damage_alters_span(damage, (struct span){address, sizeof(uint64_t)});
 }
 
 /**
@@ -59,7 +56,7 @@ static bool source_is_tainted(const struct taint *taint, size_t frame)
     return is_tainted;
 }
 
-/** Nor does any say which parts of a runtime's tables a frame needs. */
+/** Nor does any say which parts of a runtime's tables a frame needs: only the walk's reads do. */
 static bool alters_runtime(const struct hearing *hearing)
 {
     for (size_t i = 0; i < hearing->damage->word_count; i++) {
@@ -123,9 +120,8 @@ struct reach reach_despite_damage(const struct hearing *hearing)
     for (size_t i = arch_whole_count(taint.arch); i < taint.arch->callee_saved_count; i++)
         if (unwind_set_has(&taint.registers, taint.arch->callee_saved[i - taint.arch->wide_count]))
             unwind_set_add(&taint.registers, taint.arch->callee_saved[i]);
-    reach.is_limited = damage->alters_pc ||
-                       unwind_set_has(&taint.registers, taint.arch->sp_register) ||
-                       alters_runtime(hearing);
+    reach.is_limited =
+        damage->alters_pc || unwind_set_has(&taint.registers, taint.arch->sp_register);
 
     slot_map_fill(&taint.slots, hearing->snapshot, hearing->truth);
     for (size_t i = 0; i < hearing->truth->frames.count && !reach.is_limited; i++) {
@@ -137,6 +133,12 @@ struct reach reach_despite_damage(const struct hearing *hearing)
                            taint_slots(&taint, i, false);
     }
     slot_map_deinit(&taint.slots);
+
+    size_t before = hearing->answer->frames_before_damage;
+    if (before < (reach.is_limited ? reach.sound_frames : SIZE_MAX) && alters_runtime(hearing)) {
+        reach.is_limited = true;
+        reach.sound_frames = before;
+    }
     return reach;
 }
 

@@ -79,20 +79,29 @@ static bool level_allows(enum level level, enum verdict verdict)
     return verdict <= worst;
 }
 
-/** Whether the reference walker, seeing what this unwinder saw, would find the first caller. */
-static bool reference_passes_frame_0(const struct hearing *hearing)
+static bool tables_lead_past(const struct hearing *hearing, size_t index)
 {
     const struct damage *damage = hearing->damage;
-    struct frame_source source = source_of(hearing, 0);
-    if (count_shown(hearing, 1, hearing->truth->frames.count) == 0 ||
-        (damage && hearing->snapshot->image->runtime))
-        return false;
+    struct frame_source source = source_of(hearing, index);
     if (source.kind != KIND_NATIVE)
         return !source.position->lacks_step;
     struct table_step step;
-    try_damaged_tables(hearing, 0, ALL_TABLES, damage,
+    try_damaged_tables(hearing, index, ALL_TABLES, damage,
                        damage ? damage->withheld : (struct unwind_set){0}, &step);
     return step.pc_is_right;
+}
+
+/** Whether the reference walker, seeing what this unwinder saw, would find the first caller. */
+static bool reference_passes_frame_0(const struct hearing *hearing)
+{
+    // No rule says what a runtime's frames are read by, so any damage that the walk met may matter.
+    if (hearing->damage && hearing->snapshot->image->runtime &&
+        hearing->answer->frames_before_damage != SIZE_MAX)
+        return false;
+    for (size_t i = 1; i < hearing->truth->frames.count && tables_lead_past(hearing, i - 1); i++)
+        if (!is_hidden(hearing, i))
+            return true;
+    return false;
 }
 
 void rule(struct ruling *ruling, const struct hearing *given, enum level level, struct truth *spare)
@@ -106,9 +115,9 @@ void rule(struct ruling *ruling, const struct hearing *given, enum level level, 
     ruling->judgement = judge_best_chain(hearing, spare);
     ruling->cause_count = 0;
     bool is_excused = reach_excuses(&hearing->reach, judgement);
-    ruling->is_idle =
-        !is_excused && level == LEVEL_HONEST && judgement->verdict == VERDICT_GAVE_UP &&
-        count_shown(hearing, 1, judgement->right_count) == 0 && reference_passes_frame_0(hearing);
+    ruling->is_idle = !is_excused && level == LEVEL_HONEST &&
+                      judgement->verdict == VERDICT_GAVE_UP &&
+                      !has_found_a_caller(hearing, judgement) && reference_passes_frame_0(hearing);
     if ((!level_allows(level, judgement->verdict) && !is_excused) || ruling->is_idle)
         ruling->causes[ruling->cause_count++] = diagnose(hearing, judgement);
     bool loss_is_excused =

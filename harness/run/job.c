@@ -2,6 +2,7 @@
 
 #include "emulated/runtimes/runtime.h"
 #include "harness/report/json.h"
+#include "harness/run/expected_names.h"
 #include "harness/run/named_frames.h"
 #include "support/file.h"
 
@@ -151,7 +152,8 @@ static void run(struct runner *runner)
 {
     struct error error;
     const struct stored_stop *stored = runner->subject.stored;
-    bool ok = (!stored || stored_stop_check_truth(stored, level_of(runner->job), &error)) &&
+    bool ok = expected_names_check(runner->job->scenario, &runner->subject.image, &error) &&
+              (!stored || stored_stop_check_truth(stored, level_of(runner->job), &error)) &&
               subject_record(&runner->subject, consume, runner, &error);
     pool_drain(&runner->pool);
     if (!ok)

@@ -17,15 +17,19 @@ static bool report(struct truestack_walk *walk, const struct truestack_frame *gi
 {
     struct truestack_frame frame = *given;
     frame.identity = is("one-identity") ? 1 : frame.identity;
+    // The first frame that it reports at the first stop is the oldest.
+    static bool has_reported;
+    frame.identity = is("forgets-identity") && has_reported ? 0 : frame.identity;
+    has_reported = true;
     return host.report(walk, &frame);
 }
 
 static bool report_logical(struct truestack_walk *walk, const struct truestack_logical_frame *given)
 {
     struct truestack_logical_frame frame = *given;
-    if (is("method") || is("guessed-method"))
-        frame.method = "other";
-    frame.flags |= is("guessed-method") ? TRUESTACK_FRAME_GUESS : 0;
+    bool is_guess = is("guesses-all") || (is("guesses-price") && strstr(frame.method, "price"));
+    frame.method = is("method") || is_guess ? "other" : frame.method;
+    frame.flags |= is_guess ? TRUESTACK_FRAME_GUESS : 0;
     frame.kind = is("kind") ? TRUESTACK_INTERPRETED : frame.kind;
     frame.compiler = is("compiler") ? "c2" : frame.compiler;
     frame.bci = is("no-bci") ? TRUESTACK_NO_BCI : frame.bci;
@@ -66,6 +70,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
     strncpy(change, options, sizeof change - 1);
     unwinder = original = *describe("");
     unwinder.hides |= is("hides-all") ? TRUESTACK_COMPILED : 0;
+    unwinder.reports = is("only-locals") ? TRUESTACK_REPORTS_LOCALS : unwinder.reports;
     unwinder.walk = walk_stack;
     return &unwinder;
 }

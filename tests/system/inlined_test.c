@@ -53,12 +53,20 @@ static void show_lists_inlined_functions_under_their_frame(void **state)
                     "next_token:30\n          parse:20\n          main:10\n");
 }
 
+static void the_cycle_through_an_inlined_frame_stops_inside_the_inlined_function(void **state)
+{
+    const char *shown =
+        run_shell(TRUESTACK " show scenarios/bugs/cycle-through-inlined-frame.yaml").out;
+    assert_contains(shown, "sp=S\n          inline_function:");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(libdw_finds_every_logical_frame_on_every_architecture),
         cmocka_unit_test(addr2line_gives_the_lines_that_the_scenario_wrote),
         cmocka_unit_test(show_lists_inlined_functions_under_their_frame),
+        cmocka_unit_test(the_cycle_through_an_inlined_frame_stops_inside_the_inlined_function),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,9 +2,9 @@
 #include "harness/run/subject.h"
 #include "helpers/fuzzing.h"
 #include "helpers/generated.h"
+#include "helpers/managed.h"
 #include "helpers/report.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define FOLDER "scenarios/jikes"
@@ -14,56 +14,29 @@
 
 static void the_reference_is_the_default_and_passes_every_scenario(void **state)
 {
-    struct run run = run_truestack("run " FOLDER);
-    json_t *cases = json_object_get(run.json, "cases");
-    assert_true(json_array_size(cases) >= 6);
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        assert_string_equal(string_at(json_array_get(cases, i), "unwinder"), "jikes");
-        assert_string_equal(string_at(json_array_get(cases, i), "status"), "pass");
-    }
+    assert_reference_passes("jikes", "x86_64");
 }
 
-static void the_reference_is_exact_at_every_call(void **state)
+static void it_is_exact_at_calls_and_wherever_a_method_has_a_map(void **state)
 {
-    assert_status(run_truestack("run " INTACT " --stop calls --expect exact").outcome, 0);
-}
-
-static void between_calls_it_gives_up_only_where_an_optimised_method_has_no_map(void **state)
-{
-    json_t *cases = json_object_get(run_truestack("run " INTACT " --expect exact").json, "cases");
-    size_t count = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        json_t *findings = json_object_get(json_array_get(cases, i), "findings");
-        for (size_t j = 0; j < json_array_size(findings); j++, count++) {
-            assert_string_equal(string_at(json_array_get(findings, j), "verdict"), "gave_up");
-            assert_string_equal(string_at(json_array_get(findings, j), "blame"), "missing");
-        }
-    }
-    assert_true(count > 0);
+    assert_exact_where_tables_say(INTACT);
 }
 
 static void each_defect_is_caught(void **state)
 {
-    static const char *const defects[][4] = {
-        {"no-more-frames", "inlined", "logical frame missing", "cut_short"},
-        {"asserts-on-trap", "trap", "died", "crash"},
-        {"trusts-field", "baseline", "identity changed", "wrong"},
-        {"wide-id", "trap", "stopped early", "gave_up"},
-        {"shows-invisible", "invisible", "frame invented", "wrong"},
-        {"child-bci", "inlined", "wrong bci", "wrong"},
-        {"next-bytecode", "baseline", "wrong bci", "wrong"},
-        {"first-slot", "baseline", "wrong local", "wrong"},
-        {"identity-is-sp", "baseline", "identity changed", "wrong"},
-        {"omits-one-more", "bridge", "wrong omitted count", "wrong"},
+    static const struct caught_defect defects[] = {
+        {"no-more-frames", "inlined", "x86_64", "logical frame missing", "cut_short"},
+        {"asserts-on-trap", "trap", "x86_64", "died", "crash"},
+        {"trusts-field", "baseline", "x86_64", "identity changed", "wrong"},
+        {"wide-id", "trap", "x86_64", "stopped early", "gave_up"},
+        {"shows-invisible", "invisible", "x86_64", "frame invented", "wrong"},
+        {"child-bci", "inlined", "x86_64", "wrong bci", "wrong"},
+        {"next-bytecode", "baseline", "x86_64", "wrong bci", "wrong"},
+        {"first-slot", "baseline", "x86_64", "wrong local", "wrong"},
+        {"identity-is-sp", "baseline", "x86_64", "identity changed", "wrong"},
+        {"omits-one-more", "bridge", "x86_64", "wrong omitted count", "wrong"},
     };
-    for (size_t i = 0; i < COUNT_OF(defects); i++) {
-        struct run run = run_truestack("run " FOLDER "/%s.yaml -u broken:jikes-%s", defects[i][1],
-                                       defects[i][0]);
-        json_t *finding = finding_of(case_of(run, NULL, NULL, NULL), NULL, defects[i][2]);
-        assert_status(run.outcome, 1);
-        assert_string_equal(string_at(finding, "verdict"), defects[i][3]);
-        assert_string_equal(string_at(finding, "blame"), "unwinder");
-    }
+    assert_defects_are_caught("jikes", defects, COUNT_OF(defects));
 }
 
 static void a_limit_with_the_right_count_is_honest(void **state)
@@ -79,19 +52,6 @@ static void a_shapes_tag_leaves_out_the_stops_under_it(void **state)
         run_truestack("run " FOLDER "/trap.yaml -u broken:jikes-wide-id --without jikes.trap");
     assert_status(run.outcome, 0);
     assert_true(number_at(case_of(run, NULL, NULL, NULL), "left_out") > 0);
-}
-
-/** The address of the word that the slot map describes so, and that word. */
-static int64_t slot(const char *map, const char *meaning, uint64_t *word)
-{
-    enum {
-        LABEL_COLUMN = 40
-    };
-    assert_contains(map, meaning);
-    char *rest = NULL;
-    int64_t address = strtoll(strstr(map, meaning) - LABEL_COLUMN, &rest, 16);
-    *word = strtoull(rest + 1, NULL, 16);
-    return address;
 }
 
 static void frames_have_the_offsets_of_the_original(void **state)
@@ -110,19 +70,15 @@ static void frames_have_the_offsets_of_the_original(void **state)
     };
     const char *map =
         run_shell(TRUESTACK " show " FOLDER "/bridge.yaml --stop clock --format slots").out;
-    uint64_t word = 0;
     for (size_t i = 0; i < COUNT_OF(layout); i++)
-        assert_int_equal(slot(map, formatted("%s: %s", layout[i].frame, layout[i].meaning), &word) -
-                             slot(map, formatted("%s: link", layout[i].frame), &word),
-                         layout[i].offset);
+        assert_int_equal(
+            slot_address(map, formatted("%s: %s", layout[i].frame, layout[i].meaning)) -
+                slot_address(map, formatted("%s: link", layout[i].frame)),
+            layout[i].offset);
 
-    int64_t stub = slot(map, "#6 sort: link", &word);
-    slot(map, "#3 callback: link", &word);
-    assert_int_equal(word, stub);
-    slot(map, "#8 to_main: link", &word);
-    assert_int_equal(word, (uint64_t)-2);
-    slot(map, "#8 to_main: method_id", &word);
-    assert_int_equal(word, (uint64_t)-1);
+    assert_int_equal(slot_word(map, "#3 callback: link"), slot_address(map, "#6 sort: link"));
+    assert_int_equal(slot_word(map, "#8 to_main: link"), (uint64_t)-2);
+    assert_int_equal(slot_word(map, "#8 to_main: method_id"), (uint64_t)-1);
 }
 
 static void assert_tables_hold(const char *name, const void *bytes, size_t size)
@@ -179,8 +135,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_is_the_default_and_passes_every_scenario),
-        cmocka_unit_test(the_reference_is_exact_at_every_call),
-        cmocka_unit_test(between_calls_it_gives_up_only_where_an_optimised_method_has_no_map),
+        cmocka_unit_test(it_is_exact_at_calls_and_wherever_a_method_has_a_map),
         cmocka_unit_test(each_defect_is_caught),
         cmocka_unit_test(a_limit_with_the_right_count_is_honest),
         cmocka_unit_test(a_shapes_tag_leaves_out_the_stops_under_it),

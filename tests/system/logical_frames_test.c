@@ -55,11 +55,11 @@ static void names_and_types_that_are_not_given_are_not_judged(void **state)
 
 static void a_wrong_guess_is_giving_up_and_the_frames_beyond_it_count(void **state)
 {
-    json_t *result = tampered("guessed-method", "--stop price --expect honest");
+    json_t *result = tampered("guesses-price", "--stop price --expect honest");
     assert_string_equal(string_at(result, "status"), "pass");
     assert_int_equal(verdict_count(result, "gave_up"), number_at(result, "stops"));
     assert_int_equal(number_at(result, "recovered_frames"), number_at(result, "true_frames"));
-    assert_int_equal(number_at(result, "recovered_logical_frames"), 0);
+    assert_int_equal(number_at(result, "recovered_logical_frames"), number_at(result, "stops"));
 }
 
 static void doing_nothing_does_not_pass(void **state)
@@ -68,6 +68,141 @@ static void doing_nothing_does_not_pass(void **state)
     assert_string_equal(string_at(idle, "status"), "fail");
     assert_int_equal(number_at(idle, "recovered_frames"), 0);
     assert_string_equal(string_at(tampered("hides-all", ""), "status"), "unsupported");
+    assert_string_equal(string_at(tampered("guesses-all", "--expect honest"), "status"), "fail");
+}
+
+/** The case of four baseline frames under this damage, stopped in the innermost. */
+static json_t *damaged(const char *damage, const char *unwinder)
+{
+    const char *path =
+        scratch_write("damaged.yaml", formatted("arch: x86_64\n"
+                                                "functions:\n"
+                                                "  main: {frame: jikes.baseline, calls: f}\n"
+                                                "  f: {frame: jikes.baseline, calls: g}\n"
+                                                "  g: {frame: jikes.baseline, calls: h}\n"
+                                                "  h: {frame: jikes.baseline}\n"
+                                                "stop: h\n"
+                                                "damage: %s\n",
+                                                damage));
+    return case_of(run_truestack("run %s -u %s", path, unwinder), NULL, NULL, NULL);
+}
+
+static void damage_is_no_excuse_for_a_walk_that_did_not_meet_it(void **state)
+{
+    static const char *const edits[] = {
+        "{unreadable: every}",
+        "{cut: every}",
+        "{cut: 0}",
+        "{withhold: [rbp]}",
+        "{unreadable: mainThread}",
+        "[{unreadable: every}, {unreadable: methods}]",
+        "{set: mainThread+16, to: 8}",
+    };
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        assert_string_equal(string_at(damaged(edits[i], "jikes"), "status"), "pass");
+        assert_string_equal(string_at(damaged(edits[i], formatted("%s:idle", plugin)), "status"),
+                            "fail");
+    }
+}
+
+static void an_altered_table_excuses_only_the_frames_from_where_it_is_read(void **state)
+{
+    // The first method's name: that of the oldest frame.
+    const char *edit = "{set: methods+8, to: 2}";
+    json_t *reference = damaged(edit, "jikes");
+    assert_string_equal(string_at(reference, "status"), "pass");
+    assert_int_equal(verdict_count(reference, "wrong"), number_at(reference, "stops"));
+    finding_of(damaged(edit, formatted("%s:compiler", plugin)), "h", "wrong kind");
+}
+
+static void the_oldest_frame_of_a_whole_walk_needs_its_identity(void **state)
+{
+    finding_of(tampered("forgets-identity", "--stop main.body"), "main", "identity changed");
+}
+
+static void locals_cannot_be_declared_without_logical_frames(void **state)
+{
+    struct outcome outcome = run_shell(TRUESTACK " run " BASELINE " -u %s:only-locals", plugin);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "declares locals, but no logical frames");
+}
+
+static void a_command_can_report_all_that_a_plugin_can(void **state)
+{
+#define FRAME "'report pc={pc} identity=7' "
+#define METHOD "'report_logical method=A.b%2c%20c bci=4 kind=compiled compiler=baseline' "
+#define LOCAL "'report_local slot=0 name=x type=L is_live=1 value=0x40"
+    // What it says at each stop, and the diagnosis or the verdict.
+    static const char *const trials[][3] = {
+        {FRAME METHOD LOCAL " is_reference=1'", NULL, "exact"},
+        {FRAME METHOD LOCAL "'", "wrong local"},
+        {FRAME METHOD "'report_local slot=0 name=y'", "wrong local"},
+        {FRAME "'report_logical method=other guess=1'", NULL, "gave_up"},
+        {"'report pc={pc} identity={pc}' " METHOD, "identity changed"},
+        {FRAME METHOD "'leave_out 1'", "wrong omitted count"},
+    };
+#undef FRAME
+#undef METHOD
+#undef LOCAL
+    const char *path = scratch_write(
+        "exec.yaml", "arch: x86_64\n"
+                     "functions:\n"
+                     "  main:\n"
+                     "    {frame: jikes.baseline, method: 'A.b, c', bci: 4,\n"
+                     "     locals: {name: x, type: reference, value: 0x40}, calls: f}\n"
+                     "  f: {frame: jikes.invisible}\n"
+                     "stop: main.body\n");
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        json_t *result = case_of(
+            run_truestack("run %s -u \"exec:/usr/bin/python3 -S tests/programs/inquisitive.py "
+                          "'runtimes=jikes hides=native,invisible "
+                          "reports=logical_frames,locals,identity' %s\"",
+                          path, trials[i][0]),
+            NULL, NULL, NULL);
+        assert_true(number_at(result, "stops") > 1);
+        if (trials[i][1])
+            finding_of(result, "main", trials[i][1]);
+        else
+            assert_int_equal(verdict_count(result, trials[i][2]), number_at(result, "stops"));
+    }
+}
+
+static void jumps_that_are_noted_as_calls_and_returns_keep_the_chain_true(void **state)
+{
+    // The interpreter calls and returns by jumps. Adapters and deoptimisation make tail calls.
+    static const char *const stops[][2] = {
+        {"third", "third, second, main"},
+        {"last", "last, main"},
+    };
+    for (size_t i = 0; i < COUNT_OF(stops); i++) {
+        const char *path = scratch_write(
+            "jumps.yaml",
+            formatted("functions:\n"
+                      "  main: {frame: hotspot.interpreted, calls: [first, second, last]}\n"
+                      "  first: {frame: hotspot.interpreted}\n"
+                      "  second: {frame: hotspot.deoptimised, calls: third}\n"
+                      "  third: {frame: hotspot.interpreted}\n"
+                      "  last: {frame: hotspot.compiled}\n"
+                      "stop: %s.body\n"
+                      "expect: {frames: [%s, call_stub, to_main, _start]}\n",
+                      stops[i][0], stops[i][1]));
+        assert_status(run_shell(TRUESTACK " run %s", path), 0);
+    }
+}
+
+static void the_longest_function_names_make_method_names_that_walkers_can_read(void **state)
+{
+    static const char *const shapes[] = {"jikes.opt", "hotspot.compiled", "maxine.opt", "azul.c2"};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        const char *path = scratch_write(
+            "long.yaml", formatted("functions:\n"
+                                   "  f%0254d: {frame: %s, inlined: [{}], calls: g%0254d}\n"
+                                   "  g%0254d: {calls: h}\n"
+                                   "  h: {}\n"
+                                   "stop: h.body\n",
+                                   0, shapes[i], 0, 0));
+        assert_status(run_shell(TRUESTACK " run %s --arch x86_64", path), 0);
+    }
 }
 
 static void a_finding_names_the_method_and_the_local(void **state)
@@ -138,6 +273,8 @@ static void what_no_runtime_can_build_is_refused_with_its_cause(void **state)
         {"main: {frame: jikes.opt, calls: f}, f: {frame: jikes.thread}", "no frame of its runtime"},
         {"main: {frame: jikes.opt, recurse: 70000}", "limit of 65536 methods and locals"},
         {"main: {frame: jikes.opt}}, signal: {at: every, handler: main", "signal handler cannot"},
+        {"main: {frame: jikes.opt}}, expect: {frames: [main, to_mian]", "did you mean 'to_main'"},
+        {"main: {frame: jikes.opt}}, known: {in: mian, unwinder: mine", "did you mean 'main'"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         struct outcome outcome =
@@ -175,6 +312,13 @@ int main(void)
         cmocka_unit_test(names_and_types_that_are_not_given_are_not_judged),
         cmocka_unit_test(a_wrong_guess_is_giving_up_and_the_frames_beyond_it_count),
         cmocka_unit_test(doing_nothing_does_not_pass),
+        cmocka_unit_test(damage_is_no_excuse_for_a_walk_that_did_not_meet_it),
+        cmocka_unit_test(an_altered_table_excuses_only_the_frames_from_where_it_is_read),
+        cmocka_unit_test(the_oldest_frame_of_a_whole_walk_needs_its_identity),
+        cmocka_unit_test(locals_cannot_be_declared_without_logical_frames),
+        cmocka_unit_test(a_command_can_report_all_that_a_plugin_can),
+        cmocka_unit_test(jumps_that_are_noted_as_calls_and_returns_keep_the_chain_true),
+        cmocka_unit_test(the_longest_function_names_make_method_names_that_walkers_can_read),
         cmocka_unit_test(a_finding_names_the_method_and_the_local),
         cmocka_unit_test(damage_excuses_only_the_frames_that_it_touches),
         cmocka_unit_test(a_local_that_the_execution_contradicts_is_an_error),

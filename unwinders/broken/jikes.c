@@ -1,6 +1,7 @@
 /* Defects in walking Jikes RVM's frames. The first two are its own stack browser's. */
 #include "broken/family.h"
 #include "jikes/walker.h"
+#include "managed/walker.h"
 
 enum {
     FRAME_LIMIT = 2
@@ -9,7 +10,8 @@ enum {
 static const char *open_defect(const struct truestack_target *target, int number, void **state)
 {
     return jikes_walker_open(target, (enum jikes_defect)number,
-                             number == JIKES_COUNTS_LAST_KEPT ? FRAME_LIMIT : 0, state);
+                             number == JIKES_COUNTS_LAST_KEPT ? FRAME_LIMIT : MANAGED_NO_LIMIT,
+                             state);
 }
 
 static const struct family_defect defects[] = {

@@ -69,8 +69,7 @@ static bool owns_return_address(const struct jikes_frame *frame)
            frame->pc - frame->method.code.address - 1 < frame->method.code.count;
 }
 
-/** A frame that called C code is a stub, whose size says where that call left its return address.
- */
+/** Only a stub calls C code, and its size says where that call left its return address. */
 static enum step frame_under_c(const struct browser *browser, uint64_t fp,
                                struct jikes_frame *frame)
 {
@@ -210,13 +209,12 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *host
     for (; step == STEP_FOUND; count++) {
         struct jikes_frame frame = caller;
         step = skip_invisible(&browser, step_up(&browser, &frame, &caller), &caller);
-        if ((!walker->limit || count < walker->limit) &&
-            !report(&browser, &frame, step == STEP_END))
+        if (count < walker->limit && !report(&browser, &frame, step == STEP_END))
             return host->give_up(host, "cannot read a method's tables or locals");
     }
     if (step == STEP_FAILED)
         return host->give_up(host, "the next frame cannot be read, or is not a Java frame");
-    if (!walker->limit || count <= walker->limit)
+    if (count <= walker->limit)
         return TRUESTACK_COMPLETE;
     return host->leave_out(host,
                            count - walker->limit + (walker->defect == JIKES_COUNTS_LAST_KEPT));
@@ -238,9 +236,9 @@ const char *jikes_walker_open(const struct truestack_target *target, enum jikes_
 static const char *open_reference(const struct truestack_target *target, const char *options,
                                   void **state)
 {
-    const char *equals = strchr(options, '=');
-    return jikes_walker_open(target, JIKES_SOUND, equals ? strtoull(equals + 1, NULL, 10) : 0,
-                             state);
+    uint64_t limit = 0;
+    managed_parse_limit(options, &limit);
+    return jikes_walker_open(target, JIKES_SOUND, limit, state);
 }
 
 static void close_walker(void *state)

@@ -20,6 +20,6 @@ enum jikes_defect {
 /** The reference. A variant copies it, and replaces open() by a call to jikes_walker_open(). */
 extern const struct truestack_unwinder jikes_unwinder;
 
-/** A walk reports at most `limit` frames, or all if that is 0. */
+/** A walk reports at most `limit` frames, which may be MANAGED_NO_LIMIT. */
 const char *jikes_walker_open(const struct truestack_target *target, enum jikes_defect defect,
                               uint64_t limit, void **state);
