@@ -161,6 +161,7 @@ extern const struct hotspot_port hotspot_x86_64;
 extern const struct hotspot_port hotspot_aarch64;
 extern const struct hotspot_port hotspot_sparcv9;
 
+/** NULL if there is none. */
 const struct hotspot_port *hotspot_port_for(const struct arch *arch);
 
 /** Its calls, with the one to itself, which comes first. */

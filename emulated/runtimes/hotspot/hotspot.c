@@ -88,10 +88,10 @@ const struct hotspot_port *hotspot_port_for(const struct arch *arch)
 {
     static const struct hotspot_port *const ports[] = {&hotspot_x86_64, &hotspot_aarch64,
                                                        &hotspot_sparcv9};
-    const struct hotspot_port *const *port = ports;
-    while ((*port)->arch != arch)
-        port++;
-    return *port;
+    for (size_t i = 0; i < COUNT_OF(ports); i++)
+        if (ports[i]->arch == arch)
+            return ports[i];
+    return NULL;
 }
 
 const struct runtime runtime_hotspot = {
