@@ -108,13 +108,15 @@ static void draw_options(struct function *function, uint64_t *random)
 static void convert(struct draft *draft, struct member *member, const struct runtime_shape *shape)
 {
     const struct function *old = &member->function;
+    // A Windows function may save registers that a runtime's convention does not preserve.
+    bool keeps_saves = shape->takes & TAKES_SAVES && !draft_is_in_pe_module(draft, old);
     struct function function = {
         .name = old->name,
         .managed = shape,
         .size = shape->takes & TAKES_SIZE ? old->size : 0,
         .recurse = shape->takes & TAKES_RECURSE ? old->recurse : 0,
-        .save_count = shape->takes & TAKES_SAVES ? old->save_count : 0,
-        .save_names = shape->takes & TAKES_SAVES ? old->save_names : NULL,
+        .save_count = keeps_saves ? old->save_count : 0,
+        .save_names = keeps_saves ? old->save_names : NULL,
         .calls = member->calls,
         .call_count = old->call_count,
     };

@@ -153,7 +153,7 @@ const struct truestack_unwinder azul_unwinder = {
     .name = "azul",
     .about = "the reference for Azul's JVM: its frames, with tagged and compiled locals",
     .arches = "x86_64",
-    .reads = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    .reads = MANAGED_NATIVE_TABLES,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS |
                TRUESTACK_REPORTS_IDENTITY,
     .open = open_reference,

@@ -5,7 +5,8 @@
 #include "jikes/walker.h"
 
 struct jikes_walker {
-    struct cfi_walker *native;
+    /** The state of the `win64` walker, which also follows DWARF. */
+    void *native;
     /** NULL until the boot image is loaded. */
     const struct truestack_module *module;
     struct jikes_image image;

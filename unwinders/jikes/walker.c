@@ -1,7 +1,7 @@
-#include "cfi/walker.h"
-#include "jikes/browser.h"
 #include "managed/walker.h"
+#include "jikes/browser.h"
 #include "support/alloc.h"
+#include "win64/walker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -224,7 +224,7 @@ const char *jikes_walker_open(const struct truestack_target *target, enum jikes_
                               uint64_t limit, void **state)
 {
     void *native = NULL;
-    const char *refusal = cfi_unwinder.open(target, "", &native);
+    const char *refusal = win64_unwinder.open(target, "", &native);
     if (refusal)
         return refusal;
     struct jikes_walker *walker = allocate(1, sizeof *walker);
@@ -244,14 +244,14 @@ static const char *open_reference(const struct truestack_target *target, const c
 static void close_walker(void *state)
 {
     struct jikes_walker *walker = state;
-    cfi_unwinder.close(walker->native);
+    win64_unwinder.close(walker->native);
     free(walker);
 }
 
 static void load_module(void *state, const struct truestack_module *module)
 {
     struct jikes_walker *walker = state;
-    cfi_unwinder.module_loaded(walker->native, module);
+    win64_unwinder.module_loaded(walker->native, module);
     if (!walker->module && jikes_image_find(&walker->image, module))
         walker->module = module;
 }
@@ -259,7 +259,7 @@ static void load_module(void *state, const struct truestack_module *module)
 static void unload_module(void *state, const struct truestack_module *module)
 {
     struct jikes_walker *walker = state;
-    cfi_unwinder.module_unloaded(walker->native, module);
+    win64_unwinder.module_unloaded(walker->native, module);
     if (walker->module == module)
         walker->module = NULL;
 }
@@ -270,7 +270,7 @@ const struct truestack_unwinder jikes_unwinder = {
     .name = "jikes",
     .about = "the reference for Jikes RVM: its Java frames, with inlining and locals",
     .arches = "x86_64",
-    .reads = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    .reads = MANAGED_NATIVE_TABLES,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS |
                TRUESTACK_REPORTS_IDENTITY,
     .open = open_reference,

@@ -1,7 +1,7 @@
 #include "managed/walker.h"
 
-#include "cfi/walker.h"
 #include "support/alloc.h"
+#include "win64/walker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +21,7 @@ const char *managed_open(const struct truestack_target *target, struct managed_w
                          void **state)
 {
     void *native = NULL;
-    const char *refusal = cfi_unwinder.open(target, "", &native);
+    const char *refusal = win64_unwinder.open(target, "", &native);
     if (refusal)
         return refusal;
     struct managed_walker *walker = allocate(1, sizeof *walker);
@@ -34,14 +34,14 @@ const char *managed_open(const struct truestack_target *target, struct managed_w
 void managed_close(void *state)
 {
     struct managed_walker *walker = state;
-    cfi_unwinder.close(walker->native);
+    win64_unwinder.close(walker->native);
     free(walker);
 }
 
 void managed_module_loaded(void *state, const struct truestack_module *module)
 {
     struct managed_walker *walker = state;
-    cfi_unwinder.module_loaded(walker->native, module);
+    win64_unwinder.module_loaded(walker->native, module);
     if (!walker->module && module->find_symbol(module, walker->thread_name, &walker->thread) &&
         module->find_symbol(module, "codeTable", &walker->code_table) &&
         module->find_section(module, ".text", &walker->code))
@@ -51,7 +51,7 @@ void managed_module_loaded(void *state, const struct truestack_module *module)
 void managed_module_unloaded(void *state, const struct truestack_module *module)
 {
     struct managed_walker *walker = state;
-    cfi_unwinder.module_unloaded(walker->native, module);
+    win64_unwinder.module_unloaded(walker->native, module);
     if (walker->module == module)
         walker->module = NULL;
 }
@@ -68,23 +68,25 @@ static void add_general_registers(struct truestack_walk *host, struct unwind_fra
             unwind_frame_set(frame, number, value.low);
 }
 
-enum managed_top managed_find_top(struct cfi_walker *native, const struct truestack_span *code,
+enum managed_top managed_find_top(void *native, const struct truestack_span *code,
                                   struct truestack_walk *host, struct unwind_frame *top)
 {
     struct unwind_frame spare;
-    struct cfi_walk walk;
-    cfi_walk_begin(&walk, native, host, top);
-    while (unwind_lookup_pc(walk.frame) - code->address >= code->length) {
-        struct unwind_frame *caller = walk.frame == top ? &spare : top;
-        enum truestack_ending ending = cfi_walk_step(&walk, caller);
+    struct cfi_walk *walk = win64_walk_begin(native, host, top);
+    while (unwind_lookup_pc(walk->frame) - code->address >= code->length) {
+        struct unwind_frame *caller = walk->frame == top ? &spare : top;
+        bool is_guess = false;
+        enum truestack_ending ending = win64_walk_step(walk, caller, &is_guess);
+        if (is_guess)
+            return MANAGED_TOP_UNKNOWN;
         if (ending != TRUESTACK_UNSTATED)
             return ending == TRUESTACK_COMPLETE ? MANAGED_TOP_ABSENT : MANAGED_TOP_UNKNOWN;
-        walk.frame = caller;
-        walk.depth++;
+        walk->frame = caller;
+        walk->depth++;
     }
-    if (walk.frame != top)
+    if (walk->frame != top)
         *top = spare;
-    if (walk.depth == 0)
+    if (walk->depth == 0)
         add_general_registers(host, top);
     return top->interrupted ? MANAGED_TOP_INTERRUPTED : MANAGED_TOP_WAITING;
 }

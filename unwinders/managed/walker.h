@@ -5,6 +5,9 @@
 #include "tables/abi.h"
 
 #define MANAGED_NO_LIMIT UINT64_MAX
+/** What managed_find_top() reads. */
+#define MANAGED_NATIVE_TABLES                                                                      \
+    (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME | TRUESTACK_READS_WINDOWS_TABLES)
 
 struct managed_walker {
     /** The symbol that leads to the newest anchor. It also tells the runtime's module. */
@@ -14,7 +17,8 @@ struct managed_walker {
     /** A walk reports at most this many frames. */
     uint64_t limit;
 
-    struct cfi_walker *native;
+    /** The state of the `win64` walker, which also follows DWARF. */
+    void *native;
     /** NULL until it is loaded. */
     const struct truestack_module *module;
     struct truestack_span code;
@@ -43,9 +47,8 @@ enum managed_top {
     MANAGED_TOP_UNKNOWN,
 };
 
-/** Follows native unwind tables to the newest frame in `code`, and copies it to `top`.
- */
-enum managed_top managed_find_top(struct cfi_walker *native, const struct truestack_span *code,
+/** Follows native unwind tables to the newest frame in `code`, and copies it to `top`. */
+enum managed_top managed_find_top(void *native, const struct truestack_span *code,
                                   struct truestack_walk *host, struct unwind_frame *top);
 
 /** Notices a cycle in a series of addresses, in constant space. Zero is a valid start. */

@@ -238,7 +238,7 @@ const struct truestack_unwinder maxine_unwinder = {
     .name = "maxine",
     .about = "the reference for the Maxine VM: its methods, adapters and locals",
     .arches = "x86_64 aarch64",
-    .reads = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    .reads = MANAGED_NATIVE_TABLES,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS |
                TRUESTACK_REPORTS_IDENTITY,
     .open = open_reference,
