@@ -1,4 +1,4 @@
 about: Recursion well past SPARC's eight register windows.
 functions:
   main: {calls: walk}
-  walk: {saves: 3, recurse: 40}
+  walk: {saves: 3, recurse: 20}

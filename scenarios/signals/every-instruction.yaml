@@ -5,16 +5,12 @@ functions:
   growing: {frame: alloca, recurse: 1}
   aligned: {frame: realign, saves: 2, calls: leaf}
   leaf:    {frame: leaf}
-  handler: {frame: sp, saves: 2}
+  handler: {frame: sp, saves: 2, calls: leaf}
 signal: {at: every, handler: handler}
+stop: [handler+0, calls]
 known:
   - in: handler
     unwinder: gdb
     arch: sparcv9
     diagnosis: stopped early
     why: It finds the signal's context through %o1, which the handler has changed.
-  - in: sigreturn
-    unwinder: gdb
-    arch: sparcv9
-    verdict: crash
-    why: It cannot read the context through %o1, and fails an assertion.

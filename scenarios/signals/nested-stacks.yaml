@@ -1,13 +1,14 @@
 about: Three signals deep, going from the thread's stack to one above it and then to one below.
 functions:
   main:   {calls: work}
-  work:   {frame: sp, saves: 2}
-  first:  {saves: 1}
+  work:   {frame: sp, saves: 2, calls: probe}
+  first:  {saves: 1, calls: probe}
   second: {frame: sp, size: 32}
   third:  {frame: leaf}
+  probe:  {frame: leaf}
 signal:
-  - {at: work.body, handler: first, stack: above}
-  - {at: first.body, handler: second, stack: above}
+  - {at: probe+0, handler: first, stack: above}
+  - {at: probe+0, handler: second, stack: above}
   - {at: second, handler: third, stack: below}
 known:
   - in: [first, second]

@@ -5,7 +5,7 @@ functions:
   outer: {size: 16, saves: 1}
   inner: {frame: leaf}
 signal:
-  - {at: work, handler: outer}
+  - {at: work+0, handler: outer}
   - {at: every, handler: inner}
 known:
   - in: [outer, sigreturn]

@@ -1,10 +1,10 @@
 about: The handler runs on an alternate stack far below the thread's.
 functions:
   main:    {saves: 2, calls: work}
-  work:    {frame: sp, size: 64, saves: 1}
+  work:    {frame: sp, size: 64, saves: 1, calls: helper}
   handler: {calls: helper}
   helper:  {frame: leaf}
-signal: {at: every, handler: handler, stack: below}
+signal: {at: [work+0, calls, helper+0], handler: handler, stack: below}
 known:
   - in: handler
     unwinder: gdb

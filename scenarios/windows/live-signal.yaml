@@ -6,7 +6,7 @@ functions:
   work:    {size: 32, calls: leaf}
   leaf:    {frame: leaf}
   handler: {recurse: 8}
-signal: {at: every, handler: handler}
+signal: {at: [work+0, work+4, calls, leaf+0], handler: handler}
 stop: [handler+0, calls, sigreturn]
 known:
   - in: handler

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    /** The longest scenario has 75,000 stops, at a few milliseconds each. */
+    /** The longest scenario has about 3,000 stops, at a few milliseconds each. */
     SCENARIO_SECONDS = 3600,
 };
 
