@@ -76,13 +76,25 @@ static void fill_context(ucontext_t *context, const struct stop *stop, uint64_t 
     memcpy(bytes + (layout->pc_offset - layout->context_offset), &pc, sizeof pc);
 }
 
+/** As when a handler's alternate stack is an array in one of the frames that it interrupted. */
+static bool has_frame_within(const struct stop *stop, uint64_t start, uint64_t end)
+{
+    for (size_t i = 0; i < stop->truth.frames.count; i++) {
+        uint64_t sp = stop->truth.frames.items[i].frame->sp + stop->snapshot.arch->stack_bias;
+        if (start <= sp && sp < end)
+            return true;
+    }
+    return false;
+}
+
 static bool can_hold_walker(const struct stop *stop, struct span stack)
 {
     const struct mapping *mapping = memory_find(stop->snapshot.map, stack.start);
     const struct damage *damage = stop->damage;
     bool is_usable = mapping && (mapping->access & ACCESS_READ) &&
                      (mapping->access & ACCESS_WRITE) && stack.size <= mapping->end - stack.start &&
-                     !(damage && damage->is_cut);
+                     !(damage && damage->is_cut) &&
+                     !has_frame_within(stop, mapping->start, stack.start + stack.size);
     for (size_t i = 0; damage && i < damage->unreadable_count; i++)
         is_usable &= !spans_meet(stack, damage->unreadable[i]);
     return is_usable;

@@ -58,6 +58,22 @@ static void the_walker_runs_on_the_guests_stack_if_that_has_room(void **state)
                     "on a spare stack");
 }
 
+static void the_walker_does_not_overwrite_frames_below_an_alternate_stack(void **state)
+{
+    const char *source = scratch_write(
+        "local.c",
+        "#include <signal.h>\n#include <unistd.h>\n"
+        "void handler(int number) {}\n"
+        "int main(void) { char room[16384];\n"
+        "  sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, 0);\n"
+        "  sigaction(SIGUSR1, &(struct sigaction){{handler}, .sa_flags = SA_ONSTACK}, 0);\n"
+        "  return kill(getpid(), SIGUSR1); }\n");
+    const char *program = scratch_path("local");
+    assert_status(run_shell("gcc -O1 -static %s -o %s", source, program), 0);
+    assert_contains(run_truestack("run %s --stop handler -u %s", program, checker()).outcome.out,
+                    "on a spare stack");
+}
+
 static void its_own_handler_goes_first_and_without_one_a_fault_is_a_crash(void **state)
 {
     struct run run = run_text(BODY "damage: [{unreadable: inner.return_address}]\n", "-u mapped");
@@ -107,6 +123,7 @@ int main(void)
         cmocka_unit_test(every_page_and_register_is_as_the_callbacks_give_it),
         cmocka_unit_test(memory_follows_a_program_that_maps_and_unmaps),
         cmocka_unit_test(the_walker_runs_on_the_guests_stack_if_that_has_room),
+        cmocka_unit_test(the_walker_does_not_overwrite_frames_below_an_alternate_stack),
         cmocka_unit_test(its_own_handler_goes_first_and_without_one_a_fault_is_a_crash),
         cmocka_unit_test(hiding_a_whole_page_for_one_word_raises_no_false_alarm),
         cmocka_unit_test(an_address_that_the_host_cannot_map_makes_the_case_unsupported),
