@@ -1,23 +1,34 @@
 /* gdb at every stop of every bundled scenario. */
+#include "helpers/cross.h"
 #include "helpers/report.h"
 
-#include <glob.h>
 #include <stdbool.h>
 #include <string.h>
+
+enum {
+    /** It takes a few minutes of CPU time. */
+    RUN_SECONDS = 3600,
+};
+
+static bool has_member(json_t *object, const char *key, const char *value)
+{
+    return strcmp(string_at(object, key), value) == 0;
+}
 
 /** scenarios/unwinders/gdb-sparc-sp-bias.yaml, which recurs at the entry of every function. */
 static bool is_the_sparc_bias(json_t *result, json_t *finding)
 {
-    return strcmp(string_at(result, "arch"), "sparcv9") == 0 &&
-           strcmp(string_at(finding, "diagnosis"), "stack bias missing") == 0 &&
-           strcmp(string_at(finding, "blame"), "unwinder") == 0;
+    return has_member(result, "arch", "sparcv9") &&
+           has_member(finding, "diagnosis", "stack bias missing") &&
+           has_member(finding, "blame", "unwinder");
 }
 
 static bool is_understood(json_t *result)
 {
-    const char *status = string_at(result, "status");
-    if (strcmp(status, "fail") != 0)
-        return strcmp(status, "error") != 0 && strcmp(status, "xpass") != 0;
+    // The bias makes a case `fail`, which would hide an `xpass`.
+    if (has_member(result, "status", "error") || json_is_true(json_object_get(result, "partial")) ||
+        json_array_size(json_object_get(result, "missed")) > 0)
+        return false;
     json_t *findings = json_object_get(result, "findings");
     bool has_bias = false;
     for (size_t i = 0; i < json_array_size(findings); i++) {
@@ -28,32 +39,31 @@ static bool is_understood(json_t *result)
             return false;
         has_bias = true;
     }
-    return has_bias;
+    return has_bias || !has_member(result, "status", "fail");
 }
 
 static void every_finding_of_gdb_is_a_known_one(void **state)
 {
-    glob_t found;
-    json_int_t stops = 0;
+    allow_commands(RUN_SECONDS);
+    json_t *cases = json_object_get(run_truestack("run scenarios -u gdb").json, "cases");
+    json_int_t exact[CROSS_TARGET_COUNT] = {0};
     size_t surprises = 0;
-    assert_int_equal(glob(SOURCE_DIR "/scenarios/*/*.yaml", 0, NULL, &found), 0);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        struct run run = run_truestack("run '%s' -u gdb", found.gl_pathv[i]);
-        json_t *cases = json_object_get(run.json, "cases");
-        assert_true(json_array_size(cases) > 0);
-        for (size_t n = 0; n < json_array_size(cases); n++) {
-            json_t *result = json_array_get(cases, n);
-            stops += number_at(result, "stops");
-            if (is_understood(result))
-                continue;
-            print_error("%s on %s:\n%s%s", found.gl_pathv[i], string_at(result, "arch"),
-                        run.outcome.out, run.outcome.err);
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        json_t *result = json_array_get(cases, i);
+        if (has_member(result, "status", "unsupported"))
+            continue;
+        for (size_t k = 0; k < CROSS_TARGET_COUNT; k++)
+            if (has_member(result, "arch", cross_targets[k].arch))
+                exact[k] += verdict_count(result, "exact");
+        if (!is_understood(result)) {
+            print_error("a surprise: truestack run %s --arch %s -u gdb\n",
+                        string_at(result, "scenario"), string_at(result, "arch"));
             surprises++;
         }
     }
-    globfree(&found);
     assert_int_equal(surprises, 0);
-    assert_true(stops > 20000);
+    for (size_t k = 0; k < CROSS_TARGET_COUNT; k++)
+        assert_true(exact[k] > 4000);
 }
 
 int main(void)
