@@ -236,6 +236,8 @@ struct truestack_walk {
     size_t function_table_count;
     /** With TRUESTACK_MAPPED_MEMORY, a ucontext_t with the pc and the general registers. */
     void *ucontext;
+    /** As die(), for a crash that the unwinder has survived: return this, and it stays open. */
+    enum truestack_ending (*crash)(struct truestack_walk *walk, const char *reason);
 };
 
 /** Unwind tables. A fault is blamed on tables only if the unwinder declares that it reads them. */

@@ -258,12 +258,18 @@ static enum truestack_ending leave_out(struct truestack_walk *walk, uint64_t cou
     return give_up(walk, reason);
 }
 
-static void die(struct truestack_walk *walk, const char *reason)
+static enum truestack_ending crash(struct truestack_walk *walk, const char *reason)
 {
     struct answer *answer = session_of(walk)->answer;
     give_up(walk, reason);
     if (answer->mishap == MISHAP_NONE)
         answer->mishap = MISHAP_DEATH;
+    return TRUESTACK_GAVE_UP;
+}
+
+static void die(struct truestack_walk *walk, const char *reason)
+{
+    crash(walk, reason);
     abort();
 }
 
@@ -287,6 +293,7 @@ bool session_open(struct session *session, const struct unwinder *unwinder,
                 .report_local = report_local,
                 .leave_out = leave_out,
                 .die = die,
+                .crash = crash,
             },
     };
     if (!unwinder_load(unwinder, &session->descriptor, error))

@@ -131,6 +131,7 @@ static void a_command_that_misbehaves_costs_one_stop_and_leaves_nothing(void **s
     static const char *const trials[][3] = {
         {"echo oops >&2; exit 3", "crash", "It exited with status 3: oops."},
         {"kill -SEGV \\$\\$", "crash", "It was killed by SIGSEGV"},
+        {"echo crash caught a panic; continue", "crash", "It caught a panic."},
         {"echo debugging", "crash", "It printed 'debugging', which"},
         {"echo read_word 0x10000000000000000", "crash", "It printed 'read_word 0x1"},
         {"echo find_symbol 9 main", "crash", "It printed 'find_symbol 9 main'"},

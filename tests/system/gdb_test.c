@@ -38,6 +38,26 @@ static void gdb_sees_windows_that_were_never_spilled(void **state)
                                      "-u gdb"));
 }
 
+static void gdb_goes_on_after_a_failed_assertion_and_its_text_is_reported(void **state)
+{
+    const char *starts = scratch_path("starts");
+    const char *gdb =
+        scratch_write("counted-gdb",
+                      formatted("#!/bin/sh\nprintf x >>'%s'\nexec gdb-multiarch \"$@\"\n", starts));
+    assert_status(run_shell("chmod +x '%s'", gdb), 0);
+    struct run run =
+        run_text("arch: sparcv9\nfunctions: {main: {calls: work}, work: {}, handler: {}}\n"
+                 "signal: {at: work.body, handler: handler}\nstop: [handler+4, sigreturn+4]\n",
+                 formatted("-u 'gdb:%s'", gdb));
+    json_t *result = case_of(run, NULL, NULL, NULL);
+    json_int_t landings = number_at(result, "stops") / 2;
+    assert_int_equal(verdict_count(result, "crash"), landings);
+    assert_int_equal(verdict_count(result, "exact"), landings);
+    assert_contains(run.outcome.out, "It had an internal error: compute_frame_id: Assertion");
+    // To read its declarations, to walk, and to try the finding's replay.
+    assert_string_equal(read_whole_file(starts, NULL), "xxx");
+}
+
 static void without_gdb_the_error_says_what_to_install(void **state)
 {
     struct outcome outcome = run_shell("PATH=/nowhere " TRUESTACK " run scenarios/basics -u gdb");
@@ -52,6 +72,7 @@ int main(void)
         cmocka_unit_test(gdb_is_given_the_signing_mask_and_the_vector_length),
         cmocka_unit_test(gdb_is_told_of_modules_that_come_and_go),
         cmocka_unit_test(gdb_sees_windows_that_were_never_spilled),
+        cmocka_unit_test(gdb_goes_on_after_a_failed_assertion_and_its_text_is_reported),
         cmocka_unit_test(without_gdb_the_error_says_what_to_install),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 enum {
-    GRACE_MILLISECONDS = 1000
+    GRACE_MILLISECONDS = 1000,
+    /** An answer to a walk that is no truestack_ending. */
+    SURVIVED_CRASH = TRUESTACK_GAVE_UP + 1,
 };
 
 /* The words that may end the answer to a request. */
@@ -19,6 +21,7 @@ static const char *const endings[] = {
     [TRUESTACK_UNSTATED] = "unstated",
     [TRUESTACK_COMPLETE] = "complete",
     [TRUESTACK_GAVE_UP] = "give_up",
+    [SURVIVED_CRASH] = "crash",
     NULL,
 };
 
@@ -151,6 +154,8 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk
         walk->die(walk, text_string(&conversation->failure));
         abort();
     }
+    if (ending == SURVIVED_CRASH)
+        return walk->crash(walk, *reason ? printable(reason) : "said that it crashed");
     return ending == TRUESTACK_GAVE_UP ? walk->give_up(walk, printable(reason))
                                        : (enum truestack_ending)ending;
 }

@@ -1,5 +1,6 @@
 """Runs inside gdb, and reports its frames in the protocol of docs/exec.md."""
 import os
+import re
 from urllib.parse import quote, unquote
 
 import gdb  # type: ignore[import]
@@ -15,6 +16,10 @@ SETTINGS = [
     "auto-load off",
     "debug-file-directory",
 ]
+
+# A failed assertion is reported as a crash, and then ends only the command, as if the user had
+# chosen to go on.
+ON_INTERNAL_ERROR = ["quit no", "corefile no", "backtrace off"]
 
 # gdb's names for the callee-saved registers, by DWARF number.
 REGISTERS = {
@@ -42,6 +47,11 @@ def register_field(frame: gdb.Frame, key: str, name: str) -> str:
         return ""
 
 
+def leave(last_words: str) -> None:
+    os.write(2, f"{last_words}\n".encode())
+    os._exit(1)
+
+
 class Walker:
     def __init__(self) -> None:
         self.requests = open(0, encoding="ascii")
@@ -50,6 +60,7 @@ class Walker:
         self.registers: dict[int, str] = {}
         self.socket = ""
         self.paths: dict[str, str] = {}
+        self.answer = ""
 
     def on_truestack(self, fields: dict[str, str]) -> str:
         about = quote("the GNU debugger, through its remote protocol")
@@ -64,9 +75,8 @@ class Walker:
         try:
             for setting in [f"architecture {fields['gdb_arch']}", f"endian {endian}", *SETTINGS]:
                 gdb.execute(f"set {setting}", to_string=True)
-            # A failed assertion is a crash, but gdb would lift the limit and leave a core file.
-            gdb.execute("maintenance set internal-error corefile no")
-            gdb.execute("maintenance set internal-error backtrace off")
+            for setting in ON_INTERNAL_ERROR:
+                gdb.execute(f"maintenance set internal-error {setting}")
         except gdb.error as error:
             return f"refuse {error}"
         return "ok"
@@ -83,7 +93,7 @@ class Walker:
     def connect(self) -> None:
         """Waits for a walk, as only that tells the stub how long the vector registers are."""
         try:
-            gdb.execute(f"target remote {self.socket}", to_string=True)
+            gdb.execute(f"target remote {self.socket}")
         except gdb.error:
             # It also prints frame 0, which may fail as the walk is about to.
             if gdb.selected_inferior().connection is None:
@@ -99,8 +109,27 @@ class Walker:
         return self.requests.readline() == "ok\n"
 
     def on_walk(self, fields: dict[str, str]) -> str:
-        if self.socket:
-            self.connect()
+        # An internal error's text is only printed, and only a command's output can be captured.
+        printed = gdb.execute("python walker.try_walk()", to_string=True)
+        failure = re.search(r"internal-error: (.*?)\.?$", printed, re.MULTILINE)
+        if not failure and self.answer:
+            return self.answer
+        reason = f"had an internal error: {failure[1]}" if failure else "was interrupted"
+        if gdb.selected_inferior().connection is None:
+            leave(f"gdb {reason}")
+        os.write(2, printed.encode())
+        return f"crash {reason}"
+
+    def try_walk(self) -> None:
+        self.answer = ""
+        try:
+            if self.socket:
+                self.connect()
+            self.answer = self.walk()
+        except KeyboardInterrupt:
+            pass  # This is how gdb ends a command after an internal error.
+
+    def walk(self) -> str:
         try:
             # As when a process has run: memory, registers and frames are forgotten. Tables stay.
             gdb.execute("maintenance flush dcache", to_string=True)
@@ -132,8 +161,8 @@ class Walker:
 
 
 try:
-    Walker().serve()
+    walker = Walker()
+    walker.serve()
 except Exception as error:
-    os.write(2, f"the adapter's script failed, not gdb's unwinder: {error!r}\n".encode())
-    os._exit(1)
+    leave(f"the adapter's script failed, not gdb's unwinder: {error!r}")
 os._exit(0)  # There is no process to detach from, and nothing to save.
