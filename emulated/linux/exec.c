@@ -9,6 +9,10 @@
 #include <elf.h>
 #include <stdlib.h>
 
+enum {
+    KEPT_FILLER_SIZE = 256 << 10
+};
+
 struct stack {
     uint8_t *bytes;
     uint64_t start;
@@ -60,6 +64,33 @@ static void push_arguments(struct process *process, struct stack *stack, const c
     free(words.items);
 }
 
+static void compute_filler(uint8_t *bytes, uint64_t start, uint64_t end, bool big_endian)
+{
+    for (uint64_t address = start; address < end; address += 8)
+        store_word(bytes + (address - start), 8, big_endian, filler_word(FILLER_STACK, address));
+}
+
+/** Nearly every stack ends at the same address, so the filler below it is kept. */
+static void fill_stack(uint8_t *bytes, uint64_t start, uint64_t end, bool big_endian)
+{
+    static struct kept_filler {
+        uint64_t size;
+        uint8_t bytes[KEPT_FILLER_SIZE];
+    } by_byte_order[2];
+
+    struct kept_filler *kept = &by_byte_order[big_endian];
+    uint64_t size = end - start < KEPT_FILLER_SIZE ? end - start : KEPT_FILLER_SIZE;
+    if (end != default_layout.stack_end)
+        size = 0;
+    uint8_t *top = kept->bytes + KEPT_FILLER_SIZE - size;
+    if (size > kept->size) {
+        compute_filler(top, end - size, end - kept->size, big_endian);
+        kept->size = size;
+    }
+    compute_filler(bytes, start, end - size, big_endian);
+    memcpy(bytes + (end - size - start), top, size);
+}
+
 /** Returns its bytes, which hold filler, or NULL. A page that allows no access lies below it. */
 static uint8_t *map_stack(struct machine *machine, const char *name, uint64_t start, uint64_t end,
                           struct error *error)
@@ -72,9 +103,7 @@ static uint8_t *map_stack(struct machine *machine, const char *name, uint64_t st
         (void)FAIL(error, "cannot map a stack of %lu bytes below 0x%lx", end - start, end);
         return NULL;
     }
-    for (uint64_t address = start; address < end; address += 8)
-        store_word(bytes + (address - start), 8, arch->big_endian,
-                   filler_word(FILLER_STACK, address));
+    fill_stack(bytes, start, end, arch->big_endian);
     return bytes;
 }
 

@@ -1,32 +1,29 @@
 #include "emulated/machine/address_space.h"
 
+#include "emulated/machine/engine.h"
+
 #include <stdlib.h>
-#include <unicorn/unicorn.h>
 
 static const uint64_t memory_limit = 4UL << 30;
 
+static struct engine_region region_of(const struct mapping *mapping)
+{
+    return (struct engine_region){mapping->start, mapping->end, mapping->access,
+                                  mapping->rewritten ? mapping->rewritten : mapping->bytes};
+}
+
 static bool attach(struct machine *machine, const struct mapping *mapping)
 {
-    _Static_assert((int)UC_PROT_READ == ACCESS_READ && (int)UC_PROT_WRITE == ACCESS_WRITE &&
-                       (int)UC_PROT_EXEC == ACCESS_EXECUTE,
-                   "Unicorn's permissions are ours");
     if (mapping->access & ACCESS_EXECUTE)
         machine->code_epoch++;
-    // To the guest, pages that allow no access are the same as none.
-    return !mapping->access ||
-           uc_mem_map_ptr(machine->engine, mapping->start, mapping->end - mapping->start,
-                          mapping->access,
-                          mapping->rewritten ? mapping->rewritten : mapping->bytes) == UC_ERR_OK;
+    return engine_map(machine->lease, region_of(mapping));
 }
 
 static void detach(struct machine *machine, const struct mapping *mapping)
 {
-    if (mapping->access & ACCESS_EXECUTE) {
+    if (mapping->access & ACCESS_EXECUTE)
         machine->code_epoch++;
-        uc_ctl_remove_cache(machine->engine, mapping->start, mapping->end);
-    }
-    if (mapping->access)
-        uc_mem_unmap(machine->engine, mapping->start, mapping->end - mapping->start);
+    engine_unmap(machine->lease, region_of(mapping), false);
 }
 
 /** Returns an empty map with room for the present mappings and two more. */
@@ -221,7 +218,7 @@ bool address_space_load_module(struct machine *machine, const struct module *mod
 void address_space_detach(struct machine *machine)
 {
     for (size_t i = 0; i < machine->map->count; i++)
-        detach(machine, &machine->map->mappings[i]);
+        engine_unmap(machine->lease, region_of(&machine->map->mappings[i]), true);
 }
 
 void address_space_release(struct machine *machine)

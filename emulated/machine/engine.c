@@ -1,5 +1,6 @@
 #include "emulated/machine/engine.h"
 
+#include "emulated/image/module.h"
 #include "support/alloc.h"
 
 #include <stdlib.h>
@@ -106,6 +107,51 @@ uint64_t engine_load_stub(struct engine *engine, const uint8_t *code, size_t siz
     return uc_ctl_remove_cache(engine->unicorn, address, address + STUB_SIZE_LIMIT) == UC_ERR_OK
                ? address
                : 0;
+}
+
+static void drop_lingering(struct engine *engine, size_t index)
+{
+    struct engine_region *region = &engine->lingering[index];
+    uc_mem_unmap(engine->unicorn, region->start, region->end - region->start);
+    *region = engine->lingering[--engine->lingering_count];
+}
+
+bool engine_map(struct engine *engine, struct engine_region region)
+{
+    _Static_assert((int)UC_PROT_READ == ACCESS_READ && (int)UC_PROT_WRITE == ACCESS_WRITE &&
+                       (int)UC_PROT_EXEC == ACCESS_EXECUTE,
+                   "Unicorn's permissions are ours");
+    for (size_t i = engine->lingering_count; i-- > 0;) {
+        struct engine_region *old = &engine->lingering[i];
+        if (old->start == region.start && old->end == region.end && old->access == region.access &&
+            old->bytes == region.bytes) {
+            *old = engine->lingering[--engine->lingering_count];
+            return true;
+        }
+        if (old->start < region.end && region.start < old->end)
+            drop_lingering(engine, i);
+    }
+    // To the guest, pages that allow no access are the same as none.
+    return !region.access ||
+           uc_mem_map_ptr(engine->unicorn, region.start, region.end - region.start, region.access,
+                          region.bytes) == UC_ERR_OK;
+}
+
+void engine_unmap(struct engine *engine, struct engine_region region, bool may_linger)
+{
+    if (region.access & ACCESS_EXECUTE)
+        uc_ctl_remove_cache(engine->unicorn, region.start, region.end);
+    if (region.access && may_linger && engine->lingering_count < LINGERING_LIMIT)
+        engine->lingering[engine->lingering_count++] = region;
+    else if (region.access)
+        uc_mem_unmap(engine->unicorn, region.start, region.end - region.start);
+}
+
+void engine_run(struct engine *engine, uint64_t start)
+{
+    while (engine->lingering_count > 0)
+        drop_lingering(engine, 0);
+    uc_emu_start(engine->unicorn, start, 0, 0, 0);
 }
 
 bool engine_will_be_kept(const struct engine *engine)

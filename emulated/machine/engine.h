@@ -9,6 +9,16 @@ enum {
     STUB_PAGE_SIZE = 8192,
     STUB_SIZE_LIMIT = 64,
     RECENT_SITE_COUNT = 4096,
+    LINGERING_LIMIT = 8,
+};
+
+/** Host memory that Unicorn sees at a guest address. */
+struct engine_region {
+    uint64_t start;
+    uint64_t end;
+    /** A set of enum access. */
+    unsigned access;
+    uint8_t *bytes;
 };
 
 struct engine {
@@ -25,6 +35,9 @@ struct engine {
     struct uc_context *fresh_state;
     uint8_t *stub_page;
     size_t stub_count;
+    /** The last user's. Mapping is slow, and the next user often wants the very same. */
+    struct engine_region lingering[LINGERING_LIMIT];
+    size_t lingering_count;
 };
 
 /** From now on, this process keeps a used engine of each architecture for the next machine. */
@@ -32,11 +45,18 @@ void engines_start_reusing(void);
 /** Closes the engines that are kept. */
 void engines_stop_reusing(void);
 
-/** Gives an engine with no guest memory, and the registers of a new one; or NULL. */
+/** Gives an engine with the registers of a new one, or NULL. */
 struct engine *engine_take(const struct arch *arch, struct machine *user, struct error *error);
 
 /** Gives an address in the stub page that holds `code`, or 0. What follows it must not be run. */
 uint64_t engine_load_stub(struct engine *engine, const uint8_t *code, size_t size);
+
+bool engine_map(struct engine *engine, struct engine_region region);
+/** Drops the code translated from it too. With `may_linger` it is gone only by the next run. */
+void engine_unmap(struct engine *engine, struct engine_region region, bool may_linger);
+
+/** Runs the guest from `start` until a hook stops it or it faults. */
+void engine_run(struct engine *engine, uint64_t start);
 
 /** True if engine_give_back() will keep it. Its user must then first unmap all guest memory. */
 bool engine_will_be_kept(const struct engine *engine);

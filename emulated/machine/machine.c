@@ -263,7 +263,7 @@ enum pause machine_run(struct machine *machine)
         machine->jump_delay = 0;
         if (machine->resume_npc)
             machine_jump(machine, machine->resume_npc, AFTER_DELAY_SLOT);
-        uc_emu_start(machine->engine, start, 0, 0, 0);
+        engine_run(machine->lease, start);
         if (machine->pause == PAUSE_NONE)
             machine_fail(machine, FAULT_TRAP, UINT64_MAX);
         if (machine->fault.kind == FAULT_FETCH)
