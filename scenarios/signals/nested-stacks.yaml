@@ -8,7 +8,7 @@ functions:
   probe:  {frame: leaf}
 signal:
   - {at: probe+0, handler: first, stack: above}
-  - {at: probe+0, handler: second, stack: above}
+  - {at: calls, handler: second, stack: above}
   - {at: second, handler: third, stack: below}
 known:
   - in: [first, second]
