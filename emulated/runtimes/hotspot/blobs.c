@@ -84,7 +84,7 @@ static void emit_stub_routines(struct hotspot_emitter *emitter)
     hotspot_begin_blob(emitter, "StubRoutines (1)", ROLE_CALL_STUB);
     hotspot_begin_routine(emitter, "call_stub", KIND_STUB, ROLE_CALL_STUB);
     workshop_place(emitter->workshop, "call stub");
-    emitter->port->call_stub(emitter);
+    emitter->port->adapters->call_stub(emitter);
     workshop_end_routine(emitter->workshop);
     code_place(emitter->code, emitter->labels.exception);
     emitter->port->trap(emitter->code);
@@ -96,12 +96,12 @@ static void emit_adapters(struct hotspot_emitter *emitter)
     hotspot_begin_blob(emitter, "I2C/C2I adapters", ROLE_ADAPTER);
     hotspot_begin_routine(emitter, "i2c_adapter", KIND_STUB, ROLE_ADAPTER);
     workshop_place(emitter->workshop, "i2c");
-    emitter->port->i2c_adapter(emitter);
+    emitter->port->adapters->i2c_adapter(emitter);
     workshop_end_routine(emitter->workshop);
     hotspot_begin_routine(emitter, "c2i_adapter", KIND_STUB, ROLE_ADAPTER);
     workshop_place(emitter->workshop, "c2i");
     code_place(emitter->code, emitter->labels.c2i);
-    emitter->port->c2i_adapter(emitter);
+    emitter->port->adapters->c2i_adapter(emitter);
     workshop_end_routine(emitter->workshop);
     end_shared_blob(emitter);
 }
@@ -127,7 +127,7 @@ static void emit_ricochet_blob(struct hotspot_emitter *emitter)
 {
     hotspot_begin_blob(emitter, "RicochetBlob", ROLE_RICOCHET);
     hotspot_begin_routine(emitter, "ricochet_blob", KIND_STUB, ROLE_RICOCHET);
-    emitter->port->bounce(emitter);
+    emitter->port->adapters->bounce(emitter);
     workshop_end_routine(emitter->workshop);
     end_shared_blob(emitter);
 }
@@ -136,7 +136,7 @@ static void emit_handle_adapter(struct hotspot_emitter *emitter, size_t position
 {
     hotspot_begin_blob(emitter, "MethodHandles adapters", ROLE_HANDLE_ADAPTER);
     hotspot_begin_function(emitter, position);
-    emitter->port->ricochet(emitter);
+    emitter->port->adapters->ricochet(emitter);
     workshop_end_routine(emitter->workshop);
     end_shared_blob(emitter);
 }
@@ -186,7 +186,7 @@ static void emit_code_cache(struct hotspot_emitter *emitter)
     emit_interpreter(emitter);
     emit_adapters(emitter);
     emit_safepoint_blob(emitter);
-    if (emitter->port->bounce)
+    if (emitter->port->adapters->bounce)
         emit_ricochet_blob(emitter);
     emit_functions(emitter, HOTSPOT_CODE_CACHE);
     state->heap_high = code_address(emitter->code);

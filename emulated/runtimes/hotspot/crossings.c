@@ -112,7 +112,7 @@ static void call_java(struct hotspot_emitter *emitter, size_t call, uint32_t off
               hotspot_method(emitter->workshop, hotspot_callee(emitter, call), 0));
     port->store(code, WORD_SIZE, sp, wrapper + WRAPPER_THREAD, port->address_register);
     port->store(code, WORD_SIZE, sp, wrapper + WRAPPER_METHOD, port->value_register);
-    port->call_call_stub(emitter, offset);
+    port->adapters->call_call_stub(emitter, offset);
     move_anchor(emitter, wrapper, true);
 }
 

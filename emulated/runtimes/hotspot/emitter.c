@@ -125,9 +125,9 @@ void hotspot_frame_is_whole(struct hotspot_emitter *emitter)
     if (emitter->routine->role == ROLE_INTERPRETER) {
         emitter->bci = 0;
         emitter->stored_depth = 1;
-        emitter->slots = emitter->port->interpreter_slots;
+        emitter->slots = emitter->port->interpreter->slots;
     } else if (emitter->routine->role == ROLE_CALL_STUB) {
-        emitter->slots = emitter->port->call_stub_slots;
+        emitter->slots = emitter->port->adapters->call_stub_slots;
     }
     hotspot_mark(emitter);
 }

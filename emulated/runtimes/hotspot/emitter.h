@@ -72,9 +72,50 @@ struct hotspot_emitter {
     const struct noted_slot *slots;
 };
 
-/** One architecture's instruction sequences. Only those that say so may be NULL. */
+/** One architecture's interpreter frames. */
+struct hotspot_interpreter {
+    /** The fixed ones. */
+    const struct noted_slot *slots;
+    /** Local 0. */
+    struct whereabouts first_local;
+    /** A frame keeps a copy of the bytecode pointer across calls. */
+    bool saves_bcp;
+    /** Where a frame's monitors begin, from its fp. */
+    int32_t monitors_begin;
+
+    /** It calls hotspot_store_locals() and hotspot_frame_is_whole(). */
+    void (*method_entry)(struct hotspot_emitter *emitter);
+    /** Makes room for the function's monitors and operands. */
+    void (*fill_expression_stack)(struct hotspot_emitter *emitter);
+    void (*advance_bcp)(struct code *code, uint32_t distance);
+    void (*invoke)(struct hotspot_emitter *emitter, uint64_t method, uint64_t return_entry);
+    void (*return_entry)(struct hotspot_emitter *emitter);
+    void (*remove_activation)(struct hotspot_emitter *emitter);
+};
+
+/** One architecture's code that passes a call from one convention to another. */
+struct hotspot_adapters {
+    /** Those that walkers read. */
+    const struct noted_slot *call_stub_slots;
+    /** How many words of the call stub's frame `--format slots` describes. */
+    uint32_t described_call_stub_words;
+
+    /** The wrapper is `wrapper` bytes above the sp, and has the thread and the Method. */
+    void (*call_call_stub)(struct hotspot_emitter *emitter, uint32_t wrapper);
+    /** Sets "call stub return". */
+    void (*call_stub)(struct hotspot_emitter *emitter);
+    void (*i2c_adapter)(struct hotspot_emitter *emitter);
+    void (*c2i_adapter)(struct hotspot_emitter *emitter);
+    /** These two are NULL where there are no ricochet frames. The second sets "bounce". */
+    void (*ricochet)(struct hotspot_emitter *emitter);
+    void (*bounce)(struct hotspot_emitter *emitter);
+};
+
+/** One architecture's instruction sequences. */
 struct hotspot_port {
     const struct arch *arch;
+    const struct hotspot_interpreter *interpreter;
+    const struct hotspot_adapters *adapters;
     uint32_t thread_register;
     uint32_t method_register;
     /** Free between sequences, for a value and for an address. */
@@ -87,19 +128,8 @@ struct hotspot_port {
     /** The lowest bytes of a compiled frame, and the highest, are not its own to use. */
     uint32_t reserved_below;
     uint32_t reserved_above;
-    /** The fixed slots of an interpreter frame, and those of the call stub that walkers read. */
-    const struct noted_slot *interpreter_slots;
-    const struct noted_slot *call_stub_slots;
-    /** Local 0 of an interpreter frame. */
-    struct whereabouts first_local;
-    /** An interpreter frame keeps a copy of the bytecode pointer across calls. */
-    bool saves_bcp;
     /** Its frames are register windows, and its anchors have no fp. */
     bool has_windows;
-    /** Where an interpreter frame's monitors begin, from its fp. */
-    int32_t monitors_begin;
-    /** How many words of the call stub's frame `--format slots` describes. */
-    uint32_t described_call_stub_words;
 
     /** Its length does not depend on the value, so that the passes settle. */
     void (*set)(struct code *code, uint32_t to, uint64_t value);
@@ -115,15 +145,6 @@ struct hotspot_port {
     void (*count_recursion)(struct code *code, uint32_t limit, struct label innermost);
     void (*end_recursion)(struct code *code);
 
-    /* The interpreter. The entry calls hotspot_store_locals() and hotspot_frame_is_whole(). */
-    void (*method_entry)(struct hotspot_emitter *emitter);
-    /** Makes room for the function's monitors and operands. */
-    void (*fill_expression_stack)(struct hotspot_emitter *emitter);
-    void (*advance_bcp)(struct code *code, uint32_t distance);
-    void (*invoke)(struct hotspot_emitter *emitter, uint64_t method, uint64_t return_entry);
-    void (*return_entry)(struct hotspot_emitter *emitter);
-    void (*remove_activation)(struct hotspot_emitter *emitter);
-
     /* Compiled code, whose frame size is in the emitter's routine. */
     void (*prologue)(struct hotspot_emitter *emitter, bool bangs, bool keeps_fp);
     /** Returns the address of the instruction that reads the polling page. */
@@ -132,8 +153,7 @@ struct hotspot_port {
     void (*epilogue)(struct hotspot_emitter *emitter);
     /** Returns the address at which the call resumes. */
     uint64_t (*call)(struct hotspot_emitter *emitter, struct label target, bool is_to_handle);
-    /** Keeps the return address in the caller's frame, at `offset`, and puts `handler` in its
-     * place. */
+    /** Replaces the return address by `handler`, and keeps it at `offset` in the caller's frame. */
     void (*divert_return)(struct hotspot_emitter *emitter, uint32_t offset, uint64_t handler);
     void (*deopt_handler)(struct hotspot_emitter *emitter, uint32_t offset);
 
@@ -144,17 +164,6 @@ struct hotspot_port {
     /** Puts back what C code may have changed. */
     void (*resume_java)(struct code *code);
     void (*leave)(struct hotspot_emitter *emitter);
-
-    /* Shared code. */
-    /** The wrapper is `wrapper` bytes above the sp, and has the thread and the Method. */
-    void (*call_call_stub)(struct hotspot_emitter *emitter, uint32_t wrapper);
-    /** Sets "call stub return". */
-    void (*call_stub)(struct hotspot_emitter *emitter);
-    void (*i2c_adapter)(struct hotspot_emitter *emitter);
-    void (*c2i_adapter)(struct hotspot_emitter *emitter);
-    /** These two are NULL where there are no ricochet frames. The second sets "bounce". */
-    void (*ricochet)(struct hotspot_emitter *emitter);
-    void (*bounce)(struct hotspot_emitter *emitter);
 };
 
 extern const struct hotspot_port hotspot_x86_64;

@@ -34,8 +34,10 @@ static void add_compiled(struct text *text, const struct hotspot_routine *routin
     const struct function *function = routine->function;
     bool is_native = routine->role == ROLE_WRAPPER;
     const char *compiler = function->options[HOTSPOT_IS_C1] ? "c1" : "c2";
-    text_add(text, "%c %u%s %s ", "JAP"[function->options[HOTSPOT_ORIGIN]], routine -> compile_id,
-             function -> options[HOTSPOT_IS_OSR] ? "%" : "", is_native ? "" : compiler);
+    static const char letters[] = {
+        [HOTSPOT_JIT] = 'J', [HOTSPOT_AOT] = 'A', [HOTSPOT_PRELOADED] = 'P'};
+    text_add(text, "%c %u%s %s ", letters[function->options[HOTSPOT_ORIGIN]], routine->compile_id,
+             function->options[HOTSPOT_IS_OSR] ? "%" : "", is_native ? "" : compiler);
     add_method(text, function, "");
     text_add(text, " (%d bytes) @ 0x%016" PRIx64 " [0x%016" PRIx64 "+0x%016" PRIx64 "]",
              is_native ? 0 : hotspot_return_bci(function, 0) + 1, pc, routine->code_begin,

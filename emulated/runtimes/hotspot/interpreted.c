@@ -52,7 +52,7 @@ static uint64_t begin_bytecode(struct hotspot_emitter *emitter, const char *name
 static void dispatch(struct hotspot_emitter *emitter, int32_t bci, struct label next, bool is_seen)
 {
     if (bci != emitter->bci)
-        emitter->port->advance_bcp(emitter->code, (uint32_t)(bci - emitter->bci));
+        emitter->port->interpreter->advance_bcp(emitter->code, (uint32_t)(bci - emitter->bci));
     if (is_seen) {
         emitter->bci = bci;
         hotspot_mark(emitter);
@@ -78,7 +78,7 @@ static void find_homes(struct hotspot_emitter *emitter)
     for (size_t i = 0; i < scope->local_count; i++) {
         if (scope->locals[i].is_dead)
             continue;
-        homes[i] = emitter->port->first_local;
+        homes[i] = emitter->port->interpreter->first_local;
         homes[i].is_first_half = is_narrow(&scope->locals[i]);
         *(homes[i].is_indirect ? &homes[i].then : &homes[i].offset) += offset_of(&scope->locals[i]);
     }
@@ -116,16 +116,17 @@ static struct label emit_invoke(struct hotspot_emitter *emitter, size_t call, st
     uint64_t header = begin_bytecode(emitter, "invokestatic", BYTECODE_INVOKESTATIC, start, bci);
     if (recurses)
         port->count_recursion(emitter->code, function->recurse, innermost);
-    port->invoke(emitter, hotspot_method(workshop, callee, 0),
-                 workshop_get(workshop, "return entry %zu %zu", emitter->position, call));
+    port->interpreter->invoke(
+        emitter, hotspot_method(workshop, callee, 0),
+        workshop_get(workshop, "return entry %zu %zu", emitter->position, call));
     end_codelet(emitter, header);
 
     header = begin_codelet(emitter, "invoke return entry points", NO_BYTECODE);
     workshop_place(workshop, "return entry %zu %zu", emitter->position, call);
     hotspot_mark(emitter);
-    port->return_entry(emitter);
+    port->interpreter->return_entry(emitter);
     dispatch(emitter, recurses ? hotspot_return_bci(function, 0) : bci + INVOKE_SIZE,
-             recurses ? done : next, !port->saves_bcp);
+             recurses ? done : next, !port->interpreter->saves_bcp);
     end_codelet(emitter, header);
 
     if (recurses) {
@@ -146,8 +147,8 @@ void hotspot_emit_interpreted(struct hotspot_emitter *emitter, size_t position)
     uint64_t header = begin_codelet(emitter, "method entry point (kind = zerolocals)", NO_BYTECODE);
     hotspot_begin_function(emitter, position);
     find_homes(emitter);
-    emitter->port->method_entry(emitter);
-    emitter->port->fill_expression_stack(emitter);
+    emitter->port->interpreter->method_entry(emitter);
+    emitter->port->interpreter->fill_expression_stack(emitter);
     workshop_begin_body(emitter->workshop);
     dispatch(emitter, scopes_call_bci(function, 0), next, true);
     end_codelet(emitter, header);
@@ -158,7 +159,7 @@ void hotspot_emit_interpreted(struct hotspot_emitter *emitter, size_t position)
     workshop_end_body(emitter->workshop);
     header =
         begin_bytecode(emitter, "return", BYTECODE_RETURN, done, hotspot_return_bci(function, 0));
-    emitter->port->remove_activation(emitter);
+    emitter->port->interpreter->remove_activation(emitter);
     workshop_end_routine(emitter->workshop);
     end_codelet(emitter, header);
 }

@@ -70,8 +70,8 @@ static void find_sps(struct subject *subject, const struct true_frame *callee)
 
 static void describe_locals(const struct subject *subject, uint32_t count)
 {
-    uint64_t first =
-        frame_word_address(subject->snapshot, subject->frame, &subject->port->first_local);
+    uint64_t first = frame_word_address(subject->snapshot, subject->frame,
+                                        &subject->port->interpreter->first_local);
     if (count)
         frame_values_add(subject->values, NO_OWNER, first, BOUNDARY, "locals for #%d",
                          subject->number);
@@ -87,7 +87,7 @@ static void describe_expression_stack(const struct subject *subject)
         snapshot_note_at(subject->snapshot, subject->view.routine->whole_from);
     if (subject->frame->pc < note->body_start)
         return;
-    uint64_t begin = subject->fp + (uint64_t)subject->port->monitors_begin;
+    uint64_t begin = subject->fp + (uint64_t)subject->port->interpreter->monitors_begin;
     uint64_t end = begin - (uint64_t)function->options[HOTSPOT_MONITORS] * MONITOR_SIZE;
     for (uint32_t i = 0; i < function->options[HOTSPOT_OPERANDS]; i++)
         frame_values_add(subject->values, subject->number, word_at(end, -1 - (int64_t)i), ORDINARY,
@@ -112,7 +112,7 @@ static void describe_interpreted(const struct subject *subject)
                      function->scopes->slot_count, hotspot_max_stack(function));
     describe_locals(subject, function->scopes->slot_count);
     describe_expression_stack(subject);
-    for (const struct noted_slot *slot = subject->port->interpreter_slots; slot->name; slot++)
+    for (const struct noted_slot *slot = subject->port->interpreter->slots; slot->name; slot++)
         frame_values_add(subject->values, subject->number,
                          frame_word_address(subject->snapshot, subject->frame, &slot->where),
                          ORDINARY, "interpreter_frame_%s", slot->name);
@@ -122,7 +122,7 @@ static void describe_entry(const struct subject *subject)
 {
     frame_values_add(subject->values, NO_OWNER, subject->top, TITLE, "#%d entry frame",
                      subject->number);
-    for (uint32_t i = 0; i < subject->port->described_call_stub_words; i++)
+    for (uint32_t i = 0; i < subject->port->adapters->described_call_stub_words; i++)
         frame_values_add(subject->values, subject->number, word_at(subject->fp, -(int64_t)i),
                          ORDINARY, "call_stub word fp - %u", i);
 }

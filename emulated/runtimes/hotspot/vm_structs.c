@@ -127,10 +127,11 @@ static void put_constants(struct workshop *workshop, const struct hotspot_port *
         {"PcDesc::PCDESC_is_method_handle_invoke", PC_DESC_CALLS_METHOD_HANDLE},
         {"frame::pc_return_offset", (int64_t)port->arch->return_offset},
         {"frame::entry_frame_call_wrapper_offset",
-         slot_index(port->call_stub_slots, "call_wrapper")},
+         slot_index(port->adapters->call_stub_slots, "call_wrapper")},
         {"frame::interpreter_frame_sender_sp_offset",
-         slot_index(port->interpreter_slots, "sender_sp")},
-        {"frame::interpreter_frame_last_sp_offset", slot_index(port->interpreter_slots, "last_sp")},
+         slot_index(port->interpreter->slots, "sender_sp")},
+        {"frame::interpreter_frame_last_sp_offset",
+         slot_index(port->interpreter->slots, "last_sp")},
     };
     uint64_t entry =
         begin_table(workshop, "gHotSpotVMIntConstants", COUNT_OF(constants), CONSTANT_STRIDE);
