@@ -185,12 +185,19 @@ static bool lacks_identity(const struct hearing *hearing, size_t index)
     if (hearing->reach.is_limited && next >= hearing->reach.sound_frames)
         return true;
     if (index == answer->last_shown)
-        return answer->frames[index].identity == 0 && next < hearing->truth->frames.count &&
-               (answer->ending == TRUESTACK_GAVE_UP ||
-                answer->frame_count < hearing->truth->frames.count);
+        return answer->frames[index].identity == 0 &&
+               answer->frame_count < hearing->truth->frames.count;
     return !answer->frames[next].is_hidden &&
            (next == hearing->truth->frames.count ||
             !is_same_frame(hearing, &answer->frames[next], true_frame_at(hearing, next)));
+}
+
+/** It gave up on the step to a caller that it hides, so no missing frame will be the finding. */
+static bool gave_up_on_identity(const struct hearing *hearing, size_t index)
+{
+    const struct answer *answer = hearing->answer;
+    return index == answer->last_shown && answer->frames[index].identity == 0 &&
+           answer->ending == TRUESTACK_GAVE_UP && index + 1 < hearing->truth->frames.count;
 }
 
 static struct difference compare_identity(const struct hearing *hearing, size_t index)
@@ -207,6 +214,7 @@ static struct difference compare_identity(const struct hearing *hearing, size_t 
     if (known->activation == activation_of(frame) && known->value != difference.reported) {
         difference.aspect = ASPECT_IDENTITY_CHANGED;
         difference.expected = known->value;
+        difference.is_admitted = gave_up_on_identity(hearing, index);
     } else if (inner > 0 && frames[inner - 1].identity == difference.reported) {
         difference.aspect = ASPECT_IDENTITY_SHARED;
     }
@@ -265,7 +273,7 @@ void remember_identities(const struct hearing *hearing, size_t count)
         const struct reported_frame *reported = &hearing->answer->frames[i];
         struct identity *known = identity_at(hearing, frame);
         if (!reported->is_hidden && !reported->is_guess && !lacks_identity(hearing, i) &&
-            known->activation != activation_of(frame))
+            !gave_up_on_identity(hearing, i) && known->activation != activation_of(frame))
             *known = (struct identity){activation_of(frame), reported->identity};
     }
 }

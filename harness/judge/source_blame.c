@@ -16,12 +16,20 @@ static bool gives_frame_pointer(const struct hearing *hearing, size_t index,
     return true;
 }
 
-/** A walker that hides native frames still has to get through the innermost ones. */
+/**
+ * A walker that hides native frames still has to get through the innermost ones. So it does with
+ * those that called a stub which has yet to call, or has returned: only a waiting one leads to an
+ * anchor.
+ */
 static bool blame_hidden_tables(const struct hearing *hearing, size_t end, struct culprit *culprit)
 {
-    for (size_t i = 0; i < end && (hearing->declares->reads & ALL_TABLES) &&
-                       is_hidden(hearing, i) && source_of(hearing, i).kind == KIND_NATIVE;
+    for (size_t i = 0; i < end && (hearing->declares->reads & ALL_TABLES) && is_hidden(hearing, i);
          i++) {
+        enum frame_kind kind = source_of(hearing, i).kind;
+        if (kind == KIND_STUB && true_frame_at(hearing, i)->interrupted)
+            continue;
+        if (kind != KIND_NATIVE)
+            break;
         struct table_step step;
         try_tables(hearing, i, hearing->declares->reads, &step);
         if (step.pc_is_right && step.sp_is_right && gives_frame_pointer(hearing, i, &step))

@@ -20,6 +20,8 @@ struct line {
     const struct module *module;
     /** Empty unless it is a true frame in HotSpot's code cache. */
     struct hotspot_view java;
+    /** NULL unless it is a frame of a stored core, and was found to be no native one. */
+    const struct source_note *stored;
 };
 
 static struct line line_at(const struct hearing *hearing, size_t index)
@@ -33,9 +35,48 @@ static struct line line_at(const struct hearing *hearing, size_t index)
         line.code = frame_code_address(true_frame_at(hearing, index));
     }
     line.module = memory_module_at(hearing->snapshot->map, line.code);
-    if (index < hearing->truth->frames.count && true_frame_at(hearing, index)->pc == line.pc)
-        line.java = hotspot_view_of(hearing->snapshot, true_frame_at(hearing, index));
+    if (index >= hearing->truth->frames.count || true_frame_at(hearing, index)->pc != line.pc)
+        return line;
+    line.java = hotspot_view_of(hearing->snapshot, true_frame_at(hearing, index));
+    struct frame_source source = frame_source(hearing->snapshot, true_frame_at(hearing, index));
+    if (hearing->snapshot->map->gaps && source.kind != KIND_NATIVE)
+        line.stored = source.note;
     return line;
+}
+
+static struct name_text printable(const char *name)
+{
+    return function_name(&(struct function_id){.symbol = name});
+}
+
+/** A stored core has no signatures, compile ids or sizes, so its lines go without. */
+static void add_stored_line(struct text *text, const struct source_note *note, uint64_t pc)
+{
+    const struct logical_frame *outermost =
+        &note->positions->frames[note->positions->frame_count - 1];
+    struct name_text name = printable(outermost->method ? outermost->method : "?");
+    if (note->kind == KIND_INTERPRETED && outermost->bci == NO_BCI)
+        text_add(text, "j  0x%016" PRIx64 "\n", pc);
+    else if (note->kind == KIND_INTERPRETED)
+        text_add(text, "j  %s+%d\n", name.text, outermost->bci);
+    else if (note->kind & (KIND_COMPILED | KIND_NATIVE_METHOD))
+        text_add(text, "J %s %s @ 0x%016" PRIx64 "\n",
+                 note->compiler ? printable(note->compiler).text : "", name.text, pc);
+    else
+        text_add(text, "v  ~%s\n", name.text);
+}
+
+static bool is_java(const struct line *line)
+{
+    return line->java.routine || line->stored;
+}
+
+static void add_java_line(struct text *text, const struct line *line)
+{
+    if (line->stored)
+        add_stored_line(text, line->stored, line->pc);
+    else
+        hotspot_add_hs_err_line(text, &line->java, line->pc);
 }
 
 static bool is_generated(const struct line *line)
@@ -52,8 +93,7 @@ static void add_native_line(struct text *text, const struct line *line)
         return;
     }
     const char *slash = strrchr(module->name, '/');
-    struct name_text library =
-        function_name(&(struct function_id){.symbol = slash ? slash + 1 : module->name});
+    struct name_text library = printable(slash ? slash + 1 : module->name);
     bool is_vm = strcasecmp(library.text, "jvm.dll") == 0 || strcmp(library.text, "libjvm.so") == 0;
     text_add(text, "%c  [%s+0x%" PRIx64 "]", is_vm ? 'V' : 'C', library.text,
              line->pc - module->start);
@@ -124,8 +164,8 @@ static void add_native_frames(struct text *text, const struct hearing *hearing)
         struct line line = line_at(hearing, i);
         if (answer && answer->frames[i].is_hidden)
             continue;
-        if (line.java.routine && !ends_list(hearing, &line))
-            hotspot_add_hs_err_line(text, &line.java, line.pc);
+        if (is_java(&line) && !ends_list(hearing, &line))
+            add_java_line(text, &line);
         else if (line.pc && !is_echo(hearing, i))
             add_native_line(text, &line);
         if (ends_list(hearing, &line)) {
@@ -142,12 +182,12 @@ static void add_java_frames(struct text *text, const struct hearing *hearing)
     bool is_first = true;
     for (size_t i = 0; i < line_count(hearing); i++) {
         struct line line = line_at(hearing, i);
-        if (!line.java.routine)
+        if (!is_java(&line))
             continue;
         if (is_first)
             text_add(text, "Java frames: (J=compiled Java code, j=interpreted, Vv=VM code)\n");
         is_first = false;
-        hotspot_add_hs_err_line(text, &line.java, line.pc);
+        add_java_line(text, &line);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The `jikes` walker, with one thing changed in what it reports. The option says which. */
+/* The walker that $TAMPERED_PLUGIN names, with the one change that the option says. */
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +7,7 @@
 static struct truestack_unwinder original;
 static struct truestack_walk host;
 static char change[64];
+static size_t depth;
 
 static bool is(const char *name)
 {
@@ -19,8 +20,12 @@ static bool report(struct truestack_walk *walk, const struct truestack_frame *gi
     frame.identity = is("one-identity") ? 1 : frame.identity;
     // The first frame that it reports at the first stop is the oldest.
     static bool has_reported;
-    frame.identity = is("forgets-identity") && has_reported ? 0 : frame.identity;
+    frame.identity = (is("forgets-identity") || is("quits")) && has_reported ? 0 : frame.identity;
     has_reported = true;
+    frame.identity = is("missteps") || is("guesses-steps") ? frame.pc : frame.identity;
+    frame.pc += depth > 0 && (is("missteps") || is("guesses-steps"));
+    frame.flags |= depth > 0 && is("guesses-steps") ? TRUESTACK_FRAME_GUESS : 0;
+    depth++;
     return host.report(walk, &frame);
 }
 
@@ -46,26 +51,31 @@ static bool report_local(struct truestack_walk *walk, const struct truestack_loc
     local.name = is("name") ? "other" : is("nameless") ? NULL : local.name;
     if (is("type") || is("nameless"))
         local.type = is("type") ? 'I' : '\0';
+    if (is("next-slot") && !host.report_local(walk, given))
+        return false;
+    local.slot += is("next-slot");
+    local.name = is("next-slot") ? NULL : local.name;
     return is("no-locals") || host.report_local(walk, &local);
 }
 
 static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk)
 {
     host = *walk;
+    depth = 0;
     walk->report = report;
     walk->report_logical = report_logical;
     walk->report_local = report_local;
     enum truestack_ending ending =
         is("idle") || is("hides-all") ? TRUESTACK_GAVE_UP : original.walk(state, walk);
     *walk = host;
-    return ending;
+    return is("quits") ? TRUESTACK_GAVE_UP : ending;
 }
 
 const struct truestack_unwinder *truestack_describe(const char *options)
 {
     static struct truestack_unwinder unwinder;
     const struct truestack_unwinder *(*describe)(const char *) = NULL;
-    void *symbol = dlsym(dlopen(getenv("JIKES_PLUGIN"), RTLD_NOW), "truestack_describe");
+    void *symbol = dlsym(dlopen(getenv("TAMPERED_PLUGIN"), RTLD_NOW), "truestack_describe");
     memcpy((void *)&describe, (void *)&symbol, sizeof describe);
     strncpy(change, options, sizeof change - 1);
     unwinder = original = *describe("");

@@ -1,5 +1,6 @@
 /* `show --format slots` and `hs_err`. The text here follows from HotSpot's layouts and sources. */
 #include "emulated/runtimes/hotspot/frame_values.h"
+#include "helpers/cores.h"
 #include "helpers/guest.h"
 
 #include <regex.h>
@@ -242,6 +243,23 @@ static void hs_err_on_windows_ends_at_the_first_compiled_frame_and_names_its_blo
                    "J 2  demo.App.read[^\n]*\nJ 1 c2 demo.App.run");
 }
 
+static void hs_err_on_an_imported_core_has_the_java_frames_that_were_found(void **state)
+{
+#define STORED_LINES                                                                               \
+    "J  java.io.File.read @ " P16 "\nj  a.B.inner\\+4\nJ c2 a.B.outer @ " P16                      \
+    "\nv  ~StubRoutines \\(1\\)\n"
+    const char *folder =
+        exported("'%s' --arch x86_64 --stop leaf", scratch_write("mixed.yaml", mixed));
+    struct outcome outcome = run_shell(
+        TRUESTACK
+        " import '%s/core' --exe '%s/program' -u hotspot --out '%s/stack.yaml' && " TRUESTACK
+        " show '%s/stack.yaml' --format hs_err",
+        folder, folder, folder, folder);
+    assert_status(outcome, 0);
+    assert_matches(outcome.out,
+                   "  leaf\\+0x0\n" STORED_LINES "[CV] .*\n\n" JAVA_HEADING STORED_LINES);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +270,7 @@ int main(void)
         cmocka_unit_test(hs_err_has_a_line_for_each_physical_frame_and_then_the_java_ones_again),
         cmocka_unit_test(hs_err_marks_code_from_ahead_of_time_and_from_a_loop),
         cmocka_unit_test(hs_err_on_windows_ends_at_the_first_compiled_frame_and_names_its_blob),
+        cmocka_unit_test(hs_err_on_an_imported_core_has_the_java_frames_that_were_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

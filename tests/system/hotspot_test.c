@@ -45,6 +45,34 @@ static void anchors_alone_lead_across_c_code_that_has_no_tables(void **state)
         assert_int_equal(count_exact(run, *arch, NULL), 3);
 }
 
+static void an_anchor_is_reached_from_a_leaf_that_moves_its_sp_or_its_link(void **state)
+{
+    const char *path =
+        scratch_write("tail.yaml", "functions:\n"
+                                   "  run:  {frame: hotspot.interpreted, calls: jump}\n"
+                                   "  jump: {frame: leaf, tail_call: last}\n"
+                                   "  last: {frame: leaf, size: 8}\n");
+    assert_status(run_shell(TRUESTACK " run '%s' -u hotspot:java", path), 0);
+}
+
+static void half_made_entry_frames_under_such_code_are_no_fault_of_the_walker(void **state)
+{
+    const char *path = scratch_write(
+        "entry.yaml", "functions:\n"
+                      "  run:      {frame: hotspot.interpreted, calls: blind}\n"
+                      "  blind:    {frame: sp, size: 40, unwind_info: none, calls: callback}\n"
+                      "  callback: {frame: hotspot.compiled}\n");
+    struct run run = run_truestack("run '%s' -u hotspot:java", path);
+    for (const char *const *arch = every_arch; *arch; arch++) {
+        json_t *result = case_of(run, NULL, *arch, NULL);
+        assert_int_equal(json_array_size(json_object_get(result, "findings")), 1);
+        assert_string_equal(string_at(finding_of(result, "blind", NULL), "verdict"), "gave_up");
+        assert_string_equal(string_at(finding_of(result, "blind", NULL), "blame"), "missing");
+    }
+    // Once the call stub waits, its anchor leads on.
+    assert_status(run_shell(TRUESTACK " run '%s' -u hotspot:java --stop i2c_adapter", path), 0);
+}
+
 static void each_defect_is_caught_where_it_lies(void **state)
 {
     static const struct {
@@ -127,6 +155,25 @@ static void the_x86_64_code_is_byte_for_byte_jdk_17s(void **state)
     assert_has_jdk17_code(formatted("%s/core", exported("'%s' --arch x86_64 --stop d", path)));
 }
 
+static void scopes_and_oop_maps_have_the_encodings_of_the_original(void **state)
+{
+    const char *path = scratch_write(
+        "maps.yaml", "functions:\n"
+                     "  f:\n"
+                     "    frame: hotspot.compiled\n"
+                     "    locals: [i, {type: reference}, {type: reference, register: true}]\n");
+    // Three locations: a word at sp + 0, an oop at sp + 8, and an oop in rbp, whose number is 10.
+    static const uint8_t locations[] = {3, 0, 0x01, 0, 2 << 5 | 2, 0, 192 + 146 % 64, 146 / 64};
+    // One safepoint's pair ends in the map's offset. Two oops: in register 584 + 2, and in 10.
+    static const uint8_t map[] = {0, 0, 0, 0, 2, 0, 0, 0, 192 + 2152 % 64, 2152 / 64, 10 << 2};
+    _Static_assert(192 + 146 == (10 << 5 | 0x10 | 2) && 192 + 2152 == (584 + 2) << 2, "two digits");
+    size_t size = 0;
+    const char *core =
+        read_whole_file(formatted("%s/core", exported("'%s' --arch x86_64 --stop f", path)), &size);
+    assert_non_null(memmem(core, size, locations, sizeof locations));
+    assert_non_null(memmem(core, size, map, sizeof map));
+}
+
 static void assert_instructions(const char *function, const char *const *expected)
 {
     struct outcome shown = run_shell(TRUESTACK " show " SCENARIOS "compiled.yaml --arch aarch64 "
@@ -180,12 +227,15 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_is_exact_at_every_instruction_on_every_architecture),
         cmocka_unit_test(anchors_alone_lead_across_c_code_that_has_no_tables),
+        cmocka_unit_test(an_anchor_is_reached_from_a_leaf_that_moves_its_sp_or_its_link),
+        cmocka_unit_test(half_made_entry_frames_under_such_code_are_no_fault_of_the_walker),
         cmocka_unit_test(each_defect_is_caught_where_it_lies),
         cmocka_unit_test(a_frame_size_in_an_epilogue_is_wrong_only_from_the_pop_on),
         cmocka_unit_test(a_sender_sp_below_the_stack_is_refused_before_it_is_used),
         cmocka_unit_test(damage_reaches_the_tables_and_the_walker_gives_up),
         cmocka_unit_test(the_fuzzer_mixes_the_shapes_and_finds_no_fault_in_the_reference),
         cmocka_unit_test(the_x86_64_code_is_byte_for_byte_jdk_17s),
+        cmocka_unit_test(scopes_and_oop_maps_have_the_encodings_of_the_original),
         cmocka_unit_test(the_aarch64_frames_change_their_form_at_528_bytes_and_at_a_page),
         cmocka_unit_test(what_hotspot_cannot_have_is_refused_by_name),
     };

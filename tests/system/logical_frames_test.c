@@ -14,7 +14,7 @@ static int build_plugin(void **state)
     plugin = scratch_path("tampering.so");
     return run_shell("cc -shared -fPIC -Iinclude tests/programs/tampering_plugin.c -o %s", plugin)
                .status ||
-           setenv("JIKES_PLUGIN", BUILD_DIR "/unwinders/jikes.so", true);
+           setenv("TAMPERED_PLUGIN", BUILD_DIR "/unwinders/jikes.so", true);
 }
 
 static json_t *tampered(const char *change, const char *options)
@@ -118,6 +118,44 @@ static void an_altered_table_excuses_only_the_frames_from_where_it_is_read(void 
 static void the_oldest_frame_of_a_whole_walk_needs_its_identity(void **state)
 {
     finding_of(tampered("forgets-identity", "--stop main.body"), "main", "identity changed");
+    json_t *finding = finding_of(tampered("quits", "--stop main.body"), "main", "identity changed");
+    assert_string_equal(string_at(finding, "verdict"), "gave_up");
+}
+
+static void an_identity_goes_unjudged_only_where_the_step_is_a_finding(void **state)
+{
+    json_t *wrong = tampered("missteps", "--stop price.body");
+    assert_int_equal(verdict_count(wrong, "wrong"), number_at(wrong, "stops"));
+    json_t *guessed = tampered("guesses-steps", "--stop price.body");
+    assert_int_equal(verdict_count(guessed, "gave_up"), number_at(guessed, "stops"));
+}
+
+static void only_a_local_that_no_table_describes_may_be_left_out(void **state)
+{
+    static const struct {
+        const char *shape;
+        const char *locals;
+        const char *change;
+        int status;
+    } trials[] = {
+        {"interpreted", "{type: int}", "no-locals", 0},
+        {"interpreted", "named", "no-locals", 1},
+        {"compiled", "{type: int}", "no-locals", 1},
+        {"interpreted", "named, {type: int}", "next-slot", 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        const char *path = scratch_write(
+            "locals.yaml", formatted("functions:\n"
+                                     "  f: {frame: hotspot.%s, locals: [%s], calls: g}\n"
+                                     "  g: {}\n",
+                                     trials[i].shape, trials[i].locals));
+        struct outcome outcome =
+            run_shell("TAMPERED_PLUGIN='" BUILD_DIR "/unwinders/hotspot.so' " TRUESTACK
+                      " run %s --arch x86_64 --stop g -u %s:%s",
+                      path, plugin, trials[i].change);
+        assert_status(outcome, trials[i].status);
+        assert_int_equal(strstr(outcome.out, "wrong local") != NULL, trials[i].status);
+    }
 }
 
 static void locals_cannot_be_declared_without_logical_frames(void **state)
@@ -315,6 +353,8 @@ int main(void)
         cmocka_unit_test(damage_is_no_excuse_for_a_walk_that_did_not_meet_it),
         cmocka_unit_test(an_altered_table_excuses_only_the_frames_from_where_it_is_read),
         cmocka_unit_test(the_oldest_frame_of_a_whole_walk_needs_its_identity),
+        cmocka_unit_test(an_identity_goes_unjudged_only_where_the_step_is_a_finding),
+        cmocka_unit_test(only_a_local_that_no_table_describes_may_be_left_out),
         cmocka_unit_test(locals_cannot_be_declared_without_logical_frames),
         cmocka_unit_test(a_command_can_report_all_that_a_plugin_can),
         cmocka_unit_test(jumps_that_are_noted_as_calls_and_returns_keep_the_chain_true),

@@ -60,10 +60,13 @@ enum truestack_ending hs_leave_by_anchors(struct hs_walk *walk, const struct hs_
         if (frame->code == HS_NATIVE && needs_threads_anchor(walk, ending, caller))
             anchor = find_threads_anchor(walk, hs_sp(walk, frame));
     }
-    if (!anchor || !hs_word(&walk->guest, anchor + vm->anchor.sp))
+    const struct truestack_target *target = walk->guest.host->target;
+    uint64_t sp = anchor ? hs_word(&walk->guest, anchor + vm->anchor.sp) : 0;
+    // Code with no window may have moved its sp or its link register, as only its tables say.
+    if (!sp || (walk->arch->anchor_is_only_sp && ending == TRUESTACK_UNSTATED &&
+                sp == caller->registers[target->sp_register]))
         return ending;
     walk->arch->follow_anchor(walk, frame, anchor, caller);
-    const struct truestack_target *target = walk->guest.host->target;
     walk->reached = caller->registers[target->sp_register] + target->stack_bias;
     return TRUESTACK_UNSTATED;
 }

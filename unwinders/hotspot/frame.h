@@ -107,6 +107,8 @@ struct hs_arch {
     /** The DWARF numbers of the general registers, by their encoding. NULL if they are equal. */
     const uint8_t *dwarf_numbers;
     uint32_t register_count;
+    /** An anchor does not lead to a pc by itself: that has to be sought in younger frames. */
+    bool anchor_is_only_sp;
 
     struct hs_activation (*read_activation)(struct hs_walk *walk, const struct hs_frame *frame);
     /** Steps out of any frame in the code cache. */

@@ -208,6 +208,7 @@ const struct hs_arch hs_sparcv9 = {
     .bcp_register = L1_BCP,
     .quiet_deopt_bytes = 5 * HS_INSTRUCTION_SIZE,
     .register_count = REGISTER_COUNT,
+    .anchor_is_only_sp = true,
     .read_activation = read_activation,
     .leave = leave,
     .unextend = unextend,

@@ -53,7 +53,7 @@ const char *hs_walker_open(const struct truestack_target *target, const struct h
 static const char *open_reference(const struct truestack_target *target, const char *options,
                                   void **state)
 {
-    return hs_walker_open(target, &(struct hs_hooks){0}, options[0] != '\0', state);
+    return hs_walker_open(target, &(struct hs_hooks){0}, strcmp(options, "java") == 0, state);
 }
 
 static void forget_vm(struct hs_vm *vm)
