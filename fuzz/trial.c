@@ -46,9 +46,7 @@ static uint64_t circumstances(const struct true_frame *frame, const struct funct
         return hash;
     hash |= (uint64_t)(frame->pc < note->body_start) << 1 | (uint64_t)(frame->pc >= note->body_end)
                                                                 << 2;
-    for (const char *letter = *note->tags ? *note->tags : ""; *letter; letter++)
-        hash = mix_bits(hash) ^ (uint8_t)*letter;
-    return hash;
+    return *note->tags ? mix_text(hash, *note->tags, strlen(*note->tags)) : hash;
 }
 
 static void add_suspect(struct trial *trial, enum level level, const struct hearing *hearing,
@@ -63,8 +61,7 @@ static void add_suspect(struct trial *trial, enum level level, const struct hear
         level == LEVEL_HONEST && !hearing->damage && cause->culprit.blame == BLAME_MISSING;
     if (tables_were_weakened && !must_be_honest && cause->verdict < VERDICT_CRASH)
         return;
-    uint64_t kind = cause->distance << 24 | (uint64_t)cause->verdict << 16 |
-                    (uint64_t)cause->diagnosis << 8 | cause->culprit.blame;
+    uint64_t kind = cause_kind(cause);
     uint64_t signature = mix_bits(mix_bits(kind) ^ circumstances(frame, note));
     for (size_t i = 0; i < trial->suspect_count; i++)
         if (trial->suspects[i].signature == signature)

@@ -248,7 +248,7 @@ enum truestack_metadata {
         module is `unsupported`. */
     TRUESTACK_READS_WINDOWS_TABLES = 4,
     /** DWARF's description of inlined calls. With it, logical frames in native code are judged. */
-    TRUESTACK_READS_DEBUG_INFO = 16,
+    TRUESTACK_READS_DEBUG_INFO = 8,
 };
 
 /** What frames hold besides a pc. What is not declared is not judged. */

@@ -1,6 +1,7 @@
 /* Gives each name in an edit its meaning on one architecture. */
 #include "harness/damage/plan.h"
 
+#include "harness/judge/terms.h"
 #include "harness/scenario/word.h"
 #include "support/suggest.h"
 
@@ -83,7 +84,7 @@ static bool resolve_part(const struct image *image, const struct term *term, con
     const struct arch *arch = image->arch;
     const char *part = dot + 1;
     snprintf(place->function, sizeof place->function, "%.*s", (int)(dot - term->name), term->name);
-    if (!image_symbol(image, place->function) && strncmp(place->function, "sub_", 4) != 0)
+    if (!image_symbol(image, place->function) && !is_unnamed(place->function))
         return refuse(image, place->function, term->place, "function", error);
     place->kind = keyword_equal(part, "return_address")                    ? PLACE_RETURN_ADDRESS
                   : keyword_equal(part, "sp") || keyword_equal(part, "fp") ? PLACE_POINTER

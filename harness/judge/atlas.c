@@ -1,5 +1,6 @@
 #include "harness/judge/atlas.h"
 
+#include "harness/judge/terms.h"
 #include "harness/judge/windows_tables.h"
 
 #include <stdio.h>
@@ -118,7 +119,7 @@ struct name_text function_name(const struct function_id *function)
     if (function->symbol)
         snprintf(name.text, sizeof name.text, "%s", function->symbol);
     else
-        snprintf(name.text, sizeof name.text, "sub_%lx", function->start);
+        snprintf(name.text, sizeof name.text, UNNAMED_PREFIX "%lx", function->start);
     for (char *letter = name.text; *letter; letter++)
         if ((unsigned char)*letter < ' ' || *letter == '\x7f')
             *letter = '?';

@@ -12,6 +12,13 @@ struct cause {
     struct culprit culprit;
 };
 
+/** All of a cause but its place, in one word. */
+static inline uint64_t cause_kind(const struct cause *cause)
+{
+    return cause->distance << 24 | (uint64_t)cause->verdict << 16 |
+           (uint64_t)cause->diagnosis << 8 | cause->culprit.blame;
+}
+
 /** For a verdict other than `exact`. */
 struct cause diagnose(const struct hearing *hearing, const struct judgement *judgement);
 

@@ -50,8 +50,7 @@ void counts_add(struct counts *total, const struct counts *more)
 
 static uint64_t key_of(const struct cause *cause, const struct function_id *function)
 {
-    uint64_t kind = cause->distance << 24 | (uint64_t)cause->verdict << 16 |
-                    (uint64_t)cause->diagnosis << 8 | cause->culprit.blame;
+    uint64_t kind = cause_kind(cause);
     if (concerns_the_root(cause->diagnosis))
         return kind;
     // Modules that take turns at one address have different symbols.

@@ -1,6 +1,9 @@
 /* The words that verdicts, scenarios and reports share. Their spellings are a public interface. */
 #pragma once
 
+#include <stdbool.h>
+#include <string.h>
+
 /** From best to worst. */
 enum verdict {
     VERDICT_EXACT,
@@ -64,3 +67,11 @@ extern const char *const verdict_names[VERDICT_COUNT + 1];
 extern const char *const level_names[LEVEL_COUNT + 1];
 extern const char *const diagnosis_names[DIAGNOSIS_COUNT + 1];
 extern const char *const blame_names[BLAME_COUNT + 1];
+
+/** A function with no symbol is named by this and its start in hex. */
+#define UNNAMED_PREFIX "sub_"
+
+static inline bool is_unnamed(const char *function)
+{
+    return strncmp(function, UNNAMED_PREFIX, strlen(UNNAMED_PREFIX)) == 0;
+}

@@ -1,5 +1,6 @@
 #include "harness/run/expected_names.h"
 
+#include "harness/judge/terms.h"
 #include "harness/run/settings.h"
 #include "support/suggest.h"
 
@@ -8,8 +9,7 @@
 static bool check_name(const struct image *image, struct name name, struct error *error)
 {
     // Hand-written code has ranges and stubs with no symbol: sub_4012f0, f.cold, f@plt.
-    if (image_symbol(image, name.text) || strncmp(name.text, "sub_", strlen("sub_")) == 0 ||
-        strpbrk(name.text, ".@"))
+    if (image_symbol(image, name.text) || is_unnamed(name.text) || strpbrk(name.text, ".@"))
         return true;
     struct suggestion suggestion = {.typed = name.text};
     image_suggest_symbol(image, &suggestion);

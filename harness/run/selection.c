@@ -1,5 +1,6 @@
 #include "harness/run/selection.h"
 
+#include "harness/judge/terms.h"
 #include "support/suggest.h"
 
 #include <stdio.h>
@@ -17,7 +18,7 @@ static void add_unnamed(struct selection *selection, struct atlas *atlas, size_t
                         const char *name)
 {
     char *end = NULL;
-    uint64_t address = strncmp(name, "sub_", 4) == 0 ? strtoull(name + 4, &end, 16) : 0;
+    uint64_t address = is_unnamed(name) ? strtoull(name + strlen(UNNAMED_PREFIX), &end, 16) : 0;
     for (size_t i = 0; end && !*end && i < atlas->image->module_count; i++) {
         const struct module *module = &atlas->image->modules[i];
         struct cfi_range range = {address, address};

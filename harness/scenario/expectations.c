@@ -45,7 +45,7 @@ static bool check_symbol(struct reader *reader, struct symbols symbols, struct n
     const char *function = symbols.has_asm
                                ? arena_copy(reader->arena, name.text, strcspn(name.text, ".@"))
                                : name.text;
-    bool has_no_symbol = strncmp(name.text, "sub_", strlen("sub_")) == 0;
+    bool has_no_symbol = is_unnamed(name.text);
     if (!symbols.count || has_no_symbol ||
         bsearch(&function, symbols.names, symbols.count, sizeof *symbols.names, compare_names))
         return true;

@@ -1,0 +1,28 @@
+/* The functions that an unwinder calls during a walk. Private to the session. */
+#pragma once
+
+#include "harness/host/session.h"
+
+/* Each of these fills its members of `walk`. */
+void offer_reads(struct truestack_walk *walk);
+void offer_reports(struct truestack_walk *walk);
+
+static inline struct session *session_of(struct truestack_walk *walk)
+{
+    return (struct session *)walk;
+}
+
+/** Counts a call that came after a mishap. If they never end, the process exits. */
+void session_refuse_call(struct session *session);
+
+/** After a mishap the answer is frozen, and every call fails so that the unwinder returns. */
+static inline bool is_cut_off(struct session *session)
+{
+    if (session->answer->mishap == MISHAP_NONE)
+        return false;
+    session_refuse_call(session);
+    return true;
+}
+
+/** Returns false. */
+bool pass_limit(struct answer *answer, const char *what);

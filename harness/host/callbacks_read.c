@@ -1,0 +1,137 @@
+/* What an unwinder may ask of the guest: memory and registers, as damage leaves them. */
+#include "harness/host/callbacks.h"
+
+#include <stdio.h>
+
+/** `what` is a register or some bytes. */
+static bool note_dropped(struct answer *answer, const char *what)
+{
+    if (answer->mishap == MISHAP_NONE) {
+        answer->mishap = MISHAP_DROPPED;
+        snprintf(answer->reason, sizeof answer->reason, "%s", what);
+    }
+    return false;
+}
+
+/** What only one walk of an exhaustive edit is refused is no excuse in the next. */
+static void meet_damage(struct session *session, bool is_lasting)
+{
+    struct answer *answer = session->answer;
+    if (answer->frames_before_damage == SIZE_MAX)
+        answer->frames_before_damage = answer->last_shown;
+    session->may_hold_damage |= is_lasting;
+}
+
+static bool read_through_damage(struct session *session, uint64_t address, void *buffer,
+                                size_t length)
+{
+    const struct damage *damage = session->stop->damage;
+    const struct snapshot *snapshot = &session->stop->snapshot;
+    uint64_t *next = &session->answer->next_variant;
+    if (!damage)
+        return memory_read(snapshot->map, address, buffer, length);
+    if (damage->exhaustive == EDIT_FAIL_EACH_READ &&
+        session->answer->read_count == damage->variant + 1) {
+        *next = damage->variant + 1;
+        meet_damage(session, false);
+        return false;
+    }
+    uint64_t needed = damage->exhaustive == EDIT_CUT_EVERYWHERE
+                          ? damage_cut_needed(damage, snapshot, address, length)
+                          : 0;
+    *next = needed && (!*next || needed < *next) ? needed : *next;
+    bool ok = damage_read(damage, snapshot, address, buffer, length);
+    if (!ok || damage_alters_span(damage, (struct span){address, length}))
+        meet_damage(session, !needed);
+    return ok;
+}
+
+static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buffer, size_t length)
+{
+    struct session *session = session_of(walk);
+    struct answer *answer = session->answer;
+    if (is_cut_off(session))
+        return false;
+    if (++answer->read_count > session->read_limit)
+        return pass_limit(answer, "reads");
+
+    const struct mapping *mapping = memory_find(session->stop->snapshot.map, address);
+    struct gaps *gaps = session->stop->snapshot.map->gaps;
+    if (gaps)
+        gaps->has_missed = false;
+    bool ok = read_through_damage(session, address, buffer, length);
+    if (gaps && gaps->has_missed) {
+        char what[sizeof answer->reason];
+        snprintf(what, sizeof what, "%zu bytes at 0x%lx", length, address);
+        return note_dropped(answer, what);
+    }
+    bool is_table_or_code = ok && mapping && mapping->module && !(mapping->access & ACCESS_WRITE);
+    if (!is_table_or_code && answer->logged_count < READ_LOG_SIZE)
+        answer->reads[answer->logged_count++] =
+            (struct logged_read){address, length, answer->frame_count, !ok};
+    if (!ok && (session->descriptor.habits & TRUESTACK_UNCHECKED_READS)) {
+        answer->mishap = MISHAP_WILD_READ;
+        snprintf(answer->reason, sizeof answer->reason,
+                 "read 0x%lx, which cannot be read, and it does not check its reads", address);
+    }
+    return ok;
+}
+
+static bool read_word(struct truestack_walk *walk, uint64_t address, uint64_t *word)
+{
+    uint8_t bytes[sizeof *word];
+    if (!read_bytes(walk, address, bytes, sizeof bytes))
+        return false;
+    *word = load_word(bytes, sizeof bytes, walk->target->big_endian);
+    return true;
+}
+
+static bool read_register(struct truestack_walk *walk, uint32_t number,
+                          struct truestack_register *value)
+{
+    const struct stop *stop = session_of(walk)->stop;
+    struct register_value known;
+    if (stop->damage && number < REGISTER_LIMIT && unwind_set_has(&stop->damage->withheld, number))
+        meet_damage(session_of(walk), true);
+    if (!damage_register(stop->damage, &stop->snapshot, number, &known))
+        return false;
+    struct gaps *gaps = stop->snapshot.map->gaps;
+    enum register_fate fate = gaps ? gaps->register_fate(gaps, number) : REGISTER_KEPT;
+    if (fate != REGISTER_KEPT)
+        return fate == REGISTER_DROPPED &&
+               note_dropped(session_of(walk)->answer, stop->snapshot.arch->registers[number].name);
+    *value = (struct truestack_register){number, known.low, known.high};
+    return true;
+}
+
+static bool read_extra(struct truestack_walk *walk, const char *name, uint64_t *value)
+{
+    const struct snapshot *snapshot = &session_of(walk)->stop->snapshot;
+    const struct arch_cpu *cpu = snapshot->arch->cpu;
+    uint32_t thread = snapshot->arch->thread_register;
+    if (strcmp(name, "signing_mask") == 0 && cpu->signing_mask)
+        *value = cpu->signing_mask;
+    else if (strcmp(name, "npc") == 0 && cpu->has_delay_slots)
+        *value = snapshot->npc;
+    else if (strcmp(name, "thread_pointer") == 0)
+        *value = thread == NO_REGISTER ? snapshot->registers->thread_pointer
+                                       : snapshot->registers->value[thread].low;
+    else
+        return false;
+    return true;
+}
+
+static bool read_window(struct truestack_walk *walk, uint64_t sp, uint64_t registers[16])
+{
+    const struct stop *stop = session_of(walk)->stop;
+    return damage_window(stop->damage, &stop->snapshot, sp, registers);
+}
+
+void offer_reads(struct truestack_walk *walk)
+{
+    walk->read = read_bytes;
+    walk->read_word = read_word;
+    walk->read_register = read_register;
+    walk->read_extra = read_extra;
+    walk->read_window = read_window;
+}

@@ -1,0 +1,131 @@
+/* How an unwinder gives its answer: frames, and the way that the walk ended. */
+#include "harness/host/callbacks.h"
+
+#include "harness/host/logical.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void keep_callee_saved(const struct arch *arch, size_t index,
+                              const struct truestack_register *value, struct reported_frame *kept)
+{
+    kept->known |= 1U << index;
+    kept->registers[index] = value->low;
+    size_t upper = index + arch->wide_count;
+    if (upper >= arch_whole_count(arch)) {
+        kept->known |= 1U << upper;
+        kept->registers[upper] = value->high;
+    }
+}
+
+static void keep_registers(struct session *session, const struct truestack_frame *frame,
+                           struct reported_frame *kept)
+{
+    struct answer *answer = session->answer;
+    size_t index = answer->frame_count;
+    bool truth_has_all = index < session->stop->truth.frames.count &&
+                         !session->stop->snapshot.map->gaps &&
+                         session->stop->truth.frames.items[index].frame->interrupted;
+    for (size_t i = 0; i < frame->register_count; i++) {
+        const struct truestack_register *value = &frame->registers[i];
+        if (value->number >= REGISTER_LIMIT)
+            continue;
+        unsigned slot = session->view->callee_saved_slot[value->number];
+        if (slot) {
+            keep_callee_saved(session->stop->snapshot.arch, slot - 1, value, kept);
+        } else if (truth_has_all && answer->other_count < OTHER_REGISTER_LIMIT) {
+            answer->others[answer->other_count++] = (struct other_register){index, *value};
+        }
+    }
+}
+
+static bool report(struct truestack_walk *walk, const struct truestack_frame *given)
+{
+    struct session *session = session_of(walk);
+    struct answer *answer = session->answer;
+    if (is_cut_off(session))
+        return false;
+    const struct gaps *gaps = session->stop->snapshot.map->gaps;
+    if (gaps && gaps->open_depth && answer->frame_count >= gaps->open_depth)
+        return false;
+    if (answer->frame_count + 1 >= session->stop->truth.frames.count + SURPLUS_FRAME_LIMIT)
+        return pass_limit(answer, "frames");
+
+    struct truestack_frame shorter = {0};
+    const struct truestack_frame *frame =
+        given->size >= sizeof *given ? given : memcpy(&shorter, given, given->size);
+    struct reported_frame *kept = &answer->frames[answer->frame_count];
+    kept->pc = frame->pc;
+    kept->sp = frame->sp;
+    kept->is_guess = frame->flags & TRUESTACK_FRAME_GUESS;
+    kept->is_hidden = false;
+    kept->known = 0;
+    kept->identity = frame->identity;
+    kept->first_logical = (uint32_t)answer->logical_count;
+    kept->logical_count = 0;
+    if (session->descriptor.reports & TRUESTACK_REPORTS_REGISTERS)
+        keep_registers(session, frame, kept);
+    answer->shown_count++;
+    answer->last_shown = answer->frame_count++;
+    if (session->descriptor.hides)
+        answer_skip_hidden(answer, session->stop, session->descriptor.hides);
+    return true;
+}
+
+static bool report_logical(struct truestack_walk *walk, const struct truestack_logical_frame *frame)
+{
+    struct session *session = session_of(walk);
+    return !is_cut_off(session) && (answer_add_logical(session->answer, frame) ||
+                                    pass_limit(session->answer, "logical frames"));
+}
+
+static bool report_local(struct truestack_walk *walk, const struct truestack_local *local)
+{
+    struct session *session = session_of(walk);
+    return !is_cut_off(session) &&
+           (answer_add_local(session->answer, local) || pass_limit(session->answer, "locals"));
+}
+
+static enum truestack_ending give_up(struct truestack_walk *walk, const char *reason)
+{
+    struct answer *answer = session_of(walk)->answer;
+    if (answer->mishap == MISHAP_NONE && reason)
+        snprintf(answer->reason, sizeof answer->reason, "%s", reason);
+    return TRUESTACK_GAVE_UP;
+}
+
+static enum truestack_ending leave_out(struct truestack_walk *walk, uint64_t count)
+{
+    struct answer *answer = session_of(walk)->answer;
+    char reason[sizeof answer->reason];
+    answer->has_left_out = true;
+    answer->left_out = count;
+    snprintf(reason, sizeof reason, "its limit left out %lu frames", count);
+    return give_up(walk, reason);
+}
+
+static enum truestack_ending crash(struct truestack_walk *walk, const char *reason)
+{
+    struct answer *answer = session_of(walk)->answer;
+    give_up(walk, reason);
+    if (answer->mishap == MISHAP_NONE)
+        answer->mishap = MISHAP_DEATH;
+    return TRUESTACK_GAVE_UP;
+}
+
+static void die(struct truestack_walk *walk, const char *reason)
+{
+    crash(walk, reason);
+    abort();
+}
+
+void offer_reports(struct truestack_walk *walk)
+{
+    walk->report = report;
+    walk->report_logical = report_logical;
+    walk->report_local = report_local;
+    walk->give_up = give_up;
+    walk->leave_out = leave_out;
+    walk->crash = crash;
+    walk->die = die;
+}
