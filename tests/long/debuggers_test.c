@@ -65,7 +65,7 @@ static void a_breakpoint_in_the_unwinder_is_hit_in_the_foreground(void **state)
         " --arch x86_64 -u %s --foreground",
         build_plugin("tests/programs/greedy_plugin.c"));
     assert_contains(outcome.out, "\nBreakpoint 1, ");
-    assert_contains(outcome.out, " main (");
+    assert_contains(outcome.out, " in show_command (");
 }
 
 int main(void)

@@ -47,4 +47,10 @@ static const struct family_defect defects[] = {
     {0},
 };
 
-const struct family maxine_family = {&maxine_unwinder, open_defect, defects, NULL};
+static void declare(int number, struct truestack_unwinder *unwinder)
+{
+    if (number == MAXINE_IGNORES_LINK_REGISTER)
+        unwinder->arches = "aarch64";
+}
+
+const struct family maxine_family = {&maxine_unwinder, open_defect, defects, declare};
