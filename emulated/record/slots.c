@@ -15,15 +15,22 @@ struct claimant {
     uint64_t low;
 };
 
+/** An sp above the caller's is on another stack, unless the frame has just popped its arguments. */
+static bool is_on_callers_stack(const struct claimant *claimant)
+{
+    const struct true_frame *frame = claimant->frame;
+    return !frame->caller || frame->sp <= frame->caller->sp ||
+           frame_source(claimant->snapshot, frame).position->transfer == NOTED_RETURN;
+}
+
 static void claim(const struct claimant *claimant, uint64_t address, enum slot_kind kind,
                   uint32_t number)
 {
     // What a function has popped is no longer its own.
     const struct snapshot *snapshot = claimant->snapshot;
     uint64_t red_zone = claimant->frame->interrupted ? snapshot->arch->red_zone : 0;
-    uint64_t caller_sp = claimant->frame->caller ? claimant->frame->caller->sp : UINT64_MAX;
     bool is_popped =
-        address + red_zone < claimant->low && claimant->frame->sp <= caller_sp &&
+        address + red_zone < claimant->low && is_on_callers_stack(claimant) &&
         memory_find(snapshot->map, address) == memory_find(snapshot->map, claimant->low);
     if (address && !is_popped)
         *VECTOR_ADD(&claimant->map->slots) =
