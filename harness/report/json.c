@@ -47,7 +47,8 @@ static void add_replay(struct text *text, const struct test_case *test,
     if (settings->call.list)
         add_option(text, "--args", settings->call.list);
     add_option(text, "-u", test->unwinder->label);
-    add_option(text, "--arch", test->arch->name);
+    if (test->arch)
+        add_option(text, "--arch", test->arch->name);
     if (settings->level != LEVEL_COUNT)
         add_option(text, "--expect", level_names[settings->level]);
     if (settings->instruction_limit != DEFAULT_INSTRUCTION_LIMIT)
