@@ -7,7 +7,7 @@
 #include <time.h>
 
 enum {
-    BATCH_LENGTH = 512
+    BATCH_LENGTH = 1024
 };
 
 /** Run number `run` is the same program wherever and whenever it is made. */

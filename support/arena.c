@@ -3,12 +3,27 @@
 #include "support/alloc.h"
 #include "support/text.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-// Each allocation is a heap block of its own, so that ASan sees an overrun of any of them.
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+enum {
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+    /** Each allocation is a heap block of its own, so that ASan sees an overrun of any of them. */
+    SHARED_BLOCK_SIZE = 0
+#else
+    SHARED_BLOCK_SIZE = 4000
+#endif
+};
+
 struct arena_block {
     struct arena_block *older;
+    /** The bytes that are still free are the first this many. */
+    size_t room;
     max_align_t bytes[];
 };
 
@@ -21,16 +36,27 @@ void arena_deinit(struct arena *arena)
     }
 }
 
+static void add_block(struct arena *arena, size_t room)
+{
+    struct arena_block *block = allocate(1, sizeof *block + room);
+    block->older = arena->newest;
+    block->room = room;
+    arena->newest = block;
+}
+
 void *arena_allocate(struct arena *arena, size_t count, size_t size)
 {
     size_t total = 0;
-    if (__builtin_mul_overflow(count, size, &total) ||
-        __builtin_add_overflow(total, sizeof(struct arena_block), &total))
+    if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX)
         abort();
-    struct arena_block *block = allocate(1, total);
-    block->older = arena->newest;
-    arena->newest = block;
-    return block->bytes;
+    // Even an empty allocation has an address of its own.
+    total += total == 0;
+    if (!arena->newest || total > arena->newest->room)
+        add_block(arena, total <= SHARED_BLOCK_SIZE / 4 ? SHARED_BLOCK_SIZE : total);
+    struct arena_block *block = arena->newest;
+    block->room -= total;
+    block->room -= block->room % _Alignof(max_align_t);
+    return (char *)block->bytes + block->room;
 }
 
 void *arena_copy(struct arena *arena, const void *bytes, size_t size)

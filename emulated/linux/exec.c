@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    KEPT_FILLER_SIZE = 256 << 10
+    KEPT_FILLER_SIZE = 2 << 20
 };
 
 struct stack {

@@ -9,7 +9,7 @@
 
 enum {
     /** Unicorn frees translated code only when it is closed. */
-    USER_LIMIT = 128,
+    USER_LIMIT = 256,
     STUB_SLOT_COUNT = STUB_PAGE_SIZE / STUB_SIZE_LIMIT,
 };
 

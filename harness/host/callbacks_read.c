@@ -59,7 +59,11 @@ static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buff
     struct gaps *gaps = session->stop->snapshot.map->gaps;
     if (gaps)
         gaps->has_missed = false;
-    bool ok = read_through_damage(session, address, buffer, length);
+    bool is_plain = !gaps && !session->stop->damage && mapping && (mapping->access & ACCESS_READ) &&
+                    length - 1 < mapping->end - address;
+    if (is_plain)
+        memcpy(buffer, mapping->bytes + (address - mapping->start), length);
+    bool ok = is_plain || read_through_damage(session, address, buffer, length);
     if (gaps && gaps->has_missed) {
         char what[sizeof answer->reason];
         snprintf(what, sizeof what, "%zu bytes at 0x%lx", length, address);

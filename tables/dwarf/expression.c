@@ -16,7 +16,8 @@ struct evaluator {
     struct dwarf_cursor code;
     /** Says if a register or memory was missing. */
     struct cfi_outcome outcome;
-    uint64_t stack[STACK_LIMIT];
+    /** STACK_LIMIT words, which need not be zeroed. */
+    uint64_t *stack;
     size_t depth;
 };
 
@@ -224,7 +225,9 @@ static void run(struct evaluator *evaluator, uint8_t opcode)
 struct cfi_outcome dwarf_evaluate(const struct dwarf_inputs *inputs, const struct cfi_rule *rule,
                                   const uint64_t *cfa, uint64_t *result)
 {
+    uint64_t stack[STACK_LIMIT];
     struct evaluator evaluator = {
+        .stack = stack,
         .inputs = inputs,
         .start = rule->expression,
         .code = {.next = rule->expression,

@@ -5,7 +5,7 @@
 #include "support/random.h"
 
 enum {
-    PROGRAM_COUNT = 150
+    PROGRAM_COUNT = 300
 };
 
 static void add_states(void *context, struct trace *trace)
