@@ -7,9 +7,12 @@
 #include "harness/judge/ruling.h"
 #include "support/random.h"
 
+#include <malloc.h>
+
 enum {
     /** Generous, because a slow walk is only confirmed later, under the usual limits. */
     WALK_MICROSECONDS = 1000000,
+    KEPT_HEAP_SIZE = 16 << 20,
 };
 
 struct visit {
@@ -23,11 +26,20 @@ struct visit {
     struct error *error;
 };
 
+/** Each program frees all that it took. Giving that to the kernel, and merging it late, is slow. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MXFAST, 0);
+    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_SIZE / 4);
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_SIZE);
+}
+
 bool trial_init(struct trial *trial, const struct settings *settings, struct error *error)
 {
     struct truestack_unwinder descriptor;
     *trial = (struct trial){.settings = settings, .answer = shared_allocate(sizeof *trial->answer)};
     engines_start_reusing();
+    keep_freed_memory();
     return unwinder_load(settings->unwinders.items, &descriptor, error);
 }
 

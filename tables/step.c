@@ -174,9 +174,10 @@ static struct cfi_outcome find_return_address(const struct dwarf_inputs *inputs,
     return outcome.status == CFI_OK ? strip_signature(inputs, trail, address) : outcome;
 }
 
-struct cfi_outcome cfi_step(const struct cfi_row *row, const struct unwind_frame *frame,
-                            const struct unwind_memory *memory, struct unwind_frame *caller,
-                            struct cfi_trail *trail)
+// Flattened, because it runs for every frame of every walk.
+__attribute__((flatten)) struct cfi_outcome
+cfi_step(const struct cfi_row *row, const struct unwind_frame *frame,
+         const struct unwind_memory *memory, struct unwind_frame *caller, struct cfi_trail *trail)
 {
     trail->cfa = 0;
     trail->from_memory = trail->lost = (struct unwind_set){0};

@@ -137,7 +137,8 @@ static enum verdict verdict_of(const struct hearing *hearing, const struct diffe
     return only_guesses_are_wrong(hearing, difference->frame) ? VERDICT_GAVE_UP : VERDICT_WRONG;
 }
 
-struct judgement judge(const struct hearing *hearing)
+// Flattened, so that a frame that is right builds no difference in memory.
+__attribute__((flatten)) struct judgement judge(const struct hearing *hearing)
 {
     size_t true_count = hearing->truth->frames.count;
     size_t reported_count = hearing->answer->frame_count;
