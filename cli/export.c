@@ -13,7 +13,7 @@
 
 struct exporter {
     const struct options *options;
-    struct subject subject;
+    struct loaded_scenario loaded;
     struct export export;
     /** See export_files_in(). */
     const char *earlier_files;
@@ -28,9 +28,9 @@ static void consume(void *context, struct trace *trace)
     while (!trace->steps[step].is_stop)
         step++;
     exporter->export.folder = exporter->options->out_path;
-    exporter->export.input = exporter->subject.scenario->program_path.text;
+    exporter->export.input = exporter->loaded.scenario->program_path.text;
     exporter->is_done =
-        export_stop(&exporter->export, &exporter->subject, trace, step, &exporter->error);
+        export_stop(&exporter->export, &exporter->loaded, trace, step, &exporter->error);
 }
 
 static const char *path_of(struct exporter *exporter, const char *name)
@@ -134,19 +134,19 @@ enum exit_status export_command(struct options *options)
                FAIL(error, "`export` needs one scenario or program (see --help)")) &&
               (options->out_path || FAIL(error, "`export` needs --out, the folder to write to")) &&
               (settings->stops.count <= 1 || FAIL(error, "`export` takes one --stop")) &&
-              subject_read(&scenario, options->paths.items[0], error) &&
+              read_scenario_or_program(&scenario, options->paths.items[0], error) &&
               (settings->stops.count > 0 || scenario.stop_count > 0 || scenario.core ||
                scenario.signals.count > 0 || settings->from.text ||
                FAIL(error, "`export` needs --stop, the instruction to stop at")) &&
               choose_arch(&scenario, settings, &arch, error) &&
-              subject_init(&exporter.subject, &scenario, arch, settings, error) &&
-              subject_record(&exporter.subject, consume, &exporter, error) && exporter.is_done &&
-              check_room(&exporter, error) && make_folder(&exporter, error) &&
+              loaded_scenario_init(&exporter.loaded, &scenario, arch, settings, error) &&
+              loaded_scenario_record(&exporter.loaded, consume, &exporter, error) &&
+              exporter.is_done && check_room(&exporter, error) && make_folder(&exporter, error) &&
               write_files(&exporter, error);
     if (ok)
         print_result(&exporter);
     export_deinit(&exporter.export);
-    subject_deinit(&exporter.subject);
+    loaded_scenario_deinit(&exporter.loaded);
     scenario_deinit(&scenario);
     return ok ? EXIT_AS_EXPECTED : print_error(error);
 }

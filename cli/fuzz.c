@@ -133,7 +133,7 @@ enum exit_status fuzz_command(struct options *options)
     sigaction(SIGTERM, &action, NULL);
     bool ok = (options->uses_afl ? afl_campaign : random_campaign)(&campaign, &folder, &error);
     show_conclusion(&display, &options->settings);
-    bool has_news = folder.count > 0 || folder.unconfirmed > 0;
+    bool has_regression = folder.count > 0 || folder.unconfirmed > 0;
     findings_folder_deinit(&folder);
-    return !ok ? print_error(&error) : has_news ? EXIT_NEWS : EXIT_AS_EXPECTED;
+    return !ok ? print_error(&error) : has_regression ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
 }

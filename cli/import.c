@@ -162,7 +162,7 @@ enum exit_status import_command(struct options *options)
     warn_of_modules(&import.inventory);
     if (ok)
         print_result(&import, options, size);
-    enum exit_status status = import.dispute.length > 0 ? EXIT_NEWS : EXIT_AS_EXPECTED;
+    enum exit_status status = import.dispute.length > 0 ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
     import_deinit(&import);
     return ok ? status : print_error(&error);
 }

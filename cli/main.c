@@ -48,9 +48,9 @@ static void print_usage(FILE *stream)
 
 static bool add_references(struct options *options, struct error *error)
 {
-    struct unwinder *windows = &options->settings.windows_default;
+    struct unwinder *windows = &options->settings.win64_default;
     return options_add_unwinder(options, REFERENCE_UNWINDER, error) &&
-           unwinder_find(windows, &options->arena, WINDOWS_REFERENCE_UNWINDER, error) &&
+           unwinder_find(windows, &options->arena, WIN64_REFERENCE_UNWINDER, error) &&
            unwinder_describe(windows, error);
 }
 

@@ -6,7 +6,7 @@
 
 enum exit_status {
     EXIT_AS_EXPECTED = 0,
-    EXIT_NEWS = 1,
+    EXIT_UNEXPECTED = 1,
     EXIT_BAD_INPUT = 2,
     EXIT_HARNESS_FAULT = 3,
 };

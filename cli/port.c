@@ -193,5 +193,5 @@ enum exit_status port_command(struct options *options)
     tokens_deinit(&climb.tokens);
     if (!ok)
         return print_error(&error);
-    return climb.failed ? EXIT_NEWS : EXIT_AS_EXPECTED;
+    return climb.failed ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
 }

@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 #include "harness/capture/save.h"
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 #include "harness/scenario/writer.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -65,7 +65,7 @@ enum exit_status reduce_command(struct options *options)
         (options->paths.count == 1 ||
          FAIL(&error, "`reduce` needs one scenario or program (see --help)")) &&
         (options->settings.unwinders.count == 1 || FAIL(&error, "`reduce` takes one unwinder")) &&
-        subject_read(&scenario, options->paths.items[0], &error) &&
+        read_scenario_or_program(&scenario, options->paths.items[0], &error) &&
         reduce_scenario(options, &scenario, &error);
     scenario_deinit(&scenario);
     return ok ? EXIT_AS_EXPECTED : print_error(&error);

@@ -84,7 +84,7 @@ static void take_case(struct reporter *reporter, json_t *test, size_t index)
     if (status == STATUS_ERROR)
         print_case_error(reporter, test);
     else if (status == STATUS_FAIL || status == STATUS_XPASS)
-        worsen(reporter, EXIT_NEWS);
+        worsen(reporter, EXIT_UNEXPECTED);
 }
 
 void reporter_add(struct reporter *reporter, const json_t *cases)
@@ -137,7 +137,7 @@ static void update_baseline(struct reporter *reporter, struct text *note)
         take_case(reporter, json_array_get(reporter->cases, i), i);
     if (!ok)
         reporter_fail(reporter, &error);
-    else if (reporter->status == EXIT_NEWS)
+    else if (reporter->status == EXIT_UNEXPECTED)
         text_add(note, "What is left needs editing by hand: see docs/baselines.md.\n");
 }
 
@@ -164,7 +164,7 @@ void reporter_require(struct reporter *reporter, const char *key, const char *wa
     const char *reason = "no scenario is for it";
     // With no -u, each scenario has the reference that suits it.
     bool is_default =
-        strcmp(key, "unwinder") == 0 && reporter->options->settings.windows_default.path;
+        strcmp(key, "unwinder") == 0 && reporter->options->settings.win64_default.path;
     for (size_t i = 0; i < json_array_size(reporter->cases); i++) {
         const json_t *test = json_array_get(reporter->cases, i);
         if (strcmp(json_text_at(test, key), wanted) != 0 && !is_default)

@@ -4,7 +4,7 @@
 #include "cli/reporter.h"
 #include "harness/host/child.h"
 #include "harness/run/job.h"
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,7 +73,7 @@ static void start_file(struct run *run, const char *path)
     const struct arch *const *asked = run->options->settings.arches;
     struct scenario scenario;
     struct error error;
-    if (!subject_read(&scenario, path, &error)) {
+    if (!read_scenario_or_program(&scenario, path, &error)) {
         start_job(run, &(struct scenario){.path = path}, NULL, &error);
     } else if (scenario.program_path.text) {
         start_job(run, &scenario, NULL, NULL);

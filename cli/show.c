@@ -1,13 +1,13 @@
 #include "cli/commands.h"
 
 #include "emulated/runtimes/runtime.h"
-#include "harness/judge/ruling.h"
+#include "harness/judge/walk_result.h"
 #include "harness/report/explain.h"
 #include "harness/report/hs_err.h"
 #include "harness/report/listing.h"
 #include "harness/report/reads.h"
 #include "harness/report/slots.h"
-#include "harness/run/lineup.h"
+#include "harness/run/answer_set.h"
 #include "support/file.h"
 
 #include <stdio.h>
@@ -16,7 +16,7 @@
 
 struct show {
     const struct options *options;
-    struct subject subject;
+    struct loaded_scenario loaded;
     struct text text;
     /** The one that is walking. */
     const struct unwinder *unwinder;
@@ -30,35 +30,36 @@ static void answered(void *context, const struct stop *stop, const struct answer
     struct show *show = context;
     struct text text = {0};
     struct truth spare = {0};
-    struct ruling ruling;
-    struct hearing given = hearing_of(&show->subject.atlas, show->unwinder, stop, answer);
-    const struct hearing *hearing = &ruling.hearing;
+    struct walk_result judged;
+    struct judge_input given =
+        judge_input_of(&show->loaded.code_index, show->unwinder, stop, answer);
+    const struct judge_input *input = &judged.input;
     bool wants_all = show->options->settings.level == LEVEL_FULL;
-    rule(&ruling, &given, wants_all ? LEVEL_FULL : LEVEL_EXACT, &spare);
-    text_add(&text, "%s: %s", show->unwinder->label, verdict_names[ruling.judgement.verdict]);
-    size_t row_count = hearing->truth->frames.count;
-    if (snapshot_is_open_ended(&stop->snapshot) && ruling.judgement.verdict == VERDICT_EXACT) {
+    judge_walk(&judged, &given, wants_all ? LEVEL_FULL : LEVEL_EXACT, &spare);
+    text_add(&text, "%s: %s", show->unwinder->label, verdict_names[judged.judgement.verdict]);
+    size_t row_count = input->truth->frames.count;
+    if (snapshot_is_open_ended(&stop->snapshot) && judged.judgement.verdict == VERDICT_EXACT) {
         text_add(&text, " as far as #%zu; the rest is not judged", row_count - 1);
         row_count = answer->frame_count;
     }
     uint64_t anchor = snapshot_sp(&stop->snapshot);
     if (show->options->format == FORMAT_HS_ERR) {
         text_add(&text, "\n");
-        hs_err_add_frames(&text, hearing);
-    } else if (ruling.cause_count > 0) {
+        hs_err_add_frames(&text, input);
+    } else if (judged.cause_count > 0) {
         text_add(&text, ", %s\n",
-                 diagnosis_text(ruling.causes->diagnosis, ruling.causes->distance).text);
-        explain(&text, hearing, ruling.causes);
+                 diagnosis_text(judged.causes->diagnosis, judged.causes->distance).text);
+        explain(&text, input, judged.causes);
     } else {
         text_add(&text, "%s\n",
-                 ruling.judgement.verdict == VERDICT_EXACT ? "" : ", which the damage excuses");
-        list_frames(&text, hearing, 0, row_count + 1, anchor);
+                 judged.judgement.verdict == VERDICT_EXACT ? "" : ", which the damage excuses");
+        list_frames(&text, input, 0, row_count + 1, anchor);
         if (answer->ending == TRUESTACK_GAVE_UP && answer->reason[0])
             text_add(&text, "   It gave up: %s.\n", answer->reason);
     }
     if (show->options->format != FORMAT_HS_ERR) {
         text_add(&text, "   its reads, where S is the sp of #0:\n");
-        list_reads(&text, hearing, anchor);
+        list_reads(&text, input, anchor);
     }
     write_fully(show->output, text.bytes, text.length);
     text_deinit(&text);
@@ -68,25 +69,25 @@ static void answered(void *context, const struct stop *stop, const struct answer
 static void ask_unwinders(struct show *show, struct trace *trace, const size_t *steps, size_t count)
 {
     const struct settings *settings = &show->options->settings;
-    struct lineup lineup = {.subject = &show->subject,
-                            .trace = trace,
-                            .listener = {NULL, answered, show},
-                            .keep_output = true,
-                            .in_foreground = show->options->in_foreground};
+    struct answer_set answers = {.loaded = &show->loaded,
+                                 .trace = trace,
+                                 .listener = {NULL, answered, show},
+                                 .keep_output = true,
+                                 .in_foreground = show->options->in_foreground};
     show->output = dup(STDOUT_FILENO);
     for (size_t i = 0; i < settings->unwinders.count; i++) {
         struct error error;
         show->unwinder = &settings->unwinders.items[i];
-        if (!lineup_ask(&lineup, show->unwinder, steps, count, &error))
+        if (!answer_set_ask(&answers, show->unwinder, steps, count, &error))
             show->status = print_error(&error);
     }
     close(show->output);
-    if (lineup.workers.count > 1 && lineup_is_possible(&show->subject)) {
+    if (answers.workers.count > 1 && answer_set_is_possible(&show->loaded)) {
         text_add(&show->text, "side by side:\n");
-        lineup_describe(&show->text, &lineup, steps[count - 1], 0, SIZE_MAX);
+        answer_set_describe(&show->text, &answers, steps[count - 1], 0, SIZE_MAX);
         print_text(&show->text);
     }
-    lineup_deinit(&lineup);
+    answer_set_deinit(&answers);
 }
 
 static void show_stop(struct show *show, struct trace *trace, size_t step)
@@ -97,7 +98,8 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
     struct truth truth = {0};
     trace_seek(trace, step, &snapshot);
     truth_collect(&truth, &snapshot, CHAIN_OF_CALLS);
-    struct hearing hearing = {&show->subject.atlas, &plain, &snapshot, &truth, .answer = NULL};
+    struct judge_input input = {&show->loaded.code_index, &plain, &snapshot, &truth,
+                                .answer = NULL};
     struct error error;
     bool ok = true;
 
@@ -105,7 +107,7 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
         options->format_name ? runtime_format_by_name(snapshot.image->runtime, options->format_name)
                              : NULL;
     if (!own && options->format != FORMAT_COUNT)
-        text_add(&show->text, "%s  %s  %s\n", show->subject.scenario->path, snapshot.arch->name,
+        text_add(&show->text, "%s  %s  %s\n", show->loaded.scenario->path, snapshot.arch->name,
                  selection_name_step(snapshot.image, &trace->steps[step]).text);
     if (own) {
         ok = own->print(&show->text, &snapshot, &truth, &error);
@@ -113,15 +115,15 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
         ok = FAIL(&error, "'%s' is the format of a runtime that has no frames in this program",
                   options->format_name);
     } else if (options->format == FORMAT_CODE) {
-        list_code(&show->text, &hearing, 0, SIZE_MAX, SIZE_MAX);
+        list_code(&show->text, &input, 0, SIZE_MAX, SIZE_MAX);
     } else if (options->format == FORMAT_HS_ERR) {
-        hs_err_add_frames(&show->text, &hearing);
+        hs_err_add_frames(&show->text, &input);
     } else if (options->format == FORMAT_SLOTS) {
-        ok = list_slots(&show->text, &hearing, &error);
+        ok = list_slots(&show->text, &input, &error);
     } else {
-        list_frames(&show->text, &hearing, 0, truth.frames.count, snapshot_sp(&snapshot));
+        list_frames(&show->text, &input, 0, truth.frames.count, snapshot_sp(&snapshot));
         text_add(&show->text, "registers:\n");
-        list_registers(&show->text, &hearing);
+        list_registers(&show->text, &input);
     }
     if (snapshot.map->gaps)
         text_add(&show->text, "%s\n", snapshot.map->gaps->provenance);
@@ -151,12 +153,12 @@ static void consume(void *context, struct trace *trace)
     free(steps.items);
 }
 
-static bool all_walk(const struct settings *settings, const struct subject *subject,
+static bool all_walk(const struct settings *settings, const struct loaded_scenario *loaded,
                      struct error *error)
 {
     struct error reason;
     for (size_t i = 0; i < settings->unwinders.count; i++)
-        if (!subject_suits(subject, &settings->unwinders.items[i], &reason))
+        if (!loaded_scenario_suits(loaded, &settings->unwinders.items[i], &reason))
             return FAIL(error, "%s cannot be used here: %.900s", settings->unwinders.items[i].label,
                         reason.message);
     return true;
@@ -181,12 +183,12 @@ enum exit_status show_command(struct options *options)
     struct show show = {.options = options};
     struct scenario scenario;
     const struct arch *arch = NULL;
-    bool ok = subject_read(&scenario, options->paths.items[0], &error) &&
+    bool ok = read_scenario_or_program(&scenario, options->paths.items[0], &error) &&
               choose_arch(&scenario, settings, &arch, &error) &&
-              subject_init(&show.subject, &scenario, arch, settings, &error) &&
-              all_walk(settings, &show.subject, &error) &&
-              subject_record(&show.subject, consume, &show, &error);
-    subject_deinit(&show.subject);
+              loaded_scenario_init(&show.loaded, &scenario, arch, settings, &error) &&
+              all_walk(settings, &show.loaded, &error) &&
+              loaded_scenario_record(&show.loaded, consume, &show, &error);
+    loaded_scenario_deinit(&show.loaded);
     scenario_deinit(&scenario);
     return ok ? show.status : print_error(&error);
 }

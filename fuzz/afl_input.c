@@ -12,7 +12,7 @@ enum {
 
 struct pooled_program {
     struct scenario scenario;
-    struct subject subject;
+    struct loaded_scenario loaded;
     struct trace *trace;
     /** Which of the trace's steps are stops. */
     VECTOR(size_t) stops;
@@ -23,8 +23,8 @@ static bool pool_program(struct pooled_program *pooled, uint64_t seed,
                          struct error *error)
 {
     generate_at_random(&pooled->scenario, seed, rules);
-    if (!subject_init(&pooled->subject, &pooled->scenario, rules->arch, settings, error) ||
-        !subject_keep_trace(&pooled->subject, &pooled->trace, error))
+    if (!loaded_scenario_init(&pooled->loaded, &pooled->scenario, rules->arch, settings, error) ||
+        !loaded_scenario_keep_trace(&pooled->loaded, &pooled->trace, error))
         return false;
     for (size_t i = 0; i < pooled->trace->count; i++)
         if (pooled->trace->steps[i].is_stop)
@@ -54,7 +54,7 @@ void afl_decoder_deinit(struct afl_decoder *decoder)
         for (size_t i = 0; pool && i < AFL_POOL_SIZE; i++) {
             free(pool[i].stops.items);
             kept_trace_destroy(pool[i].trace);
-            subject_deinit(&pool[i].subject);
+            loaded_scenario_deinit(&pool[i].loaded);
             scenario_deinit(&pool[i].scenario);
         }
         free(pool);
@@ -91,7 +91,7 @@ const struct arch *afl_input_scenario(const struct afl_decoder *decoder, const u
 {
     struct meaning meaning = decode(decoder, bytes, size, scenario);
     if (meaning.pooled) {
-        struct name_text name = selection_name_step(&meaning.pooled->subject.image,
+        struct name_text name = selection_name_step(&meaning.pooled->loaded.image,
                                                     &meaning.pooled->trace->steps[meaning.step]);
         struct stop_spec *stop = arena_allocate(&scenario->arena, 1, sizeof *stop);
         struct error error;
@@ -108,13 +108,13 @@ const struct arch *afl_input_scenario(const struct afl_decoder *decoder, const u
 static bool walk_pooled(const struct meaning *meaning, const struct scenario *scenario,
                         struct trial *trial, struct error *error)
 {
-    struct subject *subject = &meaning->pooled->subject;
+    struct loaded_scenario *loaded = &meaning->pooled->loaded;
     struct session session;
-    if (!damage_plan_init(&subject->damage, &subject->atlas, scenario->edits, scenario->edit_count,
-                          error) ||
-        !session_open(&session, trial->settings->unwinders.items, &subject->view, error))
+    if (!damage_plan_init(&loaded->damage, &loaded->code_index, scenario->edits,
+                          scenario->edit_count, error) ||
+        !session_open(&session, trial->settings->unwinders.items, &loaded->view, error))
         return false;
-    bool ok = trial_walk(trial, &session, subject, meaning->pooled->trace, meaning->step,
+    bool ok = trial_walk(trial, &session, loaded, meaning->pooled->trace, meaning->step,
                          scenario->level, error);
     session_close(&session);
     return ok;

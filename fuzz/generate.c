@@ -11,7 +11,7 @@ const char *const fuzz_mode_names[MODE_COUNT + 1] = {
     [MODE_TABLES] = "tables",
 };
 
-static bool reads_only_windows_tables(const struct fuzz_rules *rules)
+static bool reads_only_win64_tables(const struct fuzz_rules *rules)
 {
     return rules->declares->reads == TRUESTACK_READS_WINDOWS_TABLES;
 }
@@ -19,7 +19,7 @@ static bool reads_only_windows_tables(const struct fuzz_rules *rules)
 bool rules_allow(const struct fuzz_rules *rules, const char *tag)
 {
     // A signal's trampoline is ELF code.
-    if (reads_only_windows_tables(rules) && strcmp(tag, "signal") == 0)
+    if (reads_only_win64_tables(rules) && strcmp(tag, "signal") == 0)
         return false;
     return !words_include(rules->declares->without, tag) &&
            !(rules->without && words_include(rules->without, tag));
@@ -33,10 +33,10 @@ bool fuzz_mode_applies(const struct fuzz_rules *rules)
     if (!shape_choose(&(struct draft){.rules = rules},
                       &(struct member){.genes = &(struct function_genes){0}}))
         return false;
-    if (reads_only_windows_tables(rules) && !rules_allow_windows(rules))
+    if (reads_only_win64_tables(rules) && !rules_allow_win64(rules))
         return false;
     if (rules->mode == MODE_TABLES)
-        return ((declares->reads & TRUESTACK_READS_EH_FRAME) || rules_allow_windows(rules)) &&
+        return ((declares->reads & TRUESTACK_READS_EH_FRAME) || rules_allow_win64(rules)) &&
                rules_allow(rules, "bytes_unwind_info");
     return rules->mode == MODE_INTACT || rules_allow(rules, "damage");
 }
@@ -92,9 +92,9 @@ void generate(struct scenario *scenario, const uint8_t *bytes, size_t size,
         memcpy(&draft.genes, bytes, size < sizeof draft.genes ? size : sizeof draft.genes);
 
     draft.repeat_odds = rules->arch->samples->repeat_odds;
-    draft_plan_windows(&draft);
+    draft_plan_win64(&draft);
     add_trees(&draft);
-    draft_add_windows(&draft);
+    draft_add_win64(&draft);
     draft_lay_out(&draft);
     draft_add_runtime(&draft);
     draft_choose_stops(&draft);

@@ -1,6 +1,6 @@
 #include "fuzz/reduce.h"
 
-#include "fuzz/reduce/sketch.h"
+#include "fuzz/reduce/candidate.h"
 #include "fuzz/reduce/stored_core.h"
 #include "harness/scenario/writer.h"
 #include "support/map.h"
@@ -28,7 +28,7 @@ struct reducer {
     struct prober prober;
     /** As read from `reduction->yaml`. */
     struct scenario best;
-    struct sighting sighting;
+    struct probe_result probed;
     /** By the hash of their text. */
     struct map seen;
     size_t written_bytes;
@@ -44,15 +44,15 @@ static move *const shrinking_moves[] = {
     drop_rule_bytes,     drop_assembly_lines, simplify_methods, shrink_argument,
 };
 
-static bool is_hang(const struct sighting *sighting)
+static bool is_hang(const struct probe_result *probed)
 {
-    return strcmp(sighting->symptom.verdict, verdict_names[VERDICT_HANG]) == 0;
+    return strcmp(probed->symptom.verdict, verdict_names[VERDICT_HANG]) == 0;
 }
 
 /** Only a clock catches such a hang, so each one takes a second. */
-static bool is_slow(const struct sighting *sighting)
+static bool is_slow(const struct probe_result *probed)
 {
-    return strcmp(sighting->symptom.diagnosis, diagnosis_names[DIAGNOSIS_RUNAWAY]) == 0;
+    return strcmp(probed->symptom.diagnosis, diagnosis_names[DIAGNOSIS_RUNAWAY]) == 0;
 }
 
 static bool is_new(struct reducer *reducer, const struct text *yaml)
@@ -78,25 +78,25 @@ static bool read_back(struct scenario *scenario, const struct text *yaml, struct
 }
 
 /** What is judged is the text, so the result is sure to fail when it is run. */
-static bool try_sketch(struct reducer *reducer, struct sketch *sketch)
+static bool try_candidate(struct reducer *reducer, struct candidate *candidate)
 {
     struct text yaml = {0};
-    struct scenario candidate = {0};
-    struct sighting sighting;
+    struct scenario reread = {0};
+    struct probe_result probed;
     struct error error;
-    sketch_tidy(sketch);
-    bool is_kept = scenario_write(&yaml, &sketch->scenario, &error) && is_new(reducer, &yaml) &&
-                   read_back(&candidate, &yaml, &error);
+    candidate_tidy(candidate);
+    bool is_kept = scenario_write(&yaml, &candidate->scenario, &error) && is_new(reducer, &yaml) &&
+                   read_back(&reread, &yaml, &error);
     reducer->written_bytes += yaml.length;
     reducer->reduction->tries += is_kept;
-    is_kept = is_kept && probe_scenario(&reducer->prober, &candidate, &sighting, &error) &&
-              !sighting.was_cut;
+    is_kept =
+        is_kept && probe_scenario(&reducer->prober, &reread, &probed, &error) && !probed.was_cut;
     if (is_kept) {
-        reducer->sighting = sighting;
-        reducer->hangs += is_slow(&sighting);
-        swap_best(reducer, &candidate, &yaml);
+        reducer->probed = probed;
+        reducer->hangs += is_slow(&probed);
+        swap_best(reducer, &reread, &yaml);
     }
-    scenario_deinit(&candidate);
+    scenario_deinit(&reread);
     text_deinit(&yaml);
     return is_kept;
 }
@@ -109,12 +109,12 @@ enum attempt {
 
 static enum attempt attempt(struct reducer *reducer, move *change, size_t n)
 {
-    struct sketch sketch;
-    sketch_init(&sketch, &reducer->best, &reducer->sighting);
+    struct candidate candidate;
+    candidate_init(&candidate, &reducer->best, &reducer->probed);
     enum attempt result = ATTEMPT_NONE_LEFT;
-    if (change(&sketch, n))
-        result = try_sketch(reducer, &sketch) ? ATTEMPT_KEPT : ATTEMPT_REJECTED;
-    sketch_deinit(&sketch);
+    if (change(&candidate, n))
+        result = try_candidate(reducer, &candidate) ? ATTEMPT_KEPT : ATTEMPT_REJECTED;
+    candidate_deinit(&candidate);
     return result;
 }
 
@@ -162,12 +162,12 @@ static bool find_first(struct reducer *reducer, const struct scenario *scenario,
     const char *verdict = prober->wanted.verdict;
     bool may_hang = !verdict || strcmp(verdict, verdict_names[VERDICT_HANG]) == 0;
     prober->settings.max_stops = may_hang ? SEARCH_GROWTH : STOP_LIMIT;
-    while (!probe_scenario(prober, scenario, &reducer->sighting, error)) {
-        if (!reducer->sighting.was_cut)
+    while (!probe_scenario(prober, scenario, &reducer->probed, error)) {
+        if (!reducer->probed.was_cut)
             return false;
         prober->settings.max_stops *= SEARCH_GROWTH;
     }
-    prober->wanted = reducer->reduction->symptom = reducer->sighting.symptom;
+    prober->wanted = reducer->reduction->symptom = reducer->probed.symptom;
     if (prober->settings.max_stops < STOP_LIMIT)
         prober->settings.max_stops = STOP_LIMIT;
     if (!scenario->program_path.text &&
@@ -176,13 +176,13 @@ static bool find_first(struct reducer *reducer, const struct scenario *scenario,
     return true;
 }
 
-static void keep_own_variant(struct sketch *sketch, struct variants *variants,
+static void keep_own_variant(struct candidate *candidate, struct variants *variants,
                              const struct arch *arch)
 {
     for (size_t i = 0; i < variants->count; i++) {
         if (variants->items[i].arch != arch)
             continue;
-        struct variant *own = arena_copy(sketch->arena, &variants->items[i], sizeof *own);
+        struct variant *own = arena_copy(candidate->arena, &variants->items[i], sizeof *own);
         own->arch = NULL;
         *variants = (struct variants){own, 1};
     }
@@ -192,21 +192,21 @@ static void keep_own_variant(struct sketch *sketch, struct variants *variants,
 static bool adopt(struct reducer *reducer, const struct scenario *original, struct error *error)
 {
     struct settings *settings = &reducer->prober.settings;
-    const struct arch *arch = reducer->sighting.arch;
-    struct symptom symptom = reducer->sighting.symptom;
-    struct sketch sketch;
-    sketch_init(&sketch, original, &reducer->sighting);
-    struct scenario *scenario = &sketch.scenario;
-    scenario->about = arena_format(sketch.arena, "With %s the verdict is %s (%s; blame %s).",
+    const struct arch *arch = reducer->probed.arch;
+    struct symptom symptom = reducer->probed.symptom;
+    struct candidate candidate;
+    candidate_init(&candidate, original, &reducer->probed);
+    struct scenario *scenario = &candidate.scenario;
+    scenario->about = arena_format(candidate.arena, "With %s the verdict is %s (%s; blame %s).",
                                    settings->unwinders.items->label, symptom.verdict,
                                    symptom.diagnosis, symptom.blame);
     scenario->arches[0] = arch;
     scenario->arches[1] = NULL;
     scenario->frame_count = 0;
     for (size_t i = 0; i < scenario->program.function_count; i++) {
-        keep_own_variant(&sketch, &sketch.functions[i].assembly, arch);
-        keep_own_variant(&sketch, &sketch.functions[i].machine_code, arch);
-        keep_own_variant(&sketch, &sketch.functions[i].rules, arch);
+        keep_own_variant(&candidate, &candidate.functions[i].assembly, arch);
+        keep_own_variant(&candidate, &candidate.functions[i].machine_code, arch);
+        keep_own_variant(&candidate, &candidate.functions[i].rules, arch);
     }
     if (settings->level != LEVEL_COUNT)
         scenario->level = settings->level;
@@ -221,36 +221,36 @@ static bool adopt(struct reducer *reducer, const struct scenario *original, stru
     struct text *yaml = &reducer->reduction->yaml;
     bool ok = scenario_write(yaml, scenario, error) && read_back(&reducer->best, yaml, error);
     is_new(reducer, yaml);
-    sketch_deinit(&sketch);
+    candidate_deinit(&candidate);
     return ok;
 }
 
 /** Whether all of its stops can be walked at every try. */
 static bool is_cheap(struct reducer *reducer)
 {
-    if (is_slow(&reducer->sighting) || reducer->best.program_path.text)
+    if (is_slow(&reducer->probed) || reducer->best.program_path.text)
         return false;
-    struct sighting whole = reducer->sighting;
+    struct probe_result whole = reducer->probed;
     struct error error;
     if (whole.was_cut &&
         (!probe_scenario(&reducer->prober, &reducer->best, &whole, &error) || whole.was_cut))
         return false;
-    reducer->sighting = whole;
+    reducer->probed = whole;
     return whole.stop_count <= STOP_LIMIT;
 }
 
 static void shrink_core(struct reducer *reducer)
 {
-    struct sketch sketch;
-    sketch_init(&sketch, &reducer->best, &reducer->sighting);
-    if (trim_core(&sketch, &reducer->prober.settings))
-        try_sketch(reducer, &sketch);
-    sketch_deinit(&sketch);
+    struct candidate candidate;
+    candidate_init(&candidate, &reducer->best, &reducer->probed);
+    if (trim_core(&candidate, &reducer->prober.settings))
+        try_candidate(reducer, &candidate);
+    candidate_deinit(&candidate);
 }
 
 static void run_passes(struct reducer *reducer)
 {
-    if ((is_hang(&reducer->sighting) || !is_cheap(reducer)) &&
+    if ((is_hang(&reducer->probed) || !is_cheap(reducer)) &&
         !keep_first(reducer, narrow_to_function))
         keep_first(reducer, narrow_to_replay);
     shrink(reducer);
@@ -290,7 +290,7 @@ bool reduce(struct reduction *reduction, const struct scenario *scenario, const 
         reduction->cause = arena_string(&reduction->arena, text_string(&cause));
         text_deinit(&cause);
     }
-    reduction->has_no_finding = !ok && !reducer.sighting.culprit && !reducer.sighting.has_error;
+    reduction->has_no_finding = !ok && !reducer.probed.culprit && !reducer.probed.has_error;
     tokens_deinit(&reducer.prober.tokens);
     map_deinit(&reducer.seen);
     scenario_deinit(&reducer.best);

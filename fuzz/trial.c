@@ -4,7 +4,7 @@
 #include "harness/host/child.h"
 #include "harness/host/host_map.h"
 #include "harness/host/mapped.h"
-#include "harness/judge/ruling.h"
+#include "harness/judge/walk_result.h"
 #include "support/random.h"
 
 #include <malloc.h>
@@ -17,7 +17,7 @@ enum {
 
 struct visit {
     struct trial *trial;
-    struct subject *subject;
+    struct loaded_scenario *loaded;
     struct session *session;
     enum level level;
     struct stop stop;
@@ -61,16 +61,15 @@ static uint64_t circumstances(const struct true_frame *frame, const struct funct
     return *note->tags ? mix_text(hash, *note->tags, strlen(*note->tags)) : hash;
 }
 
-static void add_suspect(struct trial *trial, enum level level, const struct hearing *hearing,
+static void add_suspect(struct trial *trial, enum level level, const struct judge_input *input,
                         const struct cause *cause)
 {
-    const struct true_frame *frame = true_frame_at(hearing, cause->culprit.frame);
-    const struct function_note *note =
-        snapshot_note_at(hearing->snapshot, frame_code_address(frame));
+    const struct true_frame *frame = true_frame_at(input, cause->culprit.frame);
+    const struct function_note *note = snapshot_note_at(input->snapshot, frame_code_address(frame));
     bool tables_were_weakened =
         cause->culprit.blame != BLAME_UNWINDER && !(note && note->tables_are_right);
     bool must_be_honest =
-        level == LEVEL_HONEST && !hearing->damage && cause->culprit.blame == BLAME_MISSING;
+        level == LEVEL_HONEST && !input->damage && cause->culprit.blame == BLAME_MISSING;
     if (tables_were_weakened && !must_be_honest && cause->verdict < VERDICT_CRASH)
         return;
     uint64_t kind = cause_kind(cause);
@@ -90,13 +89,13 @@ static void walk_once(struct visit *visit)
         pulse_allow(trial->pulse, WALK_MICROSECONDS);
     session_walk(visit->session, &visit->stop, trial->answer);
 
-    struct ruling ruling;
-    struct hearing hearing = hearing_of(&visit->subject->atlas, trial->settings->unwinders.items,
-                                        &visit->stop, trial->answer);
-    rule(&ruling, &hearing, visit->level, &trial->spare);
-    counts_add_walk(&trial->counts, &ruling.hearing, &ruling.judgement);
-    for (size_t i = 0; i < ruling.cause_count && !ruling.is_idle; i++)
-        add_suspect(trial, visit->level, &ruling.hearing, &ruling.causes[i]);
+    struct walk_result judged;
+    struct judge_input input = judge_input_of(
+        &visit->loaded->code_index, trial->settings->unwinders.items, &visit->stop, trial->answer);
+    judge_walk(&judged, &input, visit->level, &trial->spare);
+    counts_add_walk(&trial->counts, &judged.input, &judged.judgement);
+    for (size_t i = 0; i < judged.cause_count && !judged.is_idle; i++)
+        add_suspect(trial, visit->level, &judged.input, &judged.causes[i]);
 }
 
 static void walk_step(struct visit *visit, struct trace *trace, size_t step)
@@ -106,7 +105,7 @@ static void walk_step(struct visit *visit, struct trace *trace, size_t step)
     stop->is_mapped = visit->session->descriptor.habits & TRUESTACK_MAPPED_MEMORY;
     uint64_t variant = 0;
     do {
-        stop_prepare(stop, trace, step, &visit->subject->damage, variant);
+        stop_prepare(stop, trace, step, &visit->loaded->damage, variant);
         visit->has_failed = visit->has_failed || !mapped_prepare(stop, visit->error);
         if (visit->has_failed)
             return;
@@ -133,30 +132,30 @@ static void clear_results(struct trial *trial)
 bool trial_run(struct trial *trial, const struct scenario *scenario, const struct arch *arch,
                struct error *error)
 {
-    struct subject subject;
+    struct loaded_scenario loaded;
     struct session session;
     struct visit visit = {.trial = trial,
-                          .subject = &subject,
+                          .loaded = &loaded,
                           .session = &session,
                           .level = scenario->level,
                           .error = error};
     clear_results(trial);
-    bool ok = subject_init(&subject, scenario, arch, trial->settings, error) &&
-              session_open(&session, trial->settings->unwinders.items, &subject.view, error);
+    bool ok = loaded_scenario_init(&loaded, scenario, arch, trial->settings, error) &&
+              session_open(&session, trial->settings->unwinders.items, &loaded.view, error);
     if (ok) {
-        ok = subject_record(&subject, consume, &visit, error) && !visit.has_failed;
+        ok = loaded_scenario_record(&loaded, consume, &visit, error) && !visit.has_failed;
         session_close(&session);
     }
     truth_deinit(&visit.stop.truth);
-    subject_deinit(&subject);
+    loaded_scenario_deinit(&loaded);
     return ok;
 }
 
-bool trial_walk(struct trial *trial, struct session *session, struct subject *subject,
+bool trial_walk(struct trial *trial, struct session *session, struct loaded_scenario *loaded,
                 struct trace *trace, size_t step, enum level level, struct error *error)
 {
     struct visit visit = {
-        .trial = trial, .subject = subject, .session = session, .level = level, .error = error};
+        .trial = trial, .loaded = loaded, .session = session, .level = level, .error = error};
     clear_results(trial);
     walk_step(&visit, trace, step);
     truth_deinit(&visit.stop.truth);

@@ -4,7 +4,7 @@
 #include "harness/host/session.h"
 #include "harness/host/watchdog.h"
 #include "harness/judge/finding.h"
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 
 /** A finding that the mode does not excuse. */
 struct suspect {
@@ -47,8 +47,8 @@ bool trial_run(struct trial *trial, const struct scenario *scenario, const struc
                struct error *error);
 
 /**
- * Walks one step of a trace that was recorded earlier, with `subject->damage` as it now is.
- * `session` is open on that subject. The results are those of this step alone.
+ * Walks one step of a trace that was recorded earlier, with `loaded->damage` as it now is.
+ * `session` is open on that loaded scenario. The results are those of this step alone.
  */
-bool trial_walk(struct trial *trial, struct session *session, struct subject *subject,
+bool trial_walk(struct trial *trial, struct session *session, struct loaded_scenario *loaded,
                 struct trace *trace, size_t step, enum level level, struct error *error);

@@ -45,7 +45,7 @@ struct arch {
      */
     size_t wide_count;
     /** The ones that only code in a PE module preserves: bit i is callee_saved[i]. */
-    uint32_t windows_only;
+    uint32_t win64_only;
     uint32_t sp_register;
     uint32_t fp_register;
     /** Where a call leaves its return address; NO_REGISTER if it is pushed. */

@@ -35,7 +35,7 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
         return false;
 
     struct place place = {.file = path};
-    if (module->needs && module->is_windows)
+    if (module->needs && module->is_win64)
         return FAIL_AT(error, place,
                        "it imports from %.200s; link it with no libraries (-nostdlib or "
                        "/nodefaultlib), and return from its entry point",
@@ -71,17 +71,17 @@ void image_deinit(struct image *image)
     *image = (struct image){0};
 }
 
-size_t image_windows_count(const struct image *image)
+size_t image_win64_count(const struct image *image)
 {
     size_t count = 0;
     for (size_t i = 0; i < image->module_count; i++)
-        count += image->modules[i].is_windows;
+        count += image->modules[i].is_win64;
     return count;
 }
 
 const struct arch *image_tracked_arch(const struct image *image)
 {
-    return image_windows_count(image) ? image->arch->windows : image->arch;
+    return image_win64_count(image) ? image->arch->windows : image->arch;
 }
 
 const struct function_note *image_note_at(const struct image *image, const struct module *module,

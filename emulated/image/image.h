@@ -114,7 +114,7 @@ void image_deinit(struct image *image);
 struct extra_stack image_add_stack(struct image *image, struct extra_stack stack);
 
 /** How many of its modules are PE files. */
-size_t image_windows_count(const struct image *image);
+size_t image_win64_count(const struct image *image);
 /** Its architecture, with the registers that it tracks: Windows's too, if it has a PE module. */
 const struct arch *image_tracked_arch(const struct image *image);
 

@@ -63,7 +63,7 @@ struct module {
     /** It is anonymous, but unwinders are told of its function table. */
     bool is_registered;
     /** A PE file, whose code follows Windows's conventions. */
-    bool is_windows;
+    bool is_win64;
     /** It is absent until the guest asks for it with SYSCALL_NUMBER_LOAD_MODULE. */
     bool starts_unloaded;
     /** The first library or interpreter that it needs, or NULL if it is static. */
@@ -111,7 +111,7 @@ void module_index_symbols(struct module *module, struct arena *arena, struct sym
 
 static inline bool module_has_function_table(const struct module *module)
 {
-    return module->is_windows && (!module->is_anonymous || module->is_registered);
+    return module->is_win64 && (!module->is_anonymous || module->is_registered);
 }
 
 const struct section *module_section(const struct module *module, const char *name);

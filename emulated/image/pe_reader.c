@@ -299,7 +299,7 @@ bool module_read_pe(struct module *module, struct arena *arena, const char *name
         .name = arena_string(arena, name),
         .file = file,
         .file_size = file_size,
-        .is_windows = true,
+        .is_win64 = true,
     };
     struct reader reader = {.module = module, .arena = arena, .place.file = name, .error = error};
     return read_header(&reader, address) && read_sections(&reader) && read_directories(&reader) &&

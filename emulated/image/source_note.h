@@ -66,7 +66,7 @@ enum base {
 };
 
 /** Where a frame keeps a word. An int or a float is the word's low half. */
-struct whereabouts {
+struct value_location {
     enum base base;
     /** A DWARF number, for IN_REGISTER and AT_REGISTER. */
     uint32_t reg;
@@ -90,7 +90,7 @@ struct noted_local {
     bool is_undescribed;
     uint64_t value;
     /** The recorder checks that a live local's value is there, before every instruction. */
-    struct whereabouts where;
+    struct value_location where;
 };
 
 struct logical_frame {
@@ -104,7 +104,7 @@ struct logical_frame {
 struct noted_slot {
     /** Letters, digits and '_'. */
     const char *name;
-    struct whereabouts where;
+    struct value_location where;
     /** The frame has moved its return address here, from where its call put it. */
     bool is_return_address;
 };

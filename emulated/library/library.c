@@ -119,7 +119,7 @@ bool library_load(struct library *library, struct image *image, uint64_t base, s
 {
     library->image = image;
     library->base = base;
-    library->stack_guard = base - LIBRARY_UNDERCROFT;
+    library->stack_guard = base - LIBRARY_RESERVED_BELOW;
     forget_bindings(library);
     bool ok = (!library->linkage.is_object || replace_by_linked(library, error)) &&
               add_module(library, error) && relocate(library, error);

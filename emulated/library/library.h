@@ -11,7 +11,7 @@
 
 enum {
     /** Below its base, a library takes this much for its imports and thread-local variables. */
-    LIBRARY_UNDERCROFT = 104 << 20,
+    LIBRARY_RESERVED_BELOW = 104 << 20,
 };
 
 struct library {

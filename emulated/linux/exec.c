@@ -110,7 +110,7 @@ static uint8_t *map_stack(struct machine *machine, const char *name, uint64_t st
 }
 
 /** Windows calls an entry point as a function, and a return address of zero ends every walk. */
-static void push_windows_call(struct stack *stack)
+static void push_win64_call(struct stack *stack)
 {
     enum {
         HOME_AREA_SIZE = 32
@@ -137,8 +137,8 @@ static bool make_stack(struct process *process, const char *const *args, struct 
     stack.bytes = map_stack(machine, "[stack]", stack.start, stack.top, error);
     if (!stack.bytes)
         return false;
-    if (machine->image->modules->is_windows)
-        push_windows_call(&stack);
+    if (machine->image->modules->is_win64)
+        push_win64_call(&stack);
     else
         push_arguments(process, &stack, args, count);
     machine_set_register(machine, arch->sp_register,

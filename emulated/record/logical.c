@@ -45,7 +45,7 @@ static bool read_word(const struct snapshot *snapshot, uint64_t address, uint64_
 }
 
 uint64_t frame_word_address(const struct snapshot *snapshot, const struct true_frame *frame,
-                            const struct whereabouts *where)
+                            const struct value_location *where)
 {
     uint64_t address = 0;
     if (where->base == AT_SP)

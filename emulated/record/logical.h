@@ -16,7 +16,7 @@ struct frame_source frame_source(const struct snapshot *snapshot, const struct t
 
 /** The address of a word that the frame keeps in memory, or 0. */
 uint64_t frame_word_address(const struct snapshot *snapshot, const struct true_frame *frame,
-                            const struct whereabouts *where);
+                            const struct value_location *where);
 
 /** What the notes say that the instruction at `site` does to the chain. */
 enum noted_transfer noted_transfer_at(const struct machine *machine, const struct site *site);

@@ -60,7 +60,7 @@ static void claim_signal_frame(const struct claimant *claimant, uint64_t base)
                   run->first + i);
 }
 
-static void claim_noted_word(const struct claimant *claimant, const struct whereabouts *where,
+static void claim_noted_word(const struct claimant *claimant, const struct value_location *where,
                              struct slot slot)
 {
     slot.address = frame_word_address(claimant->snapshot, claimant->frame, where);
@@ -139,7 +139,7 @@ static uint64_t window_address(const struct claimant *claimant)
         &claimant->truth->frames.items[window_user(claimant->truth, claimant->index)];
     if (user->frame->interrupted)
         return user->frame->sp + arch->stack_bias;
-    const struct whereabouts fp = {
+    const struct value_location fp = {
         .base = AT_REGISTER, .reg = arch->fp_register, .offset = (int64_t)arch->stack_bias};
     return frame_word_address(claimant->snapshot, user[-1].frame, &fp);
 }

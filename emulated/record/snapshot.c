@@ -51,13 +51,13 @@ static uint32_t unpreserved_registers(const struct snapshot *snapshot,
                                       const struct true_frame *frame,
                                       const struct truth_entry *callee)
 {
-    uint32_t registers = frame->interrupted ? 0 : snapshot->arch->windows_only;
+    uint32_t registers = frame->interrupted ? 0 : snapshot->arch->win64_only;
     if (!registers)
         return 0;
     const struct true_frame *inner = callee->frame;
     const struct module *module =
         memory_module_at(snapshot->map, inner->call_pc ? inner->call_pc : inner->pc);
-    return module && module->is_windows
+    return module && module->is_win64
                ? registers & callee->unjudged & ~(uint32_t)frame_saves(frame)->registers
                : registers;
 }

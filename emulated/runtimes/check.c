@@ -93,7 +93,7 @@ static bool check_native(const struct program *program, const struct function *f
 static bool check_functions(const struct program *program, struct error *error)
 {
     const struct runtime *runtime = runtime_of_program(program);
-    uint64_t pe_modules = windows_modules(program);
+    uint64_t pe_modules = win64_modules(program);
     uint64_t items = 0;
     for (size_t i = 0; i < program->function_count; i++) {
         const struct function *function = &program->functions[i];

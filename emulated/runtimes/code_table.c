@@ -12,27 +12,26 @@ enum {
 
 static const char name_separator[] = ", ";
 
-static struct code_record *add_record(struct workshop *workshop, uint32_t kind)
+static struct code_record *add_record(struct runtime_builder *builder, uint32_t kind)
 {
-    struct code_table *table = workshop->state;
+    struct code_table *table = builder->state;
     if (!table->records)
-        table->records =
-            arena_allocate(workshop->arena, 2 * workshop->plan->program->function_count + 1,
-                           sizeof *table->records);
+        table->records = arena_allocate(
+            builder->arena, 2 * builder->plan->program->function_count + 1, sizeof *table->records);
     struct code_record *record = &table->records[table->count++];
-    *record = (struct code_record){.start = code_address(workshop->code), .kind = kind};
-    workshop->note->details = record;
+    *record = (struct code_record){.start = code_address(builder->code), .kind = kind};
+    builder->note->details = record;
     return record;
 }
 
-struct code_record *code_table_begin_function(struct workshop *workshop, size_t position,
+struct code_record *code_table_begin_function(struct runtime_builder *builder, size_t position,
                                               uint32_t kind)
 {
-    struct code_table *table = workshop->state;
-    struct arena *arena = workshop->arena;
-    const struct function *function = workshop_function(workshop, position);
-    workshop_begin_function(workshop, position);
-    struct code_record *record = add_record(workshop, kind);
+    struct code_table *table = builder->state;
+    struct arena *arena = builder->arena;
+    const struct function *function = builder_function(builder, position);
+    builder_begin_function(builder, position);
+    struct code_record *record = add_record(builder, kind);
     record->function = function;
     record->position = position;
     record->frames = scopes_to_frames(function, function->scope_count, NO_BCI, true, arena);
@@ -48,45 +47,45 @@ struct code_record *code_table_begin_function(struct workshop *workshop, size_t 
     return record;
 }
 
-struct code_record *code_table_begin_glue(struct workshop *workshop, const char *name,
+struct code_record *code_table_begin_glue(struct runtime_builder *builder, const char *name,
                                           uint32_t kind)
 {
-    workshop_begin_routine(workshop, name, KIND_STUB);
-    return add_record(workshop, kind);
+    builder_begin_routine(builder, name, KIND_STUB);
+    return add_record(builder, kind);
 }
 
-void code_table_end(struct workshop *workshop, struct code_record *record)
+void code_table_end(struct runtime_builder *builder, struct code_record *record)
 {
-    record->end = code_address(workshop->code);
-    workshop_end_routine(workshop);
+    record->end = code_address(builder->code);
+    builder_end_routine(builder);
 }
 
-void code_table_add_point(const struct workshop *workshop, struct code_record *record,
+void code_table_add_point(const struct runtime_builder *builder, struct code_record *record,
                           uint32_t start, int32_t bci)
 {
     record->points[record->point_count++] =
-        (struct code_point){start, code_table_offset(workshop, record), bci};
+        (struct code_point){start, code_table_offset(builder, record), bci};
 }
 
-void code_table_mark(struct workshop *workshop, const struct code_record *record, int32_t bci,
+void code_table_mark(struct runtime_builder *builder, const struct code_record *record, int32_t bci,
                      struct code_position position)
 {
     if (record->function && bci == NO_BCI) {
         position.frame_count = 1;
-        position.frames = scopes_to_frames(record->function, 1, NO_BCI, false, workshop->arena);
+        position.frames = scopes_to_frames(record->function, 1, NO_BCI, false, builder->arena);
     } else if (record->function) {
         position.frame_count = record->function->scope_count;
         struct logical_frame *frames =
-            arena_copy(workshop->arena, record->frames, position.frame_count * sizeof *frames);
+            arena_copy(builder->arena, record->frames, position.frame_count * sizeof *frames);
         frames->bci = bci;
         position.frames = frames;
     }
-    workshop_mark(workshop, position);
+    builder_mark(builder, position);
 }
 
-uint64_t code_table_method(const struct workshop *workshop, size_t position)
+uint64_t code_table_method(const struct runtime_builder *builder, size_t position)
 {
-    return workshop_get(workshop, "method of %zu", position);
+    return builder_get(builder, "method of %zu", position);
 }
 
 struct array {
@@ -201,9 +200,9 @@ static struct array put_reference_map(struct code *data, const struct code_recor
 }
 
 /** Writes all that a function's record leads to, and returns its points. */
-static struct array put_function(struct workshop *workshop, const struct code_record *record)
+static struct array put_function(struct runtime_builder *builder, const struct code_record *record)
 {
-    struct code *data = workshop->code;
+    struct code *data = builder->code;
     size_t count = record->function->scope_count;
     uint64_t methods[INLINED_LIMIT + 1] = {0};
     struct array locations[INLINED_LIMIT + 1] = {0};
@@ -212,7 +211,7 @@ static struct array put_function(struct workshop *workshop, const struct code_re
         methods[i] = put_method(data, scope);
         locations[i] = put_locations(data, scope, record->locations[i]);
     }
-    workshop_set(workshop, methods[count - 1], "method of %zu", record->position);
+    builder_set(builder, methods[count - 1], "method of %zu", record->position);
     struct array map = put_reference_map(data, record);
 
     struct array scopes = {aligned_here(data), count};
@@ -232,13 +231,13 @@ static struct array put_function(struct workshop *workshop, const struct code_re
     return points;
 }
 
-static void put_record(const struct workshop *workshop, const struct code_record *record,
+static void put_record(const struct runtime_builder *builder, const struct code_record *record,
                        struct array points)
 {
-    struct code *data = workshop->code;
+    struct code *data = builder->code;
     put_array(data, (struct array){record->start, record->end - record->start});
     put_word(data, record->kind);
-    put_word(data, record->function ? code_table_method(workshop, record->position) : 0);
+    put_word(data, record->function ? code_table_method(builder, record->position) : 0);
     put_word(data, record->frame_size);
     put_word(data, record->arguments_size);
     put_word(data, record->locals_size);
@@ -248,19 +247,19 @@ static void put_record(const struct workshop *workshop, const struct code_record
     put_array(data, points);
 }
 
-void code_table_write(struct workshop *workshop)
+void code_table_write(struct runtime_builder *builder)
 {
-    const struct code_table *table = workshop->state;
+    const struct code_table *table = builder->state;
     struct array *points = allocate(table->count, sizeof *points);
-    uint64_t start = aligned_here(workshop->code);
+    uint64_t start = aligned_here(builder->code);
     for (size_t i = 0; i < table->count; i++)
         if (table->records[i].function)
-            points[i] = put_function(workshop, &table->records[i]);
-    workshop_export(workshop, "maps", start);
+            points[i] = put_function(builder, &table->records[i]);
+    builder_export(builder, "maps", start);
 
-    start = aligned_here(workshop->code);
+    start = aligned_here(builder->code);
     for (size_t i = 0; i < table->count; i++)
-        put_record(workshop, &table->records[i], points[i]);
-    workshop_export(workshop, "codeTable", start);
+        put_record(builder, &table->records[i], points[i]);
+    builder_export(builder, "codeTable", start);
     free(points);
 }

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "emulated/runtimes/workshop.h"
+#include "emulated/runtimes/runtime_builder.h"
 
 enum {
     NO_LOCATION = -1
@@ -52,31 +52,31 @@ struct code_table {
     size_t method_count;
 };
 
-/* These take the place of workshop_begin_function() and its kin. */
+/* These take the place of builder_begin_function() and its kin. */
 
-struct code_record *code_table_begin_function(struct workshop *workshop, size_t position,
+struct code_record *code_table_begin_function(struct runtime_builder *builder, size_t position,
                                               uint32_t kind);
-struct code_record *code_table_begin_glue(struct workshop *workshop, const char *name,
+struct code_record *code_table_begin_glue(struct runtime_builder *builder, const char *name,
                                           uint32_t kind);
-void code_table_end(struct workshop *workshop, struct code_record *record);
+void code_table_end(struct runtime_builder *builder, struct code_record *record);
 
 /** Of the next instruction. */
-static inline uint32_t code_table_offset(const struct workshop *workshop,
+static inline uint32_t code_table_offset(const struct runtime_builder *builder,
                                          const struct code_record *record)
 {
-    return (uint32_t)(code_address(workshop->code) - record->start);
+    return (uint32_t)(code_address(builder->code) - record->start);
 }
 
 /** Covers the code from `start` up to here. There is room for one at each call, or for one. */
-void code_table_add_point(const struct workshop *workshop, struct code_record *record,
+void code_table_add_point(const struct runtime_builder *builder, struct code_record *record,
                           uint32_t start, int32_t bci);
 
 /** Marks `position`, with every scope and local; or, at NO_BCI, with the bare outermost method. */
-void code_table_mark(struct workshop *workshop, const struct code_record *record, int32_t bci,
+void code_table_mark(struct runtime_builder *builder, const struct code_record *record, int32_t bci,
                      struct code_position position);
 
 /** The address of the record for function `position`'s own method. */
-uint64_t code_table_method(const struct workshop *workshop, size_t position);
+uint64_t code_table_method(const struct runtime_builder *builder, size_t position);
 
 /** Adds the tables to the data, as the symbols `maps` and `codeTable`. */
-void code_table_write(struct workshop *workshop);
+void code_table_write(struct runtime_builder *builder);

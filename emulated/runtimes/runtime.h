@@ -4,7 +4,7 @@
  * To add one:
  *  1. Make a folder beside this file and fill a `struct runtime`, at first with three shapes: a
  *     method, the way in from native code, and the way out.
- *  2. Fill a `struct runtime_port` for an architecture, in a file named after it. workshop.h has
+ *  2. Fill a `struct runtime_port` for an architecture, in a file named after it. builder.h has
  *     the tools. `truestack show` now prints the true logical frames, and has checked their locals.
  *  3. Add the runtime to the list in runtime.c. The scenario reader and writer, tags, the fuzzer
  *     and the reducer now know its shapes and keys.
@@ -21,7 +21,7 @@ struct plan;
 struct snapshot;
 struct text;
 struct truth;
-struct workshop;
+struct runtime_builder;
 
 /** The keys that a shape takes, besides `calls` and `method`. */
 enum shape_key {
@@ -74,9 +74,9 @@ struct runtime_key {
 struct runtime_port {
     const struct arch *arch;
     /** Writes the module's .text: every function whose shape is in it, and whatever else. */
-    void (*emit_code)(struct workshop *workshop, uint32_t module);
+    void (*emit_code)(struct runtime_builder *builder, uint32_t module);
     /** Writes the module's .data, which the guest may change. */
-    void (*emit_data)(struct workshop *workshop, uint32_t module);
+    void (*emit_data)(struct runtime_builder *builder, uint32_t module);
     /** Bit i is set if shape i does not exist here. */
     uint32_t absent_shapes;
 };
@@ -108,7 +108,7 @@ struct runtime {
     const struct runtime_port *ports;
     /** May be NULL. */
     const struct runtime_format *formats;
-    /** Bytes of zeroed state that the hooks share, as `workshop->state`. */
+    /** Bytes of zeroed state that the hooks share, as `builder->state`. */
     size_t state_size;
     /** Refuses what the facts above do not. The fuzzer asks it too. May be NULL. */
     bool (*check)(const struct function *function, struct error *error);

@@ -3,7 +3,7 @@
 #include "emulated/synth/hand_written.h"
 #include "emulated/synth/placement.h"
 #include "emulated/synth/synthesise.h"
-#include "emulated/synth/windows.h"
+#include "emulated/synth/win64.h"
 
 #include <string.h>
 
@@ -117,7 +117,7 @@ bool program_check(const struct program *program, struct error *error)
                        "the program has %zu functions; the limit is %d", program->function_count,
                        FUNCTION_LIMIT);
     if (!check_functions(program, error) || !placement_check(program, error) ||
-        !windows_check(program, error))
+        !win64_check(program, error))
         return false;
 
     struct arena arena = {0};

@@ -66,14 +66,14 @@ static struct elf_extent extent_of(const struct elf_writer *writer, enum section
 void elf_begin_segment(struct elf_writer *writer, bool is_data)
 {
     code_align(writer->code, kinds[SECTION_TEXT].alignment);
-    writer->code->origin += writer->place.is_windows ? 0 : SEGMENT_GAP;
+    writer->code->origin += writer->place.is_win64 ? 0 : SEGMENT_GAP;
     writer->segments[writer->segment_count++] =
         (struct elf_segment){is_data, extent_from_here(writer)};
 }
 
 void elf_begin_section(struct elf_writer *writer, enum section_kind kind, const char *name)
 {
-    bool needs_page = writer->place.is_windows && kind != SECTION_BUILD_ID;
+    bool needs_page = writer->place.is_win64 && kind != SECTION_BUILD_ID;
     code_align(writer->code, needs_page ? writer->code->arch->page_size : kinds[kind].alignment);
     writer->sections[writer->section_count++] =
         (struct elf_section){kind, name ? name : kinds[kind].name, extent_from_here(writer)};

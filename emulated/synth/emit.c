@@ -1,7 +1,7 @@
 #include "emulated/synth/emit.h"
 
 #include "emulated/synth/cfi.h"
-#include "emulated/synth/windows.h"
+#include "emulated/synth/win64.h"
 
 static const struct {
     enum rule_timing prologue;

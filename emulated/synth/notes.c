@@ -1,6 +1,6 @@
 #include "emulated/synth/notes.h"
 
-#include "emulated/runtimes/workshop.h"
+#include "emulated/runtimes/runtime_builder.h"
 #include "emulated/synth/synthesise.h"
 
 /** A shape's tag has the shape's own number. */
@@ -95,7 +95,7 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
                                     const struct routine *routine)
 {
     bool is_anonymous = image->modules[unit->index].is_anonymous;
-    bool is_runtimes = workshop_owns(unit->plan->workshop, unit->index);
+    bool is_runtimes = builder_owns(unit->plan->builder, unit->index);
     bool is_registered = module_description(unit->plan->program, unit->index)->is_registered;
     bool applies[TAG_COUNT] = {
         [TAG_REGISTERED] = is_registered,
@@ -106,7 +106,7 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
     };
     if (routine->frame)
         tag_function(applies, routine->frame);
-    applies[SHAPE_WIN64] = unit->elf.place.is_windows;
+    applies[SHAPE_WIN64] = unit->elf.place.is_win64;
 
     const char *tags[TAG_COUNT + 3] = {NULL};
     size_t count = 0;

@@ -25,7 +25,7 @@ struct module_place {
     uint64_t bias;
     bool is_position_independent;
     /** A PE file: its sections begin on pages, at the same offsets in the file and in memory. */
-    bool is_windows;
+    bool is_win64;
 };
 
 struct module_place place_module(const struct program *program, size_t index,

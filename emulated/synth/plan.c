@@ -4,7 +4,7 @@
 #include "emulated/synth/hand_written.h"
 #include "emulated/synth/saves.h"
 #include "emulated/synth/synthesise.h"
-#include "emulated/synth/windows.h"
+#include "emulated/synth/win64.h"
 
 #include <inttypes.h>
 
@@ -236,10 +236,10 @@ bool plan_build(struct plan *plan, const struct program *program, const struct a
         .homes = arena_allocate(arena, count, sizeof *plan->homes),
         .vector_length = arch->frames->scales ? program->vector_length : 0,
         .has_runtime = runtime_of_program(program) != NULL,
-        .windows_modules = windows_modules(program),
+        .win64_modules = win64_modules(program),
         .stack_size = program->stack_size,
     };
-    if (plan->windows_modules && !arch->windows)
+    if (plan->win64_modules && !arch->windows)
         return FAIL_UNSUPPORTED(error, (struct place){0}, "%s has no Windows frames", arch->name);
     if (!call_graph_build(&plan->graph, program, arena, error) ||
         !build_objects(plan, arena, error))
@@ -247,7 +247,7 @@ bool plan_build(struct plan *plan, const struct program *program, const struct a
     const bool *is_entered = find_entries(plan, arena);
     choose_endings(plan, is_entered, arena);
     find_exit_marks(plan);
-    if (!windows_plan(plan, arena, error))
+    if (!win64_plan(plan, arena, error))
         return false;
     for (size_t i = 0; i < count; i++)
         if (!check_entry(&program->functions[i], is_entered[i], error) ||

@@ -18,7 +18,7 @@ struct plan {
     struct object *objects;
     size_t *homes;
     /** Bit i is set if module i is a PE file. */
-    uint64_t windows_modules;
+    uint64_t win64_modules;
     bool has_hand_written_code;
     bool has_runtime;
     /** In bits, or 0 if nothing depends on it. */
@@ -28,7 +28,7 @@ struct plan {
     /** The named stacks. plan_build() leaves this for its caller, who places them. */
     const struct extra_stack *stacks;
     /** What writes a runtime's modules. That too is left for the caller. */
-    struct workshop *workshop;
+    struct runtime_builder *builder;
 };
 
 /** `program` has passed program_check(), and has been lowered. */

@@ -90,7 +90,7 @@ enum machine_frame {
 };
 
 /** Choices that only a function in a PE module has. Any of them makes its module one. */
-struct windows_frame {
+struct win64_frame {
     struct name frame_register;
     uint32_t frame_offset;
     enum save_method save_by;
@@ -155,7 +155,7 @@ struct function {
     size_t module_step_count;
     /** The named stack that it makes its calls on. */
     struct name stack;
-    struct windows_frame windows;
+    struct win64_frame windows;
 
     /** Either of these takes the place of `shape` and all from `sign` on but `unwind_info`. */
     struct variants assembly;

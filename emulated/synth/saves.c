@@ -21,19 +21,19 @@ static bool can_save(const struct arch *arch, uint32_t reg)
     return reg != NO_REGISTER && reg == arch->link_register;
 }
 
-static bool check_name(const struct name *name, bool is_windows, struct error *error)
+static bool check_name(const struct name *name, bool is_win64, struct error *error)
 {
     bool exists = false;
-    bool needs_windows = false;
+    bool needs_win64 = false;
     for (const struct arch *const *arch = arches; *arch; arch++) {
         uint32_t reg = register_named(*arch, name->text);
         if (can_save(*arch, reg))
             return true;
         exists |= reg != NO_REGISTER;
-        needs_windows |= (*arch)->windows && can_save((*arch)->windows, reg);
+        needs_win64 |= (*arch)->windows && can_save((*arch)->windows, reg);
     }
-    if (needs_windows)
-        return is_windows ||
+    if (needs_win64)
+        return is_win64 ||
                FAIL_AT(error, name->place,
                        "'%s' is not a callee-saved register, except with 'frame: win64'",
                        name->text);
@@ -68,12 +68,12 @@ static bool check_repeats(const struct function *function, const struct arch *ar
     return true;
 }
 
-bool saves_check(const struct function *function, bool is_windows, struct error *error)
+bool saves_check(const struct function *function, bool is_win64, struct error *error)
 {
     if (!function->save_names)
         return true;
     for (size_t i = 0; i < function->save_count; i++)
-        if (!check_name(&function->save_names[i], is_windows, error))
+        if (!check_name(&function->save_names[i], is_win64, error))
             return false;
     for (const struct arch *const *arch = arches; *arch; arch++)
         if (!check_repeats(function, *arch, error))

@@ -4,7 +4,7 @@
 #include "emulated/synth/frames.h"
 
 /** Checks that some architecture can save each register named, and that none is named twice. */
-bool saves_check(const struct function *function, bool is_windows, struct error *error);
+bool saves_check(const struct function *function, bool is_win64, struct error *error);
 
 /** Fills `frame->saves`. A name from another architecture is ERROR_UNSUPPORTED. */
 bool saves_choose(struct frame *frame, const struct arch *arch, struct error *error);

@@ -1,7 +1,7 @@
 #include "emulated/synth/synthesise.h"
 
 #include "emulated/runtimes/lowering.h"
-#include "emulated/runtimes/workshop.h"
+#include "emulated/runtimes/runtime_builder.h"
 #include "emulated/synth/link.h"
 #include "emulated/synth/notes.h"
 
@@ -32,7 +32,7 @@ static bool settle_units(struct unit *units, const struct plan *plan, const stru
 {
     bool is_settled = false;
     while (lay_out_units(units, plan, layout, arena, error) &&
-           workshop_end_pass(plan->workshop, units, &is_settled, error) && !is_settled) {
+           builder_end_pass(plan->builder, units, &is_settled, error) && !is_settled) {
         for (size_t i = 0; i < module_count(plan->program); i++) {
             unit_deinit(&units[i]);
             units[i] = (struct unit){0};
@@ -52,10 +52,10 @@ static bool add_modules(struct image *image, const struct program *program, stru
         struct module *module = &image->modules[i];
         elf_seal(&units[i].elf);
         struct module_place place = units[i].elf.place;
-        if (!(place.is_windows ? module_read_pe : module_read_elf)(
+        if (!(place.is_win64 ? module_read_pe : module_read_elf)(
                 module, &image->arena, description->name.text,
                 arena_copy(&image->arena, file->data, file->size), file->size,
-                place.bias + (place.is_windows ? place.base : 0), error)) {
+                place.bias + (place.is_win64 ? place.base : 0), error)) {
             error->kind = ERROR_HARNESS;
             return false;
         }
@@ -73,25 +73,25 @@ static bool build(const struct program *program, const struct layout *layout, st
     struct arena scratch = {0};
     struct unit *units = arena_allocate(&scratch, module_count(program), sizeof *units);
     struct plan plan;
-    struct workshop workshop = {0};
+    struct runtime_builder builder = {0};
     bool ok = plan_build(&plan, program, image->arch, &scratch, error);
     if (ok) {
-        workshop_init(&workshop, &plan, &image->arena);
-        workshop.layout = &image->layout;
+        builder_init(&builder, &plan, &image->arena);
+        builder.layout = &image->layout;
         image->vector_length = plan.vector_length;
         size_stack(image, &plan);
         place_stacks(image, program);
         plan.stacks = image->stacks;
-        ok = workshop_add_side_stack(&workshop, image, error) &&
+        ok = builder_add_side_stack(&builder, image, error) &&
              settle_units(units, &plan, layout, &scratch, error) &&
              link_units(units, &plan, error) && add_modules(image, program, units, error);
     }
     for (size_t i = 0; i < module_count(program); i++)
         unit_deinit(&units[i]);
-    image->runtime = workshop.runtime;
-    image->first_runtime_module = workshop.first_module;
-    image->runtime_state = workshop.state;
-    workshop_deinit(&workshop);
+    image->runtime = builder.runtime;
+    image->first_runtime_module = builder.first_module;
+    image->runtime_state = builder.state;
+    builder_deinit(&builder);
     arena_deinit(&scratch);
     return ok;
 }

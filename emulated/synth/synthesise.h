@@ -25,7 +25,7 @@ bool synthesise(const struct program *program, const struct arch *arch, const st
                 struct image *image, struct error *error);
 
 /** Bit i is set if module i is a PE file: it says so, or it has such a function. */
-uint64_t windows_modules(const struct program *program);
+uint64_t win64_modules(const struct program *program);
 
 /** Every tag that a synthesised function can carry, ending in NULL. */
 extern const char *const function_tags[];

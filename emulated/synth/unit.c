@@ -1,11 +1,11 @@
 #include "emulated/synth/unit.h"
 
-#include "emulated/runtimes/workshop.h"
+#include "emulated/runtimes/runtime_builder.h"
 #include "emulated/synth/debug_info.h"
 #include "emulated/synth/eh_frame.h"
 #include "emulated/synth/pe_writer.h"
 #include "emulated/synth/synthesise.h"
-#include "emulated/synth/windows.h"
+#include "emulated/synth/win64.h"
 #include "support/map.h"
 
 #include <stdlib.h>
@@ -26,7 +26,7 @@ void unit_add_routine(struct unit *unit, struct routine routine)
 {
     if (!module_has_tables(module_description(unit->plan->program, unit->index)))
         routine.fde = FDE_NONE;
-    if (unit->elf.place.is_windows)
+    if (unit->elf.place.is_win64)
         pe_end_routine(unit, &routine);
     *VECTOR_ADD(&unit->routines) = routine;
     *VECTOR_ADD(&unit->elf.symbols) =
@@ -92,7 +92,7 @@ static void add_code_section(const struct builder *builder, size_t function,
 static bool add_functions(const struct builder *builder)
 {
     const struct plan *plan = builder->plan;
-    workshop_fill(plan->workshop, builder->unit, false);
+    builder_fill(plan->builder, builder->unit, false);
     for (size_t i = 0; i < plan->program->function_count; i++) {
         if (!is_in_hand(builder, i))
             continue;
@@ -194,7 +194,7 @@ static bool add_data(const struct builder *builder)
     struct elf_writer *elf = &builder->unit->elf;
     elf_begin_segment(elf, true);
     elf_begin_section(elf, SECTION_DATA, NULL);
-    workshop_fill(builder->plan->workshop, builder->unit, true);
+    builder_fill(builder->plan->builder, builder->unit, true);
     bool ok = add_sections(builder, ROLE_DATA);
     elf_end_section(elf);
     return ok;
@@ -232,12 +232,12 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
 {
     size_t count = plan->program->function_count;
     *unit = (struct unit){.plan = plan, .index = index};
-    place.is_windows = plan->windows_modules >> index & 1;
+    place.is_win64 = plan->win64_modules >> index & 1;
     code_init(&unit->code, plan_module_arch(plan, index), count);
     unit->code.homes = plan->homes;
     unit->code.module = index;
 
-    bool needs_data = workshop_owns(plan->workshop, index);
+    bool needs_data = builder_owns(plan->builder, index);
     uint32_t segments = index == 0 || needs_data; // _start, or a runtime's code, is in the first.
     for (size_t i = 0; i < count; i++) {
         if (unit_holds(unit, i)) {
@@ -248,16 +248,16 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
     elf_writer_init(&unit->elf, &unit->code, place,
                     (size_t)__builtin_popcount(segments) + needs_data);
     struct builder builder = {unit, plan, room, 0, arena, error};
-    if (!add_code(&builder, segments) || (!place.is_windows && !eh_frame_write(unit, error)) ||
+    if (!add_code(&builder, segments) || (!place.is_win64 && !eh_frame_write(unit, error)) ||
         (needs_data && !add_data(&builder)))
         return false;
     for (size_t i = 0; i < count; i++)
         if (unit_holds(unit, i))
             add_labels(unit, i, arena);
     uint64_t entry = index == 0 ? unit->routines.items[0].start : 0;
-    if (place.is_windows)
+    if (place.is_win64)
         return pe_finish(unit, entry, error);
-    debug_info_write(unit, plan->workshop->arena);
+    debug_info_write(unit, plan->builder->arena);
     elf_finish(&unit->elf, entry);
     return true;
 }

@@ -99,10 +99,10 @@ void draft_lay_out(struct draft *draft);
 void draft_add_runtime(struct draft *draft);
 
 /** Whether the unwinder is to be given PE modules. If so, the two after this do something. */
-bool rules_allow_windows(const struct fuzz_rules *rules);
+bool rules_allow_win64(const struct fuzz_rules *rules);
 /** Before there is any member, and before draft_lay_out(). */
-void draft_plan_windows(struct draft *draft);
-void draft_add_windows(struct draft *draft);
+void draft_plan_win64(struct draft *draft);
+void draft_add_win64(struct draft *draft);
 bool draft_is_in_pe_module(const struct draft *draft, const struct function *function);
 /** Adds an UNWIND_INFO, made from DAMAGE_INPUT_SIZE bytes. */
 void corrupt_unwind_info(struct bytes *info, const uint8_t *damage);

@@ -195,10 +195,10 @@ void draft_damage_tables(struct draft *draft)
     struct function *functions =
         arena_copy(draft->arena, program->functions, program->function_count * sizeof *functions);
     struct bytes rules = {0};
-    bool is_windows = draft_is_in_pe_module(draft, &functions[index]);
-    if (is_windows)
+    bool is_win64 = draft_is_in_pe_module(draft, &functions[index]);
+    if (is_win64)
         corrupt_unwind_info(&rules, draft->genes.damage);
-    for (size_t i = 0; !is_windows && i < PICK(counts, genes.count); i++)
+    for (size_t i = 0; !is_win64 && i < PICK(counts, genes.count); i++)
         add_rule(&rules, draft->rules->arch, &genes.rules[i]);
     functions[index].unwind_info = UNWIND_INFO_BYTES;
     functions[index].rules = one_variant(draft->arena, rules.data, rules.size);

@@ -1,5 +1,5 @@
 /* Plainer arguments for a library's function. */
-#include "fuzz/reduce/sketch.h"
+#include "fuzz/reduce/candidate.h"
 
 /** The next simpler form of an argument, or the same text. */
 static const char *simpler(struct arena *arena, struct name text, bool to_zero)
@@ -18,13 +18,13 @@ static const char *simpler(struct arena *arena, struct name text, bool to_zero)
 }
 
 /** Each argument has two changes: it becomes 0, or its number or size is halved. */
-bool shrink_argument(struct sketch *sketch, size_t n)
+bool shrink_argument(struct candidate *candidate, size_t n)
 {
-    struct call_spec *call = &sketch->scenario.call;
+    struct call_spec *call = &candidate->scenario.call;
     if (n / 2 >= call->arg_count)
         return false;
-    struct name *args = arena_copy(sketch->arena, call->args, call->arg_count * sizeof *args);
-    args[n / 2].text = simpler(sketch->arena, args[n / 2], n % 2 == 0);
+    struct name *args = arena_copy(candidate->arena, call->args, call->arg_count * sizeof *args);
+    args[n / 2].text = simpler(candidate->arena, args[n / 2], n % 2 == 0);
     call->args = args;
     return true;
 }

@@ -2,7 +2,7 @@
 #include "emulated/runtimes/runtime.h"
 #include "emulated/synth/frames.h"
 #include "emulated/synth/synthesise.h"
-#include "fuzz/reduce/sketch.h"
+#include "fuzz/reduce/candidate.h"
 #include "harness/run/selection.h"
 #include "support/words.h"
 

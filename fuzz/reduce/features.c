@@ -1,6 +1,6 @@
 /* Moves that make functions plainer. */
 #include "emulated/synth/frames.h"
-#include "fuzz/reduce/sketch.h"
+#include "fuzz/reduce/candidate.h"
 
 #include <string.h>
 
@@ -37,28 +37,28 @@ enum feature {
 };
 
 /** An ordinary function takes its place, which calls those that the text named. */
-static void drop_hand_written(struct sketch *sketch, struct function *function)
+static void drop_hand_written(struct candidate *candidate, struct function *function)
 {
     struct function old = *function;
     if (!is_hand_written(function))
         return;
     *function = (struct function){.name = old.name, .module = old.module, .segment = old.segment};
-    for (size_t i = 0; i < sketch->scenario.program.function_count; i++)
-        if (&sketch->functions[i] != function &&
-            assembly_mentions(&old, sketch->functions[i].name.text))
-            append_call(sketch, function, sketch->functions[i].name);
+    for (size_t i = 0; i < candidate->scenario.program.function_count; i++)
+        if (&candidate->functions[i] != function &&
+            assembly_mentions(&old, candidate->functions[i].name.text))
+            append_call(candidate, function, candidate->functions[i].name);
 }
 
-static void drop_ending(struct sketch *sketch, struct function *function)
+static void drop_ending(struct candidate *candidate, struct function *function)
 {
     struct name callee = function->tail_call.text ? function->tail_call : function->noreturn_call;
     function->tail_call.text = function->noreturn_call.text = NULL;
     function->windows.lacks_padding = false;
     if (callee.text)
-        append_call(sketch, function, callee);
+        append_call(candidate, function, callee);
 }
 
-static void remove_windows_feature(struct windows_frame *keys, enum feature feature)
+static void remove_win64_feature(struct win64_frame *keys, enum feature feature)
 {
     if (feature == FEATURE_FRAME_OFFSET || feature == FEATURE_FRAME_REGISTER)
         keys->frame_offset = 0;
@@ -72,11 +72,12 @@ static void remove_windows_feature(struct windows_frame *keys, enum feature feat
     keys->lacks_padding &= feature != FEATURE_NO_PADDING;
 }
 
-static void remove_feature(struct sketch *sketch, struct function *function, enum feature feature)
+static void remove_feature(struct candidate *candidate, struct function *function,
+                           enum feature feature)
 {
     switch (feature) {
     case FEATURE_HAND_WRITTEN:
-        drop_hand_written(sketch, function);
+        drop_hand_written(candidate, function);
         break;
     case FEATURE_MODULE:
         function->module.text = NULL;
@@ -109,7 +110,7 @@ static void remove_feature(struct sketch *sketch, struct function *function, enu
             function->unwind_info = UNWIND_INFO_FULL;
         break;
     case FEATURE_ENDING:
-        drop_ending(sketch, function);
+        drop_ending(candidate, function);
         break;
     case FEATURE_SHAPE:
         function->shape = SHAPE_FP;
@@ -129,35 +130,35 @@ static void remove_feature(struct sketch *sketch, struct function *function, enu
             function->unwind_info = UNWIND_INFO_NONE;
         break;
     default:
-        remove_windows_feature(&function->windows, feature);
+        remove_win64_feature(&function->windows, feature);
     }
 }
 
 /** First every function, then all but the culprit. */
-bool make_all_plain(struct sketch *sketch, size_t n)
+bool make_all_plain(struct candidate *candidate, size_t n)
 {
-    const struct program *program = &sketch->scenario.program;
-    size_t spared = n ? function_in(program, sketch->sighting->culprit) : SIZE_MAX;
+    const struct program *program = &candidate->scenario.program;
+    size_t spared = n ? function_in(program, candidate->probed->culprit) : SIZE_MAX;
     for (size_t i = 0; i < program->function_count; i++)
         for (enum feature feature = 0; i != spared && feature < PLAIN_FEATURE_COUNT; feature++)
-            remove_feature(sketch, &sketch->functions[i], feature);
+            remove_feature(candidate, &candidate->functions[i], feature);
     return n < 2;
 }
 
-bool drop_feature_everywhere(struct sketch *sketch, size_t n)
+bool drop_feature_everywhere(struct candidate *candidate, size_t n)
 {
     if (n >= PLAIN_FEATURE_COUNT)
         return false;
-    for (size_t i = 0; i < sketch->scenario.program.function_count; i++)
-        remove_feature(sketch, &sketch->functions[i], (enum feature)n);
+    for (size_t i = 0; i < candidate->scenario.program.function_count; i++)
+        remove_feature(candidate, &candidate->functions[i], (enum feature)n);
     return true;
 }
 
-bool drop_feature(struct sketch *sketch, size_t n)
+bool drop_feature(struct candidate *candidate, size_t n)
 {
-    if (n / FEATURE_COUNT >= sketch->scenario.program.function_count)
+    if (n / FEATURE_COUNT >= candidate->scenario.program.function_count)
         return false;
-    remove_feature(sketch, &sketch->functions[n / FEATURE_COUNT],
+    remove_feature(candidate, &candidate->functions[n / FEATURE_COUNT],
                    (enum feature)(n % FEATURE_COUNT));
     return true;
 }
@@ -181,7 +182,7 @@ static void shrink_saves(struct function *function, size_t step)
 }
 
 /** Round numbers come first, so that two cases of one fault tend to end at the same one. */
-bool shrink_number(struct sketch *sketch, size_t n)
+bool shrink_number(struct candidate *candidate, size_t n)
 {
     static const uint32_t sizes[] = {8, 256, PROBE_INTERVAL, 4 * PROBE_INTERVAL, 1 << 16};
     enum {
@@ -193,9 +194,9 @@ bool shrink_number(struct sketch *sketch, size_t n)
         FEWER_SAVES,
         STEP_COUNT = FEWER_SAVES + 3,
     };
-    if (n / STEP_COUNT >= sketch->scenario.program.function_count)
+    if (n / STEP_COUNT >= candidate->scenario.program.function_count)
         return false;
-    struct function *function = &sketch->functions[n / STEP_COUNT];
+    struct function *function = &candidate->functions[n / STEP_COUNT];
     size_t step = n % STEP_COUNT;
     if (step < HALVE_SIZE)
         lower(&function->size, sizes[step]);
@@ -215,30 +216,31 @@ bool shrink_number(struct sketch *sketch, size_t n)
 }
 
 /** Where only the depth matters, a copy of the function takes the place of one level. */
-bool unroll_recursion(struct sketch *sketch, size_t n)
+bool unroll_recursion(struct candidate *candidate, size_t n)
 {
-    struct program *program = &sketch->scenario.program;
+    struct program *program = &candidate->scenario.program;
     size_t count = program->function_count;
     if (n >= count)
         return false;
-    if (sketch->functions[n].recurse == 0 || sketch->functions[n].recurse > UNROLL_LIMIT ||
-        !was_generated(&sketch->scenario))
+    if (candidate->functions[n].recurse == 0 || candidate->functions[n].recurse > UNROLL_LIMIT ||
+        !was_generated(&candidate->scenario))
         return true;
     struct name name = {0};
     for (size_t number = 1; !name.text || function_in(program, name.text) != SIZE_MAX; number++)
-        name.text = arena_format(sketch->arena, "f%zu", number);
-    struct function *functions = arena_allocate(sketch->arena, count + 1, sizeof *functions);
-    memcpy(functions, sketch->functions, count * sizeof *functions);
+        name.text = arena_format(candidate->arena, "f%zu", number);
+    struct function *functions = arena_allocate(candidate->arena, count + 1, sizeof *functions);
+    memcpy(functions, candidate->functions, count * sizeof *functions);
     functions[count] = functions[n];
     functions[count].name = name;
     functions[count].recurse--;
     functions[n].recurse = 0;
     functions[n].stack.text = NULL;
-    set_actions(sketch, &functions[n], (struct actions){&(struct action){ACTION_CALL, name}, 1});
-    if (sketch->scenario.stop_count == 1 && function_in(program, sketch->scenario.stops->text) == n)
-        sketch->scenario.stops =
-            stop_from_text(sketch, arena_format(sketch->arena, "%s.body", name.text));
-    program->functions = sketch->functions = functions;
+    set_actions(candidate, &functions[n], (struct actions){&(struct action){ACTION_CALL, name}, 1});
+    if (candidate->scenario.stop_count == 1 &&
+        function_in(program, candidate->scenario.stops->text) == n)
+        candidate->scenario.stops =
+            stop_from_text(candidate, arena_format(candidate->arena, "%s.body", name.text));
+    program->functions = candidate->functions = functions;
     program->function_count++;
     return true;
 }

@@ -1,5 +1,5 @@
 /* Moves that shorten unwind rules and assembly text that were given by hand. */
-#include "fuzz/reduce/sketch.h"
+#include "fuzz/reduce/candidate.h"
 
 #include <string.h>
 
@@ -10,14 +10,14 @@ enum {
     SHORT_RULES_SIZE = 24,
 };
 
-static void cut_out(struct sketch *sketch, struct variants *variants, struct range range)
+static void cut_out(struct candidate *candidate, struct variants *variants, struct range range)
 {
     struct variant variant = *variants->items;
-    char *text = arena_copy(sketch->arena, variant.text, variant.size);
+    char *text = arena_copy(candidate->arena, variant.text, variant.size);
     memmove(text + range.start, text + range.end, variant.size - range.end + 1);
     variant.text = text;
     variant.size -= range.end - range.start;
-    variants->items = arena_copy(sketch->arena, &variant, sizeof variant);
+    variants->items = arena_copy(candidate->arena, &variant, sizeof variant);
 }
 
 /** Instructions may begin anywhere, so short rules are also cut at every byte. */
@@ -42,22 +42,23 @@ static bool nth_byte_range(size_t size, size_t *n, struct range *range)
 }
 
 /** With other blames, spoiling the tables would make a new fault with the same symptom. */
-static bool may_spoil_tables(const struct sketch *sketch)
+static bool may_spoil_tables(const struct candidate *candidate)
 {
-    return sketch->scenario.level == LEVEL_SAFE ||
-           strcmp(sketch->sighting->symptom.blame, blame_names[BLAME_UNWINDER]) == 0;
+    return candidate->scenario.level == LEVEL_SAFE ||
+           strcmp(candidate->probed->symptom.blame, blame_names[BLAME_UNWINDER]) == 0;
 }
 
-bool drop_rule_bytes(struct sketch *sketch, size_t n)
+bool drop_rule_bytes(struct candidate *candidate, size_t n)
 {
-    for (size_t i = 0; may_spoil_tables(sketch) && i < sketch->scenario.program.function_count;
-         i++) {
-        struct function *function = &sketch->functions[i];
+    for (size_t i = 0;
+         may_spoil_tables(candidate) && i < candidate->scenario.program.function_count; i++) {
+        struct function *function = &candidate->functions[i];
         struct range range;
-        bool has_own_rules = function->unwind_info == UNWIND_INFO_BYTES &&
-                             (!is_hand_written(function) || sketch->scenario.level == LEVEL_SAFE);
+        bool has_own_rules =
+            function->unwind_info == UNWIND_INFO_BYTES &&
+            (!is_hand_written(function) || candidate->scenario.level == LEVEL_SAFE);
         if (has_own_rules && nth_byte_range(function->rules.items->size, &n, &range)) {
-            cut_out(sketch, &function->rules, range);
+            cut_out(candidate, &function->rules, range);
             return true;
         }
     }
@@ -72,18 +73,18 @@ static size_t line_start(const char *text, size_t line)
     return offset;
 }
 
-bool drop_assembly_lines(struct sketch *sketch, size_t n)
+bool drop_assembly_lines(struct candidate *candidate, size_t n)
 {
-    for (size_t i = 0; may_spoil_tables(sketch) && i < sketch->scenario.program.function_count;
-         i++) {
-        struct variants *assembly = &sketch->functions[i].assembly;
+    for (size_t i = 0;
+         may_spoil_tables(candidate) && i < candidate->scenario.program.function_count; i++) {
+        struct variants *assembly = &candidate->functions[i].assembly;
         const char *text = assembly->count ? assembly->items->text : "";
         size_t lines = 0;
         for (const char *letter = text; *letter; letter++)
             lines += *letter == '\n';
         struct range range;
         if (nth_range(lines, &n, &range)) {
-            cut_out(sketch, assembly,
+            cut_out(candidate, assembly,
                     (struct range){line_start(text, range.start), line_start(text, range.end)});
             return true;
         }

@@ -1,5 +1,5 @@
 /* Moves that make a function's methods, locals and runtime keys plainer. */
-#include "fuzz/reduce/sketch.h"
+#include "fuzz/reduce/candidate.h"
 
 #include <string.h>
 
@@ -37,7 +37,7 @@ static bool simplify_local(struct local *local, size_t *n)
     return true;
 }
 
-static bool simplify_scope(struct sketch *sketch, struct scope *scope, size_t *n)
+static bool simplify_scope(struct candidate *candidate, struct scope *scope, size_t *n)
 {
     if (is_turn(n)) {
         scope->local_count = 0;
@@ -50,7 +50,7 @@ static bool simplify_scope(struct sketch *sketch, struct scope *scope, size_t *n
     if (scope->local_count == 0)
         return false;
     struct local *locals =
-        arena_copy(sketch->arena, scope->locals, scope->local_count * sizeof *locals);
+        arena_copy(candidate->arena, scope->locals, scope->local_count * sizeof *locals);
     scope->locals = locals;
     for (size_t i = 0; i < scope->local_count; i++) {
         if (is_turn(n)) {
@@ -63,7 +63,7 @@ static bool simplify_scope(struct sketch *sketch, struct scope *scope, size_t *n
     return false;
 }
 
-static bool simplify_function(struct sketch *sketch, struct function *function, size_t *n)
+static bool simplify_function(struct candidate *candidate, struct function *function, size_t *n)
 {
     for (size_t i = 0; i < RUNTIME_KEY_LIMIT; i++) {
         for (uint32_t to = 0; to < function->options[i] && to <= 1; to++) {
@@ -76,23 +76,23 @@ static bool simplify_function(struct sketch *sketch, struct function *function, 
     if (function->scope_count == 0)
         return false;
     struct scope *scopes =
-        arena_copy(sketch->arena, function->scopes, function->scope_count * sizeof *scopes);
+        arena_copy(candidate->arena, function->scopes, function->scope_count * sizeof *scopes);
     function->scopes = scopes;
     for (size_t i = function->scope_count; i-- > 0;) {
         if (is_turn(n)) {
             remove_item(scopes, &function->scope_count, i, sizeof *scopes);
             return true;
         }
-        if (simplify_scope(sketch, &scopes[i], n))
+        if (simplify_scope(candidate, &scopes[i], n))
             return true;
     }
     return false;
 }
 
-bool simplify_methods(struct sketch *sketch, size_t n)
+bool simplify_methods(struct candidate *candidate, size_t n)
 {
-    for (size_t i = 0; i < sketch->scenario.program.function_count; i++)
-        if (simplify_function(sketch, &sketch->functions[i], &n))
+    for (size_t i = 0; i < candidate->scenario.program.function_count; i++)
+        if (simplify_function(candidate, &candidate->functions[i], &n))
             return true;
     return false;
 }

@@ -1,5 +1,5 @@
 /* The last touches to a reduced scenario. */
-#include "fuzz/reduce/sketch.h"
+#include "fuzz/reduce/candidate.h"
 #include "support/words.h"
 
 #include <string.h>
@@ -16,54 +16,55 @@ bool was_generated(const struct scenario *scenario)
     return program->function_count > 0;
 }
 
-static void rename_callee(const struct sketch *sketch, const char *const *names, struct name *name)
+static void rename_callee(const struct candidate *candidate, const char *const *names,
+                          struct name *name)
 {
     if (name->text)
-        name->text = names[function_in(&sketch->scenario.program, name->text)];
+        name->text = names[function_in(&candidate->scenario.program, name->text)];
 }
 
-bool rename_in_order(struct sketch *sketch, size_t n)
+bool rename_in_order(struct candidate *candidate, size_t n)
 {
-    size_t count = sketch->scenario.program.function_count;
-    if (n > 0 || !was_generated(&sketch->scenario))
+    size_t count = candidate->scenario.program.function_count;
+    if (n > 0 || !was_generated(&candidate->scenario))
         return false;
-    const char **names = arena_allocate(sketch->arena, count, sizeof *names);
+    const char **names = arena_allocate(candidate->arena, count, sizeof *names);
     for (size_t i = 0; i < count; i++)
-        names[i] = i ? arena_format(sketch->arena, "f%zu", i) : "main";
-    redirect_references(sketch, names, arena_allocate(sketch->arena, count, sizeof(bool)));
+        names[i] = i ? arena_format(candidate->arena, "f%zu", i) : "main";
+    redirect_references(candidate, names, arena_allocate(candidate->arena, count, sizeof(bool)));
     for (size_t i = 0; i < count; i++) {
-        struct function *function = &sketch->functions[i];
-        struct actions actions = actions_of(sketch, function, 0);
+        struct function *function = &candidate->functions[i];
+        struct actions actions = actions_of(candidate, function, 0);
         for (size_t j = 0; j < actions.count; j++)
             if (actions.items[j].kind == ACTION_CALL)
-                rename_callee(sketch, names, &actions.items[j].name);
-        set_actions(sketch, function, actions);
-        rename_callee(sketch, names, &function->tail_call);
-        rename_callee(sketch, names, &function->noreturn_call);
+                rename_callee(candidate, names, &actions.items[j].name);
+        set_actions(candidate, function, actions);
+        rename_callee(candidate, names, &function->tail_call);
+        rename_callee(candidate, names, &function->noreturn_call);
     }
     for (size_t i = 0; i < count; i++)
-        sketch->functions[i].name.text = names[i];
+        candidate->functions[i].name.text = names[i];
     return true;
 }
 
-bool drop_absent_known(struct sketch *sketch, size_t n)
+bool drop_absent_known(struct candidate *candidate, size_t n)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < sketch->scenario.known_count; i++)
-        if (words_include(sketch->sighting->known_in, sketch->known[i].function))
-            sketch->known[kept++] = sketch->known[i];
-    sketch->scenario.known_count = kept;
+    for (size_t i = 0; i < candidate->scenario.known_count; i++)
+        if (words_include(candidate->probed->known_in, candidate->known[i].function))
+            candidate->known[kept++] = candidate->known[i];
+    candidate->scenario.known_count = kept;
     return n == 0;
 }
 
 /** The generator lowered the level for damage, which may now be gone. */
-bool expect_the_default(struct sketch *sketch, size_t n)
+bool expect_the_default(struct candidate *candidate, size_t n)
 {
-    struct scenario *scenario = &sketch->scenario;
+    struct scenario *scenario = &candidate->scenario;
     if (n > 0 || !was_generated(scenario) || scenario->level == LEVEL_FULL)
         return false;
     for (size_t i = 0; i < scenario->program.function_count; i++)
-        if (sketch->functions[i].unwind_info != UNWIND_INFO_FULL)
+        if (candidate->functions[i].unwind_info != UNWIND_INFO_FULL)
             return false;
     scenario->level = edits_default_level(scenario->edits, scenario->edit_count);
     return true;

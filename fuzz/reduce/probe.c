@@ -9,7 +9,7 @@ static bool member_fits(const json_t *finding, const char *key, const char *want
 }
 
 /** The stops are the last words of the command, unless it has to repeat a whole run. */
-static void read_replay(struct arena *arena, const char *replay, struct sighting *sighting)
+static void read_replay(struct arena *arena, const char *replay, struct probe_result *probed)
 {
     static const char option[] = " --stop ";
     const char *rest = replay;
@@ -17,14 +17,14 @@ static void read_replay(struct arena *arena, const char *replay, struct sighting
         rest = arch;
     if (strstr(rest, " --max-stops "))
         return;
-    while ((rest = strstr(rest, option)) && sighting->replay_count < REPLAY_STOP_LIMIT) {
+    while ((rest = strstr(rest, option)) && probed->replay_count < REPLAY_STOP_LIMIT) {
         rest += strlen(option);
-        sighting->stops[sighting->replay_count++] = arena_copy(arena, rest, strcspn(rest, " "));
+        probed->stops[probed->replay_count++] = arena_copy(arena, rest, strcspn(rest, " "));
     }
 }
 
 static void read_findings(const struct prober *prober, const json_t *findings,
-                          struct sighting *sighting)
+                          struct probe_result *probed)
 {
     struct arena *arena = prober->arena;
     struct text known_in = {0};
@@ -32,49 +32,49 @@ static void read_findings(const struct prober *prober, const json_t *findings,
         const json_t *finding = json_array_get(findings, i);
         if (json_flag_at(finding, "known")) {
             text_add(&known_in, "%s ", json_text_at(finding, "function"));
-        } else if (!sighting->culprit && member_fits(finding, "verdict", prober->wanted.verdict) &&
+        } else if (!probed->culprit && member_fits(finding, "verdict", prober->wanted.verdict) &&
                    member_fits(finding, "diagnosis", prober->wanted.diagnosis) &&
                    member_fits(finding, "blame", prober->wanted.blame)) {
-            sighting->culprit = arena_string(arena, json_text_at(finding, "function"));
-            sighting->symptom = (struct symptom){
+            probed->culprit = arena_string(arena, json_text_at(finding, "function"));
+            probed->symptom = (struct symptom){
                 arena_string(arena, json_text_at(finding, "verdict")),
                 arena_string(arena, json_text_at(finding, "diagnosis")),
                 arena_string(arena, json_text_at(finding, "blame")),
             };
-            read_replay(arena, json_text_at(finding, "replay"), sighting);
+            read_replay(arena, json_text_at(finding, "replay"), probed);
         }
     }
-    sighting->known_in = arena_string(arena, text_string(&known_in));
+    probed->known_in = arena_string(arena, text_string(&known_in));
     text_deinit(&known_in);
 }
 
 static bool read_report(const struct prober *prober, const struct scenario *scenario,
-                        const json_t *report, struct sighting *sighting, struct error *error)
+                        const json_t *report, struct probe_result *probed, struct error *error)
 {
     enum status status = json_status(report);
-    sighting->has_error = status == STATUS_ERROR || status == STATUS_UNSUPPORTED;
+    probed->has_error = status == STATUS_ERROR || status == STATUS_UNSUPPORTED;
     // The first few stops may have only frames that the unwinder hides, which is `unsupported`.
-    sighting->was_cut = status != STATUS_ERROR && json_flag_at(report, "partial") &&
-                        json_count_at(report, "abandoned") == 0;
-    if (sighting->has_error) {
+    probed->was_cut = status != STATUS_ERROR && json_flag_at(report, "partial") &&
+                      json_count_at(report, "abandoned") == 0;
+    if (probed->has_error) {
         error_set(error, json_error_kind(report),
                   (struct place){.file = json_text_at(report, "where")}, "%s",
                   json_text_at(report, "reason"));
         return false;
     }
-    sighting->arch = arch_by_name(json_text_at(report, "arch"));
-    sighting->stop_count = json_count_at(report, "stops");
-    read_findings(prober, json_object_get(report, "findings"), sighting);
-    return sighting->culprit || FAIL_AT(error, (struct place){.file = scenario->path},
-                                        "there is nothing to reduce: %s has no %sfinding here",
-                                        prober->settings.unwinders.items->label,
-                                        prober->wanted.verdict  ? "such "
-                                        : scenario->known_count ? "new "
-                                                                : "");
+    probed->arch = arch_by_name(json_text_at(report, "arch"));
+    probed->stop_count = json_count_at(report, "stops");
+    read_findings(prober, json_object_get(report, "findings"), probed);
+    return probed->culprit || FAIL_AT(error, (struct place){.file = scenario->path},
+                                      "there is nothing to reduce: %s has no %sfinding here",
+                                      prober->settings.unwinders.items->label,
+                                      prober->wanted.verdict  ? "such "
+                                      : scenario->known_count ? "new "
+                                                              : "");
 }
 
 bool probe_scenario(const struct prober *prober, const struct scenario *scenario,
-                    struct sighting *sighting, struct error *error)
+                    struct probe_result *probed, struct error *error)
 {
     _Atomic uint64_t progress = 0;
     struct job job = {.settings = &prober->settings,
@@ -83,8 +83,8 @@ bool probe_scenario(const struct prober *prober, const struct scenario *scenario
                       .tokens = &prober->tokens,
                       .progress = &progress};
     json_t *report = job_run_alone(&job);
-    *sighting = (struct sighting){.has_error = !report};
-    bool found = report ? read_report(prober, scenario, report, sighting, error)
+    *probed = (struct probe_result){.has_error = !report};
+    bool found = report ? read_report(prober, scenario, report, probed, error)
                         : FAIL_HARNESS(error, "the emulator died");
     json_decref(report);
     return found;

@@ -10,7 +10,7 @@ enum {
 };
 
 struct prober {
-    /** Holds the strings of every sighting. */
+    /** Holds the strings of every result. */
     struct arena *arena;
     struct settings settings;
     struct tokens tokens;
@@ -18,7 +18,7 @@ struct prober {
     struct symptom wanted;
 };
 
-struct sighting {
+struct probe_result {
     /** --max-stops ended the run early. */
     bool was_cut;
     /** The case could not be run to its end. */
@@ -38,4 +38,4 @@ struct sighting {
 
 /** True if a finding fits `wanted` and is not known. Otherwise `error` says what happened. */
 bool probe_scenario(const struct prober *prober, const struct scenario *scenario,
-                    struct sighting *sighting, struct error *error);
+                    struct probe_result *probed, struct error *error);

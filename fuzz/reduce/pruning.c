@@ -1,6 +1,6 @@
 /* Moves that remove functions. What a removed function called, its callers call instead. */
 #include "emulated/synth/call_graph.h"
-#include "fuzz/reduce/sketch.h"
+#include "fuzz/reduce/candidate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +11,7 @@ enum {
 };
 
 struct pruning {
-    struct sketch *sketch;
+    struct candidate *candidate;
     struct program *program;
     struct call_graph graph;
     bool *is_gone;
@@ -19,18 +19,18 @@ struct pruning {
     struct actions *legacies;
 };
 
-static bool pruning_init(struct pruning *pruning, struct sketch *sketch)
+static bool pruning_init(struct pruning *pruning, struct candidate *candidate)
 {
-    struct program *program = &sketch->scenario.program;
+    struct program *program = &candidate->scenario.program;
     size_t count = program->function_count;
     *pruning = (struct pruning){
-        .sketch = sketch,
+        .candidate = candidate,
         .program = program,
-        .is_gone = arena_allocate(sketch->arena, count, sizeof *pruning->is_gone),
-        .legacies = arena_allocate(sketch->arena, count, sizeof *pruning->legacies),
+        .is_gone = arena_allocate(candidate->arena, count, sizeof *pruning->is_gone),
+        .legacies = arena_allocate(candidate->arena, count, sizeof *pruning->legacies),
     };
     struct error error;
-    return count > 0 && call_graph_build(&pruning->graph, program, sketch->arena, &error);
+    return count > 0 && call_graph_build(&pruning->graph, program, candidate->arena, &error);
 }
 
 static size_t index_of(const struct pruning *pruning, struct name name)
@@ -53,17 +53,18 @@ static struct actions inherit(const struct pruning *pruning, struct actions own)
     }
     struct actions result = {NULL, all.count};
     if (all.count > 0)
-        result.items = arena_copy(pruning->sketch->arena, all.items, all.count * sizeof *all.items);
+        result.items =
+            arena_copy(pruning->candidate->arena, all.items, all.count * sizeof *all.items);
     free(all.items);
     return result;
 }
 
 static void bypass_callees(struct pruning *pruning, size_t index)
 {
-    struct function *function = &pruning->sketch->functions[index];
+    struct function *function = &pruning->candidate->functions[index];
     struct name *ending =
         function->tail_call.text ? &function->tail_call : &function->noreturn_call;
-    struct actions actions = actions_of(pruning->sketch, function, 1);
+    struct actions actions = actions_of(pruning->candidate, function, 1);
     bool loses_ending =
         ending->text && (pruning->is_gone[index] || pruning->is_gone[index_of(pruning, *ending)]);
     bool ending_has_heir = loses_ending && pruning->legacies[index_of(pruning, *ending)].count > 0;
@@ -81,7 +82,7 @@ static void bypass_callees(struct pruning *pruning, size_t index)
     if (ending_has_heir && actions.count > 0 &&
         actions.items[actions.count - 1].kind == ACTION_CALL)
         *ending = actions.items[--actions.count].name;
-    set_actions(pruning->sketch, function, actions);
+    set_actions(pruning->candidate, function, actions);
 }
 
 /** The first function that stays, of `index` and those that it calls; else SIZE_MAX. */
@@ -101,7 +102,7 @@ static const char **choose_heirs(const struct pruning *pruning, const struct fun
                                  size_t entry)
 {
     size_t count = pruning->program->function_count;
-    const char **heirs = arena_allocate(pruning->sketch->arena, count, sizeof *heirs);
+    const char **heirs = arena_allocate(pruning->candidate->arena, count, sizeof *heirs);
     for (size_t rank = count; rank-- > 0;) {
         size_t i = pruning->graph.callees_first[rank];
         size_t survivor = first_survivor(pruning, i);
@@ -116,24 +117,24 @@ static const char **choose_heirs(const struct pruning *pruning, const struct fun
 /** `entry`, or the first that stays of its callees, becomes the first function. */
 static void prune(struct pruning *pruning, size_t entry)
 {
-    struct sketch *sketch = pruning->sketch;
+    struct candidate *candidate = pruning->candidate;
     size_t count = pruning->program->function_count;
     struct function *original =
-        arena_copy(sketch->arena, sketch->functions, count * sizeof *original);
+        arena_copy(candidate->arena, candidate->functions, count * sizeof *original);
     for (size_t rank = 0; rank < count; rank++)
         bypass_callees(pruning, pruning->graph.callees_first[rank]);
     entry = first_survivor(pruning, entry);
     if (entry == SIZE_MAX) {
-        memcpy(sketch->functions, original, count * sizeof *original);
+        memcpy(candidate->functions, original, count * sizeof *original);
         return;
     }
-    redirect_references(sketch, choose_heirs(pruning, original, entry), pruning->is_gone);
-    memcpy(original, sketch->functions, count * sizeof *original);
+    redirect_references(candidate, choose_heirs(pruning, original, entry), pruning->is_gone);
+    memcpy(original, candidate->functions, count * sizeof *original);
     size_t kept = 0;
-    sketch->functions[kept++] = original[entry];
+    candidate->functions[kept++] = original[entry];
     for (size_t i = 0; i < count; i++)
         if (i != entry && !pruning->is_gone[i])
-            sketch->functions[kept++] = original[i];
+            candidate->functions[kept++] = original[i];
     pruning->program->function_count = kept;
 }
 
@@ -144,7 +145,7 @@ static void keep_named(struct pruning *pruning, const char *text)
         pruning->is_gone[index] = false;
 }
 
-bool keep_only_suspects(struct sketch *sketch, size_t n)
+bool keep_only_suspects(struct candidate *candidate, size_t n)
 {
     enum {
         THE_CULPRIT,
@@ -152,15 +153,15 @@ bool keep_only_suspects(struct sketch *sketch, size_t n)
         AND_THE_FIRST,
     };
     struct pruning pruning;
-    if (n > AND_THE_FIRST || !pruning_init(&pruning, sketch))
+    if (n > AND_THE_FIRST || !pruning_init(&pruning, candidate))
         return false;
-    const struct sighting *sighting = sketch->sighting;
-    const struct signal_specs *signals = &sketch->scenario.signals;
+    const struct probe_result *probed = candidate->probed;
+    const struct signal_specs *signals = &candidate->scenario.signals;
     for (size_t i = 0; i < pruning.program->function_count; i++)
         pruning.is_gone[i] = i > 0 || n < AND_THE_FIRST;
-    keep_named(&pruning, sighting->culprit);
-    for (size_t i = 0; n >= AND_THE_STOPS && i < sighting->replay_count; i++)
-        keep_named(&pruning, sighting->stops[i]);
+    keep_named(&pruning, probed->culprit);
+    for (size_t i = 0; n >= AND_THE_STOPS && i < probed->replay_count; i++)
+        keep_named(&pruning, probed->stops[i]);
     for (size_t i = 0; i < signals->count; i++)
         keep_named(&pruning, signals->items[i].handler.text);
     prune(&pruning, 0);
@@ -171,7 +172,7 @@ bool keep_only_suspects(struct sketch *sketch, size_t n)
 static void mark_unreachable(struct pruning *pruning, size_t entry)
 {
     const struct program *program = pruning->program;
-    const struct signal_specs *signals = &pruning->sketch->scenario.signals;
+    const struct signal_specs *signals = &pruning->candidate->scenario.signals;
     for (size_t i = 0; i < program->function_count; i++)
         pruning->is_gone[i] = i != entry;
     for (size_t i = 0; i < signals->count; i++)
@@ -188,10 +189,10 @@ static void mark_unreachable(struct pruning *pruning, size_t entry)
     }
 }
 
-bool drop_unreachable(struct sketch *sketch, size_t n)
+bool drop_unreachable(struct candidate *candidate, size_t n)
 {
     struct pruning pruning;
-    if (n > 0 || !pruning_init(&pruning, sketch))
+    if (n > 0 || !pruning_init(&pruning, candidate))
         return false;
     mark_unreachable(&pruning, 0);
     prune(&pruning, 0);
@@ -199,23 +200,23 @@ bool drop_unreachable(struct sketch *sketch, size_t n)
 }
 
 /** Without the signals, so that a handler can be the start. */
-bool start_from_function(struct sketch *sketch, size_t n)
+bool start_from_function(struct candidate *candidate, size_t n)
 {
     struct pruning pruning;
-    if (n + 1 >= sketch->scenario.program.function_count || !pruning_init(&pruning, sketch))
+    if (n + 1 >= candidate->scenario.program.function_count || !pruning_init(&pruning, candidate))
         return false;
-    sketch->scenario.signals = (struct signal_specs){0};
+    candidate->scenario.signals = (struct signal_specs){0};
     mark_unreachable(&pruning, n + 1);
     prune(&pruning, n + 1);
     return true;
 }
 
-bool drop_functions(struct sketch *sketch, size_t n)
+bool drop_functions(struct candidate *candidate, size_t n)
 {
     struct pruning pruning;
     struct range range;
-    if (!nth_range(sketch->scenario.program.function_count, &n, &range) ||
-        !pruning_init(&pruning, sketch))
+    if (!nth_range(candidate->scenario.program.function_count, &n, &range) ||
+        !pruning_init(&pruning, candidate))
         return false;
     for (size_t i = range.start; i < range.end; i++)
         pruning.is_gone[i] = true;
@@ -223,16 +224,16 @@ bool drop_functions(struct sketch *sketch, size_t n)
     return true;
 }
 
-bool drop_call(struct sketch *sketch, size_t n)
+bool drop_call(struct candidate *candidate, size_t n)
 {
-    for (size_t i = 0; i < sketch->scenario.program.function_count; i++) {
-        struct actions actions = actions_of(sketch, &sketch->functions[i], 0);
+    for (size_t i = 0; i < candidate->scenario.program.function_count; i++) {
+        struct actions actions = actions_of(candidate, &candidate->functions[i], 0);
         struct range range;
         if (!nth_range(actions.count, &n, &range))
             continue;
         for (size_t j = range.start; j < range.end; j++)
             actions.items[j].name.text = NULL;
-        set_actions(sketch, &sketch->functions[i], actions);
+        set_actions(candidate, &candidate->functions[i], actions);
         return true;
     }
     return false;

@@ -41,23 +41,23 @@ static bool reference_finds_all(const struct capture *capture)
                : last->agreed_count == 0 || strcmp(last->agreed_by->text, REFERENCE_UNWINDER) == 0;
 }
 
-bool trim_core(struct sketch *sketch, const struct settings *settings)
+bool trim_core(struct candidate *candidate, const struct settings *settings)
 {
-    const struct capture *whole = sketch->scenario.core;
+    const struct capture *whole = candidate->scenario.core;
     if (!whole)
         return false;
     struct unwinder pair[] = {settings->unwinders.items[0], {0}};
     struct settings both = *settings;
     both.unwinders.items = pair;
     both.unwinders.count = COUNT_OF(pair);
-    struct capture *kept = arena_allocate(sketch->arena, 1, sizeof *kept);
+    struct capture *kept = arena_allocate(candidate->arena, 1, sizeof *kept);
     struct error ignored;
-    if (!unwinder_find(&pair[1], sketch->arena, REFERENCE_UNWINDER, &ignored) ||
+    if (!unwinder_find(&pair[1], candidate->arena, REFERENCE_UNWINDER, &ignored) ||
         !unwinder_describe(&pair[1], &ignored) ||
-        !capture_keep_reads(kept, sketch->arena, &sketch->scenario, &both,
+        !capture_keep_reads(kept, candidate->arena, &candidate->scenario, &both,
                             reference_finds_all(whole) ? NULL : whole, &ignored))
         return false;
-    drop_idle_modules(kept, sketch->arena);
-    sketch->scenario.core = kept;
+    drop_idle_modules(kept, candidate->arena);
+    candidate->scenario.core = kept;
     return true;
 }

@@ -1,14 +1,14 @@
 /* Moves that simplify signals, edits, modules, stacks and the other top-level keys. */
 #include "emulated/synth/frames.h"
-#include "fuzz/reduce/sketch.h"
+#include "fuzz/reduce/candidate.h"
 #include "harness/run/selection.h"
 
 #include <string.h>
 
 /** A signal that handled the overflow lands at the start instead. */
-static void drop_overflow(struct sketch *sketch)
+static void drop_overflow(struct candidate *candidate)
 {
-    struct scenario *scenario = &sketch->scenario;
+    struct scenario *scenario = &candidate->scenario;
     struct signal_spec *signal = scenario->signals.items;
     if (scenario->program.function_count == 0)
         return;
@@ -16,18 +16,18 @@ static void drop_overflow(struct sketch *sketch)
         scenario->stop_count = 0;
     } else if (scenario->signals.count && stops_include_fault(signal->at, signal->at_count)) {
         signal->at = stop_from_text(
-            sketch, arena_format(sketch->arena, "%s.body", sketch->functions->name.text));
+            candidate, arena_format(candidate->arena, "%s.body", candidate->functions->name.text));
         signal->at_count = 1;
     } else {
         return;
     }
     scenario->program.stack_size = 0;
     for (size_t i = 0; i < scenario->program.function_count; i++)
-        sketch->functions[i].recurse = sketch->functions[i].recurse > 0;
+        candidate->functions[i].recurse = candidate->functions[i].recurse > 0;
 }
 
 /** The first change drops them all, and each later one drops one. */
-bool drop_surroundings(struct sketch *sketch, size_t n)
+bool drop_surroundings(struct candidate *candidate, size_t n)
 {
     enum {
         ALL,
@@ -37,9 +37,9 @@ bool drop_surroundings(struct sketch *sketch, size_t n)
         WINDOWS,
         SIZES,
     };
-    struct scenario *scenario = &sketch->scenario;
+    struct scenario *scenario = &candidate->scenario;
     if (n == ALL || n == OVERFLOW)
-        drop_overflow(sketch);
+        drop_overflow(candidate);
     if ((n == ALL || n == SIGNALS) && scenario->signals.count) {
         scenario->signals = (struct signal_specs){0};
         // They were in the handler.
@@ -67,21 +67,21 @@ static void remove_signal(struct signal_specs *signals, size_t index)
 }
 
 /** The function that it landed in calls the handler. */
-static void call_handler(struct sketch *sketch, size_t index)
+static void call_handler(struct candidate *candidate, size_t index)
 {
-    struct signal_specs *signals = &sketch->scenario.signals;
-    const struct program *program = &sketch->scenario.program;
+    struct signal_specs *signals = &candidate->scenario.signals;
+    const struct program *program = &candidate->scenario.program;
     struct signal_spec *signal = &signals->items[index];
     size_t caller = function_in(program, signal->at->text);
     if (caller == SIZE_MAX)
         caller = index ? function_in(program, signal[-1].handler.text) : 0;
     if (caller >= program->function_count)
         return;
-    append_call(sketch, &sketch->functions[caller], signal->handler);
+    append_call(candidate, &candidate->functions[caller], signal->handler);
     memmove(signal, signal + 1, (--signals->count - index) * sizeof *signal);
 }
 
-bool simplify_signal(struct sketch *sketch, size_t n)
+bool simplify_signal(struct candidate *candidate, size_t n)
 {
     enum {
         REMOVE,
@@ -92,7 +92,7 @@ bool simplify_signal(struct sketch *sketch, size_t n)
         WALK_FROM,
         STEP_COUNT,
     };
-    struct signal_specs *signals = &sketch->scenario.signals;
+    struct signal_specs *signals = &candidate->scenario.signals;
     size_t index = n / STEP_COUNT;
     if (index >= signals->count)
         return false;
@@ -101,7 +101,7 @@ bool simplify_signal(struct sketch *sketch, size_t n)
     if (step == REMOVE)
         remove_signal(signals, index);
     else if (step == CALL)
-        call_handler(sketch, index);
+        call_handler(candidate, index);
     else if (step == SAME_STACK)
         *stack = SIGNAL_STACK_SAME;
     else if (step == STACK_ABOVE && *stack == SIGNAL_STACK_BELOW)
@@ -113,19 +113,19 @@ bool simplify_signal(struct sketch *sketch, size_t n)
     return true;
 }
 
-bool drop_edit(struct sketch *sketch, size_t n)
+bool drop_edit(struct candidate *candidate, size_t n)
 {
-    size_t *count = &sketch->scenario.edit_count;
+    size_t *count = &candidate->scenario.edit_count;
     struct range range;
     if (!nth_range(*count, &n, &range))
         return false;
-    memmove(&sketch->edits[range.start], &sketch->edits[range.end],
-            (*count - range.end) * sizeof *sketch->edits);
+    memmove(&candidate->edits[range.start], &candidate->edits[range.end],
+            (*count - range.end) * sizeof *candidate->edits);
     *count -= range.end - range.start;
     return true;
 }
 
-bool simplify_edit(struct sketch *sketch, size_t n)
+bool simplify_edit(struct candidate *candidate, size_t n)
 {
     enum {
         CUT_EVERYTHING,
@@ -138,9 +138,9 @@ bool simplify_edit(struct sketch *sketch, size_t n)
         DROP_FIRST_REGISTER,
         STEP_COUNT,
     };
-    if (n / STEP_COUNT >= sketch->scenario.edit_count)
+    if (n / STEP_COUNT >= candidate->scenario.edit_count)
         return false;
-    struct edit *edit = &sketch->edits[n / STEP_COUNT];
+    struct edit *edit = &candidate->edits[n / STEP_COUNT];
     size_t step = n % STEP_COUNT;
     // Most faults in handling a failed read do not care which read it is.
     if (step == CUT_EVERYTHING && edit->kind != EDIT_SET && edit->kind != EDIT_WITHHOLD)
@@ -167,30 +167,30 @@ static bool is_named(struct name name, const struct module_description *module)
     return name.text && strcmp(name.text, module->name.text) == 0;
 }
 
-static void keep_loaded(struct sketch *sketch, struct module_description *module)
+static void keep_loaded(struct candidate *candidate, struct module_description *module)
 {
     module->starts_unloaded = false;
     module->at.text = NULL;
-    for (size_t i = 0; i < sketch->scenario.program.function_count; i++) {
-        struct actions actions = actions_of(sketch, &sketch->functions[i], 0);
+    for (size_t i = 0; i < candidate->scenario.program.function_count; i++) {
+        struct actions actions = actions_of(candidate, &candidate->functions[i], 0);
         for (size_t j = 0; j < actions.count; j++)
             if (actions.items[j].kind != ACTION_CALL && is_named(actions.items[j].name, module))
                 actions.items[j].name.text = NULL;
-        set_actions(sketch, &sketch->functions[i], actions);
+        set_actions(candidate, &candidate->functions[i], actions);
     }
 }
 
 /** Its functions go on without tables. */
-static void give_a_name(struct sketch *sketch, struct module_description *module)
+static void give_a_name(struct candidate *candidate, struct module_description *module)
 {
-    for (size_t i = 0; !module_has_tables(module) && i < sketch->scenario.program.function_count;
+    for (size_t i = 0; !module_has_tables(module) && i < candidate->scenario.program.function_count;
          i++)
-        if (is_named(sketch->functions[i].module, module))
-            sketch->functions[i].unwind_info = UNWIND_INFO_NONE;
+        if (is_named(candidate->functions[i].module, module))
+            candidate->functions[i].unwind_info = UNWIND_INFO_NONE;
     module->is_anonymous = module->is_registered = false;
 }
 
-bool simplify_module(struct sketch *sketch, size_t n)
+bool simplify_module(struct candidate *candidate, size_t n)
 {
     enum {
         NO_BASE,
@@ -200,9 +200,9 @@ bool simplify_module(struct sketch *sketch, size_t n)
         NO_FORMAT,
         STEP_COUNT,
     };
-    if (n / STEP_COUNT >= sketch->scenario.program.module_count)
+    if (n / STEP_COUNT >= candidate->scenario.program.module_count)
         return false;
-    struct module_description *module = &sketch->modules[n / STEP_COUNT];
+    struct module_description *module = &candidate->modules[n / STEP_COUNT];
     size_t step = n % STEP_COUNT;
     if (step == NO_BASE)
         module->base = 0;
@@ -211,19 +211,19 @@ bool simplify_module(struct sketch *sketch, size_t n)
     else if (step == NO_FORMAT)
         module->format = MODULE_AS_NEEDED;
     else if (step == KEEP_LOADED)
-        keep_loaded(sketch, module);
+        keep_loaded(candidate, module);
     else
-        give_a_name(sketch, module);
+        give_a_name(candidate, module);
     return true;
 }
 
-bool simplify_stack(struct sketch *sketch, size_t n)
+bool simplify_stack(struct candidate *candidate, size_t n)
 {
-    if (n / 2 >= sketch->scenario.program.stack_count)
+    if (n / 2 >= candidate->scenario.program.stack_count)
         return false;
     if (n % 2)
-        sketch->stacks[n / 2].is_above = false;
+        candidate->stacks[n / 2].is_above = false;
     else
-        sketch->stacks[n / 2].size = 0;
+        candidate->stacks[n / 2].size = 0;
     return true;
 }

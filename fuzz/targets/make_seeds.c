@@ -4,7 +4,7 @@
 
 #include "emulated/arch/cpu.h"
 #include "emulated/synth/assembler.h"
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 #include "support/file.h"
 
 #include <stdio.h>
@@ -55,11 +55,11 @@ static void keep_deepest(void *context, struct trace *trace)
     }
 }
 
-static bool save_walk(struct maker *maker, struct subject *subject, uint8_t arch_index)
+static bool save_walk(struct maker *maker, struct loaded_scenario *loaded, uint8_t arch_index)
 {
-    const struct section *debug_frame = module_section(subject->image.modules, ".debug_frame");
+    const struct section *debug_frame = module_section(loaded->image.modules, ".debug_frame");
     const struct section *table =
-        debug_frame ? debug_frame : module_section(subject->image.modules, ".eh_frame");
+        debug_frame ? debug_frame : module_section(loaded->image.modules, ".eh_frame");
     if (!table)
         return true;
     maker->depth = 0;
@@ -68,7 +68,7 @@ static bool save_walk(struct maker *maker, struct subject *subject, uint8_t arch
                                             .table_size = (uint16_t)table->size,
                                             .table_address = table->address,
                                             .signing_mask = maker->arch->cpu->signing_mask};
-    if (!subject_record(subject, keep_deepest, maker, &maker->error))
+    if (!loaded_scenario_record(loaded, keep_deepest, maker, &maker->error))
         return false;
     size_t stack_offset = sizeof maker->header + table->size;
     uint8_t *input = arena_allocate(&maker->arena, stack_offset + maker->stack_size, 1);
@@ -79,12 +79,12 @@ static bool save_walk(struct maker *maker, struct subject *subject, uint8_t arch
 }
 
 /** The function table, then the module from its code on, and over its end the stack. */
-static bool save_windows_walk(struct maker *maker, struct subject *subject)
+static bool save_win64_walk(struct maker *maker, struct loaded_scenario *loaded)
 {
-    const struct module *module = subject->image.modules;
+    const struct module *module = loaded->image.modules;
     const struct section *table = module_section(module, ".pdata");
     maker->depth = 0;
-    if (!table || !subject_record(subject, keep_deepest, maker, &maker->error))
+    if (!table || !loaded_scenario_record(loaded, keep_deepest, maker, &maker->error))
         return !table;
     size_t stack_offset = table->address - module->start;
     struct win64_header header = {module->start, module->function_table_count,
@@ -124,16 +124,15 @@ static bool make_for(struct maker *maker, const struct scenario *scenario, uint8
     maker->arch = arches[arch_index];
     const struct settings settings = {.arches = {maker->arch},
                                       .instruction_limit = DEFAULT_INSTRUCTION_LIMIT};
-    struct subject subject;
-    bool ok = subject_init(&subject, scenario, maker->arch, &settings, &maker->error);
-    const struct module *module = subject.image.modules;
-    if (ok && module->is_windows)
-        ok = save(maker, "pe", module->file, module->file_size) &&
-             save_windows_walk(maker, &subject);
+    struct loaded_scenario loaded;
+    bool ok = loaded_scenario_init(&loaded, scenario, maker->arch, &settings, &maker->error);
+    const struct module *module = loaded.image.modules;
+    if (ok && module->is_win64)
+        ok = save(maker, "pe", module->file, module->file_size) && save_win64_walk(maker, &loaded);
     else if (ok)
         ok = save(maker, "elf", module->file, module->file_size) &&
-             save_walk(maker, &subject, arch_index) && save_object(maker, &scenario->program);
-    subject_deinit(&subject);
+             save_walk(maker, &loaded, arch_index) && save_object(maker, &scenario->program);
+    loaded_scenario_deinit(&loaded);
     return ok || maker->error.kind == ERROR_UNSUPPORTED;
 }
 
@@ -145,7 +144,7 @@ int main(int argc, char **argv)
         const char *file = basename(argv[i]);
         maker.name = arena_copy(&maker.arena, file, strcspn(file, "."));
         struct scenario scenario;
-        ok = subject_read(&scenario, argv[i], &maker.error);
+        ok = read_scenario_or_program(&scenario, argv[i], &maker.error);
         for (uint8_t arch = 0; ok && arches[arch]; arch++)
             ok = !arches_allow(scenario.arches, arches[arch]) || make_for(&maker, &scenario, arch);
         if (!ok)

@@ -1,7 +1,7 @@
 /* Any bytes as a scenario: it is read and checked and, if it is small, built. */
 #include "target.h"
 
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,11 +32,11 @@ static void check_refusal(const struct error *error)
 static void build(const struct scenario *scenario, const struct arch *arch)
 {
     static const struct settings settings = {.level = LEVEL_COUNT};
-    struct subject subject;
+    struct loaded_scenario loaded;
     struct error error = {0};
-    if (!subject_init(&subject, scenario, arch, &settings, &error))
+    if (!loaded_scenario_init(&loaded, scenario, arch, &settings, &error))
         check_refusal(&error);
-    subject_deinit(&subject);
+    loaded_scenario_deinit(&loaded);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

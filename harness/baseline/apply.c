@@ -2,7 +2,7 @@
 
 #include "emulated/runtimes/runtime.h"
 #include "harness/baseline/identity.h"
-#include "harness/baseline/spots.h"
+#include "harness/baseline/offsets.h"
 #include "harness/report/json.h"
 #include "harness/scenario/word.h"
 
@@ -16,7 +16,7 @@ struct comparison {
     const char *options;
     /** It ran to its end, so a finding that it lacks really does not occur. */
     bool is_whole;
-    /** Arrays of its findings, by function and by fingerprint. */
+    /** Arrays of its findings, by function and by mnemonic hash. */
     json_t *by_function;
     json_t *by_code;
 };
@@ -27,7 +27,7 @@ static bool is_a_reference(const struct unwinder *unwinder)
         if (unwinder_is_called(unwinder, (*runtime)->reference))
             return true;
     return unwinder_is_called(unwinder, REFERENCE_UNWINDER) ||
-           unwinder_is_called(unwinder, WINDOWS_REFERENCE_UNWINDER);
+           unwinder_is_called(unwinder, WIN64_REFERENCE_UNWINDER);
 }
 
 /** As in a scenario, an entry that names no unwinder is required only of the reference. */
@@ -78,8 +78,8 @@ static void mark_known(json_t *finding, const struct baseline_entry *entry)
         json_object_set_new(finding, "link", json_text(entry->link));
 }
 
-static void mark_news(struct comparison *comparison, json_t *finding,
-                      const struct baseline_entry *entry, const char *what)
+static void mark_regression(struct comparison *comparison, json_t *finding,
+                            const struct baseline_entry *entry, const char *what)
 {
     json_object_set_new(
         finding, "news",
@@ -101,23 +101,23 @@ static void add_missed(const struct comparison *comparison, const struct baselin
 }
 
 /** Offsets speak of one finding, in one function, of one case. */
-static const char *spots_now(const struct comparison *comparison,
-                             const struct baseline_entry *entry, const json_t *findings)
+static const char *offsets_now(const struct comparison *comparison,
+                               const struct baseline_entry *entry, const json_t *findings)
 {
     const struct known *known = &entry->common.known;
-    const char *spots = NULL;
+    const char *offsets = NULL;
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(findings); i++) {
         if (accounts_for(comparison, known, json_array_get(findings, i))) {
-            spots = json_string_value(json_object_get(json_array_get(findings, i), "at"));
+            offsets = json_string_value(json_object_get(json_array_get(findings, i), "at"));
             count++;
         }
     }
     bool is_single = known->unwinder_count == 1 && known->arches[0] && !known->arches[1] &&
                      entry->common.function_count == 1;
-    if (!entry->spots || !is_single || count == 0)
+    if (!entry->offsets || !is_single || count == 0)
         return NULL;
-    return spots && count == 1 ? spots : UNKNOWN_SPOTS;
+    return offsets && count == 1 ? offsets : UNKNOWN_OFFSETS;
 }
 
 /** An entry made without options also allows its failure in a run with some, but no more. */
@@ -132,29 +132,31 @@ static void compare_failure(struct comparison *comparison, struct baseline_entry
         if (accounts_for(comparison, known, json_array_get(findings, i)))
             pcs += json_count_at(json_array_get(findings, i), "pcs");
     bool has_spread = entry->pcs > 0 && pcs > entry->pcs;
-    const char *spots = has_same_options ? spots_now(comparison, entry, findings) : NULL;
+    const char *offsets = has_same_options ? offsets_now(comparison, entry, findings) : NULL;
     uint64_t offset = 0;
-    bool has_moved = !has_spread && spots && spots_have_moved(entry->spots, spots, &offset);
+    bool has_moved = !has_spread && offsets && offsets_have_moved(entry->offsets, offsets, &offset);
     for (size_t i = 0; i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
         if (!accounts_for(comparison, known, finding))
             continue;
         if (has_moved)
-            mark_news(comparison, finding, entry,
-                      arena_format(&comparison->arena, "knows it at other pcs, but not at %s+0x%lx",
-                                   json_text_at(finding, "function"), offset));
+            mark_regression(comparison, finding, entry,
+                            arena_format(&comparison->arena,
+                                         "knows it at other pcs, but not at %s+0x%lx",
+                                         json_text_at(finding, "function"), offset));
         else if (!has_spread)
             mark_known(finding, entry);
         else if (has_same_options)
-            mark_news(comparison, finding, entry,
-                      arena_format(&comparison->arena, "knows it at %u pc%s; it has spread to %lu",
-                                   entry->pcs, entry->pcs == 1 ? "" : "s", pcs));
+            mark_regression(comparison, finding, entry,
+                            arena_format(&comparison->arena,
+                                         "knows it at %u pc%s; it has spread to %lu", entry->pcs,
+                                         entry->pcs == 1 ? "" : "s", pcs));
     }
     if (!has_same_options)
         return;
     entry->evidence.hits += pcs > 0;
-    if (spots)
-        entry->evidence.spots = arena_string(&comparison->baseline->arena, spots);
+    if (offsets)
+        entry->evidence.offsets = arena_string(&comparison->baseline->arena, offsets);
     entry->evidence.pcs = pcs > entry->evidence.pcs ? pcs : entry->evidence.pcs;
     if (pcs == 0 && comparison->is_whole && is_required_of(known, comparison->unwinder)) {
         entry->evidence.misses++;
@@ -192,7 +194,7 @@ static void compare_fix(struct comparison *comparison, struct baseline_entry *en
     for (size_t i = 0; comparison->is_whole && i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
         if (json_flag_at(finding, "known") && describes(known, finding)) {
-            mark_news(comparison, finding, entry, "has it as fixed, but it is back");
+            mark_regression(comparison, finding, entry, "has it as fixed, but it is back");
             entry->evidence.misses++;
         }
     }
@@ -228,19 +230,19 @@ static void compare_entry(struct comparison *comparison, struct baseline_entry *
 static void set_status(json_t *test)
 {
     const json_t *findings = json_object_get(test, "findings");
-    bool has_news = json_object_get(test, "reason");
+    bool has_regression = json_object_get(test, "reason");
     for (size_t i = 0; i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
         if (json_object_get(finding, "news"))
             json_object_set_new(finding, "known", json_false());
-        has_news |= !json_flag_at(finding, "known");
+        has_regression |= !json_flag_at(finding, "known");
     }
     enum status status = json_array_size(findings) > 0 ? STATUS_XFAIL : STATUS_PASS;
     if (json_array_size(json_object_get(test, "missed")) > 0)
         status = STATUS_XPASS;
     if (json_status(test) < STATUS_ERROR)
         json_object_set_new(test, "status",
-                            json_string(status_names[has_news ? STATUS_FAIL : status]));
+                            json_string(status_names[has_regression ? STATUS_FAIL : status]));
 }
 
 void baseline_apply(struct baseline *baseline, const struct settings *settings, json_t *test)

@@ -17,7 +17,7 @@ struct evidence {
     /** The most that one function of one case had. */
     uint64_t pcs;
     /** The `at` of its finding, or NULL. */
-    const char *spots;
+    const char *offsets;
     /** Some case that it applies to did not run to its end. */
     bool is_incomplete;
     /** Some case that it was meant for was `unsupported`, so nothing checked it there. */
@@ -29,7 +29,7 @@ struct baseline_entry {
     struct known_entry common;
     /** As scenario_identity() gives it. */
     const char *scenario;
-    /** The fingerprint that stands in for a name, or NULL. */
+    /** The mnemonic hash that stands in for a name, or NULL. */
     const char *code;
     /** The options that shaped the run, or "". */
     const char *options;
@@ -37,9 +37,9 @@ struct baseline_entry {
     /** 0 for any number. */
     uint32_t pcs;
     const struct node *pcs_node;
-    /** Its `at`, or NULL. See spots.h. */
-    const char *spots;
-    const struct node *spots_node;
+    /** Its `at`, or NULL. See offsets.h. */
+    const char *offsets;
+    const struct node *offsets_node;
     /** It says that a finding in the scenario's own `known` does not occur. */
     bool is_fixed;
 

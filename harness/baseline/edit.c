@@ -169,8 +169,8 @@ static bool change_values(struct editor *editor, const struct baseline_entry *en
     struct text number = {0};
     text_add(&number, "%u", edit->pcs);
     const struct node *nodes[] = {edit->pcs ? entry->pcs_node : NULL,
-                                  edit->spots ? entry->spots_node : NULL};
-    const char *values[] = {number.bytes, edit->spots};
+                                  edit->offsets ? entry->offsets_node : NULL};
+    const char *values[] = {number.bytes, edit->offsets};
     size_t first = nodes[0] && nodes[1] && precedes(nodes[1]->place, nodes[0]->place);
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(nodes); i++) {
@@ -191,7 +191,7 @@ static bool edit_entry(struct editor *editor, const struct baseline_entry *entry
     size_t end = end_of_entry(editor);
     if (edit->is_removed) {
         remove_entry(editor, entry, end);
-    } else if (edit->pcs || edit->spots) {
+    } else if (edit->pcs || edit->offsets) {
         if (!change_values(editor, entry, edit) || editor->line >= end)
             return false;
         editor->changes->changed++;

@@ -9,7 +9,7 @@ struct entry_edit {
     /** Its new count, or 0. */
     uint32_t pcs;
     /** Its new `at`, or NULL. */
-    const char *spots;
+    const char *offsets;
     /** New entries to put after it, each a line "{...}". */
     struct text additions;
 };

@@ -1,7 +1,7 @@
 #include "harness/baseline/baseline.h"
 
 #include "harness/baseline/identity.h"
-#include "harness/baseline/spots.h"
+#include "harness/baseline/offsets.h"
 #include "support/suggest.h"
 
 #include <string.h>
@@ -21,15 +21,15 @@ static void note_gains(struct text *text, const struct baseline *baseline,
                  baseline->path, count);
 }
 
-static void note_stale_spots(struct text *text, const struct baseline *baseline,
-                             const struct settings *settings)
+static void note_stale_offsets(struct text *text, const struct baseline *baseline,
+                               const struct settings *settings)
 {
     size_t count = 0;
     for (size_t i = 0; i < baseline->count; i++) {
         const struct baseline_entry *entry = &baseline->entries[i];
-        const char *now = entry->evidence.spots;
-        count += now && strcmp(now, UNKNOWN_SPOTS) != 0 &&
-                 !spots_are_comparable(entry->spots, now) && baseline_covers(entry, settings);
+        const char *now = entry->evidence.offsets;
+        count += now && strcmp(now, UNKNOWN_OFFSETS) != 0 &&
+                 !offsets_are_comparable(entry->offsets, now) && baseline_covers(entry, settings);
     }
     if (count > 0)
         text_add(text,
@@ -110,7 +110,7 @@ void baseline_add_notes(struct text *text, const struct baseline *baseline,
                         const struct settings *settings)
 {
     note_gains(text, baseline, settings);
-    note_stale_spots(text, baseline, settings);
+    note_stale_offsets(text, baseline, settings);
     note_unchecked(text, baseline);
     note_absent_scenario(text, baseline);
     note_strange_unwinder(text, baseline, settings);

@@ -1,7 +1,7 @@
 #include "harness/baseline/baseline.h"
 
 #include "harness/baseline/identity.h"
-#include "harness/baseline/spots.h"
+#include "harness/baseline/offsets.h"
 #include "harness/scenario/word.h"
 #include "support/file.h"
 
@@ -56,14 +56,14 @@ static bool read_pcs(struct reader *reader, const struct node *value, void *targ
                                       "'pcs' cannot be 0; to allow no failure, remove the entry"));
 }
 
-static bool read_spots(struct reader *reader, const struct node *value, void *target)
+static bool read_offsets(struct reader *reader, const struct node *value, void *target)
 {
     struct baseline_entry *entry = target;
-    entry->spots_node = value;
-    return read_trimmed(reader, value, &entry->spots) &&
-           (spots_are_valid(entry->spots) ||
+    entry->offsets_node = value;
+    return read_trimmed(reader, value, &entry->offsets) &&
+           (offsets_are_valid(entry->offsets) ||
             FAIL_AT(reader->error, value->place,
-                    "'at' is a hash and then offsets, in hex; write '" UNKNOWN_SPOTS
+                    "'at' is a hash and then offsets, in hex; write '" UNKNOWN_OFFSETS
                     "', and --update-baseline fills it in"));
 }
 
@@ -83,7 +83,7 @@ static bool read_entry(struct reader *reader, const struct node *node, struct ba
         {.name = "code", .read = read_code},
         {.name = "options", .read = read_options},
         {.name = "pcs", .read = read_pcs},
-        {.name = "at", .read = read_spots, .excludes = "fixed"},
+        {.name = "at", .read = read_offsets, .excludes = "fixed"},
         {.name = "fixed", .read = read_fixed, .excludes = "pcs"},
         {.name = "link", .read = read_link},
         {0},

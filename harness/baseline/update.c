@@ -2,7 +2,7 @@
 
 #include "harness/baseline/edit.h"
 #include "harness/baseline/identity.h"
-#include "harness/baseline/spots.h"
+#include "harness/baseline/offsets.h"
 #include "harness/report/json.h"
 #include "harness/scenario/emitter.h"
 #include "support/file.h"
@@ -89,7 +89,7 @@ static bool add_entry(struct update *update, struct text *additions, const struc
     return emitter_finish(&emitter, additions, update->error);
 }
 
-/** Functions that share a name, or a fingerprint, share an entry. */
+/** Functions that share a name, or a mnemonic hash, share an entry. */
 static json_t *group_new_findings(struct arena *arena, const json_t *test)
 {
     json_t *groups = json_object();
@@ -167,11 +167,11 @@ static struct entry_edit edit_for(const struct baseline_entry *entry,
         return (struct entry_edit){.is_removed = true};
     bool is_changed = evidence->pcs > entry->pcs || (is_covered && evidence->pcs < entry->pcs);
     uint64_t offset = 0;
-    bool has_moved =
-        evidence->spots && (is_covered ? strcmp(entry->spots, evidence->spots) != 0
-                                       : spots_have_moved(entry->spots, evidence->spots, &offset));
+    bool has_moved = evidence->offsets &&
+                     (is_covered ? strcmp(entry->offsets, evidence->offsets) != 0
+                                 : offsets_have_moved(entry->offsets, evidence->offsets, &offset));
     return (struct entry_edit){.pcs = entry->pcs && is_changed ? (uint32_t)evidence->pcs : 0,
-                               .spots = has_moved ? evidence->spots : NULL};
+                               .offsets = has_moved ? evidence->offsets : NULL};
 }
 
 static bool plan_edits(struct update *update, const json_t *cases)
@@ -200,7 +200,7 @@ static bool write_edits(const struct update *update, struct baseline_changes *ch
     bool has_edits = baseline->size == 0;
     for (size_t i = 0; i <= baseline->count; i++)
         has_edits |= update->edits[i].is_removed || update->edits[i].pcs ||
-                     update->edits[i].spots || update->edits[i].additions.length;
+                     update->edits[i].offsets || update->edits[i].additions.length;
     struct text text = {0};
     bool ok =
         !has_edits || (baseline_edit(&text, baseline, update->edits, changes, update->error) &&

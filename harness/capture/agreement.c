@@ -8,7 +8,7 @@
 struct panel {
     const struct arch *arch;
     struct arena *arena;
-    struct atlas *atlas;
+    struct code_index *code_index;
     const struct memory_map *map;
     const struct witness *witnesses;
     size_t count;
@@ -48,7 +48,8 @@ static uint64_t lookup_pc(const struct proposal *proposal)
 static bool is_in_trampoline(const struct panel *panel, const struct proposal *proposal)
 {
     const struct cfi_row *row = NULL;
-    if (atlas_row(panel->atlas, panel->map, lookup_pc(proposal), ALL_TABLES, &row) == CFI_FOUND)
+    if (code_index_row(panel->code_index, panel->map, lookup_pc(proposal), ALL_TABLES, &row) ==
+        CFI_FOUND)
         return row->signal_frame;
     const struct arch_signals *signals = panel->arch->signals;
     size_t size = signals->code_size - signals->nop_size;
@@ -62,7 +63,7 @@ static bool is_outermost(const struct panel *panel, const struct capture_frame *
                          bool is_exact)
 {
     const struct cfi_row *row = NULL;
-    return atlas_row(panel->atlas, panel->map, frame->pc - !is_exact, ALL_TABLES, &row) ==
+    return code_index_row(panel->code_index, panel->map, frame->pc - !is_exact, ALL_TABLES, &row) ==
                CFI_FOUND &&
            cfi_row_rule(row, row->return_column).kind == CFI_RULE_UNDEFINED;
 }
@@ -129,7 +130,7 @@ static void hear(struct panel *panel, struct proposal *proposal, size_t index)
     const struct answer *answer = witness->answer;
     size_t *next = &panel->next[index];
     if (*next == answer->frame_count && answer->ending == TRUESTACK_COMPLETE &&
-        answer->mishap == MISHAP_NONE && (proposal->is_backed || !witness->only_confirms)) {
+        answer->abort_reason == ABORT_NONE && (proposal->is_backed || !witness->only_confirms)) {
         proposal->denier = name_of(witness);
         proposal->is_surely_absent |= index == 0;
     }
@@ -176,16 +177,16 @@ static void hear_all(struct panel *panel, struct proposal *proposal)
 static const char *function_of(const struct panel *panel, const struct proposal *proposal)
 {
     struct function_id function;
-    if (!atlas_function_at(panel->atlas, panel->map, lookup_pc(proposal), &function))
+    if (!code_index_function_at(panel->code_index, panel->map, lookup_pc(proposal), &function))
         return NULL;
     return arena_string(panel->arena, function_offset(&function, proposal->frame.pc).text);
 }
 
-const char *agree_on_frames(struct capture *capture, struct arena *arena, struct atlas *atlas,
-                            const struct memory_map *map, const struct witness *witnesses,
-                            size_t count)
+const char *agree_on_frames(struct capture *capture, struct arena *arena,
+                            struct code_index *code_index, const struct memory_map *map,
+                            const struct witness *witnesses, size_t count)
 {
-    struct panel panel = {capture->arch, arena, atlas, map, witnesses, count, .dispute = NULL};
+    struct panel panel = {capture->arch, arena, code_index, map, witnesses, count, .dispute = NULL};
     panel.next = arena_allocate(arena, count, sizeof *panel.next);
     struct capture_frame *frames = arena_allocate(arena, CAPTURE_FRAME_LIMIT, sizeof *frames);
     struct proposal proposal = {

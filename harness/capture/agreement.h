@@ -3,7 +3,7 @@
 
 #include "harness/host/answer.h"
 #include "harness/host/unwinder.h"
-#include "harness/judge/atlas.h"
+#include "harness/judge/code_index.h"
 #include "harness/scenario/capture.h"
 
 struct witness {
@@ -21,6 +21,6 @@ const char *why_it_only_confirms(const struct unwinder *unwinder);
  * says nothing of the frames beyond, and only the first is believed when it says that a frame is
  * the outermost. Returns what the dispute is about, or NULL if there is none.
  */
-const char *agree_on_frames(struct capture *capture, struct arena *arena, struct atlas *atlas,
-                            const struct memory_map *map, const struct witness *witnesses,
-                            size_t count);
+const char *agree_on_frames(struct capture *capture, struct arena *arena,
+                            struct code_index *code_index, const struct memory_map *map,
+                            const struct witness *witnesses, size_t count);

@@ -144,26 +144,26 @@ static void add_gdb_commands(struct export *export, const struct snapshot *snaps
     text_deinit(&text);
 }
 
-static void add_frames(struct export *export, struct subject *subject, const struct stop *stop,
-                       const struct step *step)
+static void add_frames(struct export *export, struct loaded_scenario *loaded,
+                       const struct stop *stop, const struct step *step)
 {
     static const struct declaration plain = {.reports = TRUESTACK_REPORTS_SP};
-    struct hearing hearing = {&subject->atlas, &plain, &stop->snapshot, &stop->truth,
-                              .answer = NULL};
+    struct judge_input input = {&loaded->code_index, &plain, &stop->snapshot, &stop->truth,
+                                .answer = NULL};
     struct text text = {0};
-    text_add(&text, EXPORT_MARK " of %s on %s, at %s\n", basename(subject->scenario->path),
-             stop->snapshot.arch->name, selection_name_step(&subject->image, step).text);
+    text_add(&text, EXPORT_MARK " of %s on %s, at %s\n", basename(loaded->scenario->path),
+             stop->snapshot.arch->name, selection_name_step(&loaded->image, step).text);
     text_add(&text, "These frames come from the execution, not from an unwinder. A caller's pc is "
                     "where it will resume.\n");
     if (stop->damage)
         text_add(&text, "The core is damaged on purpose; these are the frames before that.\n");
     for (size_t i = 0; i < stop->truth.frames.count; i++) {
-        const struct true_frame *frame = true_frame_at(&hearing, i);
+        const struct true_frame *frame = true_frame_at(&input, i);
         text_add(&text, "#%-3zu 0x%016lx  sp=0x%lx  %s\n", i, frame->pc, frame->sp,
-                 true_pc(&hearing, i).text);
+                 true_pc(&input, i).text);
     }
     text_add(&text, "registers:\n");
-    list_registers(&text, &hearing);
+    list_registers(&text, &input);
     add_file(export, EXPORT_FRAMES_FILE, text.bytes, text.length);
     text_deinit(&text);
 }
@@ -189,16 +189,16 @@ static void add_program_and_core(struct export *export, const struct stop *stop)
     core_file_deinit(&core);
 }
 
-static const char *obstacle(const struct subject *subject)
+static const char *obstacle(const struct loaded_scenario *loaded)
 {
-    if (subject->stored)
+    if (loaded->stored)
         return "it came from a core, and most of that was dropped";
-    if (!subject->image.arch->core_notes || image_windows_count(&subject->image))
+    if (!loaded->image.arch->core_notes || image_win64_count(&loaded->image))
         return "it is not a Linux process of an architecture that has core files";
-    if (subject->image.windows_are_live && subject->image.arch->cpu->flush_windows)
+    if (loaded->image.windows_are_live && loaded->image.arch->cpu->flush_windows)
         return "a core has every register window spilled; take out 'windows: live'";
-    for (size_t i = 0; i < subject->damage.count; i++) {
-        enum edit_kind kind = subject->damage.edits[i].kind;
+    for (size_t i = 0; i < loaded->damage.count; i++) {
+        enum edit_kind kind = loaded->damage.edits[i].kind;
         if (kind == EDIT_WITHHOLD)
             return "a core cannot withhold a register";
         if (kind == EDIT_CUT_EVERYWHERE || kind == EDIT_FAIL_EACH_READ)
@@ -207,18 +207,18 @@ static const char *obstacle(const struct subject *subject)
     return NULL;
 }
 
-bool export_stop(struct export *export, struct subject *subject, struct trace *trace, size_t step,
-                 struct error *error)
+bool export_stop(struct export *export, struct loaded_scenario *loaded, struct trace *trace,
+                 size_t step, struct error *error)
 {
-    const char *reason = obstacle(subject);
+    const char *reason = obstacle(loaded);
     if (reason)
-        return FAIL_AT(error, (struct place){.file = subject->scenario->path},
+        return FAIL_AT(error, (struct place){.file = loaded->scenario->path},
                        "it cannot be exported: %s", reason);
     struct stop stop = {0};
-    stop_prepare(&stop, trace, step, &subject->damage, 0);
+    stop_prepare(&stop, trace, step, &loaded->damage, 0);
     add_program_and_core(export, &stop);
     add_gdb_commands(export, &stop.snapshot);
-    add_frames(export, subject, &stop, &trace->steps[step]);
+    add_frames(export, loaded, &stop, &trace->steps[step]);
     truth_deinit(&stop.truth);
     return true;
 }

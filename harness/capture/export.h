@@ -1,7 +1,7 @@
 /* One stop as files that debuggers read: a program, a core, and the true frames. */
 #pragma once
 
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 
 #define EXPORT_FRAMES_FILE "frames.txt"
 
@@ -20,13 +20,13 @@ struct export
     /** The file that is being exported, or NULL. No library takes its place. */
     const char *input;
     struct arena arena;
-    /** EXPORT_FRAMES_FILE is the last. Some bytes belong to the subject. */
+    /** EXPORT_FRAMES_FILE is the last. Some bytes belong to the loaded scenario. */
     VECTOR(struct exported_file) files;
 };
 
 /** The core shows the scenario's damage, where a core can. Deinit `export` either way. */
-bool export_stop(struct export *export, struct subject *subject, struct trace *trace, size_t step,
-                 struct error *error);
+bool export_stop(struct export *export, struct loaded_scenario *loaded, struct trace *trace,
+                 size_t step, struct error *error);
 void export_deinit(struct export *export);
 
 /** The names of the files that an earlier export wrote in `folder`, separated by spaces. */

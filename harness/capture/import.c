@@ -3,7 +3,7 @@
 #include "harness/capture/agreement.h"
 #include "harness/capture/keep.h"
 #include "harness/capture/stored_memory.h"
-#include "harness/run/lineup.h"
+#include "harness/run/answer_set.h"
 
 #include <stdlib.h>
 
@@ -153,53 +153,55 @@ static void state_frames(struct import *import, struct capture *whole)
     whole->frames = frames;
 }
 
-static const char *agree(struct import *import, struct capture *whole, const struct lineup *lineup)
+static const char *agree(struct import *import, struct capture *whole,
+                         const struct answer_set *answers)
 {
     struct witness *witnesses =
-        arena_allocate(&import->arena, lineup->workers.count, sizeof *witnesses);
+        arena_allocate(&import->arena, answers->workers.count, sizeof *witnesses);
     const struct unwinder *unnamed = import->settings->unwinders.items + import->first_unnamed;
     size_t count = 0;
-    for (size_t i = 0; i < lineup->workers.count; i++) {
-        const struct worker *worker = &lineup->workers.items[i];
+    for (size_t i = 0; i < answers->workers.count; i++) {
+        const struct worker *worker = &answers->workers.items[i];
         bool is_trusted = worker->unwinder == import->trusted;
         bool only_confirms = worker->unwinder >= unnamed || why_it_only_confirms(worker->unwinder);
         if (is_trusted || !import->trusted)
             witnesses[count++] = (struct witness){worker->unwinder, worker->answer, only_confirms};
     }
-    const char *dispute = agree_on_frames(whole, &import->arena, &lineup->subject->atlas,
-                                          lineup->trace->stored->map, witnesses, count);
+    const char *dispute = agree_on_frames(whole, &import->arena, &answers->loaded->code_index,
+                                          answers->trace->stored->map, witnesses, count);
     if (import->trusted)
         state_frames(import, whole);
     return dispute;
 }
 
-/** The lineup's subject expects only frame 0, so the table needs one with the agreed frames. */
+/** The set's loaded scenario expects only frame 0, so the table needs one with the agreed frames.
+ */
 static bool describe_dispute(struct import *import, const struct capture *whole,
-                             struct lineup lineup, const char *dispute, struct error *error)
+                             struct answer_set answers, const char *dispute, struct error *error)
 {
     struct scenario scenario = {.path = import->out_path, .core = whole};
-    struct subject subject;
-    bool ok = subject_init(&subject, &scenario, whole->arch, import->settings, error);
+    struct loaded_scenario loaded;
+    bool ok = loaded_scenario_init(&loaded, &scenario, whole->arch, import->settings, error);
     if (ok) {
         size_t row = whole->frame_count;
-        lineup.subject = &subject;
-        lineup.trace = stored_stop_trace(subject.stored);
+        answers.loaded = &loaded;
+        answers.trace = stored_stop_trace(loaded.stored);
         text_add(&import->dispute, "%s:\n", dispute);
-        lineup_describe(&import->dispute, &lineup, 0,
-                        row > ROWS_BEFORE_DISPUTE ? row - ROWS_BEFORE_DISPUTE : 0,
-                        row + ROWS_OF_DISPUTE);
+        answer_set_describe(&import->dispute, &answers, 0,
+                            row > ROWS_BEFORE_DISPUTE ? row - ROWS_BEFORE_DISPUTE : 0,
+                            row + ROWS_OF_DISPUTE);
     }
-    subject_deinit(&subject);
+    loaded_scenario_deinit(&loaded);
     return ok;
 }
 
-static bool settle_frames(struct import *import, struct capture *whole, struct subject *subject,
-                          struct error *error)
+static bool settle_frames(struct import *import, struct capture *whole,
+                          struct loaded_scenario *loaded, struct error *error)
 {
-    const struct settings *settings = subject->settings;
+    const struct settings *settings = loaded->settings;
     const struct capture *earlier = import->scenario.core;
-    struct lineup lineup = {.subject = subject, .trace = stored_stop_trace(subject->stored)};
-    if (earlier && !check_same_core(import, whole, lineup.trace->stored->map, error))
+    struct answer_set answers = {.loaded = loaded, .trace = stored_stop_trace(loaded->stored)};
+    if (earlier && !check_same_core(import, whole, answers.trace->stored->map, error))
         return false;
     if (earlier && !import->trusted) {
         whole->frames = earlier->frames;
@@ -209,11 +211,11 @@ static bool settle_frames(struct import *import, struct capture *whole, struct s
     }
     bool ok = true;
     for (size_t i = 0; ok && i < settings->unwinders.count; i++)
-        ok = lineup_ask(&lineup, &settings->unwinders.items[i], &(size_t){0}, 1, error) ||
+        ok = answer_set_ask(&answers, &settings->unwinders.items[i], &(size_t){0}, 1, error) ||
              FAIL(error, "%s: %s", settings->unwinders.items[i].label, error->message);
-    const char *dispute = ok ? agree(import, whole, &lineup) : NULL;
-    ok = ok && (!dispute || describe_dispute(import, whole, lineup, dispute, error));
-    lineup_deinit(&lineup);
+    const char *dispute = ok ? agree(import, whole, &answers) : NULL;
+    ok = ok && (!dispute || describe_dispute(import, whole, answers, dispute, error));
+    answer_set_deinit(&answers);
     return ok;
 }
 
@@ -221,10 +223,10 @@ static bool find_frames(struct import *import, struct capture *whole, struct err
 {
     struct capture unwalked = *whole;
     struct scenario scenario = {.path = import->out_path, .core = &unwalked};
-    struct subject subject;
-    bool ok = subject_init(&subject, &scenario, whole->arch, import->settings, error) &&
-              settle_frames(import, whole, &subject, error);
-    subject_deinit(&subject);
+    struct loaded_scenario loaded;
+    bool ok = loaded_scenario_init(&loaded, &scenario, whole->arch, import->settings, error) &&
+              settle_frames(import, whole, &loaded, error);
+    loaded_scenario_deinit(&loaded);
     return ok;
 }
 

@@ -2,31 +2,31 @@
 
 #include "emulated/arch/core_notes.h"
 #include "harness/capture/read_log.h"
-#include "harness/run/lineup.h"
+#include "harness/run/answer_set.h"
 
 enum {
     /** In hex, more would pass the size of a scenario. */
     KEPT_LIMIT = 4 << 20
 };
 
-static bool walk_with_all(struct subject *subject, struct error *error)
+static bool walk_with_all(struct loaded_scenario *loaded, struct error *error)
 {
-    const struct settings *settings = subject->settings;
-    struct lineup lineup = {.subject = subject, .trace = stored_stop_trace(subject->stored)};
+    const struct settings *settings = loaded->settings;
+    struct answer_set answers = {.loaded = loaded, .trace = stored_stop_trace(loaded->stored)};
     bool ok = true;
     for (size_t i = 0; ok && i < settings->unwinders.count; i++)
-        ok = lineup_ask(&lineup, &settings->unwinders.items[i], &(size_t){0}, 1, error);
-    lineup_deinit(&lineup);
+        ok = answer_set_ask(&answers, &settings->unwinders.items[i], &(size_t){0}, 1, error);
+    answer_set_deinit(&answers);
     return ok;
 }
 
 /** Damage sends a walk elsewhere, and the scenario must still work if it is taken out. */
-static bool walk_with_damage_and_without(struct subject *subject, struct error *error)
+static bool walk_with_damage_and_without(struct loaded_scenario *loaded, struct error *error)
 {
-    if (subject->damage.count > 0 && !walk_with_all(subject, error))
+    if (loaded->damage.count > 0 && !walk_with_all(loaded, error))
         return false;
-    subject->damage.count = 0;
-    return walk_with_all(subject, error);
+    loaded->damage.count = 0;
+    return walk_with_all(loaded, error);
 }
 
 static bool copy_runs(struct capture *kept, struct arena *arena, struct read_log *log,
@@ -88,14 +88,14 @@ bool capture_keep_reads(struct capture *kept, struct arena *arena, const struct 
         memcpy(log->registers, also->thread.has_register, sizeof log->registers);
     struct scenario copy = *scenario;
     copy.core = &watched;
-    struct subject subject;
-    bool ok = subject_init(&subject, &copy, watched.arch, settings, error) &&
-              walk_with_damage_and_without(&subject, error);
+    struct loaded_scenario loaded;
+    bool ok = loaded_scenario_init(&loaded, &copy, watched.arch, settings, error) &&
+              walk_with_damage_and_without(&loaded, error);
     watched.log = NULL;
     *kept = watched;
-    ok = ok && copy_runs(kept, arena, log, stored_stop_trace(subject.stored)->stored->map, error);
+    ok = ok && copy_runs(kept, arena, log, stored_stop_trace(loaded.stored)->stored->map, error);
     drop_registers(kept, log);
-    subject_deinit(&subject);
+    loaded_scenario_deinit(&loaded);
     read_log_destroy(log);
     return ok;
 }

@@ -1,7 +1,7 @@
 /* Cuts a core down to what walks read. */
 #pragma once
 
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 
 /**
  * Has the settings' unwinders walk the scenario's core, with its damage and without, and fills

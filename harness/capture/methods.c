@@ -7,7 +7,7 @@ static bool is_firm(const struct answer *answer, size_t index)
     const struct reported_frame *frame = &answer->frames[index];
     const struct reported_logical *logicals = &answer->logicals[frame->first_logical];
     bool is_finished = index + 1 < answer->frame_count ||
-                       (answer->ending != TRUESTACK_GAVE_UP && answer->mishap == MISHAP_NONE);
+                       (answer->ending != TRUESTACK_GAVE_UP && answer->abort_reason == ABORT_NONE);
     for (size_t i = 0; i < frame->logical_count; i++)
         if (logicals[i].is_guess || logicals[i].bci < NO_BCI || !frame_kind_name(logicals[i].kind))
             return false;

@@ -4,14 +4,15 @@
 #include "harness/judge/blame.h"
 
 /** Instructions may vary in length, so the way back is forward from the function's start. */
-static uint64_t call_before(struct atlas *atlas, const struct memory_map *map, uint64_t pc)
+static uint64_t call_before(struct code_index *code_index, const struct memory_map *map,
+                            uint64_t pc)
 {
-    const struct arch *arch = atlas->image->arch;
+    const struct arch *arch = code_index->image->arch;
     if (arch->return_offset || arch->cpu->instruction_size)
         return pc - (arch->return_offset ? arch->return_offset : arch->cpu->instruction_size);
     struct function_id function;
     struct instruction instruction = {.size = 1};
-    if (!atlas_function_at(atlas, map, pc - 1, &function))
+    if (!code_index_function_at(code_index, map, pc - 1, &function))
         return pc - 1;
     for (uint64_t at = function.start; at < pc && instruction.size; at += instruction.size) {
         uint8_t code[INSTRUCTION_SIZE_LIMIT];
@@ -97,7 +98,7 @@ static const struct source_note *const *sources_of(const struct capture *capture
 }
 
 void stored_frames_link(struct snapshot *snapshot, const struct capture *capture,
-                        struct atlas *atlas, struct arena *arena)
+                        struct code_index *code_index, struct arena *arena)
 {
     size_t count = capture->frame_count;
     struct true_frame *frames = arena_allocate(arena, count, sizeof *frames);
@@ -110,17 +111,17 @@ void stored_frames_link(struct snapshot *snapshot, const struct capture *capture
         if (capture->frames[i].is_interrupted)
             mark_interrupted(&frames[i], capture->frames[i - 1].sp, capture->arch, arena);
         else if (i + 1 == count || !capture->frames[i + 1].is_interrupted)
-            frames[i].call_pc = call_before(atlas, snapshot->map, frames[i].pc);
+            frames[i].call_pc = call_before(code_index, snapshot->map, frames[i].pc);
     }
     snapshot->map->gaps->sources = sources_of(capture, arena);
     snapshot->top = count > 1 ? &frames[1] : NULL;
 
     struct truth truth = {0};
     truth_collect(&truth, snapshot, CHAIN_OF_CALLS);
-    struct hearing hearing = {.atlas = atlas, .snapshot = snapshot, .truth = &truth};
+    struct judge_input input = {.code_index = code_index, .snapshot = snapshot, .truth = &truth};
     for (size_t i = 0; i < count; i++) {
         struct table_step step;
-        try_tables(&hearing, i, ALL_TABLES, &step);
+        try_tables(&input, i, ALL_TABLES, &step);
         if (i + 1 < count && step.pc_is_right)
             learn_from(&step, snapshot, &frames[i + 1], arena);
     }

@@ -1,7 +1,7 @@
 /* A stored core's expected frames, in the form of a true chain. */
 #pragma once
 
-#include "harness/judge/atlas.h"
+#include "harness/judge/code_index.h"
 #include "harness/scenario/capture.h"
 
 /**
@@ -9,4 +9,4 @@
  * address and registers, that is taken from the tables, wherever they lead to the expected caller.
  */
 void stored_frames_link(struct snapshot *snapshot, const struct capture *capture,
-                        struct atlas *atlas, struct arena *arena);
+                        struct code_index *code_index, struct arena *arena);

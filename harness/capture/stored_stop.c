@@ -96,18 +96,19 @@ static void make_trace(struct stored_stop *stored, const struct image *image)
 }
 
 bool stored_stop_create(struct stored_stop **result, const struct scenario *scenario,
-                        struct atlas *atlas, const struct settings *settings, struct error *error)
+                        struct code_index *code_index, const struct settings *settings,
+                        struct error *error)
 {
     const struct capture *capture = scenario->core;
     struct stored_stop *stored = *result = allocate(1, sizeof *stored);
-    if (!stored_memory_init(&stored->memory, capture, atlas->image, error))
+    if (!stored_memory_init(&stored->memory, capture, code_index->image, error))
         return false;
     struct gaps *gaps = &stored->memory.gaps;
     gaps->open_depth = capture->end == END_ROOT ? 0 : CAPTURE_FRAME_LIMIT;
     gaps->provenance = provenance_of(&stored->arena, capture);
     gaps->remedy = remedy_for(&stored->arena, scenario, settings);
-    make_trace(stored, atlas->image);
-    stored_frames_link(&stored->snapshot, capture, atlas, &stored->arena);
+    make_trace(stored, code_index->image);
+    stored_frames_link(&stored->snapshot, capture, code_index, &stored->arena);
     return true;
 }
 

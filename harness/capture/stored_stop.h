@@ -2,16 +2,17 @@
 #pragma once
 
 #include "emulated/record/trace.h"
-#include "harness/judge/atlas.h"
+#include "harness/judge/code_index.h"
 #include "harness/run/settings.h"
 #include "harness/scenario/capture.h"
 #include "harness/scenario/scenario.h"
 
 struct stored_stop;
 
-/** `atlas` is of the image that stored_image_load() made. Destroy `*stored` either way. */
+/** `code_index` is of the image that stored_image_load() made. Destroy `*stored` either way. */
 bool stored_stop_create(struct stored_stop **stored, const struct scenario *scenario,
-                        struct atlas *atlas, const struct settings *settings, struct error *error);
+                        struct code_index *code_index, const struct settings *settings,
+                        struct error *error);
 /** `stored` may be NULL. */
 void stored_stop_destroy(struct stored_stop *stored);
 

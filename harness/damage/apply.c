@@ -22,8 +22,8 @@ static const struct location nowhere = {.number = NO_REGISTER};
 static size_t frame_named(struct scene *scene, const char *name)
 {
     for (size_t i = 0; i < scene->truth.frames.count; i++) {
-        struct function_id function = atlas_function_of(scene->plan->atlas, scene->snapshot->map,
-                                                        scene->truth.frames.items[i].frame);
+        struct function_id function = code_index_function_of(
+            scene->plan->code_index, scene->snapshot->map, scene->truth.frames.items[i].frame);
         if (strcmp(function_name(&function).text, name) == 0)
             return i;
     }

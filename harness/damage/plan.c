@@ -132,7 +132,7 @@ static bool resolve(const struct image *image, const struct term *term, bool wan
 
 static bool plan_withholding(struct damage_plan *plan, const struct edit *edit, struct error *error)
 {
-    const struct image *image = plan->atlas->image;
+    const struct image *image = plan->code_index->image;
     for (const struct name *name = edit->registers; name < edit->registers + edit->register_count;
          name++) {
         uint32_t number = register_named(image->arch, name->text);
@@ -148,7 +148,7 @@ static bool plan_withholding(struct damage_plan *plan, const struct edit *edit, 
 
 static bool plan_edit(struct damage_plan *plan, size_t index, struct error *error)
 {
-    const struct image *image = plan->atlas->image;
+    const struct image *image = plan->code_index->image;
     const struct edit *edit = &plan->edits[index];
     struct damage_place *target = &plan->targets[index];
     if (edit->kind == EDIT_WITHHOLD)
@@ -168,10 +168,10 @@ static bool plan_edit(struct damage_plan *plan, size_t index, struct error *erro
     return true;
 }
 
-bool damage_plan_init(struct damage_plan *plan, struct atlas *atlas, const struct edit *edits,
-                      size_t count, struct error *error)
+bool damage_plan_init(struct damage_plan *plan, struct code_index *code_index,
+                      const struct edit *edits, size_t count, struct error *error)
 {
-    *plan = (struct damage_plan){.atlas = atlas, .edits = edits, .count = count};
+    *plan = (struct damage_plan){.code_index = code_index, .edits = edits, .count = count};
     for (size_t i = 0; i < count; i++)
         if (!plan_edit(plan, i, error))
             return false;

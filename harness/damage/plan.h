@@ -3,7 +3,7 @@
 
 #include "emulated/record/slots.h"
 #include "harness/damage/damage.h"
-#include "harness/judge/atlas.h"
+#include "harness/judge/code_index.h"
 
 enum place_kind {
     /** An address, or a value, that is the same at every stop. */
@@ -32,7 +32,7 @@ struct damage_place {
 };
 
 struct damage_plan {
-    struct atlas *atlas;
+    struct code_index *code_index;
     const struct edit *edits;
     size_t count;
     struct damage_place targets[EDIT_LIMIT];
@@ -41,8 +41,8 @@ struct damage_plan {
 };
 
 /** The error is ERROR_UNSUPPORTED if an edit names another architecture's register. */
-bool damage_plan_init(struct damage_plan *plan, struct atlas *atlas, const struct edit *edits,
-                      size_t count, struct error *error);
+bool damage_plan_init(struct damage_plan *plan, struct code_index *code_index,
+                      const struct edit *edits, size_t count, struct error *error);
 
 /** An edit whose function is not on the stack, or has not made that slot yet, does nothing. */
 void damage_plan_apply(const struct damage_plan *plan, const struct snapshot *snapshot,

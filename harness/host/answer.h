@@ -67,23 +67,23 @@ struct logged_read {
 };
 
 /** How a walk was cut off, if it was. */
-enum mishap {
-    MISHAP_NONE,
+enum abort_reason {
+    ABORT_NONE,
     /** It asked for something that was dropped from a stored core. It cannot be judged. */
-    MISHAP_DROPPED,
+    ABORT_DROPPED,
     /** A read failed, in an unwinder that does not check its reads. */
-    MISHAP_WILD_READ,
-    MISHAP_DEATH,
+    ABORT_WILD_READ,
+    ABORT_DEATH,
     /** It passed the limit of frames or of reads. */
-    MISHAP_LOOP,
+    ABORT_LOOP,
     /** It passed the limit of time or of memory. */
-    MISHAP_RUNAWAY,
+    ABORT_RUNAWAY,
 };
 
 struct answer {
     enum truestack_ending ending;
-    enum mishap mishap;
-    /** Why it gave up, or what the mishap was. */
+    enum abort_reason abort_reason;
+    /** Why it gave up, or what the abort was. */
     char reason[200];
     /** Under an exhaustive edit, the next walk that could go differently; or 0. */
     uint64_t next_variant;

@@ -12,13 +12,13 @@ static inline struct session *session_of(struct truestack_walk *walk)
     return (struct session *)walk;
 }
 
-/** Counts a call that came after a mishap. If they never end, the process exits. */
+/** Counts a call that came after a abort. If they never end, the process exits. */
 void session_refuse_call(struct session *session);
 
-/** After a mishap the answer is frozen, and every call fails so that the unwinder returns. */
+/** After a abort the answer is frozen, and every call fails so that the unwinder returns. */
 static inline bool is_cut_off(struct session *session)
 {
-    if (session->answer->mishap == MISHAP_NONE)
+    if (session->answer->abort_reason == ABORT_NONE)
         return false;
     session_refuse_call(session);
     return true;

@@ -9,8 +9,8 @@
 /** `what` is a register or some bytes. */
 static bool note_dropped(struct answer *answer, const char *what)
 {
-    if (answer->mishap == MISHAP_NONE) {
-        answer->mishap = MISHAP_DROPPED;
+    if (answer->abort_reason == ABORT_NONE) {
+        answer->abort_reason = ABORT_DROPPED;
         snprintf(answer->reason, sizeof answer->reason, "%s", what);
     }
     return false;
@@ -63,7 +63,7 @@ static inline bool reads_plain_stack(struct session *session, uint64_t address, 
     uint64_t offset = address - session->plain_stack.start;
     uint64_t end = 0;
     if (__builtin_add_overflow(offset, length, &end) || end > session->plain_stack.size ||
-        answer->mishap != MISHAP_NONE || answer->read_count >= session->read_limit)
+        answer->abort_reason != ABORT_NONE || answer->read_count >= session->read_limit)
         return false;
     answer->read_count++;
     log_read(answer, address, length, false);
@@ -94,7 +94,7 @@ __attribute__((noinline)) static bool read_anything(struct truestack_walk *walk,
     if (!is_table_or_code)
         log_read(answer, address, length, !ok);
     if (!ok && (session->descriptor.habits & TRUESTACK_UNCHECKED_READS)) {
-        answer->mishap = MISHAP_WILD_READ;
+        answer->abort_reason = ABORT_WILD_READ;
         snprintf(answer->reason, sizeof answer->reason,
                  "read 0x%lx, which cannot be read, and it does not check its reads", address);
     }

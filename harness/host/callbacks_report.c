@@ -68,7 +68,7 @@ static bool report(struct truestack_walk *walk, const struct truestack_frame *fr
     struct session *session = session_of(walk);
     struct answer *answer = session->answer;
     bool is_surely_welcome =
-        answer->mishap == MISHAP_NONE && answer->frame_count < session->welcome_frames;
+        answer->abort_reason == ABORT_NONE && answer->frame_count < session->welcome_frames;
     if (!is_surely_welcome && !has_room_for_frame(session))
         return false;
     struct truestack_frame whole;
@@ -110,7 +110,7 @@ static bool report_local(struct truestack_walk *walk, const struct truestack_loc
 static enum truestack_ending give_up(struct truestack_walk *walk, const char *reason)
 {
     struct answer *answer = session_of(walk)->answer;
-    if (answer->mishap == MISHAP_NONE && reason)
+    if (answer->abort_reason == ABORT_NONE && reason)
         snprintf(answer->reason, sizeof answer->reason, "%s", reason);
     return TRUESTACK_GAVE_UP;
 }
@@ -129,8 +129,8 @@ static enum truestack_ending crash(struct truestack_walk *walk, const char *reas
 {
     struct answer *answer = session_of(walk)->answer;
     give_up(walk, reason);
-    if (answer->mishap == MISHAP_NONE)
-        answer->mishap = MISHAP_DEATH;
+    if (answer->abort_reason == ABORT_NONE)
+        answer->abort_reason = ABORT_DEATH;
     return TRUESTACK_GAVE_UP;
 }
 

@@ -13,13 +13,13 @@
 #define DEFAULT_FUNCTION "backtrace"
 
 /** A path may itself hold a colon, so the last one names a function only if it must. */
-static struct visitor_source parse_source(struct arena *arena, const char *options)
+static struct in_guest_walker_source parse_source(struct arena *arena, const char *options)
 {
     const char *colon = strrchr(options, ':');
     if (!colon || access(options, F_OK) == 0)
-        return (struct visitor_source){.path = options, .function = DEFAULT_FUNCTION};
-    return (struct visitor_source){.path = arena_copy(arena, options, (size_t)(colon - options)),
-                                   .function = colon + 1};
+        return (struct in_guest_walker_source){.path = options, .function = DEFAULT_FUNCTION};
+    return (struct in_guest_walker_source){
+        .path = arena_copy(arena, options, (size_t)(colon - options)), .function = colon + 1};
 }
 
 static const char *file_for(struct arena *arena, const char *path, const struct arch *arch)
@@ -74,7 +74,7 @@ static const char *open_walks(const struct truestack_target *target, const char 
     static struct error error;
     struct arena arena = {0};
     const struct arch *arch = arch_by_name(target->arch);
-    struct visitor_source source = parse_source(&arena, options);
+    struct in_guest_walker_source source = parse_source(&arena, options);
     source.path = file_for(&arena, source.path, arch);
     const char *runtime =
         arena_format(&arena, "%s/runtime/%s.so", unwinder_folder(&arena), arch->name);
@@ -82,14 +82,14 @@ static const char *open_walks(const struct truestack_target *target, const char 
     // Every target that the host gives out is part of a view.
     const struct guest_view *view =
         (const void *)((const char *)target - offsetof(struct guest_view, target));
-    *state = visitor_create(&source, view->image, &error);
+    *state = in_guest_walker_create(&source, view->image, &error);
     arena_deinit(&arena);
     return *state ? NULL : error.message;
 }
 
 static void close_walks(void *state)
 {
-    visitor_destroy(state);
+    in_guest_walker_destroy(state);
 }
 
 /** What its files show of an unwinder. */
@@ -120,7 +120,7 @@ static bool survey_file(struct survey *survey, const char *path, const char *fun
 }
 
 static bool survey_folder(struct survey *survey, struct arena *arena,
-                          const struct visitor_source *source, struct error *error)
+                          const struct in_guest_walker_source *source, struct error *error)
 {
     for (const struct arch *const *arch = arches; *arch; arch++) {
         const char *path = file_for(arena, source->path, *arch);
@@ -140,7 +140,7 @@ bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwin
     static struct declaration texts;
     struct arena arena = {0};
     struct survey survey = {0};
-    struct visitor_source source = parse_source(&arena, unwinder->options);
+    struct in_guest_walker_source source = parse_source(&arena, unwinder->options);
     bool ok = is_folder(source.path) ? survey_folder(&survey, &arena, &source, error)
                                      : survey_file(&survey, source.path, source.function, error);
     snprintf(texts.name, sizeof texts.name, "%s", source.function);

@@ -39,22 +39,23 @@ static struct registers damaged_registers(const struct stop *stop)
     return registers;
 }
 
-/** A mishap freezes the answer, but the frames that were stored before it show where it struck. */
-static void report_frames(struct session *session, const struct visitor *visitor)
+/** A abort freezes the answer, but the frames that were stored before it show where it struck. */
+static void report_frames(struct session *session, const struct in_guest_walker *walker)
 {
-    enum mishap mishap = session->answer->mishap;
-    session->answer->mishap = MISHAP_NONE;
-    for (size_t i = 0; i < visitor_frame_count(visitor); i++) {
-        struct truestack_frame frame = {.size = sizeof frame, .pc = visitor_frame(visitor, i)};
+    enum abort_reason abort_reason = session->answer->abort_reason;
+    session->answer->abort_reason = ABORT_NONE;
+    for (size_t i = 0; i < in_guest_walker_frame_count(walker); i++) {
+        struct truestack_frame frame = {.size = sizeof frame,
+                                        .pc = in_guest_walker_frame(walker, i)};
         session->walk.report(&session->walk, &frame);
     }
-    session->answer->mishap = mishap;
+    session->answer->abort_reason = abort_reason;
 }
 
-static void note_mishap(struct answer *answer, enum mishap mishap, const char *what,
-                        const char *how)
+static void note_abort(struct answer *answer, enum abort_reason abort_reason, const char *what,
+                       const char *how)
 {
-    answer->mishap = mishap;
+    answer->abort_reason = abort_reason;
     snprintf(answer->reason, sizeof answer->reason, "%s%.170s", what, how);
 }
 
@@ -65,8 +66,8 @@ enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
     struct registers registers = damaged_registers(stop);
     size_t depth = stop->truth.frames.count;
     size_t size = session->view->total_size;
-    _Static_assert(DEPTH_LIMIT + 2 * SURPLUS_FRAMES <= VISITOR_FRAME_LIMIT, "any stack fits");
-    struct visit visit = {
+    _Static_assert(DEPTH_LIMIT + 2 * SURPLUS_FRAMES <= IN_GUEST_FRAME_LIMIT, "any stack fits");
+    struct in_guest_walk request = {
         .map = stop->snapshot.map,
         .registers = &registers,
         .pc = walk->pc,
@@ -80,13 +81,14 @@ enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
         .context = session,
     };
     struct error error;
-    enum visit_end end = visitor_visit(state, &visit, &error);
+    enum in_guest_end end = in_guest_walker_walk(state, &request, &error);
     report_frames(session, state);
-    if (end == VISIT_DIED)
-        note_mishap(session->answer, MISHAP_DEATH, "died: ", error.message);
-    else if (end == VISIT_PASSED_FRAME_LIMIT)
-        note_mishap(session->answer, MISHAP_LOOP, "passed the limit of ", "frames");
-    else if (end == VISIT_PASSED_INSTRUCTION_LIMIT)
-        note_mishap(session->answer, MISHAP_LOOP, "passed the limit of ", "instructions");
-    return end == VISIT_GAVE_UP ? walk->give_up(walk, "it returned an error") : TRUESTACK_UNSTATED;
+    if (end == IN_GUEST_DIED)
+        note_abort(session->answer, ABORT_DEATH, "died: ", error.message);
+    else if (end == IN_GUEST_PASSED_FRAME_LIMIT)
+        note_abort(session->answer, ABORT_LOOP, "passed the limit of ", "frames");
+    else if (end == IN_GUEST_PASSED_INSTRUCTION_LIMIT)
+        note_abort(session->answer, ABORT_LOOP, "passed the limit of ", "instructions");
+    return end == IN_GUEST_GAVE_UP ? walk->give_up(walk, "it returned an error")
+                                   : TRUESTACK_UNSTATED;
 }

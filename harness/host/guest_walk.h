@@ -1,8 +1,8 @@
 /* One walk by an unwinder that runs inside the guest. */
 #pragma once
 
-#include "emulated/library/visitor.h"
+#include "emulated/library/in_guest_walker.h"
 #include "harness/host/session.h"
 
-/** A descriptor's walk(). `state` is a visitor, and `walk` is part of a session. */
+/** A descriptor's walk(). `state` is a in-guest walker, and `walk` is part of a session. */
 enum truestack_ending guest_walk(void *state, struct truestack_walk *walk);

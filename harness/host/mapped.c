@@ -35,10 +35,10 @@ static void note_fault(int number, siginfo_t *info, void *context)
     (void)context;
     uint64_t address = (uintptr_t)info->si_addr;
     struct answer *answer = walking ? walking->answer : NULL;
-    if (answer && answer->mishap == MISHAP_NONE && info->si_code > 0) {
+    if (answer && answer->abort_reason == ABORT_NONE && info->si_code > 0) {
         // For an address that no process could have, the kernel does not say which it was.
         bool is_told = info->si_code != SI_KERNEL && address < guest_address_limit;
-        answer->mishap = MISHAP_WILD_READ;
+        answer->abort_reason = ABORT_WILD_READ;
         snprintf(answer->reason, sizeof answer->reason,
                  is_told ? "touched 0x%lx, and did not handle the fault"
                          : "touched an address outside the guest, and did not handle the fault",

@@ -12,18 +12,18 @@ enum {
     READS_PER_WALK = 500000,
     READS_PER_FRAME = 20000,
     READS_PER_MODULE_BYTE = 2,
-    CALLS_AFTER_MISHAP_LIMIT = 10000,
+    CALLS_AFTER_ABORT_LIMIT = 10000,
 };
 
 void session_refuse_call(struct session *session)
 {
-    if (++session->calls_after_mishap > CALLS_AFTER_MISHAP_LIMIT)
+    if (++session->calls_after_abort > CALLS_AFTER_ABORT_LIMIT)
         _exit(EXIT_FAILURE);
 }
 
 bool pass_limit(struct answer *answer, const char *what)
 {
-    answer->mishap = MISHAP_LOOP;
+    answer->abort_reason = ABORT_LOOP;
     snprintf(answer->reason, sizeof answer->reason, "passed the limit of %s", what);
     return false;
 }
@@ -130,7 +130,7 @@ void session_see_modules(struct session *session, const struct snapshot *snapsho
 void answer_clear(struct answer *answer)
 {
     answer->ending = TRUESTACK_UNSTATED;
-    answer->mishap = MISHAP_NONE;
+    answer->abort_reason = ABORT_NONE;
     answer->reason[0] = '\0';
     answer->next_variant = 0;
     answer->read_count = answer->logged_count = answer->other_count = answer->frame_count = 0;
@@ -177,7 +177,7 @@ void session_walk(struct session *session, const struct stop *stop, struct answe
     session_see_modules(session, snapshot);
     session->stop = stop;
     session->answer = answer;
-    session->calls_after_mishap = 0;
+    session->calls_after_abort = 0;
     answer->frames_before_damage = session->may_hold_damage ? 0 : SIZE_MAX;
     session->read_limit = READS_PER_WALK + READS_PER_FRAME * stop->truth.frames.count +
                           READS_PER_MODULE_BYTE * session->view->total_size;

@@ -35,7 +35,7 @@ struct session {
     } plain_stack;
     const struct register_value *plain_registers;
     uint64_t callee_saved[CALLEE_SAVED_LIMIT];
-    size_t calls_after_mishap;
+    size_t calls_after_abort;
 };
 
 /** Loads the plug-in and opens it. */

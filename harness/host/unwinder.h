@@ -8,7 +8,7 @@
 #include "truestack.h"
 
 #define REFERENCE_UNWINDER "cfi"
-#define WINDOWS_REFERENCE_UNWINDER "win64"
+#define WIN64_REFERENCE_UNWINDER "win64"
 
 /** A copy of the data in a plug-in's descriptor. Its lists are for words_include(). */
 struct declaration {

@@ -108,7 +108,7 @@ static void note_lack(const struct worker *worker, const struct gaps *gaps)
 
 static void tell_listener(const struct worker *worker, const struct series *series)
 {
-    if (worker->answer->mishap == MISHAP_DROPPED)
+    if (worker->answer->abort_reason == ABORT_DROPPED)
         note_lack(worker, series->stop.snapshot.map->gaps);
     else if (series->listener->answered)
         series->listener->answered(series->listener->context, &series->stop, worker->answer);
@@ -176,11 +176,11 @@ static bool run_series(struct worker *worker, struct series *series, int *status
     return watchdog_wait(&worker->watchdog, pid, &progress->pulse, status);
 }
 
-static void note_mishap(struct answer *answer, bool was_killed, int status)
+static void note_abort(struct answer *answer, bool was_killed, int status)
 {
-    if (answer->mishap != MISHAP_NONE)
+    if (answer->abort_reason != ABORT_NONE)
         return;
-    answer->mishap = was_killed ? MISHAP_RUNAWAY : MISHAP_DEATH;
+    answer->abort_reason = was_killed ? ABORT_RUNAWAY : ABORT_DEATH;
     // Which of the two limits came first depends on the machine, and reports must not.
     snprintf(answer->reason, sizeof answer->reason, "%s",
              was_killed ? "passed the limit of time or memory" : child_death(status).text);
@@ -208,13 +208,13 @@ static bool walk_all(struct worker *worker, struct series *series, struct error 
                         progress->phase == PHASE_OPENING ? "open" : "close");
 
         bool died_at_once = progress->ordinal == first && progress->variant == first_variant;
-        note_mishap(worker->answer, was_killed, status);
+        note_abort(worker->answer, was_killed, status);
         go_to_walk(worker, series);
         tell_listener(worker, series);
         advance(progress, worker->answer->next_variant);
         worker->has_run_away |= was_killed;
         deaths_in_a_row = died_at_once ? deaths_in_a_row + 1 : 1;
-        hangs += worker->answer->mishap >= MISHAP_LOOP;
+        hangs += worker->answer->abort_reason >= ABORT_LOOP;
         if (was_killed && progress->phase == PHASE_LOADING)
             break;
     }

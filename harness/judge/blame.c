@@ -1,7 +1,7 @@
 #include "harness/judge/blame.h"
 
 #include "harness/judge/logical.h"
-#include "harness/judge/windows_tables.h"
+#include "harness/judge/win64_tables.h"
 
 /** A mask of inputs has a bit for each callee-saved register, and this one for the sp. */
 static const uint32_t sp_input = 1U << CALLEE_SAVED_LIMIT;
@@ -52,79 +52,80 @@ static bool gives(const struct table_step *step, uint32_t number, uint64_t value
            step->caller.registers[number] == value;
 }
 
-static void apply_tables(const struct hearing *hearing, uint32_t reads, const struct damage *damage,
-                         const struct unwind_frame *frame, struct table_step *step)
+static void apply_tables(const struct judge_input *input, uint32_t reads,
+                         const struct damage *damage, const struct unwind_frame *frame,
+                         struct table_step *step)
 {
-    struct view view = {hearing->snapshot, damage};
+    struct view view = {input->snapshot, damage};
     struct unwind_memory memory = {&view, read_guest, read_guest_window};
     step->outcome.status = CFI_BAD_RULE;
-    const struct memory_map *map = hearing->snapshot->map;
+    const struct memory_map *map = input->snapshot->map;
     const struct module *module = memory_module_at(map, unwind_lookup_pc(frame));
-    step->row = &step->windows_row.row;
+    step->row = &step->win64_row.row;
     step->lookup =
-        module && module->is_windows
-            ? windows_row(module, &memory, frame->pc, frame->interrupted, &step->windows_row)
-            : atlas_row(hearing->atlas, map, unwind_lookup_pc(frame), reads, &step->row);
+        module && module->is_win64
+            ? win64_row(module, &memory, frame->pc, frame->interrupted, &step->win64_row)
+            : code_index_row(input->code_index, map, unwind_lookup_pc(frame), reads, &step->row);
     if (step->lookup == CFI_FOUND)
         step->outcome = cfi_step(step->row, frame, &memory, &step->caller, &step->trail);
 }
 
 /** `frame` stands for the true frame at `index`, and is used up. */
-static void try_frame(const struct hearing *hearing, size_t index, uint32_t reads,
+static void try_frame(const struct judge_input *input, size_t index, uint32_t reads,
                       const struct damage *damage, struct unwind_frame *frame,
                       struct table_step *step)
 {
-    const struct arch *arch = hearing->snapshot->arch;
-    const struct true_frame *own = true_frame_at(hearing, index);
-    apply_tables(hearing, reads, damage, frame, step);
+    const struct arch *arch = input->snapshot->arch;
+    const struct true_frame *own = true_frame_at(input, index);
+    apply_tables(input, reads, damage, frame, step);
     // An unwinder that hides trampolines takes a handler's step and the trampoline's as one.
-    if (hearing->truth->hides_trampolines && own->caller && is_trampoline(own->caller) &&
+    if (input->truth->hides_trampolines && own->caller && is_trampoline(own->caller) &&
         step->outcome.status == CFI_OK && step->caller.pc == own->caller->pc) {
         *frame = step->caller;
-        apply_tables(hearing, reads, damage, frame, step);
+        apply_tables(input, reads, damage, frame, step);
     }
-    if (index + 1 == hearing->truth->frames.count) {
+    if (index + 1 == input->truth->frames.count) {
         // A return address of zero is the older way to mark the outermost frame.
         step->pc_is_right = step->sp_is_right =
             step->outcome.status == CFI_OUTERMOST ||
-            (step->outcome.status == CFI_OK && snapshot_is_open_ended(hearing->snapshot)) ||
+            (step->outcome.status == CFI_OK && snapshot_is_open_ended(input->snapshot)) ||
             (step->outcome.status == CFI_OK && step->caller.pc <= arch->return_offset);
         return;
     }
-    const struct true_frame *caller = true_frame_at(hearing, index + 1);
+    const struct true_frame *caller = true_frame_at(input, index + 1);
     step->pc_is_right = step->outcome.status == CFI_OK && step->caller.pc == caller->pc;
     step->sp_is_right = gives(step, arch->sp_register, caller->sp);
 }
 
-void try_damaged_tables(const struct hearing *hearing, size_t index, uint32_t reads,
+void try_damaged_tables(const struct judge_input *input, size_t index, uint32_t reads,
                         const struct damage *damage, struct unwind_set withheld,
                         struct table_step *step)
 {
     struct unwind_frame frame;
-    load_frame(hearing->snapshot, true_frame_at(hearing, index), withheld, &frame);
-    try_frame(hearing, index, reads, damage, &frame, step);
+    load_frame(input->snapshot, true_frame_at(input, index), withheld, &frame);
+    try_frame(input, index, reads, damage, &frame, step);
 }
 
-void try_tables(const struct hearing *hearing, size_t frame, uint32_t reads,
+void try_tables(const struct judge_input *input, size_t frame, uint32_t reads,
                 struct table_step *step)
 {
-    try_damaged_tables(hearing, frame, reads, NULL, (struct unwind_set){0}, step);
+    try_damaged_tables(input, frame, reads, NULL, (struct unwind_set){0}, step);
 }
 
-bool return_address_misleads(const struct hearing *hearing, size_t index)
+bool return_address_misleads(const struct judge_input *input, size_t index)
 {
-    const struct true_frame *own = true_frame_at(hearing, index);
-    const struct module *module = memory_module_at(hearing->snapshot->map, frame_code_address(own));
-    if (own->interrupted || !module || !module->is_windows)
+    const struct true_frame *own = true_frame_at(input, index);
+    const struct module *module = memory_module_at(input->snapshot->map, frame_code_address(own));
+    if (own->interrupted || !module || !module->is_win64)
         return false;
     struct table_step step;
-    try_tables(hearing, index, hearing->declares->reads, &step);
+    try_tables(input, index, input->declares->reads, &step);
     if (!step.pc_is_right || !step.sp_is_right)
         return false;
     struct unwind_frame frame;
-    load_frame(hearing->snapshot, own, (struct unwind_set){0}, &frame);
+    load_frame(input->snapshot, own, (struct unwind_set){0}, &frame);
     frame.interrupted = true;
-    try_frame(hearing, index, hearing->declares->reads, NULL, &frame, &step);
+    try_frame(input, index, input->declares->reads, NULL, &frame, &step);
     return !step.pc_is_right || !step.sp_is_right;
 }
 
@@ -146,52 +147,52 @@ static uint64_t true_register(const struct arch *arch, const struct true_frame *
 }
 
 /** Whether the tables are right in the very respect in which the answer is wrong. */
-static bool tables_suffice(const struct hearing *hearing, const struct difference *difference,
+static bool tables_suffice(const struct judge_input *input, const struct difference *difference,
                            uint32_t withheld, struct table_step *step)
 {
-    const struct arch *arch = hearing->snapshot->arch;
+    const struct arch *arch = input->snapshot->arch;
     struct unwind_set numbers = {0};
     for (; withheld; withheld &= withheld - 1)
         unwind_set_add(&numbers, withheld == sp_input
                                      ? arch->sp_register
                                      : arch->callee_saved[__builtin_ctz(withheld)]);
-    try_damaged_tables(hearing, difference->frame - 1, hearing->declares->reads, NULL, numbers,
-                       step);
+    try_damaged_tables(input, difference->frame - 1, input->declares->reads, NULL, numbers, step);
     if (difference->aspect == ASPECT_REGISTER)
         return gives(step, difference->number,
-                     true_register(hearing->snapshot->arch,
-                                   true_frame_at(hearing, difference->frame), difference->number));
+                     true_register(input->snapshot->arch, true_frame_at(input, difference->frame),
+                                   difference->number));
     return step->pc_is_right && (difference->aspect == ASPECT_PC || step->sp_is_right);
 }
 
 /** The inputs of the step that the unwinder did not show it had right, and that the step needs. */
-static uint32_t doubtful_inputs(const struct hearing *hearing, const struct difference *difference)
+static uint32_t doubtful_inputs(const struct judge_input *input,
+                                const struct difference *difference)
 {
     size_t index = difference->frame - 1;
-    const struct reported_frame *reported = &hearing->answer->frames[index];
-    uint32_t unshown = hearing->declares->reports & TRUESTACK_REPORTS_SP ? 0 : sp_input;
-    for (size_t i = 0; i < hearing->snapshot->arch->callee_saved_count; i++)
+    const struct reported_frame *reported = &input->answer->frames[index];
+    uint32_t unshown = input->declares->reports & TRUESTACK_REPORTS_SP ? 0 : sp_input;
+    for (size_t i = 0; i < input->snapshot->arch->callee_saved_count; i++)
         if (!(reported->known & (1U << i)) ||
-            reported->registers[i] != true_frame_at(hearing, index)->registers[i])
+            reported->registers[i] != true_frame_at(input, index)->registers[i])
             unshown |= 1U << i;
 
     struct table_step step;
     uint32_t needed = 0;
-    if (!tables_suffice(hearing, difference, unshown, &step))
+    if (!tables_suffice(input, difference, unshown, &step))
         for (uint32_t rest = unshown; rest; rest &= rest - 1)
-            if (!tables_suffice(hearing, difference, rest & -rest, &step))
+            if (!tables_suffice(input, difference, rest & -rest, &step))
                 needed |= rest & -rest;
     return needed;
 }
 
 /** A wrong rule for a register may do no visible harm until a later step uses that register. */
-static bool trace_inputs(const struct hearing *hearing, size_t index, uint32_t inputs,
+static bool trace_inputs(const struct judge_input *input, size_t index, uint32_t inputs,
                          struct culprit *culprit)
 {
-    const struct arch *arch = hearing->snapshot->arch;
-    for (; inputs && index > 0 && source_of(hearing, index - 1).kind == KIND_NATIVE; index--) {
+    const struct arch *arch = input->snapshot->arch;
+    for (; inputs && index > 0 && source_of(input, index - 1).kind == KIND_NATIVE; index--) {
         struct table_step step;
-        try_tables(hearing, index - 1, hearing->declares->reads, &step);
+        try_tables(input, index - 1, input->declares->reads, &step);
         *culprit = (struct culprit){blame_for_tables(&step), index - 1, NO_REGISTER};
         if (step.lookup != CFI_FOUND || ((inputs & sp_input) && !step.sp_is_right))
             return true;
@@ -199,7 +200,7 @@ static bool trace_inputs(const struct hearing *hearing, size_t index, uint32_t i
         for (uint32_t rest = inputs; rest; rest &= rest - 1) {
             int i = __builtin_ctz(rest);
             culprit->number = arch->callee_saved[i];
-            if (!gives(&step, culprit->number, true_frame_at(hearing, index)->registers[i]))
+            if (!gives(&step, culprit->number, true_frame_at(input, index)->registers[i]))
                 return true;
             if (unwind_set_has(&step.trail.from_memory, culprit->number))
                 inputs &= ~(1U << i);
@@ -208,26 +209,26 @@ static bool trace_inputs(const struct hearing *hearing, size_t index, uint32_t i
     return false;
 }
 
-struct culprit assign_blame(const struct hearing *hearing, const struct difference *difference)
+struct culprit assign_blame(const struct judge_input *input, const struct difference *difference)
 {
     size_t index = difference->frame ? difference->frame - 1 : 0;
     struct culprit own = {BLAME_UNWINDER, index, NO_REGISTER};
     struct culprit in_source;
-    if (blame_in_source(hearing, difference, &in_source))
+    if (blame_in_source(input, difference, &in_source))
         return in_source;
-    if (difference->frame == 0 || !(hearing->declares->reads & ALL_TABLES))
+    if (difference->frame == 0 || !(input->declares->reads & ALL_TABLES))
         return own;
 
     struct table_step step;
-    bool suffices = tables_suffice(hearing, difference, 0, &step);
+    bool suffices = tables_suffice(input, difference, 0, &step);
     // The table that passed off a jump's target as a return address is at fault, not the target's.
-    if (!suffices && true_frame_at(hearing, index)->is_fresh)
+    if (!suffices && true_frame_at(input, index)->is_fresh)
         return (struct culprit){BLAME_METADATA, index - 1, NO_REGISTER};
     if (!suffices)
         return (struct culprit){blame_for_tables(&step), index,
                                 difference->aspect == ASPECT_REGISTER ? difference->number
                                                                       : NO_REGISTER};
-    if (difference->aspect <= ASPECT_SP && return_address_misleads(hearing, index))
+    if (difference->aspect <= ASPECT_SP && return_address_misleads(input, index))
         return (struct culprit){BLAME_METADATA, index, NO_REGISTER};
 
     // A rule that points into unreadable memory ends many a walk, whichever register it is for.
@@ -238,6 +239,5 @@ struct culprit assign_blame(const struct hearing *hearing, const struct differen
         return (struct culprit){BLAME_METADATA, index, number};
 
     struct culprit earlier;
-    return trace_inputs(hearing, index, doubtful_inputs(hearing, difference), &earlier) ? earlier
-                                                                                        : own;
+    return trace_inputs(input, index, doubtful_inputs(input, difference), &earlier) ? earlier : own;
 }

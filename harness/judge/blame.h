@@ -16,15 +16,15 @@ struct table_step {
     bool pc_is_right;
     bool sp_is_right;
     /** What `row` points to in a PE module. */
-    struct win64_row windows_row;
+    struct win64_row win64_row;
 };
 
 /** `reads` is a set of truestack_metadata. */
-void try_tables(const struct hearing *hearing, size_t frame, uint32_t reads,
+void try_tables(const struct judge_input *input, size_t frame, uint32_t reads,
                 struct table_step *step);
 
 /** The same through a damaged view, which may be NULL, and less some of the frame's registers. */
-void try_damaged_tables(const struct hearing *hearing, size_t index, uint32_t reads,
+void try_damaged_tables(const struct judge_input *input, size_t index, uint32_t reads,
                         const struct damage *damage, struct unwind_set withheld,
                         struct table_step *step);
 
@@ -32,7 +32,7 @@ void try_damaged_tables(const struct hearing *hearing, size_t index, uint32_t re
  * Windows takes a return address for an exact pc, and its compilers pad calls to suit. True if a PE
  * module's tables are right at this frame's call, but wrong when they are read in that way.
  */
-bool return_address_misleads(const struct hearing *hearing, size_t index);
+bool return_address_misleads(const struct judge_input *input, size_t index);
 
 struct culprit {
     enum blame blame;
@@ -43,4 +43,4 @@ struct culprit {
 };
 
 /** Goes by the undamaged state, so that damage is never blamed on the tables. */
-struct culprit assign_blame(const struct hearing *hearing, const struct difference *difference);
+struct culprit assign_blame(const struct judge_input *input, const struct difference *difference);

@@ -20,10 +20,10 @@ static inline uint64_t cause_kind(const struct cause *cause)
 }
 
 /** For a verdict other than `exact`. */
-struct cause diagnose(const struct hearing *hearing, const struct judgement *judgement);
+struct cause diagnose(const struct judge_input *input, const struct judgement *judgement);
 
 /** For a judgement that lost a register. */
-struct cause diagnose_loss(const struct hearing *hearing, const struct judgement *judgement);
+struct cause diagnose_loss(const struct judge_input *input, const struct judgement *judgement);
 
 /** These two concern the whole case rather than one function. */
 static inline bool concerns_the_root(enum diagnosis diagnosis)

@@ -3,31 +3,30 @@
 #include "harness/judge/logical.h"
 #include "support/random.h"
 
-static void count_logical_frames(struct counts *counts, const struct hearing *hearing,
+static void count_logical_frames(struct counts *counts, const struct judge_input *input,
                                  const struct judgement *judgement)
 {
-    for (size_t i = 0; i < hearing->truth->frames.count; i++) {
-        size_t count = is_hidden(hearing, i) ? 0 : expected_logical_count(hearing, i);
+    for (size_t i = 0; i < input->truth->frames.count; i++) {
+        size_t count = is_hidden(input, i) ? 0 : expected_logical_count(input, i);
         counts->true_logical_frames += count;
         if (count && i < judgement->right_count &&
-            (judgement->verdict == VERDICT_EXACT ||
-             compare_frame(hearing, i).aspect == ASPECT_NONE))
+            (judgement->verdict == VERDICT_EXACT || compare_frame(input, i).aspect == ASPECT_NONE))
             counts->recovered_logical_frames += count;
     }
 }
 
-void counts_add_walk(struct counts *counts, const struct hearing *hearing,
+void counts_add_walk(struct counts *counts, const struct judge_input *input,
                      const struct judgement *judgement)
 {
     counts->stops++;
-    counts->applied_edits |= hearing->damage ? hearing->damage->applied : 0;
+    counts->applied_edits |= input->damage ? input->damage->applied : 0;
     counts->verdicts[judgement->verdict]++;
-    counts->true_frames += count_shown(hearing, 0, hearing->truth->frames.count);
-    counts->recovered_frames += count_shown(hearing, 0, judgement->right_count);
-    counts->past_frame_0 += has_found_a_caller(hearing, judgement);
-    if (hearing->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
-        count_logical_frames(counts, hearing, judgement);
-    if (hearing->declares->reports & TRUESTACK_REPORTS_REGISTERS)
+    counts->true_frames += count_shown(input, 0, input->truth->frames.count);
+    counts->recovered_frames += count_shown(input, 0, judgement->right_count);
+    counts->past_frame_0 += has_found_a_caller(input, judgement);
+    if (input->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
+        count_logical_frames(counts, input, judgement);
+    if (input->declares->reports & TRUESTACK_REPORTS_REGISTERS)
         counts->lost_registers += judgement->lost_count;
 }
 
@@ -58,13 +57,13 @@ static uint64_t key_of(const struct cause *cause, const struct function_id *func
     return mix_bits(mix_bits(mix_bits(function->start) ^ kind) ^ (uintptr_t)function->symbol);
 }
 
-void finding_describe(struct finding *finding, const struct hearing *hearing,
+void finding_describe(struct finding *finding, const struct judge_input *input,
                       const struct cause *cause)
 {
-    const struct true_frame *frame = true_frame_at(hearing, cause->culprit.frame);
-    struct function_id function = atlas_function_of(hearing->atlas, hearing->snapshot->map, frame);
-    const struct function_note *note =
-        snapshot_note_at(hearing->snapshot, frame_code_address(frame));
+    const struct true_frame *frame = true_frame_at(input, cause->culprit.frame);
+    struct function_id function =
+        code_index_function_of(input->code_index, input->snapshot->map, frame);
+    const struct function_note *note = snapshot_note_at(input->snapshot, frame_code_address(frame));
     finding->key = key_of(cause, &function);
     finding->verdict = cause->verdict;
     finding->diagnosis = cause->diagnosis;
@@ -73,11 +72,11 @@ void finding_describe(struct finding *finding, const struct hearing *hearing,
     finding->needs_idleness = false;
     finding->is_our_fault =
         finding->blame != BLAME_UNWINDER && note && note->tables_are_right &&
-        (hearing->declares->reads & (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_WINDOWS_TABLES));
+        (input->declares->reads & (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_WINDOWS_TABLES));
     finding->function_start = function.start;
     finding->function = function_name(&function);
     finding->first_offset = finding->last_offset = frame->pc - function.start;
-    const struct code_position *position = source_of(hearing, cause->culprit.frame).position;
+    const struct code_position *position = source_of(input, cause->culprit.frame).position;
     finding->method.text[0] = '\0';
     if (position->frame_count) {
         finding->method = function_name(&(struct function_id){.symbol = position->frames->method});

@@ -32,10 +32,10 @@ struct finding {
     uint32_t offsets[OFFSET_LIMIT];
 
     /* Of its first stop. */
-    /** See fingerprint_of(). */
-    uint32_t fingerprint;
-    /** See outline_of(). 0 also if the run has no baseline. */
-    uint32_t outline;
+    /** See mnemonic_hash_of(). */
+    uint32_t mnemonic_hash;
+    /** See code_hash_of(). 0 also if the run has no baseline. */
+    uint32_t code_hash;
     /** The innermost logical frame in the function. `method` is "" if there is none. */
     int32_t bci;
     struct name_text method;
@@ -73,12 +73,12 @@ struct counts {
     uint64_t abandoned;
 };
 
-void counts_add_walk(struct counts *counts, const struct hearing *hearing,
+void counts_add_walk(struct counts *counts, const struct judge_input *input,
                      const struct judgement *judgement);
 void counts_add(struct counts *total, const struct counts *more);
 
 /** The finding that one stop makes. Its ordinals, replay and explanation are left as they are. */
-void finding_describe(struct finding *finding, const struct hearing *hearing,
+void finding_describe(struct finding *finding, const struct judge_input *input,
                       const struct cause *cause);
 
 /** Adds the stops of another finding with the same cause. */

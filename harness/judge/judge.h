@@ -4,7 +4,7 @@
 #include "harness/damage/damage.h"
 #include "harness/host/answer.h"
 #include "harness/host/unwinder.h"
-#include "harness/judge/atlas.h"
+#include "harness/judge/code_index.h"
 #include "harness/judge/terms.h"
 
 /** What altered memory or registers put out of an unwinder's reach. Zero means nothing. */
@@ -18,8 +18,8 @@ struct reach {
 };
 
 /** One answer at one stop, with all that is needed to judge it. */
-struct hearing {
-    struct atlas *atlas;
+struct judge_input {
+    struct code_index *code_index;
     const struct declaration *declares;
     const struct snapshot *snapshot;
     const struct truth *truth;
@@ -73,20 +73,20 @@ struct judgement {
     size_t right_count;
 };
 
-struct judgement judge(const struct hearing *hearing);
+struct judgement judge(const struct judge_input *input);
 
 /* A true frame's values, as an unwinder with these conventions must give them. */
-uint64_t expected_pc(const struct hearing *hearing, const struct true_frame *frame);
-uint64_t expected_sp(const struct hearing *hearing, const struct true_frame *frame);
+uint64_t expected_pc(const struct judge_input *input, const struct true_frame *frame);
+uint64_t expected_sp(const struct judge_input *input, const struct true_frame *frame);
 
-static inline const struct true_frame *true_frame_at(const struct hearing *hearing, size_t index)
+static inline const struct true_frame *true_frame_at(const struct judge_input *input, size_t index)
 {
-    return hearing->truth->frames.items[index].frame;
+    return input->truth->frames.items[index].frame;
 }
 
 /** Compares one frame that both sides have. */
-struct difference compare_frame(const struct hearing *hearing, size_t index);
+struct difference compare_frame(const struct judge_input *input, size_t index);
 
 /** True if the reported frame has this true frame's pc and, if it reports one, its sp. */
-bool is_same_frame(const struct hearing *hearing, const struct reported_frame *reported,
+bool is_same_frame(const struct judge_input *input, const struct reported_frame *reported,
                    const struct true_frame *frame);

@@ -3,12 +3,12 @@
 #include "harness/host/logical.h"
 #include "support/random.h"
 
-size_t expected_logical_count(const struct hearing *hearing, size_t index)
+size_t expected_logical_count(const struct judge_input *input, size_t index)
 {
-    struct frame_source source = source_of(hearing, index);
+    struct frame_source source = source_of(input, index);
     bool can_know =
-        source.kind != KIND_NATIVE || (hearing->declares->reads & TRUESTACK_READS_DEBUG_INFO);
-    return can_know && (hearing->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
+        source.kind != KIND_NATIVE || (input->declares->reads & TRUESTACK_READS_DEBUG_INFO);
+    return can_know && (input->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
                ? source.position->frame_count
                : 0;
 }
@@ -20,7 +20,7 @@ static bool texts_equal(const char *a, const char *b)
 
 /** One frame's logical frames on both sides. */
 struct pairing {
-    const struct hearing *hearing;
+    const struct judge_input *input;
     const struct answer *answer;
     size_t index;
     struct frame_source source;
@@ -98,8 +98,8 @@ static struct difference compare_one(const struct pairing *pairing, size_t index
         return differ(pairing, ASPECT_BCI, index,
                       reported->bci == NO_BCI && pairing->is_interrupted);
     // A stored core expects no locals.
-    return (pairing->hearing->declares->reports & TRUESTACK_REPORTS_LOCALS) &&
-                   !pairing->hearing->snapshot->map->gaps
+    return (pairing->input->declares->reports & TRUESTACK_REPORTS_LOCALS) &&
+                   !pairing->input->snapshot->map->gaps
                ? compare_locals(pairing, index)
                : differ(pairing, ASPECT_NONE, 0, false);
 }
@@ -127,20 +127,20 @@ static struct difference compare_lists(const struct pairing *pairing, size_t tru
     return worst;
 }
 
-static struct difference compare_methods(const struct hearing *hearing, size_t index)
+static struct difference compare_methods(const struct judge_input *input, size_t index)
 {
-    const struct answer *answer = hearing->answer;
+    const struct answer *answer = input->answer;
     const struct pairing pairing = {
-        .hearing = hearing,
+        .input = input,
         .answer = answer,
         .index = index,
-        .source = source_of(hearing, index),
+        .source = source_of(input, index),
         .reported = &answer->logicals[answer->frames[index].first_logical],
         .count = answer->frames[index].logical_count,
-        .is_interrupted = true_frame_at(hearing, index)->interrupted,
+        .is_interrupted = true_frame_at(input, index)->interrupted,
         .is_unfinished = index == answer->last_shown && answer->ending == TRUESTACK_GAVE_UP,
     };
-    size_t true_count = expected_logical_count(hearing, index);
+    size_t true_count = expected_logical_count(input, index);
     struct difference difference =
         true_count ? compare_lists(&pairing, true_count) : differ(&pairing, ASPECT_NONE, 0, false);
     for (size_t i = 0; i < pairing.count && !true_count; i++)
@@ -157,48 +157,48 @@ static uint64_t activation_of(const struct true_frame *frame)
     return mix_bits(mix_bits(frame->origin.entry) + (frame->caller ? frame->caller->call_step : 0));
 }
 
-static struct identity *identity_at(const struct hearing *hearing, const struct true_frame *frame)
+static struct identity *identity_at(const struct judge_input *input, const struct true_frame *frame)
 {
     size_t depth = frame->caller ? frame->caller->depth : 0;
-    struct atlas *atlas = hearing->atlas;
-    while (atlas->identities.count <= depth)
-        *VECTOR_ADD(&atlas->identities) = (struct identity){0};
-    return &atlas->identities.items[depth];
+    struct code_index *code_index = input->code_index;
+    while (code_index->identities.count <= depth)
+        *VECTOR_ADD(&code_index->identities) = (struct identity){0};
+    return &code_index->identities.items[depth];
 }
 
 /**
  * Most identities are the caller's sp, and so no sounder than the step to the caller. If that step
  * fails or goes wrong, it is the finding.
  */
-static bool lacks_identity(const struct hearing *hearing, size_t index)
+static bool lacks_identity(const struct judge_input *input, size_t index)
 {
-    const struct answer *answer = hearing->answer;
+    const struct answer *answer = input->answer;
     size_t next = index + 1;
-    if (hearing->reach.is_limited && next >= hearing->reach.sound_frames)
+    if (input->reach.is_limited && next >= input->reach.sound_frames)
         return true;
     if (index == answer->last_shown)
         return answer->frames[index].identity == 0 &&
-               answer->frame_count < hearing->truth->frames.count;
+               answer->frame_count < input->truth->frames.count;
     return !answer->frames[next].is_hidden &&
-           (next == hearing->truth->frames.count ||
-            !is_same_frame(hearing, &answer->frames[next], true_frame_at(hearing, next)));
+           (next == input->truth->frames.count ||
+            !is_same_frame(input, &answer->frames[next], true_frame_at(input, next)));
 }
 
 /** It gave up on the step to a caller that it hides, so no missing frame will be the finding. */
-static bool gave_up_on_identity(const struct hearing *hearing, size_t index)
+static bool gave_up_on_identity(const struct judge_input *input, size_t index)
 {
-    const struct answer *answer = hearing->answer;
+    const struct answer *answer = input->answer;
     return index == answer->last_shown && answer->frames[index].identity == 0 &&
-           answer->ending == TRUESTACK_GAVE_UP && index + 1 < hearing->truth->frames.count;
+           answer->ending == TRUESTACK_GAVE_UP && index + 1 < input->truth->frames.count;
 }
 
-static struct difference compare_identity(const struct hearing *hearing, size_t index)
+static struct difference compare_identity(const struct judge_input *input, size_t index)
 {
-    const struct reported_frame *frames = hearing->answer->frames;
-    const struct true_frame *frame = true_frame_at(hearing, index);
-    const struct identity *known = identity_at(hearing, frame);
+    const struct reported_frame *frames = input->answer->frames;
+    const struct true_frame *frame = true_frame_at(input, index);
+    const struct identity *known = identity_at(input, frame);
     struct difference difference = {.frame = index, .reported = frames[index].identity};
-    if (lacks_identity(hearing, index))
+    if (lacks_identity(input, index))
         return difference;
     size_t inner = index;
     while (inner > 0 && frames[inner - 1].is_hidden)
@@ -206,47 +206,47 @@ static struct difference compare_identity(const struct hearing *hearing, size_t 
     if (known->activation == activation_of(frame) && known->value != difference.reported) {
         difference.aspect = ASPECT_IDENTITY_CHANGED;
         difference.expected = known->value;
-        difference.is_admitted = gave_up_on_identity(hearing, index);
+        difference.is_admitted = gave_up_on_identity(input, index);
     } else if (inner > 0 && frames[inner - 1].identity == difference.reported) {
         difference.aspect = ASPECT_IDENTITY_SHARED;
     }
     return difference;
 }
 
-struct difference compare_logical(const struct hearing *hearing, size_t index)
+struct difference compare_logical(const struct judge_input *input, size_t index)
 {
-    uint32_t reports = hearing->declares->reports;
+    uint32_t reports = input->declares->reports;
     struct difference difference = {.frame = index};
-    bool is_unknown = hearing->snapshot->map->gaps && !source_of(hearing, index).note;
+    bool is_unknown = input->snapshot->map->gaps && !source_of(input, index).note;
     if ((reports & TRUESTACK_REPORTS_LOGICAL_FRAMES) && !is_unknown)
-        difference = compare_methods(hearing, index);
+        difference = compare_methods(input, index);
     if (reports & TRUESTACK_REPORTS_IDENTITY)
-        keep_worse(&difference, compare_identity(hearing, index));
+        keep_worse(&difference, compare_identity(input, index));
     return difference;
 }
 
-static bool tables_give_methods(const struct hearing *hearing, size_t index)
+static bool tables_give_methods(const struct judge_input *input, size_t index)
 {
-    const struct code_position *position = source_of(hearing, index).position;
-    return !hearing->snapshot->map->gaps && !true_frame_at(hearing, index)->interrupted &&
+    const struct code_position *position = source_of(input, index).position;
+    return !input->snapshot->map->gaps && !true_frame_at(input, index)->interrupted &&
            !position->lacks_scopes && !position->lacks_step;
 }
 
-bool has_found_a_caller(const struct hearing *hearing, const struct judgement *judgement)
+bool has_found_a_caller(const struct judge_input *input, const struct judgement *judgement)
 {
     bool may_lack_methods = judgement->verdict != VERDICT_EXACT &&
-                            (hearing->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES);
+                            (input->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES);
     for (size_t i = 1; i < judgement->right_count; i++)
-        if (!is_hidden(hearing, i) && (!may_lack_methods || !tables_give_methods(hearing, i) ||
-                                       compare_methods(hearing, i).aspect == ASPECT_NONE))
+        if (!is_hidden(input, i) && (!may_lack_methods || !tables_give_methods(input, i) ||
+                                     compare_methods(input, i).aspect == ASPECT_NONE))
             return true;
     return false;
 }
 
-struct difference compare_left_out(const struct hearing *hearing)
+struct difference compare_left_out(const struct judge_input *input)
 {
-    const struct answer *answer = hearing->answer;
-    uint64_t expected = count_shown(hearing, answer->frame_count, hearing->truth->frames.count);
+    const struct answer *answer = input->answer;
+    uint64_t expected = count_shown(input, answer->frame_count, input->truth->frames.count);
     return (struct difference){
         .aspect = answer->left_out == expected ? ASPECT_NONE : ASPECT_LEFT_OUT,
         .frame = answer->last_shown,
@@ -255,16 +255,16 @@ struct difference compare_left_out(const struct hearing *hearing)
     };
 }
 
-void remember_identities(const struct hearing *hearing, size_t count)
+void remember_identities(const struct judge_input *input, size_t count)
 {
-    if (damage_alters(hearing->damage) || hearing->answer->mishap != MISHAP_NONE)
+    if (damage_alters(input->damage) || input->answer->abort_reason != ABORT_NONE)
         return;
     for (size_t i = 0; i < count; i++) {
-        const struct true_frame *frame = true_frame_at(hearing, i);
-        const struct reported_frame *reported = &hearing->answer->frames[i];
-        struct identity *known = identity_at(hearing, frame);
-        if (!reported->is_hidden && !reported->is_guess && !lacks_identity(hearing, i) &&
-            !gave_up_on_identity(hearing, i) && known->activation != activation_of(frame))
+        const struct true_frame *frame = true_frame_at(input, i);
+        const struct reported_frame *reported = &input->answer->frames[i];
+        struct identity *known = identity_at(input, frame);
+        if (!reported->is_hidden && !reported->is_guess && !lacks_identity(input, i) &&
+            !gave_up_on_identity(input, i) && known->activation != activation_of(frame))
             *known = (struct identity){activation_of(frame), reported->identity};
     }
 }

@@ -6,7 +6,7 @@
 
 /** Follows altered values outwards, frame by frame. */
 struct taint {
-    const struct hearing *hearing;
+    const struct judge_input *input;
     const struct arch *arch;
     struct slot_map slots;
     /** The registers of the present frame that depend on something altered. */
@@ -28,7 +28,7 @@ static bool taint_slots(struct taint *taint, size_t frame, bool windows)
     for (size_t i = 0; i < taint->slots.slots.count; i++) {
         const struct slot *slot = &taint->slots.slots.items[i];
         if (slot->frame != frame || (slot->kind == SLOT_WINDOW) != windows ||
-            !is_altered(taint->hearing->damage, slot->address))
+            !is_altered(taint->input->damage, slot->address))
             continue;
         if (slot->number != NO_REGISTER)
             unwind_set_add(&taint->registers, slot->number);
@@ -42,7 +42,7 @@ static bool taint_slots(struct taint *taint, size_t frame, bool windows)
 /** No rule says which registers a runtime's frame is read by, so any may be. */
 static bool source_is_tainted(const struct taint *taint, size_t frame)
 {
-    if (source_of(taint->hearing, frame).kind == KIND_NATIVE)
+    if (source_of(taint->input, frame).kind == KIND_NATIVE)
         return false;
     struct unwind_set registers = taint->registers;
     uint32_t number = 0;
@@ -51,18 +51,18 @@ static bool source_is_tainted(const struct taint *taint, size_t frame)
         const struct slot *slot = &taint->slots.slots.items[i];
         is_tainted |= slot->frame == frame &&
                       (slot->kind == SLOT_NOTED || slot->kind == SLOT_LOCAL) &&
-                      is_altered(taint->hearing->damage, slot->address);
+                      is_altered(taint->input->damage, slot->address);
     }
     return is_tainted;
 }
 
 /** Nor does any say which parts of a runtime's tables a frame needs: only the walk's reads do. */
-static bool alters_runtime(const struct hearing *hearing)
+static bool alters_runtime(const struct judge_input *input)
 {
-    for (size_t i = 0; i < hearing->damage->word_count; i++) {
+    for (size_t i = 0; i < input->damage->word_count; i++) {
         const struct module *module =
-            memory_module_at(hearing->snapshot->map, hearing->damage->words[i].place);
-        if (module && image_is_runtime_module(hearing->snapshot->image, module))
+            memory_module_at(input->snapshot->map, input->damage->words[i].place);
+        if (module && image_is_runtime_module(input->snapshot->image, module))
             return true;
     }
     return false;
@@ -71,15 +71,15 @@ static bool alters_runtime(const struct hearing *hearing)
 /** Returns true if the step from this frame needs something that was altered. */
 static bool step_is_tainted(struct taint *taint, size_t index)
 {
-    const struct hearing *hearing = taint->hearing;
+    const struct judge_input *input = taint->input;
     const struct arch *arch = taint->arch;
     struct table_step intact;
     struct table_step damaged;
-    struct damage alterations = *hearing->damage;
+    struct damage alterations = *input->damage;
     alterations.unreadable_count = 0;
     alterations.is_cut = false;
-    try_tables(hearing, index, hearing->declares->reads, &intact);
-    try_damaged_tables(hearing, index, hearing->declares->reads, &alterations, taint->registers,
+    try_tables(input, index, input->declares->reads, &intact);
+    try_damaged_tables(input, index, input->declares->reads, &alterations, taint->registers,
                        &damaged);
 
     // With no rule to go by, an unwinder has only the frame pointer and the link register.
@@ -108,13 +108,13 @@ static void note_spoiled(const struct taint *taint, size_t frame, struct reach *
     }
 }
 
-struct reach reach_despite_damage(const struct hearing *hearing)
+struct reach reach_despite_damage(const struct judge_input *input)
 {
-    const struct damage *damage = hearing->damage;
+    const struct damage *damage = input->damage;
     struct reach reach = {0};
     if (!damage_alters(damage))
         return reach;
-    struct taint taint = {.hearing = hearing, .arch = hearing->snapshot->arch};
+    struct taint taint = {.input = input, .arch = input->snapshot->arch};
     for (size_t i = 0; i < damage->register_count; i++)
         unwind_set_add(&taint.registers, (uint32_t)damage->registers[i].place);
     for (size_t i = arch_whole_count(taint.arch); i < taint.arch->callee_saved_count; i++)
@@ -123,8 +123,8 @@ struct reach reach_despite_damage(const struct hearing *hearing)
     reach.is_limited =
         damage->alters_pc || unwind_set_has(&taint.registers, taint.arch->sp_register);
 
-    slot_map_fill(&taint.slots, hearing->snapshot, hearing->truth);
-    for (size_t i = 0; i < hearing->truth->frames.count && !reach.is_limited; i++) {
+    slot_map_fill(&taint.slots, input->snapshot, input->truth);
+    for (size_t i = 0; i < input->truth->frames.count && !reach.is_limited; i++) {
         bool window_is_broken = taint_slots(&taint, i, true);
         note_spoiled(&taint, i, &reach);
         bool is_tainted = source_is_tainted(&taint, i);
@@ -134,8 +134,8 @@ struct reach reach_despite_damage(const struct hearing *hearing)
     }
     slot_map_deinit(&taint.slots);
 
-    size_t before = hearing->answer->frames_before_damage;
-    if (before < (reach.is_limited ? reach.sound_frames : SIZE_MAX) && alters_runtime(hearing)) {
+    size_t before = input->answer->frames_before_damage;
+    if (before < (reach.is_limited ? reach.sound_frames : SIZE_MAX) && alters_runtime(input)) {
         reach.is_limited = true;
         reach.sound_frames = before;
     }

@@ -13,7 +13,7 @@ enum {
 
 struct explainer {
     struct text *text;
-    const struct hearing *hearing;
+    const struct judge_input *input;
     const struct cause *cause;
     const struct arch *arch;
     /** The frame whose step went wrong, and its true caller, which may be NULL. */
@@ -24,7 +24,7 @@ struct explainer {
 
 static void add_what_happened(const struct explainer *explainer)
 {
-    const struct answer *answer = explainer->hearing->answer;
+    const struct answer *answer = explainer->input->answer;
     const struct difference *difference = &explainer->cause->difference;
     const char *name = difference->aspect == ASPECT_REGISTER
                            ? explainer->arch->registers[difference->number].name
@@ -35,13 +35,13 @@ static void add_what_happened(const struct explainer *explainer)
         text_add(explainer->text, "   It gave %s=%s in #%zu; the true value is %s.\n", name,
                  stack_address(difference->reported, explainer->anchor).text, difference->frame,
                  stack_address(difference->expected, explainer->anchor).text);
-    explain_logical(explainer->text, explainer->hearing, difference);
-    if (answer->mishap != MISHAP_NONE)
+    explain_logical(explainer->text, explainer->input, difference);
+    if (answer->abort_reason != ABORT_NONE)
         text_add(explainer->text, "   It %s.\n", answer->reason);
-    if (answer->mishap == MISHAP_DEATH)
+    if (answer->abort_reason == ABORT_DEATH)
         text_add(explainer->text,
                  "   To see what it printed, replay with `show` in place of `run`.\n");
-    else if (answer->mishap == MISHAP_NONE && answer->ending == TRUESTACK_GAVE_UP &&
+    else if (answer->abort_reason == ABORT_NONE && answer->ending == TRUESTACK_GAVE_UP &&
              answer->reason[0] &&
              (difference->frame == answer->frame_count || difference->is_admitted))
         text_add(explainer->text, "   It gave up: %s.\n", answer->reason);
@@ -49,12 +49,12 @@ static void add_what_happened(const struct explainer *explainer)
 
 static void add_damage(const struct explainer *explainer)
 {
-    const struct damage *damage = explainer->hearing->damage;
-    const struct reach *reach = &explainer->hearing->reach;
+    const struct damage *damage = explainer->input->damage;
+    const struct reach *reach = &explainer->input->reach;
     if (damage && damage->is_cut)
         text_add(explainer->text, "   The stack was cut to %lu bytes.\n", damage->copy.size);
     if (damage && damage->exhaustive == EDIT_FAIL_EACH_READ &&
-        explainer->hearing->answer->next_variant)
+        explainer->input->answer->next_variant)
         text_add(explainer->text, "   Read number %lu was made to fail.\n", damage->variant + 1);
     if (reach->is_limited && explainer->cause->verdict < VERDICT_CRASH)
         text_add(explainer->text, "   The damage cannot affect the first %zu frames.\n",
@@ -80,12 +80,12 @@ static void add_return_address(const struct explainer *explainer)
         return;
     }
     struct slot_map map = {0};
-    slot_map_fill(&map, explainer->hearing->snapshot, explainer->hearing->truth);
+    slot_map_fill(&map, explainer->input->snapshot, explainer->input->truth);
     for (size_t i = 0; i < map.slots.count; i++) {
         const struct slot *slot = &map.slots.items[i];
         uint8_t word[8];
         if (slot->frame != explainer->cause->culprit.frame || !slot_is_return_address(arch, slot) ||
-            !memory_read(explainer->hearing->snapshot->map, slot->address, word, sizeof word))
+            !memory_read(explainer->input->snapshot->map, slot->address, word, sizeof word))
             continue;
         text_add(explainer->text, "   The return address %s at %s.\n",
                  holds_return_address(explainer, load_word(word, sizeof word, arch->big_endian))
@@ -103,7 +103,7 @@ static void add_wrong_cfa(const struct explainer *explainer, const struct table_
     uint64_t cfa = explainer->caller->sp + arch->stack_bias;
     text_add(explainer->text, "The table says ");
     cfi_format_cfa(explainer->text, step->row, &names);
-    const struct memory_map *map = explainer->hearing->snapshot->map;
+    const struct memory_map *map = explainer->input->snapshot->map;
     if (memory_find(map, cfa - 1) !=
         memory_find(map, explainer->frame->sp + arch->stack_bias - 1)) {
         text_add(explainer->text, "; the caller's frame is on another stack.");
@@ -127,7 +127,7 @@ static void add_wrong_rule(const struct explainer *explainer, const struct table
     cfi_format_rule(text, step->row, column, &names);
     if (unwind_set_has(&step->trail.from_memory, column)) {
         text_add(text, ", which here is ");
-        describe_address(text, explainer->hearing, step->trail.slots[column], explainer->anchor);
+        describe_address(text, explainer->input, step->trail.slots[column], explainer->anchor);
     }
     text_add(text, "; that does not give the caller's.");
 }
@@ -136,11 +136,11 @@ static void add_table_fault(const struct explainer *explainer)
 {
     struct table_step step;
     const struct culprit *culprit = &explainer->cause->culprit;
-    try_tables(explainer->hearing, culprit->frame, explainer->hearing->declares->reads, &step);
+    try_tables(explainer->input, culprit->frame, explainer->input->declares->reads, &step);
     if (step.lookup != CFI_FOUND)
         text_add(explainer->text, "The table for this pc cannot be decoded.");
     else if (culprit->number == NO_REGISTER &&
-             return_address_misleads(explainer->hearing, culprit->frame))
+             return_address_misleads(explainer->input, culprit->frame))
         text_add(explainer->text, "The table is right at the call, but Windows reads it at the "
                                   "return address. The call needs a nop or an int3 after it.");
     else if (!explainer->caller)
@@ -166,7 +166,7 @@ static void add_blame(const struct explainer *explainer)
 {
     enum blame blame = explainer->cause->culprit.blame;
     text_add(explainer->text, "   blame: %s. ", blame_names[blame]);
-    const char *in_source = source_blame_text(explainer->hearing, explainer->cause);
+    const char *in_source = source_blame_text(explainer->input, explainer->cause);
     if (in_source)
         text_add(explainer->text, "%s", in_source);
     else if (blame == BLAME_METADATA)
@@ -175,38 +175,37 @@ static void add_blame(const struct explainer *explainer)
         text_add(explainer->text, "No table that it reads covers this pc.");
     else if (explainer->cause->difference.frame == 0)
         text_add(explainer->text, "Frame 0 needs no table.");
-    else if (explainer->hearing->declares->reads)
+    else if (explainer->input->declares->reads)
         text_add(explainer->text, "The table is right here.");
     else
         text_add(explainer->text, "It reads no tables.");
     text_add(explainer->text, "\n");
 }
 
-void explain(struct text *text, const struct hearing *hearing, const struct cause *cause)
+void explain(struct text *text, const struct judge_input *input, const struct cause *cause)
 {
     size_t index = cause->culprit.frame;
     size_t wrong = cause->difference.frame;
     struct explainer explainer = {
         .text = text,
-        .hearing = hearing,
+        .input = input,
         .cause = cause,
-        .arch = hearing->snapshot->arch,
-        .frame = true_frame_at(hearing, index),
-        .caller =
-            index + 1 < hearing->truth->frames.count ? true_frame_at(hearing, index + 1) : NULL,
+        .arch = input->snapshot->arch,
+        .frame = true_frame_at(input, index),
+        .caller = index + 1 < input->truth->frames.count ? true_frame_at(input, index + 1) : NULL,
     };
-    explainer.anchor = expected_sp(hearing, explainer.caller ? explainer.caller : explainer.frame);
-    list_frames(text, hearing, wrong > FRAMES_BEFORE ? wrong - FRAMES_BEFORE : 0,
+    explainer.anchor = expected_sp(input, explainer.caller ? explainer.caller : explainer.frame);
+    list_frames(text, input, wrong > FRAMES_BEFORE ? wrong - FRAMES_BEFORE : 0,
                 wrong + FRAMES_AFTER, explainer.anchor);
-    list_code(text, hearing, index, INSTRUCTIONS_BEFORE, 0);
+    list_code(text, input, index, INSTRUCTIONS_BEFORE, 0);
     add_damage(&explainer);
     add_what_happened(&explainer);
     if (cause->difference.aspect <= ASPECT_REGISTER)
-        summarise_reads(text, hearing, wrong, explainer.anchor);
+        summarise_reads(text, input, wrong, explainer.anchor);
     if (explainer.caller && !explainer.caller->interrupted && wrong == index + 1 &&
         (cause->difference.aspect == ASPECT_PC || cause->difference.aspect == ASPECT_PRESENCE))
         add_return_address(&explainer);
     add_blame(&explainer);
-    if (hearing->snapshot->map->gaps)
-        text_add(text, "   %s\n", hearing->snapshot->map->gaps->provenance);
+    if (input->snapshot->map->gaps)
+        text_add(text, "   %s\n", input->snapshot->map->gaps->provenance);
 }

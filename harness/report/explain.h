@@ -4,4 +4,4 @@
 #include "harness/judge/diagnose.h"
 #include "support/text.h"
 
-void explain(struct text *text, const struct hearing *hearing, const struct cause *cause);
+void explain(struct text *text, const struct judge_input *input, const struct cause *cause);

@@ -1,7 +1,7 @@
 #include "harness/report/hs_err.h"
 
 #include "emulated/runtimes/hotspot/view.h"
-#include "harness/judge/windows_tables.h"
+#include "harness/judge/win64_tables.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -24,22 +24,22 @@ struct line {
     const struct source_note *stored;
 };
 
-static struct line line_at(const struct hearing *hearing, size_t index)
+static struct line line_at(const struct judge_input *input, size_t index)
 {
     struct line line = {0};
-    if (hearing->answer) {
-        line.pc = hearing->answer->frames[index].pc;
+    if (input->answer) {
+        line.pc = input->answer->frames[index].pc;
         line.code = line.pc - (index > 0);
     } else {
-        line.pc = true_frame_at(hearing, index)->pc;
-        line.code = frame_code_address(true_frame_at(hearing, index));
+        line.pc = true_frame_at(input, index)->pc;
+        line.code = frame_code_address(true_frame_at(input, index));
     }
-    line.module = memory_module_at(hearing->snapshot->map, line.code);
-    if (index >= hearing->truth->frames.count || true_frame_at(hearing, index)->pc != line.pc)
+    line.module = memory_module_at(input->snapshot->map, line.code);
+    if (index >= input->truth->frames.count || true_frame_at(input, index)->pc != line.pc)
         return line;
-    line.java = hotspot_view_of(hearing->snapshot, true_frame_at(hearing, index));
-    struct frame_source source = frame_source(hearing->snapshot, true_frame_at(hearing, index));
-    if (hearing->snapshot->map->gaps && source.kind != KIND_NATIVE)
+    line.java = hotspot_view_of(input->snapshot, true_frame_at(input, index));
+    struct frame_source source = frame_source(input->snapshot, true_frame_at(input, index));
+    if (input->snapshot->map->gaps && source.kind != KIND_NATIVE)
         line.stored = source.note;
     return line;
 }
@@ -104,36 +104,36 @@ static void add_native_line(struct text *text, const struct line *line)
  * On Windows the list goes on only from a pc for which DbgHelp has an entry. So it ends in a leaf,
  * and in generated code, whose registered tables DbgHelp does not see.
  */
-static bool ends_list(const struct hearing *hearing, const struct line *line)
+static bool ends_list(const struct judge_input *input, const struct line *line)
 {
     const struct module *module = line->module;
     struct cfi_range range;
     if (!module || is_generated(line))
-        return image_windows_count(hearing->snapshot->image) > 0;
-    return module->is_windows && !windows_function(module, line->pc, &range);
+        return image_win64_count(input->snapshot->image) > 0;
+    return module->is_win64 && !win64_function(module, line->pc, &range);
 }
 
-static void add_last_pc(struct text *text, const struct hearing *hearing, const struct line *line)
+static void add_last_pc(struct text *text, const struct judge_input *input, const struct line *line)
 {
     struct function_id function;
     if (line->java.routine)
         text_add(text, "The last pc belongs to %s (printed below).\n", line->java.blob_name);
     else if (is_generated(line) &&
-             atlas_function_at(hearing->atlas, hearing->snapshot->map, line->code, &function))
+             code_index_function_at(input->code_index, input->snapshot->map, line->code, &function))
         text_add(text, "The last pc belongs to %s (printed below).\n",
                  function_name(&function).text);
 }
 
-static size_t line_count(const struct hearing *hearing)
+static size_t line_count(const struct judge_input *input)
 {
-    return hearing->answer ? hearing->answer->frame_count : hearing->truth->frames.count;
+    return input->answer ? input->answer->frame_count : input->truth->frames.count;
 }
 
-static void add_heading(struct text *text, const struct hearing *hearing)
+static void add_heading(struct text *text, const struct judge_input *input)
 {
     bool is_leyden = false;
-    for (size_t i = 0; i < line_count(hearing); i++) {
-        struct line line = line_at(hearing, i);
+    for (size_t i = 0; i < line_count(input); i++) {
+        struct line line = line_at(input, i);
         is_leyden |= hotspot_is_ahead_of_time(&line.java);
     }
     text_add(text,
@@ -142,41 +142,40 @@ static void add_heading(struct text *text, const struct hearing *hearing)
 }
 
 /** StackWalk64 may begin by handing back the frame that it was given. A recursion is no echo. */
-static bool is_echo(const struct hearing *hearing, size_t index)
+static bool is_echo(const struct judge_input *input, size_t index)
 {
-    const struct answer *answer = hearing->answer;
+    const struct answer *answer = input->answer;
     return answer && index == 1 && answer->frames[1].pc == answer->frames[0].pc &&
-           (hearing->truth->frames.count < 2 ||
-            true_frame_at(hearing, 1)->pc != answer->frames[1].pc);
+           (input->truth->frames.count < 2 || true_frame_at(input, 1)->pc != answer->frames[1].pc);
 }
 
-static void add_native_frames(struct text *text, const struct hearing *hearing)
+static void add_native_frames(struct text *text, const struct judge_input *input)
 {
-    const struct answer *answer = hearing->answer;
-    size_t count = line_count(hearing);
-    add_heading(text, hearing);
+    const struct answer *answer = input->answer;
+    size_t count = line_count(input);
+    add_heading(text, input);
     for (size_t i = 0; i < count && i < FRAME_LIMIT; i++) {
-        struct line line = line_at(hearing, i);
+        struct line line = line_at(input, i);
         if (answer && answer->frames[i].is_hidden)
             continue;
-        if (is_java(&line) && !ends_list(hearing, &line))
+        if (is_java(&line) && !ends_list(input, &line))
             add_java_line(text, &line);
-        else if (line.pc && !is_echo(hearing, i))
+        else if (line.pc && !is_echo(input, i))
             add_native_line(text, &line);
-        if (ends_list(hearing, &line)) {
+        if (ends_list(input, &line)) {
             text_add(text, "\n");
-            add_last_pc(text, hearing, &line);
+            add_last_pc(text, input, &line);
             return;
         }
     }
     text_add(text, "%s\n", count > FRAME_LIMIT ? "...<more frames>...\n" : "");
 }
 
-static void add_java_frames(struct text *text, const struct hearing *hearing)
+static void add_java_frames(struct text *text, const struct judge_input *input)
 {
     bool is_first = true;
-    for (size_t i = 0; i < line_count(hearing); i++) {
-        struct line line = line_at(hearing, i);
+    for (size_t i = 0; i < line_count(input); i++) {
+        struct line line = line_at(input, i);
         if (!is_java(&line))
             continue;
         if (is_first)
@@ -186,8 +185,8 @@ static void add_java_frames(struct text *text, const struct hearing *hearing)
     }
 }
 
-void hs_err_add_frames(struct text *text, const struct hearing *hearing)
+void hs_err_add_frames(struct text *text, const struct judge_input *input)
 {
-    add_native_frames(text, hearing);
-    add_java_frames(text, hearing);
+    add_native_frames(text, input);
+    add_java_frames(text, input);
 }

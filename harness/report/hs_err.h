@@ -4,5 +4,5 @@
 #include "harness/judge/judge.h"
 #include "support/text.h"
 
-/** Lists the hearing's answer or, if it has none, the true frames. */
-void hs_err_add_frames(struct text *text, const struct hearing *hearing);
+/** Lists the input's answer or, if it has none, the true frames. */
+void hs_err_add_frames(struct text *text, const struct judge_input *input);

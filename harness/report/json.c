@@ -1,6 +1,6 @@
 #include "harness/report/json.h"
 
-#include "harness/baseline/spots.h"
+#include "harness/baseline/offsets.h"
 #include "harness/report/samples.h"
 #include "harness/scenario/capture.h"
 #include "support/file.h"
@@ -67,12 +67,12 @@ static json_t *finding_to_json(const struct test_case *test, const struct findin
     set_count(object, "stops", finding->stops);
     set_count(object, "pcs", finding->pcs);
     struct arena arena = {0};
-    const char *spots = spots_of(&arena, finding, test->counts.path);
-    if (spots)
-        set_text(object, "at", spots);
+    const char *offsets = offsets_of(&arena, finding, test->counts.path);
+    if (offsets)
+        set_text(object, "at", offsets);
     arena_deinit(&arena);
-    if (finding->fingerprint)
-        json_object_set_new(object, "code", json_sprintf("%08x", finding->fingerprint));
+    if (finding->mnemonic_hash)
+        json_object_set_new(object, "code", json_sprintf("%08x", finding->mnemonic_hash));
     if (finding->method.text[0]) {
         set_text(object, "method", finding->method.text);
         json_object_set_new(object, "bci", json_integer(finding->bci));

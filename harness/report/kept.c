@@ -2,7 +2,7 @@
 
 #include "harness/capture/stored_memory.h"
 #include "harness/host/unwinder.h"
-#include "harness/judge/atlas.h"
+#include "harness/judge/code_index.h"
 #include "support/endian.h"
 
 #include <ctype.h>

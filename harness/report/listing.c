@@ -40,34 +40,35 @@ struct cfi_names register_names(const struct arch *arch)
     return (struct cfi_names){arch, register_name};
 }
 
-struct name_text true_pc(const struct hearing *hearing, size_t index)
+struct name_text true_pc(const struct judge_input *input, size_t index)
 {
-    const struct true_frame *frame = true_frame_at(hearing, index);
-    struct function_id function = atlas_function_of(hearing->atlas, hearing->snapshot->map, frame);
-    return function_offset(&function, expected_pc(hearing, frame));
+    const struct true_frame *frame = true_frame_at(input, index);
+    struct function_id function =
+        code_index_function_of(input->code_index, input->snapshot->map, frame);
+    return function_offset(&function, expected_pc(input, frame));
 }
 
-static struct name_text reported_pc(const struct hearing *hearing, size_t index)
+static struct name_text reported_pc(const struct judge_input *input, size_t index)
 {
-    uint64_t pc = hearing->answer->frames[index].pc;
-    for (size_t i = 0; i < hearing->truth->frames.count; i++)
-        if (pc == expected_pc(hearing, true_frame_at(hearing, i)))
-            return true_pc(hearing, i);
+    uint64_t pc = input->answer->frames[index].pc;
+    for (size_t i = 0; i < input->truth->frames.count; i++)
+        if (pc == expected_pc(input, true_frame_at(input, i)))
+            return true_pc(input, i);
     struct function_id function;
-    if (atlas_function_at(hearing->atlas, hearing->snapshot->map, pc, &function))
+    if (code_index_function_at(input->code_index, input->snapshot->map, pc, &function))
         return function_offset(&function, pc);
     struct name_text name;
     snprintf(name.text, sizeof name.text, "0x%lx", pc);
     return name;
 }
 
-void add_reported_frame(struct text *text, const struct hearing *hearing, size_t index,
+void add_reported_frame(struct text *text, const struct judge_input *input, size_t index,
                         uint64_t anchor)
 {
-    const struct answer *answer = hearing->answer;
+    const struct answer *answer = input->answer;
     const struct reported_frame *frame = &answer->frames[index];
-    struct difference difference = index < hearing->truth->frames.count
-                                       ? compare_frame(hearing, index)
+    struct difference difference = index < input->truth->frames.count
+                                       ? compare_frame(input, index)
                                        : (struct difference){.aspect = ASPECT_PRESENCE};
     if (frame->is_hidden) {
         text_add(text, "(hidden)");
@@ -75,10 +76,10 @@ void add_reported_frame(struct text *text, const struct hearing *hearing, size_t
         text_add(text, "same");
     } else if (difference.aspect == ASPECT_REGISTER) {
         text_add(text, "same, but for %s",
-                 hearing->snapshot->arch->registers[difference.number].name);
+                 input->snapshot->arch->registers[difference.number].name);
     } else {
-        text_add(text, "%s", reported_pc(hearing, index).text);
-        if (hearing->declares->reports & TRUESTACK_REPORTS_SP)
+        text_add(text, "%s", reported_pc(input, index).text);
+        if (input->declares->reports & TRUESTACK_REPORTS_SP)
             text_add(text, "   sp=%s",
                      frame->sp ? stack_address(frame->sp, anchor).text : "unknown");
     }
@@ -88,22 +89,22 @@ void add_reported_frame(struct text *text, const struct hearing *hearing, size_t
 
 const char *ending_of(const struct answer *answer)
 {
-    if (answer->mishap != MISHAP_NONE)
+    if (answer->abort_reason != ABORT_NONE)
         return "(cut off)";
     return answer->ending == TRUESTACK_GAVE_UP    ? "(gave up)"
            : answer->ending == TRUESTACK_COMPLETE ? "(said it was complete)"
                                                   : "(ended)";
 }
 
-void list_frames(struct text *text, const struct hearing *hearing, size_t first, size_t end,
+void list_frames(struct text *text, const struct judge_input *input, size_t first, size_t end,
                  uint64_t anchor)
 {
-    const struct answer *answer = hearing->answer;
-    size_t true_count = hearing->truth->frames.count;
+    const struct answer *answer = input->answer;
+    size_t true_count = input->truth->frames.count;
     size_t reported_count = answer ? answer->frame_count : 0;
     size_t width = 0;
     for (size_t i = first; i < end && i < true_count; i++) {
-        size_t length = strlen(true_pc(hearing, i).text);
+        size_t length = strlen(true_pc(input, i).text);
         width = length > width && length < NAME_WIDTH_LIMIT ? length : width;
     }
     if (answer && answer->logical_count && width < METHOD_WIDTH)
@@ -112,7 +113,7 @@ void list_frames(struct text *text, const struct hearing *hearing, size_t first,
     size_t sp_column = pc_column + width + 3;
     if (answer) {
         text_pad(text, pc_column);
-        text_add(text, hearing->snapshot->map->gaps ? "expected" : "true");
+        text_add(text, input->snapshot->map->gaps ? "expected" : "true");
         text_pad(text, sp_column + SP_WIDTH);
         text_add(text, "reported\n");
     }
@@ -120,33 +121,33 @@ void list_frames(struct text *text, const struct hearing *hearing, size_t first,
         text_add(text, "   #%zu", i);
         text_pad(text, pc_column);
         if (i < true_count) {
-            text_add(text, "%s", true_pc(hearing, i).text);
+            text_add(text, "%s", true_pc(input, i).text);
             text_pad(text, sp_column);
             text_add(text, "sp=%s",
-                     stack_address(expected_sp(hearing, true_frame_at(hearing, i)), anchor).text);
+                     stack_address(expected_sp(input, true_frame_at(input, i)), anchor).text);
         }
         if (answer && i <= reported_count) {
             text_pad(text, sp_column + SP_WIDTH);
             if (i < reported_count)
-                add_reported_frame(text, hearing, i, anchor);
+                add_reported_frame(text, input, i, anchor);
             else
                 text_add(text, "%s", ending_of(answer));
         }
         text_add(text, "\n");
-        list_logical_frames(text, hearing, i, sp_column + SP_WIDTH);
+        list_logical_frames(text, input, i, sp_column + SP_WIDTH);
     }
 }
 
-void list_registers(struct text *text, const struct hearing *hearing)
+void list_registers(struct text *text, const struct judge_input *input)
 {
     enum {
         PER_LINE = 3,
         COLUMN_WIDTH = 25,
         INDENT = 8
     };
-    const struct arch *arch = hearing->snapshot->arch;
-    for (size_t i = 0; i < hearing->truth->frames.count; i++) {
-        const struct truth_entry *entry = &hearing->truth->frames.items[i];
+    const struct arch *arch = input->snapshot->arch;
+    for (size_t i = 0; i < input->truth->frames.count; i++) {
+        const struct truth_entry *entry = &input->truth->frames.items[i];
         text_add(text, "   #%zu", i);
         text_pad(text, INDENT);
         text_add(text, "pc=0x%lx", entry->frame->pc);
@@ -156,7 +157,7 @@ void list_registers(struct text *text, const struct hearing *hearing)
             text_add(text, "%s", (j + 2) % PER_LINE ? "" : "\n");
             text_pad(text, INDENT + (j + 2) % PER_LINE * COLUMN_WIDTH);
             text_add(text, "%s=", arch->registers[arch->callee_saved[j]].name);
-            if (truth_unjudged(hearing->truth, hearing->snapshot, i) & (1U << j))
+            if (truth_unjudged(input->truth, input->snapshot, i) & (1U << j))
                 text_add(text, "(not judged)");
             else
                 text_add(text, "0x%lx", entry->frame->registers[j]);
@@ -191,13 +192,13 @@ static uint64_t step_back(const struct snapshot *snapshot, uint64_t start, uint6
     return result;
 }
 
-void list_code(struct text *text, const struct hearing *hearing, size_t frame, size_t before,
+void list_code(struct text *text, const struct judge_input *input, size_t frame, size_t before,
                size_t after)
 {
-    const struct snapshot *snapshot = hearing->snapshot;
+    const struct snapshot *snapshot = input->snapshot;
     struct function_id function =
-        atlas_function_of(hearing->atlas, snapshot->map, true_frame_at(hearing, frame));
-    uint64_t pc = frame_code_address(true_frame_at(hearing, frame));
+        code_index_function_of(input->code_index, snapshot->map, true_frame_at(input, frame));
+    uint64_t pc = frame_code_address(true_frame_at(input, frame));
     size_t width = strlen(function_offset(&function, pc).text);
     size_t column = 10 + (width < NAME_WIDTH_LIMIT ? width : 0);
     struct cfi_names names = register_names(snapshot->arch);
@@ -213,7 +214,8 @@ void list_code(struct text *text, const struct hearing *hearing, size_t frame, s
         text_pad(text, column);
         text_add(text, "%s", instruction.text);
         const struct cfi_row *row = NULL;
-        if (atlas_row(hearing->atlas, snapshot->map, address, ALL_TABLES, &row) == CFI_FOUND) {
+        if (code_index_row(input->code_index, snapshot->map, address, ALL_TABLES, &row) ==
+            CFI_FOUND) {
             text_pad(text, column + INSTRUCTION_WIDTH);
             cfi_format_cfa(text, row, &names);
         }

@@ -11,21 +11,21 @@ struct name_text stack_address(uint64_t address, uint64_t anchor);
 struct cfi_names register_names(const struct arch *arch);
 
 /**
- * Adds the frames from `first` up to `end`: the true ones and, if the hearing has an answer, the
+ * Adds the frames from `first` up to `end`: the true ones and, if the input has an answer, the
  * reported ones beside them.
  */
-void list_frames(struct text *text, const struct hearing *hearing, size_t first, size_t end,
+void list_frames(struct text *text, const struct judge_input *input, size_t first, size_t end,
                  uint64_t anchor);
 
 /* The parts of that list. */
-struct name_text true_pc(const struct hearing *hearing, size_t index);
-void add_reported_frame(struct text *text, const struct hearing *hearing, size_t index,
+struct name_text true_pc(const struct judge_input *input, size_t index);
+void add_reported_frame(struct text *text, const struct judge_input *input, size_t index,
                         uint64_t anchor);
 const char *ending_of(const struct answer *answer);
 
 /** Adds each true frame's pc, sp and callee-saved registers. */
-void list_registers(struct text *text, const struct hearing *hearing);
+void list_registers(struct text *text, const struct judge_input *input);
 
 /** Adds a frame's function with its CFA rules, up to `before` and `after` instructions around. */
-void list_code(struct text *text, const struct hearing *hearing, size_t frame, size_t before,
+void list_code(struct text *text, const struct judge_input *input, size_t frame, size_t before,
                size_t after);

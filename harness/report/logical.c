@@ -63,17 +63,17 @@ static void list_locals(struct text *text, const struct logical_frame *frame)
     }
 }
 
-void list_logical_frames(struct text *text, const struct hearing *hearing, size_t index,
+void list_logical_frames(struct text *text, const struct judge_input *input, size_t index,
                          size_t column)
 {
-    const struct answer *answer = hearing->answer;
-    bool is_true = index < hearing->truth->frames.count;
-    struct frame_source source = is_true ? source_of(hearing, index) : (struct frame_source){0};
+    const struct answer *answer = input->answer;
+    bool is_true = index < input->truth->frames.count;
+    struct frame_source source = is_true ? source_of(input, index) : (struct frame_source){0};
     size_t true_count = !is_true ? 0
-                        : answer ? expected_logical_count(hearing, index)
+                        : answer ? expected_logical_count(input, index)
                                  : source.position->frame_count;
     size_t count = answer && index < answer->frame_count ? answer->frames[index].logical_count : 0;
-    if (is_true && answer && is_hidden(hearing, index))
+    if (is_true && answer && is_hidden(input, index))
         true_count = 0;
     for (size_t i = 0; i < true_count || (i < count && i < SHOWN_LIMIT); i++) {
         if (i < true_count) {
@@ -95,12 +95,12 @@ void list_logical_frames(struct text *text, const struct hearing *hearing, size_
     }
 }
 
-static void explain_local(struct text *text, const struct hearing *hearing,
+static void explain_local(struct text *text, const struct judge_input *input,
                           const struct difference *difference)
 {
-    const struct answer *answer = hearing->answer;
+    const struct answer *answer = input->answer;
     const struct logical_frame *frame =
-        &source_of(hearing, difference->frame).position->frames[difference->number];
+        &source_of(input, difference->frame).position->frames[difference->number];
     const struct reported_logical *logical =
         &answer->logicals[answer->frames[difference->frame].first_logical + difference->number];
     const struct reported_local *reported = NULL;
@@ -122,11 +122,11 @@ static void explain_local(struct text *text, const struct hearing *hearing,
     text_add(text, "%s.\n", local ? "" : "that it has no value here");
 }
 
-void explain_logical(struct text *text, const struct hearing *hearing,
+void explain_logical(struct text *text, const struct judge_input *input,
                      const struct difference *difference)
 {
     if (difference->aspect == ASPECT_LOCAL)
-        explain_local(text, hearing, difference);
+        explain_local(text, input, difference);
     else if (difference->aspect == ASPECT_IDENTITY_CHANGED)
         text_add(text, "   It gave #%zu the identity 0x%lx, and at an earlier stop 0x%lx.\n",
                  difference->frame, difference->reported, difference->expected);
@@ -138,15 +138,15 @@ void explain_logical(struct text *text, const struct hearing *hearing,
                  difference->reported, difference->expected);
 }
 
-const char *source_blame_text(const struct hearing *hearing, const struct cause *cause)
+const char *source_blame_text(const struct judge_input *input, const struct cause *cause)
 {
     bool is_logical = cause->difference.aspect > ASPECT_REGISTER;
-    bool is_managed = source_of(hearing, cause->culprit.frame).kind != KIND_NATIVE;
+    bool is_managed = source_of(input, cause->culprit.frame).kind != KIND_NATIVE;
     if (cause->culprit.blame == BLAME_MISSING && (is_logical || is_managed))
         return is_logical ? "The tables do not say what runs at this pc."
                           : "The tables do not say how to get through this frame at this pc.";
     return cause->culprit.blame == BLAME_UNWINDER &&
-                   (is_logical || is_managed || is_hidden(hearing, cause->culprit.frame))
+                   (is_logical || is_managed || is_hidden(input, cause->culprit.frame))
                ? "The tables are right here."
                : NULL;
 }

@@ -8,12 +8,12 @@
  * Adds the methods that run in one frame: the true ones and, from `column` on, the reported ones.
  * With no answer, it adds their locals too.
  */
-void list_logical_frames(struct text *text, const struct hearing *hearing, size_t index,
+void list_logical_frames(struct text *text, const struct judge_input *input, size_t index,
                          size_t column);
 
 /** Adds a line on a wrong local, identity or count. */
-void explain_logical(struct text *text, const struct hearing *hearing,
+void explain_logical(struct text *text, const struct judge_input *input,
                      const struct difference *difference);
 
 /** Says why the blame is what it is, if a runtime's tables or inlining bear on it. Else NULL. */
-const char *source_blame_text(const struct hearing *hearing, const struct cause *cause);
+const char *source_blame_text(const struct judge_input *input, const struct cause *cause);

@@ -8,22 +8,22 @@ enum {
 };
 
 struct legend {
-    const struct hearing *hearing;
+    const struct judge_input *input;
     struct slot_map slots;
     uint64_t anchor;
 };
 
-static struct legend legend_create(const struct hearing *hearing, uint64_t anchor)
+static struct legend legend_create(const struct judge_input *input, uint64_t anchor)
 {
-    struct legend legend = {.hearing = hearing, .anchor = anchor};
-    slot_map_fill(&legend.slots, hearing->snapshot, hearing->truth);
+    struct legend legend = {.input = input, .anchor = anchor};
+    slot_map_fill(&legend.slots, input->snapshot, input->truth);
     return legend;
 }
 
 /** Why no sound walk needs this address, or NULL if one may. */
 static const char *stray_reason(const struct legend *legend, uint64_t address)
 {
-    const struct snapshot *snapshot = legend->hearing->snapshot;
+    const struct snapshot *snapshot = legend->input->snapshot;
     const struct mapping *mapping = memory_find(snapshot->map, address);
     uint64_t top = snapshot_sp(snapshot) + snapshot->arch->stack_bias;
     if (!mapping || !(mapping->access & ACCESS_READ))
@@ -41,8 +41,8 @@ static const char *stray_reason(const struct legend *legend, uint64_t address)
 
 static void add_meaning(struct text *text, const struct legend *legend, uint64_t address)
 {
-    const struct hearing *hearing = legend->hearing;
-    const struct snapshot *snapshot = hearing->snapshot;
+    const struct judge_input *input = legend->input;
+    const struct snapshot *snapshot = input->snapshot;
     const struct slot *slot = slot_map_at(&legend->slots, address);
     size_t owner = slot ? slot->frame : slot_map_owner(&legend->slots, snapshot, address);
     const char *stray = stray_reason(legend, address);
@@ -50,8 +50,9 @@ static void add_meaning(struct text *text, const struct legend *legend, uint64_t
     if (stray) {
         text_add(text, "%s", stray);
     } else if (owner != SIZE_MAX && (slot || !mapping->module)) {
-        const struct true_frame *frame = true_frame_at(hearing, owner);
-        struct function_id function = atlas_function_of(hearing->atlas, snapshot->map, frame);
+        const struct true_frame *frame = true_frame_at(input, owner);
+        struct function_id function =
+            code_index_function_of(input->code_index, snapshot->map, frame);
         text_add(text, "%s's ", function_name(&function).text);
         if (slot)
             add_slot_meaning(text, snapshot->arch, slot);
@@ -69,21 +70,21 @@ static void add_meaning(struct text *text, const struct legend *legend, uint64_t
 static void add_address(struct text *text, const struct legend *legend, uint64_t address,
                         bool failed)
 {
-    const struct damage *damage = legend->hearing->damage;
+    const struct damage *damage = legend->input->damage;
     text_add(text, "%s (", stack_address(address, legend->anchor).text);
     add_meaning(text, legend, address);
     for (size_t i = 0; damage && i < damage->word_count; i++)
         if (damage->words[i].place == address)
             text_add(text, ", altered");
     size_t available = 0;
-    bool is_mapped = memory_span(legend->hearing->snapshot->map, address, ACCESS_READ, &available);
+    bool is_mapped = memory_span(legend->input->snapshot->map, address, ACCESS_READ, &available);
     text_add(text, "%s)", failed && is_mapped ? "; the read failed" : "");
 }
 
-void describe_address(struct text *text, const struct hearing *hearing, uint64_t address,
+void describe_address(struct text *text, const struct judge_input *input, uint64_t address,
                       uint64_t anchor)
 {
-    struct legend legend = legend_create(hearing, anchor);
+    struct legend legend = legend_create(input, anchor);
     add_address(text, &legend, address, false);
     slot_map_deinit(&legend.slots);
 }
@@ -91,7 +92,7 @@ void describe_address(struct text *text, const struct hearing *hearing, uint64_t
 /** One line for the reads of one step or, if `strays`, for the stray reads of the others. */
 static void add_summary(struct text *text, const struct legend *legend, size_t frame, bool strays)
 {
-    const struct answer *answer = legend->hearing->answer;
+    const struct answer *answer = legend->input->answer;
     size_t count = 0;
     const struct logged_read *previous = NULL;
     for (const struct logged_read *read = answer->reads;
@@ -112,19 +113,19 @@ static void add_summary(struct text *text, const struct legend *legend, size_t f
         text_add(text, ".\n");
 }
 
-void summarise_reads(struct text *text, const struct hearing *hearing, size_t frame,
+void summarise_reads(struct text *text, const struct judge_input *input, size_t frame,
                      uint64_t anchor)
 {
-    struct legend legend = legend_create(hearing, anchor);
+    struct legend legend = legend_create(input, anchor);
     add_summary(text, &legend, frame, false);
     add_summary(text, &legend, frame, true);
     slot_map_deinit(&legend.slots);
 }
 
-void list_reads(struct text *text, const struct hearing *hearing, uint64_t anchor)
+void list_reads(struct text *text, const struct judge_input *input, uint64_t anchor)
 {
-    struct legend legend = legend_create(hearing, anchor);
-    const struct answer *answer = hearing->answer;
+    struct legend legend = legend_create(input, anchor);
+    const struct answer *answer = input->answer;
     for (const struct logged_read *read = answer->reads;
          read < answer->reads + answer->logged_count; read++) {
         text_add(text, "   %c %3lu bytes at ", stray_reason(&legend, read->address) ? '!' : ' ',

@@ -17,10 +17,10 @@ enum {
 };
 
 /** Returns the instruction's size, or 0 if there is no code here. */
-static size_t add_instruction(struct text *text, const struct hearing *hearing, uint64_t start,
+static size_t add_instruction(struct text *text, const struct judge_input *input, uint64_t start,
                               uint64_t pc)
 {
-    const struct snapshot *snapshot = hearing->snapshot;
+    const struct snapshot *snapshot = input->snapshot;
     size_t available = 0;
     const uint8_t *code = memory_span(snapshot->map, pc, ACCESS_EXECUTE, &available);
     struct disassembly instruction = code ? disassemble(snapshot->arch, code, available, pc)
@@ -28,21 +28,22 @@ static size_t add_instruction(struct text *text, const struct hearing *hearing, 
     text_add(text, "%lu\t%s\t", pc - start, instruction.text);
     const struct cfi_row *row = NULL;
     struct cfi_names names = register_names(snapshot->arch);
-    if (atlas_row(hearing->atlas, snapshot->map, pc, ALL_TABLES, &row) == CFI_FOUND)
+    if (code_index_row(input->code_index, snapshot->map, pc, ALL_TABLES, &row) == CFI_FOUND)
         cfi_format_cfa(text, row, &names);
     text_add(text, "\n");
     return instruction.size;
 }
 
-static void add_function(struct ledger *ledger, uint64_t key, const struct hearing *hearing,
-                         const struct function_id *function)
+static void add_function(struct shared_records *shared_records, uint64_t key,
+                         const struct judge_input *input, const struct function_id *function)
 {
     struct text text = {0};
     text_add(&text, "%s\n", function_name(function).text);
     for (uint64_t pc = function->start, size = 1;
          size > 0 && pc < function->end && pc - function->start < FUNCTION_BYTES_LISTED; pc += size)
-        size = add_instruction(&text, hearing, function->start, pc);
-    ledger_add(ledger, &(struct record){.key = key, .kind = RECORD_FUNCTION}, &text);
+        size = add_instruction(&text, input, function->start, pc);
+    shared_records_add(shared_records, &(struct record){.key = key, .kind = RECORD_FUNCTION},
+                       &text);
     text_deinit(&text);
 }
 
@@ -79,30 +80,30 @@ static void add_abridged(struct text *text, struct text *lines)
     text_deinit(lines);
 }
 
-static void add_frames(struct text *text, const struct ruling *ruling, uint64_t anchor)
+static void add_frames(struct text *text, const struct walk_result *judged, uint64_t anchor)
 {
-    const struct hearing *hearing = &ruling->hearing;
-    size_t count = hearing->truth->frames.count;
-    size_t fault = ruling->judgement.difference.frame;
+    const struct judge_input *input = &judged->input;
+    size_t count = input->truth->frames.count;
+    size_t fault = judged->judgement.difference.frame;
     bool is_near = fault <= FRAMES_LISTED + FRAMES_AROUND_A_FAULT;
     size_t end = is_near && fault + FRAMES_AROUND_A_FAULT > FRAMES_LISTED
                      ? fault + FRAMES_AROUND_A_FAULT
                      : FRAMES_LISTED;
-    list_frames(text, hearing, 0, end, anchor);
-    if (!is_near && ruling->judgement.verdict != VERDICT_EXACT) {
+    list_frames(text, input, 0, end, anchor);
+    if (!is_near && judged->judgement.verdict != VERDICT_EXACT) {
         text_add(text, "   ...\n");
         end = fault + FRAMES_AROUND_A_FAULT;
-        list_frames(text, hearing, fault - FRAMES_AROUND_A_FAULT, end, anchor);
+        list_frames(text, input, fault - FRAMES_AROUND_A_FAULT, end, anchor);
     }
-    if (count > end || hearing->answer->frame_count > end)
+    if (count > end || input->answer->frame_count > end)
         text_add(text, "   ... %zu true frames in all, and %zu reported\n", count,
-                 hearing->answer->frame_count);
+                 input->answer->frame_count);
 }
 
-static void add_slots(struct text *text, const struct hearing *hearing)
+static void add_slots(struct text *text, const struct judge_input *input)
 {
-    struct truth inner = *hearing->truth;
-    struct hearing shallow = *hearing;
+    struct truth inner = *input->truth;
+    struct judge_input shallow = *input;
     shallow.truth = &inner;
     if (inner.frames.count > FRAMES_LISTED) {
         inner.frames.count = FRAMES_LISTED;
@@ -115,68 +116,68 @@ static void add_slots(struct text *text, const struct hearing *hearing)
     add_abridged(text, &lines);
 }
 
-static void add_sample(struct text *text, const struct ruling *ruling)
+static void add_sample(struct text *text, const struct walk_result *judged)
 {
-    const struct hearing *hearing = &ruling->hearing;
-    const struct snapshot *snapshot = hearing->snapshot;
+    const struct judge_input *input = &judged->input;
+    const struct snapshot *snapshot = input->snapshot;
     struct site site = {.pc = snapshot->pc,
                         .module = memory_module_at(snapshot->map, snapshot->pc)};
     struct step step = {.site = &site, .visit = snapshot->visit};
     text_add(text, "%s\n\f\n", selection_name_step(snapshot->image, &step).text);
-    for (size_t i = 0; i < ruling->cause_count; i++) {
-        const struct cause *cause = &ruling->causes[i];
+    for (size_t i = 0; i < judged->cause_count; i++) {
+        const struct cause *cause = &judged->causes[i];
         text_add(text, "%s in the step from #%zu; blame: %s\n",
                  diagnosis_text(cause->diagnosis, cause->distance).text, cause->culprit.frame,
                  blame_names[cause->culprit.blame]);
     }
-    if (hearing->answer->reason[0])
-        text_add(text, "%s: %s\n", hearing->answer->mishap ? "cut off" : "it gave up",
-                 hearing->answer->reason);
+    if (input->answer->reason[0])
+        text_add(text, "%s: %s\n", input->answer->abort_reason ? "cut off" : "it gave up",
+                 input->answer->reason);
     // With S at the caller, the lines stay the same from one instruction to the next.
-    uint64_t anchor =
-        expected_sp(hearing, true_frame_at(hearing, hearing->truth->frames.count > 1));
+    uint64_t anchor = expected_sp(input, true_frame_at(input, input->truth->frames.count > 1));
     text_add(text, "\f\n");
-    add_frames(text, ruling, anchor);
+    add_frames(text, judged, anchor);
     text_add(text, "\f\n");
-    add_slots(text, hearing);
+    add_slots(text, input);
     text_add(text, "\f\n");
     struct text reads = {0};
-    list_reads(&reads, hearing, anchor);
+    list_reads(&reads, input, anchor);
     add_abridged(text, &reads);
 }
 
-void samples_add_walk(struct ledger *ledger, const struct record_index *earlier,
-                      const struct ruling *ruling)
+void samples_add_walk(struct shared_records *shared_records, const struct record_index *earlier,
+                      const struct walk_result *judged)
 {
-    const struct hearing *hearing = &ruling->hearing;
-    const struct snapshot *snapshot = hearing->snapshot;
+    const struct judge_input *input = &judged->input;
+    const struct snapshot *snapshot = input->snapshot;
     struct function_id function =
-        atlas_function_of(hearing->atlas, snapshot->map, true_frame_at(hearing, 0));
+        code_index_function_of(input->code_index, snapshot->map, true_frame_at(input, 0));
     struct record walks = {
         // Modules that take turns at one address have different symbols.
         .owner = mix_bits(mix_bits(function.start) ^ (uintptr_t)function.symbol),
-        .kind = ruling->cause_count > 0 && !ruling->is_idle ? RECORD_FAILING_WALKS
+        .kind = judged->cause_count > 0 && !judged->is_idle ? RECORD_FAILING_WALKS
                                                             : RECORD_PASSING_WALKS,
-        .verdict = ruling->judgement.verdict,
+        .verdict = judged->judgement.verdict,
         .count = 1,
     };
     walks.key = mix_bits(mix_bits(walks.owner ^ snapshot->pc) ^ (walks.kind << 8 | walks.verdict));
-    struct record *same = ledger_find(ledger, walks.key);
+    struct record *same = shared_records_find(shared_records, walks.key);
     if (same) {
         same->count++;
         return;
     }
-    if (!ledger_find(ledger, walks.owner) && !map_get(&earlier->by_key, walks.owner))
-        add_function(ledger, walks.owner, hearing, &function);
+    if (!shared_records_find(shared_records, walks.owner) &&
+        !map_get(&earlier->by_key, walks.owner))
+        add_function(shared_records, walks.owner, input, &function);
 
     // These only save work: samples_to_json() would drop such a sample, at any -j.
     struct text text = {0};
     if (!map_get(&earlier->by_key, walks.key)) {
-        add_instruction(&text, hearing, function.start, snapshot->pc);
+        add_instruction(&text, input, function.start, snapshot->pc);
         if (earlier->counts[walks.kind] < SAMPLE_LIMIT &&
-            ledger->index.counts[walks.kind] < SAMPLE_LIMIT)
-            add_sample(&text, ruling);
+            shared_records->index.counts[walks.kind] < SAMPLE_LIMIT)
+            add_sample(&text, judged);
     }
-    ledger_add(ledger, &walks, &text);
+    shared_records_add(shared_records, &walks, &text);
     text_deinit(&text);
 }

@@ -1,14 +1,14 @@
 /* What the HTML report shows of each instruction: its verdicts, and a sample walk for each. */
 #pragma once
 
-#include "harness/judge/ruling.h"
-#include "harness/run/ledger.h"
+#include "harness/judge/walk_result.h"
+#include "harness/run/shared_records.h"
 
 #include <jansson.h>
 
 /** Runs in the worker, for every walk. `earlier` has the records of the case's earlier traces. */
-void samples_add_walk(struct ledger *ledger, const struct record_index *earlier,
-                      const struct ruling *ruling);
+void samples_add_walk(struct shared_records *shared_records, const struct record_index *earlier,
+                      const struct walk_result *judged);
 
 /**
  * {"lines": [TEXT], "functions": [{"name": TEXT, "code": [[OFFSET, INSTRUCTION, RULE]],

@@ -54,7 +54,7 @@ json_t *shard_to_json(struct shard shard, const struct settings *settings, const
     json_t *unwinders = json_array();
     for (size_t i = 0; i < settings->unwinders.count; i++) {
         hash = mix_string(hash, unwinder_identity(&arena, &settings->unwinders.items[i]));
-        if (!settings->windows_default.path)
+        if (!settings->win64_default.path)
             json_array_append_new(unwinders, json_text(settings->unwinders.items[i].label));
     }
     json_t *asked = json_array();

@@ -33,15 +33,15 @@ static void add_cell(struct table *table, const char *text)
     end_cell(table);
 }
 
-static bool is_hidden(const struct hearing *truth, const struct column *column, size_t row)
+static bool is_hidden(const struct judge_input *truth, const struct column *column, size_t row)
 {
-    return column->hearing.truth->hides_trampolines && row > 0 &&
-           row < truth->truth->frames.count && is_trampoline(true_frame_at(truth, row));
+    return column->input.truth->hides_trampolines && row > 0 && row < truth->truth->frames.count &&
+           is_trampoline(true_frame_at(truth, row));
 }
 
 /** Adds nothing, and returns false, if the row would be empty. `next` has each column's frame. */
-static bool add_row(struct table *table, const struct hearing *truth, const struct column *columns,
-                    size_t *next, size_t row)
+static bool add_row(struct table *table, const struct judge_input *truth,
+                    const struct column *columns, size_t *next, size_t row)
 {
     uint64_t anchor = snapshot_sp(truth->snapshot);
     size_t cell_count = table->cells.count;
@@ -53,13 +53,13 @@ static bool add_row(struct table *table, const struct hearing *truth, const stru
         text_add(&table->cell, "sp=%s", stack_address(true_frame_at(truth, row)->sp, anchor).text);
     end_cell(table);
     for (size_t i = 0; i + LEADING_COLUMNS < table->column_count; i++) {
-        const struct answer *answer = columns[i].hearing.answer;
+        const struct answer *answer = columns[i].input.answer;
         bool is_left_out = is_hidden(truth, &columns[i], row);
         is_needed |= next[i] < answer->frame_count;
         if (next[i] < answer->frame_count && is_left_out)
             text_add(&table->cell, "(hidden)");
         else if (next[i] < answer->frame_count)
-            add_reported_frame(&table->cell, &columns[i].hearing, next[i], anchor);
+            add_reported_frame(&table->cell, &columns[i].input, next[i], anchor);
         else if (next[i] == answer->frame_count && !is_left_out)
             text_add(&table->cell, "%s", ending_of(answer));
         next[i] += !is_left_out;
@@ -91,8 +91,8 @@ static void lay_out(struct text *text, const struct table *table)
     free(widths);
 }
 
-void list_side_by_side(struct text *text, const struct hearing *truth, const struct column *columns,
-                       size_t count, size_t first, size_t end)
+void list_side_by_side(struct text *text, const struct judge_input *truth,
+                       const struct column *columns, size_t count, size_t first, size_t end)
 {
     struct table table = {.column_count = LEADING_COLUMNS + count};
     size_t *next = allocate(count, sizeof *next);

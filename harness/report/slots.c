@@ -16,7 +16,7 @@ enum {
 
 struct lister {
     struct text *text;
-    const struct hearing *hearing;
+    const struct judge_input *input;
     const struct snapshot *snapshot;
     struct slot_map map;
 };
@@ -42,9 +42,9 @@ void add_slot_meaning(struct text *text, const struct arch *arch, const struct s
 
 static void begin_label(const struct lister *lister, size_t frame, bool *is_first)
 {
-    const struct hearing *hearing = lister->hearing;
-    struct function_id function =
-        atlas_function_of(hearing->atlas, lister->snapshot->map, true_frame_at(hearing, frame));
+    const struct judge_input *input = lister->input;
+    struct function_id function = code_index_function_of(input->code_index, lister->snapshot->map,
+                                                         true_frame_at(input, frame));
     text_add(lister->text, "%s", *is_first ? "" : "\n");
     text_pad(lister->text, LABEL_COLUMN);
     text_add(lister->text, "#%zu %s: ", frame, function_name(&function).text);
@@ -53,12 +53,12 @@ static void begin_label(const struct lister *lister, size_t frame, bool *is_firs
 
 static const char *plain_meaning(const struct lister *lister, size_t owner, uint64_t address)
 {
-    const struct true_frame *frame = true_frame_at(lister->hearing, owner);
+    const struct true_frame *frame = true_frame_at(lister->input, owner);
     if (is_trampoline(frame))
         return "signal context";
     const struct module *module =
         memory_module_at(lister->snapshot->map, frame_code_address(frame));
-    if (module && module->is_windows && !frame->interrupted && address - frame->sp < HOME_AREA_SIZE)
+    if (module && module->is_win64 && !frame->interrupted && address - frame->sp < HOME_AREA_SIZE)
         return "home area";
     return address < frame->sp + lister->snapshot->arch->stack_bias && frame->interrupted
                ? "red zone"
@@ -92,7 +92,7 @@ static void add_word(const struct lister *lister, uint64_t address)
     }
     // Frames with equal sps are adjacent, and `owner` is the outermost of them.
     for (size_t i = owner;
-         i != SIZE_MAX && true_frame_at(lister->hearing, i)->sp + arch->stack_bias - address < 8;
+         i != SIZE_MAX && true_frame_at(lister->input, i)->sp + arch->stack_bias - address < 8;
          i--) {
         text_add(lister->text, "%s", is_first ? "" : "\n");
         text_pad(lister->text, LABEL_COLUMN);
@@ -123,8 +123,8 @@ static void add_words(const struct lister *lister)
         *VECTOR_ADD(&marks) = lister->map.slots.items[i].address & ~7UL;
     for (size_t i = 0; i < lister->map.starts.count; i++)
         *VECTOR_ADD(&marks) = lister->map.starts.items[i].address & ~7UL;
-    for (size_t i = 0; i < lister->hearing->truth->frames.count; i++) {
-        const struct true_frame *frame = true_frame_at(lister->hearing, i);
+    for (size_t i = 0; i < lister->input->truth->frames.count; i++) {
+        const struct true_frame *frame = true_frame_at(lister->input, i);
         if (frame->signal_size)
             *VECTOR_ADD(&marks) = (frame->signal_base + frame->signal_size - 8) & ~7UL;
     }
@@ -149,10 +149,10 @@ static void add_words(const struct lister *lister)
     free(marks.items);
 }
 
-bool list_slots(struct text *text, const struct hearing *hearing, struct error *error)
+bool list_slots(struct text *text, const struct judge_input *input, struct error *error)
 {
-    struct lister lister = {.text = text, .hearing = hearing, .snapshot = hearing->snapshot};
-    slot_map_fill(&lister.map, hearing->snapshot, hearing->truth);
+    struct lister lister = {.text = text, .input = input, .snapshot = input->snapshot};
+    slot_map_fill(&lister.map, input->snapshot, input->truth);
     text_add(text, "[Describe stack layout]\n");
     add_words(&lister);
     const struct slot *overlap = slot_map_overlap(&lister.map);

@@ -9,4 +9,4 @@
 void add_slot_meaning(struct text *text, const struct arch *arch, const struct slot *slot);
 
 /** Lists every stack that the frames are on. Fails, after that, if two frames claim one word. */
-bool list_slots(struct text *text, const struct hearing *hearing, struct error *error);
+bool list_slots(struct text *text, const struct judge_input *input, struct error *error);

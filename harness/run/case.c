@@ -26,7 +26,7 @@ void case_fail(struct test_case *test, const struct error *error)
 static void add_records(struct test_case *test, const struct tally *tally)
 {
     const char *bytes = (const char *)tally + tally_size(tally->finding_count);
-    for (size_t done = 0; done < tally->ledger_size;) {
+    for (size_t done = 0; done < tally->shared_records_size;) {
         const struct record *record = (const struct record *)(bytes + done);
         struct finding *finding =
             record->kind == RECORD_FAILING_PC ? map_get(&test->by_key, record->owner) : NULL;

@@ -2,8 +2,8 @@
 
 #include "harness/host/child.h"
 #include "harness/host/worker.h"
-#include "harness/judge/fingerprint.h"
-#include "harness/judge/ruling.h"
+#include "harness/judge/code_hash.h"
+#include "harness/judge/walk_result.h"
 #include "harness/report/explain.h"
 #include "harness/report/samples.h"
 #include "harness/run/case.h"
@@ -32,7 +32,7 @@ struct checker {
     struct tally *tally;
     /** The tally's findings by key. Each process catches up with the tally when it needs it. */
     struct map by_key;
-    struct ledger ledger;
+    struct shared_records shared_records;
     struct truth spare;
     /** While a replay is tried: what must occur in the last of how many stops. */
     uint64_t wanted_key;
@@ -66,25 +66,26 @@ static bool wants(void *context, const struct stop *stop)
 }
 
 static void rule_on(struct checker *checker, const struct stop *stop, const struct answer *answer,
-                    struct ruling *ruling)
+                    struct walk_result *judged)
 {
     const struct check *check = checker->check;
-    struct hearing hearing = hearing_of(&check->subject->atlas, check->unwinder, stop, answer);
-    rule(ruling, &hearing, check->level, &checker->spare);
+    struct judge_input input =
+        judge_input_of(&check->loaded->code_index, check->unwinder, stop, answer);
+    judge_walk(judged, &input, check->level, &checker->spare);
 }
 
-static void note_pc(struct ledger *ledger, const struct finding *finding)
+static void note_pc(struct shared_records *shared_records, const struct finding *finding)
 {
     uint64_t pc = finding->function_start + finding->first_offset;
     struct record record = {.key = mix_bits(mix_bits(finding->key) ^ pc),
                             .owner = finding->key,
                             .kind = RECORD_FAILING_PC,
                             .offset = (uint32_t)finding->first_offset};
-    if (!ledger_find(ledger, record.key))
-        ledger_add(ledger, &record, NULL);
+    if (!shared_records_find(shared_records, record.key))
+        shared_records_add(shared_records, &record, NULL);
 }
 
-static void fold(struct checker *checker, const struct stop *stop, const struct ruling *ruling,
+static void fold(struct checker *checker, const struct stop *stop, const struct walk_result *judged,
                  const struct cause *cause)
 {
     struct tally *tally = checker->tally;
@@ -92,9 +93,9 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
         map_put(&checker->by_key, tally->findings[i].key, &tally->findings[i]);
 
     struct finding *finding = &tally->findings[tally->finding_count];
-    finding_describe(finding, &ruling->hearing, cause);
-    finding->needs_idleness = ruling->is_idle;
-    note_pc(&checker->ledger, finding);
+    finding_describe(finding, &judged->input, cause);
+    finding->needs_idleness = judged->is_idle;
+    note_pc(&checker->shared_records, finding);
     struct finding *same = map_get(&checker->by_key, finding->key);
     if (same) {
         finding_absorb(same, finding);
@@ -106,12 +107,12 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
     finding->opened_at = stop->opened_at;
     finding->wrong_frame = cause->difference.frame;
     if (!map_get(checker->check->earlier, finding->key)) {
-        const struct true_frame *frame = true_frame_at(&ruling->hearing, cause->culprit.frame);
-        finding->fingerprint = fingerprint_of(ruling->hearing.atlas, &stop->snapshot, frame);
-        if (checker->check->subject->settings->has_baseline && !concerns_the_root(cause->diagnosis))
-            finding->outline = outline_of(ruling->hearing.atlas, &stop->snapshot, frame);
+        const struct true_frame *frame = true_frame_at(&judged->input, cause->culprit.frame);
+        finding->mnemonic_hash = mnemonic_hash_of(judged->input.code_index, &stop->snapshot, frame);
+        if (checker->check->loaded->settings->has_baseline && !concerns_the_root(cause->diagnosis))
+            finding->code_hash = code_hash_of(judged->input.code_index, &stop->snapshot, frame);
         struct text text = {0};
-        explain(&text, &ruling->hearing, cause);
+        explain(&text, &judged->input, cause);
         snprintf(finding->explanation, sizeof finding->explanation, "%s", text_string(&text));
         text_deinit(&text);
     }
@@ -121,13 +122,13 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
 static void answered(void *context, const struct stop *stop, const struct answer *answer)
 {
     struct checker *checker = context;
-    struct ruling ruling;
-    rule_on(checker, stop, answer, &ruling);
-    for (size_t i = 0; i < ruling.cause_count; i++)
-        fold(checker, stop, &ruling, &ruling.causes[i]);
-    if (checker->check->subject->settings->keeps_samples)
-        samples_add_walk(&checker->ledger, checker->check->earlier_records, &ruling);
-    counts_add_walk(&checker->tally->counts, &ruling.hearing, &ruling.judgement);
+    struct walk_result judged;
+    rule_on(checker, stop, answer, &judged);
+    for (size_t i = 0; i < judged.cause_count; i++)
+        fold(checker, stop, &judged, &judged.causes[i]);
+    if (checker->check->loaded->settings->keeps_samples)
+        samples_add_walk(&checker->shared_records, checker->check->earlier_records, &judged);
+    counts_add_walk(&checker->tally->counts, &judged.input, &judged.judgement);
     if (checker->tally->counts.stops % PROGRESS_STRIDE == 0)
         *checker->check->progress += PROGRESS_STRIDE;
 }
@@ -137,11 +138,11 @@ static void answered_in_trial(void *context, const struct stop *stop, const stru
     struct checker *checker = context;
     if (stop->ordinal + 1 < checker->trial_length)
         return;
-    struct ruling ruling;
-    rule_on(checker, stop, answer, &ruling);
-    for (size_t i = 0; i < ruling.cause_count; i++) {
+    struct walk_result judged;
+    rule_on(checker, stop, answer, &judged);
+    for (size_t i = 0; i < judged.cause_count; i++) {
         struct finding again;
-        finding_describe(&again, &ruling.hearing, &ruling.causes[i]);
+        finding_describe(&again, &judged.input, &judged.causes[i]);
         *checker->has_occurred |= again.key == checker->wanted_key;
     }
 }
@@ -182,7 +183,7 @@ static size_t latest_needed_stop(struct checker *checker, const struct finding *
 /** A fault in a cache needs an earlier walk to show, so the replay is tried before it is given. */
 static void find_replay(struct checker *checker, struct finding *finding, bool may_search)
 {
-    const struct image *image = &checker->check->subject->image;
+    const struct image *image = &checker->check->loaded->image;
     const struct step *steps = checker->check->trace->steps;
     size_t pair[2] = {0, checker->steps.items[finding->ordinal]};
     struct name_text last = selection_name_step(image, &steps[pair[1]]);
@@ -200,7 +201,7 @@ static void find_replay(struct checker *checker, struct finding *finding, bool m
 static void compare_answers(struct checker *checker)
 {
     const struct check *check = checker->check;
-    const struct settings *settings = check->subject->settings;
+    const struct settings *settings = check->loaded->settings;
     struct tally *tally = checker->tally;
     size_t left = settings->unwinders.count > 1 ? COMPARISON_LIMIT : 0;
     for (size_t i = 0; i < tally->finding_count && left > 0; i++) {
@@ -244,8 +245,8 @@ bool check_trace(const struct check *check, int output)
     for (size_t i = 0; i < trace->count; i++)
         if (trace->steps[i].is_stop)
             *VECTOR_ADD(&checker.steps) = i;
-    ledger_init(&checker.ledger, check->subject->settings->keeps_samples);
-    worker_init(&checker.worker, check->unwinder, &check->subject->view, &check->subject->damage,
+    shared_records_init(&checker.shared_records, check->loaded->settings->keeps_samples);
+    worker_init(&checker.worker, check->unwinder, &check->loaded->view, &check->loaded->damage,
                 check->trace);
 
     size_t done = 0;
@@ -253,7 +254,7 @@ bool check_trace(const struct check *check, int output)
     tally->failed = !worker_walk(&checker.worker, checker.steps.items, checker.steps.count,
                                  &listener, &done, &tally->error);
     tally->counts.steps = done;
-    if (check->subject->settings->has_baseline)
+    if (check->loaded->settings->has_baseline)
         tally->counts.path = mix_bits(hash_path(trace) ^ done);
     tally->counts.abandoned = tally->failed ? 0 : checker.steps.count - done;
     *check->progress += tally->counts.stops % PROGRESS_STRIDE;
@@ -267,10 +268,10 @@ bool check_trace(const struct check *check, int output)
     }
     compare_answers(&checker);
 
-    tally->ledger_size = *checker.ledger.used;
+    tally->shared_records_size = *checker.shared_records.used;
     bool ok = write_fully(output, tally, tally_size(tally->finding_count)) &&
-              write_fully(output, checker.ledger.bytes, tally->ledger_size);
-    ledger_deinit(&checker.ledger);
+              write_fully(output, checker.shared_records.bytes, tally->shared_records_size);
+    shared_records_deinit(&checker.shared_records);
     worker_deinit(&checker.worker);
     truth_deinit(&checker.spare);
     map_deinit(&checker.by_key);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "harness/judge/finding.h"
-#include "harness/run/ledger.h"
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
+#include "harness/run/shared_records.h"
 
 #include <stdatomic.h>
 
@@ -18,7 +18,7 @@ struct tally {
     bool failed;
     struct error error;
     /** The bytes of records that follow the findings. */
-    size_t ledger_size;
+    size_t shared_records_size;
     size_t finding_count;
     /** In order of their first stops. */
     struct finding findings[];
@@ -30,7 +30,7 @@ static inline size_t tally_size(size_t finding_count)
 }
 
 struct check {
-    struct subject *subject;
+    struct loaded_scenario *loaded;
     const struct unwinder *unwinder;
     struct trace *trace;
     enum level level;

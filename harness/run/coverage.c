@@ -43,10 +43,10 @@ static uint64_t guess_end(const struct module *module, struct cfi_table *tables,
     return end;
 }
 
-static struct function_id function_at(const struct module *module, struct atlas *atlas,
+static struct function_id function_at(const struct module *module, struct code_index *code_index,
                                       const struct section *section, uint64_t pc)
 {
-    struct cfi_table *tables = atlas_tables(atlas, module, ALL_TABLES);
+    struct cfi_table *tables = code_index_tables(code_index, module, ALL_TABLES);
     const struct symbol *symbol = module_function_at(module, pc);
     uint64_t section_end = section->address + section->size;
     struct cfi_range range = {pc, pc};
@@ -105,7 +105,7 @@ static json_t *function_to_json(const struct coverage *coverage, const struct se
                      "instructions", sweep.count, "ran", sweep.ran, "never_reached", sweep.gaps);
 }
 
-json_t *coverage_to_json(const struct coverage *coverage, struct atlas *atlas)
+json_t *coverage_to_json(const struct coverage *coverage, struct code_index *code_index)
 {
     json_t *functions = json_array();
     VECTOR(struct function_id) seen = {0};
@@ -118,7 +118,7 @@ json_t *coverage_to_json(const struct coverage *coverage, struct atlas *atlas)
             is_done = pc >= seen.items[j].start && pc < seen.items[j].end;
         if (is_done)
             continue;
-        struct function_id function = function_at(coverage->module, atlas, section, pc);
+        struct function_id function = function_at(coverage->module, code_index, section, pc);
         *VECTOR_ADD(&seen) = function;
         json_array_append_new(functions, function_to_json(coverage, section, &function));
     }

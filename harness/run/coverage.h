@@ -1,7 +1,7 @@
 /* Which instructions of a library ran, function by function. Only those were checked. */
 #pragma once
 
-#include "harness/judge/atlas.h"
+#include "harness/judge/code_index.h"
 
 #include <jansson.h>
 
@@ -19,4 +19,4 @@ void coverage_deinit(struct coverage *coverage);
 void coverage_note(struct coverage *coverage, const struct site *site);
 
 /** An array with an object for each function that was entered, the called one first. */
-json_t *coverage_to_json(const struct coverage *coverage, struct atlas *atlas);
+json_t *coverage_to_json(const struct coverage *coverage, struct code_index *code_index);

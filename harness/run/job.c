@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-struct entrant {
+struct job_case {
     struct test_case test;
     bool *left_out;
     /** Its worker gave up or failed, so what later traces say of it does not count. */
@@ -17,10 +17,10 @@ struct entrant {
 
 struct runner {
     const struct job *job;
-    struct subject subject;
+    struct loaded_scenario loaded;
     struct named_frames named_frames;
-    struct entrant *entrants;
-    size_t entrant_count;
+    struct job_case *job_cases;
+    size_t job_case_count;
     struct pool pool;
 };
 
@@ -58,17 +58,17 @@ static bool check_in_child(void *argument, int output)
 static void take_tally(void *context, const struct task_result *result)
 {
     (void)context;
-    struct entrant *entrant = result->tag;
-    if (entrant->is_out)
+    struct job_case *job_case = result->tag;
+    if (job_case->is_out)
         return;
     if (result->death) {
         struct error error;
         (void)FAIL_HARNESS(&error, "the judge %s", result->death);
-        case_fail(&entrant->test, &error);
+        case_fail(&job_case->test, &error);
     } else {
-        case_add(&entrant->test, result->bytes);
+        case_add(&job_case->test, result->bytes);
     }
-    entrant->is_out = entrant->test.has_error || entrant->test.counts.abandoned > 0;
+    job_case->is_out = job_case->test.has_error || job_case->test.counts.abandoned > 0;
 }
 
 static enum level level_of(const struct job *job)
@@ -82,69 +82,69 @@ static void consume(void *context, struct trace *trace)
     const struct job *job = runner->job;
     named_frames_check(&runner->named_frames, trace);
     trace_rewind(trace);
-    for (size_t i = 0; i < runner->entrant_count; i++) {
-        struct entrant *entrant = &runner->entrants[i];
+    for (size_t i = 0; i < runner->job_case_count; i++) {
+        struct job_case *job_case = &runner->job_cases[i];
         struct check check = {
-            .subject = &runner->subject,
-            .unwinder = entrant->test.unwinder,
+            .loaded = &runner->loaded,
+            .unwinder = job_case->test.unwinder,
             .trace = trace,
             .level = level_of(job),
-            .test = &entrant->test,
-            .left_out = entrant->left_out,
-            .leaves_out_all = leaves_out_all(job, entrant->test.unwinder),
-            .earlier = &entrant->test.by_key,
-            .earlier_records = &entrant->test.records,
+            .test = &job_case->test,
+            .left_out = job_case->left_out,
+            .leaves_out_all = leaves_out_all(job, job_case->test.unwinder),
+            .earlier = &job_case->test.by_key,
+            .earlier_records = &job_case->test.records,
             .progress = job->progress,
         };
-        if (!entrant->is_out)
-            pool_start(&runner->pool, check_in_child, &check, entrant);
+        if (!job_case->is_out)
+            pool_start(&runner->pool, check_in_child, &check, job_case);
     }
 }
 
 static void fail_all(struct runner *runner, const struct error *error)
 {
-    for (size_t i = 0; i < runner->entrant_count; i++)
-        case_fail(&runner->entrants[i].test, error);
+    for (size_t i = 0; i < runner->job_case_count; i++)
+        case_fail(&runner->job_cases[i].test, error);
 }
 
 static const char *reference_for(const struct image *image)
 {
-    return image->runtime               ? image->runtime->reference
-           : image_windows_count(image) ? WINDOWS_REFERENCE_UNWINDER
-                                        : REFERENCE_UNWINDER;
+    return image->runtime             ? image->runtime->reference
+           : image_win64_count(image) ? WIN64_REFERENCE_UNWINDER
+                                      : REFERENCE_UNWINDER;
 }
 
 /** It takes the place of the default unwinder. */
-static bool bring_runtime_reference(struct runner *runner, struct entrant *entrant,
+static bool bring_runtime_reference(struct runner *runner, struct job_case *job_case,
                                     struct error *error)
 {
-    struct image *image = &runner->subject.image;
+    struct image *image = &runner->loaded.image;
     struct unwinder *reference = arena_allocate(&image->arena, 1, sizeof *reference);
-    entrant->test.unwinder = reference;
+    job_case->test.unwinder = reference;
     return unwinder_find(reference, &image->arena, image->runtime->reference, error) &&
            unwinder_describe(reference, error);
 }
 
 /** Returns false if no unwinder walks this image. */
-static bool admit_entrants(struct runner *runner)
+static bool admit_job_cases(struct runner *runner)
 {
-    const struct image *image = &runner->subject.image;
+    const struct image *image = &runner->loaded.image;
     bool any = false;
-    for (size_t i = 0; i < runner->entrant_count; i++) {
-        struct entrant *entrant = &runner->entrants[i];
-        const struct unwinder *stand_in = &runner->job->settings->windows_default;
-        if (stand_in->path && image_windows_count(image))
-            entrant->test.unwinder = stand_in;
-        entrant->test.reference = reference_for(image);
+    for (size_t i = 0; i < runner->job_case_count; i++) {
+        struct job_case *job_case = &runner->job_cases[i];
+        const struct unwinder *stand_in = &runner->job->settings->win64_default;
+        if (stand_in->path && image_win64_count(image))
+            job_case->test.unwinder = stand_in;
+        job_case->test.reference = reference_for(image);
         struct error error;
         bool is_there =
-            !stand_in->path || !image->runtime || bring_runtime_reference(runner, entrant, &error);
-        entrant->left_out = notes_left_out(image, runner->job->settings, entrant->test.unwinder);
-        entrant->is_out =
-            !is_there || !subject_suits(&runner->subject, entrant->test.unwinder, &error);
-        any |= !entrant->is_out;
-        if (entrant->is_out)
-            case_fail(&entrant->test, &error);
+            !stand_in->path || !image->runtime || bring_runtime_reference(runner, job_case, &error);
+        job_case->left_out = notes_left_out(image, runner->job->settings, job_case->test.unwinder);
+        job_case->is_out =
+            !is_there || !loaded_scenario_suits(&runner->loaded, job_case->test.unwinder, &error);
+        any |= !job_case->is_out;
+        if (job_case->is_out)
+            case_fail(&job_case->test, &error);
     }
     return any;
 }
@@ -152,20 +152,20 @@ static bool admit_entrants(struct runner *runner)
 static void run(struct runner *runner)
 {
     struct error error;
-    const struct stored_stop *stored = runner->subject.stored;
-    bool ok = expected_names_check(runner->job->scenario, &runner->subject.image, &error) &&
+    const struct stored_stop *stored = runner->loaded.stored;
+    bool ok = expected_names_check(runner->job->scenario, &runner->loaded.image, &error) &&
               (!stored || stored_stop_check_truth(stored, level_of(runner->job), &error)) &&
-              subject_record(&runner->subject, consume, runner, &error);
+              loaded_scenario_record(&runner->loaded, consume, runner, &error);
     pool_drain(&runner->pool);
     if (!ok)
         fail_all(runner, &error);
-    for (size_t i = 0; i < runner->entrant_count; i++) {
-        struct test_case *test = &runner->entrants[i].test;
+    for (size_t i = 0; i < runner->job_case_count; i++) {
+        struct test_case *test = &runner->job_cases[i].test;
         if (test->counts.abandoned > 0)
-            test->counts.abandoned = runner->subject.selection.chosen - test->counts.steps;
-        test->was_cut = runner->subject.selection.was_cut;
-        if (runner->subject.selection.novelty.seen)
-            test->novelty = &runner->subject.selection.novelty;
+            test->counts.abandoned = runner->loaded.selection.chosen - test->counts.steps;
+        test->was_cut = runner->loaded.selection.was_cut;
+        if (runner->loaded.selection.novelty.seen)
+            test->novelty = &runner->loaded.selection.novelty;
         test->wrong_frames = named_frames_fault(&runner->named_frames);
         case_conclude(test);
     }
@@ -176,42 +176,42 @@ json_t *job_run(const struct job *job)
     const struct settings *settings = job->settings;
     struct runner runner = {
         .job = job,
-        .named_frames.subject = &runner.subject,
-        .entrants = allocate(settings->unwinders.count, sizeof *runner.entrants),
-        .entrant_count = settings->unwinders.count,
+        .named_frames.loaded = &runner.loaded,
+        .job_cases = allocate(settings->unwinders.count, sizeof *runner.job_cases),
+        .job_case_count = settings->unwinders.count,
         .pool = {.tokens = job->tokens, .finish = take_tally},
     };
     struct error error;
-    bool is_ready =
-        !job->error && subject_init(&runner.subject, job->scenario, job->arch, settings, &error);
-    for (size_t i = 0; i < runner.entrant_count; i++)
-        runner.entrants[i].test = (struct test_case){
+    bool is_ready = !job->error && loaded_scenario_init(&runner.loaded, job->scenario, job->arch,
+                                                        settings, &error);
+    for (size_t i = 0; i < runner.job_case_count; i++)
+        runner.job_cases[i].test = (struct test_case){
             .scenario = job->scenario,
-            .arch = job->arch ? job->arch : runner.subject.image.arch,
+            .arch = job->arch ? job->arch : runner.loaded.image.arch,
             .unwinder = &settings->unwinders.items[i],
             .settings = settings,
         };
     if (!is_ready)
         fail_all(&runner, job->error ? job->error : &error);
-    else if (admit_entrants(&runner))
+    else if (admit_job_cases(&runner))
         run(&runner);
 
     json_t *cases = json_array();
     // A run that was cut short says nothing of what the function can reach.
-    json_t *coverage = runner.subject.coverage.pcs.count && !runner.subject.selection.has_had_enough
-                           ? coverage_to_json(&runner.subject.coverage, &runner.subject.atlas)
+    json_t *coverage = runner.loaded.coverage.pcs.count && !runner.loaded.selection.has_had_enough
+                           ? coverage_to_json(&runner.loaded.coverage, &runner.loaded.code_index)
                            : NULL;
-    for (size_t i = 0; i < runner.entrant_count; i++) {
-        json_array_append_new(cases, case_to_json(&runner.entrants[i].test));
-        if (coverage && runner.entrants[i].test.counts.stops)
+    for (size_t i = 0; i < runner.job_case_count; i++) {
+        json_array_append_new(cases, case_to_json(&runner.job_cases[i].test));
+        if (coverage && runner.job_cases[i].test.counts.stops)
             json_object_set(json_array_get(cases, i), "coverage", coverage);
-        case_deinit(&runner.entrants[i].test);
-        free(runner.entrants[i].left_out);
+        case_deinit(&runner.job_cases[i].test);
+        free(runner.job_cases[i].left_out);
     }
     json_decref(coverage);
-    free(runner.entrants);
+    free(runner.job_cases);
     named_frames_deinit(&runner.named_frames);
-    subject_deinit(&runner.subject);
+    loaded_scenario_deinit(&runner.loaded);
     return cases;
 }
 

@@ -37,7 +37,7 @@ static uint64_t trampoline_of(const struct image *image)
 }
 
 bool landings_init(struct landings *landings, const struct signal_specs *signals,
-                   struct image *image, struct atlas *atlas, struct error *error)
+                   struct image *image, struct code_index *code_index, struct error *error)
 {
     *landings = (struct landings){.count = signals->count};
     for (size_t i = 0; i < signals->count; i++) {
@@ -52,7 +52,7 @@ bool landings_init(struct landings *landings, const struct signal_specs *signals
         };
         if (spec->stack != SIGNAL_STACK_SAME)
             landings->deliveries[i].stack = add_signal_stack(image, spec->stack);
-        if (!selection_init(&landings->places[i], atlas, spec->at, spec->at_count, error))
+        if (!selection_init(&landings->places[i], code_index, spec->at, spec->at_count, error))
             return false;
     }
     return true;

@@ -12,7 +12,7 @@ struct landings {
 
 /** Adds the alternate stacks that the signals need to `image`. Deinit `landings` either way. */
 bool landings_init(struct landings *landings, const struct signal_specs *signals,
-                   struct image *image, struct atlas *atlas, struct error *error);
+                   struct image *image, struct code_index *code_index, struct error *error);
 void landings_deinit(struct landings *landings);
 
 /** As recording.interrupt. */

@@ -1,10 +1,10 @@
 /* Checks the truth against a scenario's `expect: {frames: [...]}`. */
 #pragma once
 
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 
 struct named_frames {
-    struct subject *subject;
+    struct loaded_scenario *loaded;
     bool has_matched;
     /** What the truth was at the first stop where it differed. */
     struct text mismatch;

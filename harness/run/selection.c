@@ -15,17 +15,17 @@ static void add_target(struct selection *selection, size_t spec, const struct mo
 }
 
 /** A name that reports give to a function with no symbol. */
-static void add_unnamed(struct selection *selection, struct atlas *atlas, size_t spec,
+static void add_unnamed(struct selection *selection, struct code_index *code_index, size_t spec,
                         const char *name)
 {
     char *end = NULL;
     uint64_t address = is_unnamed(name) ? strtoull(name + strlen(UNNAMED_PREFIX), &end, 16) : 0;
-    for (size_t i = 0; end && !*end && i < atlas->image->module_count; i++) {
-        const struct module *module = &atlas->image->modules[i];
+    for (size_t i = 0; end && !*end && i < code_index->image->module_count; i++) {
+        const struct module *module = &code_index->image->modules[i];
         struct cfi_range range = {address, address};
         if (address < module->start || address >= module->end)
             continue;
-        atlas_table_range(atlas, module, address, &range);
+        code_index_table_range(code_index, module, address, &range);
         add_target(selection, spec, module, address, range.end - address);
     }
 }
@@ -43,10 +43,10 @@ static void add_body(struct selection *selection, const struct image *image, siz
     }
 }
 
-static bool add_name(struct selection *selection, struct atlas *atlas, size_t spec,
+static bool add_name(struct selection *selection, struct code_index *code_index, size_t spec,
                      const char *name, struct error *error)
 {
-    const struct image *image = atlas->image;
+    const struct image *image = code_index->image;
     size_t before = selection->targets.count;
     for (size_t i = 0; i < image->module_count; i++) {
         size_t count = 0;
@@ -57,7 +57,7 @@ static bool add_name(struct selection *selection, struct atlas *atlas, size_t sp
     if (selection->targets.count == before)
         add_body(selection, image, spec, name);
     if (selection->targets.count == before)
-        add_unnamed(selection, atlas, spec, name);
+        add_unnamed(selection, code_index, spec, name);
     if (selection->targets.count > before)
         return true;
 
@@ -72,13 +72,13 @@ static bool add_name(struct selection *selection, struct atlas *atlas, size_t sp
                               : suggestion_text(&suggestion));
 }
 
-static bool add_point(struct selection *selection, struct atlas *atlas, size_t spec,
+static bool add_point(struct selection *selection, struct code_index *code_index, size_t spec,
                       const struct stop_point *point, struct error *error)
 {
     size_t first = selection->targets.count;
     if (!point->name)
         add_target(selection, spec, NULL, 0, 1);
-    else if (!add_name(selection, atlas, spec, point->name, error))
+    else if (!add_name(selection, code_index, spec, point->name, error))
         return false;
     for (size_t i = first; i < selection->targets.count; i++) {
         struct stop_target *target = &selection->targets.items[i];
@@ -108,8 +108,8 @@ static bool means_new(const struct image *image, const struct stop_spec *spec)
            count_symbols(image, spec->text) == 0;
 }
 
-bool selection_init(struct selection *selection, struct atlas *atlas, const struct stop_spec *specs,
-                    size_t count, struct error *error)
+bool selection_init(struct selection *selection, struct code_index *code_index,
+                    const struct stop_spec *specs, size_t count, struct error *error)
 {
     static const struct stop_spec every = {.kind = STOP_EVERY, .text = "every"};
     *selection = (struct selection){
@@ -119,17 +119,18 @@ bool selection_init(struct selection *selection, struct atlas *atlas, const stru
     };
     for (size_t i = 0; i < selection->spec_count; i++) {
         const struct stop_spec *spec = &selection->specs[i];
-        if (means_new(atlas->image, spec)) {
+        if (means_new(code_index->image, spec)) {
             novelty_init(&selection->novelty);
             selection->states[i] = SPEC_ACTIVE;
             continue;
         }
         if (spec->kind == STOP_EVERY || spec->kind == STOP_CALLS || spec->kind == STOP_FAULT)
             add_target(selection, i, NULL, 0, UINT64_MAX);
-        else if (spec->kind == STOP_NAME ? !add_name(selection, atlas, i, spec->first.name, error)
-                                         : !add_point(selection, atlas, i, &spec->first, error))
+        else if (spec->kind == STOP_NAME
+                     ? !add_name(selection, code_index, i, spec->first.name, error)
+                     : !add_point(selection, code_index, i, &spec->first, error))
             return false;
-        if (spec->kind == STOP_RANGE && !add_point(selection, atlas, i, &spec->last, error))
+        if (spec->kind == STOP_RANGE && !add_point(selection, code_index, i, &spec->last, error))
             return false;
     }
     return true;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emulated/record/recorder.h"
-#include "harness/judge/atlas.h"
+#include "harness/judge/code_index.h"
 #include "harness/run/novelty.h"
 #include "harness/scenario/stop.h"
 
@@ -44,8 +44,8 @@ struct selection {
 };
 
 /** No specs means every instruction. Deinit `selection` either way. */
-bool selection_init(struct selection *selection, struct atlas *atlas, const struct stop_spec *specs,
-                    size_t count, struct error *error);
+bool selection_init(struct selection *selection, struct code_index *code_index,
+                    const struct stop_spec *specs, size_t count, struct error *error);
 void selection_deinit(struct selection *selection);
 
 /** True if it will choose CHOICE_ENOUGH, provided that its stops are reached. */

@@ -13,7 +13,7 @@ struct settings {
     const char *command;
     VECTOR(struct unwinder) unwinders;
     /** Has a path only if the user named none. It then stands in for images with a PE module. */
-    struct unwinder windows_default;
+    struct unwinder win64_default;
     /** Ends in NULL; empty for all. */
     const struct arch *arches[ARCH_LIMIT + 1];
     /** If there are any, they replace a scenario's. */

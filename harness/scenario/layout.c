@@ -1,7 +1,7 @@
 #include "harness/scenario/layout.h"
 
 #include "harness/scenario/keys.h"
-#include "harness/scenario/windows.h"
+#include "harness/scenario/win64.h"
 #include "harness/scenario/word.h"
 
 #include <ctype.h>

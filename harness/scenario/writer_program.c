@@ -3,7 +3,7 @@
 #include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
 #include "harness/scenario/methods.h"
-#include "harness/scenario/windows.h"
+#include "harness/scenario/win64.h"
 
 void write_names(struct emitter *emitter, const char *key, const struct name *names, size_t count)
 {
@@ -85,7 +85,7 @@ static void write_frame(struct emitter *emitter, const struct function *function
         emit_number_entry(emitter, "saves", function->save_count);
     emit_entry(emitter, "record", function->record == RECORD_TOP ? "top" : NULL);
     emit_entry(emitter, "sign", keys[function->sign]);
-    write_windows_frame(emitter, &function->windows);
+    write_win64_frame(emitter, &function->windows);
     emit_number_entry(emitter, "recurse", function->recurse);
     emit_entry(emitter, "stack", function->stack.text);
     write_calls(emitter, function);
@@ -139,7 +139,7 @@ static void write_modules(struct emitter *emitter, const struct program *program
         emit_entry(emitter, "loaded", module->starts_unloaded ? "false" : NULL);
         emit_entry(emitter, "at", module->at.text);
         emit_entry(emitter, "anonymous", module->is_anonymous ? "true" : NULL);
-        write_windows_module(emitter, module);
+        write_win64_module(emitter, module);
         emit_mapping_end(emitter);
     }
     emit_mapping_end(emitter);

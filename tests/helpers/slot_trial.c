@@ -1,6 +1,6 @@
 #include "helpers/trials.h"
 
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 
 struct trial {
     const char *path;
@@ -95,17 +95,17 @@ size_t try_slots(const char *path)
     struct trial trial = {.path = path};
     struct scenario scenario;
     struct error error;
-    if (!subject_read(&scenario, path, &error))
+    if (!read_scenario_or_program(&scenario, path, &error))
         fail_test("%s: %s", path, error.message);
     for (const struct arch *const *arch = arches; *arch; arch++) {
         if (scenario.program_path.text || !arches_allow(scenario.arches, *arch))
             continue;
-        struct subject subject;
-        bool ok = subject_init(&subject, &scenario, *arch, &settings, &error) &&
-                  subject_record(&subject, check_trace, &trial, &error);
+        struct loaded_scenario loaded;
+        bool ok = loaded_scenario_init(&loaded, &scenario, *arch, &settings, &error) &&
+                  loaded_scenario_record(&loaded, check_trace, &trial, &error);
         if (!ok && error.kind != ERROR_UNSUPPORTED)
             fail_test("%s, %s: %s", path, (*arch)->name, error.message);
-        subject_deinit(&subject);
+        loaded_scenario_deinit(&loaded);
     }
     slot_map_deinit(&trial.map);
     truth_deinit(&trial.truth);

@@ -2,7 +2,7 @@
 #include "helpers/cross.h"
 #include "helpers/report.h"
 
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ static bool has_member(json_t *object, const char *key, const char *value)
 }
 
 struct survey {
-    struct subject subject;
+    struct loaded_scenario loaded;
     /** By function, the set of offsets at which a frame has its caller's register window. */
     json_t *windowless;
 };
@@ -38,7 +38,7 @@ static void survey_trace(void *context, struct trace *trace)
             if (frame_saves(truth.frames.items[k + 1].frame)->has_window)
                 continue;
             struct function_id function =
-                atlas_function_of(&survey->subject.atlas, snapshot.map, frame);
+                code_index_function_of(&survey->loaded.code_index, snapshot.map, frame);
             struct name_text name = function_name(&function);
             if (!json_object_get(survey->windowless, name.text))
                 json_object_set_new(survey->windowless, name.text, json_object());
@@ -55,11 +55,12 @@ static json_t *windowless_pcs(const char *path)
     struct survey survey = {.windowless = json_object()};
     struct scenario scenario;
     struct error error;
-    if (!subject_read(&scenario, formatted(SOURCE_DIR "/%s", path), &error) ||
-        !subject_init(&survey.subject, &scenario, arch_by_name("sparcv9"), &settings, &error) ||
-        !subject_record(&survey.subject, survey_trace, &survey, &error))
+    if (!read_scenario_or_program(&scenario, formatted(SOURCE_DIR "/%s", path), &error) ||
+        !loaded_scenario_init(&survey.loaded, &scenario, arch_by_name("sparcv9"), &settings,
+                              &error) ||
+        !loaded_scenario_record(&survey.loaded, survey_trace, &survey, &error))
         fail_test("%s: %s", path, error.message);
-    subject_deinit(&survey.subject);
+    loaded_scenario_deinit(&survey.loaded);
     scenario_deinit(&scenario);
     return survey.windowless;
 }
@@ -68,8 +69,8 @@ static json_t *windowless_pcs(const char *path)
 static bool is_only_at(json_t *finding, json_t *pcs)
 {
     const char *function = string_at(finding, "function");
-    const char *spots = json_string_value(json_object_get(finding, "at"));
-    for (const char *at = spots; at && (at = strchr(at, ' ')); at++)
+    const char *offsets = json_string_value(json_object_get(finding, "at"));
+    for (const char *at = offsets; at && (at = strchr(at, ' ')); at++)
         if (!json_object_get(pcs, formatted("%s+0x%lx", function, strtoul(at, NULL, 16))))
             return false;
     return number_at(finding, "pcs") <= (json_int_t)json_object_size(pcs);

@@ -1,5 +1,5 @@
 /* Inlined calls in native code: binutils and libdw read from our DWARF what the notes say. */
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 #include "helpers/generated.h"
 #include "helpers/report.h"
 
@@ -29,11 +29,11 @@ static void addr2line_gives_the_lines_that_the_scenario_wrote(void **state)
     struct error error;
     assert_true(scenario_read(&scenario, SOURCE_DIR "/" NESTED, &error));
     for (const struct arch *const *arch = arches; *arch; arch++) {
-        struct subject subject;
-        assert_true(subject_init(&subject, &scenario, *arch, settings_for("cfi"), &error));
-        const struct module *module = subject.image.modules;
+        struct loaded_scenario loaded;
+        assert_true(loaded_scenario_init(&loaded, &scenario, *arch, settings_for("cfi"), &error));
+        const struct module *module = loaded.image.modules;
         const struct function_note *note =
-            image_note_at(&subject.image, module, image_symbol(&subject.image, "main")->address);
+            image_note_at(&loaded.image, module, image_symbol(&loaded.image, "main")->address);
         const char *path = scratch_write_bytes("program", module->file, module->file_size);
         struct outcome outcome = run_shell("addr2line -fise %s %lx %lx %lx", path, note->start,
                                            note->body_end - 1, note->body_end);
@@ -42,7 +42,7 @@ static void addr2line_gives_the_lines_that_the_scenario_wrote(void **state)
                             "next_token\nmain.c:30\nparse\nmain.c:20\nmain\nmain.c:10\n"
                             "main\nmain.c:10\n");
         assert_string_equal(run_shell("readelf --debug-dump=info,line,aranges %s", path).err, "");
-        subject_deinit(&subject);
+        loaded_scenario_deinit(&loaded);
     }
     scenario_deinit(&scenario);
 }

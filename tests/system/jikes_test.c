@@ -1,5 +1,5 @@
 /* The model of Jikes RVM has its layouts, the reference walks it, and each defect is caught. */
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 #include "helpers/fuzzing.h"
 #include "helpers/generated.h"
 #include "helpers/managed.h"
@@ -84,14 +84,14 @@ static void frames_have_the_offsets_of_the_original(void **state)
 static void assert_tables_hold(const char *name, const void *bytes, size_t size)
 {
     struct scenario scenario;
-    struct subject subject;
+    struct loaded_scenario loaded;
     struct error error;
     assert_true(scenario_read(&scenario, formatted(SOURCE_DIR "/" FOLDER "/%s", name), &error));
-    assert_true(
-        subject_init(&subject, &scenario, arch_by_name("x86_64"), settings_for("jikes"), &error));
-    const struct section *data = module_section(&subject.image.modules[1], ".data");
+    assert_true(loaded_scenario_init(&loaded, &scenario, arch_by_name("x86_64"),
+                                     settings_for("jikes"), &error));
+    const struct section *data = module_section(&loaded.image.modules[1], ".data");
     assert_non_null(memmem(data->bytes, data->size, bytes, size));
-    subject_deinit(&subject);
+    loaded_scenario_deinit(&loaded);
     scenario_deinit(&scenario);
 }
 

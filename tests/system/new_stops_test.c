@@ -2,7 +2,7 @@
 #include "helpers/guest.h"
 #include "helpers/probe.h"
 
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 
 #include <string.h>
 
@@ -60,13 +60,13 @@ static struct reckoning reckon(const char *path, const char *arch)
                                 .instruction_limit = DEFAULT_INSTRUCTION_LIMIT};
     struct reckoning reckoning = {.chains = json_object()};
     struct scenario scenario;
-    struct subject subject;
+    struct loaded_scenario loaded;
     struct error error;
-    if (!subject_read(&scenario, path, &error) ||
-        !subject_init(&subject, &scenario, arch_by_name(arch), &settings, &error) ||
-        !subject_record(&subject, reckon_trace, &reckoning, &error))
+    if (!read_scenario_or_program(&scenario, path, &error) ||
+        !loaded_scenario_init(&loaded, &scenario, arch_by_name(arch), &settings, &error) ||
+        !loaded_scenario_record(&loaded, reckon_trace, &reckoning, &error))
         fail_test("%s: %s", path, error.message);
-    subject_deinit(&subject);
+    loaded_scenario_deinit(&loaded);
     scenario_deinit(&scenario);
     return reckoning;
 }

@@ -81,7 +81,7 @@ static enum truestack_ending read_for_ever(void *state, struct truestack_walk *w
     for (size_t i = 0; i < session_of(walk)->read_limit; i++)
         assert_true(walk->read_word(walk, STACK, &word));
     assert_false(walk->read_word(walk, STACK, &word));
-    assert_int_equal(answer.mishap, MISHAP_LOOP);
+    assert_int_equal(answer.abort_reason, ABORT_LOOP);
     assert_false(
         walk->report(walk, &(struct truestack_frame){.size = sizeof(struct truestack_frame)}));
     assert_int_equal(answer.frame_count, 0);

@@ -1,5 +1,5 @@
 #include "emulated/machine/engine.h"
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 #include "helpers/generated.h"
 #include "helpers/test.h"
 #include "support/random.h"
@@ -31,14 +31,14 @@ static uint64_t hash_of_run(const struct settings *settings, const struct arch *
 {
     const struct fuzz_rules rules = {arch, MODE_INTACT, &settings->unwinders.items->declares, ""};
     struct scenario scenario;
-    struct subject subject;
+    struct loaded_scenario loaded;
     struct error error;
     uint64_t hash = 0;
     generate_from_seed(&scenario, seed, &rules);
-    if (!subject_init(&subject, &scenario, arch, settings, &error) ||
-        !subject_record(&subject, add_states, &hash, &error))
+    if (!loaded_scenario_init(&loaded, &scenario, arch, settings, &error) ||
+        !loaded_scenario_record(&loaded, add_states, &hash, &error))
         fail_test("%s", error.message);
-    subject_deinit(&subject);
+    loaded_scenario_deinit(&loaded);
     scenario_deinit(&scenario);
     return hash;
 }

@@ -105,18 +105,18 @@ static const char *tags_seen(const struct fuzz_rules *rules, uint64_t count)
     struct text seen = {0};
     for (uint64_t seed = 0; seed < count; seed++) {
         struct scenario scenario;
-        struct subject subject;
+        struct loaded_scenario loaded;
         struct error error;
         generate_from_seed(&scenario, seed, rules);
-        if (!subject_init(&subject, &scenario, rules->arch, reference, &error))
+        if (!loaded_scenario_init(&loaded, &scenario, rules->arch, reference, &error))
             fail_test("%s\n%s", error.message, yaml_of(&scenario));
-        for (size_t i = 0; i < subject.image.note_count; i++)
-            for (const char *const *tag = subject.image.notes[i].tags; *tag; tag++)
+        for (size_t i = 0; i < loaded.image.note_count; i++)
+            for (const char *const *tag = loaded.image.notes[i].tags; *tag; tag++)
                 if (!words_include(text_string(&seen), *tag))
                     text_add(&seen, "%s ", *tag);
         text_add(&seen, "%s%s", scenario.windows_are_live ? "live_windows " : "",
                  scenario.edit_count && seed == 0 ? "damage " : "");
-        subject_deinit(&subject);
+        loaded_scenario_deinit(&loaded);
         scenario_deinit(&scenario);
     }
     const char *copy = formatted("%s", text_string(&seen));
@@ -131,9 +131,9 @@ static void every_tag_but_asm_and_no_padding_is_generated(void **state)
         struct fuzz_rules rules = rules_for(*arch, MODE_STACKS);
         seen = formatted("%s%s", seen, tags_seen(&rules, BUILD_COUNT / 3));
     }
-    struct fuzz_rules windows = {
-        arch_by_name("x86_64"), MODE_STACKS,
-        &settings_for(WINDOWS_REFERENCE_UNWINDER)->unwinders.items->declares, NULL};
+    struct fuzz_rules windows = {arch_by_name("x86_64"), MODE_STACKS,
+                                 &settings_for(WIN64_REFERENCE_UNWINDER)->unwinders.items->declares,
+                                 NULL};
     seen = formatted("%s%s", seen, tags_seen(&windows, BUILD_COUNT));
     for (const char *const *tag = function_tags; *tag; tag++)
         if (words_include(seen, *tag) == words_include("asm no_padding", *tag))

@@ -59,7 +59,7 @@ static void copy_truth(void)
 /** Leaves a fresh copy of the truth for the next flaw. */
 static struct judgement judge_answer(void)
 {
-    struct judgement judgement = judge(&(struct hearing){
+    struct judgement judgement = judge(&(struct judge_input){
         .declares = &declares, .snapshot = &snapshot, .truth = &truth, .answer = &answer});
     copy_truth();
     return judgement;

@@ -1,4 +1,4 @@
-#include "harness/run/subject.h"
+#include "harness/run/loaded_scenario.h"
 #include "harness/scenario/writer.h"
 #include "helpers/generated.h"
 #include "helpers/test.h"
@@ -25,7 +25,8 @@ static void parse(struct scenario *scenario, const char *yaml)
         fail_test("%s: %s\n%s", error.where, error.message, yaml);
 }
 
-static void assert_same_subject(const struct subject *a, const struct subject *b)
+static void assert_same_loaded_scenario(const struct loaded_scenario *a,
+                                        const struct loaded_scenario *b)
 {
     assert_int_equal(a->image.module_count, b->image.module_count);
     for (size_t i = 0; i < a->image.module_count; i++) {
@@ -61,17 +62,17 @@ static void assert_round_trip(const struct scenario *original)
     assert_int_equal(copy.known_count, original->known_count);
     assert_int_equal(copy.frame_count, original->frame_count);
     for (const struct arch *const *arch = arches; *arch; arch++) {
-        struct subject first;
-        struct subject second;
+        struct loaded_scenario first;
+        struct loaded_scenario second;
         struct error error;
         if (!arches_allow(original->arches, *arch))
             continue;
-        bool builds = subject_init(&first, original, *arch, settings, &error);
-        assert_int_equal(subject_init(&second, &copy, *arch, settings, &error), builds);
+        bool builds = loaded_scenario_init(&first, original, *arch, settings, &error);
+        assert_int_equal(loaded_scenario_init(&second, &copy, *arch, settings, &error), builds);
         if (builds)
-            assert_same_subject(&first, &second);
-        subject_deinit(&first);
-        subject_deinit(&second);
+            assert_same_loaded_scenario(&first, &second);
+        loaded_scenario_deinit(&first);
+        loaded_scenario_deinit(&second);
     }
     scenario_deinit(&copy);
 }

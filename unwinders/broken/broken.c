@@ -2,7 +2,7 @@
 #include "broken/defect.h"
 
 #include "broken/family.h"
-#include "broken/windows.h"
+#include "broken/win64.h"
 #include "support/arena.h"
 #include "support/text.h"
 
@@ -83,7 +83,7 @@ static const char *list_variants(void)
     }
     for (const struct misbehaviour *entry = misbehaviours; entry->name; entry++)
         text_add(&names, " %s %s%s", entry->name, entry->name, always_suffix);
-    windows_mistakes_list(&names);
+    win64_mistakes_list(&names);
     family_list(&names);
     const char *list = arena_string(&descriptors, text_string(&names));
     text_deinit(&names);
@@ -113,7 +113,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
     } else if (options[0] == '\0') {
         unwinder.about = "the reference with one defect each, to show that the harness can fail";
         unwinder.variants = list_variants();
-    } else if (!windows_mistake_describe(options, &unwinder) &&
+    } else if (!win64_mistake_describe(options, &unwinder) &&
                !family_describe(options, &unwinder)) {
         return NULL;
     }

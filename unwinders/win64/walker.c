@@ -10,9 +10,9 @@ struct win64_walker {
     struct cfi_walk walk;
     struct cfi_walker *dwarf;
     struct win64_hooks hooks;
-    /** The row of the step in hand, if `is_windows_step`. */
+    /** The row of the step in hand, if `is_win64_step`. */
     struct win64_row row;
-    bool is_windows_step;
+    bool is_win64_step;
     /** A runtime's walker may open it for any architecture. */
     bool is_x86_64;
 };
@@ -38,7 +38,7 @@ static enum cfi_lookup find_row(struct cfi_walk *walk, const struct cfi_row **ro
         const struct unwind_memory memory = {.context = walk->host, .read = read_memory};
         enum cfi_lookup lookup = (hooks->find_row ? hooks->find_row : win64_frame_row)(
             &table, &memory, walk->frame->pc, walk->frame->interrupted, &walker->row);
-        walker->is_windows_step = lookup == CFI_FOUND;
+        walker->is_win64_step = lookup == CFI_FOUND;
         *row = &walker->row.row;
         return lookup;
     }
@@ -113,10 +113,10 @@ enum truestack_ending win64_walk_step(struct cfi_walk *walk, struct unwind_frame
                                       bool *is_guess)
 {
     struct win64_walker *walker = (struct win64_walker *)walk;
-    walker->is_windows_step = false;
+    walker->is_win64_step = false;
     caller->pc = UINT64_MAX;
     enum truestack_ending ending = cfi_walk_step(walk, caller);
-    if (!walker->is_windows_step)
+    if (!walker->is_win64_step)
         return ending;
     // On Windows that is how every thread's root is marked.
     if (ending == TRUESTACK_GAVE_UP && caller->pc == 0 && !walker->row.row.is_implied)

@@ -8,7 +8,7 @@
 #include "emulated/arch/sparcv9/sparcv9.h"
 
 #include "emulated/arch/sparcv9/fields.h"
-#include "emulated/arch/sparcv9/windows.h"
+#include "emulated/arch/sparcv9/register_windows.h"
 #include "support/endian.h"
 
 #include <capstone.h>

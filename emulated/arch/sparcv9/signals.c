@@ -3,7 +3,7 @@
 
 #include "emulated/arch/signal_frame.h"
 #include "emulated/arch/sparcv9/fields.h"
-#include "emulated/arch/sparcv9/windows.h"
+#include "emulated/arch/sparcv9/register_windows.h"
 #include "support/endian.h"
 
 enum {

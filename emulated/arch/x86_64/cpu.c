@@ -43,7 +43,7 @@ static bool is_vector_vex(const uint8_t *code, size_t size)
 static uint32_t callee_saved_bit(x86_reg reg)
 {
     if (reg >= X86_REG_XMM6 && reg <= X86_REG_XMM15)
-        return (1U | 1U << WINDOWS_VECTOR_COUNT) << (WINDOWS_SAVED_XMM6 + reg - X86_REG_XMM6);
+        return (1U | 1U << WIN64_VECTOR_COUNT) << (WIN64_SAVED_XMM6 + reg - X86_REG_XMM6);
     // In the order of Windows's callee_saved, which begins with ours. Only a whole register can be
     // saved.
     static const x86_reg callee_saved[] = {X86_REG_RBX, X86_REG_RBP, X86_REG_R12, X86_REG_R13,

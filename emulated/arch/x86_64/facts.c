@@ -25,7 +25,7 @@
     (first) + 5, (first) + 6, (first) + 7, (first) + 8, (first) + 9
 
 static const struct arch_register registers[REGISTER_LIMIT] = {REGISTERS};
-static const struct arch_register windows_registers[REGISTER_LIMIT] = {
+static const struct arch_register win64_registers[REGISTER_LIMIT] = {
     REGISTERS,
     [X86_64_XMM6_HIGH] = {.name = "xmm6.high"}, {.name = "xmm7.high"}, {.name = "xmm8.high"},
     {.name = "xmm9.high"}, {.name = "xmm10.high"}, {.name = "xmm11.high"}, {.name = "xmm12.high"},
@@ -35,8 +35,8 @@ static const struct arch_register windows_registers[REGISTER_LIMIT] = {
 /** System V preserves only those before rsi. */
 static const uint32_t callee_saved[] = {
     X86_64_RBX, X86_64_RBP, X86_64_R12, X86_64_R13, X86_64_R14, X86_64_R15,
-    [WINDOWS_SAVED_RSI] = X86_64_RSI, X86_64_RDI,
-    [WINDOWS_SAVED_XMM6] = TEN_FROM(X86_64_XMM6), TEN_FROM(X86_64_XMM6_HIGH),
+    [WIN64_SAVED_RSI] = X86_64_RSI, X86_64_RDI,
+    [WIN64_SAVED_XMM6] = TEN_FROM(X86_64_XMM6), TEN_FROM(X86_64_XMM6_HIGH),
 };
 
 /** What holds under both conventions. Windows has no red zone, but ELF code may run beside it. */
@@ -58,17 +58,17 @@ static const uint32_t callee_saved[] = {
 
 static const struct arch windows = {
     COMMON_FACTS,
-    .registers = windows_registers,
+    .registers = win64_registers,
     .callee_saved_count = COUNT_OF(callee_saved),
-    .wide_count = WINDOWS_VECTOR_COUNT,
-    .windows_only = (1U << COUNT_OF(callee_saved)) - (1U << WINDOWS_SAVED_RSI),
-    .frames = &x86_64_windows_frames,
+    .wide_count = WIN64_VECTOR_COUNT,
+    .win64_only = (1U << COUNT_OF(callee_saved)) - (1U << WIN64_SAVED_RSI),
+    .frames = &x86_64_win64_frames,
 };
 
 const struct arch arch_x86_64 = {
     COMMON_FACTS,
     .registers = registers,
-    .callee_saved_count = WINDOWS_SAVED_RSI,
+    .callee_saved_count = WIN64_SAVED_RSI,
     .frames = &x86_64_frames,
     .windows = &windows,
     .core_notes = &x86_64_core_notes,

@@ -35,9 +35,9 @@ enum {
 
 /** Where rsi, xmm6 and its upper half are in the `callee_saved` of Windows. */
 enum {
-    WINDOWS_SAVED_RSI = 6,
-    WINDOWS_SAVED_XMM6 = 8,
-    WINDOWS_VECTOR_COUNT = 10,
+    WIN64_SAVED_RSI = 6,
+    WIN64_SAVED_XMM6 = 8,
+    WIN64_VECTOR_COUNT = 10,
 };
 
 extern const struct arch_cpu x86_64_cpu;
@@ -45,6 +45,6 @@ extern const struct arch_assembly x86_64_assembly;
 extern const struct arch_signals x86_64_signals;
 extern const struct arch_core_notes x86_64_core_notes;
 extern const struct arch_frames x86_64_frames;
-extern const struct arch_frames x86_64_windows_frames;
+extern const struct arch_frames x86_64_win64_frames;
 extern const struct arch_linking x86_64_linking;
 extern const struct arch_samples x86_64_samples;

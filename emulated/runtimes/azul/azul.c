@@ -83,15 +83,15 @@ static bool place_locals(const struct plan *plan, struct image *image, struct ex
                             "use smaller frames, less recursion or a smaller 'stack'");
 }
 
-static void emit_data(struct workshop *workshop, uint32_t module)
+static void emit_data(struct runtime_builder *builder, uint32_t module)
 {
     (void)module;
-    struct bytes *data = &workshop->code->text;
-    uint64_t start = code_address(workshop->code);
+    struct bytes *data = &builder->code->text;
+    uint64_t start = code_address(builder->code);
     bytes_pad_to(data, data->size + AZUL_THREAD_LOCALS_TOP);
-    bytes_add_word(data, WORD_SIZE, workshop->side_stack.start);
-    workshop_export(workshop, "javaThread", start);
-    code_table_write(workshop);
+    bytes_add_word(data, WORD_SIZE, builder->side_stack.start);
+    builder_export(builder, "javaThread", start);
+    code_table_write(builder);
 }
 
 const struct runtime runtime_azul = {

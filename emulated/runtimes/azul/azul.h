@@ -44,7 +44,7 @@ static inline uint64_t azul_word(const struct noted_local *local)
     return local->type == LOCAL_INT ? (uint64_t)(int32_t)local->value : local->value;
 }
 
-void azul_emit_x86_64(struct workshop *workshop, uint32_t module);
+void azul_emit_x86_64(struct runtime_builder *builder, uint32_t module);
 
 bool azul_print_xml(struct text *text, const struct snapshot *snapshot, const struct truth *truth,
                     struct error *error);

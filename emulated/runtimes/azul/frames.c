@@ -46,28 +46,28 @@ static void store_half(struct code *code, uint32_t offset, uint32_t reg)
     put_byte(code, offset);
 }
 
-static void note_slot(struct azul_routine *routine, const char *name, struct whereabouts where)
+static void note_slot(struct azul_routine *routine, const char *name, struct value_location where)
 {
     routine->slots[routine->slot_count++] = (struct noted_slot){.name = name, .where = where};
 }
 
-static struct whereabouts at_sp(int64_t offset)
+static struct value_location at_sp(int64_t offset)
 {
-    return (struct whereabouts){.base = AT_SP, .offset = offset};
+    return (struct value_location){.base = AT_SP, .offset = offset};
 }
 
-static struct whereabouts on_locals_stack(uint32_t slot)
+static struct value_location on_locals_stack(uint32_t slot)
 {
-    return (struct whereabouts){.base = AT_SP,
-                                .offset = INTERPRETED_LOCALS,
-                                .is_indirect = true,
-                                .then = (int64_t)slot * WORD_SIZE,
-                                .pointer_mask = AZUL_BLOCK_SIZE - 1};
+    return (struct value_location){.base = AT_SP,
+                                   .offset = INTERPRETED_LOCALS,
+                                   .is_indirect = true,
+                                   .then = (int64_t)slot * WORD_SIZE,
+                                   .pointer_mask = AZUL_BLOCK_SIZE - 1};
 }
 
 void azul_mark(const struct azul_routine *routine, int32_t bci, bool lacks_scopes)
 {
-    code_table_mark(routine->workshop, routine->record, bci,
+    code_table_mark(routine->builder, routine->record, bci,
                     (struct code_position){.slots = routine->slots,
                                            .slot_count = routine->slot_count,
                                            .lacks_scopes = lacks_scopes});
@@ -75,7 +75,7 @@ void azul_mark(const struct azul_routine *routine, int32_t bci, bool lacks_scope
 
 static void mark_bare(const struct azul_routine *routine)
 {
-    code_table_mark(routine->workshop, routine->record, NO_BCI, (struct code_position){0});
+    code_table_mark(routine->builder, routine->record, NO_BCI, (struct code_position){0});
 }
 
 /** The lock count, which follows, is 0. */
@@ -116,7 +116,7 @@ static void push_tagged_locals(struct azul_routine *routine)
         if (local->is_live)
             local->where = on_locals_stack(local->slot + is_wide);
         if (local->is_live && is_wide)
-            note_slot(routine, arena_format(routine->workshop->arena, "marker_%u", local->slot),
+            note_slot(routine, arena_format(routine->builder->arena, "marker_%u", local->slot),
                       on_locals_stack(local->slot));
     }
 }
@@ -173,7 +173,7 @@ static uint32_t allocate_locals(struct azul_routine *routine)
             if (function->scopes[depth].locals[j].is_in_register &&
                 registers < COUNT_OF(allocatable)) {
                 local->where =
-                    (struct whereabouts){.base = IN_REGISTER, .reg = allocatable[registers++]};
+                    (struct value_location){.base = IN_REGISTER, .reg = allocatable[registers++]};
                 record->locations[i][j] = (int32_t)encoding(local->where.reg);
             } else {
                 local->where = at_sp((int64_t)slots * WORD_SIZE);
@@ -244,7 +244,7 @@ static void fill_stub(struct azul_routine *routine)
             store(routine->code, RSP, stub_offset(reg), reg);
     for (size_t i = 0; i < COUNT_OF(allocatable); i++)
         note_slot(routine,
-                  arena_format(routine->workshop->arena, "caller_%s",
+                  arena_format(routine->builder->arena, "caller_%s",
                                routine->code->arch->registers[allocatable[i]].name),
                   at_sp(stub_offset(allocatable[i])));
 }
@@ -266,14 +266,14 @@ void azul_prologue(struct azul_routine *routine)
     struct code_record *record = routine->record;
     bool is_compiled = record->kind == AZUL_C1 || record->kind == AZUL_C2;
     routine->slots =
-        arena_allocate(routine->workshop->arena, NOTED_SLOT_LIMIT, sizeof *routine->slots);
+        arena_allocate(routine->builder->arena, NOTED_SLOT_LIMIT, sizeof *routine->slots);
     if (record->kind != AZUL_REGISTER_STUB)
         tag_references(record);
     record->frame_size = is_compiled ? allocate_locals(routine) : sizes[record->kind];
 
     mark_bare(routine);
     op_constant(routine->code, SUB, RSP, record->frame_size - WORD_SIZE);
-    record->built_offset = code_table_offset(routine->workshop, record);
+    record->built_offset = code_table_offset(routine->builder, record);
     if (is_compiled)
         fill_compiled(routine);
     else if (record->kind == AZUL_INTERPRETED)
@@ -282,7 +282,7 @@ void azul_prologue(struct azul_routine *routine)
         fill_entry(routine);
     else if (record->kind == AZUL_REGISTER_STUB)
         fill_stub(routine);
-    record->filled_offset = code_table_offset(routine->workshop, record);
+    record->filled_offset = code_table_offset(routine->builder, record);
     azul_mark(routine, NO_BCI, false);
 }
 

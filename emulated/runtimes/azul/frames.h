@@ -17,7 +17,7 @@ enum {
 
 /** The routine that is being written. */
 struct azul_routine {
-    struct workshop *workshop;
+    struct runtime_builder *builder;
     struct code *code;
     struct code_record *record;
     /** The words that walkers rely on once the frame is filled in. */
@@ -39,5 +39,5 @@ void azul_mark(const struct azul_routine *routine, int32_t bci, bool lacks_scope
 
 static inline void azul_load_thread(const struct azul_routine *routine)
 {
-    mov_constant(routine->code, THREAD, workshop_get(routine->workshop, "javaThread"));
+    mov_constant(routine->code, THREAD, builder_get(routine->builder, "javaThread"));
 }

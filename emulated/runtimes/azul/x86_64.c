@@ -24,34 +24,34 @@ static void call_native(const struct azul_routine *routine, size_t callee, size_
     size_t position = routine->record->position;
     azul_load_thread(routine);
     mov_constant(code, VALUE,
-                 workshop_get(routine->workshop, "return %zu %zu", position, call_number));
+                 builder_get(routine->builder, "return %zu %zu", position, call_number));
     store(code, THREAD, AZUL_THREAD_ANCHOR_PC, VALUE);
     store(code, THREAD, AZUL_THREAD_ANCHOR_SP, RSP);
     code->arch->frames->call(code, (struct label){callee});
-    workshop_place(routine->workshop, "return %zu %zu", position, call_number);
+    builder_place(routine->builder, "return %zu %zu", position, call_number);
     clear_anchor(routine);
 }
 
 static void call_java(const struct method *method, size_t callee, int32_t bci)
 {
     const struct azul_routine *routine = &method->routine;
-    struct workshop *workshop = routine->workshop;
+    struct runtime_builder *builder = routine->builder;
     struct code *code = routine->code;
-    const struct function *function = workshop_function(workshop, callee);
+    const struct function *function = builder_function(builder, callee);
     if (function->recurse && callee != routine->record->position)
         op(code, XOR, DEPTH, DEPTH);
     if (function->managed->kind == KIND_INTERPRETED)
-        mov_constant(code, METHOD, code_table_method(workshop, callee));
+        mov_constant(code, METHOD, code_table_method(builder, callee));
     if (routine->uses_registers)
-        mov_constant(code, VALUE, workshop_entry(workshop, callee));
+        mov_constant(code, VALUE, builder_entry(builder, callee));
     if (!is_compiled(routine->record)) {
         call(code, (struct label){callee});
         return;
     }
-    uint32_t start = code_table_offset(workshop, routine->record);
+    uint32_t start = code_table_offset(builder, routine->record);
     azul_mark(routine, bci, false);
     call(code, routine->uses_registers ? method->register_stub : (struct label){callee});
-    code_table_add_point(workshop, routine->record, start, bci);
+    code_table_add_point(builder, routine->record, start, bci);
     azul_mark(routine, bci, true);
 }
 
@@ -93,49 +93,49 @@ static void body(const struct method *method)
         else if (i < first)
             call_self(method, bci);
         else if (record->kind == AZUL_NATIVE)
-            call_native(routine, workshop_callee(routine->workshop, record->position, i), i);
+            call_native(routine, builder_callee(routine->builder, record->position, i), i);
         else
-            call_java(method, workshop_callee(routine->workshop, record->position, i - first), bci);
+            call_java(method, builder_callee(routine->builder, record->position, i - first), bci);
     }
 }
 
-static void emit_method(struct workshop *workshop, size_t position, struct label register_stub)
+static void emit_method(struct runtime_builder *builder, size_t position,
+                        struct label register_stub)
 {
-    uint32_t kind =
-        (uint32_t)(workshop_function(workshop, position)->managed - runtime_azul.shapes);
+    uint32_t kind = (uint32_t)(builder_function(builder, position)->managed - runtime_azul.shapes);
     struct method method = {
-        {workshop, workshop->code, .record = code_table_begin_function(workshop, position, kind)},
+        {builder, builder->code, .record = code_table_begin_function(builder, position, kind)},
         register_stub,
     };
     azul_prologue(&method.routine);
     if (kind == AZUL_ENTRY)
         clear_anchor(&method.routine);
-    workshop_begin_body(workshop);
+    builder_begin_body(builder);
     body(&method);
-    workshop_end_body(workshop);
+    builder_end_body(builder);
     azul_epilogue(&method.routine);
-    code_table_end(workshop, method.routine.record);
+    code_table_end(builder, method.routine.record);
 }
 
 /** It calls the address in VALUE. */
-static void emit_register_stub(struct workshop *workshop, struct label label)
+static void emit_register_stub(struct runtime_builder *builder, struct label label)
 {
     struct azul_routine routine = {
-        workshop, workshop->code,
-        .record = code_table_begin_glue(workshop, "register_stub", AZUL_REGISTER_STUB)};
+        builder, builder->code,
+        .record = code_table_begin_glue(builder, "register_stub", AZUL_REGISTER_STUB)};
     code_place(routine.code, label);
     azul_prologue(&routine);
     go_through(routine.code, GROUP5_CALL, VALUE);
     azul_epilogue(&routine);
-    code_table_end(workshop, routine.record);
+    code_table_end(builder, routine.record);
 }
 
-void azul_emit_x86_64(struct workshop *workshop, uint32_t module)
+void azul_emit_x86_64(struct runtime_builder *builder, uint32_t module)
 {
     (void)module;
-    struct label register_stub = code_new_label(workshop->code);
-    for (size_t i = 0; i < workshop->plan->program->function_count; i++)
-        if (workshop_function(workshop, i)->managed)
-            emit_method(workshop, i, register_stub);
-    emit_register_stub(workshop, register_stub);
+    struct label register_stub = code_new_label(builder->code);
+    for (size_t i = 0; i < builder->plan->program->function_count; i++)
+        if (builder_function(builder, i)->managed)
+            emit_method(builder, i, register_stub);
+    emit_register_stub(builder, register_stub);
 }

@@ -83,9 +83,9 @@ static void emit_stub_routines(struct hotspot_emitter *emitter)
 {
     hotspot_begin_blob(emitter, "StubRoutines (1)", ROLE_CALL_STUB);
     hotspot_begin_routine(emitter, "call_stub", KIND_STUB, ROLE_CALL_STUB);
-    workshop_place(emitter->workshop, "call stub");
+    builder_place(emitter->builder, "call stub");
     emitter->port->adapters->call_stub(emitter);
-    workshop_end_routine(emitter->workshop);
+    builder_end_routine(emitter->builder);
     code_place(emitter->code, emitter->labels.exception);
     emitter->port->trap(emitter->code);
     end_shared_blob(emitter);
@@ -95,14 +95,14 @@ static void emit_adapters(struct hotspot_emitter *emitter)
 {
     hotspot_begin_blob(emitter, "I2C/C2I adapters", ROLE_ADAPTER);
     hotspot_begin_routine(emitter, "i2c_adapter", KIND_STUB, ROLE_ADAPTER);
-    workshop_place(emitter->workshop, "i2c");
+    builder_place(emitter->builder, "i2c");
     emitter->port->adapters->i2c_adapter(emitter);
-    workshop_end_routine(emitter->workshop);
+    builder_end_routine(emitter->builder);
     hotspot_begin_routine(emitter, "c2i_adapter", KIND_STUB, ROLE_ADAPTER);
-    workshop_place(emitter->workshop, "c2i");
+    builder_place(emitter->builder, "c2i");
     code_place(emitter->code, emitter->labels.c2i);
     emitter->port->adapters->c2i_adapter(emitter);
-    workshop_end_routine(emitter->workshop);
+    builder_end_routine(emitter->builder);
     end_shared_blob(emitter);
 }
 
@@ -119,7 +119,7 @@ static void emit_safepoint_blob(struct hotspot_emitter *emitter)
     port->store(emitter->code, WORD_SIZE, port->thread_register, THREAD_POLLING_WORD,
                 port->value_register);
     port->leave(emitter);
-    workshop_end_routine(emitter->workshop);
+    builder_end_routine(emitter->builder);
     end_shared_blob(emitter);
 }
 
@@ -128,7 +128,7 @@ static void emit_ricochet_blob(struct hotspot_emitter *emitter)
     hotspot_begin_blob(emitter, "RicochetBlob", ROLE_RICOCHET);
     hotspot_begin_routine(emitter, "ricochet_blob", KIND_STUB, ROLE_RICOCHET);
     emitter->port->adapters->bounce(emitter);
-    workshop_end_routine(emitter->workshop);
+    builder_end_routine(emitter->builder);
     end_shared_blob(emitter);
 }
 
@@ -137,13 +137,13 @@ static void emit_handle_adapter(struct hotspot_emitter *emitter, size_t position
     hotspot_begin_blob(emitter, "MethodHandles adapters", ROLE_HANDLE_ADAPTER);
     hotspot_begin_function(emitter, position);
     emitter->port->adapters->ricochet(emitter);
-    workshop_end_routine(emitter->workshop);
+    builder_end_routine(emitter->builder);
     end_shared_blob(emitter);
 }
 
 static void emit_interpreter(struct hotspot_emitter *emitter)
 {
-    const struct program *program = emitter->workshop->plan->program;
+    const struct program *program = emitter->builder->plan->program;
     hotspot_begin_blob(emitter, "Interpreter", ROLE_INTERPRETER);
     emitter->state->first_codelet = code_address(emitter->code);
     for (size_t i = 0; i < program->function_count; i++)
@@ -161,7 +161,7 @@ static void emit_functions(struct hotspot_emitter *emitter, uint32_t module)
         [HOTSPOT_NATIVE] = hotspot_emit_way_out,    [HOTSPOT_STUB] = hotspot_emit_way_out,
         [HOTSPOT_ENTRY] = hotspot_emit_way_in,      [HOTSPOT_RICOCHET] = emit_handle_adapter,
     };
-    const struct program *program = emitter->workshop->plan->program;
+    const struct program *program = emitter->builder->plan->program;
     for (size_t i = 0; i < program->function_count; i++) {
         const struct function *function = &program->functions[i];
         if (function->managed && function->managed->module == module &&
@@ -173,8 +173,8 @@ static void emit_functions(struct hotspot_emitter *emitter, uint32_t module)
 static void emit_code_cache(struct hotspot_emitter *emitter)
 {
     struct hotspot_state *state = emitter->state;
-    struct arena *arena = emitter->workshop->arena;
-    size_t count = emitter->workshop->plan->program->function_count;
+    struct arena *arena = emitter->builder->arena;
+    size_t count = emitter->builder->plan->program->function_count;
     state->block_lengths = arena_allocate(arena, count + SHARED_BLOB_LIMIT, sizeof(uint32_t));
     state->strings = arena_allocate(arena, count + SHARED_STRING_LIMIT, sizeof(const char *));
     emitter->labels.c2i = code_new_label(emitter->code);
@@ -192,13 +192,13 @@ static void emit_code_cache(struct hotspot_emitter *emitter)
     state->heap_high = code_address(emitter->code);
 }
 
-void hotspot_emit_code(struct workshop *workshop, uint32_t module)
+void hotspot_emit_code(struct runtime_builder *builder, uint32_t module)
 {
     struct hotspot_emitter emitter = {
-        .workshop = workshop,
-        .code = workshop->code,
-        .state = workshop->state,
-        .port = hotspot_port_for(workshop->plan->arch),
+        .builder = builder,
+        .code = builder->code,
+        .state = builder->state,
+        .port = hotspot_port_for(builder->plan->arch),
     };
     if (module == HOTSPOT_CODE_CACHE)
         emit_code_cache(&emitter);

@@ -19,7 +19,7 @@ struct compiler {
 
 static const struct function *callee_of(const struct hotspot_emitter *emitter, size_t call)
 {
-    return workshop_function(emitter->workshop, hotspot_callee(emitter, call));
+    return builder_function(emitter->builder, hotspot_callee(emitter, call));
 }
 
 static bool takes_adapter(const struct function *callee)
@@ -44,16 +44,16 @@ static uint32_t lay_out(struct compiler *compiler, const struct function *functi
     uint32_t offset = port->reserved_below;
     for (size_t index = 0; index < function->scope_count; index++) {
         const struct scope *scope = &function->scopes[index];
-        struct whereabouts *homes =
-            arena_allocate(emitter->workshop->arena, scope->local_count, sizeof *homes);
+        struct value_location *homes =
+            arena_allocate(emitter->builder->arena, scope->local_count, sizeof *homes);
         for (size_t i = 0; i < scope->local_count; i++) {
             if (scope->locals[i].is_dead)
                 continue;
             if (scope->locals[i].is_in_register && next_register < port->local_register_count) {
-                homes[i] = (struct whereabouts){.base = IN_REGISTER,
-                                                .reg = port->local_registers[next_register++]};
+                homes[i] = (struct value_location){.base = IN_REGISTER,
+                                                   .reg = port->local_registers[next_register++]};
             } else {
-                homes[i] = (struct whereabouts){.base = AT_SP, .offset = offset};
+                homes[i] = (struct value_location){.base = AT_SP, .offset = offset};
                 offset += WORD_SIZE;
             }
         }
@@ -90,7 +90,7 @@ static void store_locals(struct hotspot_emitter *emitter, size_t index)
     const struct hotspot_port *port = emitter->port;
     const struct scope *scope = &emitter->function->scopes[index];
     for (size_t i = 0; i < scope->local_count; i++) {
-        const struct whereabouts *home = &emitter->homes[index][i];
+        const struct value_location *home = &emitter->homes[index][i];
         if (home->base == IN_REGISTER) {
             port->set(emitter->code, home->reg, scope->locals[i].value);
         } else if (home->base == AT_SP) {
@@ -107,7 +107,7 @@ static void enter_scopes(struct compiler *compiler)
 {
     struct hotspot_emitter *emitter = compiler->emitter;
     const struct hotspot_port *port = emitter->port;
-    uint64_t value = emitter->workshop->plan->frames[emitter->position].value;
+    uint64_t value = emitter->builder->plan->frames[emitter->position].value;
     for (size_t i = 0; i < emitter->function->scope_count; i++) {
         move_to(compiler, i + 1, (int32_t)emitter->function->scopes[i].bci);
         port->set(emitter->code,
@@ -171,10 +171,10 @@ static void arm_poll(const struct hotspot_emitter *emitter)
 
 static const struct noted_slot *note_original_pc(const struct compiler *compiler)
 {
-    struct noted_slot *slots = arena_allocate(compiler->emitter->workshop->arena, 2, sizeof *slots);
+    struct noted_slot *slots = arena_allocate(compiler->emitter->builder->arena, 2, sizeof *slots);
     slots->name = "original_pc";
     slots->where =
-        (struct whereabouts){.base = AT_SP, .offset = compiler->nmethod.original_pc_offset};
+        (struct value_location){.base = AT_SP, .offset = compiler->nmethod.original_pc_offset};
     return slots;
 }
 
@@ -190,10 +190,10 @@ static void emit_body(struct compiler *compiler)
         emitter->slots = note_original_pc(compiler);
     hotspot_frame_is_whole(emitter);
 
-    workshop_begin_body(emitter->workshop);
+    builder_begin_body(emitter->builder);
     enter_scopes(compiler);
     emit_calls(compiler);
-    workshop_end_body(emitter->workshop);
+    builder_end_body(emitter->builder);
 }
 
 static void emit_return(struct compiler *compiler)
@@ -212,24 +212,24 @@ static void emit_call_site_stub(struct compiler *compiler, size_t call)
 {
     struct hotspot_emitter *emitter = compiler->emitter;
     const struct hotspot_port *port = emitter->port;
-    struct workshop *workshop = emitter->workshop;
+    struct runtime_builder *builder = emitter->builder;
     struct label target = {hotspot_callee(emitter, call)};
     if (compiler->targets[call].id == target.id)
         return;
     hotspot_begin_routine(
-        emitter, arena_format(workshop->arena, "%s@stub%zu", emitter->function->name.text, call),
+        emitter, arena_format(builder->arena, "%s@stub%zu", emitter->function->name.text, call),
         KIND_STUB, ROLE_CALL_SITE_STUB);
     code_place(emitter->code, compiler->targets[call]);
     if (is_diverted(emitter->function, call))
         port->divert_return(emitter, compiler->nmethod.original_pc_offset,
-                            workshop_get(workshop, "deopt handler %zu", emitter->position));
+                            builder_get(builder, "deopt handler %zu", emitter->position));
     if (takes_adapter(callee_of(emitter, call))) {
-        port->set(emitter->code, port->method_register, hotspot_method(workshop, target.id, 0));
+        port->set(emitter->code, port->method_register, hotspot_method(builder, target.id, 0));
         target = emitter->labels.c2i;
     }
     hotspot_mark_transfer(emitter, NOTED_TAIL_CALL);
     port->jump(emitter->code, target);
-    workshop_end_routine(workshop);
+    builder_end_routine(builder);
 }
 
 /** `waiting` is the emitter as it was at the method's last call. */
@@ -237,13 +237,13 @@ static void emit_deopt_handler(struct compiler *compiler, const struct hotspot_e
                                const struct source_note *note)
 {
     struct hotspot_emitter *emitter = compiler->emitter;
-    struct workshop *workshop = emitter->workshop;
+    struct runtime_builder *builder = emitter->builder;
     hotspot_begin_routine(emitter,
-                          arena_format(workshop->arena, "%s@deopt", emitter->function->name.text),
+                          arena_format(builder->arena, "%s@deopt", emitter->function->name.text),
                           KIND_COMPILED, ROLE_NMETHOD);
-    workshop->note->compiler = note->compiler;
-    workshop->note->may_be_wrecked = note->may_be_wrecked;
-    workshop_place(workshop, "deopt handler %zu", emitter->position);
+    builder->note->compiler = note->compiler;
+    builder->note->may_be_wrecked = note->may_be_wrecked;
+    builder_place(builder, "deopt handler %zu", emitter->position);
     struct hotspot_routine *routine = emitter->routine;
     *emitter = *waiting;
     emitter->routine = routine;
@@ -252,28 +252,28 @@ static void emit_deopt_handler(struct compiler *compiler, const struct hotspot_e
     hotspot_mark_transfer(emitter, NOTED_JUMP);
     emitter->port->deopt_handler(emitter, compiler->nmethod.original_pc_offset);
     hotspot_frame_is_unmade(emitter);
-    workshop_end_routine(workshop);
+    builder_end_routine(builder);
 }
 
 void hotspot_emit_compiled(struct hotspot_emitter *emitter, size_t position)
 {
-    struct workshop *workshop = emitter->workshop;
-    const struct function *function = workshop_function(workshop, position);
+    struct runtime_builder *builder = emitter->builder;
+    const struct function *function = builder_function(builder, position);
     struct compiler compiler = {
         .emitter = emitter,
         .targets =
-            arena_allocate(workshop->arena, hotspot_call_count(function), sizeof(struct label)),
+            arena_allocate(builder->arena, hotspot_call_count(function), sizeof(struct label)),
     };
     hotspot_begin_blob(emitter, "nmethod", ROLE_NMETHOD);
     emitter->blob.frame_size = lay_out(&compiler, function);
     hotspot_begin_function(emitter, position);
-    struct source_note *note = workshop->note;
+    struct source_note *note = builder->note;
     if (function->options[HOTSPOT_IS_C1])
         note->compiler = "c1";
     emit_body(&compiler);
     const struct hotspot_emitter waiting = *emitter;
     emit_return(&compiler);
-    workshop_end_routine(workshop);
+    builder_end_routine(builder);
 
     compiler.nmethod.stubs = code_address(emitter->code);
     for (size_t call = 0; call < hotspot_call_count(function); call++)

@@ -29,13 +29,13 @@ static void clear_anchor(const struct hotspot_emitter *emitter, uint32_t thread)
 static void call_c(struct hotspot_emitter *emitter, size_t call)
 {
     const struct hotspot_port *port = emitter->port;
-    struct workshop *workshop = emitter->workshop;
+    struct runtime_builder *builder = emitter->builder;
     bool is_wrapper = emitter->routine->role == ROLE_WRAPPER;
-    port->set_anchor(emitter, workshop_get(workshop, "resume %zu %zu", emitter->position, call));
+    port->set_anchor(emitter, builder_get(builder, "resume %zu %zu", emitter->position, call));
     set_in_thread(emitter, port->thread_register, INT_SIZE, THREAD_STATE,
                   is_wrapper ? STATE_IN_NATIVE : STATE_IN_VM);
     port->arch->frames->call(emitter->code, (struct label){hotspot_callee(emitter, call)});
-    workshop_place(workshop, "resume %zu %zu", emitter->position, call);
+    builder_place(builder, "resume %zu %zu", emitter->position, call);
     port->resume_java(emitter->code);
     set_in_thread(emitter, port->thread_register, INT_SIZE, THREAD_STATE, STATE_IN_JAVA);
     clear_anchor(emitter, port->thread_register);
@@ -44,26 +44,26 @@ static void call_c(struct hotspot_emitter *emitter, size_t call)
 void hotspot_emit_way_out(struct hotspot_emitter *emitter, size_t position)
 {
     const struct hotspot_port *port = emitter->port;
-    struct workshop *workshop = emitter->workshop;
-    const struct function *function = workshop_function(workshop, position);
+    struct runtime_builder *builder = emitter->builder;
+    const struct function *function = builder_function(builder, position);
     bool is_wrapper = hotspot_shape_of(function) == HOTSPOT_NATIVE;
     if (is_wrapper)
         hotspot_begin_blob(emitter, "native nmethod", ROLE_WRAPPER);
     else
-        hotspot_begin_blob(emitter, arena_format(workshop->arena, "_%s_Java", function->name.text),
+        hotspot_begin_blob(emitter, arena_format(builder->arena, "_%s_Java", function->name.text),
                            ROLE_RUNTIME_STUB);
     emitter->blob.frame_size = port->reserved_below + WAY_OUT_LOCALS + port->reserved_above;
     hotspot_begin_function(emitter, position);
     port->enter(emitter, is_wrapper);
     struct hotspot_nmethod nmethod = {.frame_complete = code_address(emitter->code)};
 
-    workshop_begin_body(workshop);
-    port->set(emitter->code, port->value_register, workshop->plan->frames[position].value);
+    builder_begin_body(builder);
+    port->set(emitter->code, port->value_register, builder->plan->frames[position].value);
     for (size_t call = 0; call < function->call_count; call++)
         call_c(emitter, call);
-    workshop_end_body(workshop);
+    builder_end_body(builder);
     port->leave(emitter);
-    workshop_end_routine(workshop);
+    builder_end_routine(builder);
 
     if (is_wrapper) {
         hotspot_end_nmethod(emitter, &nmethod);
@@ -88,8 +88,7 @@ static void move_anchor(const struct hotspot_emitter *emitter, int64_t wrapper, 
     };
     const struct hotspot_port *port = emitter->port;
     const uint32_t bases[] = {port->address_register, port->arch->sp_register};
-    port->set(emitter->code, port->address_register,
-              workshop_get(emitter->workshop, "main_thread"));
+    port->set(emitter->code, port->address_register, builder_get(emitter->builder, "main_thread"));
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const int64_t offsets[] = {parts[i].in_thread, wrapper + parts[i].in_wrapper};
         port->load(emitter->code, parts[i].size, port->value_register, bases[is_back],
@@ -109,7 +108,7 @@ static void call_java(struct hotspot_emitter *emitter, size_t call, uint32_t off
     clear_anchor(emitter, port->address_register);
     set_in_thread(emitter, port->address_register, INT_SIZE, THREAD_STATE, STATE_IN_JAVA);
     port->set(code, port->value_register,
-              hotspot_method(emitter->workshop, hotspot_callee(emitter, call), 0));
+              hotspot_method(emitter->builder, hotspot_callee(emitter, call), 0));
     port->store(code, WORD_SIZE, sp, wrapper + WRAPPER_THREAD, port->address_register);
     port->store(code, WORD_SIZE, sp, wrapper + WRAPPER_METHOD, port->value_register);
     port->adapters->call_call_stub(emitter, offset);
@@ -130,7 +129,7 @@ static const struct noted_slot *note_anchor(struct arena *arena, uint32_t wrappe
 /** It stands for JavaCalls::call_helper, and is an ordinary native function. */
 void hotspot_emit_way_in(struct hotspot_emitter *emitter, size_t position)
 {
-    struct workshop *workshop = emitter->workshop;
+    struct runtime_builder *builder = emitter->builder;
     const struct arch_frames *native = emitter->port->arch->frames;
     const struct function shape = {.shape = SHAPE_FP, .size = WAY_IN_LOCALS};
     struct frame frame = {.function = &shape, .ending = ENDING_RETURN};
@@ -139,16 +138,16 @@ void hotspot_emit_way_in(struct hotspot_emitter *emitter, size_t position)
 
     hotspot_begin_function(emitter, position);
     native->prologue(emitter->code, &frame);
-    workshop_begin_body(workshop);
-    emitter->slots = note_anchor(workshop->arena, wrapper);
+    builder_begin_body(builder);
+    emitter->slots = note_anchor(builder->arena, wrapper);
     hotspot_mark(emitter);
     emitter->port->set(emitter->code, emitter->port->value_register,
-                       workshop->plan->frames[position].value);
+                       builder->plan->frames[position].value);
     for (size_t call = 0; call < emitter->function->call_count; call++)
         call_java(emitter, call, wrapper);
-    workshop_end_body(workshop);
+    builder_end_body(builder);
     emitter->slots = NULL;
     hotspot_mark(emitter);
     native->epilogue(emitter->code, &frame);
-    workshop_end_routine(workshop);
+    builder_end_routine(builder);
 }

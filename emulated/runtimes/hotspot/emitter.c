@@ -6,12 +6,12 @@ size_t hotspot_callee(const struct hotspot_emitter *emitter, size_t call)
 {
     size_t own = emitter->function->recurse > 0;
     return call < own ? emitter->position
-                      : workshop_callee(emitter->workshop, emitter->position, call - own);
+                      : builder_callee(emitter->builder, emitter->position, call - own);
 }
 
-uint64_t hotspot_method(const struct workshop *workshop, size_t position, size_t scope)
+uint64_t hotspot_method(const struct runtime_builder *builder, size_t position, size_t scope)
 {
-    return workshop_get(workshop, "method %zu %zu", position, scope);
+    return builder_get(builder, "method %zu %zu", position, scope);
 }
 
 uint64_t hotspot_string(struct hotspot_emitter *emitter, const char *text)
@@ -22,45 +22,45 @@ uint64_t hotspot_string(struct hotspot_emitter *emitter, const char *text)
         index++;
     if (index == state->string_count)
         state->strings[state->string_count++] = text;
-    return workshop_get(emitter->workshop, "string %zu", index);
+    return builder_get(emitter->builder, "string %zu", index);
 }
 
 static void open_routine(struct hotspot_emitter *emitter, enum hotspot_role role)
 {
-    struct workshop *workshop = emitter->workshop;
-    emitter->routine = arena_copy(workshop->arena, &emitter->blob, sizeof emitter->blob);
+    struct runtime_builder *builder = emitter->builder;
+    emitter->routine = arena_copy(builder->arena, &emitter->blob, sizeof emitter->blob);
     emitter->routine->role = role;
     emitter->routine->function = emitter->function;
-    workshop->note->details = workshop->note->kind == KIND_NATIVE ? NULL : emitter->routine;
+    builder->note->details = builder->note->kind == KIND_NATIVE ? NULL : emitter->routine;
     emitter->bci = NO_BCI;
     emitter->stored_depth = 0;
     emitter->slots = NULL;
     bool is_pushed = emitter->port->arch->link_register == NO_REGISTER;
     emitter->return_address =
-        (struct whereabouts){.base = is_pushed && workshop->note->details ? AT_SP : NOWHERE};
+        (struct value_location){.base = is_pushed && builder->note->details ? AT_SP : NOWHERE};
     hotspot_mark(emitter);
 }
 
 void hotspot_begin_function(struct hotspot_emitter *emitter, size_t position)
 {
     emitter->position = position;
-    emitter->function = workshop_function(emitter->workshop, position);
-    workshop_begin_function(emitter->workshop, position);
-    emitter->depth = !(emitter->workshop->note->kind & (KIND_STUB | KIND_NATIVE));
+    emitter->function = builder_function(emitter->builder, position);
+    builder_begin_function(emitter->builder, position);
+    emitter->depth = !(emitter->builder->note->kind & (KIND_STUB | KIND_NATIVE));
     open_routine(emitter, emitter->blob.role);
 }
 
 void hotspot_begin_routine(struct hotspot_emitter *emitter, const char *name, enum frame_kind kind,
                            enum hotspot_role role)
 {
-    workshop_begin_routine(emitter->workshop, name, kind);
+    builder_begin_routine(emitter->builder, name, kind);
     emitter->depth = 0;
     open_routine(emitter, role);
 }
 
 static struct logical_frame *note_frames(const struct hotspot_emitter *emitter)
 {
-    struct arena *arena = emitter->workshop->arena;
+    struct arena *arena = emitter->builder->arena;
     struct logical_frame *frames = scopes_to_frames(emitter->function, emitter->depth, emitter->bci,
                                                     emitter->stored_depth > 0, arena);
     for (size_t scope = 0; scope < emitter->depth; scope++) {
@@ -83,19 +83,19 @@ void hotspot_mark_transfer(const struct hotspot_emitter *emitter, enum noted_tra
     size_t count = 0;
     while (emitter->slots && emitter->slots[count].name)
         count++;
-    struct noted_slot *slots = arena_allocate(emitter->workshop->arena, count + 1, sizeof *slots);
+    struct noted_slot *slots = arena_allocate(emitter->builder->arena, count + 1, sizeof *slots);
     for (size_t i = 0; i < count; i++)
         slots[i] = emitter->slots[i];
     // Even when it is in no slot: the place where it once was may have another use by now.
-    if (emitter->workshop->note->kind != KIND_NATIVE)
+    if (emitter->builder->note->kind != KIND_NATIVE)
         slots[count++] = (struct noted_slot){"return_address", emitter->return_address, true};
-    workshop_mark(emitter->workshop, (struct code_position){
-                                         .frames = emitter->depth ? note_frames(emitter) : NULL,
-                                         .frame_count = emitter->depth,
-                                         .slots = slots,
-                                         .slot_count = count,
-                                         .transfer = transfer,
-                                     });
+    builder_mark(emitter->builder, (struct code_position){
+                                       .frames = emitter->depth ? note_frames(emitter) : NULL,
+                                       .frame_count = emitter->depth,
+                                       .slots = slots,
+                                       .slot_count = count,
+                                       .transfer = transfer,
+                                   });
 }
 
 void hotspot_mark(const struct hotspot_emitter *emitter)
@@ -105,7 +105,7 @@ void hotspot_mark(const struct hotspot_emitter *emitter)
 
 void hotspot_mark_return_address(struct hotspot_emitter *emitter, uint32_t base, int64_t offset)
 {
-    emitter->return_address = (struct whereabouts){
+    emitter->return_address = (struct value_location){
         .base = base == emitter->port->arch->sp_register ? AT_SP : AT_REGISTER,
         .reg = base,
         .offset = offset,
@@ -115,7 +115,7 @@ void hotspot_mark_return_address(struct hotspot_emitter *emitter, uint32_t base,
 
 void hotspot_mark_return_in_register(struct hotspot_emitter *emitter)
 {
-    emitter->return_address = (struct whereabouts){.base = NOWHERE};
+    emitter->return_address = (struct value_location){.base = NOWHERE};
     hotspot_mark(emitter);
 }
 

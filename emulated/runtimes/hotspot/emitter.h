@@ -3,7 +3,7 @@
 
 #include "emulated/runtimes/hotspot/hotspot.h"
 #include "emulated/runtimes/hotspot/layout.h"
-#include "emulated/runtimes/workshop.h"
+#include "emulated/runtimes/runtime_builder.h"
 
 enum {
     INT_SIZE = 4,
@@ -45,7 +45,7 @@ struct hotspot_labels {
 };
 
 struct hotspot_emitter {
-    struct workshop *workshop;
+    struct runtime_builder *builder;
     struct code *code;
     struct hotspot_state *state;
     const struct hotspot_port *port;
@@ -65,9 +65,9 @@ struct hotspot_emitter {
     int32_t bci;
     /** How many of them have their locals in place, and for each scope, where those are. */
     size_t stored_depth;
-    struct whereabouts *homes[INLINED_LIMIT + 1];
+    struct value_location *homes[INLINED_LIMIT + 1];
     /** NOWHERE while it is in a register. */
-    struct whereabouts return_address;
+    struct value_location return_address;
     /** They end in an entry with no name. May be NULL. */
     const struct noted_slot *slots;
 };
@@ -77,7 +77,7 @@ struct hotspot_interpreter {
     /** The fixed ones. */
     const struct noted_slot *slots;
     /** Local 0. */
-    struct whereabouts first_local;
+    struct value_location first_local;
     /** A frame keeps a copy of the bytecode pointer across calls. */
     bool saves_bcp;
     /** Where a frame's monitors begin, from its fp. */
@@ -184,7 +184,7 @@ static inline size_t hotspot_call_count(const struct function *function)
 /** The position of the function that call number `call` of the open function goes to. */
 size_t hotspot_callee(const struct hotspot_emitter *emitter, size_t call);
 /** The address of the Method for a scope of function `position`. */
-uint64_t hotspot_method(const struct workshop *workshop, size_t position, size_t scope);
+uint64_t hotspot_method(const struct runtime_builder *builder, size_t position, size_t scope);
 /** The address that a C string will have in libjvm. */
 uint64_t hotspot_string(struct hotspot_emitter *emitter, const char *text);
 
@@ -231,7 +231,7 @@ void hotspot_store_locals(const struct hotspot_emitter *emitter, uint32_t base, 
 
 /* The runtime's two hooks, and the parts of the second. */
 
-void hotspot_emit_code(struct workshop *workshop, uint32_t module);
-void hotspot_emit_data(struct workshop *workshop, uint32_t module);
-void hotspot_emit_methods(struct workshop *workshop);
-void hotspot_emit_vm_structs(struct workshop *workshop, const struct hotspot_port *port);
+void hotspot_emit_code(struct runtime_builder *builder, uint32_t module);
+void hotspot_emit_data(struct runtime_builder *builder, uint32_t module);
+void hotspot_emit_methods(struct runtime_builder *builder);
+void hotspot_emit_vm_structs(struct runtime_builder *builder, const struct hotspot_port *port);

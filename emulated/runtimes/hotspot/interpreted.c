@@ -73,8 +73,8 @@ static bool is_narrow(const struct local *local)
 static void find_homes(struct hotspot_emitter *emitter)
 {
     const struct scope *scope = emitter->function->scopes;
-    struct whereabouts *homes =
-        arena_allocate(emitter->workshop->arena, scope->local_count, sizeof *homes);
+    struct value_location *homes =
+        arena_allocate(emitter->builder->arena, scope->local_count, sizeof *homes);
     for (size_t i = 0; i < scope->local_count; i++) {
         if (scope->locals[i].is_dead)
             continue;
@@ -105,7 +105,7 @@ static struct label emit_invoke(struct hotspot_emitter *emitter, size_t call, st
 {
     const struct hotspot_port *port = emitter->port;
     const struct function *function = emitter->function;
-    struct workshop *workshop = emitter->workshop;
+    struct runtime_builder *builder = emitter->builder;
     size_t callee = hotspot_callee(emitter, call);
     bool recurses = function->recurse && call == 0;
     int32_t bci = scopes_call_bci(function, call);
@@ -117,12 +117,12 @@ static struct label emit_invoke(struct hotspot_emitter *emitter, size_t call, st
     if (recurses)
         port->count_recursion(emitter->code, function->recurse, innermost);
     port->interpreter->invoke(
-        emitter, hotspot_method(workshop, callee, 0),
-        workshop_get(workshop, "return entry %zu %zu", emitter->position, call));
+        emitter, hotspot_method(builder, callee, 0),
+        builder_get(builder, "return entry %zu %zu", emitter->position, call));
     end_codelet(emitter, header);
 
     header = begin_codelet(emitter, "invoke return entry points", NO_BYTECODE);
-    workshop_place(workshop, "return entry %zu %zu", emitter->position, call);
+    builder_place(builder, "return entry %zu %zu", emitter->position, call);
     hotspot_mark(emitter);
     port->interpreter->return_entry(emitter);
     dispatch(emitter, recurses ? hotspot_return_bci(function, 0) : bci + INVOKE_SIZE,
@@ -140,7 +140,7 @@ static struct label emit_invoke(struct hotspot_emitter *emitter, size_t call, st
 
 void hotspot_emit_interpreted(struct hotspot_emitter *emitter, size_t position)
 {
-    const struct function *function = workshop_function(emitter->workshop, position);
+    const struct function *function = builder_function(emitter->builder, position);
     struct label done = code_new_label(emitter->code);
     struct label next = hotspot_call_count(function) ? code_new_label(emitter->code) : done;
 
@@ -149,17 +149,17 @@ void hotspot_emit_interpreted(struct hotspot_emitter *emitter, size_t position)
     find_homes(emitter);
     emitter->port->interpreter->method_entry(emitter);
     emitter->port->interpreter->fill_expression_stack(emitter);
-    workshop_begin_body(emitter->workshop);
+    builder_begin_body(emitter->builder);
     dispatch(emitter, scopes_call_bci(function, 0), next, true);
     end_codelet(emitter, header);
 
     for (size_t call = 0; call < hotspot_call_count(function); call++)
         next = emit_invoke(emitter, call, next, done);
 
-    workshop_end_body(emitter->workshop);
+    builder_end_body(emitter->builder);
     header =
         begin_bytecode(emitter, "return", BYTECODE_RETURN, done, hotspot_return_bci(function, 0));
     emitter->port->interpreter->remove_activation(emitter);
-    workshop_end_routine(emitter->workshop);
+    builder_end_routine(emitter->builder);
     end_codelet(emitter, header);
 }

@@ -42,12 +42,12 @@ static uint64_t put_klass(struct code *code, char *name, size_t length)
     return klass;
 }
 
-static uint64_t put_pool(struct workshop *workshop, const struct scope *scope)
+static uint64_t put_pool(struct runtime_builder *builder, const struct scope *scope)
 {
     static const char *const descriptors[LOCAL_TYPE_COUNT] = {"I", "J", "F", "D",
                                                               "Ljava/lang/Object;"};
-    struct code *code = workshop->code;
-    char *name = arena_string(workshop->arena, hotspot_method_name(scope, workshop->arena));
+    struct code *code = builder->code;
+    char *name = arena_string(builder->arena, hotspot_method_name(scope, builder->arena));
     const char *dot = strrchr(name, '.');
     uint64_t entries[POOL_FIRST_LOCAL + 2 * LOCAL_LIMIT] = {0};
     size_t count = POOL_FIRST_LOCAL;
@@ -110,12 +110,12 @@ static bool has_bytecodes(const struct function *function)
     return function->managed->takes & TAKES_BCI;
 }
 
-static uint64_t put_const_method(struct workshop *workshop, const struct function *function,
+static uint64_t put_const_method(struct runtime_builder *builder, const struct function *function,
                                  size_t index)
 {
-    struct code *code = workshop->code;
+    struct code *code = builder->code;
     const struct scope *scope = &function->scopes[index];
-    uint64_t pool = put_pool(workshop, scope);
+    uint64_t pool = put_pool(builder, scope);
     uint64_t part = hotspot_reserve(code, CONST_METHOD_SIZE);
     uint32_t code_size = has_bytecodes(function) ? put_bytecodes(code, function, index) : 0;
     if (put_variables(code, scope, code_size))
@@ -131,45 +131,45 @@ static uint64_t put_const_method(struct workshop *workshop, const struct functio
 }
 
 /** A caller of the other convention comes by way of an adapter. */
-static void set_entries(struct workshop *workshop, uint64_t method, size_t position)
+static void set_entries(struct runtime_builder *builder, uint64_t method, size_t position)
 {
-    struct code *code = workshop->code;
-    enum hotspot_shape shape = hotspot_shape_of(workshop_function(workshop, position));
-    uint64_t entry = workshop_entry(workshop, position);
+    struct code *code = builder->code;
+    enum hotspot_shape shape = hotspot_shape_of(builder_function(builder, position));
+    uint64_t entry = builder_entry(builder, position);
     bool is_interpreted = shape == HOTSPOT_INTERPRETED || shape == HOTSPOT_RICOCHET;
     hotspot_set(code, method + METHOD_INTERPRETER_ENTRY, WORD_SIZE, is_interpreted ? entry : 0);
     hotspot_set(code, method + METHOD_FROM_INTERPRETED, WORD_SIZE,
-                is_interpreted ? entry : workshop_get(workshop, "i2c"));
+                is_interpreted ? entry : builder_get(builder, "i2c"));
     hotspot_set(code, method + METHOD_FROM_COMPILED, WORD_SIZE,
-                is_interpreted ? workshop_get(workshop, "c2i") : entry);
+                is_interpreted ? builder_get(builder, "c2i") : entry);
     hotspot_set(code, method + METHOD_CODE, WORD_SIZE,
-                workshop_get(workshop, "nmethod %zu", position));
+                builder_get(builder, "nmethod %zu", position));
 }
 
-static void put_method(struct workshop *workshop, size_t position, size_t index)
+static void put_method(struct runtime_builder *builder, size_t position, size_t index)
 {
-    struct code *code = workshop->code;
-    const struct function *function = workshop_function(workshop, position);
-    uint64_t part = put_const_method(workshop, function, index);
-    workshop_place(workshop, "method %zu %zu", position, index);
+    struct code *code = builder->code;
+    const struct function *function = builder_function(builder, position);
+    uint64_t part = put_const_method(builder, function, index);
+    builder_place(builder, "method %zu %zu", position, index);
     uint64_t method = hotspot_reserve(code, METHOD_SIZE);
     hotspot_set(code, method + METHOD_CONSTANT_PART, WORD_SIZE, part);
     hotspot_set(code, method + METHOD_ACCESS_FLAGS, INT_SIZE,
                 ACC_STATIC | (has_bytecodes(function) ? 0U : ACC_NATIVE));
     if (index == 0)
-        set_entries(workshop, method, position);
+        set_entries(builder, method, position);
 }
 
-void hotspot_emit_methods(struct workshop *workshop)
+void hotspot_emit_methods(struct runtime_builder *builder)
 {
-    const struct program *program = workshop->plan->program;
-    uint64_t start = hotspot_align(workshop->code, WORD_SIZE);
+    const struct program *program = builder->plan->program;
+    uint64_t start = hotspot_align(builder->code, WORD_SIZE);
     for (size_t i = 0; i < program->function_count; i++) {
         const struct function *function = &program->functions[i];
         if (!function->managed || function->managed->is_called_natively)
             continue;
         for (size_t index = 0; index < function->scope_count; index++)
-            put_method(workshop, i, index);
+            put_method(builder, i, index);
     }
-    workshop_export(workshop, "metaspace", start);
+    builder_export(builder, "metaspace", start);
 }

@@ -43,7 +43,7 @@ static void put_compressed(struct code *code, uint32_t value)
 
 /** Registers, and the stack from the sp up, are both counted in halves of a word. */
 static uint32_t half_of(const struct hotspot_port *port, const struct local *local,
-                        const struct whereabouts *home)
+                        const struct value_location *home)
 {
     for (size_t i = 0; home->base == IN_REGISTER && i < port->local_register_count; i++)
         if (port->local_registers[i] == home->reg)
@@ -53,7 +53,7 @@ static uint32_t half_of(const struct hotspot_port *port, const struct local *loc
 }
 
 static uint32_t location_of(const struct hotspot_port *port, const struct local *local,
-                            const struct whereabouts *home)
+                            const struct value_location *home)
 {
     static const uint32_t types[LOCAL_TYPE_COUNT] = {[LOCAL_INT] = 1,
                                                      [LOCAL_FLOAT] = 1,
@@ -138,7 +138,7 @@ static void put_debug_information(const struct hotspot_emitter *emitter,
     struct code *code = emitter->code;
     const struct hotspot_point *points = nmethod->points.items;
     size_t count = nmethod->points.count;
-    uint32_t *scopes = arena_allocate(emitter->workshop->arena, count, sizeof *scopes);
+    uint32_t *scopes = arena_allocate(emitter->builder->arena, count, sizeof *scopes);
     struct scope_offsets offsets = {0};
     put_shared_scopes(emitter, &offsets);
     for (size_t i = 0; i < count; i++)
@@ -159,7 +159,7 @@ static void put_oop_map(const struct hotspot_emitter *emitter)
     for (size_t index = 0; index < emitter->function->scope_count; index++) {
         const struct scope *scope = &emitter->function->scopes[index];
         for (size_t i = 0; i < scope->local_count; i++) {
-            const struct whereabouts *home = &emitter->homes[index][i];
+            const struct value_location *home = &emitter->homes[index][i];
             if (scope->locals[i].type != LOCAL_REFERENCE || scope->locals[i].is_dead)
                 continue;
             uint32_t where = half_of(emitter->port, &scope->locals[i], home) +
@@ -212,7 +212,7 @@ static void set_header(const struct hotspot_emitter *emitter, const struct hotsp
 {
     struct code *code = emitter->code;
     const struct hotspot_routine *blob = &emitter->blob;
-    set_word(emitter, NMETHOD_METHOD, hotspot_method(emitter->workshop, emitter->position, 0));
+    set_word(emitter, NMETHOD_METHOD, hotspot_method(emitter->builder, emitter->position, 0));
     set_word(emitter, NMETHOD_ENTRY, blob->code_begin);
     set_word(emitter, NMETHOD_VERIFIED_ENTRY, blob->code_begin);
     set_word(emitter, NMETHOD_DEOPT_HANDLER, nmethod->deopt_handler);
@@ -231,17 +231,17 @@ void hotspot_end_nmethod(struct hotspot_emitter *emitter, const struct hotspot_n
     static const uint64_t empty_tables[] = {NMETHOD_DEPENDENCIES, NMETHOD_HANDLER_TABLE,
                                             NMETHOD_NULL_CHECK_TABLE, NMETHOD_END};
     struct code *code = emitter->code;
-    struct workshop *workshop = emitter->workshop;
+    struct runtime_builder *builder = emitter->builder;
     bool has_scopes = nmethod->points.count > 0;
     hotspot_end_code(emitter, nmethod->frame_complete);
     set_header(emitter, nmethod);
-    workshop_set(workshop, emitter->blob.blob, "nmethod %zu", emitter->position);
+    builder_set(builder, emitter->blob.blob, "nmethod %zu", emitter->position);
 
     uint64_t tables = code_address(code);
     set_offset(emitter, NMETHOD_OOPS, tables);
     set_offset(emitter, NMETHOD_METADATA, tables);
     for (size_t i = 0; has_scopes && i < emitter->function->scope_count; i++)
-        bytes_add_word(&code->text, WORD_SIZE, hotspot_method(workshop, emitter->position, i));
+        bytes_add_word(&code->text, WORD_SIZE, hotspot_method(builder, emitter->position, i));
     set_word(emitter, NMETHOD_SCOPES, code_address(code));
     set_offset(emitter, NMETHOD_PC_DESCS, code_address(code));
     if (has_scopes)
@@ -251,9 +251,9 @@ void hotspot_end_nmethod(struct hotspot_emitter *emitter, const struct hotspot_n
     if (has_scopes) {
         set_compiler(emitter);
         put_oop_maps(emitter, nmethod);
-        workshop_export(workshop,
-                        arena_format(workshop->arena, "%s_scopes", emitter->function->name.text),
-                        tables);
+        builder_export(builder,
+                       arena_format(builder->arena, "%s_scopes", emitter->function->name.text),
+                       tables);
     }
     hotspot_end_blob(emitter);
 }

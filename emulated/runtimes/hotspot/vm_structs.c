@@ -54,20 +54,20 @@ static const struct constant entry_layouts[] = {
     {"gHotSpotVMLongConstantEntryArrayStride", CONSTANT_STRIDE},
 };
 
-static void export_word(struct workshop *workshop, const char *name, uint64_t word)
+static void export_word(struct runtime_builder *builder, const char *name, uint64_t word)
 {
-    uint64_t address = hotspot_align(workshop->code, WORD_SIZE);
-    bytes_add_word(&workshop->code->text, WORD_SIZE, word);
-    workshop_export(workshop, name, address);
+    uint64_t address = hotspot_align(builder->code, WORD_SIZE);
+    bytes_add_word(&builder->code->text, WORD_SIZE, word);
+    builder_export(builder, name, address);
 }
 
 /** An entry of zeroes ends it. The symbol is a pointer to it. */
-static uint64_t begin_table(struct workshop *workshop, const char *name, size_t count,
+static uint64_t begin_table(struct runtime_builder *builder, const char *name, size_t count,
                             size_t stride)
 {
-    hotspot_align(workshop->code, WORD_SIZE);
-    uint64_t table = hotspot_reserve(workshop->code, (count + 1) * stride);
-    export_word(workshop, name, table);
+    hotspot_align(builder->code, WORD_SIZE);
+    uint64_t table = hotspot_reserve(builder->code, (count + 1) * stride);
+    export_word(builder, name, table);
     return table;
 }
 
@@ -79,10 +79,10 @@ static void set_string(struct code *code, uint64_t field, const char *text)
     }
 }
 
-static void put_fields(struct workshop *workshop, size_t count)
+static void put_fields(struct runtime_builder *builder, size_t count)
 {
-    struct code *code = workshop->code;
-    uint64_t entry = begin_table(workshop, "gHotSpotVMStructs", count, FIELD_STRIDE);
+    struct code *code = builder->code;
+    uint64_t entry = begin_table(builder, "gHotSpotVMStructs", count, FIELD_STRIDE);
     for (size_t i = 0; i < count; i++, entry += FIELD_STRIDE) {
         const struct hotspot_field *field = &hotspot_fields[i];
         set_string(code, entry + FIELD_TYPE_NAME, field->type);
@@ -91,16 +91,16 @@ static void put_fields(struct workshop *workshop, size_t count)
         hotspot_set(code, entry + FIELD_IS_STATIC, INT_SIZE, field->offset == STATIC_FIELD);
         if (field->offset == STATIC_FIELD)
             hotspot_set(code, entry + FIELD_ADDRESS, WORD_SIZE,
-                        workshop_get(workshop, "%s::%s", field->type, field->name));
+                        builder_get(builder, "%s::%s", field->type, field->name));
         else
             hotspot_set(code, entry + FIELD_OFFSET, WORD_SIZE, (uint64_t)field->offset);
     }
 }
 
-static void put_types(struct workshop *workshop)
+static void put_types(struct runtime_builder *builder)
 {
-    struct code *code = workshop->code;
-    uint64_t entry = begin_table(workshop, "gHotSpotVMTypes", hotspot_type_count, TYPE_STRIDE);
+    struct code *code = builder->code;
+    uint64_t entry = begin_table(builder, "gHotSpotVMTypes", hotspot_type_count, TYPE_STRIDE);
     for (size_t i = 0; i < hotspot_type_count; i++, entry += TYPE_STRIDE) {
         set_string(code, entry + TYPE_NAME, hotspot_types[i].name);
         set_string(code, entry + TYPE_SUPERCLASS, hotspot_types[i].superclass);
@@ -116,7 +116,7 @@ static int64_t slot_index(const struct noted_slot *slots, const char *name)
     return slots->where.offset / WORD_SIZE;
 }
 
-static void put_constants(struct workshop *workshop, const struct hotspot_port *port)
+static void put_constants(struct runtime_builder *builder, const struct hotspot_port *port)
 {
     const struct constant constants[] = {
         {"InvocationEntryBci", NO_BCI},
@@ -134,19 +134,19 @@ static void put_constants(struct workshop *workshop, const struct hotspot_port *
          slot_index(port->interpreter->slots, "last_sp")},
     };
     uint64_t entry =
-        begin_table(workshop, "gHotSpotVMIntConstants", COUNT_OF(constants), CONSTANT_STRIDE);
+        begin_table(builder, "gHotSpotVMIntConstants", COUNT_OF(constants), CONSTANT_STRIDE);
     for (size_t i = 0; i < COUNT_OF(constants); i++, entry += CONSTANT_STRIDE) {
-        set_string(workshop->code, entry + CONSTANT_NAME, constants[i].name);
-        hotspot_set(workshop->code, entry + CONSTANT_VALUE, INT_SIZE, (uint64_t)constants[i].value);
+        set_string(builder->code, entry + CONSTANT_NAME, constants[i].name);
+        hotspot_set(builder->code, entry + CONSTANT_VALUE, INT_SIZE, (uint64_t)constants[i].value);
     }
-    begin_table(workshop, "gHotSpotVMLongConstants", 0, CONSTANT_STRIDE);
+    begin_table(builder, "gHotSpotVMLongConstants", 0, CONSTANT_STRIDE);
 }
 
-void hotspot_emit_vm_structs(struct workshop *workshop, const struct hotspot_port *port)
+void hotspot_emit_vm_structs(struct runtime_builder *builder, const struct hotspot_port *port)
 {
     for (size_t i = 0; i < COUNT_OF(entry_layouts); i++)
-        export_word(workshop, entry_layouts[i].name, (uint64_t)entry_layouts[i].value);
-    put_fields(workshop, hotspot_field_count - port->has_windows);
-    put_types(workshop);
-    put_constants(workshop, port);
+        export_word(builder, entry_layouts[i].name, (uint64_t)entry_layouts[i].value);
+    put_fields(builder, hotspot_field_count - port->has_windows);
+    put_types(builder);
+    put_constants(builder, port);
 }

@@ -71,5 +71,5 @@ static inline enum jikes_shape jikes_shape_of(const struct function *function)
     return (enum jikes_shape)(function->managed - runtime_jikes.shapes);
 }
 
-void jikes_emit_x86_64(struct workshop *workshop, uint32_t module);
-void jikes_emit_tables(struct workshop *workshop, uint32_t module);
+void jikes_emit_x86_64(struct runtime_builder *builder, uint32_t module);
+void jikes_emit_tables(struct runtime_builder *builder, uint32_t module);

@@ -1,8 +1,8 @@
 #include "emulated/runtimes/jikes/method.h"
 
-static struct whereabouts from_fp(int64_t offset)
+static struct value_location from_fp(int64_t offset)
 {
-    return (struct whereabouts){.base = AT_CALLER_SP, .offset = FP_FROM_CALLER + offset};
+    return (struct value_location){.base = AT_CALLER_SP, .offset = FP_FROM_CALLER + offset};
 }
 
 int64_t jikes_local_offset(const struct method *method, uint32_t slot, enum local_type type)
@@ -20,18 +20,18 @@ void jikes_mark(const struct method *method, size_t depth, int32_t bci, bool is_
          .where = {.base = AT_CALLER_SP, .offset = FP_FROM_CALLER + JIKES_METHOD_ID}},
     };
     struct logical_frame *frames =
-        scopes_to_frames(method->function, depth, bci, method->has_locals, method->workshop->arena);
+        scopes_to_frames(method->function, depth, bci, method->has_locals, method->builder->arena);
     for (struct noted_local *local = frames->locals;
          local && local < frames->locals + frames->local_count; local++)
         if (local->is_live)
             local->where = from_fp(jikes_local_offset(method, local->slot, local->type));
-    workshop_mark(method->workshop, (struct code_position){
-                                        .frames = frames,
-                                        .frame_count = depth,
-                                        .slots = header,
-                                        .slot_count = method->header_words,
-                                        .lacks_scopes = !is_mapped,
-                                    });
+    builder_mark(method->builder, (struct code_position){
+                                      .frames = frames,
+                                      .frame_count = depth,
+                                      .slots = header,
+                                      .slot_count = method->header_words,
+                                      .lacks_scopes = !is_mapped,
+                                  });
 }
 
 void jikes_mark_header(struct method *method, size_t words, int32_t bci)

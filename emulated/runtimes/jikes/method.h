@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emulated/runtimes/jikes/jikes.h"
-#include "emulated/runtimes/workshop.h"
+#include "emulated/runtimes/runtime_builder.h"
 
 enum {
     /** The frame pointer, from the caller's sp: under the return address. */
@@ -10,7 +10,7 @@ enum {
 };
 
 struct method {
-    struct workshop *workshop;
+    struct runtime_builder *builder;
     struct code *code;
     size_t position;
     const struct function *function;

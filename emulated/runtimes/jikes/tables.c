@@ -3,7 +3,7 @@
  * records that lead to them stand for Java objects, and docs/jikes.md gives their layout.
  */
 #include "emulated/runtimes/jikes/jikes.h"
-#include "emulated/runtimes/workshop.h"
+#include "emulated/runtimes/runtime_builder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +46,7 @@ struct compiled_record {
 };
 
 struct tables {
-    struct workshop *workshop;
+    struct runtime_builder *builder;
     struct bytes *out;
     VECTOR(struct method_record) methods;
     VECTOR(struct compiled_record) compiled;
@@ -54,12 +54,12 @@ struct tables {
 
 static uint64_t here(const struct tables *tables)
 {
-    return code_address(tables->workshop->code);
+    return code_address(tables->builder->code);
 }
 
 static uint64_t aligned_here(const struct tables *tables)
 {
-    code_align(tables->workshop->code, WORD_SIZE);
+    code_align(tables->builder->code, WORD_SIZE);
     return here(tables);
 }
 
@@ -140,7 +140,7 @@ static int64_t put_inline_encoding(struct tables *tables, const struct function 
     int64_t id = (int64_t)tables->methods.count;
     for (size_t depth = 1; depth < function->scope_count; depth++) {
         for (uint32_t i = 0; i < siblings; i++)
-            add_method(tables, &(struct scope){.method = arena_format(tables->workshop->arena,
+            add_method(tables, &(struct scope){.method = arena_format(tables->builder->arena,
                                                                       "sibling_%zu_%u", depth, i)});
         add_method(tables, &function->scopes[depth]);
     }
@@ -196,24 +196,24 @@ static void add_compiled_method(struct tables *tables, const struct function *fu
 /** Until a stack has a frame of its own, the thread points to a header with the sentinel. */
 static void put_thread(const struct tables *tables)
 {
-    struct workshop *workshop = tables->workshop;
+    struct runtime_builder *builder = tables->builder;
     uint64_t header = aligned_here(tables);
     put_word(tables, (uint64_t)JIKES_INVISIBLE_ID);
     uint64_t fp = here(tables);
     put_word(tables, (uint64_t)JIKES_SENTINEL_FP);
     put_word(tables, 0);
-    workshop_export(workshop, "sentinelFrame", header);
+    builder_export(builder, "sentinelFrame", header);
 
     uint64_t thread = here(tables);
     bytes_pad_to(tables->out, tables->out->size + JIKES_THREAD_FP);
     put_word(tables, fp);
-    workshop_export(workshop, "mainThread", thread);
+    builder_export(builder, "mainThread", thread);
 
     uint64_t environment = here(tables);
     put_word(tables, thread);
     put_word(tables, fp);
     put_word(tables, 0);
-    workshop_export(workshop, "jniEnvironment", environment);
+    builder_export(builder, "jniEnvironment", environment);
 }
 
 static void put_records(const struct tables *tables)
@@ -223,7 +223,7 @@ static void put_records(const struct tables *tables)
         put_array(tables, tables->methods.items[i].name);
         put_array(tables, tables->methods.items[i].locals);
     }
-    workshop_export(tables->workshop, "methods", start);
+    builder_export(tables->builder, "methods", start);
 
     start = here(tables);
     for (size_t i = 0; i < tables->compiled.count; i++) {
@@ -235,20 +235,20 @@ static void put_records(const struct tables *tables)
         put_array(tables, record->map);
         put_array(tables, record->encoding);
     }
-    workshop_export(tables->workshop, "compiledMethods", start);
+    builder_export(tables->builder, "compiledMethods", start);
 }
 
-void jikes_emit_tables(struct workshop *workshop, uint32_t module)
+void jikes_emit_tables(struct runtime_builder *builder, uint32_t module)
 {
     (void)module;
-    const struct jikes_state *state = workshop->state;
-    struct tables tables = {.workshop = workshop, .out = &workshop->code->text};
+    const struct jikes_state *state = builder->state;
+    struct tables tables = {.builder = builder, .out = &builder->code->text};
     uint64_t start = here(&tables);
     *VECTOR_ADD(&tables.compiled) = (struct compiled_record){0}; // No method has the id 0.
-    for (size_t i = 0; i < workshop->plan->program->function_count; i++)
+    for (size_t i = 0; i < builder->plan->program->function_count; i++)
         if (state->functions[i].id > 0)
-            add_compiled_method(&tables, workshop_function(workshop, i), &state->functions[i]);
-    workshop_export(workshop, "maps", start);
+            add_compiled_method(&tables, builder_function(builder, i), &state->functions[i]);
+    builder_export(builder, "maps", start);
     put_thread(&tables);
     put_records(&tables);
     free(tables.methods.items);

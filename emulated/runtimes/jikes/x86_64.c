@@ -65,7 +65,7 @@ static void push_header(struct method *method)
 static void push_header_from_c(struct method *method)
 {
     struct code *code = method->code;
-    mov_constant(code, ENVIRONMENT, workshop_get(method->workshop, "jniEnvironment"));
+    mov_constant(code, ENVIRONMENT, builder_get(method->builder, "jniEnvironment"));
     load(code, THREAD, ENVIRONMENT, JIKES_ENVIRONMENT_THREAD);
     load(code, VALUE, ENVIRONMENT, JIKES_ENVIRONMENT_TOP_JAVA_FP);
     if (method->shape == JIKES_THREAD)
@@ -84,7 +84,7 @@ static void leave_for_c(const struct method *method)
 {
     struct code *code = method->code;
     lea(code, RBP, RSP, -JNI_SAVED_RBP);
-    mov_constant(code, ENVIRONMENT, workshop_get(method->workshop, "jniEnvironment"));
+    mov_constant(code, ENVIRONMENT, builder_get(method->builder, "jniEnvironment"));
     push(code, ENVIRONMENT);
     push_memory(code, ENVIRONMENT, JIKES_ENVIRONMENT_BASE_POINTER);
     store(code, ENVIRONMENT, JIKES_ENVIRONMENT_BASE_POINTER, RBP);
@@ -139,7 +139,7 @@ static void prologue(struct method *method)
 static void invoke(const struct method *method, size_t callee, int32_t bci)
 {
     struct code *code = method->code;
-    const struct function *function = workshop_function(method->workshop, callee);
+    const struct function *function = builder_function(method->builder, callee);
     if (function->recurse && callee != method->position)
         op(code, XOR, DEPTH, DEPTH);
     for (uint32_t i = 0; function->managed && i < function->options[JIKES_ARGUMENTS]; i++)
@@ -186,7 +186,7 @@ static int32_t body(const struct method *method)
     for (size_t i = 0; i < function->call_count; i++, call++) {
         if (call > 0)
             jikes_begin_bytecode(method, scopes_call_bci(function, call));
-        invoke(method, workshop_callee(method->workshop, method->position, i),
+        invoke(method, builder_callee(method->builder, method->position, i),
                scopes_call_bci(function, call));
     }
     code_place(code, done);
@@ -199,7 +199,7 @@ static void pop_header_for_c(struct method *method, int32_t bci)
     pop(code, VALUE);
     lea(code, X86_64_RDX, RSP, -JIKES_METHOD_ID);
     op(code, ADD, VALUE, X86_64_RDX);
-    mov_constant(code, ENVIRONMENT, workshop_get(method->workshop, "jniEnvironment"));
+    mov_constant(code, ENVIRONMENT, builder_get(method->builder, "jniEnvironment"));
     store(code, ENVIRONMENT, JIKES_ENVIRONMENT_TOP_JAVA_FP, VALUE);
     store(code, THREAD, JIKES_THREAD_FP, VALUE);
     jikes_mark_header(method, 0, bci);
@@ -237,43 +237,43 @@ static void epilogue(struct method *method, int32_t return_bci)
     ret_popping(code, popped);
 }
 
-static void emit_method(struct workshop *workshop, size_t position)
+static void emit_method(struct runtime_builder *builder, size_t position)
 {
-    struct jikes_state *state = workshop->state;
-    const struct function *function = workshop_function(workshop, position);
+    struct jikes_state *state = builder->state;
+    const struct function *function = builder_function(builder, position);
     struct method method = {
-        .workshop = workshop,
-        .code = workshop->code,
+        .builder = builder,
+        .code = builder->code,
         .position = position,
         .function = function,
-        .frame = &workshop->plan->frames[position],
+        .frame = &builder->plan->frames[position],
         .shape = jikes_shape_of(function),
         .record = &state->functions[position],
     };
     *method.record = (struct jikes_code){
-        .start = code_address(workshop->code),
+        .start = code_address(builder->code),
         // One more for a call to itself, and one for the return.
         .points =
-            arena_allocate(workshop->arena, function->call_count + 2, sizeof(struct jikes_point)),
+            arena_allocate(builder->arena, function->call_count + 2, sizeof(struct jikes_point)),
         .id = function->managed->kind == KIND_INVISIBLE ? JIKES_INVISIBLE_ID : ++state->last_id,
     };
-    workshop_begin_function(workshop, position);
+    builder_begin_function(builder, position);
     prologue(&method);
-    workshop_begin_body(workshop);
+    builder_begin_body(builder);
     int32_t return_bci = body(&method);
-    workshop_end_body(workshop);
+    builder_end_body(builder);
     epilogue(&method, return_bci);
-    method.record->end = code_address(workshop->code);
-    workshop_end_routine(workshop);
+    method.record->end = code_address(builder->code);
+    builder_end_routine(builder);
 }
 
-void jikes_emit_x86_64(struct workshop *workshop, uint32_t module)
+void jikes_emit_x86_64(struct runtime_builder *builder, uint32_t module)
 {
     (void)module;
-    struct jikes_state *state = workshop->state;
-    size_t count = workshop->plan->program->function_count;
-    state->functions = arena_allocate(workshop->arena, count, sizeof *state->functions);
+    struct jikes_state *state = builder->state;
+    size_t count = builder->plan->program->function_count;
+    state->functions = arena_allocate(builder->arena, count, sizeof *state->functions);
     for (size_t i = 0; i < count; i++)
-        if (workshop_function(workshop, i)->managed)
-            emit_method(workshop, i);
+        if (builder_function(builder, i)->managed)
+            emit_method(builder, i);
 }

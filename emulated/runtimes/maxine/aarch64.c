@@ -62,7 +62,7 @@ static void raise_sp(struct code *code, uint32_t size)
 
 static void note_built(const struct maxine_routine *routine)
 {
-    routine->record->built_offset = code_table_offset(routine->workshop, routine->record);
+    routine->record->built_offset = code_table_offset(routine->builder, routine->record);
 }
 
 /** The adapter returns to the method's caller, so it takes the place of this frame. */
@@ -204,11 +204,11 @@ static void deepen(struct code *code, uint32_t limit, struct label innermost)
     add_constant(code, DEPTH, DEPTH, 1);
 }
 
-void maxine_emit_aarch64(struct workshop *workshop, uint32_t module)
+void maxine_emit_aarch64(struct runtime_builder *builder, uint32_t module)
 {
     static const struct maxine_isa isa = {entries,     prologue,       epilogue,    adapter,
                                           lower_sp,    store_constant, link_anchor, unlink_anchor,
                                           clear_depth, deepen};
     (void)module;
-    maxine_emit_methods(workshop, &isa);
+    maxine_emit_methods(builder, &isa);
 }

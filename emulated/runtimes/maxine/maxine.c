@@ -26,13 +26,13 @@ static const struct runtime_key keys[MAXINE_KEY_COUNT + 1] = {
                            1 << MAXINE_BASELINE | 1 << MAXINE_OPT | 1 << MAXINE_NATIVE},
 };
 
-static void emit_data(struct workshop *workshop, uint32_t module)
+static void emit_data(struct runtime_builder *builder, uint32_t module)
 {
     (void)module;
-    uint64_t start = code_address(workshop->code);
-    bytes_add_word(&workshop->code->text, WORD_SIZE, 0);
-    workshop_export(workshop, "lastJavaFrameAnchor", start);
-    code_table_write(workshop);
+    uint64_t start = code_address(builder->code);
+    bytes_add_word(&builder->code->text, WORD_SIZE, 0);
+    builder_export(builder, "lastJavaFrameAnchor", start);
+    code_table_write(builder);
 }
 
 const struct runtime runtime_maxine = {

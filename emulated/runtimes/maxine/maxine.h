@@ -38,8 +38,8 @@ static inline uint32_t maxine_link_size(const struct arch *arch)
     return arch->link_register == NO_REGISTER ? MAXINE_SLOT_SIZE : MAXINE_JAVA_SLOT_SIZE;
 }
 
-void maxine_emit_x86_64(struct workshop *workshop, uint32_t module);
-void maxine_emit_aarch64(struct workshop *workshop, uint32_t module);
+void maxine_emit_x86_64(struct runtime_builder *builder, uint32_t module);
+void maxine_emit_aarch64(struct runtime_builder *builder, uint32_t module);
 
 bool maxine_print_inspector(struct text *text, const struct snapshot *snapshot,
                             const struct truth *truth, struct error *error);

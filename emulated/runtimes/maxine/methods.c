@@ -36,10 +36,10 @@ static uint32_t parameters_size(const struct function *function)
     return slots * MAXINE_JAVA_SLOT_SIZE;
 }
 
-static struct whereabouts from_base(const struct maxine_layout *layout, int32_t offset)
+static struct value_location from_base(const struct maxine_layout *layout, int32_t offset)
 {
-    return (struct whereabouts){.base = AT_CALLER_SP,
-                                .offset = offset - maxine_caller_sp_offset(layout)};
+    return (struct value_location){.base = AT_CALLER_SP,
+                                   .offset = offset - maxine_caller_sp_offset(layout)};
 }
 
 static void mark(const struct maxine_routine *routine, int32_t bci, struct code_position position)
@@ -47,7 +47,7 @@ static void mark(const struct maxine_routine *routine, int32_t bci, struct code_
     static const char *const fields[] = {"anchor_previous", "anchor_pc", "anchor_sp", "anchor_fp"};
     struct maxine_layout layout = maxine_layout_of(routine->code->arch, routine->record);
     struct noted_slot *slots =
-        arena_allocate(routine->workshop->arena, NOTED_SLOT_LIMIT, sizeof *slots);
+        arena_allocate(routine->builder->arena, NOTED_SLOT_LIMIT, sizeof *slots);
     if (routine->holds & HOLDS_CALLER_FP)
         slots[position.slot_count++] = (struct noted_slot){
             .name = "caller_fp", .where = from_base(&layout, maxine_caller_fp_offset(&layout))};
@@ -58,7 +58,7 @@ static void mark(const struct maxine_routine *routine, int32_t bci, struct code_
         slots[position.slot_count++] = (struct noted_slot){
             .name = fields[i], .where = from_base(&layout, ANCHOR + (int32_t)i * WORD_SIZE)};
     position.slots = slots;
-    code_table_mark(routine->workshop, routine->record, bci, position);
+    code_table_mark(routine->builder, routine->record, bci, position);
 }
 
 void maxine_mark(struct maxine_routine *routine, unsigned holds, enum noted_transfer transfer)
@@ -140,31 +140,30 @@ void maxine_store_arguments(const struct maxine_routine *routine, const struct f
 static void link_anchor(struct maxine_routine *routine, uint64_t pc)
 {
     routine->isa->store_constant(routine->code, ANCHOR_PC, pc);
-    routine->isa->link_anchor(routine->code,
-                              workshop_get(routine->workshop, "lastJavaFrameAnchor"));
+    routine->isa->link_anchor(routine->code, builder_get(routine->builder, "lastJavaFrameAnchor"));
     maxine_mark(routine, HOLDS_ANCHOR, NOTED_NOTHING);
 }
 
 static void unlink_anchor(struct maxine_routine *routine)
 {
     routine->isa->unlink_anchor(routine->code,
-                                workshop_get(routine->workshop, "lastJavaFrameAnchor"));
+                                builder_get(routine->builder, "lastJavaFrameAnchor"));
     maxine_mark(routine, 0, NOTED_NOTHING);
 }
 
 static void call_native(struct maxine_routine *routine, size_t callee, size_t call)
 {
     size_t position = routine->record->position;
-    link_anchor(routine, workshop_get(routine->workshop, "return %zu %zu", position, call));
+    link_anchor(routine, builder_get(routine->builder, "return %zu %zu", position, call));
     routine->code->arch->frames->call(routine->code, (struct label){callee});
-    workshop_place(routine->workshop, "return %zu %zu", position, call);
+    builder_place(routine->builder, "return %zu %zu", position, call);
     unlink_anchor(routine);
 }
 
 static void call_java(const struct maxine_routine *routine, size_t callee, int32_t bci)
 {
     struct code_record *record = routine->record;
-    const struct function *function = workshop_function(routine->workshop, callee);
+    const struct function *function = builder_function(routine->builder, callee);
     bool is_baseline = record->kind == MAXINE_BASELINE;
     if (function->recurse && callee != record->position)
         routine->isa->clear_depth(routine->code);
@@ -172,12 +171,12 @@ static void call_java(const struct maxine_routine *routine, size_t callee, int32
         routine->isa->lower_sp(routine->code, parameters_size(function));
     if (is_baseline && kind_of(function) == MAXINE_BASELINE)
         maxine_store_arguments(routine, function);
-    uint32_t start = code_table_offset(routine->workshop, record);
+    uint32_t start = code_table_offset(routine->builder, record);
     mark_bytecode(routine, bci, true);
     routine->code->arch->frames->call(routine->code, is_baseline ? (struct label){callee}
                                                                  : routine->opt_entries[callee]);
     if (record->kind == MAXINE_OPT)
-        code_table_add_point(routine->workshop, record, start, bci);
+        code_table_add_point(routine->builder, record, start, bci);
     mark_bytecode(routine, bci, false);
 }
 
@@ -192,14 +191,14 @@ static void call_self(const struct maxine_routine *routine, int32_t bci, struct 
 
 static void body(struct maxine_routine *routine)
 {
-    struct workshop *workshop = routine->workshop;
+    struct runtime_builder *builder = routine->builder;
     struct code_record *record = routine->record;
     const struct function *function = record->function;
     struct label done = code_new_label(routine->code);
     size_t first = function->recurse > 0;
     size_t count = first + function->call_count;
     for (size_t call = 0; call < count || call == 0; call++) {
-        uint32_t start = code_table_offset(workshop, record);
+        uint32_t start = code_table_offset(builder, record);
         int32_t bci = scopes_call_bci(function, call);
         mark_bytecode(routine, bci, false);
         if (count == 0)
@@ -207,20 +206,20 @@ static void body(struct maxine_routine *routine)
         else if (call < first)
             call_self(routine, bci, done);
         else if (record->kind == MAXINE_NATIVE)
-            call_native(routine, workshop_callee(workshop, record->position, call), call);
+            call_native(routine, builder_callee(builder, record->position, call), call);
         else
-            call_java(routine, workshop_callee(workshop, record->position, call - first), bci);
+            call_java(routine, builder_callee(builder, record->position, call - first), bci);
         if (record->kind == MAXINE_BASELINE)
-            code_table_add_point(workshop, record, start, bci);
+            code_table_add_point(builder, record, start, bci);
     }
     code_place(routine->code, done);
 }
 
 static void emit_method(struct maxine_routine *routine, size_t position)
 {
-    struct workshop *workshop = routine->workshop;
-    enum maxine_kind kind = kind_of(workshop_function(workshop, position));
-    struct code_record *record = code_table_begin_function(workshop, position, kind);
+    struct runtime_builder *builder = routine->builder;
+    enum maxine_kind kind = kind_of(builder_function(builder, position));
+    struct code_record *record = code_table_begin_function(builder, position, kind);
     routine->record = record;
     lay_out(routine);
     routine->has_adapter = kind == MAXINE_BASELINE ? record->arguments_size : kind != MAXINE_ENTRY;
@@ -228,48 +227,48 @@ static void emit_method(struct maxine_routine *routine, size_t position)
     maxine_mark(routine, 0, NOTED_NOTHING);
     if (kind != MAXINE_ENTRY)
         routine->isa->entries(routine, routine->opt_entries[position]);
-    record->prologue_offset = code_table_offset(workshop, record);
+    record->prologue_offset = code_table_offset(builder, record);
     routine->isa->prologue(routine);
     store_locals(routine);
     if (kind == MAXINE_ENTRY)
         link_anchor(routine, 0);
-    record->filled_offset = code_table_offset(workshop, record);
+    record->filled_offset = code_table_offset(builder, record);
 
-    workshop_begin_body(workshop);
+    builder_begin_body(builder);
     body(routine);
-    workshop_end_body(workshop);
+    builder_end_body(builder);
 
     maxine_mark(routine, routine->holds, NOTED_NOTHING);
     if (kind == MAXINE_ENTRY)
         unlink_anchor(routine);
     routine->isa->epilogue(routine);
-    code_table_end(workshop, record);
+    code_table_end(builder, record);
 }
 
 /** Maxine shares an adapter among the methods of one signature. Here each has its own. */
 static void emit_adapter(struct maxine_routine *routine, const struct function *callee)
 {
-    struct workshop *workshop = routine->workshop;
+    struct runtime_builder *builder = routine->builder;
     bool to_opt = kind_of(callee) != MAXINE_BASELINE;
-    const char *name = arena_format(workshop->arena, "%s_%s",
+    const char *name = arena_format(builder->arena, "%s_%s",
                                     to_opt ? "baseline2opt" : "opt2baseline", callee->name.text);
     routine->record = code_table_begin_glue(
-        workshop, name, to_opt ? MAXINE_BASELINE_TO_OPT : MAXINE_OPT_TO_BASELINE);
+        builder, name, to_opt ? MAXINE_BASELINE_TO_OPT : MAXINE_OPT_TO_BASELINE);
     routine->record->arguments_size = parameters_size(callee);
     code_place(routine->code, routine->adapter);
     routine->isa->adapter(routine, callee);
-    code_table_end(workshop, routine->record);
+    code_table_end(builder, routine->record);
 }
 
-void maxine_emit_methods(struct workshop *workshop, const struct maxine_isa *isa)
+void maxine_emit_methods(struct runtime_builder *builder, const struct maxine_isa *isa)
 {
-    size_t count = workshop->plan->program->function_count;
-    struct label *opt_entries = arena_allocate(workshop->arena, count, sizeof *opt_entries);
+    size_t count = builder->plan->program->function_count;
+    struct label *opt_entries = arena_allocate(builder->arena, count, sizeof *opt_entries);
     for (size_t i = 0; i < count; i++)
-        opt_entries[i] = code_new_label(workshop->code);
+        opt_entries[i] = code_new_label(builder->code);
     for (size_t i = 0; i < count; i++) {
-        const struct function *function = workshop_function(workshop, i);
-        struct maxine_routine routine = {workshop, workshop->code, isa, .opt_entries = opt_entries};
+        const struct function *function = builder_function(builder, i);
+        struct maxine_routine routine = {builder, builder->code, isa, .opt_entries = opt_entries};
         if (function->managed)
             emit_method(&routine, i);
         if (routine.has_adapter)

@@ -25,7 +25,7 @@ enum maxine_holds {
 
 /** The method or adapter that is being written. Its record has its kind and sizes. */
 struct maxine_routine {
-    struct workshop *workshop;
+    struct runtime_builder *builder;
     struct code *code;
     const struct maxine_isa *isa;
     struct code_record *record;
@@ -58,7 +58,7 @@ struct maxine_isa {
     void (*deepen)(struct code *code, uint32_t limit, struct label innermost);
 };
 
-void maxine_emit_methods(struct workshop *workshop, const struct maxine_isa *isa);
+void maxine_emit_methods(struct runtime_builder *builder, const struct maxine_isa *isa);
 
 /** Says that no bytecode runs from here on, what the frame holds, and what comes next. */
 void maxine_mark(struct maxine_routine *routine, unsigned holds, enum noted_transfer transfer);

@@ -25,7 +25,7 @@ static void call_call_stub(struct hotspot_emitter *emitter, uint32_t wrapper)
     move(code, X0 + 5, XZR);
     move(code, X0 + 6, XZR);
     ldr(code, X0 + 7, X0, WRAPPER_THREAD);
-    move_constant(code, SCRATCH, workshop_get(emitter->workshop, "call stub"));
+    move_constant(code, SCRATCH, builder_get(emitter->builder, "call stub"));
     blr(code, SCRATCH);
 }
 
@@ -66,7 +66,7 @@ static void call_stub(struct hotspot_emitter *emitter)
     mov(code, SENDER_SP, SP);
     blr(code, X0 + 4);
 
-    workshop_place(emitter->workshop, "call stub return");
+    builder_place(emitter->builder, "call stub return");
     move_c_registers(code, LOAD);
     mov(code, SP, FP);
     pop_record(emitter);

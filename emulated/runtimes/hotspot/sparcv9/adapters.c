@@ -24,7 +24,7 @@ static void call_call_stub(struct hotspot_emitter *emitter, uint32_t wrapper)
     ldx(code, O0, WRAPPER_METHOD, O0 + 3);
     ldx(code, O0 + 3, METHOD_FROM_INTERPRETED, O0 + 4);
     mov(code, G0, O0 + 5);
-    set_wide(code, SCRATCH2, workshop_get(emitter->workshop, "call stub"));
+    set_wide(code, SCRATCH2, builder_get(emitter->builder, "call stub"));
     op_constant(code, JMPL, SCRATCH2, 0, O7);
     nop(code);
 }
@@ -41,7 +41,7 @@ static void call_stub(struct hotspot_emitter *emitter)
     mov(code, SP, O5_SAVED_SP);
     op_constant(code, JMPL, I0 + 4, 0, O7);
     nop(code);
-    workshop_place(emitter->workshop, "call stub return");
+    builder_place(emitter->builder, "call stub return");
     return_to_caller(emitter, G0);
 }
 
@@ -67,7 +67,7 @@ static void c2i_adapter(struct hotspot_emitter *emitter)
 static void ricochet(struct hotspot_emitter *emitter)
 {
     struct code *code = emitter->code;
-    struct workshop *workshop = emitter->workshop;
+    struct runtime_builder *builder = emitter->builder;
     op_constant(code, SUB, SP, PAIR, SP);
     op_constant(code, SUB, ARGUMENTS, WORD_SIZE, ARGUMENTS);
     stx(code, G0, ARGUMENTS, 0);
@@ -79,11 +79,11 @@ static void ricochet(struct hotspot_emitter *emitter)
     hotspot_frame_is_whole(emitter);
     for (size_t i = 0; i < emitter->function->call_count; i++) {
         set_wide(code, L1_CONTINUATION,
-                 workshop_get(workshop, "resume %zu %zu", emitter->position, i));
+                 builder_get(builder, "resume %zu %zu", emitter->position, i));
         op_constant(code, ADD, SP, BIAS + MINIMUM_FRAME + PAIR, ARGUMENTS);
-        jump_to_method(emitter, hotspot_method(workshop, hotspot_callee(emitter, i), 0),
-                       workshop_get(workshop, "bounce"));
-        workshop_place(workshop, "resume %zu %zu", emitter->position, i);
+        jump_to_method(emitter, hotspot_method(builder, hotspot_callee(emitter, i), 0),
+                       builder_get(builder, "bounce"));
+        builder_place(builder, "resume %zu %zu", emitter->position, i);
         hotspot_mark(emitter);
     }
     return_to_caller(emitter, I5_SAVED_SP);
@@ -93,7 +93,7 @@ static void bounce(struct hotspot_emitter *emitter)
 {
     illtrap(emitter->code); // Where the calls that %o7 tells of would be.
     illtrap(emitter->code);
-    workshop_place(emitter->workshop, "bounce");
+    builder_place(emitter->builder, "bounce");
     hotspot_frame_is_whole(emitter);
     hotspot_mark_transfer(emitter, NOTED_JUMP);
     jump_through(emitter->code, L1_CONTINUATION);

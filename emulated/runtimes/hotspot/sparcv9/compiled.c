@@ -34,7 +34,7 @@ static void prologue(struct hotspot_emitter *emitter, bool bangs, bool keeps_fp)
 
 static uint64_t poll(struct hotspot_emitter *emitter)
 {
-    set_wide(emitter->code, SCRATCH2, workshop_get(emitter->workshop, "polling page"));
+    set_wide(emitter->code, SCRATCH2, builder_get(emitter->builder, "polling page"));
     uint64_t address = code_address(emitter->code);
     ldx(emitter->code, SCRATCH2, 0, G0);
     return address;

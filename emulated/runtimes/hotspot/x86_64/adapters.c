@@ -35,7 +35,7 @@ static void call_call_stub(struct hotspot_emitter *emitter, uint32_t wrapper)
     load(code, RCX, RDI, WRAPPER_METHOD);
     load(code, X86_64_R8, RCX, METHOD_FROM_INTERPRETED);
     mov_constant(code, X86_64_R9, 0);
-    move_constant(code, RAX, workshop_get(emitter->workshop, "call stub"));
+    move_constant(code, RAX, builder_get(emitter->builder, "call stub"));
     put_narrow(code, OP_GROUP5, GROUP5_CALL, RAX);
 }
 
@@ -62,7 +62,7 @@ static void call_stub(struct hotspot_emitter *emitter)
     move(code, BCP, RSP);
     put_narrow(code, OP_GROUP5, GROUP5_CALL, RSI);
 
-    workshop_place(emitter->workshop, "call stub return");
+    builder_place(emitter->builder, "call stub return");
     lea(code, RSP, RBP, STUB_LOWEST);
     for (size_t i = COUNT_OF(c_registers); i-- > 0;)
         load(code, c_registers[i], RBP, STUB_FIRST_SAVE - (int64_t)i * WORD_SIZE);

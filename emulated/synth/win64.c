@@ -1,0 +1,178 @@
+#include "emulated/synth/win64.h"
+
+#include "emulated/arch/cpu.h"
+#include "emulated/synth/asm_text.h"
+#include "emulated/synth/saves.h"
+#include "emulated/synth/synthesise.h"
+
+static const struct variant *text_with(const struct function *function, const char *prefix)
+{
+    for (size_t i = 0; i < function->assembly.count; i++)
+        if (asm_text_uses(&function->assembly.items[i], prefix))
+            return &function->assembly.items[i];
+    return NULL;
+}
+
+/** Whether something about the function makes sense only in a PE module. */
+static bool function_needs_win64(const struct function *function)
+{
+    const struct win64_frame *keys = &function->windows;
+    return function->shape == SHAPE_WIN64 || keys->frame_register.text || keys->frame_offset ||
+           keys->save_by != SAVE_BY_PUSH || keys->machine_frame != MACHINE_FRAME_NONE ||
+           keys->is_version_2 || keys->lacks_padding || text_with(function, ".seh_");
+}
+
+uint64_t win64_modules(const struct program *program)
+{
+    uint64_t modules = 0;
+    for (size_t i = 0; i < program->module_count; i++)
+        modules |=
+            (uint32_t)(program->modules[i].format == MODULE_PE || program->modules[i].is_registered)
+            << i;
+    for (const struct function *function = program->functions;
+         function < program->functions + program->function_count; function++)
+        if (function_needs_win64(function))
+            modules |= UINT64_C(1) << module_index(program, &function->module);
+    return modules;
+}
+
+static bool has_frame_register(const struct function *function)
+{
+    return function->windows.frame_register.text || shape_has_frame_pointer(function->shape) ||
+           function->stack.text;
+}
+
+static bool check_function(const struct function *function, struct error *error)
+{
+    const struct win64_frame *keys = &function->windows;
+    struct name name = function->name;
+    const struct variant *dwarf = text_with(function, ".cfi_");
+    if (dwarf)
+        return FAIL_AT(
+            error, dwarf->place,
+            "'%s' is in a PE module, which has no DWARF: use .seh_ directives, or put it "
+            "in a module of its own",
+            name.text);
+    if (keys->frame_offset && !has_frame_register(function))
+        return FAIL_AT(error, name.place, "'%s' has a 'frame_offset' but no 'frame_register'",
+                       name.text);
+    if (keys->machine_frame != MACHINE_FRAME_NONE && keys->is_version_2)
+        return FAIL_AT(error, name.place,
+                       "'%s' leaves its machine frame by 'ret', which version 2 cannot describe",
+                       name.text);
+    return true;
+}
+
+bool win64_check(const struct program *program, struct error *error)
+{
+    uint64_t modules = win64_modules(program);
+    for (size_t i = 0; i < program->module_count; i++) {
+        const struct module_description *module = &program->modules[i];
+        if (module->format == MODULE_ELF && modules >> i & 1)
+            return FAIL_AT(error, module->name.place,
+                           "'%s' has 'format: elf', but it or one of its functions is for Windows",
+                           module->name.text);
+        if (module->is_registered && !module->is_anonymous)
+            return FAIL_AT(error, module->name.place,
+                           "only generated code is 'registered'; give '%s' 'anonymous: true'",
+                           module->name.text);
+    }
+    for (const struct function *function = program->functions;
+         function < program->functions + program->function_count; function++) {
+        bool is_win64 = modules >> module_index(program, &function->module) & 1;
+        if ((is_win64 && !check_function(function, error)) ||
+            !saves_check(function, is_win64, error))
+            return false;
+    }
+    return true;
+}
+
+/** Where a call to a function may end up, by way of tail calls. */
+struct destination {
+    bool is_foreign;
+    bool has_machine_frame;
+};
+
+/** The mask of the register in the architecture's `callee_saved`, if it is a general one. */
+static uint32_t general_register_bit(const struct arch *arch, uint32_t reg)
+{
+    for (size_t i = 0; i < arch_whole_count(arch) - arch->wide_count; i++)
+        if (arch->callee_saved[i] == reg)
+            return 1U << i;
+    return 0;
+}
+
+/** Linux takes its argument in a register that Windows preserves. */
+static bool makes_system_call(const struct frame *frame, const struct function *function)
+{
+    return function->module_step_count || frame->ending == ENDING_EXIT ||
+           frame->ending == ENDING_RETURN_OR_EXIT;
+}
+
+static bool choose_frame_register(struct frame *frame, const struct function *function,
+                                  const struct arch *arch, struct error *error)
+{
+    struct name name = function->windows.frame_register;
+    if (!has_frame_register(function))
+        return true;
+    frame->frame_register = name.text ? arch_register_by_name(arch, name.text) : arch->fp_register;
+    uint32_t bit = general_register_bit(arch, frame->frame_register);
+    if (!bit)
+        return FAIL_AT(error, name.place,
+                       "'%.80s' cannot be a frame register; use rbx, rbp, rsi, rdi or r12 to r15",
+                       name.text);
+    if (makes_system_call(frame, function) &&
+        frame->frame_register == arch->cpu->syscall_arguments[0])
+        return FAIL_AT(error, name.place,
+                       "%s cannot be the frame register of '%s', which needs it to load a module "
+                       "or to end the run",
+                       name.text, function->name.text);
+    return !(bit & frame->owed_saves) ||
+           FAIL_AT(error, name.place,
+                   "%s cannot be the frame register of '%s', because it calls ELF code, which need "
+                   "not preserve that",
+                   name.text, function->name.text);
+}
+
+static bool plan_function(struct plan *plan, size_t position, struct destination *destinations,
+                          struct error *error)
+{
+    const struct function *function = &plan->program->functions[position];
+    const struct arch *windows = plan->arch->windows;
+    struct frame *frame = &plan->frames[position];
+    bool is_win64 = plan->win64_modules >> module_index(plan->program, &function->module) & 1;
+    struct destination *own = &destinations[position];
+    *own = frame->ending == ENDING_TAIL_CALL ? destinations[frame->target.id] : *own;
+    own->is_foreign |= !is_win64;
+    own->has_machine_frame |= function->windows.machine_frame != MACHINE_FRAME_NONE;
+
+    if (frame->ending == ENDING_NORETURN_CALL && destinations[frame->target.id].has_machine_frame &&
+        (!is_win64 || function->windows.lacks_padding))
+        return FAIL_AT(
+            error, function->noreturn_call.place,
+            "a machine frame holds an exact pc, and after this call that is outside '%s'",
+            function->name.text);
+    if (!is_win64 || is_hand_written(function))
+        return true;
+    if (makes_system_call(frame, function))
+        frame->owed_saves = general_register_bit(windows, windows->cpu->syscall_arguments[0]);
+    for (size_t i = 0; i < function->call_count + (frame->ending == ENDING_NORETURN_CALL); i++)
+        if (destinations[plan->graph.callees[position][i]].is_foreign)
+            frame->owed_saves = windows->win64_only;
+    // Its call to itself comes back from wherever its tail call goes.
+    if (function->recurse && own->is_foreign)
+        frame->owed_saves = windows->win64_only;
+    return choose_frame_register(frame, function, windows, error);
+}
+
+bool win64_plan(struct plan *plan, struct arena *arena, struct error *error)
+{
+    size_t count = plan->program->function_count;
+    if (!plan->win64_modules)
+        return true;
+    struct destination *destinations = arena_allocate(arena, count, sizeof *destinations);
+    for (size_t rank = 0; rank < count; rank++)
+        if (!plan_function(plan, plan->graph.callees_first[rank], destinations, error))
+            return false;
+    return true;
+}

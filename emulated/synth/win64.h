@@ -1,0 +1,18 @@
+/* Which modules are PE files, and what Windows's conventions ask of their functions. */
+#pragma once
+
+#include "emulated/synth/plan.h"
+
+#define PROBE_NAME "__chkstk"
+
+/** Checks a program whose modules have been checked. */
+bool win64_check(const struct program *program, struct error *error);
+
+/** Once the endings are chosen: gives frames their frame registers and their owed saves. */
+bool win64_plan(struct plan *plan, struct arena *arena, struct error *error);
+
+/** The architecture whose conventions a module follows. */
+static inline const struct arch *plan_module_arch(const struct plan *plan, size_t module)
+{
+    return plan->win64_modules >> module & 1 ? plan->arch->windows : plan->arch;
+}

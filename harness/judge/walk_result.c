@@ -1,0 +1,132 @@
+#include "harness/judge/walk_result.h"
+
+#include "harness/judge/logical.h"
+#include "harness/judge/reach.h"
+
+struct fit {
+    struct judgement judgement;
+    bool tables_agree;
+    /** From frame 0's sp up to its caller's. */
+    uint64_t distance;
+};
+
+static struct fit fit_of(struct judge_input *input)
+{
+    input->reach = input->damage ? reach_despite_damage(input) : (struct reach){0};
+    return (struct fit){.judgement = judge(input)};
+}
+
+static void add_tie_breakers(struct fit *fit, const struct judge_input *input)
+{
+    size_t frame = fit->judgement.difference.frame;
+    if (frame == 0 || frame >= input->truth->frames.count)
+        return;
+    struct table_step step;
+    try_tables(input, frame - 1, input->declares->reads, &step);
+    fit->tables_agree = step.pc_is_right && step.sp_is_right;
+    bool calls_push = input->snapshot->arch->link_register == NO_REGISTER;
+    fit->distance =
+        true_frame_at(input, frame)->sp - true_frame_at(input, frame - 1)->sp - calls_push;
+}
+
+/** Among equals, the chain that the tables describe is the fair one to blame by. */
+static bool fits_better(const struct fit *a, const struct fit *b)
+{
+    const struct difference *first = &a->judgement.difference;
+    const struct difference *second = &b->judgement.difference;
+    if (a->judgement.verdict != b->judgement.verdict)
+        return a->judgement.verdict < b->judgement.verdict;
+    if (first->frame != second->frame)
+        return first->frame > second->frame;
+    if (first->aspect != second->aspect)
+        return first->aspect > second->aspect;
+    return a->tables_agree != b->tables_agree ? a->tables_agree : a->distance < b->distance;
+}
+
+static struct judgement judge_best_chain(struct judge_input *input, struct truth *spare)
+{
+    struct fit best = fit_of(input);
+    if (best.judgement.verdict == VERDICT_EXACT)
+        return best.judgement;
+    enum true_chain best_chain = CHAIN_OF_CALLS;
+    struct judge_input other = *input;
+    other.truth = spare;
+    spare->hides_trampolines = input->truth->hides_trampolines;
+    for (enum true_chain chain = CHAIN_REACHED; chain < CHAIN_COUNT; chain++) {
+        if (best.judgement.verdict == VERDICT_EXACT ||
+            !truth_collect(spare, input->snapshot, chain))
+            continue;
+        if (best_chain == CHAIN_OF_CALLS)
+            add_tie_breakers(&best, input);
+        struct fit fit = fit_of(&other);
+        add_tie_breakers(&fit, &other);
+        if (fits_better(&fit, &best)) {
+            best = fit;
+            best_chain = chain;
+            input->reach = other.reach;
+        }
+    }
+    if (best_chain != CHAIN_OF_CALLS) {
+        truth_collect(spare, input->snapshot, best_chain);
+        input->truth = spare;
+    }
+    return best.judgement;
+}
+
+static bool level_allows(enum level level, enum verdict verdict)
+{
+    enum verdict worst = level == LEVEL_SAFE     ? VERDICT_WRONG
+                         : level == LEVEL_HONEST ? VERDICT_GAVE_UP
+                                                 : VERDICT_EXACT;
+    return verdict <= worst;
+}
+
+static bool tables_lead_past(const struct judge_input *input, size_t index)
+{
+    const struct damage *damage = input->damage;
+    struct frame_source source = source_of(input, index);
+    if (source.kind != KIND_NATIVE)
+        return !source.position->lacks_step;
+    struct table_step step;
+    try_damaged_tables(input, index, ALL_TABLES, damage,
+                       damage ? damage->withheld : (struct unwind_set){0}, &step);
+    return step.pc_is_right;
+}
+
+/** Whether the reference walker, seeing what this unwinder saw, would find the first caller. */
+static bool reference_passes_frame_0(const struct judge_input *input)
+{
+    // No rule says what a runtime's frames are read by, so any damage that the walk met may matter.
+    if (input->damage && input->snapshot->image->runtime &&
+        input->answer->frames_before_damage != SIZE_MAX)
+        return false;
+    for (size_t i = 1; i < input->truth->frames.count && tables_lead_past(input, i - 1); i++)
+        if (!is_hidden(input, i))
+            return true;
+    return false;
+}
+
+void judge_walk(struct walk_result *judged, const struct judge_input *given, enum level level,
+                struct truth *spare)
+{
+    struct judge_input *input = &judged->input;
+    const struct judgement *judgement = &judged->judgement;
+    *input = *given;
+    // More was hidden than the scenario bargained for.
+    if (input->damage && input->damage->is_widened && level != LEVEL_SAFE)
+        level = LEVEL_HONEST;
+    judged->judgement = judge_best_chain(input, spare);
+    judged->cause_count = 0;
+    bool is_excused = reach_excuses(&input->reach, judgement);
+    judged->is_idle = !is_excused && level == LEVEL_HONEST &&
+                      judgement->verdict == VERDICT_GAVE_UP &&
+                      !has_found_a_caller(input, judgement) && reference_passes_frame_0(input);
+    if ((!level_allows(level, judgement->verdict) && !is_excused) || judged->is_idle)
+        judged->causes[judged->cause_count++] = diagnose(input, judgement);
+    bool loss_is_excused =
+        input->reach.is_limited && judgement->loss.frame >= input->reach.sound_frames;
+    if (level == LEVEL_FULL && judgement->lost_count > 0 && !loss_is_excused)
+        judged->causes[judged->cause_count++] = diagnose_loss(input, judgement);
+    if (input->declares->reports & TRUESTACK_REPORTS_IDENTITY)
+        remember_identities(input, judgement->right_count);
+}

@@ -1,0 +1,303 @@
+#include "harness/run/loaded_scenario.h"
+
+#include "emulated/image/pe.h"
+#include "emulated/linux/trampoline.h"
+#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/synthesise.h"
+#include "harness/capture/stored_memory.h"
+#include "harness/host/guest_unwinder.h"
+#include "harness/run/library_call.h"
+
+#include <ar.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/** How libc.so and its like begin. */
+#define LINKER_SCRIPT_START "/* GNU ld script"
+
+enum {
+    TRAMPOLINE_MODULE_GAP = 16 << 20
+};
+
+/** For files that are named like libraries, and are none. */
+static const char *refusal_by_start(const char *start)
+{
+    if (memcmp(start, ARMAG, SARMAG) == 0)
+        return "an archive; take an object out of it with `ar x`";
+    if (memcmp(start, LINKER_SCRIPT_START, strlen(LINKER_SCRIPT_START)) == 0)
+        return "a linker script; name the library that it lists, such as libc.so.6";
+    return NULL;
+}
+
+bool read_scenario_or_program(struct scenario *scenario, const char *path, struct error *error)
+{
+    char magic[PE_DOS_HEADER_SIZE] = "";
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    ssize_t size = pread(descriptor, magic, sizeof magic, 0);
+    bool is_program = size > 0 && is_program_file(magic, (size_t)size);
+    if (descriptor >= 0)
+        close(descriptor);
+    const char *refusal = refusal_by_start(magic);
+    if (!is_program && !refusal)
+        return scenario_read(scenario, path, error);
+    *scenario = (struct scenario){.path = path, .program_path = {.text = path}};
+    return is_program || FAIL_AT(error, (struct place){.file = path}, "%s", refusal);
+}
+
+static bool build(struct program program, const struct signal_specs *signals,
+                  const struct arch *arch, const struct layout *layout, struct image *image,
+                  struct error *error)
+{
+    struct arena arena = {0};
+    struct trampoline trampoline = trampoline_make(&arena, arch, !signals->trampoline_lacks_cfi);
+    if (signals->count > 0 && !(win64_modules(&program) & 1))
+        program.trampoline = &trampoline;
+    bool ok = synthesise(&program, arch, layout, image, error);
+    arena_deinit(&arena);
+    return ok;
+}
+
+/** A real or PE program's trampoline gets a module of its own, as the kernel's has in the vDSO. */
+static bool add_trampoline_module(struct image *image, const struct signal_specs *signals,
+                                  struct error *error)
+{
+    static const struct function filler = {.name.text = "vdso", .shape = SHAPE_LEAF};
+    struct layout layout = default_layout;
+    layout.module_base = layout.mmap_base - TRAMPOLINE_MODULE_GAP;
+    struct image made;
+    struct module *modules =
+        arena_allocate(&image->arena, image->module_count + 1, sizeof *modules);
+    memcpy(modules, image->modules, image->module_count * sizeof *modules);
+    bool ok =
+        build((struct program){.functions = &filler, .function_count = 1}, signals, image->arch,
+              &layout, &made, error) &&
+        module_read_elf(&modules[image->module_count], &image->arena, "vdso",
+                        arena_copy(&image->arena, made.modules->file, made.modules->file_size),
+                        made.modules->file_size, 0, error);
+    image_deinit(&made);
+    image->modules = modules;
+    image->module_count += ok;
+    return ok;
+}
+
+/** An error about the file itself also says where the scenario names it. */
+static bool blame_program(const struct scenario *scenario, struct error *error)
+{
+    if (scenario->program_path.place.file && strcmp(error->where, scenario->program_path.text) == 0)
+        error_set(error, error->kind, scenario->program_path.place, "%s: %s", error->where,
+                  error->message);
+    return false;
+}
+
+static bool load_program(struct loaded_scenario *loaded, struct error *error)
+{
+    const struct scenario *scenario = loaded->scenario;
+    if (!image_load(&loaded->image, scenario->program_path.text, &default_layout, error))
+        return false;
+    if (scenario->program.stack_size)
+        loaded->image.layout.stack_size = scenario->program.stack_size;
+    return scenario->signals.count == 0 ||
+           add_trampoline_module(&loaded->image, &scenario->signals, error);
+}
+
+static bool load_library(struct loaded_scenario *loaded, struct call_spec spec, struct error *error)
+{
+    const struct scenario *scenario = loaded->scenario;
+    struct library_call call = {.spec = spec};
+    bool ok = library_call_open(&call, scenario, error) &&
+              build(call.program, &scenario->signals, call.library.linkage.arch, &default_layout,
+                    &loaded->image, error) &&
+              library_call_load(&call, &loaded->image, error);
+    loaded->coverage.module = call.library.module;
+    library_deinit(&call.library);
+    return ok;
+}
+
+static bool make_image(struct loaded_scenario *loaded, const struct arch *arch, struct error *error)
+{
+    const struct scenario *scenario = loaded->scenario;
+    struct call_spec call = call_spec_choose(scenario->call, loaded->settings->call);
+    if (call.function.text && !scenario->program_path.text)
+        return FAIL(error,
+                    "--call needs a shared library or an object file, not synthesised functions");
+    if (call.arg_count && !call.function.text)
+        return FAIL(error, "--args needs --call; a program's arguments go in a scenario");
+    if (scenario->core)
+        return stored_image_load(&loaded->image, scenario->core, error);
+    if (!scenario->program_path.text)
+        return build(scenario->program, &scenario->signals, arch, &default_layout, &loaded->image,
+                     error) &&
+               (scenario->signals.count == 0 || !loaded->image.modules->is_win64 ||
+                add_trampoline_module(&loaded->image, &scenario->signals, error));
+    if (call.function.text ? !load_library(loaded, call, error) : !load_program(loaded, error))
+        return blame_program(scenario, error);
+    arch = loaded->image.arch;
+    if (!arches_allow(scenario->arches, arch))
+        return FAIL_AT(error, scenario->arches_place, "the program is for %s", arch->name);
+    return arches_allow(loaded->settings->arches, arch) ||
+           FAIL_UNSUPPORTED(error, (struct place){0}, "the program is for %s", arch->name);
+}
+
+bool loaded_scenario_init(struct loaded_scenario *loaded, const struct scenario *scenario,
+                          const struct arch *arch, const struct settings *settings,
+                          struct error *error)
+{
+    *loaded = (struct loaded_scenario){.scenario = scenario, .settings = settings};
+    if (!make_image(loaded, arch, error))
+        return false;
+    loaded->image.windows_are_live = scenario->windows_are_live;
+    loaded->image.walks_from_context = scenario->signals.walks_from_context;
+    code_index_init(&loaded->code_index, &loaded->image);
+    if (scenario->core &&
+        !stored_stop_create(&loaded->stored, scenario, &loaded->code_index, settings, error))
+        return false;
+    if (!landings_init(&loaded->landings, &scenario->signals, &loaded->image, &loaded->code_index,
+                       error) ||
+        !damage_plan_init(&loaded->damage, &loaded->code_index, scenario->edits,
+                          scenario->edit_count, error))
+        return false;
+    bool is_overridden = settings->stops.count > 0;
+    if (!selection_init(&loaded->selection, &loaded->code_index,
+                        is_overridden ? settings->stops.items : scenario->stops,
+                        is_overridden ? settings->stops.count : scenario->stop_count, error))
+        return false;
+    loaded->selection.max_stops = settings->max_stops;
+    if (settings->from.text) {
+        loaded->selection.from = &loaded->from;
+        if (!selection_init(&loaded->from, &loaded->code_index, &settings->from, 1, error))
+            return false;
+    }
+    return guest_view_init(&loaded->view, &loaded->image, error);
+}
+
+void loaded_scenario_deinit(struct loaded_scenario *loaded)
+{
+    coverage_deinit(&loaded->coverage);
+    stored_stop_destroy(loaded->stored);
+    guest_view_deinit(&loaded->view);
+    landings_deinit(&loaded->landings);
+    selection_deinit(&loaded->from);
+    selection_deinit(&loaded->selection);
+    code_index_deinit(&loaded->code_index);
+    image_deinit(&loaded->image);
+}
+
+bool loaded_scenario_suits(const struct loaded_scenario *loaded, const struct unwinder *unwinder,
+                           struct error *error)
+{
+    const struct image *image = &loaded->image;
+    const struct place nowhere = {0};
+    uint32_t reads = unwinder->declares.reads;
+    size_t win64_count = image_win64_count(image);
+    if (loaded->stored && !unwinder_walks_cores(unwinder, image->arch, error))
+        return false;
+    if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, image->arch, error))
+        return false;
+    if (!unwinder_walks(unwinder, image->arch))
+        return FAIL_UNSUPPORTED(error, nowhere, "it does not walk %s", image->arch->name);
+    bool is_asked_for = loaded->settings->arches[0] || loaded->scenario->arches[0] ||
+                        loaded->scenario->program_path.text;
+    if (!is_asked_for && unwinder_may_predate(unwinder, image->arch))
+        return FAIL_UNSUPPORTED(
+            error, nowhere,
+            "it declares no `arches`; to try it on %s, name that with --arch, or declare \"all\"",
+            image->arch->name);
+    if (image->runtime && !words_include(unwinder->declares.runtimes, image->runtime->name))
+        return FAIL_UNSUPPORTED(error, nowhere, "it does not read the tables of %s (try -u %s)",
+                                image->runtime->name, image->runtime->reference);
+    if (!image->runtime && (unwinder->declares.hides & TRUESTACK_NATIVE))
+        return FAIL_UNSUPPORTED(error, nowhere, "it hides native frames, and there are no others");
+    if (win64_count > 0 && !(reads & TRUESTACK_READS_WINDOWS_TABLES))
+        return FAIL_UNSUPPORTED(error, nowhere, "it does not read Windows unwind tables");
+    return win64_count == image->module_count || reads != TRUESTACK_READS_WINDOWS_TABLES ||
+           FAIL_UNSUPPORTED(error, nowhere,
+                            "it reads only Windows unwind tables, and there is ELF code");
+}
+
+static enum choice choose(void *context, const struct moment *moment)
+{
+    struct loaded_scenario *loaded = context;
+    coverage_note(&loaded->coverage, moment->site);
+    // With signals, the stops are those inside the innermost handler.
+    return moment->signal_depth < loaded->landings.count
+               ? selection_pass(&loaded->selection, moment)
+               : selection_choose(&loaded->selection, moment);
+}
+
+static bool interrupt(void *context, const struct moment *moment, struct signal_delivery *signal)
+{
+    struct loaded_scenario *loaded = context;
+    return landings_interrupt(&loaded->landings, moment, signal);
+}
+
+static bool may_fault(const struct loaded_scenario *loaded)
+{
+    const struct scenario *scenario = loaded->scenario;
+    bool may = stops_include_fault(scenario->stops, scenario->stop_count) ||
+               stops_include_fault(loaded->selection.specs, loaded->selection.spec_count);
+    for (size_t i = 0; i < scenario->signals.count; i++)
+        may |=
+            stops_include_fault(scenario->signals.items[i].at, scenario->signals.items[i].at_count);
+    return may;
+}
+
+static bool check_reached(const struct loaded_scenario *loaded, struct error *error)
+{
+    return (loaded->selection.has_had_enough || landings_check_reached(&loaded->landings, error)) &&
+           selection_check_reached(&loaded->selection, error);
+}
+
+static void pass_on(void *context, struct trace *trace)
+{
+    struct loaded_scenario *loaded = context;
+    if (loaded->consume)
+        loaded->consume(loaded->context, trace);
+}
+
+static bool replay_core(struct loaded_scenario *loaded, struct error *error)
+{
+    struct trace *trace = stored_stop_trace(loaded->stored);
+    struct moment moment = {
+        .site = trace->steps->site,
+        .is_fault = stops_include_fault(loaded->selection.specs, loaded->selection.spec_count)};
+    if (selection_choose(&loaded->selection, &moment) == CHOICE_STOP)
+        pass_on(loaded, trace);
+    return selection_check_reached(&loaded->selection, error);
+}
+
+bool loaded_scenario_record(struct loaded_scenario *loaded,
+                            void (*consume)(void *context, struct trace *trace), void *context,
+                            struct error *error)
+{
+    const struct scenario *scenario = loaded->scenario;
+    loaded->consume = consume;
+    loaded->context = context;
+    if (loaded->stored)
+        return replay_core(loaded, error);
+    const char **args = allocate(scenario->arg_count + 1, sizeof *args);
+    for (size_t i = 0; i < scenario->arg_count; i++)
+        args[i] = scenario->args[i].text;
+    struct recording recording = {
+        .image = &loaded->image,
+        .args = args,
+        .instruction_limit = loaded->settings->instruction_limit,
+        .is_bounded = selection_is_bounded(&loaded->selection),
+        .may_fault = may_fault(loaded),
+        .choose = choose,
+        .interrupt = loaded->landings.count ? interrupt : NULL,
+        .consume = pass_on,
+        .context = loaded,
+        .kept = loaded->kept,
+    };
+    bool ok = record(&recording, error) && check_reached(loaded, error);
+    free((void *)args);
+    return ok;
+}
+
+bool loaded_scenario_keep_trace(struct loaded_scenario *loaded, struct trace **trace,
+                                struct error *error)
+{
+    loaded->kept = trace;
+    return loaded_scenario_record(loaded, NULL, NULL, error);
+}
