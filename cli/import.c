@@ -5,7 +5,7 @@
 #include "harness/capture/agreement.h"
 #include "harness/capture/save.h"
 #include "harness/capture/stored_stop.h"
-#include "harness/report/kept.h"
+#include "harness/explain/kept.h"
 #include "support/folder.h"
 #include "support/path.h"
 

@@ -1,12 +1,12 @@
 #include "cli/commands.h"
 
 #include "emulated/runtimes/runtime.h"
+#include "harness/explain/explain.h"
+#include "harness/explain/hs_err.h"
+#include "harness/explain/listing.h"
+#include "harness/explain/reads.h"
+#include "harness/explain/slots.h"
 #include "harness/judge/walk_result.h"
-#include "harness/report/explain.h"
-#include "harness/report/hs_err.h"
-#include "harness/report/listing.h"
-#include "harness/report/reads.h"
-#include "harness/report/slots.h"
 #include "harness/run/answer_set.h"
 #include "support/file.h"
 

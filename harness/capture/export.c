@@ -2,8 +2,8 @@
 
 #include "emulated/arch/core_notes.h"
 #include "emulated/core/core_writer.h"
+#include "harness/explain/listing.h"
 #include "harness/host/stop.h"
-#include "harness/report/listing.h"
 #include "support/file_view.h"
 #include "support/path.h"
 #include "support/words.h"

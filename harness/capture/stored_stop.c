@@ -2,7 +2,7 @@
 
 #include "harness/capture/stored_frames.h"
 #include "harness/capture/stored_memory.h"
-#include "harness/report/kept.h"
+#include "harness/explain/kept.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "harness/report/json.h"
 
 #include "harness/baseline/offsets.h"
-#include "harness/report/samples.h"
+#include "harness/run/samples.h"
 #include "harness/scenario/capture.h"
 #include "support/file.h"
 

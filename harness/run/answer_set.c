@@ -1,7 +1,7 @@
 #include "harness/run/answer_set.h"
 
+#include "harness/explain/side_by_side.h"
 #include "harness/judge/walk_result.h"
-#include "harness/report/side_by_side.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "harness/report/samples.h"
+#include "harness/run/samples.h"
 
 #include "harness/report/json_values.h"
 

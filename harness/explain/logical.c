@@ -1,4 +1,4 @@
-#include "harness/report/logical.h"
+#include "harness/explain/logical.h"
 
 #include "harness/host/logical.h"
 #include "harness/judge/logical.h"

@@ -1,4 +1,4 @@
-#include "harness/report/kept.h"
+#include "harness/explain/kept.h"
 
 #include "harness/capture/stored_memory.h"
 #include "harness/host/unwinder.h"

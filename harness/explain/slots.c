@@ -1,4 +1,4 @@
-#include "harness/report/slots.h"
+#include "harness/explain/slots.h"
 
 #include "support/order.h"
 

@@ -1,7 +1,7 @@
-#include "harness/report/reads.h"
+#include "harness/explain/reads.h"
 
-#include "harness/report/listing.h"
-#include "harness/report/slots.h"
+#include "harness/explain/listing.h"
+#include "harness/explain/slots.h"
 
 enum {
     SUMMARY_LENGTH = 3

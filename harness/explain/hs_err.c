@@ -1,4 +1,4 @@
-#include "harness/report/hs_err.h"
+#include "harness/explain/hs_err.h"
 
 #include "emulated/runtimes/hotspot/view.h"
 #include "harness/judge/win64_tables.h"

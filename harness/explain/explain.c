@@ -1,9 +1,9 @@
-#include "harness/report/explain.h"
+#include "harness/explain/explain.h"
 
 #include "emulated/record/slots.h"
-#include "harness/report/listing.h"
-#include "harness/report/logical.h"
-#include "harness/report/reads.h"
+#include "harness/explain/listing.h"
+#include "harness/explain/logical.h"
+#include "harness/explain/reads.h"
 
 enum {
     FRAMES_BEFORE = 3,

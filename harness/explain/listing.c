@@ -1,7 +1,7 @@
-#include "harness/report/listing.h"
+#include "harness/explain/listing.h"
 
 #include "emulated/arch/disassemble.h"
-#include "harness/report/logical.h"
+#include "harness/explain/logical.h"
 
 #include <stdio.h>
 #include <stdlib.h>

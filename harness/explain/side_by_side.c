@@ -1,6 +1,6 @@
-#include "harness/report/side_by_side.h"
+#include "harness/explain/side_by_side.h"
 
-#include "harness/report/listing.h"
+#include "harness/explain/listing.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
-#include "harness/report/samples.h"
+#include "harness/run/samples.h"
 
 #include "emulated/arch/disassemble.h"
-#include "harness/report/listing.h"
-#include "harness/report/reads.h"
-#include "harness/report/slots.h"
+#include "harness/explain/listing.h"
+#include "harness/explain/reads.h"
+#include "harness/explain/slots.h"
 #include "harness/run/selection.h"
 #include "support/random.h"
 
