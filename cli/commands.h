@@ -20,13 +20,18 @@ struct scenario;
 bool choose_arch(const struct scenario *scenario, const struct settings *settings,
                  const struct arch **arch, struct error *error);
 
+/** Makes a write that cannot succeed an error: no signal ends it, and no other file gets it. */
+void standard_streams_init(void);
+/** Returns `status`, or a worse one if some of standard output was lost. */
+enum exit_status standard_streams_finish(enum exit_status status);
+
 /** Prints "file:line:column: error: ..." and returns the status that goes with it. */
 enum exit_status print_error(const struct error *error);
 
 /** True for a terminal that can show colour and redraw a line. */
 bool is_terminal(int descriptor);
 
-/** Prints `text` to standard output and empties it. */
+/** Prints `text` to standard output and empties it. Exits if the reader of a pipe has gone. */
 void print_text(struct text *text);
 
 /**

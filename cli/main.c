@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/output_rule.h"
 #include "cli/paths.h"
 #include "emulated/machine/versions.h"
 #include "support/suggest.h"
@@ -70,6 +71,8 @@ static enum exit_status perform(const struct command_kind *kind, struct options 
     if (kind->command == COMMAND_RUN && settings->unwinders.count == 0 &&
         !add_references(options, &error))
         return print_error(&error);
+    if (!check_outputs(options, &error))
+        return print_error(&error);
     restart_for_sanitizer(settings, kind->command == COMMAND_SHOW, argv);
     for (size_t i = 0; i < settings->unwinders.count; i++)
         if (!unwinder_describe(&settings->unwinders.items[i], &error))
@@ -99,6 +102,7 @@ static enum exit_status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    standard_streams_init();
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;
@@ -109,7 +113,7 @@ int main(int argc, char **argv)
     } else if (words_include("--help -h help", argv[1])) {
         print_usage(stdout);
     } else {
-        return (int)dispatch(argc, argv);
+        return (int)standard_streams_finish(dispatch(argc, argv));
     }
-    return EXIT_AS_EXPECTED;
+    return (int)standard_streams_finish(EXIT_AS_EXPECTED);
 }

@@ -34,6 +34,7 @@ enum {
     CHECKING = WALKING | COMMAND_FUZZ | COMMAND_REDUCE | COMMAND_PORT,
     REPORTING = COMMAND_RUN | COMMAND_MERGE,
     ALL = CHECKING | COMMAND_LIST | COMMAND_IMPORT,
+    WRITING = REPORTING | COMMAND_REDUCE | COMMAND_PORT | COMMAND_EXPORT | COMMAND_IMPORT,
     STOPPING = WALKING | COMMAND_EXPORT,
 };
 
@@ -102,7 +103,7 @@ static const struct option_kind kinds[] = {
     {"out", 0, COMMAND_IMPORT, "FILE", "the scenario to write; its modules go beside it",
      .take = take_out},
     {"update", 0, COMMAND_IMPORT, NULL, "add to that scenario what more is read", SETS(updates)},
-    {"force", 0, COMMAND_EXPORT | COMMAND_IMPORT, NULL, "replace files that exist",
+    {"force", 0, WRITING, NULL, "replace a file that is no earlier output, but never an input",
      SETS(overwrites)},
     {"verbose", 'v', COMMAND_IMPORT, NULL, "list every range that is kept", SETS(verbose)},
     {"verbose", 'v', REPORTING, NULL, "list every case and explain every finding", SETS(verbose)},
@@ -156,7 +157,8 @@ static unsigned usable_cores(void)
 bool options_parse(struct options *options, enum command command, int argc, char **argv,
                    struct error *error)
 {
-    *options = (struct options){.settings = {
+    *options = (struct options){.command = command,
+                                .settings = {
                                     .command = argv[0],
                                     .instruction_limit = DEFAULT_INSTRUCTION_LIMIT,
                                     .level = LEVEL_COUNT,

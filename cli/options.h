@@ -33,6 +33,7 @@ enum show_format {
 
 struct options {
     struct arena arena;
+    enum command command;
     struct settings settings;
     VECTOR(const char *) paths;
     const char *json_path;

@@ -1,7 +1,6 @@
 #include "cli/reporter.h"
 
 #include "cli/commands.h"
-#include "cli/report_paths.h"
 #include "harness/report/ci.h"
 #include "harness/report/html.h"
 #include "harness/report/json.h"
@@ -25,9 +24,8 @@ bool reporter_init(struct reporter *reporter, const struct options *options, str
         .explain_known = options->verbose || options->settings.stops.count > 0 ||
                          options->settings.max_stops > 0,
     };
-    if (!check_report_paths(options, error) ||
-        (options->baseline_path && !baseline_read(&reporter->baseline, options->baseline_path,
-                                                  options->updates_baseline, error)))
+    if (options->baseline_path && !baseline_read(&reporter->baseline, options->baseline_path,
+                                                 options->updates_baseline, error))
         return false;
     struct text text = {0};
     if (options->prints_tap)

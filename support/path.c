@@ -23,12 +23,23 @@ const char *program_folder(struct arena *arena)
     return arena_copy(arena, program, (size_t)(strrchr(program, '/') - program));
 }
 
+static bool is_file(const struct stat *wanted, const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_dev == wanted->st_dev &&
+           status.st_ino == wanted->st_ino;
+}
+
+bool is_open_on(int descriptor, const char *path)
+{
+    struct stat status;
+    return fstat(descriptor, &status) == 0 && is_file(&status, path);
+}
+
 bool is_same_file(const char *a, const char *b)
 {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    struct stat status;
+    return stat(a, &status) == 0 && is_file(&status, b);
 }
 
 const char *path_from(struct arena *arena, const char *out, const char *file)

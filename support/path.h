@@ -19,3 +19,4 @@ const char *program_folder(struct arena *arena);
 
 /** False if either does not exist. */
 bool is_same_file(const char *a, const char *b);
+bool is_open_on(int descriptor, const char *path);

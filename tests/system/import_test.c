@@ -265,7 +265,7 @@ static void import_replaces_nothing_unless_it_is_told_to(void **state)
     in_folder(folder, "echo precious >s.yaml");
     assert_status(import_in(folder, ""), 2);
     assert_string_equal(in_folder(folder, "cat s.yaml").out, "precious\n");
-    assert_contains(import_in(folder, "--force --out core").err, "one of the inputs");
+    assert_contains(import_in(folder, "--force --out core").err, "would replace an input");
     assert_contains(import_in(folder, "--force --thread 2").err,
                     "from 1 to 1, or one of the ids 1000");
     assert_status(import_in(folder, "--force --thread 1000"), 0);

@@ -1,0 +1,117 @@
+#include "cli/inputs.h"
+
+#include "cli/paths.h"
+#include "harness/run/loaded_scenario.h"
+#include "harness/scenario/capture.h"
+#include "support/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <wordexp.h>
+
+void inputs_add(struct inputs *inputs, const char *path, const char *role)
+{
+    if (path)
+        *VECTOR_ADD(&inputs->files) =
+            (struct input){arena_string(&inputs->arena, path), arena_string(&inputs->arena, role)};
+}
+
+static void add_scenario(struct inputs *inputs, const char *path)
+{
+    struct scenario scenario;
+    struct error ignored;
+    bool is_read = read_scenario_or_program(&scenario, path, &ignored);
+    const char *role = arena_format(&inputs->arena, "a file that %s names", path);
+    inputs_add(inputs, path, "a scenario or program");
+    inputs_add(inputs, scenario.program_path.text, role);
+    if (is_read && scenario.core) {
+        inputs_add(inputs, scenario.core->core_path, role);
+        for (size_t i = 0; i < scenario.core->module_count; i++)
+            inputs_add(inputs, scenario.core->modules[i].path.text, role);
+    }
+    scenario_deinit(&scenario);
+}
+
+static void add_scenarios(struct inputs *inputs, const struct options *options)
+{
+    struct path_list list = {0};
+    struct error ignored;
+    for (size_t i = 0; i < options->paths.count; i++)
+        paths_add(&list, &inputs->arena, options->paths.items[i], &ignored);
+    if (options->baseline_path)
+        paths_remove(&list, options->baseline_path);
+    for (size_t i = 0; i < list.files.count; i++)
+        add_scenario(inputs, list.files.items[i]);
+    free((void *)list.files.items);
+}
+
+/** As it stands, and as a command that is looked for in $PATH. */
+static void add_word(struct inputs *inputs, const char *word, const char *role)
+{
+    const char *folders = getenv("PATH");
+    char *rest = folders && !strchr(word, '/') ? arena_string(&inputs->arena, folders) : NULL;
+    inputs_add(inputs, word, role);
+    while (rest)
+        inputs_add(inputs, arena_format(&inputs->arena, "%s/%s", strsep(&rest, ":"), word), role);
+}
+
+/** Only the unwinder knows what its options mean, so any word of them may name a file. */
+static void add_words(struct inputs *inputs, const char *options, const char *role)
+{
+    wordexp_t words;
+    if (wordexp(options, &words, WRDE_NOCMD) == 0) {
+        for (size_t i = 0; i < words.we_wordc; i++)
+            add_word(inputs, words.we_wordv[i], role);
+        wordfree(&words);
+    }
+    inputs_add(inputs, options, role);
+    for (char *rest = arena_string(&inputs->arena, options); rest;)
+        add_word(inputs, strsep(&rest, " \t\n'\"`|&;<>()=,:"), role);
+}
+
+static void add_unwinder(struct inputs *inputs, const struct unwinder *unwinder)
+{
+    const char *role = arena_format(&inputs->arena, "a part of the unwinder %s", unwinder->label);
+    inputs_add(inputs, unwinder->path, role);
+    add_words(inputs, unwinder->options, role);
+    for (const struct arch *const *arch = arches; unwinder->is_guest && *arch; arch++)
+        inputs_add(inputs, arena_format(&inputs->arena, "%s/%s.so", unwinder->path, (*arch)->name),
+                   role);
+}
+
+void inputs_init(struct inputs *inputs, const struct options *options)
+{
+    *inputs = (struct inputs){0};
+    if (options->command & (COMMAND_MERGE | COMMAND_IMPORT))
+        for (size_t i = 0; i < options->paths.count; i++)
+            inputs_add(inputs, options->paths.items[i],
+                       options->command == COMMAND_MERGE ? "a report to merge" : "the core");
+    else
+        add_scenarios(inputs, options);
+    for (size_t i = 0; i < options->settings.unwinders.count; i++)
+        add_unwinder(inputs, &options->settings.unwinders.items[i]);
+    if (options->settings.win64_default.path)
+        add_unwinder(inputs, &options->settings.win64_default);
+    struct unwinder trusted;
+    struct error ignored;
+    if (options->trusted && unwinder_find(&trusted, &inputs->arena, options->trusted, &ignored))
+        add_unwinder(inputs, &trusted);
+    if (!options->updates_baseline)
+        inputs_add(inputs, options->baseline_path, "the baseline");
+    inputs_add(inputs, options->program_path, "the program");
+    inputs_add(inputs, "/proc/self/exe", "truestack itself");
+}
+
+void inputs_deinit(struct inputs *inputs)
+{
+    free(inputs->files.items);
+    arena_deinit(&inputs->arena);
+}
+
+const struct input *inputs_find(const struct inputs *inputs, const char *path)
+{
+    for (size_t i = 0; i < inputs->files.count; i++)
+        if (is_same_file(path, inputs->files.items[i].path))
+            return &inputs->files.items[i];
+    return NULL;
+}

@@ -1,0 +1,26 @@
+/* The files that a command reads, as far as its command line and scenarios tell. */
+#pragma once
+
+#include "cli/options.h"
+
+struct input {
+    const char *path;
+    /** For a message: "the plug-in", "the program of a.yaml". */
+    const char *role;
+};
+
+struct inputs {
+    struct arena arena;
+    /** Some may not exist. */
+    VECTOR(struct input) files;
+};
+
+/** A baseline that the run updates is an output, and is left out. */
+void inputs_init(struct inputs *inputs, const struct options *options);
+void inputs_deinit(struct inputs *inputs);
+
+/** For a file that the command meets later. Both strings are copied; `path` may be NULL. */
+void inputs_add(struct inputs *inputs, const char *path, const char *role);
+
+/** The input that `path` is, by whatever name or link, or NULL. */
+const struct input *inputs_find(const struct inputs *inputs, const char *path);

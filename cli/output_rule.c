@@ -1,0 +1,158 @@
+#include "cli/output_rule.h"
+
+#include "harness/scenario/scenario.h"
+#include "support/file.h"
+#include "support/file_view.h"
+#include "support/path.h"
+
+#include <fnmatch.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct output {
+    const char *option;
+    /** NULL if it is not asked for. */
+    const char *path;
+    /** What it is called, and how to know one. NULL if the command itself reads an earlier one. */
+    const char *kind;
+    bool (*is_of_kind)(struct file_view file);
+};
+
+static bool is_json_report(struct file_view file)
+{
+    json_t *report = json_loadb((const char *)file.bytes, file.size, 0, NULL);
+    bool is_report = json_is_integer(json_object_get(report, "format")) &&
+                     json_is_array(json_object_get(report, "cases"));
+    json_decref(report);
+    return is_report;
+}
+
+static bool begins_like(struct file_view file, const char *pattern)
+{
+    char start[1024] = "";
+    memcpy(start, file.bytes, file.size < sizeof start ? file.size : sizeof start - 1);
+    return fnmatch(pattern, start, 0) == 0;
+}
+
+static bool is_junit_report(struct file_view file)
+{
+    return begins_like(file, "<?xml *<testsuites*name=\"truestack\"*");
+}
+
+static bool is_html_report(struct file_view file)
+{
+    return begins_like(file, "<!DOCTYPE html>*<title>truestack report</title>*");
+}
+
+/** One that a person wrote is not, though it is a scenario. */
+static bool is_reduced_scenario(struct file_view file)
+{
+    struct scenario scenario = {0};
+    struct error ignored;
+    bool is_reduced = begins_like(file, "about:*") &&
+                      scenario_parse(&scenario, "", file.bytes, file.size, &ignored) &&
+                      fnmatch("With * the verdict is * (*; blame *).", scenario.about, 0) == 0;
+    scenario_deinit(&scenario);
+    return is_reduced;
+}
+
+static bool is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool check_is_no_input(const struct inputs *inputs, const char *option, const char *path,
+                       struct error *error)
+{
+    const struct input *input = is_regular(path) ? inputs_find(inputs, path) : NULL;
+    return !input ||
+           FAIL_AT(error, (struct place){.file = path},
+                   "%s would replace an input, %s; give it another name", option, input->role);
+}
+
+/** They need not exist yet. Any number of outputs may go to one stream, such as /dev/null. */
+static bool share_a_file(struct arena *arena, const char *a, const char *b)
+{
+    struct destination first = file_destination(arena, a);
+    struct destination second = file_destination(arena, b);
+    if (first.is_stream && second.is_stream)
+        return false;
+    return is_same_file(a, b) || (strcmp(basename(first.path), basename(second.path)) == 0 &&
+                                  is_same_file(path_beside(arena, first.path, "."),
+                                               path_beside(arena, second.path, ".")));
+}
+
+static bool check_apart(struct arena *arena, const struct output *output,
+                        const struct output *other, struct error *error)
+{
+    return !other->path || !share_a_file(arena, output->path, other->path) ||
+           FAIL_AT(error, (struct place){.file = output->path},
+                   "it is given for two purposes, %s and %s; each needs its own file",
+                   other->option, output->option);
+}
+
+static bool check_kind(struct arena *arena, const struct output *output, struct error *error)
+{
+    if (!output->kind || file_destination(arena, output->path).is_stream ||
+        !is_regular(output->path))
+        return true;
+    struct file_view file;
+    bool ok = file_view_open(&file, output->path, error) &&
+              (file.size == 0 || output->is_of_kind(file) ||
+               FAIL_AT(error, (struct place){.file = output->path},
+                       "%s would replace this file, which is not %s; give it another name, or "
+                       "--force",
+                       output->option, output->kind));
+    file_view_close(file);
+    return ok;
+}
+
+static bool check_list(const struct options *options, const struct output *outputs, size_t count,
+                       struct error *error)
+{
+    struct inputs inputs = {0};
+    bool ok = true;
+    for (const struct output *output = outputs; ok && output < outputs + count; output++) {
+        if (!output->path)
+            continue;
+        if (inputs.files.count == 0 && is_regular(output->path)) {
+            inputs_deinit(&inputs);
+            inputs_init(&inputs, options);
+        }
+        ok =
+            check_is_no_input(&inputs, output->option, output->path, error) &&
+            check_apart(&inputs.arena, output,
+                        &(struct output){.option = "standard output", .path = "/dev/stdout"},
+                        error) &&
+            check_apart(&inputs.arena, output,
+                        &(struct output){.option = "standard error", .path = "/dev/stderr"}, error);
+        for (const struct output *other = outputs; ok && other < output; other++)
+            ok = check_apart(&inputs.arena, output, other, error);
+        // `import` makes the folder that it writes in.
+        ok = ok && (options->overwrites || check_kind(&inputs.arena, output, error)) &&
+             ((options->command == COMMAND_IMPORT && !is_regular(output->path)) ||
+              file_check_writable(output->path, error));
+    }
+    inputs_deinit(&inputs);
+    return ok;
+}
+
+bool check_outputs(const struct options *options, struct error *error)
+{
+    if (options->updates_baseline && !options->baseline_path)
+        return FAIL(error, "--update-baseline needs --baseline FILE");
+    bool reduces = options->command & (COMMAND_REDUCE | COMMAND_PORT);
+    const struct output outputs[] = {
+        {"--baseline", options->updates_baseline ? options->baseline_path : NULL, NULL, NULL},
+        {"--json", options->json_path, "a JSON report of truestack's", is_json_report},
+        {"--junit", options->junit_path, "a JUnit report of truestack's", is_junit_report},
+        {"--html", options->html_path, "an HTML report of truestack's", is_html_report},
+        {"--out", reduces ? options->out_path : NULL, "a reduced scenario", is_reduced_scenario},
+        {"--out", options->command == COMMAND_IMPORT ? options->out_path : NULL, NULL, NULL},
+    };
+    return check_list(options, outputs, COUNT_OF(outputs), error);
+}
