@@ -1,6 +1,7 @@
 #include "helpers/soundness.h"
 
 #include "helpers/guest.h"
+#include "helpers/pins.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static json_t *run_reference(const char *program, const char *options)
     return report_case;
 }
 
-json_t *assert_sound(const char *program, const char *options)
+static json_t *run_with_symbols_and_without(const char *program, const char *options)
 {
     json_t *named = run_reference(program, options);
     json_t *nameless = run_reference(stripped(program), options);
@@ -29,6 +30,20 @@ json_t *assert_sound(const char *program, const char *options)
         fail_test("%s: stripping changes the verdicts: %lld exact, then %lld", program,
                   verdict_count(named, "exact"), verdict_count(nameless, "exact"));
     return named;
+}
+
+json_t *assert_sound(const char *program, const char *options)
+{
+    json_t *result = run_with_symbols_and_without(program, options);
+    assert_pinned(strrchr(program, '/') + 1, result);
+    return result;
+}
+
+json_t *assert_sound_as(const char *name, const char *program, const char *options)
+{
+    json_t *result = run_with_symbols_and_without(program, options);
+    assert_pinned(formatted("%s-%s", name, string_at(result, "arch")), result);
+    return result;
 }
 
 void assert_frames(const char *program, const char *stop, const char *frames)

@@ -1,14 +1,18 @@
 /* Every corpus program, from each compiler at each optimisation level, at every instruction. */
 #include "helpers/guest.h"
+#include "helpers/pins.h"
 #include "helpers/soundness.h"
 
 #include <string.h>
 
-static void every_program_is_followed_with_symbols_and_without(void **state)
+static void every_program_has_its_pinned_findings_with_symbols_and_without(void **state)
 {
     // Stripping would take away .debug_frame, which is all the tables that those variants have.
     for (const char *const *path = corpus_programs("*-O?"); *path; path++)
-        if (!strstr(*path, "_debug_frame-"))
+        if (strstr(*path, "_debug_frame-"))
+            assert_pinned(strrchr(*path, '/') + 1,
+                          case_of(run_truestack("run %s", *path), NULL, NULL, NULL));
+        else
             assert_sound(*path, "");
 }
 
@@ -28,22 +32,26 @@ static void debug_frame_gives_the_verdicts_that_eh_frame_gives(void **state)
 
 static void jumps_and_coroutines_are_followed_at_each_level(void **state)
 {
-    static const char *const builds[] = {
-        "-O0 tests/programs/jumps.c",
-        "-Os tests/programs/jumps.c",
-        "-O0 tests/programs/coroutines.c",
-        "-Os tests/programs/coroutines.c",
-        "-D_FORTIFY_SOURCE=2 -fstack-protector-all tests/programs/jumps.c",
+    static const struct {
+        const char *name;
+        const char *inputs;
+    } builds[] = {
+        {"jumps_O0", "-O0 tests/programs/jumps.c"},
+        {"jumps_Os", "-Os tests/programs/jumps.c"},
+        {"coroutines_O0", "-O0 tests/programs/coroutines.c"},
+        {"coroutines_Os", "-Os tests/programs/coroutines.c"},
+        {"jumps_fortified", "-D_FORTIFY_SOURCE=2 -fstack-protector-all tests/programs/jumps.c"},
     };
     for (const char *const *arch = glibc_arches; *arch; arch++)
         for (size_t i = 0; i < COUNT_OF(builds); i++)
-            assert_sound(build_with_glibc(*arch, builds[i]), "");
+            assert_sound_as(builds[i].name, build_with_glibc(*arch, builds[i].inputs), "");
 }
 
 static void many_large_blocks_are_mapped_and_unmapped(void **state)
 {
     for (const char *const *arch = glibc_arches; *arch; arch++) {
-        json_t *result = assert_sound(build_with_glibc(*arch, "tests/programs/large_blocks.c"), "");
+        json_t *result = assert_sound_as(
+            "large_blocks", build_with_glibc(*arch, "tests/programs/large_blocks.c"), "");
         assert_int_equal(verdict_count(result, "wrong"), 0);
     }
 }
@@ -77,7 +85,7 @@ static void every_finding_in_glibc_replays(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_program_is_followed_with_symbols_and_without),
+        cmocka_unit_test(every_program_has_its_pinned_findings_with_symbols_and_without),
         cmocka_unit_test(debug_frame_gives_the_verdicts_that_eh_frame_gives),
         cmocka_unit_test(jumps_and_coroutines_are_followed_at_each_level),
         cmocka_unit_test(many_large_blocks_are_mapped_and_unmapped),

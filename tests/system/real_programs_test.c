@@ -51,7 +51,7 @@ static void a_jump_lands_in_the_frame_that_set_it_up(void **state)
     };
     for (const char *const *arch = glibc_arches; *arch; arch++) {
         const char *program = build_with_glibc(*arch, "tests/programs/jumps.c");
-        assert_sound(program, "");
+        assert_sound_as("jumps", program, "");
         for (size_t i = 0; i < COUNT_OF(landings); i++)
             assert_frames(program, formatted("landed@%zu", i + 1),
                           formatted("landed, %s, " BELOW_MAIN, landings[i]));
@@ -90,9 +90,10 @@ static void retpolines_are_jumps_and_calls(void **state)
         assert_sound(*path, "");
         assert_status(run_truestack("run %s --stop successor --stop twice", *path).outcome, 0);
     }
-    assert_sound(build_bare("x86_64", "-mindirect-branch=thunk-inline -fcf-protection=none "
-                                      "-mfunction-return=thunk-inline corpus/bare/dispatch.c"),
-                 "");
+    assert_sound_as("inline_retpoline",
+                    build_bare("x86_64", "-mindirect-branch=thunk-inline -fcf-protection=none "
+                                         "-mfunction-return=thunk-inline corpus/bare/dispatch.c"),
+                    "");
 }
 
 static void a_call_that_never_returns_may_end_its_function(void **state)
@@ -104,7 +105,7 @@ static void a_call_that_never_returns_may_end_its_function(void **state)
 static void sparcs_pc_thunk_may_return_a_register_changed(void **state)
 {
     const char *program = build_bare("sparcv9", "-fPIC tests/programs/pic.c");
-    assert_sound(program, "");
+    assert_sound_as("pic", program, "");
     assert_status(
         run_truestack("run %s --stop __sparc_get_pc_thunk.l7 --expect full", program).outcome, 0);
 }

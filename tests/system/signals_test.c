@@ -15,7 +15,7 @@ static void a_handler_finds_the_same_frame_as_under_linux_and_qemu(void **state)
 {
     for (const char *const *arch = every_arch; *arch; arch++) {
         const char *program = build_bare(*arch, SIGNAL_FRAME);
-        assert_sound(program, "");
+        assert_sound_as("signal_frame", program, "");
 #ifdef __x86_64__
         if (strcmp(*arch, "x86_64") == 0)
             assert_status(run_shell("%s", program), 0);
@@ -34,9 +34,10 @@ static void a_handler_finds_the_same_frame_as_under_linux_and_qemu(void **state)
 static void a_handler_may_make_room_for_the_stack_and_go_on(void **state)
 {
     for (const char *const *arch = every_arch; *arch; arch++)
-        assert_sound(build_bare(*arch, "tests/programs/growing_stack.c "
-                                       "tests/programs/signal_frame.S"),
-                     "--stop calls");
+        assert_sound_as("growing_stack",
+                        build_bare(*arch, "tests/programs/growing_stack.c "
+                                          "tests/programs/signal_frame.S"),
+                        "--stop calls");
 }
 
 static void assert_true_chain(const char *program, const char *stop, const char *const *functions)
@@ -53,7 +54,7 @@ static void glibc_handlers_nest_switch_stacks_and_jump_out(void **state)
         const char *back = strcmp(*arch, "x86_64") == 0 ? "__restore_rt" : "sub_";
         const char *kill = "__pthread_kill_implementation";
         assert_status(run_shell("%s %s", qemu_for(*arch), program), 0);
-        assert_sound(program, "");
+        assert_sound_as("handlers", program, "");
         assert_true_chain(program, "in_nested+0",
                           (const char *[]){"in_nested", "on_inner", back, kill, "", "on_outer",
                                            back, kill, "", "main", NULL});

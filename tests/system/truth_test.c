@@ -6,13 +6,14 @@ static void context_switches_are_followed_without_symbols(void **state)
 {
     for (const char *const *arch = glibc_arches; *arch; arch++) {
         assert_sound(formatted(CORPUS_DIR "/swapcontext-%s-gcc-O2", *arch), "");
-        assert_sound(build_with_glibc(*arch, "tests/programs/coroutines.c"), "");
+        assert_sound_as("coroutines", build_with_glibc(*arch, "tests/programs/coroutines.c"), "");
     }
 }
 
 static void a_coroutines_entry_is_not_blamed_for_the_switch_to_it(void **state)
 {
-    json_t *result = assert_sound(build_with_glibc("x86_64", "tests/programs/coroutines.c"), "");
+    json_t *result = assert_sound_as("coroutines",
+                                     build_with_glibc("x86_64", "tests/programs/coroutines.c"), "");
     assert_null(find_finding(result, "task", NULL));
 }
 
