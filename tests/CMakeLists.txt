@@ -31,3 +31,4 @@ foreach(source ${test_sources})
     set_tests_properties(${name} PROPERTIES LABELS ${kind} ENVIRONMENT
         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 endforeach()
+add_dependencies(many_witnesses_test witness_test)

@@ -1,0 +1,114 @@
+#include "helpers/witness_build.h"
+
+#include "helpers/guest.h"
+#include "helpers/witness_source.h"
+#include "support/random.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+enum {
+    HOSTED = WITNESS_LIBC | WITNESS_EXCEPTIONS | WITNESS_REALIGNMENT,
+};
+
+struct compiler {
+    const char *flags;
+    unsigned features;
+};
+
+static const struct toolchain {
+    const char *arch;
+    const char *triple;
+    const char *link_flags;
+    struct compiler gcc;
+    struct compiler clang;
+} toolchains[] = {
+    {"x86_64", "x86_64-linux-gnu", "-static", {"", HOSTED | WITNESS_BUILTIN_LONGJMP}, {"", HOSTED}},
+    {"aarch64",
+     "aarch64-linux-gnu",
+     "-static",
+     {"", HOSTED | WITNESS_BUILTIN_LONGJMP},
+     {"", HOSTED}},
+    {"riscv64",
+     "riscv64-linux-gnu",
+     "-static",
+     {"", HOSTED | WITNESS_BUILTIN_LONGJMP},
+     {"", HOSTED}},
+    {"sparcv9",
+     "sparc64-linux-gnu",
+     "-static -nostdlib corpus/bare/start.S",
+     {"-ffreestanding -fno-pie -mno-fpu", WITNESS_REALIGNMENT | WITNESS_BUILTIN_LONGJMP},
+     {"-ffreestanding -fno-pie -msoft-float -fintegrated-as", 0}},
+};
+
+static const struct toolchain *toolchain_for(const char *arch)
+{
+    for (size_t i = 0; i < COUNT_OF(toolchains); i++)
+        if (strcmp(toolchains[i].arch, arch) == 0)
+            return &toolchains[i];
+    fail_test("no toolchain for %s", arch);
+}
+
+struct options {
+    const char *compile;
+    unsigned features;
+    bool is_stripped;
+};
+
+/** Any eight batches in a row have each compiler at each level. */
+static struct options options_for(const struct toolchain *toolchain, unsigned batch)
+{
+    static const char *const levels[] = {"-O2", "-O0", "-Os", "-O1"};
+    bool is_clang = batch % 2;
+    const struct compiler *compiler = is_clang ? &toolchain->clang : &toolchain->gcc;
+    uint64_t bits = mix_bits(batch + 1);
+    unsigned features = compiler->features & (bits & 1 ? ~0U : ~(unsigned)WITNESS_EXCEPTIONS);
+    return (struct options){formatted("%s%s %s %s -f%somit-frame-pointer -x %s",
+                                      is_clang ? "clang --target=" : toolchain->triple,
+                                      is_clang ? toolchain->triple : "-gcc", compiler->flags,
+                                      levels[batch / 2 % COUNT_OF(levels)], bits & 2 ? "" : "no-",
+                                      features & WITNESS_EXCEPTIONS ? "c++" : "c"),
+                            features, bits & 4};
+}
+
+static const char *runner_for(const char *arch)
+{
+#ifdef __x86_64__
+    // qemu-user 7 leaves an x86_64 handler's stack misaligned.
+    if (strcmp(arch, "x86_64") == 0)
+        return "";
+#endif
+    return qemu_for(arch);
+}
+
+struct witness_build witness_build(const char *arch, unsigned first_seed, unsigned count,
+                                   const char *folder)
+{
+    const struct toolchain *toolchain = toolchain_for(arch);
+    struct options options = options_for(toolchain, first_seed / WITNESS_BATCH);
+    struct text source = {0};
+    witness_source(&source, first_seed, count, options.features);
+    const char *written = scratch_write("generated", text_string(&source));
+    text_deinit(&source);
+
+    const char *support = formatted("%s/witness-%s.o", folder, arch);
+    const char *base = formatted("%s/%s-%u", folder, arch, first_seed);
+    assert_status(run_shell("cp '%s' '%s.c' && test -e '%s' || "
+                            "%s-gcc %s -O2 -c tests/programs/witness.c -o '%s'",
+                            written, base, support, toolchain->triple, toolchain->gcc.flags,
+                            support),
+                  0);
+    struct witness_build build = {
+        .program = options.is_stripped ? formatted("%s-stripped", base) : base,
+        .with_symbols = base,
+        .command =
+            formatted("%s -w -U_FORTIFY_SOURCE -I tests/programs -c '%s.c' -o '%s.o' && "
+                      "%s-gcc %s '%s.o' '%s' %s -o '%s'",
+                      options.compile, base, base, toolchain->triple, toolchain->link_flags, base,
+                      support, options.features & WITNESS_EXCEPTIONS ? "-lsupc++" : "", base),
+    };
+    if (options.is_stripped)
+        build.command = formatted("%s && strip '%s' -o '%s'", build.command, base, build.program);
+    assert_status(run_shell("%s && %s '%s'", build.command, runner_for(arch), build.program), 0);
+    return build;
+}
