@@ -2,9 +2,9 @@
 
 #include "cli/paths.h"
 #include "cli/reporter.h"
-#include "harness/host/child.h"
 #include "harness/run/job.h"
 #include "harness/run/loaded_scenario.h"
+#include "support/child.h"
 
 #include <stdio.h>
 #include <stdlib.h>

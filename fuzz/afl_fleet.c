@@ -2,7 +2,7 @@
 
 #include "fuzz/afl_input.h"
 #include "fuzz/afl_state.h"
-#include "harness/host/child.h"
+#include "support/child.h"
 #include "support/file.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "fuzz/afl_probe.h"
 
 #include "fuzz/afl_stand_in.h"
-#include "harness/host/child.h"
+#include "support/child.h"
 
 #include <stdlib.h>
 #include <unistd.h>

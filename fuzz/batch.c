@@ -1,6 +1,6 @@
 #include "fuzz/batch.h"
 
-#include "harness/host/child.h"
+#include "support/child.h"
 #include "support/file.h"
 #include "support/random.h"
 

@@ -1,10 +1,10 @@
 #include "fuzz/trial.h"
 
 #include "emulated/machine/engine.h"
-#include "harness/host/child.h"
 #include "harness/host/host_map.h"
 #include "harness/host/mapped.h"
 #include "harness/judge/walk_result.h"
+#include "support/child.h"
 #include "support/random.h"
 
 #include <malloc.h>

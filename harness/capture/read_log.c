@@ -1,6 +1,6 @@
 #include "harness/capture/read_log.h"
 
-#include "harness/host/child.h"
+#include "support/child.h"
 
 #include <stdlib.h>
 

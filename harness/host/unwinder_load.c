@@ -1,10 +1,10 @@
 /* Loads a plug-in, and checks and copies its descriptor. */
 #include "harness/host/unwinder.h"
 
-#include "harness/host/child.h"
 #include "harness/host/guest_unwinder.h"
 #include "harness/host/mapped.h"
 #include "harness/host/watchdog.h"
+#include "support/child.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "harness/host/watchdog.h"
 
-#include "harness/host/child.h"
 #include "harness/host/family.h"
+#include "support/child.h"
 
 enum {
     TICK_MILLISECONDS = 5,

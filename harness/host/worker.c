@@ -1,7 +1,7 @@
 #include "harness/host/worker.h"
 
-#include "harness/host/child.h"
 #include "harness/host/mapped.h"
+#include "support/child.h"
 #include "support/text.h"
 
 #include <stdio.h>

@@ -1,13 +1,13 @@
 #include "harness/run/check.h"
 
 #include "harness/explain/explain.h"
-#include "harness/host/child.h"
 #include "harness/host/worker.h"
 #include "harness/judge/code_hash.h"
 #include "harness/judge/walk_result.h"
 #include "harness/run/case.h"
 #include "harness/run/comparison.h"
 #include "harness/run/samples.h"
+#include "support/child.h"
 #include "support/file.h"
 #include "support/random.h"
 

@@ -1,6 +1,6 @@
 #include "harness/run/pool.h"
 
-#include "harness/host/child.h"
+#include "support/child.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

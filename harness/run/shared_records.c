@@ -1,6 +1,6 @@
 #include "harness/run/shared_records.h"
 
-#include "harness/host/child.h"
+#include "support/child.h"
 
 #include <stdalign.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "harness/host/child.h"
+#include "support/child.h"
 
 #include "support/alloc.h"
 
