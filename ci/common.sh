@@ -4,7 +4,7 @@
 # What it takes to build truestack with its libdw and libunwind adapters, on Debian 12.
 build_packages=(
     gcc libc6-dev binutils cmake ninja-build pkgconf
-    libunicorn-dev libcapstone-dev libyaml-dev libjansson-dev libelf-dev zlib1g-dev
+    libunicorn-dev libcapstone-dev libyaml-dev libjansson-dev libelf-dev zlib1g-dev libzstd-dev
     libdw-dev libunwind-dev liblzma-dev
 )
 

@@ -85,11 +85,17 @@ struct truestack_module {
     /** The whole file. */
     const uint8_t *file;
     size_t file_size;
-    /** These return false if there is none of that name. */
+    /**
+     * These return false if there is none of that name. Sections are found by their plain names
+     * however they are compressed. So are the .eh_frame_hdr and .eh_frame that PT_GNU_EH_FRAME
+     * leads to in a file with no section headers, and the .debug_frame at `debug_path`.
+     */
     bool (*find_section)(const struct truestack_module *module, const char *name,
                          struct truestack_span *section);
     bool (*find_symbol)(const struct truestack_module *module, const char *name,
                         struct truestack_span *symbol);
+    /** The separate debug file that holds its .debug_frame, or NULL. */
+    const char *debug_path;
 };
 
 enum truestack_access {
@@ -258,6 +264,10 @@ enum truestack_metadata {
     TRUESTACK_READS_WINDOWS_TABLES = 4,
     /** DWARF's description of inlined calls. With it, logical frames in native code are judged. */
     TRUESTACK_READS_DEBUG_INFO = 8,
+    /** It reads .debug_frame also where that is compressed with zstd, and where it is in the file
+        at `debug_path`. Both are so if it uses find_section(). */
+    TRUESTACK_READS_ZSTD = 16,
+    TRUESTACK_READS_DEBUG_FILES = 32,
 };
 
 /** What frames hold besides a pc. What is not declared is not judged. */

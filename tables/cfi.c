@@ -3,6 +3,7 @@
 #include "support/alloc.h"
 #include "support/arena.h"
 #include "support/map.h"
+#include "tables/dwarf/eh_frame_hdr.h"
 #include "tables/dwarf/instructions.h"
 
 #include <stdlib.h>
@@ -19,6 +20,9 @@ struct cfi_table {
     struct cfi_sections sections;
     struct index eh_frame;
     struct index debug_frame;
+    struct eh_frame_hdr header;
+    bool has_read_header;
+    bool is_header_readable;
     struct arena rows;
     /** The rows that have been asked for. */
     struct map row_by_pc;
@@ -41,6 +45,7 @@ void cfi_table_destroy(struct cfi_table *table)
         return;
     free(table->eh_frame.fdes.items);
     free(table->debug_frame.fdes.items);
+    free(table->header.entries.items);
     map_deinit(&table->row_by_pc);
     arena_deinit(&table->rows);
     free(table);
@@ -97,9 +102,52 @@ static const struct cfi_fde *find_fde(struct cfi_table *table, uint64_t pc,
     return fde ? fde : search_index(&table->debug_frame, pc);
 }
 
+/** Whether the search table's entry is that of an FDE that covers `pc`. */
+static bool leads_to_fde(const struct cfi_table *table, const struct search_table_entry *entry,
+                         uint64_t pc)
+{
+    size_t offset = entry->fde - table->sections.eh_frame.address;
+    struct dwarf_fde fde;
+    return offset < table->sections.eh_frame.size &&
+           dwarf_read_entry(&table->eh_frame.source, &offset, &fde) == DWARF_ENTRY_FDE &&
+           fde.function.start == entry->code && pc < fde.function.end;
+}
+
+const char *cfi_table_index_fault(struct cfi_table *table, uint64_t pc)
+{
+    const struct cfi_sections *sections = &table->sections;
+    if (sections->eh_frame_hdr.size == 0)
+        return NULL;
+    if (!table->has_read_header)
+        table->is_header_readable = eh_frame_hdr_read(&table->header, sections->eh_frame_hdr,
+                                                      table->eh_frame.source.abi->big_endian);
+    table->has_read_header = true;
+    const struct search_table_entry *entry = NULL;
+    bool is_in_order = eh_frame_hdr_search(&table->header, pc, &entry);
+    const struct cfi_fde *fde = search_index(&table->eh_frame, pc);
+    // Where .eh_frame has nothing to find, no index can lose it. But with no section headers, it is
+    // the index that says what .eh_frame is.
+    bool is_beyond = entry && entry->fde - sections->eh_frame.address >= sections->eh_frame.size;
+    if (!fde && !is_beyond && (sections->eh_frame.size || table->is_header_readable))
+        return NULL;
+    if (!table->is_header_readable)
+        return "has an unknown version or encoding, or fewer entries than its count says";
+    if (table->header.eh_frame != sections->eh_frame.address)
+        return "does not point to .eh_frame";
+    if (!is_in_order)
+        return "is not sorted";
+    if (table->header.entries.count == 0 || (entry && leads_to_fde(table, entry, pc)))
+        return NULL;
+    return fde && (!entry || entry->code != fde->function.start)
+               ? "has no entry for the function, or has it out of order"
+               : "has an entry that does not point to the function's FDE";
+}
+
 __attribute__((noinline)) static enum cfi_lookup read_row(struct cfi_table *table, uint64_t pc,
                                                           const struct cfi_row **row)
 {
+    if (cfi_table_index_fault(table, pc))
+        return CFI_WRONG_INDEX;
     const struct dwarf_source *source;
     const struct cfi_fde *listed = find_fde(table, pc, &source);
     if (!listed) {

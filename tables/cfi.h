@@ -104,6 +104,8 @@ struct cfi_sections {
     /** Guest addresses of .text and .got, for two rare pointer encodings. 0 if unknown. */
     uint64_t text_base;
     uint64_t data_base;
+    /** If there is one, an FDE of .eh_frame counts only where this leads to it. */
+    struct cfi_section eh_frame_hdr;
 };
 
 /** Reads nothing yet. The sections' bytes must outlive the table. */
@@ -117,6 +119,8 @@ enum cfi_lookup {
     CFI_NO_FDE,
     /** The FDE for the pc cannot be read, or there is none and some other entry cannot be. */
     CFI_MALFORMED,
+    /** The index of the table's entries misleads a search for the pc. */
+    CFI_WRONG_INDEX,
 };
 
 /**
@@ -124,6 +128,9 @@ enum cfi_lookup {
  * it until it is destroyed, so asking again is cheap.
  */
 enum cfi_lookup cfi_table_row(struct cfi_table *table, uint64_t pc, const struct cfi_row **row);
+
+/** Why a search for `pc` goes astray, as words that follow ".eh_frame_hdr", or NULL. */
+const char *cfi_table_index_fault(struct cfi_table *table, uint64_t pc);
 
 /** Gives the range of the FDE that covers `pc`. Returns false if none does. */
 bool cfi_table_function(struct cfi_table *table, uint64_t pc, struct cfi_range *function);

@@ -1,9 +1,10 @@
 /* Reads a linked ELF file into a module, trusting nothing in it. */
 #include "emulated/image/module.h"
 
+#include "emulated/image/elf_section.h"
 #include "support/alloc.h"
+#include "tables/dwarf/eh_frame_hdr.h"
 
-#include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,6 @@ enum {
     ADDRESS_BITS = 40,
     /** User space, with five levels of page tables. */
     DUMPED_ADDRESS_BITS = 56,
-    SECTION_SIZE_LIMIT = 1 << 30,
 };
 
 struct reader {
@@ -129,21 +129,6 @@ static bool read_segments(const struct reader *reader, const GElf_Ehdr *file_hea
     return module->segment_count > 0 || damaged(reader, "segments");
 }
 
-static void read_build_id(const struct reader *reader, Elf_Data *notes)
-{
-    GElf_Nhdr note;
-    size_t name = 0;
-    size_t value = 0;
-    for (size_t next = 0; (next = gelf_getnote(notes, next, &note, &name, &value)) != 0;) {
-        const uint8_t *bytes = notes->d_buf;
-        if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof ELF_NOTE_GNU ||
-            memcmp(bytes + name, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) != 0)
-            continue;
-        reader->module->build_id = arena_copy(reader->arena, bytes + value, note.n_descsz);
-        reader->module->build_id_size = note.n_descsz;
-    }
-}
-
 static void read_needed(const struct reader *reader, Elf_Data *dynamic, size_t strings)
 {
     GElf_Dyn entry;
@@ -208,20 +193,9 @@ static bool read_contents(const struct reader *reader, Elf_Scn *handle, const GE
         return true;
     if (!is_in_file(reader, header->sh_offset, header->sh_size))
         return damaged(reader, "sections");
-    if (!(header->sh_flags & SHF_COMPRESSED)) {
-        section->bytes = reader->module->file + header->sh_offset;
-        return true;
-    }
-    GElf_Chdr compression;
-    if (!gelf_getchdr(handle, &compression) || compression.ch_size > SECTION_SIZE_LIMIT ||
-        elf_compress(handle, 0, 0) < 0)
-        return damaged(reader, "compressed sections");
-    Elf_Data *data = elf_getdata(handle, NULL);
-    if (!data)
-        return damaged(reader, "compressed sections");
-    section->bytes = arena_copy(reader->arena, data->d_buf, data->d_size);
-    section->size = data->d_size;
-    return true;
+    section->bytes = reader->module->file + header->sh_offset;
+    return elf_section_uncompress(section, reader->arena, handle) ||
+           damaged(reader, "compressed sections");
 }
 
 static bool read_sections(const struct reader *reader)
@@ -233,7 +207,7 @@ static bool read_sections(const struct reader *reader)
     if (elf_getshdrnum(reader->elf, &count) != 0 ||
         elf_getshdrstrndx(reader->elf, &names_index) != 0)
         return damaged(reader, "section headers");
-    if (count == 0)
+    if (count <= 1)
         return true;
     const char *names = string_table(reader, names_index, &names_size);
     struct section *sections = arena_allocate(reader->arena, count, sizeof *sections);
@@ -255,13 +229,64 @@ static bool read_sections(const struct reader *reader)
         if (header.sh_type == SHT_SYMTAB || (header.sh_type == SHT_DYNSYM && !symbols))
             symbols = handle;
         else if (header.sh_type == SHT_NOTE)
-            read_build_id(reader, elf_getdata(handle, NULL));
+            elf_read_build_id(module, reader->arena, elf_getdata(handle, NULL));
         else if (header.sh_type == SHT_DYNAMIC)
             read_needed(reader, elf_getdata(handle, NULL), header.sh_link);
     }
     module->sections = sections;
     module->section_count = count;
+    module->has_section_headers = true;
     return !symbols || read_symbols(reader, symbols);
+}
+
+/** Adds the section, unless a section header has already given one of that name. */
+static void imply_section(const struct reader *reader, const char *name, struct cfi_section place,
+                          bool is_code)
+{
+    if (place.size && (is_code || !module_section(reader->module, name)))
+        module_add_section(
+            reader->module, reader->arena,
+            (struct section){name, place.address, place.size, place.bytes, .is_code = is_code});
+}
+
+static void imply_unwind_tables(const struct reader *reader, struct cfi_section header)
+{
+    const struct module *module = reader->module;
+    imply_section(reader, ".eh_frame_hdr", header, false);
+    for (size_t i = 0; i < module->segment_count && !module_section(module, ".eh_frame"); i++) {
+        const struct segment *segment = &module->segments[i];
+        struct cfi_section contents = {module->file + segment->file_offset, segment->file_size,
+                                       segment->address};
+        imply_section(reader, ".eh_frame",
+                      eh_frame_hdr_target(header, contents, module->arch->big_endian), false);
+    }
+}
+
+/** Section headers are optional. Loaders and unwinders go by the program headers. */
+static void imply_sections(const struct reader *reader)
+{
+    struct module *module = reader->module;
+    GElf_Phdr header;
+    for (int i = 0; gelf_getphdr(reader->elf, i, &header); i++) {
+        if (!is_in_file(reader, header.p_offset, header.p_filesz))
+            continue;
+        struct cfi_section place = {module->file + header.p_offset, header.p_filesz,
+                                    header.p_vaddr + module->load_bias};
+        if (header.p_type == PT_GNU_EH_FRAME && !module_section(module, ".eh_frame_hdr"))
+            imply_unwind_tables(reader, place);
+        else if (header.p_type == PT_DYNAMIC)
+            imply_section(reader, ".dynamic", place, false);
+        else if (header.p_type == PT_INTERP)
+            imply_section(reader, ".interp", place, false);
+        else if (header.p_type == PT_NOTE && !module->build_id)
+            elf_read_build_id(module, reader->arena,
+                              elf_getdata_rawchunk(reader->elf, (int64_t)header.p_offset,
+                                                   header.p_filesz,
+                                                   header.p_align == 8 ? ELF_T_NHDR8 : ELF_T_NHDR));
+        else if (header.p_type == PT_LOAD && (header.p_flags & PF_X) &&
+                 !module->has_section_headers)
+            imply_section(reader, "", place, true);
+    }
 }
 
 static bool read_elf(struct module *module, struct arena *arena, const char *name,
@@ -281,6 +306,8 @@ static bool read_elf(struct module *module, struct arena *arena, const char *nam
     GElf_Ehdr header;
     bool ok = read_header(&reader, &header, pie_bias) && read_segments(&reader, &header) &&
               read_sections(&reader);
+    if (ok)
+        imply_sections(&reader);
     elf_end(reader.elf);
     free(copy);
     return ok;

@@ -1,5 +1,6 @@
 #include "emulated/image/image.h"
 
+#include "emulated/image/debug_file.h"
 #include "support/file.h"
 
 #include <stdio.h>
@@ -49,6 +50,7 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
         return FAIL_AT(
             error, place,
             "it has no entry point, so it is not a program; check one function with --call");
+    module_find_debug_file(module, &image->arena, path, NULL);
     image->arch = module->arch;
     image->modules = module;
     image->module_count = 1;

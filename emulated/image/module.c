@@ -47,6 +47,15 @@ void module_index_symbols(struct module *module, struct arena *arena, struct sym
     module->symbol_count = count;
 }
 
+void module_add_section(struct module *module, struct arena *arena, struct section section)
+{
+    struct section *sections = arena_allocate(arena, module->section_count + 1, sizeof *sections);
+    for (size_t i = 0; i < module->section_count; i++)
+        sections[i] = module->sections[i];
+    sections[module->section_count++] = section;
+    module->sections = sections;
+}
+
 const struct section *module_section(const struct module *module, const char *name)
 {
     for (size_t i = 0; i < module->section_count; i++)

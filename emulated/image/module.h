@@ -35,6 +35,8 @@ struct section {
     /** Uncompressed. NULL if it has no contents. */
     const uint8_t *bytes;
     bool is_code;
+    /** The file has it compressed with zstd, which not every unwinder reads. */
+    bool is_zstd;
 };
 
 struct symbol {
@@ -66,6 +68,8 @@ struct module {
     bool is_win64;
     /** It is absent until the guest asks for it with SYSCALL_NUMBER_LOAD_MODULE. */
     bool starts_unloaded;
+    /** Without them, its code is not told apart from the data in the same segment. */
+    bool has_section_headers;
     /** The first library or interpreter that it needs, or NULL if it is static. */
     const char *needs;
     const uint8_t *build_id;
@@ -75,8 +79,11 @@ struct module {
     size_t function_table_count;
     const struct segment *segments;
     size_t segment_count;
+    /** Also those that its program headers imply, and its debug file's .debug_frame. */
     const struct section *sections;
     size_t section_count;
+    /** The absolute path of the separate file that its .debug_frame is from, or NULL. */
+    const char *debug_path;
     /** In order of name. */
     const struct symbol *symbols;
     size_t symbol_count;
@@ -114,6 +121,7 @@ static inline bool module_has_function_table(const struct module *module)
     return module->is_win64 && (!module->is_anonymous || module->is_registered);
 }
 
+void module_add_section(struct module *module, struct arena *arena, struct section section);
 const struct section *module_section(const struct module *module, const char *name);
 
 /** The first of the `*count` adjacent symbols with that name, or NULL. */

@@ -145,6 +145,7 @@ static bool read_sections(const struct reader *reader)
     struct section *sections = arena_allocate(reader->arena, count, sizeof *sections);
     struct segment *segments = arena_allocate(reader->arena, count + 1, sizeof *segments);
     module->sections = sections;
+    module->has_section_headers = true;
     module->segments = segments;
     uint32_t size = reader->header.headers_size;
     if (size == 0)

@@ -1,5 +1,6 @@
 #include "emulated/library/library.h"
 
+#include "emulated/image/debug_file.h"
 #include "emulated/library/binding.h"
 
 #include <stdlib.h>
@@ -100,6 +101,7 @@ static bool add_module(struct library *library, struct error *error)
                          arena_copy(&image->arena, linkage->file, linkage->file_size),
                          linkage->file_size, library->base, error))
         return false;
+    module_find_debug_file(library->module, &image->arena, library->path, NULL);
     library->address_bias += library->module->load_bias;
     image->modules = modules;
     image->module_count++;

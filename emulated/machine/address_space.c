@@ -199,7 +199,7 @@ bool address_space_load_module(struct machine *machine, const struct module *mod
                                struct error *error)
 {
     const struct arch *arch = machine->arch;
-    if (arch->cpu->rewrite && module->section_count == 0)
+    if (arch->cpu->rewrite && !module->has_section_headers)
         return FAIL(error, "%s has no section headers, which %s needs to tell code from data",
                     module->name, arch->name);
     for (size_t first = 0, end = 1; first < module->segment_count; first = end++) {

@@ -137,7 +137,10 @@ static void add_table_fault(const struct explainer *explainer)
     struct table_step step;
     const struct culprit *culprit = &explainer->cause->culprit;
     try_tables(explainer->input, culprit->frame, explainer->input->declares->reads, &step);
-    if (step.lookup != CFI_FOUND)
+    if (step.lookup == CFI_WRONG_INDEX)
+        text_add(explainer->text, "The table's index is wrong here: .eh_frame_hdr %s.",
+                 step.index_fault);
+    else if (step.lookup != CFI_FOUND)
         text_add(explainer->text, "The table for this pc cannot be decoded.");
     else if (culprit->number == NO_REGISTER &&
              return_address_misleads(explainer->input, culprit->frame))

@@ -4,6 +4,7 @@
 #include "support/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -33,6 +34,11 @@ static bool find_symbol(const struct truestack_module *public, const char *name,
     return symbol != NULL;
 }
 
+static void name_descriptor(char path[DESCRIPTOR_PATH_SIZE], int descriptor)
+{
+    snprintf(path, DESCRIPTOR_PATH_SIZE, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
+}
+
 static bool present_module(struct public_module *result, const struct module *module,
                            struct error *error)
 {
@@ -50,11 +56,14 @@ static bool present_module(struct public_module *result, const struct module *mo
         .file_size = module->file_size,
         .find_section = find_section,
         .find_symbol = find_symbol,
+        .debug_path = module->debug_path ? result->debug_path : NULL,
     };
+    result->debug_descriptor =
+        module->debug_path ? open(module->debug_path, O_RDONLY | O_CLOEXEC) : -1;
     result->descriptor = memfd_create("module", MFD_CLOEXEC);
-    snprintf(result->path, sizeof result->path, "/proc/%ld/fd/%d", (long)getpid(),
-             result->descriptor);
-    return (result->descriptor >= 0 &&
+    name_descriptor(result->debug_path, result->debug_descriptor);
+    name_descriptor(result->path, result->descriptor);
+    return (result->descriptor >= 0 && (!module->debug_path || result->debug_descriptor >= 0) &&
             write_fully(result->descriptor, module->file, module->file_size)) ||
            FAIL_HARNESS(error, "cannot make a file for %s: %s", module->name, strerror(errno));
 }
@@ -82,8 +91,11 @@ bool guest_view_init(struct guest_view *view, const struct image *image, struct 
 
 void guest_view_deinit(struct guest_view *view)
 {
-    for (size_t i = 0; view->modules && i < view->image->module_count; i++)
+    for (size_t i = 0; view->modules && i < view->image->module_count; i++) {
         if (view->modules[i].module && view->modules[i].descriptor >= 0)
             close(view->modules[i].descriptor);
+        if (view->modules[i].module && view->modules[i].debug_descriptor >= 0)
+            close(view->modules[i].debug_descriptor);
+    }
     free(view->modules);
 }

@@ -4,11 +4,18 @@
 #include "emulated/record/snapshot.h"
 #include "truestack.h"
 
+enum {
+    DESCRIPTOR_PATH_SIZE = 64
+};
+
 struct public_module {
     struct truestack_module public;
     const struct module *module;
     int descriptor;
-    char path[64];
+    char path[DESCRIPTOR_PATH_SIZE];
+    /** The same for its debug file. The user's path could hold anything, such as a newline. */
+    int debug_descriptor;
+    char debug_path[DESCRIPTOR_PATH_SIZE];
 };
 
 struct guest_view {

@@ -66,6 +66,9 @@ static void apply_tables(const struct judge_input *input, uint32_t reads,
         module && module->is_win64
             ? win64_row(module, &memory, frame->pc, frame->interrupted, &step->win64_row)
             : code_index_row(input->code_index, map, unwind_lookup_pc(frame), reads, &step->row);
+    if (step->lookup == CFI_WRONG_INDEX)
+        step->index_fault = cfi_table_index_fault(
+            code_index_tables(input->code_index, module, reads), unwind_lookup_pc(frame));
     if (step->lookup == CFI_FOUND)
         step->outcome = cfi_step(step->row, frame, &memory, &step->caller, &step->trail);
 }
@@ -209,6 +212,19 @@ static bool trace_inputs(const struct judge_input *input, size_t index, uint32_t
     return false;
 }
 
+/** Some unwinders look up a frame's entry before they report the frame, and die of a bad one. */
+static bool died_of_next_table(const struct judge_input *input, const struct difference *difference)
+{
+    enum abort_reason reason = input->answer->abort_reason;
+    if ((reason != ABORT_WILD_READ && reason != ABORT_DEATH) ||
+        difference->frame != input->answer->frame_count ||
+        difference->frame >= input->truth->frames.count)
+        return false;
+    struct table_step step;
+    try_tables(input, difference->frame, input->declares->reads, &step);
+    return step.lookup == CFI_WRONG_INDEX || step.lookup == CFI_MALFORMED;
+}
+
 struct culprit assign_blame(const struct judge_input *input, const struct difference *difference)
 {
     size_t index = difference->frame ? difference->frame - 1 : 0;
@@ -216,7 +232,11 @@ struct culprit assign_blame(const struct judge_input *input, const struct differ
     struct culprit in_source;
     if (blame_in_source(input, difference, &in_source))
         return in_source;
-    if (difference->frame == 0 || !(input->declares->reads & ALL_TABLES))
+    if (!(input->declares->reads & ALL_TABLES))
+        return own;
+    if (died_of_next_table(input, difference))
+        return (struct culprit){BLAME_METADATA, difference->frame, NO_REGISTER};
+    if (difference->frame == 0)
         return own;
 
     struct table_step step;

@@ -7,6 +7,8 @@
 /** What the tables make of the step from one true frame. */
 struct table_step {
     enum cfi_lookup lookup;
+    /** With CFI_WRONG_INDEX, how it is wrong. */
+    const char *index_fault;
     /* The rest holds only if a row was found. */
     const struct cfi_row *row;
     struct cfi_outcome outcome;

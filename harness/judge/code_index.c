@@ -21,7 +21,7 @@ void code_index_init(struct code_index *code_index, const struct image *image)
 void code_index_deinit(struct code_index *code_index)
 {
     for (size_t i = 0; code_index->tables && i < code_index->image->module_count; i++)
-        for (size_t reads = 0; reads <= DWARF_TABLES; reads++)
+        for (size_t reads = 0; reads <= ALL_TABLES; reads++)
             cfi_table_destroy(code_index->tables[i][reads]);
     free((void *)code_index->tables);
     free(code_index->identities.items);
@@ -36,15 +36,25 @@ static struct cfi_section section_of(const struct module *module, const char *na
                                 section->address};
 }
 
+/** What an unwinder must declare to be held to the module's .debug_frame. */
+static uint32_t debug_frame_needs(const struct module *module)
+{
+    const struct section *section = module_section(module, ".debug_frame");
+    return TRUESTACK_READS_DEBUG_FRAME | (section && section->is_zstd ? TRUESTACK_READS_ZSTD : 0U) |
+           (module->debug_path ? TRUESTACK_READS_DEBUG_FILES : 0U);
+}
+
 struct cfi_table *code_index_tables(struct code_index *code_index, const struct module *module,
                                     uint32_t reads)
 {
     struct cfi_table **table =
-        &code_index->tables[module - code_index->image->modules][reads & DWARF_TABLES];
+        &code_index->tables[module - code_index->image->modules][reads & ALL_TABLES];
     if (!*table) {
         struct cfi_sections sections = {
             .eh_frame = section_of(module, ".eh_frame", reads & TRUESTACK_READS_EH_FRAME),
-            .debug_frame = section_of(module, ".debug_frame", reads & TRUESTACK_READS_DEBUG_FRAME),
+            .debug_frame =
+                section_of(module, ".debug_frame", !(debug_frame_needs(module) & ~reads)),
+            .eh_frame_hdr = section_of(module, ".eh_frame_hdr", reads & TRUESTACK_READS_EH_FRAME),
             .load_bias = module->load_bias,
             .text_base = section_of(module, ".text", true).address,
             .data_base = section_of(module, ".got", true).address,

@@ -7,7 +7,8 @@
 
 enum {
     DWARF_TABLES = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
-    ALL_TABLES = DWARF_TABLES | TRUESTACK_READS_WINDOWS_TABLES,
+    ALL_TABLES = DWARF_TABLES | TRUESTACK_READS_WINDOWS_TABLES | TRUESTACK_READS_ZSTD |
+                 TRUESTACK_READS_DEBUG_FILES,
     NAME_SIZE = 256,
 };
 
@@ -23,7 +24,7 @@ struct code_index {
     const struct image *image;
     struct unwind_abi abi;
     /** For each module, one for each set of truestack_metadata. Made when first needed. */
-    struct cfi_table *(*tables)[DWARF_TABLES + 1];
+    struct cfi_table *(*tables)[ALL_TABLES + 1];
     struct win64_row win64_row;
 };
 

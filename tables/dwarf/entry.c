@@ -61,18 +61,13 @@ static bool read_header(const struct dwarf_source *source, struct dwarf_cursor *
     return true;
 }
 
-/** Reads an encoded pointer without adding its base. */
-static uint64_t read_encoded(const struct dwarf_source *source, const struct dwarf_cie *cie,
-                             struct dwarf_cursor *cursor, uint8_t encoding)
+uint64_t dwarf_read_encoded(struct dwarf_cursor *cursor, uint8_t encoding, size_t address_size)
 {
-    if ((encoding & DW_EH_PE_BASE_MASK) == DW_EH_PE_aligned)
-        dwarf_take(cursor, -address_of(source, cursor) % cie->address_size);
-
     switch (encoding & DW_EH_PE_FORMAT_MASK) {
     case DW_EH_PE_absptr:
-        return dwarf_unsigned(cursor, cie->address_size);
+        return dwarf_unsigned(cursor, address_size);
     case DW_EH_PE_signed:
-        return dwarf_signed(cursor, cie->address_size);
+        return dwarf_signed(cursor, address_size);
     case DW_EH_PE_uleb128:
         return dwarf_uleb(cursor);
     case DW_EH_PE_sleb128:
@@ -92,6 +87,14 @@ static uint64_t read_encoded(const struct dwarf_source *source, const struct dwa
         dwarf_fail(cursor);
         return 0;
     }
+}
+
+static uint64_t read_encoded(const struct dwarf_source *source, const struct dwarf_cie *cie,
+                             struct dwarf_cursor *cursor, uint8_t encoding)
+{
+    if ((encoding & DW_EH_PE_BASE_MASK) == DW_EH_PE_aligned)
+        dwarf_take(cursor, -address_of(source, cursor) % cie->address_size);
+    return dwarf_read_encoded(cursor, encoding, cie->address_size);
 }
 
 /** Finds what the pointer at `cursor` is relative to. */

@@ -41,6 +41,9 @@ enum dwarf_entry {
 enum dwarf_entry dwarf_read_entry(const struct dwarf_source *source, size_t *offset,
                                   struct dwarf_fde *fde);
 
+/** Reads a pointer in a DW_EH_PE encoding, without adding its base. */
+uint64_t dwarf_read_encoded(struct dwarf_cursor *cursor, uint8_t encoding, size_t address_size);
+
 /** Reads a code address in the CIE's encoding, and gives it as the guest has it. Null stays 0. */
 uint64_t dwarf_read_address(const struct dwarf_source *source, const struct dwarf_fde *fde,
                             struct dwarf_cursor *cursor);

@@ -74,6 +74,7 @@ static void load_module(void *state, const struct truestack_module *module)
     struct cfi_sections sections = {
         .eh_frame = section_of(module, ".eh_frame"),
         .debug_frame = section_of(module, ".debug_frame"),
+        .eh_frame_hdr = section_of(module, ".eh_frame_hdr"),
         .load_bias = module->load_bias,
         .text_base = section_of(module, ".text").address,
         .data_base = section_of(module, ".got").address,
@@ -259,6 +260,8 @@ enum truestack_ending cfi_walk_step(struct cfi_walk *walk, struct unwind_frame *
                                              : cfi_walk_row(walk, unwind_lookup_pc(frame), &row);
     if (lookup == CFI_NO_FDE)
         return give_up(walk, "no FDE covers 0x%" PRIx64, frame->pc);
+    if (lookup == CFI_WRONG_INDEX)
+        return give_up(walk, "the table's index is wrong for 0x%" PRIx64, frame->pc);
     if (lookup == CFI_MALFORMED)
         return give_up(walk, "the table for 0x%" PRIx64 " is malformed", frame->pc);
 
@@ -318,7 +321,7 @@ const struct truestack_unwinder cfi_unwinder = {
     .name = "cfi",
     .about = "the reference: follows .eh_frame and .debug_frame, and never guesses",
     .arches = "all",
-    .reads = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    .reads = CFI_WALKER_READS,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
     .open = open_reference,
     .close = close_walker,

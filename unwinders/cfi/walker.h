@@ -5,6 +5,12 @@
 
 #include <truestack.h>
 
+enum {
+    /** The tables that it reads, and so does any walker that leaves native frames to it. */
+    CFI_WALKER_READS = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME |
+                       TRUESTACK_READS_ZSTD | TRUESTACK_READS_DEBUG_FILES
+};
+
 /** A walk in progress. */
 struct cfi_walk {
     struct cfi_walker *walker;

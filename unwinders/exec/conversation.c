@@ -121,6 +121,10 @@ static void load_module(void *state, const struct truestack_module *module)
     text_add(request, " start=0x%lx end=0x%lx load_bias=0x%lx build_id=", module->start,
              module->end, module->load_bias);
     add_hex(request, module->build_id, module->build_id_size);
+    if (module->debug_path) {
+        text_add(request, " debug_path=");
+        add_word(request, module->debug_path);
+    }
     *VECTOR_ADD(&conversation->scope.modules) = module;
     char *rest = NULL;
     converse(conversation, acknowledgements, &rest);

@@ -223,8 +223,7 @@ const struct truestack_unwinder hs_unwinder = {
         "the reference for HotSpot: follows gHotSpotVMStructs, and unwind tables in native code",
     .arches = "x86_64 aarch64 sparcv9",
     .variants = "java",
-    .reads =
-        TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME | TRUESTACK_READS_WINDOWS_TABLES,
+    .reads = CFI_WALKER_READS | TRUESTACK_READS_WINDOWS_TABLES,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS |
                TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS |
                TRUESTACK_REPORTS_IDENTITY,

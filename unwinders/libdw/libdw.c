@@ -15,6 +15,8 @@ enum {
     REGISTER_LIMIT = 96,
     /** Takes the place of a register number, to give libdw the signing mask. */
     SIGNING_MASK_REGISTER = -2,
+    /** ELFCOMPRESS_ZSTD, which older headers lack. */
+    COMPRESSED_WITH_ZSTD = 2,
 };
 
 struct reported_module {
@@ -35,13 +37,12 @@ struct adapter {
 };
 
 /** The standard callback would search the host's folders and ask debuginfod servers. */
-static int find_no_debuginfo(Dwfl_Module *module, void **user_data, const char *name,
-                             Dwarf_Addr base, const char *file, const char *debuglink,
-                             GElf_Word crc, char **found)
+static int find_debuginfo(Dwfl_Module *handle, void **user_data, const char *name, Dwarf_Addr base,
+                          const char *file, const char *debuglink, GElf_Word crc, char **found)
 {
-    (void)module, (void)user_data, (void)name, (void)base;
-    (void)file, (void)debuglink, (void)crc, (void)found;
-    return -1;
+    (void)handle, (void)name, (void)base, (void)file, (void)debuglink, (void)crc, (void)found;
+    const char *path = *user_data;
+    return path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 }
 
 static pid_t next_thread(Dwfl *dwfl, void *adapter, void **thread_argument)
@@ -81,7 +82,7 @@ static const char *open_adapter(const struct truestack_target *target, const cha
                                 void **state)
 {
     (void)target;
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_no_debuginfo};
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_debuginfo};
     Dwfl *dwfl = dwfl_begin(&callbacks);
     if (!dwfl)
         return dwfl_errmsg(-1);
@@ -119,8 +120,12 @@ static void load_module(void *state, const struct truestack_module *module)
     Dwfl_Module *handle =
         dwfl_report_elf(adapter->dwfl, module->name, module->path, -1, module->load_bias, true);
     dwfl_report_end(adapter->dwfl, NULL, NULL);
-    if (handle)
+    void **user_data = NULL;
+    if (dwfl_module_info(handle, &user_data, NULL, NULL, NULL, NULL, NULL, NULL)) {
+        if (module->size > offsetof(struct truestack_module, debug_path))
+            *user_data = (void *)module->debug_path;
         *VECTOR_ADD(&adapter->modules) = (struct reported_module){module, handle};
+    }
     if (!handle || (adapter->arch_descriptor < 0 && !attach(adapter, module)))
         adapter->refusal = dwfl_errmsg(-1);
 }
@@ -183,6 +188,27 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk
     return TRUESTACK_UNSTATED;
 }
 
+/** It depends on how libelf was configured, which shows only in what it will do. */
+static bool has_zstd(void)
+{
+    static char contents[] = "any";
+    elf_version(EV_CURRENT);
+    int descriptor = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    Elf *elf = elf_begin(descriptor, ELF_C_WRITE, NULL);
+    Elf_Scn *section = elf64_newehdr(elf) ? elf_newscn(elf) : NULL;
+    Elf_Data *data = elf_newdata(section);
+    if (data) {
+        elf64_getshdr(section)->sh_type = SHT_PROGBITS;
+        data->d_buf = contents;
+        data->d_size = sizeof(contents);
+    }
+    bool has = data && elf_compress(section, COMPRESSED_WITH_ZSTD, ELF_CHF_FORCE) > 0;
+    elf_end(elf);
+    if (descriptor >= 0)
+        close(descriptor);
+    return has;
+}
+
 const struct truestack_unwinder *truestack_describe(const char *options)
 {
     static struct truestack_unwinder unwinder = {
@@ -192,7 +218,8 @@ const struct truestack_unwinder *truestack_describe(const char *options)
         .about = "elfutils' unwinder, as in eu-stack and perf",
         .arches = "all",
         .variants = "inlined",
-        .reads = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+        .reads =
+            TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME | TRUESTACK_READS_DEBUG_FILES,
         .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
         .open = open_adapter,
         .close = close_adapter,
@@ -200,6 +227,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
         .module_unloaded = unload_module,
         .walk = walk_stack,
     };
+    unwinder.reads |= has_zstd() ? TRUESTACK_READS_ZSTD : 0;
     unwinder.version = dwfl_version(NULL);
     if (strcmp(options, "inlined") != 0)
         return options[0] == '\0' ? &unwinder : NULL;

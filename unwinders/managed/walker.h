@@ -1,13 +1,13 @@
 /* What walkers share that hide native frames, and get past them by a runtime's anchors. */
 #pragma once
 
+#include "cfi/walker.h"
 #include "managed/code_table.h"
 #include "tables/abi.h"
 
 #define MANAGED_NO_LIMIT UINT64_MAX
 /** What managed_find_top() reads. */
-#define MANAGED_NATIVE_TABLES                                                                      \
-    (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME | TRUESTACK_READS_WINDOWS_TABLES)
+#define MANAGED_NATIVE_TABLES (CFI_WALKER_READS | TRUESTACK_READS_WINDOWS_TABLES)
 
 /** The names of a runtime's data. The module that has them all is the runtime's. */
 struct managed_symbols {

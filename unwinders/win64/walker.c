@@ -190,8 +190,7 @@ const struct truestack_unwinder win64_unwinder = {
     .name = "win64",
     .about = "the reference for Windows x64: follows .pdata and .xdata, and DWARF in ELF modules",
     .arches = "x86_64",
-    .reads =
-        TRUESTACK_READS_WINDOWS_TABLES | TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    .reads = TRUESTACK_READS_WINDOWS_TABLES | CFI_WALKER_READS,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
     .open = open_reference,
     .close = close_walker,
