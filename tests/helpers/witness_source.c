@@ -356,6 +356,9 @@ static bool write_coroutine(struct generator *g, struct text *body, struct scope
                                 .is_alternate_stack_taken =
                                     scope.is_alternate_stack_taken || scope.is_on_alternate_stack});
 
+    // A callee-saved register then points at a context, which may be where a stack ends.
+    text_add(body, "%s\n",
+             with_name("void *@_inside = @.inside.context, *@_outside = @.outside.context;", name));
     const char *resume =
         formatted("%s(%s, outside, inside);", switch_macros[target.switches], name);
     const char *start = "if (!_setjmp(@.outside.buffer)) setcontext(@.inside.context);";
@@ -367,7 +370,7 @@ static bool write_coroutine(struct generator *g, struct text *body, struct scope
     if (!one_in(g, 5))
         text_add(body, "while (%s.has_yielded) {\n%s.has_yielded = 0;\n%s\nprobe(self);\n}\n", name,
                  name, resume);
-    text_add(body, "}\n");
+    text_add(body, "keep(%s_inside);\nkeep(%s_outside);\n}\n", name, name);
     return true;
 }
 

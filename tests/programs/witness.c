@@ -81,7 +81,7 @@ void spin(void)
 
 void keep(void *memory)
 {
-    *(volatile char *)memory = 0;
+    (void)memory;
 }
 
 size_t hidden_size(size_t size)
