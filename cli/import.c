@@ -4,8 +4,8 @@
 #include "cli/commands.h"
 #include "harness/capture/agreement.h"
 #include "harness/capture/save.h"
-#include "harness/capture/stored_stop.h"
-#include "harness/explain/kept.h"
+#include "harness/capture/summary.h"
+#include "harness/stored/stop.h"
 #include "support/folder.h"
 #include "support/path.h"
 
@@ -135,7 +135,7 @@ static void print_result(const struct import *import, struct options *options, s
     if (import->dispute.length > 0) {
         text_add(&text, "\n%sNone is picked. If you know which is right, say so:\n   ",
                  text_string(&import->dispute));
-        add_update_command(&text, &options->settings, import->core_path, import->out_path);
+        add_update_command(&text, options->settings.command, import->core_path, import->out_path);
         text_add(&text, " --trust UNWINDER\n");
     }
     print_text(&text);

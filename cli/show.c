@@ -125,8 +125,8 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
         text_add(&show->text, "registers:\n");
         list_registers(&show->text, &input);
     }
-    if (snapshot.map->gaps)
-        text_add(&show->text, "%s\n", snapshot.map->gaps->provenance);
+    if (snapshot.provenance)
+        text_add(&show->text, "%s\n", snapshot.provenance->vouchers);
     print_text(&show->text);
     if (!ok)
         show->status = print_error(&error);

@@ -19,7 +19,7 @@ const struct mapping *memory_find(const struct memory_map *map, uint64_t address
 static size_t supply_code(const struct memory_map *map, uint64_t address, size_t available)
 {
     size_t size = available < INSTRUCTION_SIZE_LIMIT ? available : INSTRUCTION_SIZE_LIMIT;
-    while (size > 0 && !map->gaps->supply(map->gaps, address, size))
+    while (size > 0 && !map->pager->supply(map->pager, address, size))
         size--;
     return size;
 }
@@ -32,7 +32,7 @@ uint8_t *memory_span(const struct memory_map *map, uint64_t address, unsigned ac
     if (!mapping || !(mapping->access & access))
         return NULL;
     *available = mapping->end - address;
-    if (map->gaps && access == ACCESS_EXECUTE)
+    if (map->pager && access == ACCESS_EXECUTE)
         *available = mapping->access & ACCESS_READ ? supply_code(map, address, *available) : 0;
     return *available ? mapping->bytes + (address - mapping->start) : NULL;
 }
@@ -47,8 +47,8 @@ static bool is_readable(const struct memory_map *map, uint64_t address, size_t s
 
 bool memory_read(const struct memory_map *map, uint64_t address, void *buffer, size_t size)
 {
-    if (map->gaps &&
-        !(is_readable(map, address, size) && map->gaps->supply(map->gaps, address, size)))
+    if (map->pager &&
+        !(is_readable(map, address, size) && map->pager->supply(map->pager, address, size)))
         return false;
     for (size_t done = 0, count = 0; done < size; done += count) {
         const uint8_t *bytes = memory_span(map, address + done, ACCESS_READ, &count);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "emulated/image/module.h"
-#include "emulated/machine/gaps.h"
 #include "emulated/machine/journal.h"
 
 struct mapping {
@@ -19,12 +18,20 @@ struct mapping {
     uint8_t *rewritten;
 };
 
+/** Fills a map's mappings as they are read. */
+struct pager {
+    /** Makes readable bytes present in their mapping. Returns false if it lacks some. */
+    bool (*supply)(struct pager *pager, uint64_t address, size_t size);
+    /** Set by a `supply` that fails, for whoever clears it beforehand. */
+    bool has_missed;
+};
+
 /** Never changes: mapping or unmapping makes a new one. */
 struct memory_map {
     /** Differs between any two maps of one run. */
     uint64_t serial;
-    /** Set for a stored core. Its bytes are then had through memory_read(), or as code. */
-    struct gaps *gaps;
+    /** If set, bytes are had only through memory_read(), or as code. */
+    struct pager *pager;
     size_t count;
     /** In order of address. */
     struct mapping mappings[];
@@ -43,7 +50,7 @@ static inline const struct module *memory_module_at(const struct memory_map *map
 uint8_t *memory_span(const struct memory_map *map, uint64_t address, unsigned access,
                      size_t *available);
 
-/** Fails if any of the bytes is not readable, or was dropped from a stored core. */
+/** Fails if any of the bytes is not readable, or the pager lacks it. */
 bool memory_read(const struct memory_map *map, uint64_t address, void *buffer, size_t size);
 
 /** Fails, perhaps after some bytes, if any of them is not writable. */

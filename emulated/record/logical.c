@@ -14,9 +14,10 @@ struct frame_source frame_source(const struct snapshot *snapshot, const struct t
         snapshot->image->has_source_notes
             ? source_at(snapshot->image, memory_module_at(snapshot->map, address), address)
             : NULL;
-    if (snapshot->map->gaps)
-        note = snapshot->map->gaps->sources[frame->caller ? frame->caller->depth : 0];
-    return (struct frame_source){note, position_at(note, address), note ? note->kind : KIND_NATIVE};
+    if (snapshot->provenance)
+        note = snapshot->provenance->sources[frame->caller ? frame->caller->depth : 0];
+    return (struct frame_source){note, position_at(note, address), note ? note->kind : KIND_NATIVE,
+                                 snapshot->provenance != NULL};
 }
 
 static bool register_value(const struct arch *arch, const struct true_frame *frame, uint32_t number,

@@ -10,6 +10,8 @@ struct frame_source {
     /** Never NULL. */
     const struct code_position *position;
     enum frame_kind kind;
+    /** `note` has only what unwinders said: methods and no locals. If NULL, nothing is known. */
+    bool is_stated;
 };
 
 struct frame_source frame_source(const struct snapshot *snapshot, const struct true_frame *frame);

@@ -17,6 +17,7 @@ enum {
 static struct trace first_steps(struct recorder *recorder, size_t count)
 {
     struct trace trace = {
+        .source = &recorded_stops,
         .steps = recorder->steps.items,
         .count = count,
         .first = recorder->delivered,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/record/frame.h"
+#include "emulated/record/provenance.h"
 
 struct snapshot {
     const struct arch *arch;
@@ -15,6 +16,8 @@ struct snapshot {
     const struct memory_map *map;
     /** How many changes the journal had seen by this instant. */
     uint64_t moment;
+    /** NULL if an execution gave the truth. */
+    const struct provenance *provenance;
 
     /* Private. A stored core has no machine. */
     const struct machine *machine;
@@ -40,7 +43,19 @@ static inline const struct function_note *snapshot_note_at(const struct snapshot
 /** True for a stored core of which nothing is known beyond the last true frame. */
 static inline bool snapshot_is_open_ended(const struct snapshot *snapshot)
 {
-    return snapshot->map->gaps && snapshot->map->gaps->open_depth;
+    return snapshot->provenance && snapshot->provenance->open_depth;
+}
+
+/** False if the truth is only what someone stated: pcs, sps, some registers and some methods. */
+static inline bool snapshot_is_executed(const struct snapshot *snapshot)
+{
+    return !snapshot->provenance;
+}
+
+/** What reports call its frames. */
+static inline const char *snapshot_chain_name(const struct snapshot *snapshot)
+{
+    return snapshot->provenance ? "expected" : "true";
 }
 
 /** Gives the register window whose sp register is `sp`, if its save area is stale. */

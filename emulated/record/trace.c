@@ -61,12 +61,8 @@ static void start_from_context(struct snapshot *snapshot)
     snapshot->sp_before_load = frame->sp_before_load;
 }
 
-void trace_seek(struct trace *trace, size_t index, struct snapshot *snapshot)
+static void seek(struct trace *trace, size_t index, struct snapshot *snapshot)
 {
-    if (trace->stored) {
-        *snapshot = *trace->stored;
-        return;
-    }
     const struct step *step = &trace->steps[index];
     const struct machine *machine = trace->chain->machine;
     bool has_windows = machine->arch->cpu->flush_windows != NULL;
@@ -94,9 +90,9 @@ void trace_seek(struct trace *trace, size_t index, struct snapshot *snapshot)
         start_from_context(snapshot);
 }
 
-void trace_rewind(struct trace *trace)
+static void go_to_first_stop(struct trace *trace)
 {
-    for (size_t i = 0; !trace->stored && i < trace->count; i++) {
+    for (size_t i = 0; i < trace->count; i++) {
         if (trace->steps[i].is_stop) {
             unflush_windows(trace);
             move_to(trace, trace->steps[i].position);
@@ -104,6 +100,8 @@ void trace_rewind(struct trace *trace)
         }
     }
 }
+
+const struct stop_source recorded_stops = {seek, go_to_first_stop};
 
 void trace_close(struct trace *trace)
 {

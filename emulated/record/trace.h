@@ -1,4 +1,4 @@
-/* A stretch of execution, which can be put back to any of its instructions. */
+/* A series of instants, any of which can be restored: a stretch of execution, or a stored core. */
 #pragma once
 
 #include "emulated/machine/overlay.h"
@@ -16,14 +16,25 @@ struct step {
     bool is_stop;
 };
 
+struct trace;
+
+/** Where a trace's snapshots come from. */
+struct stop_source {
+    void (*seek)(struct trace *trace, size_t index, struct snapshot *snapshot);
+    /** May be NULL. */
+    void (*rewind)(struct trace *trace);
+};
+
+/** An execution's, which are restored from its journal. */
+extern const struct stop_source recorded_stops;
+
 struct trace {
+    const struct stop_source *source;
     const struct step *steps;
     size_t count;
     size_t stop_count;
     /** How many steps came before these. */
     uint64_t first;
-    /** For a stored core, the snapshot of the only step. Else NULL. */
-    const struct snapshot *stored;
 
     /**
      * Set it in a process that will never seek backwards or close the trace. Seeks then leave the
@@ -31,7 +42,7 @@ struct trace {
      */
     bool is_one_way;
 
-    /* Private. */
+    /* Private to recorded_stops. */
     struct chain *chain;
     size_t position;
     struct overlay flushed_windows;
@@ -40,10 +51,17 @@ struct trace {
 };
 
 /** Takes time in proportion to the distance. The snapshot is valid until the next seek. */
-void trace_seek(struct trace *trace, size_t index, struct snapshot *snapshot);
+static inline void trace_seek(struct trace *trace, size_t index, struct snapshot *snapshot)
+{
+    trace->source->seek(trace, index, snapshot);
+}
 
 /** Goes to the first stop. Children that are forked there need not each go back to it. */
-void trace_rewind(struct trace *trace);
+static inline void trace_rewind(struct trace *trace)
+{
+    if (trace->source->rewind)
+        trace->source->rewind(trace);
+}
 
 /** Puts the guest back as the recorder left it. */
 void trace_close(struct trace *trace);

@@ -1,7 +1,7 @@
 #include "fuzz/reduce/stored_core.h"
 
 #include "harness/capture/keep.h"
-#include "harness/capture/stored_memory.h"
+#include "harness/stored/memory.h"
 
 static bool is_in_use(const struct capture *capture, uint64_t start, uint64_t end)
 {

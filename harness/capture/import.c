@@ -2,8 +2,8 @@
 
 #include "harness/capture/agreement.h"
 #include "harness/capture/keep.h"
-#include "harness/capture/stored_memory.h"
 #include "harness/run/answer_set.h"
+#include "harness/stored/memory.h"
 
 #include <stdlib.h>
 
@@ -168,7 +168,7 @@ static const char *agree(struct import *import, struct capture *whole,
             witnesses[count++] = (struct witness){worker->unwinder, worker->answer, only_confirms};
     }
     const char *dispute = agree_on_frames(whole, &import->arena, &answers->loaded->code_index,
-                                          answers->trace->stored->map, witnesses, count);
+                                          answers->loaded->stored->memory.map, witnesses, count);
     if (import->trusted)
         state_frames(import, whole);
     return dispute;
@@ -185,7 +185,7 @@ static bool describe_dispute(struct import *import, const struct capture *whole,
     if (ok) {
         size_t row = whole->frame_count;
         answers.loaded = &loaded;
-        answers.trace = stored_stop_trace(loaded.stored);
+        answers.trace = &loaded.stored->trace;
         text_add(&import->dispute, "%s:\n", dispute);
         answer_set_describe(&import->dispute, &answers, 0,
                             row > ROWS_BEFORE_DISPUTE ? row - ROWS_BEFORE_DISPUTE : 0,
@@ -200,8 +200,8 @@ static bool settle_frames(struct import *import, struct capture *whole,
 {
     const struct settings *settings = loaded->settings;
     const struct capture *earlier = import->scenario.core;
-    struct answer_set answers = {.loaded = loaded, .trace = stored_stop_trace(loaded->stored)};
-    if (earlier && !check_same_core(import, whole, answers.trace->stored->map, error))
+    struct answer_set answers = {.loaded = loaded, .trace = &loaded->stored->trace};
+    if (earlier && !check_same_core(import, whole, loaded->stored->memory.map, error))
         return false;
     if (earlier && !import->trusted) {
         whole->frames = earlier->frames;

@@ -1,7 +1,7 @@
 #include "harness/capture/inventory.h"
 
 #include "harness/capture/link_map.h"
-#include "harness/capture/stored_memory.h"
+#include "harness/stored/memory.h"
 #include "support/file.h"
 #include "support/path.h"
 

@@ -12,7 +12,7 @@ enum {
 static bool walk_with_all(struct loaded_scenario *loaded, struct error *error)
 {
     const struct settings *settings = loaded->settings;
-    struct answer_set answers = {.loaded = loaded, .trace = stored_stop_trace(loaded->stored)};
+    struct answer_set answers = {.loaded = loaded, .trace = &loaded->stored->trace};
     bool ok = true;
     for (size_t i = 0; ok && i < settings->unwinders.count; i++)
         ok = answer_set_ask(&answers, &settings->unwinders.items[i], &(size_t){0}, 1, error);
@@ -81,7 +81,8 @@ bool capture_keep_reads(struct capture *kept, struct arena *arena, const struct 
                         struct error *error)
 {
     struct capture watched = *scenario->core;
-    struct read_log *log = watched.log = read_log_create();
+    struct read_log *log = read_log_create();
+    watched.watcher = &log->watcher;
     for (size_t i = 0; also && i < also->run_count; i++)
         read_log_add(log, also->runs[i].start, also->runs[i].end - also->runs[i].start);
     if (also)
@@ -91,9 +92,9 @@ bool capture_keep_reads(struct capture *kept, struct arena *arena, const struct 
     struct loaded_scenario loaded;
     bool ok = loaded_scenario_init(&loaded, &copy, watched.arch, settings, error) &&
               walk_with_damage_and_without(&loaded, error);
-    watched.log = NULL;
+    watched.watcher = NULL;
     *kept = watched;
-    ok = ok && copy_runs(kept, arena, log, stored_stop_trace(loaded.stored)->stored->map, error);
+    ok = ok && copy_runs(kept, arena, log, loaded.stored->memory.map, error);
     drop_registers(kept, log);
     loaded_scenario_deinit(&loaded);
     read_log_destroy(log);

@@ -4,9 +4,21 @@
 
 #include <stdlib.h>
 
+static void saw_bytes(struct capture_watcher *watcher, uint64_t address, size_t size)
+{
+    read_log_add((struct read_log *)watcher, address, size);
+}
+
+static void saw_register(struct capture_watcher *watcher, uint32_t number)
+{
+    ((struct read_log *)watcher)->registers[number] = true;
+}
+
 struct read_log *read_log_create(void)
 {
-    return shared_allocate(sizeof(struct read_log));
+    struct read_log *log = shared_allocate(sizeof *log);
+    log->watcher = (struct capture_watcher){saw_bytes, saw_register};
+    return log;
 }
 
 void read_log_destroy(struct read_log *log)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/damage/damage.h"
+#include "harness/stored/memory.h"
 
 enum {
     READ_LOG_LIMIT = 1 << 22
@@ -9,6 +10,7 @@ enum {
 
 /** In shared memory. One process at a time writes to it. */
 struct read_log {
+    struct capture_watcher watcher;
     bool registers[REGISTER_LIMIT];
     bool has_overflowed;
     size_t count;

@@ -209,6 +209,6 @@ void explain(struct text *text, const struct judge_input *input, const struct ca
         (cause->difference.aspect == ASPECT_PC || cause->difference.aspect == ASPECT_PRESENCE))
         add_return_address(&explainer);
     add_blame(&explainer);
-    if (input->snapshot->map->gaps)
-        text_add(text, "   %s\n", input->snapshot->map->gaps->provenance);
+    if (input->snapshot->provenance)
+        text_add(text, "   %s\n", input->snapshot->provenance->vouchers);
 }

@@ -39,7 +39,7 @@ static struct line line_at(const struct judge_input *input, size_t index)
         return line;
     line.java = hotspot_view_of(input->snapshot, true_frame_at(input, index));
     struct frame_source source = frame_source(input->snapshot, true_frame_at(input, index));
-    if (input->snapshot->map->gaps && source.kind != KIND_NATIVE)
+    if (source.is_stated && source.kind != KIND_NATIVE)
         line.stored = source.note;
     return line;
 }

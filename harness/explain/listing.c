@@ -113,7 +113,7 @@ void list_frames(struct text *text, const struct judge_input *input, size_t firs
     size_t sp_column = pc_column + width + 3;
     if (answer) {
         text_pad(text, pc_column);
-        text_add(text, input->snapshot->map->gaps ? "expected" : "true");
+        text_add(text, "%s", snapshot_chain_name(input->snapshot));
         text_pad(text, sp_column + SP_WIDTH);
         text_add(text, "reported\n");
     }

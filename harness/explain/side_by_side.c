@@ -97,7 +97,7 @@ void list_side_by_side(struct text *text, const struct judge_input *truth,
     struct table table = {.column_count = LEADING_COLUMNS + count};
     size_t *next = allocate(count, sizeof *next);
     add_cell(&table, "");
-    add_cell(&table, truth->snapshot->map->gaps ? "expected" : "true");
+    add_cell(&table, snapshot_chain_name(truth->snapshot));
     add_cell(&table, "");
     for (size_t i = 0; i < count; i++) {
         add_cell(&table, columns[i].label);

@@ -70,7 +70,7 @@ static void add_word(const struct lister *lister, uint64_t address)
     const struct arch *arch = lister->snapshot->arch;
     uint8_t word[8] = {0};
     if (!memory_read(lister->snapshot->map, address, word, sizeof word) &&
-        lister->snapshot->map->gaps)
+        lister->snapshot->map->pager)
         text_add(lister->text, " 0x%016lx: %-18s", address, "(dropped)");
     else
         text_add(lister->text, " 0x%016lx: 0x%016lx", address,

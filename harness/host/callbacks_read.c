@@ -81,11 +81,11 @@ __attribute__((noinline)) static bool read_anything(struct truestack_walk *walk,
         return pass_limit(answer, "reads");
 
     const struct mapping *mapping = memory_find(session->stop->snapshot.map, address);
-    struct gaps *gaps = session->stop->snapshot.map->gaps;
-    if (gaps)
-        gaps->has_missed = false;
+    struct pager *pager = session->stop->snapshot.map->pager;
+    if (pager)
+        pager->has_missed = false;
     bool ok = read_through_damage(session, address, buffer, length);
-    if (gaps && gaps->has_missed) {
+    if (pager && pager->has_missed) {
         char what[sizeof answer->reason];
         snprintf(what, sizeof what, "%zu bytes at 0x%lx", length, address);
         return note_dropped(answer, what);
@@ -140,8 +140,9 @@ read_any_register(struct truestack_walk *walk, uint32_t number, struct truestack
         meet_damage(session_of(walk), true);
     if (!damage_register(stop->damage, &stop->snapshot, number, &known))
         return false;
-    struct gaps *gaps = stop->snapshot.map->gaps;
-    enum register_fate fate = gaps ? gaps->register_fate(gaps, number) : REGISTER_KEPT;
+    const struct provenance *provenance = stop->snapshot.provenance;
+    enum register_fate fate =
+        provenance ? provenance->register_fate(provenance, number) : REGISTER_KEPT;
     if (fate != REGISTER_KEPT)
         return fate == REGISTER_DROPPED &&
                note_dropped(session_of(walk)->answer, stop->snapshot.arch->registers[number].name);

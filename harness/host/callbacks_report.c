@@ -25,7 +25,7 @@ __attribute__((noinline)) static void keep_listed_registers(struct session *sess
     struct answer *answer = session->answer;
     size_t index = answer->frame_count;
     bool truth_has_all = index < session->stop->truth.frames.count &&
-                         !session->stop->snapshot.map->gaps &&
+                         snapshot_is_executed(&session->stop->snapshot) &&
                          session->stop->truth.frames.items[index].frame->interrupted;
     for (size_t i = 0; i < frame->register_count; i++) {
         const struct truestack_register *value = &frame->registers[i];
@@ -55,9 +55,9 @@ static void keep_registers(struct session *session, const struct truestack_frame
 __attribute__((noinline)) static bool has_room_for_frame(struct session *session)
 {
     struct answer *answer = session->answer;
-    const struct gaps *gaps = session->stop->snapshot.map->gaps;
-    if (is_cut_off(session) ||
-        (gaps && gaps->open_depth && answer->frame_count >= gaps->open_depth))
+    const struct snapshot *snapshot = &session->stop->snapshot;
+    if (is_cut_off(session) || (snapshot_is_open_ended(snapshot) &&
+                                answer->frame_count >= snapshot->provenance->open_depth))
         return false;
     return answer->frame_count + 1 < session->stop->truth.frames.count + SURPLUS_FRAME_LIMIT ||
            pass_limit(answer, "frames");

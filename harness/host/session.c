@@ -154,7 +154,7 @@ static void see_stack_and_registers(struct session *session, const struct stop *
 {
     const struct mapping *stack = stack_in_use(stop);
     const unsigned data = ACCESS_READ | ACCESS_WRITE;
-    bool is_plain = !stop->damage && !stop->snapshot.map->gaps;
+    bool is_plain = !stop->damage && snapshot_is_executed(&stop->snapshot);
     session->plain_registers = is_plain ? stop->snapshot.registers->value : NULL;
     session->walk.callee_saved =
         is_plain ? memcpy(session->callee_saved, stop->truth.innermost.registers,
@@ -181,7 +181,7 @@ void session_walk(struct session *session, const struct stop *stop, struct answe
     answer->frames_before_damage = session->may_hold_damage ? 0 : SIZE_MAX;
     session->read_limit = READS_PER_WALK + READS_PER_FRAME * stop->truth.frames.count +
                           READS_PER_MODULE_BYTE * session->view->total_size;
-    session->welcome_frames = snapshot->map->gaps ? 0 : stop->truth.frames.count;
+    session->welcome_frames = snapshot_is_open_ended(snapshot) ? 0 : stop->truth.frames.count;
 
     struct truestack_walk *walk = &session->walk;
     struct register_value sp = {snapshot_sp(snapshot), 0};

@@ -94,7 +94,7 @@ static void advance(struct worker_progress *progress, uint64_t next_variant)
     progress->ordinal += next_variant == 0;
 }
 
-static void note_lack(const struct worker *worker, const struct gaps *gaps)
+static void note_lack(const struct worker *worker, const char *remedy)
 {
     struct text label = {0};
     text_add_shell_word(&label, worker->unwinder->label);
@@ -102,14 +102,14 @@ static void note_lack(const struct worker *worker, const struct gaps *gaps)
     (void)FAIL(
         &worker->progress->error,
         "%s read %s, which the import dropped. With the core at hand, import it again: %s -u %s",
-        worker->unwinder->label, worker->answer->reason, gaps->remedy, text_string(&label));
+        worker->unwinder->label, worker->answer->reason, remedy, text_string(&label));
     text_deinit(&label);
 }
 
 static void tell_listener(const struct worker *worker, const struct series *series)
 {
     if (worker->answer->abort_reason == ABORT_DROPPED)
-        note_lack(worker, series->stop.snapshot.map->gaps);
+        note_lack(worker, series->stop.snapshot.provenance->remedy);
     else if (series->listener->answered)
         series->listener->answered(series->listener->context, &series->stop, worker->answer);
 }

@@ -97,9 +97,8 @@ static struct difference compare_one(const struct pairing *pairing, size_t index
     if (reported->bci != frame->bci)
         return differ(pairing, ASPECT_BCI, index,
                       reported->bci == NO_BCI && pairing->is_interrupted);
-    // A stored core expects no locals.
     return (pairing->input->declares->reports & TRUESTACK_REPORTS_LOCALS) &&
-                   !pairing->input->snapshot->map->gaps
+                   !pairing->source.is_stated
                ? compare_locals(pairing, index)
                : differ(pairing, ASPECT_NONE, 0, false);
 }
@@ -217,7 +216,8 @@ struct difference compare_logical(const struct judge_input *input, size_t index)
 {
     uint32_t reports = input->declares->reports;
     struct difference difference = {.frame = index};
-    bool is_unknown = input->snapshot->map->gaps && !source_of(input, index).note;
+    struct frame_source source = source_of(input, index);
+    bool is_unknown = source.is_stated && !source.note;
     if ((reports & TRUESTACK_REPORTS_LOGICAL_FRAMES) && !is_unknown)
         difference = compare_methods(input, index);
     if (reports & TRUESTACK_REPORTS_IDENTITY)
@@ -227,9 +227,9 @@ struct difference compare_logical(const struct judge_input *input, size_t index)
 
 static bool tables_give_methods(const struct judge_input *input, size_t index)
 {
-    const struct code_position *position = source_of(input, index).position;
-    return !input->snapshot->map->gaps && !true_frame_at(input, index)->interrupted &&
-           !position->lacks_scopes && !position->lacks_step;
+    struct frame_source source = source_of(input, index);
+    return !source.is_stated && !true_frame_at(input, index)->interrupted &&
+           !source.position->lacks_scopes && !source.position->lacks_step;
 }
 
 bool has_found_a_caller(const struct judge_input *input, const struct judgement *judgement)

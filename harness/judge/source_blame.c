@@ -63,7 +63,7 @@ bool blame_in_source(const struct judge_input *input, const struct difference *d
         return true;
     }
     bool may_have_runtime = input->snapshot->image->runtime ||
-                            (input->snapshot->map->gaps &&
+                            (!snapshot_is_executed(input->snapshot) &&
                              (input->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES));
     if (!may_have_runtime && !input->declares->hides)
         return false;

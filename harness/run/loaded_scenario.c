@@ -4,7 +4,6 @@
 #include "emulated/linux/trampoline.h"
 #include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
-#include "harness/capture/stored_memory.h"
 #include "harness/host/guest_unwinder.h"
 #include "harness/run/library_call.h"
 
@@ -149,8 +148,8 @@ bool loaded_scenario_init(struct loaded_scenario *loaded, const struct scenario 
     loaded->image.windows_are_live = scenario->windows_are_live;
     loaded->image.walks_from_context = scenario->signals.walks_from_context;
     code_index_init(&loaded->code_index, &loaded->image);
-    if (scenario->core &&
-        !stored_stop_create(&loaded->stored, scenario, &loaded->code_index, settings, error))
+    if (scenario->core && !stored_stop_create(&loaded->stored, scenario, &loaded->code_index,
+                                              settings->command, error))
         return false;
     if (!landings_init(&loaded->landings, &scenario->signals, &loaded->image, &loaded->code_index,
                        error) ||
@@ -257,7 +256,7 @@ static void pass_on(void *context, struct trace *trace)
 
 static bool replay_core(struct loaded_scenario *loaded, struct error *error)
 {
-    struct trace *trace = stored_stop_trace(loaded->stored);
+    struct trace *trace = &loaded->stored->trace;
     struct moment moment = {
         .site = trace->steps->site,
         .is_fault = stops_include_fault(loaded->selection.specs, loaded->selection.spec_count)};

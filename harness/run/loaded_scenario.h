@@ -1,13 +1,13 @@
 /* One scenario on one architecture, built and ready to record. */
 #pragma once
 
-#include "harness/capture/stored_stop.h"
 #include "harness/damage/plan.h"
 #include "harness/host/guest_view.h"
 #include "harness/run/coverage.h"
 #include "harness/run/landings.h"
 #include "harness/run/settings.h"
 #include "harness/scenario/scenario.h"
+#include "harness/stored/stop.h"
 
 /** Reads a scenario, or makes one that runs an ELF or PE file. Deinit `scenario` either way. */
 bool read_scenario_or_program(struct scenario *scenario, const char *path, struct error *error);

@@ -87,8 +87,8 @@ struct capture {
     /** Readable bytes outside these and the modules' read-only segments were dropped. */
     const struct capture_run *runs;
     size_t run_count;
-    /** If not NULL, all that is read is noted here. It is no part of the file. */
-    struct read_log *log;
+    /** May be NULL. It is no part of the file. */
+    struct capture_watcher *watcher;
 };
 
 /** Paths are joined to the folder of `scenario_path`. */

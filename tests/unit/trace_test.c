@@ -33,7 +33,11 @@ static void forget_half(uint32_t stride, size_t last)
     }
     const uint64_t end = counter;
     struct chain chain = {.machine = &machine};
-    struct trace trace = {.steps = steps, .count = STEP_COUNT, .chain = &chain, .position = end};
+    struct trace trace = {.source = &recorded_stops,
+                          .steps = steps,
+                          .count = STEP_COUNT,
+                          .chain = &chain,
+                          .position = end};
     assert_int_equal(counter_at(&trace, 0), 0);
     assert_int_equal(counter_at(&trace, last), last * stride);
 
@@ -94,7 +98,7 @@ static void a_flushed_window_is_seen_at_a_step_but_never_by_the_guest(void **sta
     make_sparc_guest();
     struct step step = {.site = &site};
     struct chain chain = {.machine = &machine};
-    struct trace trace = {.steps = &step, .count = 1, .chain = &chain};
+    struct trace trace = {.source = &recorded_stops, .steps = &step, .count = 1, .chain = &chain};
     struct snapshot snapshot;
     trace_seek(&trace, 0, &snapshot);
     assert_int_equal(stack[0], 1);
@@ -130,8 +134,11 @@ static void flushed_windows_follow_each_change_that_bears_on_them(void **state)
         steps[i] = (struct step){.site = &site, .position = i + 1};
     }
     struct chain chain = {.machine = &machine};
-    struct trace trace = {
-        .steps = steps, .count = COUNT_OF(steps), .chain = &chain, .position = COUNT_OF(steps)};
+    struct trace trace = {.source = &recorded_stops,
+                          .steps = steps,
+                          .count = COUNT_OF(steps),
+                          .chain = &chain,
+                          .position = COUNT_OF(steps)};
     for (size_t from = 0; from < COUNT_OF(steps); from++) {
         for (size_t to = 0; to < COUNT_OF(steps); to++) {
             struct snapshot snapshot;

@@ -10,3 +10,6 @@
  */
 void stored_frames_link(struct snapshot *snapshot, const struct capture *capture,
                         struct code_index *code_index, struct arena *arena);
+
+/** For provenance.sources. */
+const struct source_note *const *stored_sources(const struct capture *capture, struct arena *arena);

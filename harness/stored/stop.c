@@ -1,24 +1,13 @@
-#include "harness/capture/stored_stop.h"
+#include "harness/stored/stop.h"
 
-#include "harness/capture/stored_frames.h"
-#include "harness/capture/stored_memory.h"
-#include "harness/explain/kept.h"
+#include "harness/stored/frames.h"
 
 #include <stdlib.h>
 
-struct stored_stop {
-    struct arena arena;
-    struct stored_memory memory;
-    struct snapshot snapshot;
-    struct site site;
-    struct step step;
-    struct trace trace;
-};
-
-void add_update_command(struct text *text, const struct settings *settings, const char *core_path,
+void add_update_command(struct text *text, const char *command, const char *core_path,
                         const char *scenario_path)
 {
-    text_add_shell_word(text, settings->command ? settings->command : "truestack");
+    text_add_shell_word(text, command ? command : "truestack");
     text_add(text, " import %s", core_path[0] == '-' ? "./" : "");
     text_add_shell_word(text, core_path);
     text_add(text, " --update --out ");
@@ -26,17 +15,25 @@ void add_update_command(struct text *text, const struct settings *settings, cons
 }
 
 static const char *remedy_for(struct arena *arena, const struct scenario *scenario,
-                              const struct settings *settings)
+                              const char *command)
 {
     struct text text = {0};
-    add_update_command(&text, settings, scenario->core->core_path, scenario->path);
+    add_update_command(&text, command, scenario->core->core_path, scenario->path);
     const char *remedy = arena_string(arena, text_string(&text));
     text_deinit(&text);
     return remedy;
 }
 
+void add_voucher(struct text *text, const struct capture_frame *frame)
+{
+    if (frame->stated_by)
+        text_add(text, "stated by %s", frame->stated_by);
+    for (size_t i = 0; i < frame->agreed_count; i++)
+        text_add(text, "%s%s", i ? ", " : "agreed by ", frame->agreed_by[i].text);
+}
+
 /** Neighbours with the same vouchers are named together. */
-static const char *provenance_of(struct arena *arena, const struct capture *capture)
+static const char *vouchers_of(struct arena *arena, const struct capture *capture)
 {
     struct text text = {0};
     struct text last = {0};
@@ -52,10 +49,10 @@ static const char *provenance_of(struct arena *arena, const struct capture *capt
     if (capture->end != END_ROOT)
         text_add(&text, " Those past #%zu are %s, and not judged.", capture->frame_count - 1,
                  capture_end_names[capture->end]);
-    const char *provenance = arena_string(arena, text_string(&text));
+    const char *vouchers = arena_string(arena, text_string(&text));
     text_deinit(&last);
     text_deinit(&text);
-    return provenance;
+    return vouchers;
 }
 
 static const struct arch *with_signing_mask(struct arena *arena, const struct arch *usual,
@@ -70,8 +67,27 @@ static const struct arch *with_signing_mask(struct arena *arena, const struct ar
     return arch;
 }
 
+static enum register_fate register_fate(const struct provenance *provenance, uint32_t number)
+{
+    const struct capture *capture = ((const struct stored_stop *)provenance)->memory.capture;
+    const struct arch_register *kind = &capture->arch->registers[number];
+    if (!capture->thread.has_register[number])
+        return kind->is_vector || !kind->unicorn ? REGISTER_UNKNOWN : REGISTER_DROPPED;
+    if (capture->watcher)
+        capture->watcher->saw_register(capture->watcher, number);
+    return REGISTER_KEPT;
+}
+
+static void seek(struct trace *trace, size_t index, struct snapshot *snapshot)
+{
+    (void)index;
+    *snapshot =
+        ((struct stored_stop *)((char *)trace - offsetof(struct stored_stop, trace)))->snapshot;
+}
+
 static void make_trace(struct stored_stop *stored, const struct image *image)
 {
+    static const struct stop_source source = {.seek = seek};
     const struct core_thread *thread = &stored->memory.capture->thread;
     const struct memory_map *map = stored->memory.map;
     stored->snapshot = (struct snapshot){
@@ -82,6 +98,7 @@ static void make_trace(struct stored_stop *stored, const struct image *image)
         .visit = 1,
         .registers = &thread->registers,
         .map = map,
+        .provenance = &stored->provenance,
         .origin = {thread->pc, thread->pc},
     };
     // It is a stop whether or not there is code at its pc.
@@ -91,22 +108,24 @@ static void make_trace(struct stored_stop *stored, const struct image *image)
                                  .visits = 1};
     stored->step =
         (struct step){.site = &stored->site, .npc = thread->npc, .visit = 1, .is_stop = true};
-    stored->trace = (struct trace){
-        .steps = &stored->step, .count = 1, .stop_count = 1, .stored = &stored->snapshot};
+    stored->trace =
+        (struct trace){.source = &source, .steps = &stored->step, .count = 1, .stop_count = 1};
 }
 
 bool stored_stop_create(struct stored_stop **result, const struct scenario *scenario,
-                        struct code_index *code_index, const struct settings *settings,
-                        struct error *error)
+                        struct code_index *code_index, const char *command, struct error *error)
 {
     const struct capture *capture = scenario->core;
     struct stored_stop *stored = *result = allocate(1, sizeof *stored);
     if (!stored_memory_init(&stored->memory, capture, code_index->image, error))
         return false;
-    struct gaps *gaps = &stored->memory.gaps;
-    gaps->open_depth = capture->end == END_ROOT ? 0 : CAPTURE_FRAME_LIMIT;
-    gaps->provenance = provenance_of(&stored->arena, capture);
-    gaps->remedy = remedy_for(&stored->arena, scenario, settings);
+    stored->provenance = (struct provenance){
+        .register_fate = register_fate,
+        .open_depth = capture->end == END_ROOT ? 0 : CAPTURE_FRAME_LIMIT,
+        .sources = stored_sources(capture, &stored->arena),
+        .vouchers = vouchers_of(&stored->arena, capture),
+        .remedy = remedy_for(&stored->arena, scenario, command),
+    };
     make_trace(stored, code_index->image);
     stored_frames_link(&stored->snapshot, capture, code_index, &stored->arena);
     return true;
@@ -121,11 +140,6 @@ void stored_stop_destroy(struct stored_stop *stored)
     free(stored);
 }
 
-struct trace *stored_stop_trace(struct stored_stop *stored)
-{
-    return &stored->trace;
-}
-
 bool stored_stop_check_truth(const struct stored_stop *stored, enum level level,
                              struct error *error)
 {
@@ -137,7 +151,7 @@ bool stored_stop_check_truth(const struct stored_stop *stored, enum level level,
                    "%s past #%zu, so there is nothing to judge by. Write the frames in, or name an "
                    "unwinder that is right: %s --trust UNWINDER",
                    is_empty ? "no unwinder got" : "the unwinders disagree on the frames",
-                   capture->frame_count - 1, stored->memory.gaps.remedy);
+                   capture->frame_count - 1, stored->provenance.remedy);
 }
 
 bool unwinder_walks_cores(const struct unwinder *unwinder, const struct arch *arch,

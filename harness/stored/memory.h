@@ -1,15 +1,21 @@
 /* The modules and the address space of a stored core. */
 #pragma once
 
-#include "emulated/machine/gaps.h"
 #include "harness/scenario/capture.h"
 
 /** Reads the modules, and checks that they are the recorded ones. Deinit `image` either way. */
 bool stored_image_load(struct image *image, const struct capture *capture, struct error *error);
 
+/** Is told of all that is read of a capture, also in workers. */
+struct capture_watcher {
+    /** Of bytes that no module's file has. */
+    void (*saw_bytes)(struct capture_watcher *watcher, uint64_t address, size_t size);
+    void (*saw_register)(struct capture_watcher *watcher, uint32_t number);
+};
+
 struct stored_memory {
     /** First, so that its functions can get from it to the rest. */
-    struct gaps gaps;
+    struct pager pager;
     const struct capture *capture;
     struct memory_map *map;
     /** Untouched pages for all readable mappings. Bytes are copied in as they are read. */
@@ -17,7 +23,7 @@ struct stored_memory {
     size_t room_size;
 };
 
-/** Sets the functions of `gaps`. `memory` must not move afterwards. Deinit it either way. */
+/** `memory` must not move afterwards. Deinit it either way. */
 bool stored_memory_init(struct stored_memory *memory, const struct capture *capture,
                         const struct image *image, struct error *error);
 void stored_memory_deinit(struct stored_memory *memory);

@@ -1,6 +1,5 @@
-#include "harness/capture/stored_memory.h"
+#include "harness/stored/memory.h"
 
-#include "harness/capture/read_log.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -101,33 +100,23 @@ static size_t supply_some(const struct stored_memory *memory, uint64_t address, 
     else
         memcpy(place, is_in_run ? run->bytes + (address - run->start) : constant, size);
     // A breakpoint or a relocation can make even code differ from the file.
-    if (memory->capture->log && (!constant || memcmp(place, constant, size) != 0))
-        read_log_add(memory->capture->log, address, size);
+    struct capture_watcher *watcher = memory->capture->watcher;
+    if (watcher && (!constant || memcmp(place, constant, size) != 0))
+        watcher->saw_bytes(watcher, address, size);
     return size;
 }
 
-static bool supply(struct gaps *gaps, uint64_t address, size_t size)
+static bool supply(struct pager *pager, uint64_t address, size_t size)
 {
-    const struct stored_memory *memory = (struct stored_memory *)gaps;
+    const struct stored_memory *memory = (struct stored_memory *)pager;
     for (size_t done = 0, count = 0; done < size; done += count) {
         count = supply_some(memory, address + done, address + size);
         if (count == 0) {
-            gaps->has_missed = true;
+            pager->has_missed = true;
             return false;
         }
     }
     return true;
-}
-
-static enum register_fate register_fate(struct gaps *gaps, uint32_t number)
-{
-    const struct capture *capture = ((struct stored_memory *)gaps)->capture;
-    const struct arch_register *kind = &capture->arch->registers[number];
-    if (!capture->thread.has_register[number])
-        return kind->is_vector || !kind->unicorn ? REGISTER_UNKNOWN : REGISTER_DROPPED;
-    if (capture->log)
-        capture->log->registers[number] = true;
-    return REGISTER_KEPT;
 }
 
 static bool reserve_room(struct stored_memory *memory, struct error *error)
@@ -170,14 +159,15 @@ bool stored_memory_init(struct stored_memory *memory, const struct capture *capt
                         const struct image *image, struct error *error)
 {
     *memory = (struct stored_memory){
-        .gaps = {.supply = supply, .register_fate = register_fate},
+        .pager = {.supply = supply},
         .capture = capture,
         .map = allocate(1, sizeof *memory->map + capture->mapping_count * sizeof(struct mapping)),
     };
     if (!reserve_room(memory, error))
         return false;
     struct memory_map *map = memory->map;
-    *map = (struct memory_map){.serial = 1, .gaps = &memory->gaps, .count = capture->mapping_count};
+    *map =
+        (struct memory_map){.serial = 1, .pager = &memory->pager, .count = capture->mapping_count};
     uint8_t *next = memory->room;
     for (size_t i = 0; i < map->count; i++) {
         struct mapping *mapping = &map->mappings[i];

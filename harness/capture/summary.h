@@ -4,9 +4,6 @@
 #include "harness/scenario/capture.h"
 #include "support/text.h"
 
-/** Adds "agreed by cfi, libdw" or the like. */
-void add_voucher(struct text *text, const struct capture_frame *frame);
-
 /** Adds the expected frames, with who vouches for each. */
 void list_expected_frames(struct text *text, const struct capture *capture);
 

@@ -1,4 +1,4 @@
-#include "harness/capture/stored_frames.h"
+#include "harness/stored/frames.h"
 
 #include "emulated/arch/signal_frame.h"
 #include "harness/judge/blame.h"
@@ -78,8 +78,7 @@ static void mark_interrupted(struct true_frame *frame, uint64_t trampoline_sp,
     frame->signal_size = arch->signals->frame_size;
 }
 
-static const struct source_note *const *sources_of(const struct capture *capture,
-                                                   struct arena *arena)
+const struct source_note *const *stored_sources(const struct capture *capture, struct arena *arena)
 {
     size_t count = capture->frame_count;
     const struct source_note **sources =
@@ -113,7 +112,6 @@ void stored_frames_link(struct snapshot *snapshot, const struct capture *capture
         else if (i + 1 == count || !capture->frames[i + 1].is_interrupted)
             frames[i].call_pc = call_before(code_index, snapshot->map, frames[i].pc);
     }
-    snapshot->map->gaps->sources = sources_of(capture, arena);
     snapshot->top = count > 1 ? &frames[1] : NULL;
 
     struct truth truth = {0};

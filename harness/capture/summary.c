@@ -1,8 +1,8 @@
-#include "harness/explain/kept.h"
+#include "harness/capture/summary.h"
 
-#include "harness/capture/stored_memory.h"
 #include "harness/host/unwinder.h"
 #include "harness/judge/code_index.h"
+#include "harness/stored/stop.h"
 #include "support/endian.h"
 
 #include <ctype.h>
@@ -17,14 +17,6 @@ enum {
     TEXT_LIMIT = 10,
     SHOWN_TEXT_LENGTH = 60,
 };
-
-void add_voucher(struct text *text, const struct capture_frame *frame)
-{
-    if (frame->stated_by)
-        text_add(text, "stated by %s", frame->stated_by);
-    for (size_t i = 0; i < frame->agreed_count; i++)
-        text_add(text, "%s%s", i ? ", " : "agreed by ", frame->agreed_by[i].text);
-}
 
 static void point_out_lone_voucher(struct text *text, const struct capture *capture)
 {
