@@ -2,40 +2,36 @@
 #include "cli/commands.h"
 
 #include "cli/reporter.h"
-#include "harness/report/json.h"
 #include "harness/report/merger.h"
 
 /** No shard can tell by itself whether an unwinder or an architecture ran a case. */
-static void require_each(struct reporter *reporter, const char *key, const json_t *wanted)
+static void require_cases(struct reporter *reporter, const struct shard *shard)
 {
-    for (size_t i = 0; i < json_array_size(wanted) && reporter->status < EXIT_BAD_INPUT; i++)
-        if (json_is_string(json_array_get(wanted, i)))
-            reporter_require(reporter, key, json_string_value(json_array_get(wanted, i)));
-}
-
-static bool has_a_case_that_ran(const json_t *cases)
-{
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        if (json_status(json_array_get(cases, i)) != STATUS_UNSUPPORTED)
-            return true;
-    return false;
+    for (size_t i = 0; i < shard->unwinder_count && reporter->status < EXIT_BAD_INPUT; i++)
+        reporter_require_unwinder(reporter, shard->unwinders[i]);
+    for (size_t i = 0; i < shard->arch_count && reporter->status < EXIT_BAD_INPUT; i++)
+        reporter_require_arch(reporter, shard->arches[i]);
 }
 
 static void report(struct reporter *reporter, const struct merger *merger)
 {
     struct error error;
-    reporter_add(reporter, merger->cases);
+    bool has_run_a_case = false;
+    for (size_t i = 0; i < merger->cases.count; i++) {
+        *VECTOR_ADD(&reporter->report.list.cases) = merger->cases.items[i];
+        has_run_a_case |= merger->cases.items[i].status != STATUS_UNSUPPORTED;
+    }
+    reporter_catch_up(reporter);
     reporter_sum_up(reporter);
-    for (size_t i = 0; i < json_array_size(merger->problems); i++) {
-        (void)FAIL(&error, "%s", json_string_value(json_array_get(merger->problems, i)));
-        reporter_fail(reporter, &error);
+    for (size_t i = 0; i < merger->report_count; i++) {
+        for (size_t j = 0; j < merger->reports[i].problems.count; j++) {
+            (void)FAIL(&error, "%s", merger->reports[i].problems.items[j]);
+            reporter_fail(reporter, &error);
+        }
     }
-    for (size_t i = 0; i < json_array_size(merger->runs); i++) {
-        const json_t *run = json_array_get(merger->runs, i);
-        require_each(reporter, "unwinder", json_object_get(run, "unwinders"));
-        require_each(reporter, "arch", json_object_get(run, "arches"));
-    }
-    if (!has_a_case_that_ran(merger->cases) && reporter->status < EXIT_BAD_INPUT) {
+    for (size_t i = 0; i < merger->report_count; i++)
+        require_cases(reporter, &merger->reports[i].shard);
+    if (!has_run_a_case && reporter->status < EXIT_BAD_INPUT) {
         (void)FAIL(&error, "the reports have no case that ran");
         reporter_fail(reporter, &error);
     }

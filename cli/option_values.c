@@ -143,20 +143,11 @@ static bool take_file_name(const char **path, const char *value, struct error *e
     return *value || FAIL(error, "the file name is empty");
 }
 
-bool take_json(struct options *options, const char *value, struct error *error)
+bool take_report_path(struct options *options, size_t format, const char *value,
+                      struct error *error)
 {
-    return take_file_name(&options->json_path, value, error);
-}
-
-bool take_junit(struct options *options, const char *value, struct error *error)
-{
-    return take_file_name(&options->junit_path, value, error);
-}
-
-bool take_html(struct options *options, const char *value, struct error *error)
-{
-    options->settings.keeps_samples = true;
-    return take_file_name(&options->html_path, value, error);
+    options->settings.keeps_samples |= report_formats[format]->has_listings;
+    return take_file_name(&options->report_paths[format], value, error);
 }
 
 bool take_baseline(struct options *options, const char *value, struct error *error)
@@ -175,7 +166,7 @@ bool take_shard(struct options *options, const char *value, struct error *error)
     uint64_t count = 0;
     bool ok = rest && parse_count(rest, INT32_MAX, &count, error) &&
               parse_count(first, count, &index, error);
-    options->shard = (struct shard){(unsigned)index, (unsigned)count};
+    options->shard = (struct shard){.index = (unsigned)index, .count = (unsigned)count};
     return ok || FAIL(error, "'%s' is not I/N with I from 1 to N, such as 2/4", value);
 }
 

@@ -16,9 +16,6 @@ option_reader take_max_instructions;
 option_reader take_expect;
 option_reader take_without;
 option_reader take_jobs;
-option_reader take_json;
-option_reader take_junit;
-option_reader take_html;
 option_reader take_baseline;
 option_reader take_shard;
 option_reader take_out;
@@ -32,3 +29,7 @@ option_reader take_time;
 option_reader take_max_findings;
 option_reader take_mode;
 option_reader take_format;
+
+/** `format` is an index into report_formats. */
+bool take_report_path(struct options *options, size_t format, const char *value,
+                      struct error *error);

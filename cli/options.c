@@ -25,6 +25,8 @@ struct option_kind {
     option_reader *take;
     /** For a flag: the offset of the bool that it sets in struct options. */
     size_t flag;
+    /** For an option with a value and no `take`: its index in report_formats. */
+    size_t format;
 };
 
 #define SETS(member) .flag = offsetof(struct options, member)
@@ -63,11 +65,10 @@ static const struct option_kind kinds[] = {
      "leave out a shape or feature; may be repeated", .take = take_without},
     {"jobs", 'j', COMMAND_RUN | COMMAND_FUZZ, "N", "cores to use; the default is all",
      .take = take_jobs},
-    {"json", 0, REPORTING, "FILE", "also write the report as JSON", .take = take_json},
-    {"junit", 0, REPORTING, "FILE", "also write it as JUnit XML", .take = take_junit},
-    {"html", 0, REPORTING, "FILE", "also write it as one page, with the code", .take = take_html},
+    // With no name, it stands for each of report_formats.
+    {NULL, 0, REPORTING, "FILE", NULL, .take = NULL},
     {"tap", 0, REPORTING, NULL, "print it as TAP", SETS(prints_tap)},
-    {"baseline", 0, COMMAND_RUN, "FILE", "known failures, so that only news fails",
+    {"baseline", 0, COMMAND_RUN, "FILE", "known failures, so that only a regression fails",
      .take = take_baseline},
     {"update-baseline", 0, COMMAND_RUN, NULL, "make the baseline agree with this run",
      SETS(updates_baseline)},
@@ -110,11 +111,38 @@ static const struct option_kind kinds[] = {
     {"help", 'h', ALL | COMMAND_MERGE | COMMAND_EXPORT, NULL, "show this text", SETS(wants_help)},
 };
 
+enum {
+    KIND_LIMIT = COUNT_OF(kinds) + REPORT_FORMAT_LIMIT
+};
+
+/** The options of one command. */
+struct kind_list {
+    struct option_kind items[KIND_LIMIT];
+    size_t count;
+};
+
+static struct kind_list kinds_of(enum command command)
+{
+    struct kind_list list = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        struct option_kind kind = kinds[i];
+        if (!(kind.commands & command))
+            continue;
+        if (kind.name)
+            list.items[list.count++] = kind;
+        for (; !kinds[i].name && report_formats[kind.format]; kind.format++) {
+            kind.name = report_formats[kind.format]->option + strlen("--");
+            kind.help = report_formats[kind.format]->help;
+            list.items[list.count++] = kind;
+        }
+    }
+    return list;
+}
+
 void options_describe(struct text *text, enum command command)
 {
-    for (const struct option_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
-        if (!(kind->commands & command))
-            continue;
+    struct kind_list list = kinds_of(command);
+    for (const struct option_kind *kind = list.items; kind < list.items + list.count; kind++) {
         if (kind->letter)
             text_add(text, "  -%c,", kind->letter);
         text_pad(text, 6);
@@ -124,27 +152,28 @@ void options_describe(struct text *text, enum command command)
     }
 }
 
-static bool refuse(const char *typed, int code, enum command command, struct error *error)
+static bool refuse(const char *typed, int code, const struct kind_list *list, struct error *error)
 {
     if (code == ':')
         return FAIL(error, "%s needs a value", typed);
     struct suggestion suggestion = {.typed = typed + strspn(typed, "-")};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (kinds[i].commands & command)
-            suggestion_offer(&suggestion, kinds[i].name);
+    for (size_t i = 0; i < list->count; i++)
+        suggestion_offer(&suggestion, list->items[i].name);
     return FAIL(error, "this command has no option %s%s", typed, suggestion_text(&suggestion));
 }
 
-static bool take_option(struct options *options, int code, struct error *error)
+static bool take_option(struct options *options, int code, const struct kind_list *list,
+                        struct error *error)
 {
-    const struct option_kind *kind = kinds;
-    while (code != kind->letter && code != LONG_NAME + (kind - kinds))
+    const struct option_kind *kind = list->items;
+    while (code != kind->letter && code != LONG_NAME + (kind - list->items))
         kind++;
-    if (!kind->take) {
+    if (!kind->value) {
         *(bool *)((char *)options + kind->flag) = true;
         return true;
     }
-    return kind->take(options, optarg, error) ||
+    return (kind->take ? kind->take(options, optarg, error)
+                       : take_report_path(options, kind->format, optarg, error)) ||
            FAIL(error, "--%s: %s", kind->name, error->message);
 }
 
@@ -165,15 +194,14 @@ bool options_parse(struct options *options, enum command command, int argc, char
                                     .jobs = usable_cores(),
                                 }};
     // The leading '-' has paths returned in place, so that options may follow them.
-    char letters[2 * COUNT_OF(kinds) + 3] = "-:";
-    struct option names[COUNT_OF(kinds) + 1] = {{0}};
-    for (size_t i = 0, count = 0; i < COUNT_OF(kinds); i++) {
-        if (!(kinds[i].commands & command))
-            continue;
-        names[count++] =
-            (struct option){kinds[i].name, kinds[i].value != NULL, NULL, LONG_NAME + (int)i};
-        letters[strlen(letters)] = kinds[i].letter;
-        if (kinds[i].letter && kinds[i].value)
+    char letters[2 * KIND_LIMIT + 3] = "-:";
+    struct option names[KIND_LIMIT + 1] = {{0}};
+    struct kind_list list = kinds_of(command);
+    for (size_t i = 0; i < list.count; i++) {
+        const struct option_kind *kind = &list.items[i];
+        names[i] = (struct option){kind->name, kind->value != NULL, NULL, LONG_NAME + (int)i};
+        letters[strlen(letters)] = kind->letter;
+        if (kind->letter && kind->value)
             letters[strlen(letters)] = ':';
     }
     optind = 2;
@@ -182,8 +210,8 @@ bool options_parse(struct options *options, enum command command, int argc, char
         if (code == 1)
             *VECTOR_ADD(&options->paths) = path_expand(&options->arena, optarg);
         else if (code == '?' || code == ':')
-            return refuse(argv[at], code, command, error);
-        else if (!take_option(options, code, error))
+            return refuse(argv[at], code, &list, error);
+        else if (!take_option(options, code, &list, error))
             return false;
     }
     while (optind < argc)

@@ -1,7 +1,7 @@
 /* The command line, parsed. */
 #pragma once
 
-#include "harness/report/shards.h"
+#include "harness/report/report.h"
 #include "harness/run/settings.h"
 
 enum exit_status {
@@ -36,9 +36,8 @@ struct options {
     enum command command;
     struct settings settings;
     VECTOR(const char *) paths;
-    const char *json_path;
-    const char *junit_path;
-    const char *html_path;
+    /** For each of report_formats, its file or NULL. */
+    const char *report_paths[REPORT_FORMAT_LIMIT];
     const char *baseline_path;
     const char *out_path;
     struct shard shard;

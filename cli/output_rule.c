@@ -6,7 +6,6 @@
 #include "support/path.h"
 
 #include <fnmatch.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,38 +20,12 @@ struct output {
     bool (*is_of_kind)(struct file_view file);
 };
 
-static bool is_json_report(struct file_view file)
-{
-    json_t *report = json_loadb((const char *)file.bytes, file.size, 0, NULL);
-    bool is_report = json_is_integer(json_object_get(report, "format")) &&
-                     json_is_array(json_object_get(report, "cases"));
-    json_decref(report);
-    return is_report;
-}
-
-static bool begins_like(struct file_view file, const char *pattern)
-{
-    char start[1024] = "";
-    memcpy(start, file.bytes, file.size < sizeof start ? file.size : sizeof start - 1);
-    return fnmatch(pattern, start, 0) == 0;
-}
-
-static bool is_junit_report(struct file_view file)
-{
-    return begins_like(file, "<?xml *<testsuites*name=\"truestack\"*");
-}
-
-static bool is_html_report(struct file_view file)
-{
-    return begins_like(file, "<!DOCTYPE html>*<title>truestack report</title>*");
-}
-
 /** One that a person wrote is not, though it is a scenario. */
 static bool is_reduced_scenario(struct file_view file)
 {
     struct scenario scenario = {0};
     struct error ignored;
-    bool is_reduced = begins_like(file, "about:*") &&
+    bool is_reduced = file_view_begins_like(file, "about:*") &&
                       scenario_parse(&scenario, "", file.bytes, file.size, &ignored) &&
                       fnmatch("With * the verdict is * (*; blame *).", scenario.about, 0) == 0;
     scenario_deinit(&scenario);
@@ -146,13 +119,14 @@ bool check_outputs(const struct options *options, struct error *error)
     if (options->updates_baseline && !options->baseline_path)
         return FAIL(error, "--update-baseline needs --baseline FILE");
     bool reduces = options->command & (COMMAND_REDUCE | COMMAND_PORT);
-    const struct output outputs[] = {
+    struct output outputs[REPORT_FORMAT_LIMIT + 3] = {
         {"--baseline", options->updates_baseline ? options->baseline_path : NULL, NULL, NULL},
-        {"--json", options->json_path, "a JSON report of truestack's", is_json_report},
-        {"--junit", options->junit_path, "a JUnit report of truestack's", is_junit_report},
-        {"--html", options->html_path, "an HTML report of truestack's", is_html_report},
         {"--out", reduces ? options->out_path : NULL, "a reduced scenario", is_reduced_scenario},
         {"--out", options->command == COMMAND_IMPORT ? options->out_path : NULL, NULL, NULL},
     };
+    struct output *reports = &outputs[COUNT_OF(outputs) - REPORT_FORMAT_LIMIT];
+    for (size_t i = 0; report_formats[i]; i++)
+        reports[i] = (struct output){report_formats[i]->option, options->report_paths[i],
+                                     report_formats[i]->kind, report_formats[i]->is_of_kind};
     return check_list(options, outputs, COUNT_OF(outputs), error);
 }

@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 
 #include "fuzz/reduce.h"
-#include "harness/report/json.h"
 #include "harness/report/terminal.h"
 #include "harness/run/job.h"
 #include "harness/run/ladder.h"
@@ -39,7 +38,8 @@ static bool parse(struct scenario *scenario, const struct climb *climb, const ch
     return scenario_parse(scenario, path, (const uint8_t *)yaml, strlen(yaml), climb->error);
 }
 
-static bool run_scenario(const struct climb *climb, const char *yaml, json_t **test)
+/** Adds one case to the empty `list`. */
+static bool run_scenario(const struct climb *climb, const char *yaml, struct case_list *list)
 {
     struct scenario scenario;
     _Atomic uint64_t progress = 0;
@@ -48,32 +48,26 @@ static bool run_scenario(const struct climb *climb, const char *yaml, json_t **t
                       .arch = climb->arch,
                       .tokens = &climb->tokens,
                       .progress = &progress};
-    *test = NULL;
-    bool ok = parse(&scenario, climb, yaml);
-    if (ok) {
-        *test = job_run_alone(&job);
-        ok = *test || FAIL_HARNESS(climb->error, "the emulator died");
-    }
+    bool ok = parse(&scenario, climb, yaml) && job_run_alone(&job, list, climb->error);
     scenario_deinit(&scenario);
-    if (!*test || json_status(*test) != STATUS_ERROR)
+    if (!ok || list->cases.items->status != STATUS_ERROR)
         return ok;
-    error_set(climb->error, json_error_kind(*test), (struct place){0}, "%s",
-              json_text_at(*test, "reason"));
+    *climb->error = case_result_error(list->cases.items);
+    *climb->error->where = '\0';
     return false;
 }
 
-static void add_score(struct score *score, const json_t *test)
+static void add_score(struct score *score, const struct case_result *result)
 {
-    uint64_t stops = json_count_at(test, "stops");
+    const struct counts *counts = &result->counts;
     uint64_t failing = 0;
-    const json_t *findings = json_object_get(test, "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        failing += json_count_at(json_array_get(findings, i), "stops");
-    score->stops += stops + json_count_at(test, "abandoned");
-    score->failing += (failing < stops ? failing : stops) + json_count_at(test, "abandoned");
-    score->left_out += json_count_at(test, "left_out");
-    if (test && json_status(test) == STATUS_UNSUPPORTED && json_count_at(test, "left_out") == 0)
-        snprintf(score->refusal, sizeof score->refusal, "%s", json_text_at(test, "reason"));
+    for (size_t i = 0; i < result->finding_count; i++)
+        failing += result->findings[i].stops;
+    score->stops += counts->stops + counts->abandoned;
+    score->failing += (failing < counts->stops ? failing : counts->stops) + counts->abandoned;
+    score->left_out += counts->left_out;
+    if (result->status == STATUS_UNSUPPORTED && counts->left_out == 0)
+        snprintf(score->refusal, sizeof score->refusal, "%s", result->reason);
 }
 
 static void print_rung(const struct rung *rung, struct score score)
@@ -102,10 +96,11 @@ static bool try_rung(struct climb *climb, const struct rung *rung)
     struct score score = {0};
     bool ok = true;
     for (const char *const *yaml = rung_scenarios(rung, climb->arch); ok && *yaml; yaml++) {
-        json_t *test = NULL;
-        ok = run_scenario(climb, *yaml, &test);
-        add_score(&score, test);
-        json_decref(test);
+        struct case_list list = {0};
+        ok = run_scenario(climb, *yaml, &list);
+        if (ok)
+            add_score(&score, list.cases.items);
+        case_list_deinit(&list);
         if (score.failing > 0 && !climb->failed) {
             climb->failed = *yaml;
             climb->failed_rung = rung;
@@ -120,8 +115,8 @@ static bool try_rung(struct climb *climb, const struct rung *rung)
 static bool print_failure(const struct climb *climb, const char *yaml)
 {
     const char *out = climb->options->out_path;
-    json_t *test = NULL;
-    bool ok = run_scenario(climb, yaml, &test) &&
+    struct case_list list = {0};
+    bool ok = run_scenario(climb, yaml, &list) &&
               (!out || file_write(out, yaml, strlen(yaml), climb->error));
     struct text text = {0};
     if (ok) {
@@ -129,10 +124,10 @@ static bool print_failure(const struct climb *climb, const char *yaml)
                  (size_t)(climb->failed_rung - ladder) + 1, climb->failed_rung->name,
                  climb->failed_rung->advice, out ? "saved as" : "to save as",
                  out ? out : "port.yaml", yaml);
-        terminal_add_case(&text, test, &(struct terminal_style){0});
+        terminal_add_case(&text, list.cases.items, &(struct terminal_style){0});
     }
     print_text(&text);
-    json_decref(test);
+    case_list_deinit(&list);
     return ok;
 }
 

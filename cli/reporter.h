@@ -5,26 +5,18 @@
 #include "harness/baseline/baseline.h"
 #include "harness/report/terminal.h"
 
-#include <stdio.h>
-
 struct reporter {
     const struct options *options;
-    /** Empty until reporter_sum_up(). */
-    json_t *cases;
-    /** The `shard` member of the JSON report, or NULL. The reporter owns it. */
-    json_t *shard;
+    /** Add cases to its list, and then call reporter_catch_up(). */
+    struct report report;
     enum exit_status status;
     /** A progress line is to be cleared before anything is printed. */
     bool shows_progress;
 
     /* Private. */
-    /** The cases so far. On the heap, each would make every later fork slower. */
-    FILE *spool;
-    size_t case_count;
+    size_t taken_count;
     struct terminal_style style;
     struct baseline baseline;
-    /** A line for each error outside any case. */
-    struct text problems;
     /** The last one printed. Each case of a scenario would repeat it. */
     struct error last_error;
 };
@@ -33,17 +25,18 @@ struct reporter {
 bool reporter_init(struct reporter *reporter, const struct options *options, struct error *error);
 void reporter_deinit(struct reporter *reporter);
 
-/** `cases` are consecutive, such as those of one job. */
-void reporter_add(struct reporter *reporter, const json_t *cases);
+/** Holds the new cases to the baseline, and prints them. */
+void reporter_catch_up(struct reporter *reporter);
 
 /** Call after the last case. Updates the baseline if that was asked for, and prints the totals. */
 void reporter_sum_up(struct reporter *reporter);
 
-/** An error that belongs to no case. */
+/** An error that belongs to no case. One that was said already is not said again. */
 void reporter_fail(struct reporter *reporter, const struct error *error);
 
-/** A CI job that checks nothing must not be green: some case must have `wanted` as its `key`. */
-void reporter_require(struct reporter *reporter, const char *key, const char *wanted);
+/* A CI job that checks nothing must not be green, so these fail unless such a case ran. */
+void reporter_require_unwinder(struct reporter *reporter, const char *label);
+void reporter_require_arch(struct reporter *reporter, const char *name);
 
 /** Writes the files, and gives the exit status. */
 enum exit_status reporter_finish(struct reporter *reporter);

@@ -39,22 +39,20 @@ static void take_job(void *context, const struct task_result *result)
 {
     struct run *run = context;
     struct job_tag *tag = result->tag;
-    json_t *cases = result->death ? NULL : json_loadb(result->bytes, result->size, 0, NULL);
-    if (!cases) {
-        struct error error;
-        (void)FAIL_HARNESS(&error, "the emulator %s",
-                           result->death ? result->death : "gave no result");
+    struct case_list *list = &run->reporter.report.list;
+    size_t first = list->cases.count;
+    struct error error;
+    if (!job_read(result, list, &error)) {
         struct scenario scenario = {.path = run->paths.files.items[tag->position]};
-        cases = job_run(&(struct job){.settings = &run->options->settings,
-                                      .scenario = &scenario,
-                                      .arch = tag->arch,
-                                      .error = &error});
+        job_run(&(struct job){.settings = &run->options->settings,
+                              .scenario = &scenario,
+                              .arch = tag->arch,
+                              .error = &error},
+                list);
     }
-    for (size_t i = 0; run->reporter.shard && i < json_array_size(cases); i++)
-        json_object_set_new(json_array_get(cases, i), "position",
-                            json_integer((json_int_t)tag->position));
-    reporter_add(&run->reporter, cases);
-    json_decref(cases);
+    for (size_t i = first; i < list->cases.count; i++)
+        list->cases.items[i].position = tag->position;
+    reporter_catch_up(&run->reporter);
     free(tag);
 }
 
@@ -99,7 +97,7 @@ static void require_possible_cases(struct run *run)
             can_walk |= arches_allow(settings->arches, *arch) &&
                         unwinder_walks(&settings->unwinders.items[i], *arch);
         if (!can_walk)
-            reporter_require(&run->reporter, "unwinder", settings->unwinders.items[i].label);
+            reporter_require_unwinder(&run->reporter, settings->unwinders.items[i].label);
     }
 }
 
@@ -107,10 +105,10 @@ static void require_cases(struct run *run)
 {
     const struct settings *settings = &run->options->settings;
     for (size_t i = 0; i < settings->unwinders.count; i++)
-        reporter_require(&run->reporter, "unwinder", settings->unwinders.items[i].label);
+        reporter_require_unwinder(&run->reporter, settings->unwinders.items[i].label);
     for (const struct arch *const *arch = settings->arches; *arch; arch++)
         if (run->reporter.status < EXIT_BAD_INPUT)
-            reporter_require(&run->reporter, "arch", (*arch)->name);
+            reporter_require_arch(&run->reporter, (*arch)->name);
 }
 
 static enum exit_status run_all(struct run *run)
@@ -118,8 +116,8 @@ static enum exit_status run_all(struct run *run)
     const struct options *options = run->options;
     const char **files = run->paths.files.items;
     if (options->shard.count > 0)
-        run->reporter.shard =
-            shard_to_json(options->shard, &options->settings, files, run->paths.files.count);
+        shard_describe(&run->reporter.report.shard, &run->options->arena, &options->settings, files,
+                       run->paths.files.count);
     run->reporter.shows_progress = is_terminal(STDERR_FILENO);
     run->stop_count = shared_allocate(sizeof *run->stop_count);
     tokens_init(&run->tokens, options->settings.jobs);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -31,4 +32,11 @@ void file_view_close(struct file_view view)
 {
     if (view.bytes)
         munmap((void *)view.bytes, view.size);
+}
+
+bool file_view_begins_like(struct file_view file, const char *pattern)
+{
+    char start[1024] = "";
+    memcpy(start, file.bytes, file.size < sizeof start ? file.size : sizeof start - 1);
+    return fnmatch(pattern, start, 0) == 0;
 }

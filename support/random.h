@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /** A bijection that spreads every input bit over the output (SplitMix64's finaliser). */
 static inline uint64_t mix_bits(uint64_t word)
@@ -18,6 +19,11 @@ static inline uint64_t mix_text(uint64_t hash, const char *text, size_t length)
     for (size_t i = 0; i < length; i++)
         hash = mix_bits(hash ^ (uint8_t)text[i]);
     return mix_bits(hash);
+}
+
+static inline uint64_t mix_string(uint64_t hash, const char *text)
+{
+    return mix_text(hash, text, strlen(text));
 }
 
 static inline uint64_t next_random(uint64_t *state)

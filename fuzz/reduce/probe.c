@@ -1,70 +1,52 @@
 #include "fuzz/reduce/probe.h"
 
-#include "harness/report/json.h"
 #include "harness/run/job.h"
 
-static bool member_fits(const json_t *finding, const char *key, const char *wanted)
+static bool word_fits(const char *word, const char *wanted)
 {
-    return !wanted || strcmp(json_text_at(finding, key), wanted) == 0;
+    return !wanted || strcmp(word, wanted) == 0;
 }
 
-/** The stops are the last words of the command, unless it has to repeat a whole run. */
-static void read_replay(struct arena *arena, const char *replay, struct probe_result *probed)
-{
-    static const char option[] = " --stop ";
-    const char *rest = replay;
-    for (const char *arch = replay; (arch = strstr(arch, " --arch ")); arch++)
-        rest = arch;
-    if (strstr(rest, " --max-stops "))
-        return;
-    while ((rest = strstr(rest, option)) && probed->replay_count < REPLAY_STOP_LIMIT) {
-        rest += strlen(option);
-        probed->stops[probed->replay_count++] = arena_copy(arena, rest, strcspn(rest, " "));
-    }
-}
-
-static void read_findings(const struct prober *prober, const json_t *findings,
-                          struct probe_result *probed)
+static void take_if_wanted(const struct prober *prober, const struct finding_result *finding,
+                           struct probe_result *probed)
 {
     struct arena *arena = prober->arena;
-    struct text known_in = {0};
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
-        if (json_flag_at(finding, "known")) {
-            text_add(&known_in, "%s ", json_text_at(finding, "function"));
-        } else if (!probed->culprit && member_fits(finding, "verdict", prober->wanted.verdict) &&
-                   member_fits(finding, "diagnosis", prober->wanted.diagnosis) &&
-                   member_fits(finding, "blame", prober->wanted.blame)) {
-            probed->culprit = arena_string(arena, json_text_at(finding, "function"));
-            probed->symptom = (struct symptom){
-                arena_string(arena, json_text_at(finding, "verdict")),
-                arena_string(arena, json_text_at(finding, "diagnosis")),
-                arena_string(arena, json_text_at(finding, "blame")),
-            };
-            read_replay(arena, json_text_at(finding, "replay"), probed);
-        }
-    }
-    probed->known_in = arena_string(arena, text_string(&known_in));
-    text_deinit(&known_in);
+    struct finding_kind kind = finding->kind;
+    struct name_text diagnosis = diagnosis_text(kind.diagnosis, kind.distance);
+    if (!word_fits(verdict_names[kind.verdict], prober->wanted.verdict) ||
+        !word_fits(diagnosis.text, prober->wanted.diagnosis) ||
+        !word_fits(blame_names[kind.blame], prober->wanted.blame))
+        return;
+    probed->culprit = arena_string(arena, finding->function);
+    probed->symptom = (struct symptom){
+        verdict_names[kind.verdict], arena_string(arena, diagnosis.text), blame_names[kind.blame]};
+    for (size_t i = 0; i < REPLAY_STOP_LIMIT && finding->replay_stops[i]; i++)
+        probed->stops[probed->replay_count++] = arena_string(arena, finding->replay_stops[i]);
 }
 
-static bool read_report(const struct prober *prober, const struct scenario *scenario,
-                        const json_t *report, struct probe_result *probed, struct error *error)
+static bool read_result(const struct prober *prober, const struct scenario *scenario,
+                        const struct case_result *result, struct probe_result *probed,
+                        struct error *error)
 {
-    enum status status = json_status(report);
-    probed->has_error = status == STATUS_ERROR || status == STATUS_UNSUPPORTED;
+    probed->has_error = result->status >= STATUS_ERROR;
     // The first few stops may have only frames that the unwinder hides, which is `unsupported`.
-    probed->was_cut = status != STATUS_ERROR && json_flag_at(report, "partial") &&
-                      json_count_at(report, "abandoned") == 0;
+    probed->was_cut =
+        result->status != STATUS_ERROR && result->is_partial && result->counts.abandoned == 0;
     if (probed->has_error) {
-        error_set(error, json_error_kind(report),
-                  (struct place){.file = json_text_at(report, "where")}, "%s",
-                  json_text_at(report, "reason"));
+        *error = case_result_error(result);
         return false;
     }
-    probed->arch = arch_by_name(json_text_at(report, "arch"));
-    probed->stop_count = json_count_at(report, "stops");
-    read_findings(prober, json_object_get(report, "findings"), probed);
+    probed->arch = arch_by_name(result->arch);
+    probed->stop_count = result->counts.stops;
+    struct text known_in = {0};
+    for (size_t i = 0; i < result->finding_count; i++) {
+        if (result->findings[i].is_known)
+            text_add(&known_in, "%s ", result->findings[i].function);
+        else if (!probed->culprit)
+            take_if_wanted(prober, &result->findings[i], probed);
+    }
+    probed->known_in = arena_string(prober->arena, text_string(&known_in));
+    text_deinit(&known_in);
     return probed->culprit || FAIL_AT(error, (struct place){.file = scenario->path},
                                       "there is nothing to reduce: %s has no %sfinding here",
                                       prober->settings.unwinders.items->label,
@@ -82,10 +64,10 @@ bool probe_scenario(const struct prober *prober, const struct scenario *scenario
                       .arch = scenario->program_path.text ? NULL : prober->arch,
                       .tokens = &prober->tokens,
                       .progress = &progress};
-    json_t *report = job_run_alone(&job);
-    *probed = (struct probe_result){.has_error = !report};
-    bool found = report ? read_report(prober, scenario, report, probed, error)
-                        : FAIL_HARNESS(error, "the emulator died");
-    json_decref(report);
+    struct case_list list = {0};
+    *probed = (struct probe_result){.has_error = true};
+    bool found = job_run_alone(&job, &list, error) &&
+                 read_result(prober, scenario, list.cases.items, probed, error);
+    case_list_deinit(&list);
     return found;
 }

@@ -2,12 +2,8 @@
 #pragma once
 
 #include "fuzz/reduce.h"
+#include "harness/judge/finding.h"
 #include "harness/run/pool.h"
-
-enum {
-    /** A replay needs its own stop, and perhaps one before it. */
-    REPLAY_STOP_LIMIT = 2
-};
 
 struct prober {
     /** Holds the strings of every result. */

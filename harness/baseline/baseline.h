@@ -1,10 +1,10 @@
 /* A file of known failures, kept apart from the scenarios. docs/baselines.md has the format. */
 #pragma once
 
+#include "harness/result/case_result.h"
 #include "harness/run/settings.h"
 #include "harness/scenario/expectations.h"
-
-#include <jansson.h>
+#include "support/map.h"
 
 enum {
     BASELINE_FORMAT = 1
@@ -59,8 +59,8 @@ struct baseline {
     const struct node *list;
     struct baseline_entry *entries;
     size_t count;
-    /** From a scenario's identity to the index of its first entry. */
-    json_t *first_entries;
+    /** From the hash of a scenario's identity to its first entry. */
+    struct map first_entries;
 };
 
 /** If `may_be_absent`, no file is an empty baseline. Deinit `baseline` either way. */
@@ -75,15 +75,17 @@ void baseline_deinit(struct baseline *baseline);
 struct baseline_entry *baseline_first_entry(const struct baseline *baseline, const char *scenario);
 
 /**
- * Changes a case of the JSON report: marks the findings that entries account for, adds the entries
- * that it missed, and sets its status anew. Adds to the entries' evidence.
+ * Marks the findings that entries account for, adds the entries that the case missed, and sets its
+ * status anew. Adds to the entries' evidence. What it changes is first copied to `arena`.
  */
-void baseline_apply(struct baseline *baseline, const struct settings *settings, json_t *test);
+void baseline_apply(struct baseline *baseline, const struct settings *settings,
+                    struct case_result *result, struct arena *arena);
 
 /** True if the cases applied so far are all those that the entry speaks of, and all ended. */
 bool baseline_covers(const struct baseline_entry *entry, const struct settings *settings);
 
-/** Adds a line for each kind of thing that is no news, but that the file's owner should know. */
+/** Adds a line for each kind of thing that is no regression, but that the file's owner should know.
+ */
 void baseline_add_notes(struct text *text, const struct baseline *baseline,
                         const struct settings *settings);
 
@@ -96,8 +98,9 @@ struct baseline_changes {
 };
 
 /**
- * Edits the file, or makes it, to account for `cases`, to which no baseline has been applied. All
+ * Edits the file, or makes it, to account for cases to which no baseline has been applied. All
  * other text stays as it is. Runs that update one file at once take turns.
  */
-bool baseline_update(const char *path, const struct settings *settings, const json_t *cases,
-                     struct baseline_changes *changes, struct error *error);
+bool baseline_update(const char *path, const struct settings *settings,
+                     const struct case_list *list, struct baseline_changes *changes,
+                     struct error *error);

@@ -2,7 +2,7 @@
 
 #include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
-#include "harness/report/json.h"
+#include "harness/result/json_values.h"
 #include "harness/scenario/word.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -12,7 +12,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define EXEC_PREFIX "exec:"
 /** Not "--stop new", since the scenario may list other stops beside it. */
 #define OWN_NEW_STOPS "stop: new"
 
@@ -50,26 +49,6 @@ const char *scenario_name_in(struct arena *arena, const char *baseline_path, con
     return *identity == '/' ? path_from(arena, baseline_path, identity) : identity;
 }
 
-const char *unwinder_identity(struct arena *arena, const struct unwinder *unwinder)
-{
-    if (unwinder->is_built_in)
-        return unwinder->label;
-    // Their options say where they are, and that differs between checkouts.
-    if (unwinder->is_guest || strncmp(unwinder->label, EXEC_PREFIX, strlen(EXEC_PREFIX)) == 0)
-        return unwinder->declares.name;
-    return arena_format(arena, "%s%s%s", unwinder->declares.name, *unwinder->options ? ":" : "",
-                        unwinder->options);
-}
-
-bool unwinder_is_called(const struct unwinder *unwinder, const char *name)
-{
-    struct arena arena = {0};
-    bool is = strcasecmp(name, unwinder->label) == 0 ||
-              strcasecmp(name, unwinder_identity(&arena, unwinder)) == 0;
-    arena_deinit(&arena);
-    return is;
-}
-
 bool run_has_unwinder(const struct settings *settings, const char *name)
 {
     for (size_t i = 0; i < settings->unwinders.count; i++)
@@ -95,7 +74,7 @@ static void add_left_out_tags(struct text *text, const struct settings *settings
 }
 
 const char *options_identity(struct arena *arena, const struct settings *settings,
-                             const json_t *test)
+                             const struct case_result *result)
 {
     struct text text = {0};
     if (settings->call.function.text)
@@ -106,7 +85,7 @@ const char *options_identity(struct arena *arena, const struct settings *setting
         text_add(&text, " --expect %s", level_names[settings->level]);
     for (size_t i = 0; i < settings->stops.count; i++)
         text_add(&text, " --stop %s", settings->stops.items[i].text);
-    if (settings->stops.count == 0 && json_object_get(test, "repeats"))
+    if (settings->stops.count == 0 && result && result->leaves_out_repeats)
         text_add(&text, " " OWN_NEW_STOPS);
     if (settings->from.text)
         text_add(&text, " --from %s", settings->from.text);

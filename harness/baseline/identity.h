@@ -1,9 +1,8 @@
 /* Names for the parts of a case that stay the same from one checkout or build to the next. */
 #pragma once
 
+#include "harness/result/known.h"
 #include "harness/run/settings.h"
-
-#include <jansson.h>
 
 /** A folder with this file in it is a suite, and the file's first line is the suite's name. */
 #define SUITE_FILE ".truestack-suite"
@@ -16,19 +15,14 @@ const char *scenario_identity_in(struct arena *arena, const char *baseline_path,
 /** The reverse. */
 const char *scenario_name_in(struct arena *arena, const char *baseline_path, const char *identity);
 
-/** A plug-in, a command or a guest library goes by the name that it declares, wherever it is. */
-const char *unwinder_identity(struct arena *arena, const struct unwinder *unwinder);
-
-/** True if `name` is its label or its identity. */
-bool unwinder_is_called(const struct unwinder *unwinder, const char *name);
 bool run_has_unwinder(const struct settings *settings, const char *name);
 
 /**
  * The options that change which findings there are, in one spelling; "" if there are none. If
- * `test` is given, a `stop: new` in its scenario counts as one, since it may pass over a failure.
+ * `result` is given, a `stop: new` in its scenario counts as one, since it may pass over a failure.
  */
 const char *options_identity(struct arena *arena, const struct settings *settings,
-                             const json_t *test);
+                             const struct case_result *result);
 /** False for text that options_identity() never gives. */
 bool begins_as_options_do(const char *text);
 

@@ -1,7 +1,7 @@
 #include "harness/baseline/baseline.h"
 
 #include "harness/baseline/identity.h"
-#include "harness/baseline/offsets.h"
+#include "harness/result/offsets.h"
 #include "support/suggest.h"
 
 #include <string.h>

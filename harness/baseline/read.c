@@ -1,9 +1,10 @@
 #include "harness/baseline/baseline.h"
 
 #include "harness/baseline/identity.h"
-#include "harness/baseline/offsets.h"
+#include "harness/result/offsets.h"
 #include "harness/scenario/word.h"
 #include "support/file.h"
+#include "support/random.h"
 
 #include <errno.h>
 #include <string.h>
@@ -144,8 +145,7 @@ static bool read_root(struct baseline *baseline, const struct node *root, struct
 
 struct baseline_entry *baseline_first_entry(const struct baseline *baseline, const char *scenario)
 {
-    const json_t *index = json_object_get(baseline->first_entries, scenario);
-    return index ? &baseline->entries[json_integer_value(index)] : NULL;
+    return map_get(&baseline->first_entries, mix_string(0, scenario));
 }
 
 static void index_entries(struct baseline *baseline)
@@ -159,7 +159,7 @@ static void index_entries(struct baseline *baseline)
         name = entry->scenario;
         entry->scenario = identity;
         entry->next = baseline_first_entry(baseline, identity);
-        json_object_set_new_nocheck(baseline->first_entries, identity, json_integer((json_int_t)i));
+        map_put(&baseline->first_entries, mix_string(0, identity), entry);
     }
 }
 
@@ -177,7 +177,7 @@ static bool parse_text(struct baseline *baseline, struct error *error)
 bool baseline_parse(struct baseline *baseline, const char *path, const char *text, size_t size,
                     struct error *error)
 {
-    *baseline = (struct baseline){.path = path, .size = size, .first_entries = json_object()};
+    *baseline = (struct baseline){.path = path, .size = size};
     baseline->text = arena_copy(&baseline->arena, text, size);
     return parse_text(baseline, error);
 }
@@ -185,7 +185,7 @@ bool baseline_parse(struct baseline *baseline, const char *path, const char *tex
 bool baseline_read(struct baseline *baseline, const char *path, bool may_be_absent,
                    struct error *error)
 {
-    *baseline = (struct baseline){.path = path, .text = "", .first_entries = json_object()};
+    *baseline = (struct baseline){.path = path, .text = ""};
     baseline->arena.is_not_inherited = true;
     if (access(path, F_OK) != 0 && errno == ENOENT)
         return may_be_absent || FAIL_AT(error, (struct place){.file = path},
@@ -199,6 +199,6 @@ bool baseline_read(struct baseline *baseline, const char *path, bool may_be_abse
 
 void baseline_deinit(struct baseline *baseline)
 {
-    json_decref(baseline->first_entries);
+    map_deinit(&baseline->first_entries);
     arena_deinit(&baseline->arena);
 }

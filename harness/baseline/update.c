@@ -2,10 +2,10 @@
 
 #include "harness/baseline/edit.h"
 #include "harness/baseline/identity.h"
-#include "harness/baseline/offsets.h"
-#include "harness/report/json.h"
+#include "harness/result/offsets.h"
 #include "harness/scenario/emitter.h"
 #include "support/file.h"
+#include "support/random.h"
 
 #include <fcntl.h>
 #include <libgen.h>
@@ -20,7 +20,7 @@ struct update {
     const struct settings *settings;
     struct entry_edit *edits;
     /** The cases dealt with, since a run may name one file twice. */
-    json_t *seen;
+    struct map seen;
     struct error *error;
 };
 
@@ -34,26 +34,20 @@ struct heading {
     const struct baseline_entry *entries;
 };
 
-static const char *text_or_null(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
 static bool is_about(const struct baseline_entry *entry, const struct heading *heading,
-                     const json_t *finding)
+                     const struct finding_result *finding)
 {
     const struct known *known = &entry->common.known;
-    return !entry->is_fixed && known->unwinder_count == 1 && known->diagnosis != DIAGNOSIS_COUNT &&
-           strcmp(entry->common.functions->text, json_text_at(finding, "function")) == 0 &&
+    return !entry->is_fixed && known->unwinder_count == 1 &&
+           strcmp(entry->common.functions->text, finding->function) == 0 &&
            strcmp(known->unwinders->text, heading->unwinder) == 0 &&
            arches_allow(known->arches, arch_by_name(heading->arch)) &&
-           strcmp(diagnosis_text(known->diagnosis, known->distance).text,
-                  json_text_at(finding, "diagnosis")) == 0;
+           known->diagnosis == finding->kind.diagnosis && known->distance == finding->kind.distance;
 }
 
 /** A failure whose verdict or blame has changed keeps the reason that it had. */
 static void emit_reason(struct emitter *emitter, const struct update *update,
-                        const struct heading *heading, const json_t *finding)
+                        const struct heading *heading, const struct finding_result *finding)
 {
     for (const struct baseline_entry *entry = heading->entries; entry; entry = entry->next) {
         if (update->edits[entry - update->baseline.entries].is_removed &&
@@ -65,54 +59,73 @@ static void emit_reason(struct emitter *emitter, const struct update *update,
     }
 }
 
-/** `finding` is a member of a case's `missed` if `pcs` is 0. */
-static bool add_entry(struct update *update, struct text *additions, const struct heading *heading,
-                      const json_t *finding, uint64_t pcs)
+static void start_entry(struct emitter *emitter, const struct heading *heading,
+                        const char *function)
 {
+    emitter_start(emitter);
+    emit_mapping(emitter, STYLE_FLOW);
+    emit_entry(emitter, "scenario", heading->scenario);
+    emit_entry(emitter, "arch", heading->arch);
+    emit_entry(emitter, "unwinder", heading->unwinder);
+    emit_entry(emitter, "options", *heading->options ? heading->options : NULL);
+    emit_entry(emitter, "in", function);
+}
+
+static bool add_failure(struct update *update, struct text *additions,
+                        const struct heading *heading, const struct finding_result *finding)
+{
+    struct finding_kind kind = finding->kind;
     struct emitter emitter;
-    emitter_start(&emitter);
-    emit_mapping(&emitter, STYLE_FLOW);
-    emit_entry(&emitter, "scenario", heading->scenario);
-    emit_entry(&emitter, "arch", heading->arch);
-    emit_entry(&emitter, "unwinder", heading->unwinder);
-    emit_entry(&emitter, "options", *heading->options ? heading->options : NULL);
-    emit_entry(&emitter, "in", json_text_at(finding, "function"));
-    static const char *const keys[] = {"code", "diagnosis", "verdict", "blame"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        emit_entry(&emitter, keys[i], text_or_null(finding, keys[i]));
-    emit_number_entry(&emitter, "pcs", pcs);
-    emit_entry(&emitter, "at", text_or_null(finding, "at"));
-    emit_entry(&emitter, "fixed", pcs ? NULL : "true");
-    if (pcs)
-        emit_reason(&emitter, update, heading, finding);
+    start_entry(&emitter, heading, finding->function);
+    emit_entry(&emitter, "code", finding->code);
+    emit_entry(&emitter, "diagnosis", diagnosis_text(kind.diagnosis, kind.distance).text);
+    emit_entry(&emitter, "verdict", verdict_names[kind.verdict]);
+    emit_entry(&emitter, "blame", blame_names[kind.blame]);
+    emit_number_entry(&emitter, "pcs", finding->pcs);
+    emit_entry(&emitter, "at", finding->offsets);
+    emit_reason(&emitter, update, heading, finding);
     emit_mapping_end(&emitter);
     return emitter_finish(&emitter, additions, update->error);
 }
 
-/** Functions that share a name, or a mnemonic hash, share an entry. */
-static json_t *group_new_findings(struct arena *arena, const json_t *test)
+static bool add_fix(struct update *update, struct text *additions, const struct heading *heading,
+                    const struct missed_finding *missed)
 {
-    json_t *groups = json_object();
-    const json_t *findings = json_object_get(test, "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        json_t *finding = json_array_get(findings, i);
-        const char *code = text_or_null(finding, "code");
-        const char *key =
-            arena_format(arena, "%s\n%s\n%s\n%s", code ? code : json_text_at(finding, "function"),
-                         json_text_at(finding, "diagnosis"), json_text_at(finding, "verdict"),
-                         json_text_at(finding, "blame"));
-        if (json_flag_at(finding, "known") || json_object_get(finding, "news"))
+    struct emitter emitter;
+    start_entry(&emitter, heading, missed->function);
+    if (missed->diagnosis != DIAGNOSIS_COUNT)
+        emit_entry(&emitter, "diagnosis", diagnosis_text(missed->diagnosis, missed->distance).text);
+    emit_entry(&emitter, "fixed", "true");
+    emit_mapping_end(&emitter);
+    return emitter_finish(&emitter, additions, update->error);
+}
+
+/** Leaves one finding for each entry to add. Functions that share a name or a `code` share one. */
+static void keep_new_findings(struct case_result *result)
+{
+    struct map groups = {0};
+    size_t count = result->finding_count;
+    result->finding_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct finding_result finding = result->findings[i];
+        if (finding.is_known || finding.regression)
             continue;
-        json_t *pcs = json_object_get(json_object_get(groups, key), "pcs");
-        if (pcs) {
-            json_integer_set(pcs,
-                             json_integer_value(pcs) + (json_int_t)json_count_at(finding, "pcs"));
-            json_object_del(json_object_get(groups, key), "at");
+        struct finding_kind kind = finding.kind;
+        uint64_t key =
+            mix_string(cause_kind(&(struct cause){kind.verdict, kind.diagnosis, kind.distance,
+                                                  .culprit.blame = kind.blame})
+                           << 8,
+                       finding.code ? finding.code : finding.function);
+        struct finding_result *group = map_get(&groups, key);
+        if (group) {
+            group->pcs += finding.pcs;
+            group->offsets = NULL;
         } else {
-            json_object_set(groups, key, finding);
+            result->findings[result->finding_count] = finding;
+            map_put(&groups, key, &result->findings[result->finding_count++]);
         }
     }
-    return groups;
+    map_deinit(&groups);
 }
 
 /** New entries go after the last one for their scenario, or else at the end. */
@@ -125,35 +138,30 @@ static struct text *place_for(const struct update *update, const struct baseline
                 .additions;
 }
 
-static bool add_entries(struct update *update, const json_t *test)
+static bool add_entries(struct update *update, struct case_result *result)
 {
     struct arena *arena = &update->baseline.arena;
-    const char *identity = scenario_identity(arena, json_text_at(test, "scenario"));
-    struct unwinder unwinder = unwinder_labelled(update->settings, json_text_at(test, "unwinder"));
+    const char *identity = scenario_identity(arena, result->scenario);
+    struct unwinder unwinder = unwinder_labelled(update->settings, result->unwinder);
     struct heading heading = {
         .scenario = scenario_name_in(arena, update->baseline.path, identity),
-        .arch = json_text_at(test, "arch"),
+        .arch = result->arch,
         .unwinder = unwinder_identity(arena, &unwinder),
-        .options = options_identity(arena, update->settings, test),
+        .options = options_identity(arena, update->settings, result),
         .entries = baseline_first_entry(&update->baseline, identity),
     };
-    const char *key = arena_format(arena, "%s\n%s\n%s", identity, heading.arch, heading.unwinder);
-    if (json_object_get(update->seen, key))
+    if (!map_add_key(&update->seen, mix_string(mix_string(mix_string(0, identity), heading.arch),
+                                               heading.unwinder)))
         return true;
-    json_object_set_new_nocheck(update->seen, key, json_true());
 
     struct text *additions = place_for(update, heading.entries);
     bool ok = true;
-    json_t *groups = group_new_findings(arena, test);
-    for (void *at = json_object_iter(groups); ok && at; at = json_object_iter_next(groups, at)) {
-        const json_t *finding = json_object_iter_value(at);
-        ok = add_entry(update, additions, &heading, finding, json_count_at(finding, "pcs"));
-    }
-    json_decref(groups);
-    const json_t *missed = json_object_get(test, "missed");
-    for (size_t i = 0; ok && i < json_array_size(missed); i++)
-        if (!json_object_get(json_array_get(missed, i), "baseline"))
-            ok = add_entry(update, additions, &heading, json_array_get(missed, i), 0);
+    keep_new_findings(result);
+    for (size_t i = 0; ok && i < result->finding_count; i++)
+        ok = add_failure(update, additions, &heading, &result->findings[i]);
+    for (size_t i = 0; ok && i < result->missed_count; i++)
+        if (!result->missed[i].baseline)
+            ok = add_fix(update, additions, &heading, &result->missed[i]);
     return ok;
 }
 
@@ -174,23 +182,20 @@ static struct entry_edit edit_for(const struct baseline_entry *entry,
                                .offsets = has_moved ? evidence->offsets : NULL};
 }
 
-static bool plan_edits(struct update *update, const json_t *cases)
+static bool plan_edits(struct update *update, const struct case_list *list)
 {
     struct baseline *baseline = &update->baseline;
-    json_t *shallow = json_without_listings(cases);
-    json_t *copies = json_deep_copy(shallow);
-    json_decref(shallow);
-    for (size_t i = 0; i < json_array_size(copies); i++)
-        baseline_apply(baseline, update->settings, json_array_get(copies, i));
+    size_t count = list->cases.count;
+    struct case_result *copies =
+        arena_copy(&baseline->arena, list->cases.items, count * sizeof *copies);
+    for (size_t i = 0; i < count; i++)
+        baseline_apply(baseline, update->settings, &copies[i], &baseline->arena);
     for (size_t i = 0; i < baseline->count; i++)
         update->edits[i] = edit_for(&baseline->entries[i], update->settings);
     bool ok = true;
-    for (size_t i = 0; ok && i < json_array_size(copies); i++) {
-        const json_t *test = json_array_get(copies, i);
-        if (json_status(test) == STATUS_FAIL || json_status(test) == STATUS_XPASS)
-            ok = add_entries(update, test);
-    }
-    json_decref(copies);
+    for (size_t i = 0; ok && i < count; i++)
+        if (list->cases.items[i].status < STATUS_ERROR)
+            ok = add_entries(update, &copies[i]);
     return ok;
 }
 
@@ -233,22 +238,23 @@ static int lock_folder_of(struct arena *arena, const char *path)
     return folder;
 }
 
-bool baseline_update(const char *path, const struct settings *settings, const json_t *cases,
-                     struct baseline_changes *changes, struct error *error)
+bool baseline_update(const char *path, const struct settings *settings,
+                     const struct case_list *list, struct baseline_changes *changes,
+                     struct error *error)
 {
     struct arena arena = {0};
-    struct update update = {.settings = settings, .seen = json_object(), .error = error};
+    struct update update = {.settings = settings, .error = error};
     *changes = (struct baseline_changes){0};
     int lock = lock_folder_of(&arena, path);
     bool ok = baseline_read(&update.baseline, path, true, error);
     update.edits = arena_allocate(&arena, update.baseline.count + 1, sizeof *update.edits);
-    ok = ok && check_names_differ(&arena, settings, error) && plan_edits(&update, cases) &&
+    ok = ok && check_names_differ(&arena, settings, error) && plan_edits(&update, list) &&
          write_edits(&update, changes);
     if (lock >= 0)
         close(lock);
     for (size_t i = 0; i <= update.baseline.count; i++)
         text_deinit(&update.edits[i].additions);
-    json_decref(update.seen);
+    map_deinit(&update.seen);
     baseline_deinit(&update.baseline);
     arena_deinit(&arena);
     return ok;

@@ -5,7 +5,8 @@
 
 enum {
     EXPLANATION_SIZE = 3072,
-    REPLAY_SIZE = 2 * NAME_SIZE + 64,
+    /** A replay needs its own stop, and perhaps one before it. */
+    REPLAY_STOP_LIMIT = 2,
     OFFSET_LIMIT = 64,
 };
 
@@ -42,8 +43,9 @@ struct finding {
     size_t ordinal;
     size_t opened_at;
     size_t wrong_frame;
-    /** The --stop options that reproduce it, or "" if only all the stops before it do. */
-    char replay[REPLAY_SIZE];
+    /** The stops that reproduce it. There are none if only all the stops before it do. */
+    size_t replay_stop_count;
+    struct name_text replay_stops[REPLAY_STOP_LIMIT];
     char explanation[EXPLANATION_SIZE];
     /** With several unwinders, a table of all their answers; else "". */
     char side_by_side[EXPLANATION_SIZE];

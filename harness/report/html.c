@@ -1,40 +1,56 @@
-#include "harness/report/html.h"
+/* One self-contained page. The files in page/ make it, and draw it from the cases as JSON. */
+#include "harness/report/report.h"
 
-#include "harness/report/json.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "harness/result/json_values.h"
+#include "harness/result/result_json.h"
 
 /* The build makes these from page/. */
 extern const unsigned char page_html[], page_css[], page_js[];
 
 /** Only '<' can end a script element or change its parsing, and JSON has it only in strings. */
-static void add_data(struct text *text, const char *name, size_t number, const json_t *value)
+static void add_data(struct text *text, const char *name, size_t number, const char *json)
 {
-    char *dump = json_dumps(value, JSON_COMPACT);
-    if (!dump)
-        abort();
     text_add(text, "<script type=\"application/json\" id=\"%s-%zu\">", name, number);
-    for (char *rest = dump; rest;) {
-        const char *part = strsep(&rest, "<");
-        text_add(text, "%s%s", part, rest ? "\\u003c" : "");
+    while (*json) {
+        size_t length = strcspn(json, "<");
+        text_add(text, "%.*s%s", (int)length, json, json[length] ? "\\u003c" : "");
+        json += length + (json[length] == '<');
     }
     text_add(text, "</script>\n");
-    free(dump);
 }
 
-void html_add_report(struct text *text, const json_t *cases, const char *problems)
+static void add_report(struct text *text, const struct report *report)
 {
+    const struct case_result *cases = report->list.cases.items;
+    size_t count = report->list.cases.count;
     text_add(text, "%s<style>\n%s</style>\n", page_html, page_css);
     // A listing stands by itself, so that the browser parses it only when its case is opened.
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *listing = json_object_get(json_array_get(cases, i), "listing");
-        if (listing)
-            add_data(text, "listing", i, listing);
-    }
-    json_t *report = json_pack("{s:o, s:o}", "cases", json_without_listings(cases), "problems",
-                               json_text(problems));
-    add_data(text, "report", 0, report);
-    json_decref(report);
+    for (size_t i = 0; i < count; i++)
+        if (cases[i].listing)
+            add_data(text, "listing", i, cases[i].listing);
+    struct text problems = {0};
+    for (size_t i = 0; i < report->problems.count; i++)
+        text_add(&problems, "%s\n", report->problems.items[i]);
+    json_t *data = json_pack("{s:o, s:o}", "cases", cases_to_json(cases, count, JSON_FOR_USERS),
+                             "problems", json_text(text_string(&problems)));
+    struct arena arena = {0};
+    add_data(text, "report", 0, json_compact(&arena, data));
     text_add(text, "<script>\n%s</script>\n", page_js);
+    arena_deinit(&arena);
+    json_decref(data);
+    text_deinit(&problems);
 }
+
+static bool is_html_report(struct file_view file)
+{
+    return file_view_begins_like(file, "<!DOCTYPE html>*<title>truestack report</title>*");
+}
+
+const struct report_format html_format = {
+    .option = "--html",
+    .help = "also write it as one page, with the code",
+    .kind = "an HTML report of truestack's",
+    .is_of_kind = is_html_report,
+    .has_listings = true,
+    .add = add_report,
+};

@@ -1,8 +1,10 @@
-#include "harness/report/ci.h"
+/* JUnit XML, with a suite for each unwinder and architecture. */
+#include "harness/report/report.h"
 
-#include "harness/report/json.h"
 #include "harness/report/terminal.h"
 #include "support/xml.h"
+
+#include <stdlib.h>
 
 struct totals {
     size_t tests;
@@ -25,58 +27,65 @@ static void add_totals(struct text *text, const char *name, struct totals totals
              totals.errors);
 }
 
-static struct totals totals_of(const json_t *cases)
+static bool are_of_one_suite(const struct case_result *a, const struct case_result *b)
 {
-    struct totals totals = {.tests = json_array_size(cases)};
-    for (size_t i = 0; i < totals.tests; i++) {
-        enum status status = json_status(json_array_get(cases, i));
-        totals.failures += status == STATUS_FAIL || status == STATUS_XPASS;
-        totals.errors += status == STATUS_ERROR;
-        totals.skipped += status == STATUS_UNSUPPORTED;
+    return strcmp(a->unwinder, b->unwinder) == 0 &&
+           strcmp(a->arch ? a->arch : "", b->arch ? b->arch : "") == 0;
+}
+
+/** Of the suite that has `member`, or of all if that is NULL. */
+static struct totals totals_of(const struct case_result *cases, size_t count,
+                               const struct case_result *member)
+{
+    struct totals totals = {0};
+    for (const struct case_result *result = cases; result < cases + count; result++) {
+        if (member && !are_of_one_suite(result, member))
+            continue;
+        totals.tests++;
+        totals.failures += result->status == STATUS_FAIL || result->status == STATUS_XPASS;
+        totals.errors += result->status == STATUS_ERROR;
+        totals.skipped += result->status == STATUS_UNSUPPORTED;
     }
     return totals;
 }
 
 /** The one line that CI systems show in their lists. */
-static void add_message(struct text *text, const json_t *test)
+static void add_message(struct text *text, const struct case_result *result)
 {
-    const json_t *findings = json_object_get(test, "findings");
-    const json_t *missed = json_array_get(json_object_get(test, "missed"), 0);
-    if (json_object_get(test, "reason")) {
-        text_add(text, "%s", json_text_at(test, "reason"));
+    if (result->reason) {
+        text_add(text, "%s", result->reason);
         return;
     }
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
-        if (json_flag_at(finding, "known"))
+    for (size_t i = 0; i < result->finding_count; i++) {
+        struct finding_kind kind = result->findings[i].kind;
+        if (result->findings[i].is_known)
             continue;
-        text_add(text, "%s: %s (%s)", json_text_at(finding, "function"),
-                 json_text_at(finding, "diagnosis"), json_text_at(finding, "verdict"));
+        text_add(text, "%s: %s (%s)", result->findings[i].function,
+                 diagnosis_text(kind.diagnosis, kind.distance).text, verdict_names[kind.verdict]);
         return;
     }
-    text_add(text, "the known finding in %s did not occur", json_text_at(missed, "function"));
+    if (result->missed_count > 0)
+        text_add(text, "the known finding in %s did not occur", result->missed->function);
 }
 
-static void add_outcome(struct text *text, const json_t *test)
+static void add_outcome(struct text *text, const struct case_result *result)
 {
     static const char *const elements[STATUS_COUNT] = {
         [STATUS_PASS] = "system-out", [STATUS_XFAIL] = "system-out",
         [STATUS_FAIL] = "failure",    [STATUS_XPASS] = "failure",
         [STATUS_ERROR] = "error",     [STATUS_UNSUPPORTED] = "skipped",
     };
-    enum status status = json_status(test);
+    enum status status = result->status;
     bool is_expected = status == STATUS_PASS || status == STATUS_XFAIL;
     struct text details = {0};
-    terminal_add_case(&details, test,
+    terminal_add_case(&details, result,
                       &(struct terminal_style){.explain_known = is_expected, .is_alone = true});
-    if (status == STATUS_ERROR)
-        text_add(&details, "%s: %s\n", json_text_at(test, "where"), json_text_at(test, "reason"));
     if (is_expected && details.length == 0)
         return;
     text_add(text, "\n      <%s", elements[status]);
     if (!is_expected) {
         struct text message = {0};
-        add_message(&message, test);
+        add_message(&message, result);
         add_attribute(text, "message", text_string(&message));
         text_deinit(&message);
     }
@@ -88,53 +97,66 @@ static void add_outcome(struct text *text, const json_t *test)
     text_deinit(&details);
 }
 
-static void add_suite(struct text *text, const char *name, const json_t *cases)
+/** The suite that begins with `cases[0]`. Its cases are marked in `is_added`. */
+static void add_suite(struct text *text, const struct case_result *cases, size_t count,
+                      bool *is_added)
 {
-    struct totals totals = totals_of(cases);
+    struct text name = {0};
+    text_add(&name, "%s%s%s", cases->unwinder, cases->arch ? "." : "",
+             cases->arch ? cases->arch : "");
+    struct totals totals = totals_of(cases, count, cases);
     text_add(text, "  <testsuite");
-    add_totals(text, name, totals);
+    add_totals(text, text_string(&name), totals);
     text_add(text, " skipped=\"%zu\">\n", totals.skipped);
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *test = json_array_get(cases, i);
+    for (size_t i = 0; i < count; i++) {
+        if (!are_of_one_suite(&cases[i], cases))
+            continue;
+        is_added[i] = true;
         text_add(text, "    <testcase");
-        add_attribute(text, "classname", name);
-        add_attribute(text, "name", json_text_at(test, "scenario"));
+        add_attribute(text, "classname", text_string(&name));
+        add_attribute(text, "name", cases[i].scenario);
         text_add(text, ">");
-        add_outcome(text, test);
+        add_outcome(text, &cases[i]);
         text_add(text, "</testcase>\n");
     }
     text_add(text, "  </testsuite>\n");
-}
-
-static void add_to_suite(json_t *suites, json_t *test)
-{
-    const char *arch = json_text_at(test, "arch");
-    struct text name = {0};
-    text_add(&name, "%s%s%s", json_text_at(test, "unwinder"), *arch ? "." : "", arch);
-    json_file_under(suites, text_string(&name), test);
     text_deinit(&name);
 }
 
-void junit_add_report(struct text *text, const json_t *cases, const char *problems)
+static void add_report(struct text *text, const struct report *report)
 {
-    struct arena arena = {0};
-    json_t *all = json_copy((json_t *)cases);
-    for (const char *line = problems; *line; line = strchr(line, '\n') + 1)
-        json_array_append_new(
-            all, json_pack("{s:s, s:s, s:s, s:s, s:o}", "scenario", "the run", "unwinder",
-                           "truestack", "where", "truestack", "status", status_names[STATUS_ERROR],
-                           "reason", json_text(arena_copy(&arena, line, strcspn(line, "\n")))));
-    // An object keeps its keys in the order they were first set.
-    json_t *suites = json_object();
-    for (size_t i = 0; i < json_array_size(all); i++)
-        add_to_suite(suites, json_array_get(all, i));
+    size_t case_count = report->list.cases.count;
+    size_t count = case_count + report->problems.count;
+    struct case_result *cases = allocate(count, sizeof *cases);
+    bool *is_added = allocate(count, sizeof *is_added);
+    for (size_t i = 0; i < count; i++)
+        cases[i] = i < case_count
+                       ? report->list.cases.items[i]
+                       : (struct case_result){.scenario = "the run",
+                                              .unwinder = "truestack",
+                                              .status = STATUS_ERROR,
+                                              .reason = report->problems.items[i - case_count],
+                                              .where = "truestack"};
     text_add(text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");
-    add_totals(text, "truestack", totals_of(all));
+    add_totals(text, "truestack", totals_of(cases, count, NULL));
     text_add(text, ">\n");
-    for (void *at = json_object_iter(suites); at; at = json_object_iter_next(suites, at))
-        add_suite(text, json_object_iter_key(at), json_object_iter_value(at));
+    for (size_t i = 0; i < count; i++)
+        if (!is_added[i])
+            add_suite(text, cases + i, count - i, is_added + i);
     text_add(text, "</testsuites>\n");
-    json_decref(suites);
-    json_decref(all);
-    arena_deinit(&arena);
+    free(is_added);
+    free(cases);
 }
+
+static bool is_junit_report(struct file_view file)
+{
+    return file_view_begins_like(file, "<?xml *<testsuites*name=\"truestack\"*");
+}
+
+const struct report_format junit_format = {
+    .option = "--junit",
+    .help = "also write it as JUnit XML",
+    .kind = "a JUnit report of truestack's",
+    .is_of_kind = is_junit_report,
+    .add = add_report,
+};

@@ -1,6 +1,7 @@
 #include "harness/report/merger.h"
 
-#include "harness/report/json.h"
+#include "harness/result/json_values.h"
+#include "harness/result/result_json.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -10,153 +11,143 @@ enum {
     REPORT_SIZE_LIMIT = 1 << 30
 };
 
-static bool is_case(const json_t *test)
+static const char **texts_at(struct arena *arena, const json_t *object, const char *key,
+                             size_t *count)
 {
-    return json_is_string(json_object_get(test, "scenario")) &&
-           json_is_string(json_object_get(test, "unwinder")) &&
-           strcmp(status_names[json_status(test)], json_text_at(test, "status")) == 0;
+    const json_t *array = json_object_get(object, key);
+    const char **texts =
+        (const char **)arena_allocate(arena, json_array_size(array), sizeof *texts);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            texts[(*count)++] = arena_string(arena, json_string_value(json_array_get(array, i)));
+    return texts;
 }
 
-static bool check_report(const json_t *report, struct place place, struct error *error)
+static bool read_shard(struct shard *shard, struct arena *arena, const json_t *object)
 {
-    const json_t *cases = json_object_get(report, "cases");
-    uint64_t format = json_count_at(report, "format");
-    if (format > REPORT_FORMAT)
+    uint64_t index = json_count_at(object, "index");
+    uint64_t count = json_count_at(object, "count");
+    shard->index = (unsigned)index;
+    shard->count = (unsigned)count;
+    shard->run = arena_string(arena, json_text_at(object, "run"));
+    shard->unwinders = texts_at(arena, object, "unwinders", &shard->unwinder_count);
+    shard->arches = texts_at(arena, object, "arches", &shard->arch_count);
+    return index - 1 < count && shard->count == count;
+}
+
+static bool read_root(struct report *report, const json_t *root, struct place place,
+                      struct error *error)
+{
+    const json_t *cases = json_object_get(root, "cases");
+    const json_t *shard = json_object_get(root, "shard");
+    uint64_t format = json_count_at(root, "format");
+    if (format > JSON_REPORT_VERSION)
         return FAIL_AT(error, place, "this report has format %lu; it needs a newer truestack",
                        format);
-    if (format != REPORT_FORMAT || !json_is_array(cases))
+    if (format != JSON_REPORT_VERSION || !json_is_array(cases))
         return FAIL_AT(error, place, "this is no report from `truestack run --json`");
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        if (!is_case(json_array_get(cases, i)))
-            return FAIL_AT(error, place, "case %zu lacks its scenario, unwinder or status", i + 1);
-    return true;
+    if (shard && !read_shard(&report->shard, &report->list.arena, shard))
+        return FAIL_AT(error, place, "its shard is not I of N");
+    size_t count = 0;
+    const char **problems = texts_at(&report->list.arena, root, "errors", &count);
+    for (size_t i = 0; i < count; i++)
+        report_add_problem(report, problems[i]);
+    return cases_from_json(&report->list, cases, place, error);
 }
 
-static bool read_report(json_t *reports, const char *path, struct error *error)
+static bool read_report(struct report *report, const char *path, struct error *error)
 {
     struct arena arena = {0};
     uint8_t *bytes = NULL;
     size_t size = 0;
     json_error_t fault;
     bool ok = file_read(&arena, path, REPORT_SIZE_LIMIT, &bytes, &size, error);
-    json_t *report = ok ? json_loadb((const char *)bytes, size, 0, &fault) : NULL;
+    json_t *root = ok ? json_loadb((const char *)bytes, size, 0, &fault) : NULL;
     arena_deinit(&arena);
-    if (ok && !report)
+    if (ok && !root)
         return FAIL_AT(error, ((struct place){path, (unsigned)fault.line, (unsigned)fault.column}),
                        "this is not JSON: %s", fault.text);
-    json_array_append_new(reports, report);
-    return ok && check_report(report, (struct place){.file = path}, error);
+    ok = ok && read_root(report, root, (struct place){.file = path}, error);
+    json_decref(root);
+    return ok;
 }
 
-static const json_t *shard_of(const json_t *reports, size_t i)
+static bool are_of_one_run(const struct shard *a, const struct shard *b)
 {
-    return json_object_get(json_array_get(reports, i), "shard");
+    return a->count > 0 && a->count == b->count && strcmp(a->run, b->run) == 0;
 }
 
-static bool are_of_one_run(const json_t *a, const json_t *b)
+/** Cases with one position are of one report, and keep their order there. */
+static int by_position(const void *left, const void *right)
 {
-    return a && b && strcmp(json_text_at(a, "run"), json_text_at(b, "run")) == 0;
-}
-
-struct placed_case {
-    uint64_t position;
-    size_t arrival;
-    json_t *test;
-};
-
-static int by_place(const void *left, const void *right)
-{
-    const struct placed_case *a = left;
-    const struct placed_case *b = right;
+    const struct case_result *a = *(const struct case_result *const *)left;
+    const struct case_result *b = *(const struct case_result *const *)right;
     if (a->position != b->position)
         return a->position < b->position ? -1 : 1;
-    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
+    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
 
-static void add_in_order(json_t *merged, const json_t *cases)
+/** Finds shard `index` of the run that report `first` belongs to. */
+static bool find_shard(const struct merger *merger, const char *const *paths, size_t first,
+                       unsigned index, size_t *found, struct error *error)
 {
-    size_t count = json_array_size(cases);
-    struct placed_case *placed = allocate(count, sizeof *placed);
-    for (size_t i = 0; i < count; i++) {
-        json_t *test = json_array_get(cases, i);
-        placed[i] = (struct placed_case){json_count_at(test, "position"), i, test};
-        json_object_del(test, "position");
-    }
-    qsort(placed, count, sizeof *placed, by_place);
-    for (size_t i = 0; i < count; i++)
-        json_array_append(merged, placed[i].test);
-    free(placed);
-}
-
-/** Adds the cases of shard `index` of the run that report `first` belongs to. */
-static bool gather_shard(json_t *cases, const json_t *reports, const char *const *paths,
-                         size_t first, uint64_t index, struct error *error)
-{
-    const json_t *run = shard_of(reports, first);
-    const char *found = NULL;
-    for (size_t i = first; i < json_array_size(reports); i++) {
-        const json_t *shard = shard_of(reports, i);
-        if (!are_of_one_run(run, shard) || json_count_at(shard, "index") != index)
+    const struct shard *run = &merger->reports[first].shard;
+    *found = SIZE_MAX;
+    for (size_t i = first; i < merger->report_count; i++) {
+        const struct shard *shard = &merger->reports[i].shard;
+        if (!are_of_one_run(run, shard) || shard->index != index)
             continue;
-        if (found)
+        if (*found != SIZE_MAX)
             return FAIL_AT(error, (struct place){.file = paths[i]},
-                           "this is shard %lu/%lu, and so is %s", index,
-                           json_count_at(run, "count"), found);
-        found = paths[i];
-        json_array_extend(cases, json_object_get(json_array_get(reports, i), "cases"));
+                           "this is shard %u/%u, and so is %s", index, run->count, paths[*found]);
+        *found = i;
     }
-    return found || FAIL_AT(error, (struct place){.file = paths[first]},
-                            "shard %lu/%lu of this run is missing, or was run with other "
-                            "scenarios or options",
-                            index, json_count_at(run, "count"));
+    return *found != SIZE_MAX ||
+           FAIL_AT(error, (struct place){.file = paths[first]},
+                   "shard %u/%u of this run is missing, or was run with other scenarios or options",
+                   index, run->count);
 }
 
-static bool add_run(struct merger *merger, const json_t *reports, const char *const *paths,
-                    size_t first, struct error *error)
+/** Adds the cases of a report's run, unless an earlier report is of that run too. */
+static bool add_run(struct merger *merger, const char *const *paths, size_t first,
+                    struct error *error)
 {
-    json_t *shard = json_object_get(json_array_get(reports, first), "shard");
-    if (!shard) {
-        json_array_extend(merger->cases, json_object_get(json_array_get(reports, first), "cases"));
-        return true;
-    }
-    uint64_t count = json_count_at(shard, "count");
-    if (json_count_at(shard, "index") - 1 >= count)
-        return FAIL_AT(error, (struct place){.file = paths[first]}, "its shard is not I of N");
-    for (size_t i = 0; i < json_array_size(merger->runs); i++)
-        if (are_of_one_run(shard, json_array_get(merger->runs, i)))
+    const struct shard *run = &merger->reports[first].shard;
+    for (size_t i = 0; i < first; i++)
+        if (are_of_one_run(run, &merger->reports[i].shard))
             return true;
-    json_array_append(merger->runs, shard);
-    json_t *cases = json_array();
+    VECTOR(const struct case_result *) cases = {0};
     bool ok = true;
-    for (uint64_t index = 1; ok && index <= count; index++)
-        ok = gather_shard(cases, reports, paths, first, index, error);
-    add_in_order(merger->cases, cases);
-    json_decref(cases);
+    for (unsigned index = 1; ok && (index == 1 || index <= run->count); index++) {
+        size_t found = first;
+        ok = run->count == 0 || find_shard(merger, paths, first, index, &found, error);
+        for (size_t i = 0; ok && i < merger->reports[found].list.cases.count; i++)
+            *VECTOR_ADD(&cases) = &merger->reports[found].list.cases.items[i];
+    }
+    if (cases.count > 0)
+        qsort((void *)cases.items, cases.count, sizeof *cases.items, by_position);
+    for (size_t i = 0; i < cases.count; i++)
+        *VECTOR_ADD(&merger->cases) = *cases.items[i];
+    free((void *)cases.items);
     return ok;
 }
 
 bool merge_reports(struct merger *merger, const char *const *paths, size_t count,
                    struct error *error)
 {
-    *merger = (struct merger){json_array(), json_array(), json_array()};
-    json_t *reports = json_array();
+    *merger = (struct merger){allocate(count, sizeof *merger->reports), count, {0}};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = read_report(reports, paths[i], error);
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = add_run(merger, reports, paths, i, error);
-        const json_t *problems = json_object_get(json_array_get(reports, i), "errors");
-        for (size_t j = 0; j < json_array_size(problems); j++)
-            if (json_is_string(json_array_get(problems, j)))
-                json_array_append(merger->problems, json_array_get(problems, j));
-    }
-    json_decref(reports);
+        ok = read_report(&merger->reports[i], paths[i], error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_run(merger, paths, i, error);
     return ok;
 }
 
 void merger_deinit(struct merger *merger)
 {
-    json_decref(merger->cases);
-    json_decref(merger->runs);
-    json_decref(merger->problems);
+    for (size_t i = 0; i < merger->report_count; i++)
+        report_deinit(&merger->reports[i]);
+    free(merger->reports);
+    free(merger->cases.items);
 }

@@ -1,17 +1,14 @@
 /* Puts the JSON reports of shards, and of whole runs, together. */
 #pragma once
 
-#include "support/error.h"
-
-#include <jansson.h>
+#include "harness/report/report.h"
 
 struct merger {
+    /** As they were read. They own what the cases point to. */
+    struct report *reports;
+    size_t report_count;
     /** Of all reports, with each run's in the order that it would have had undivided. */
-    json_t *cases;
-    /** The `shard` member of one report of each divided run. */
-    json_t *runs;
-    /** The errors that belong to no case, as strings. */
-    json_t *problems;
+    VECTOR(struct case_result) cases;
 };
 
 /** Fails if a shard is missing or repeated. Deinit `merger` either way. */

@@ -2,18 +2,12 @@
 
 #include "emulated/image/module.h"
 #include "harness/baseline/identity.h"
-#include "harness/report/json.h"
 #include "support/file_view.h"
 #include "support/random.h"
 
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
-
-static uint64_t mix_string(uint64_t hash, const char *text)
-{
-    return mix_text(hash, text, strlen(text));
-}
 
 /** Its name in a suite or below the current folder, or else NULL. */
 static const char *portable_name(struct arena *arena, const char *path)
@@ -43,27 +37,24 @@ static uint64_t mix_file(uint64_t hash, struct arena *arena, const char *path)
     return hash;
 }
 
-json_t *shard_to_json(struct shard shard, const struct settings *settings, const char *const *files,
-                      size_t file_count)
+void shard_describe(struct shard *shard, struct arena *arena, const struct settings *settings,
+                    const char *const *files, size_t file_count)
 {
-    struct arena arena = {0};
-    uint64_t hash = mix_string(shard.count, options_identity(&arena, settings, NULL));
+    uint64_t hash = mix_string(shard->count, options_identity(arena, settings, NULL));
     hash = mix_bits(hash ^ settings->instruction_limit);
     for (size_t i = 0; i < file_count; i++)
-        hash = mix_file(hash, &arena, files[i]);
-    json_t *unwinders = json_array();
+        hash = mix_file(hash, arena, files[i]);
+    shard->unwinders =
+        (const char **)arena_allocate(arena, settings->unwinders.count, sizeof(char *));
     for (size_t i = 0; i < settings->unwinders.count; i++) {
-        hash = mix_string(hash, unwinder_identity(&arena, &settings->unwinders.items[i]));
+        hash = mix_string(hash, unwinder_identity(arena, &settings->unwinders.items[i]));
         if (!settings->win64_default.path)
-            json_array_append_new(unwinders, json_text(settings->unwinders.items[i].label));
+            shard->unwinders[shard->unwinder_count++] = settings->unwinders.items[i].label;
     }
-    json_t *asked = json_array();
+    shard->arches = (const char **)arena_allocate(arena, ARCH_LIMIT, sizeof(char *));
     for (const struct arch *const *arch = settings->arches; *arch; arch++) {
         hash = mix_string(hash, (*arch)->name);
-        json_array_append_new(asked, json_string((*arch)->name));
+        shard->arches[shard->arch_count++] = (*arch)->name;
     }
-    arena_deinit(&arena);
-    return json_pack("{s:i, s:i, s:o, s:o, s:o}", "index", (int)shard.index, "count",
-                     (int)shard.count, "run", json_sprintf("%016lx", hash), "unwinders", unwinders,
-                     "arches", asked);
+    shard->run = arena_format(arena, "%016lx", hash);
 }

@@ -3,12 +3,17 @@
 
 #include "harness/run/settings.h"
 
-#include <jansson.h>
-
 /** Part `index`, from 1, of `count`. Zero is a run that is not divided. */
 struct shard {
     unsigned index;
     unsigned count;
+    /** Equal for the shards of one run. */
+    const char *run;
+    /** What the whole run was asked to try, and so must have a case of. */
+    const char **unwinders;
+    size_t unwinder_count;
+    const char **arches;
+    size_t arch_count;
 };
 
 /** Files are dealt out in turn, by their positions in the whole run. */
@@ -17,6 +22,6 @@ static inline bool shard_has(struct shard shard, size_t position)
     return shard.count == 0 || position % shard.count + 1 == shard.index;
 }
 
-/** The `shard` member of a report. Each of that report's cases also needs a `position`. */
-json_t *shard_to_json(struct shard shard, const struct settings *settings, const char *const *files,
-                      size_t file_count);
+/** Fills in all but `index` and `count`. */
+void shard_describe(struct shard *shard, struct arena *arena, const struct settings *settings,
+                    const char *const *files, size_t file_count);

@@ -1,6 +1,5 @@
-#include "harness/report/ci.h"
+#include "harness/report/tap.h"
 
-#include "harness/report/json.h"
 #include "harness/report/terminal.h"
 
 static bool is_control(char letter)
@@ -9,18 +8,12 @@ static bool is_control(char letter)
 }
 
 /** A bare '#' would begin a directive, and a line break another result. */
-static void add_description(struct text *text, const char *words, size_t length)
+static void add_description(struct text *text, const char *words)
 {
-    for (size_t i = 0; i < length; i++)
-        text_add(text, "%s%c", strchr("#\\", words[i]) ? "\\" : "",
-                 is_control(words[i]) ? '?' : words[i]);
-}
-
-static void add_member(struct text *text, const json_t *test, const char *key)
-{
-    const char *value = json_text_at(test, key);
-    text_add(text, "%s", *value ? " " : "");
-    add_description(text, value, strlen(value));
+    text_add(text, "%s", words && *words ? " " : "");
+    for (; words && *words; words++)
+        text_add(text, "%s%c", strchr("#\\", *words) ? "\\" : "",
+                 is_control(*words) ? '?' : *words);
 }
 
 void tap_add_start(struct text *text)
@@ -39,34 +32,33 @@ void tap_add_comment(struct text *text, const char *lines)
     }
 }
 
-void tap_add_case(struct text *text, const json_t *test, size_t number)
+void tap_add_case(struct text *text, const struct case_result *result, size_t number)
 {
-    enum status status = json_status(test);
+    enum status status = result->status;
     bool is_ok = status == STATUS_PASS || status == STATUS_UNSUPPORTED;
     text_add(text, "%sok %zu -", is_ok ? "" : "not ", number);
-    add_member(text, test, "scenario");
-    add_member(text, test, "arch");
-    add_member(text, test, "unwinder");
+    add_description(text, result->scenario);
+    add_description(text, result->arch);
+    add_description(text, result->unwinder);
     if (status == STATUS_UNSUPPORTED) {
         text_add(text, " # SKIP");
-        add_member(text, test, "reason");
+        add_description(text, result->reason);
     }
     // To TAP a TODO that passes is no failure, so an unexpected pass is a plain "not ok".
     text_add(text, "%s\n", status == STATUS_XFAIL ? " # TODO known failure" : "");
 
     struct text details = {0};
-    terminal_add_case(&details, test, &(struct terminal_style){.is_alone = true});
-    if (status == STATUS_ERROR)
-        text_add(&details, "%s: %s\n", json_text_at(test, "where"), json_text_at(test, "reason"));
+    terminal_add_case(&details, result, &(struct terminal_style){.is_alone = true});
     tap_add_comment(text, text_string(&details));
     text_deinit(&details);
 }
 
-void tap_add_end(struct text *text, size_t case_count, const char *problems)
+void tap_add_end(struct text *text, const struct report *report)
 {
-    for (const char *line = problems; *line; line = strchr(line, '\n') + 1) {
-        text_add(text, "not ok %zu - ", ++case_count);
-        add_description(text, line, strcspn(line, "\n"));
+    size_t case_count = report->list.cases.count;
+    for (size_t i = 0; i < report->problems.count; i++) {
+        text_add(text, "not ok %zu -", ++case_count);
+        add_description(text, report->problems.items[i]);
         text_add(text, "\n");
     }
     text_add(text, "1..%zu%s\n", case_count, case_count ? "" : " # SKIP this shard has no case");

@@ -1,11 +1,8 @@
 #include "harness/run/case.h"
 
-#include <stdlib.h>
+#include "harness/result/known.h"
 
-const char *const status_names[STATUS_COUNT] = {
-    [STATUS_PASS] = "pass",   [STATUS_FAIL] = "fail",   [STATUS_XFAIL] = "xfail",
-    [STATUS_XPASS] = "xpass", [STATUS_ERROR] = "error", [STATUS_UNSUPPORTED] = "unsupported",
-};
+#include <stdlib.h>
 
 void case_deinit(struct test_case *test)
 {
@@ -49,7 +46,7 @@ void case_add(struct test_case *test, const struct tally *tally)
         copy->ordinal += test->counts.steps;
         // How many the check knew of, and so whether it tried this one, depends on -j.
         if (test->findings.count >= SHORT_REPLAY_LIMIT)
-            copy->replay[0] = '\0';
+            copy->replay_stop_count = 0;
         *VECTOR_ADD(&test->findings) = copy;
         map_put(&test->by_key, copy->key, copy);
     }
@@ -123,36 +120,16 @@ void case_conclude(struct test_case *test)
     }
 }
 
-static bool names_unwinder(const struct known *known, const struct unwinder *unwinder)
+static struct known_scope scope_of(const struct test_case *test)
 {
-    for (size_t i = 0; i < known->unwinder_count; i++) {
-        const char *name = known->unwinders[i].text;
-        if (strcasecmp(name, unwinder->label) == 0 ||
-            (!unwinder->is_built_in && strcasecmp(name, unwinder->declares.name) == 0))
-            return true;
-    }
-    return false;
-}
-
-static bool is_required(const struct test_case *test, const struct known *known)
-{
-    const char *reference = test->reference ? test->reference : REFERENCE_UNWINDER;
-    return arches_allow(known->arches, test->arch) &&
-           (known->unwinder_count ? names_unwinder(known, test->unwinder)
-                                  : strcmp(test->unwinder->label, reference) == 0);
+    return (struct known_scope){test->arch, test->unwinder, .ignores_options = true};
 }
 
 static bool accounts_for(const struct test_case *test, const struct known *known,
                          const struct finding *finding)
 {
-    bool is_allowed = known->unwinder_count == 0 && arches_allow(known->arches, test->arch) &&
-                      finding->verdict < VERDICT_CRASH;
-    return (is_allowed || is_required(test, known)) &&
-           strncmp(known->function, finding->function.text, NAME_SIZE - 1) == 0 &&
-           (known->verdict == VERDICT_COUNT || known->verdict == finding->verdict) &&
-           (known->diagnosis == DIAGNOSIS_COUNT || known->diagnosis == finding->diagnosis) &&
-           (known->distance == 0 || known->distance == finding->distance) &&
-           (known->blame == BLAME_COUNT || known->blame == finding->blame);
+    return strncmp(known->function, finding->function.text, NAME_SIZE - 1) == 0 &&
+           known_accounts_for(known, scope_of(test), kind_of_finding(finding));
 }
 
 const struct known *case_known_entry(const struct test_case *test, const struct finding *finding)
@@ -172,26 +149,11 @@ bool case_misses(const struct test_case *test, const struct known *known)
 {
     // With other stops or another level, a known finding may rightly be absent.
     const struct settings *settings = test->settings;
-    if (test->has_error || !is_required(test, known) || has_other_stops(test) ||
+    if (test->has_error || !known_is_required(known, scope_of(test)) || has_other_stops(test) ||
         (settings->level != LEVEL_COUNT && settings->level != test->scenario->level))
         return false;
     for (size_t i = 0; i < test->findings.count; i++)
         if (accounts_for(test, known, test->findings.items[i]))
             return false;
     return true;
-}
-
-enum status case_status(const struct test_case *test)
-{
-    if (test->has_error)
-        return test->error.kind == ERROR_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_ERROR;
-    if (test->wrong_frames)
-        return STATUS_FAIL;
-    for (size_t i = 0; i < test->findings.count; i++)
-        if (!case_known_entry(test, test->findings.items[i]))
-            return STATUS_FAIL;
-    for (size_t i = 0; i < test->scenario->known_count; i++)
-        if (case_misses(test, &test->scenario->known[i]))
-            return STATUS_XPASS;
-    return test->findings.count ? STATUS_XFAIL : STATUS_PASS;
 }

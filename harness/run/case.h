@@ -1,19 +1,8 @@
-/* One scenario, architecture and unwinder: its results, and the status they come to. */
+/* One scenario, architecture and unwinder: what its checks have found so far. */
 #pragma once
 
+#include "harness/result/case_result.h"
 #include "harness/run/check.h"
-
-enum status {
-    STATUS_PASS,
-    STATUS_FAIL,
-    STATUS_XFAIL,
-    STATUS_XPASS,
-    STATUS_ERROR,
-    STATUS_UNSUPPORTED,
-    STATUS_COUNT,
-};
-
-extern const char *const status_names[STATUS_COUNT];
 
 struct test_case {
     const struct scenario *scenario;
@@ -27,8 +16,6 @@ struct test_case {
     VECTOR(struct finding *) findings;
     struct map by_key;
     struct record_index records;
-    /** The unwinder that is the reference for its image. NULL means the usual one. */
-    const char *reference;
     /** The first thing that kept it from running to the end. */
     bool has_error;
     struct error error;
@@ -60,4 +47,11 @@ bool case_misses(const struct test_case *test, const struct known *known);
 /** True if some stops that the scenario chooses were not walked. */
 bool case_is_partial(const struct test_case *test);
 
-enum status case_status(const struct test_case *test);
+static inline struct finding_kind kind_of_finding(const struct finding *finding)
+{
+    return (struct finding_kind){finding->verdict, finding->diagnosis, finding->distance,
+                                 finding->blame};
+}
+
+/** Call after case_conclude(). The result points only into `arena`. */
+struct case_result case_to_result(const struct test_case *test, struct arena *arena);

@@ -186,15 +186,16 @@ static void find_replay(struct checker *checker, struct finding *finding, bool m
     const struct image *image = &checker->check->loaded->image;
     const struct step *steps = checker->check->trace->steps;
     size_t pair[2] = {0, checker->steps.items[finding->ordinal]};
-    struct name_text last = selection_name_step(image, &steps[pair[1]]);
+    size_t count = 0;
     if (finding->ordinal == finding->opened_at || reproduces(checker, finding, &pair[1], 1)) {
-        snprintf(finding->replay, sizeof finding->replay, "--stop %s", last.text);
+        count = 1;
     } else if (may_search) {
         pair[0] = checker->steps.items[latest_needed_stop(checker, finding)];
-        if (reproduces(checker, finding, pair, 2))
-            snprintf(finding->replay, sizeof finding->replay, "--stop %s --stop %s",
-                     selection_name_step(image, &steps[pair[0]]).text, last.text);
+        count = reproduces(checker, finding, pair, 2) ? 2 : 0;
     }
+    for (size_t i = 0; i < count; i++)
+        finding->replay_stops[i] = selection_name_step(image, &steps[pair[2 - count + i]]);
+    finding->replay_stop_count = count;
 }
 
 /** A known finding is explained only if its stop was asked for. */

@@ -59,55 +59,45 @@ static struct function_id function_at(const struct module *module, struct code_i
                                 symbol ? symbol->name : NULL};
 }
 
-struct sweep {
-    json_int_t count;
-    json_int_t ran;
-    json_t *gaps;
-    /** The gap that the last instruction is in, or NULL. */
-    json_t *gap;
-};
-
-static void add_instruction(struct sweep *sweep, json_int_t offset, bool has_run)
-{
-    sweep->count++;
-    sweep->ran += has_run;
-    if (has_run) {
-        sweep->gap = NULL;
-        return;
-    }
-    if (!sweep->gap) {
-        sweep->gap = json_pack("{s:I}", "first_offset", offset);
-        json_array_append_new(sweep->gaps, sweep->gap);
-    }
-    json_object_set_new(sweep->gap, "last_offset", json_integer(offset));
-}
-
 /** Decodes all of it. A pc that ran is surely an instruction, so it overrules the decoder. */
-static json_t *function_to_json(const struct coverage *coverage, const struct section *section,
-                                const struct function_id *function)
+static struct function_coverage sweep(const struct coverage *coverage,
+                                      const struct section *section,
+                                      const struct function_id *function, struct arena *arena)
 {
-    struct sweep sweep = {.gaps = json_array()};
+    struct function_coverage swept = {.function =
+                                          arena_string(arena, function_name(function).text)};
+    VECTOR(struct offset_range) gaps = {0};
+    bool is_in_gap = false;
     for (uint64_t pc = function->start; pc < function->end;) {
         struct disassembly instruction =
             disassemble(coverage->module->arch, section->bytes + (pc - section->address),
                         function->end - pc, pc);
         bool has_run = map_get(&coverage->has_run, pc);
         bool is_padding = !has_run && strncmp(instruction.text, "nop", strlen("nop")) == 0;
-        if (!is_padding)
-            add_instruction(&sweep, (json_int_t)(pc - function->start), has_run);
+        if (!is_padding) {
+            if (!has_run && !is_in_gap)
+                VECTOR_ADD(&gaps)->first = pc - function->start;
+            if (!has_run)
+                gaps.items[gaps.count - 1].last = pc - function->start;
+            is_in_gap = !has_run;
+            swept.instructions++;
+            swept.ran += has_run;
+        }
         uint64_t next = pc + instruction.size;
         for (pc++; pc < next && !map_get(&coverage->has_run, pc);)
             pc++;
     }
-    // A symbol may be any bytes, but JSON must be UTF-8.
-    json_t *name = json_string(function_name(function).text);
-    return json_pack("{s:o, s:I, s:I, s:o}", "function", name ? name : json_string("?"),
-                     "instructions", sweep.count, "ran", sweep.ran, "never_reached", sweep.gaps);
+    swept.never_reached = arena_copy(arena, gaps.items, gaps.count * sizeof *gaps.items);
+    swept.never_reached_count = gaps.count;
+    free(gaps.items);
+    return swept;
 }
 
-json_t *coverage_to_json(const struct coverage *coverage, struct code_index *code_index)
+struct function_coverage *coverage_by_function(const struct coverage *coverage,
+                                               struct code_index *code_index, struct arena *arena,
+                                               size_t *count)
 {
-    json_t *functions = json_array();
+    VECTOR(struct function_coverage) functions = {0};
     VECTOR(struct function_id) seen = {0};
     for (size_t i = 0; i < coverage->pcs.count; i++) {
         uint64_t pc = coverage->pcs.items[i];
@@ -120,8 +110,12 @@ json_t *coverage_to_json(const struct coverage *coverage, struct code_index *cod
             continue;
         struct function_id function = function_at(coverage->module, code_index, section, pc);
         *VECTOR_ADD(&seen) = function;
-        json_array_append_new(functions, function_to_json(coverage, section, &function));
+        *VECTOR_ADD(&functions) = sweep(coverage, section, &function, arena);
     }
+    struct function_coverage *all =
+        arena_copy(arena, functions.items, functions.count * sizeof *all);
+    *count = functions.count;
+    free(functions.items);
     free(seen.items);
-    return functions;
+    return all;
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "harness/judge/code_index.h"
-
-#include <jansson.h>
+#include "harness/result/case_result.h"
 
 /** Zero is valid, and notes nothing. */
 struct coverage {
@@ -18,5 +17,7 @@ void coverage_deinit(struct coverage *coverage);
 /** Call before each instruction. */
 void coverage_note(struct coverage *coverage, const struct site *site);
 
-/** An array with an object for each function that was entered, the called one first. */
-json_t *coverage_to_json(const struct coverage *coverage, struct code_index *code_index);
+/** One for each function that was entered, the called one first. */
+struct function_coverage *coverage_by_function(const struct coverage *coverage,
+                                               struct code_index *code_index, struct arena *arena,
+                                               size_t *count);

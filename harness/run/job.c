@@ -1,7 +1,8 @@
 #include "harness/run/job.h"
 
 #include "emulated/runtimes/runtime.h"
-#include "harness/report/json.h"
+#include "harness/result/result_json.h"
+#include "harness/run/case.h"
 #include "harness/run/expected_names.h"
 #include "harness/run/named_frames.h"
 #include "support/file.h"
@@ -107,13 +108,6 @@ static void fail_all(struct runner *runner, const struct error *error)
         case_fail(&runner->job_cases[i].test, error);
 }
 
-static const char *reference_for(const struct image *image)
-{
-    return image->runtime             ? image->runtime->reference
-           : image_win64_count(image) ? WIN64_REFERENCE_UNWINDER
-                                      : REFERENCE_UNWINDER;
-}
-
 /** It takes the place of the default unwinder. */
 static bool bring_runtime_reference(struct runner *runner, struct job_case *job_case,
                                     struct error *error)
@@ -135,7 +129,6 @@ static bool admit_job_cases(struct runner *runner)
         const struct unwinder *stand_in = &runner->job->settings->win64_default;
         if (stand_in->path && image_win64_count(image))
             job_case->test.unwinder = stand_in;
-        job_case->test.reference = reference_for(image);
         struct error error;
         bool is_there =
             !stand_in->path || !image->runtime || bring_runtime_reference(runner, job_case, &error);
@@ -171,7 +164,7 @@ static void run(struct runner *runner)
     }
 }
 
-json_t *job_run(const struct job *job)
+void job_run(const struct job *job, struct case_list *list)
 {
     const struct settings *settings = job->settings;
     struct runner runner = {
@@ -196,47 +189,69 @@ json_t *job_run(const struct job *job)
     else if (admit_job_cases(&runner))
         run(&runner);
 
-    json_t *cases = json_array();
+    struct loaded_scenario *loaded = &runner.loaded;
+    size_t coverage_count = 0;
     // A run that was cut short says nothing of what the function can reach.
-    json_t *coverage = runner.loaded.coverage.pcs.count && !runner.loaded.selection.has_had_enough
-                           ? coverage_to_json(&runner.loaded.coverage, &runner.loaded.code_index)
-                           : NULL;
+    struct function_coverage *coverage =
+        loaded->coverage.pcs.count && !loaded->selection.has_had_enough
+            ? coverage_by_function(&loaded->coverage, &loaded->code_index, &list->arena,
+                                   &coverage_count)
+            : NULL;
     for (size_t i = 0; i < runner.job_case_count; i++) {
-        json_array_append_new(cases, case_to_json(&runner.job_cases[i].test));
-        if (coverage && runner.job_cases[i].test.counts.stops)
-            json_object_set(json_array_get(cases, i), "coverage", coverage);
+        struct case_result result = case_to_result(&runner.job_cases[i].test, &list->arena);
+        if (result.counts.stops > 0) {
+            result.coverage = coverage;
+            result.coverage_count = coverage_count;
+        }
+        *VECTOR_ADD(&list->cases) = result;
         case_deinit(&runner.job_cases[i].test);
         free(runner.job_cases[i].left_out);
     }
-    json_decref(coverage);
     free(runner.job_cases);
     named_frames_deinit(&runner.named_frames);
-    loaded_scenario_deinit(&runner.loaded);
-    return cases;
+    loaded_scenario_deinit(loaded);
 }
 
 bool job_write(void *job, int output)
 {
-    json_t *cases = job_run(job);
+    struct case_list list = {0};
+    job_run(job, &list);
+    json_t *cases = cases_to_json(list.cases.items, list.cases.count, JSON_FOR_PARENT);
     char *dump = json_dumps(cases, JSON_COMPACT);
     bool ok = dump && write_fully(output, dump, strlen(dump));
     free(dump);
     json_decref(cases);
+    case_list_deinit(&list);
     return ok;
 }
 
-static void take_only_case(void *context, const struct task_result *result)
+bool job_read(const struct task_result *result, struct case_list *list, struct error *error)
 {
     json_t *cases = result->death ? NULL : json_loadb(result->bytes, result->size, 0, NULL);
-    *(json_t **)context = json_incref(json_array_get(cases, 0));
+    bool ok = cases ? cases_from_json(list, cases, (struct place){0}, error)
+                    : FAIL_HARNESS(error, "the emulator %s",
+                                   result->death ? result->death : "gave no result");
     json_decref(cases);
+    return ok;
 }
 
-json_t *job_run_alone(struct job *job)
+struct lone_job {
+    struct case_list *list;
+    struct error *error;
+    bool ok;
+};
+
+static void take_lone_job(void *context, const struct task_result *result)
 {
-    json_t *test = NULL;
-    struct pool pool = {.tokens = job->tokens, .finish = take_only_case, .context = (void *)&test};
+    struct lone_job *lone = context;
+    lone->ok = job_read(result, lone->list, lone->error);
+}
+
+bool job_run_alone(struct job *job, struct case_list *list, struct error *error)
+{
+    struct lone_job lone = {list, error, false};
+    struct pool pool = {.tokens = job->tokens, .finish = take_lone_job, .context = &lone};
     pool_start(&pool, job_write, job, NULL);
     pool_drain(&pool);
-    return test;
+    return lone.ok;
 }

@@ -1,11 +1,11 @@
 /* One scenario on one architecture: recorded once, and checked with every unwinder. */
 #pragma once
 
+#include "harness/result/case_result.h"
 #include "harness/run/pool.h"
 #include "harness/run/settings.h"
 #include "harness/scenario/scenario.h"
 
-#include <jansson.h>
 #include <stdatomic.h>
 
 struct job {
@@ -19,11 +19,13 @@ struct job {
     _Atomic uint64_t *progress;
 };
 
-/** Returns an array with a case for each unwinder, in the form of the JSON report. */
-json_t *job_run(const struct job *job);
+/** Adds a case for each unwinder to `list`. */
+void job_run(const struct job *job, struct case_list *list);
 
-/** The same as a task of a pool, which writes that array to `output`. */
+/** The same as a task of a pool, which writes the cases to `output`. */
 bool job_write(void *job, int output);
+/** Adds the cases that such a task wrote. Fails if it died. */
+bool job_read(const struct task_result *result, struct case_list *list, struct error *error);
 
-/** Runs a job with one unwinder in a child. Returns its case, or NULL if the child died. */
-json_t *job_run_alone(struct job *job);
+/** Runs a job in a child, and adds its cases. Fails if the child died. */
+bool job_run_alone(struct job *job, struct case_list *list, struct error *error);

@@ -1,6 +1,6 @@
 #include "harness/run/samples.h"
 
-#include "harness/report/json_values.h"
+#include "harness/result/json_values.h"
 
 #include <stdlib.h>
 #include <string.h>

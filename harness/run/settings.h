@@ -4,7 +4,7 @@
 #include "harness/host/unwinder.h"
 #include "harness/judge/terms.h"
 #include "harness/scenario/call.h"
-#include "harness/scenario/stop.h"
+#include "harness/scenario/scenario.h"
 #include "support/alloc.h"
 #include "support/text.h"
 
@@ -35,12 +35,3 @@ struct settings {
     /** Gives each finding its `at`. */
     bool has_baseline;
 };
-
-/** An empty list allows all. */
-static inline bool arches_allow(const struct arch *const *list, const struct arch *arch)
-{
-    for (const struct arch *const *listed = list; *listed; listed++)
-        if (*listed == arch)
-            return true;
-    return !*list;
-}

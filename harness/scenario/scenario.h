@@ -9,11 +9,20 @@
 #include "harness/scenario/signals.h"
 #include "harness/scenario/stop.h"
 
+/** An empty list allows all. */
+static inline bool arches_allow(const struct arch *const *list, const struct arch *arch)
+{
+    for (const struct arch *const *listed = list; *listed; listed++)
+        if (*listed == arch)
+            return true;
+    return !*list;
+}
+
 /** A finding that must occur. What the entry leaves out matches anything. */
 struct known {
     struct place place;
     const char *function;
-    /** Empty for any; then it is required of the reference and allowed of the others. */
+    /** Empty for any; then it is required of the references and allowed of the others. */
     const struct name *unwinders;
     size_t unwinder_count;
     /** Ends in NULL; empty for any. */

@@ -144,7 +144,7 @@ static void merging_refuses_anything_but_one_of_each_shard(void **state)
     assert_refused(scratch_write("cut", "{\"format\": 1, \"cases\": ["), "this is not JSON");
     assert_refused(scratch_write("odd", "{\"format\": 1, \"cases\": [{\"scenario\": \"a\", "
                                         "\"unwinder\": \"b\", \"status\": \"failed\"}]}"),
-                   "lacks its scenario, unwinder or status");
+                   "case 1 has no valid 'status'");
 }
 
 /** Runs shard `index` of 2 on `path`, from a folder of the scratch folder. */

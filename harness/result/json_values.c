@@ -1,6 +1,8 @@
-#include "harness/report/json_values.h"
+#include "harness/result/json_values.h"
 
 #include "support/text.h"
+
+#include <stdlib.h>
 
 json_t *json_text(const char *text)
 {
@@ -26,14 +28,12 @@ uint64_t json_count_at(const json_t *object, const char *key)
     return (uint64_t)json_integer_value(json_object_get(object, key));
 }
 
-bool json_flag_at(const json_t *object, const char *key)
+const char *json_compact(struct arena *arena, const json_t *value)
 {
-    return json_is_true(json_object_get(object, key));
-}
-
-void json_file_under(json_t *index, const char *key, json_t *value)
-{
-    if (!json_object_get(index, key))
-        json_object_set_new(index, key, json_array());
-    json_array_append(json_object_get(index, key), value);
+    char *dump = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    if (!dump)
+        abort();
+    const char *copy = arena_string(arena, dump);
+    free(dump);
+    return copy;
 }

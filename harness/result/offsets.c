@@ -1,4 +1,4 @@
-#include "harness/baseline/offsets.h"
+#include "harness/result/offsets.h"
 
 #include "support/random.h"
 

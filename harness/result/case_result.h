@@ -1,0 +1,137 @@
+/* What one scenario, architecture and unwinder came to. Every report is made from these. */
+#pragma once
+
+#include "harness/judge/finding.h"
+#include "support/alloc.h"
+#include "support/arena.h"
+#include "support/error.h"
+
+enum status {
+    STATUS_PASS,
+    STATUS_FAIL,
+    STATUS_XFAIL,
+    STATUS_XPASS,
+    STATUS_ERROR,
+    STATUS_UNSUPPORTED,
+    STATUS_COUNT,
+};
+
+/** Ends in NULL. */
+extern const char *const status_names[STATUS_COUNT + 1];
+
+/** All of a finding but its place. */
+struct finding_kind {
+    enum verdict verdict;
+    enum diagnosis diagnosis;
+    /** The N of "pc off by N". */
+    uint64_t distance;
+    enum blame blame;
+};
+
+struct finding_result {
+    const char *function;
+    struct finding_kind kind;
+    uint64_t first_offset;
+    uint64_t last_offset;
+    uint64_t stops;
+    uint64_t pcs;
+    /** A `known` or baseline entry accounts for it. */
+    bool is_known;
+    /** A shell command. */
+    const char *replay;
+    const char *explanation;
+
+    /* Each of these may be NULL. */
+    /** The stops that show it by themselves, in order. */
+    const char *replay_stops[REPLAY_STOP_LIMIT];
+    /** See offsets.h. */
+    const char *offsets;
+    /** For a function with no symbol, the hash of its mnemonics. */
+    const char *code;
+    const char *why;
+    const char *link;
+    /** Why a baseline's entry does not account for it. */
+    const char *regression;
+    const char *side_by_side;
+    const char *method;
+    /** Of `method`. */
+    int64_t bci;
+};
+
+/** A known finding that did not occur. */
+struct missed_finding {
+    const char *function;
+    /** The file that has the entry, or NULL for the scenario. */
+    const char *baseline;
+    uint64_t line;
+    /** DIAGNOSIS_COUNT if the entry gives none. */
+    enum diagnosis diagnosis;
+    uint64_t distance;
+};
+
+struct offset_range {
+    uint64_t first;
+    uint64_t last;
+};
+
+struct function_coverage {
+    const char *function;
+    uint64_t instructions;
+    uint64_t ran;
+    struct offset_range *never_reached;
+    size_t never_reached_count;
+};
+
+struct case_result {
+    const char *scenario;
+    /** NULL if the scenario could not be read. */
+    const char *arch;
+    /** As the user named it. */
+    const char *unwinder;
+    /** May be NULL. */
+    const char *version;
+    enum status status;
+    /** Why it is an error or unsupported, or how `expect: {frames}` failed; or NULL. */
+    const char *reason;
+    /** Of an error, or of what is unsupported; else NULL. */
+    const char *where;
+    bool is_harness_fault;
+    /** Some stops that the scenario chooses were not walked. */
+    bool is_partial;
+    /** In a core whose end is unknown, how many frames were judged; else 0. */
+    uint64_t judged_frames;
+    struct counts counts;
+
+    /** Its stops include `new`, which left out `repeats`. */
+    bool leaves_out_repeats;
+    uint64_t repeats;
+    bool has_too_many_to_remember;
+
+    struct finding_result *findings;
+    size_t finding_count;
+    struct missed_finding *missed;
+    size_t missed_count;
+    /** With a call, the functions that ran; else NULL. */
+    struct function_coverage *coverage;
+    size_t coverage_count;
+
+    /** What only the HTML page reads, as JSON text (see samples.h); or NULL. */
+    const char *listing;
+    /** Of its file among those of the run. */
+    uint64_t position;
+};
+
+/** Zero is a valid empty list. */
+struct case_list {
+    /** Owns all that the cases point to. */
+    struct arena arena;
+    VECTOR(struct case_result) cases;
+};
+
+void case_list_deinit(struct case_list *list);
+
+/** Sets the status from the rest. An error, or a case that is unsupported, stays so. */
+void case_result_conclude(struct case_result *result);
+
+/** For a case whose status is `error` or `unsupported`. */
+struct error case_result_error(const struct case_result *result);

@@ -1,0 +1,144 @@
+#include "harness/run/case.h"
+
+#include "harness/result/json_values.h"
+#include "harness/result/offsets.h"
+#include "harness/run/samples.h"
+#include "harness/scenario/capture.h"
+
+/** NULL for NULL, and for "". */
+static const char *copy_if_any(struct arena *arena, const char *text)
+{
+    return text && *text ? arena_string(arena, text) : NULL;
+}
+
+static void add_option(struct text *text, const char *option, const char *value)
+{
+    text_add(text, " %s ", option);
+    text_add_shell_word(text, value);
+}
+
+static void add_replay(struct text *text, const struct test_case *test,
+                       const struct finding *finding)
+{
+    const struct settings *settings = test->settings;
+    text_add_shell_word(text, settings->command);
+    text_add(text, " run %s", test->scenario->path[0] == '-' ? "./" : "");
+    text_add_shell_word(text, test->scenario->path);
+    if (settings->call.function.text)
+        add_option(text, "--call", settings->call.function.text);
+    if (settings->call.list)
+        add_option(text, "--args", settings->call.list);
+    add_option(text, "-u", test->unwinder->label);
+    if (test->arch)
+        add_option(text, "--arch", test->arch->name);
+    if (settings->level != LEVEL_COUNT)
+        add_option(text, "--expect", level_names[settings->level]);
+    if (settings->instruction_limit != DEFAULT_INSTRUCTION_LIMIT)
+        text_add(text, " --max-instructions %lu", settings->instruction_limit);
+    for (size_t i = 0; i < finding->replay_stop_count; i++)
+        text_add(text, " --stop %s", finding->replay_stops[i].text);
+    if (finding->replay_stop_count > 0)
+        return;
+    // No shorter history reproduces it, so repeat this run up to the stop.
+    for (size_t i = 0; i < settings->stops.count; i++)
+        add_option(text, "--stop", settings->stops.items[i].text);
+    if (settings->from.text)
+        add_option(text, "--from", settings->from.text);
+    if (settings->without.length)
+        add_option(text, "--without", text_string(&settings->without));
+    text_add(text, " --max-stops %zu", finding->ordinal + 1);
+    // So many findings would come before it that it would not be listed.
+    if (test->by_key.count > SHORT_REPLAY_LIMIT)
+        text_add(text, " -v");
+}
+
+static struct finding_result finding_to_result(const struct test_case *test,
+                                               const struct finding *finding, struct arena *arena)
+{
+    const struct known *known = case_known_entry(test, finding);
+    struct text replay = {0};
+    add_replay(&replay, test, finding);
+    struct finding_result result = {
+        .function = arena_string(arena, finding->function.text),
+        .kind = kind_of_finding(finding),
+        .first_offset = finding->first_offset,
+        .last_offset = finding->last_offset,
+        .stops = finding->stops,
+        .pcs = finding->pcs,
+        .is_known = known,
+        .replay = arena_string(arena, text_string(&replay)),
+        .explanation = arena_format(arena, "%s%s", finding->explanation,
+                                    finding->needs_idleness
+                                        ? "   `honest` allows giving up, but not at every stop.\n"
+                                        : ""),
+        .offsets = offsets_of(arena, finding, test->counts.path),
+        .code = finding->mnemonic_hash ? arena_format(arena, "%08x", finding->mnemonic_hash) : NULL,
+        .why = known ? copy_if_any(arena, known->why) : NULL,
+        .side_by_side = copy_if_any(arena, finding->side_by_side),
+        .method = copy_if_any(arena, finding->method.text),
+        .bci = finding->bci,
+    };
+    for (size_t i = 0; i < finding->replay_stop_count; i++)
+        result.replay_stops[i] = arena_string(arena, finding->replay_stops[i].text);
+    text_deinit(&replay);
+    return result;
+}
+
+static void add_findings(struct case_result *result, const struct test_case *test,
+                         struct arena *arena)
+{
+    const struct scenario *scenario = test->scenario;
+    result->finding_count = test->findings.count;
+    result->findings = arena_allocate(arena, result->finding_count, sizeof *result->findings);
+    for (size_t i = 0; i < result->finding_count; i++)
+        result->findings[i] = finding_to_result(test, test->findings.items[i], arena);
+    result->missed = arena_allocate(arena, scenario->known_count, sizeof *result->missed);
+    for (size_t i = 0; i < scenario->known_count; i++) {
+        const struct known *known = &scenario->known[i];
+        if (case_misses(test, known))
+            result->missed[result->missed_count++] =
+                (struct missed_finding){arena_string(arena, known->function), NULL,
+                                        known->place.line, known->diagnosis, known->distance};
+    }
+}
+
+static const char *listing_of(const struct test_case *test, struct arena *arena)
+{
+    json_t *listing = samples_to_json(&test->records);
+    // The page's `show` commands need these.
+    json_object_set_new(listing, "call", json_text(test->settings->call.function.text));
+    json_object_set_new(listing, "args", json_text(test->settings->call.list));
+    const char *text = json_compact(arena, listing);
+    json_decref(listing);
+    return text;
+}
+
+struct case_result case_to_result(const struct test_case *test, struct arena *arena)
+{
+    const struct scenario *scenario = test->scenario;
+    struct case_result result = {
+        .scenario = arena_string(arena, scenario->path),
+        .arch = test->arch ? test->arch->name : NULL,
+        .unwinder = arena_string(arena, test->unwinder->label),
+        .version = copy_if_any(arena, test->unwinder->declares.version),
+        .reason = copy_if_any(arena, test->wrong_frames),
+        .is_partial = case_is_partial(test),
+        .judged_frames =
+            scenario->core && scenario->core->end != END_ROOT ? scenario->core->frame_count : 0,
+        .counts = test->counts,
+        .leaves_out_repeats = test->novelty,
+        .repeats = test->novelty ? test->novelty->repeats : 0,
+        .has_too_many_to_remember = test->novelty && test->novelty->is_full,
+        .listing = test->settings->keeps_samples ? listing_of(test, arena) : NULL,
+    };
+    if (test->has_error) {
+        const struct error *error = &test->error;
+        result.status = error->kind == ERROR_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_ERROR;
+        result.reason = arena_string(arena, error->message);
+        result.where = arena_string(arena, *error->where ? error->where : scenario->path);
+        result.is_harness_fault = error->kind == ERROR_HARNESS;
+    }
+    add_findings(&result, test, arena);
+    case_result_conclude(&result);
+    return result;
+}
