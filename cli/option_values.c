@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    JOB_LIMIT = 1024
+    JOB_LIMIT = 1024,
+    LONGEST_TIMEOUT = 86400,
 };
 
 static bool parse_count(const char *text, uint64_t limit, uint64_t *count, struct error *error)
@@ -46,6 +47,7 @@ bool options_add_unwinder(struct options *options, const char *label, struct err
     for (size_t i = 0; i < options->settings.unwinders.count; i++)
         if (strcmp(options->settings.unwinders.items[i].label, unwinder.label) == 0)
             return true;
+    unwinder.patience.time_limit = options->time_limit;
     *VECTOR_ADD(&options->settings.unwinders) = unwinder;
     return true;
 }
@@ -104,6 +106,20 @@ bool take_max_stops(struct options *options, const char *value, struct error *er
 bool take_max_instructions(struct options *options, const char *value, struct error *error)
 {
     return parse_count(value, INT64_MAX, &options->settings.instruction_limit, error);
+}
+
+bool take_timeout(struct options *options, const char *value, struct error *error)
+{
+    char *end = NULL;
+    double seconds = strtod(value, &end);
+    if (value[strspn(value, "0123456789.")] || *end || seconds < 0.01 || seconds > LONGEST_TIMEOUT)
+        return FAIL(error, "'%s' is not a number of seconds from 0.01 to %d", value,
+                    LONGEST_TIMEOUT);
+    uint64_t milliseconds = (uint64_t)(seconds * 2000 + 1) / 2;
+    options->time_limit = milliseconds * 1000;
+    for (size_t i = 0; i < options->settings.unwinders.count; i++)
+        options->settings.unwinders.items[i].patience.time_limit = options->time_limit;
+    return true;
 }
 
 bool take_expect(struct options *options, const char *value, struct error *error)

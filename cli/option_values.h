@@ -13,6 +13,7 @@ option_reader take_call;
 option_reader take_args;
 option_reader take_max_stops;
 option_reader take_max_instructions;
+option_reader take_timeout;
 option_reader take_expect;
 option_reader take_without;
 option_reader take_jobs;

@@ -59,6 +59,8 @@ static const struct option_kind kinds[] = {
     {"max-stops", 0, WALKING, "N", "end after N stops", .take = take_max_stops},
     {"max-instructions", 0, STOPPING, "N", "how long a guest may run",
      .take = take_max_instructions},
+    {"timeout", 0, CHECKING | COMMAND_IMPORT, "SECONDS",
+     "how long one walk may take; the default is 5", .take = take_timeout},
     {"expect", 0, WALKING, "LEVEL", "full, exact, honest or safe, in place of the scenario's",
      .take = take_expect},
     {"without", 0, COMMAND_RUN | COMMAND_FUZZ | COMMAND_PORT, "TAG",

@@ -49,6 +49,8 @@ struct options {
     /** Each is 0 if it was not given. */
     uint64_t runs;
     uint64_t seconds;
+    /** In microseconds. */
+    uint64_t time_limit;
     uint64_t max_findings;
     /** Has bit N for fuzz_mode N. */
     unsigned modes;

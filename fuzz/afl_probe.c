@@ -37,7 +37,7 @@ void afl_probe(struct afl_probe *probe, const struct afl_decoder *decoder, const
         _exit(EXIT_SUCCESS);
     }
     int status = 0;
-    watchdog_wait(&(struct watchdog){0}, pid, &shared->pulse, &status);
+    watchdog_wait(pid, &shared->pulse, &status);
     *probe = shared->probe;
     probe->status = status;
     shared_free(shared, sizeof *shared);

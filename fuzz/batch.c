@@ -83,7 +83,6 @@ bool batch_work(void *argument, int output)
     const struct batch *batch = argument;
     struct batch_progress *progress = shared_allocate(sizeof *progress);
     struct batch_result *result = &progress->result;
-    struct watchdog watchdog = {0};
     size_t hangs = 0;
     for (progress->run = batch->first; progress->run < batch->end && hangs < HANG_LIMIT;) {
         int status = 0;
@@ -93,7 +92,7 @@ bool batch_work(void *argument, int output)
             try_runs(batch, progress);
             _exit(EXIT_SUCCESS);
         }
-        hangs += !watchdog_wait(&watchdog, pid, &progress->pulse, &status);
+        hangs += !watchdog_wait(pid, &progress->pulse, &status);
         if (progress->run < batch->end)
             add_lead(result, (struct lead){.run = progress->run++, .kind = LEAD_DEATH});
     }

@@ -18,6 +18,10 @@ enum {
     TRY_LIMIT = 2000,
     HANG_LIMIT = 40,
     WRITTEN_BYTES_LIMIT = 256 << 20,
+    /** In microseconds: what passes for a hang in a candidate, until the result is checked. */
+    HASTY_TIME_LIMIT = 100000,
+    /** Enough hangs to show the symptom. */
+    RETRIES_PER_PROBE = 2,
 };
 
 /** It has no folder, so the path of a program is left as it is. */
@@ -49,7 +53,7 @@ static bool is_hang(const struct probe_result *probed)
     return strcmp(probed->symptom.verdict, verdict_names[VERDICT_HANG]) == 0;
 }
 
-/** Only a clock catches such a hang, so each one takes a second. */
+/** Only a clock catches such a hang, so each one takes a while. */
 static bool is_slow(const struct probe_result *probed)
 {
     return strcmp(probed->symptom.diagnosis, diagnosis_names[DIAGNOSIS_RUNAWAY]) == 0;
@@ -162,6 +166,8 @@ static bool find_first(struct reducer *reducer, const struct scenario *scenario,
     const char *verdict = prober->wanted.verdict;
     bool may_hang = !verdict || strcmp(verdict, verdict_names[VERDICT_HANG]) == 0;
     prober->settings.max_stops = may_hang ? SEARCH_GROWTH : STOP_LIMIT;
+    if (may_hang)
+        patience_set_retries(&prober->settings.unwinders.items->patience, RETRIES_PER_PROBE);
     while (!probe_scenario(prober, scenario, &reducer->probed, error)) {
         if (!reducer->probed.was_cut)
             return false;
@@ -269,6 +275,32 @@ static void run_passes(struct reducer *reducer)
     shrink_core(reducer);
 }
 
+/** Candidates get little time. If the result does not hang with all of it, the first best stays. */
+static void run_passes_in_haste(struct reducer *reducer)
+{
+    struct settings *settings = &reducer->prober.settings;
+    struct unwinder *unwinder = settings->unwinders.items;
+    struct unwinder hasty = *unwinder;
+    if (patience_for_a_walk(&hasty.patience) > HASTY_TIME_LIMIT)
+        hasty.patience.time_limit = HASTY_TIME_LIMIT;
+    patience_start(&hasty.patience);
+    struct text yaml = {0};
+    struct scenario first = {0};
+    struct error error;
+    text_add(&yaml, "%s", text_string(&reducer->reduction->yaml));
+    settings->unwinders.items = &hasty;
+    run_passes(reducer);
+    settings->unwinders.items = unwinder;
+    patience_set_retries(&unwinder->patience, RETRIES_PER_PROBE);
+    if (!probe_scenario(&reducer->prober, &reducer->best, &reducer->probed, &error) &&
+        read_back(&first, &yaml, &error))
+        swap_best(reducer, &first, &yaml);
+    // For whoever shows the result.
+    patience_set_retries(&unwinder->patience, RETRIES_PER_PROBE);
+    scenario_deinit(&first);
+    text_deinit(&yaml);
+}
+
 bool reduce(struct reduction *reduction, const struct scenario *scenario, const struct arch *arch,
             const struct settings *settings, struct symptom wanted, struct error *error)
 {
@@ -284,7 +316,7 @@ bool reduce(struct reduction *reduction, const struct scenario *scenario, const 
     tokens_init(&reducer.prober.tokens, 1);
     bool ok = find_first(&reducer, scenario, error) && adopt(&reducer, scenario, error);
     if (ok) {
-        run_passes(&reducer);
+        (is_slow(&reducer.probed) ? run_passes_in_haste : run_passes)(&reducer);
         struct text cause = {0};
         describe_cause(&cause, &reducer.best, reduction->symptom);
         reduction->cause = arena_string(&reduction->arena, text_string(&cause));

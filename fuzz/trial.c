@@ -10,8 +10,6 @@
 #include <malloc.h>
 
 enum {
-    /** Generous, because a slow walk is only confirmed later, under the usual limits. */
-    WALK_MICROSECONDS = 1000000,
     KEPT_HEAP_SIZE = 16 << 20,
 };
 
@@ -86,7 +84,7 @@ static void walk_once(struct visit *visit)
 {
     struct trial *trial = visit->trial;
     if (trial->pulse)
-        pulse_allow(trial->pulse, WALK_MICROSECONDS);
+        pulse_allow(trial->pulse, patience_for_a_walk(&trial->settings->unwinders.items->patience));
     session_walk(visit->session, &visit->stop, trial->answer);
 
     struct walk_result judged;

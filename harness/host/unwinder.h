@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/arch/arch.h"
+#include "harness/host/patience.h"
 #include "support/arena.h"
 #include "support/error.h"
 #include "support/words.h"
@@ -35,6 +36,7 @@ struct unwinder {
     /** It is guest code, and no plug-in. */
     bool is_guest;
     struct declaration declares;
+    struct patience patience;
 };
 
 /** The folder of the built-in plug-ins. */
@@ -44,7 +46,7 @@ const char *unwinder_folder(struct arena *arena);
 bool unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *label,
                    struct error *error);
 
-/** Fills in `declares`. The plug-in is loaded only in a child process. */
+/** Fills in `declares`, and starts `patience`. The plug-in is loaded only in a child process. */
 bool unwinder_describe(struct unwinder *unwinder, struct error *error);
 
 /** Loads the plug-in into this process, for good. */

@@ -13,10 +13,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-enum {
-    DESCRIBE_MICROSECONDS = 10000000
-};
-
 bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
                    struct error *error)
 {
@@ -98,7 +94,9 @@ static void confine_to_host(struct unwinder *unwinder)
 bool unwinder_describe(struct unwinder *unwinder, struct error *error)
 {
     struct description *description = shared_allocate(sizeof *description);
-    pulse_allow(&description->pulse, DESCRIBE_MICROSECONDS);
+    uint64_t time = patience_for_setting_up(&unwinder->patience);
+    patience_start(&unwinder->patience);
+    pulse_allow(&description->pulse, time);
     pid_t pid = child_fork();
     if (pid == 0) {
         child_isolate(false);
@@ -110,14 +108,14 @@ bool unwinder_describe(struct unwinder *unwinder, struct error *error)
         _exit(EXIT_SUCCESS);
     }
     int status = 0;
-    bool has_ended = watchdog_wait(&(struct watchdog){0}, pid, &description->pulse, &status);
+    bool has_ended = watchdog_wait(pid, &description->pulse, &status);
     bool ok = description->is_done && description->is_loaded;
     unwinder->declares = description->declares;
     if (unwinder->declares.habits & TRUESTACK_MAPPED_MEMORY)
         confine_to_host(unwinder);
     if (!description->is_done)
         (void)FAIL(error, "the unwinder '%s' %s while it was being loaded", unwinder->label,
-                   has_ended ? child_death(status).text : "hung");
+                   has_ended ? child_death(status).text : watchdog_complaint(time).text);
     else if (!ok)
         *error = description->error;
     shared_free(description, sizeof *description);

@@ -3,6 +3,8 @@
 #include "harness/host/family.h"
 #include "support/child.h"
 
+#include <stdio.h>
+
 enum {
     TICK_MILLISECONDS = 5,
     /** How often to look at a worker whose beat changes at every tick, in ticks. */
@@ -44,8 +46,7 @@ static struct usage look(struct watch *watch)
     return usage;
 }
 
-static bool is_within_limits(struct watchdog *watchdog, struct watch *watch,
-                             const struct pulse *pulse)
+static bool is_within_limits(struct watch *watch, const struct pulse *pulse)
 {
     bool may_rest = watch->beat != UINT64_MAX && watch->spent == 0 && pulse->beat != watch->beat;
     if (may_rest && ++watch->unseen_ticks < LIVELY_INTERVAL) {
@@ -56,7 +57,6 @@ static bool is_within_limits(struct watchdog *watchdog, struct watch *watch,
     struct usage usage = look(watch);
     uint64_t allowance = pulse->allowance;
     if (pulse->beat != watch->beat) {
-        watchdog->longest = watch->spent > watchdog->longest ? watch->spent : watchdog->longest;
         watch->beat = pulse->beat;
         watch->spent = watch->idle_ticks = 0;
     } else if (watch->unseen_ticks == 0) {
@@ -67,15 +67,25 @@ static bool is_within_limits(struct watchdog *watchdog, struct watch *watch,
     return watch->spent <= allowance && usage.grown_bytes <= memory_growth_limit;
 }
 
-bool watchdog_wait(struct watchdog *watchdog, pid_t worker, const struct pulse *pulse, int *status)
+bool watchdog_wait(pid_t worker, const struct pulse *pulse, int *status)
 {
     struct watch watch = {.beat = UINT64_MAX};
     family_init(&watch.family, worker);
     bool is_sound = true;
     while (is_sound && !child_wait(worker, status, TICK_MILLISECONDS))
-        is_sound = is_within_limits(watchdog, &watch, pulse);
+        is_sound = is_within_limits(&watch, pulse);
     if (!is_sound)
         child_kill(worker);
     family_deinit(&watch.family);
     return is_sound;
+}
+
+struct complaint watchdog_complaint(uint64_t microseconds)
+{
+    struct complaint complaint;
+    // Which of the two limits came first depends on the machine, and reports must not.
+    snprintf(complaint.text, sizeof complaint.text,
+             "passed the limit of time (%g s; see --timeout) or of memory (%lu GiB)",
+             (double)microseconds / 1e6, memory_growth_limit >> 30);
+    return complaint;
 }

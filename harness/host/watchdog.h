@@ -21,14 +21,15 @@ static inline void pulse_allow(struct pulse *pulse, uint64_t microseconds)
     atomic_store_explicit(&pulse->allowance, microseconds, memory_order_release);
 }
 
-struct watchdog {
-    /** The most that was seen spent on a beat that then ended, in microseconds. */
-    uint64_t longest;
-};
-
 /**
  * Waits for the worker to end and gives its status, or kills it and returns false. The processes
  * that it starts count as part of it. Only time on a CPU, or with all of them asleep, is charged,
  * so a busy machine does not make a worker look slow.
  */
-bool watchdog_wait(struct watchdog *watchdog, pid_t worker, const struct pulse *pulse, int *status);
+bool watchdog_wait(pid_t worker, const struct pulse *pulse, int *status);
+
+/** "passed the limit of time (...) or of memory (...)", for a worker with that allowance. */
+struct complaint {
+    char text[128];
+};
+struct complaint watchdog_complaint(uint64_t microseconds);

@@ -8,20 +8,23 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// Times are in microseconds.
 enum {
-    OPENING_TIME = 10000000,
-    WALK_TIME = 1000000,
-    /** After one hang the next are caught sooner, unless sound walks were seen to be slow. */
-    SUSPECT_WALK_TIME = 15000,
-    SUSPECT_MARGIN = 10,
+    /** In microseconds, on top of the limit. */
     TIME_PER_FRAME = 200,
     MODULE_BYTES_PER_MICROSECOND = 20,
+    /** Guest code is slow, and a limit on its instructions comes first. */
+    GUEST_SLOWNESS = 40,
 
     DEATHS_IN_A_ROW_LIMIT = 1000,
     HANG_LIMIT = 200,
-    /** Guest code is slow, and a limit on its instructions comes first. */
-    GUEST_SLOWNESS = 200,
+    /** For one that has not got through a single stop. */
+    HANGS_AT_THE_START_LIMIT = 2,
+};
+
+/** One walk of a series. A stop has several under an exhaustive edit. */
+struct position {
+    size_t ordinal;
+    uint64_t variant;
 };
 
 enum phase {
@@ -38,8 +41,7 @@ struct worker_progress {
     struct pulse pulse;
     enum phase phase;
     /** The walk that is under way. */
-    size_t ordinal;
-    uint64_t variant;
+    struct position at;
     /** The error is of a walk that read what was dropped from a core. */
     bool lacks_something;
     struct error error;
@@ -50,6 +52,23 @@ struct series {
     size_t count;
     const struct listener *listener;
     struct stop stop;
+    /** By ordinal, in shared memory: what the listener said, for it is asked only once. */
+    bool *is_unwanted;
+};
+
+/** What one worker process is to do. */
+struct shift {
+    struct position first;
+    /** If not NULL, a walk that was stopped. Up to it, each gets the whole limit of time. */
+    const struct position *suspect;
+    /** It ends after the suspect, and does not tell the listener even of that. */
+    bool is_trial;
+};
+
+/** How a worker process ended. */
+struct end {
+    bool was_killed;
+    int status;
 };
 
 void worker_init(struct worker *worker, const struct unwinder *unwinder,
@@ -71,27 +90,36 @@ void worker_deinit(struct worker *worker)
     shared_free(worker->progress, sizeof *worker->progress);
 }
 
-static uint64_t walk_time(const struct worker *worker, const struct truth *truth)
+static bool is_before(struct position a, struct position b)
 {
-    uint64_t suspect = SUSPECT_WALK_TIME + SUSPECT_MARGIN * worker->watchdog.longest;
-    uint64_t time = (worker->has_run_away && suspect < WALK_TIME ? suspect : WALK_TIME) +
-                    TIME_PER_FRAME * truth->frames.count +
-                    worker->view->total_size / MODULE_BYTES_PER_MICROSECOND;
-    return worker->unwinder->is_guest ? GUEST_SLOWNESS * time : time;
+    return a.ordinal < b.ordinal || (a.ordinal == b.ordinal && a.variant < b.variant);
+}
+
+static uint64_t slowness(const struct worker *worker)
+{
+    return worker->unwinder->is_guest ? GUEST_SLOWNESS : 1;
+}
+
+static uint64_t walk_time(const struct worker *worker, const struct truth *truth, bool is_retry)
+{
+    const struct patience *patience = &worker->unwinder->patience;
+    uint64_t limit = is_retry ? patience_for_a_walk(patience) : patience_for_a_first_try(patience);
+    return slowness(worker) * (limit + TIME_PER_FRAME * truth->frames.count +
+                               worker->view->total_size / MODULE_BYTES_PER_MICROSECOND);
 }
 
 static void go_to_walk(struct worker *worker, struct series *series)
 {
     struct stop *stop = &series->stop;
-    stop->ordinal = worker->progress->ordinal;
+    stop->ordinal = worker->progress->at.ordinal;
     stop_prepare(stop, worker->trace, series->steps[stop->ordinal], worker->plan,
-                 worker->progress->variant);
+                 worker->progress->at.variant);
 }
 
 static void advance(struct worker_progress *progress, uint64_t next_variant)
 {
-    progress->variant = next_variant;
-    progress->ordinal += next_variant == 0;
+    progress->at.variant = next_variant;
+    progress->at.ordinal += next_variant == 0;
 }
 
 static void note_lack(const struct worker *worker, const char *remedy)
@@ -114,108 +142,197 @@ static void tell_listener(const struct worker *worker, const struct series *seri
         series->listener->answered(series->listener->context, &series->stop, worker->answer);
 }
 
-/** The body of a worker process. The trace is already at the first stop. */
-static void work(struct worker *worker, struct series *series)
+static bool is_wanted(const struct series *series, bool was_asked)
+{
+    const struct listener *listener = series->listener;
+    bool *is_unwanted = &series->is_unwanted[series->stop.ordinal];
+    if (!was_asked && listener->wants && !listener->wants(listener->context, &series->stop))
+        *is_unwanted = true;
+    return !*is_unwanted;
+}
+
+static bool walk_stops(struct worker *worker, struct series *series, const struct shift *shift,
+                       struct session *session)
 {
     struct worker_progress *progress = worker->progress;
-    const struct listener *listener = series->listener;
     struct stop *stop = &series->stop;
+    uint64_t set_up_time = patience_for_setting_up(&worker->unwinder->patience);
+    while (progress->at.ordinal < series->count) {
+        bool is_retry = shift->suspect && !is_before(*shift->suspect, progress->at);
+        bool was_heard = is_retry && is_before(progress->at, *shift->suspect);
+        go_to_walk(worker, series);
+        if (!is_wanted(series, was_heard)) {
+            advance(progress, 0);
+            continue;
+        }
+        if (!mapped_prepare(stop, &progress->error))
+            return false;
+        pulse_allow(&progress->pulse, walk_time(worker, &stop->truth, is_retry));
+        session_walk(session, stop, worker->answer);
+        pulse_allow(&progress->pulse, set_up_time);
+        if (shift->is_trial)
+            break;
+        if (!was_heard)
+            tell_listener(worker, series);
+        advance(progress, worker->answer->next_variant);
+    }
+    return true;
+}
+
+/** The body of a worker process. The trace is already at the first stop. */
+static enum phase work(struct worker *worker, struct series *series, const struct shift *shift)
+{
+    struct worker_progress *progress = worker->progress;
     struct session session;
     if (!worker->in_foreground)
         child_isolate(worker->keep_output);
     if (!session_open(&session, worker->unwinder, worker->view, &progress->error) ||
-        !mapped_prepare(stop, &progress->error)) {
-        progress->phase = PHASE_REFUSED;
-        return;
-    }
+        !mapped_prepare(&series->stop, &progress->error))
+        return PHASE_REFUSED;
     progress->phase = PHASE_LOADING;
-    session_see_modules(&session, &stop->snapshot);
-
+    session_see_modules(&session, &series->stop.snapshot);
     progress->phase = PHASE_WALKING;
-    while (progress->ordinal < series->count) {
-        go_to_walk(worker, series);
-        if (listener->wants && !listener->wants(listener->context, stop)) {
-            advance(progress, 0);
-            continue;
-        }
-        if (!mapped_prepare(stop, &progress->error)) {
-            progress->phase = PHASE_REFUSED;
-            return;
-        }
-        pulse_allow(&progress->pulse, walk_time(worker, &stop->truth));
-        session_walk(&session, stop, worker->answer);
-        pulse_allow(&progress->pulse, OPENING_TIME);
-        tell_listener(worker, series);
-        advance(progress, worker->answer->next_variant);
-    }
+    if (!walk_stops(worker, series, shift, &session))
+        return PHASE_REFUSED;
     progress->phase = PHASE_CLOSING;
     session_close(&session);
     fflush(stdout);
-    progress->phase = PHASE_DONE;
+    return PHASE_DONE;
 }
 
-/** Returns false if the worker had to be killed. */
-static bool run_series(struct worker *worker, struct series *series, int *status)
+static struct end run_shift(struct worker *worker, struct series *series, struct shift shift)
 {
     struct worker_progress *progress = worker->progress;
+    struct end end = {0};
     progress->phase = PHASE_OPENING;
-    series->stop.opened_at = progress->ordinal;
-    pulse_allow(&progress->pulse, OPENING_TIME);
+    progress->at = shift.first;
+    series->stop.opened_at = shift.first.ordinal;
+    pulse_allow(&progress->pulse, patience_for_setting_up(&worker->unwinder->patience));
     answer_clear(worker->answer);
     go_to_walk(worker, series);
     if (worker->in_foreground) {
-        work(worker, series);
-        return true;
+        progress->phase = work(worker, series, &shift);
+        return end;
     }
     pid_t pid = child_fork();
     if (pid == 0) {
         worker->trace->is_one_way = true;
-        work(worker, series);
+        progress->phase = work(worker, series, &shift);
         _exit(EXIT_SUCCESS);
     }
-    return watchdog_wait(&worker->watchdog, pid, &progress->pulse, status);
+    end.was_killed = !watchdog_wait(pid, &progress->pulse, &end.status);
+    return end;
 }
 
-static void note_abort(struct answer *answer, bool was_killed, int status)
+static bool ended_in_a_walk(const struct worker *worker, const struct series *series)
 {
+    const struct worker_progress *progress = worker->progress;
+    return (progress->phase == PHASE_LOADING || progress->phase == PHASE_WALKING) &&
+           progress->at.ordinal < series->count;
+}
+
+static bool has_hung(const struct worker *worker, const struct series *series, struct end end)
+{
+    return end.was_killed && ended_in_a_walk(worker, series);
+}
+
+/**
+ * Tries the walk that was stopped again, and says whether it hangs: first alone, as its replay
+ * would, and then after the walks that led to it. If it returns, that worker goes on to `*end`.
+ */
+static bool hangs_again(struct worker *worker, struct series *series, struct position first,
+                        struct end *end)
+{
+    struct worker_progress *progress = worker->progress;
+    struct position suspect = progress->at;
+    if (is_before(first, suspect)) {
+        *end = run_shift(worker, series, (struct shift){suspect, &suspect, .is_trial = true});
+        if (has_hung(worker, series, *end))
+            return true;
+    }
+    *end = run_shift(worker, series, (struct shift){first, &suspect, .is_trial = false});
+    if (!ended_in_a_walk(worker, series) || is_before(suspect, progress->at))
+        return false;
+    // A leak passes the limit of memory a little sooner or later each time.
+    if (is_before(progress->at, suspect))
+        answer_clear(worker->answer);
+    progress->at = suspect;
+    return end->was_killed;
+}
+
+/** Walks until a worker ends, dies or is known to hang. False if there is no time to know that. */
+static bool walk_on(struct worker *worker, struct series *series, struct end *end)
+{
+    const struct patience *patience = &worker->unwinder->patience;
+    struct position first = worker->progress->at;
+    *end = run_shift(worker, series, (struct shift){.first = first});
+    for (bool is_confirmed = false; !is_confirmed && has_hung(worker, series, *end);) {
+        if (!patience_grant_retry(patience))
+            return false;
+        is_confirmed = hangs_again(worker, series, first, end);
+        patience_note_retry(patience, is_confirmed);
+    }
+    return true;
+}
+
+static void note_abort(const struct worker *worker, struct end end)
+{
+    struct answer *answer = worker->answer;
+    const struct patience *patience = &worker->unwinder->patience;
     if (answer->abort_reason != ABORT_NONE)
         return;
-    answer->abort_reason = was_killed ? ABORT_RUNAWAY : ABORT_DEATH;
-    // Which of the two limits came first depends on the machine, and reports must not.
+    uint64_t limit = worker->progress->phase == PHASE_LOADING
+                         ? patience_for_setting_up(patience)
+                         : slowness(worker) * patience_for_a_walk(patience);
+    answer->abort_reason = end.was_killed ? ABORT_RUNAWAY : ABORT_DEATH;
     snprintf(answer->reason, sizeof answer->reason, "%s",
-             was_killed ? "passed the limit of time or memory" : child_death(status).text);
+             end.was_killed ? watchdog_complaint(limit).text : child_death(end.status).text);
+}
+
+/** For a worker that did not end in a walk. */
+static bool check_end(const struct worker *worker, struct end end, struct error *error)
+{
+    const struct worker_progress *progress = worker->progress;
+    const char *function = progress->phase == PHASE_OPENING ? "open" : "close";
+    if (progress->phase == PHASE_DONE)
+        return true;
+    if (progress->phase == PHASE_REFUSED) {
+        *error = progress->error;
+        return false;
+    }
+    if (!end.was_killed)
+        return FAIL(error, "the unwinder %s in %s()", child_death(end.status).text, function);
+    return FAIL(error, "the unwinder hung in %s(): it %s", function,
+                watchdog_complaint(patience_for_setting_up(&worker->unwinder->patience)).text);
 }
 
 static bool walk_all(struct worker *worker, struct series *series, struct error *error)
 {
     struct worker_progress *progress = worker->progress;
+    size_t worthwhile = patience_for_hangs_in_a_row(&worker->unwinder->patience);
     size_t deaths_in_a_row = 0;
+    size_t kills_in_a_row = 0;
     size_t hangs = 0;
-    while (progress->ordinal < series->count && deaths_in_a_row < DEATHS_IN_A_ROW_LIMIT &&
-           hangs < HANG_LIMIT) {
-        int status = 0;
-        size_t first = progress->ordinal;
-        uint64_t first_variant = progress->variant;
-        bool was_killed = !run_series(worker, series, &status);
-        if (progress->phase == PHASE_REFUSED) {
-            *error = progress->error;
-            return false;
-        }
-        if (progress->phase == PHASE_OPENING || progress->ordinal >= series->count)
-            return progress->phase == PHASE_DONE ||
-                   FAIL(error, "the unwinder %s in %s()",
-                        was_killed ? "hung" : child_death(status).text,
-                        progress->phase == PHASE_OPENING ? "open" : "close");
+    while (progress->at.ordinal < series->count && deaths_in_a_row < DEATHS_IN_A_ROW_LIMIT &&
+           kills_in_a_row < worthwhile && hangs < HANG_LIMIT) {
+        struct position first = progress->at;
+        struct end end;
+        if (!walk_on(worker, series, &end))
+            break;
+        if (!ended_in_a_walk(worker, series))
+            return check_end(worker, end, error);
 
-        bool died_at_once = progress->ordinal == first && progress->variant == first_variant;
-        note_abort(worker->answer, was_killed, status);
+        bool died_at_once = !is_before(first, progress->at);
+        note_abort(worker, end);
         go_to_walk(worker, series);
         tell_listener(worker, series);
         advance(progress, worker->answer->next_variant);
-        worker->has_run_away |= was_killed;
         deaths_in_a_row = died_at_once ? deaths_in_a_row + 1 : 1;
+        kills_in_a_row = end.was_killed ? (died_at_once ? kills_in_a_row + 1 : 1) : 0;
         hangs += worker->answer->abort_reason >= ABORT_LOOP;
-        if (was_killed && progress->phase == PHASE_LOADING)
+        if (end.was_killed && progress->phase == PHASE_LOADING)
+            break;
+        if (kills_in_a_row >= progress->at.ordinal && kills_in_a_row >= HANGS_AT_THE_START_LIMIT)
             break;
     }
     return true;
@@ -224,18 +341,23 @@ static bool walk_all(struct worker *worker, struct series *series, struct error 
 bool worker_walk(struct worker *worker, const size_t *steps, size_t count,
                  const struct listener *listener, size_t *done, struct error *error)
 {
-    struct series series = {.steps = steps, .count = count, .listener = listener};
+    struct worker_progress *progress = worker->progress;
+    struct series series = {.steps = steps,
+                            .count = count,
+                            .listener = listener,
+                            .is_unwanted = shared_allocate(count + 1)};
     series.stop.truth.hides_trampolines =
         worker->unwinder->declares.habits & TRUESTACK_HIDES_TRAMPOLINES;
     series.stop.is_mapped = worker->unwinder->declares.habits & TRUESTACK_MAPPED_MEMORY;
-    worker->progress->ordinal = worker->progress->variant = 0;
-    worker->progress->lacks_something = false;
+    progress->at = (struct position){0};
+    progress->lacks_something = false;
     bool ok = walk_all(worker, &series, error);
-    if (worker->progress->lacks_something) {
-        *error = worker->progress->error;
+    if (progress->lacks_something) {
+        *error = progress->error;
         ok = false;
     }
-    *done = worker->progress->ordinal < count ? worker->progress->ordinal : count;
+    *done = progress->at.ordinal < count ? progress->at.ordinal : count;
     truth_deinit(&series.stop.truth);
+    shared_free(series.is_unwanted, count + 1);
     return ok;
 }

@@ -32,8 +32,6 @@ struct worker {
 
     /* Private. */
     struct worker_progress *progress;
-    struct watchdog watchdog;
-    bool has_run_away;
 };
 
 void worker_init(struct worker *worker, const struct unwinder *unwinder,
@@ -44,6 +42,7 @@ void worker_deinit(struct worker *worker);
 /**
  * Opens the unwinder afresh and walks at these steps, in order. `*done` falls short of `count` if
  * it died or hung so often that going on would only waste time. Fails if it cannot be opened.
+ * A walk that runs out of time or memory is told to the listener only if it does so again.
  */
 bool worker_walk(struct worker *worker, const size_t *steps, size_t count,
                  const struct listener *listener, size_t *done, struct error *error);

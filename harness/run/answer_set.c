@@ -31,7 +31,8 @@ bool answer_set_ask(struct answer_set *answers, const struct unwinder *unwinder,
                 answers->trace);
     worker.keep_output = answers->keep_output;
     worker.in_foreground = answers->in_foreground;
-    if (!worker_walk(&worker, steps, count, &answers->listener, &done, error)) {
+    if (!worker_walk(&worker, steps, count, &answers->listener, &done, error) ||
+        !(done == count || FAIL(error, "%s died or hung too often", unwinder->label))) {
         worker_deinit(&worker);
         return false;
     }

@@ -31,6 +31,7 @@ static void add_replay(struct text *text, const struct test_case *test,
     add_option(text, "-u", test->unwinder->label);
     if (test->arch)
         add_option(text, "--arch", test->arch->name);
+    patience_add_option(text, &test->unwinder->patience);
     if (settings->level != LEVEL_COUNT)
         add_option(text, "--expect", level_names[settings->level]);
     if (settings->instruction_limit != DEFAULT_INSTRUCTION_LIMIT)

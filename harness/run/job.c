@@ -114,9 +114,10 @@ static bool bring_runtime_reference(struct runner *runner, struct job_case *job_
 {
     struct image *image = &runner->loaded.image;
     struct unwinder *reference = arena_allocate(&image->arena, 1, sizeof *reference);
+    bool is_found = unwinder_find(reference, &image->arena, image->runtime->reference, error);
+    reference->patience.time_limit = job_case->test.unwinder->patience.time_limit;
     job_case->test.unwinder = reference;
-    return unwinder_find(reference, &image->arena, image->runtime->reference, error) &&
-           unwinder_describe(reference, error);
+    return is_found && unwinder_describe(reference, error);
 }
 
 /** Returns false if no unwinder walks this image. */

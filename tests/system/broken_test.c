@@ -134,7 +134,8 @@ static void misbehaving_costs_only_the_stops_where_it_happens(void **state)
     assert_in_range(in_leaf, 1, all - 1);
     for (size_t i = 0; i < COUNT_OF(misbehaviours); i++) {
         const struct misbehaviour *expected = &misbehaviours[i];
-        struct run run = run_truestack("run %s -u broken:%s", short_scenario(), expected->name);
+        struct run run =
+            run_truestack("run %s -u broken:%s --timeout 0.2", short_scenario(), expected->name);
         assert_status(run.outcome, 1);
         json_t *report_case = case_of(run, NULL, NULL, NULL);
         assert_int_equal(verdict_count(report_case, expected->verdict), in_leaf);
@@ -147,8 +148,8 @@ static void misbehaving_at_every_stop_still_ends_with_a_report(void **state)
 {
     for (size_t i = 0; i < COUNT_OF(misbehaviours); i++) {
         const struct misbehaviour *expected = &misbehaviours[i];
-        struct run run =
-            run_truestack("run " THREE_FRAMES " --arch x86_64 -u broken:%s-always", expected->name);
+        struct run run = run_truestack(
+            "run " THREE_FRAMES " --arch x86_64 -u broken:%s-always --timeout 0.2", expected->name);
         assert_status(run.outcome, 1);
         json_t *report_case = case_of(run, NULL, NULL, NULL);
         assert_true(verdict_count(report_case, expected->verdict) > 0);

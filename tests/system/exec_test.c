@@ -142,7 +142,7 @@ static void a_command_that_misbehaves_costs_one_stop_and_leaves_nothing(void **s
     };
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         struct unruly command = unruly(trials[i][0]);
-        struct run run = run_truestack("run " CHAIN " %s", command.option);
+        struct run run = run_truestack("run " CHAIN " %s --timeout 0.5", command.option);
         json_t *result = case_of(run, NULL, NULL, NULL);
         assert_contains(run.outcome.out, trials[i][2]);
         assert_int_equal(verdict_count(result, trials[i][1]), 1);

@@ -1,0 +1,102 @@
+/* Only a walk that uses up the whole limit of time, twice, is a hang. */
+#include "helpers/guest.h"
+#include "helpers/report.h"
+
+#include <stdlib.h>
+
+static const char *plugin;
+
+static int set_up(void **state)
+{
+    setenv("REFERENCE", BUILD_DIR "/unwinders/cfi.so", 1);
+    setenv("MARK", scratch_path("mark"), 1);
+    scratch_write("s.yaml", "arch: x86_64\n"
+                            "functions:\n"
+                            "  main: {calls: leaf}\n"
+                            "  leaf: {asm: \"nop; ret\"}\n");
+    plugin = build_plugin("tests/programs/tardy_plugin.c");
+    return 0;
+}
+
+static struct run run_tardy(const char *habit_and_options)
+{
+    return run_truestack("run %s -u %s:%s", scratch_path("s.yaml"), plugin, habit_and_options);
+}
+
+static json_int_t all_stops(void)
+{
+    return number_at(case_of(run_tardy("prompt"), NULL, NULL, NULL), "stops");
+}
+
+static void assert_replay_hangs(json_t *report_case)
+{
+    struct outcome replay =
+        run_shell("%s", string_at(finding_of(report_case, NULL, "runaway"), "replay"));
+    assert_status(replay, 1);
+    assert_contains(replay.out, "(hang)");
+}
+
+static void a_slow_first_walk_is_no_hang_unless_the_timeout_says_so(void **state)
+{
+    assert_status(run_tardy("slow-start").outcome, 0);
+    struct run run = run_tardy("slow-start --timeout 0.05");
+    assert_status(run.outcome, 1);
+    assert_contains(run.outcome.out, "limit of time (0.05 s; see --timeout)");
+    assert_replay_hangs(case_of(run, NULL, NULL, NULL));
+}
+
+static void a_slow_walk_after_a_hang_is_no_hang(void **state)
+{
+    json_t *result = case_of(run_tardy("slow-after-hang --timeout 1"), NULL, NULL, NULL);
+    assert_int_equal(verdict_count(result, "hang"), 1);
+    assert_int_equal(verdict_count(result, "exact"), all_stops() - 1);
+}
+
+static void a_stall_that_does_not_repeat_is_no_hang_and_no_stop_counts_twice(void **state)
+{
+    struct run run = run_tardy("stalls-once --timeout 0.1");
+    assert_status(run.outcome, 0);
+    assert_status(run_shell("test -e %s", scratch_path("mark")), 0);
+    assert_int_equal(verdict_count(case_of(run, NULL, NULL, NULL), "exact"), all_stops());
+}
+
+static void a_hang_that_needs_earlier_walks_is_found_and_replayed(void **state)
+{
+    struct run run = run_tardy("third-hangs --timeout 0.05 --max-stops 4");
+    json_t *result = case_of(run, NULL, NULL, NULL);
+    assert_int_equal(verdict_count(result, "hang"), 1);
+    assert_replay_hangs(result);
+}
+
+static void an_unwinder_that_hangs_everywhere_is_given_up_on_and_fails(void **state)
+{
+    struct run run =
+        run_truestack("run %s -u broken:sleep-always --timeout 0.05", scratch_path("s.yaml"));
+    json_t *result = case_of(run, NULL, NULL, NULL);
+    assert_status(run.outcome, 1);
+    assert_int_equal(verdict_count(result, "hang"), 2);
+    assert_int_equal(number_at(result, "abandoned"), all_stops() - 2);
+}
+
+static void a_timeout_is_a_positive_number_of_seconds(void **state)
+{
+    static const char *const values[] = {"0", "-1", "nan", "1s", "1e9", "''", "1.2.3"};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        struct outcome outcome = run_shell(TRUESTACK " run truestack:: --timeout %s", values[i]);
+        assert_status(outcome, 2);
+        assert_contains(outcome.err, "is not a number of seconds");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slow_first_walk_is_no_hang_unless_the_timeout_says_so),
+        cmocka_unit_test(a_slow_walk_after_a_hang_is_no_hang),
+        cmocka_unit_test(a_stall_that_does_not_repeat_is_no_hang_and_no_stop_counts_twice),
+        cmocka_unit_test(a_hang_that_needs_earlier_walks_is_found_and_replayed),
+        cmocka_unit_test(an_unwinder_that_hangs_everywhere_is_given_up_on_and_fails),
+        cmocka_unit_test(a_timeout_is_a_positive_number_of_seconds),
+    };
+    return cmocka_run_group_tests(tests, set_up, NULL);
+}
