@@ -62,18 +62,24 @@ static bool is_same_finding(json_t *a, json_t *b)
     return true;
 }
 
+static bool has_finding(json_t *report_case, json_t *finding)
+{
+    json_t *findings = json_object_get(report_case, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (is_same_finding(finding, json_array_get(findings, i)))
+            return true;
+    return false;
+}
+
 static void assert_replay(json_t *finding)
 {
     const char *command = string_at(finding, "replay");
     assert_memory_equal(command, TRUESTACK " ", strlen(TRUESTACK " "));
     struct run again = run_truestack("%s", command + strlen(TRUESTACK " "));
-    json_t *findings = json_object_get(case_of(again, NULL, NULL, NULL), "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        if (is_same_finding(finding, json_array_get(findings, i)))
-            return;
-    fail_test("%s\ndoes not give %s in %s, but:\n%.4000s%s", command,
-              string_at(finding, "diagnosis"), string_at(finding, "function"), again.outcome.out,
-              again.outcome.err);
+    if (!has_finding(case_of(again, NULL, NULL, NULL), finding))
+        fail_test("%s\ndoes not give %s in %s, but:\n%.4000s%s", command,
+                  string_at(finding, "diagnosis"), string_at(finding, "function"),
+                  again.outcome.out, again.outcome.err);
 }
 
 size_t assert_replays(struct run run)
@@ -86,4 +92,27 @@ size_t assert_replays(struct run run)
             assert_replay(json_array_get(findings, j));
     }
     return count;
+}
+
+static bool has_findings_of(json_t *report_case, json_t *other)
+{
+    json_t *findings = json_object_get(other, "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (!has_finding(report_case, json_array_get(findings, i)))
+            return false;
+    return true;
+}
+
+void assert_same_findings(struct run a, struct run b)
+{
+    json_t *cases = json_object_get(a.json, "cases");
+    assert_int_equal(json_array_size(cases), json_array_size(json_object_get(b.json, "cases")));
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        json_t *first = json_array_get(cases, i);
+        json_t *second = json_array_get(json_object_get(b.json, "cases"), i);
+        if (strcmp(string_at(first, "status"), string_at(second, "status")) != 0 ||
+            !has_findings_of(first, second) || !has_findings_of(second, first))
+            fail_test("the findings differ for %s:\n%.3000s%s\n%.3000s%s", string_at(first, "arch"),
+                      a.outcome.out, a.outcome.err, b.outcome.out, b.outcome.err);
+    }
 }

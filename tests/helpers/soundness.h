@@ -18,3 +18,7 @@ void assert_frames(const char *program, const char *stop, const char *frames);
 
 /** Runs each finding's replay command in a shell, to see it again. Returns how many there were. */
 size_t assert_replays(struct run run);
+
+/** The runs have the same cases, with the same status and the same findings but for their counts.
+ */
+void assert_same_findings(struct run a, struct run b);

@@ -16,7 +16,7 @@
 
 enum {
     QUICK_BATCHES = 4,
-    QUICK_SEEDS = 12,
+    QUICK_SEEDS = 24,
 };
 
 #define READ_MEMBER(view, address, type, member)                                                   \
