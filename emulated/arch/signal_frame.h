@@ -33,6 +33,14 @@ struct saved_run {
     uint32_t offset;
 };
 
+/** The table entry of a trampoline. */
+enum signal_fde {
+    SIGNAL_FDE_NONE,
+    /** It marks a signal frame, has only the rules of any function's entry, and covers no `nop`. */
+    SIGNAL_FDE_EMPTY,
+    SIGNAL_FDE_COMPLETE,
+};
+
 struct arch_signals {
     /** Ends with a count of 0. It includes the sp. */
     const struct saved_run *saved;
@@ -59,6 +67,9 @@ struct arch_signals {
     const uint8_t *code;
     uint32_t code_size;
     uint32_t nop_size;
+    /** Its symbol and its table entry in the vDSO or in glibc, whichever has it. */
+    const char *linux_name;
+    enum signal_fde linux_fde;
     /** The column in which the trampoline's CFI gives the interrupted pc. */
     uint32_t pc_column;
     /** Its rule gives the value, not the slot. An architecture with a return offset needs that. */

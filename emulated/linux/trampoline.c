@@ -2,6 +2,8 @@
 
 #include "emulated/arch/signal_frame.h"
 #include "emulated/synth/bytes.h"
+#include "emulated/synth/cfi.h"
+#include "emulated/synth/frames.h"
 
 enum {
     DW_CFA_def_cfa_expression = 0x0f,
@@ -112,19 +114,38 @@ static void add_rules(struct bytes *rules, const struct arch *arch)
         add_rule(rules, DW_CFA_expression, layout->pc_column, address_of(arch, layout->pc_offset));
 }
 
-struct trampoline trampoline_make(struct arena *arena, const struct arch *arch, bool has_cfi)
+const char *const trampoline_table_names[TRAMPOLINE_TABLE_COUNT + 1] = {
+    [TRAMPOLINE_CFI] = "cfi", [TRAMPOLINE_NONE] = "none", [TRAMPOLINE_LINUX] = "linux"};
+
+struct trampoline trampoline_make(struct arena *arena, const struct arch *arch,
+                                  enum trampoline_table table)
 {
+    const struct arch_signals *layout = arch->signals;
     struct trampoline trampoline = {
-        .code = arch->signals->code,
-        .code_size = arch->signals->code_size,
-        .return_column = arch->signals->pc_column,
+        .code = layout->code,
+        .code_size = layout->code_size,
+        .nop_size = layout->nop_size,
+        .linux_name = layout->linux_name,
+        .return_column = layout->pc_column,
     };
-    if (has_cfi) {
-        struct bytes rules = {0};
+    enum signal_fde fde = table == TRAMPOLINE_LINUX ? layout->linux_fde
+                          : table == TRAMPOLINE_CFI ? SIGNAL_FDE_COMPLETE
+                                                    : SIGNAL_FDE_NONE;
+    struct bytes rules = {0};
+    if (fde == SIGNAL_FDE_COMPLETE)
         add_rules(&rules, arch);
+    if (fde == SIGNAL_FDE_EMPTY) {
+        cfi_add_entry_rules(&rules, arch);
+        trampoline.return_column = arch->frames->return_column;
+        trampoline.code += layout->nop_size;
+        trampoline.code_size -= layout->nop_size;
+        trampoline.nop_size = 0;
+        trampoline.gap = layout->nop_size;
+    }
+    if (rules.size) {
         trampoline.rules = arena_copy(arena, rules.data, rules.size);
         trampoline.rules_size = rules.size;
-        bytes_deinit(&rules);
     }
+    bytes_deinit(&rules);
     return trampoline;
 }

@@ -5,5 +5,17 @@
 #include "emulated/synth/program.h"
 #include "support/arena.h"
 
-/** With `has_cfi`, its rules recover every register of the interrupted frame. */
-struct trampoline trampoline_make(struct arena *arena, const struct arch *arch, bool has_cfi);
+enum trampoline_table {
+    /** Its rules recover every register of the interrupted frame. */
+    TRAMPOLINE_CFI,
+    TRAMPOLINE_NONE,
+    /** Whatever a program linked with glibc has under Linux. */
+    TRAMPOLINE_LINUX,
+    TRAMPOLINE_TABLE_COUNT,
+};
+
+/** As scenarios spell them. Ends in NULL. */
+extern const char *const trampoline_table_names[TRAMPOLINE_TABLE_COUNT + 1];
+
+struct trampoline trampoline_make(struct arena *arena, const struct arch *arch,
+                                  enum trampoline_table table);

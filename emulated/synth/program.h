@@ -216,6 +216,11 @@ struct stack_description {
 struct trampoline {
     const uint8_t *code;
     size_t code_size;
+    /** Handlers return to what follows these bytes of `code`, which has `linux_name` too. */
+    size_t nop_size;
+    const char *linux_name;
+    /** Bytes before it that belong to no function. */
+    size_t gap;
     /** The instructions of its FDE, whose CIE marks a signal frame and sets no rule. Or NULL. */
     const uint8_t *rules;
     size_t rules_size;

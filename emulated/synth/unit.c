@@ -162,6 +162,18 @@ static void add_stubs(const struct builder *builder)
     map_deinit(&stubs);
 }
 
+static void add_trampoline(struct unit *unit, const struct trampoline *trampoline)
+{
+    bytes_pad_to(&unit->code.text, unit->code.text.size + trampoline->gap);
+    struct routine routine = emit_trampoline(&unit->code, trampoline);
+    unit_add_routine(unit, routine);
+    // Debuggers know a trampoline by this name.
+    uint64_t entry = routine.start + trampoline->nop_size;
+    *VECTOR_ADD(&unit->elf.symbols) =
+        (struct elf_symbol){trampoline->linux_name, entry, routine.end - entry,
+                            elf_open_section(&unit->elf), .is_object = false};
+}
+
 /** `segments` is a set of their numbers. */
 static bool add_code(struct builder *builder, uint32_t segments)
 {
@@ -183,7 +195,7 @@ static bool add_code(struct builder *builder, uint32_t segments)
         if (!segments && unit->code.probe.id)
             unit_add_routine(unit, emit_probe(&unit->code));
         if (!segments && unit->index == 0 && trampoline)
-            unit_add_routine(unit, emit_trampoline(&unit->code, trampoline));
+            add_trampoline(unit, trampoline);
         elf_end_section(&unit->elf);
     }
     return true;

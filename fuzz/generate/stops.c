@@ -111,8 +111,8 @@ static void add_signals(struct draft *draft)
     }
     signals->count = draft->handler_count;
     signals->walks_from_context = one_in(6, draft->genes.walk_from);
-    signals->trampoline_lacks_cfi =
-        one_in(6, draft->genes.trampoline) && rules_allow(draft->rules, "no_unwind_info");
+    if (one_in(6, draft->genes.trampoline) && rules_allow(draft->rules, "no_unwind_info"))
+        signals->trampoline = TRAMPOLINE_NONE;
     scenario->program.handlers = handlers;
     scenario->program.handler_count = draft->handler_count;
 }

@@ -85,7 +85,7 @@ static void note_surroundings(struct words *words, const struct scenario *scenar
     }
     for (size_t i = 0; i < scenario->edit_count; i++)
         note_edit(words, &scenario->edits[i]);
-    note(words, signals->trampoline_lacks_cfi, "bare_trampoline");
+    note(words, signals->trampoline != TRAMPOLINE_CFI, "bare_trampoline");
     note(words, signals->walks_from_context, "context");
     note(words, stops_include_fault(scenario->stops, scenario->stop_count), "fault");
     note(words, scenario->windows_are_live, "live_windows");

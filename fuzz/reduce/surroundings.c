@@ -107,7 +107,7 @@ bool simplify_signal(struct candidate *candidate, size_t n)
     else if (step == STACK_ABOVE && *stack == SIGNAL_STACK_BELOW)
         *stack = SIGNAL_STACK_ABOVE;
     else if (step == TRAMPOLINE)
-        signals->trampoline_lacks_cfi = false;
+        signals->trampoline = TRAMPOLINE_CFI;
     else if (step == WALK_FROM)
         signals->walks_from_context = false;
     return true;

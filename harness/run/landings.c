@@ -33,7 +33,8 @@ static uint64_t trampoline_of(const struct image *image)
     const struct symbol *symbol = NULL;
     for (size_t i = image->module_count; !symbol; i--)
         symbol = module_symbols(&image->modules[i - 1], TRAMPOLINE_NAME, &count);
-    return symbol->address + image->arch->signals->nop_size;
+    const struct arch_signals *layout = image->arch->signals;
+    return symbol->address + symbol->size - (layout->code_size - layout->nop_size);
 }
 
 bool landings_init(struct landings *landings, const struct signal_specs *signals,

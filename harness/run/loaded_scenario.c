@@ -49,7 +49,7 @@ static bool build(struct program program, const struct signal_specs *signals,
                   struct error *error)
 {
     struct arena arena = {0};
-    struct trampoline trampoline = trampoline_make(&arena, arch, !signals->trampoline_lacks_cfi);
+    struct trampoline trampoline = trampoline_make(&arena, arch, signals->trampoline);
     if (signals->count > 0 && !(win64_modules(&program) & 1))
         program.trampoline = &trampoline;
     bool ok = synthesise(&program, arch, layout, image, error);

@@ -34,7 +34,10 @@ static bool read_trampoline(struct reader *reader, const struct node *value, voi
     if (signals->count > 0)
         return FAIL_AT(reader->error, value->place,
                        "all signals share one trampoline; describe it in the first");
-    return read_either(reader, value, "cfi", "none", &signals->trampoline_lacks_cfi);
+    unsigned index = 0;
+    bool ok = read_keyword(reader, value, trampoline_table_names, &index);
+    signals->trampoline = index;
+    return ok;
 }
 
 bool read_walk_from(struct reader *reader, const struct node *value, struct signal_specs *signals)

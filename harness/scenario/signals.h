@@ -1,6 +1,7 @@
 /* The `signal` key. */
 #pragma once
 
+#include "emulated/linux/trampoline.h"
 #include "harness/scenario/stop.h"
 #include "harness/scenario/value.h"
 
@@ -25,7 +26,7 @@ struct signal_specs {
     /** Each lands in the handler of the one before. */
     struct signal_spec items[SIGNAL_NESTING_LIMIT];
     size_t count;
-    bool trampoline_lacks_cfi;
+    enum trampoline_table trampoline;
     bool walks_from_context;
 };
 

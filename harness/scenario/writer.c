@@ -59,7 +59,8 @@ static void write_signals(struct emitter *emitter, const struct signal_specs *si
         write_stops(emitter, "at", spec->at, spec->at_count);
         emit_entry(emitter, "handler", spec->handler.text);
         emit_entry(emitter, "stack", stacks[spec->stack]);
-        emit_entry(emitter, "trampoline", i == 0 && signals->trampoline_lacks_cfi ? "none" : NULL);
+        if (i == 0 && signals->trampoline != TRAMPOLINE_CFI)
+            emit_entry(emitter, "trampoline", trampoline_table_names[signals->trampoline]);
         emit_entry(emitter, "walk_from", i == 0 && signals->walks_from_context ? "context" : NULL);
         emit_mapping_end(emitter);
     }

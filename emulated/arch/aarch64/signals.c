@@ -84,6 +84,8 @@ const struct arch_signals aarch64_signals = {
     .code = code,
     .code_size = sizeof code,
     .nop_size = 4,
+    .linux_name = "__kernel_rt_sigreturn",
+    .linux_fde = SIGNAL_FDE_NONE,
     .pc_column = 32,
     // libgcc knows no size for that column, and aborts if it must load it from a slot.
     .pc_is_by_value = true,

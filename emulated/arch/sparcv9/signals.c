@@ -142,6 +142,8 @@ const struct arch_signals sparcv9_signals = {
     .code = code,
     .code_size = sizeof code,
     .nop_size = 4,
+    .linux_name = "__rt_sigreturn_stub",
+    .linux_fde = SIGNAL_FDE_NONE,
     // libgcc's choice: %o7 must stay free for the interrupted frame's own value.
     .pc_column = SPARC_G0,
     .pc_is_by_value = true,
