@@ -24,7 +24,7 @@ static const char *open_adapter(const struct truestack_target *target, const cha
     if (!stub_init(&stub, &conversation, arch))
         return strerror(errno);
     char more[128];
-    snprintf(more, sizeof more, " gdb_arch=%s socket=%s", arch->gdb_name, stub.path);
+    snprintf(more, sizeof more, " socket=%s", stub.path);
     return conversation_open(&conversation, target, more);
 }
 

@@ -21,6 +21,9 @@ SETTINGS = [
 # chosen to go on.
 ON_INTERNAL_ERROR = ["quit no", "corefile no", "backtrace off"]
 
+ARCHITECTURES = {"x86_64": "i386:x86-64", "aarch64": "aarch64", "sparcv9": "sparc:v9",
+                 "riscv64": "riscv:rv64"}
+
 # gdb's names for the callee-saved registers, by DWARF number.
 REGISTERS = {
     "x86_64": {3: "rbx", 6: "rbp"} | {n: f"r{n}" for n in range(12, 16)},
@@ -49,6 +52,11 @@ def register_field(frame: gdb.Frame, key: str, name: str) -> str:
         return ""
 
 
+def was_built_for(arch: str) -> bool:
+    command = f"set architecture {ARCHITECTURES[arch]}"
+    return command in gdb.execute(f"complete {command}", to_string=True).splitlines()
+
+
 def leave(last_words: str) -> None:
     os.write(2, f"{last_words}\n".encode())
     os._exit(1)
@@ -66,16 +74,18 @@ class Walker:
 
     def on_truestack(self, fields: dict[str, str]) -> str:
         about = quote("the GNU debugger, through its remote protocol")
+        arches = ",".join(filter(was_built_for, ARCHITECTURES)) or "none"
         return (f"unwinder 1 name=gdb about={about} version={quote(gdb.VERSION)} "
-                f"arches={','.join(REGISTERS)} reads=eh_frame,debug_frame reports=sp,registers")
+                f"arches={arches} reads=eh_frame,debug_frame reports=sp,registers")
 
     def on_open(self, fields: dict[str, str]) -> str:
-        self.registers = REGISTERS[fields["arch"]]
+        arch = fields["arch"]
+        self.registers = REGISTERS[arch]
         self.socket = fields["socket"]
         os.environ.pop("DEBUGINFOD_URLS", None)
         endian = "big" if fields["big_endian"] == "1" else "little"
         try:
-            for setting in [f"architecture {fields['gdb_arch']}", f"endian {endian}", *SETTINGS]:
+            for setting in [f"architecture {ARCHITECTURES[arch]}", f"endian {endian}", *SETTINGS]:
                 gdb.execute(f"set {setting}", to_string=True)
             for setting in ON_INTERNAL_ERROR:
                 gdb.execute(f"maintenance set internal-error {setting}")

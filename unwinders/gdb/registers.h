@@ -7,7 +7,7 @@
 
 struct gdb_arch {
     const char *name;
-    /** For gdb's `set architecture`. */
+    /** For the description of the target. */
     const char *gdb_name;
     /** Ends with a count of 0. */
     const struct register_run *runs;
