@@ -8,6 +8,7 @@ known:
     blame: metadata
     why: Every row has all twelve registers in slots, though the entry point saved fewer.
   - in: [__riscv_save_0, __riscv_save_12]
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
+    diagnosis: stopped early
     blame: unwinder
     why: The return column is t0, and libdw takes t0 for undefined unless a rule mentions it.

@@ -2,9 +2,10 @@ about: On AArch64, libdw's fallback for a function with no table entry repeats a
 program: ../../build/corpus/no_cfi-aarch64-gcc-O2
 stop: square
 known:
-  - {in: without_cfi, unwinder: cfi, verdict: gave_up, blame: missing, why: It never guesses.}
+  - {in: without_cfi, blame: missing, diagnosis: stopped early, why: No table covers it.}
+  - {in: without_cfi, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
   - in: without_cfi
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: frame repeated
     blame: missing
     why: It takes the caller from the link register, which the function's own call has changed.

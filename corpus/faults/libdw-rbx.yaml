@@ -4,7 +4,7 @@ stop: successor
 expect: full
 known:
   - in: successor
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: register lost
     blame: unwinder
     why: Its default rules for the ABI keep register 0, which is rax, where they mean rbx.

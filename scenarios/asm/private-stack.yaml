@@ -81,7 +81,8 @@ functions:
   worker: {saves: 3, size: 64}
 known:
   in: switcher
-  unwinder: libdw
+  unwinder: [libdw, libdw:inlined]
   arch: x86_64
+  verdict: cut_short
   blame: unwinder
   why: libdw forgets rbx unless the callee has a rule for it, and this CFA is counted from rbx.

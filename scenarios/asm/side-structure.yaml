@@ -68,8 +68,9 @@ functions:
   service: {saves: 2}
 known:
   - in: dispatcher
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     arch: x86_64
+    verdict: cut_short
     blame: unwinder
     why: libdw forgets rbx unless the callee has a rule for it, and these rules go through rbx.
   - in: dispatcher

@@ -9,7 +9,8 @@ functions:
 stop: compiled.body
 expect: {frames: [compiled, builtin, main, _start]}
 known:
-  - {in: compiled, unwinder: cfi, blame: missing, why: It never guesses.}
+  - {in: compiled, blame: missing, diagnosis: stopped early, why: No table covers it.}
+  - {in: compiled, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
   - {in: builtin, unwinder: broken:stops-at-gap, diagnosis: stopped early, blame: missing,
      why: Inside a module it goes by the tables alone though the rbp chain is whole.}
   - in: compiled
@@ -18,5 +19,6 @@ known:
     why: A pc with no table ends the walk as the root does.
   - in: compiled
     unwinder: gdb
+    diagnosis: frame invented
     blame: missing
     why: With no symbol it cannot find the prologue, and takes the word at sp for the return address.

@@ -9,7 +9,7 @@ stop: leaf
 damage: {set: middle.return_address, to: leaf+4}
 known:
   - in: middle
-    unwinder: [libdw, broken:leaf-at-any-depth]
+    unwinder: [libdw, libdw:inlined, broken:leaf-at-any-depth]
     diagnosis: loop
     why: An unchanged sp is right for a leaf in frame 0, and it allows one in every frame.
   - in: middle

@@ -9,5 +9,6 @@ expect: full
 known:
   in: f
   unwinder: broken:win64-no-frame-offset
+  verdict: wrong
   blame: unwinder
   why: It gets rsp back wrongly from rbp, and so looks for every slot in the wrong place.

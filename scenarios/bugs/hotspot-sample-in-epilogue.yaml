@@ -9,4 +9,5 @@ stop: method
 known:
   - in: method
     unwinder: broken:hotspot-size-in-epilogue
+    diagnosis: stopped early
     why: The VM publishes one size for a method's frame, and nothing marks the epilogue.

@@ -10,9 +10,11 @@ expect: full
 known:
   - in: f
     unwinder: broken:win64-no-minus-1
+    diagnosis: stopped early
     blame: metadata
     why: Like Windows, it looks up the return address. That has no entry, so f passes for a leaf.
   - in: f
     unwinder: dbghelp
+    diagnosis: stopped early
     blame: metadata
     why: Wine finds f's entry by the call, but takes the neighbour's ret for the end of f's epilog.

@@ -9,6 +9,6 @@ stop: inner
 damage: {withhold: vg}
 known:
   in: vectors
-  unwinder: libdw
+  unwinder: [libdw, libdw:inlined]
   verdict: cut_short
   why: libdw takes a return address that it cannot compute for the end of the stack.

@@ -10,6 +10,6 @@ stop: inner
 expect: {frames: [inner, vectors, main, _start]}
 known:
   in: vectors
-  unwinder: [libdw, broken:no-vector-length]
+  unwinder: [libdw, libdw:inlined, broken:no-vector-length]
   diagnosis: stopped early
   why: The rule needs VG, which is not carried from a frame to its caller.

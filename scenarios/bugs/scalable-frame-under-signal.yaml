@@ -10,6 +10,6 @@ stop: handler
 expect: {frames: [handler, sigreturn, vectors, main, _start]}
 known:
   - in: vectors
-    unwinder: [libdw, broken:no-vector-length]
+    unwinder: [libdw, libdw:inlined, broken:no-vector-length]
     diagnosis: stopped early
     why: The rule needs VG, which is not carried out of the signal frame.

@@ -9,6 +9,6 @@ stop: leaf+0
 expect: {frames: [leaf, signer, main, _start]}
 known:
   in: signer
-  unwinder: libdw
+  unwinder: [libdw, libdw:inlined]
   diagnosis: signature bits left in
   why: libdw 0.188 cannot be given the signing mask.

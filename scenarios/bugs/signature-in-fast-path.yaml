@@ -10,4 +10,5 @@ expect: {frames: [leaf, signer, main, _start]}
 known:
   - &signed {in: signer, unwinder: broken:cache-drops-signing, diagnosis: signature bits left in,
              why: Its cache has no room to say that the return address is signed.}
-  - {<<: *signed, unwinder: libdw, why: libdw 0.188 cannot be given the signing mask.}
+  - {<<: *signed, unwinder: [libdw, libdw:inlined],
+     why: libdw 0.188 cannot be given the signing mask.}

@@ -15,7 +15,7 @@ stop: worker
 expect: {frames: [worker, clone]}
 known:
   - in: clone
-    unwinder: [libdw, broken:no-cycle-check]
+    unwinder: [libdw, libdw:inlined, broken:no-cycle-check]
     diagnosis: loop
     blame: metadata
     why: The table gives the root a caller, and the walker never asks whether a step got anywhere.

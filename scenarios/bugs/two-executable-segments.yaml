@@ -9,5 +9,6 @@ expect: {frames: [first, other, main, _start]}
 known:
   in: first
   unwinder: broken:last-segment
+  diagnosis: stopped early
   blame: unwinder
   why: It counts from the second segment's base, and so looks up another address.

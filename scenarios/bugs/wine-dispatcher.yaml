@@ -23,7 +23,6 @@ functions:
       jmp *%rcx
   service: {saves: 2, module: ntdll.so}
 known:
-  in: dispatcher
-  diagnosis: stopped early
-  blame: missing
-  why: Every walk from the ELF side ends here, and no PE frame is seen.
+  - {in: dispatcher, blame: missing, diagnosis: stopped early,
+     why: "Every walk from the ELF side ends here, and no PE frame is seen."}
+  - {in: dispatcher, blame: missing, verdict: gave_up, why: A guess must be marked as one.}

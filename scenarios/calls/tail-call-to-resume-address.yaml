@@ -7,4 +7,5 @@ functions:
 known:
   in: next
   unwinder: libunwind:cached
+  verdict: wrong
   why: Its entry is also main's return address, whose rule is already in the cache.

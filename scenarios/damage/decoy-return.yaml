@@ -12,7 +12,7 @@ known:
     diagnosis: wild read
     why: It checks no address before it reads it.
   - in: inner
-    unwinder: [libdw, libgcc]
+    unwinder: [libdw, libdw:inlined, libgcc]
     arch: riscv64
     diagnosis: loop
     why: The rule at the decoy keeps ra, so each step repeats the last a little higher, for ever.

@@ -8,13 +8,13 @@ damage: {unreadable: every}
 known:
   - &ends
     in: [main, middle]
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
   - {<<: *ends, in: inner, arch: [x86_64, aarch64, riscv64]}
   - {<<: *ends, in: leaf, arch: x86_64}
   - in: [main, middle]
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     arch: sparcv9
     diagnosis: wrong sp
     why: It reports a caller even when it could not recover that caller's sp.

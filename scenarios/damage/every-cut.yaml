@@ -8,7 +8,7 @@ damage: {cut: every}
 known:
   - &ends
     in: [main, middle]
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
   - {<<: *ends, in: inner, arch: [x86_64, aarch64, riscv64]}

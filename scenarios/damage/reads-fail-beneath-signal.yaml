@@ -9,13 +9,13 @@ damage: {unreadable: every}
 known:
   - &ends
     in: [main, work, sigreturn]
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
   - {<<: *ends, in: handler, arch: x86_64}
   - &sp
     in: sigreturn
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: wrong sp
     why: It reports a caller even when it could not recover that caller's sp.
   - {<<: *sp, in: main, arch: sparcv9}

@@ -8,7 +8,7 @@ damage: {cut: 128}
 known:
   - &ends
     in: main
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
   - {<<: *ends, in: middle, arch: [x86_64, sparcv9]}

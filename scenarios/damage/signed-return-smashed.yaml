@@ -8,7 +8,7 @@ stop: leaf
 damage: {set: middle.return_address, to: middle+8}
 known:
   - in: middle
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: loop
     why: It never asks whether a step got anywhere.
   - in: middle

@@ -7,7 +7,7 @@ functions:
 damage: {unreadable: middle}
 known:
   - in: middle
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
   - in: middle
@@ -15,7 +15,7 @@ known:
     diagnosis: wild read
     why: It checks no address before it reads it.
   - in: main
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     arch: riscv64
     verdict: cut_short
     why: A CFA that it cannot compute ends the walk, with no error. Here ra is restored before s0.

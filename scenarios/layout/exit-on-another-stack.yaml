@@ -7,5 +7,6 @@ known:
   in: main
   unwinder: libunwind:cached
   arch: x86_64
+  verdict: wrong
   blame: unwinder
   why: The return address is also the next function's entry, whose rule is in the cache.

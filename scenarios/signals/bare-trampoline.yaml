@@ -5,7 +5,9 @@ functions:
   handler: {}
 signal: {at: work, handler: handler, trampoline: none}
 known:
-  - {in: sigreturn, blame: missing, why: The trampoline has no table entry.}
+  - {in: sigreturn, blame: missing, diagnosis: stopped early,
+     why: The trampoline has no table entry.}
+  - {in: sigreturn, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
   - in: sigreturn
     unwinder: libgcc
     arch: [aarch64, riscv64]
@@ -21,3 +23,22 @@ known:
     arch: sparcv9
     verdict: crash
     why: It cannot read the context through %o1, and fails an assertion.
+  - in: sigreturn
+    unwinder: [libdw, libdw:inlined]
+    arch: x86_64
+    diagnosis: caller skipped
+    why: It follows rbp, and does not say that it is a guess.
+  - in: sigreturn
+    unwinder: [libdw, libdw:inlined]
+    arch: aarch64
+    diagnosis: frame invented
+    why: It goes by x29 and x30, and does not say that it is a guess.
+  - in: sigreturn
+    unwinder: [libdw, libdw:inlined]
+    arch: aarch64
+    diagnosis: frame repeated
+    why: It goes by x29 and x30, and does not say that it is a guess.
+  - in: sigreturn
+    unwinder: [libunwind, libunwind:cached]
+    diagnosis: caller skipped
+    why: It follows rbp, and does not say that it is a guess.

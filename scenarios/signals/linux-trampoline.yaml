@@ -1,4 +1,4 @@
-about: Linux's RISC-V trampoline has an FDE with no rules, and no `nop` before it. Only its code tells.
+about: Linux's RISC-V trampoline has an FDE with no rules, and no `nop` before it.
 arch: riscv64
 functions:
   main:    {calls: work}
@@ -7,4 +7,6 @@ functions:
 signal: {at: work.body, handler: handler, trampoline: linux}
 stop: handler.body
 known:
-  - {in: sigreturn, blame: missing, why: No table covers the byte before the return address.}
+  - {in: sigreturn, blame: missing, diagnosis: stopped early,
+     why: No table covers the byte before the return address.}
+  - {in: sigreturn, blame: missing, verdict: gave_up, why: A guess must be marked as one.}

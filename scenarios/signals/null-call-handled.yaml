@@ -31,9 +31,10 @@ functions:
   handler: {saves: 1}
 signal: {at: fault, handler: handler}
 known:
-  - {in: sub_0, blame: missing, why: No table covers address 0.}
+  - {in: sub_0, blame: missing, diagnosis: stopped early, why: No table covers address 0.}
+  - {in: sub_0, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
   - in: sigreturn
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     arch: [x86_64, aarch64, riscv64]
     verdict: cut_short
     why: It takes a pc of 0 for the end of the stack, even out of a signal frame.
@@ -47,3 +48,7 @@ known:
     arch: sparcv9
     verdict: crash
     why: It cannot read the context through %o1, and fails an assertion.
+  - in: sub_0
+    unwinder: [libunwind, libunwind:cached]
+    diagnosis: wrong register
+    why: It finds the caller of a null pointer, and takes rbp for where rbp is saved.

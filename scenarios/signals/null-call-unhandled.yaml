@@ -30,4 +30,19 @@ functions:
         jalr a0
 stop: fault
 known:
-  - {in: sub_0, blame: missing, why: No table covers address 0.}
+  - {in: sub_0, blame: missing, diagnosis: stopped early, why: No table covers address 0.}
+  - {in: sub_0, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
+  - in: sub_0
+    unwinder: [libdw, libdw:inlined]
+    arch: x86_64
+    diagnosis: caller skipped
+    why: It follows rbp, and does not say that it is a guess.
+  - in: sub_0
+    unwinder: [libdw, libdw:inlined]
+    arch: aarch64
+    diagnosis: wrong sp
+    why: It goes by x29 and x30, and does not say that it is a guess.
+  - in: sub_0
+    unwinder: [libunwind, libunwind:cached]
+    diagnosis: wrong register
+    why: It finds the caller of a null pointer, and takes rbp for where rbp is saved.

@@ -6,7 +6,7 @@ functions:
 stop: fault
 known:
   - in: descend
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     arch: sparcv9
     verdict: cut_short
     why: It reads save areas, and cannot be told of a window that was never spilled.

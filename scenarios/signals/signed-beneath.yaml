@@ -8,6 +8,6 @@ functions:
 signal: {at: every, handler: handler}
 known:
   - in: [main, work, leaf]
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: signature bits left in
     why: libdw 0.188 cannot be given the signing mask.

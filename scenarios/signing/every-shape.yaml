@@ -8,7 +8,7 @@ functions:
 known:
   - &libdw
     in: main
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: signature bits left in
     why: libdw 0.188 cannot be given the signing mask, so it takes a signed address as it is.
   - {<<: *libdw, in: dynamic}
@@ -16,6 +16,6 @@ known:
   - {<<: *libdw, in: vectors}
   - {<<: *libdw, in: last}
   - in: vectors
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     why: libdw has VG in frame 0 only, because it drops a register that no rule mentions.

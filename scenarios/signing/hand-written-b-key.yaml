@@ -11,6 +11,6 @@ functions:
       retab
 known:
   in: guard
-  unwinder: libdw
+  unwinder: [libdw, libdw:inlined]
   diagnosis: signature bits left in
   why: libdw 0.188 cannot be given the signing mask, so it takes a signed address as it is.

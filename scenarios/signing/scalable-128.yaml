@@ -8,7 +8,7 @@ functions:
 known:
   - &libdw
     in: spill
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     blame: unwinder
     why: libdw has VG in frame 0 only, because it drops a register that no rule mentions.

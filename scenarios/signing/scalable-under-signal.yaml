@@ -9,6 +9,11 @@ signal: {at: [spill, emit], handler: handler}
 stop: handler.body
 known:
   - in: spill
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
+    diagnosis: signature bits left in
+    why: libdw 0.188 cannot be given the signing mask.
+  - in: spill
+    unwinder: [libdw, libdw:inlined]
+    verdict: cut_short
     blame: unwinder
-    why: libdw 0.188 leaves the signature in, and has VG in frame 0 only.
+    why: libdw has VG in frame 0 only, because it drops a register that no rule mentions.

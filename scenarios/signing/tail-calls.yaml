@@ -8,7 +8,7 @@ functions:
 known:
   - &libdw
     in: main
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: signature bits left in
     why: libdw 0.188 cannot be given the signing mask, so it takes a signed address as it is.
   - {<<: *libdw, in: first}

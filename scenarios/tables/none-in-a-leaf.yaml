@@ -4,4 +4,20 @@ functions:
   middle: {size: 32, calls: leaf}
   leaf:   {frame: leaf, unwind_info: none}
 known:
-  - {in: leaf, blame: missing, why: The frame pointer still belongs to the leaf's caller.}
+  - {in: leaf, blame: missing, diagnosis: stopped early,
+     why: The frame pointer still belongs to the leaf's caller.}
+  - {in: leaf, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
+  - in: leaf
+    unwinder: [libdw, libdw:inlined]
+    arch: x86_64
+    diagnosis: caller skipped
+    why: It follows rbp, and does not say that it is a guess.
+  - in: leaf
+    unwinder: [libdw, libdw:inlined]
+    arch: aarch64
+    diagnosis: wrong sp
+    why: It goes by x29 and x30, and does not say that it is a guess.
+  - in: leaf
+    unwinder: [libunwind, libunwind:cached]
+    diagnosis: caller skipped
+    why: It follows rbp, and does not say that it is a guess.

@@ -6,9 +6,10 @@ functions:
   leaf: {asm: ret}
 stop: leaf
 known:
-  - {in: f, blame: metadata, why: The table does not mention x9.}
+  - {in: f, blame: metadata, diagnosis: stopped early, why: The table does not mention x9.}
+  - {in: f, blame: metadata, verdict: gave_up, why: A guess must be marked as one.}
   - in: f
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: loop
     why: >
       dwfl_thread_getframes() does not compare a frame with the one before, so only the callback

@@ -5,7 +5,7 @@ functions:
 stop: main
 known:
   in: main
-  unwinder: libdw
+  unwinder: [libdw, libdw:inlined]
   verdict: crash
   blame: unwinder
   why: expr_eval() asks its frame for the ELF class, and for the CFA's expression that frame is NULL.

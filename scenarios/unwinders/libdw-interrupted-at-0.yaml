@@ -6,9 +6,10 @@ functions:
   handler: {frame: leaf}
 signal: {at: fault, handler: handler}
 known:
-  - {in: sub_0, unwinder: cfi, blame: missing, why: No table covers address 0.}
+  - {in: sub_0, blame: missing, diagnosis: stopped early, why: No table covers address 0.}
+  - {in: sub_0, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
   - in: sigreturn
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     blame: unwinder
     why: >

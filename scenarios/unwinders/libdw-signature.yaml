@@ -5,7 +5,7 @@ functions:
   signer: {sign: true}
 known:
   - in: signer
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: signature bits left in
     blame: unwinder
     why: libdw 0.188 ignores DW_CFA_AARCH64_negate_ra_state, and cannot be given the signing mask.

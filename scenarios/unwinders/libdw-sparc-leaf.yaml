@@ -5,7 +5,7 @@ functions:
   leaf: {frame: leaf, size: 64}
 known:
   - in: leaf
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: wrong sp
     blame: unwinder
     why: >

@@ -7,7 +7,7 @@ functions:
 stop: f.body
 known:
   - in: f
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: wrong register
     blame: unwinder
     why: >

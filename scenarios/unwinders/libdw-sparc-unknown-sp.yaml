@@ -7,7 +7,7 @@ stop: f.body
 damage: {withhold: fp}
 known:
   - in: f
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     diagnosis: wrong sp
     blame: unwinder
     why: >

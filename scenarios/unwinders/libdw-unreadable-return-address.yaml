@@ -7,7 +7,7 @@ stop: inner.body
 damage: {unreadable: middle.return_address}
 known:
   - in: middle
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     blame: unwinder
     why: >

@@ -6,7 +6,7 @@ functions:
   leaf:    {frame: leaf}
 known:
   - in: vectors
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     blame: unwinder
     why: >

@@ -6,7 +6,8 @@ functions:
   leaf:   {frame: leaf}
 stop: leaf
 known:
-  - {in: middle, unwinder: cfi, blame: missing, why: It never guesses.}
+  - {in: middle, blame: missing, diagnosis: stopped early, why: No table covers it.}
+  - {in: middle, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
   - in: middle
     unwinder: [libunwind, libunwind:cached]
     diagnosis: wrong sp

@@ -5,10 +5,15 @@ functions:
   f:    {asm: "push %rax; .cfi_def_cfa_offset 16; xor %eax, %eax; call *%rax"}
 stop: fault
 known:
-  - {in: sub_0, blame: missing, why: No table covers address 0.}
+  - {in: sub_0, blame: missing, diagnosis: stopped early, why: No table covers address 0.}
+  - {in: sub_0, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
   - in: sub_0
     unwinder: [libunwind, libunwind:cached]
     diagnosis: wrong register
     why: >
       Its repair for a call to a bad address finds the caller, but takes the value of rbp for the
       address where rbp is saved.
+  - in: sub_0
+    unwinder: [libdw, libdw:inlined]
+    diagnosis: caller skipped
+    why: It follows rbp, and does not say that it is a guess.

@@ -8,7 +8,7 @@ damage: {set: inner.frame_pointer, to: inner.fp}
 stop: inner+4
 known:
   - in: main
-    unwinder: [libunwind, libunwind:cached, libdw]
+    unwinder: [libunwind, libunwind:cached, libdw, libdw:inlined]
     diagnosis: loop
     why: libunwind compares a frame only with the one just before it, and libdw with none.
   - in: main

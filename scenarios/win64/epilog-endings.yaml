@@ -17,6 +17,7 @@ functions:
       ; xor %ebx, %ebx; pop %rbp; pop %rbx; jmp *slot(%rip); .data; slot: .quad leaf"
 expect: full
 known:
-  - {in: [short, imported], unwinder: dbghelp, blame: unwinder,
+  - {in: [short, imported], unwinder: dbghelp, verdict: cut_short, blame: unwinder,
      why: Wine does not take a jump out of the function for the end of an epilog.}
-  - {in: bounded, unwinder: dbghelp, blame: unwinder, why: Wine does not know the bnd prefix.}
+  - {in: bounded, unwinder: dbghelp, verdict: cut_short, blame: unwinder,
+     why: Wine does not know the bnd prefix.}

@@ -10,5 +10,6 @@ expect: full
 known:
   in: [direct, indirect]
   unwinder: dbghelp
+  verdict: cut_short
   blame: unwinder
   why: Wine does not take a jump out of the function for the end of an epilog.

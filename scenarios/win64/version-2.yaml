@@ -9,5 +9,6 @@ expect: full
 known:
   in: jumper
   unwinder: dbghelp
+  verdict: cut_short
   blame: unwinder
   why: Wine reads the code even where the table lists the epilog, and misses one that ends in a jump.

@@ -7,7 +7,7 @@ functions:
   leaf:    {frame: leaf}
 known:
   - in: [main, descend]
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     arch: sparcv9
     diagnosis: wrong register
     why: It reads save areas, and cannot be told of a window that was never spilled.

@@ -10,7 +10,7 @@ signal: {at: [work+0, work+4, calls, leaf+0], handler: handler}
 stop: [handler+0, calls, sigreturn]
 known:
   - in: handler
-    unwinder: libdw
+    unwinder: [libdw, libdw:inlined]
     arch: sparcv9
     diagnosis: wrong register
     why: It reads save areas, and cannot be told of a window that was never spilled.

@@ -104,7 +104,7 @@ static void a_defect_that_needs_provoking_does_no_harm_in_ordinary_code(void **s
         "signal-stale-window", "signal-stale-scratch", "no-cycle-check",
         "leaf-at-any-depth",   "sp-must-grow",         "pc-must-change",
         "last-segment",        "unchecked-pc",         "stops-at-gap",
-        "credulous-scan"};
+        "credulous-scan",      "invents-caller"};
     for (size_t i = 0; i < COUNT_OF(dormant); i++) {
         struct run run = run_truestack(
             "run " THREE_FRAMES " " SAVED_REGISTERS " " SEVERAL_CALLS " -u broken:%s", dormant[i]);

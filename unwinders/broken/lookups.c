@@ -10,6 +10,7 @@ enum {
     X86_64_RIP = 16,
     /** How many words of stack a scan looks at. */
     SCAN_LIMIT = 64,
+    INVENTED_PC = 0xdead,
 };
 
 /** Reads a member of the ELF structure at `bytes`, in the guest's byte order. */
@@ -104,6 +105,16 @@ static enum cfi_lookup find_row_or_scan(struct cfi_walk *walk, const struct cfi_
     return lookup;
 }
 
+static enum truestack_ending invent_a_caller(struct cfi_walk *walk, enum truestack_ending ending)
+{
+    const struct cfi_row *row = NULL;
+    if (cfi_walk_row(walk, unwind_lookup_pc(walk->frame), &row) != CFI_NO_FDE)
+        return ending;
+    struct truestack_frame frame = {.size = sizeof frame, .pc = INVENTED_PC};
+    walk->host->report(walk->host, &frame);
+    return TRUESTACK_COMPLETE;
+}
+
 const struct mistake lookup_mistakes[] = {
     {.name = "last-segment",
      .about = "takes a module's base from its last executable segment, wherever the pc is",
@@ -123,5 +134,8 @@ const struct mistake lookup_mistakes[] = {
      .arches = "x86_64",
      .omits = TRUESTACK_REPORTS_REGISTERS,
      .hooks = {.find_row = find_row_or_scan}},
+    {.name = "invents-caller",
+     .about = "with no FDE, makes up a last frame and does not mark it as a guess",
+     .hooks = {.finish = invent_a_caller}},
     {0},
 };
