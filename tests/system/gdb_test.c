@@ -58,6 +58,22 @@ static void gdb_goes_on_after_a_failed_assertion_and_its_text_is_reported(void *
     assert_string_equal(read_whole_file(starts, NULL), "xxx");
 }
 
+static void gdb_knows_a_trampoline_with_no_table_by_its_real_name(void **state)
+{
+    assert_every_walk_exact(
+        run_text("arch: x86_64\nfunctions: {main: {}, handler: {}}\n"
+                 "signal: {at: main.body, handler: handler, trampoline: none}\n",
+                 "-u gdb"));
+    assert_every_walk_exact(run_truestack("run scenarios/signals/linux-trampoline.yaml -u gdb"));
+}
+
+static void a_gdb_for_one_architecture_is_unsupported_on_the_others(void **state)
+{
+    struct run run = run_truestack("run scenarios/basics/one-function.yaml -u gdb:gdb");
+    assert_status(run.outcome, 0);
+    assert_contains(run.outcome.out, "4 cases: 1 pass, 3 unsupported");
+}
+
 static void without_gdb_the_error_says_what_to_install(void **state)
 {
     struct outcome outcome = run_shell("PATH=/nowhere " TRUESTACK " run scenarios/basics -u gdb");
@@ -73,6 +89,8 @@ int main(void)
         cmocka_unit_test(gdb_is_told_of_modules_that_come_and_go),
         cmocka_unit_test(gdb_sees_windows_that_were_never_spilled),
         cmocka_unit_test(gdb_goes_on_after_a_failed_assertion_and_its_text_is_reported),
+        cmocka_unit_test(gdb_knows_a_trampoline_with_no_table_by_its_real_name),
+        cmocka_unit_test(a_gdb_for_one_architecture_is_unsupported_on_the_others),
         cmocka_unit_test(without_gdb_the_error_says_what_to_install),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
