@@ -8,6 +8,9 @@ build_packages=(
     libdw-dev libunwind-dev liblzma-dev
 )
 
+# The bundled scenarios have `asm` for each architecture.
+assembler_packages=(binutils-{x86-64,aarch64,sparc64,riscv64}-linux-gnu)
+
 jobs=$(nproc)
 
 step() {
@@ -25,7 +28,7 @@ is_installed() {
 
 # Installs those of the build's packages, and of the arguments, that are absent.
 install_packages() {
-    local wanted=("${build_packages[@]}" "$@") missing=() as_root=() package
+    local wanted=("${build_packages[@]}" "${assembler_packages[@]}" "$@") missing=() as_root=() package
     if ! command -v apt-get >/dev/null; then
         step "There is no apt-get here, so nothing will be installed"
         echo "Going on, which needs the equivalents of these Debian 12 packages: ${wanted[*]}"

@@ -43,8 +43,8 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: package
-      - name: Install truestack, with the assemblers that it recommends
-        run: apt-get update && apt-get install --yes --install-recommends ./truestack_*.deb
+      - name: Install truestack
+        run: apt-get update && apt-get install --yes --no-install-recommends ./truestack_*.deb
       - name: Build the plug-in
         # Yours.
         run: |

@@ -1,13 +1,22 @@
 #include "fuzz/campaign.h"
 
+#include "harness/host/guest_unwinder.h"
+
 bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct error *error)
 {
     const struct settings *settings = campaign->settings;
     const struct unwinder *unwinder = settings->unwinders.items;
+    if ((unwinder->declares.hides & TRUESTACK_NATIVE) && !*unwinder->declares.runtimes)
+        return FAIL(error,
+                    "%s hides native frames and declares no `runtimes`, so it has no frame "
+                    "to report",
+                    unwinder->label);
     for (const struct arch *const *arch = arches; *arch; arch++) {
         if (!arches_allow(settings->arches, *arch) ||
             (!settings->arches[0] && unwinder_may_predate(unwinder, *arch)))
             continue;
+        if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, *arch, error))
+            return false;
         if (!unwinder_walks(unwinder, *arch) && settings->arches[0])
             return FAIL(error, "%s does not walk %s", unwinder->label, (*arch)->name);
         for (enum fuzz_mode mode = MODE_INTACT;

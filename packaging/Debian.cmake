@@ -17,9 +17,10 @@ set(CPACK_DEBIAN_TRUESTACK_DESCRIPTION
 "truestack runs code in an emulator, learns the true call stack from the
 execution, lets an unwinder walk at every instruction, and says where and why
 its answer is wrong.")
-# Without an assembler, the scenarios that have `asm` for its architecture are unsupported.
-set(CPACK_DEBIAN_TRUESTACK_PACKAGE_RECOMMENDS "binutils-x86-64-linux-gnu, \
-binutils-aarch64-linux-gnu, binutils-riscv64-linux-gnu, binutils-sparc64-linux-gnu, gdb-multiarch")
+# Bundled scenarios have `asm` for each architecture, and are errors without its assembler.
+set(CPACK_DEBIAN_TRUESTACK_PACKAGE_DEPENDS "binutils-x86-64-linux-gnu, \
+binutils-aarch64-linux-gnu, binutils-riscv64-linux-gnu, binutils-sparc64-linux-gnu")
+set(CPACK_DEBIAN_TRUESTACK_PACKAGE_RECOMMENDS gdb-multiarch)
 set(CPACK_DEBIAN_TRUESTACK_PACKAGE_SUGGESTS "truestack-afl, wine64")
 
 set(CPACK_DEBIAN_TRUESTACK-AFL_PACKAGE_NAME truestack-afl)

@@ -63,9 +63,8 @@ static bool run_linker(struct library *library, struct command *command, struct 
         !tool_run(run, command->words.items, &library->arena, error))
         return false;
     if (run->is_missing)
-        return FAIL_UNSUPPORTED(error, place,
-                                "an object file must be linked first, and %s-ld is not installed",
-                                triple);
+        return FAIL_AT(error, place, "an object file must be linked first, by %s-ld: install %s",
+                       triple, tool_package(&library->arena, triple));
     return run->succeeded ||
            FAIL_AT(error, place, "cannot link it: %.400s",
                    *run->messages ? last_line(run->messages) : "the linker passed its limits");

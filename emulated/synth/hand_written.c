@@ -80,7 +80,7 @@ static void weigh_failure(const struct variant *source, const struct arch *faile
                                    (*arch)->name, failed->name);
             return;
         }
-        if (other.kind == ERROR_INPUT && assembly.complaint_count < fewest) {
+        if (assembly.complaint_count > 0 && assembly.complaint_count < fewest) {
             fewest = assembly.complaint_count;
             *error = other;
         }

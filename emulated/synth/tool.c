@@ -114,3 +114,11 @@ bool tool_is_native(const char *triple)
     struct utsname host;
     return uname(&host) == 0 && strncmp(triple, host.machine, strlen(host.machine)) == 0;
 }
+
+const char *tool_package(struct arena *arena, const char *triple)
+{
+    char *package = arena_format(arena, "binutils-%s", triple);
+    for (char *underscore; (underscore = strchr(package, '_'));)
+        *underscore = '-';
+    return package;
+}

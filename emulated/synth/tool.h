@@ -34,3 +34,6 @@ bool tool_run(struct tool_run *run, const char *const *command, struct arena *ar
 
 /** Whether the host's own tools, which have no prefix, are for this triple. */
 bool tool_is_native(const char *triple);
+
+/** The Debian package that has this target's assembler and linker. */
+const char *tool_package(struct arena *arena, const char *triple);

@@ -61,9 +61,10 @@ bool guest_unwinder_was_built(const struct unwinder *unwinder, const struct arch
 {
     struct arena arena = {0};
     const char *package = missing_package(&arena, unwinder->path, arch);
-    bool ok = !package || FAIL_UNSUPPORTED(error, (struct place){0},
-                                           "it was not built for %s: install %s and build again",
-                                           arch->name, package);
+    bool ok = !package || FAIL(error,
+                               "%s was not built for %s: install %s and build again, or choose "
+                               "other architectures with --arch",
+                               unwinder->label, arch->name, package);
     arena_deinit(&arena);
     return ok;
 }

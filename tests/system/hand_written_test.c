@@ -144,12 +144,15 @@ static void clang_serves_where_there_is_no_gnu_as(void **state)
     assert_contains(outcome.out, "s.yaml:5:7: error: the x86_64 assembler says");
 }
 
-static void with_no_assembler_a_case_is_unsupported(void **state)
+static void with_no_assembler_a_case_is_an_error(void **state)
 {
-    struct outcome outcome = run_shell("PATH=%s " TRUESTACK " run scenarios/asm/own-cfi.yaml 2>&1",
+    struct outcome outcome = run_shell("PATH=%s " TRUESTACK " run scenarios/asm/own-cfi.yaml "
+                                       "scenarios/basics/one-function.yaml 2>&1",
                                        scratch_path("nothing"));
     assert_status(outcome, 2);
-    assert_contains(outcome.out, "neither is installed");
+    assert_contains(outcome.out, "4 pass, 4 error");
+    assert_contains(outcome.out,
+                    "install binutils-x86-64-linux-gnu, or choose other architectures");
 }
 
 static void the_truth_follows_every_hand_written_scenario(void **state)
@@ -188,7 +191,7 @@ int main(void)
         cmocka_unit_test(a_label_is_a_stop_and_a_distant_range_is_part_of_its_function),
         cmocka_unit_test(given_rules_replace_the_functions_own),
         cmocka_unit_test(clang_serves_where_there_is_no_gnu_as),
-        cmocka_unit_test(with_no_assembler_a_case_is_unsupported),
+        cmocka_unit_test(with_no_assembler_a_case_is_an_error),
         cmocka_unit_test(the_truth_follows_every_hand_written_scenario),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
