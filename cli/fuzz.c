@@ -97,6 +97,20 @@ static bool check_usage(const struct options *options, struct error *error)
                 options->paths.items[0]);
 }
 
+/** A campaign with no finding is a pass only if the unwinder was seen to unwind. */
+static bool check_work_was_done(const struct campaign_status *status,
+                                const struct unwinder *unwinder, struct error *error)
+{
+    if (status->past_frame_0 > 0)
+        return true;
+    if (status->stops == 0)
+        return FAIL(error, "the run ended before any stop was walked; give it more --time");
+    return FAIL(error,
+                "%s found no caller at any of %lu stops, so nothing was tested; check what it "
+                "hides and what is left out by tag, or give more --runs",
+                unwinder->label, status->stops);
+}
+
 enum exit_status fuzz_command(struct options *options)
 {
     struct display display = {.start = time(NULL), .is_live = is_terminal(STDERR_FILENO)};
@@ -134,6 +148,8 @@ enum exit_status fuzz_command(struct options *options)
     bool ok = (options->uses_afl ? afl_campaign : random_campaign)(&campaign, &folder, &error);
     show_conclusion(&display, &options->settings);
     bool has_regression = folder.count > 0 || folder.unconfirmed > 0;
+    ok = ok && (has_regression ||
+                check_work_was_done(&display.status, options->settings.unwinders.items, &error));
     findings_folder_deinit(&folder);
     return !ok ? print_error(&error) : has_regression ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
 }

@@ -64,6 +64,8 @@ static bool sow(struct afl_run *run)
         size_t size = afl_input_size(&campaign->rules[bytes[0]]);
         struct afl_probe probe;
         afl_probe(&probe, &run->decoder, bytes, size);
+        run->state.tally->stops += probe.counts.stops;
+        run->state.tally->past_frame_0 += probe.counts.past_frame_0;
         for (size_t n = 0; n < probe.suspect_count; n++)
             afl_state_claim(&run->state, probe.suspects[n].signature, bytes, size);
         if (probe.end == PROBE_RETURNED) {
@@ -90,7 +92,8 @@ static bool is_over(const struct afl_run *run)
 static void report(const struct afl_run *run)
 {
     const struct campaign_status status = {.runs = run->state.tally->runs,
-                                           .stops = run->state.tally->stops};
+                                           .stops = run->state.tally->stops,
+                                           .past_frame_0 = run->state.tally->past_frame_0};
     run->campaign->report(run->campaign->context, &status);
 }
 

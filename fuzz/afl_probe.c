@@ -21,6 +21,7 @@ static void try_input(struct shared_probe *shared, const struct afl_decoder *dec
     trial.pulse = &shared->pulse;
     ok = ok && afl_input_try(decoder, bytes, size, &trial, &probe->error);
     memcpy(probe->suspects, trial.suspects, sizeof probe->suspects);
+    probe->counts = trial.counts;
     probe->suspect_count = trial.suspect_count;
     probe->end = ok ? PROBE_RETURNED : PROBE_FAILED;
 }

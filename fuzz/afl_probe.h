@@ -17,6 +17,7 @@ struct afl_probe {
     int status;
     /** The plug-in, or a library under it, was built for AFL++. */
     bool is_instrumented;
+    struct counts counts;
     struct suspect suspects[SUSPECT_LIMIT];
     size_t suspect_count;
     struct error error;

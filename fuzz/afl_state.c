@@ -53,7 +53,7 @@ bool afl_state_create(struct afl_state *state, const char *path, struct error *e
         return false;
     if (flock(state->descriptor, LOCK_EX | LOCK_NB) != 0)
         return FAIL_AT(error, (struct place){.file = path}, "another run is using this folder");
-    state->tally->runs = state->tally->stops = 0;
+    state->tally->runs = state->tally->stops = state->tally->past_frame_0 = 0;
     return true;
 }
 

@@ -24,6 +24,7 @@
 struct afl_tally {
     _Atomic uint64_t runs;
     _Atomic uint64_t stops;
+    _Atomic uint64_t past_frame_0;
 };
 
 struct afl_state {

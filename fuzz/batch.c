@@ -59,6 +59,7 @@ static void try_run(const struct campaign *campaign, struct trial *trial,
         add_lead(result, (struct lead){.run = progress->run, .kind = LEAD_ERROR});
     }
     result->status.stops += trial->counts.stops;
+    result->status.past_frame_0 += trial->counts.past_frame_0;
     for (size_t i = 0; i < trial->suspect_count; i++)
         add_lead(result, (struct lead){progress->run, LEAD_SUSPECT, trial->suspects[i]});
     scenario_deinit(&scenario);

@@ -12,6 +12,8 @@ struct campaign_status {
     /** 0 where they are not known. */
     uint64_t functions;
     uint64_t stops;
+    /** Stops at which the unwinder found a caller. */
+    uint64_t past_frame_0;
 };
 
 struct campaign {

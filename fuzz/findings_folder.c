@@ -106,11 +106,15 @@ bool findings_folder_add(struct findings_folder *folder, const struct scenario *
             concerns_the_root(suspect->diagnosis) ? NULL : verdict_names[suspect->verdict],
             diagnosis.text, blame_names[suspect->blame]};
     }
+    // No unwinder can be exact without a table, and the file must pass once the fault is mended.
+    struct scenario failing = *scenario;
+    if (suspect && suspect->blame == BLAME_MISSING && suspect->verdict == VERDICT_WRONG)
+        failing.level = LEVEL_HONEST;
     for (size_t i = 0; i < (suspect ? 1 : COUNT_OF(symptoms)); i++) {
         struct reduction reduction;
         struct error reason;
         bool is_confirmed =
-            reduce(&reduction, scenario, arch, folder->settings, symptoms[i], &reason);
+            reduce(&reduction, &failing, arch, folder->settings, symptoms[i], &reason);
         bool is_absent = reduction.has_no_finding;
         bool ok = is_confirmed && add_reduction(folder, &reduction, error);
         reduction_deinit(&reduction);

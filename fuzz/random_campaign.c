@@ -59,6 +59,7 @@ static void take_batch(void *context, const struct task_result *task)
     hunt->status.runs += result->status.runs;
     hunt->status.functions += result->status.functions;
     hunt->status.stops += result->status.stops;
+    hunt->status.past_frame_0 += result->status.past_frame_0;
     for (const struct lead *lead = result->leads;
          lead < result->leads + result->lead_count && !hunt->failed && !has_found_enough(hunt);
          lead++)

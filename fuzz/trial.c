@@ -59,16 +59,26 @@ static uint64_t circumstances(const struct true_frame *frame, const struct funct
     return *note->tags ? mix_text(hash, *note->tags, strlen(*note->tags)) : hash;
 }
 
-static void add_suspect(struct trial *trial, enum level level, const struct judge_input *input,
+/** The worst verdict at a step whose table was left out or spoiled on purpose. */
+static enum verdict excused_verdict(enum level level, const struct judge_input *input,
+                                    enum blame blame)
+{
+    // A wrong rule misleads a sound unwinder, and so may damage to what a sound heuristic reads.
+    if (blame != BLAME_MISSING || input->damage)
+        return VERDICT_WRONG;
+    return level == LEVEL_HONEST ? VERDICT_GAVE_UP : VERDICT_CUT_SHORT;
+}
+
+static void add_suspect(struct trial *trial, enum level level, const struct walk_result *judged,
                         const struct cause *cause)
 {
+    const struct judge_input *input = &judged->input;
     const struct true_frame *frame = true_frame_at(input, cause->culprit.frame);
     const struct function_note *note = snapshot_note_at(input->snapshot, frame_code_address(frame));
     bool tables_were_weakened =
         cause->culprit.blame != BLAME_UNWINDER && !(note && note->tables_are_right);
-    bool must_be_honest =
-        level == LEVEL_HONEST && !input->damage && cause->culprit.blame == BLAME_MISSING;
-    if (tables_were_weakened && !must_be_honest && cause->verdict < VERDICT_CRASH)
+    if (tables_were_weakened &&
+        cause->verdict <= excused_verdict(level, input, cause->culprit.blame))
         return;
     uint64_t kind = cause_kind(cause);
     uint64_t signature = mix_bits(mix_bits(kind) ^ circumstances(frame, note));
@@ -76,8 +86,19 @@ static void add_suspect(struct trial *trial, enum level level, const struct judg
         if (trial->suspects[i].signature == signature)
             return;
     if (trial->suspect_count < SUSPECT_LIMIT)
-        trial->suspects[trial->suspect_count++] = (struct suspect){
-            cause->verdict, cause->diagnosis, cause->distance, cause->culprit.blame, signature};
+        trial->suspects[trial->suspect_count++] =
+            (struct suspect){cause->verdict,       cause->diagnosis, cause->distance,
+                             cause->culprit.blame, judged->is_idle,  signature};
+}
+
+/** Giving up at once is a fault only in an unwinder that does no better at any stop. */
+static void drop_idle_suspects(struct trial *trial)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < trial->suspect_count; i++)
+        if (!trial->suspects[i].needs_idleness)
+            trial->suspects[kept++] = trial->suspects[i];
+    trial->suspect_count = kept;
 }
 
 static void walk_once(struct visit *visit)
@@ -92,8 +113,10 @@ static void walk_once(struct visit *visit)
         &visit->loaded->code_index, trial->settings->unwinders.items, &visit->stop, trial->answer);
     judge_walk(&judged, &input, visit->level, &trial->spare);
     counts_add_walk(&trial->counts, &judged.input, &judged.judgement);
-    for (size_t i = 0; i < judged.cause_count && !judged.is_idle; i++)
-        add_suspect(trial, visit->level, &judged.input, &judged.causes[i]);
+    // Under damage, a few walks that give up at once say little.
+    bool is_excused = judged.is_idle && (input.damage || trial->counts.past_frame_0 > 0);
+    for (size_t i = 0; i < judged.cause_count && !is_excused; i++)
+        add_suspect(trial, visit->level, &judged, &judged.causes[i]);
 }
 
 static void walk_step(struct visit *visit, struct trace *trace, size_t step)
@@ -144,6 +167,8 @@ bool trial_run(struct trial *trial, const struct scenario *scenario, const struc
         ok = loaded_scenario_record(&loaded, consume, &visit, error) && !visit.has_failed;
         session_close(&session);
     }
+    if (trial->counts.past_frame_0 > 0)
+        drop_idle_suspects(trial);
     truth_deinit(&visit.stop.truth);
     loaded_scenario_deinit(&loaded);
     return ok;

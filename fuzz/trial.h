@@ -12,6 +12,8 @@ struct suspect {
     enum diagnosis diagnosis;
     uint64_t distance;
     enum blame blame;
+    /** As in struct finding. */
+    bool needs_idleness;
     /** Tells apart findings that may have different causes, whatever the program around them. */
     uint64_t signature;
 };

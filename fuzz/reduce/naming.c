@@ -61,7 +61,8 @@ bool drop_absent_known(struct candidate *candidate, size_t n)
 bool expect_the_default(struct candidate *candidate, size_t n)
 {
     struct scenario *scenario = &candidate->scenario;
-    if (n > 0 || !was_generated(scenario) || scenario->level == LEVEL_FULL)
+    if (n > 0 || !was_generated(scenario) || scenario->level == LEVEL_FULL ||
+        strcmp(candidate->probed->symptom.blame, blame_names[BLAME_MISSING]) == 0)
         return false;
     for (size_t i = 0; i < scenario->program.function_count; i++)
         if (candidate->functions[i].unwind_info != UNWIND_INFO_FULL)

@@ -107,8 +107,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         abort();
     }
     is_trying = false;
-    if (state.path)
+    if (state.path) {
         state.tally->stops += trial.counts.stops;
+        state.tally->past_frame_0 += trial.counts.past_frame_0;
+    }
     const struct suspect *suspect = new_suspect(bytes, size);
     if (suspect) {
         fprintf(stderr, "%s: %s\n", verdict_names[suspect->verdict],

@@ -10,7 +10,7 @@ static const char *level_for(const char *name)
 {
     if (strcmp(name, "loses-registers") == 0)
         return "full";
-    return words_include("stops-at-gap credulous-scan", name) ? "honest" : "exact";
+    return strcmp(name, "stops-at-gap") == 0 ? "honest" : "exact";
 }
 
 static struct unwinder described(struct arena *arena, const char *label)

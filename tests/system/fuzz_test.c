@@ -14,11 +14,21 @@ static void the_reference_has_no_finding_in_any_mode(void **state)
 
 static void libunwinds_cache_fault_is_found_unaided(void **state)
 {
-    struct fuzzing fuzzing = run_fuzz("-u libunwind:cached --mode intact --runs 250");
+    struct fuzzing fuzzing = run_fuzz("-u libunwind:cached --mode intact --without no_unwind_info "
+                                      "--without anonymous --runs 250");
     assert_contains(fuzzing.outcome.out, ": 1 finding\n");
     assert_short_and_replayable(fuzzing, "libunwind:cached");
     assert_contains(contents_of(fuzzing), "noreturn_call");
     assert_status(run_shell("'" TRUESTACK "' run '%s' -u libunwind", fuzzing.folder), 0);
+}
+
+static void an_unmarked_guess_is_found_and_its_file_passes_once_the_walker_stops(void **state)
+{
+    struct fuzzing fuzzing =
+        run_fuzz("-u broken:invents-caller --arch x86_64 --mode intact --runs 60");
+    assert_short_and_replayable(fuzzing, "broken:invents-caller");
+    assert_contains(fuzzing.outcome.out, "frame invented (wrong; blame: missing)");
+    assert_status(run_shell("'" TRUESTACK "' run '%s' -u cfi", fuzzing.folder), 0);
 }
 
 static void one_fault_leaves_one_file_whatever_the_jobs(void **state)
@@ -71,6 +81,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_has_no_finding_in_any_mode),
         cmocka_unit_test(libunwinds_cache_fault_is_found_unaided),
+        cmocka_unit_test(an_unmarked_guess_is_found_and_its_file_passes_once_the_walker_stops),
         cmocka_unit_test(one_fault_leaves_one_file_whatever_the_jobs),
         cmocka_unit_test(a_crash_is_reduced_like_any_finding),
         cmocka_unit_test(a_lost_register_is_found_only_at_level_full),
