@@ -51,50 +51,20 @@ struct instruction {
     uint64_t leaves_alone;
     /** Non-zero if arch_cpu.assist must see it; the meaning is the architecture's own. */
     uint32_t assist;
+    /** If it faults, Unicorn may leave arch_cpu.flags_register with a wrong value. */
+    bool may_spoil_flags;
     /** Why it cannot be emulated, or NULL. */
     const char *refusal;
 };
 
-/** The system calls that the guest's kernel knows. Any other fails with ENOSYS. */
-enum syscall {
-    SYSCALL_UNKNOWN,
-    SYSCALL_READ,
-    SYSCALL_WRITE,
-    SYSCALL_WRITEV,
-    SYSCALL_BRK,
-    SYSCALL_MMAP,
-    SYSCALL_MUNMAP,
-    SYSCALL_MPROTECT,
-    SYSCALL_FUTEX,
-    SYSCALL_GETRANDOM,
-    SYSCALL_CLOCK_GETTIME,
-    SYSCALL_ARCH_PRCTL,
-    SYSCALL_SIGACTION,
-    SYSCALL_SIGPROCMASK,
-    SYSCALL_SIGALTSTACK,
-    SYSCALL_SIGRETURN,
-    SYSCALL_KILL,
-    SYSCALL_TGKILL,
-    SYSCALL_EXIT,
-    /** getpid and its kin. */
-    SYSCALL_GET_ID,
-    /** One that succeeds and does nothing. */
-    SYSCALL_NO_EFFECT,
-    SYSCALL_CLONE,
-    /** Any other that starts a thread or a process. */
-    SYSCALL_SPAWN,
-    /** Our own, with the same numbers everywhere. */
-    SYSCALL_LOAD_MODULE,
-    SYSCALL_UNLOAD_MODULE,
+/** Whose numbers and structures the system calls have: a column of the table in syscalls.c. */
+enum syscall_abi {
+    SYSCALL_ABI_X86_64,
+    /** What Linux gives to every newer architecture. */
+    SYSCALL_ABI_GENERIC,
+    SYSCALL_ABI_SPARC64,
+    SYSCALL_ABI_COUNT,
 };
-
-struct syscall_number {
-    uint32_t number;
-    enum syscall call;
-};
-
-/** What Linux gives to every newer architecture. */
-extern const struct syscall_number generic_syscalls[];
 
 struct arch_cpu {
     int unicorn_arch;
@@ -106,11 +76,18 @@ struct arch_cpu {
     /** The size of every instruction, or 0 if it varies. */
     uint8_t instruction_size;
     bool has_delay_slots;
+    /** Unicorn's id. Only needed if an instruction `may_spoil_flags`. */
+    int flags_register;
     /** Bytes of zeroed state that machine->cpu_state points to. Change it through the journal. */
     size_t state_size;
 
-    /** Ends with SYSCALL_UNKNOWN. */
-    const struct syscall_number *syscalls;
+    /** As `uname -m` has it. */
+    const char *linux_name;
+    /** That name is AT_PLATFORM too. */
+    bool names_platform;
+    /** AT_HWCAP */
+    uint64_t hardware_capabilities;
+    enum syscall_abi syscall_abi;
     uint32_t syscall_number_register;
     uint32_t syscall_arguments[SYSCALL_ARGUMENT_COUNT];
     /** Bytes between the stack pointer and argc at the entry point. */
@@ -131,7 +108,7 @@ struct arch_cpu {
     void (*rewrite)(uint8_t *code, size_t size);
     /** Does what Unicorn cannot, just before it runs an instruction that asks for it. Required. */
     void (*assist)(struct machine *machine, const struct instruction *instruction);
-    /** Replaces a FAULT_TRAP that stands for another kind of fault. May be NULL. */
+    /** Completes a FAULT_TRAP, or replaces one that stands for another fault. May be NULL. */
     void (*explain_trap)(struct machine *machine);
     /** Leaves the registers as the kernel would. `result` is a value or -errno. Required. */
     void (*finish_syscall)(struct machine *machine, uint64_t result);

@@ -13,12 +13,46 @@ enum {
 /** In a set of signals. */
 #define SIGNAL_BIT(number) (UINT64_C(1) << ((number)-1))
 
+/** What faults raise. Only SIGBUS differs by architecture. */
+enum {
+    GUEST_SIGILL = 4,
+    GUEST_SIGTRAP = 5,
+    GUEST_SIGBUS = 7,
+    GUEST_SIGFPE = 8,
+    GUEST_SIGSEGV = 11,
+};
+
+/** Values of `si_code`. */
+enum {
+    CODE_ILLEGAL_OPCODE = 1,
+    CODE_ILLEGAL_OPERAND = 2,
+    CODE_ILLEGAL_TRAP = 4,
+    CODE_PRIVILEGED_OPCODE = 5,
+    CODE_BREAKPOINT = 1,
+    CODE_MISALIGNED = 1,
+    CODE_INTEGER_DIVISION = 1,
+    CODE_FLOAT_INVALID = 7,
+    /** It comes with no address. */
+    CODE_KERNEL = 0x80,
+};
+
+/** What Linux makes of one of the CPU's traps. */
+struct trap_signal {
+    uint32_t trap;
+    uint32_t number;
+    int32_t code;
+    /** The frame's pc is that of the next instruction. */
+    bool completes;
+};
+
 /** A frame being built or taken down. Offsets count from `base`, the handler's first true sp. */
 struct signal_frame {
     uint64_t base;
     uint64_t size;
     uint8_t bytes[SIGNAL_FRAME_LIMIT];
     uint64_t number;
+    /** The signal is for the machine's present fault. */
+    bool is_fault;
     /** Where the handler will return to. */
     uint64_t trampoline;
     /** Where the interrupted code goes on. */
@@ -75,8 +109,10 @@ struct arch_signals {
     /** Its rule gives the value, not the slot. An architecture with a return offset needs that. */
     bool pc_is_by_value;
 
-    /** Unicorn's number for the trap of a division by zero; UINT32_MAX if there is none. */
-    uint32_t division_trap;
+    /** Ends with TRAP_UNDEFINED, whose row stands for any other too. */
+    const struct trap_signal *traps;
+    /** If not 0, the bits above so many must copy the highest, or a fault gives no address. */
+    unsigned address_bits;
 
     /* The kernel's `struct sigaction`, and the few constants that differ by architecture. */
     uint32_t on_stack_flag;
@@ -90,6 +126,10 @@ struct arch_signals {
     uint32_t mask_operations[3];
     /** SIGCHLD, SIGCONT, SIGURG and SIGWINCH. */
     uint64_t ignored_by_default;
+    /** SIGSTOP */
+    uint32_t stop_signal;
+    /** MINSIGSTKSZ */
+    uint32_t least_stack_size;
 
     /**
      * Chooses `base` and `size` below `top`, fills in what `saved` does not cover, and sets the
@@ -101,3 +141,9 @@ struct arch_signals {
     /** The pc that follows the current instruction, which is in the delay slot of `transfer`. */
     uint64_t (*next_pc)(struct machine *machine, const struct site *transfer);
 };
+
+static inline bool is_canonical(const struct arch_signals *signals, uint64_t address)
+{
+    unsigned bits = signals->address_bits;
+    return bits == 0 || (address + (UINT64_C(1) << (bits - 1))) >> bits == 0;
+}

@@ -1,15 +1,25 @@
-/* How a system call fails. The numbers are alike on all our architectures, but SPARC's ENOSYS. */
+/* How a system call fails. These are the usual numbers; SPARC's finish_syscall changes two. */
 #pragma once
 
 #include <stdint.h>
 
 enum guest_errno {
+    GUEST_EPERM = 1,
+    GUEST_ESRCH = 3,
+    GUEST_EINTR = 4,
     GUEST_EBADF = 9,
+    GUEST_ECHILD = 10,
     GUEST_EAGAIN = 11,
     GUEST_ENOMEM = 12,
     GUEST_EFAULT = 14,
+    GUEST_EEXIST = 17,
     GUEST_EINVAL = 22,
+    GUEST_ENOTTY = 25,
+    GUEST_ESPIPE = 29,
     GUEST_ENOSYS = 38,
+    GUEST_ETIMEDOUT = 110,
+    /** Never given to the guest: the call waits for what cannot come, so the run ends. */
+    WAITS_FOR_EVER = 512,
 };
 
 static inline uint64_t failure(enum guest_errno number)

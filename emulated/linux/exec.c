@@ -42,14 +42,27 @@ static void push_arguments(struct process *process, struct stack *stack, const c
     *VECTOR_ADD(&words) = 0;
 
     const uint64_t random[] = {mix_bits(1), mix_bits(2)};
+    uint64_t random_address = push_bytes(stack, random, sizeof random);
+    const char *name = arch->cpu->linux_name;
+    uint64_t platform = arch->cpu->names_platform ? push_bytes(stack, name, strlen(name) + 1) : 0;
     const uint64_t auxiliary[][2] = {
-        {AT_PHDR, program->headers_address},
-        {AT_PHNUM, program->header_count},
-        {AT_PHENT, sizeof(Elf64_Phdr)},
+        {AT_HWCAP, arch->cpu->hardware_capabilities},
         {AT_PAGESZ, arch->page_size},
+        {AT_CLKTCK, TICKS_PER_SECOND},
+        {AT_PHDR, program->headers_address},
+        {AT_PHENT, sizeof(Elf64_Phdr)},
+        {AT_PHNUM, program->header_count},
+        {AT_BASE, 0},
+        {AT_FLAGS, 0},
         {AT_ENTRY, program->entry},
-        {AT_RANDOM, push_bytes(stack, random, sizeof random)},
+        {AT_UID, GUEST_UID},
+        {AT_EUID, GUEST_UID},
+        {AT_GID, GUEST_UID},
+        {AT_EGID, GUEST_UID},
         {AT_SECURE, 0},
+        {AT_RANDOM, random_address},
+        {AT_EXECFN, words.items[1]},
+        {platform ? AT_PLATFORM : AT_IGNORE, platform},
         {AT_NULL, 0},
     };
     for (size_t i = 0; i < COUNT_OF(auxiliary); i++) {

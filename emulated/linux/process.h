@@ -1,11 +1,23 @@
 /* A Linux process with one thread, whose system calls never reach the host. */
 #pragma once
 
+#include "emulated/linux/pending_signals.h"
 #include "emulated/machine/machine.h"
 
 enum {
     LAST_WORDS_SIZE = 160,
     SIGNAL_COUNT = 64,
+    RESOURCE_COUNT = 16,
+    GUEST_PID = 1000,
+    /** And its group's id. */
+    GUEST_UID = 1000,
+    TICKS_PER_SECOND = 100,
+};
+
+struct resource_limit {
+    bool is_set;
+    uint64_t soft;
+    uint64_t hard;
 };
 
 struct signal_frame;
@@ -21,8 +33,13 @@ struct signal_action {
 struct signal_state {
     struct signal_action actions[SIGNAL_COUNT];
     uint64_t blocked;
-    uint64_t pending;
+    /** While a call such as sigsuspend() has replaced `blocked`, what a handler will put back. */
+    uint64_t saved_mask;
+    bool has_saved_mask;
+    struct pending_signals pending;
     struct extra_stack stack;
+    /** SS_AUTODISARM: the stack is forgotten while a handler runs. */
+    bool stack_disarms;
     /** Where the last system call goes on. */
     uint64_t resume_pc;
     uint64_t resume_npc;
@@ -45,6 +62,12 @@ struct process {
     uint64_t heap_break;
     uint64_t heap_end;
     uint64_t next_mapping;
+    uint64_t nanoseconds_slept;
+    /** Bit N is descriptor N. */
+    unsigned closed_streams;
+    /** With status 0. */
+    bool has_exited;
+    struct resource_limit limits[RESOURCE_COUNT];
     uint64_t random_state;
     /** How many of its system calls have looked for news from outside, where there is none. */
     uint64_t wait_count;

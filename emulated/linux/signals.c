@@ -1,21 +1,16 @@
 #include "emulated/linux/signals.h"
 
 #include "emulated/arch/signal_frame.h"
-#include "emulated/linux/errors.h"
 #include "emulated/machine/address_space.h"
 #include "support/endian.h"
 
 enum {
     HANDLER_DEFAULT = 0,
     HANDLER_IGNORE = 1,
-    STACK_IN_USE = 1,
-    STACK_DISABLED = 2,
     STACK_FLAGS_OFFSET = 8,
     STACK_SIZE_OFFSET = 16,
-    INFO_CODE_OFFSET = 8,
     CODE_UNMAPPED = 1,
     CODE_FORBIDDEN = 2,
-    INFO_ADDRESS_OFFSET = 16,
 };
 
 /** Like the vDSO's on AArch64, it has no unwind table. Returns 0 if it cannot be mapped. */
@@ -45,27 +40,38 @@ static uint64_t get(const struct arch *arch, const struct signal_frame *frame, u
     return load_word(frame->bytes + offset, 8, arch->big_endian);
 }
 
-static bool is_on_stack(const struct machine *machine, const struct extra_stack *stack)
+bool is_on_stack(const struct machine *machine, const struct extra_stack *stack)
 {
     uint64_t sp = machine_register(machine, machine->arch->sp_register) + machine->arch->stack_bias;
     return sp > stack->start && sp <= stack->end;
 }
 
-static uint64_t stack_flags(const struct machine *machine, const struct extra_stack *stack)
+uint64_t blockable(const struct arch *arch, uint64_t set)
 {
-    return !stack->end ? STACK_DISABLED : is_on_stack(machine, stack) ? STACK_IN_USE : 0;
+    return set & ~(SIGNAL_BIT(GUEST_SIGKILL) | SIGNAL_BIT(arch->signals->stop_signal));
 }
 
-static void describe_fault(const struct machine *machine, struct signal_frame *frame)
+static const struct trap_signal *trap_signal_of(const struct machine *machine)
 {
-    const struct arch *arch = machine->arch;
-    const struct arch_signals *layout = arch->signals;
+    const struct trap_signal *row = machine->arch->signals->traps;
+    while (row->trap != TRAP_UNDEFINED && row->trap != machine->fault.trap)
+        row++;
+    return row;
+}
+
+static struct signal_info describe_fault(const struct machine *machine)
+{
     uint64_t address = machine->fault.address;
-    store_word(frame->bytes + layout->info_offset + INFO_CODE_OFFSET, 4, arch->big_endian,
-               memory_find(machine->map, address) ? CODE_FORBIDDEN : CODE_UNMAPPED);
-    put(arch, frame, layout->info_offset + INFO_ADDRESS_OFFSET, address);
-    if (layout->fault_address_offset)
-        put(arch, frame, layout->fault_address_offset, address);
+    if (machine->fault.kind == FAULT_TRAP) {
+        const struct trap_signal *row = trap_signal_of(machine);
+        return (struct signal_info){
+            row->number, row->code, {row->code == CODE_KERNEL ? 0 : address}};
+    }
+    if (!is_canonical(machine->arch->signals, address))
+        return (struct signal_info){GUEST_SIGSEGV, .code = CODE_KERNEL};
+    return (struct signal_info){GUEST_SIGSEGV,
+                                memory_find(machine->map, address) ? CODE_FORBIDDEN : CODE_UNMAPPED,
+                                {address}};
 }
 
 static void fill_frame(const struct process *process, const struct signal_delivery *delivery,
@@ -77,17 +83,25 @@ static void fill_frame(const struct process *process, const struct signal_delive
     for (const struct saved_run *run = layout->saved; run->count; run++)
         for (uint32_t i = 0; i < run->count; i++)
             put(arch, frame, run->offset + 8UL * i, machine_register(machine, run->first + i));
-    put(arch, frame, layout->pc_offset, delivery->pc);
-    put(arch, frame, layout->mask_offset, process->signals.blocked);
-    const struct extra_stack *stack =
-        delivery->stack.end ? &delivery->stack : &process->signals.stack;
+    const struct signal_state *signals = &process->signals;
+    put(arch, frame, layout->pc_offset, frame->pc);
+    put(arch, frame, layout->mask_offset,
+        signals->has_saved_mask ? signals->saved_mask : signals->blocked);
+    const struct extra_stack *stack = delivery->stack.end ? &delivery->stack : &signals->stack;
     put(arch, frame, layout->alternate_stack_offset, stack->start);
     store_word(frame->bytes + layout->alternate_stack_offset + STACK_FLAGS_OFFSET, 4,
-               arch->big_endian, stack->end ? 0 : STACK_DISABLED);
+               arch->big_endian,
+               !stack->end                                                  ? STACK_DISABLED
+               : signals->stack_disarms && stack->end == signals->stack.end ? STACK_DISARMS
+                                                                            : 0);
     put(arch, frame, layout->alternate_stack_offset + STACK_SIZE_OFFSET, stack->end - stack->start);
-    store_word(frame->bytes + layout->info_offset, 4, arch->big_endian, delivery->number);
-    if (delivery->number == GUEST_SIGSEGV && machine->pause == PAUSE_FAULT)
-        describe_fault(machine, frame);
+    struct signal_info info = delivery->info ? *delivery->info
+                              : frame->is_fault
+                                  ? describe_fault(machine)
+                                  : (struct signal_info){.number = (uint32_t)delivery->number};
+    signal_info_store(arch, &info, frame->bytes + layout->info_offset);
+    if (frame->is_fault && machine->fault.kind != FAULT_TRAP && layout->fault_address_offset)
+        put(arch, frame, layout->fault_address_offset, info.details[0]);
 }
 
 bool signal_deliver(struct process *process, const struct signal_delivery *delivery,
@@ -104,7 +118,10 @@ bool signal_deliver(struct process *process, const struct signal_delivery *deliv
         .trampoline = delivery->trampoline ? delivery->trampoline : kernel_trampoline(process),
         .pc = delivery->pc,
         .npc = delivery->npc,
+        .is_fault = machine->pause == PAUSE_FAULT && delivery->number == signal_for_fault(machine),
     };
+    if (frame.is_fault && machine->fault.kind == FAULT_TRAP && trap_signal_of(machine)->completes)
+        frame.pc += machine->site->instruction.size;
     // An instruction that faulted may have left its mark on a register.
     for (const struct saved_run *run = layout->saved; run->count; run++)
         for (uint32_t number = run->first; number < run->first + run->count; number++)
@@ -128,6 +145,18 @@ bool signal_deliver(struct process *process, const struct signal_delivery *deliv
            process->watcher.entered(machine->observer, &frame, &interrupted, delivery->handler);
 }
 
+static void rearm_stack(struct process *process, const struct signal_frame *frame)
+{
+    const struct arch *arch = process->machine.arch;
+    uint32_t offset = arch->signals->alternate_stack_offset;
+    if (load_word(frame->bytes + offset + STACK_FLAGS_OFFSET, 4, arch->big_endian) != STACK_DISARMS)
+        return;
+    uint64_t start = get(arch, frame, offset);
+    process->signals.stack =
+        (struct extra_stack){"", start, start + get(arch, frame, offset + STACK_SIZE_OFFSET)};
+    process->signals.stack_disarms = true;
+}
+
 bool signal_return(struct process *process, struct error *error)
 {
     struct machine *machine = &process->machine;
@@ -145,7 +174,8 @@ bool signal_return(struct process *process, struct error *error)
     for (const struct saved_run *run = layout->saved; run->count; run++)
         for (uint32_t i = 0; i < run->count; i++)
             machine_set_register(machine, run->first + i, get(arch, &frame, run->offset + 8UL * i));
-    process->signals.blocked = get(arch, &frame, layout->mask_offset);
+    process->signals.blocked = blockable(arch, get(arch, &frame, layout->mask_offset));
+    rearm_stack(process, &frame);
     machine_read_registers(machine);
     machine_resume(machine, frame.pc, frame.npc);
     process->signals.resume_pc = frame.pc;
@@ -167,119 +197,63 @@ bool signal_is_ignored(const struct process *process, uint64_t number)
             (process->machine.arch->signals->ignored_by_default & SIGNAL_BIT(number)));
 }
 
+/** `delivery` lacks what the guest's action decides. */
+static bool run_action(struct process *process, struct signal_delivery delivery,
+                       struct error *error)
+{
+    const struct arch_signals *layout = process->machine.arch->signals;
+    struct signal_state *signals = &process->signals;
+    struct signal_action *action = &signals->actions[delivery.number - 1];
+    delivery.handler = signals->resume_pc = action->handler;
+    signals->resume_npc = action->handler + process->machine.arch->cpu->instruction_size;
+    delivery.trampoline = action->trampoline;
+    if (action->flags & layout->on_stack_flag)
+        delivery.stack = signals->stack;
+    if (!signal_deliver(process, &delivery, error))
+        return false;
+    signals->has_saved_mask = false;
+    signals->blocked |=
+        action->mask | (action->flags & layout->no_defer_flag ? 0 : SIGNAL_BIT(delivery.number));
+    if (action->flags & layout->reset_flag)
+        action->handler = HANDLER_DEFAULT;
+    if (signals->stack_disarms)
+        signals->stack = (struct extra_stack){0};
+    signals->stack_disarms = false;
+    return true;
+}
+
 bool signal_raise(struct process *process, uint64_t number, uint64_t pc, uint64_t npc,
                   struct error *error)
 {
-    const struct arch_signals *layout = process->machine.arch->signals;
-    struct signal_action *action = &process->signals.actions[number - 1];
-    struct signal_delivery delivery = {number, action->handler, action->trampoline, .pc = pc,
-                                       .npc = npc};
-    if (action->flags & layout->on_stack_flag)
-        delivery.stack = process->signals.stack;
-    if (!signal_deliver(process, &delivery, error))
+    return run_action(process, (struct signal_delivery){number, .pc = pc, .npc = npc}, error);
+}
+
+bool signal_raise_pending(struct process *process, const struct signal_info *info,
+                          struct error *error)
+{
+    struct signal_delivery delivery = {info->number, .pc = process->signals.resume_pc,
+                                       .npc = process->signals.resume_npc, .info = info};
+    machine_read_registers(&process->machine);
+    return run_action(process, delivery, error);
+}
+
+bool signal_ends_wait(struct process *process, uint64_t mask)
+{
+    struct signal_state *signals = &process->signals;
+    for (uint64_t number = 1; number <= SIGNAL_COUNT; number++)
+        if (signal_is_ignored(process, number))
+            pending_discard(&signals->pending, SIGNAL_BIT(number) & ~mask);
+    if (!(pending_set(&signals->pending) & ~mask))
         return false;
-    process->signals.blocked |=
-        action->mask | (action->flags & layout->no_defer_flag ? 0 : SIGNAL_BIT(number));
-    if (action->flags & layout->reset_flag)
-        action->handler = HANDLER_DEFAULT;
+    signals->saved_mask = signals->blocked;
+    signals->has_saved_mask = true;
+    signals->blocked = blockable(process->machine.arch, mask);
     return true;
 }
 
 uint64_t signal_for_fault(const struct machine *machine)
 {
-    if (machine->fault.kind != FAULT_TRAP)
-        return GUEST_SIGSEGV;
-    return machine->fault.address == machine->arch->signals->division_trap ? GUEST_SIGFPE
-                                                                           : GUEST_SIGILL;
-}
-
-/** The structures of these calls are all of whole words. A null address is skipped. */
-static bool copy_words_in(const struct machine *machine, uint64_t address, uint64_t *words,
-                          size_t count)
-{
-    if (address && !memory_read(machine->map, address, words, 8 * count))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        words[i] = load_word(&words[i], 8, machine->arch->big_endian);
-    return true;
-}
-
-static bool copy_words_out(struct machine *machine, uint64_t address, uint64_t *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        store_word(&words[i], 8, machine->arch->big_endian, words[i]);
-    return !address || memory_write(machine->map, &machine->journal, address, words, 8 * count);
-}
-
-uint64_t signal_set_action(struct process *process, const uint64_t *args)
-{
-    enum {
-        HANDLER,
-        FLAGS,
-        RESTORER,
-        MASK,
-        WORD_COUNT
-    };
-    struct machine *machine = &process->machine;
-    const struct arch *arch = machine->arch;
-    if (args[0] - 1 >= SIGNAL_COUNT)
-        return failure(GUEST_EINVAL);
-    struct signal_action *action = &process->signals.actions[args[0] - 1];
-    uint64_t old[WORD_COUNT] = {action->handler, action->flags, action->trampoline};
-    uint64_t given[WORD_COUNT] = {0};
-    size_t mask_word = arch->signals->lacks_restorer ? RESTORER : MASK;
-    old[mask_word] = action->mask;
-    if (!copy_words_in(machine, args[1], given, mask_word + 1) ||
-        !copy_words_out(machine, args[2], old, mask_word + 1))
-        return failure(GUEST_EFAULT);
-    uint64_t trampoline = given[FLAGS] & arch->signals->restorer_flag ? given[RESTORER] : 0;
-    if (!arch->signals->restorer_flag && !arch->signals->lacks_restorer && args[3])
-        trampoline = args[3] + arch->return_offset;
-    if (args[1])
-        *action =
-            (struct signal_action){given[HANDLER], given[FLAGS], trampoline, given[mask_word]};
-    return 0;
-}
-
-uint64_t signal_set_mask(struct process *process, const uint64_t *args)
-{
-    const uint32_t *operations = process->machine.arch->signals->mask_operations;
-    uint64_t *blocked = &process->signals.blocked;
-    uint64_t old = *blocked;
-    uint64_t given = 0;
-    if (!copy_words_in(&process->machine, args[1], &given, 1) ||
-        !copy_words_out(&process->machine, args[2], &old, 1))
-        return failure(GUEST_EFAULT);
-    if (args[1])
-        *blocked = args[0] == operations[0]   ? *blocked | given
-                   : args[0] == operations[1] ? *blocked & ~given
-                                              : given;
-    return 0;
-}
-
-uint64_t signal_set_stack(struct process *process, const uint64_t *args)
-{
-    enum {
-        START,
-        FLAGS,
-        SIZE,
-        WORD_COUNT
-    };
-    struct extra_stack *stack = &process->signals.stack;
-    // The flags are an int, in the first half of their word.
-    unsigned shift = process->machine.arch->big_endian ? 32 : 0;
-    uint64_t disabled = (uint64_t)STACK_DISABLED << shift;
-    uint64_t old[WORD_COUNT] = {stack->start, stack_flags(&process->machine, stack) << shift,
-                                stack->end - stack->start};
-    uint64_t given[WORD_COUNT] = {0};
-    if (!copy_words_in(&process->machine, args[0], given, WORD_COUNT) ||
-        !copy_words_out(&process->machine, args[1], old, WORD_COUNT))
-        return failure(GUEST_EFAULT);
-    if (args[0])
-        *stack = given[FLAGS] & disabled
-                     ? (struct extra_stack){0}
-                     : (struct extra_stack){"", given[START], given[START] + given[SIZE]};
-    return 0;
+    return describe_fault(machine).number;
 }
 
 bool signal_takes_fault(const struct process *process)

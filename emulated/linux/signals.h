@@ -1,15 +1,18 @@
-/* Signals: delivering one, returning from it, and the system calls that set them up. */
+/* Signals: delivering one, and returning from it. */
 #pragma once
 
 #include "emulated/linux/process.h"
 
 enum {
-    GUEST_SIGILL = 4,
     GUEST_SIGABRT = 6,
-    GUEST_SIGFPE = 8,
-    GUEST_SIGSEGV = 11,
+    GUEST_SIGKILL = 9,
     GUEST_SIGPROF = 27,
 };
+
+/* The flags of a `stack_t`. */
+#define STACK_IN_USE 1U
+#define STACK_DISABLED 2U
+#define STACK_DISARMS (1U << 31)
 
 struct signal_delivery {
     uint64_t number;
@@ -21,6 +24,8 @@ struct signal_delivery {
     /** Where the interrupted code goes on. */
     uint64_t pc;
     uint64_t npc;
+    /** What the sender said, or NULL. */
+    const struct signal_info *info;
 };
 
 /** The machine must be paused, with its registers up to date. Fails if the frame has no room. */
@@ -45,7 +50,14 @@ uint64_t signal_for_fault(const struct machine *machine);
 /** True if the machine is paused at a fault for which the guest has a handler. */
 bool signal_takes_fault(const struct process *process);
 
-/* These take a system call's arguments and return its result. */
-uint64_t signal_set_action(struct process *process, const uint64_t *args);
-uint64_t signal_set_mask(struct process *process, const uint64_t *args);
-uint64_t signal_set_stack(struct process *process, const uint64_t *args);
+/** Delivers one that was pending, where the last system call goes on. */
+bool signal_raise_pending(struct process *process, const struct signal_info *info,
+                          struct error *error);
+
+/** True if a pending signal would end a wait under `mask`, which is then put in force for it. */
+bool signal_ends_wait(struct process *process, uint64_t mask);
+
+/** The set without SIGKILL and SIGSTOP. */
+uint64_t blockable(const struct arch *arch, uint64_t set);
+
+bool is_on_stack(const struct machine *machine, const struct extra_stack *stack);

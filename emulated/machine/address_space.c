@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-static const uint64_t memory_limit = 4UL << 30;
-
 static struct engine_region region_of(const struct mapping *mapping)
 {
     return (struct engine_region){mapping->start, mapping->end, mapping->access,
@@ -46,14 +44,14 @@ static void commit_map(struct machine *machine, struct memory_map *map)
 static bool has_room(const struct memory_map *map, const struct mapping *wanted)
 {
     uint64_t total = wanted->end - wanted->start;
-    if (wanted->end <= wanted->start || total > memory_limit || map->count >= MAPPING_LIMIT)
+    if (wanted->end <= wanted->start || total > GUEST_MEMORY_LIMIT || map->count >= MAPPING_LIMIT)
         return false;
     for (size_t i = 0; i < map->count; i++) {
         if (map->mappings[i].start < wanted->end && wanted->start < map->mappings[i].end)
             return false;
         total += map->mappings[i].end - map->mappings[i].start;
     }
-    return total <= memory_limit;
+    return total <= GUEST_MEMORY_LIMIT;
 }
 
 static void release_pages(struct machine *machine, const struct mapping *mapping)
@@ -212,7 +210,7 @@ bool address_space_load_module(struct machine *machine, const struct module *mod
             return FAIL(error,
                         "cannot map %s at 0x%lx: the place is taken, or the guest would pass "
                         "its limit of %lu GiB",
-                        module->name, segments[first].address, memory_limit >> 30);
+                        module->name, segments[first].address, GUEST_MEMORY_LIMIT >> 30);
     }
     return true;
 }

@@ -3,6 +3,8 @@
 
 #include "emulated/machine/machine.h"
 
+#define GUEST_MEMORY_LIMIT (UINT64_C(4) << 30)
+
 enum {
     /** Unicorn aborts the process at about a thousand. */
     MAPPING_LIMIT = 512,

@@ -102,15 +102,19 @@ static bool open_unicorn(struct engine *engine, struct error *error)
         return FAIL_HARNESS(error, "Unicorn refused to run without an end address");
     if (!keep_whole_addresses(engine->unicorn))
         return FAIL_HARNESS(error, "Unicorn refused to run without an MMU");
-    return !is_reusing ||
-           (uc_context_alloc(engine->unicorn, &engine->fresh_state) == UC_ERR_OK &&
+    return (uc_context_alloc(engine->unicorn, &engine->fresh_state) == UC_ERR_OK &&
             uc_context_save(engine->unicorn, engine->fresh_state) == UC_ERR_OK) ||
            FAIL_HARNESS(error, "Unicorn cannot save a CPU's state");
 }
 
-static void reset(struct engine *engine)
+void engine_reset_cpu(struct engine *engine)
 {
     uc_context_restore(engine->unicorn, engine->fresh_state);
+}
+
+static void reset(struct engine *engine)
+{
+    engine_reset_cpu(engine);
     // Unicorn's saved state of a SPARC is empty.
     const uint64_t zero[2] = {0};
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
@@ -205,8 +209,7 @@ void engine_run(struct engine *engine, uint64_t start)
 
 bool engine_will_be_kept(const struct engine *engine)
 {
-    return is_reusing && engine->fresh_state && engine->earlier_users + 1 < USER_LIMIT &&
-           !*spare_of(engine->arch);
+    return is_reusing && engine->earlier_users + 1 < USER_LIMIT && !*spare_of(engine->arch);
 }
 
 void engine_give_back(struct engine *engine)

@@ -49,6 +49,9 @@ void engines_stop_reusing(void);
 /** Gives an engine with the registers of a new one, or NULL. */
 struct engine *engine_take(const struct arch *arch, struct machine *user, struct error *error);
 
+/** Gives the CPU the state that it had when it was opened, hidden parts included. */
+void engine_reset_cpu(struct engine *engine);
+
 /** Gives an address in the stub page that holds `code`, or 0. What follows it must not be run. */
 uint64_t engine_load_stub(struct engine *engine, const uint8_t *code, size_t size);
 

@@ -165,8 +165,14 @@ void machine_put_back(struct machine *machine)
 
 void machine_fail(struct machine *machine, enum fault_kind kind, uint64_t address)
 {
-    machine->fault = (struct fault){kind, address};
+    machine->fault = (struct fault){.kind = kind, .address = address};
     machine->pause = PAUSE_FAULT;
+}
+
+void machine_trap(struct machine *machine, uint32_t trap)
+{
+    machine_fail(machine, FAULT_TRAP, machine->site ? machine->site->pc : 0);
+    machine->fault.trap = trap;
 }
 
 /** Shows the next instruction to the observer, and says whether Unicorn may run it. */
@@ -187,6 +193,8 @@ static enum pause begin_instruction(struct machine *machine, struct site *site)
         return PAUSE_SYSCALL;
     machine->fresh_scalars &= instruction->leaves_alone;
     machine->vectors_are_stale |= instruction->may_write_vectors;
+    if (instruction->may_spoil_flags)
+        uc_reg_read(machine->engine, machine->arch->cpu->flags_register, &machine->flags);
     if (instruction->assist)
         machine->arch->cpu->assist(machine, instruction);
     return machine->pause;
@@ -273,7 +281,7 @@ static void on_trap(uc_engine *engine, uint32_t number, void *context)
 {
     struct machine *machine = user_of(context);
     if (machine->pause == PAUSE_NONE)
-        machine_fail(machine, FAULT_TRAP, number);
+        machine_trap(machine, number);
     uc_emu_stop(engine);
 }
 
@@ -301,7 +309,10 @@ enum pause machine_run(struct machine *machine)
             machine_jump(machine, machine->resume_npc, AFTER_DELAY_SLOT);
         engine_run(machine->lease, start);
         if (machine->pause == PAUSE_NONE)
-            machine_fail(machine, FAULT_TRAP, UINT64_MAX);
+            machine_trap(machine, TRAP_UNDEFINED);
+        if (machine->pause == PAUSE_FAULT && machine->fault.kind != FAULT_FETCH && machine->site &&
+            machine->site->instruction.may_spoil_flags)
+            uc_reg_write(machine->engine, machine->arch->cpu->flags_register, &machine->flags);
         if (machine->fault.kind == FAULT_TRAP && machine->arch->cpu->explain_trap)
             machine->arch->cpu->explain_trap(machine);
         if (machine->fault.kind == FAULT_FETCH)

@@ -44,10 +44,15 @@ enum fault_kind {
     FAULT_TRAP,
 };
 
+/** The trap of an instruction that the CPU does not have, where Unicorn gives no number. */
+#define TRAP_UNDEFINED UINT32_MAX
+
 struct fault {
     enum fault_kind kind;
-    /** What it tried to reach; for a trap, Unicorn's number, or UINT64_MAX if it gave none. */
+    /** What it tried to reach. For a trap that concerns no operand, its own address. */
     uint64_t address;
+    /** Unicorn's number for a FAULT_TRAP. */
+    uint32_t trap;
 };
 
 /** Why machine_run() came back. */
@@ -120,6 +125,8 @@ struct machine {
     /** Not 0 while a stub runs. */
     uint64_t stub_end;
     bool vectors_are_stale;
+    /** As they were before the last instruction that `may_spoil_flags`. */
+    uint64_t flags;
     /** The scalars that there are, and those that `registers` still has right, by DWARF number. */
     uint64_t scalars;
     uint64_t fresh_scalars;
@@ -150,6 +157,7 @@ void machine_put_back(struct machine *machine);
 
 /** From an assist: the current instruction fails. */
 void machine_fail(struct machine *machine, enum fault_kind kind, uint64_t address);
+void machine_trap(struct machine *machine, uint32_t trap);
 
 /** Runs straight-line code that is no part of the guest, while the machine is paused. */
 bool machine_run_stub(struct machine *machine, const uint32_t *words, size_t count);

@@ -16,6 +16,13 @@ enum {
     AARCH64_V8 = 72,
 };
 
+/** Unicorn's numbers for traps. */
+enum {
+    AARCH64_TRAP_PREFETCH_ABORT = 3,
+    AARCH64_TRAP_DATA_ABORT = 4,
+    AARCH64_TRAP_BREAKPOINT = 7,
+};
+
 extern const struct arch arch_aarch64;
 extern const struct arch_cpu aarch64_cpu;
 extern const struct arch_assembly aarch64_assembly;

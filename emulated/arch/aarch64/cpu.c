@@ -37,7 +37,6 @@ enum {
     ZERO_REGISTER = 31,
     /** The most that `dc zva` may clear. */
     CACHE_LINE_LIMIT = 2048,
-    TRAP_PREFETCH_ABORT = 3,
 };
 
 static bool matches(uint32_t word, struct pattern pattern)
@@ -163,7 +162,7 @@ static void assist(struct machine *machine, const struct instruction *instructio
 /** Unicorn 2.0 traps at a pc past the physical addresses, such as one with a bad signature. */
 static void explain_trap(struct machine *machine)
 {
-    if (machine->fault.address != TRAP_PREFETCH_ABORT)
+    if (machine->fault.trap != AARCH64_TRAP_PREFETCH_ABORT)
         return;
     uint64_t pc = 0;
     machine_copy_out(machine, UC_ARM64_REG_PC, &pc, sizeof pc);
@@ -227,7 +226,11 @@ const struct arch_cpu aarch64_cpu = {
     .capstone_arch = CS_ARCH_ARM64,
     .capstone_mode = CS_MODE_LITTLE_ENDIAN,
     .instruction_size = 4,
-    .syscalls = generic_syscalls,
+    .linux_name = "aarch64",
+    .names_platform = true,
+    // FP, ASIMD, AES, PMULL, SHA1, SHA2, CRC32, ATOMICS, CPUID, PACA
+    .hardware_capabilities = 0x400009fb,
+    .syscall_abi = SYSCALL_ABI_GENERIC,
     .syscall_number_register = AARCH64_X0 + 8,
     .syscall_arguments = {0, 1, 2, 3, 4, 5},
     .signing_mask = 0x007f000000000000,

@@ -69,6 +69,13 @@ static const uint8_t code[] = {
     0x01, 0x00, 0x00, 0xd4, // svc #0
 };
 
+static const struct trap_signal traps[] = {
+    {AARCH64_TRAP_PREFETCH_ABORT, GUEST_SIGBUS, CODE_MISALIGNED, false},
+    {AARCH64_TRAP_DATA_ABORT, GUEST_SIGBUS, CODE_MISALIGNED, false},
+    {AARCH64_TRAP_BREAKPOINT, GUEST_SIGTRAP, CODE_BREAKPOINT, false},
+    {TRAP_UNDEFINED, GUEST_SIGILL, CODE_ILLEGAL_OPCODE, false},
+};
+
 const struct arch_signals aarch64_signals = {
     .saved = (const struct saved_run[]){{AARCH64_X0, AARCH64_SP + 1, 312}, {0}},
     .vector_runs =
@@ -89,13 +96,15 @@ const struct arch_signals aarch64_signals = {
     .pc_column = 32,
     // libgcc knows no size for that column, and aborts if it must load it from a slot.
     .pc_is_by_value = true,
-    .division_trap = UINT32_MAX,
+    .traps = traps,
     .on_stack_flag = 0x08000000,
     .no_defer_flag = 0x40000000,
     .reset_flag = 0x80000000,
     .restorer_flag = 0x04000000,
     .mask_operations = {0, 1, 2},
     .ignored_by_default = SIGNAL_BIT(17) | SIGNAL_BIT(18) | SIGNAL_BIT(23) | SIGNAL_BIT(28),
+    .stop_signal = 19,
+    .least_stack_size = 5120,
     .enter = enter,
     .leave = leave,
 };

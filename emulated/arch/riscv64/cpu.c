@@ -21,7 +21,6 @@ enum {
     READ_CSR = 2 << 12 | OP_SYSTEM,
     /** Not zero in an instruction that uses a CSR. */
     CSR_OPERATION_MASK = 3 << 12,
-    TRAP_ILLEGAL_INSTRUCTION = 2,
     MSTATUS_FPU_DIRTY = 0x6000,
 };
 
@@ -37,7 +36,7 @@ static void assist(struct machine *machine, const struct instruction *instructio
             machine_set_register(machine, rd, machine->instruction_count);
         machine_jump(machine, machine->site->pc + instruction->size, 0);
     } else if (!(word & CSR_OPERATION_MASK) || csr < CSR_FFLAGS || csr > CSR_FCSR) {
-        machine_fail(machine, FAULT_TRAP, TRAP_ILLEGAL_INSTRUCTION);
+        machine_trap(machine, TRAP_UNDEFINED);
     }
 }
 
@@ -83,7 +82,10 @@ const struct arch_cpu riscv64_cpu = {
 #else
     .capstone_arch = CS_ARCH_MAX, // Listings are then in hex.
 #endif
-    .syscalls = generic_syscalls,
+    .linux_name = "riscv64",
+    // A bit for each letter of IMAFDC.
+    .hardware_capabilities = 0x112d,
+    .syscall_abi = SYSCALL_ABI_GENERIC,
     .syscall_number_register = RISCV_A7,
     .syscall_arguments = {10, 11, 12, 13, 14, 15},
     .decode = riscv64_decode,

@@ -49,6 +49,13 @@ struct instruction;
 /** As arch_cpu.decode. An instruction's `assist` is the whole of it. */
 void riscv64_decode(const uint8_t *code, size_t size, struct instruction *instruction);
 
+/** Unicorn's numbers for traps. */
+enum {
+    RISCV_TRAP_BREAKPOINT = 3,
+    RISCV_TRAP_MISALIGNED_LOAD = 4,
+    RISCV_TRAP_MISALIGNED = 6,
+};
+
 extern const struct arch arch_riscv64;
 extern const struct arch_cpu riscv64_cpu;
 extern const struct arch_assembly riscv64_assembly;

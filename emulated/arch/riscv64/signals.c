@@ -35,6 +35,12 @@ static const uint8_t code[] = {
     0x73, 0x00, 0x00, 0x00, // ecall
 };
 
+static const struct trap_signal traps[] = {
+    {RISCV_TRAP_BREAKPOINT, GUEST_SIGTRAP, CODE_BREAKPOINT, false},
+    {RISCV_TRAP_MISALIGNED, GUEST_SIGBUS, CODE_MISALIGNED, false},
+    {TRAP_UNDEFINED, GUEST_SIGILL, CODE_ILLEGAL_OPCODE, false},
+};
+
 const struct arch_signals riscv64_signals = {
     // The floating-point registers follow x31, both in the frame and in DWARF's numbers.
     .saved =
@@ -53,13 +59,15 @@ const struct arch_signals riscv64_signals = {
     .linux_name = "__vdso_rt_sigreturn",
     .linux_fde = SIGNAL_FDE_EMPTY,
     .pc_column = PC_COLUMN,
-    .division_trap = UINT32_MAX,
+    .traps = traps,
     .on_stack_flag = 0x08000000,
     .no_defer_flag = 0x40000000,
     .reset_flag = 0x80000000,
     .lacks_restorer = true,
     .mask_operations = {0, 1, 2},
     .ignored_by_default = SIGNAL_BIT(17) | SIGNAL_BIT(18) | SIGNAL_BIT(23) | SIGNAL_BIT(28),
+    .stop_signal = 19,
+    .least_stack_size = 2048,
     .enter = enter,
     .leave = leave,
 };

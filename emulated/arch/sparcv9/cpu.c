@@ -32,7 +32,6 @@ enum {
     OP3_STORE_BIT = 0x04,
     OP3_CAS = 0x3c,
     OP3_CASX = 0x3e,
-    TRAP_UNALIGNED = 0x34,
     CONDITION_ALWAYS = 8,
     ANNUL = 1 << 29,
     STATE_TICK = 4,
@@ -206,7 +205,7 @@ static void fail_if_unreachable(struct machine *machine, enum fault_kind kind, u
 /** A wild pointer is often misaligned too. Unicorn 2.1 finds that first, and gives no address. */
 static void explain_trap(struct machine *machine)
 {
-    if (machine->fault.address != TRAP_UNALIGNED)
+    if (machine->fault.trap != SPARC_TRAP_MISALIGNED)
         return;
     uint64_t pc = 0;
     machine_copy_out(machine, UC_SPARC_REG_PC, &pc, sizeof pc);
@@ -244,27 +243,20 @@ static bool prepare(struct machine *machine, struct error *error)
 /** Linux gives errno itself, and sets the carry flags to say so. */
 static void finish_syscall(struct machine *machine, uint64_t result)
 {
+    enum {
+        USUAL_ENOSYS = 38,
+        USUAL_ETIMEDOUT = 110,
+        SPARC_ENOSYS = 90,
+        SPARC_ETIMEDOUT = 60,
+    };
     bool failed = result > -4096UL;
     machine_run_stub(machine, failed ? &set_carry : &clear_carry, 1);
-    machine_set_register(machine, SPARC_O0, failed ? -result : result);
+    if (failed)
+        result = -result == USUAL_ENOSYS      ? SPARC_ENOSYS
+                 : -result == USUAL_ETIMEDOUT ? SPARC_ETIMEDOUT
+                                              : -result;
+    machine_set_register(machine, SPARC_O0, result);
 }
-
-static const struct syscall_number syscalls[] = {
-    {1, SYSCALL_EXIT},         {2, SYSCALL_SPAWN}, // fork
-    {3, SYSCALL_READ},         {4, SYSCALL_WRITE},         {17, SYSCALL_BRK},
-    {20, SYSCALL_GET_ID},                           // getpid
-    {37, SYSCALL_KILL},        {59, SYSCALL_SPAWN}, // execve
-    {66, SYSCALL_SPAWN},                            // vfork
-    {71, SYSCALL_MMAP},        {73, SYSCALL_MUNMAP},       {74, SYSCALL_MPROTECT},
-    {102, SYSCALL_SIGACTION},  {103, SYSCALL_SIGPROCMASK}, {101, SYSCALL_SIGRETURN},
-    {28, SYSCALL_SIGALTSTACK}, {121, SYSCALL_WRITEV},      {142, SYSCALL_FUTEX},
-    {143, SYSCALL_GET_ID}, // gettid
-    {166, SYSCALL_GET_ID}, // set_tid_address
-    {187, SYSCALL_KILL},   // tkill
-    {188, SYSCALL_EXIT},   // exit_group
-    {211, SYSCALL_TGKILL},     {217, SYSCALL_CLONE},       {257, SYSCALL_CLOCK_GETTIME},
-    {347, SYSCALL_GETRANDOM},  {0, SYSCALL_UNKNOWN},
-};
 
 const struct arch_cpu sparcv9_cpu = {
     .unicorn_arch = UC_ARCH_SPARC,
@@ -274,7 +266,10 @@ const struct arch_cpu sparcv9_cpu = {
     .instruction_size = 4,
     .has_delay_slots = true,
     .state_size = sizeof(struct windows),
-    .syscalls = syscalls,
+    .linux_name = "sparc64",
+    // FLUSH, STBAR, SWAP, MULDIV, V9, MUL32, DIV32, V8PLUS
+    .hardware_capabilities = 0xb1f,
+    .syscall_abi = SYSCALL_ABI_SPARC64,
     .syscall_number_register = SPARC_G1,
     .syscall_arguments = {SPARC_O0, SPARC_O0 + 1, SPARC_O0 + 2, SPARC_O0 + 3, SPARC_O0 + 4,
                           SPARC_O0 + 5},

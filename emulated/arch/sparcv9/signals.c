@@ -7,6 +7,10 @@
 #include "support/endian.h"
 
 enum {
+    SPARC_SIGEMT = 7,
+    SPARC_SIGBUS = 10,
+    CODE_TAG_OVERFLOW = 1,
+
     TSTATE_OFFSET = 448,
     TSTATE_CCR_SHIFT = 32,
     NPC_OFFSET = 464,
@@ -130,6 +134,18 @@ static const uint8_t code[] = {
     0x91, 0xd0, 0x20, 0x6d, // ta 0x6d
 };
 
+static const struct trap_signal traps[] = {
+    {SPARC_TRAP_PRIVILEGED_OPCODE, GUEST_SIGILL, CODE_PRIVILEGED_OPCODE, false},
+    {SPARC_TRAP_PRIVILEGED_ACTION, GUEST_SIGILL, CODE_PRIVILEGED_OPCODE, false},
+    {SPARC_TRAP_TAG_OVERFLOW, SPARC_SIGEMT, CODE_TAG_OVERFLOW, false},
+    {SPARC_TRAP_DIVISION, GUEST_SIGFPE, CODE_INTEGER_DIVISION, false},
+    {SPARC_TRAP_MISALIGNED, SPARC_SIGBUS, CODE_MISALIGNED, false},
+    {SPARC_TRAP_SOFTWARE + 1, GUEST_SIGTRAP, CODE_BREAKPOINT, false},
+    {SPARC_TRAP_SOFTWARE + 2, GUEST_SIGFPE, CODE_INTEGER_DIVISION, false},
+    {SPARC_TRAP_SOFTWARE, GUEST_SIGILL, CODE_ILLEGAL_TRAP, false},
+    {TRAP_UNDEFINED, GUEST_SIGILL, CODE_ILLEGAL_OPCODE, false},
+};
+
 const struct arch_signals sparcv9_signals = {
     .saved = (const struct saved_run[]){{SPARC_G1, 15, 328}, {SPARC_L0, WINDOW_SIZE, 0}, {0}},
     .frame_size = FRAME_SIZE,
@@ -147,12 +163,14 @@ const struct arch_signals sparcv9_signals = {
     // libgcc's choice: %o7 must stay free for the interrupted frame's own value.
     .pc_column = SPARC_G0,
     .pc_is_by_value = true,
-    .division_trap = 0x28,
+    .traps = traps,
     .on_stack_flag = 0x1,
     .no_defer_flag = 0x20,
     .reset_flag = 0x4,
     .mask_operations = {1, 2, 4},
     .ignored_by_default = SIGNAL_BIT(20) | SIGNAL_BIT(19) | SIGNAL_BIT(16) | SIGNAL_BIT(28),
+    .stop_signal = 17,
+    .least_stack_size = 4096,
     .enter = enter,
     .leave = leave,
     .next_pc = next_pc,

@@ -17,6 +17,17 @@ enum {
     SPARC_I7 = 31,
 };
 
+/** Unicorn's numbers for traps. */
+enum {
+    SPARC_TRAP_PRIVILEGED_OPCODE = 0x11,
+    SPARC_TRAP_TAG_OVERFLOW = 0x23,
+    SPARC_TRAP_DIVISION = 0x28,
+    SPARC_TRAP_MISALIGNED = 0x34,
+    SPARC_TRAP_PRIVILEGED_ACTION = 0x37,
+    /** Plus the number that `ta` gives. */
+    SPARC_TRAP_SOFTWARE = 0x100,
+};
+
 extern const struct arch arch_sparcv9;
 extern const struct arch_cpu sparcv9_cpu;
 extern const struct arch_assembly sparcv9_assembly;

@@ -289,39 +289,6 @@ static void set_thread_pointer(struct machine *machine, uint64_t address)
     journal_set(&machine->journal, &machine->registers.thread_pointer, address);
 }
 
-static const struct syscall_number syscalls[] = {
-    {0, SYSCALL_READ},
-    {1, SYSCALL_WRITE},
-    {7, SYSCALL_NO_EFFECT}, // poll
-    {9, SYSCALL_MMAP},
-    {10, SYSCALL_MPROTECT},
-    {11, SYSCALL_MUNMAP},
-    {12, SYSCALL_BRK},
-    {13, SYSCALL_SIGACTION},
-    {14, SYSCALL_SIGPROCMASK},
-    {15, SYSCALL_SIGRETURN},
-    {131, SYSCALL_SIGALTSTACK},
-    {20, SYSCALL_WRITEV},
-    {39, SYSCALL_GET_ID}, // getpid
-    {56, SYSCALL_CLONE},
-    {57, SYSCALL_SPAWN}, // fork
-    {58, SYSCALL_SPAWN}, // vfork
-    {59, SYSCALL_SPAWN}, // execve
-    {60, SYSCALL_EXIT},
-    {62, SYSCALL_KILL},
-    {158, SYSCALL_ARCH_PRCTL},
-    {186, SYSCALL_GET_ID}, // gettid
-    {200, SYSCALL_KILL},   // tkill
-    {202, SYSCALL_FUTEX},
-    {218, SYSCALL_GET_ID}, // set_tid_address
-    {228, SYSCALL_CLOCK_GETTIME},
-    {231, SYSCALL_EXIT}, // exit_group
-    {234, SYSCALL_TGKILL},
-    {318, SYSCALL_GETRANDOM},
-    {435, SYSCALL_SPAWN}, // clone3
-    {0, SYSCALL_UNKNOWN},
-};
-
 const struct arch_cpu x86_64_cpu = {
     .unicorn_arch = UC_ARCH_X86,
     .unicorn_mode = UC_MODE_64,
@@ -329,7 +296,11 @@ const struct arch_cpu x86_64_cpu = {
     .unicorn_model = UC_CPU_X86_BROADWELL,
     .capstone_arch = CS_ARCH_X86,
     .capstone_mode = CS_MODE_64,
-    .syscalls = syscalls,
+    .flags_register = UC_X86_REG_EFLAGS,
+    .linux_name = "x86_64",
+    .names_platform = true,
+    .hardware_capabilities = X86_64_BASIC_FEATURES,
+    .syscall_abi = SYSCALL_ABI_X86_64,
     .syscall_number_register = X86_64_RAX,
     .syscall_arguments = {X86_64_RDI, X86_64_RSI, X86_64_RDX, X86_64_R10, X86_64_R8, X86_64_R9},
     .decode = decode,

@@ -1,6 +1,9 @@
 /* The CPU that an x86_64 guest is told of. */
 #pragma once
 
+/** Leaf 1's edx: FPU, TSC, CX8, CMOV, CLFLUSH, MMX, FXSR, SSE, SSE2. */
+#define X86_64_BASIC_FEATURES 0x07888111
+
 #include "emulated/machine/machine.h"
 
 /** Sets the registers as `cpuid` does. */

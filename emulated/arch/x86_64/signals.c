@@ -69,6 +69,15 @@ static const uint8_t code[] = {
     0x0f, 0x05,                               // syscall
 };
 
+static const struct trap_signal traps[] = {
+    {X86_64_TRAP_DIVISION, GUEST_SIGFPE, CODE_INTEGER_DIVISION, false},
+    {X86_64_TRAP_DEBUG, GUEST_SIGTRAP, CODE_BREAKPOINT, true},
+    {X86_64_TRAP_BREAKPOINT, GUEST_SIGTRAP, CODE_KERNEL, true},
+    {X86_64_TRAP_OVERFLOW, GUEST_SIGSEGV, CODE_KERNEL, true},
+    {X86_64_TRAP_PROTECTION, GUEST_SIGSEGV, CODE_KERNEL, false},
+    {TRAP_UNDEFINED, GUEST_SIGILL, CODE_ILLEGAL_OPERAND, false},
+};
+
 const struct arch_signals x86_64_signals = {
     .saved = saved,
     .frame_size = FRAME_SIZE,
@@ -86,13 +95,16 @@ const struct arch_signals x86_64_signals = {
     .linux_name = "__restore_rt",
     .linux_fde = SIGNAL_FDE_COMPLETE,
     .pc_column = X86_64_RIP,
-    .division_trap = 0,
+    .traps = traps,
+    .address_bits = 48,
     .on_stack_flag = 0x08000000,
     .no_defer_flag = 0x40000000,
     .reset_flag = 0x80000000,
     .restorer_flag = 0x04000000,
     .mask_operations = {0, 1, 2},
     .ignored_by_default = SIGNAL_BIT(17) | SIGNAL_BIT(18) | SIGNAL_BIT(23) | SIGNAL_BIT(28),
+    .stop_signal = 19,
+    .least_stack_size = 2048,
     .enter = enter,
     .leave = leave,
 };

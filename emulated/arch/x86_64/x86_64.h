@@ -28,6 +28,17 @@ enum {
     X86_64_XMM6_HIGH = 86,
 };
 
+/** Unicorn's numbers for traps. */
+enum {
+    X86_64_TRAP_DIVISION = 0,
+    X86_64_TRAP_DEBUG = 1,
+    X86_64_TRAP_BREAKPOINT = 3,
+    X86_64_TRAP_OVERFLOW = 4,
+    X86_64_TRAP_INVALID_OPCODE = 6,
+    X86_64_TRAP_PROTECTION = 13,
+    X86_64_TRAP_PAGE_FAULT = 14,
+};
+
 extern const struct arch arch_x86_64;
 enum {
     X86_64_EXIT_GROUP = 231

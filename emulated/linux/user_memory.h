@@ -1,0 +1,30 @@
+/* The memory that a system call's arguments point to. */
+#pragma once
+
+#include "emulated/machine/machine.h"
+
+enum {
+    /** The most words that one call of these can copy. */
+    COPIED_WORD_LIMIT = 18
+};
+
+/* Most of the kernel's structures are whole words. These skip a null address, and succeed. */
+bool copy_words_in(const struct machine *machine, uint64_t address, uint64_t *words, size_t count);
+bool copy_words_out(struct machine *machine, uint64_t address, const uint64_t *words, size_t count);
+
+/* These return `result`, or EFAULT. */
+uint64_t give_bytes(struct machine *machine, uint64_t address, const void *bytes, size_t size,
+                    uint64_t result);
+uint64_t give_words(struct machine *machine, uint64_t address, const uint64_t *words, size_t count,
+                    uint64_t result);
+
+/** The word that holds two ints, one after the other. */
+static inline uint64_t word_of_ints(const struct arch *arch, uint32_t first, uint32_t second)
+{
+    return arch->big_endian ? (uint64_t)first << 32 | second : (uint64_t)second << 32 | first;
+}
+
+static inline uint32_t first_int(const struct arch *arch, uint64_t word)
+{
+    return (uint32_t)(arch->big_endian ? word >> 32 : word);
+}
