@@ -20,7 +20,7 @@ static const struct unwind_abi abis[] = {
         .sign_state_register = 34,
         // x19 to x29, the link register, the vector length; d8 to d15.
         .preserved = {{UNWIND_BITS(19, 30) | UNWIND_BITS(46, 46), UNWIND_BITS(72, 79)}},
-        .opcode_2d = UNWIND_2D_NEGATE_RA_STATE,
+        .extensions = UNWIND_AARCH64_EXTENSIONS,
     },
     {
         .name = "sparcv9",
@@ -32,7 +32,7 @@ static const struct unwind_abi abis[] = {
         .return_offset = 8,
         // %l0 to %i7, which a leaf routine shares with its caller.
         .preserved = {{UNWIND_BITS(16, 31)}},
-        .opcode_2d = UNWIND_2D_WINDOW_SAVE,
+        .extensions = UNWIND_SPARC_EXTENSIONS,
     },
 };
 

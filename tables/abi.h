@@ -48,11 +48,12 @@ static inline bool unwind_set_take(struct unwind_set *set, uint32_t *number)
     return false;
 }
 
-/** What the call frame instruction 0x2d means. */
-enum unwind_opcode_2d {
-    UNWIND_2D_INVALID,
-    UNWIND_2D_WINDOW_SAVE,
-    UNWIND_2D_NEGATE_RA_STATE,
+/** Whose additions to DWARF a table may use. They give the same numbers different meanings. */
+enum unwind_extensions {
+    UNWIND_NO_EXTENSIONS,
+    UNWIND_SPARC_EXTENSIONS,
+    /** "DWARF for the Arm 64-bit Architecture" (aadwarf64). */
+    UNWIND_AARCH64_EXTENSIONS,
 };
 
 struct unwind_abi {
@@ -69,7 +70,7 @@ struct unwind_abi {
     uint64_t return_offset;
     /** The registers that keep their value where a row has no rule for them. */
     struct unwind_set preserved;
-    enum unwind_opcode_2d opcode_2d;
+    enum unwind_extensions extensions;
 };
 
 /** For an architecture whose tables have a convention of their own. NULL for any other. */

@@ -1,5 +1,6 @@
 #include "tables/step.h"
 
+#include "tables/dwarf/constants.h"
 #include "tables/dwarf/expression.h"
 
 static const struct cfi_outcome success = {CFI_OK, 0};
@@ -154,11 +155,12 @@ static struct cfi_outcome strip_signature(const struct dwarf_inputs *inputs,
         return success;
 
     // The AArch64 ABI lets a table give the state by an ordinary rule, instead of toggling it.
-    uint64_t state = row->return_address_signed;
+    // A rule that gives no value leaves the state that it starts with, which is "not signed".
     struct cfi_rule rule = cfi_row_rule(row, row->abi->sign_state_register);
+    uint64_t state = rule.kind == CFI_RULE_NONE && row->return_address_signed;
     struct cfi_outcome outcome =
-        rule.kind == CFI_RULE_NONE ? success : follow(inputs, &rule, trail, &state);
-    if (state & 1)
+        rule.kind <= CFI_RULE_SAME_VALUE ? success : follow(inputs, &rule, trail, &state);
+    if (state & DW_AARCH64_RA_STATE_MASK)
         *address &= ~inputs->frame->signing_mask;
     return outcome;
 }

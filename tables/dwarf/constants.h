@@ -32,6 +32,9 @@ enum {
     DW_CFA_val_offset_sf = 0x15,
     DW_CFA_val_expression = 0x16,
     /** On AArch64 this number is DW_CFA_AARCH64_negate_ra_state. */
+    DW_CFA_AARCH64_set_ra_state = 0x2b,
+    DW_CFA_AARCH64_negate_ra_state_with_pc = 0x2c,
+    /** On AArch64, DW_CFA_AARCH64_negate_ra_state. */
     DW_CFA_GNU_window_save = 0x2d,
     DW_CFA_GNU_args_size = 0x2e,
     DW_CFA_GNU_negative_offset_extended = 0x2f,
@@ -112,4 +115,16 @@ enum {
     DW_OP_deref_size = 0x94,
     DW_OP_xderef_size = 0x95,
     DW_OP_nop = 0x96,
+    DW_OP_AARCH64_operation = 0xea,
+};
+
+enum {
+    DW_SUB_OP_AARCH64_sign = 0,
+    /** The keys of DW_SUB_OP_AARCH64_sign that sign an instruction's address are 0 and this. */
+    DW_AARCH64_INSTRUCTION_KEY_B = 1,
+    /** The bits of RA_SIGN_STATE that count. They are 0 if the return address is not signed. */
+    DW_AARCH64_RA_STATE_MASK = 0xf,
+    DW_AARCH64_V0 = 64,
+    DW_AARCH64_Z0 = 96,
+    DW_AARCH64_VECTOR_COUNT = 32,
 };

@@ -146,6 +146,18 @@ static uint64_t combine(struct evaluator *evaluator, uint8_t opcode)
     }
 }
 
+/** A code address that is signed here would only be stripped again, so it stays as it is. */
+static uint64_t sign_address(struct evaluator *evaluator)
+{
+    if (evaluator->inputs->row->abi->extensions != UNWIND_AARCH64_EXTENSIONS ||
+        dwarf_uleb(&evaluator->code) != DW_SUB_OP_AARCH64_sign ||
+        dwarf_uleb(&evaluator->code) > DW_AARCH64_INSTRUCTION_KEY_B)
+        return fault(evaluator);
+    uint64_t address = pop(evaluator);
+    pop(evaluator); // The salt.
+    return address;
+}
+
 /** Runs an operation that has a result to push. */
 static uint64_t compute(struct evaluator *evaluator, uint8_t opcode)
 {
@@ -192,6 +204,8 @@ static uint64_t compute(struct evaluator *evaluator, uint8_t opcode)
         return ~pop(evaluator);
     case DW_OP_plus_uconst:
         return pop(evaluator) + dwarf_uleb(code);
+    case DW_OP_AARCH64_operation:
+        return sign_address(evaluator);
     default:
         return combine(evaluator, opcode);
     }

@@ -33,8 +33,18 @@ struct machine {
     VECTOR(struct rules) remembered;
 };
 
+/** An SVE register begins with the V register of the same number, which is all that we track. */
+static uint64_t unaliased(const struct machine *machine, uint64_t column)
+{
+    return machine->source->abi->extensions == UNWIND_AARCH64_EXTENSIONS &&
+                   column - DW_AARCH64_Z0 < DW_AARCH64_VECTOR_COUNT
+               ? column - DW_AARCH64_Z0 + DW_AARCH64_V0
+               : column;
+}
+
 static void set_rule(struct machine *machine, uint64_t column, struct cfi_rule rule)
 {
+    column = unaliased(machine, column);
     if (column >= CFI_COLUMN_LIMIT)
         return;
     machine->now.columns[column] = rule;
@@ -44,6 +54,9 @@ static void set_rule(struct machine *machine, uint64_t column, struct cfi_rule r
 
 static void restore_rule(struct machine *machine, uint64_t column)
 {
+    column = unaliased(machine, column);
+    if (column == machine->source->abi->sign_state_register)
+        machine->now.return_address_signed = machine->initial.return_address_signed;
     if (column < CFI_COLUMN_LIMIT)
         machine->now.columns[column] = machine->initial.columns[column];
 }
@@ -96,7 +109,8 @@ static struct cfi_rule read_rule(struct machine *machine, uint8_t opcode)
     case DW_CFA_val_offset_sf:
         return offset_rule(machine, CFI_RULE_VAL_OFFSET, dwarf_sleb(code));
     case DW_CFA_register:
-        return (struct cfi_rule){.kind = CFI_RULE_REGISTER, .base = read_base(code)};
+        return (struct cfi_rule){.kind = CFI_RULE_REGISTER,
+                                 .base = (uint16_t)unaliased(machine, read_base(code))};
     case DW_CFA_expression:
         return read_expression(code, CFI_RULE_EXPRESSION);
     case DW_CFA_val_expression:
@@ -138,20 +152,30 @@ static void restore_state(struct machine *machine)
         machine->now = machine->remembered.items[--machine->remembered.count];
 }
 
-static void run_opcode_2d(struct machine *machine)
+/** How an address was signed matters only to one who authenticates it, and we strip it. */
+static void run_sign_state_change(struct machine *machine, uint8_t opcode)
 {
-    switch (machine->source->abi->opcode_2d) {
-    case UNWIND_2D_WINDOW_SAVE:
+    struct rules *now = &machine->now;
+    if (opcode != DW_CFA_AARCH64_set_ra_state) {
+        now->return_address_signed = !now->return_address_signed;
+        return;
+    }
+    now->return_address_signed = dwarf_uleb(&machine->code) & DW_AARCH64_RA_STATE_MASK;
+    dwarf_sleb(&machine->code); // Where the signing instruction is.
+    now->columns[machine->source->abi->sign_state_register].kind = CFI_RULE_NONE;
+}
+
+static void run_vendors_opcode(struct machine *machine, uint8_t opcode)
+{
+    enum unwind_extensions extensions = machine->source->abi->extensions;
+    if (extensions == UNWIND_AARCH64_EXTENSIONS) {
+        run_sign_state_change(machine, opcode);
+    } else if (extensions == UNWIND_SPARC_EXTENSIONS && opcode == DW_CFA_GNU_window_save) {
         // Compilers describe the return address's move from %o7 to %i7 separately.
         for (size_t i = 0; i < CFI_WINDOW_COUNT; i++)
             machine->now.columns[CFI_WINDOW_FIRST + i].kind = CFI_RULE_WINDOW;
-        break;
-    case UNWIND_2D_NEGATE_RA_STATE:
-        machine->now.return_address_signed = !machine->now.return_address_signed;
-        break;
-    case UNWIND_2D_INVALID:
+    } else {
         dwarf_fail(&machine->code);
-        break;
     }
 }
 
@@ -199,8 +223,10 @@ static void run_extended(struct machine *machine, uint8_t opcode)
     case DW_CFA_restore_state:
         restore_state(machine);
         break;
+    case DW_CFA_AARCH64_set_ra_state:
+    case DW_CFA_AARCH64_negate_ra_state_with_pc:
     case DW_CFA_GNU_window_save:
-        run_opcode_2d(machine);
+        run_vendors_opcode(machine, opcode);
         break;
     case DW_CFA_GNU_args_size: // Only matters to one who lands in the frame.
         dwarf_uleb(code);

@@ -126,13 +126,60 @@ static void a_signature_is_stripped_where_the_row_says_there_is_one(void **state
     prepare("aarch64");
     frame.signing_mask = UINT64_C(0x007f000000000000);
     frame.registers[30] = UINT64_C(0x0055000000001234);
-    assert_step("2d", CFI_OK, 0);
-    assert_int_equal(caller.pc, 0x1234);
+    // From aadwarf64: negate_ra_state is 2d, the same with_pc 2c, and set_ra_state 2b. The state is
+    // register 0x22, of which four bits count.
+    static const char *const signing[] = {
+        "2d",
+        "2c",
+        "2b 01 00",
+        "2b 02 7f",
+        "2b 02 80 01",
+        "16 22 01 31",
+        "16 22 01 32",
+        "16 22 01 30 2b 01 00",
+        "2b 00 00 16 22 01 32",
+        "2d 0a 2d 0b",
+    };
+    static const char *const not_signing[] = {
+        "",
+        "2d 2d",
+        "2c 2c",
+        "2b 02 00 2b 00 00",
+        "2b 02 00 2c",
+        "2b 01 00 e2",
+        "16 22 01 30",
+        "16 22 01 40",
+        "08 22",
+        "07 22",
+        "16 22 01 31 2b 00 00",
+    };
+    for (size_t i = 0; i < COUNT_OF(signing); i++) {
+        assert_step(signing[i], CFI_OK, 0);
+        assert_int_equal(caller.pc, 0x1234);
+        assert_int_equal(known(72), IN_REGISTER + 72);
+    }
+    for (size_t i = 0; i < COUNT_OF(not_signing); i++) {
+        assert_step(not_signing[i], CFI_OK, 0);
+        assert_int_equal(caller.pc, frame.registers[30]);
+    }
+}
+
+static void an_expression_may_sign_the_return_address(void **state)
+{
+    prepare("aarch64");
+    // x30 = sign(x9, with the CFA as salt, key A).
+    assert_step("2d 16 1e 05 79 00 ea 00 00", CFI_OK, 0);
+    assert_int_equal(caller.pc, IN_REGISTER + 9);
+}
+
+static void a_rule_for_an_sve_register_recovers_the_v_register_in_it(void **state)
+{
+    prepare("aarch64");
+    // z8 is saved at sp + 16.
+    assert_step("10 68 02 8f 10", CFI_OK, 0);
+    assert_int_equal(known(72), IN_MEMORY + 2);
+    assert_step("10 48 02 8f 10 06 68", CFI_OK, 0);
     assert_int_equal(known(72), IN_REGISTER + 72);
-    assert_step("16 22 01 31", CFI_OK, 0);
-    assert_int_equal(caller.pc, 0x1234);
-    assert_step("2d 2d", CFI_OK, 0);
-    assert_int_equal(caller.pc, frame.registers[30]);
 }
 
 static void a_sparc_leaf_shares_its_callers_window(void **state)
@@ -272,6 +319,8 @@ int main(void)
         cmocka_unit_test(rules_read_the_callee_not_each_other),
         cmocka_unit_test(a_signal_frame_gives_an_exact_pc_and_its_own_sp),
         cmocka_unit_test(a_signature_is_stripped_where_the_row_says_there_is_one),
+        cmocka_unit_test(an_expression_may_sign_the_return_address),
+        cmocka_unit_test(a_rule_for_an_sve_register_recovers_the_v_register_in_it),
         cmocka_unit_test(a_sparc_leaf_shares_its_callers_window),
         cmocka_unit_test(a_sparc_window_is_read_from_the_callers_save_area),
         cmocka_unit_test(a_window_that_is_not_spilled_outranks_its_save_area),
