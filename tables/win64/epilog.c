@@ -20,10 +20,13 @@ enum {
     MODRM_RSP_DISP8 = 0x60,
     MODRM_RSP_DISP32 = 0xa0,
     MODRM_JMP_RIP_RELATIVE = 0x25,
+    MODRM_MOD = 0xc0,
     MODRM_OPERATION = 0x38,
     MODRM_JMP = 0x20,
     /** More pops than there are registers make no epilog. */
     POP_LIMIT = 16,
+    /** `add rsp, imm32`, and `lea` with such a displacement. */
+    LONGEST_RELEASE = 7,
     /** In the first UWOP_EPILOG: one epilog ends where the function does. */
     EPILOG_AT_END = 1,
 };
@@ -68,6 +71,16 @@ static uint8_t register_in(struct opcode opcode, uint8_t field)
     return (uint8_t)((field & 7) + (opcode.rex & REX_B ? WIN64_R8 : 0));
 }
 
+static bool may_release(struct opcode opcode)
+{
+    return opcode.byte == OP_LEA || opcode.byte == OP_ALU_IMM8 || opcode.byte == OP_ALU_IMM32;
+}
+
+static bool is_pop(struct opcode opcode)
+{
+    return (opcode.byte & ~7) == OP_POP;
+}
+
 /** `add rsp, N`, or `lea rsp, [R + N]` where R is the frame register. */
 static bool play_release(struct cursor *cursor, struct opcode opcode, const struct win64_info *info,
                          struct win64_undoing *undoing)
@@ -108,16 +121,57 @@ static bool jump_leaves(struct cursor *cursor, const struct win64_info *info, si
            (own.begin != other.begin || target == source->table->base + own.begin);
 }
 
-static bool is_ending(struct cursor *cursor, struct opcode opcode, const struct win64_info *info)
+/** Whether the instruction that ends at `pc` undoes the prolog's first change to the sp. */
+static bool follows_last_undoing(const struct win64_source *source, const struct win64_info *info,
+                                 uint64_t pc)
+{
+    struct win64_entry entry = info->entry;
+    struct win64_info primary;
+    if (!win64_find_primary(source, &entry) || !win64_read_info(source, entry, &primary))
+        return false;
+    struct win64_code first = {.operation = UWOP_EPILOG};
+    struct win64_code code;
+    for (size_t slot = 0; win64_next_code(&primary, &slot, &code);)
+        first = code.operation <= UWOP_ALLOC_SMALL ? code : first;
+    uint64_t room = pc - source->table->base - info->entry.begin;
+    for (uint64_t length = 1; length <= LONGEST_RELEASE && length <= room; length++) {
+        struct cursor cursor = {source, pc - length, false};
+        struct win64_undoing ignored;
+        win64_undoing_init(&ignored);
+        struct opcode opcode = next_opcode(&cursor);
+        bool undoes = first.operation == UWOP_PUSH_NONVOL
+                          ? is_pop(opcode) && register_in(opcode, opcode.byte) == first.detail
+                      : may_release(opcode) ? play_release(&cursor, opcode, info, &ignored)
+                                            : is_pop(opcode) && first.amount == UNWIND_WORD_SIZE;
+        if (undoes && cursor.address == pc)
+            return true;
+    }
+    return false;
+}
+
+/**
+ * The specification lets any jump through memory with mod 00 end an epilog. Compilers also use such
+ * jumps for switch statements, so they mark tail calls with REX.W, which changes nothing in a jump.
+ * One with no mark is taken for an ending only after the rest of an epilog.
+ */
+static bool indirect_jump_leaves(struct cursor *cursor, struct opcode opcode,
+                                 const struct win64_info *info, uint64_t pc, bool has_undone)
+{
+    uint8_t modrm = next_byte(cursor);
+    if ((modrm & MODRM_OPERATION) != MODRM_JMP)
+        return false;
+    return (opcode.rex & REX_W) == REX_W || (!opcode.rex && modrm == MODRM_JMP_RIP_RELATIVE) ||
+           (!(modrm & MODRM_MOD) && (has_undone || follows_last_undoing(cursor->source, info, pc)));
+}
+
+/** `pc` is where the reading began, and `has_undone` says that `opcode` is not there. */
+static bool is_ending(struct cursor *cursor, struct opcode opcode, const struct win64_info *info,
+                      uint64_t pc, bool has_undone)
 {
     if (opcode.byte == PREFIX_BND && !opcode.rex)
         opcode = next_opcode(cursor);
-    if (opcode.byte == OP_GROUP5) {
-        // REX.W changes nothing in a jump. It tells a tail call from a switch statement.
-        uint8_t modrm = next_byte(cursor);
-        return opcode.rex ? (opcode.rex & REX_W) == REX_W && (modrm & MODRM_OPERATION) == MODRM_JMP
-                          : modrm == MODRM_JMP_RIP_RELATIVE;
-    }
+    if (opcode.byte == OP_GROUP5)
+        return indirect_jump_leaves(cursor, opcode, info, pc, has_undone);
     if (opcode.rex)
         return false;
     if (opcode.byte == OP_JMP || opcode.byte == OP_JMP_SHORT)
@@ -129,17 +183,19 @@ static bool is_ending(struct cursor *cursor, struct opcode opcode, const struct 
 static bool play_code(struct cursor *cursor, const struct win64_info *info,
                       struct win64_undoing *undoing)
 {
+    uint64_t pc = cursor->address;
     struct opcode opcode = next_opcode(cursor);
-    if (opcode.byte == OP_LEA || opcode.byte == OP_ALU_IMM8 || opcode.byte == OP_ALU_IMM32) {
+    bool has_undone = may_release(opcode) || is_pop(opcode);
+    if (may_release(opcode)) {
         if (!play_release(cursor, opcode, info, undoing))
             return false;
         opcode = next_opcode(cursor);
     }
-    for (int pops = 0; pops < POP_LIMIT && (opcode.byte & ~7) == OP_POP; pops++) {
+    for (int pops = 0; pops < POP_LIMIT && is_pop(opcode); pops++) {
         win64_pop(undoing, register_in(opcode, opcode.byte));
         opcode = next_opcode(cursor);
     }
-    return is_ending(cursor, opcode, info);
+    return is_ending(cursor, opcode, info, pc, has_undone);
 }
 
 /** Version 2 lists its epilogs, each by its distance from the end. They all have one size. */

@@ -101,6 +101,25 @@ static void the_only_rex_prefix_that_an_ending_may_have_is_rex_w_on_an_indirect_
     assert_int_equal(cfa_offset_at(CODE + 0x10, true), 8);
 }
 
+static void a_jump_through_memory_with_mod_00_ends_an_epilog_but_may_be_a_switch(void **state)
+{
+    SET_INFO(1, 7, 3, 0, THREE_CODES);
+    // add rsp, 40; pop r12; pop rbx; jmp [rax + rcx * 8]; and that jump again.
+    static const uint8_t code[] = {0x48, 0x83, 0xc4, 40,   0x41, 0x5c, 0x5b,
+                                   0xff, 0x24, 0xc8, 0xff, 0x24, 0xc8};
+    memcpy(image + CODE + 0x10, code, sizeof code);
+    assert_int_equal(cfa_offset_at(CODE + 0x14, true), 24);
+    assert_int_equal(cfa_offset_at(CODE + 0x16, true), 16);
+    assert_int_equal(cfa_offset_at(CODE + 0x17, true), 8);
+    assert_int_equal(cfa_offset_at(CODE + 0x1a, true), 64);
+    image[CODE + 0x18] = 0x60; // mod 01 is prohibited.
+    assert_int_equal(cfa_offset_at(CODE + 0x16, true), 64);
+
+    SET_INFO(1, 4, 1, 0, 4, 0x42);
+    memcpy(image + CODE + 0x10, (uint8_t[]){0x48, 0x83, 0xc4, 40, 0x41, 0xff, 0x20}, 7); // jmp [r8]
+    assert_int_equal(cfa_offset_at(CODE + 0x14, true), 8);
+}
+
 static void an_entry_may_stand_for_another(void **state)
 {
     SET_INFO(1, 7, 3, 0, THREE_CODES);
@@ -136,6 +155,7 @@ int main(void)
         cmocka_unit_test(only_an_interrupted_frame_can_be_in_an_epilog),
         cmocka_unit_test(a_jump_to_the_first_byte_ends_an_epilog_and_one_to_the_second_does_not),
         cmocka_unit_test(the_only_rex_prefix_that_an_ending_may_have_is_rex_w_on_an_indirect_jump),
+        cmocka_unit_test(a_jump_through_memory_with_mod_00_ends_an_epilog_but_may_be_a_switch),
         cmocka_unit_test(an_entry_may_stand_for_another),
         cmocka_unit_test(data_that_no_prolog_could_have_is_malformed),
     };
