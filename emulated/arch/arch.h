@@ -22,6 +22,18 @@ struct arch_register {
     bool is_vector;
 };
 
+/** How calls work in a module. In its masks, bit i stands for callee_saved[i]. */
+struct convention {
+    /** The registers that only other conventions preserve. */
+    uint32_t unpreserved;
+    /** Those of which it preserves only the low 32 bits. */
+    uint32_t half_preserved;
+    /** Bytes above a caller's sp that are its callee's to use. */
+    uint64_t home_area;
+    /** If it preserves more than its architecture's usual one: the same machine, with those too. */
+    const struct arch *wider_arch;
+};
+
 struct arch {
     const char *name;
     /** Other names that people type, ending in NULL. */
@@ -44,8 +56,10 @@ struct arch {
      * and they themselves come just before, in the same order.
      */
     size_t wide_count;
-    /** The ones that only code in a PE module preserves: bit i is callee_saved[i]. */
-    uint32_t win64_only;
+    /** The usual one, which code outside any module is taken to follow. */
+    struct convention convention;
+    /** The one that an ELF file declares. NULL if there is no choice. */
+    const struct convention *(*convention_of)(uint32_t elf_flags);
     uint32_t sp_register;
     uint32_t fp_register;
     /** Where a call leaves its return address; NO_REGISTER if it is pushed. */

@@ -64,6 +64,8 @@ static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t
         return damaged(reader, "program headers");
     if (!is_in_file(reader, header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize))
         return damaged(reader, "section headers");
+    module->convention = module->arch->convention_of ? module->arch->convention_of(header->e_flags)
+                                                     : &module->arch->convention;
     module->load_bias = header->e_type == ET_DYN ? pie_bias : 0;
     module->entry = header->e_entry ? header->e_entry + module->load_bias : 0;
     module->header_count = header->e_phnum;

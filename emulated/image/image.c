@@ -86,6 +86,14 @@ const struct arch *image_tracked_arch(const struct image *image)
     return image_win64_count(image) ? image->arch->windows : image->arch;
 }
 
+uint32_t image_unpreserved(const struct image *image)
+{
+    uint32_t registers = image->arch->convention.unpreserved;
+    for (size_t i = 0; i < image->module_count; i++)
+        registers |= image->modules[i].convention->unpreserved;
+    return registers;
+}
+
 const struct function_note *image_note_at(const struct image *image, const struct module *module,
                                           uint64_t address)
 {

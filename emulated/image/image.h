@@ -118,6 +118,9 @@ size_t image_win64_count(const struct image *image);
 /** Its architecture, with the registers that it tracks: Windows's too, if it has a PE module. */
 const struct arch *image_tracked_arch(const struct image *image);
 
+/** The registers that some of its code need not preserve, as in struct convention. */
+uint32_t image_unpreserved(const struct image *image);
+
 static inline bool image_is_runtime_module(const struct image *image, const struct module *module)
 {
     return image->runtime && module >= image->modules + image->first_runtime_module;

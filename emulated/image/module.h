@@ -49,6 +49,7 @@ struct symbol {
 struct module {
     const char *name;
     const struct arch *arch;
+    const struct convention *convention;
     const uint8_t *file;
     size_t file_size;
     /** If set, it is loaded in place of `file`, of which it is a copy with relocations applied. */

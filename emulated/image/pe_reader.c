@@ -303,6 +303,8 @@ bool module_read_pe(struct module *module, struct arena *arena, const char *name
         .is_win64 = true,
     };
     struct reader reader = {.module = module, .arena = arena, .place.file = name, .error = error};
-    return read_header(&reader, address) && read_sections(&reader) && read_directories(&reader) &&
-           read_symbols(&reader);
+    if (!read_header(&reader, address))
+        return false;
+    module->convention = &module->arch->windows->convention;
+    return read_sections(&reader) && read_directories(&reader) && read_symbols(&reader);
 }

@@ -46,20 +46,25 @@ static uint32_t unjudged_registers(const struct arch *arch, const struct true_fr
     return unjudged;
 }
 
-/** Where conventions are mixed, a callee outside a PE module owes Windows's registers nothing. */
+const struct convention *snapshot_convention(const struct snapshot *snapshot,
+                                             const struct true_frame *frame)
+{
+    const struct module *module =
+        memory_module_at(snapshot->map, frame->call_pc ? frame->call_pc : frame->pc);
+    return module ? module->convention : &snapshot->image->arch->convention;
+}
+
+/** What the callee's convention does not preserve, and what it lets through from such a callee. */
 static uint32_t unpreserved_registers(const struct snapshot *snapshot,
                                       const struct true_frame *frame,
                                       const struct truth_entry *callee)
 {
-    uint32_t registers = frame->interrupted ? 0 : snapshot->arch->win64_only;
+    uint32_t tracked = (1U << snapshot->arch->callee_saved_count) - 1;
+    uint32_t registers = frame->interrupted ? 0 : tracked & image_unpreserved(snapshot->image);
     if (!registers)
         return 0;
-    const struct true_frame *inner = callee->frame;
-    const struct module *module =
-        memory_module_at(snapshot->map, inner->call_pc ? inner->call_pc : inner->pc);
-    return module && module->is_win64
-               ? registers & callee->unjudged & ~(uint32_t)frame_saves(frame)->registers
-               : registers;
+    return registers & (snapshot_convention(snapshot, callee->frame)->unpreserved |
+                        (callee->unjudged & ~(uint32_t)frame_saves(frame)->registers));
 }
 
 uint32_t truth_unjudged(const struct truth *truth, const struct snapshot *snapshot, size_t index)

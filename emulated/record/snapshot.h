@@ -108,3 +108,7 @@ void truth_deinit(struct truth *truth);
  * `snapshot` is the one that the truth was collected from, and must still be valid.
  */
 uint32_t truth_unjudged(const struct truth *truth, const struct snapshot *snapshot, size_t index);
+
+/** That of the code which the frame is in. */
+const struct convention *snapshot_convention(const struct snapshot *snapshot,
+                                             const struct true_frame *frame);

@@ -158,10 +158,10 @@ static bool plan_function(struct plan *plan, size_t position, struct destination
         frame->owed_saves = general_register_bit(windows, windows->cpu->syscall_arguments[0]);
     for (size_t i = 0; i < function->call_count + (frame->ending == ENDING_NORETURN_CALL); i++)
         if (destinations[plan->graph.callees[position][i]].is_foreign)
-            frame->owed_saves = windows->win64_only;
+            frame->owed_saves = plan->arch->convention.unpreserved;
     // Its call to itself comes back from wherever its tail call goes.
     if (function->recurse && own->is_foreign)
-        frame->owed_saves = windows->win64_only;
+        frame->owed_saves = plan->arch->convention.unpreserved;
     return choose_frame_register(frame, function, windows, error);
 }
 

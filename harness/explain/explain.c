@@ -137,7 +137,10 @@ static void add_table_fault(const struct explainer *explainer)
     struct table_step step;
     const struct culprit *culprit = &explainer->cause->culprit;
     try_tables(explainer->input, culprit->frame, explainer->input->declares->reads, &step);
-    if (step.lookup == CFI_WRONG_INDEX)
+    if (step.is_neighbours)
+        text_add(explainer->text, "Its entry begins at the return address, but unwinders look up "
+                                  "the byte before. The entry must cover that too, as with a nop.");
+    else if (step.lookup == CFI_WRONG_INDEX)
         text_add(explainer->text, "The table's index is wrong here: .eh_frame_hdr %s.",
                  step.index_fault);
     else if (step.lookup != CFI_FOUND)

@@ -46,15 +46,37 @@ static void load_frame(const struct snapshot *snapshot, const struct true_frame 
         unwind_set_remove(&result->known, number);
 }
 
-static bool gives(const struct table_step *step, uint32_t number, uint64_t value)
+static bool is_known(const struct table_step *step, uint32_t number)
 {
-    return step->outcome.status == CFI_OK && unwind_set_has(&step->caller.known, number) &&
-           step->caller.registers[number] == value;
+    return step->outcome.status == CFI_OK && unwind_set_has(&step->caller.known, number);
 }
 
+static bool gives(const struct table_step *step, uint32_t number, uint64_t value)
+{
+    return is_known(step, number) && step->caller.registers[number] == value;
+}
+
+/**
+ * Unwinders look up the byte before a return address. Where no call precedes it, as with a signal
+ * trampoline, that may be another function's. A signal frame's entry is meant to begin there.
+ */
+static bool is_neighbours_entry(const struct judge_input *input, const struct module *module,
+                                const struct true_frame *own, const struct table_step *step)
+{
+    struct cfi_range range = {0};
+    if (own->interrupted || step->lookup == CFI_NO_FDE)
+        return false;
+    if (step->lookup != CFI_FOUND)
+        code_index_table_range(input->code_index, module, own->pc - 1, &range);
+    else if (!step->row->is_implied && !step->row->signal_frame)
+        range = step->row->function;
+    return range.end == own->pc && frame_code_address(own) - range.start >= range.end - range.start;
+}
+
+/** `frame` stands for `own`. */
 static void apply_tables(const struct judge_input *input, uint32_t reads,
-                         const struct damage *damage, const struct unwind_frame *frame,
-                         struct table_step *step)
+                         const struct damage *damage, const struct true_frame *own,
+                         const struct unwind_frame *frame, struct table_step *step)
 {
     struct view view = {input->snapshot, damage};
     struct unwind_memory memory = {&view, read_guest, read_guest_window};
@@ -71,6 +93,14 @@ static void apply_tables(const struct judge_input *input, uint32_t reads,
             code_index_tables(input->code_index, module, reads), unwind_lookup_pc(frame));
     if (step->lookup == CFI_FOUND)
         step->outcome = cfi_step(step->row, frame, &memory, &step->caller, &step->trail);
+    step->is_neighbours = is_neighbours_entry(input, module, own, step);
+    const struct cfi_row *row = step->row;
+    enum cfi_lookup lookup =
+        step->is_neighbours
+            ? code_index_row(input->code_index, map, frame_code_address(own), reads, &row)
+            : step->lookup;
+    bool has_no_rule = lookup == CFI_NO_FDE || (lookup == CFI_FOUND && row->is_implied);
+    step->blame = has_no_rule ? BLAME_MISSING : BLAME_METADATA;
 }
 
 /** `frame` stands for the true frame at `index`, and is used up. */
@@ -80,12 +110,12 @@ static void try_frame(const struct judge_input *input, size_t index, uint32_t re
 {
     const struct arch *arch = input->snapshot->arch;
     const struct true_frame *own = true_frame_at(input, index);
-    apply_tables(input, reads, damage, frame, step);
+    apply_tables(input, reads, damage, own, frame, step);
     // An unwinder that hides trampolines takes a handler's step and the trampoline's as one.
     if (input->truth->hides_trampolines && own->caller && is_trampoline(own->caller) &&
         step->outcome.status == CFI_OK && step->caller.pc == own->caller->pc) {
         *frame = step->caller;
-        apply_tables(input, reads, damage, frame, step);
+        apply_tables(input, reads, damage, own->caller, frame, step);
     }
     if (index + 1 == input->truth->frames.count) {
         // A return address of zero is the older way to mark the outermost frame.
@@ -132,21 +162,17 @@ bool return_address_misleads(const struct judge_input *input, size_t index)
     return !step.pc_is_right || !step.sp_is_right;
 }
 
-/** Whose fault it is if the step is wrong. */
-static enum blame blame_for_tables(const struct table_step *step)
+/** Whether the step gives a register of the true frame at `index`. */
+static bool gives_register(const struct judge_input *input, const struct table_step *step,
+                           size_t index, uint32_t number)
 {
-    bool has_no_rule =
-        step->lookup == CFI_NO_FDE || (step->lookup == CFI_FOUND && step->row->is_implied);
-    return has_no_rule ? BLAME_MISSING : BLAME_METADATA;
-}
-
-static uint64_t true_register(const struct arch *arch, const struct true_frame *frame,
-                              uint32_t number)
-{
+    const struct arch *arch = input->snapshot->arch;
+    const struct true_frame *frame = true_frame_at(input, index);
     for (size_t i = 0; i < arch->callee_saved_count; i++)
         if (arch->callee_saved[i] == number)
-            return frame->registers[i];
-    return frame->interrupted->value[number].low;
+            return is_known(step, number) &&
+                   is_true_value(input, frame, i, step->caller.registers[number]);
+    return gives(step, number, frame->interrupted->value[number].low);
 }
 
 /** Whether the tables are right in the very respect in which the answer is wrong. */
@@ -161,9 +187,7 @@ static bool tables_suffice(const struct judge_input *input, const struct differe
                                      : arch->callee_saved[__builtin_ctz(withheld)]);
     try_damaged_tables(input, difference->frame - 1, input->declares->reads, NULL, numbers, step);
     if (difference->aspect == ASPECT_REGISTER)
-        return gives(step, difference->number,
-                     true_register(input->snapshot->arch, true_frame_at(input, difference->frame),
-                                   difference->number));
+        return gives_register(input, step, difference->frame, difference->number);
     return step->pc_is_right && (difference->aspect == ASPECT_PC || step->sp_is_right);
 }
 
@@ -196,14 +220,14 @@ static bool trace_inputs(const struct judge_input *input, size_t index, uint32_t
     for (; inputs && index > 0 && source_of(input, index - 1).kind == KIND_NATIVE; index--) {
         struct table_step step;
         try_tables(input, index - 1, input->declares->reads, &step);
-        *culprit = (struct culprit){blame_for_tables(&step), index - 1, NO_REGISTER};
+        *culprit = (struct culprit){step.blame, index - 1, NO_REGISTER};
         if (step.lookup != CFI_FOUND || ((inputs & sp_input) && !step.sp_is_right))
             return true;
         inputs &= ~sp_input;
         for (uint32_t rest = inputs; rest; rest &= rest - 1) {
             int i = __builtin_ctz(rest);
             culprit->number = arch->callee_saved[i];
-            if (!gives(&step, culprit->number, true_frame_at(input, index)->registers[i]))
+            if (!gives_register(input, &step, index, culprit->number))
                 return true;
             if (unwind_set_has(&step.trail.from_memory, culprit->number))
                 inputs &= ~(1U << i);
@@ -245,7 +269,7 @@ struct culprit assign_blame(const struct judge_input *input, const struct differ
     if (!suffices && true_frame_at(input, index)->is_fresh)
         return (struct culprit){BLAME_METADATA, index - 1, NO_REGISTER};
     if (!suffices)
-        return (struct culprit){blame_for_tables(&step), index,
+        return (struct culprit){step.blame, index,
                                 difference->aspect == ASPECT_REGISTER ? difference->number
                                                                       : NO_REGISTER};
     if (difference->aspect <= ASPECT_SP && return_address_misleads(input, index))

@@ -9,6 +9,10 @@ struct table_step {
     enum cfi_lookup lookup;
     /** With CFI_WRONG_INDEX, how it is wrong. */
     const char *index_fault;
+    /** The entry is that of the code before the frame's own. */
+    bool is_neighbours;
+    /** Whose fault it is if the step is wrong. */
+    enum blame blame;
     /* The rest holds only if a row was found. */
     const struct cfi_row *row;
     struct cfi_outcome outcome;

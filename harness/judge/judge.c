@@ -53,14 +53,23 @@ static uint32_t judged_among(const struct judge_input *input, size_t index, uint
     return registers ? registers & ~truth_unjudged(input->truth, input->snapshot, index) : 0;
 }
 
+bool is_true_value(const struct judge_input *input, const struct true_frame *frame, size_t saved,
+                   uint64_t value)
+{
+    return value == frame->registers[saved] ||
+           ((uint32_t)value == (uint32_t)frame->registers[saved] && !frame->interrupted &&
+            (snapshot_convention(input->snapshot, frame)->half_preserved >> saved & 1));
+}
+
 /** The callee-saved registers that were reported with another value than the true one. */
-static uint32_t differing_registers(const struct reported_frame *reported,
+static uint32_t differing_registers(const struct judge_input *input,
+                                    const struct reported_frame *reported,
                                     const struct true_frame *frame)
 {
     uint32_t differing = 0;
     for (uint32_t rest = reported->known; rest; rest &= rest - 1) {
         int i = __builtin_ctz(rest);
-        differing |= (uint32_t)(reported->registers[i] != frame->registers[i]) << i;
+        differing |= (uint32_t)!is_true_value(input, frame, (size_t)i, reported->registers[i]) << i;
     }
     return differing;
 }
@@ -75,7 +84,7 @@ static struct difference compare_physical(const struct judge_input *input, size_
             .aspect = reported->pc != expected_pc(input, frame) ? ASPECT_PC : ASPECT_SP,
             .frame = index,
         };
-    uint32_t wrong = judged_among(input, index, differing_registers(reported, frame));
+    uint32_t wrong = judged_among(input, index, differing_registers(input, reported, frame));
     if (wrong) {
         int i = __builtin_ctz(wrong);
         return (struct difference){ASPECT_REGISTER,       index,

@@ -88,5 +88,8 @@ static inline const struct true_frame *true_frame_at(const struct judge_input *i
 struct difference compare_frame(const struct judge_input *input, size_t index);
 
 /** True if the reported frame has this true frame's pc and, if it reports one, its sp. */
+/** Whether `value` is that of the frame's callee_saved[saved], in the bits that calls preserve. */
+bool is_true_value(const struct judge_input *input, const struct true_frame *frame, size_t saved,
+                   uint64_t value);
 bool is_same_frame(const struct judge_input *input, const struct reported_frame *reported,
                    const struct true_frame *frame);

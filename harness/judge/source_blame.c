@@ -35,8 +35,7 @@ static bool blame_hidden_tables(const struct judge_input *input, size_t end,
         try_tables(input, i, input->declares->reads, &step);
         if (step.pc_is_right && step.sp_is_right && gives_frame_pointer(input, i, &step))
             continue;
-        *culprit = (struct culprit){step.lookup == CFI_NO_FDE ? BLAME_MISSING : BLAME_METADATA, i,
-                                    NO_REGISTER};
+        *culprit = (struct culprit){step.blame, i, NO_REGISTER};
         return true;
     }
     return false;

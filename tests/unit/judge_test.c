@@ -17,7 +17,8 @@ static struct snapshot snapshot;
 static void make_truth(const struct arch *arch)
 {
     static const struct memory_map map;
-    static const struct image image;
+    static struct image image;
+    image.arch = arch;
     uint64_t value = 0x1000;
     for (size_t number = 0; number < REGISTER_LIMIT; number++)
         registers.value[number].low = value++;

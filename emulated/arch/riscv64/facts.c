@@ -76,6 +76,26 @@ static const struct arch_register registers[REGISTER_LIMIT] = {
 static const uint32_t callee_saved[] = {8,  9,  18, 19, 20, 21, 22, 23, 24, 25, 26, 27,
                                         40, 41, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59};
 
+/** The psABI, "Register Convention": a float register is preserved only as wide as the ABI's. */
+static const struct convention *convention_of(uint32_t elf_flags)
+{
+    enum {
+        S2_TO_S11 = 0x000ffc,
+        FS0_TO_FS11 = 0xfff000,
+    };
+    static const struct convention lp64e = {.unpreserved = S2_TO_S11 | FS0_TO_FS11};
+    static const struct convention lp64 = {.unpreserved = FS0_TO_FS11};
+    static const struct convention lp64f = {.half_preserved = FS0_TO_FS11};
+    switch (elf_flags & EF_RISCV_FLOAT_ABI) {
+    case EF_RISCV_FLOAT_ABI_SOFT:
+        return elf_flags & EF_RISCV_RVE ? &lp64e : &lp64;
+    case EF_RISCV_FLOAT_ABI_SINGLE:
+        return &lp64f;
+    default:
+        return &arch_riscv64.convention;
+    }
+}
+
 const struct arch arch_riscv64 = {
     .name = "riscv64",
     .aliases = (const char *const[]){"rv64", NULL},
@@ -92,6 +112,7 @@ const struct arch arch_riscv64 = {
     .registers = registers,
     .callee_saved = callee_saved,
     .callee_saved_count = COUNT_OF(callee_saved),
+    .convention_of = convention_of,
     .cpu = &riscv64_cpu,
     .signals = &riscv64_signals,
     .core_notes = &riscv64_core_notes,

@@ -61,7 +61,7 @@ static const struct arch windows = {
     .registers = win64_registers,
     .callee_saved_count = COUNT_OF(callee_saved),
     .wide_count = WIN64_VECTOR_COUNT,
-    .win64_only = (1U << COUNT_OF(callee_saved)) - (1U << WIN64_SAVED_RSI),
+    .convention = {.home_area = 32, .wider_arch = &windows},
     .frames = &x86_64_win64_frames,
 };
 
@@ -69,6 +69,7 @@ const struct arch arch_x86_64 = {
     COMMON_FACTS,
     .registers = registers,
     .callee_saved_count = WIN64_SAVED_RSI,
+    .convention.unpreserved = (1U << COUNT_OF(callee_saved)) - (1U << WIN64_SAVED_RSI),
     .frames = &x86_64_frames,
     .windows = &windows,
     .core_notes = &x86_64_core_notes,

@@ -1,0 +1,60 @@
+/* Tables are not blamed for what the ABI allows, nor for another function's rules. */
+#include "helpers/cross.h"
+#include "helpers/report.h"
+
+static struct run run_riscv(const char *options)
+{
+    return run_truestack("run '%s' -u cfi",
+                         cross_build(&cross_targets[3], "float_saves.S",
+                                     formatted("-static %s", options), "float-saves"));
+}
+
+static void assert_rule_is_blamed(struct run run)
+{
+    json_t *finding = finding_of(case_of(run, NULL, NULL, NULL), "inner", "wrong register");
+    assert_string_equal(string_at(finding, "blame"), "metadata");
+}
+
+static void lp64f_preserves_the_low_half_of_a_float_register(void **state)
+{
+    assert_status(run_riscv("-mabi=lp64f -DSLOT=-16").outcome, 0);
+    assert_rule_is_blamed(run_riscv("-mabi=lp64f -DSLOT=-24"));
+    assert_rule_is_blamed(run_riscv("-mabi=lp64d -DSLOT=-16"));
+}
+
+static void lp64_preserves_no_float_register(void **state)
+{
+    assert_status(run_riscv("-mabi=lp64 -DSLOT=-16 -DSILENT").outcome, 0);
+    assert_rule_is_blamed(run_riscv("-mabi=lp64f -DSLOT=-16 -DSILENT"));
+}
+
+static struct run run_handler(const char *options)
+{
+    return run_truestack(
+        "run '%s' -u cfi --stop handler+0",
+        cross_build(&cross_targets[0], "adjacent_restorer.S", options, "restorer"));
+}
+
+static void a_trampoline_with_no_entry_is_not_held_to_its_neighbours(void **state)
+{
+    struct run run = run_handler("-static");
+    json_t *finding = finding_of(case_of(run, NULL, NULL, NULL), "restorer", NULL);
+    assert_string_equal(string_at(finding, "blame"), "missing");
+}
+
+static void a_trampolines_entry_that_begins_too_late_is_blamed_for_that(void **state)
+{
+    assert_contains(run_handler("-static -DWITH_FDE").outcome.out,
+                    "blame: metadata. Its entry begins at the return address");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lp64f_preserves_the_low_half_of_a_float_register),
+        cmocka_unit_test(lp64_preserves_no_float_register),
+        cmocka_unit_test(a_trampoline_with_no_entry_is_not_held_to_its_neighbours),
+        cmocka_unit_test(a_trampolines_entry_that_begins_too_late_is_blamed_for_that),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
