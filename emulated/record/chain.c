@@ -2,15 +2,15 @@
 
 #include <stdlib.h>
 
+enum {
+    /** Enough to get from the inside of longjmp() to its caller. */
+    INDEXED_CALLERS = 4
+};
+
 static void set_origin(struct chain *chain, struct origin origin)
 {
     journal_set(&chain->machine->journal, &chain->origin.entry, origin.entry);
     journal_set(&chain->machine->journal, &chain->origin.landing, origin.landing);
-}
-
-static void set_sp_before_load(struct chain *chain, uint64_t sp)
-{
-    journal_set(&chain->machine->journal, &chain->sp_before_load, sp);
 }
 
 static void set_top(struct chain *chain, struct true_frame *top)
@@ -23,6 +23,7 @@ static void release(struct chain *chain, struct true_frame *frame, const struct 
 {
     struct journal *journal = &chain->machine->journal;
     for (; frame != end; frame = frame->caller) {
+        log_call(&chain->log, frame);
         if (frame->saves) {
             JOURNAL_SET_POINTER(journal, frame->saves->owner, NULL);
             *VECTOR_ADD(&chain->spare_saves) = frame->saves;
@@ -34,7 +35,7 @@ static void release(struct chain *chain, struct true_frame *frame, const struct 
 void chain_init(struct chain *chain, struct machine *machine)
 {
     uint64_t entry = machine->image->modules->entry;
-    *chain = (struct chain){.machine = machine, .origin = {entry, entry}};
+    *chain = (struct chain){.machine = machine, .origin = {entry, entry}, .step = 1};
 }
 
 void chain_deinit(struct chain *chain)
@@ -43,6 +44,7 @@ void chain_deinit(struct chain *chain)
     for (size_t i = 0; i < chain->suspended.capacity; i++)
         release(chain, chain->suspended.entries[i].value, NULL);
     map_deinit(&chain->suspended);
+    map_deinit(&chain->suspended_by_callers);
     free((void *)chain->spare_saves.items);
     numbering_deinit(&chain->numbering);
 }
@@ -53,7 +55,8 @@ static struct true_frame *fill_frame(const struct chain *chain, struct true_fram
     const struct arch *arch = chain->machine->arch;
     frame->origin = chain->origin;
     frame->sp_before_load = chain->sp_before_load;
-    frame->call_step = chain->machine->instruction_count;
+    frame->entry_sp = chain->entry_sp;
+    frame->call_step = chain->step;
     frame->signal_depth = chain->top ? chain->top->signal_depth : 0;
     for (size_t i = 0; i < arch->callee_saved_count; i++)
         frame->registers[i] = registers->value[arch->callee_saved[i]].low;
@@ -83,33 +86,41 @@ struct true_frame *chain_new_interrupted_frame(const struct chain *chain, uint64
     return fill_frame(chain, &block->frame, registers);
 }
 
-const struct true_frame *chain_copy_frame(const struct chain *chain, const struct true_frame *frame)
-{
-    struct {
-        struct true_frame frame;
-        struct saves saves;
-    } *copy = allocate(1, sizeof *copy);
-    copy->frame = *frame;
-    copy->saves = *frame_saves(frame);
-    copy->frame.saves = &copy->saves;
-    copy->saves.owner = &copy->frame;
-    journal_release_later(&chain->machine->journal, copy, 0);
-    return &copy->frame;
-}
-
-void chain_enter(struct chain *chain, struct origin origin)
+void chain_enter(struct chain *chain, struct origin origin, uint64_t entry_sp)
 {
     set_origin(chain, origin);
-    set_sp_before_load(chain, 0);
+    journal_set(&chain->machine->journal, &chain->sp_before_load, 0);
+    chain->entry_sp = entry_sp;
+    chain->loaded_sp = 0;
+}
+
+void chain_note_sp_load(struct chain *chain, uint64_t old_sp)
+{
+    struct machine *machine = chain->machine;
+    chain->loaded_sp = machine_register(machine, machine->arch->sp_register);
+    if (!chain->sp_before_load)
+        journal_set(&machine->journal, &chain->sp_before_load, old_sp);
+}
+
+static void link_to_top(const struct chain *chain, struct true_frame *frame)
+{
+    frame->caller = chain->top;
+    frame->depth = chain->top ? chain->top->depth + 1 : 1;
+    frame->lowest_sp = frame->sp;
+    if (frame->sp_before_load && frame->sp_before_load < frame->lowest_sp)
+        frame->lowest_sp = frame->sp_before_load;
+    if (chain->top && chain->top->lowest_sp < frame->lowest_sp)
+        frame->lowest_sp = chain->top->lowest_sp;
 }
 
 bool chain_push(struct chain *chain, struct true_frame *frame, uint64_t entry, struct error *error)
 {
-    frame->caller = chain->top;
-    frame->depth = chain->top ? chain->top->depth + 1 : 1;
+    link_to_top(chain, frame);
+    frame->call_number = ++chain->call_count;
     set_top(chain, frame);
-    chain_enter(chain, (struct origin){entry, entry});
-    return frame->depth < DEPTH_LIMIT ||
+    chain_enter(chain, (struct origin){entry, entry}, frame->sp);
+    chain->is_too_deep = frame->depth >= DEPTH_LIMIT;
+    return !chain->is_too_deep ||
            FAIL(error, "the stack passed the limit of %d frames at %s", DEPTH_LIMIT,
                 image_describe(chain->machine->image, frame->call_pc).text);
 }
@@ -135,43 +146,76 @@ struct saves *chain_saves_of(struct chain *chain, struct true_frame *frame)
     return frame->saves;
 }
 
-void chain_tail_call(struct chain *chain)
+void chain_tail_call(struct chain *chain, uint64_t entry_sp)
 {
     uint64_t entry = chain->machine->site->pc;
-    chain_enter(chain, (struct origin){entry, entry});
+    chain_enter(chain, (struct origin){entry, entry}, entry_sp);
     if (chain->top && chain->top->saves)
         forget_saved_registers(&chain->machine->journal, chain->top->saves);
 }
 
-static bool suspend(struct chain *chain, struct true_frame *top)
+static void remove_suspended(struct chain *chain, const struct true_frame *top)
 {
-    release(chain, map_get(&chain->suspended, top->sp), NULL);
-    map_put(&chain->suspended, top->sp, top);
-    return chain->suspended.count <= SUSPENDED_LIMIT;
+    map_remove(&chain->suspended, top->sp);
+    const struct true_frame *frame = top->caller;
+    for (size_t i = 0; frame && i < INDEXED_CALLERS; i++, frame = frame->caller)
+        if (map_get(&chain->suspended_by_callers, frame->sp) == top)
+            map_remove(&chain->suspended_by_callers, frame->sp);
 }
 
-static bool caller_is_on_another_stack(const struct chain *chain, const struct true_frame *frame)
+static void add_suspended(struct chain *chain, struct true_frame *top)
+{
+    struct true_frame *overwritten = map_get(&chain->suspended, top->sp);
+    if (overwritten) {
+        remove_suspended(chain, overwritten);
+        release(chain, overwritten, NULL);
+    }
+    map_put(&chain->suspended, top->sp, top);
+    const struct true_frame *frame = top->caller;
+    for (size_t i = 0; frame && i < INDEXED_CALLERS; i++, frame = frame->caller)
+        map_put(&chain->suspended_by_callers, frame->sp, top);
+}
+
+struct true_frame *chain_suspended_near(const struct chain *chain, uint64_t sp)
+{
+    struct true_frame *at = map_get(&chain->suspended, sp);
+    struct true_frame *below = map_get(&chain->suspended_by_callers, sp);
+    return at && (!below || at->call_step > below->call_step) ? at : below;
+}
+
+bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame)
 {
     const struct machine *machine = chain->machine;
     uint64_t bias = machine->arch->stack_bias;
-    return frame->caller->sp < frame->sp || memory_find(machine->map, frame->caller->sp + bias) !=
-                                                memory_find(machine->map, frame->sp + bias);
+    // An sp may be the very end of its stack.
+    return frame->sp <= frame->entry_sp && memory_find(machine->map, frame->entry_sp + bias - 1) ==
+                                               memory_find(machine->map, frame->sp + bias - 1);
+}
+
+static bool may_have_switched_stacks(const struct chain *chain, const struct true_frame *frame)
+{
+    return !chain_is_on_entry_stack(chain, frame) ||
+           frame->sp_before_load > frame->sp + STACK_SWITCH_DISTANCE;
 }
 
 void chain_unwind_to(struct chain *chain, struct true_frame *frame)
 {
+    struct journal *journal = &chain->machine->journal;
     struct true_frame *innermost = chain->top;
     set_top(chain, frame->caller);
     set_origin(chain, frame->origin);
-    set_sp_before_load(chain, frame->sp_before_load);
+    journal_set(journal, &chain->sp_before_load, frame->sp_before_load);
+    chain->entry_sp = frame->entry_sp;
+    chain->loaded_sp = 0;
 
     // Frames on another stack are still intact. A coroutine that a call started may go on later.
     for (struct true_frame *inner = innermost; inner != frame;) {
         struct true_frame *caller = inner->caller;
         inner->numbered_in = 0; // If it goes on, it does so without these callers.
-        if (caller_is_on_another_stack(chain, inner) && chain->suspended.count < SUSPENDED_LIMIT) {
-            JOURNAL_SET_POINTER(&chain->machine->journal, inner->caller, NULL);
-            suspend(chain, innermost);
+        if (inner->call_number && may_have_switched_stacks(chain, inner) &&
+            chain->suspended.count < SUSPENDED_LIMIT) {
+            JOURNAL_SET_POINTER(journal, inner->caller, NULL);
+            add_suspended(chain, innermost);
             innermost = caller;
         }
         inner = caller;
@@ -179,13 +223,20 @@ void chain_unwind_to(struct chain *chain, struct true_frame *frame)
     release(chain, innermost, frame->caller);
 }
 
-bool chain_switch(struct chain *chain, struct true_frame *other, struct error *error)
+bool chain_switch(struct chain *chain, const struct site *from, struct true_frame *other,
+                  struct error *error)
 {
-    struct true_frame *left = chain->top;
-    set_top(chain, other);
+    uint64_t sp = chain->sp_before_load ? chain->sp_before_load
+                                        : chain->entry_sp - pushed_by_call(chain->machine->arch);
+    struct true_frame *waiting = chain_new_frame(chain, from->pc + from->instruction.size, sp);
+    waiting->call_pc = from->pc;
+    link_to_top(chain, waiting);
     if (other)
-        map_remove(&chain->suspended, other->sp);
-    return !left || suspend(chain, left) ||
+        remove_suspended(chain, other);
+    add_suspended(chain, waiting);
+    set_top(chain, other);
+    chain->running_since = chain->step;
+    return chain->suspended.count <= SUSPENDED_LIMIT ||
            FAIL(error, "the guest passed the limit of %d suspended contexts at %s", SUSPENDED_LIMIT,
                 image_describe(chain->machine->image, chain->machine->site->pc).text);
 }

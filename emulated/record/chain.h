@@ -2,23 +2,44 @@
 #pragma once
 
 #include "emulated/record/numbering.h"
+#include "emulated/record/outcome_log.h"
 
 enum {
     DEPTH_LIMIT = 250000,
     SUSPENDED_LIMIT = 65536,
+    /** A function that loads an sp this far from its last may have moved to another stack. */
+    STACK_SWITCH_DISTANCE = 4096,
 };
 
 struct chain {
     struct machine *machine;
     /** The caller of the running function, or NULL in the outermost one. */
     struct true_frame *top;
-    /** Of the running function. */
+
+    /* Of the running function. */
     struct origin origin;
-    /** The sp from before the running function first loaded a new one, or 0. */
+    /** Where its part of the stack ends: its caller's sp, if it has one. 0 until known. */
+    uint64_t entry_sp;
+    /** The sp from before it first loaded a new one, and the one that it last loaded. Else 0. */
     uint64_t sp_before_load;
-    /** Chains that wait on other stacks, by the sp of their innermost frame. */
+    uint64_t loaded_sp;
+
+    /** The number of the step that comes next, from 1. */
+    uint64_t step;
+    /** The step at which this chain last began to run. */
+    uint64_t running_since;
+    uint64_t call_count;
+    bool is_too_deep;
+
+    /**
+     * Chains that wait on other stacks, by the sp of their innermost frame. After a context switch
+     * that frame is the function which made it.
+     */
     struct map suspended;
+    /** Some of those innermost frames again, by the sps of their first few callers. */
+    struct map suspended_by_callers;
     VECTOR(struct saves *) spare_saves;
+    struct outcome_log log;
     /** Empty unless someone asks for numbers. */
     struct numbering numbering;
 };
@@ -26,16 +47,12 @@ struct chain {
 void chain_init(struct chain *chain, struct machine *machine);
 void chain_deinit(struct chain *chain);
 
-/** A frame with the machine's present registers. It is in no chain yet. */
+/** A frame of the running function, with the machine's present registers. It is in no chain yet. */
 struct true_frame *chain_new_frame(const struct chain *chain, uint64_t pc, uint64_t sp);
 
 /** The same for one that was interrupted, of which it keeps all the registers. */
 struct true_frame *chain_new_interrupted_frame(const struct chain *chain, uint64_t pc,
                                                const struct registers *registers);
-
-/** The frame and its saves as they stand now, for the stops up to this one to refer to. */
-const struct true_frame *chain_copy_frame(const struct chain *chain,
-                                          const struct true_frame *frame);
 
 /** Makes `frame` the caller of the function that begins at `entry`. */
 bool chain_push(struct chain *chain, struct true_frame *frame, uint64_t entry, struct error *error);
@@ -44,13 +61,32 @@ bool chain_push(struct chain *chain, struct true_frame *frame, uint64_t entry, s
 struct saves *chain_saves_of(struct chain *chain, struct true_frame *frame);
 
 /** Says which function is now running, with the frames as they are. */
-void chain_enter(struct chain *chain, struct origin origin);
+void chain_enter(struct chain *chain, struct origin origin, uint64_t entry_sp);
 
 /** The running function is replaced by the one that begins at the machine's pc. */
-void chain_tail_call(struct chain *chain);
+void chain_tail_call(struct chain *chain, uint64_t entry_sp);
+
+/** The running function has loaded the machine's sp in place of `old_sp`. */
+void chain_note_sp_load(struct chain *chain, uint64_t old_sp);
 
 /** Goes on in `frame`, which is in the running chain, and ends the calls inside it. */
 void chain_unwind_to(struct chain *chain, struct true_frame *frame);
 
-/** Sets the running chain aside for a suspended one or, if `other` is NULL, for an empty one. */
-bool chain_switch(struct chain *chain, struct true_frame *other, struct error *error);
+/**
+ * Sets the running chain aside, with its function waiting after the instruction `from`. It takes up
+ * the suspended one whose innermost frame is `other` or, if that is NULL, an empty one.
+ */
+bool chain_switch(struct chain *chain, const struct site *from, struct true_frame *other,
+                  struct error *error);
+
+/** The innermost frame of a suspended chain that is likely to have a frame at `sp`, or NULL. */
+struct true_frame *chain_suspended_near(const struct chain *chain, uint64_t sp);
+
+/** False if the frame's function has surely moved to another stack than it was called on. */
+bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame);
+
+/** Bytes that a call pushes. */
+static inline uint64_t pushed_by_call(const struct arch *arch)
+{
+    return arch->link_register == NO_REGISTER ? sizeof(uint64_t) : 0;
+}

@@ -38,10 +38,10 @@ struct true_frame {
     /** The raw register, as it stood before the call. */
     uint64_t sp;
 
-    /* Hindsight: set when the call ends, and so already in force at the stops before. */
+    /* Hindsight: how the call ends, which is already in force at the stops before. */
 
-    /** If its callee left by a non-local jump or a context switch: the frame it reached. */
-    const struct true_frame *reached;
+    /** If its callee is going to make a non-local jump or a context switch: where to. */
+    const struct reached *reached;
     /** The registers that its callee returned changed. */
     uint32_t changed;
     bool returned;
@@ -68,6 +68,11 @@ struct true_frame {
     uint64_t signal_size;
     /** The sp from before it first loaded a new one, or 0. */
     uint64_t sp_before_load;
+    /* Where a callee pops arguments, two more sps are as true as `sp`. Each is 0 if it is that. */
+    /** Hindsight: as the call returns. */
+    uint64_t sp_after_return;
+    /** As though it had made the call that a tail call, with other arguments, stands for. */
+    uint64_t sp_at_tail_call;
 
     /** Read it with frame_saves(). */
     struct saves *saves;
@@ -75,8 +80,15 @@ struct true_frame {
     /* Private to the recorder. */
     bool may_be_void;
     bool has_faulted;
+    bool has_hindsight;
     uint32_t depth;
+    /** Counts the calls of a run, from 1. It is 0 in a frame that made no call. */
+    uint64_t call_number;
     uint64_t call_step;
+    /** Where its part of the stack ends. */
+    uint64_t entry_sp;
+    /** The lowest sp from here out. */
+    uint64_t lowest_sp;
     /** Of the chain from here out, and when it was given, or 0. See numbering.h. */
     uint32_t chain_number;
     uint32_t numbered_in;
@@ -84,10 +96,15 @@ struct true_frame {
     uint32_t signal_depth;
     /** The transfer in whose delay slot it was interrupted, or NULL. */
     const struct site *delayed;
-    /** While it is the innermost of a suspended chain: how its callee stood when it left. */
-    struct origin callee_origin;
-    uint64_t callee_sp;
-    uint64_t callee_pc;
+};
+
+/** The chain that a non-local jump or a context switch reaches. */
+struct reached {
+    /** It holds from this step on, at which the chain that jumps last began to run. */
+    uint64_t since;
+    struct true_frame frame;
+    /** In a new context, what `frame` has as its caller. */
+    struct true_frame root;
 };
 
 static inline const struct saves *frame_saves(const struct true_frame *frame)

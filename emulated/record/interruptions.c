@@ -56,8 +56,10 @@ static bool on_signal_left(void *context, const struct signal_frame *signal)
 static bool on_thread_started(void *context)
 {
     struct recorder *recorder = context;
-    chain_enter(&recorder->chain, recorder->chain.origin);
-    return chain_switch(&recorder->chain, NULL, recorder->error);
+    struct chain *chain = &recorder->chain;
+    bool ok = chain_switch(chain, chain->machine->site, NULL, recorder->error);
+    chain_enter(chain, chain->origin, 0);
+    return ok;
 }
 
 static uint64_t next_pc(struct recorder *recorder)

@@ -9,61 +9,46 @@
 
 enum {
     /** A trace ends early at this many changes, as a run of large copies makes. */
-    CHANGE_LIMIT = 2 << 20,
-    /** In steps. A trial lacks the recording's own signals, one of which may yet end a wait. */
-    SIGNAL_PATIENCE = 3 * TRACE_LENGTH,
+    CHANGE_LIMIT = 2 << 20
 };
 
-static struct trace first_steps(struct recorder *recorder, size_t count)
+static struct trace present_trace(struct recorder *recorder)
 {
     struct trace trace = {
         .source = &recorded_stops,
         .steps = recorder->steps.items,
-        .count = count,
+        .count = recorder->steps.count,
         .first = recorder->delivered,
         .chain = &recorder->chain,
         .position = recorder->process.machine.journal.changes.count,
     };
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < trace.count; i++)
         trace.stop_count += trace.steps[i].is_stop;
     return trace;
 }
 
-/** Fails if the guest seems to be running away, and a trial without walks confirms it. */
-static bool check_for_runaway(struct recorder *recorder, const struct trace *trace)
+static bool is_first_pass(const struct recorder *recorder)
 {
-    const struct recording *recording = recorder->recording;
-    if (recorder->is_known_to_end || recorder->enough_at != UINT64_MAX ||
-        !runaway_is_suspected(&recorder->watch, &recorder->process, trace,
-                              recorder->steps.count - trace->count) ||
-        (recording->interrupt && recorder->delivered < SIGNAL_PATIENCE))
-        return true;
-    recorder->is_known_to_end = process_ends(recording->image, recording->args,
-                                             recording->instruction_limit, recorder->error);
-    return recorder->is_known_to_end;
+    return recorder->chain.log.file != NULL;
 }
 
-static void hand_out(const struct recorder *recorder, struct trace *trace)
+/** Hands out the steps so far, and forgets them. Returns false if the run is to end here. */
+static bool end_trace(struct recorder *recorder)
 {
-    if (trace->stop_count)
-        recorder->recording->consume(recorder->recording->context, trace);
-}
-
-/** Hands out the first `count` steps, and forgets them. */
-static void deliver(struct recorder *recorder, size_t count)
-{
-    struct trace trace = first_steps(recorder, count);
-    recorder->has_run_away = !check_for_runaway(recorder, &trace);
-    if (recorder->has_run_away)
-        return;
-    hand_out(recorder, &trace);
-
-    uint32_t forgotten = recorder->steps.items[count].position;
-    trace_close_and_forget(&trace, forgotten);
-    VECTOR_DROP_FRONT(&recorder->steps, count);
-    for (size_t i = 0; i < recorder->steps.count; i++)
-        recorder->steps.items[i].position -= forgotten;
-    recorder->delivered += count;
+    struct chain *chain = &recorder->chain;
+    struct trace trace = present_trace(recorder);
+    if (trace.stop_count && !recorder->hindsight.is_known && !is_first_pass(recorder))
+        recorder->is_refused =
+            begin_first_pass(&recorder->hindsight, chain, recorder->error) == PASS_FAILED;
+    if (trace.stop_count && !recorder->is_refused && !is_first_pass(recorder)) {
+        hindsight_apply(&recorder->hindsight, chain);
+        recorder->recording->consume(recorder->recording->context, &trace);
+    }
+    trace_close_and_forget(&trace);
+    recorder->steps.count = 0;
+    recorder->delivered += trace.count;
+    chain->log.trace_start = chain->step;
+    return is_first_pass(recorder) || !(recorder->is_refused || recorder->has_had_enough);
 }
 
 /** Returns the transfer that has just reached its target, if any. */
@@ -91,8 +76,8 @@ static bool follow(struct recorder *recorder, const struct site *site)
     const struct instruction *done = &recorder->previous->instruction;
     size_t since = recorder->steps.items[recorder->steps.count - 1].position;
     note_saves(chain, done, since);
-    if (done->loads_sp && !chain->sp_before_load)
-        journal_set(&chain->machine->journal, &chain->sp_before_load, recorder->previous_sp);
+    if (done->loads_sp)
+        chain_note_sp_load(chain, recorder->previous_sp);
 
     const struct site *transfer = completed_transfer(recorder, site);
     if (recorder->delayed && site->instruction.transfer != TRANSFER_NONE)
@@ -102,7 +87,6 @@ static bool follow(struct recorder *recorder, const struct site *site)
         follow_plain_instruction(chain);
         return true;
     }
-    runaway_note_transfer(&recorder->watch, chain, transfer);
     recorder->is_over = !chain->top && transfer->instruction.transfer == TRANSFER_RETURN &&
                         site->instruction.size == 0;
     return recorder->is_over || follow_transfer(chain, transfer, recorder->error);
@@ -120,6 +104,7 @@ static void add_step(struct recorder *recorder, const struct moment *moment)
         .position = (uint32_t)machine->journal.changes.count,
         .is_stop = is_stop,
     };
+    recorder->chain.step++;
     recorder->previous = site;
     recorder->previous_sp = machine_register(machine, machine->arch->sp_register);
 }
@@ -128,50 +113,55 @@ static bool observe(void *context)
 {
     struct recorder *recorder = context;
     const struct machine *machine = &recorder->process.machine;
+    if (!recorder->chain.entry_sp)
+        recorder->chain.entry_sp =
+            machine_register(machine, machine->arch->sp_register) + pushed_by_call(machine->arch);
     recorder->failed = recorder->previous && !follow(recorder, machine->site);
     if (machine->image->runtime && !recorder->failed && !recorder->is_over)
         recorder->failed = !check_noted_locals(machine, recorder->chain.top, recorder->error);
     struct moment moment = present_moment(recorder);
     if (recorder->failed || recorder->is_over || signal_lands(recorder, &moment))
         return false;
+    bool is_full = recorder->steps.count == TRACE_LENGTH ||
+                   (machine->journal.changes.count > CHANGE_LIMIT && recorder->steps.count > 0);
+    if (is_full && !end_trace(recorder))
+        return false;
     add_step(recorder, &moment);
-
-    if (recorder->steps.count == TRACE_LENGTH + LOOKAHEAD)
-        deliver(recorder, TRACE_LENGTH);
-    else if (machine->journal.changes.count > CHANGE_LIMIT && recorder->steps.count > 2)
-        deliver(recorder, recorder->steps.count / 2);
-    // Going on to the end of the trace gives its stops the same hindsight as in a whole run.
-    return recorder->delivered < recorder->enough_at && !recorder->has_run_away;
+    return true;
 }
 
 static bool run(struct recorder *recorder)
 {
+    const struct recording *recording = recorder->recording;
     struct machine *machine = &recorder->process.machine;
     machine->observe = observe;
     machine->observer = recorder;
-    machine->instruction_limit = recorder->recording->instruction_limit;
+    machine->instruction_limit = recording->instruction_limit;
     chain_init(&recorder->chain, machine);
     enum process_end end = run_through_signals(recorder);
-    struct trace last = first_steps(recorder, recorder->steps.count);
-    // With large frames, the stack overflows before the first trace is full.
-    recorder->has_run_away |= end == PROCESS_RAN_AWAY && !recorder->is_known_to_end &&
-                              recorder->enough_at == UINT64_MAX && is_deep_and_dear(&last);
-    if (recorder->recording->kept) {
+    bool is_whole = recorder->has_had_enough || recorder->is_over || end == PROCESS_EXITED;
+    // Walking a guest that runs away could take hours, and would end in the same error.
+    recorder->is_refused |= !is_whole && (end == PROCESS_RAN_AWAY || recorder->chain.is_too_deep);
+    if (is_first_pass(recorder))
+        end_first_pass(&recorder->chain, recorder->is_refused ? recorder->error : NULL);
+
+    struct trace last = present_trace(recorder);
+    if (recording->kept) {
         recorder->kept = last;
         machine_retire(machine);
     } else {
-        if (!recorder->has_run_away)
-            hand_out(recorder, &last);
+        if (last.stop_count && !recorder->is_refused)
+            recording->consume(recording->context, &last);
         trace_close(&last);
         chain_deinit(&recorder->chain);
     }
-    return recorder->enough_at != UINT64_MAX || recorder->is_over || end == PROCESS_EXITED;
+    return is_whole && !recorder->is_refused;
 }
 
 static void recorder_destroy(struct recorder *recorder)
 {
     process_deinit(&recorder->process);
-    runaway_watch_deinit(&recorder->watch);
+    hindsight_deinit(&recorder->hindsight);
     free(recorder->steps.items);
     free(recorder);
 }
@@ -180,8 +170,6 @@ bool record(const struct recording *recording, struct error *error)
 {
     struct recorder *recorder = allocate(1, sizeof *recorder);
     recorder->recording = recording;
-    recorder->enough_at = UINT64_MAX;
-    recorder->is_known_to_end = recording->is_bounded || recording->may_fault;
     recorder->error = error;
     bool ok =
         process_init(&recorder->process, recording->image, recording->args, error) && run(recorder);

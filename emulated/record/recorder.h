@@ -1,4 +1,4 @@
-/* Runs an image once and hands out what happened, in traces of bounded size. */
+/* Runs an image and hands out what happened, in traces of bounded size. */
 #pragma once
 
 #include "emulated/linux/signals.h"
@@ -7,8 +7,6 @@
 enum {
     /** Steps in a full trace. */
     TRACE_LENGTH = 65536,
-    /** How far the recorder is ahead of the end of a trace, which bounds its hindsight. */
-    LOOKAHEAD = 16384,
     DEFAULT_INSTRUCTION_LIMIT = 200000000,
 };
 
@@ -37,8 +35,6 @@ struct recording {
     /** Ends in NULL. May be NULL. */
     const char *const *args;
     uint64_t instruction_limit;
-    /** `choose` will cut the run short, so the guest need not ever end. */
-    bool is_bounded;
     /** A fault that nothing handles is the expected end of the run. */
     bool may_fault;
 
@@ -56,7 +52,11 @@ struct recording {
     struct trace **kept;
 };
 
-/** If it fails, the steps up to the failure have still been handed out, unless it ran away. */
+/**
+ * If it fails, the steps up to the failure have still been handed out. But a guest that passes the
+ * limit of instructions or of its stack, before `choose` has had enough, gets none. A run of more
+ * than one trace forks, and what `choose` and `interrupt` do in the child is lost.
+ */
 bool record(const struct recording *recording, struct error *error);
 
 /** `trace` may be NULL. Its image must still exist. */

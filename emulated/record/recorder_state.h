@@ -1,8 +1,8 @@
 /* What recorder.c and interruptions.c share. */
 #pragma once
 
+#include "emulated/record/hindsight.h"
 #include "emulated/record/recorder.h"
-#include "emulated/record/runaway.h"
 
 struct recorder {
     /** First, so that kept_trace_destroy() can get from it to the recorder. */
@@ -12,12 +12,11 @@ struct recorder {
     struct chain chain;
     VECTOR(struct step) steps;
     uint64_t delivered;
-    /** The number of the first step that is of no interest, or UINT64_MAX. */
-    uint64_t enough_at;
-    struct runaway_watch watch;
-    bool is_known_to_end;
-    /** It is refused for that, so the steps that are left are not handed out. */
-    bool has_run_away;
+    struct hindsight hindsight;
+    /** The steps from here on are of no interest. */
+    bool has_had_enough;
+    /** The guest runs away, or the first pass was lost, so no step is handed out. */
+    bool is_refused;
     bool failed;
     /** The run came to a proper end that was not an exit. */
     bool is_over;
@@ -46,11 +45,10 @@ static inline struct moment present_moment(struct recorder *recorder)
 static inline bool is_chosen(struct recorder *recorder, const struct moment *moment)
 {
     const struct recording *recording = recorder->recording;
-    if (recorder->enough_at != UINT64_MAX)
+    if (recorder->has_had_enough)
         return false;
     enum choice choice = recording->choose(recording->context, moment);
-    if (choice == CHOICE_ENOUGH)
-        recorder->enough_at = recorder->delivered + recorder->steps.count;
+    recorder->has_had_enough = choice == CHOICE_ENOUGH;
     return choice == CHOICE_STOP;
 }
 

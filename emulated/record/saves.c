@@ -77,3 +77,18 @@ void note_saves(struct chain *chain, const struct instruction *instruction, size
             note_return_address(&store, top);
     }
 }
+
+bool has_saves_above(const struct chain *chain, uint64_t sp)
+{
+    const struct machine *machine = chain->machine;
+    const struct saves *saves = frame_saves(chain->top);
+    size_t size = 0;
+    const uint8_t *stack =
+        memory_span(machine->map, sp + machine->arch->stack_bias, ACCESS_READ, &size);
+    if (sp < chain->top->sp && chain->top->sp - sp < size)
+        size = chain->top->sp - sp;
+    bool has = saves->has_window || (uintptr_t)saves->return_slot - (uintptr_t)stack < size;
+    for (uint64_t rest = saves->registers; rest; rest &= rest - 1)
+        has |= (uintptr_t)saves->slots[__builtin_ctzl(rest)] - (uintptr_t)stack < size;
+    return has;
+}

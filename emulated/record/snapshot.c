@@ -119,9 +119,10 @@ static inline __attribute__((always_inline)) bool collect(struct truth *truth,
             continue;
         if (!is_found && which == CHAIN_WITHOUT_DETOUR && frame->was_detour) {
             is_found = true;
-        } else if (!is_found && which == CHAIN_REACHED && frame->reached) {
+        } else if (!is_found && which == CHAIN_REACHED && frame->reached &&
+                   frame->reached->since <= snapshot->step) {
             is_found = true;
-            frame = frame->reached;
+            frame = &frame->reached->frame;
             count = add_entry(truth, count, frame, true);
         } else {
             count = add_entry(truth, count, frame, false);
@@ -133,6 +134,8 @@ static inline __attribute__((always_inline)) bool collect(struct truth *truth,
 
 bool truth_collect(struct truth *truth, const struct snapshot *snapshot, enum true_chain which)
 {
+    if (truth->copies.newest)
+        arena_deinit(&truth->copies);
     set_innermost(&truth->innermost, snapshot);
     // The usual case is compiled apart, with half the tests for each frame.
     if (which == CHAIN_OF_CALLS && !truth->hides_trampolines)
@@ -140,7 +143,28 @@ bool truth_collect(struct truth *truth, const struct snapshot *snapshot, enum tr
     return collect(truth, snapshot, which, truth->hides_trampolines);
 }
 
+bool frame_may_have_sp(const struct true_frame *frame, uint64_t sp)
+{
+    return sp && (sp == frame->sp_after_return || sp == frame->sp_at_tail_call);
+}
+
+void truth_set_sp(struct truth *truth, size_t index, uint64_t sp)
+{
+    const struct true_frame *frame = truth->frames.items[index].frame;
+    struct {
+        struct true_frame frame;
+        struct saves saves;
+    } *copy = arena_allocate(&truth->copies, 1, sizeof *copy);
+    copy->frame = *frame;
+    copy->frame.sp = sp;
+    copy->frame.saves = &copy->saves;
+    copy->saves = *frame_saves(frame);
+    copy->saves.owner = &copy->frame;
+    truth->frames.items[index].frame = &copy->frame;
+}
+
 void truth_deinit(struct truth *truth)
 {
     free(truth->frames.items);
+    arena_deinit(&truth->copies);
 }

@@ -86,6 +86,8 @@ struct truth {
     struct true_frame innermost;
     /** Set it to have signal trampolines left out, unless one is frame 0. */
     bool hides_trampolines;
+    /** Of the frames that truth_set_sp() has changed. */
+    struct arena copies;
 };
 
 /** Inside a function that makes a non-local jump or a context switch, several chains are true. */
@@ -102,6 +104,14 @@ enum true_chain {
 /** Returns false if there is no such chain here. There is always a CHAIN_OF_CALLS. */
 bool truth_collect(struct truth *truth, const struct snapshot *snapshot, enum true_chain which);
 void truth_deinit(struct truth *truth);
+
+/**
+ * Where a callee pops arguments, its table cannot always know its caller's sp at the call. Says
+ * whether `sp` is one of the others that are as true.
+ */
+bool frame_may_have_sp(const struct true_frame *frame, uint64_t sp);
+/** Gives a frame such an sp, until the truth is collected again. */
+void truth_set_sp(struct truth *truth, size_t index, uint64_t sp);
 
 /**
  * The callee-saved registers of a frame whose values no unwinder can be expected to recover.

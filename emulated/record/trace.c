@@ -109,12 +109,10 @@ void trace_close(struct trace *trace)
     move_to(trace, trace->chain->machine->journal.changes.count);
 }
 
-void trace_close_and_forget(struct trace *trace, size_t position)
+void trace_close_and_forget(struct trace *trace)
 {
     struct journal *journal = &trace->chain->machine->journal;
-    unflush_windows(trace);
     trace->is_one_way = true;
-    move_to(trace, trace->position < position ? position : trace->position);
-    journal_forget(journal, position);
-    journal_move(journal, trace->position - position, journal->changes.count);
+    trace_close(trace);
+    journal_forget(journal, journal->changes.count);
 }

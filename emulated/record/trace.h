@@ -66,5 +66,5 @@ static inline void trace_rewind(struct trace *trace)
 /** Puts the guest back as the recorder left it. */
 void trace_close(struct trace *trace);
 
-/** The same, and makes the journal's first `position` changes permanent. */
-void trace_close_and_forget(struct trace *trace, size_t position);
+/** The same, and makes all the changes so far permanent. */
+void trace_close_and_forget(struct trace *trace);

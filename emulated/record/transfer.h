@@ -1,4 +1,4 @@
-/* What a transfer of control did to the chain, judged by where it went and the sp it left. */
+/* Does to the chain what a transfer of control did. */
 #pragma once
 
 #include "emulated/record/chain.h"

@@ -43,20 +43,47 @@ static bool fits_better(const struct fit *a, const struct fit *b)
     return a->tables_agree != b->tables_agree ? a->tables_agree : a->distance < b->distance;
 }
 
+/** Finds the next frame, from `*index` on, to which the answer gives another of its true sps. */
+static bool find_other_sp(const struct judge_input *input, const struct truth *truth, size_t *index,
+                          uint64_t *sp)
+{
+    for (; *index < truth->frames.count && *index < input->answer->frame_count; ++*index) {
+        const struct true_frame *frame = truth->frames.items[*index].frame;
+        *sp = frame->sp + (input->answer->frames[*index].sp - expected_sp(input, frame));
+        if (*sp != frame->sp && frame_may_have_sp(frame, *sp))
+            return true;
+    }
+    return false;
+}
+
+/** Returns false if that chain is no other than the input's own. */
+static bool collect_other(struct truth *other, const struct judge_input *input,
+                          enum true_chain chain)
+{
+    size_t index = 0;
+    uint64_t sp = 0;
+    if ((chain == CHAIN_OF_CALLS && !find_other_sp(input, input->truth, &index, &sp)) ||
+        !truth_collect(other, input->snapshot, chain))
+        return false;
+    for (; find_other_sp(input, other, &index, &sp); index++)
+        truth_set_sp(other, index, sp);
+    return true;
+}
+
 static struct judgement judge_best_chain(struct judge_input *input, struct truth *spare)
 {
     struct fit best = fit_of(input);
     if (best.judgement.verdict == VERDICT_EXACT)
         return best.judgement;
-    enum true_chain best_chain = CHAIN_OF_CALLS;
+    enum true_chain best_chain = CHAIN_COUNT;
     struct judge_input other = *input;
     other.truth = spare;
     spare->hides_trampolines = input->truth->hides_trampolines;
-    for (enum true_chain chain = CHAIN_REACHED; chain < CHAIN_COUNT; chain++) {
-        if (best.judgement.verdict == VERDICT_EXACT ||
-            !truth_collect(spare, input->snapshot, chain))
+    for (enum true_chain chain = 0; chain < CHAIN_COUNT && best.judgement.verdict != VERDICT_EXACT;
+         chain++) {
+        if (!collect_other(spare, input, chain))
             continue;
-        if (best_chain == CHAIN_OF_CALLS)
+        if (best_chain == CHAIN_COUNT)
             add_tie_breakers(&best, input);
         struct fit fit = fit_of(&other);
         add_tie_breakers(&fit, &other);
@@ -66,8 +93,8 @@ static struct judgement judge_best_chain(struct judge_input *input, struct truth
             input->reach = other.reach;
         }
     }
-    if (best_chain != CHAIN_OF_CALLS) {
-        truth_collect(spare, input->snapshot, best_chain);
+    if (best_chain != CHAIN_COUNT) {
+        collect_other(spare, input, best_chain);
         input->truth = spare;
     }
     return best.judgement;

@@ -152,14 +152,6 @@ static bool is_single_visit(const struct selection *selection, size_t spec)
            target_count == 1;
 }
 
-bool selection_is_bounded(const struct selection *selection)
-{
-    for (size_t i = 0; !selection->max_stops && i < selection->spec_count; i++)
-        if (selection->specs[i].kind != STOP_RANGE && !is_single_visit(selection, i))
-            return false;
-    return true;
-}
-
 bool stops_include_fault(const struct stop_spec *specs, size_t count)
 {
     for (size_t i = 0; i < count; i++)

@@ -48,9 +48,6 @@ bool selection_init(struct selection *selection, struct code_index *code_index,
                     const struct stop_spec *specs, size_t count, struct error *error);
 void selection_deinit(struct selection *selection);
 
-/** True if it will choose CHOICE_ENOUGH, provided that its stops are reached. */
-bool selection_is_bounded(const struct selection *selection);
-
 bool stops_include_fault(const struct stop_spec *specs, size_t count);
 
 enum choice selection_choose(struct selection *selection, const struct moment *moment);

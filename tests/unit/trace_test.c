@@ -21,7 +21,7 @@ static uint64_t counter_at(struct trace *trace, size_t index)
 }
 
 /** Each step adds 1 to the counter `stride` times. The last seek is to step `last`. */
-static void forget_half(uint32_t stride, size_t last)
+static void forget_all(uint32_t stride, size_t last)
 {
     struct step steps[STEP_COUNT];
     machine = (struct machine){.arch = arch_by_name("x86_64"), .image = &image};
@@ -41,22 +41,21 @@ static void forget_half(uint32_t stride, size_t last)
     assert_int_equal(counter_at(&trace, 0), 0);
     assert_int_equal(counter_at(&trace, last), last * stride);
 
-    trace_close_and_forget(&trace, end / 2);
+    trace_close_and_forget(&trace);
     assert_int_equal(counter, end);
-    assert_int_equal(machine.journal.changes.count, end / 2);
-    for (size_t position = end / 2; position > 0; position--) {
-        journal_move(&machine.journal, position, position - 1);
-        assert_int_equal(counter, end / 2 + position - 1);
-    }
+    assert_int_equal(machine.journal.changes.count, 0);
+    journal_set(&machine.journal, &counter, 0);
+    journal_move(&machine.journal, 1, 0);
+    assert_int_equal(counter, end);
     journal_deinit(&machine.journal);
 }
 
-static void what_is_not_forgotten_can_still_be_undone(void **state)
+static void a_closed_trace_leaves_the_guest_as_at_its_end(void **state)
 {
     for (size_t last = 0; last < STEP_COUNT; last++) {
-        forget_half(3, last);
-        // So many changes that the rest are moved to new pages.
-        forget_half(1 << 16, last);
+        forget_all(3, last);
+        // So many changes that the journal moves to new pages.
+        forget_all(1 << 16, last);
     }
 }
 
@@ -170,13 +169,11 @@ static void frames_that_take_turns_with_one_record_each_see_their_own_saves(void
     machine = (struct machine){.arch = arch_by_name("x86_64"), .image = &image};
     struct chain chain = {.machine = &machine};
     struct true_frame *first = call_and_save(&chain, 1);
-    const struct true_frame *copy = chain_copy_frame(&chain, first);
     size_t during_first = machine.journal.changes.count;
     chain_unwind_to(&chain, first);
     const struct true_frame *second = call_and_save(&chain, 2);
     assert_ptr_equal(second->saves, first->saves);
     assert_int_equal(frame_saves(second)->registers, 2);
-    assert_int_equal(frame_saves(copy)->registers, 1);
 
     journal_move(&machine.journal, machine.journal.changes.count, during_first);
     assert_int_equal(frame_saves(first)->registers, 1);
@@ -191,7 +188,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_that_take_turns_with_one_record_each_see_their_own_saves),
-        cmocka_unit_test(what_is_not_forgotten_can_still_be_undone),
+        cmocka_unit_test(a_closed_trace_leaves_the_guest_as_at_its_end),
         cmocka_unit_test(a_flushed_window_is_seen_at_a_step_but_never_by_the_guest),
         cmocka_unit_test(flushed_windows_follow_each_change_that_bears_on_them),
     };
