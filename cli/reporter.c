@@ -117,7 +117,8 @@ static void update_baseline(struct reporter *reporter, struct text *note)
     if (!ok)
         reporter_fail(reporter, &error);
     else if (reporter->status == EXIT_UNEXPECTED)
-        text_add(note, "What is left needs editing by hand: see docs/baselines.md.\n");
+        text_add(note, "What is left needs editing by hand, or is nothing that a baseline can "
+                       "excuse: see docs/baselines.md.\n");
 }
 
 void reporter_sum_up(struct reporter *reporter)

@@ -54,7 +54,7 @@ struct finding {
 struct counts {
     /** Walks. An exhaustive edit makes several at one instruction. */
     uint64_t stops;
-    /** Chosen instructions that were dealt with: walked, or left out. */
+    /** Chosen instructions that were dealt with: walked, left out or passed over. */
     uint64_t steps;
     /** A hash of the path that the guest took. 0 if the run has no baseline. */
     uint64_t path;
@@ -71,7 +71,7 @@ struct counts {
     uint64_t past_frame_0;
     /** Stops under a function whose tag is left out. */
     uint64_t left_out;
-    /** Stops not walked because the unwinder kept dying. */
+    /** Stops not walked because the unwinder kept dying or hanging. Any fails the case. */
     uint64_t abandoned;
 };
 

@@ -64,7 +64,9 @@ static void add_message(struct text *text, const struct case_result *result)
                  diagnosis_text(kind.diagnosis, kind.distance).text, verdict_names[kind.verdict]);
         return;
     }
-    if (result->missed_count > 0)
+    if (result->counts.abandoned > 0)
+        text_add(text, "%lu stops were not walked", result->counts.abandoned);
+    else if (result->missed_count > 0)
         text_add(text, "the known finding in %s did not occur", result->missed->function);
 }
 

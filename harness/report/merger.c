@@ -52,7 +52,12 @@ static bool read_root(struct report *report, const json_t *root, struct place pl
     const char **problems = texts_at(&report->list.arena, root, "errors", &count);
     for (size_t i = 0; i < count; i++)
         report_add_problem(report, problems[i]);
-    return cases_from_json(&report->list, cases, place, error);
+    bool ok = cases_from_json(&report->list, cases, place, error);
+    // Release 0.1.0 let such a case pass.
+    for (size_t i = 0; i < report->list.cases.count; i++)
+        if (report->list.cases.items[i].counts.abandoned > 0)
+            case_result_conclude(&report->list.cases.items[i]);
+    return ok;
 }
 
 static bool read_report(struct report *report, const char *path, struct error *error)

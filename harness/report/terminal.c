@@ -109,7 +109,9 @@ void terminal_add_case(struct text *text, const struct case_result *result,
         add_heading(text, result, status, style);
         text_add(text, "   partial result: %lu stops", stops);
         if (result->counts.abandoned)
-            text_add(text, "; %lu more were not walked, because it kept dying or hanging",
+            text_add(text,
+                     "; %lu more were not walked, because it kept dying or hanging. No baseline "
+                     "excuses that; if it is in a loop, --stop new walks it only once",
                      result->counts.abandoned);
         text_add(text, "\n");
     } else if (status == STATUS_PASS && result->judged_frames) {

@@ -22,6 +22,8 @@ enum {
     SEARCH_LIMIT = 32,
     /** And how many are worth the other unwinders' answers. */
     COMPARISON_LIMIT = 3,
+    /** An unwinder that has died at so many pcs of a trace is tried at no more. */
+    FATAL_PC_LIMIT = 200,
 };
 
 struct checker {
@@ -34,6 +36,11 @@ struct checker {
     struct map by_key;
     struct shared_records shared_records;
     struct truth spare;
+    /** The ordinal of the first stop that the worker was given. */
+    size_t first_ordinal;
+    /** Where the unwinder died. Once it has died too often, those stops are not walked. */
+    struct map fatal_pcs;
+    bool avoids_fatal_pcs;
     /** While a replay is tried: what must occur in the last of how many stops. */
     uint64_t wanted_key;
     size_t trial_length;
@@ -60,9 +67,23 @@ static bool is_left_out(const struct check *check, const struct stop *stop)
 static bool wants(void *context, const struct stop *stop)
 {
     const struct checker *checker = context;
-    bool is_wanted = !is_left_out(checker->check, stop);
-    checker->tally->counts.left_out += !is_wanted && !checker->trial_length;
-    return is_wanted;
+    if (is_left_out(checker->check, stop)) {
+        checker->tally->counts.left_out++;
+        return false;
+    }
+    bool is_avoided =
+        checker->avoids_fatal_pcs && (checker->fatal_pcs.count >= FATAL_PC_LIMIT ||
+                                      map_get(&checker->fatal_pcs, stop->snapshot.pc));
+    checker->tally->counts.abandoned += is_avoided;
+    return !is_avoided;
+}
+
+static bool wants_in_trial(void *context, const struct stop *stop)
+{
+    const struct checker *checker = context;
+    return !is_left_out(checker->check, stop) &&
+           (!checker->avoids_fatal_pcs || stop->ordinal + 1 == checker->trial_length ||
+            !map_get(&checker->fatal_pcs, stop->snapshot.pc));
 }
 
 static void rule_on(struct checker *checker, const struct stop *stop, const struct answer *answer,
@@ -103,8 +124,8 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
     }
     if (tally->finding_count == finding_limit(checker->check))
         abort();
-    finding->ordinal = stop->ordinal;
-    finding->opened_at = stop->opened_at;
+    finding->ordinal = checker->first_ordinal + stop->ordinal;
+    finding->opened_at = checker->first_ordinal + stop->opened_at;
     finding->wrong_frame = cause->difference.frame;
     if (!map_get(checker->check->earlier, finding->key)) {
         const struct true_frame *frame = true_frame_at(&judged->input, cause->culprit.frame);
@@ -128,6 +149,9 @@ static void answered(void *context, const struct stop *stop, const struct answer
         fold(checker, stop, &judged, &judged.causes[i]);
     if (checker->check->loaded->settings->keeps_samples)
         samples_add_walk(&checker->shared_records, checker->check->earlier_records, &judged);
+    // After a death this is the check's own process, so the next worker inherits the map.
+    if (answer->abort_reason != ABORT_NONE)
+        map_add_key(&checker->fatal_pcs, stop->snapshot.pc);
     counts_add_walk(&checker->tally->counts, &judged.input, &judged.judgement);
     if (checker->tally->counts.stops % PROGRESS_STRIDE == 0)
         *checker->check->progress += PROGRESS_STRIDE;
@@ -153,7 +177,7 @@ static bool reproduces(struct checker *checker, const struct finding *finding, c
 {
     size_t done = 0;
     struct error error;
-    struct listener listener = {wants, answered_in_trial, checker};
+    struct listener listener = {wants_in_trial, answered_in_trial, checker};
     checker->wanted_key = finding->key;
     checker->trial_length = count;
     *checker->has_occurred = false;
@@ -235,6 +259,31 @@ static uint64_t hash_path(const struct trace *trace)
     return hash;
 }
 
+/** A crash in a loop must not hide what follows it, so the other pcs get a second chance. */
+static void walk_trace(struct checker *checker)
+{
+    struct tally *tally = checker->tally;
+    struct listener listener = {wants, answered, checker};
+    size_t count = checker->steps.count;
+    size_t done = 0;
+    size_t more = 0;
+    bool ok =
+        worker_walk(&checker->worker, checker->steps.items, count, &listener, &done, &tally->error);
+    // Each pc that hangs would cost the whole limit of time.
+    enum abort_reason last = checker->worker.answer->abort_reason;
+    if (ok && done < count && last != ABORT_RUNAWAY && last != ABORT_NONE) {
+        checker->avoids_fatal_pcs = true;
+        checker->first_ordinal = done;
+        ok = worker_walk(&checker->worker, checker->steps.items + done, count - done, &listener,
+                         &more, &tally->error);
+    }
+    tally->failed = !ok;
+    tally->counts.steps = done + more;
+    tally->is_hopeless =
+        ok && (done + more < count ||
+               (checker->avoids_fatal_pcs && checker->fatal_pcs.count >= FATAL_PC_LIMIT));
+}
+
 bool check_trace(const struct check *check, int output)
 {
     const struct trace *trace = check->trace;
@@ -250,14 +299,9 @@ bool check_trace(const struct check *check, int output)
     worker_init(&checker.worker, check->unwinder, &check->loaded->view, &check->loaded->damage,
                 check->trace);
 
-    size_t done = 0;
-    struct listener listener = {wants, answered, &checker};
-    tally->failed = !worker_walk(&checker.worker, checker.steps.items, checker.steps.count,
-                                 &listener, &done, &tally->error);
-    tally->counts.steps = done;
+    walk_trace(&checker);
     if (check->loaded->settings->has_baseline)
-        tally->counts.path = mix_bits(hash_path(trace) ^ done);
-    tally->counts.abandoned = tally->failed ? 0 : checker.steps.count - done;
+        tally->counts.path = mix_bits(hash_path(trace) ^ tally->counts.steps);
     *check->progress += tally->counts.stops % PROGRESS_STRIDE;
 
     size_t tried_count = check->earlier->count < SHORT_REPLAY_LIMIT ? SHORT_REPLAY_LIMIT : 0;
@@ -276,6 +320,7 @@ bool check_trace(const struct check *check, int output)
     worker_deinit(&checker.worker);
     truth_deinit(&checker.spare);
     map_deinit(&checker.by_key);
+    map_deinit(&checker.fatal_pcs);
     free(checker.steps.items);
     shared_free(checker.has_occurred, sizeof(bool));
     shared_free(tally, room);

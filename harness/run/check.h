@@ -15,6 +15,8 @@ enum {
 /** Holds no pointers, so it can be passed between processes as bytes. */
 struct tally {
     struct counts counts;
+    /** The unwinder dies or hangs so widely that later traces are not worth trying. */
+    bool is_hopeless;
     bool failed;
     struct error error;
     /** The bytes of records that follow the findings. */

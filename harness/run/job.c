@@ -9,10 +9,18 @@
 
 #include <stdlib.h>
 
+enum {
+    /** Each trace with abandoned stops has cost about a thousand processes. */
+    ABANDONING_TRACE_LIMIT = 8
+};
+
 struct job_case {
     struct test_case test;
     bool *left_out;
-    /** Its worker gave up or failed, so what later traces say of it does not count. */
+    size_t abandoning_traces;
+    /** The stops that it had not come to by then are abandoned too. */
+    bool was_given_up;
+    /** It was given up or has failed, so what later traces say of it does not count. */
     bool is_out;
 };
 
@@ -67,9 +75,13 @@ static void take_tally(void *context, const struct task_result *result)
         (void)FAIL_HARNESS(&error, "the judge %s", result->death);
         case_fail(&job_case->test, &error);
     } else {
-        case_add(&job_case->test, result->bytes);
+        const struct tally *tally = result->bytes;
+        case_add(&job_case->test, tally);
+        job_case->abandoning_traces += tally->counts.abandoned > 0;
+        job_case->was_given_up =
+            tally->is_hopeless || job_case->abandoning_traces == ABANDONING_TRACE_LIMIT;
     }
-    job_case->is_out = job_case->test.has_error || job_case->test.counts.abandoned > 0;
+    job_case->is_out = job_case->test.has_error || job_case->was_given_up;
 }
 
 static enum level level_of(const struct job *job)
@@ -155,8 +167,8 @@ static void run(struct runner *runner)
         fail_all(runner, &error);
     for (size_t i = 0; i < runner->job_case_count; i++) {
         struct test_case *test = &runner->job_cases[i].test;
-        if (test->counts.abandoned > 0)
-            test->counts.abandoned = runner->loaded.selection.chosen - test->counts.steps;
+        if (runner->job_cases[i].was_given_up)
+            test->counts.abandoned += runner->loaded.selection.chosen - test->counts.steps;
         test->was_cut = runner->loaded.selection.was_cut;
         if (runner->loaded.selection.novelty.seen)
             test->novelty = &runner->loaded.selection.novelty;

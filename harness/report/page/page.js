@@ -119,7 +119,9 @@ function drawFindings(test) {
     `The known finding in ${missed.function} (${missed.baseline ?? test.scenario}:${missed.line}) ` +
     "did not occur.");
   if (test.reason) notes.push(test.where ? `${test.where}: ${test.reason}` : test.reason);
-  if (test.partial) notes.push("This result is partial: some stops were not walked.");
+  if (test.abandoned)
+    notes.push(`${count(test.abandoned, "stop")} not walked, because it kept dying or hanging.`);
+  else if (test.partial) notes.push("This result is partial: some stops were not walked.");
   if (test.left_out) notes.push(`${count(test.left_out, "stop")} left out by tag.`);
   if (test.repeats) notes.push(`${count(test.repeats, "stop")} left out as not new.`);
   if (test.too_many_to_remember)
