@@ -3,7 +3,9 @@
 #include "cli/paths.h"
 #include "harness/run/loaded_scenario.h"
 #include "harness/scenario/capture.h"
+#include "support/file_view.h"
 #include "support/path.h"
+#include "support/random.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +14,15 @@
 void inputs_add(struct inputs *inputs, const char *path, const char *role)
 {
     if (path)
-        *VECTOR_ADD(&inputs->files) =
-            (struct input){arena_string(&inputs->arena, path), arena_string(&inputs->arena, role)};
+        *VECTOR_ADD(&inputs->files) = (struct input){arena_string(&inputs->arena, path),
+                                                     arena_string(&inputs->arena, role), false};
+}
+
+static void add_differing(struct inputs *inputs, const char *path, const char *role)
+{
+    inputs_add(inputs, path, role);
+    if (path)
+        inputs->files.items[inputs->files.count - 1].may_differ = true;
 }
 
 static void add_scenario(struct inputs *inputs, const char *path)
@@ -25,7 +34,7 @@ static void add_scenario(struct inputs *inputs, const char *path)
     inputs_add(inputs, path, "a scenario or program");
     inputs_add(inputs, scenario.program_path.text, role);
     if (is_read && scenario.core) {
-        inputs_add(inputs, scenario.core->core_path, role);
+        add_differing(inputs, scenario.core->core_path, role);
         for (size_t i = 0; i < scenario.core->module_count; i++)
             inputs_add(inputs, scenario.core->modules[i].path.text, role);
     }
@@ -52,7 +61,8 @@ static void add_word(struct inputs *inputs, const char *word, const char *role)
     char *rest = folders && !strchr(word, '/') ? arena_string(&inputs->arena, folders) : NULL;
     inputs_add(inputs, word, role);
     while (rest)
-        inputs_add(inputs, arena_format(&inputs->arena, "%s/%s", strsep(&rest, ":"), word), role);
+        add_differing(inputs, arena_format(&inputs->arena, "%s/%s", strsep(&rest, ":"), word),
+                      role);
 }
 
 /** Only the unwinder knows what its options mean, so any word of them may name a file. */
@@ -99,7 +109,7 @@ void inputs_init(struct inputs *inputs, const struct options *options)
     if (!options->updates_baseline)
         inputs_add(inputs, options->baseline_path, "the baseline");
     inputs_add(inputs, options->program_path, "the program");
-    inputs_add(inputs, "/proc/self/exe", "truestack itself");
+    add_differing(inputs, "/proc/self/exe", "truestack itself");
 }
 
 void inputs_deinit(struct inputs *inputs)
@@ -114,4 +124,45 @@ const struct input *inputs_find(const struct inputs *inputs, const char *path)
         if (is_same_file(path, inputs->files.items[i].path))
             return &inputs->files.items[i];
     return NULL;
+}
+
+/** Builds in different folders differ in their debug information and build ids, so those are left
+ * out. */
+static uint64_t mix_contents(uint64_t hash, struct file_view file)
+{
+    struct arena arena = {0};
+    struct module module = {0};
+    struct error ignored;
+    if (!module_read_elf(&module, &arena, "", file.bytes, file.size, 0, &ignored))
+        module.section_count = 0;
+    if (module.section_count == 0)
+        hash = mix_text(hash, (const char *)file.bytes, file.size);
+    for (size_t i = 0; i < module.section_count; i++) {
+        const struct section *section = &module.sections[i];
+        bool counts = section->address ? strcmp(section->name, ".note.gnu.build-id") != 0
+                                       : strcmp(section->name, ".debug_frame") == 0;
+        if (counts && section->bytes)
+            hash = mix_text(hash, (const char *)section->bytes, section->size);
+    }
+    arena_deinit(&arena);
+    return hash;
+}
+
+uint64_t inputs_fingerprint(const struct options *options)
+{
+    struct inputs inputs;
+    inputs_init(&inputs, options);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < options->settings.unwinders.count; i++)
+        hash = mix_string(hash, options->settings.unwinders.items[i].declares.version);
+    for (size_t i = 0; i < inputs.files.count; i++) {
+        struct file_view file = {0};
+        struct error ignored;
+        if (!inputs.files.items[i].may_differ &&
+            file_view_open(&file, inputs.files.items[i].path, &ignored) && file.size > 0)
+            hash = mix_contents(hash, file);
+        file_view_close(file);
+    }
+    inputs_deinit(&inputs);
+    return hash;
 }

@@ -7,6 +7,9 @@ struct input {
     const char *path;
     /** For a message: "the plug-in", "the program of a.yaml". */
     const char *role;
+    /** The shards of one run need not have the same: a system's tool, or an imported core's file.
+     */
+    bool may_differ;
 };
 
 struct inputs {
@@ -24,3 +27,6 @@ void inputs_add(struct inputs *inputs, const char *path, const char *role);
 
 /** The input that `path` is, by whatever name or link, or NULL. */
 const struct input *inputs_find(const struct inputs *inputs, const char *path);
+
+/** Differs between two runs if an unwinder, a program or the baseline was changed in between. */
+uint64_t inputs_fingerprint(const struct options *options);

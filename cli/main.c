@@ -72,13 +72,22 @@ static enum exit_status perform(const struct command_kind *kind, struct options 
     if (kind->command == COMMAND_RUN && settings->unwinders.count == 0 &&
         !add_references(options, &error))
         return print_error(&error);
-    if (!check_outputs(options, &error))
+    if (!check_outputs(options, &error) || !empty_earlier_reports(options, &error))
         return print_error(&error);
     restart_for_sanitizer(settings, kind->command == COMMAND_SHOW, argv);
     for (size_t i = 0; i < settings->unwinders.count; i++)
         if (!unwinder_describe(&settings->unwinders.items[i], &error))
             return print_error(&error);
     return kind->perform(options);
+}
+
+/** A job whose plug-in was never built has failed too, and must leave no report behind. */
+static enum exit_status refuse(const struct options *options, const struct error *error)
+{
+    struct error ignored;
+    if (!options->wants_help && check_outputs(options, &ignored))
+        empty_earlier_reports(options, &ignored);
+    return print_error(error);
 }
 
 static enum exit_status dispatch(int argc, char **argv)
@@ -92,7 +101,7 @@ static enum exit_status dispatch(int argc, char **argv)
         struct options options;
         enum exit_status status = options_parse(&options, kind->command, argc, argv, &error)
                                       ? perform(kind, &options, argv)
-                                      : print_error(&error);
+                                      : refuse(&options, &error);
         options_deinit(&options);
         return status;
     }

@@ -206,19 +206,21 @@ bool options_parse(struct options *options, enum command command, int argc, char
         if (kind->letter && kind->value)
             letters[strlen(letters)] = ':';
     }
+    bool ok = true;
+    struct error later;
     optind = 2;
     for (int code = 0, at = optind; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;
          at = optind) {
         if (code == 1)
             *VECTOR_ADD(&options->paths) = path_expand(&options->arena, optarg);
         else if (code == '?' || code == ':')
-            return refuse(argv[at], code, &list, error);
-        else if (!take_option(options, code, &list, error))
-            return false;
+            ok = refuse(argv[at], code, &list, ok ? error : &later);
+        else
+            ok &= take_option(options, code, &list, ok ? error : &later);
     }
     while (optind < argc)
         *VECTOR_ADD(&options->paths) = path_expand(&options->arena, argv[optind++]);
-    return true;
+    return ok;
 }
 
 void options_deinit(struct options *options)

@@ -67,7 +67,10 @@ struct options {
     bool wants_help;
 };
 
-/** `argv` starts with the program and the command's name. Deinit `options` either way. */
+/**
+ * `argv` starts with the program and the command's name. `error` gets the first fault, and the
+ * other options are still taken. Deinit `options` either way.
+ */
 bool options_parse(struct options *options, enum command command, int argc, char **argv,
                    struct error *error);
 void options_deinit(struct options *options);

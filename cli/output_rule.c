@@ -130,3 +130,19 @@ bool check_outputs(const struct options *options, struct error *error)
                                      report_formats[i]->kind, report_formats[i]->is_of_kind};
     return check_list(options, outputs, COUNT_OF(outputs), error);
 }
+
+bool empty_earlier_reports(const struct options *options, struct error *error)
+{
+    struct arena arena = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && report_formats[i]; i++) {
+        const char *path = options->report_paths[i];
+        struct output output = {"", path, "", report_formats[i]->is_of_kind};
+        // A file that only --force lets go stays until there is a report to replace it.
+        if (path && is_regular(path) && !file_destination(&arena, path).is_stream &&
+            check_kind(&arena, &output, error))
+            ok = file_write(path, "", 0, error);
+    }
+    arena_deinit(&arena);
+    return ok;
+}

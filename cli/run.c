@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/inputs.h"
 #include "cli/paths.h"
 #include "cli/reporter.h"
 #include "harness/run/job.h"
@@ -115,9 +116,12 @@ static enum exit_status run_all(struct run *run)
 {
     const struct options *options = run->options;
     const char **files = run->paths.files.items;
-    if (options->shard.count > 0)
-        shard_describe(&run->reporter.report.shard, &run->options->arena, &options->settings, files,
-                       run->paths.files.count);
+    struct shard *shard = &run->reporter.report.shard;
+    if (shard->count > 0) {
+        struct arena *arena = &run->options->arena;
+        shard_describe(shard, arena, &options->settings, files, run->paths.files.count);
+        shard->builds = arena_format(arena, "%016lx", inputs_fingerprint(options));
+    }
     run->reporter.shows_progress = is_terminal(STDERR_FILENO);
     run->stop_count = shared_allocate(sizeof *run->stop_count);
     tokens_init(&run->tokens, options->settings.jobs);

@@ -16,8 +16,8 @@ static json_t *texts_to_json(const char *const *texts, size_t count)
 
 static json_t *shard_to_json(const struct shard *shard)
 {
-    return json_pack("{s:i, s:i, s:s, s:o, s:o}", "index", (int)shard->index, "count",
-                     (int)shard->count, "run", shard->run, "unwinders",
+    return json_pack("{s:i, s:i, s:s, s:s, s:o, s:o}", "index", (int)shard->index, "count",
+                     (int)shard->count, "run", shard->run, "builds", shard->builds, "unwinders",
                      texts_to_json(shard->unwinders, shard->unwinder_count), "arches",
                      texts_to_json(shard->arches, shard->arch_count));
 }

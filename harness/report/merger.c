@@ -30,6 +30,7 @@ static bool read_shard(struct shard *shard, struct arena *arena, const json_t *o
     shard->index = (unsigned)index;
     shard->count = (unsigned)count;
     shard->run = arena_string(arena, json_text_at(object, "run"));
+    shard->builds = arena_string(arena, json_text_at(object, "builds"));
     shard->unwinders = texts_at(arena, object, "unwinders", &shard->unwinder_count);
     shard->arches = texts_at(arena, object, "arches", &shard->arch_count);
     return index - 1 < count && shard->count == count;
@@ -69,6 +70,9 @@ static bool read_report(struct report *report, const char *path, struct error *e
     bool ok = file_read(&arena, path, REPORT_SIZE_LIMIT, &bytes, &size, error);
     json_t *root = ok ? json_loadb((const char *)bytes, size, 0, &fault) : NULL;
     arena_deinit(&arena);
+    if (ok && size == 0)
+        return FAIL_AT(error, (struct place){.file = path},
+                       "this report is empty: the run that was to write it did not finish");
     if (ok && !root)
         return FAIL_AT(error, ((struct place){path, (unsigned)fault.line, (unsigned)fault.column}),
                        "this is not JSON: %s", fault.text);
@@ -105,6 +109,11 @@ static bool find_shard(const struct merger *merger, const char *const *paths, si
         if (*found != SIZE_MAX)
             return FAIL_AT(error, (struct place){.file = paths[i]},
                            "this is shard %u/%u, and so is %s", index, run->count, paths[*found]);
+        if (strcmp(shard->builds, run->builds) != 0)
+            return FAIL_AT(error, (struct place){.file = paths[i]},
+                           "this shard and %s were run with different builds of an unwinder or a "
+                           "program, or different baselines; is one left over from an earlier run?",
+                           paths[first]);
         *found = i;
     }
     return *found != SIZE_MAX ||

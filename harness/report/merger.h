@@ -11,7 +11,7 @@ struct merger {
     VECTOR(struct case_result) cases;
 };
 
-/** Fails if a shard is missing or repeated. Deinit `merger` either way. */
+/** Fails if a shard is missing, repeated or stale. Deinit `merger` either way. */
 bool merge_reports(struct merger *merger, const char *const *paths, size_t count,
                    struct error *error);
 void merger_deinit(struct merger *merger);

@@ -181,7 +181,67 @@ static void runs_are_told_apart_by_more_than_the_names_of_their_files(void **sta
     assert_merged(formatted("%s %s %s %s", a, b, moved, shard_in("", "b/s.yaml", 1)), "2 cases");
     assert_refused(formatted("%s %s", shard_in("", "a/p", 1), shard_in("", "b/p", 2)),
                    "is missing");
+    assert_refused(formatted("%s %s", shard_in("a", "p", 1), shard_in("b", "p", 2)),
+                   "different builds");
+    assert_status(run_shell("cd %s && llvm-objcopy --add-section .debug_x=a/s.yaml a/p b/p",
+                            scratch_path("")),
+                  0);
     assert_merged(formatted("%s %s", shard_in("a", "p", 1), shard_in("b", "p", 2)), "1 case");
+}
+
+static void a_shard_from_another_build_or_baseline_is_not_merged(void **state)
+{
+    const char *plugin = scratch_path("mine.so");
+    const char *options = formatted("--arch x86_64 -u %s --baseline %s", plugin,
+                                    scratch_write("known.yaml", "format: 1\n"));
+    assert_status(run_shell("cp " BUILD_DIR "/unwinders/cfi.so %s", plugin), 0);
+    const char *both = formatted("%s %s", shard("one", formatted("%s --shard 1/2", options)),
+                                 shard("two", formatted("%s --shard 2/2", options)));
+    assert_merged(both, "1 case");
+    scratch_write("known.yaml", "format: 1\nknown:\n");
+    shard("two", formatted("%s --shard 2/2", options));
+    assert_refused(both, "different baselines");
+    shard("one", formatted("%s --shard 1/2", options));
+    assert_merged(both, "1 case");
+    assert_status(run_shell("printf X | dd of=%s bs=1 conv=notrunc seek=$(grep -aboi 'the "
+                            "reference' %s | head -n 1 | cut -d: -f1)",
+                            plugin, plugin),
+                  0);
+    shard("two", formatted("%s --shard 2/2", options));
+    assert_refused(both, "different builds");
+}
+
+static void a_run_that_does_not_finish_leaves_no_earlier_report(void **state)
+{
+    const char *xml = scratch_path("old.xml");
+    const char *const endings[] = {
+        "-u ./never-built.so",
+        "--no-such-option",
+        "--baseline no-such.yaml",
+        // The unwinder's first act is to kill the run.
+        "-u \"exec:kill -KILL $$\"",
+    };
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        const char *json = shard("old", formatted("--junit %s", xml));
+        struct outcome outcome =
+            run_shell("exec " TRUESTACK " run scenarios/basics %s --json %s --junit %s", endings[i],
+                      json, xml);
+        assert_int_not_equal(outcome.status, 0);
+        assert_string_equal(read_whole_file(xml, NULL), "");
+        assert_status(run_shell(TRUESTACK " merge %s", json), 2);
+    }
+    assert_refused(scratch_path("old"), "did not finish");
+}
+
+static void merge_says_an_error_of_every_shard_once(void **state)
+{
+    const char *report = "{\"format\": 1, \"cases\": [], \"errors\": [\"no room\"]}";
+    struct outcome outcome =
+        run_shell(TRUESTACK " merge %s %s --tap", scratch_write("a.json", report),
+                  scratch_write("b.json", report));
+    assert_status(outcome, 2);
+    assert_string_equal(outcome.err, "truestack: error: no room\n");
+    assert_contains(outcome.out, "not ok 1 - no room\n1..1\n");
 }
 
 static void shards_cannot_hide_an_unwinder_that_ran_no_case(void **state)
@@ -220,6 +280,9 @@ int main(void)
         cmocka_unit_test(merged_shards_give_the_bytes_of_the_whole_run),
         cmocka_unit_test(merging_refuses_anything_but_one_of_each_shard),
         cmocka_unit_test(runs_are_told_apart_by_more_than_the_names_of_their_files),
+        cmocka_unit_test(a_shard_from_another_build_or_baseline_is_not_merged),
+        cmocka_unit_test(a_run_that_does_not_finish_leaves_no_earlier_report),
+        cmocka_unit_test(merge_says_an_error_of_every_shard_once),
         cmocka_unit_test(shards_cannot_hide_an_unwinder_that_ran_no_case),
         cmocka_unit_test(a_report_that_cannot_be_finished_leaves_the_old_one),
     };
