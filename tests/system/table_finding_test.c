@@ -66,6 +66,7 @@ static void debug_frame_is_read_however_it_is_compressed(void **state)
                                  formatted("objcopy --compress-debug-sections=%s $p", ways[i]));
         assert_exact(path, "cfi");
         assert_table_is_missing(path, "libunwind");
+        assert_exact(path, "gdb");
         // Whether libdw reads zstd depends on its build. It is not at fault either way.
         if (strcmp(ways[i], "zstd") == 0)
             assert_blames_only(run_truestack("run '%s' -u libdw", path), "missing");
@@ -83,6 +84,7 @@ static void a_debug_link_is_followed(void **state)
     const char *path = build("linked", DEBUG_FRAME, SPLIT);
     assert_exact(path, "cfi");
     assert_exact(path, "libdw");
+    assert_exact(path, "gdb");
     assert_exact(build("below", DEBUG_FRAME, SPLIT " && mkdir .debug && mv $p.debug .debug"),
                  "cfi");
 }

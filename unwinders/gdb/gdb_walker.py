@@ -57,6 +57,13 @@ def was_built_for(arch: str) -> bool:
     return command in gdb.execute(f"complete {command}", to_string=True).splitlines()
 
 
+def tables_read() -> str:
+    """gdb 13 and later read zstd if they were linked with it."""
+    with open("/proc/self/maps", encoding="utf-8", errors="replace") as maps:
+        has_zstd = "/libzstd." in maps.read() and int(re.findall(r"(\d+)\.", gdb.VERSION)[0]) >= 13
+    return "eh_frame,debug_frame,debug_files" + (",zstd" if has_zstd else "")
+
+
 def leave(last_words: str) -> None:
     os.write(2, f"{last_words}\n".encode())
     os._exit(1)
@@ -69,14 +76,14 @@ class Walker:
         os.dup2(2, 1)  # What gdb itself prints is no part of the protocol.
         self.registers: dict[int, str] = {}
         self.socket = ""
-        self.paths: dict[str, str] = {}
+        self.paths: dict[str, list[str]] = {}
         self.answer = ""
 
     def on_truestack(self, fields: dict[str, str]) -> str:
         about = quote("the GNU debugger, through its remote protocol")
         arches = ",".join(filter(was_built_for, ARCHITECTURES)) or "none"
         return (f"unwinder 1 name=gdb about={about} version={quote(gdb.VERSION)} "
-                f"arches={arches} reads=eh_frame,debug_frame reports=sp,registers")
+                f"arches={arches} reads={tables_read()} reports=sp,registers")
 
     def on_open(self, fields: dict[str, str]) -> str:
         arch = fields["arch"]
@@ -94,12 +101,14 @@ class Walker:
         return "ok"
 
     def on_module_loaded(self, fields: dict[str, str]) -> str:
-        self.paths[fields["id"]] = fields["path"]
-        gdb.execute(f"add-symbol-file {fields['path']} -o {fields['load_bias']}", to_string=True)
+        self.paths[fields["id"]] = [fields[key] for key in ("path", "debug_path") if key in fields]
+        for path in self.paths[fields["id"]]:
+            gdb.execute(f"add-symbol-file {path} -o {fields['load_bias']}", to_string=True)
         return "ok"
 
     def on_module_unloaded(self, fields: dict[str, str]) -> str:
-        gdb.execute(f"remove-symbol-file {self.paths.pop(fields['id'])}", to_string=True)
+        for path in self.paths.pop(fields["id"]):
+            gdb.execute(f"remove-symbol-file {path}", to_string=True)
         return "ok"
 
     def connect(self) -> None:
