@@ -170,12 +170,17 @@ static bool write_call(struct generator *g, struct text *body, struct scope scop
 
 static bool write_recursion(struct generator *g, struct text *body, struct scope scope)
 {
+    size_t bytes_before = g->local_bytes;
     struct text callee = new_body(g, scope);
+    // Each level has the function's arrays.
+    size_t level_bytes = g->local_bytes - bytes_before;
+    unsigned depth = 1 + below(g, level_bytes < STACK_SLACK ? DEEPEST_RECURSION : 1);
+    g->local_bytes += depth * level_bytes;
     const char *name = define(g, "recursive",
                               "void @(struct stated_frame *call, int depth) {\nENTER(@);\n"
                               "if (depth) { @(at_call(self), depth - 1); probe(self); return; }",
                               &callee);
-    text_add(body, "%s(at_call(self), %u);\n", name, 1 + below(g, DEEPEST_RECURSION));
+    text_add(body, "%s(at_call(self), %u);\n", name, depth);
     return true;
 }
 
