@@ -55,20 +55,24 @@ struct options {
     bool is_stripped;
 };
 
-/** Any eight batches in a row have each compiler at each level. */
+/** In 32 batches each compiler has each level, with frame pointers and symbols and without. */
 static struct options options_for(const struct toolchain *toolchain, unsigned batch)
 {
     static const char *const levels[] = {"-O2", "-O0", "-Os", "-O1"};
     bool is_clang = batch % 2;
     const struct compiler *compiler = is_clang ? &toolchain->clang : &toolchain->gcc;
-    uint64_t bits = mix_bits(batch + 1);
-    unsigned features = compiler->features & (bits & 1 ? ~0U : ~(unsigned)WITNESS_EXCEPTIONS);
+    unsigned level = batch / 2 % COUNT_OF(levels);
+    unsigned round = batch / 2 / COUNT_OF(levels);
+    bool has_frame_pointers = (round + level) % 2 == 0;
+    bool is_stripped = (round / 2 + level) % 2 == 0;
+    bool is_cxx = mix_bits(batch + 1) % 2;
+    unsigned features = compiler->features & (is_cxx ? ~0U : ~(unsigned)WITNESS_EXCEPTIONS);
     return (struct options){formatted("%s%s %s %s -f%somit-frame-pointer -x %s",
                                       is_clang ? "clang --target=" : toolchain->triple,
                                       is_clang ? toolchain->triple : "-gcc", compiler->flags,
-                                      levels[batch / 2 % COUNT_OF(levels)], bits & 2 ? "" : "no-",
+                                      levels[level], has_frame_pointers ? "no-" : "",
                                       features & WITNESS_EXCEPTIONS ? "c++" : "c"),
-                            features, bits & 4};
+                            features, is_stripped};
 }
 
 static const char *runner_for(const char *arch)
