@@ -81,6 +81,7 @@ static void show_conclusion(const struct display *display, const struct settings
         text_add_shell_word(&text, display->folder->path);
         text_add(&text, " -u ");
         text_add_shell_word(&text, settings->unwinders.items->label);
+        patience_add_option(&text, &settings->unwinders.items->patience);
         text_add(&text, "\n");
     }
     print_text(&text);

@@ -3,11 +3,15 @@
 #include "cli/output_rule.h"
 #include "cli/paths.h"
 #include "emulated/machine/versions.h"
+#include "support/shortage.h"
 #include "support/suggest.h"
 #include "support/words.h"
 
+#include <jansson.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct command_kind {
     const char *name;
@@ -110,9 +114,22 @@ static enum exit_status dispatch(int argc, char **argv)
     return print_error(&error);
 }
 
+static void leave_with(const struct error *error)
+{
+    _exit((int)print_error(error));
+}
+
+/** Jansson would otherwise leave out of a report whatever it has no room for. */
+static void *allocate_bytes(size_t size)
+{
+    return allocate(size, 1);
+}
+
 int main(int argc, char **argv)
 {
     standard_streams_init();
+    on_shortage(leave_with);
+    json_set_alloc_funcs(allocate_bytes, free);
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;

@@ -2,6 +2,7 @@
 
 #include "fuzz/batch.h"
 #include "harness/run/pool.h"
+#include "support/child.h"
 #include "support/map.h"
 
 #include <time.h>
@@ -52,8 +53,8 @@ static void take_batch(void *context, const struct task_result *task)
     const struct batch_result *result = task->bytes;
     if (hunt->failed || has_found_enough(hunt))
         return;
-    if (task->death) {
-        hunt->failed = !FAIL_HARNESS(hunt->error, "a fuzzing process %s", task->death);
+    if (task->status) {
+        hunt->failed = !child_fail(hunt->error, "a fuzzing process", task->status);
         return;
     }
     hunt->status.runs += result->status.runs;

@@ -1,5 +1,7 @@
 #include "support/alloc.h"
 
+#include "support/shortage.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,7 +14,7 @@ void *allocate(size_t count, size_t size)
 {
     void *items = calloc(count ? count : 1, size ? size : 1);
     if (!items)
-        abort();
+        exit_for_errno();
     return items;
 }
 
@@ -21,7 +23,7 @@ void *grow_capacity(void *items, size_t *capacity, size_t needed, size_t size)
     *capacity = needed > *capacity * 2 ? needed : *capacity * 2;
     items = reallocarray(items, *capacity, size);
     if (!items)
-        abort();
+        exit_for_errno();
     return items;
 }
 
@@ -33,7 +35,7 @@ void *drop_front(void *block, size_t room, size_t dropped, size_t kept)
     size_t size = (room + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
     void *fresh = aligned_alloc(HUGE_PAGE_SIZE, size);
     if (!fresh)
-        abort();
+        exit_for_errno();
     madvise(fresh, size, MADV_DONTNEED);
     madvise(fresh, size, MADV_HUGEPAGE);
     memcpy(fresh, (char *)block + dropped, kept);

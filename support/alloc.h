@@ -1,4 +1,4 @@
-/* Heap allocation that cannot fail: running out of memory aborts. */
+/* Heap allocation that cannot fail: running out of memory ends the process (see shortage.h). */
 #pragma once
 
 #include <stddef.h>

@@ -1,6 +1,7 @@
 #include "support/arena.h"
 
 #include "support/alloc.h"
+#include "support/shortage.h"
 #include "support/text.h"
 
 #include <stdint.h>
@@ -48,7 +49,7 @@ static struct arena_block *map_block(size_t size)
     struct arena_block *block =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED || madvise(block, size, MADV_DONTFORK) != 0)
-        abort();
+        exit_for_errno();
     block->mapped_size = size;
     return block;
 }

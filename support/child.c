@@ -1,7 +1,9 @@
 #include "support/child.h"
 
 #include "support/alloc.h"
+#include "support/shortage.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -31,7 +33,7 @@ pid_t child_fork(void)
     pid_t parent = getpid();
     pid_t pid = fork();
     if (pid < 0)
-        abort();
+        exit_for_errno();
     if (pid == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent))
         _exit(EXIT_FAILURE);
     return pid;
@@ -40,6 +42,8 @@ pid_t child_fork(void)
 void child_isolate(bool keep_output)
 {
     int null = open("/dev/null", O_RDWR);
+    if (null < 0 && errno != ENOENT)
+        exit_for_errno();
     dup2(null, STDIN_FILENO);
     dup2(keep_output ? STDERR_FILENO : null, STDOUT_FILENO);
     if (!keep_output)
@@ -71,7 +75,7 @@ bool child_wait(pid_t pid, int *status, unsigned milliseconds)
         ended = waitpid(pid, status, WNOHANG);
     }
     if (ended < 0)
-        abort();
+        exit_for_errno();
     return ended != 0;
 }
 
@@ -92,12 +96,25 @@ struct death child_death(int status)
     return death;
 }
 
+bool child_fail(struct error *error, const char *who, int status)
+{
+    enum shortage shortage = shortage_of_status(status);
+    // Unicorn takes 1 GiB of addresses, and exits or aborts if it cannot have what it asks for.
+    if (shortage == SHORT_OF_NOTHING && !has_memory_to_spare())
+        shortage = SHORT_OF_MEMORY;
+    if (shortage != SHORT_OF_NOTHING)
+        return fail_short_of(error, who, shortage);
+    (void)FAIL_HARNESS(error, "%s %s", who, child_death(status).text);
+    note_low_limits(error);
+    return false;
+}
+
 void *shared_allocate(size_t size)
 {
     void *memory =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED)
-        abort();
+        exit_for_errno();
     return memory;
 }
 

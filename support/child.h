@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-/** As fork(), but aborts if it cannot. The child must end with _exit(). */
+/** As fork(), but exits if it cannot. The child must end with _exit(). */
 pid_t child_fork(void);
 
 /** Readies this child to run a plug-in: no input, no core dump, and plain deaths by signal. */
@@ -25,6 +25,9 @@ struct death {
     char text[64];
 };
 struct death child_death(int status);
+
+/** For a child that runs only our own code: tells of a limit that it met, or else of our fault. */
+bool child_fail(struct error *error, const char *who, int status);
 
 /** Zeroed memory that later children share. Pages cost nothing until they are touched. */
 void *shared_allocate(size_t size);

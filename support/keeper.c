@@ -1,6 +1,7 @@
 #include "support/keeper.h"
 
 #include "support/processes.h"
+#include "support/shortage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,7 +31,8 @@ static void take_streams(const int streams[STREAM_COUNT])
     for (int i = 0; i < STREAM_COUNT; i++)
         copies[i] = fcntl(streams[i], F_DUPFD, STREAM_COUNT);
     for (int i = 0; i < STREAM_COUNT; i++)
-        dup2(copies[i], i);
+        if (copies[i] < 0 || dup2(copies[i], i) < 0)
+            exit_for_errno();
     closefrom(STREAM_COUNT);
 }
 
@@ -62,7 +64,7 @@ static int keep(const char *const *argv)
     pid_t keeper = getpid();
     pid_t command = fork();
     if (command < 0)
-        return STATUS_CANNOT_RUN;
+        exit_for_errno();
     if (command == 0)
         become_command(argv, keeper);
     wait_for_the_end(command);

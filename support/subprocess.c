@@ -2,6 +2,7 @@
 
 #include "support/file.h"
 #include "support/keeper.h"
+#include "support/shortage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +23,7 @@ enum {
     LAST_WORDS_LIMIT = 1000,
 };
 
-bool subprocess_start(struct subprocess *child, const char *const *argv, struct error *error)
+void subprocess_start(struct subprocess *child, const char *const *argv)
 {
     *child = (struct subprocess){0};
     int output[2];
@@ -30,18 +31,16 @@ bool subprocess_start(struct subprocess *child, const char *const *argv, struct 
     // We keep both ends of its input, so that writing after its death raises no SIGPIPE.
     if (pipe2(child->input, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0 ||
         pipe2(errors, O_CLOEXEC) != 0)
-        return FAIL_HARNESS(error, "cannot make a pipe: %s", strerror(errno));
+        exit_for_errno();
     fcntl(child->input[WRITE_END], F_SETFL, O_NONBLOCK);
     child->output = output[READ_END];
     child->errors = errors[READ_END];
     child->keeper = keeper_start(
         argv, (const int[]){child->input[READ_END], output[WRITE_END], errors[WRITE_END]});
-    bool ok = child->keeper > 0 || FAIL_HARNESS(error, "cannot fork: %s", strerror(errno));
+    if (child->keeper < 0)
+        exit_for_errno();
     close(output[WRITE_END]);
     close(errors[WRITE_END]);
-    if (!ok)
-        subprocess_stop(child, 0);
-    return ok;
 }
 
 static void send_some(struct subprocess *child)
@@ -123,6 +122,12 @@ static void reap(struct subprocess *child)
         continue;
 
     int number = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - STATUS_SIGNALLED;
+    // The keeper ends the command with SIGKILL, so that signal tells nothing.
+    enum shortage shortage = number == SIGKILL ? SHORT_OF_NOTHING : shortage_of_signal(number);
+    if (shortage == SHORT_OF_NOTHING && WIFEXITED(status))
+        shortage = shortage_of_status(status);
+    if (shortage != SHORT_OF_NOTHING)
+        exit_short_of(shortage);
     const char *name = number > 0 ? sigabbrev_np(number) : NULL;
     const char *colon = child->last_error[0] ? ": " : "";
     if (name)

@@ -39,7 +39,7 @@ struct subprocess {
 };
 
 /** What the command writes to its standard error is copied to ours. */
-bool subprocess_start(struct subprocess *child, const char *const *argv, struct error *error);
+void subprocess_start(struct subprocess *child, const char *const *argv);
 
 /**
  * The next line, without its LF or CRLF, valid until the next call. A NUL in it reads as '?'.

@@ -1,5 +1,7 @@
 #include "emulated/machine/pages.h"
 
+#include "support/shortage.h"
+
 #include <sys/mman.h>
 
 enum {
@@ -13,6 +15,9 @@ static uint8_t *map_pages(size_t size)
 {
     void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    // What the guest is told must not depend on the host's limits.
+    if (bytes == MAP_FAILED && !has_memory_to_spare())
+        exit_short_of(SHORT_OF_MEMORY);
     return bytes == MAP_FAILED ? NULL : bytes;
 }
 

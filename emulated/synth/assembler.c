@@ -4,6 +4,7 @@
 #include "emulated/synth/frames.h"
 #include "emulated/synth/tool.h"
 #include "support/alloc.h"
+#include "support/shortage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -76,8 +77,10 @@ bool assemble(struct assembly *assembly, const struct variant *source, const str
                        arch->name, facts->triple, tool_package(arena, facts->triple));
     if (explain(assembly, source, arch, run.messages, error))
         return false;
-    return FAIL_AT(error, source->place,
-                   "the %s assembler did not finish; its limits are %d seconds, %d MiB of memory "
-                   "and %d MiB of output",
-                   arch->name, TOOL_CPU_SECONDS_LIMIT, TOOL_MEMORY_LIMIT >> 20, OUTPUT_LIMIT >> 20);
+    (void)FAIL_AT(error, source->place,
+                  "the %s assembler did not finish; its limits are %d seconds, %d MiB of memory "
+                  "and %d MiB of output",
+                  arch->name, TOOL_CPU_SECONDS_LIMIT, TOOL_MEMORY_LIMIT >> 20, OUTPUT_LIMIT >> 20);
+    note_low_limits(error);
+    return false;
 }

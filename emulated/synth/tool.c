@@ -1,6 +1,7 @@
 #include "emulated/synth/tool.h"
 
 #include "support/file.h"
+#include "support/shortage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,9 +33,10 @@ static bool streams_init(struct streams *streams, const struct tool_run *run)
     for (int i = 0; i < STREAM_COUNT; i++) {
         // Above the standard three even if one of ours is closed, so that dup2() overwrites none.
         int first = memfd_create("tool", MFD_CLOEXEC);
-        streams->descriptors[i] = fcntl(first, F_DUPFD_CLOEXEC, STREAM_COUNT);
+        streams->descriptors[i] = first < 0 ? -1 : fcntl(first, F_DUPFD_CLOEXEC, STREAM_COUNT);
         ok &= streams->descriptors[i] >= 0;
-        close(first);
+        if (first >= 0)
+            close(first);
     }
     int input = streams->descriptors[STDIN_FILENO];
     return ok && write_fully(input, run->input, run->input_size) && lseek(input, 0, SEEK_SET) == 0;
@@ -99,7 +101,7 @@ bool tool_run(struct tool_run *run, const char *const *command, struct arena *ar
     size_t size = 0;
     bool ok = (streams_init(&streams, run) &&
                run_to_end(command, &streams, run->output_limit, &status)) ||
-              FAIL_HARNESS(error, "cannot run %s: %s", command[0], strerror(errno));
+              fail_for_errno(error, arena_format(arena, "running %s", command[0]));
     run->is_missing = WIFEXITED(status) && WEXITSTATUS(status) == NOT_INSTALLED;
     run->succeeded = ok && status == 0;
     run->messages = read_stream(&streams, STDERR_FILENO, arena, &size);

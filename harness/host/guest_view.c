@@ -2,8 +2,8 @@
 
 #include "harness/host/target.h"
 #include "support/file.h"
+#include "support/shortage.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,7 +65,7 @@ static bool present_module(struct public_module *result, const struct module *mo
     name_descriptor(result->path, result->descriptor);
     return (result->descriptor >= 0 && (!module->debug_path || result->debug_descriptor >= 0) &&
             write_fully(result->descriptor, module->file, module->file_size)) ||
-           FAIL_HARNESS(error, "cannot make a file for %s: %s", module->name, strerror(errno));
+           fail_for_errno(error, "making a file for a module");
 }
 
 bool guest_view_init(struct guest_view *view, const struct image *image, struct error *error)

@@ -5,6 +5,7 @@
 #include "harness/host/mapped.h"
 #include "harness/host/watchdog.h"
 #include "support/child.h"
+#include "support/shortage.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -118,6 +119,10 @@ bool unwinder_describe(struct unwinder *unwinder, struct error *error)
                    has_ended ? child_death(status).text : watchdog_complaint(time).text);
     else if (!ok)
         *error = description->error;
+    if (!ok)
+        note_low_limits(error);
+    if (has_ended && shortage_of_status(status) != SHORT_OF_NOTHING)
+        ok = fail_short_of(error, "loading the unwinder", shortage_of_status(status));
     shared_free(description, sizeof *description);
     return ok;
 }

@@ -1,9 +1,12 @@
 #include "harness/host/worker.h"
 
+#include "harness/host/conditions.h"
 #include "harness/host/mapped.h"
 #include "support/child.h"
+#include "support/shortage.h"
 #include "support/text.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -168,7 +171,10 @@ static bool walk_stops(struct worker *worker, struct series *series, const struc
         if (!mapped_prepare(stop, &progress->error))
             return false;
         pulse_allow(&progress->pulse, walk_time(worker, &stop->truth, is_retry));
+        errno = 0;
         session_walk(session, stop, worker->answer);
+        if (errno && worker->answer->ending != TRUESTACK_COMPLETE)
+            conditions_check_errno();
         pulse_allow(&progress->pulse, set_up_time);
         if (shift->is_trial)
             break;
@@ -186,11 +192,17 @@ static enum phase work(struct worker *worker, struct series *series, const struc
     struct session session;
     if (!worker->in_foreground)
         child_isolate(worker->keep_output);
+    conditions_watch();
     if (!session_open(&session, worker->unwinder, worker->view, &progress->error) ||
-        !mapped_prepare(&series->stop, &progress->error))
+        !mapped_prepare(&series->stop, &progress->error)) {
+        conditions_check_errno();
         return PHASE_REFUSED;
+    }
     progress->phase = PHASE_LOADING;
+    errno = 0;
     session_see_modules(&session, &series->stop.snapshot);
+    conditions_check_errno();
+    conditions_check_descriptors();
     progress->phase = PHASE_WALKING;
     if (!walk_stops(worker, series, shift, &session))
         return PHASE_REFUSED;
@@ -289,6 +301,17 @@ static void note_abort(const struct worker *worker, struct end end)
              end.was_killed ? watchdog_complaint(limit).text : child_death(end.status).text);
 }
 
+static enum shortage shortage_met(const struct worker *worker, struct end end)
+{
+    if (end.was_killed || end.status == 0)
+        return SHORT_OF_NOTHING;
+    // An unwinder inside the guest cannot end the process, but its engine does when memory is
+    // short.
+    enum shortage shortage = shortage_of_status(end.status);
+    bool is_engines = shortage == SHORT_OF_NOTHING && worker->unwinder->is_guest;
+    return is_engines && !has_memory_to_spare() ? SHORT_OF_MEMORY : shortage;
+}
+
 /** For a worker that did not end in a walk. */
 static bool check_end(const struct worker *worker, struct end end, struct error *error)
 {
@@ -296,14 +319,15 @@ static bool check_end(const struct worker *worker, struct end end, struct error 
     const char *function = progress->phase == PHASE_OPENING ? "open" : "close";
     if (progress->phase == PHASE_DONE)
         return true;
-    if (progress->phase == PHASE_REFUSED) {
+    if (progress->phase == PHASE_REFUSED)
         *error = progress->error;
-        return false;
-    }
-    if (!end.was_killed)
-        return FAIL(error, "the unwinder %s in %s()", child_death(end.status).text, function);
-    return FAIL(error, "the unwinder hung in %s(): it %s", function,
-                watchdog_complaint(patience_for_setting_up(&worker->unwinder->patience)).text);
+    else if (!end.was_killed)
+        (void)FAIL(error, "the unwinder %s in %s()", child_death(end.status).text, function);
+    else
+        (void)FAIL(error, "the unwinder hung in %s(): it %s", function,
+                   watchdog_complaint(patience_for_setting_up(&worker->unwinder->patience)).text);
+    note_low_limits(error);
+    return false;
 }
 
 static bool walk_all(struct worker *worker, struct series *series, struct error *error)
@@ -319,6 +343,9 @@ static bool walk_all(struct worker *worker, struct series *series, struct error 
         struct end end;
         if (!walk_on(worker, series, &end))
             break;
+        enum shortage shortage = shortage_met(worker, end);
+        if (shortage != SHORT_OF_NOTHING)
+            return fail_short_of(error, "running the unwinder", shortage);
         if (!ended_in_a_walk(worker, series))
             return check_end(worker, end, error);
 

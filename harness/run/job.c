@@ -5,6 +5,7 @@
 #include "harness/run/case.h"
 #include "harness/run/expected_names.h"
 #include "harness/run/named_frames.h"
+#include "support/child.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -70,9 +71,9 @@ static void take_tally(void *context, const struct task_result *result)
     struct job_case *job_case = result->tag;
     if (job_case->is_out)
         return;
-    if (result->death) {
+    if (result->status) {
         struct error error;
-        (void)FAIL_HARNESS(&error, "the judge %s", result->death);
+        child_fail(&error, "the judge", result->status);
         case_fail(&job_case->test, &error);
     } else {
         const struct tally *tally = result->bytes;
@@ -240,10 +241,11 @@ bool job_write(void *job, int output)
 
 bool job_read(const struct task_result *result, struct case_list *list, struct error *error)
 {
-    json_t *cases = result->death ? NULL : json_loadb(result->bytes, result->size, 0, NULL);
+    if (result->status)
+        return child_fail(error, "the emulator", result->status);
+    json_t *cases = json_loadb(result->bytes, result->size, 0, NULL);
     bool ok = cases ? cases_from_json(list, cases, (struct place){0}, error)
-                    : FAIL_HARNESS(error, "the emulator %s",
-                                   result->death ? result->death : "gave no result");
+                    : FAIL_HARNESS(error, "the emulator gave no result");
     json_decref(cases);
     return ok;
 }

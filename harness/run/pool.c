@@ -1,6 +1,7 @@
 #include "harness/run/pool.h"
 
 #include "support/child.h"
+#include "support/shortage.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -15,14 +16,13 @@ struct task {
     /** 0 once it has ended. */
     pid_t pid;
     int output;
-    int status;
     struct task_result result;
 };
 
 static void give_token(const struct tokens *tokens)
 {
     if (write(tokens->ends[1], "+", 1) != 1)
-        abort();
+        exit_for_errno();
 }
 
 static bool take_token(const struct tokens *tokens)
@@ -34,7 +34,7 @@ static bool take_token(const struct tokens *tokens)
 void tokens_init(struct tokens *tokens, unsigned jobs)
 {
     if (pipe2(tokens->ends, O_NONBLOCK | O_CLOEXEC) != 0)
-        abort();
+        exit_for_errno();
     // Each pool runs its first task without a token.
     for (unsigned i = 1; i < jobs; i++)
         give_token(tokens);
@@ -50,11 +50,11 @@ static void collect(struct task *task, int status)
 {
     off_t size = lseek(task->output, 0, SEEK_END);
     task->pid = 0;
-    task->status = status;
+    task->result.status = status;
     task->result.size = (size_t)size;
     task->result.bytes = allocate(task->result.size, 1);
     if (pread(task->output, task->result.bytes, task->result.size, 0) != size)
-        abort();
+        exit_for_errno();
     close(task->output);
 }
 
@@ -64,8 +64,6 @@ static void finish_in_order(struct pool *pool)
         struct task *task = &pool->tasks.items[pool->first_unfinished];
         if (task->pid)
             return;
-        struct death death = child_death(task->status);
-        task->result.death = task->status ? death.text : NULL;
         pool->finish(pool->context, &task->result);
         free(task->result.bytes);
     }
@@ -104,10 +102,12 @@ void pool_start(struct pool *pool, bool (*work)(void *argument, int output), voi
         wait_a_little(pool);
     int output = memfd_create("result", MFD_CLOEXEC);
     if (output < 0)
-        abort();
+        exit_for_errno();
     pid_t pid = child_fork();
+    if (pid == 0 && !work(argument, output))
+        exit_for_errno();
     if (pid == 0)
-        _exit(work(argument, output) ? EXIT_SUCCESS : EXIT_FAILURE);
+        _exit(EXIT_SUCCESS);
     *VECTOR_ADD(&pool->tasks) = (struct task){.pid = pid, .output = output, .result.tag = tag};
     pool->running++;
 }

@@ -19,8 +19,8 @@ struct task_result {
     /** What the task wrote. */
     void *bytes;
     size_t size;
-    /** NULL, or how it died, in which case it wrote nothing of use. */
-    const char *death;
+    /** Unless it is 0, it wrote nothing of use. See child_fail(). */
+    int status;
 };
 
 struct pool {
@@ -37,7 +37,8 @@ struct pool {
     size_t running;
 };
 
-/** Waits for room, then calls `work` in a child, which writes its result to `output`. */
+/** Waits for room, then calls `work` in a child, which writes its result to `output`, or returns
+ * false and leaves errno. */
 void pool_start(struct pool *pool, bool (*work)(void *argument, int output), void *argument,
                 void *tag);
 

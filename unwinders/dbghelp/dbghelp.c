@@ -128,7 +128,8 @@ static const char *open_helper(const struct truestack_target *target, const char
         return refusal;
     if (!receive(&wine, &message, sizeof message) || message.kind != MESSAGE_READY) {
         wine_stop(&wine);
-        return "Wine did not run the helper; it needs a temporary folder that it may execute from";
+        return "Wine did not run the helper; it needs a temporary folder ($TMPDIR) that has room, "
+               "and that it may write in and execute from";
     }
     *state = memcpy(allocate(1, sizeof wine), &wine, sizeof wine);
     return NULL;

@@ -3,6 +3,7 @@
 #include "support/arena.h"
 #include "support/file.h"
 #include "support/processes.h"
+#include "support/shortage.h"
 
 #include <fcntl.h>
 #include <ftw.h>
@@ -113,15 +114,12 @@ const char *wine_start(struct wine *wine)
     int answers[2];
     if (access(WINE_LOADER, X_OK) != 0)
         return "there is no Wine at " WINE_LOADER "; install wine64";
-    if (pipe2(requests, O_CLOEXEC) != 0)
-        return "cannot make a pipe";
-    if (pipe2(answers, O_CLOEXEC) != 0) {
-        close(requests[0]);
-        close(requests[1]);
-        return "cannot make a pipe";
-    }
+    if (pipe2(requests, O_CLOEXEC) != 0 || pipe2(answers, O_CLOEXEC) != 0)
+        exit_for_errno();
     pid_t parent = getpid();
     *wine = (struct wine){fork(), requests[1], answers[0]};
+    if (wine->keeper < 0)
+        exit_for_errno();
     if (wine->keeper == 0) {
         dup2(requests[0], STDIN_FILENO);
         dup2(answers[1], STDOUT_FILENO);

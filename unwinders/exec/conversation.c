@@ -168,8 +168,7 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk
 
 static bool greet(struct conversation *conversation, const char *const *argv, struct error *error)
 {
-    if (!subprocess_start(&conversation->child, argv, error))
-        return false;
+    subprocess_start(&conversation->child, argv);
     conversation->owner = getpid();
     text_add(&conversation->child.to_send, "truestack %d\n", PROTOCOL_VERSION);
     const char *line = subprocess_read_line(&conversation->child);

@@ -22,7 +22,9 @@ static const char *open_adapter(const struct truestack_target *target, const cha
     if (!arch)
         return "the adapter does not know this architecture's registers";
     if (!stub_init(&stub, &conversation, arch))
-        return strerror(errno);
+        return arena_format(&conversation.arena,
+                            "cannot make a socket for gdb in the temporary folder " P_tmpdir ": %s",
+                            strerror(errno));
     char more[128];
     snprintf(more, sizeof more, " socket=%s", stub.path);
     return conversation_open(&conversation, target, more);

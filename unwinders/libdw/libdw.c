@@ -1,6 +1,7 @@
 /* Adapter for elfutils' libdw, through dwfl_attach_state(). */
 #include "inlined.h"
 #include "support/alloc.h"
+#include "support/shortage.h"
 
 #include <fcntl.h>
 #include <libdwfl.h>
@@ -103,12 +104,21 @@ static void close_adapter(void *state)
     free(adapter);
 }
 
+/** Not left to libdw, which would take the blame for a lack of descriptors. */
+static int open_module(const struct truestack_module *module)
+{
+    int descriptor = open(module->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        exit_for_errno();
+    return descriptor;
+}
+
 static bool attach(struct adapter *adapter, const struct truestack_module *module)
 {
     static const Dwfl_Thread_Callbacks callbacks = {.next_thread = next_thread,
                                                     .memory_read = read_memory,
                                                     .set_initial_registers = set_initial_registers};
-    adapter->arch_descriptor = open(module->path, O_RDONLY | O_CLOEXEC);
+    adapter->arch_descriptor = open_module(module);
     adapter->arch_elf = elf_begin(adapter->arch_descriptor, ELF_C_READ_MMAP, NULL);
     return dwfl_attach_state(adapter->dwfl, adapter->arch_elf, THREAD_ID, &callbacks, adapter);
 }
@@ -116,9 +126,12 @@ static bool attach(struct adapter *adapter, const struct truestack_module *modul
 static void load_module(void *state, const struct truestack_module *module)
 {
     struct adapter *adapter = state;
+    int descriptor = open_module(module);
     dwfl_report_begin_add(adapter->dwfl);
-    Dwfl_Module *handle =
-        dwfl_report_elf(adapter->dwfl, module->name, module->path, -1, module->load_bias, true);
+    Dwfl_Module *handle = dwfl_report_elf(adapter->dwfl, module->name, module->path, descriptor,
+                                          module->load_bias, true);
+    if (!handle)
+        close(descriptor);
     dwfl_report_end(adapter->dwfl, NULL, NULL);
     void **user_data = NULL;
     if (dwfl_module_info(handle, &user_data, NULL, NULL, NULL, NULL, NULL, NULL)) {
