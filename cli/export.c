@@ -2,12 +2,15 @@
 #include "harness/capture/export.h"
 
 #include "cli/commands.h"
+#include "cli/output_rule.h"
+#include "harness/capture/earlier_export.h"
 #include "support/file.h"
+#include "support/file_view.h"
 #include "support/folder.h"
-#include "support/path.h"
-#include "support/words.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,8 +18,9 @@ struct exporter {
     const struct options *options;
     struct loaded_scenario loaded;
     struct export export;
-    /** See export_files_in(). */
-    const char *earlier_files;
+    struct inputs inputs;
+    /** The paths of an earlier export's files that the new one has no use for. */
+    VECTOR(const char *) leftovers;
     bool is_done;
     struct error error;
 };
@@ -31,6 +35,8 @@ static void consume(void *context, struct trace *trace)
     exporter->export.input = exporter->loaded.scenario->program_path.text;
     exporter->is_done =
         export_stop(&exporter->export, &exporter->loaded, trace, step, &exporter->error);
+    if (exporter->is_done)
+        export_add_checksums(&exporter->export);
 }
 
 static const char *path_of(struct exporter *exporter, const char *name)
@@ -45,17 +51,62 @@ static bool make_folder(struct exporter *exporter, struct error *error)
                                          "cannot make the folder: %s", strerror(errno));
 }
 
+static bool is_from_earlier_export(struct exporter *exporter, const char *name)
+{
+    struct stat status;
+    return lstat(path_of(exporter, name), &status) == 0 && S_ISREG(status.st_mode) &&
+           export_wrote(&exporter->export.arena, exporter->options->out_path, name);
+}
+
+static void find_leftovers(struct exporter *exporter)
+{
+    DIR *folder = opendir(exporter->options->out_path);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *path = path_of(exporter, entry->d_name);
+        bool stays = false;
+        for (size_t i = 0; i < exporter->export.files.count; i++)
+            stays |= strcmp(entry->d_name, exporter->export.files.items[i].name) == 0;
+        if (!stays && is_from_earlier_export(exporter, entry->d_name) &&
+            !inputs_find(&exporter->inputs, path))
+            *VECTOR_ADD(&exporter->leftovers) = path;
+    }
+    closedir(folder);
+}
+
+/** Then it is not written again, so an exported program can be exported in its own folder. */
+static bool is_in_place(struct exporter *exporter, const struct exported_file *file)
+{
+    struct file_view old;
+    struct error ignored;
+    bool is_same = file_view_open(&old, path_of(exporter, file->name), &ignored) &&
+                   old.size == file->size && memcmp(old.bytes, file->bytes, old.size) == 0;
+    file_view_close(old);
+    return is_same;
+}
+
+static bool check_place(struct exporter *exporter, const struct exported_file *file,
+                        struct error *error)
+{
+    const char *path = path_of(exporter, file->name);
+    struct stat status;
+    if (lstat(path, &status) != 0 || is_in_place(exporter, file))
+        return true;
+    return check_is_no_input(&exporter->inputs, "--out", path, error) &&
+           (exporter->options->overwrites || is_from_earlier_export(exporter, file->name) ||
+            FAIL_AT(error, (struct place){.file = path},
+                    "it exists, and is not as an export left it; give --force to replace it")) &&
+           file_check_writable(path, error);
+}
+
 static bool check_room(struct exporter *exporter, struct error *error)
 {
-    exporter->earlier_files = export_files_in(&exporter->export.arena, exporter->options->out_path);
-    for (size_t i = 0; !exporter->options->overwrites && i < exporter->export.files.count; i++) {
-        const char *name = exporter->export.files.items[i].name;
-        const char *path = path_of(exporter, name);
-        struct stat status;
-        if (lstat(path, &status) == 0 && !words_include(exporter->earlier_files, name))
-            return FAIL_AT(error, (struct place){.file = path},
-                           "it exists, and is not from an export; give --force to replace it");
-    }
+    inputs_init(&exporter->inputs, exporter->options);
+    for (size_t i = 0; i < exporter->export.files.count; i++)
+        if (!check_place(exporter, &exporter->export.files.items[i], error))
+            return false;
+    find_leftovers(exporter);
     return true;
 }
 
@@ -71,40 +122,28 @@ static void make_executable(const char *path)
               status.st_mode | (status.st_mode & (S_IRUSR | S_IRGRP | S_IROTH)) >> READ_TO_EXECUTE);
 }
 
-/** The program that was exported may be one of them, and stays. */
-static void remove_leftovers(struct exporter *exporter)
-{
-    const char *input = exporter->export.input;
-    for (const char *at = exporter->earlier_files; *at; at += strspn(at, " ")) {
-        const char *name = arena_copy(&exporter->export.arena, at, strcspn(at, " "));
-        const char *path = path_of(exporter, name);
-        bool stays = input && is_same_file(path, input);
-        for (size_t i = 0; i < exporter->export.files.count; i++)
-            stays |= strcmp(name, exporter->export.files.items[i].name) == 0;
-        if (!stays)
-            unlink(path);
-        at += strlen(name);
-    }
-}
-
-/** After a failure no file is left, so that none is taken with another from an earlier stop. */
+/** All or none, so that no file is taken with another from an earlier stop. */
 static bool write_files(struct exporter *exporter, struct error *error)
 {
+    struct arena *arena = &exporter->export.arena;
     const struct exported_file *files = exporter->export.files.items;
     size_t count = exporter->export.files.count;
-    size_t done = 0;
-    for (; done < count; done++) {
-        const char *path = path_of(exporter, files[done].name);
-        if (!file_write(path, files[done].bytes, files[done].size, error))
-            break;
-        if (files[done].is_program)
-            make_executable(path);
+    struct staged_file *staged = arena_allocate(arena, count, sizeof *staged);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = is_in_place(exporter, &files[i]) ||
+             file_stage(&staged[i], arena, path_of(exporter, files[i].name), files[i].bytes,
+                        files[i].size, error);
+        if (staged[i].temporary && files[i].is_program)
+            make_executable(staged[i].temporary);
     }
-    for (size_t i = 0; done < count && done > 0 && i < count; i++)
-        unlink(path_of(exporter, files[i].name));
-    if (done > 0)
-        remove_leftovers(exporter);
-    return done == count;
+    for (size_t i = 0; i < count; i++) {
+        ok = ok && file_commit(&staged[i], error);
+        file_discard(&staged[i]);
+    }
+    for (size_t i = 0; ok && i < exporter->leftovers.count; i++)
+        unlink(exporter->leftovers.items[i]);
+    return ok;
 }
 
 static void print_result(const struct exporter *exporter)
@@ -145,6 +184,8 @@ enum exit_status export_command(struct options *options)
               write_files(&exporter, error);
     if (ok)
         print_result(&exporter);
+    free((void *)exporter.leftovers.items);
+    inputs_deinit(&exporter.inputs);
     export_deinit(&exporter.export);
     loaded_scenario_deinit(&exporter.loaded);
     scenario_deinit(&scenario);

@@ -116,7 +116,7 @@ enum exit_status fuzz_command(struct options *options)
 {
     struct display display = {.start = time(NULL), .is_live = is_terminal(STDERR_FILENO)};
     struct findings_folder folder = {
-        .path = options->out_path ? options->out_path : "findings",
+        .path = options->out_path ? options->out_path : DEFAULT_FINDINGS_FOLDER,
         .settings = &options->settings,
         .written = show_finding,
         .context = &display,

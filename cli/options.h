@@ -4,6 +4,8 @@
 #include "harness/report/report.h"
 #include "harness/run/settings.h"
 
+#define DEFAULT_FINDINGS_FOLDER "findings"
+
 enum exit_status {
     EXIT_AS_EXPECTED = 0,
     EXIT_UNEXPECTED = 1,

@@ -3,6 +3,7 @@
 #include "harness/scenario/scenario.h"
 #include "support/file.h"
 #include "support/file_view.h"
+#include "support/folder.h"
 #include "support/path.h"
 
 #include <fnmatch.h>
@@ -114,10 +115,28 @@ static bool check_list(const struct options *options, const struct output *outpu
     return ok;
 }
 
+/** A finding never replaces a file, but AFL++ and its seeds take over a folder. */
+static bool check_afl_folder(const struct options *options, struct error *error)
+{
+    struct arena arena = {0};
+    const char *folder = arena_format(
+        &arena, "%s/afl", options->out_path ? options->out_path : DEFAULT_FINDINGS_FOLDER);
+    bool is_ours = is_regular(arena_format(&arena, "%s/tally", folder)) &&
+                   is_folder(arena_format(&arena, "%s/leads", folder));
+    bool ok = is_ours || !folder_has_entries(folder) ||
+              FAIL_AT(error, (struct place){.file = folder},
+                      "--afl would write in this folder, which is not from an earlier campaign; "
+                      "give another --out, or --force");
+    arena_deinit(&arena);
+    return ok;
+}
+
 bool check_outputs(const struct options *options, struct error *error)
 {
     if (options->updates_baseline && !options->baseline_path)
         return FAIL(error, "--update-baseline needs --baseline FILE");
+    if (options->uses_afl && !options->overwrites)
+        return check_afl_folder(options, error);
     bool reduces = options->command & (COMMAND_REDUCE | COMMAND_PORT);
     struct output outputs[REPORT_FORMAT_LIMIT + 3] = {
         {"--baseline", options->updates_baseline ? options->baseline_path : NULL, NULL, NULL},

@@ -8,3 +8,6 @@ bool make_folders(const char *path);
 
 /** Follows links. */
 bool is_folder(const char *path);
+
+/** False also if it is no folder. */
+bool folder_has_entries(const char *path);

@@ -4,18 +4,13 @@
 #include "emulated/core/core_writer.h"
 #include "harness/explain/listing.h"
 #include "harness/host/stop.h"
-#include "support/file_view.h"
 #include "support/path.h"
 #include "support/words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-#define GDB_FILE "backtrace.gdb"
-#define FIXED_FILES "program core " GDB_FILE " " EXPORT_FRAMES_FILE
-/** The start of that last file. It tells a folder that holds an earlier export. */
-#define EXPORT_MARK "truestack export"
-#define ADD_LIBRARY "with confirm off -- add-symbol-file "
+#define FIXED_FILES "program core " EXPORT_GDB_FILE " " EXPORT_FRAMES_FILE
 #define FALLBACK_PREFIX "library"
 
 enum {
@@ -137,10 +132,10 @@ static void add_gdb_commands(struct export *export, const struct snapshot *snaps
     text_add(&text, "set backtrace past-main on\nset backtrace past-entry on\n");
     for (size_t i = 1; i < image->module_count; i++)
         if (is_exported(snapshot, &image->modules[i]))
-            text_add(&text, ADD_LIBRARY "%s -o 0x%lx\n", file_name(export, image, i),
+            text_add(&text, EXPORT_ADD_LIBRARY "%s -o 0x%lx\n", file_name(export, image, i),
                      image->modules[i].load_bias);
     text_add(&text, "backtrace\n");
-    add_file(export, GDB_FILE, text.bytes, text.length);
+    add_file(export, EXPORT_GDB_FILE, text.bytes, text.length);
     text_deinit(&text);
 }
 
@@ -221,30 +216,4 @@ bool export_stop(struct export *export, struct loaded_scenario *loaded, struct t
     add_frames(export, loaded, &stop, &trace->steps[step]);
     truth_deinit(&stop.truth);
     return true;
-}
-
-/** "" if there is no such file. */
-static const char *text_in(struct arena *arena, const char *folder, const char *name)
-{
-    struct file_view file;
-    struct error ignored;
-    bool has_text =
-        file_view_open(&file, arena_format(arena, "%s/%s", folder, name), &ignored) && file.size;
-    const char *text = has_text ? arena_copy(arena, file.bytes, file.size) : "";
-    file_view_close(file);
-    return text;
-}
-
-const char *export_files_in(struct arena *arena, const char *folder)
-{
-    if (strncmp(text_in(arena, folder, EXPORT_FRAMES_FILE), EXPORT_MARK, strlen(EXPORT_MARK)) != 0)
-        return "";
-    const char *names = FIXED_FILES;
-    for (const char *at = text_in(arena, folder, GDB_FILE); (at = strstr(at, "\n" ADD_LIBRARY));) {
-        at += strlen("\n" ADD_LIBRARY);
-        const char *name = arena_copy(arena, at, strcspn(at, " "));
-        if (is_safe_name(name))
-            names = arena_format(arena, "%s %s", names, name);
-    }
-    return names;
 }

@@ -4,6 +4,10 @@
 #include "harness/run/loaded_scenario.h"
 
 #define EXPORT_FRAMES_FILE "frames.txt"
+/** How that begins. */
+#define EXPORT_MARK "truestack export"
+#define EXPORT_GDB_FILE "backtrace.gdb"
+#define EXPORT_ADD_LIBRARY "with confirm off -- add-symbol-file "
 
 struct exported_file {
     const char *name;
@@ -28,6 +32,3 @@ struct export
 bool export_stop(struct export *export, struct loaded_scenario *loaded, struct trace *trace,
                  size_t step, struct error *error);
 void export_deinit(struct export *export);
-
-/** The names of the files that an earlier export wrote in `folder`, separated by spaces. */
-const char *export_files_in(struct arena *arena, const char *folder);

@@ -89,6 +89,52 @@ static void a_file_of_another_kind_is_replaced_only_by_force(void **state)
     assert_contains(read_whole_file(scratch_path("forced"), NULL), "\"cases\"");
 }
 
+static void a_campaign_does_not_take_over_a_folder_of_the_users(void **state)
+{
+    assert_status(in_scratch("mkdir -p afl/seeds && echo mine >afl/seeds/000"), 0);
+    assert_refused("fuzz --afl -u cfi --runs 1 --out .", "not from an earlier campaign");
+}
+
+static void an_export_replaces_and_removes_only_what_an_export_wrote(void **state)
+{
+    static const char *const changes[] = {
+        "echo mine >e/core",
+        "cp mine.so e/program",
+        "echo 'with confirm off -- add-symbol-file mine.so -o 0x1000' >>e/backtrace.gdb",
+        "ln -sf ../notes.txt e/core",
+    };
+    // Exports have not always had checksums.
+    static const char *const ages[] = {":", "sed -i '/^#/d' e/backtrace.gdb"};
+    scratch_write("two.yaml", "arch: x86_64\n"
+                              "modules: {libf.so: {}}\n"
+                              "functions: {main: {calls: f}, f: {module: libf.so}}\n");
+    for (size_t age = 0; age < COUNT_OF(ages); age++) {
+        const char *prepare = formatted(
+            "rm -rf e && $t export two.yaml --stop f --out e && cp mine.so e && %s", ages[age]);
+        for (size_t i = 0; i < COUNT_OF(changes); i++) {
+            assert_status(in_scratch(formatted("%s && %s", prepare, changes[i])), 0);
+            assert_refused("export one.yaml --stop leaf --out e", "not as an export left it");
+        }
+        const char *again = "$t export one.yaml --stop leaf --out e";
+        assert_contains(in_scratch(formatted("%s && %s && echo e/*", prepare, again)).out,
+                        "e/frames.txt e/mine.so e/program");
+        assert_status(in_scratch(formatted("%s && %s && cp mine.so e/libf.so && %s --force && "
+                                           "cmp mine.so e/mine.so && cmp mine.so e/libf.so",
+                                           prepare, changes[2], again)),
+                      0);
+    }
+    assert_status(in_scratch("$t export e/program --stop main --out e && cp one.yaml e/core"), 0);
+    assert_refused("export e/core --stop leaf --out e --force", "would replace an input");
+}
+
+static void an_export_that_cannot_be_finished_leaves_the_earlier_one(void **state)
+{
+    assert_status(in_scratch("cp -r exported before && (ulimit -f 64; "
+                             "! $t export one.yaml --stop main --out exported) && "
+                             "diff -r before exported"),
+                  0);
+}
+
 static void an_empty_file_and_an_earlier_output_are_replaced(void **state)
 {
     assert_status(in_scratch("touch j x h r"), 0);
@@ -166,6 +212,9 @@ int main(void)
         cmocka_unit_test(no_input_is_replaced_even_by_force),
         cmocka_unit_test(two_outputs_do_not_share_a_file),
         cmocka_unit_test(a_file_of_another_kind_is_replaced_only_by_force),
+        cmocka_unit_test(a_campaign_does_not_take_over_a_folder_of_the_users),
+        cmocka_unit_test(an_export_replaces_and_removes_only_what_an_export_wrote),
+        cmocka_unit_test(an_export_that_cannot_be_finished_leaves_the_earlier_one),
         cmocka_unit_test(an_empty_file_and_an_earlier_output_are_replaced),
         cmocka_unit_test(a_place_that_cannot_be_written_is_refused_before_the_work),
         cmocka_unit_test(a_replaced_file_keeps_its_links_its_owner_and_its_mode),
