@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "fuzz/reduce.h"
+#include "harness/host/guest_unwinder.h"
 #include "harness/report/terminal.h"
 #include "harness/run/job.h"
 #include "harness/run/ladder.h"
@@ -18,7 +19,8 @@ struct climb {
     const struct arch *arch;
     struct tokens tokens;
     struct error *error;
-    uint64_t stops;
+    /** The numbers of the rungs on which nothing could be judged, as a list for people. */
+    struct text untried;
     /** The first scenario that failed, and its rung. NULL if none has. */
     const char *failed;
     const struct rung *failed_rung;
@@ -62,8 +64,9 @@ static void add_score(struct score *score, const struct case_result *result)
     const struct counts *counts = &result->counts;
     uint64_t failing = 0;
     for (size_t i = 0; i < result->finding_count; i++)
-        failing += result->findings[i].stops;
-    score->stops += counts->stops + counts->abandoned;
+        failing += result->findings[i].is_known ? 0 : result->findings[i].stops;
+    if (result->status != STATUS_UNSUPPORTED)
+        score->stops += counts->stops + counts->abandoned;
     score->failing += (failing < counts->stops ? failing : counts->stops) + counts->abandoned;
     score->left_out += counts->left_out;
     if (result->status == STATUS_UNSUPPORTED && counts->left_out == 0)
@@ -79,8 +82,8 @@ static void print_rung(const struct rung *rung, struct score score)
     if (score.stops > 0) {
         terminal_add_share(&text, score.stops - score.failing, score.stops);
         text_add(&text, "  %s", score.failing ? "FAIL" : "pass");
-    } else if (score.left_out == 0 && !*score.refusal) {
-        text_add(&text, "  (none for this architecture)");
+    } else {
+        text_add(&text, "           NOT TRIED");
     }
     if (score.left_out > 0)
         text_add(&text, "  (%lu left out by tag)", score.left_out);
@@ -106,7 +109,9 @@ static bool try_rung(struct climb *climb, const struct rung *rung)
             climb->failed_rung = rung;
         }
     }
-    climb->stops += score.stops;
+    if (score.stops == 0)
+        text_add(&climb->untried, "%s%zu", climb->untried.length ? ", " : "",
+                 (size_t)(rung - ladder) + 1);
     if (ok)
         print_rung(rung, score);
     return ok;
@@ -148,6 +153,8 @@ static bool explain_first_failure(const struct climb *climb)
 static bool climb_ladder(struct climb *climb)
 {
     const struct unwinder *unwinder = climb->options->settings.unwinders.items;
+    if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, climb->arch, climb->error))
+        return false;
     if (!unwinder_walks(unwinder, climb->arch))
         return FAIL(climb->error, "%s does not walk %s; to begin a port, add it to its `arches`",
                     unwinder->label, climb->arch->name);
@@ -161,8 +168,12 @@ static bool climb_ladder(struct climb *climb)
             return false;
     if (climb->failed)
         return explain_first_failure(climb);
-    if (climb->stops == 0)
-        return FAIL(climb->error, "%s ran no case", unwinder->label);
+    if (climb->untried.length > 0)
+        return FAIL(
+            climb->error,
+            "no caller was judged on rung %s. A port is whole only if it climbs every rung: "
+            "leave out fewer tags, or check a part of it with `run`",
+            text_string(&climb->untried));
     text_add(&text, "\nNo rung fails. Next, `run` the bundled scenarios, and `fuzz`.\n");
     print_text(&text);
     return true;
@@ -186,6 +197,7 @@ enum exit_status port_command(struct options *options)
     tokens_init(&climb.tokens, 1);
     bool ok = climb_ladder(&climb);
     tokens_deinit(&climb.tokens);
+    text_deinit(&climb.untried);
     if (!ok)
         return print_error(&error);
     return climb.failed ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;

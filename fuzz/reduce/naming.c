@@ -47,11 +47,20 @@ bool rename_in_order(struct candidate *candidate, size_t n)
     return true;
 }
 
+/** An entry for any unwinder says how a mended one may still fail where the culprit lacks tables.
+ */
+static bool is_worth_keeping(const struct known *known, const struct probe_result *probed)
+{
+    return words_include(probed->known_in, known->function) ||
+           (known->unwinder_count == 0 && known->blame == BLAME_MISSING &&
+            strcmp(known->function, probed->culprit) == 0);
+}
+
 bool drop_absent_known(struct candidate *candidate, size_t n)
 {
     size_t kept = 0;
     for (size_t i = 0; i < candidate->scenario.known_count; i++)
-        if (words_include(candidate->probed->known_in, candidate->known[i].function))
+        if (is_worth_keeping(&candidate->known[i], candidate->probed))
             candidate->known[kept++] = candidate->known[i];
     candidate->scenario.known_count = kept;
     return n == 0;

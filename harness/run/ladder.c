@@ -14,6 +14,11 @@
 
 #define HANDLER "  handler: {frame: sp, saves: 2}\n"
 
+#define MAY_STOP_OR_GUESS_IN(function)                                                             \
+    "known:\n"                                                                                     \
+    "  - {in: " function ", blame: missing, diagnosis: stopped early}\n"                           \
+    "  - {in: " function ", blame: missing, verdict: gave_up}\n"
+
 const struct rung ladder[] = {
     {"leaf frames",
      "Find the caller of a function that has no frame, and go on from there to the root.",
@@ -89,6 +94,16 @@ const struct rung ladder[] = {
       "damage: {cut: every}\nstop: [inner.body, leaf]\n" MIXED_FRAMES,
       "damage: {set: middle.return_address, to: 0x4141414141414141}\nstop: leaf\n" MIXED_FRAMES,
       "damage: {set: inner.frame_pointer, to: inner.fp}\nstop: leaf\n" MIXED_FRAMES}},
+    {"missing tables",
+     "Where no table covers a pc, stop, or mark what you guess with TRUESTACK_FRAME_GUESS.",
+     {"stop: leaf\n"
+      "functions:\n"
+      "  main: {calls: leaf}\n"
+      "  leaf: {frame: leaf, unwind_info: none}\n" MAY_STOP_OR_GUESS_IN("leaf"),
+      "functions:\n"
+      "  main:   {calls: middle}\n"
+      "  middle: {size: 32, unwind_info: none, calls: inner}\n"
+      "  inner:  {frame: sp, size: 16}\n" MAY_STOP_OR_GUESS_IN("middle")}},
 };
 
 const size_t rung_count = COUNT_OF(ladder);

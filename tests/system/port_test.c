@@ -53,6 +53,7 @@ static void the_first_thing_to_fix_is_on_the_rung_of_the_defect(void **state)
         {"broken:no-minus-1", "x86_64", "tail calls and last calls"},
         {"broken:signal-minus-1", "x86_64", "signals"},
         {"broken:keeps-signature", "aarch64", "the architecture's traps"},
+        {"broken:invents-caller", "riscv64", "missing tables"},
     };
     const char *path = scratch_path("next.yaml");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -66,11 +67,15 @@ static void the_first_thing_to_fix_is_on_the_rung_of_the_defect(void **state)
     }
 }
 
-static void what_is_left_out_on_purpose_is_counted_and_does_not_fail(void **state)
+static void a_tag_may_leave_out_a_part_of_a_rung_but_not_all_of_it(void **state)
 {
-    struct outcome outcome = run_shell(TRUESTACK " port -u libdw --arch x86_64 --without damage");
+    struct outcome outcome = run_shell(TRUESTACK " port -u cfi --arch x86_64 --without alloca");
     assert_status(outcome, 0);
     assert_contains(outcome.out, "left out by tag");
+    outcome = run_shell(TRUESTACK " port -u cfi --arch x86_64 --without signal --without damage");
+    assert_status(outcome, 2);
+    assert_contains(outcome.out, "NOT TRIED");
+    assert_contains(outcome.err, "no caller was judged on rung 7, 9.");
 }
 
 static void an_architecture_that_it_does_not_declare_is_refused(void **state)
@@ -87,7 +92,6 @@ static void a_rung_that_cannot_be_tried_says_why(void **state)
     struct outcome outcome = run_shell(TRUESTACK " port -u hotspot:java --arch x86_64");
     assert_status(outcome, 2);
     assert_contains(outcome.out, "(unsupported: it hides native frames");
-    assert_lacks(outcome.out, "none for this architecture");
 }
 
 int main(void)
@@ -96,7 +100,7 @@ int main(void)
         cmocka_unit_test(the_reference_climbs_every_rung_on_every_architecture),
         cmocka_unit_test(a_walker_that_stops_after_one_frame_fails_the_first_rung),
         cmocka_unit_test(the_first_thing_to_fix_is_on_the_rung_of_the_defect),
-        cmocka_unit_test(what_is_left_out_on_purpose_is_counted_and_does_not_fail),
+        cmocka_unit_test(a_tag_may_leave_out_a_part_of_a_rung_but_not_all_of_it),
         cmocka_unit_test(an_architecture_that_it_does_not_declare_is_refused),
         cmocka_unit_test(a_rung_that_cannot_be_tried_says_why),
     };
