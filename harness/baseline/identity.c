@@ -3,8 +3,8 @@
 #include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
 #include "harness/result/json_values.h"
+#include "harness/scenario/suite.h"
 #include "harness/scenario/word.h"
-#include "support/file.h"
 #include "support/path.h"
 
 #include <libgen.h>
@@ -15,25 +15,12 @@
 /** Not "--stop new", since the scenario may list other stops beside it. */
 #define OWN_NEW_STOPS "stop: new"
 
-/** NULL if the first `length` bytes of `path` are no suite's folder. */
-static const char *suite_name(struct arena *arena, const char *path, size_t length)
-{
-    const char *line =
-        file_first_line(arena, arena_format(arena, "%.*s/" SUITE_FILE, (int)length, path));
-    return line ? trimmed_copy(arena, line, strlen(line)) : NULL;
-}
-
 const char *scenario_identity(struct arena *arena, const char *path)
 {
     char real[PATH_MAX];
-    if (!realpath(path, real))
-        return arena_string(arena, path);
-    for (size_t length = strlen(real); length-- > 1;) {
-        const char *suite = real[length] == '/' ? suite_name(arena, real, length) : NULL;
-        if (suite && *suite)
-            return arena_format(arena, "%s::%s", suite, real + length + 1);
-    }
-    return arena_string(arena, real);
+    struct suite suite = suite_find(arena, path);
+    return suite.name ? arena_format(arena, "%s::%s", suite.name, suite.member)
+                      : arena_string(arena, realpath(path, real) ? real : path);
 }
 
 const char *scenario_identity_in(struct arena *arena, const char *baseline_path, const char *name)

@@ -4,9 +4,6 @@
 #include "harness/result/known.h"
 #include "harness/run/settings.h"
 
-/** A folder with this file in it is a suite, and the file's first line is the suite's name. */
-#define SUITE_FILE ".truestack-suite"
-
 /** "SUITE::PATH" inside a suite, or else the real path, or else `path` if there is no such file. */
 const char *scenario_identity(struct arena *arena, const char *path);
 

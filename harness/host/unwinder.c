@@ -1,6 +1,8 @@
 /* What follows from an unwinder's declarations. */
 #include "harness/host/unwinder.h"
 
+#include "harness/host/guest_unwinder.h"
+
 bool declaration_allows(const struct declaration *declares, const struct arch *arch)
 {
     const char *declared = declares->arches;
@@ -14,6 +16,15 @@ bool declaration_allows(const struct declaration *declares, const struct arch *a
 bool unwinder_walks(const struct unwinder *unwinder, const struct arch *arch)
 {
     return declaration_allows(&unwinder->declares, arch);
+}
+
+bool unwinder_suits_arch(const struct unwinder *unwinder, const struct arch *arch,
+                         struct error *error)
+{
+    if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, arch, error))
+        return false;
+    return unwinder_walks(unwinder, arch) ||
+           FAIL_UNSUPPORTED(error, (struct place){0}, "it does not walk %s", arch->name);
 }
 
 bool unwinder_may_predate(const struct unwinder *unwinder, const struct arch *arch)

@@ -55,6 +55,10 @@ bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *d
 
 bool declaration_allows(const struct declaration *declares, const struct arch *arch);
 bool unwinder_walks(const struct unwinder *unwinder, const struct arch *arch);
+/** Fails with ERROR_UNSUPPORTED if it does not walk `arch`, and as an error if it only lacks a
+ * tool. */
+bool unwinder_suits_arch(const struct unwinder *unwinder, const struct arch *arch,
+                         struct error *error);
 /** It declares no `arches`, and `arch` is a newer one. It meets that only where it is asked for. */
 bool unwinder_may_predate(const struct unwinder *unwinder, const struct arch *arch);
 

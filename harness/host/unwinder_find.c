@@ -53,8 +53,9 @@ static bool find_built_in(struct unwinder *unwinder, struct arena *arena, const 
         if (built_in->needs)
             return FAIL(error, "the unwinder '%s' was not built: install %s and build again", name,
                         built_in->needs);
-        // `exec` only carries the user's own unwinder, which has a name of its own and no twin.
-        unwinder->is_built_in = strcmp(built_in->name, "exec") != 0;
+        // These only carry a program of the user's, which goes by the name that it declares.
+        unwinder->is_built_in = strcmp(built_in->name, "exec") != 0 &&
+                                (strcmp(built_in->name, "gdb") != 0 || !*unwinder->options);
         unwinder->path = arena_format(arena, "%s/%s.so", unwinder_folder(arena), built_in->name);
         unwinder->label =
             arena_format(arena, "%s%s", built_in->name, unwinder->label + strlen(name));

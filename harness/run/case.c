@@ -80,6 +80,35 @@ static bool merge_into_earlier(struct test_case *test, size_t earlier_count,
     return false;
 }
 
+/** Whoever names a place in the outermost function means to test how walks end there. */
+static bool stops_are_named(const struct test_case *test)
+{
+    const struct settings *settings = test->settings;
+    bool is_overridden = settings->stops.count > 0;
+    const struct stop_spec *specs = is_overridden ? settings->stops.items : test->scenario->stops;
+    size_t count = is_overridden ? settings->stops.count : test->scenario->stop_count;
+    for (size_t i = 0; i < count; i++)
+        if (specs[i].kind == STOP_EVERY || specs[i].kind == STOP_CALLS)
+            return false;
+    return count > 0 && !test->novelty;
+}
+
+/** Why a case with no finding still says nothing of the unwinder, or NULL. */
+static const char *why_nothing_was_judged(const struct test_case *test)
+{
+    const struct counts *counts = &test->counts;
+    bool hides = test->unwinder->declares.hides;
+    if (counts->true_frames > counts->stops || counts->past_frame_0 > 0 ||
+        (hides && counts->recovered_logical_frames > 0))
+        return NULL;
+    if (counts->left_out > 0)
+        return "every stop that has a caller is left out by a tag; leave out fewer";
+    if (hides)
+        return counts->true_frames ? "it hides every caller at these stops"
+                                   : "it hides every frame at these stops";
+    return stops_are_named(test) ? NULL : "no stop has a caller; choose stops further in";
+}
+
 void case_conclude(struct test_case *test)
 {
     struct error error;
@@ -104,9 +133,10 @@ void case_conclude(struct test_case *test)
                   test->counts.left_out ? "every stop is left out by a tag" : "there was no stop");
         case_fail(test, &error);
     }
-    if (test->unwinder->declares.hides && test->counts.true_frames == 0 &&
-        test->findings.count == 0) {
-        (void)FAIL_UNSUPPORTED(&error, (struct place){0}, "it hides every frame at these stops");
+    const char *reason =
+        test->findings.count || test->wrong_frames ? NULL : why_nothing_was_judged(test);
+    if (reason) {
+        (void)FAIL_UNSUPPORTED(&error, (struct place){0}, "%s", reason);
         case_fail(test, &error);
     }
     // Damage that never finds its place would make a test of nothing.
@@ -137,6 +167,10 @@ const struct known *case_known_entry(const struct test_case *test, const struct 
     for (size_t i = 0; i < test->scenario->known_count; i++)
         if (accounts_for(test, &test->scenario->known[i], finding))
             return &test->scenario->known[i];
+    const struct suite *suite = &test->scenario->suite;
+    for (size_t i = 0; i < suite->known_count; i++)
+        if (known_accounts_for(&suite->known[i], scope_of(test), kind_of_finding(finding)))
+            return &suite->known[i];
     return NULL;
 }
 
@@ -145,11 +179,23 @@ bool case_is_partial(const struct test_case *test)
     return test->was_cut || test->settings->from.text || test->counts.abandoned > 0;
 }
 
+/**
+ * A maintainer who mends a fault cannot edit the bundled entry for it. With a baseline it is still
+ * missed, so that an update can record the fix and keep the fault from coming back.
+ */
+static bool may_have_mended_faults(const struct test_case *test)
+{
+    const char *suite = test->scenario->suite.name;
+    return suite && strcmp(suite, BUNDLED_SUITE) == 0 && !test->unwinder->is_built_in &&
+           !test->settings->has_baseline;
+}
+
 bool case_misses(const struct test_case *test, const struct known *known)
 {
     // With other stops or another level, a known finding may rightly be absent.
     const struct settings *settings = test->settings;
     if (test->has_error || !known_is_required(known, scope_of(test)) || has_other_stops(test) ||
+        may_have_mended_faults(test) ||
         (settings->level != LEVEL_COUNT && settings->level != test->scenario->level))
         return false;
     for (size_t i = 0; i < test->findings.count; i++)

@@ -121,6 +121,18 @@ static void fail_all(struct runner *runner, const struct error *error)
         case_fail(&runner->job_cases[i].test, error);
 }
 
+/** An assembler that is missing, say, is no concern of an unwinder for other architectures. */
+static void fail_to_load(struct runner *runner, const struct error *error)
+{
+    for (size_t i = 0; i < runner->job_case_count; i++) {
+        struct test_case *test = &runner->job_cases[i].test;
+        struct error refusal;
+        bool is_concerned =
+            !runner->job->arch || unwinder_suits_arch(test->unwinder, runner->job->arch, &refusal);
+        case_fail(test, is_concerned ? error : &refusal);
+    }
+}
+
 /** It takes the place of the default unwinder. */
 static bool bring_runtime_reference(struct runner *runner, struct job_case *job_case,
                                     struct error *error)
@@ -198,8 +210,10 @@ void job_run(const struct job *job, struct case_list *list)
             .unwinder = &settings->unwinders.items[i],
             .settings = settings,
         };
-    if (!is_ready)
-        fail_all(&runner, job->error ? job->error : &error);
+    if (job->error)
+        fail_all(&runner, job->error);
+    else if (!is_ready)
+        fail_to_load(&runner, &error);
     else if (admit_job_cases(&runner))
         run(&runner);
 

@@ -4,7 +4,6 @@
 #include "emulated/linux/trampoline.h"
 #include "emulated/runtimes/runtime.h"
 #include "emulated/synth/synthesise.h"
-#include "harness/host/guest_unwinder.h"
 #include "harness/run/library_call.h"
 
 #include <ar.h>
@@ -191,10 +190,8 @@ bool loaded_scenario_suits(const struct loaded_scenario *loaded, const struct un
     size_t win64_count = image_win64_count(image);
     if (loaded->stored && !unwinder_walks_cores(unwinder, image->arch, error))
         return false;
-    if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, image->arch, error))
+    if (!unwinder_suits_arch(unwinder, image->arch, error))
         return false;
-    if (!unwinder_walks(unwinder, image->arch))
-        return FAIL_UNSUPPORTED(error, nowhere, "it does not walk %s", image->arch->name);
     bool is_asked_for = loaded->settings->arches[0] || loaded->scenario->arches[0] ||
                         loaded->scenario->program_path.text;
     if (!is_asked_for && unwinder_may_predate(unwinder, image->arch))

@@ -172,6 +172,27 @@ static const struct key known_keys[] = {
     {0},
 };
 
+static struct known any_finding(const struct node *node)
+{
+    return (struct known){.place = node->place,
+                          .verdict = VERDICT_COUNT,
+                          .diagnosis = DIAGNOSIS_COUNT,
+                          .blame = BLAME_COUNT};
+}
+
+bool read_known_anywhere(struct reader *reader, const struct node *node, struct known *known)
+{
+    struct known_entry entry = {.known = any_finding(node)};
+    if (!read_keys(reader, node, known_keys, &entry))
+        return false;
+    *known = entry.known;
+    return (entry.function_count == 0 && known->unwinder_count > 0 &&
+            known->diagnosis != DIAGNOSIS_COUNT) ||
+           FAIL_AT(
+               reader->error, node->place,
+               "an entry for a whole suite needs 'unwinder' and 'diagnosis', and takes no 'in'");
+}
+
 bool read_known_entry(struct reader *reader, const struct node *node, const struct key *more_keys,
                       struct known_entry *entry)
 {
@@ -179,10 +200,7 @@ bool read_known_entry(struct reader *reader, const struct node *node, const stru
     memcpy(keys, known_keys, sizeof known_keys);
     for (size_t i = 0; more_keys && more_keys[i].name; i++)
         keys[COUNT_OF(known_keys) - 1 + i] = more_keys[i];
-    entry->known = (struct known){.place = node->place,
-                                  .verdict = VERDICT_COUNT,
-                                  .diagnosis = DIAGNOSIS_COUNT,
-                                  .blame = BLAME_COUNT};
+    entry->known = any_finding(node);
     return read_keys(reader, node, keys, entry) &&
            (entry->function_count > 0 ||
             FAIL_AT(reader->error, node->place,

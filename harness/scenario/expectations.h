@@ -19,3 +19,6 @@ struct known_entry {
 /** The readers of `more_keys`, which may be NULL, are given `entry` as their target. */
 bool read_known_entry(struct reader *reader, const struct node *node, const struct key *more_keys,
                       struct known_entry *entry);
+
+/** An item that names no function. */
+bool read_known_anywhere(struct reader *reader, const struct node *node, struct known *known);

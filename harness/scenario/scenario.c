@@ -252,7 +252,8 @@ bool scenario_read(struct scenario *scenario, const char *path, struct error *er
     bool ok = file_read(&contents, path, YAML_SIZE_LIMIT, &bytes, &size, error) &&
               scenario_parse(scenario, path, bytes, size, error);
     arena_deinit(&contents);
-    return ok;
+    scenario->suite = suite_find(&scenario->arena, path);
+    return ok && suite_read_known(&scenario->suite, &scenario->arena, error);
 }
 
 void scenario_deinit(struct scenario *scenario)

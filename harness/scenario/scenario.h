@@ -8,6 +8,7 @@
 #include "harness/scenario/edits.h"
 #include "harness/scenario/signals.h"
 #include "harness/scenario/stop.h"
+#include "harness/scenario/suite.h"
 
 /** An empty list allows all. */
 static inline bool arches_allow(const struct arch *const *list, const struct arch *arch)
@@ -72,6 +73,8 @@ struct scenario {
     size_t frame_count;
     const struct known *known;
     size_t known_count;
+    /** Set only by scenario_read(). */
+    struct suite suite;
 };
 
 /** Reads and checks a YAML file. Deinit `scenario` either way. */

@@ -10,5 +10,5 @@ functions:
   allocate: {frame: hotspot.stub, calls: blind_top}
   blind_top: {frame: sp, size: 24, saves: 2, unwind_info: none}
 known:
-  - {in: blind_top, unwinder: hotspot, verdict: gave_up, blame: missing,
+  - {in: blind_top, verdict: gave_up, blame: missing,
      why: "It lists every frame, and so cannot skip any. hotspot:java is exact here."}

@@ -76,36 +76,22 @@ static bool is_only_at(json_t *finding, json_t *pcs)
     return number_at(finding, "pcs") <= (json_int_t)json_object_size(pcs);
 }
 
-/** scenarios/unwinders/gdb-sparc-sp-bias.yaml, which recurs wherever no `save` is in force. */
-static bool is_the_sparc_bias(json_t *result, json_t *finding)
-{
-    if (!has_member(result, "arch", "sparcv9") ||
-        !has_member(finding, "diagnosis", "stack bias missing") ||
-        !has_member(finding, "verdict", "wrong") || !has_member(finding, "blame", "unwinder"))
-        return false;
-    json_t *windowless = windowless_pcs(string_at(result, "scenario"));
-    bool is = is_only_at(finding, json_object_get(windowless, string_at(finding, "function")));
-    json_decref(windowless);
-    return is;
-}
-
+/** The suite knows the SPARC bias in any function, but it belongs only where no `save` is in force.
+ */
 static bool is_understood(json_t *result)
 {
-    // The bias makes a case `fail`, which would hide an `xpass`, or frames not as expected.
-    if (json_object_get(result, "reason") || json_is_true(json_object_get(result, "partial")) ||
-        json_array_size(json_object_get(result, "missed")) > 0)
-        return false;
     json_t *findings = json_object_get(result, "findings");
-    bool has_bias = false;
-    for (size_t i = 0; i < json_array_size(findings); i++) {
+    json_t *windowless = NULL;
+    bool is = true;
+    for (size_t i = 0; is && i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
-        if (json_is_true(json_object_get(finding, "known")))
+        if (!has_member(finding, "diagnosis", "stack bias missing"))
             continue;
-        if (!is_the_sparc_bias(result, finding))
-            return false;
-        has_bias = true;
+        windowless = windowless ? windowless : windowless_pcs(string_at(result, "scenario"));
+        is = is_only_at(finding, json_object_get(windowless, string_at(finding, "function")));
     }
-    return has_bias || !has_member(result, "status", "fail");
+    json_decref(windowless);
+    return is;
 }
 
 static void every_finding_of_gdb_is_a_known_one(void **state)
@@ -113,6 +99,7 @@ static void every_finding_of_gdb_is_a_known_one(void **state)
     allow_commands(RUN_SECONDS);
     struct run run =
         run_truestack("run scenarios -u gdb --baseline %s", scratch_write("empty.yaml", ""));
+    assert_status(run.outcome, 0);
     json_t *cases = json_object_get(run.json, "cases");
     json_int_t exact[CROSS_TARGET_COUNT] = {0};
     size_t surprises = 0;

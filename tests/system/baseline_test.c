@@ -239,7 +239,7 @@ static void a_narrower_run_misses_nothing_and_changes_nothing(void **state)
 {
     const char *path = scenario("a.yaml", "", 2);
     const char *before = recorded(path, "");
-    static const char *const narrower[] = {"--stop main", "--stop f+0x1", "--max-stops 2",
+    static const char *const narrower[] = {"--stop main", "--stop f+0x1", "--max-stops 6",
                                            "--expect safe", "--without bytes"};
     for (size_t i = 0; i < COUNT_OF(narrower); i++)
         assert_string_equal(updated(path, narrower[i]), before);
@@ -256,7 +256,8 @@ static void a_run_with_options_has_entries_of_its_own(void **state)
 
 static void every_kind_of_tag_makes_a_run_narrower(void **state)
 {
-    const char *path = "scenarios/inlined/nested.yaml";
+    const char *path = scratch_write("inlining.yaml", "functions:\n  main: {calls: fill}\n"
+                                                      "  fill: {inlined: read_block}\n");
     const char *before = recorded(path, "-u fp" X86);
     assert_string_equal(updated(path, "-u fp --without inlined" X86), before);
     assert_contains(recorded(scenario("a.yaml", "", 2), "--without jikes.opt --without inlined,sp"),

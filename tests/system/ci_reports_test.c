@@ -152,7 +152,7 @@ static const char *shard_in(const char *folder, const char *path, int index)
 {
     static int count;
     const char *report = scratch_path(formatted("part-%d.json", ++count));
-    run_shell("cd %s && " TRUESTACK " run %s --arch x86_64 --max-stops 1 --shard %d/2 --json %s",
+    run_shell("cd %s && " TRUESTACK " run %s --arch x86_64 --max-stops 9 --shard %d/2 --json %s",
               scratch_path(folder), path, index, report);
     return report;
 }

@@ -85,7 +85,8 @@ static void a_failed_read_is_a_crash_only_if_reads_are_unchecked(void **state)
 
 static void what_a_plug_in_leaves_out_is_counted(void **state)
 {
-    struct run run = run_truestack("run scenarios/shapes/alloca.yaml -u %s:says-without", variant);
+    struct run run =
+        run_truestack("run scenarios/shapes/every-shape.yaml -u %s:says-without", variant);
     assert_status(run.outcome, 0);
     assert_true(number_at(case_of(run, NULL, NULL, NULL), "left_out") > 0);
 }
@@ -94,9 +95,10 @@ static void a_plug_in_built_with_asan_runs_and_its_overflow_is_a_crash(void **st
 {
     const char *plugin = build_variant("-g -fsanitize=address");
     assert_status(run_truestack("run " SCENARIO " -u %s", plugin).outcome, 0);
-    struct run run = run_truestack("run " SCENARIO " --arch x86_64 --max-stops 2 -u %s:overflows "
-                                   "-u cfi",
-                                   plugin);
+    struct run run =
+        run_truestack("run " SCENARIO " --arch x86_64 --stop main --max-stops 2 -u %s:overflows "
+                      "-u cfi",
+                      plugin);
     assert_status(run.outcome, 1);
     assert_int_equal(verdict_count(case_of(run, NULL, NULL, NULL), "crash"), 2);
     assert_int_equal(verdict_count(case_of(run, NULL, NULL, "cfi"), "exact"), 2);
