@@ -22,13 +22,8 @@ struct batch_progress {
 const struct fuzz_rules *generate_run(struct scenario *scenario, const struct campaign *campaign,
                                       uint64_t run)
 {
-    size_t turn = run % campaign->rule_count;
-    const struct fuzz_rules *rules = &campaign->rules[turn];
-    // The original architectures count their runs apart, so that a new one changes none of theirs.
-    uint64_t number = turn < campaign->original_count
-                          ? run / campaign->rule_count * campaign->original_count + turn
-                          : ~run;
-    generate_at_random(scenario, mix_bits(campaign->seed) ^ number, rules);
+    const struct fuzz_rules *rules = &campaign->rules[run % campaign->rule_count];
+    generate_at_random(scenario, mix_bits(campaign->seed) ^ run, rules);
     if (rules->mode == MODE_INTACT)
         scenario->level = campaign->level;
     return rules;

@@ -12,8 +12,7 @@ bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct err
                     "to report",
                     unwinder->label);
     for (const struct arch *const *arch = arches; *arch; arch++) {
-        if (!arches_allow(settings->arches, *arch) ||
-            (!settings->arches[0] && unwinder_may_predate(unwinder, *arch)))
+        if (!arches_allow(settings->arches, *arch))
             continue;
         if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, *arch, error))
             return false;
@@ -26,8 +25,6 @@ bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct err
             if ((modes & (1U << mode)) && fuzz_mode_applies(&rules))
                 campaign->rules[campaign->rule_count++] = rules;
         }
-        if (arch_is_original(*arch))
-            campaign->original_count = campaign->rule_count;
     }
     return campaign->rule_count > 0 ||
            FAIL(error, "what %s declares rules out every architecture or mode asked for",

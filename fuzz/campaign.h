@@ -22,8 +22,6 @@ struct campaign {
     /** Each architecture and mode that was asked for and that the unwinder can take. */
     struct fuzz_rules rules[ARCH_LIMIT * MODE_COUNT];
     size_t rule_count;
-    /** How many of them, at the front, are for the original architectures. */
-    size_t original_count;
     /** For intact programs. */
     enum level level;
     uint64_t seed;

@@ -311,8 +311,7 @@ struct truestack_unwinder {
     const char *about;
     /** The version of the library under test. */
     const char *version;
-    /** The architectures it walks, separated by spaces, or "all". NULL means x86_64, aarch64 and
-        sparcv9, and any other that the command or the scenario names. */
+    /** The architectures it walks, separated by spaces, or "all". NULL means all. */
     const char *arches;
     /** Tags of the shapes and features that it leaves out on purpose, separated by spaces. */
     const char *without;

@@ -18,11 +18,6 @@ EACH_ARCH(DECLARATION)
 
 const struct arch *const arches[] = {EACH_ARCH(ELEMENT) NULL};
 
-bool arch_is_original(const struct arch *arch)
-{
-    return arch == &arch_x86_64 || arch == &arch_aarch64 || arch == &arch_sparcv9;
-}
-
 const struct arch *arch_by_name(const char *name)
 {
     for (const struct arch *const *arch = arches; *arch; arch++) {

@@ -110,7 +110,6 @@ extern const struct arch *const arches[];
  * True of those that the first release had. What users wrote for "all" of them, and the programs
  * that their seeds give, must not change when another is added.
  */
-bool arch_is_original(const struct arch *arch);
 
 /** Accepts aliases, in any letter case. NULL if unknown. */
 const struct arch *arch_by_name(const char *name);

@@ -26,8 +26,3 @@ bool unwinder_suits_arch(const struct unwinder *unwinder, const struct arch *arc
     return unwinder_walks(unwinder, arch) ||
            FAIL_UNSUPPORTED(error, (struct place){0}, "it does not walk %s", arch->name);
 }
-
-bool unwinder_may_predate(const struct unwinder *unwinder, const struct arch *arch)
-{
-    return !*unwinder->declares.arches && !arch_is_original(arch);
-}

@@ -59,8 +59,6 @@ bool unwinder_walks(const struct unwinder *unwinder, const struct arch *arch);
  * tool. */
 bool unwinder_suits_arch(const struct unwinder *unwinder, const struct arch *arch,
                          struct error *error);
-/** It declares no `arches`, and `arch` is a newer one. It meets that only where it is asked for. */
-bool unwinder_may_predate(const struct unwinder *unwinder, const struct arch *arch);
 
 /** The built-in plug-ins, present or not, in order of name. */
 struct built_in {

@@ -192,13 +192,6 @@ bool loaded_scenario_suits(const struct loaded_scenario *loaded, const struct un
         return false;
     if (!unwinder_suits_arch(unwinder, image->arch, error))
         return false;
-    bool is_asked_for = loaded->settings->arches[0] || loaded->scenario->arches[0] ||
-                        loaded->scenario->program_path.text;
-    if (!is_asked_for && unwinder_may_predate(unwinder, image->arch))
-        return FAIL_UNSUPPORTED(
-            error, nowhere,
-            "it declares no `arches`; to try it on %s, name that with --arch, or declare \"all\"",
-            image->arch->name);
     if (image->runtime && !words_include(unwinder->declares.runtimes, image->runtime->name))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not read the tables of %s (try -u %s)",
                                 image->runtime->name, image->runtime->reference);

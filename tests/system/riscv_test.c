@@ -85,7 +85,7 @@ static void alignment_that_is_left_to_the_linker_is_refused(void **state)
     assert_contains(outcome.err, "cannot align code");
 }
 
-static void a_plug_in_that_declares_no_arches_meets_it_only_by_name(void **state)
+static void a_plug_in_that_declares_no_arches_meets_it_too(void **state)
 {
     const char *source = scratch_write(
         "old.c", "#include <truestack.h>\n"
@@ -98,12 +98,7 @@ static void a_plug_in_that_declares_no_arches_meets_it_only_by_name(void **state
                  "    return &old;\n"
                  "}\n");
     const char *plugin = build_plugin(source);
-    assert_string_equal(status_of(run_truestack("run " THREE_FRAMES " -u %s", plugin)),
-                        "unsupported");
-    assert_string_equal(status_of(run_truestack("run " THREE_FRAMES " -u %s --arch rv64", plugin)),
-                        "fail");
-    assert_string_equal(status_of(run_truestack("run scenarios/asm/millicode.yaml -u %s", plugin)),
-                        "fail");
+    assert_string_equal(status_of(run_truestack("run " THREE_FRAMES " -u %s", plugin)), "fail");
 }
 
 static void bytes_that_ran_only_on_x86_64_still_do(void **state)
@@ -124,7 +119,7 @@ int main(void)
         cmocka_unit_test(fp_finds_the_record_below_the_frame_pointer),
         cmocka_unit_test(a_frame_pointer_at_the_cfa_keeps_a_jump_in_its_frame),
         cmocka_unit_test(alignment_that_is_left_to_the_linker_is_refused),
-        cmocka_unit_test(a_plug_in_that_declares_no_arches_meets_it_only_by_name),
+        cmocka_unit_test(a_plug_in_that_declares_no_arches_meets_it_too),
         cmocka_unit_test(bytes_that_ran_only_on_x86_64_still_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
