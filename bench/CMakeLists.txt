@@ -13,12 +13,7 @@ truestack_strict_warnings(idle)
 target_link_libraries(idle PRIVATE truestack_api)
 set_target_properties(idle PROPERTIES PREFIX "")
 
-add_library(count-instructions MODULE EXCLUDE_FROM_ALL count_instructions.c)
-truestack_strict_warnings(count-instructions)
-target_link_libraries(count-instructions PRIVATE PkgConfig::BARE_UNICORN)
-set_target_properties(count-instructions PROPERTIES PREFIX "")
-
-add_custom_target(yardsticks DEPENDS open-engines read-registers idle count-instructions)
+add_custom_target(yardsticks DEPENDS open-engines read-registers idle)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     add_library(trap-flag STATIC EXCLUDE_FROM_ALL trap_flag.c)

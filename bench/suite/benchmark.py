@@ -8,7 +8,6 @@ from pathlib import Path
 
 import bars
 import breadth
-import emulations
 import fuzzing
 import length
 import share
@@ -19,7 +18,7 @@ from commands import CORES, Failure, architectures
 from inputs import Inputs
 
 SECTIONS = {section.__name__.replace("_", "-"): section for section in
-            (stepping, share, two_cores, emulations, length, breadth, start, fuzzing)}
+            (stepping, share, two_cores, length, breadth, start, fuzzing)}
 
 
 def parse_arguments() -> argparse.Namespace:

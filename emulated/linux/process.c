@@ -2,10 +2,7 @@
 #include "emulated/linux/process.h"
 
 #include "emulated/arch/disassemble.h"
-#include "emulated/linux/signals.h"
 #include "emulated/linux/syscalls.h"
-
-#include <stdlib.h>
 
 enum {
     /** How far below the stack an access still counts as an overflow of it. */
@@ -94,23 +91,4 @@ enum process_end process_run(struct process *process, struct error *error)
                "check a part of it with --max-stops, or raise --max-instructions",
                machine->instruction_limit, place.text);
     return PROCESS_RAN_AWAY;
-}
-
-bool process_ends(const struct image *image, const char *const *args, uint64_t instruction_limit,
-                  struct error *error)
-{
-    struct process *trial = allocate(1, sizeof *trial);
-    bool ok = process_init(trial, image, args, error);
-    trial->machine.instruction_limit = instruction_limit;
-    enum process_end end = PROCESS_FAILED;
-    while (ok && (end = process_run(trial, error)) >= PROCESS_FAILED && signal_takes_fault(trial)) {
-        machine_read_registers(&trial->machine);
-        uint64_t pc = trial->machine.site->pc;
-        if (!signal_raise(trial, signal_for_fault(&trial->machine), pc, 0, error))
-            break;
-    }
-    ok = ok && end != PROCESS_RAN_AWAY;
-    process_deinit(trial);
-    free(trial);
-    return ok;
 }

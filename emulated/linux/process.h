@@ -69,8 +69,6 @@ struct process {
     bool has_exited;
     struct resource_limit limits[RESOURCE_COUNT];
     uint64_t random_state;
-    /** How many of its system calls have looked for news from outside, where there is none. */
-    uint64_t wait_count;
     struct signal_state signals;
     struct process_watcher watcher;
     /** The end of what it wrote to standard error, to explain an abort. */
@@ -100,7 +98,3 @@ void process_set_thread_pointer(struct process *process);
 
 /** After a fault or a halt, a signal can be delivered and the run continued. */
 enum process_end process_run(struct process *process, struct error *error);
-
-/** Runs the image unobserved, at full speed. Fails if it would end in PROCESS_RAN_AWAY. */
-bool process_ends(const struct image *image, const char *const *args, uint64_t instruction_limit,
-                  struct error *error);

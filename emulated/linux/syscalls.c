@@ -212,8 +212,6 @@ static bool perform(struct process *process, struct error *error)
     const struct syscall *call = find_syscall(machine->arch, number);
     if (call && call->divert)
         return call->divert(process, args, error);
-    process->wait_count +=
-        !call || strstr("read ppoll clock_gettime futex clock_nanosleep", call->name);
     uint64_t result = call ? call->handler(process, args) : failure(GUEST_ENOSYS);
     if (call && result == failure(WAITS_FOR_EVER))
         return FAIL(error, "the guest waits for ever in %s at %s: nothing can wake its one thread",

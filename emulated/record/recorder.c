@@ -122,7 +122,8 @@ static bool observe(void *context)
     struct moment moment = present_moment(recorder);
     if (recorder->failed || recorder->is_over || signal_lands(recorder, &moment))
         return false;
-    bool is_full = recorder->steps.count == TRACE_LENGTH ||
+    size_t length = recorder->recording->trace_length;
+    bool is_full = recorder->steps.count == (length ? length : TRACE_LENGTH) ||
                    (machine->journal.changes.count > CHANGE_LIMIT && recorder->steps.count > 0);
     if (is_full && !end_trace(recorder))
         return false;

@@ -35,6 +35,8 @@ struct recording {
     /** Ends in NULL. May be NULL. */
     const char *const *args;
     uint64_t instruction_limit;
+    /** 0 for TRACE_LENGTH. The truth does not depend on it. */
+    size_t trace_length;
     /** A fault that nothing handles is the expected end of the run. */
     bool may_fault;
 

@@ -143,9 +143,31 @@ bool truth_collect(struct truth *truth, const struct snapshot *snapshot, enum tr
     return collect(truth, snapshot, which, truth->hides_trampolines);
 }
 
-bool frame_may_have_sp(const struct true_frame *frame, uint64_t sp)
+/** True if the callee is at a jump, and has moved its return address to the top of the stack. */
+static bool is_about_to_tail_call(const struct snapshot *snapshot, const struct true_frame *callee,
+                                  const struct true_frame *caller)
 {
-    return sp && (sp == frame->sp_after_return || sp == frame->sp_at_tail_call);
+    const struct site *site = snapshot->machine && callee->interrupted
+                                  ? machine_find_site(snapshot->machine, callee->pc)
+                                  : NULL;
+    uint8_t slot[sizeof(uint64_t)];
+    return site &&
+           (site->instruction.transfer == TRANSFER_JUMP ||
+            site->instruction.transfer == TRANSFER_INDIRECT_JUMP) &&
+           memory_read(snapshot->map, callee->sp, slot, sizeof slot) &&
+           slot_holds(snapshot->arch, slot, caller->pc);
+}
+
+bool truth_allows_sp(const struct truth *truth, const struct snapshot *snapshot, size_t index,
+                     uint64_t sp)
+{
+    if (index == 0 || !sp)
+        return false;
+    const struct true_frame *frame = truth->frames.items[index].frame;
+    const struct true_frame *callee = truth->frames.items[index - 1].frame;
+    return sp == frame->sp_after_return || sp == frame->sp_at_tail_call ||
+           (snapshot->arch->link_register == NO_REGISTER && sp == callee->sp + sizeof(uint64_t) &&
+            !frame->interrupted && is_about_to_tail_call(snapshot, callee, frame));
 }
 
 void truth_set_sp(struct truth *truth, size_t index, uint64_t sp)

@@ -107,9 +107,10 @@ void truth_deinit(struct truth *truth);
 
 /**
  * Where a callee pops arguments, its table cannot always know its caller's sp at the call. Says
- * whether `sp` is one of the others that are as true.
+ * whether `sp` is one of the others that are as true for that frame.
  */
-bool frame_may_have_sp(const struct true_frame *frame, uint64_t sp);
+bool truth_allows_sp(const struct truth *truth, const struct snapshot *snapshot, size_t index,
+                     uint64_t sp);
 /** Gives a frame such an sp, until the truth is collected again. */
 void truth_set_sp(struct truth *truth, size_t index, uint64_t sp);
 

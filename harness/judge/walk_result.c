@@ -50,7 +50,7 @@ static bool find_other_sp(const struct judge_input *input, const struct truth *t
     for (; *index < truth->frames.count && *index < input->answer->frame_count; ++*index) {
         const struct true_frame *frame = truth->frames.items[*index].frame;
         *sp = frame->sp + (input->answer->frames[*index].sp - expected_sp(input, frame));
-        if (*sp != frame->sp && frame_may_have_sp(frame, *sp))
+        if (*sp != frame->sp && truth_allows_sp(truth, input->snapshot, *index, *sp))
             return true;
     }
     return false;

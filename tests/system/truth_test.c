@@ -37,6 +37,40 @@ static void a_call_to_the_next_instruction_makes_a_frame_only_if_a_function_is_t
     }
 }
 
+/** `wide` pops two arguments. main() calls it with them, and `narrow` adds them in a tail call. */
+static struct run run_callee_that_pops(const char *rule_in_wide)
+{
+    const char *scenario = formatted(
+        "arch: x86_64\nfunctions:\n"
+        "  main: {asm: 'push %%rbp; .cfi_def_cfa_offset 16; .cfi_offset %%rbp, -16;\n"
+        "    mov %%rsp, %%rbp; .cfi_def_cfa_register %%rbp; push $0; push $0; call wide;\n"
+        "    call narrow; pop %%rbp; .cfi_def_cfa %%rsp, 8; ret'}\n"
+        "  narrow: {asm: 'mov (%%rsp), %%rax; mov %%rax, -16(%%rsp); sub $16, %%rsp; jmp wide'}\n"
+        "  wide: {asm: '%s; nop; ret $16'}\n",
+        rule_in_wide);
+    return run_truestack("run %s", scratch_write("pops.yaml", scenario));
+}
+
+static void a_callee_that_pops_may_give_the_sp_at_its_entry_or_after_its_return(void **state)
+{
+    assert_status(run_callee_that_pops("nop").outcome, 0);
+    assert_status(run_callee_that_pops(".cfi_def_cfa_offset 24; .cfi_offset %rip, -24").outcome, 0);
+    struct run neither = run_callee_that_pops(".cfi_def_cfa_offset 16; .cfi_offset %rip, -16");
+    json_t *finding = finding_of(case_of(neither, NULL, NULL, NULL), "wide", "wrong sp");
+    assert_string_equal(string_at(finding, "blame"), "metadata");
+    assert_int_equal(number_at(finding, "stops"), 4);
+}
+
+static void a_second_part_of_a_function_is_no_tail_call(void **state)
+{
+    // The second part's table forgets the frame that the first has made.
+    const char *path = scratch_write(
+        "parts.yaml", "arch: aarch64\nfunctions:\n  main: {calls: first}\n"
+                      "  first: {asm: 'str x30, [sp, #-16]!; .cfi_def_cfa_offset 16; b second'}\n"
+                      "  second: {asm: 'add sp, sp, #16; ret'}\n");
+    finding_of(case_of(run_truestack("run %s", path), NULL, NULL, NULL), "second", "wrong sp");
+}
+
 static void a_program_whose_only_data_is_bss_runs(void **state)
 {
     const char *source =
@@ -53,6 +87,8 @@ int main(void)
         cmocka_unit_test(a_coroutines_entry_is_not_blamed_for_the_switch_to_it),
         cmocka_unit_test(a_landing_pad_is_not_blamed_for_the_jump_to_it),
         cmocka_unit_test(a_call_to_the_next_instruction_makes_a_frame_only_if_a_function_is_there),
+        cmocka_unit_test(a_callee_that_pops_may_give_the_sp_at_its_entry_or_after_its_return),
+        cmocka_unit_test(a_second_part_of_a_function_is_no_tail_call),
         cmocka_unit_test(a_program_whose_only_data_is_bss_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
