@@ -2,6 +2,8 @@
 #include "harness/capture/import.h"
 
 #include "cli/commands.h"
+#include "cli/output_rule.h"
+#include "emulated/image/debug_file.h"
 #include "harness/capture/agreement.h"
 #include "harness/capture/save.h"
 #include "harness/capture/summary.h"
@@ -23,9 +25,9 @@ static bool check_usage(const struct options *options, struct error *error)
     if (options->sysroot && !is_folder(options->sysroot))
         return FAIL(error, "--sysroot: there is no folder %s", options->sysroot);
     if (options->updates)
-        return (!options->program_path && !options->thread && !options->overwrites) ||
-               FAIL(error, "--update takes the modules and the thread from the scenario, so it "
-                           "does not go with --exe, --thread or --force");
+        return (!options->thread && !options->overwrites) ||
+               FAIL(error, "--update takes the thread from the scenario, so it does not go with "
+                           "--thread or --force");
     if (!options->program_path)
         return FAIL(error, "`import` needs --exe, the program that dumped the core");
     struct stat status;
@@ -110,17 +112,81 @@ static bool make_room(struct options *options, struct error *error)
                                            "cannot make its folder: %s", strerror(errno));
 }
 
-static void warn_of_modules(const struct inventory *inventory)
+static bool check_out_is_no_module(const struct import *import, const struct options *options,
+                                   struct error *error)
 {
-    for (size_t i = 0; i < inventory->absent.count; i++)
-        fprintf(stderr, "%s: warning: the module %s is missing (%s)\n", inventory->core_path,
-                inventory->absent.items[i].path, inventory->absent.items[i].why);
-    for (size_t i = 0; i < inventory->unverified.count; i++)
-        fprintf(stderr, "%s: warning: it has no build id for %s, so that file is taken on trust\n",
-                inventory->core_path, inventory->unverified.items[i]);
+    struct inputs inputs;
+    inputs_init(&inputs, options);
+    for (size_t i = 0; i < import->inventory.modules.count; i++) {
+        const struct capture_module *module = &import->inventory.modules.items[i];
+        inputs_add(&inputs, module->source_path, "a module of the core");
+        inputs_add(&inputs, module->loaded->debug_path, "a debug file of the core");
+    }
+    bool ok = options->updates || check_is_no_input(&inputs, "--out", options->out_path, error);
+    inputs_deinit(&inputs);
+    return ok;
 }
 
-static void print_result(const struct import *import, struct options *options, size_t size)
+static void warn_of_modules(const struct import *import)
+{
+    const struct inventory *inventory = &import->inventory;
+    if (inventory->program_mismatch && import->kept.module_count)
+        fprintf(stderr, "%s: warning: %s\n", import->program_path, inventory->program_mismatch);
+    for (size_t i = 0; i < inventory->absent.count; i++)
+        fprintf(stderr, "%s: warning: the module %s is missing (%s)\n", import->core_path,
+                inventory->absent.items[i].path, inventory->absent.items[i].why);
+    for (size_t i = 0; i < import->kept.module_count; i++) {
+        const struct capture_module *module = &import->kept.modules[i];
+        if (module->source_path &&
+            !core_build_id_at(&import->core, inventory->arena, module->loaded->start))
+            fprintf(stderr,
+                    "%s: warning: it has no build id for %s, so that file is taken on trust\n",
+                    import->core_path, module->name);
+    }
+}
+
+/** More frames may lie in the program, which the scenario has only if one does already. */
+static void add_command_for_more(struct text *text, const struct import *import)
+{
+    bool lacks_program = import->program_path && !import->inventory.program_mismatch;
+    for (size_t i = 0; i < import->kept.module_count; i++)
+        lacks_program &= !module_spans(import->kept.modules[i].loaded, import->core.entry);
+    add_update_command(text, import->settings->command, import->core_path, import->out_path);
+    if (lacks_program) {
+        text_add(text, " --exe ");
+        text_add_shell_word(text, import->program_path);
+    }
+}
+
+static void say_what_would_give_more(struct text *text, const struct import *import)
+{
+    const struct capture *kept = &import->kept;
+    size_t last = kept->frame_count - 1;
+    uint64_t pc = capture_code_address(kept, last);
+    const struct absent_module *absent = inventory_absent_at(&import->inventory, pc);
+    const struct module *module = inventory_module_at(&import->inventory, pc);
+    if (absent) {
+        bool is_program = import->core.entry - absent->start < absent->end - absent->start;
+        text_add(text,
+                 "   #%zu is in %s, which is missing. With the process's own copy there will be "
+                 "more:\n      ",
+                 last, printable_name(absent->path).text);
+        add_command_for_more(text, import);
+        text_add(text, " %s\n", is_program ? "--exe FILE" : "--sysroot DIR");
+    } else if (module && module_debug_link(module) && !module->debug_path) {
+        text_add(text,
+                 "   %s may have more tables in its debug file, %s. Put that beside it, or under "
+                 "--sysroot, and import again with --force.\n",
+                 module->name, printable_name(module_debug_link(module)).text);
+    } else if (kept->frame_count < CAPTURE_FRAME_LIMIT) {
+        text_add(text, "   %s. For more frames, name with -u an unwinder that knows the code.\n",
+                 module ? "Neither a table nor a frame pointer surely leads on"
+                        : "That frame is in no module");
+    }
+}
+
+static void print_result(const struct import *import, const struct options *options,
+                         const struct text *saved)
 {
     const struct capture *kept = &import->kept;
     struct text text = {0};
@@ -128,14 +194,15 @@ static void print_result(const struct import *import, struct options *options, s
              kept->thread_number, import->core.threads.count,
              import->core.threads.items[kept->thread_number - 1].id);
     list_expected_frames(&text, kept);
+    text_add(&text, "%s", text_string(&import->notes));
+    if (kept->end == END_UNKNOWN)
+        say_what_would_give_more(&text, import);
     list_kept(&text, kept, options->verbose);
-    text_add(&text, "Wrote %s (%zu bytes), which needs %zu module%s in %s/\n", import->out_path,
-             size, kept->module_count, kept->module_count == 1 ? "" : "s",
-             path_beside(&options->arena, import->out_path, MODULE_FOLDER));
+    text_add(&text, "%s", text_string(saved));
     if (import->dispute.length > 0) {
         text_add(&text, "\n%sNone is picked. If you know which is right, say so:\n   ",
                  text_string(&import->dispute));
-        add_update_command(&text, options->settings.command, import->core_path, import->out_path);
+        add_command_for_more(&text, import);
         text_add(&text, " --trust UNWINDER\n");
     }
     print_text(&text);
@@ -155,13 +222,15 @@ enum exit_status import_command(struct options *options)
         .is_update = options->updates,
         .settings = &options->settings,
     };
-    size_t size = 0;
+    struct text saved = {0};
     bool ok = import_open(&import, &error) && choose_unwinders(&import, options, &error) &&
-              import_core(&import, &error) && make_room(options, &error) &&
-              capture_save(&import.scenario, import.out_path, &size, &error);
-    warn_of_modules(&import.inventory);
+              import_core(&import, &error) && check_out_is_no_module(&import, options, &error) &&
+              make_room(options, &error) &&
+              capture_save(&import.scenario, import.out_path, import.is_update, &saved, &error);
+    warn_of_modules(&import);
     if (ok)
-        print_result(&import, options, size);
+        print_result(&import, options, &saved);
+    text_deinit(&saved);
     enum exit_status status = import.dispute.length > 0 ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
     import_deinit(&import);
     return ok ? status : print_error(&error);

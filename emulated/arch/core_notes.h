@@ -24,6 +24,12 @@ enum {
     VECTOR_LENGTH_HEADER_SIZE = 16,
 };
 
+/** Matches an instruction's first four bytes. A list of them ends with a zero mask. */
+struct opcode {
+    uint32_t mask;
+    uint32_t value;
+};
+
 struct arch_core_notes {
     /** The meaning of each word of elf_gregset_t. */
     const uint32_t *words;
@@ -50,6 +56,10 @@ struct arch_core_notes {
     uint64_t capabilities;
     /** gdb reads the registers only from a copy in the note that OpenBSD uses. */
     bool needs_openbsd_note;
+
+    /** How compiled code makes and takes down a frame record. NULL if there are no such records. */
+    const struct opcode *sets_frame_pointer;
+    const struct opcode *restores_frame_pointer;
 };
 
 static inline size_t prstatus_size(const struct arch_core_notes *notes)

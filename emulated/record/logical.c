@@ -15,7 +15,7 @@ struct frame_source frame_source(const struct snapshot *snapshot, const struct t
             ? source_at(snapshot->image, memory_module_at(snapshot->map, address), address)
             : NULL;
     if (snapshot->provenance)
-        note = snapshot->provenance->sources[frame->caller ? frame->caller->depth : 0];
+        note = snapshot_stated(snapshot, frame)->source;
     return (struct frame_source){note, position_at(note, address), note ? note->kind : KIND_NATIVE,
                                  snapshot->provenance != NULL};
 }

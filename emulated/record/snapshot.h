@@ -52,6 +52,21 @@ static inline bool snapshot_is_executed(const struct snapshot *snapshot)
     return !snapshot->provenance;
 }
 
+/** NULL if an execution gave the truth. */
+static inline const struct stated_frame *snapshot_stated(const struct snapshot *snapshot,
+                                                         const struct true_frame *frame)
+{
+    return snapshot->provenance
+               ? &snapshot->provenance->frames[frame->caller ? frame->caller->depth : 0]
+               : NULL;
+}
+
+static inline bool snapshot_lacks_sp(const struct snapshot *snapshot,
+                                     const struct true_frame *frame)
+{
+    return snapshot->provenance && snapshot_stated(snapshot, frame)->lacks_sp;
+}
+
 /** What reports call its frames. */
 static inline const char *snapshot_chain_name(const struct snapshot *snapshot)
 {

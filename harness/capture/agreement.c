@@ -5,6 +5,16 @@
 
 #include <stdlib.h>
 
+#define RECORDS REFERENCE_UNWINDER " (continued by frame pointers)"
+
+/** How far a witness has been heard. */
+struct progress {
+    /** The index of its next frame; SIZE_MAX once it has no more to say. */
+    size_t next;
+    /** It has passed a frame for which it lacks the table, so it can no longer dispute. */
+    bool lacks_table;
+};
+
 struct panel {
     const struct arch *arch;
     struct arena *arena;
@@ -12,8 +22,10 @@ struct panel {
     const struct memory_map *map;
     const struct witness *witnesses;
     size_t count;
-    /** For each witness, the index of its next frame; SIZE_MAX once it has no more to say. */
-    size_t *next;
+    struct progress *progress;
+    /** NULL once it can add nothing. */
+    struct record_walk *records;
+    struct text *notes;
     const char *dispute;
 };
 
@@ -23,20 +35,19 @@ struct proposal {
     /** The frame's own number, and whether its pc is exact. */
     size_t index;
     bool is_exact;
-    /** Who gave the first pc, or NULL. */
-    const char *proposer;
-    bool is_backed;
+    /* Who first gave each of these, or NULL. */
+    const char *pc_by;
+    const char *sp_by;
     /** Who said that there is no such frame, or NULL. */
     const char *denier;
     /** The first witness is among them. */
     bool is_surely_absent;
     struct name *agreed_by;
+    struct name *methods_by;
 };
 
-/** A plug-in's label is a path or a command, which does not belong in a shared file. */
-static const char *name_of(const struct witness *witness)
+const char *voucher_name(const struct unwinder *unwinder)
 {
-    const struct unwinder *unwinder = witness->unwinder;
     return unwinder->is_built_in ? unwinder->label : unwinder->declares.name;
 }
 
@@ -84,66 +95,141 @@ static uint64_t resume_pc(const struct panel *panel, const struct declaration *d
     return pc + call.size;
 }
 
+/** What a witness differs on, and who gave the other value. Zero if it agrees. */
+struct objection {
+    const char *what;
+    const char *opponent;
+};
+
 static void dispute(struct panel *panel, const struct proposal *proposal, const char *name,
-                    const char *what)
+                    struct objection objection)
 {
     if (!panel->dispute)
         panel->dispute = arena_format(panel->arena, "%s and %s disagree on %s of #%zu",
-                                      proposal->proposer, name, what, proposal->index);
+                                      objection.opponent, name, objection.what, proposal->index);
 }
 
-static void compare(struct panel *panel, struct proposal *proposal, const struct witness *witness,
-                    const struct reported_frame *reported)
+/** In the scenario's terms, and without methods. */
+static struct capture_frame frame_of(const struct panel *panel, const struct proposal *proposal,
+                                     const struct witness *witness, size_t index)
 {
     const struct declaration *declares = &witness->unwinder->declares;
-    struct capture_frame *frame = &proposal->frame;
-    uint64_t pc = proposal->is_exact ? reported->pc : resume_pc(panel, declares, reported->pc);
-    if (!proposal->proposer) {
-        proposal->proposer = name_of(witness);
-        frame->pc = pc;
-    }
-    if (pc != frame->pc)
-        dispute(panel, proposal, name_of(witness), "the pc");
-    if ((declares->reports & TRUESTACK_REPORTS_SP) && reported->sp) {
-        bool is_unbiased = declares->habits & TRUESTACK_UNBIASED_SP;
-        uint64_t sp = reported->sp - (is_unbiased ? panel->arch->stack_bias : 0);
-        if (frame->sp && frame->sp != sp)
-            dispute(panel, proposal, name_of(witness), "the sp");
-        frame->sp = sp;
-    }
-    for (uint32_t rest = reported->known & frame->known; rest; rest &= rest - 1) {
+    const struct reported_frame *reported = &witness->answer->frames[index];
+    struct capture_frame frame = {
+        .pc = proposal->is_exact ? reported->pc : resume_pc(panel, declares, reported->pc),
+        .is_interrupted = proposal->frame.is_interrupted,
+        .known = reported->known,
+    };
+    if ((declares->reports & TRUESTACK_REPORTS_SP) && reported->sp)
+        frame.sp =
+            reported->sp - (declares->habits & TRUESTACK_UNBIASED_SP ? panel->arch->stack_bias : 0);
+    memcpy(frame.registers, reported->registers, sizeof frame.registers);
+    return frame;
+}
+
+static struct objection compare(const struct panel *panel, const struct proposal *proposal,
+                                const struct witness *witness, size_t index)
+{
+    const struct capture_frame *frame = &proposal->frame;
+    struct capture_frame given = frame_of(panel, proposal, witness, index);
+    if (given.pc != frame->pc)
+        return (struct objection){"the pc", proposal->pc_by};
+    if (given.sp && frame->sp && given.sp != frame->sp)
+        return (struct objection){"the sp", proposal->sp_by};
+    for (uint32_t rest = given.known & frame->known; rest; rest &= rest - 1) {
         int i = __builtin_ctz(rest);
-        if (reported->registers[i] != frame->registers[i])
-            dispute(panel, proposal, name_of(witness),
-                    panel->arch->registers[panel->arch->callee_saved[i]].name);
+        if (given.registers[i] != frame->registers[i])
+            return (struct objection){panel->arch->registers[panel->arch->callee_saved[i]].name,
+                                      proposal->pc_by};
     }
-    // Later witnesses add no registers: many pass on, unchanged, those that they do not track.
-    if (!proposal->is_backed) {
-        memcpy(frame->registers, reported->registers, sizeof frame->registers);
-        frame->known = reported->known;
+    if (frame->method_count && gives_methods(witness->answer, index) &&
+        !has_same_methods(frame, witness->answer, index))
+        return (struct objection){"the methods", proposal->methods_by->text};
+    return (struct objection){0};
+}
+
+static bool is_reference(const struct witness *witness)
+{
+    return strcmp(witness->unwinder->label, REFERENCE_UNWINDER) == 0;
+}
+
+/** Later witnesses add no registers: many pass on, unchanged, those that they do not track. */
+static void take(struct panel *panel, struct proposal *proposal, const struct witness *witness,
+                 size_t index)
+{
+    const char *name = voucher_name(witness->unwinder);
+    struct capture_frame *frame = &proposal->frame;
+    if (!proposal->pc_by) {
+        *frame = frame_of(panel, proposal, witness, index);
+        frame->found_by = is_reference(witness) ? FOUND_BY_TABLES : FOUND_BY_UNWINDER;
+        proposal->pc_by = proposal->sp_by = name;
     }
+    proposal->agreed_by[frame->agreed_count++].text = name;
+    if (!gives_methods(witness->answer, index))
+        return;
+    if (!frame->method_count)
+        take_methods(frame, panel->arena, witness->answer, index);
+    proposal->methods_by[frame->methods_by_count++].text = name;
+}
+
+static void note_silence(const struct panel *panel, const struct proposal *proposal,
+                         const struct witness *witness, const char *what, const char *why)
+{
+    if (witness->is_named)
+        text_add(panel->notes, "   At #%zu %s %s%s%s\n", proposal->index,
+                 voucher_name(witness->unwinder), what, *why ? ": " : "", printable_name(why).text);
+}
+
+/** The witness has no more frames, or only guesses. */
+static void hear_end(struct panel *panel, struct proposal *proposal, size_t index, bool may_deny)
+{
+    const struct witness *witness = &panel->witnesses[index];
+    const struct answer *answer = witness->answer;
+    if (panel->progress[index].next < answer->frame_count) {
+        note_silence(panel, proposal, witness, "guessed", "");
+    } else if (answer->abort_reason != ABORT_NONE || answer->ending == TRUESTACK_GAVE_UP) {
+        note_silence(panel, proposal, witness,
+                     answer->abort_reason == ABORT_NONE ? "gave up" : "failed", answer->reason);
+    } else if (answer->ending == TRUESTACK_COMPLETE && may_deny) {
+        proposal->denier = voucher_name(witness->unwinder);
+        proposal->is_surely_absent |= index == 0;
+    }
+}
+
+/** Returns false if the witness has no more to say. */
+static bool hear_frame(struct panel *panel, struct proposal *proposal, size_t index)
+{
+    const struct witness *witness = &panel->witnesses[index];
+    const struct progress *progress = &panel->progress[index];
+    bool may_add = witness->is_named && !why_it_only_confirms(witness->unwinder);
+    const char *name = voucher_name(witness->unwinder);
+    if (progress->next >= witness->answer->frame_count ||
+        witness->answer->frames[progress->next].is_guess) {
+        hear_end(panel, proposal, index, !progress->lacks_table && (proposal->pc_by || may_add));
+        return false;
+    }
+    if (!proposal->pc_by && !may_add) {
+        if (proposal->denier && !progress->lacks_table)
+            dispute(panel, proposal, name, (struct objection){"the existence", proposal->denier});
+        return false;
+    }
+    struct objection objection =
+        proposal->pc_by ? compare(panel, proposal, witness, progress->next) : (struct objection){0};
+    if (!objection.what)
+        take(panel, proposal, witness, progress->next);
+    else if (progress->lacks_table)
+        note_silence(panel, proposal, witness, "differs",
+                     "it does not read the table that decides");
+    else
+        dispute(panel, proposal, name, objection);
+    return !objection.what;
 }
 
 static void hear(struct panel *panel, struct proposal *proposal, size_t index)
 {
-    const struct witness *witness = &panel->witnesses[index];
-    const struct answer *answer = witness->answer;
-    size_t *next = &panel->next[index];
-    if (*next == answer->frame_count && answer->ending == TRUESTACK_COMPLETE &&
-        answer->abort_reason == ABORT_NONE && (proposal->is_backed || !witness->only_confirms)) {
-        proposal->denier = name_of(witness);
-        proposal->is_surely_absent |= index == 0;
-    }
-    if (*next >= answer->frame_count || answer->frames[*next].is_guess ||
-        (witness->only_confirms && !proposal->is_backed && !proposal->denier)) {
-        *next = SIZE_MAX;
-        return;
-    }
-    compare(panel, proposal, witness, &answer->frames[*next]);
-    if (!agree_on_methods(&proposal->frame, panel->arena, answer, (*next)++))
-        dispute(panel, proposal, name_of(witness), "the methods");
-    proposal->is_backed = true;
-    proposal->agreed_by[proposal->frame.agreed_count++].text = name_of(witness);
+    size_t *next = &panel->progress[index].next;
+    if (*next != SIZE_MAX)
+        *next = hear_frame(panel, proposal, index) ? *next + 1 : SIZE_MAX;
 }
 
 static bool hides_trampolines(const struct witness *witness)
@@ -159,19 +245,53 @@ const char *why_it_only_confirms(const struct unwinder *unwinder)
                                                                    : NULL;
 }
 
-static void hear_all(struct panel *panel, struct proposal *proposal)
+/** A walker that declares no tables has means of its own, so it keeps its say. */
+static void note_unread_tables(struct panel *panel, uint64_t pc)
+{
+    const struct cfi_row *row = NULL;
+    bool has_table =
+        code_index_row(panel->code_index, panel->map, pc, ALL_TABLES, &row) == CFI_FOUND;
+    for (size_t i = 0; i < panel->count; i++) {
+        uint32_t reads = panel->witnesses[i].unwinder->declares.reads;
+        if (!panel->witnesses[i].is_named || (has_table && (reads & DWARF_TABLES)))
+            panel->progress[i].lacks_table |=
+                code_index_row(panel->code_index, panel->map, pc, reads, &row) != CFI_FOUND;
+    }
+}
+
+static void follow_records(struct panel *panel, struct proposal *proposal,
+                           const struct capture_frame *callee)
+{
+    enum record_step step =
+        record_walk_step(panel->records, callee, proposal->index == 1, &proposal->frame);
+    proposal->is_surely_absent = step == RECORD_OUTERMOST;
+    if (step == RECORD_FOUND)
+        proposal->pc_by = proposal->sp_by = RECORDS;
+    else
+        panel->records = NULL;
+}
+
+/** `callee` is NULL for frame 0. */
+static void hear_all(struct panel *panel, struct proposal *proposal,
+                     const struct capture_frame *callee)
 {
     proposal->agreed_by = arena_allocate(panel->arena, panel->count, sizeof *proposal->agreed_by);
-    proposal->frame.agreed_by = proposal->agreed_by;
-    for (size_t i = 0; i < panel->count; i++)
+    proposal->methods_by = arena_allocate(panel->arena, panel->count, sizeof *proposal->methods_by);
+    for (size_t i = 0; i < panel->count; i++) {
         if (!hides_trampolines(&panel->witnesses[i]))
             hear(panel, proposal, i);
+        if (i == 0 && callee && panel->records && !proposal->pc_by && !proposal->denier)
+            follow_records(panel, proposal, callee);
+    }
     for (size_t i = 0; i < panel->count; i++)
         if (hides_trampolines(&panel->witnesses[i]) &&
-            !(proposal->index > 0 && proposal->proposer && is_in_trampoline(panel, proposal)))
+            !(callee && proposal->pc_by && is_in_trampoline(panel, proposal)))
             hear(panel, proposal, i);
-    if (proposal->proposer && proposal->denier)
-        dispute(panel, proposal, proposal->denier, "the existence");
+    if (proposal->pc_by && proposal->denier)
+        dispute(panel, proposal, proposal->denier,
+                (struct objection){"the existence", proposal->pc_by});
+    proposal->frame.agreed_by = proposal->agreed_by;
+    proposal->frame.methods_by = proposal->methods_by;
 }
 
 static const char *function_of(const struct panel *panel, const struct proposal *proposal)
@@ -182,38 +302,48 @@ static const char *function_of(const struct panel *panel, const struct proposal 
     return arena_string(panel->arena, function_offset(&function, proposal->frame.pc).text);
 }
 
-const char *agree_on_frames(struct capture *capture, struct arena *arena,
-                            struct code_index *code_index, const struct memory_map *map,
-                            const struct witness *witnesses, size_t count)
+const char *agree_on_frames(struct capture *capture, struct record_walk *records,
+                            const struct witness *witnesses, size_t count, struct text *notes)
 {
-    struct panel panel = {capture->arch, arena, code_index, map, witnesses, count, .dispute = NULL};
-    panel.next = arena_allocate(arena, count, sizeof *panel.next);
+    struct arena *arena = records->inventory->arena;
+    struct panel panel = {
+        .arch = capture->arch,
+        .arena = arena,
+        .code_index = records->code_index,
+        .map = records->snapshot->map,
+        .witnesses = witnesses,
+        .count = count,
+        .progress = arena_allocate(arena, count, sizeof *panel.progress),
+        .records = is_reference(witnesses) ? records : NULL,
+        .notes = notes,
+    };
     struct capture_frame *frames = arena_allocate(arena, CAPTURE_FRAME_LIMIT, sizeof *frames);
     struct proposal proposal = {
-        .frame = {.pc = capture->frames->pc, .sp = capture->frames->sp},
-        .is_exact = true,
-        .proposer = "the core",
-        .is_backed = true,
-    };
-    hear_all(&panel, &proposal);
-    frames[0] = panel.dispute || !proposal.frame.method_count ? *capture->frames : proposal.frame;
-    frames[0].function = function_of(&panel, &proposal);
-    capture->frames = frames;
-    for (capture->frame_count = 1; capture->frame_count < CAPTURE_FRAME_LIMIT && !panel.dispute;) {
+        .frame = *capture->frames, .is_exact = true, .pc_by = "the core", .sp_by = "the core"};
+    hear_all(&panel, &proposal, NULL);
+    struct capture_frame *last = frames;
+    *last = panel.dispute ? *capture->frames : proposal.frame;
+    last->function = function_of(&panel, &proposal);
+    last->agreed_count = 0;
+    // In a module that is missing, an unwinder can only guess.
+    while (last + 1 < frames + CAPTURE_FRAME_LIMIT && !panel.dispute &&
+           !inventory_absent_at(records->inventory, lookup_pc(&proposal))) {
         bool is_interrupted = is_in_trampoline(&panel, &proposal);
+        note_unread_tables(&panel, lookup_pc(&proposal));
         proposal = (struct proposal){.frame.is_interrupted = is_interrupted,
-                                     .index = capture->frame_count,
+                                     .index = proposal.index + 1,
                                      .is_exact = is_interrupted};
-        hear_all(&panel, &proposal);
-        if (panel.dispute || !proposal.frame.sp)
+        hear_all(&panel, &proposal, last);
+        if (panel.dispute || !proposal.pc_by)
             break;
-        proposal.frame.function = function_of(&panel, &proposal);
-        frames[capture->frame_count++] = proposal.frame;
+        *++last = proposal.frame;
+        last->function = function_of(&panel, &proposal);
     }
-    const struct capture_frame *last = &frames[capture->frame_count - 1];
     bool is_root =
         proposal.is_surely_absent ||
         (proposal.denier && is_outermost(&panel, last, last == frames || last->is_interrupted));
+    capture->frames = frames;
+    capture->frame_count = (size_t)(last - frames) + 1;
     capture->end = panel.dispute ? END_DISPUTED : is_root ? END_ROOT : END_UNKNOWN;
     return panel.dispute;
 }

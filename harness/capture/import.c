@@ -2,6 +2,7 @@
 
 #include "harness/capture/agreement.h"
 #include "harness/capture/keep.h"
+#include "harness/capture/stand_ins.h"
 #include "harness/run/answer_set.h"
 #include "harness/stored/memory.h"
 
@@ -69,7 +70,6 @@ static bool take_earlier_modules(struct import *import, struct error *error)
         *module = earlier->modules[i];
         module->loaded = &import->earlier_image.modules[i];
     }
-    import->inventory.program_path = earlier->modules->path.text;
     return true;
 }
 
@@ -81,6 +81,7 @@ static bool capture_whole(struct import *import, struct capture *whole, struct e
     uint32_t number = 0;
     if (!choose_thread(import, earlier ? earlier->thread_number : import->thread, &number, error))
         return false;
+    import->memory.earlier = earlier;
     whole_memory_init(&import->memory, &import->inventory);
     const struct core_thread *thread = &import->core.threads.items[number - 1];
     struct capture_frame *innermost = arena_allocate(&import->arena, 1, sizeof *innermost);
@@ -105,50 +106,46 @@ static bool capture_whole(struct import *import, struct capture *whole, struct e
     return true;
 }
 
-/** A file that is no longer found would turn bytes that were dropped into reads that fail. */
-static bool check_still_readable(const struct import *import, const struct capture_mapping *mapping,
-                                 const struct memory_map *map, struct error *error)
+static bool check_same_byte(const struct import *import, const struct capture *whole,
+                            uint64_t address, uint8_t stored, struct error *error)
 {
-    uint64_t address = mapping->start;
-    for (size_t size = 0; address < mapping->end && memory_span(map, address, ACCESS_READ, &size);)
-        address += size;
-    if (address >= mapping->end || !(mapping->access & ACCESS_READ))
-        return true;
+    const struct capture *earlier = import->scenario.core;
+    uint8_t byte = 0;
+    if (capture_read(whole, address, &byte, 1))
+        return byte == stored ||
+               is_stand_in(earlier, capture_word_at(earlier, address & -sizeof address)) ||
+               refuse_other_core(import, error);
     const char *path = inventory_path_at(&import->inventory, address);
     return path ? FAIL_AT(error, core_place(import),
-                          "the first import had %s, which is now missing; give --sysroot a folder "
+                          "the first import read %s, which is now missing; give --sysroot a folder "
                           "with the process's own files",
                           path)
                 : refuse_other_core(import, error);
 }
 
 static bool check_same_core(const struct import *import, const struct capture *whole,
-                            const struct memory_map *map, struct error *error)
+                            struct error *error)
 {
     const struct capture *earlier = import->scenario.core;
-    bool is_same =
-        earlier->thread.pc == whole->thread.pc && earlier->frames->sp == whole->frames->sp;
-    for (size_t i = 0; is_same && i < earlier->mapping_count; i++)
-        if (!check_still_readable(import, &earlier->mappings[i], map, error))
-            return false;
+    if (earlier->thread.pc != whole->thread.pc || earlier->frames->sp != whole->frames->sp)
+        return refuse_other_core(import, error);
     for (const struct capture_run *run = earlier->runs; run < earlier->runs + earlier->run_count;
-         run++) {
-        uint8_t *bytes = allocate(run->end - run->start, 1);
-        is_same &= memory_read(map, run->start, bytes, run->end - run->start) &&
-                   memcmp(bytes, run->bytes, run->end - run->start) == 0;
-        free(bytes);
-    }
-    return is_same || refuse_other_core(import, error);
+         run++)
+        for (uint64_t address = run->start; address < run->end; address++)
+            if (!check_same_byte(import, whole, address, run->bytes[address - run->start], error))
+                return false;
+    return true;
 }
 
 static void state_frames(struct import *import, struct capture *whole)
 {
     struct capture_frame *frames =
         arena_copy(&import->arena, whole->frames, whole->frame_count * sizeof *frames);
-    for (size_t i = frames->agreed_count ? 0 : 1; i < whole->frame_count; i++) {
-        frames[i].stated_by =
-            arena_format(&import->arena, "the user (trusting %s)", frames[i].agreed_by->text);
-        frames[i].agreed_count = 0;
+    const char *user =
+        arena_format(&import->arena, "the user (trusting %s)", voucher_name(import->trusted));
+    for (size_t i = 0; i < whole->frame_count; i++) {
+        frames[i].stated_by = frames[i].agreed_count || frames[i].method_count ? user : NULL;
+        frames[i].agreed_count = frames[i].methods_by_count = 0;
     }
     whole->frames = frames;
 }
@@ -158,20 +155,71 @@ static const char *agree(struct import *import, struct capture *whole,
 {
     struct witness *witnesses =
         arena_allocate(&import->arena, answers->workers.count, sizeof *witnesses);
-    const struct unwinder *unnamed = import->settings->unwinders.items + import->first_unnamed;
+    // An update's unwinders are named for what they read, not for their frames.
+    const struct unwinder *unnamed =
+        import->settings->unwinders.items + (import->is_update ? 1 : import->first_unnamed);
     size_t count = 0;
     for (size_t i = 0; i < answers->workers.count; i++) {
         const struct worker *worker = &answers->workers.items[i];
-        bool is_trusted = worker->unwinder == import->trusted;
-        bool only_confirms = worker->unwinder >= unnamed || why_it_only_confirms(worker->unwinder);
-        if (is_trusted || !import->trusted)
-            witnesses[count++] = (struct witness){worker->unwinder, worker->answer, only_confirms};
+        bool is_named = import->trusted || worker->unwinder < unnamed;
+        if (import->trusted ? worker->unwinder == import->trusted : is_named || !import->is_update)
+            witnesses[count++] = (struct witness){worker->unwinder, worker->answer, is_named};
     }
-    const char *dispute = agree_on_frames(whole, &import->arena, &answers->loaded->code_index,
-                                          answers->loaded->stored->memory.map, witnesses, count);
+    struct snapshot snapshot;
+    trace_seek(answers->trace, 0, &snapshot);
+    struct record_walk records = {&answers->loaded->code_index, &snapshot, &import->inventory, 0};
+    const char *dispute = agree_on_frames(whole, &records, witnesses, count, &import->notes);
     if (import->trusted)
         state_frames(import, whole);
     return dispute;
+}
+
+/** The earlier frames end in a module that was missing then, and is here now. */
+static bool can_go_further(const struct import *import)
+{
+    const struct capture *earlier = import->scenario.core;
+    uint64_t last = capture_code_address(earlier, earlier->frame_count - 1);
+    for (size_t i = earlier->module_count; i < import->inventory.modules.count; i++)
+        if (module_spans(import->inventory.modules.items[i].loaded, last))
+            return earlier->end == END_UNKNOWN;
+    return false;
+}
+
+/** The frames that `whole` has beyond them are added, if it has the same last one. */
+static void keep_earlier_frames(struct import *import, struct capture *whole)
+{
+    const struct capture *earlier = import->scenario.core;
+    size_t count = earlier->frame_count;
+    if (!can_go_further(import) || whole->frame_count < count ||
+        whole->frames[count - 1].pc != earlier->frames[count - 1].pc) {
+        whole->frames = earlier->frames;
+        whole->frame_count = count;
+        whole->end = earlier->end;
+        return;
+    }
+    struct capture_frame *frames =
+        arena_copy(&import->arena, whole->frames, whole->frame_count * sizeof *frames);
+    memcpy(frames, earlier->frames, count * sizeof *frames);
+    frames[count - 1].function = whole->frames[count - 1].function;
+    whole->frames = frames;
+}
+
+/** A debug file tells much about a program, so it is copied only if a frame's table is in it. */
+static void drop_idle_debug_files(struct import *import, const struct capture *whole,
+                                  struct loaded_scenario *loaded)
+{
+    for (size_t i = 0; whole->end != END_DISPUTED && i < import->inventory.modules.count; i++) {
+        struct capture_module *module = &import->inventory.modules.items[i];
+        bool is_needed = module->path.text;
+        for (size_t j = 0; module->debug_path.text && j < whole->frame_count; j++) {
+            const struct cfi_row *row = NULL;
+            uint64_t pc = capture_code_address(whole, j);
+            is_needed |= module_spans(module->loaded, pc) &&
+                         code_index_row(&loaded->code_index, loaded->stored->memory.map, pc,
+                                        TRUESTACK_READS_EH_FRAME, &row) != CFI_FOUND;
+        }
+        module->debug_path.text = is_needed ? module->debug_path.text : NULL;
+    }
 }
 
 /** The set's loaded scenario expects only frame 0, so the table needs one with the agreed frames.
@@ -199,22 +247,18 @@ static bool settle_frames(struct import *import, struct capture *whole,
                           struct loaded_scenario *loaded, struct error *error)
 {
     const struct settings *settings = loaded->settings;
-    const struct capture *earlier = import->scenario.core;
+    bool keeps_frames = import->is_update && !import->trusted;
+    bool walks = !keeps_frames || can_go_further(import);
     struct answer_set answers = {.loaded = loaded, .trace = &loaded->stored->trace};
-    if (earlier && !check_same_core(import, whole, loaded->stored->memory.map, error))
-        return false;
-    if (earlier && !import->trusted) {
-        whole->frames = earlier->frames;
-        whole->frame_count = earlier->frame_count;
-        whole->end = earlier->end;
-        return true;
-    }
     bool ok = true;
-    for (size_t i = 0; ok && i < settings->unwinders.count; i++)
+    for (size_t i = 0; ok && walks && i < settings->unwinders.count; i++)
         ok = answer_set_ask(&answers, &settings->unwinders.items[i], &(size_t){0}, 1, error) ||
              FAIL(error, "%s: %s", settings->unwinders.items[i].label, error->message);
-    const char *dispute = ok ? agree(import, whole, &answers) : NULL;
+    const char *dispute = ok && walks ? agree(import, whole, &answers) : NULL;
     ok = ok && (!dispute || describe_dispute(import, whole, answers, dispute, error));
+    if (keeps_frames)
+        keep_earlier_frames(import, whole);
+    drop_idle_debug_files(import, whole, loaded);
     answer_set_deinit(&answers);
     return ok;
 }
@@ -230,20 +274,14 @@ static bool find_frames(struct import *import, struct capture *whole, struct err
     return ok;
 }
 
-/** Without its module a frame would look like generated code, and its walk like a fault. */
-static bool check_modules_of_frames(const struct import *import, const struct capture *whole,
-                                    struct error *error)
+/** With the wrong program, an import is worth something only if its libraries give frames. */
+static bool check_program(const struct import *import, const struct capture *whole,
+                          struct error *error)
 {
-    for (size_t i = 0; i < whole->frame_count; i++) {
-        const struct absent_module *absent =
-            inventory_absent_at(&import->inventory, whole->frames[i].pc);
-        if (absent)
-            return FAIL_AT(error, core_place(import),
-                           "frame #%zu is in %s, which is missing (%s); give --sysroot a folder "
-                           "with the process's own libraries",
-                           i, absent->path, absent->why);
-    }
-    return true;
+    const struct inventory *inventory = &import->inventory;
+    return !inventory->program_mismatch || inventory_module_at(inventory, whole->thread.pc) ||
+           FAIL_AT(error, (struct place){.file = import->program_path}, "%s",
+                   inventory->program_mismatch);
 }
 
 bool import_open(struct import *import, struct error *error)
@@ -269,16 +307,21 @@ bool import_core(struct import *import, struct error *error)
 {
     struct capture whole;
     if (!take_modules(import, error) || !capture_whole(import, &whole, error) ||
-        !find_frames(import, &whole, error) || !check_modules_of_frames(import, &whole, error))
+        !check_program(import, &whole, error) ||
+        (import->is_update && !check_same_core(import, &whole, error)) ||
+        !find_frames(import, &whole, error))
         return false;
     struct scenario *scenario = &import->scenario;
     const struct capture *earlier = scenario->core;
     scenario->path = import->out_path;
     scenario->arches[0] = whole.arch;
     scenario->core = &whole;
-    bool ok = capture_keep_reads(&import->kept, &import->arena, scenario, import->settings, earlier,
+    bool ok = capture_keep_needs(&import->kept, &import->arena, scenario, import->settings, earlier,
                                  error);
     scenario->core = &import->kept;
+    if (!ok && import->is_update && import->inventory.absent.count > 0)
+        return FAIL(error, "%s (some modules are missing, so it may need --sysroot)",
+                    error->message);
     return ok;
 }
 
@@ -286,6 +329,7 @@ void import_deinit(struct import *import)
 {
     scenario_deinit(&import->scenario);
     text_deinit(&import->dispute);
+    text_deinit(&import->notes);
     whole_memory_deinit(&import->memory);
     inventory_deinit(&import->inventory);
     image_deinit(&import->earlier_image);

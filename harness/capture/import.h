@@ -10,7 +10,7 @@ struct import {
     const char *core_path;
     /** Where the scenario will be. */
     const char *out_path;
-    /** Not needed for an update. */
+    /** May be NULL in an update. */
     const char *program_path;
     /** May be NULL. */
     const char *sysroot;
@@ -32,6 +32,8 @@ struct import {
     struct inventory inventory;
     /** If the unwinders disagree: on what, and their answers side by side. */
     struct text dispute;
+    /** A line for each named unwinder that gave no more frames, with its reason. */
+    struct text notes;
 
     /* Private. */
     struct arena arena;

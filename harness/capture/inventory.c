@@ -1,5 +1,6 @@
 #include "harness/capture/inventory.h"
 
+#include "emulated/image/debug_file.h"
 #include "harness/capture/link_map.h"
 #include "harness/stored/memory.h"
 #include "support/file.h"
@@ -22,7 +23,6 @@ void inventory_deinit(struct inventory *inventory)
 {
     free(inventory->modules.items);
     free(inventory->absent.items);
-    free((void *)inventory->unverified.items);
 }
 
 const struct module *inventory_module_at(const struct inventory *inventory, uint64_t address)
@@ -93,16 +93,19 @@ static bool check_build_id(const struct inventory *inventory, const struct modul
                 wanted);
 }
 
-static void add_module(struct inventory *inventory, const struct module *module)
+/** `path` is NULL for a module that is in the core itself. */
+static void add_module(struct inventory *inventory, struct module *module, const char *path)
 {
+    if (path)
+        module_find_debug_file(module, inventory->arena, path, inventory->sysroot);
     *VECTOR_ADD(&inventory->modules) = (struct capture_module){
         .name = module->name,
+        .debug_path.text = module->debug_path,
+        .source_path = path,
         .load_bias = module->load_bias,
         .build_id = build_id_of(inventory, module),
         .loaded = arena_copy(inventory->arena, module, sizeof *module),
     };
-    if (!core_build_id_at(inventory->core, inventory->arena, module->start))
-        *VECTOR_ADD(&inventory->unverified) = module->name;
 }
 
 static bool take_program(struct inventory *inventory, struct error *error)
@@ -123,10 +126,11 @@ static bool take_program(struct inventory *inventory, struct error *error)
                 is_placed &&
                 (!core->headers_address || module.headers_address == core->headers_address ||
                  FAIL(error, "its entry point and headers are not where the core has them"));
-    if (!fits)
-        return FAIL_AT(error, (struct place){.file = path}, "not the program of this core: %s",
-                       error->message);
-    add_module(inventory, &module);
+    if (fits)
+        add_module(inventory, &module, path);
+    else
+        inventory->program_mismatch =
+            arena_format(inventory->arena, "not the program of this core: %s", error->message);
     return true;
 }
 
@@ -141,23 +145,32 @@ static bool try_library(const struct inventory *inventory, struct module *module
            FAIL(error, "%s: %s", path, error->message);
 }
 
-/** Looks at the library's own path, and then in the sysroot's top folder or beside the program. */
-static bool find_library(const struct inventory *inventory, struct module *module, const char *path,
-                         struct anchor anchor, struct error *error)
+/**
+ * Looks at the library's own path, and then in the sysroot's top folder, or beside the program or
+ * else the core. Returns where it is, or NULL.
+ */
+static const char *find_library(const struct inventory *inventory, struct module *module,
+                                const char *path, struct anchor anchor, struct error *error)
 {
     static const char deleted[] = " (deleted)";
     size_t length = strlen(path);
     if (length > strlen(deleted) && strcmp(path + length - strlen(deleted), deleted) == 0)
         path = arena_copy(inventory->arena, path, length - strlen(deleted));
     const char *name = basename(path);
-    const char *other = inventory->sysroot
-                            ? inventory_locate(inventory, name)
-                            : path_beside(inventory->arena, inventory->program_path, name);
+    const char *other =
+        inventory->sysroot
+            ? inventory_locate(inventory, name)
+            : path_beside(inventory->arena,
+                          inventory->program_path ? inventory->program_path : inventory->core_path,
+                          name);
     const char *own = inventory_locate(inventory, path);
     struct error second;
-    return try_library(inventory, module, name, own, anchor, error) ||
-           (access(other, F_OK) == 0 && try_library(inventory, module, name, other, anchor,
-                                                    access(own, F_OK) == 0 ? &second : error));
+    if (try_library(inventory, module, name, own, anchor, error))
+        return own;
+    return access(other, F_OK) == 0 && try_library(inventory, module, name, other, anchor,
+                                                   access(own, F_OK) == 0 ? &second : error)
+               ? other
+               : NULL;
 }
 
 static void add_absent(struct inventory *inventory, const char *path, const char *why,
@@ -194,11 +207,12 @@ static void take_mapped_file(struct inventory *inventory, const struct mapped_fi
     struct error error;
     if (!is_module)
         return;
-    if (!find_library(inventory, &module, first->path, (struct anchor){ANCHOR_START, first->start},
-                      &error))
+    const char *found = find_library(inventory, &module, first->path,
+                                     (struct anchor){ANCHOR_START, first->start}, &error);
+    if (!found)
         add_absent(inventory, first->path, error.message, first->start, end[-1].end);
     else if (is_loaded(&module, first, core->files.items + core->files.count))
-        add_module(inventory, &module);
+        add_module(inventory, &module, found);
     else if (!core_build_id_at(core, inventory->arena, first->start))
         add_absent(inventory, first->path, "its segments are not where the core has them",
                    first->start, end[-1].end);
@@ -208,14 +222,14 @@ static void take_linked(struct inventory *inventory, const struct linked_object 
 {
     struct module module;
     struct error error;
-    bool is_found = find_library(inventory, &module, object->path,
-                                 (struct anchor){ANCHOR_BIAS, object->load_bias}, &error);
-    const struct section *dynamic = is_found ? module_section(&module, ".dynamic") : NULL;
+    const char *found = find_library(inventory, &module, object->path,
+                                     (struct anchor){ANCHOR_BIAS, object->load_bias}, &error);
+    const struct section *dynamic = found ? module_section(&module, ".dynamic") : NULL;
     if (dynamic && dynamic->address == object->dynamic)
-        add_module(inventory, &module);
+        add_module(inventory, &module, found);
     else
         add_absent(inventory, object->path,
-                   is_found ? "its segments are not where the core has them" : error.message,
+                   found ? "its segments are not where the core has them" : error.message,
                    object->load_bias, object->dynamic + 1);
 }
 
@@ -230,7 +244,7 @@ static void take_vdso(struct inventory *inventory)
     if (address && bytes && size <= MODULE_FILE_LIMIT &&
         place_module(inventory, &module, "linux-vdso.so.1", bytes, size,
                      (struct anchor){ANCHOR_START, address}, &error))
-        add_module(inventory, &module);
+        add_module(inventory, &module, NULL);
 }
 
 static bool is_new(const struct inventory *inventory, uint64_t address)
@@ -239,10 +253,20 @@ static bool is_new(const struct inventory *inventory, uint64_t address)
            !inventory_module_at(inventory, address) && !inventory_absent_at(inventory, address);
 }
 
+/** A core that does not tell the entry point leaves only the order of the modules. */
+static const struct module *program_of(const struct inventory *inventory)
+{
+    if (inventory->core->entry)
+        return inventory_module_at(inventory, inventory->core->entry);
+    return inventory->modules.count && !inventory->program_mismatch
+               ? inventory->modules.items->loaded
+               : NULL;
+}
+
 bool inventory_take(struct inventory *inventory, struct error *error)
 {
     const struct core_file *core = inventory->core;
-    if (inventory->modules.count == 0 && !take_program(inventory, error))
+    if (inventory->program_path && !program_of(inventory) && !take_program(inventory, error))
         return false;
     if (is_new(inventory, core->vdso_address))
         take_vdso(inventory);
@@ -250,10 +274,15 @@ bool inventory_take(struct inventory *inventory, struct error *error)
         if (core->files.items[i].offset == 0 && is_new(inventory, core->files.items[i].start))
             take_mapped_file(inventory, &core->files.items[i]);
     size_t count = 0;
+    const struct module *program = program_of(inventory);
+    const struct core_segment *code = core_segment_at(core, core->entry);
+    if (code && inventory->program_mismatch && is_new(inventory, core->entry))
+        add_absent(inventory, inventory->program_path, inventory->program_mismatch, code->start,
+                   code->end);
     const struct linked_object *objects =
-        core->files.count ? NULL
-                          : link_map_read(core, inventory->modules.items->loaded, inventory->arena,
-                                          CAPTURE_MODULE_LIMIT, &count);
+        core->files.count || !program
+            ? NULL
+            : link_map_read(core, program, inventory->arena, CAPTURE_MODULE_LIMIT, &count);
     for (size_t i = 0; i < count; i++)
         if (is_new(inventory, objects[i].dynamic))
             take_linked(inventory, &objects[i]);

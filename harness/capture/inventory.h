@@ -16,19 +16,20 @@ struct inventory {
     struct arena *arena;
     const struct core_file *core;
     const char *core_path;
+    /** May be NULL if it has modules already. */
     const char *program_path;
     /** Where the process's files are, if not at their own paths. May be NULL. */
     const char *sysroot;
 
-    /** The first is the program. All are `loaded`. */
+    /** All are `loaded`. */
     VECTOR(struct capture_module) modules;
     VECTOR(struct absent_module) absent;
-    /** The modules that were taken on trust, because the core lacks their build ids. */
-    VECTOR(const char *) unverified;
+    /** Why the file at `program_path` is not the core's program, or NULL. */
+    const char *program_mismatch;
 };
 
 /**
- * Adds to the modules that it has already. Fails if the program does not fit the core, or there are
+ * Adds to the modules that it has already. Fails if the program cannot be read, or there are
  * too many. Deinit `inventory` either way.
  */
 bool inventory_take(struct inventory *inventory, struct error *error);

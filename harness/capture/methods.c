@@ -2,7 +2,7 @@
 
 #include "harness/host/logical.h"
 
-static bool is_firm(const struct answer *answer, size_t index)
+bool gives_methods(const struct answer *answer, size_t index)
 {
     const struct reported_frame *frame = &answer->frames[index];
     const struct reported_logical *logicals = &answer->logicals[frame->first_logical];
@@ -25,24 +25,25 @@ static bool says(const struct answer *answer, uint32_t reference, const char *te
                              : !reference && !text;
 }
 
-bool agree_on_methods(struct capture_frame *frame, struct arena *arena, const struct answer *answer,
-                      size_t index)
+void take_methods(struct capture_frame *frame, struct arena *arena, const struct answer *answer,
+                  size_t index)
 {
-    if (!is_firm(answer, index))
-        return true;
     const struct reported_logical *given = &answer->logicals[answer->frames[index].first_logical];
     size_t count = answer->frames[index].logical_count;
-    if (frame->method_count == 0) {
-        struct logical_frame *methods = arena_allocate(arena, count, sizeof *methods);
-        for (size_t i = 0; i < count; i++)
-            methods[i] = (struct logical_frame){.method = copy_of(arena, answer, given[i].method),
-                                                .bci = given[i].bci};
-        frame->methods = methods;
-        frame->method_count = count;
-        frame->kind = (enum frame_kind)given->kind;
-        frame->compiler = copy_of(arena, answer, given->compiler);
-        return true;
-    }
+    struct logical_frame *methods = arena_allocate(arena, count, sizeof *methods);
+    for (size_t i = 0; i < count; i++)
+        methods[i] = (struct logical_frame){.method = copy_of(arena, answer, given[i].method),
+                                            .bci = given[i].bci};
+    frame->methods = methods;
+    frame->method_count = count;
+    frame->kind = (enum frame_kind)given->kind;
+    frame->compiler = copy_of(arena, answer, given->compiler);
+}
+
+bool has_same_methods(const struct capture_frame *frame, const struct answer *answer, size_t index)
+{
+    const struct reported_logical *given = &answer->logicals[answer->frames[index].first_logical];
+    size_t count = answer->frames[index].logical_count;
     bool is_same = count == frame->method_count && given->kind == frame->kind &&
                    says(answer, given->compiler, frame->compiler);
     for (size_t i = 0; is_same && i < count; i++)

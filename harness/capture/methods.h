@@ -4,10 +4,10 @@
 #include "harness/host/answer.h"
 #include "harness/scenario/capture.h"
 
-/**
- * Gives `frame` those of the answer's frame `index` if it has none yet, and otherwise says whether
- * they are the same. A list with a guess in it, or one that the walk may not have finished, is
- * ignored.
- */
-bool agree_on_methods(struct capture_frame *frame, struct arena *arena, const struct answer *answer,
-                      size_t index);
+/** False for no list, a list with a guess in it, or one that the walk may not have finished. */
+bool gives_methods(const struct answer *answer, size_t index);
+
+/* These need gives_methods(). */
+void take_methods(struct capture_frame *frame, struct arena *arena, const struct answer *answer,
+                  size_t index);
+bool has_same_methods(const struct capture_frame *frame, const struct answer *answer, size_t index);

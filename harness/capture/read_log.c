@@ -1,31 +1,9 @@
 #include "harness/capture/read_log.h"
 
 #include "support/child.h"
+#include "support/endian.h"
 
 #include <stdlib.h>
-
-static void saw_bytes(struct capture_watcher *watcher, uint64_t address, size_t size)
-{
-    read_log_add((struct read_log *)watcher, address, size);
-}
-
-static void saw_register(struct capture_watcher *watcher, uint32_t number)
-{
-    ((struct read_log *)watcher)->registers[number] = true;
-}
-
-struct read_log *read_log_create(void)
-{
-    struct read_log *log = shared_allocate(sizeof *log);
-    log->watcher = (struct capture_watcher){saw_bytes, saw_register};
-    return log;
-}
-
-void read_log_destroy(struct read_log *log)
-{
-    if (log)
-        shared_free(log, sizeof *log);
-}
 
 static bool extend(struct span *span, struct span more)
 {
@@ -36,7 +14,7 @@ static bool extend(struct span *span, struct span more)
     return true;
 }
 
-void read_log_add(struct read_log *log, uint64_t start, uint64_t size)
+static void read_log_add(struct read_log *log, uint64_t start, uint64_t size)
 {
     struct span span = {start, size};
     if (log->count > 0 && extend(&log->spans[log->count - 1], span))
@@ -45,6 +23,77 @@ void read_log_add(struct read_log *log, uint64_t start, uint64_t size)
         log->spans[log->count++] = span;
     else
         log->has_overflowed = true;
+}
+
+/** A stand-in is for a whole word, so all of that is kept. */
+static void saw_bytes(struct capture_watcher *watcher, const struct capture_run *run,
+                      uint64_t address, size_t size, uint8_t *place)
+{
+    struct read_log *log = (struct read_log *)watcher;
+    const struct capture *capture = log->watched;
+    uint8_t word[sizeof(uint64_t)];
+    read_log_add(log, address, size);
+    if (!run->bytes ||
+        !log->has_stand_ins[capture_mapping_at(capture, address) - capture->mappings])
+        return;
+    for (uint64_t at = address & -sizeof word; at < address + size; at += sizeof word) {
+        if (at < run->start || at + sizeof word > run->end)
+            continue;
+        uint64_t value =
+            load_word(run->bytes + (at - run->start), sizeof word, capture->arch->big_endian);
+        store_word(word, sizeof word, capture->arch->big_endian,
+                   stand_in_for(log->stand_ins, value));
+        for (size_t i = 0; i < sizeof word; i++)
+            if (at + i - address < size)
+                place[at + i - address] = word[i];
+        read_log_add(log, at, sizeof word);
+    }
+}
+
+static void saw_register(struct capture_watcher *watcher, uint32_t number)
+{
+    struct read_log *log = (struct read_log *)watcher;
+    log->registers[number] = true;
+    log->saw_dropped_register |= !log->watched->thread.has_register[number];
+}
+
+struct read_log *read_log_create(const struct capture *whole, const struct capture *earlier,
+                                 const struct settings *settings)
+{
+    struct read_log *log = shared_allocate(sizeof *log);
+    log->watcher = (struct capture_watcher){saw_bytes, saw_register};
+    log->stand_ins = stand_ins_create(whole, earlier);
+    log->has_stand_ins = allocate(whole->mapping_count, sizeof(bool));
+    // What a runtime's walker reads outside the stack is its tables, of which it needs every word.
+    bool reads_runtime = false;
+    for (size_t i = 0; i < settings->unwinders.count; i++)
+        reads_runtime |= settings->unwinders.items[i].declares.runtimes[0] != '\0';
+    for (size_t i = 0; i < whole->mapping_count; i++)
+        log->has_stand_ins[i] = !reads_runtime && !(whole->mappings[i].access & ACCESS_EXECUTE);
+    for (size_t i = 0; i < whole->frame_count; i++) {
+        const struct capture_mapping *stack =
+            capture_mapping_at(whole, whole->frames[i].sp + whole->arch->stack_bias);
+        if (stack)
+            log->has_stand_ins[stack - whole->mappings] = true;
+    }
+    return log;
+}
+
+void read_log_destroy(struct read_log *log)
+{
+    stand_ins_destroy(log->stand_ins);
+    free(log->has_stand_ins);
+    shared_free(log, sizeof *log);
+}
+
+void read_log_start(struct read_log *log, struct capture *capture, const struct capture *earlier)
+{
+    capture->watcher = &log->watcher;
+    log->watched = capture;
+    log->outcome = log->count = log->stand_ins->used_count = 0;
+    log->has_overflowed = false;
+    for (size_t i = 0; earlier && i < earlier->run_count; i++)
+        read_log_add(log, earlier->runs[i].start, earlier->runs[i].end - earlier->runs[i].start);
 }
 
 static int by_start(const void *left, const void *right)

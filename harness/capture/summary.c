@@ -22,7 +22,9 @@ static void point_out_lone_voucher(struct text *text, const struct capture *capt
 {
     for (size_t i = 1; i < capture->frame_count; i++) {
         const struct capture_frame *frame = &capture->frames[i];
-        if (frame->agreed_count == 1 && strcmp(frame->agreed_by->text, REFERENCE_UNWINDER) != 0) {
+        if (frame->agreed_count == 1 &&
+            (!frame->found_by || frame->found_by == FOUND_BY_UNWINDER) &&
+            strcmp(frame->agreed_by->text, REFERENCE_UNWINDER) != 0) {
             text_add(text,
                      "   From #%zu nothing confirms %s. Check those frames: it will pass on them, "
                      "right or wrong.\n",
@@ -47,7 +49,7 @@ void list_expected_frames(struct text *text, const struct capture *capture)
             text_add(text, "%s%s", j ? " in " : " ",
                      printable_name(method ? method : "(no name)").text);
         }
-        if (frame->agreed_count || frame->stated_by)
+        if (frame->agreed_count || frame->stated_by || frame->found_by || frame->methods_by_count)
             text_pad(text, VOUCHER_COLUMN);
         add_voucher(text, frame);
         text_add(text, "\n");
@@ -69,7 +71,7 @@ static const char *owner_of(const struct capture *capture, const struct capture_
         if (capture->frames[i].sp + capture->arch->stack_bias - mapping->start <
             mapping->end - mapping->start)
             return "the stack";
-    return mapping->access & ACCESS_EXECUTE ? "generated code" : "other memory";
+    return mapping->access & ACCESS_EXECUTE ? "other code" : "other memory";
 }
 
 static void add_range(struct text *text, uint64_t start, uint64_t end, uint64_t size,
@@ -147,5 +149,9 @@ void list_kept(struct text *text, const struct capture *capture, bool lists_each
         if (capture->thread.has_register[number])
             text_add(text, " %s", capture->arch->registers[number].name);
     text_add(text, "\n");
+    if (capture->stand_in_count)
+        text_add(
+            text,
+            "Values that are not addresses, and that no walk needs, were replaced by stand-ins.\n");
     list_texts(text, capture);
 }

@@ -79,11 +79,14 @@ static void add_piece(struct whole_memory *memory, const struct core_file *core,
 {
     const struct core_segment *dumped = core_segment_at(core, start);
     const struct core_segment *whole = dumped ? dumped : backing;
-    if (!whole)
+    const struct capture_mapping *earlier =
+        memory->earlier ? capture_mapping_at(memory->earlier, start) : NULL;
+    if (!whole && !earlier)
         return;
     const uint8_t *bytes =
         bytes_in(dumped, start) ? bytes_in(dumped, start) : bytes_in(backing, start);
-    unsigned access = bytes ? whole->access : whole->access & ~(unsigned)ACCESS_READ;
+    unsigned access = earlier && !bytes ? earlier->access
+                                        : whole->access & (bytes ? ~0U : ~(unsigned)ACCESS_READ);
     // Above its random bytes, the first stack holds only those strings.
     bool is_private = core->random_address && start >= core->random_address && dumped &&
                       dumped == core_segment_at(core, core->random_address);
@@ -92,8 +95,8 @@ static void add_piece(struct whole_memory *memory, const struct core_file *core,
 
     struct capture_mapping *mappings = memory->mappings.items;
     size_t last = memory->mappings.count - 1;
-    if (memory->mappings.count && start > whole->start && mappings[last].end == start &&
-        mappings[last].access == access)
+    if (memory->mappings.count && start > (whole ? whole->start : earlier->start) &&
+        mappings[last].end == start && mappings[last].access == access)
         mappings[last].end = end;
     else
         *VECTOR_ADD(&memory->mappings) = (struct capture_mapping){start, end, access};
@@ -106,6 +109,10 @@ static void sweep(struct whole_memory *memory, const struct core_file *core,
     *VECTOR_ADD(&edges.list) = core->random_address;
     add_edges(&edges, core->segments.items, core->segments.count);
     add_edges(&edges, backings->list.items, backings->list.count);
+    for (size_t i = 0; memory->earlier && i < memory->earlier->mapping_count; i++) {
+        *VECTOR_ADD(&edges.list) = memory->earlier->mappings[i].start;
+        *VECTOR_ADD(&edges.list) = memory->earlier->mappings[i].end;
+    }
     qsort(edges.list.items, edges.list.count, sizeof *edges.list.items, lowest_first);
     const struct core_segment *backing = NULL;
     for (size_t i = 0, next = 0; i + 1 < edges.list.count; i++) {

@@ -6,6 +6,8 @@
 
 /** Zero is valid. Nothing is copied, so it costs the same for a core of any size. */
 struct whole_memory {
+    /** May be set first. What it could read stays readable, if only as bytes that were dropped. */
+    const struct capture *earlier;
     VECTOR(struct capture_mapping) mappings;
     VECTOR(struct capture_run) runs;
     /** Files of data that the process had mapped, and the core lacks. */

@@ -69,7 +69,7 @@ struct logged_read {
 /** How a walk was cut off, if it was. */
 enum abort_reason {
     ABORT_NONE,
-    /** It asked for something that was dropped from a stored core. It cannot be judged. */
+    /** It read bytes that were dropped from a stored core. It cannot be judged. */
     ABORT_DROPPED,
     /** A read failed, in an unwinder that does not check its reads. */
     ABORT_WILD_READ,
@@ -87,6 +87,8 @@ struct answer {
     char reason[200];
     /** Under an exhaustive edit, the next walk that could go differently; or 0. */
     uint64_t next_variant;
+    /** The first register that it asked for and a stored core has dropped, or NO_REGISTER. */
+    uint32_t dropped_register;
     size_t read_count;
     /** The first of its reads that were not from a module's read-only parts. */
     size_t logged_count;

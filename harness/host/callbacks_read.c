@@ -6,16 +6,6 @@
 
 #include <stdio.h>
 
-/** `what` is a register or some bytes. */
-static bool note_dropped(struct answer *answer, const char *what)
-{
-    if (answer->abort_reason == ABORT_NONE) {
-        answer->abort_reason = ABORT_DROPPED;
-        snprintf(answer->reason, sizeof answer->reason, "%s", what);
-    }
-    return false;
-}
-
 /** What only one walk of an exhaustive edit is refused is no excuse in the next. */
 static void meet_damage(struct session *session, bool is_lasting)
 {
@@ -86,9 +76,9 @@ __attribute__((noinline)) static bool read_anything(struct truestack_walk *walk,
         pager->has_missed = false;
     bool ok = read_through_damage(session, address, buffer, length);
     if (pager && pager->has_missed) {
-        char what[sizeof answer->reason];
-        snprintf(what, sizeof what, "%zu bytes at 0x%lx", length, address);
-        return note_dropped(answer, what);
+        answer->abort_reason = ABORT_DROPPED;
+        snprintf(answer->reason, sizeof answer->reason, "%zu bytes at 0x%lx", length, address);
+        return false;
     }
     bool is_table_or_code = ok && mapping && mapping->module && !(mapping->access & ACCESS_WRITE);
     if (!is_table_or_code)
@@ -142,10 +132,14 @@ read_any_register(struct truestack_walk *walk, uint32_t number, struct truestack
         return false;
     const struct provenance *provenance = stop->snapshot.provenance;
     enum register_fate fate =
-        provenance ? provenance->register_fate(provenance, number) : REGISTER_KEPT;
-    if (fate != REGISTER_KEPT)
-        return fate == REGISTER_DROPPED &&
-               note_dropped(session_of(walk)->answer, stop->snapshot.arch->registers[number].name);
+        provenance
+            ? provenance->register_fate(provenance, number, session_of(walk)->descriptor.name)
+            : REGISTER_KEPT;
+    if (fate == REGISTER_UNKNOWN)
+        return false;
+    struct answer *answer = session_of(walk)->answer;
+    if (fate == REGISTER_DROPPED && answer->dropped_register == NO_REGISTER)
+        answer->dropped_register = number;
     *value = (struct truestack_register){number, known.low, known.high};
     return true;
 }

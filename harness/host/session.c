@@ -133,6 +133,7 @@ void answer_clear(struct answer *answer)
     answer->abort_reason = ABORT_NONE;
     answer->reason[0] = '\0';
     answer->next_variant = 0;
+    answer->dropped_register = NO_REGISTER;
     answer->read_count = answer->logged_count = answer->other_count = answer->frame_count = 0;
     answer->shown_count = answer->last_shown = answer->frames_before_damage = 0;
     answer->logical_count = answer->local_count = answer->text_size = 0;

@@ -125,7 +125,7 @@ static void advance(struct worker_progress *progress, uint64_t next_variant)
     progress->at.ordinal += next_variant == 0;
 }
 
-static void note_lack(const struct worker *worker, const char *remedy)
+static void note_lack(const struct worker *worker, const struct stop *stop, const char *what)
 {
     struct text label = {0};
     text_add_shell_word(&label, worker->unwinder->label);
@@ -133,14 +133,28 @@ static void note_lack(const struct worker *worker, const char *remedy)
     (void)FAIL(
         &worker->progress->error,
         "%s read %s, which the import dropped. With the core at hand, import it again: %s -u %s",
-        worker->unwinder->label, worker->answer->reason, remedy, text_string(&label));
+        worker->unwinder->label, what, stop->snapshot.provenance->remedy, text_string(&label));
     text_deinit(&label);
+}
+
+/** Under any convention for pcs. Such a walk had no need of a register that it got as zero. */
+static bool has_true_pcs(const struct answer *answer, const struct stop *stop)
+{
+    size_t count = stop->truth.frames.count;
+    bool has_all = answer->abort_reason == ABORT_NONE && answer->frame_count >= count;
+    for (size_t i = 0; has_all && i < count; i++)
+        has_all =
+            stop->truth.frames.items[i].frame->pc - answer->frames[i].pc <= INSTRUCTION_SIZE_LIMIT;
+    return has_all;
 }
 
 static void tell_listener(const struct worker *worker, const struct series *series)
 {
+    uint32_t dropped = worker->answer->dropped_register;
     if (worker->answer->abort_reason == ABORT_DROPPED)
-        note_lack(worker, series->stop.snapshot.provenance->remedy);
+        note_lack(worker, &series->stop, worker->answer->reason);
+    else if (dropped != NO_REGISTER && !has_true_pcs(worker->answer, &series->stop))
+        note_lack(worker, &series->stop, series->stop.snapshot.arch->registers[dropped].name);
     else if (series->listener->answered)
         series->listener->answered(series->listener->context, &series->stop, worker->answer);
 }

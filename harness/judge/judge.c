@@ -27,7 +27,7 @@ bool is_same_frame(const struct judge_input *input, const struct reported_frame 
 {
     return reported->pc == expected_pc(input, frame) &&
            (!(input->declares->reports & TRUESTACK_REPORTS_SP) ||
-            reported->sp == expected_sp(input, frame));
+            reported->sp == expected_sp(input, frame) || snapshot_lacks_sp(input->snapshot, frame));
 }
 
 static struct difference compare_other_registers(const struct judge_input *input, size_t index)

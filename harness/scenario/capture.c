@@ -5,8 +5,12 @@
 #include "harness/scenario/keys.h"
 #include "support/path.h"
 
+#include <stdlib.h>
+
 const char *const capture_end_names[] = {
     [END_ROOT] = "root", [END_UNKNOWN] = "unknown", [END_DISPUTED] = "disputed", NULL};
+
+const char *const frame_evidence_names[] = {"tables", "frame pointer", "leaf", "unwinder", NULL};
 
 const char *const access_names[] = {"---", "r--", "-w-", "rw-", "--x", "r-x", "-wx", "rwx", NULL};
 
@@ -50,6 +54,19 @@ static bool read_thread_registers(struct reader *reader, const struct node *valu
     return read_registers(reader, value, capture_of(target)->arch, &capture_of(target)->thread);
 }
 
+static bool read_zeroed_for(struct reader *reader, const struct node *value, void *target)
+{
+    struct list list;
+    return read_nonempty_list(reader, value, &list) &&
+           read_names(reader, list, &capture_of(target)->zeroed_for,
+                      &capture_of(target)->zeroed_for_count);
+}
+
+static bool read_stand_ins(struct reader *reader, const struct node *value, void *target)
+{
+    return read_number(reader, value, CAPTURE_STAND_IN_LIMIT, &capture_of(target)->stand_in_count);
+}
+
 static bool read_frames(struct reader *reader, const struct node *value, void *target)
 {
     return read_capture_frames(reader, value, capture_of(target));
@@ -73,6 +90,11 @@ static bool read_module_file(struct reader *reader, const struct node *value, vo
     return read_name(reader, value, &((struct capture_module *)target)->path);
 }
 
+static bool read_module_debug_file(struct reader *reader, const struct node *value, void *target)
+{
+    return read_name(reader, value, &((struct capture_module *)target)->debug_path);
+}
+
 static bool read_module_bias(struct reader *reader, const struct node *value, void *target)
 {
     return read_wide_number(reader, value, &((struct capture_module *)target)->load_bias);
@@ -88,6 +110,7 @@ static bool read_modules(struct reader *reader, const struct node *value, void *
     static const struct key keys[] = {
         {.name = "name", .read = read_module_name, .is_required = true},
         {.name = "file", .read = read_module_file, .is_required = true},
+        {.name = "debug_file", .read = read_module_debug_file},
         {.name = "bias", .read = read_module_bias},
         {.name = "build_id", .read = read_module_id},
         {0},
@@ -103,8 +126,11 @@ static bool read_modules(struct reader *reader, const struct node *value, void *
     for (size_t i = 0; i < list.count; i++) {
         if (!read_keys(reader, list.items[i], keys, &modules[i]))
             return false;
-        modules[i].path.text = path_beside(reader->arena, ((struct target *)target)->scenario_path,
-                                           modules[i].path.text);
+        const char *scenario_path = ((struct target *)target)->scenario_path;
+        modules[i].path.text = path_beside(reader->arena, scenario_path, modules[i].path.text);
+        if (modules[i].debug_path.text)
+            modules[i].debug_path.text =
+                path_beside(reader->arena, scenario_path, modules[i].debug_path.text);
     }
     return true;
 }
@@ -202,10 +228,12 @@ bool read_capture(struct reader *reader, const struct node *value, const char *s
         {.name = "file", .read = read_core_path, .is_required = true},
         {.name = "thread", .read = read_thread, .is_required = true},
         {.name = "registers", .read = read_thread_registers, .is_required = true},
+        {.name = "zeroed_for", .read = read_zeroed_for},
         {.name = "frames", .read = read_frames, .is_required = true},
         {.name = "end", .read = read_end, .is_required = true},
         {.name = "modules", .read = read_modules, .is_required = true},
         {.name = "mappings", .read = read_mappings, .is_required = true},
+        {.name = "stand_ins", .read = read_stand_ins},
         {.name = "memory", .read = read_memory},
         {0},
     };
@@ -216,4 +244,24 @@ bool read_capture(struct reader *reader, const struct node *value, const char *s
             !read_version(reader, value->items[i + 1], NULL))
             return false;
     return read_keys(reader, value, keys, &(struct target){capture, scenario_path});
+}
+
+static int holds_address(const void *key, const void *item)
+{
+    const struct capture_mapping *mapping = item;
+    return (*(const uint64_t *)key >= mapping->end) - (*(const uint64_t *)key < mapping->start);
+}
+
+const struct capture_mapping *capture_mapping_at(const struct capture *capture, uint64_t address)
+{
+    return bsearch(&address, capture->mappings, capture->mapping_count, sizeof *capture->mappings,
+                   holds_address);
+}
+
+bool capture_zeroes_for(const struct capture *capture, const char *unwinder)
+{
+    for (size_t i = 0; i < capture->zeroed_for_count; i++)
+        if (strcmp(capture->zeroed_for[i].text, unwinder) == 0)
+            return true;
+    return false;
 }

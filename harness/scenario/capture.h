@@ -10,17 +10,24 @@ enum {
     /** Walks of a core whose outermost frame is not known end here. */
     CAPTURE_FRAME_LIMIT = 2000,
     CAPTURE_MODULE_LIMIT = 900,
+    CAPTURE_STAND_IN_LIMIT = 1 << 20,
 };
+
+#define FIRST_STAND_IN 0xdadadada00000000UL
 
 struct capture_module {
     const char *name;
     /** Already joined to the scenario's folder. */
     struct name path;
+    /** The same for the separate file that has its .debug_frame. The text may be NULL. */
+    struct name debug_path;
     uint64_t load_bias;
     /** In hex, or NULL. */
     const char *build_id;
     /** If it is in memory already, `path` is not read. */
     const struct module *loaded;
+    /** Where an import found it, or NULL. It is no part of the file. */
+    const char *source_path;
 };
 
 struct capture_mapping {
@@ -37,11 +44,26 @@ struct capture_run {
     const uint8_t *bytes;
 };
 
+/** How a frame was found from the one before it. */
+enum frame_evidence {
+    FOUND_UNSAID,
+    FOUND_BY_TABLES,
+    FOUND_BY_FRAME_POINTER,
+    /** Its callee had no frame, so the return address was where the call had left it. */
+    FOUND_BY_LEAF,
+    FOUND_BY_UNWINDER,
+};
+
+/** From FOUND_BY_TABLES on. */
+extern const char *const frame_evidence_names[];
+
 /** Masks have bit i, and arrays element i, for arch->callee_saved[i]. */
 struct capture_frame {
     /** Where it will resume, unless it is frame 0 or a signal interrupted it. */
     uint64_t pc;
+    /** 0 if it is not known. */
     uint64_t sp;
+    enum frame_evidence found_by;
     bool is_interrupted;
     uint32_t known;
     uint64_t registers[CALLEE_SAVED_LIMIT];
@@ -50,6 +72,9 @@ struct capture_frame {
     size_t method_count;
     enum frame_kind kind;
     const char *compiler;
+    /** The unwinders that gave those. */
+    const struct name *methods_by;
+    size_t methods_by_count;
     /** For people to read. May be NULL. */
     const char *function;
     /** Who vouches for it: these unwinders, or a person. */
@@ -77,6 +102,9 @@ struct capture {
     uint32_t thread_number;
     /** A general register that it lacks was dropped. Any other is unknown. */
     struct core_thread thread;
+    /** The unwinders that ask for dropped registers, but were seen to do the same with zeroes. */
+    const struct name *zeroed_for;
+    size_t zeroed_for_count;
     const struct capture_frame *frames;
     size_t frame_count;
     enum capture_end end;
@@ -87,6 +115,8 @@ struct capture {
     /** Readable bytes outside these and the modules' read-only segments were dropped. */
     const struct capture_run *runs;
     size_t run_count;
+    /** This many words from FIRST_STAND_IN up stand in for data, in memory and in registers. */
+    uint32_t stand_in_count;
     /** May be NULL. It is no part of the file. */
     struct capture_watcher *watcher;
 };
@@ -94,6 +124,18 @@ struct capture {
 /** Paths are joined to the folder of `scenario_path`. */
 bool read_capture(struct reader *reader, const struct node *value, const char *scenario_path,
                   const struct arch *arch, struct capture *capture);
+
+/** An address inside the instruction that a frame is at, or is waiting in. */
+static inline uint64_t capture_code_address(const struct capture *capture, size_t index)
+{
+    return capture->frames[index].pc - (index > 0 && !capture->frames[index].is_interrupted);
+}
+
+/** Whether the unwinder that declares this name is among `zeroed_for`. */
+bool capture_zeroes_for(const struct capture *capture, const char *unwinder);
+
+/** NULL if there is none at `address`. */
+const struct capture_mapping *capture_mapping_at(const struct capture *capture, uint64_t address);
 
 /** "r-x", for a set of enum access. */
 extern const char *const access_names[];

@@ -74,6 +74,22 @@ static bool read_agreed_by(struct reader *reader, const struct node *value, void
            read_names(reader, list, &frame_of(target)->agreed_by, &frame_of(target)->agreed_count);
 }
 
+static bool read_methods_by(struct reader *reader, const struct node *value, void *target)
+{
+    struct list list;
+    return read_nonempty_list(reader, value, &list) &&
+           read_names(reader, list, &frame_of(target)->methods_by,
+                      &frame_of(target)->methods_by_count);
+}
+
+static bool read_found_by(struct reader *reader, const struct node *value, void *target)
+{
+    unsigned index = 0;
+    bool ok = read_keyword(reader, value, frame_evidence_names, &index);
+    frame_of(target)->found_by = (enum frame_evidence)(FOUND_BY_TABLES + index);
+    return ok;
+}
+
 static bool read_stated_by(struct reader *reader, const struct node *value, void *target)
 {
     return read_text(reader, value, &frame_of(target)->stated_by);
@@ -156,13 +172,15 @@ bool read_capture_frames(struct reader *reader, const struct node *value, struct
     static const struct key keys[] = {
         {.name = "in", .read = read_function},
         {.name = "pc", .read = read_pc, .is_required = true},
-        {.name = "sp", .read = read_sp, .is_required = true},
+        {.name = "sp", .read = read_sp},
+        {.name = "found_by", .read = read_found_by},
         {.name = "interrupted", .read = read_interrupted},
         {.name = "agreed_by", .read = read_agreed_by},
         {.name = "stated_by", .read = read_stated_by, .excludes = "agreed_by"},
         {.name = "kind", .read = read_kind, .needs = "methods"},
         {.name = "compiler", .read = read_compiler, .needs = "methods"},
         {.name = "methods", .read = read_methods, .needs = "kind"},
+        {.name = "methods_by", .read = read_methods_by, .needs = "methods"},
         {.name = "registers", .read = read_callee_saved},
         {0},
     };
@@ -177,7 +195,7 @@ bool read_capture_frames(struct reader *reader, const struct node *value, struct
     for (size_t i = 0; i < list.count; i++) {
         if (!read_keys(reader, list.items[i], keys, &(struct target){capture->arch, &frames[i]}))
             return false;
-        if (i > 0 && !frames[i].agreed_count && !frames[i].stated_by)
+        if (i > 0 && !frames[i].agreed_count && !frames[i].stated_by && !frames[i].found_by)
             return FAIL_AT(reader->error, list.items[i]->place,
                            "say who vouches for this frame, with 'stated_by' or 'agreed_by'");
     }

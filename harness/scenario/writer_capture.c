@@ -54,12 +54,15 @@ static void write_frame(struct emitter *emitter, const struct arch *arch,
 {
     emit_entry(emitter, "in", frame->function);
     write_word(emitter, "pc", frame->pc);
-    write_word(emitter, "sp", frame->sp);
+    emit_address_entry(emitter, "sp", frame->sp);
     emit_entry(emitter, "interrupted", frame->is_interrupted ? "true" : NULL);
+    if (frame->found_by)
+        emit_entry(emitter, "found_by", frame_evidence_names[frame->found_by - FOUND_BY_TABLES]);
     write_names(emitter, "agreed_by", frame->agreed_by, frame->agreed_count);
     emit_entry(emitter, "stated_by", frame->stated_by);
     if (frame->method_count)
         write_methods(emitter, frame);
+    write_names(emitter, "methods_by", frame->methods_by, frame->methods_by_count);
     if (!frame->known)
         return;
     emit_text(emitter, "registers");
@@ -91,6 +94,7 @@ static void write_modules(struct emitter *emitter, const struct capture *capture
         emit_mapping(emitter, STYLE_FLOW);
         emit_entry(emitter, "name", module->name);
         emit_entry(emitter, "file", module->path.text);
+        emit_entry(emitter, "debug_file", module->debug_path.text);
         emit_address_entry(emitter, "bias", module->load_bias);
         emit_entry(emitter, "build_id", module->build_id);
         emit_mapping_end(emitter);
@@ -137,10 +141,12 @@ void write_capture(struct emitter *emitter, const struct capture *capture)
     emit_entry(emitter, "file", capture->core_path);
     emit_number_entry(emitter, "thread", capture->thread_number);
     write_thread(emitter, capture->arch, &capture->thread);
+    write_names(emitter, "zeroed_for", capture->zeroed_for, capture->zeroed_for_count);
     write_frames(emitter, capture);
     emit_entry(emitter, "end", capture_end_names[capture->end]);
     write_modules(emitter, capture);
     write_mappings(emitter, capture);
+    emit_number_entry(emitter, "stand_ins", capture->stand_in_count);
     emit_text(emitter, "memory");
     emit_list(emitter, STYLE_BLOCK);
     for (size_t i = 0; i < capture->run_count; i++)

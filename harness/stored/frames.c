@@ -70,6 +70,37 @@ static void learn_from(const struct table_step *step, const struct snapshot *sna
     saves->return_slot = host_address(snapshot->map, step, step->row->return_column);
 }
 
+/** Reads the slot too, so that an import keeps it whichever unwinders walk. */
+static const void *slot_at(const struct memory_map *map, uint64_t address)
+{
+    uint64_t word = 0;
+    size_t available = 0;
+    return memory_read(map, address, &word, sizeof word)
+               ? memory_span(map, address, ACCESS_READ, &available)
+               : NULL;
+}
+
+static void learn_without_table(const struct snapshot *snapshot, const struct true_frame *callee,
+                                enum frame_evidence found_by, struct true_frame *frame,
+                                struct arena *arena)
+{
+    const struct arch *arch = snapshot->arch;
+    struct saves *saves = frame->saves = arena_allocate(arena, 1, sizeof *saves);
+    saves->owner = frame;
+    if (found_by == FOUND_BY_LEAF && arch->link_register == NO_REGISTER)
+        saves->return_slot = slot_at(snapshot->map, callee->sp);
+    for (size_t i = 0; found_by == FOUND_BY_FRAME_POINTER && i < arch->callee_saved_count; i++) {
+        if (arch->callee_saved[i] != arch->fp_register)
+            continue;
+        uint64_t record = callee->registers[i] + (uint64_t)arch->record_offset;
+        saves->slots[i] = slot_at(snapshot->map, record);
+        saves->registers = (uint64_t)(saves->slots[i] != NULL) << i;
+        saves->return_slot = slot_at(snapshot->map, record + sizeof(uint64_t));
+        if (snapshot_lacks_sp(snapshot, frame))
+            frame->sp = record + 2 * sizeof(uint64_t);
+    }
+}
+
 static void mark_interrupted(struct true_frame *frame, uint64_t trampoline_sp,
                              const struct arch *arch, struct arena *arena)
 {
@@ -78,11 +109,10 @@ static void mark_interrupted(struct true_frame *frame, uint64_t trampoline_sp,
     frame->signal_size = arch->signals->frame_size;
 }
 
-const struct source_note *const *stored_sources(const struct capture *capture, struct arena *arena)
+const struct stated_frame *stated_frames(const struct capture *capture, struct arena *arena)
 {
     size_t count = capture->frame_count;
-    const struct source_note **sources =
-        (const struct source_note **)arena_allocate(arena, count, sizeof(void *));
+    struct stated_frame *frames = arena_allocate(arena, count, sizeof *frames);
     for (size_t i = 0; i < count; i++) {
         const struct capture_frame *frame = &capture->frames[i];
         struct code_position position = {.frames = frame->methods,
@@ -91,9 +121,11 @@ const struct source_note *const *stored_sources(const struct capture *capture, s
                                    .compiler = frame->compiler,
                                    .positions = arena_copy(arena, &position, sizeof position),
                                    .position_count = 1};
-        sources[count - 1 - i] = frame->method_count ? arena_copy(arena, &note, sizeof note) : NULL;
+        frames[count - 1 - i] = (struct stated_frame){
+            frame->method_count ? arena_copy(arena, &note, sizeof note) : NULL,
+            i > 0 && !frame->sp};
     }
-    return sources;
+    return frames;
 }
 
 void stored_frames_link(struct snapshot *snapshot, const struct capture *capture,
@@ -103,6 +135,8 @@ void stored_frames_link(struct snapshot *snapshot, const struct capture *capture
     struct true_frame *frames = arena_allocate(arena, count, sizeof *frames);
     for (size_t i = 1; i < count; i++) {
         frames[i] = frame_from(&capture->frames[i], capture->arch);
+        if (!frames[i].sp)
+            frames[i].sp = i > 1 ? frames[i - 1].sp : capture->frames->sp;
         frames[i].caller = i + 1 < count ? &frames[i + 1] : NULL;
         frames[i].depth = (uint32_t)(count - i);
         frames[i].call_step = count - i;
@@ -122,6 +156,9 @@ void stored_frames_link(struct snapshot *snapshot, const struct capture *capture
         try_tables(&input, i, ALL_TABLES, &step);
         if (i + 1 < count && step.pc_is_right)
             learn_from(&step, snapshot, &frames[i + 1], arena);
+        else if (i + 1 < count)
+            learn_without_table(snapshot, true_frame_at(&input, i), capture->frames[i + 1].found_by,
+                                &frames[i + 1], arena);
     }
     truth_deinit(&truth);
 }

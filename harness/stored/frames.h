@@ -6,10 +6,11 @@
 
 /**
  * Gives the snapshot its callers. With no execution to say where each frame keeps its return
- * address and registers, that is taken from the tables, wherever they lead to the expected caller.
+ * address and registers, that is taken from the tables, wherever they lead to the expected caller,
+ * or from the frame record that it was found by.
  */
 void stored_frames_link(struct snapshot *snapshot, const struct capture *capture,
                         struct code_index *code_index, struct arena *arena);
 
-/** For provenance.sources. */
-const struct source_note *const *stored_sources(const struct capture *capture, struct arena *arena);
+/** For provenance.frames. */
+const struct stated_frame *stated_frames(const struct capture *capture, struct arena *arena);

@@ -1,5 +1,7 @@
 #include "harness/stored/memory.h"
 
+#include "emulated/image/debug_file.h"
+#include "support/endian.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -16,6 +18,10 @@ static bool load_module(struct module *module, struct arena *arena,
         !module_read_dumped_elf(module, arena, stored->name, file, size, stored->load_bias, error))
         return FAIL_AT(error, stored->path.place, "the module %s: %s: %s", stored->name,
                        stored->path.text, error->message);
+    const struct name *debug = &stored->debug_path;
+    if (debug->text && !module_use_debug_file(module, arena, debug->text))
+        return FAIL_AT(error, debug->place, "%s is missing, or is not the debug file of %s",
+                       debug->text, stored->name);
     const char *id = arena_hex(arena, module->build_id, module->build_id_size);
     return !stored->build_id || strcasecmp(id, stored->build_id) == 0 ||
            FAIL_AT(error, stored->path.place, "%s has the build id %s, but the core had %s",
@@ -65,6 +71,25 @@ static const struct capture_run *run_from(const struct capture *capture, uint64_
     return low < capture->run_count ? &capture->runs[low] : NULL;
 }
 
+bool capture_read(const struct capture *capture, uint64_t address, uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        const struct capture_run *run = run_from(capture, address + i);
+        if (!run || run->start > address + i)
+            return false;
+        bytes[i] = run->bytes ? run->bytes[address + i - run->start] : 0;
+    }
+    return true;
+}
+
+uint64_t capture_word_at(const struct capture *capture, uint64_t address)
+{
+    uint8_t bytes[sizeof(uint64_t)];
+    return capture_read(capture, address, bytes, sizeof bytes)
+               ? load_word(bytes, sizeof bytes, capture->arch->big_endian)
+               : 0;
+}
+
 /** The module's own bytes at `address`, if it is read-only. Lowers `*end` to where that changes. */
 static const uint8_t *constant_bytes(const struct module *module, uint64_t address, uint64_t *end)
 {
@@ -102,7 +127,7 @@ static size_t supply_some(const struct stored_memory *memory, uint64_t address, 
     // A breakpoint or a relocation can make even code differ from the file.
     struct capture_watcher *watcher = memory->capture->watcher;
     if (watcher && (!constant || memcmp(place, constant, size) != 0))
-        watcher->saw_bytes(watcher, address, size);
+        watcher->saw_bytes(watcher, run, address, size, place);
     return size;
 }
 

@@ -8,8 +8,9 @@ bool stored_image_load(struct image *image, const struct capture *capture, struc
 
 /** Is told of all that is read of a capture, also in workers. */
 struct capture_watcher {
-    /** Of bytes that no module's file has. */
-    void (*saw_bytes)(struct capture_watcher *watcher, uint64_t address, size_t size);
+    /** Of bytes of `run` that no module's file has. It may alter the copy of them at `place`. */
+    void (*saw_bytes)(struct capture_watcher *watcher, const struct capture_run *run,
+                      uint64_t address, size_t size, uint8_t *place);
     void (*saw_register)(struct capture_watcher *watcher, uint32_t number);
 };
 
@@ -30,3 +31,8 @@ void stored_memory_deinit(struct stored_memory *memory);
 
 /** Whether `address` lies in one of the module's pages. */
 bool module_spans(const struct module *module, uint64_t address);
+
+/** Copies bytes of the capture's runs. Returns false if it lacks some. */
+bool capture_read(const struct capture *capture, uint64_t address, uint8_t *bytes, size_t size);
+/** 0 if it lacks some of the word. */
+uint64_t capture_word_at(const struct capture *capture, uint64_t address);

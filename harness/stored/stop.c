@@ -24,12 +24,27 @@ static const char *remedy_for(struct arena *arena, const struct scenario *scenar
     return remedy;
 }
 
+static void add_names(struct text *text, const char *start, const struct name *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        text_add(text, "%s%s", i ? ", " : start, names[i].text);
+}
+
 void add_voucher(struct text *text, const struct capture_frame *frame)
 {
+    size_t start = text->length;
     if (frame->stated_by)
         text_add(text, "stated by %s", frame->stated_by);
-    for (size_t i = 0; i < frame->agreed_count; i++)
-        text_add(text, "%s%s", i ? ", " : "agreed by ", frame->agreed_by[i].text);
+    add_names(text, "agreed by ", frame->agreed_by, frame->agreed_count);
+    if (frame->found_by == FOUND_BY_FRAME_POINTER || frame->found_by == FOUND_BY_LEAF ||
+        (frame->found_by && text->length == start))
+        text_add(text, "%sfound by %s", text->length > start ? "; " : "",
+                 frame_evidence_names[frame->found_by - FOUND_BY_TABLES]);
+    if (frame->found_by && !frame->sp)
+        text_add(text, ", with no sp");
+    if (frame->methods_by_count != frame->agreed_count)
+        add_names(text, text->length > start ? "; methods by " : "methods by ", frame->methods_by,
+                  frame->methods_by_count);
 }
 
 /** Neighbours with the same vouchers are named together. */
@@ -49,6 +64,11 @@ static const char *vouchers_of(struct arena *arena, const struct capture *captur
     if (capture->end != END_ROOT)
         text_add(&text, " Those past #%zu are %s, and not judged.", capture->frame_count - 1,
                  capture_end_names[capture->end]);
+    if (capture->stand_in_count)
+        text_add(&text,
+                 " Words from 0x%lx up stand in for data that no walk needed; `import --update -u` "
+                 "restores those that an unwinder needs.",
+                 FIRST_STAND_IN);
     const char *vouchers = arena_string(arena, text_string(&text));
     text_deinit(&last);
     text_deinit(&text);
@@ -67,15 +87,19 @@ static const struct arch *with_signing_mask(struct arena *arena, const struct ar
     return arch;
 }
 
-static enum register_fate register_fate(const struct provenance *provenance, uint32_t number)
+static enum register_fate register_fate(const struct provenance *provenance, uint32_t number,
+                                        const char *unwinder)
 {
     const struct capture *capture = ((const struct stored_stop *)provenance)->memory.capture;
     const struct arch_register *kind = &capture->arch->registers[number];
-    if (!capture->thread.has_register[number])
-        return kind->is_vector || !kind->unicorn ? REGISTER_UNKNOWN : REGISTER_DROPPED;
+    bool is_kept = capture->thread.has_register[number];
+    if (!is_kept && (kind->is_vector || !kind->unicorn))
+        return REGISTER_UNKNOWN;
     if (capture->watcher)
         capture->watcher->saw_register(capture->watcher, number);
-    return REGISTER_KEPT;
+    if (is_kept)
+        return REGISTER_KEPT;
+    return capture_zeroes_for(capture, unwinder) ? REGISTER_ZEROED : REGISTER_DROPPED;
 }
 
 static void seek(struct trace *trace, size_t index, struct snapshot *snapshot)
@@ -122,7 +146,7 @@ bool stored_stop_create(struct stored_stop **result, const struct scenario *scen
     stored->provenance = (struct provenance){
         .register_fate = register_fate,
         .open_depth = capture->end == END_ROOT ? 0 : CAPTURE_FRAME_LIMIT,
-        .sources = stored_sources(capture, &stored->arena),
+        .frames = stated_frames(capture, &stored->arena),
         .vouchers = vouchers_of(&stored->arena, capture),
         .remedy = remedy_for(&stored->arena, scenario, command),
     };

@@ -64,3 +64,24 @@ const char *lldb_pcs(const char *folder)
     return pcs_after(run_shell(IN_FOLDER "lldb -x -b -o bt -c core program", folder).out,
                      "frame #");
 }
+
+struct outcome in_folder(const char *folder, const char *commands)
+{
+    return run_shell("cd %s && PATH=" BUILD_DIR ":$PATH && %s", folder, commands);
+}
+
+struct outcome import_in(const char *folder, const char *options)
+{
+    return in_folder(folder,
+                     formatted("truestack import core --exe program --out s.yaml %s", options));
+}
+
+struct outcome follow_advice(const char *folder, const char *text, const char *last_word)
+{
+    const char *command = strstr(text, "truestack import core --update");
+    assert_non_null(command);
+    size_t length = strcspn(command, "\n");
+    while (*last_word && command[length - 1] != ' ')
+        length--;
+    return in_folder(folder, formatted("%.*s%s", (int)length, command, last_word));
+}

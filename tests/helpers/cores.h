@@ -18,3 +18,10 @@ const char *true_pcs(const char *folder);
 const char *gdb_pcs(const char *folder);
 const char *eu_stack_pcs(const char *folder);
 const char *lldb_pcs(const char *folder);
+
+/** Runs shell commands there, with truestack on the path. */
+struct outcome in_folder(const char *folder, const char *commands);
+/** Imports an exported folder's core as s.yaml. */
+struct outcome import_in(const char *folder, const char *options);
+/** Runs the first command in `text` that updates an import, with `last_word` unless that is "". */
+struct outcome follow_advice(const char *folder, const char *text, const char *last_word);

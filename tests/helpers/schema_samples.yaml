@@ -41,8 +41,10 @@
     frames:
       - {in: f, pc: 0x1000, sp: 0x2000, interrupted: true, stated_by: me}
       - {pc: 0x1008, sp: 0x2008, agreed_by: [cfi], registers: {rbx: 3}, kind: compiled,
-         compiler: c2, methods: [{method: m, bci: 1}]}
+         compiler: c2, methods: [{method: m, bci: 1}], methods_by: [cfi], found_by: tables}
+    zeroed_for: [libdw]
+    stand_ins: 1
     end: root
-    modules: [{name: a, file: a, bias: 0, build_id: 6f}]
+    modules: [{name: a, file: a, debug_file: a.debug, bias: 0, build_id: 6f}]
     mappings: [{start: 0x1000, end: 0x3000, access: rwx}]
     memory: [{at: 0x2000, bytes: 7f}]

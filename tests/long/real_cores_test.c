@@ -93,6 +93,35 @@ static void every_thread_imports_and_even_a_greedy_unwinder_keeps_no_environment
     assert_contains(all, " idle+0x");
 }
 
+static void no_secret_in_registers_locals_the_heap_or_an_idle_library_is_kept(void **state)
+{
+    // With no tables, libdw and libunwind follow rbp into the heap.
+    static const char *const flags[] = {"", "-fno-asynchronous-unwind-tables"};
+    const char *greedy = build_plugin("tests/programs/greedy_plugin.c");
+    const char *const options[] = {"", formatted("-u libdw -u %s --trust cfi", greedy)};
+    scratch_write("private.c", "const char key[] = \"" SECRET "\";");
+    assert_status(in_scratch("gcc -shared -fPIC private.c -o libprivate.so"), 0);
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        assert_status(
+            in_scratch(formatted(
+                "gcc -O2 %s " SOURCE_DIR
+                "/tests/programs/holds_secrets.c -o holder -Wl,--no-as-needed "
+                "./libprivate.so && SECRET=" SECRET " DEBUGINFOD_URLS= gdb -nx -batch "
+                "-ex run -ex 'signal SIGILL' -ex 'gcore held' ./holder && grep -q libprivate held",
+                flags[i])),
+            0);
+        for (size_t j = 0; j < COUNT_OF(options); j++) {
+            struct outcome outcome = in_scratch(formatted(
+                "rm -rf out; truestack import held --exe holder --out out/s.yaml %s", options[j]));
+            assert_status(outcome, 0);
+            assert_true(i > 0 || strstr(outcome.out, " _start+0x"));
+            assert_keeps_no_secret("out/s.yaml");
+            assert_status(in_scratch("grep -r " SECRET " out || grep private out/s.yaml"), 1);
+            assert_true(i > 0 || in_scratch("truestack run out -u cfi -u libdw").status == 0);
+        }
+    }
+}
+
 static void a_core_from_qemu_finds_its_libraries_in_the_sysroot(void **state)
 {
     struct outcome outcome = in_scratch(
@@ -100,8 +129,8 @@ static void a_core_from_qemu_finds_its_libraries_in_the_sysroot(void **state)
         "SECRET=" SECRET " qemu-aarch64 -s 65536 -L " CROSS_ROOT " ./app; mv qemu_app_*.core dump");
     assert_status(outcome, 0);
     const char *command = "truestack import arm/dump --exe arm/app --out arm/s.yaml -u cfi";
-    assert_contains(in_scratch(command).err, "libc.so.6, which is missing");
-    assert_status(in_scratch(formatted("%s --sysroot " CROSS_ROOT, command)), 0);
+    assert_contains(in_scratch(command).out, "libc.so.6, which is missing");
+    assert_status(in_scratch(formatted("%s --force --sysroot " CROSS_ROOT, command)), 0);
 
     // qemu's signal trampoline has no table, so the reference ends there.
     const char *found = callers_in("arm/s.yaml");
@@ -110,11 +139,12 @@ static void a_core_from_qemu_finds_its_libraries_in_the_sysroot(void **state)
     assert_keeps_no_secret("arm/s.yaml");
     assert_status(in_scratch("truestack run arm/s.yaml"), 0);
 
-    // The reducer drops modules that no frame is in, and an update must not make them unreadable.
+    // An update must not make the modules that it cannot find unreadable.
     assert_status(in_scratch("truestack reduce arm/s.yaml -u broken:wrong-sp --out arm/r.yaml"), 0);
     command = "truestack import arm/dump --update --out arm/r.yaml";
-    assert_contains(in_scratch(command).err, "which is now missing; give --sysroot");
-    assert_status(in_scratch(formatted("%s --sysroot " CROSS_ROOT, command)), 0);
+    const char *mappings = in_scratch("grep access: arm/r.yaml").out;
+    assert_status(in_scratch(command), 0);
+    assert_string_equal(in_scratch("grep access: arm/r.yaml").out, mappings);
 }
 
 static void the_manuals_five_commands_commit_a_regression_test(void **state)
@@ -140,6 +170,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_imports_small_keeps_no_secret_and_replays_elsewhere),
         cmocka_unit_test(every_thread_imports_and_even_a_greedy_unwinder_keeps_no_environment),
+        cmocka_unit_test(no_secret_in_registers_locals_the_heap_or_an_idle_library_is_kept),
         cmocka_unit_test(a_core_from_qemu_finds_its_libraries_in_the_sysroot),
         cmocka_unit_test(the_manuals_five_commands_commit_a_regression_test),
     };

@@ -26,6 +26,23 @@ static void eu_stack_lists_the_true_frames(void **state)
     }
 }
 
+/** Each value after an '=' is the true one, or a stand-in that goes with that value alone. */
+static void assert_same_but_for_stand_ins(const char *truth, const char *stored)
+{
+    uint64_t pairs[512][2];
+    size_t count = 0;
+    for (; (truth = strchr(truth, '=')); count++) {
+        stored = strchr(stored, '=');
+        assert_true(stored && count < COUNT_OF(pairs));
+        uint64_t value = pairs[count][0] = strtoul(++truth, NULL, 16);
+        uint64_t kept = pairs[count][1] = strtoul(++stored, NULL, 16);
+        assert_true(kept == value || kept >> 32 == 0xdadadada);
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(pairs[i][0] == value, pairs[i][1] == kept);
+    }
+    assert_true(count > 0);
+}
+
 static void export_and_then_import_gives_the_same_frames_and_registers(void **state)
 {
     static const char *const stops[] = {
@@ -44,8 +61,9 @@ static void export_and_then_import_gives_the_same_frames_and_registers(void **st
             if (i > 0)
                 continue;
             const char *frames = read_whole_file(formatted("%s/frames.txt", folder), NULL);
-            assert_contains(run_shell(TRUESTACK " show %s", scenario).out,
-                            strstr(frames, "registers:"));
+            assert_same_but_for_stand_ins(
+                strstr(frames, "registers:"),
+                strstr(run_shell(TRUESTACK " show %s", scenario).out, "registers:"));
         }
     }
 }

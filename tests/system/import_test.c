@@ -11,26 +11,6 @@
 #define SHAPES "scenarios/shapes/every-shape.yaml --arch x86_64 --stop leaf"
 #define LIBRARIES "scenarios/layout/libraries.yaml --arch x86_64 --stop forward"
 
-static struct outcome in_folder(const char *folder, const char *commands)
-{
-    return run_shell("cd %s && PATH=" BUILD_DIR ":$PATH && %s", folder, commands);
-}
-
-static struct outcome import_in(const char *folder, const char *options)
-{
-    return in_folder(folder,
-                     formatted("truestack import core --exe program --out s.yaml %s", options));
-}
-
-/** Runs the import command that ends the first line to have one. */
-static struct outcome follow_advice(const char *folder, const char *text, const char *unwinder)
-{
-    const char *command = strstr(text, "truestack import core --update");
-    assert_non_null(command);
-    size_t length = strcspn(command, "\n") - (*unwinder ? strlen("UNWINDER") : 0);
-    return in_folder(folder, formatted("%.*s%s", (int)length, command, unwinder));
-}
-
 static void a_dispute_is_shown_and_nothing_passes_until_the_user_settles_it(void **state)
 {
     const char *folder = exported(SHAPES);
@@ -71,18 +51,12 @@ static void reading_what_was_dropped_is_an_error_whose_command_cures_it(void **s
     const char *folder = exported(SHAPES);
     const char *greedy = build_plugin("tests/programs/greedy_plugin.c");
     assert_status(import_in(folder, "-u cfi"), 0);
-    in_folder(folder, "echo 'origin: mine' >>s.yaml");
-    const char *const unwinders[] = {greedy, "libdw"};
-    const char *const lacks[] = {" read 8 bytes at 0x", " read rax, which the import dropped"};
-    for (size_t i = 0; i < COUNT_OF(unwinders); i++) {
-        const char *run = formatted("truestack run s.yaml --expect safe -u %s", unwinders[i]);
-        struct outcome outcome = in_folder(folder, run);
-        assert_status(outcome, 2);
-        assert_contains(outcome.err, lacks[i]);
-        assert_status(follow_advice(folder, outcome.err, ""), 0);
-        assert_status(in_folder(folder, run), 0);
-    }
-    assert_contains(in_folder(folder, "cat s.yaml").out, "origin: mine");
+    const char *run = formatted("truestack run s.yaml --expect safe -u %s", greedy);
+    struct outcome outcome = in_folder(folder, run);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, " read 8 bytes at 0x");
+    assert_status(follow_advice(folder, outcome.err, ""), 0);
+    assert_status(in_folder(folder, run), 0);
 
     const char *other = exported("scenarios/basics/three-frames.yaml --arch x86_64 --stop emit");
     assert_contains(
@@ -93,7 +67,8 @@ static void reading_what_was_dropped_is_an_error_whose_command_cures_it(void **s
 static void a_walk_that_gives_up_leaves_the_frames_beyond_to_the_others(void **state)
 {
     const char *path = scratch_write("gap.yaml", "functions: {main: {calls: jitted}, "
-                                                 "jitted: {unwind_info: none, calls: f}, f: {}}");
+                                                 "jitted: {module: jit, calls: f}, f: {}}\n"
+                                                 "modules: {jit: {anonymous: true}}");
     const char *folder = exported("%s --arch x86_64 --stop f.body", path);
     struct outcome outcome = import_in(folder, "");
     assert_status(outcome, 0);
@@ -114,8 +89,8 @@ static void a_walk_that_gives_up_leaves_the_frames_beyond_to_the_others(void **s
 
 static void a_walk_that_is_called_complete_in_a_gap_does_not_make_a_root(void **state)
 {
-    const char *path =
-        scratch_write("gap.yaml", "functions: {main: {calls: f}, f: {unwind_info: none}}");
+    const char *path = scratch_write(
+        "gap.yaml", "functions: {main: {calls: f}, f: {unwind_info: none, frame: sp, saves: rbx}}");
     const char *folder = exported("%s --arch x86_64 --stop f.body", path);
     assert_status(import_in(folder, "-u broken:one-frame"), 0);
     assert_contains(in_folder(folder, "cat s.yaml").out, "end: unknown");
@@ -142,8 +117,8 @@ static void an_update_names_the_modules_that_it_needs_and_takes_them_in(void **s
     const char *folder = exported(LIBRARIES);
     in_folder(folder, "mkdir root; mv libone.so root");
     assert_status(import_in(folder, "-u broken:one-frame"), 1);
-    const char *update = "truestack import core --update --out s.yaml --trust cfi";
-    assert_contains(in_folder(folder, update).err, "is in libone.so, which is missing");
+    const char *update = "truestack import core --update --out s.yaml --exe program --trust cfi";
+    assert_contains(in_folder(folder, update).out, "is in libone.so, which is missing");
     assert_status(in_folder(folder, formatted("%s --sysroot root", update)), 0);
     assert_string_equal(expected_pcs(formatted("%s/s.yaml", folder)), true_pcs(folder));
     assert_status(in_folder(folder, "truestack run s.yaml"), 0);
@@ -166,8 +141,7 @@ static void damage_show_and_reduce_work_on_the_result(void **state)
 
     assert_status(
         in_folder(folder, "mkdir r; truestack reduce s.yaml -u broken:wrong-sp --out r/r.yaml"), 0);
-    assert_contains(in_folder(folder, "cat s.yaml").out, "rax");
-    assert_lacks(in_folder(folder, "cat r/r.yaml").out, "rax");
+    assert_string_equal(expected_pcs(formatted("%s/r/r.yaml", folder)), true_pcs(folder));
     assert_status(in_folder(folder, "truestack run r/r.yaml -u broken:wrong-sp"), 1);
     assert_status(in_folder(folder, "truestack run r/r.yaml"), 0);
 }
@@ -187,44 +161,22 @@ static void logical_frames_are_stored_and_judged(void **state)
     assert_status(in_folder(folder, "truestack run s.yaml -u libdw:inlined"), 0);
 }
 
-static void text_that_a_wide_read_keeps_is_pointed_out(void **state)
-{
-    const char *path = scratch_write(
-        "text.yaml",
-        "arch: x86_64\nfunctions: {main: {calls: f}, f: {asm: 'movabs $0x64726f7773736170, %rax; "
-        "push %rax; .cfi_adjust_cfa_offset 8; here: pop %rax; .cfi_adjust_cfa_offset -8; ret'}}");
-    const char *folder = exported("%s --stop f.here", path);
-    assert_lacks(import_in(folder, "-u cfi").out, "password");
-    assert_lacks(in_folder(folder, "cat s.yaml").out, "70617373");
-    assert_lacks(in_folder(folder, "cat s.yaml").out, "73736170");
-    const char *out = import_in(folder, formatted("--force -u libdw -u %s",
-                                                  build_plugin("tests/programs/greedy_plugin.c")))
-                          .out;
-    assert_contains(out, "in rax: \"password\"");
-    assert_contains(strstr(out, "   at 0x"), ": \"password");
-}
-
 static void missing_modules_and_other_builds_are_named(void **state)
 {
-    const char *folder = exported(LIBRARIES);
-    const char *other = exported(SHAPES);
+    const char *folder = exported(SHAPES);
+    const char *other = exported(LIBRARIES);
+    in_folder(folder, "mv program right");
     struct outcome outcome = import_in(folder, formatted("--exe %s/program", other));
     assert_status(outcome, 2);
     assert_contains(outcome.err, "not the program of this core: its build id is ");
+    assert_status(in_folder(folder, "test -e s.yaml -o -e modules"), 1);
 
-    assert_status(import_in(folder, ""), 0);
-    in_folder(folder, formatted("cp %s/program modules/program-*", other));
+    assert_status(import_in(folder, "--exe right"), 0);
+    in_folder(folder, formatted("cp %s/program modules/right-*", other));
     assert_contains(in_folder(folder, "truestack run s.yaml").err, "but the core had");
 
-    in_folder(folder, "rm -r s.yaml modules; mkdir root; mv lib???.so root");
-    outcome = import_in(folder, "");
-    assert_status(outcome, 2);
-    assert_contains(outcome.err, "warning: the module libone.so is missing");
-    assert_contains(outcome.err, "frame #0 is in libtwo.so, which is missing");
-    assert_status(in_folder(folder, "test -e s.yaml -o -e modules"), 1);
-    assert_status(import_in(folder, "--sysroot root"), 0);
-    in_folder(folder, "cp root/libone.so root/libtwo.so");
-    assert_contains(import_in(folder, "--force --sysroot root").err, "its build id is ");
+    in_folder(other, "cp libone.so libtwo.so");
+    assert_contains(import_in(other, "").err, "libtwo.so is missing (libtwo.so: its build id is ");
 }
 
 static void truncated_and_foreign_cores_get_clear_errors(void **state)
@@ -266,6 +218,7 @@ static void import_replaces_nothing_unless_it_is_told_to(void **state)
     assert_status(import_in(folder, ""), 2);
     assert_string_equal(in_folder(folder, "cat s.yaml").out, "precious\n");
     assert_contains(import_in(folder, "--force --out core").err, "would replace an input");
+    assert_contains(import_in(exported(LIBRARIES), "--force --out libone.so").err, "a module of");
     assert_contains(import_in(folder, "--force --thread 2").err,
                     "from 1 to 1, or one of the ids 1000");
     assert_status(import_in(folder, "--force --thread 1000"), 0);
@@ -278,7 +231,7 @@ static void a_stored_core_that_is_newer_or_unsound_is_refused(void **state)
     static const char *const edits[][2] = {
         {"s/version: 1/version: 2\\n  novelty: 1/", "stored in version 2"},
         {"/version: 1/d", "'version' is missing"},
-        {"s/agreed_by: cfi, //", "say who vouches for this frame"},
+        {"s/found_by: tables, agreed_by: cfi, //", "say who vouches for this frame"},
         {"s/registers: {pc: 0x/&1/", "the first frame must have the pc"},
         {"$p", "in order of address"},
     };
@@ -290,6 +243,20 @@ static void a_stored_core_that_is_newer_or_unsound_is_refused(void **state)
         assert_status(outcome, 2);
         assert_contains(outcome.err, edits[i][1]);
     }
+}
+
+/** Version 0.1.0 imported it from scenarios/basics/three-frames.yaml, and gave these results. */
+static void a_core_that_format_1_stored_gives_the_same_results(void **state)
+{
+    const char *run = "run tests/stored/core/crash.yaml -u";
+    json_t *result = case_of(run_truestack("%s cfi --expect full", run), NULL, NULL, NULL);
+    assert_string_equal(string_at(result, "status"), "pass");
+    assert_int_equal(number_at(result, "recovered_frames"), 4);
+    result = case_of(run_truestack("%s libdw", run), NULL, NULL, NULL);
+    assert_int_equal(verdict_count(result, "exact"), 1);
+    struct outcome outcome = run_shell(TRUESTACK " %s broken:wrong-sp", run);
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "From #1 the frames are agreed by cfi, libdw, libunwind.\n");
 }
 
 static void a_core_of_many_gigabytes_is_not_read_whole(void **state)
@@ -323,7 +290,7 @@ int main(void)
         cmocka_unit_test(an_update_names_the_modules_that_it_needs_and_takes_them_in),
         cmocka_unit_test(damage_show_and_reduce_work_on_the_result),
         cmocka_unit_test(logical_frames_are_stored_and_judged),
-        cmocka_unit_test(text_that_a_wide_read_keeps_is_pointed_out),
+        cmocka_unit_test(a_core_that_format_1_stored_gives_the_same_results),
         cmocka_unit_test(missing_modules_and_other_builds_are_named),
         cmocka_unit_test(truncated_and_foreign_cores_get_clear_errors),
         cmocka_unit_test(import_replaces_nothing_unless_it_is_told_to),

@@ -17,7 +17,19 @@ static const uint32_t words[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,           9,
                                  12, 13, 14, 15, 16, 17, 18, 19, 20,          21,         22, 23,
                                  24, 25, 26, 27, 28, 29, 30, 31, NO_REGISTER, NO_REGISTER};
 
+static const struct opcode sets_frame_pointer[] = {
+    {0xffc003ff, 0x910003fd}, // add x29, sp, #N
+    {0},
+};
+
+static const struct opcode restores_frame_pointer[] = {
+    {0xfe407fff, 0xa8407bfd}, // ldp x29, x30, [sp...]
+    {0},
+};
+
 const struct arch_core_notes aarch64_core_notes = {
+    .sets_frame_pointer = sets_frame_pointer,
+    .restores_frame_pointer = restores_frame_pointer,
     .words = words,
     .word_count = COUNT_OF(words),
     .pc_word = 32,

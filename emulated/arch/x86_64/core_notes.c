@@ -19,7 +19,21 @@ static const uint32_t words[] = {
     FS_BASE,    GS_BASE,    SEGMENT,    SEGMENT,    SEGMENT,    SEGMENT,
 };
 
+static const struct opcode sets_frame_pointer[] = {
+    {0xffffff, 0xe58948}, // mov %rsp, %rbp
+    {0xffffff, 0xec8b48}, // the same, in its other encoding
+    {0},
+};
+
+static const struct opcode restores_frame_pointer[] = {
+    {0xff, 0x5d}, // pop %rbp
+    {0xff, 0xc9}, // leave
+    {0},
+};
+
 const struct arch_core_notes x86_64_core_notes = {
+    .sets_frame_pointer = sets_frame_pointer,
+    .restores_frame_pointer = restores_frame_pointer,
     .words = words,
     .word_count = COUNT_OF(words),
     .pc_word = 16,
