@@ -149,6 +149,9 @@ static void emit_interpreter(struct hotspot_emitter *emitter)
     for (size_t i = 0; i < program->function_count; i++)
         if (program->functions[i].managed == &runtime_hotspot.shapes[HOTSPOT_INTERPRETED])
             hotspot_emit_interpreted(emitter, i);
+    // A JVM always has an interpreter, and walkers look its blob up by its first address.
+    if (emitter->state->codelet_count == 0)
+        hotspot_emit_error_exits(emitter);
     emitter->state->codelets_end = code_address(emitter->code);
     end_shared_blob(emitter);
 }

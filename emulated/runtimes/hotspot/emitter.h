@@ -218,6 +218,9 @@ void hotspot_begin_blob(struct hotspot_emitter *emitter, const char *name, enum 
 void hotspot_end_code(struct hotspot_emitter *emitter, uint64_t frame_complete);
 void hotspot_end_blob(struct hotspot_emitter *emitter);
 
+/** A codelet that only traps, as HotSpot's for a bytecode that does not exist. */
+void hotspot_emit_error_exits(struct hotspot_emitter *emitter);
+
 /* One for each kind of function. */
 
 void hotspot_emit_interpreted(struct hotspot_emitter *emitter, size_t position);

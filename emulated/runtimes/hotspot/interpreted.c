@@ -38,6 +38,13 @@ static void end_codelet(const struct hotspot_emitter *emitter, uint64_t header)
     hotspot_set(emitter->code, header + CODELET_LENGTH, INT_SIZE, pad_to_entry(emitter) - header);
 }
 
+void hotspot_emit_error_exits(struct hotspot_emitter *emitter)
+{
+    uint64_t header = begin_codelet(emitter, "error exits", NO_BYTECODE);
+    emitter->port->trap(emitter->code);
+    end_codelet(emitter, header);
+}
+
 static uint64_t begin_bytecode(struct hotspot_emitter *emitter, const char *name, int32_t bytecode,
                                struct label label, int32_t bci)
 {
