@@ -13,11 +13,6 @@ known:
     why: A return address that it cannot recover ends the walk, with no error.
   - {<<: *ends, in: inner, arch: [x86_64, aarch64, riscv64]}
   - {<<: *ends, in: leaf, arch: x86_64}
-  - in: [main, middle]
-    unwinder: [libdw, libdw:inlined]
-    arch: sparcv9
-    diagnosis: wrong sp
-    why: It reports a caller even when it could not recover that caller's sp.
   - in: [_start, main, middle, inner, leaf]
     unwinder: libgcc
     diagnosis: wild read

@@ -11,8 +11,3 @@ known:
     arch: [x86_64, riscv64]
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
-  - in: [main, middle, inner]
-    unwinder: [libdw, libdw:inlined]
-    arch: sparcv9
-    diagnosis: wrong sp
-    why: It reports a caller even when it could not recover that caller's sp.

@@ -13,12 +13,6 @@ known:
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
   - {<<: *ends, in: handler, arch: x86_64}
-  - &sp
-    in: sigreturn
-    unwinder: [libdw, libdw:inlined]
-    diagnosis: wrong sp
-    why: It reports a caller even when it could not recover that caller's sp.
-  - {<<: *sp, in: main, arch: sparcv9}
   - in: [handler, sigreturn, work, main]
     unwinder: libgcc
     diagnosis: wild read

@@ -122,7 +122,10 @@ class Walker:
         self.socket = ""
 
     def report(self, frame: gdb.Frame) -> bool:
-        line = f"report pc={frame.pc():#x}" + register_field(frame, "sp", "sp")
+        sp = register_field(frame, "sp", "sp")
+        if not sp:
+            raise gdb.error("the sp of a frame is unknown")
+        line = f"report pc={frame.pc():#x}{sp}"
         if frame.level() < REGISTER_DEPTH:
             for number, name in self.registers.items():
                 line += register_field(frame, f"r{number}", name)

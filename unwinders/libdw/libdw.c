@@ -34,6 +34,8 @@ struct adapter {
     /** What libdw said if it refused a module or the thread. */
     const char *refusal;
     struct truestack_walk *walk;
+    /** The walk ended at a frame whose sp libdw says it does not know. */
+    bool lacks_sp;
     bool reports_inlined;
 };
 
@@ -166,7 +168,7 @@ static void unload_module(void *state, const struct truestack_module *module)
 
 static int report_frame(Dwfl_Frame *state, void *argument)
 {
-    const struct adapter *adapter = argument;
+    struct adapter *adapter = argument;
     struct truestack_walk *walk = adapter->walk;
     const struct truestack_target *target = walk->target;
     uint64_t registers[REGISTER_LIMIT];
@@ -176,9 +178,10 @@ static int report_frame(Dwfl_Frame *state, void *argument)
     if (!dwfl_frame_pc(state, &frame.pc, adapter->reports_inlined ? &is_exact : NULL))
         return -1;
 
-    Dwarf_Word value;
-    if (dwfl_frame_reg(state, target->sp_register, &value) == 0)
-        frame.sp = value;
+    if (dwfl_frame_reg(state, target->sp_register, &frame.sp) != 0) {
+        adapter->lacks_sp = true;
+        return DWARF_CB_ABORT;
+    }
     for (size_t i = 0; i < target->callee_saved_count; i++) {
         if (dwfl_frame_reg(state, target->callee_saved[i], &registers[i]) == 0)
             frame.callee_saved_known |= UINT64_C(1) << i;
@@ -195,8 +198,11 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk
     if (adapter->refusal)
         return walk->give_up(walk, adapter->refusal);
     adapter->walk = walk;
+    adapter->lacks_sp = false;
     if (dwfl_getthread_frames(adapter->dwfl, THREAD_ID, report_frame, adapter) < 0)
         return walk->give_up(walk, dwfl_errmsg(-1));
+    if (adapter->lacks_sp)
+        return walk->give_up(walk, "the sp of a frame is unknown");
     // It returns 0 at the outermost frame, but also where a return address is unreadable.
     return TRUESTACK_UNSTATED;
 }

@@ -205,15 +205,18 @@ static bool get_register(unw_cursor_t *cursor, unw_regnum_t number, uint64_t *va
     return true;
 }
 
-static bool report_frame(struct truestack_walk *walk, unw_cursor_t *cursor)
+/** Returns 1 to go on, 0 if no more frames are wanted, or libunwind's error. */
+static int report_frame(struct truestack_walk *walk, unw_cursor_t *cursor)
 {
     struct truestack_register registers[REGISTER_LIMIT];
     struct truestack_frame frame = {.size = sizeof(frame), .registers = registers};
+    // A step may only note where these are saved, and leave the read until now.
+    int result = unw_get_reg(cursor, UNW_REG_IP, &frame.pc);
+    if (result == 0)
+        result = unw_get_reg(cursor, UNW_REG_SP, &frame.sp);
+    if (result < 0)
+        return result;
     uint64_t value;
-    if (unw_get_reg(cursor, UNW_REG_IP, &value) == 0)
-        frame.pc = value;
-    if (unw_get_reg(cursor, UNW_REG_SP, &value) == 0)
-        frame.sp = value;
     for (size_t i = 0; i < walk->target->callee_saved_count; i++) {
         uint32_t number = walk->target->callee_saved[i];
         if (get_register(cursor, (unw_regnum_t)number, &value))
@@ -228,8 +231,11 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk
     adapter->walk = walk;
     unw_cursor_t cursor;
     int result = unw_init_remote(&cursor, adapter->space, adapter);
-    for (bool more = result == 0; more && report_frame(walk, &cursor); more = result > 0)
-        result = unw_step(&cursor);
+    for (bool more = result == 0; more; more = result > 0) {
+        result = report_frame(walk, &cursor);
+        if (result > 0)
+            result = unw_step(&cursor);
+    }
     // unw_step() returns 0 at the outermost frame, but also where its guesses run out.
     return result < 0 ? walk->give_up(walk, unw_strerror(result)) : TRUESTACK_UNSTATED;
 }
