@@ -2,7 +2,7 @@
 
 #include "emulated/machine/engine.h"
 #include "harness/host/host_map.h"
-#include "harness/host/mapped.h"
+#include "harness/host/walk_loop.h"
 #include "harness/judge/walk_result.h"
 #include "support/child.h"
 #include "support/random.h"
@@ -101,13 +101,17 @@ static void drop_idle_suspects(struct trial *trial)
     trial->suspect_count = kept;
 }
 
-static void walk_once(struct visit *visit)
+static void begin_walk(void *context)
 {
-    struct trial *trial = visit->trial;
+    const struct trial *trial = ((const struct visit *)context)->trial;
     if (trial->pulse)
         pulse_allow(trial->pulse, patience_for_a_walk(&trial->settings->unwinders.items->patience));
-    session_walk(visit->session, &visit->stop, trial->answer);
+}
 
+static bool judge_answer(void *context)
+{
+    struct visit *visit = context;
+    struct trial *trial = visit->trial;
     struct walk_result judged;
     struct judge_input input = judge_input_of(
         &visit->loaded->code_index, trial->settings->unwinders.items, &visit->stop, trial->answer);
@@ -117,31 +121,26 @@ static void walk_once(struct visit *visit)
     bool is_excused = judged.is_idle && (input.damage || trial->counts.past_frame_0 > 0);
     for (size_t i = 0; i < judged.cause_count && !is_excused; i++)
         add_suspect(trial, visit->level, &judged, &judged.causes[i]);
+    return true;
 }
 
 static void walk_step(struct visit *visit, struct trace *trace, size_t step)
 {
-    struct stop *stop = &visit->stop;
-    stop->truth.hides_trampolines = visit->session->descriptor.habits & TRUESTACK_HIDES_TRAMPOLINES;
-    stop->is_mapped = visit->session->descriptor.habits & TRUESTACK_MAPPED_MEMORY;
-    uint64_t variant = 0;
-    do {
-        stop_prepare(stop, trace, step, &visit->loaded->damage, variant);
-        visit->has_failed = visit->has_failed || !mapped_prepare(stop, visit->error);
-        if (visit->has_failed)
-            return;
-        walk_once(visit);
-        variant = visit->trial->answer->next_variant;
-    } while (variant);
+    struct position at = {0};
+    struct walk_loop loop = {
+        trace,        &visit->loaded->damage, visit->session->descriptor.habits, &step, 1, &at,
+        &visit->stop, visit->trial->answer};
+    struct walk_hooks hooks = {.begin = begin_walk, .end = judge_answer, .context = visit};
+    visit->has_failed =
+        visit->has_failed || !walk_loop_run(&loop, visit->session, hooks, visit->error);
 }
 
 static void consume(void *context, struct trace *trace)
 {
-    struct visit *visit = context;
     host_map_forget();
     for (size_t i = 0; i < trace->count; i++)
         if (trace->steps[i].is_stop)
-            walk_step(visit, trace, i);
+            walk_step(context, trace, i);
 }
 
 static void clear_results(struct trial *trial)

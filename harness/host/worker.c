@@ -2,6 +2,7 @@
 
 #include "harness/host/conditions.h"
 #include "harness/host/mapped.h"
+#include "harness/host/walk_loop.h"
 #include "support/child.h"
 #include "support/shortage.h"
 #include "support/text.h"
@@ -22,12 +23,6 @@ enum {
     HANG_LIMIT = 200,
     /** For one that has not got through a single stop. */
     HANGS_AT_THE_START_LIMIT = 2,
-};
-
-/** One walk of a series. A stop has several under an exhaustive edit. */
-struct position {
-    size_t ordinal;
-    uint64_t variant;
 };
 
 enum phase {
@@ -51,8 +46,7 @@ struct worker_progress {
 };
 
 struct series {
-    const size_t *steps;
-    size_t count;
+    struct walk_loop loop;
     const struct listener *listener;
     struct stop stop;
     /** By ordinal, in shared memory: what the listener said, for it is asked only once. */
@@ -111,20 +105,6 @@ static uint64_t walk_time(const struct worker *worker, const struct truth *truth
                                worker->view->total_size / MODULE_BYTES_PER_MICROSECOND);
 }
 
-static void go_to_walk(struct worker *worker, struct series *series)
-{
-    struct stop *stop = &series->stop;
-    stop->ordinal = worker->progress->at.ordinal;
-    stop_prepare(stop, worker->trace, series->steps[stop->ordinal], worker->plan,
-                 worker->progress->at.variant);
-}
-
-static void advance(struct worker_progress *progress, uint64_t next_variant)
-{
-    progress->at.variant = next_variant;
-    progress->at.ordinal += next_variant == 0;
-}
-
 static void note_lack(const struct worker *worker, const struct stop *stop, const char *what)
 {
     struct text label = {0};
@@ -159,44 +139,53 @@ static void tell_listener(const struct worker *worker, const struct series *seri
         series->listener->answered(series->listener->context, &series->stop, worker->answer);
 }
 
-static bool is_wanted(const struct series *series, bool was_asked)
+/** The context of the loop's hooks. */
+struct at_work {
+    struct worker *worker;
+    const struct series *series;
+    const struct shift *shift;
+};
+
+static bool is_retry(const struct at_work *work)
 {
+    return work->shift->suspect && !is_before(*work->shift->suspect, work->worker->progress->at);
+}
+
+/** An earlier worker has told the listener of this walk. */
+static bool was_heard(const struct at_work *work)
+{
+    return work->shift->suspect && is_before(work->worker->progress->at, *work->shift->suspect);
+}
+
+static bool is_wanted(void *context)
+{
+    const struct at_work *work = context;
+    const struct series *series = work->series;
     const struct listener *listener = series->listener;
     bool *is_unwanted = &series->is_unwanted[series->stop.ordinal];
-    if (!was_asked && listener->wants && !listener->wants(listener->context, &series->stop))
+    if (!was_heard(work) && listener->wants && !listener->wants(listener->context, &series->stop))
         *is_unwanted = true;
     return !*is_unwanted;
 }
 
-static bool walk_stops(struct worker *worker, struct series *series, const struct shift *shift,
-                       struct session *session)
+static void begin_walk(void *context)
 {
-    struct worker_progress *progress = worker->progress;
-    struct stop *stop = &series->stop;
-    uint64_t set_up_time = patience_for_setting_up(&worker->unwinder->patience);
-    while (progress->at.ordinal < series->count) {
-        bool is_retry = shift->suspect && !is_before(*shift->suspect, progress->at);
-        bool was_heard = is_retry && is_before(progress->at, *shift->suspect);
-        go_to_walk(worker, series);
-        if (!is_wanted(series, was_heard)) {
-            advance(progress, 0);
-            continue;
-        }
-        if (!mapped_prepare(stop, &progress->error))
-            return false;
-        pulse_allow(&progress->pulse, walk_time(worker, &stop->truth, is_retry));
-        errno = 0;
-        session_walk(session, stop, worker->answer);
-        if (errno && worker->answer->ending != TRUESTACK_COMPLETE)
-            conditions_check_errno();
-        pulse_allow(&progress->pulse, set_up_time);
-        if (shift->is_trial)
-            break;
-        if (!was_heard)
-            tell_listener(worker, series);
-        advance(progress, worker->answer->next_variant);
-    }
-    return true;
+    const struct at_work *work = context;
+    pulse_allow(&work->worker->progress->pulse,
+                walk_time(work->worker, &work->series->stop.truth, is_retry(work)));
+    errno = 0;
+}
+
+static bool end_walk(void *context)
+{
+    const struct at_work *work = context;
+    const struct worker *worker = work->worker;
+    if (errno && worker->answer->ending != TRUESTACK_COMPLETE)
+        conditions_check_errno();
+    pulse_allow(&worker->progress->pulse, patience_for_setting_up(&worker->unwinder->patience));
+    if (!work->shift->is_trial && !was_heard(work))
+        tell_listener(worker, work->series);
+    return !work->shift->is_trial;
 }
 
 /** The body of a worker process. The trace is already at the first stop. */
@@ -218,7 +207,9 @@ static enum phase work(struct worker *worker, struct series *series, const struc
     conditions_check_errno();
     conditions_check_descriptors();
     progress->phase = PHASE_WALKING;
-    if (!walk_stops(worker, series, shift, &session))
+    struct at_work at_work = {worker, series, shift};
+    struct walk_hooks hooks = {is_wanted, begin_walk, end_walk, &at_work};
+    if (!walk_loop_run(&series->loop, &session, hooks, &progress->error))
         return PHASE_REFUSED;
     progress->phase = PHASE_CLOSING;
     session_close(&session);
@@ -235,7 +226,7 @@ static struct end run_shift(struct worker *worker, struct series *series, struct
     series->stop.opened_at = shift.first.ordinal;
     pulse_allow(&progress->pulse, patience_for_setting_up(&worker->unwinder->patience));
     answer_clear(worker->answer);
-    go_to_walk(worker, series);
+    walk_loop_prepare(&series->loop);
     if (worker->in_foreground) {
         progress->phase = work(worker, series, &shift);
         return end;
@@ -254,7 +245,7 @@ static bool ended_in_a_walk(const struct worker *worker, const struct series *se
 {
     const struct worker_progress *progress = worker->progress;
     return (progress->phase == PHASE_LOADING || progress->phase == PHASE_WALKING) &&
-           progress->at.ordinal < series->count;
+           progress->at.ordinal < series->loop.count;
 }
 
 static bool has_hung(const struct worker *worker, const struct series *series, struct end end)
@@ -351,7 +342,7 @@ static bool walk_all(struct worker *worker, struct series *series, struct error 
     size_t deaths_in_a_row = 0;
     size_t kills_in_a_row = 0;
     size_t hangs = 0;
-    while (progress->at.ordinal < series->count && deaths_in_a_row < DEATHS_IN_A_ROW_LIMIT &&
+    while (progress->at.ordinal < series->loop.count && deaths_in_a_row < DEATHS_IN_A_ROW_LIMIT &&
            kills_in_a_row < worthwhile && hangs < HANG_LIMIT) {
         struct position first = progress->at;
         struct end end;
@@ -365,9 +356,9 @@ static bool walk_all(struct worker *worker, struct series *series, struct error 
 
         bool died_at_once = !is_before(first, progress->at);
         note_abort(worker, end);
-        go_to_walk(worker, series);
+        walk_loop_prepare(&series->loop);
         tell_listener(worker, series);
-        advance(progress, worker->answer->next_variant);
+        walk_loop_advance(&series->loop);
         deaths_in_a_row = died_at_once ? deaths_in_a_row + 1 : 1;
         kills_in_a_row = end.was_killed ? (died_at_once ? kills_in_a_row + 1 : 1) : 0;
         hangs += worker->answer->abort_reason >= ABORT_LOOP;
@@ -383,13 +374,12 @@ bool worker_walk(struct worker *worker, const size_t *steps, size_t count,
                  const struct listener *listener, size_t *done, struct error *error)
 {
     struct worker_progress *progress = worker->progress;
-    struct series series = {.steps = steps,
-                            .count = count,
-                            .listener = listener,
-                            .is_unwanted = shared_allocate(count + 1)};
-    series.stop.truth.hides_trampolines =
-        worker->unwinder->declares.habits & TRUESTACK_HIDES_TRAMPOLINES;
-    series.stop.is_mapped = worker->unwinder->declares.habits & TRUESTACK_MAPPED_MEMORY;
+    struct series series = {
+        .loop = {worker->trace, worker->plan, worker->unwinder->declares.habits, steps, count,
+                 &progress->at, &series.stop, worker->answer},
+        .listener = listener,
+        .is_unwanted = shared_allocate(count + 1),
+    };
     progress->at = (struct position){0};
     progress->lacks_something = false;
     bool ok = walk_all(worker, &series, error);
