@@ -72,6 +72,20 @@ static void an_overflow_in_a_plug_in_built_with_sanitizers_is_found(void **state
     assert_status(run_truestack("run %s -u %s", out, plugin).outcome, 0);
 }
 
+static void a_run_in_which_no_caller_is_found_is_an_error(void **state)
+{
+    const char *plugin = scratch_path("pretender.so");
+    assert_status(run_shell("afl-clang-fast -shared -fPIC -I include -o %s "
+                            "-DREFERENCE='\"" BUILD_DIR
+                            "/unwinders/cfi.so\"' tests/programs/pretending_plugin.c",
+                            plugin),
+                  0);
+    struct outcome outcome = run_shell(FUZZ "-u %s:hides-all " QUICKLY " --runs 200 --out %s",
+                                       plugin, scratch_path("idle"));
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "found no caller");
+}
+
 static void an_unwinder_that_survives_no_seed_is_a_finding_and_no_error(void **state)
 {
     struct outcome outcome = run_shell(
@@ -89,6 +103,7 @@ int main(void)
         cmocka_unit_test(killing_it_outright_leaves_no_process),
         cmocka_unit_test(a_wrong_answer_under_damage_becomes_a_scenario_with_one_stop),
         cmocka_unit_test(an_overflow_in_a_plug_in_built_with_sanitizers_is_found),
+        cmocka_unit_test(a_run_in_which_no_caller_is_found_is_an_error),
         cmocka_unit_test(an_unwinder_that_survives_no_seed_is_a_finding_and_no_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
