@@ -77,11 +77,13 @@ static bool document_read(struct document *document, struct arena *arena, const 
     const struct node *root = NULL;
     if (!node_parse(&root, arena, path, (const uint8_t *)text, size, error))
         return false;
-    for (const char *at = text; at <= text + size; at += strcspn(at, "\n") + 1) {
+    const char *at = text;
+    do {
         int length = (int)strcspn(at, "\n");
         *VECTOR_ADD(&document->lines) =
             (struct line){.text = at, .length = length - (length && at[length - 1] == '\r')};
-    }
+        at += length + 1;
+    } while (at <= text + size);
     size_t key = find_key(root, "core");
     if (root->is_flow || key == root->count || strlen(text) != size ||
         !mark_tokens(document, text, size))

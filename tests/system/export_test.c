@@ -33,7 +33,8 @@ static void assert_same_but_for_stand_ins(const char *truth, const char *stored)
     size_t count = 0;
     for (; (truth = strchr(truth, '=')); count++) {
         stored = strchr(stored, '=');
-        assert_true(stored && count < COUNT_OF(pairs));
+        if (!stored || count == COUNT_OF(pairs))
+            fail_test("the values from %.40s on are missing, or too many", truth);
         uint64_t value = pairs[count][0] = strtoul(++truth, NULL, 16);
         uint64_t kept = pairs[count][1] = strtoul(++stored, NULL, 16);
         assert_true(kept == value || kept >> 32 == 0xdadadada);
