@@ -68,7 +68,7 @@ void add_reported_frame(struct text *text, const struct judge_input *input, size
     const struct answer *answer = input->answer;
     const struct reported_frame *frame = &answer->frames[index];
     struct difference difference = index < input->truth->frames.count
-                                       ? compare_frame(input, index)
+                                       ? compare_frame(input, index, 0)
                                        : (struct difference){.aspect = ASPECT_PRESENCE};
     if (frame->is_hidden) {
         text_add(text, "(hidden)");

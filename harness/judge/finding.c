@@ -10,9 +10,18 @@ static void count_logical_frames(struct counts *counts, const struct judge_input
         size_t count = is_hidden(input, i) ? 0 : expected_logical_count(input, i);
         counts->true_logical_frames += count;
         if (count && i < judgement->right_count &&
-            (judgement->verdict == VERDICT_EXACT || compare_frame(input, i).aspect == ASPECT_NONE))
+            (judgement->verdict == VERDICT_EXACT ||
+             compare_frame(input, i, 0).aspect == ASPECT_NONE))
             counts->recovered_logical_frames += count;
     }
+}
+
+static void add_registers(struct register_counts *total, const struct register_counts *more)
+{
+    total->recovered += more->recovered;
+    total->lost += more->lost;
+    total->unjudged += more->unjudged;
+    total->ever_lost |= more->ever_lost;
 }
 
 void counts_add_walk(struct counts *counts, const struct judge_input *input,
@@ -27,7 +36,7 @@ void counts_add_walk(struct counts *counts, const struct judge_input *input,
     if (input->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
         count_logical_frames(counts, input, judgement);
     if (input->declares->reports & TRUESTACK_REPORTS_REGISTERS)
-        counts->lost_registers += judgement->lost_count;
+        add_registers(&counts->registers, &judgement->registers);
 }
 
 void counts_add(struct counts *total, const struct counts *more)
@@ -42,7 +51,7 @@ void counts_add(struct counts *total, const struct counts *more)
     total->recovered_frames += more->recovered_frames;
     total->true_logical_frames += more->true_logical_frames;
     total->recovered_logical_frames += more->recovered_logical_frames;
-    total->lost_registers += more->lost_registers;
+    add_registers(&total->registers, &more->registers);
     total->past_frame_0 += more->past_frame_0;
     total->left_out += more->left_out;
     total->abandoned += more->abandoned;
@@ -69,6 +78,7 @@ void finding_describe(struct finding *finding, const struct judge_input *input,
     finding->diagnosis = cause->diagnosis;
     finding->distance = cause->distance;
     finding->blame = cause->culprit.blame;
+    finding->registers = cause->difference.registers;
     finding->needs_idleness = false;
     finding->is_our_fault =
         finding->blame != BLAME_UNWINDER && note && note->tables_are_right &&
@@ -90,6 +100,7 @@ void finding_absorb(struct finding *total, const struct finding *more)
 {
     total->stops += more->stops;
     total->pcs += more->pcs;
+    total->registers |= more->registers;
     total->is_our_fault |= more->is_our_fault;
     if (more->function_start != total->function_start)
         return;

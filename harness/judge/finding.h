@@ -17,6 +17,8 @@ struct finding {
     enum diagnosis diagnosis;
     uint64_t distance;
     enum blame blame;
+    /** The set of callee-saved registers that were wrong, or lost. */
+    uint32_t registers;
     /** It stands only if no stop of the case got past frame 0. */
     bool needs_idleness;
     /** It blames tables that the builder meant to be right. */
@@ -27,6 +29,8 @@ struct finding {
     uint64_t first_offset;
     uint64_t last_offset;
     uint64_t stops;
+    /** The number, within its trace, of the last walk that counted among them. */
+    uint64_t last_walk;
     /** How many different pcs its steps went wrong from. The case counts them. */
     uint64_t pcs;
     /** The offsets of the first so many of them. */
@@ -63,10 +67,10 @@ struct counts {
     uint64_t verdicts[VERDICT_COUNT];
     uint64_t true_frames;
     uint64_t recovered_frames;
-    /** Counted only for an unwinder that reports them. */
+    /* These three are counted only for an unwinder that reports such things. */
     uint64_t true_logical_frames;
     uint64_t recovered_logical_frames;
-    uint64_t lost_registers;
+    struct register_counts registers;
     /** Stops with a right caller. */
     uint64_t past_frame_0;
     /** Stops under a function whose tag is left out. */

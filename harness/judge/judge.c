@@ -41,7 +41,7 @@ static struct difference compare_other_registers(const struct judge_input *input
             other->value.low != all->value[number].low &&
             !damage_supplies(input->damage, other->value.low))
             return (struct difference){ASPECT_REGISTER,        index, number, other->value.low,
-                                       all->value[number].low, false};
+                                       all->value[number].low, false, 0};
     }
     return (struct difference){.frame = index};
 }
@@ -74,7 +74,8 @@ static uint32_t differing_registers(const struct judge_input *input,
     return differing;
 }
 
-static struct difference compare_physical(const struct judge_input *input, size_t index)
+static struct difference compare_physical(const struct judge_input *input, size_t index,
+                                          uint32_t ignored)
 {
     const struct arch *arch = input->snapshot->arch;
     const struct true_frame *frame = true_frame_at(input, index);
@@ -84,43 +85,80 @@ static struct difference compare_physical(const struct judge_input *input, size_
             .aspect = reported->pc != expected_pc(input, frame) ? ASPECT_PC : ASPECT_SP,
             .frame = index,
         };
-    uint32_t wrong = judged_among(input, index, differing_registers(input, reported, frame));
+    uint32_t wrong =
+        judged_among(input, index, differing_registers(input, reported, frame) & ~ignored);
     if (wrong) {
         int i = __builtin_ctz(wrong);
-        return (struct difference){ASPECT_REGISTER,       index,
-                                   arch->callee_saved[i], reported->registers[i],
-                                   frame->registers[i],   false};
+        return (struct difference){ASPECT_REGISTER,
+                                   index,
+                                   arch->callee_saved[i],
+                                   reported->registers[i],
+                                   frame->registers[i],
+                                   false,
+                                   wrong};
     }
     return frame->interrupted ? compare_other_registers(input, index)
                               : (struct difference){.frame = index};
 }
 
-struct difference compare_frame(const struct judge_input *input, size_t index)
+struct difference compare_frame(const struct judge_input *input, size_t index, uint32_t ignored)
 {
     const uint32_t logical = TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_IDENTITY;
     if (input->answer->frames[index].is_hidden)
         return (struct difference){.aspect = is_hidden(input, index) ? ASPECT_NONE : ASPECT_PC,
                                    .frame = index};
-    struct difference difference = compare_physical(input, index);
+    struct difference difference = compare_physical(input, index, ignored);
     return difference.aspect == ASPECT_NONE && (input->declares->reports & logical)
                ? compare_logical(input, index)
                : difference;
 }
 
-static void count_losses(const struct judge_input *input, size_t index, struct judgement *judgement)
+struct register_states compare_registers(const struct judge_input *input, size_t index)
 {
-    const struct arch *arch = input->snapshot->arch;
-    uint32_t all = (1U << arch->callee_saved_count) - 1;
-    uint32_t lost = judged_among(input, index, all & ~input->answer->frames[index].known);
-    if (!lost)
+    const struct reported_frame *reported = &input->answer->frames[index];
+    uint32_t all = (1U << input->snapshot->arch->callee_saved_count) - 1;
+    uint32_t right =
+        reported->known & ~differing_registers(input, reported, true_frame_at(input, index));
+    uint32_t judged = judged_among(input, index, all & ~right);
+    return (struct register_states){right, judged & reported->known, judged & ~reported->known};
+}
+
+struct difference loss_of(const struct judge_input *input, size_t index, uint32_t lost)
+{
+    return (struct difference){
+        .aspect = ASPECT_REGISTER,
+        .frame = index,
+        .number = input->snapshot->arch->callee_saved[__builtin_ctz(lost)],
+        .registers = lost,
+    };
+}
+
+/** For a frame with no wrong register. */
+static void count_missing_registers(const struct judge_input *input, size_t index,
+                                    struct judgement *judgement)
+{
+    struct register_counts *counts = &judgement->registers;
+    struct register_states states = compare_registers(input, index);
+    uint32_t all = (1U << input->snapshot->arch->callee_saved_count) - 1;
+    if (states.right == all)
         return;
-    if (judgement->lost_count == 0)
-        judgement->loss = (struct difference){
-            .aspect = ASPECT_REGISTER,
-            .frame = index,
-            .number = arch->callee_saved[__builtin_ctz(lost)],
-        };
-    judgement->lost_count += (size_t)__builtin_popcount(lost);
+    if (states.lost && counts->lost == 0)
+        judgement->loss = loss_of(input, index, states.lost);
+    counts->lost += (uint64_t)__builtin_popcount(states.lost);
+    counts->unjudged += (uint64_t)__builtin_popcount(all & ~(states.right | states.lost));
+    counts->ever_lost |= states.lost;
+}
+
+struct difference compare_ends(const struct judge_input *input)
+{
+    size_t true_count = input->truth->frames.count;
+    size_t count = input->answer->frame_count;
+    if (count > true_count && !snapshot_is_open_ended(input->snapshot))
+        return (struct difference){.aspect = ASPECT_PRESENCE, .frame = true_count};
+    if (input->answer->has_left_out && compare_left_out(input).aspect != ASPECT_NONE)
+        return compare_left_out(input);
+    return (struct difference){.aspect = count < true_count ? ASPECT_PRESENCE : ASPECT_NONE,
+                               .frame = count < true_count ? count : true_count};
 }
 
 /** True if the frames from `first` on claim nothing false: each is a marked guess, or true. */
@@ -140,7 +178,7 @@ static bool only_guesses_are_wrong(const struct judge_input *input, size_t first
     return true;
 }
 
-static enum verdict verdict_of(const struct judge_input *input, const struct difference *difference)
+enum verdict verdict_of(const struct judge_input *input, const struct difference *difference)
 {
     const struct answer *answer = input->answer;
     if (answer->abort_reason != ABORT_NONE)
@@ -190,17 +228,13 @@ __attribute__((flatten)) struct judgement judge(const struct judge_input *input)
 {
     size_t true_count = input->truth->frames.count;
     size_t reported_count = input->answer->frame_count;
-    if (reported_count > true_count && snapshot_is_open_ended(input->snapshot))
-        reported_count = true_count;
     size_t common = true_count < reported_count ? true_count : reported_count;
-    struct judgement judgement = {
-        .difference = {.aspect = true_count == reported_count ? ASPECT_NONE : ASPECT_PRESENCE,
-                       .frame = common},
-    };
+    struct judgement judgement = {0};
     struct difference admitted = {0};
     bool is_plain = is_in_plain_terms(input);
-    for (size_t i = 0; (i = is_plain ? skip_copies(input, i, common) : i) < common; i++) {
-        struct difference difference = compare_frame(input, i);
+    size_t i = 0;
+    for (; (i = is_plain ? skip_copies(input, i, common) : i) < common; i++) {
+        struct difference difference = compare_frame(input, i, 0);
         if (difference.is_admitted) {
             admitted = admitted.aspect == ASPECT_NONE ? difference : admitted;
         } else if (difference.aspect != ASPECT_NONE) {
@@ -209,13 +243,14 @@ __attribute__((flatten)) struct judgement judge(const struct judge_input *input)
         }
         // Frame 0's registers were handed to the unwinder, so repeating them shows nothing.
         if (i > 0 && !input->answer->frames[i].is_hidden)
-            count_losses(input, i, &judgement);
+            count_missing_registers(input, i, &judgement);
     }
-    judgement.right_count =
-        judgement.difference.frame + (judgement.difference.aspect >= ASPECT_REGISTER);
-    if (input->answer->has_left_out && judgement.difference.frame == reported_count &&
-        compare_left_out(input).aspect != ASPECT_NONE)
-        judgement.difference = compare_left_out(input);
+    struct register_counts *registers = &judgement.registers;
+    registers->recovered = count_shown(input, 1, i) * input->snapshot->arch->callee_saved_count -
+                           registers->lost - registers->unjudged;
+    judgement.right_count = i + (judgement.difference.aspect >= ASPECT_REGISTER);
+    if (i == common)
+        judgement.difference = compare_ends(input);
     if (judgement.difference.aspect == ASPECT_NONE && admitted.aspect != ASPECT_NONE)
         judgement.difference = admitted;
     judgement.verdict = verdict_of(input, &judgement.difference);

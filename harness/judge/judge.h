@@ -60,15 +60,29 @@ struct difference {
     uint64_t expected;
     /** The unwinder said that it did not know this, so the frames beyond are still judged. */
     bool is_admitted;
+    /** For ASPECT_REGISTER, all the callee-saved ones that differ so; `number` is the first. */
+    uint32_t registers;
+};
+
+/** What became of callee-saved registers, in the frames past frame 0 that are right. */
+struct register_counts {
+    /** Given with the true value. */
+    uint64_t recovered;
+    /** Left unknown. */
+    uint64_t lost;
+    /** Neither, since no unwinder can be expected to have them: see truth_unjudged(). */
+    uint64_t unjudged;
+    /** The set of those that were lost anywhere. */
+    uint32_t ever_lost;
 };
 
 struct judgement {
     enum verdict verdict;
     /** The first one. If there is none, `frame` is the number of frames. */
     struct difference difference;
-    /** The first callee-saved register left unknown before that, and how many there were. */
+    /** The first callee-saved register left unknown before that. */
     struct difference loss;
-    size_t lost_count;
+    struct register_counts registers;
     /** How many frames, from frame 0 on, have the right pc and sp. Hidden ones count. */
     size_t right_count;
 };
@@ -84,8 +98,25 @@ static inline const struct true_frame *true_frame_at(const struct judge_input *i
     return input->truth->frames.items[index].frame;
 }
 
-/** Compares one frame that both sides have. */
-struct difference compare_frame(const struct judge_input *input, size_t index);
+/** Compares one frame that both sides have, but for the callee-saved registers in `ignored`. */
+struct difference compare_frame(const struct judge_input *input, size_t index, uint32_t ignored);
+
+/** Compares how many frames the two sides have. */
+struct difference compare_ends(const struct judge_input *input);
+
+/** Sets of a frame's callee-saved registers. One that is in none could not be judged. */
+struct register_states {
+    uint32_t right;
+    uint32_t wrong;
+    uint32_t lost;
+};
+struct register_states compare_registers(const struct judge_input *input, size_t index);
+
+/** The loss of these callee-saved registers, of which there is at least one. */
+struct difference loss_of(const struct judge_input *input, size_t index, uint32_t lost);
+
+/** The verdict of a walk that differed only in this. */
+enum verdict verdict_of(const struct judge_input *input, const struct difference *difference);
 
 /** True if the reported frame has this true frame's pc and, if it reports one, its sp. */
 /** Whether `value` is that of the frame's callee_saved[saved], in the bits that calls preserve. */

@@ -1,5 +1,6 @@
 #include "harness/judge/walk_result.h"
 
+#include "harness/judge/further.h"
 #include "harness/judge/logical.h"
 #include "harness/judge/reach.h"
 
@@ -133,6 +134,27 @@ static bool reference_passes_frame_0(const struct judge_input *input)
     return false;
 }
 
+static bool is_loss_excused(const struct judge_input *input, const struct difference *loss)
+{
+    return input->reach.is_limited && loss->frame >= input->reach.sound_frames;
+}
+
+static void add_further_causes(struct walk_result *judged, enum level level)
+{
+    const struct judge_input *input = &judged->input;
+    struct further_fault faults[CAUSES_PER_WALK];
+    size_t count = find_further_faults(input, &judged->judgement, level == LEVEL_FULL, faults,
+                                       CAUSES_PER_WALK - judged->cause_count);
+    for (const struct further_fault *fault = faults; fault < faults + count; fault++) {
+        struct judgement alone = {.difference = fault->difference, .loss = fault->difference};
+        alone.verdict = fault->is_loss ? VERDICT_EXACT : verdict_of(input, &fault->difference);
+        if (fault->is_loss && !is_loss_excused(input, &fault->difference))
+            judged->causes[judged->cause_count++] = diagnose_loss(input, &alone);
+        else if (!level_allows(level, alone.verdict) && !reach_excuses(&input->reach, &alone))
+            judged->causes[judged->cause_count++] = diagnose(input, &alone);
+    }
+}
+
 void judge_walk(struct walk_result *judged, const struct judge_input *given, enum level level,
                 struct truth *spare)
 {
@@ -150,10 +172,11 @@ void judge_walk(struct walk_result *judged, const struct judge_input *given, enu
                       !has_found_a_caller(input, judgement) && reference_passes_frame_0(input);
     if ((!level_allows(level, judgement->verdict) && !is_excused) || judged->is_idle)
         judged->causes[judged->cause_count++] = diagnose(input, judgement);
-    bool loss_is_excused =
-        input->reach.is_limited && judgement->loss.frame >= input->reach.sound_frames;
-    if (level == LEVEL_FULL && judgement->lost_count > 0 && !loss_is_excused)
+    if (level == LEVEL_FULL && judgement->registers.lost > 0 &&
+        !is_loss_excused(input, &judgement->loss))
         judged->causes[judged->cause_count++] = diagnose_loss(input, judgement);
+    if (judged->cause_count > 0 && !judged->is_idle && judgement->verdict < VERDICT_CRASH)
+        add_further_causes(judged, level);
     if (input->declares->reports & TRUESTACK_REPORTS_IDENTITY)
         remember_identities(input, judgement->right_count);
 }

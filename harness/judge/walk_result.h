@@ -5,15 +5,15 @@
 #include "harness/judge/diagnose.h"
 
 enum {
-    /** One for the verdict, and one for a lost register. */
-    CAUSES_PER_WALK = 2,
+    /** One for the verdict, one for a lost register, and those further out. */
+    CAUSES_PER_WALK = 32,
 };
 
 struct walk_result {
     /** Its `truth` is the chain that fits the answer best. */
     struct judge_input input;
     struct judgement judgement;
-    /** None if the walk passes. */
+    /** None if the walk passes. The verdict's comes first. */
     struct cause causes[CAUSES_PER_WALK];
     size_t cause_count;
     /** The level allows the walk, unless the unwinder does no better in any other. */

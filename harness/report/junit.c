@@ -1,6 +1,7 @@
 /* JUnit XML, with a suite for each unwinder and architecture. */
 #include "harness/report/report.h"
 
+#include "harness/report/judged.h"
 #include "harness/report/terminal.h"
 #include "support/xml.h"
 
@@ -52,8 +53,8 @@ static struct totals totals_of(const struct case_result *cases, size_t count,
 /** The one line that CI systems show in their lists. */
 static void add_message(struct text *text, const struct case_result *result)
 {
-    if (result->reason) {
-        text_add(text, "%s", result->reason);
+    if (result->regression || result->reason) {
+        text_add(text, "%s", result->regression ? result->regression : result->reason);
         return;
     }
     for (size_t i = 0; i < result->finding_count; i++) {
@@ -82,6 +83,7 @@ static void add_outcome(struct text *text, const struct case_result *result)
     struct text details = {0};
     terminal_add_case(&details, result,
                       &(struct terminal_style){.explain_known = is_expected, .is_alone = true});
+    add_what_was_judged(&details, result, 1, result->unwinder);
     if (is_expected && details.length == 0)
         return;
     text_add(text, "\n      <%s", elements[status]);

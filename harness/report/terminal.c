@@ -1,6 +1,7 @@
 #include "harness/report/terminal.h"
 
 #include "harness/report/coverage.h"
+#include "harness/report/judged.h"
 #include "support/random.h"
 
 #include <ctype.h>
@@ -99,6 +100,10 @@ void terminal_add_case(struct text *text, const struct case_result *result,
     uint64_t stops = result->counts.stops;
     add_findings(text, result, style);
     add_missed(text, result, style);
+    if (result->regression) {
+        add_heading(text, result, status, style);
+        text_add(text, "   %s\n", result->regression);
+    }
     if (status == STATUS_ERROR) {
         add_heading(text, result, status, style);
         text_add(text, "   after %lu stops\n", stops);
@@ -171,7 +176,7 @@ static void add_rows(struct text *text, const struct case_list *list, const char
         text_add(text, " %10lu", row.counts.stops);
         terminal_add_share(text, row.counts.verdicts[VERDICT_EXACT], row.counts.stops);
         terminal_add_share(text, row.counts.recovered_frames, row.counts.true_frames);
-        text_add(text, " %10lu\n", row.counts.lost_registers);
+        text_add(text, " %10lu\n", row.counts.registers.lost);
     }
 }
 
@@ -194,6 +199,8 @@ void terminal_add_summary(struct text *text, const struct case_list *list)
                  width, "unwinder");
         for (size_t i = 0; i < unwinders.count; i++)
             add_rows(text, list, unwinders.items[i], width);
+        for (size_t i = 0; i < unwinders.count; i++)
+            add_what_was_judged(text, list->cases.items, list->cases.count, unwinders.items[i]);
     }
     free((void *)unwinders.items);
     map_deinit(&seen);

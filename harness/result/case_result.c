@@ -17,7 +17,7 @@ void case_result_conclude(struct case_result *result)
 {
     if (result->status >= STATUS_ERROR)
         return;
-    bool fails = result->reason || result->counts.abandoned > 0;
+    bool fails = result->reason || result->regression || result->counts.abandoned > 0;
     for (size_t i = 0; i < result->finding_count; i++)
         fails |= !result->findings[i].is_known;
     result->status = fails                       ? STATUS_FAIL

@@ -48,6 +48,8 @@ struct finding_result {
     const char *offsets;
     /** For a function with no symbol, the hash of its mnemonics. */
     const char *code;
+    /** The names of the callee-saved registers that were wrong, or lost. */
+    const char *registers;
     const char *why;
     const char *link;
     /** Why a baseline's entry does not account for it. */
@@ -82,6 +84,18 @@ struct function_coverage {
     size_t never_reached_count;
 };
 
+/** What a case's walks were held to. Each is words with spaces between them, or NULL for none. */
+struct judged {
+    /** What the unwinder declares of each frame, from "pc" on. NULL if nothing was walked. */
+    const char *reports;
+    /** The kinds of frame that it leaves out. */
+    const char *hides;
+    /** The tags that left stops out. */
+    const char *without;
+    /** The callee-saved registers that it left unknown anywhere. */
+    const char *loses;
+};
+
 struct case_result {
     const char *scenario;
     /** NULL if the scenario could not be read. */
@@ -101,6 +115,9 @@ struct case_result {
     /** In a core whose end is unknown, how many frames were judged; else 0. */
     uint64_t judged_frames;
     struct counts counts;
+    struct judged judged;
+    /** How that is less than a baseline has on record, or NULL. */
+    const char *regression;
 
     /** Its stops include `new`, which left out `repeats`. */
     bool leaves_out_repeats;

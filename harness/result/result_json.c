@@ -140,6 +140,7 @@ static void map_finding(struct mapper mapper, void *item)
     kind->verdict = map_word(mapper, "verdict", verdict_names, kind->verdict);
     map_diagnosis(mapper, &kind->diagnosis, &kind->distance);
     kind->blame = map_word(mapper, "blame", blame_names, kind->blame);
+    map_optional_text(mapper, "registers", &finding->registers);
     map_flag(mapper, "known", &finding->is_known);
     map_optional_text(mapper, "why", &finding->why);
     map_text(mapper, "replay", &finding->replay);
@@ -193,7 +194,9 @@ static void map_counts(struct mapper mapper, struct counts *counts)
     map_optional_count(mapper, "true_logical_frames", &counts->true_logical_frames);
     if (counts->true_logical_frames)
         map_count(mapper, "recovered_logical_frames", &counts->recovered_logical_frames);
-    map_count(mapper, "lost_registers", &counts->lost_registers);
+    map_count(mapper, "recovered_registers", &counts->registers.recovered);
+    map_count(mapper, "lost_registers", &counts->registers.lost);
+    map_count(mapper, "unjudged_registers", &counts->registers.unjudged);
     map_count(mapper, "left_out", &counts->left_out);
     map_count(mapper, "abandoned", &counts->abandoned);
 }
@@ -223,7 +226,14 @@ static void map_case(struct mapper mapper, struct case_result *result)
         map_flag(mapper, "harness_fault", &result->is_harness_fault);
     map_flag(mapper, "partial", &result->is_partial);
     map_optional_count(mapper, "judged_frames", &result->judged_frames);
+    map_optional_text(mapper, "news", &result->regression);
+    map_optional_text(mapper, "reports", &result->judged.reports);
+    map_optional_text(mapper, "hides", &result->judged.hides);
+    map_optional_text(mapper, "without", &result->judged.without);
+    map_optional_text(mapper, "loses", &result->judged.loses);
     map_counts(mapper, &result->counts);
+    if (mapper.audience == JSON_FOR_PARENT)
+        map_count(mapper, "path", &result->counts.path);
     result->leaves_out_repeats = has(mapper, "repeats", result->leaves_out_repeats);
     if (result->leaves_out_repeats)
         map_count(mapper, "repeats", &result->repeats);

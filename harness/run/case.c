@@ -10,6 +10,7 @@ void case_deinit(struct test_case *test)
         free(test->findings.items[i]);
     free((void *)test->findings.items);
     map_deinit(&test->by_key);
+    text_deinit(&test->tags_left_out);
     records_deinit(&test->records);
 }
 

@@ -11,6 +11,11 @@ struct test_case {
     const struct unwinder *unwinder;
     const struct settings *settings;
 
+    /** Whose callee-saved registers are judged. NULL until the scenario is loaded. */
+    const struct arch *convention;
+    /** Those of the scenario's tags that the unwinder or the run goes without. */
+    struct text tags_left_out;
+
     struct counts counts;
     /** In order of their first stops. Their ordinals count from the start of the run. */
     VECTOR(struct finding *) findings;

@@ -11,6 +11,47 @@ static const char *copy_if_any(struct arena *arena, const char *text)
     return text && *text ? arena_string(arena, text) : NULL;
 }
 
+/** `names` has one for each bit of `set`. NULL if the set is empty. */
+static const char *name_each(struct arena *arena, uint32_t set, const char *const *names,
+                             size_t count)
+{
+    struct text words = {0};
+    for (size_t i = 0; i < count; i++)
+        if (set & 1U << i)
+            words_add(&words, names[i]);
+    const char *text = copy_if_any(arena, text_string(&words));
+    text_deinit(&words);
+    return text;
+}
+
+static const char *name_registers(struct arena *arena, const struct arch *arch, uint32_t set)
+{
+    const char *names[CALLEE_SAVED_LIMIT];
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        names[i] = arch->registers[arch->callee_saved[i]].name;
+    return name_each(arena, set, names, arch->callee_saved_count);
+}
+
+static struct judged judged_in(const struct test_case *test, struct arena *arena)
+{
+    // After the first, they are the bits of truestack_reports and truestack_frame_kind.
+    static const char *const reports[] = {"pc",     "sp",      "registers", "logical_frames",
+                                          "locals", "identity"};
+    static const char *const kinds[] = {"trampolines",   "native", "interpreted", "compiled",
+                                        "native_method", "stub",   "invisible"};
+    const struct declaration *declares = &test->unwinder->declares;
+    bool hides_trampolines = declares->habits & TRUESTACK_HIDES_TRAMPOLINES;
+    if (test->counts.stops == 0)
+        return (struct judged){0};
+    return (struct judged){
+        .reports = name_each(arena, declares->reports << 1 | 1, reports, COUNT_OF(reports)),
+        .hides = name_each(arena, declares->hides << 1 | hides_trampolines, kinds, COUNT_OF(kinds)),
+        .without =
+            test->counts.left_out ? copy_if_any(arena, text_string(&test->tags_left_out)) : NULL,
+        .loses = name_registers(arena, test->convention, test->counts.registers.ever_lost),
+    };
+}
+
 static void add_option(struct text *text, const char *option, const char *value)
 {
     text_add(text, " %s ", option);
@@ -74,6 +115,7 @@ static struct finding_result finding_to_result(const struct test_case *test,
                                         : ""),
         .offsets = offsets_of(arena, finding, test->counts.path),
         .code = finding->mnemonic_hash ? arena_format(arena, "%08x", finding->mnemonic_hash) : NULL,
+        .registers = name_registers(arena, test->convention, finding->registers),
         .why = known ? copy_if_any(arena, known->why) : NULL,
         .side_by_side = copy_if_any(arena, finding->side_by_side),
         .method = copy_if_any(arena, finding->method.text),
@@ -127,6 +169,7 @@ struct case_result case_to_result(const struct test_case *test, struct arena *ar
         .judged_frames =
             scenario->core && scenario->core->end != END_ROOT ? scenario->core->frame_count : 0,
         .counts = test->counts,
+        .judged = judged_in(test, arena),
         .leaves_out_repeats = test->novelty,
         .repeats = test->novelty ? test->novelty->repeats : 0,
         .has_too_many_to_remember = test->novelty && test->novelty->is_full,

@@ -15,6 +15,8 @@
 #include <stdlib.h>
 
 enum {
+    /** The stops of a long trace have most frames, and so most findings, in common. */
+    FINDING_LIMIT = 2 * TRACE_LENGTH,
     /** Far more than an exhaustive edit can add: findings differ in function or in kind. */
     EXTRA_FINDING_LIMIT = 4096,
     PROGRESS_STRIDE = 256,
@@ -50,7 +52,8 @@ struct checker {
 
 static size_t finding_limit(const struct check *check)
 {
-    return CAUSES_PER_WALK * check->trace->stop_count + EXTRA_FINDING_LIMIT;
+    size_t most = CAUSES_PER_WALK * check->trace->stop_count;
+    return (most < FINDING_LIMIT ? most : FINDING_LIMIT) + EXTRA_FINDING_LIMIT;
 }
 
 static bool is_left_out(const struct check *check, const struct stop *stop)
@@ -118,7 +121,11 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
     finding->needs_idleness = judged->is_idle;
     note_pc(&checker->shared_records, finding);
     struct finding *same = map_get(&checker->by_key, finding->key);
+    finding->last_walk = tally->counts.stops;
     if (same) {
+        // A function may be on the stack twice.
+        finding->stops = same->last_walk != finding->last_walk;
+        same->last_walk = finding->last_walk;
         finding_absorb(same, finding);
         return;
     }

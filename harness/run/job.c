@@ -34,29 +34,31 @@ struct runner {
     struct pool pool;
 };
 
-static bool is_without(const struct settings *settings, const struct unwinder *unwinder,
-                       const char *tag)
+/** For a tag that the scenario has. The case keeps those for which it is true. */
+static bool goes_without(struct test_case *test, const char *tag)
 {
-    return words_include(unwinder->declares.without, tag) ||
-           words_include(text_string(&settings->without), tag);
+    bool is_left_out = words_include(test->unwinder->declares.without, tag) ||
+                       words_include(text_string(&test->settings->without), tag);
+    if (is_left_out)
+        words_add(&test->tags_left_out, tag);
+    return is_left_out;
 }
 
-static bool leaves_out_all(const struct job *job, const struct unwinder *unwinder)
+static bool leaves_out_all(struct test_case *test)
 {
-    return (job->scenario->signals.count > 0 && is_without(job->settings, unwinder, "signal")) ||
-           (job->scenario->edit_count > 0 && is_without(job->settings, unwinder, "damage")) ||
-           (job->scenario->windows_are_live && is_without(job->settings, unwinder, "live_windows"));
+    return (test->scenario->signals.count > 0 && goes_without(test, "signal")) ||
+           (test->scenario->edit_count > 0 && goes_without(test, "damage")) ||
+           (test->scenario->windows_are_live && goes_without(test, "live_windows"));
 }
 
-static bool *notes_left_out(const struct image *image, const struct settings *settings,
-                            const struct unwinder *unwinder)
+static bool *notes_left_out(const struct image *image, struct test_case *test)
 {
-    if (!*unwinder->declares.without && !settings->without.length)
+    if (!*test->unwinder->declares.without && !test->settings->without.length)
         return NULL;
     bool *left_out = allocate(image->note_count, sizeof *left_out);
     for (size_t i = 0; i < image->note_count; i++)
         for (const char *const *tag = image->notes[i].tags; *tag; tag++)
-            left_out[i] |= is_without(settings, unwinder, *tag);
+            left_out[i] |= goes_without(test, *tag);
     return left_out;
 }
 
@@ -105,7 +107,7 @@ static void consume(void *context, struct trace *trace)
             .level = level_of(job),
             .test = &job_case->test,
             .left_out = job_case->left_out,
-            .leaves_out_all = leaves_out_all(job, job_case->test.unwinder),
+            .leaves_out_all = leaves_out_all(&job_case->test),
             .earlier = &job_case->test.by_key,
             .earlier_records = &job_case->test.records,
             .progress = job->progress,
@@ -158,7 +160,8 @@ static bool admit_job_cases(struct runner *runner)
         struct error error;
         bool is_there =
             !stand_in->path || !image->runtime || bring_runtime_reference(runner, job_case, &error);
-        job_case->left_out = notes_left_out(image, runner->job->settings, job_case->test.unwinder);
+        job_case->test.convention = image_tracked_arch(image);
+        job_case->left_out = notes_left_out(image, &job_case->test);
         job_case->is_out =
             !is_there || !loaded_scenario_suits(&runner->loaded, job_case->test.unwinder, &error);
         any |= !job_case->is_out;

@@ -66,8 +66,8 @@ static void the_keyboard_reaches_every_case_and_instruction(void **state)
     make_page(formatted("scenarios/basics/one-function.yaml %s --arch x86_64 -u cfi -u libdw",
                         careless()));
     const char *seen =
-        browse((const char *[]){"click:#only-news",
-                                "click:#only-news",
+        browse((const char *[]){"click:#only-failing",
+                                "click:#only-failing",
                                 "key:Tab",
                                 "key:ArrowRight",
                                 "key:ArrowUp",
@@ -84,7 +84,7 @@ static void the_keyboard_reaches_every_case_and_instruction(void **state)
                                 TEXT_OF("#walks h3"),
                                 "key:Escape",
                                 "print:document.activeElement.id",
-                                "click:#only-news",
+                                "click:#only-failing",
                                 "print:document.querySelectorAll('tbody tr:not([hidden])').length",
                                 NULL});
     assert_contains(seen, "pass 100.0% exact\nFAIL ");

@@ -111,7 +111,7 @@ static void lose_each_register(const struct arch *arch)
         for (size_t j = 0; j < arch->callee_saved_count; j++) {
             answer.frames[i].known &= ~(1U << j);
             struct judgement judgement = judge_answer();
-            assert_int_equal(judgement.lost_count, 1);
+            assert_int_equal(judgement.registers.lost, 1);
             assert_int_equal(judgement.loss.frame, i);
             assert_int_equal(judgement.loss.number, arch->callee_saved[j]);
         }

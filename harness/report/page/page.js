@@ -3,7 +3,7 @@
 
 const VERDICTS = ["exact", "gave_up", "cut_short", "wrong", "crash", "hang"];
 const STATUSES = ["pass", "fail", "xfail", "xpass", "error", "unsupported"];
-const NEWS = ["fail", "xpass", "error"];
+const FAILING = ["fail", "xpass", "error"];
 /** Functions are opened until this many instructions show. The rest are drawn when asked for. */
 const OPEN_INSTRUCTIONS = 600;
 const FINDINGS_IN_VIEW = 8;
@@ -66,7 +66,7 @@ function drawTable() {
       make("td", "", ...indexes.filter(i => cases[i].unwinder === name).map(caseLink)));
     const row = make("tr", "", make("th", "", scenario), make("th", "", arch ?? ""), ...cells);
     row.cells[0].scope = row.cells[1].scope = "row";
-    row.hasNews = indexes.some(i => NEWS.includes(cases[i].status));
+    row.fails = indexes.some(i => FAILING.includes(cases[i].status));
     body.append(row);
   }
   const headings = ["Scenario", "Architecture", ...unwinders].map(name => make("th", "", name));
@@ -83,7 +83,7 @@ function filterTable() {
   const wanted = byId("filter").value.toLowerCase();
   for (const row of byId("cases").tBodies[0].rows)
     row.hidden = !row.cells[0].textContent.toLowerCase().includes(wanted) ||
-                 (byId("only-news").checked && !row.hasNews);
+                 (byId("only-failing").checked && !row.fails);
   makeTabStop(byId("cases"), byId("cases").querySelector("tr:not([hidden]) a"));
 }
 
@@ -109,15 +109,33 @@ function drawFinding(finding) {
     `${finding.diagnosis} (${finding.verdict}) at ${count(finding.stops, "stop")}; ` +
     `blame: ${finding.blame}`;
   const notes = ["news", "why", "link", "replay"].filter(key => finding[key])
-    .map(key => `   ${key}: ${finding[key]}\n`);
+    .map(key => `   ${key === "news" ? "regression" : key}: ${finding[key]}\n`);
   return make("details", "", make("summary", "", title),
               make("pre", "", finding.explanation ?? "", ...notes));
+}
+
+/** A report from an earlier release does not say. */
+function whatWasJudged(tests) {
+  const words = key => [...new Set(tests.flatMap(test => test[key]?.split(" ") ?? []))];
+  const total = key => sum(tests.map(test => test[key] ?? 0));
+  if (!words("reports").length) return [];
+  const parts = [`${tests[0].unwinder}: judged ${words("reports").join(", ")} at ` +
+                 `${count(total("stops"), "stop")}, in ${count(total("true_frames"), "frame")}`];
+  if (words("reports").includes("registers"))
+    parts.push(`${count(total("recovered_registers"), "register")} recovered, ` +
+               `${total("lost_registers").toLocaleString("en")} lost, ` +
+               `${total("unjudged_registers").toLocaleString("en")} could not be judged`);
+  if (words("hides").length) parts.push(`hides ${words("hides").join(", ")}`);
+  if (words("without").length) parts.push(`without ${words("without").join(", ")}`);
+  return [`${parts.join("; ")}.`];
 }
 
 function drawFindings(test) {
   const notes = (test.missed ?? []).map(missed =>
     `The known finding in ${missed.function} (${missed.baseline ?? test.scenario}:${missed.line}) ` +
     "did not occur.");
+  notes.unshift(...whatWasJudged([test]));
+  if (test.news) notes.push(test.news);
   if (test.reason) notes.push(test.where ? `${test.where}: ${test.reason}` : test.reason);
   if (test.abandoned)
     notes.push(`${count(test.abandoned, "stop")} not walked, because it kept dying or hanging.`);
@@ -293,13 +311,13 @@ function start() {
   byId("problems").textContent = problems;
   drawTable();
   byId("filter").addEventListener("input", filterTable);
-  byId("only-news").addEventListener("change", filterTable);
+  byId("only-failing").addEventListener("change", filterTable);
   byId("cases").addEventListener("keydown", moveInTable);
   byId("case").addEventListener("keydown", moveInCode);
   const asked = /^#\d+$/.test(location.hash) ? Number(location.hash.slice(1)) : -1;
-  const news = cases.findIndex(test => NEWS.includes(test.status));
+  const failing = cases.findIndex(test => FAILING.includes(test.status));
   if (!cases.length) return;
-  openCase(cases[asked] ? asked : Math.max(news, 0));
+  openCase(cases[asked] ? asked : Math.max(failing, 0));
   byId(`case-${view.index}`).scrollIntoView({block: "nearest"});
 }
 

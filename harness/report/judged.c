@@ -1,0 +1,53 @@
+#include "harness/report/judged.h"
+
+/** The union of the cases' `judged`, and the sum of their counts. */
+struct sum {
+    struct text reports;
+    struct text hides;
+    struct text without;
+    struct counts counts;
+};
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void add_sum(struct text *text, const struct sum *sum, const char *unwinder)
+{
+    const struct counts *counts = &sum->counts;
+    text_add(text, "%s: judged [%s] at %lu stop%s, in %lu frame%s", unwinder,
+             text_string(&sum->reports), counts->stops, plural(counts->stops), counts->true_frames,
+             plural(counts->true_frames));
+    if (words_include(text_string(&sum->reports), "registers"))
+        text_add(text, "; registers: %lu recovered, %lu lost, %lu could not be judged",
+                 counts->registers.recovered, counts->registers.lost, counts->registers.unjudged);
+    if (sum->hides.length > 0)
+        text_add(text, "; hides [%s]", text_string(&sum->hides));
+    if (counts->left_out > 0)
+        text_add(text, "; %lu stop%s left out", counts->left_out, plural(counts->left_out));
+    if (sum->without.length > 0)
+        text_add(text, " by [%s]", text_string(&sum->without));
+    if (counts->abandoned > 0)
+        text_add(text, "; %lu stop%s not walked", counts->abandoned, plural(counts->abandoned));
+    text_add(text, "\n");
+}
+
+void add_what_was_judged(struct text *text, const struct case_result *cases, size_t count,
+                         const char *unwinder)
+{
+    struct sum sum = {0};
+    for (const struct case_result *result = cases; result < cases + count; result++) {
+        if (strcmp(result->unwinder, unwinder) != 0)
+            continue;
+        words_add_difference(&sum.reports, result->judged.reports, NULL);
+        words_add_difference(&sum.hides, result->judged.hides, NULL);
+        words_add_difference(&sum.without, result->judged.without, NULL);
+        counts_add(&sum.counts, &result->counts);
+    }
+    if (sum.reports.length > 0)
+        add_sum(text, &sum, unwinder);
+    text_deinit(&sum.reports);
+    text_deinit(&sum.hides);
+    text_deinit(&sum.without);
+}
