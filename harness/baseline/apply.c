@@ -88,6 +88,51 @@ static struct extent extent_of(const struct comparison *comparison,
     return extent;
 }
 
+static bool has_spread(const struct baseline_entry *entry, struct extent now)
+{
+    return entry->pcs > 0 && now.pcs > entry->pcs;
+}
+
+/** Other code keeps its values in other registers, so they count only where `at` does not object.
+ */
+static bool registers_count(const struct baseline_entry *entry, struct extent now)
+{
+    return entry->registers &&
+           (!now.offsets || offsets_are_comparable(entry->offsets, now.offsets));
+}
+
+/** How a finding that the entry accounts for goes beyond it, or NULL. */
+static const char *excess_of(struct comparison *comparison, const struct baseline_entry *entry,
+                             const struct finding_result *finding, struct extent now)
+{
+    struct arena *arena = &comparison->scratch;
+    uint64_t offset = 0;
+    if (has_spread(entry, now))
+        return arena_format(arena, "knows it at %u pc%s; it has spread to %lu", entry->pcs,
+                            entry->pcs == 1 ? "" : "s", now.pcs);
+    if (now.offsets && offsets_have_moved(entry->offsets, now.offsets, &offset))
+        return arena_format(arena, "knows it at other pcs, but not at %s+0x%lx", finding->function,
+                            offset);
+    struct text others = {0};
+    if (registers_count(entry, now))
+        words_add_difference(&others, finding->registers, entry->registers);
+    const char *excess = others.length ? arena_format(arena, "knows it of [%s], but not of [%s]",
+                                                      entry->registers, text_string(&others))
+                                       : NULL;
+    text_deinit(&others);
+    return excess;
+}
+
+static void note_registers(struct baseline *baseline, struct evidence *evidence,
+                           const char *registers)
+{
+    struct text all = {0};
+    words_add_difference(&all, evidence->registers, NULL);
+    words_add_difference(&all, registers, NULL);
+    evidence->registers = arena_string(&baseline->arena, text_string(&all));
+    text_deinit(&all);
+}
+
 /** An entry made without options also allows its failure in a run with some, but no more. */
 static void compare_failure(struct comparison *comparison, struct baseline_entry *entry,
                             const char *function, bool has_same_options)
@@ -96,26 +141,17 @@ static void compare_failure(struct comparison *comparison, struct baseline_entry
     const struct link *findings = entry->code ? findings_under(&comparison->by_code, entry->code)
                                               : findings_under(&comparison->by_function, function);
     struct extent now = extent_of(comparison, entry, findings);
-    bool has_spread = entry->pcs > 0 && now.pcs > entry->pcs;
-    uint64_t offset = 0;
-    bool has_moved = has_same_options && !has_spread && now.offsets &&
-                     offsets_have_moved(entry->offsets, now.offsets, &offset);
     for (const struct link *link = findings; link; link = link->next) {
         struct finding_result *finding = link->finding;
         if (!known_accounts_for(known, comparison->scope, finding->kind))
             continue;
-        if (has_moved)
-            mark_regression(comparison, finding, entry,
-                            arena_format(&comparison->scratch,
-                                         "knows it at other pcs, but not at %s+0x%lx",
-                                         finding->function, offset));
-        else if (!has_spread)
+        const char *excess = has_same_options ? excess_of(comparison, entry, finding, now) : NULL;
+        if (excess)
+            mark_regression(comparison, finding, entry, excess);
+        else if (!has_spread(entry, now))
             mark_known(comparison, finding, entry);
-        else if (has_same_options)
-            mark_regression(comparison, finding, entry,
-                            arena_format(&comparison->scratch,
-                                         "knows it at %u pc%s; it has spread to %lu", entry->pcs,
-                                         entry->pcs == 1 ? "" : "s", now.pcs));
+        if (has_same_options && entry->registers && finding->registers)
+            note_registers(comparison->baseline, &entry->evidence, finding->registers);
     }
     if (!has_same_options)
         return;
@@ -232,6 +268,7 @@ void baseline_apply(struct baseline *baseline, const struct settings *settings,
     result->missed_count = comparison.missed.count;
     result->missed =
         arena_copy(arena, comparison.missed.items, result->missed_count * sizeof *result->missed);
+    judged_compare(&baseline->judged, baseline->path, settings, result, arena);
     case_result_conclude(result);
     free(comparison.missed.items);
     map_deinit(&comparison.by_function);

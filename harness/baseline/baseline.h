@@ -1,10 +1,8 @@
 /* A file of known failures, kept apart from the scenarios. docs/baselines.md has the format. */
 #pragma once
 
-#include "harness/result/case_result.h"
-#include "harness/run/settings.h"
+#include "harness/baseline/judged.h"
 #include "harness/scenario/expectations.h"
-#include "support/map.h"
 
 enum {
     BASELINE_FORMAT = 1
@@ -18,6 +16,8 @@ struct evidence {
     uint64_t pcs;
     /** The `at` of its finding, or NULL. */
     const char *offsets;
+    /** The registers of its findings, or NULL. */
+    const char *registers;
     /** Some case that it applies to did not run to its end. */
     bool is_incomplete;
     /** Some case that it was meant for was `unsupported`, so nothing checked it there. */
@@ -40,6 +40,9 @@ struct baseline_entry {
     /** Its `at`, or NULL. See offsets.h. */
     const char *offsets;
     const struct node *offsets_node;
+    /** Those that may be wrong or lost, or NULL for any. */
+    const char *registers;
+    const struct node *registers_node;
     /** It says that a finding in the scenario's own `known` does not occur. */
     bool is_fixed;
 
@@ -61,6 +64,9 @@ struct baseline {
     size_t count;
     /** From the hash of a scenario's identity to its first entry. */
     struct map first_entries;
+    /** The key `judged`, or NULL. */
+    const struct node *judged_key;
+    struct judged_records judged;
 };
 
 /** If `may_be_absent`, no file is an empty baseline. Deinit `baseline` either way. */
@@ -95,6 +101,8 @@ struct baseline_changes {
     size_t removed;
     /** Of those removed, how many had words of the user's and so became comments. */
     size_t kept_as_comments;
+    /** The cases whose record in `judged` is new, different or gone. */
+    size_t judged;
 };
 
 /**

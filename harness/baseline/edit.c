@@ -158,9 +158,16 @@ static void remove_entry(struct editor *editor, const struct baseline_entry *ent
     editor->changes->kept_as_comments += has_words;
 }
 
-static bool precedes(struct place a, struct place b)
+struct new_value {
+    const struct node *node;
+    const char *text;
+};
+
+static int by_place(const void *left, const void *right)
 {
-    return a.line != b.line ? a.line < b.line : a.column < b.column;
+    struct place a = ((const struct new_value *)left)->node->place;
+    struct place b = ((const struct new_value *)right)->node->place;
+    return a.line != b.line ? (int)a.line - (int)b.line : (int)a.column - (int)b.column;
 }
 
 static bool change_values(struct editor *editor, const struct baseline_entry *entry,
@@ -168,15 +175,18 @@ static bool change_values(struct editor *editor, const struct baseline_entry *en
 {
     struct text number = {0};
     text_add(&number, "%u", edit->pcs);
-    const struct node *nodes[] = {edit->pcs ? entry->pcs_node : NULL,
-                                  edit->offsets ? entry->offsets_node : NULL};
-    const char *values[] = {number.bytes, edit->offsets};
-    size_t first = nodes[0] && nodes[1] && precedes(nodes[1]->place, nodes[0]->place);
+    struct new_value values[3];
+    size_t count = 0;
+    if (edit->pcs)
+        values[count++] = (struct new_value){entry->pcs_node, number.bytes};
+    if (edit->offsets)
+        values[count++] = (struct new_value){entry->offsets_node, edit->offsets};
+    if (edit->registers)
+        values[count++] = (struct new_value){entry->registers_node, edit->registers};
+    qsort(values, count, sizeof *values, by_place);
     bool ok = true;
-    for (size_t i = 0; ok && i < COUNT_OF(nodes); i++) {
-        const struct node *node = nodes[i ^ first];
-        ok = !node || replace_at(editor, node, node->text, values[i ^ first]);
-    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = replace_at(editor, values[i].node, values[i].node->text, values[i].text);
     text_deinit(&number);
     return ok;
 }
@@ -191,7 +201,7 @@ static bool edit_entry(struct editor *editor, const struct baseline_entry *entry
     size_t end = end_of_entry(editor);
     if (edit->is_removed) {
         remove_entry(editor, entry, end);
-    } else if (edit->pcs || edit->offsets) {
+    } else if (edit_changes_values(edit)) {
         if (!change_values(editor, entry, edit) || editor->line >= end)
             return false;
         editor->changes->changed++;
@@ -221,10 +231,22 @@ static bool open_list(struct editor *editor)
     return true;
 }
 
-static bool edit_lines(struct editor *editor, const struct entry_edit *edits)
+/** If it succeeds, call finish_editing(). */
+static bool start_editing(struct editor *editor, struct text *result,
+                          const struct baseline *baseline, struct error *error)
 {
-    const struct baseline *baseline = editor->baseline;
+    struct place place = {.file = baseline->path};
     const char *text = baseline->text;
+    *editor = (struct editor){
+        .baseline = baseline,
+        .result = result,
+        .indent = DEFAULT_INDENT,
+        .newline = strstr(text, "\r\n") ? "\r\n" : "\n",
+    };
+    if (strlen(text) != baseline->size)
+        return FAIL_AT(error, place, "not updated: save it as UTF-8 first");
+    if (strchr(text, '\r') && !strchr(text, '\n'))
+        return FAIL_AT(error, place, "not updated: its lines end in CR alone; save it with LF");
     if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         text += strlen(BYTE_ORDER_MARK);
     add_span(editor, baseline->text, text);
@@ -233,40 +255,142 @@ static bool edit_lines(struct editor *editor, const struct entry_edit *edits)
         text = strchrnul(text, '\n');
     }
     *VECTOR_ADD(&editor->lines) = text;
-
-    if (!open_list(editor))
-        return false;
-    for (size_t i = 0; i < baseline->count; i++)
-        if (!edit_entry(editor, &baseline->entries[i], &edits[i]))
-            return false;
-    add_entries(editor, &edits[baseline->count].additions);
-    copy_until(editor, editor->lines.count - 1);
     return true;
+}
+
+/** `is_edited` says whether every line was where it was expected. */
+static bool finish_editing(struct editor *editor, bool is_edited, const struct entry_edit *edits,
+                           struct error *error)
+{
+    struct place place = {.file = editor->baseline->path};
+    if (is_edited)
+        copy_until(editor, editor->lines.count - 1);
+    free((void *)editor->lines.items);
+    if (editor->result->length > YAML_SIZE_LIMIT)
+        return FAIL_AT(error, place, "not updated: it would pass the limit of %d MiB",
+                       YAML_SIZE_LIMIT >> 20);
+    return (is_edited &&
+            baseline_reads_back(editor->result, editor->baseline, edits, editor->changes)) ||
+           FAIL_AT(error, place,
+                   "not updated, lest something be lost: each entry must begin a line with '- ', "
+                   "and one that has to change must share no anchor with another");
 }
 
 bool baseline_edit(struct text *result, const struct baseline *baseline,
                    const struct entry_edit *edits, struct baseline_changes *changes,
                    struct error *error)
 {
-    struct place place = {.file = baseline->path};
-    if (strlen(baseline->text) != baseline->size)
-        return FAIL_AT(error, place, "not updated: save it as UTF-8 first");
-    if (strchr(baseline->text, '\r') && !strchr(baseline->text, '\n'))
-        return FAIL_AT(error, place, "not updated: its lines end in CR alone; save it with LF");
-    struct editor editor = {
-        .baseline = baseline,
-        .result = result,
-        .changes = changes,
-        .indent = DEFAULT_INDENT,
-        .newline = strstr(baseline->text, "\r\n") ? "\r\n" : "\n",
-    };
-    bool ok = edit_lines(&editor, edits);
-    free((void *)editor.lines.items);
-    if (result->length > YAML_SIZE_LIMIT)
-        return FAIL_AT(error, place, "not updated: it would pass the limit of %d MiB",
-                       YAML_SIZE_LIMIT >> 20);
-    return (ok && baseline_reads_back(result, baseline, edits, changes)) ||
-           FAIL_AT(error, place,
-                   "not updated, lest something be lost: each entry must begin a line with '- ', "
-                   "and one that has to change must share no anchor with another");
+    struct editor editor;
+    if (!start_editing(&editor, result, baseline, error))
+        return false;
+    editor.changes = changes;
+    bool ok = open_list(&editor);
+    for (size_t i = 0; ok && i < baseline->count; i++)
+        ok = edit_entry(&editor, &baseline->entries[i], &edits[i]);
+    if (ok)
+        add_entries(&editor, &edits[baseline->count].additions);
+    return finish_editing(&editor, ok, edits, error);
+}
+
+/** Where the line's comment begins, or else where it ends. */
+static const char *end_of_content(const char *line)
+{
+    char quote = '\0';
+    const char *at = line;
+    for (; !strchr("\r\n", *at); at++) {
+        bool begins_word = at == line || strchr(" \t", at[-1]);
+        if (*at == '#' && begins_word && !quote)
+            break;
+        if (quote ? *at == quote : strchr("'\"", *at) && (begins_word || at[-1] == *at))
+            quote = (char)(quote ? '\0' : *at);
+    }
+    return at;
+}
+
+/** The first of `lines` that says what `line` does, or NULL. */
+static const char *find_line(const char *lines, const char *line)
+{
+    const char *end = end_of_content(line);
+    line += strspn(line, " ");
+    while (end > line && strchr(" \t", end[-1]))
+        end--;
+    size_t length = (size_t)(end - line);
+    for (; *lines; lines = strchr(lines, '\n') + 1)
+        if (strncmp(lines + indent_of(lines), line, length) == 0 &&
+            lines[indent_of(lines) + length] == '\n')
+            return lines;
+    return NULL;
+}
+
+/** Adds new lines up to `end`. `comment` is for the last, and may be NULL. */
+static void add_new_lines(struct editor *editor, const char **lines, const char *end,
+                          const char *comment)
+{
+    while (*lines < end) {
+        size_t length = strcspn(*lines, "\n");
+        end_line(editor);
+        text_add(editor->result, "%*s%.*s", (int)editor->indent, "", (int)length, *lines);
+        *lines += length + 1;
+        if (comment && *lines == end)
+            text_add(editor->result, "  %.*s", (int)strcspn(comment, "\r\n"), comment);
+        text_add(editor->result, "%s", editor->newline);
+    }
+}
+
+/** Passes one line of the old section, and the comments above it. */
+static void replace_line(struct editor *editor, size_t line, const char **rest)
+{
+    const char *old = editor->lines.items[line];
+    const char *comment = *end_of_content(old) == '#' ? end_of_content(old) : NULL;
+    const char *same = comment || line > editor->line ? find_line(*rest, old) : NULL;
+    if (same)
+        add_new_lines(editor, rest, same, NULL);
+    copy_until(editor, line);
+    if (same)
+        add_new_lines(editor, rest, strchr(same, '\n') + 1, comment);
+    else if (comment)
+        text_add(editor->result, "%*s# %.*s%s", (int)editor->indent, "",
+                 (int)strcspn(old + indent_of(old), "\r\n"), old + indent_of(old), editor->newline);
+    editor->line = line + 1;
+}
+
+static bool is_inside_key(const struct editor *editor, size_t line)
+{
+    const char *text = editor->lines.items[line];
+    return !is_past_the_end(editor, line) &&
+           (indent_of(text) > editor->indent || begins_entry(text));
+}
+
+bool baseline_replace_judged(struct text *result, const struct baseline *baseline,
+                             const struct text *section, struct error *error)
+{
+    struct editor editor;
+    if (!start_editing(&editor, result, baseline, error))
+        return false;
+    const struct node *key = baseline->judged_key ? baseline->judged_key : baseline->list_key;
+    const char *rest = text_string(section);
+    editor.changes = &(struct baseline_changes){0};
+    editor.indent = key->place.column - 1;
+    bool ok = !is_past_the_end(&editor, key->place.line - 1);
+    if (ok && baseline->judged_key) {
+        copy_until(&editor, key->place.line - 1);
+        do
+            replace_line(&editor, next_content(&editor), &rest);
+        while (is_inside_key(&editor, next_content(&editor)));
+    } else if (ok) {
+        // The end of the document may be marked.
+        size_t end = key->place.line;
+        while (!is_past_the_end(&editor, end) && strncmp(editor.lines.items[end], "...", 3) != 0)
+            end++;
+        copy_until(&editor, end);
+        end_line(&editor);
+        text_add(result,
+                 "%*s# What was judged, since less is a regression too. Updates rewrite this.%s",
+                 (int)editor.indent, "", editor.newline);
+    }
+    add_new_lines(&editor, &rest, rest + strlen(rest), NULL);
+    struct entry_edit *none = allocate(baseline->count + 1, sizeof *none);
+    ok = finish_editing(&editor, ok, none, error);
+    free(none);
+    return ok;
 }

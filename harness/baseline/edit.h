@@ -8,11 +8,17 @@ struct entry_edit {
     bool is_removed;
     /** Its new count, or 0. */
     uint32_t pcs;
-    /** Its new `at`, or NULL. */
+    /** Its new `at` and `registers`, or NULL. */
     const char *offsets;
+    const char *registers;
     /** New entries to put after it, each a line "{...}". */
     struct text additions;
 };
+
+static inline bool edit_changes_values(const struct entry_edit *edit)
+{
+    return edit->pcs || edit->offsets || edit->registers;
+}
 
 /**
  * `edits` has one for each entry, and one more for additions at the end. Adds the new file to
@@ -21,6 +27,13 @@ struct entry_edit {
 bool baseline_edit(struct text *result, const struct baseline *baseline,
                    const struct entry_edit *edits, struct baseline_changes *changes,
                    struct error *error);
+
+/**
+ * Adds the file to `result` with `section` as its `judged`. A comment in the old one stays with its
+ * line, or in its place if that line has gone.
+ */
+bool baseline_replace_judged(struct text *result, const struct baseline *baseline,
+                             const struct text *section, struct error *error);
 
 /** True if `result` is a baseline with just these edits made. */
 bool baseline_reads_back(const struct text *result, const struct baseline *baseline,

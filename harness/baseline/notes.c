@@ -109,6 +109,11 @@ static void note_strange_unwinder(struct text *text, const struct baseline *base
 void baseline_add_notes(struct text *text, const struct baseline *baseline,
                         const struct settings *settings)
 {
+    if (baseline->path && !baseline->judged_key)
+        text_add(text,
+                 "%s: it has no record of what was judged, so less would pass; --update-baseline "
+                 "adds one\n",
+                 baseline->path);
     note_gains(text, baseline, settings);
     note_stale_offsets(text, baseline, settings);
     note_unchecked(text, baseline);

@@ -68,6 +68,12 @@ static bool read_offsets(struct reader *reader, const struct node *value, void *
                     "', and --update-baseline fills it in"));
 }
 
+static bool read_registers(struct reader *reader, const struct node *value, void *target)
+{
+    entry_of(target)->registers_node = value;
+    return read_trimmed(reader, value, &entry_of(target)->registers);
+}
+
 static bool read_fixed(struct reader *reader, const struct node *value, void *target)
 {
     static const char *const words[] = {"false", "true", "no", "yes", NULL};
@@ -85,6 +91,7 @@ static bool read_entry(struct reader *reader, const struct node *node, struct ba
         {.name = "options", .read = read_options},
         {.name = "pcs", .read = read_pcs},
         {.name = "at", .read = read_offsets, .excludes = "fixed"},
+        {.name = "registers", .read = read_registers, .excludes = "fixed"},
         {.name = "fixed", .read = read_fixed, .excludes = "pcs"},
         {.name = "link", .read = read_link},
         {0},
@@ -109,6 +116,12 @@ static bool read_entries(struct reader *reader, const struct node *value, void *
     return true;
 }
 
+static bool read_judged(struct reader *reader, const struct node *value, void *target)
+{
+    struct baseline *baseline = target;
+    return judged_read(&baseline->judged, reader, value, baseline->path);
+}
+
 static bool read_format(struct reader *reader, const struct node *value, void *target)
 {
     (void)target;
@@ -125,6 +138,7 @@ static bool read_root(struct baseline *baseline, const struct node *root, struct
     static const struct key keys[] = {
         {.name = "format", .read = read_format},
         {.name = "known", .read = read_entries},
+        {.name = "judged", .read = read_judged},
         {0},
     };
     struct reader reader = {&baseline->arena, error, "format"};
@@ -139,6 +153,8 @@ static bool read_root(struct baseline *baseline, const struct node *root, struct
             return false;
         if (keyword_equal(root->items[i]->text, "known"))
             baseline->list_key = root->items[i];
+        if (keyword_equal(root->items[i]->text, "judged"))
+            baseline->judged_key = root->items[i];
     }
     return read_keys(&reader, root, keys, baseline);
 }
@@ -200,5 +216,6 @@ bool baseline_read(struct baseline *baseline, const char *path, bool may_be_abse
 void baseline_deinit(struct baseline *baseline)
 {
     map_deinit(&baseline->first_entries);
+    map_deinit(&baseline->judged.by_case);
     arena_deinit(&baseline->arena);
 }

@@ -40,7 +40,8 @@ static bool is_same_entry(const struct baseline_entry *a, const struct baseline_
            is_same_text(a->scenario, b->scenario) && is_same_text(a->code, b->code) &&
            is_same_text(a->options, b->options) && is_same_reason(a->link, b->link) &&
            a->is_fixed == b->is_fixed && b->pcs == (edit->pcs ? edit->pcs : a->pcs) &&
-           is_same_text(b->offsets, edit->offsets ? edit->offsets : a->offsets);
+           is_same_text(b->offsets, edit->offsets ? edit->offsets : a->offsets) &&
+           is_same_text(b->registers, edit->registers ? edit->registers : a->registers);
 }
 
 static size_t count_lines(const struct text *text)

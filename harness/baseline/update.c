@@ -83,6 +83,7 @@ static bool add_failure(struct update *update, struct text *additions,
     emit_entry(&emitter, "blame", blame_names[kind.blame]);
     emit_number_entry(&emitter, "pcs", finding->pcs);
     emit_entry(&emitter, "at", finding->offsets);
+    emit_entry(&emitter, "registers", finding->offsets ? finding->registers : NULL);
     emit_reason(&emitter, update, heading, finding);
     emit_mapping_end(&emitter);
     return emitter_finish(&emitter, additions, update->error);
@@ -178,14 +179,25 @@ static struct entry_edit edit_for(const struct baseline_entry *entry,
     bool has_moved = evidence->offsets &&
                      (is_covered ? strcmp(entry->offsets, evidence->offsets) != 0
                                  : offsets_have_moved(entry->offsets, evidence->offsets, &offset));
+    struct text others = {0};
+    words_add_difference(&others, evidence->registers, entry->registers);
+    if (is_covered && evidence->registers)
+        words_add_difference(&others, entry->registers, evidence->registers);
+    bool has_other_registers = others.length > 0;
+    text_deinit(&others);
     return (struct entry_edit){.pcs = entry->pcs && is_changed ? (uint32_t)evidence->pcs : 0,
-                               .offsets = has_moved ? evidence->offsets : NULL};
+                               .offsets = has_moved ? evidence->offsets : NULL,
+                               .registers = has_other_registers ? evidence->registers : NULL};
 }
 
-static bool plan_edits(struct update *update, const struct case_list *list)
+static bool plan_edits(struct update *update, const struct case_list *list,
+                       struct baseline_changes *changes)
 {
     struct baseline *baseline = &update->baseline;
     size_t count = list->cases.count;
+    for (size_t i = 0; i < count; i++)
+        changes->judged += judged_update(&baseline->judged, baseline->path, update->settings,
+                                         &list->cases.items[i], &baseline->arena);
     struct case_result *copies =
         arena_copy(&baseline->arena, list->cases.items, count * sizeof *copies);
     for (size_t i = 0; i < count; i++)
@@ -199,16 +211,32 @@ static bool plan_edits(struct update *update, const struct case_list *list)
     return ok;
 }
 
+/** Brings `judged` up to date in the edited text. */
+static bool rewrite_judged(const struct update *update, struct text *text)
+{
+    struct baseline edited;
+    struct text section = {0};
+    bool ok = baseline_parse(&edited, update->baseline.path, text_string(text), text->length,
+                             update->error);
+    text_deinit(text);
+    ok = ok && judged_write(&update->baseline.judged, &section, update->error) &&
+         baseline_replace_judged(text, &edited, &section, update->error);
+    text_deinit(&section);
+    baseline_deinit(&edited);
+    return ok;
+}
+
 static bool write_edits(const struct update *update, struct baseline_changes *changes)
 {
     const struct baseline *baseline = &update->baseline;
-    bool has_edits = baseline->size == 0;
+    bool has_edits = baseline->size == 0 || changes->judged > 0;
     for (size_t i = 0; i <= baseline->count; i++)
-        has_edits |= update->edits[i].is_removed || update->edits[i].pcs ||
-                     update->edits[i].offsets || update->edits[i].additions.length;
+        has_edits |= update->edits[i].is_removed || edit_changes_values(&update->edits[i]) ||
+                     update->edits[i].additions.length;
     struct text text = {0};
     bool ok =
         !has_edits || (baseline_edit(&text, baseline, update->edits, changes, update->error) &&
+                       (changes->judged == 0 || rewrite_judged(update, &text)) &&
                        file_write(baseline->path, text.bytes, text.length, update->error));
     text_deinit(&text);
     return ok;
@@ -248,7 +276,7 @@ bool baseline_update(const char *path, const struct settings *settings,
     int lock = lock_folder_of(&arena, path);
     bool ok = baseline_read(&update.baseline, path, true, error);
     update.edits = arena_allocate(&arena, update.baseline.count + 1, sizeof *update.edits);
-    ok = ok && check_names_differ(&arena, settings, error) && plan_edits(&update, list) &&
+    ok = ok && check_names_differ(&arena, settings, error) && plan_edits(&update, list, changes) &&
          write_edits(&update, changes);
     if (lock >= 0)
         close(lock);

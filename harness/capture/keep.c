@@ -50,7 +50,7 @@ static void observe(void *context, const struct stop *stop, const struct answer 
     if (beyond && strcmp(observer->unwinder->label, REFERENCE_UNWINDER) == 0)
         beyond = 2 * answer->frame_count + (answer->ending == TRUESTACK_COMPLETE);
     const uint64_t parts[] = {judgement.verdict, judgement.difference.aspect,
-                              judgement.difference.frame, judgement.lost_count, beyond};
+                              judgement.difference.frame, judgement.registers.lost, beyond};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         observer->log->outcome = mix_bits(observer->log->outcome + parts[i] + 1);
 }

@@ -1,4 +1,4 @@
-/* Baselines: what is news and what is not, and what an update keeps. */
+/* Baselines: what is a regression and what is not, and what an update keeps. */
 #include "helpers/report.h"
 
 #include <string.h>
@@ -27,10 +27,18 @@ static const char *status_of(struct run run)
     return string_at(case_of(run, NULL, NULL, NULL), "status");
 }
 
+/** The file up to its record of what was judged, which has tests of its own. */
+static const char *entries_now(void)
+{
+    const char *text = read_whole_file(scratch_path("known.yaml"), NULL);
+    const char *record = strstr(text, "# What was judged");
+    return record ? formatted("%.*s", (int)(record - text), text) : text;
+}
+
 static const char *updated(const char *path, const char *options)
 {
     assert_status(check(path, formatted("--update-baseline %s", options)).outcome, 0);
-    return read_whole_file(scratch_path("known.yaml"), NULL);
+    return entries_now();
 }
 
 static const char *recorded(const char *path, const char *options)
@@ -51,7 +59,7 @@ static void a_recorded_failure_is_expected_and_counts_its_pcs(void **state)
     assert_string_equal(status_of(check(path, "")), "xfail");
 }
 
-static void a_failure_that_spreads_is_news_and_one_that_shrinks_is_not(void **state)
+static void a_failure_that_spreads_is_a_regression_and_one_that_shrinks_is_not(void **state)
 {
     recorded(scenario("a.yaml", "", 2), "");
     struct run run = check(scenario("a.yaml", "", 3), "");
@@ -74,7 +82,7 @@ static const char *with_wrong_rows(const char *more_calls, const char *before, c
                                              more_calls, code));
 }
 
-static void a_failure_at_another_pc_of_the_same_code_is_news(void **state)
+static void a_failure_at_another_pc_of_the_same_code_is_a_regression(void **state)
 {
     recorded(with_wrong_rows("", "", "01"), "");
     assert_status(check(with_wrong_rows("", "", "1"), "").outcome, 0);
@@ -104,7 +112,7 @@ static const char *taking_arm(int arm)
                             arm));
 }
 
-static void another_path_of_the_same_length_is_no_news_but_is_pointed_out(void **state)
+static void another_path_of_the_same_length_is_no_regression_but_is_pointed_out(void **state)
 {
     assert_contains(recorded(taking_arm(1), ""), " 0 2 4 5}");
     assert_lacks(check(taking_arm(2), "").outcome.out, "'at'");
@@ -152,7 +160,7 @@ static void options_or_offsets_that_no_run_could_have_are_refused(void **state)
         "'at' is a hash");
 }
 
-static void a_new_failure_in_a_known_case_is_news(void **state)
+static void a_new_failure_in_a_known_case_is_a_regression(void **state)
 {
     recorded(scenario("a.yaml", "", 2), "");
     const char *path = scratch_write("a.yaml", "arch: x86_64\nfunctions:\n  main: {calls: [f, g]}\n"
@@ -164,7 +172,7 @@ static void a_new_failure_in_a_known_case_is_news(void **state)
     assert_lacks(run.outcome.out, "f+0x0..f+0x2: stopped early");
 }
 
-static void an_unexpected_pass_is_news(void **state)
+static void an_unexpected_pass_is_a_regression(void **state)
 {
     recorded(scenario("a.yaml", "", 2), "");
     const char *path = scratch_write("a.yaml", "functions: {main: {calls: f}, f: {}}\n");
@@ -197,16 +205,16 @@ static void an_error_stays_an_error_and_keeps_its_entries(void **state)
     const char *before = recorded(scenario("a.yaml", "", 2), "");
     const char *path = scratch_write("a.yaml", "functions: {main: {calls: nobody}}\n");
     assert_status(check(path, "--update-baseline").outcome, 2);
-    assert_string_equal(read_whole_file(scratch_path("known.yaml"), NULL), before);
+    assert_string_equal(entries_now(), before);
 }
 
-static void moving_a_function_is_no_news(void **state)
+static void moving_a_function_is_no_regression(void **state)
 {
     recorded(scenario("a.yaml", "", 2), "");
     assert_status(check(scenario("a.yaml", "  pad: {size: 9000, saves: 4}\n", 2), "").outcome, 0);
 }
 
-static void relinking_a_stripped_program_is_no_news(void **state)
+static void relinking_a_stripped_program_is_no_regression(void **state)
 {
     const char *program = scratch_path("program");
     static const char build[] = "cc -O2 -static -nostdlib -s -Wl,-Ttext-segment=%s -o %s "
@@ -290,12 +298,12 @@ static void an_entry_whose_case_is_unsupported_is_pointed_out_and_stays(void **s
 {
     // Only x86_64 runs, and there f is right.
     static const char text[] = "known:\n- {scenario: a.yaml, unwinder: cfi, in: f}\n";
-    const char *baseline = scratch_write("known.yaml", text);
+    scratch_write("known.yaml", text);
     const char *path =
         scratch_write("a.yaml", "functions: {main: {calls: f}, f: {asm: {x86_64: ret}}}\n");
     struct outcome outcome = check(path, "--update-baseline").outcome;
     assert_contains(outcome.out, "known.yaml:2: this entry was not checked");
-    assert_string_equal(read_whole_file(baseline, NULL), text);
+    assert_string_equal(entries_now(), text);
 }
 
 static void a_scenarios_known_finding_can_be_fixed_and_must_stay_so(void **state)
@@ -321,7 +329,7 @@ static void an_update_changes_only_what_it_must(void **state)
                                "%s"
                                "- {scenario: a.yaml, arch: x86_64, unwinder: libdw, in: gone}\r\n"
                                "- {scenario: elsewhere.yaml, unwinder: cfi, in: gone}\r\n"
-                               "format: 1";
+                               "format: 1\r\n";
     scratch_write("known.yaml", formatted(form, 2,
                                           "- scenario: a.yaml\r\n  unwinder: cfi\r\n  in: gone\r\n"
                                           "  why: |\r\n    Two\r\n    lines.\r\n"));
@@ -346,7 +354,7 @@ static void an_entry_for_more_than_the_run_covered_stays(void **state)
     scratch_write("known.yaml", text);
     const char *path = scratch_write("a.yaml", "functions: {main: {calls: f}, f: {}}\n");
     assert_status(check(path, "--update-baseline" X86).outcome, 1);
-    assert_string_equal(read_whole_file(scratch_path("known.yaml"), NULL), text);
+    assert_string_equal(entries_now(), text);
     assert_string_equal(updated(path, ""), "known:\n");
 }
 
@@ -423,19 +431,19 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(options_or_offsets_that_no_run_could_have_are_refused),
-        cmocka_unit_test(a_failure_at_another_pc_of_the_same_code_is_news),
+        cmocka_unit_test(a_failure_at_another_pc_of_the_same_code_is_a_regression),
         cmocka_unit_test(offsets_are_not_held_against_other_code_or_another_path),
-        cmocka_unit_test(another_path_of_the_same_length_is_no_news_but_is_pointed_out),
+        cmocka_unit_test(another_path_of_the_same_length_is_no_regression_but_is_pointed_out),
         cmocka_unit_test(offsets_do_not_outlast_an_update_that_has_none_to_give),
         cmocka_unit_test(an_update_finds_the_count_and_the_offsets_in_any_order),
         cmocka_unit_test(a_recorded_failure_is_expected_and_counts_its_pcs),
-        cmocka_unit_test(a_failure_that_spreads_is_news_and_one_that_shrinks_is_not),
-        cmocka_unit_test(a_new_failure_in_a_known_case_is_news),
-        cmocka_unit_test(an_unexpected_pass_is_news),
+        cmocka_unit_test(a_failure_that_spreads_is_a_regression_and_one_that_shrinks_is_not),
+        cmocka_unit_test(a_new_failure_in_a_known_case_is_a_regression),
+        cmocka_unit_test(an_unexpected_pass_is_a_regression),
         cmocka_unit_test(an_entry_hides_no_crash_that_it_does_not_name),
         cmocka_unit_test(an_error_stays_an_error_and_keeps_its_entries),
-        cmocka_unit_test(moving_a_function_is_no_news),
-        cmocka_unit_test(relinking_a_stripped_program_is_no_news),
+        cmocka_unit_test(moving_a_function_is_no_regression),
+        cmocka_unit_test(relinking_a_stripped_program_is_no_regression),
         cmocka_unit_test(entries_hold_from_any_folder_and_for_any_copy_of_a_suite),
         cmocka_unit_test(a_narrower_run_misses_nothing_and_changes_nothing),
         cmocka_unit_test(a_run_with_options_has_entries_of_its_own),
