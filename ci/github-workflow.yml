@@ -1,4 +1,4 @@
-# Checks an unwinder with truestack, and fails only on news.
+# Checks an unwinder with truestack, and fails only on regressions.
 # Copy it to .github/workflows/, and change the three places marked "Yours".
 name: truestack
 

@@ -39,8 +39,8 @@ Each unwinder's failures are in a [baseline](baselines.md) in `corpus/baselines/
 
 | Command | Does |
 |---|---|
-| `ci/scoreboard.py` | Fails on news, or else writes this page |
-| `ci/scoreboard.py --check` | Fails on news. `ci/test --long` runs it |
+| `ci/scoreboard.py` | Fails on a regression, or else writes this page |
+| `ci/scoreboard.py --check` | Fails on a regression. `ci/test --long` runs it |
 | `ci/scoreboard.py --update` | Updates the baselines, and writes this page |
 """
 COLUMNS = ["Unwinder", "Version", "Architecture", "Cases", "Stops", "Exact", "Frames",
