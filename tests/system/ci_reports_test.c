@@ -21,8 +21,8 @@ static void junit_has_each_status_and_keeps_names_as_text(void **state)
                   2);
     json_t *cases = junit_cases(path);
     // The file that cannot be read has no architecture, and so a suite of its own.
-    static const char *const outcomes[] = {"",        "system-out", "failure",
-                                           "failure", "skipped",    "error"};
+    static const char *const outcomes[] = {"system-out", "system-out", "failure",
+                                           "failure",    "skipped",    "error"};
     assert_int_equal(json_array_size(cases), COUNT_OF(outcomes));
     for (size_t i = 0; i < COUNT_OF(outcomes); i++)
         assert_string_equal(string_at(json_array_get(cases, i), "outcome"), outcomes[i]);
