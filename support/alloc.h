@@ -17,12 +17,6 @@ static inline void *grow(void *items, size_t *capacity, size_t needed, size_t si
     return needed <= *capacity ? items : grow_capacity(items, capacity, needed, size);
 }
 
-/**
- * Drops the first `dropped` bytes of a block of `room`, and returns it with the next `kept` at its
- * start. It may have moved.
- */
-void *drop_front(void *block, size_t room, size_t dropped, size_t kept);
-
 /** A growable array. Zero is a valid empty one; release `items` with free(). */
 #define VECTOR(type)                                                                               \
     struct {                                                                                       \
@@ -36,10 +30,3 @@ void *drop_front(void *block, size_t room, size_t dropped, size_t kept);
     ((vector)->items = grow((vector)->items, &(vector)->capacity, (vector)->count + 1,             \
                             sizeof(__typeof__((vector)->items[0]))),                               \
      &(vector)->items[(vector)->count++])
-
-/** Removes the first `number` elements. Addresses become invalid. */
-#define VECTOR_DROP_FRONT(vector, number)                                                          \
-    ((vector)->count -= (number),                                                                  \
-     (vector)->items = drop_front((vector)->items, (vector)->capacity * sizeof *(vector)->items,   \
-                                  (number) * sizeof *(vector)->items,                              \
-                                  (vector)->count * sizeof *(vector)->items))

@@ -256,6 +256,14 @@ uint64_t signal_for_fault(const struct machine *machine)
     return describe_fault(machine).number;
 }
 
+bool signal_has_handlers(const struct process *process)
+{
+    for (size_t i = 0; i < SIGNAL_COUNT; i++)
+        if (process->signals.actions[i].handler > HANDLER_IGNORE)
+            return true;
+    return false;
+}
+
 bool signal_takes_fault(const struct process *process)
 {
     return process->machine.pause == PAUSE_FAULT &&

@@ -47,6 +47,8 @@ bool signal_raise(struct process *process, uint64_t number, uint64_t pc, uint64_
 /** The signal that Linux sends for the machine's fault. */
 uint64_t signal_for_fault(const struct machine *machine);
 
+bool signal_has_handlers(const struct process *process);
+
 /** True if the machine is paused at a fault for which the guest has a handler. */
 bool signal_takes_fault(const struct process *process);
 

@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+enum {
+    HUGE_PAGE_SIZE = 2 << 20
+};
+
 static void release(const struct leftover *leftover)
 {
     if (leftover->mapped_size)
@@ -42,12 +46,27 @@ void journal_release_later(struct journal *journal, void *pointer, size_t mapped
         (struct leftover){pointer, mapped_size, journal->forgotten + journal->changes.count};
 }
 
-void journal_forget(struct journal *journal, size_t count)
+/** A child may share the old pages. New huge ones cost far less than a copy on write of each. */
+static void renew_pages(struct journal *journal)
 {
-    if (count == 0)
+    size_t room = journal->changes.capacity * sizeof(struct change);
+    size_t size = (room + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+    struct change *fresh = aligned_alloc(HUGE_PAGE_SIZE, size);
+    if (!fresh)
         return;
-    journal->forgotten += count;
-    VECTOR_DROP_FRONT(&journal->changes, count);
+    madvise(fresh, size, MADV_DONTNEED);
+    madvise(fresh, size, MADV_HUGEPAGE);
+    free(journal->changes.items);
+    journal->changes.items = fresh;
+}
+
+void journal_forget(struct journal *journal)
+{
+    if (journal->is_shared && journal->changes.count * sizeof(struct change) >= HUGE_PAGE_SIZE / 2)
+        renew_pages(journal);
+    journal->forgotten += journal->changes.count;
+    journal->changes.count = journal->memory_changes = 0;
+    journal->is_shared = false;
 
     size_t kept = 0;
     for (size_t i = 0; i < journal->leftovers.count; i++) {

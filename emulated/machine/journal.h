@@ -31,6 +31,10 @@ struct journal {
     VECTOR(struct change) changes;
     VECTOR(struct leftover) leftovers;
     uint64_t forgotten;
+    /** How many of `changes` are to guest memory. */
+    size_t memory_changes;
+    /** A child process may be reading `changes`. */
+    bool is_shared;
 };
 
 void journal_deinit(struct journal *journal);
@@ -71,5 +75,5 @@ static inline void journal_redo_for_good(const struct journal *journal, size_t f
 /** Frees `pointer`, or unmaps it, once no moment that the journal can return to needs it. */
 void journal_release_later(struct journal *journal, void *pointer, size_t mapped_size);
 
-/** Makes the first `count` changes permanent. Later positions move down by `count`. */
-void journal_forget(struct journal *journal, size_t count);
+/** Makes all the changes permanent. Positions begin at 0 again. */
+void journal_forget(struct journal *journal);

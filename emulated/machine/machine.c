@@ -33,6 +33,7 @@ struct site *machine_site(struct machine *machine, uint64_t pc)
         site = arena_allocate(&machine->arena, 1, sizeof *site);
         site->pc = pc;
         site->module = memory_module_at(machine->map, pc);
+        site->function = site->module ? module_function_at(site->module, pc) : NULL;
         map_put(&machine->sites, site_key(machine, pc), site);
     }
     return site;
@@ -95,9 +96,10 @@ static void copy_upper_halves(struct machine *machine)
                     values[arch->callee_saved[i - arch->wide_count]].high);
 }
 
-static void read_stale_registers(struct machine *machine)
+void machine_update_registers(struct machine *machine)
 {
-    read_stale_scalars(machine);
+    if (machine->scalars & ~machine->fresh_scalars)
+        read_stale_scalars(machine);
     if (machine->vectors_are_stale) {
         read_vectors(machine);
         copy_upper_halves(machine);
@@ -108,7 +110,7 @@ static void read_stale_registers(struct machine *machine)
 void machine_read_registers(struct machine *machine)
 {
     machine->fresh_scalars = 0;
-    read_stale_registers(machine);
+    machine_update_registers(machine);
 }
 
 void machine_set_register(struct machine *machine, uint32_t number, uint64_t value)
@@ -181,12 +183,13 @@ static enum pause begin_instruction(struct machine *machine, struct site *site)
     const struct instruction *instruction = &site->instruction;
     machine->site = site;
     site->visits++;
-    if (machine->observe || instruction->assist || instruction->is_syscall)
-        read_stale_registers(machine);
+    if ((machine->observe && !machine->reads_on_demand) || instruction->assist ||
+        instruction->is_syscall)
+        machine_update_registers(machine);
     if (machine->observe && !machine->observe(machine->observer))
         return PAUSE_ASKED;
     if (!machine->observe)
-        journal_forget(&machine->journal, machine->journal.changes.count);
+        journal_forget(&machine->journal);
     if (instruction->refusal)
         return PAUSE_REFUSED;
     if (instruction->is_syscall)

@@ -23,6 +23,8 @@ struct site {
     uint64_t pc;
     /** NULL outside any. Modules that take turns at an address have a site each. */
     const struct module *module;
+    /** NULL if no symbol covers it. */
+    const struct symbol *function;
     struct instruction instruction;
     /** The machine's code_epoch when it was decoded. */
     uint64_t epoch;
@@ -104,6 +106,8 @@ struct machine {
      */
     bool (*observe)(void *observer);
     void *observer;
+    /** The observer calls machine_update_registers() when it needs them, which is faster. */
+    bool reads_on_demand;
 
     /* Private to the machine's own files. */
     struct engine *lease;
@@ -174,6 +178,9 @@ static inline uint64_t machine_register(const struct machine *machine, uint32_t 
 
 /** Writes to the engine. `registers` follow at the next instruction. */
 void machine_set_register(struct machine *machine, uint32_t number, uint64_t value);
+
+/** From the observer: reads the registers that may have changed since they were last read. */
+void machine_update_registers(struct machine *machine);
 
 /** Brings `registers` up to date with the engine. */
 void machine_read_registers(struct machine *machine);

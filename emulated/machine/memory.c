@@ -71,6 +71,7 @@ void memory_note_write(const struct memory_map *map, struct journal *journal, ui
         if (!bytes)
             continue;
         journal_note(journal, bytes);
+        journal->memory_changes++;
         bytes += 8;
         available -= 8;
     }

@@ -97,6 +97,7 @@ void chain_enter(struct chain *chain, struct origin origin, uint64_t entry_sp)
 void chain_note_sp_load(struct chain *chain, uint64_t old_sp)
 {
     struct machine *machine = chain->machine;
+    machine_update_registers(machine);
     chain->loaded_sp = machine_register(machine, machine->arch->sp_register);
     if (!chain->sp_before_load)
         journal_set(&machine->journal, &chain->sp_before_load, old_sp);

@@ -24,7 +24,7 @@ static struct effect classify_call(const struct transfer_facts *facts)
     uint64_t resume = resume_address(facts);
     if (resume != target || function_begins_at_target(facts))
         return effect_of(EFFECT_CALL, resume);
-    return effect_of(function_at(machine, target) ? EFFECT_NONE : EFFECT_POSSIBLE_CALL, resume);
+    return effect_of(facts->target->function ? EFFECT_NONE : EFFECT_POSSIBLE_CALL, resume);
 }
 
 static bool is_plain_return(const struct transfer_facts *facts)
@@ -37,15 +37,14 @@ static bool is_plain_return(const struct transfer_facts *facts)
     // has the same target and sp as a return.
     return !function_begins_at_target(facts) &&
            (facts->opcode == TRANSFER_INDIRECT_JUMP ||
-            (function_at(facts->machine, facts->target->pc) &&
-             !target_is_in_function_of(facts, facts->from->pc)));
+            (facts->target->function && !target_is_in_own_function(facts)));
 }
 
 static enum effect_kind classify_jump_as_at_entry(const struct transfer_facts *facts)
 {
     uint64_t target = facts->target->pc;
-    bool leaves_function = function_at(facts->machine, target)
-                               ? !target_is_in_function_of(facts, facts->from->pc)
+    bool leaves_function = facts->target->function
+                               ? !target_is_in_own_function(facts)
                                : target < facts->chain->origin.entry || facts->target->was_called ||
                                      facts->opcode >= TRANSFER_INDIRECT_JUMP;
     if (leaves_function)
@@ -63,12 +62,12 @@ static struct effect classify_jump(const struct transfer_facts *facts)
         return effect_of(classify_jump_as_at_entry(facts), 0);
     if (facts->opcode == TRANSFER_BRANCH)
         return effect_of(EFFECT_NONE, 0);
-    if (resume_address(facts) == next && !target_is_in_function_of(facts, facts->from->pc))
+    if (resume_address(facts) == next && !target_is_in_own_function(facts))
         return effect_of(EFFECT_CALL, next);
     // With no symbol, a return address on top of the stack is evidence enough.
-    bool is_tail_call = has_its_return_address_in_hand(facts) &&
-                        (function_begins_at_target(facts) ||
-                         (facts->pushed && !function_at(facts->machine, facts->target->pc)));
+    bool is_tail_call =
+        has_its_return_address_in_hand(facts) &&
+        (function_begins_at_target(facts) || (facts->pushed && !facts->target->function));
     return effect_of(is_tail_call ? EFFECT_TAIL_CALL_WITH_ARGUMENTS : EFFECT_NONE, 0);
 }
 

@@ -51,6 +51,17 @@ struct effect {
     struct true_frame *innermost;
 };
 
+/** Says, with no need of the registers, that the transfer has no effect. Most have none. */
+static inline bool is_plainly_local(const struct chain *chain, const struct site *from)
+{
+    const struct site *target = chain->machine->site;
+    if (from->instruction.transfer > TRANSFER_JUMP || (chain->top && target->pc == chain->top->pc))
+        return false;
+    return target->function ? target->function == from->function
+                            : from->instruction.transfer == TRANSFER_BRANCH &&
+                                  !target->was_called && target->pc >= chain->origin.entry;
+}
+
 struct effect classify_transfer(const struct transfer_facts *facts);
 
 /** For an indirect transfer that is no plain return. EFFECT_NONE if it stays in its frame. */
@@ -64,14 +75,18 @@ static inline const struct symbol *function_at(const struct machine *machine, ui
 
 static inline bool function_begins_at_target(const struct transfer_facts *facts)
 {
-    const struct symbol *function = function_at(facts->machine, facts->target->pc);
+    const struct symbol *function = facts->target->function;
     return function ? function->address == facts->target->pc : facts->target->was_called;
 }
 
 static inline bool target_is_in_function_of(const struct transfer_facts *facts, uint64_t pc)
 {
-    const struct symbol *function = function_at(facts->machine, facts->target->pc);
-    return function && function == function_at(facts->machine, pc);
+    return facts->target->function && facts->target->function == function_at(facts->machine, pc);
+}
+
+static inline bool target_is_in_own_function(const struct transfer_facts *facts)
+{
+    return facts->target->function && facts->target->function == facts->from->function;
 }
 
 /** Where the code at the target would return to, if it were a function just entered. */

@@ -85,7 +85,10 @@ static bool handle_fault(struct recorder *recorder)
     struct moment moment = present_moment(recorder);
     moment.is_fault = true;
     moment.is_stop_already = step->is_stop;
-    step->is_stop |= is_chosen(recorder, &moment);
+    if (is_chosen(recorder, &moment) && !step->is_stop) {
+        step->is_stop = true;
+        recorder->stop_count++;
+    }
     step->npc = next_pc(recorder);
     uint64_t number = signal_for_fault(&process->machine);
     if (signal_lands(recorder, &moment))

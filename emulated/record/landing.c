@@ -3,7 +3,7 @@
 bool target_may_be_in(const struct transfer_facts *facts, const struct true_frame *frame)
 {
     uint64_t target = facts->target->pc;
-    if (function_at(facts->machine, target))
+    if (facts->target->function)
         return target_is_in_function_of(facts, frame->call_pc ? frame->call_pc : frame->pc);
     uint64_t other = frame->caller ? frame->caller->origin.entry : 0;
     return frame->origin.entry < target && (other < frame->origin.entry || other > target);
@@ -28,7 +28,7 @@ static enum fit fit_of(const struct transfer_facts *facts, const struct true_fra
     bool has_same_sp = frame->sp == facts->sp;
     if (!has_same_sp && !holds_sp(facts, frame))
         return FIT_NONE;
-    bool has_symbol = function_at(facts->machine, facts->target->pc) != NULL;
+    bool has_symbol = facts->target->function != NULL;
     bool was_returned_to = facts->target->was_returned_to;
     bool is_in_it = target_may_be_in(facts, frame);
     if (has_symbol && is_in_it)

@@ -30,7 +30,7 @@ static bool is_code(const struct machine *machine, uint64_t address)
 static bool is_detour(const struct transfer_facts *facts)
 {
     const struct chain *chain = facts->chain;
-    const struct symbol *function = function_at(facts->machine, facts->from->pc);
+    const struct symbol *function = facts->from->function;
     return facts->pushed && facts->opcode == TRANSFER_RETURN && chain->top &&
            facts->sp == chain->top->sp && !chain->sp_before_load &&
            facts->from->pc - chain->top->pc < DETOUR_REACH &&
@@ -63,7 +63,7 @@ static bool keeps_pointer_to_its_frame(const struct transfer_facts *facts)
 static bool goes_into_caller(const struct transfer_facts *facts)
 {
     const struct chain *chain = facts->chain;
-    if (function_begins_at_target(facts) || target_is_in_function_of(facts, facts->from->pc))
+    if (function_begins_at_target(facts) || target_is_in_own_function(facts))
         return false;
     if (facts->target->was_returned_to || target_is_in_function_of(facts, chain->top->call_pc))
         return true;
@@ -72,7 +72,7 @@ static bool goes_into_caller(const struct transfer_facts *facts)
                facts->target->pc - chain->top->pc <= INLINE_DATA_LIMIT;
     // An epilogue gets back to its caller's sp by adding, or by closing a register window.
     return chain->loaded_sp == facts->sp && !facts->machine->arch->cpu->flush_windows &&
-           !function_at(facts->machine, facts->target->pc);
+           !facts->target->function;
 }
 
 /** False for jump tables and tail calls, which are most of the indirect jumps. */
@@ -87,7 +87,7 @@ static bool may_leave_its_frame(const struct transfer_facts *facts)
         return goes_into_caller(facts);
     if (top && facts->target->pc == top->pc)
         return facts->opcode == TRANSFER_RETURN || !function_begins_at_target(facts);
-    if (target_is_in_function_of(facts, facts->from->pc) && facts->opcode != TRANSFER_RETURN &&
+    if (target_is_in_own_function(facts) && facts->opcode != TRANSFER_RETURN &&
         (!chain->sp_before_load || sp == chain->sp_before_load))
         return false;
     if (!chain->sp_before_load)
@@ -103,7 +103,7 @@ static bool enters_function(const struct transfer_facts *facts, struct landing l
 {
     if (facts->target->was_returned_to || landing.fit == FIT_RESUMED)
         return false;
-    if (function_at(facts->machine, facts->target->pc) || facts->target->was_called)
+    if (facts->target->function || facts->target->was_called)
         return function_begins_at_target(facts);
     // With no symbol, its return address tells: one that no call has made, or none. But where that
     // is the word on top of the stack, it may be any local variable of a frame that fits.
@@ -170,7 +170,7 @@ struct effect classify_non_local(const struct transfer_facts *facts)
     // A callee may pop arguments, or allocate for its caller as alloca() does.
     if (top && facts->target->pc == top->pc && !landing_has_same_sp(facts, landing))
         return (struct effect){.kind = EFFECT_RETURN};
-    bool is_in_own_function = target_is_in_function_of(facts, facts->from->pc) &&
+    bool is_in_own_function = target_is_in_own_function(facts) &&
                               facts->opcode != TRANSFER_RETURN &&
                               (landing.fit < FIT_FUNCTION || landing.innermost == top);
     // The fault that follows a jump to no code is the better message.

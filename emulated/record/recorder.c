@@ -8,28 +8,38 @@
 #include <stdlib.h>
 
 enum {
-    /** A trace ends early at this many changes, as a run of large copies makes. */
-    CHANGE_LIMIT = 2 << 20
+    /** A trace ends early at this many changes to memory, as a run of large copies makes. */
+    CHANGE_LIMIT = 1 << 20
 };
 
 static struct trace present_trace(struct recorder *recorder)
 {
-    struct trace trace = {
+    return (struct trace){
         .source = &recorded_stops,
         .steps = recorder->steps.items,
         .count = recorder->steps.count,
+        .stop_count = recorder->stop_count,
         .first = recorder->delivered,
         .chain = &recorder->chain,
         .position = recorder->process.machine.journal.changes.count,
     };
-    for (size_t i = 0; i < trace.count; i++)
-        trace.stop_count += trace.steps[i].is_stop;
-    return trace;
 }
 
 static bool is_first_pass(const struct recorder *recorder)
 {
     return recorder->chain.log.file != NULL;
+}
+
+/**
+ * The first pass needs the registers only where the chain may change. But a handler must get those
+ * from before its instruction, which a fault may have begun to change.
+ */
+static void choose_when_to_read_registers(struct recorder *recorder)
+{
+    recorder->process.machine.reads_on_demand = is_first_pass(recorder) &&
+                                                !recorder->recording->interrupt &&
+                                                !signal_has_handlers(&recorder->process);
+    machine_update_registers(&recorder->process.machine);
 }
 
 /** Hands out the steps so far, and forgets them. Returns false if the run is to end here. */
@@ -42,10 +52,12 @@ static bool end_trace(struct recorder *recorder)
             begin_first_pass(&recorder->hindsight, chain, recorder->error) == PASS_FAILED;
     if (trace.stop_count && !recorder->is_refused && !is_first_pass(recorder)) {
         hindsight_apply(&recorder->hindsight, chain);
+        chain->machine->journal.is_shared = true;
         recorder->recording->consume(recorder->recording->context, &trace);
     }
     trace_close_and_forget(&trace);
-    recorder->steps.count = 0;
+    choose_when_to_read_registers(recorder);
+    recorder->steps.count = recorder->stop_count = 0;
     recorder->delivered += trace.count;
     chain->log.trace_start = chain->step;
     return is_first_pass(recorder) || !(recorder->is_refused || recorder->has_had_enough);
@@ -74,8 +86,10 @@ static bool follow(struct recorder *recorder, const struct site *site)
 {
     struct chain *chain = &recorder->chain;
     const struct instruction *done = &recorder->previous->instruction;
-    size_t since = recorder->steps.items[recorder->steps.count - 1].position;
-    note_saves(chain, done, since);
+    if (!is_first_pass(recorder))
+        note_saves(chain, done, recorder->steps.items[recorder->steps.count - 1].position);
+    else if (done->is_syscall)
+        choose_when_to_read_registers(recorder);
     if (done->loads_sp)
         chain_note_sp_load(chain, recorder->previous_sp);
 
@@ -94,7 +108,7 @@ static bool follow(struct recorder *recorder, const struct site *site)
 
 static void add_step(struct recorder *recorder, const struct moment *moment)
 {
-    const struct machine *machine = &recorder->process.machine;
+    struct machine *machine = &recorder->process.machine;
     const struct site *site = moment->site;
     bool is_stop = is_chosen(recorder, moment);
     *VECTOR_ADD(&recorder->steps) = (struct step){
@@ -104,27 +118,34 @@ static void add_step(struct recorder *recorder, const struct moment *moment)
         .position = (uint32_t)machine->journal.changes.count,
         .is_stop = is_stop,
     };
+    recorder->stop_count += is_stop;
     recorder->chain.step++;
     recorder->previous = site;
-    recorder->previous_sp = machine_register(machine, machine->arch->sp_register);
+    if (site->instruction.loads_sp) {
+        machine_update_registers(machine);
+        recorder->previous_sp = machine_register(machine, machine->arch->sp_register);
+    }
 }
 
 static bool observe(void *context)
 {
     struct recorder *recorder = context;
-    const struct machine *machine = &recorder->process.machine;
-    if (!recorder->chain.entry_sp)
+    struct machine *machine = &recorder->process.machine;
+    if (!recorder->chain.entry_sp) {
+        machine_update_registers(machine);
         recorder->chain.entry_sp =
             machine_register(machine, machine->arch->sp_register) + pushed_by_call(machine->arch);
+    }
     recorder->failed = recorder->previous && !follow(recorder, machine->site);
-    if (machine->image->runtime && !recorder->failed && !recorder->is_over)
+    if (machine->image->runtime && !is_first_pass(recorder) && !recorder->failed &&
+        !recorder->is_over)
         recorder->failed = !check_noted_locals(machine, recorder->chain.top, recorder->error);
     struct moment moment = present_moment(recorder);
     if (recorder->failed || recorder->is_over || signal_lands(recorder, &moment))
         return false;
     size_t length = recorder->recording->trace_length;
     bool is_full = recorder->steps.count == (length ? length : TRACE_LENGTH) ||
-                   (machine->journal.changes.count > CHANGE_LIMIT && recorder->steps.count > 0);
+                   (machine->journal.memory_changes > CHANGE_LIMIT && recorder->steps.count > 0);
     if (is_full && !end_trace(recorder))
         return false;
     add_step(recorder, &moment);

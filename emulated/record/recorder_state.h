@@ -11,6 +11,7 @@ struct recorder {
     struct process process;
     struct chain chain;
     VECTOR(struct step) steps;
+    size_t stop_count;
     uint64_t delivered;
     struct hindsight hindsight;
     /** The steps from here on are of no interest. */
@@ -23,6 +24,7 @@ struct recorder {
     struct error *error;
 
     const struct site *previous;
+    /** Before the last instruction that loads an sp. */
     uint64_t previous_sp;
     /** A transfer whose delay slot was the previous instruction. */
     const struct site *delayed;

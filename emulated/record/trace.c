@@ -114,5 +114,5 @@ void trace_close_and_forget(struct trace *trace)
     struct journal *journal = &trace->chain->machine->journal;
     trace->is_one_way = true;
     trace_close(trace);
-    journal_forget(journal, journal->changes.count);
+    journal_forget(journal);
 }

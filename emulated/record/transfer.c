@@ -15,8 +15,10 @@ static void drop_void_frame(struct chain *chain)
 void follow_plain_instruction(struct chain *chain)
 {
     const struct arch *arch = chain->machine->arch;
-    if (chain->top && chain->top->may_be_void && pushed_by_call(arch) &&
-        machine_register(chain->machine, arch->sp_register) >= chain->top->sp)
+    if (!chain->top || !chain->top->may_be_void || !pushed_by_call(arch))
+        return;
+    machine_update_registers(chain->machine);
+    if (machine_register(chain->machine, arch->sp_register) >= chain->top->sp)
         drop_void_frame(chain);
 }
 
@@ -238,6 +240,11 @@ static bool follow_noted(struct chain *chain, const struct transfer_facts *facts
 bool follow_transfer(struct chain *chain, const struct site *from, struct error *error)
 {
     struct machine *machine = chain->machine;
+    enum noted_transfer noted =
+        machine->image->runtime ? noted_transfer_at(machine, from) : NOTED_NOTHING;
+    if (noted == NOTED_NOTHING && is_plainly_local(chain, from))
+        return true;
+    machine_update_registers(machine);
     struct transfer_facts facts = {
         .chain = chain,
         .machine = machine,
@@ -247,8 +254,6 @@ bool follow_transfer(struct chain *chain, const struct site *from, struct error 
         .sp = machine_register(machine, machine->arch->sp_register),
         .pushed = pushed_by_call(machine->arch),
     };
-    enum noted_transfer noted =
-        machine->image->runtime ? noted_transfer_at(machine, from) : NOTED_NOTHING;
     if (noted != NOTED_NOTHING)
         return follow_noted(chain, &facts, noted, error);
     struct effect effect = classify_transfer(&facts);

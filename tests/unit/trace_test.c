@@ -41,6 +41,7 @@ static void forget_all(uint32_t stride, size_t last)
     assert_int_equal(counter_at(&trace, 0), 0);
     assert_int_equal(counter_at(&trace, last), last * stride);
 
+    machine.journal.is_shared = true;
     trace_close_and_forget(&trace);
     assert_int_equal(counter, end);
     assert_int_equal(machine.journal.changes.count, 0);
