@@ -2,11 +2,6 @@
 
 #include <stdlib.h>
 
-enum {
-    /** Enough to get from the inside of longjmp() to its caller. */
-    INDEXED_CALLERS = 4
-};
-
 static void set_origin(struct chain *chain, struct origin origin)
 {
     journal_set(&chain->machine->journal, &chain->origin.entry, origin.entry);
@@ -41,10 +36,9 @@ void chain_init(struct chain *chain, struct machine *machine)
 void chain_deinit(struct chain *chain)
 {
     release(chain, chain->top, NULL);
-    for (size_t i = 0; i < chain->suspended.capacity; i++)
-        release(chain, chain->suspended.entries[i].value, NULL);
-    map_deinit(&chain->suspended);
-    map_deinit(&chain->suspended_by_callers);
+    for (struct suspended_cursor cursor = {0}; suspended_next(&chain->suspended, &cursor);)
+        release(chain, cursor.innermost, NULL);
+    suspended_deinit(&chain->suspended);
     free((void *)chain->spare_saves.items);
     numbering_deinit(&chain->numbering);
 }
@@ -155,33 +149,9 @@ void chain_tail_call(struct chain *chain, uint64_t entry_sp)
         forget_saved_registers(&chain->machine->journal, chain->top->saves);
 }
 
-static void remove_suspended(struct chain *chain, const struct true_frame *top)
+static void suspend(struct chain *chain, struct true_frame *innermost)
 {
-    map_remove(&chain->suspended, top->sp);
-    const struct true_frame *frame = top->caller;
-    for (size_t i = 0; frame && i < INDEXED_CALLERS; i++, frame = frame->caller)
-        if (map_get(&chain->suspended_by_callers, frame->sp) == top)
-            map_remove(&chain->suspended_by_callers, frame->sp);
-}
-
-static void add_suspended(struct chain *chain, struct true_frame *top)
-{
-    struct true_frame *overwritten = map_get(&chain->suspended, top->sp);
-    if (overwritten) {
-        remove_suspended(chain, overwritten);
-        release(chain, overwritten, NULL);
-    }
-    map_put(&chain->suspended, top->sp, top);
-    const struct true_frame *frame = top->caller;
-    for (size_t i = 0; frame && i < INDEXED_CALLERS; i++, frame = frame->caller)
-        map_put(&chain->suspended_by_callers, frame->sp, top);
-}
-
-struct true_frame *chain_suspended_near(const struct chain *chain, uint64_t sp)
-{
-    struct true_frame *at = map_get(&chain->suspended, sp);
-    struct true_frame *below = map_get(&chain->suspended_by_callers, sp);
-    return at && (!below || at->call_step > below->call_step) ? at : below;
+    release(chain, suspended_add(&chain->suspended, chain->machine, innermost), NULL);
 }
 
 bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame)
@@ -214,9 +184,9 @@ void chain_unwind_to(struct chain *chain, struct true_frame *frame)
         struct true_frame *caller = inner->caller;
         inner->numbered_in = 0; // If it goes on, it does so without these callers.
         if (inner->call_number && may_have_switched_stacks(chain, inner) &&
-            chain->suspended.count < SUSPENDED_LIMIT) {
+            chain->suspended.by_sp.count < SUSPENDED_LIMIT) {
             JOURNAL_SET_POINTER(journal, inner->caller, NULL);
-            add_suspended(chain, innermost);
+            suspend(chain, innermost);
             innermost = caller;
         }
         inner = caller;
@@ -233,11 +203,11 @@ bool chain_switch(struct chain *chain, const struct site *from, struct true_fram
     waiting->call_pc = from->pc;
     link_to_top(chain, waiting);
     if (other)
-        remove_suspended(chain, other);
-    add_suspended(chain, waiting);
+        suspended_remove(&chain->suspended, other);
+    suspend(chain, waiting);
     set_top(chain, other);
     chain->running_since = chain->step;
-    return chain->suspended.count <= SUSPENDED_LIMIT ||
+    return chain->suspended.by_sp.count <= SUSPENDED_LIMIT ||
            FAIL(error, "the guest passed the limit of %d suspended contexts at %s", SUSPENDED_LIMIT,
                 image_describe(chain->machine->image, chain->machine->site->pc).text);
 }

@@ -3,10 +3,10 @@
 
 #include "emulated/record/numbering.h"
 #include "emulated/record/outcome_log.h"
+#include "emulated/record/suspended.h"
 
 enum {
     DEPTH_LIMIT = 250000,
-    SUSPENDED_LIMIT = 65536,
     /** A function that loads an sp this far from its last may have moved to another stack. */
     STACK_SWITCH_DISTANCE = 4096,
 };
@@ -31,13 +31,7 @@ struct chain {
     uint64_t call_count;
     bool is_too_deep;
 
-    /**
-     * Chains that wait on other stacks, by the sp of their innermost frame. After a context switch
-     * that frame is the function which made it.
-     */
-    struct map suspended;
-    /** Some of those innermost frames again, by the sps of their first few callers. */
-    struct map suspended_by_callers;
+    struct suspended suspended;
     VECTOR(struct saves *) spare_saves;
     struct outcome_log log;
     /** Empty unless someone asks for numbers. */
@@ -78,9 +72,6 @@ void chain_unwind_to(struct chain *chain, struct true_frame *frame);
  */
 bool chain_switch(struct chain *chain, const struct site *from, struct true_frame *other,
                   struct error *error);
-
-/** The innermost frame of a suspended chain that is likely to have a frame at `sp`, or NULL. */
-struct true_frame *chain_suspended_near(const struct chain *chain, uint64_t sp);
 
 /** False if the frame's function has surely moved to another stack than it was called on. */
 bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame);

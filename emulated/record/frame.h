@@ -96,6 +96,9 @@ struct true_frame {
     uint32_t signal_depth;
     /** The transfer in whose delay slot it was interrupted, or NULL. */
     const struct site *delayed;
+    /* In the innermost frame of a suspended chain. See suspended.h. */
+    struct true_frame *overwritten;
+    uint64_t stack_hash;
 };
 
 /** The chain that a non-local jump or a context switch reaches. */

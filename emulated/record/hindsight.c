@@ -129,8 +129,9 @@ static void apply_jump(struct jump_outcome *jump, const struct chain *chain)
         return;
     struct true_frame *caller =
         jump->has_root ? &jump->reached.root : find_call(chain->top, jump->caller);
-    for (size_t i = 0; jump->caller && !caller && i < chain->suspended.capacity; i++)
-        caller = find_call(chain->suspended.entries[i].value, jump->caller);
+    struct suspended_cursor cursor = {0};
+    while (jump->caller && !caller && suspended_next(&chain->suspended, &cursor))
+        caller = find_call(cursor.innermost, jump->caller);
     // A chain that is yet to be made cannot be reported.
     if (jump->caller && !caller)
         return;
@@ -141,8 +142,8 @@ static void apply_jump(struct jump_outcome *jump, const struct chain *chain)
 void hindsight_apply(struct hindsight *hindsight, struct chain *chain)
 {
     apply_to_calls(hindsight, chain->top);
-    for (size_t i = 0; i < chain->suspended.capacity; i++)
-        apply_to_calls(hindsight, chain->suspended.entries[i].value);
+    for (struct suspended_cursor cursor = {0}; suspended_next(&chain->suspended, &cursor);)
+        apply_to_calls(hindsight, cursor.innermost);
 
     struct jump_outcome **jumps = hindsight->jumps.items;
     size_t count = hindsight->jumps.count;

@@ -71,8 +71,8 @@ static bool goes_into_caller(const struct transfer_facts *facts)
         return !has_its_return_address_in_hand(facts) ||
                facts->target->pc - chain->top->pc <= INLINE_DATA_LIMIT;
     // An epilogue gets back to its caller's sp by adding, or by closing a register window.
-    return chain->loaded_sp == facts->sp && !facts->machine->arch->cpu->flush_windows &&
-           !facts->target->function;
+    return chain->loaded_sp == facts->sp && !facts->target->function &&
+           !(facts->machine->arch->cpu->flush_windows && has_its_return_address_in_hand(facts));
 }
 
 /** False for jump tables and tail calls, which are most of the indirect jumps. */
@@ -107,8 +107,9 @@ static bool enters_function(const struct transfer_facts *facts, struct landing l
         return function_begins_at_target(facts);
     // With no symbol, its return address tells: one that no call has made, or none. But where that
     // is the word on top of the stack, it may be any local variable of a frame that fits.
+    bool is_running = landing.innermost == facts->chain->top && landing_has_same_sp(facts, landing);
     if (facts->pushed && landing.frame &&
-        (landing_has_same_sp(facts, landing) || (facts->sp + facts->pushed) % CALL_ALIGNMENT))
+        (is_running || (facts->sp + facts->pushed) % CALL_ALIGNMENT))
         return false;
     uint64_t resume = resume_address(facts);
     const struct site *site = machine_find_site(facts->machine, resume);
@@ -152,8 +153,8 @@ struct effect classify_non_local(const struct transfer_facts *facts)
     const struct true_frame *top = chain->top;
     if (is_detour(facts))
         return (struct effect){.kind = EFFECT_DETOUR};
-    struct landing landing =
-        seek_landing(facts, chain_suspended_near(chain, facts->sp), (struct landing){0});
+    struct landing landing = seek_landing(
+        facts, suspended_near(&chain->suspended, facts->machine, facts->sp), (struct landing){0});
     if (landing.fit == FIT_RESUMED && chain->sp_before_load && !sp_is_as_at_entry(facts))
         return jump_to(facts, landing);
     if (!may_leave_its_frame(facts) || carries_its_return_address(facts))
@@ -162,10 +163,10 @@ struct effect classify_non_local(const struct transfer_facts *facts)
     landing = seek_landing(facts, chain->top, landing);
     if (enters_function(facts, landing))
         return entry_to_function(facts);
-    for (size_t i = 0; chain->sp_before_load && !landing_has_same_sp(facts, landing) &&
-                       i < chain->suspended.capacity;
-         i++)
-        landing = seek_landing(facts, chain->suspended.entries[i].value, landing);
+    struct suspended_cursor cursor = {0};
+    while (chain->sp_before_load && !landing_has_same_sp(facts, landing) &&
+           suspended_next(&chain->suspended, &cursor))
+        landing = seek_landing(facts, cursor.innermost, landing);
 
     // A callee may pop arguments, or allocate for its caller as alloca() does.
     if (top && facts->target->pc == top->pc && !landing_has_same_sp(facts, landing))

@@ -17,6 +17,15 @@ static void a_coroutines_entry_is_not_blamed_for_the_switch_to_it(void **state)
     assert_null(find_finding(result, "task", NULL));
 }
 
+static void coroutines_that_share_a_stack_each_keep_their_chain(void **state)
+{
+    for (const char *const *arch = glibc_arches; *arch; arch++) {
+        const char *program = build_with_glibc(*arch, "tests/programs/shared_stack.c");
+        assert_contains(run_shell(TRUESTACK " show %s --stop resumed@1", program).out, "first+");
+        assert_contains(run_shell(TRUESTACK " show %s --stop resumed@2", program).out, "second+");
+    }
+}
+
 static void a_landing_pad_is_not_blamed_for_the_jump_to_it(void **state)
 {
     struct run run = run_truestack("run " CORPUS_DIR "/exception-aarch64-gcc-O2 "
@@ -85,6 +94,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(context_switches_are_followed_without_symbols),
         cmocka_unit_test(a_coroutines_entry_is_not_blamed_for_the_switch_to_it),
+        cmocka_unit_test(coroutines_that_share_a_stack_each_keep_their_chain),
         cmocka_unit_test(a_landing_pad_is_not_blamed_for_the_jump_to_it),
         cmocka_unit_test(a_call_to_the_next_instruction_makes_a_frame_only_if_a_function_is_there),
         cmocka_unit_test(a_callee_that_pops_may_give_the_sp_at_its_entry_or_after_its_return),
