@@ -98,7 +98,7 @@ struct witness_build witness_build(const char *arch, unsigned first_seed, unsign
     const char *support = formatted("%s/witness-%s.o", folder, arch);
     const char *base = formatted("%s/%s-%u", folder, arch, first_seed);
     assert_status(run_shell("cp '%s' '%s.c' && test -e '%s' || "
-                            "%s-gcc %s -O2 -c tests/programs/witness.c -o '%s'",
+                            "%s-gcc %s -O2 -D_GNU_SOURCE -c tests/programs/witness.c -o '%s'",
                             written, base, support, toolchain->triple, toolchain->gcc.flags,
                             support),
                   0);

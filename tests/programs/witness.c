@@ -1,5 +1,4 @@
 /* The other half of witness.h. Only gcc builds it, as clang's __builtin_dwarf_cfa() is unsound. */
-#define _GNU_SOURCE
 #include "witness.h"
 
 #include "witness_chain.h"
@@ -149,8 +148,8 @@ struct stated_frame *enter_handler(siginfo_t *info, void *context, uintptr_t fun
 {
     if (info->si_signo == SIGSEGV)
         require(mprotect(fault_page, 1, PROT_READ | PROT_WRITE) == 0);
-    to_interrupt->pc = INTERRUPTED_PC(((ucontext_t *)context)->uc_mcontext);
-    to_interrupt->sp = INTERRUPTED_SP(((ucontext_t *)context)->uc_mcontext);
+    to_interrupt->pc = (uintptr_t)INTERRUPTED_PC(((ucontext_t *)context)->uc_mcontext);
+    to_interrupt->sp = (uintptr_t)INTERRUPTED_SP(((ucontext_t *)context)->uc_mcontext);
     to_interrupt->is_interrupted = 1;
     struct stated_frame *trampoline = add_frame((uintptr_t)to_interrupt, 0, return_address,
                                                 (uintptr_t)TRAMPOLINE_SP(info, context));

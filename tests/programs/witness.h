@@ -45,7 +45,7 @@ struct stated_frame *at_call(const struct stated_frame *self);
 /** The frame of a function that was called, or tail-called, from `call`. */
 struct stated_frame *enter(struct stated_frame *call, uintptr_t function, uintptr_t return_address);
 /** States the chain, and has the test look. */
-void probe(const struct stated_frame *self);
+void probe(const struct stated_frame *prober);
 
 /** Takes more than 100,000 instructions. */
 void spin(void);
