@@ -93,6 +93,9 @@ static bool try_candidate(struct reducer *reducer, struct candidate *candidate)
                    read_back(&reread, &yaml, &error);
     reducer->written_bytes += yaml.length;
     reducer->reduction->tries += is_kept;
+    if (is_slow(&reducer->probed))
+        patience_set_retries(&reducer->prober.settings.unwinders.items->patience,
+                             RETRIES_PER_PROBE);
     is_kept =
         is_kept && probe_scenario(&reducer->prober, &reread, &probed, &error) && !probed.was_cut;
     if (is_kept) {
@@ -166,8 +169,7 @@ static bool find_first(struct reducer *reducer, const struct scenario *scenario,
     const char *verdict = prober->wanted.verdict;
     bool may_hang = !verdict || strcmp(verdict, verdict_names[VERDICT_HANG]) == 0;
     prober->settings.max_stops = may_hang ? SEARCH_GROWTH : STOP_LIMIT;
-    if (may_hang)
-        patience_set_retries(&prober->settings.unwinders.items->patience, RETRIES_PER_PROBE);
+    patience_set_retries(&prober->settings.unwinders.items->patience, RETRIES_PER_PROBE);
     while (!probe_scenario(prober, scenario, &reducer->probed, error)) {
         if (!reducer->probed.was_cut)
             return false;
@@ -283,7 +285,6 @@ static void run_passes_in_haste(struct reducer *reducer)
     struct unwinder hasty = *unwinder;
     if (patience_for_a_walk(&hasty.patience) > HASTY_TIME_LIMIT)
         hasty.patience.time_limit = HASTY_TIME_LIMIT;
-    patience_start(&hasty.patience);
     struct text yaml = {0};
     struct scenario first = {0};
     struct error error;

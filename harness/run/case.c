@@ -128,6 +128,9 @@ void case_conclude(struct test_case *test)
             test->findings.items[kept++] = finding;
     }
     test->findings.count = kept;
+    // That fails it, however little was judged before.
+    if (test->counts.abandoned > 0)
+        return;
     if (test->counts.stops == 0) {
         error_set(&error, test->counts.left_out ? ERROR_UNSUPPORTED : ERROR_INPUT,
                   (struct place){0},

@@ -13,6 +13,8 @@ enum {
 
 static const struct truestack_unwinder *reference;
 static const char *habit;
+/** A file that is made at the one stall. */
+static const char *mark;
 static unsigned walks;
 
 static bool is(const char *name)
@@ -39,7 +41,7 @@ static enum truestack_ending walk_late(void *state, struct truestack_walk *walk)
         usleep(300000);
     if (is("third-hangs") && walks == 3)
         hang();
-    if (is("stalls-once") && walks == 3 && open(getenv("MARK"), O_CREAT | O_EXCL, 0600) >= 0)
+    if (is("stalls-once") && walks == 3 && open(mark, O_CREAT | O_EXCL, 0600) >= 0)
         hang();
     return reference->walk(state, walk);
 }
@@ -51,6 +53,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
     *(void **)&describe = dlsym(dlopen(getenv("REFERENCE"), RTLD_NOW), "truestack_describe");
     reference = describe("");
     habit = options;
+    mark = getenv("MARK");
     unwinder = *reference;
     unwinder.walk = walk_late;
     return &unwinder;

@@ -1,4 +1,5 @@
 /* Only a walk that uses up the whole limit of time, twice, is a hang. */
+#include "harness/run/job.h"
 #include "helpers/guest.h"
 #include "helpers/report.h"
 
@@ -78,6 +79,37 @@ static void an_unwinder_that_hangs_everywhere_is_given_up_on_and_fails(void **st
     assert_int_equal(number_at(result, "abandoned"), all_stops() - 2);
 }
 
+static void once_the_time_for_hangs_is_spent_a_case_fails_with_no_hang_reported(void **state)
+{
+    struct error error;
+    struct unwinder unwinder = {"sleeper", BUILD_DIR "/unwinders/broken.so", "sleep-always",
+                                .patience.time_limit = 20000};
+    assert_true(unwinder_describe(&unwinder, &error));
+    patience_set_retries(&unwinder.patience, 0);
+    struct settings settings = {.command = "truestack",
+                                .unwinders = {&unwinder, 1, 1},
+                                .instruction_limit = 100000,
+                                .level = LEVEL_COUNT};
+    struct scenario scenario;
+    struct tokens tokens;
+    struct case_list list = {0};
+    _Atomic uint64_t progress = 0;
+    assert_true(scenario_read(&scenario, scratch_path("s.yaml"), &error));
+    tokens_init(&tokens, 1);
+    struct job job = {.settings = &settings,
+                      .scenario = &scenario,
+                      .arch = scenario.arches[0],
+                      .tokens = &tokens,
+                      .progress = &progress};
+    assert_true(job_run_alone(&job, &list, &error));
+    assert_int_equal(list.cases.items->status, STATUS_FAIL);
+    assert_int_equal(list.cases.items->finding_count, 0);
+    assert_int_equal(list.cases.items->counts.abandoned, all_stops());
+    case_list_deinit(&list);
+    tokens_deinit(&tokens);
+    scenario_deinit(&scenario);
+}
+
 static void a_timeout_is_a_positive_number_of_seconds(void **state)
 {
     static const char *const values[] = {"0", "-1", "nan", "1s", "1e9", "''", "1.2.3"};
@@ -96,6 +128,7 @@ int main(void)
         cmocka_unit_test(a_stall_that_does_not_repeat_is_no_hang_and_no_stop_counts_twice),
         cmocka_unit_test(a_hang_that_needs_earlier_walks_is_found_and_replayed),
         cmocka_unit_test(an_unwinder_that_hangs_everywhere_is_given_up_on_and_fails),
+        cmocka_unit_test(once_the_time_for_hangs_is_spent_a_case_fails_with_no_hang_reported),
         cmocka_unit_test(a_timeout_is_a_positive_number_of_seconds),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
