@@ -90,12 +90,13 @@ static bool may_leave_its_frame(const struct transfer_facts *facts)
     if (target_is_in_own_function(facts) && facts->opcode != TRANSFER_RETURN &&
         (!chain->sp_before_load || sp == chain->sp_before_load))
         return false;
+    if (chain->sp_before_load && sp >= chain->sp_before_load && sp < chain->entry_sp)
+        return false;
+    struct landing outer = seek_landing(facts, chain->top, (struct landing){0});
     if (!chain->sp_before_load)
-        return top &&
-               (sp >= chain->entry_sp ||
-                landing_has_same_sp(facts, seek_landing(facts, chain->top, (struct landing){0})));
-    return sp < chain->sp_before_load || sp >= chain->entry_sp ? !keeps_pointer_to_its_frame(facts)
-                                                               : false;
+        return top && (sp >= chain->entry_sp || landing_has_same_sp(facts, outer));
+    // A register that a jump has restored may point into the jumping frame by chance.
+    return outer.frame || !keeps_pointer_to_its_frame(facts);
 }
 
 /** True if the target is a function's entry. `landing` is the best so far. */

@@ -36,6 +36,20 @@ static void a_landing_pad_is_not_blamed_for_the_jump_to_it(void **state)
     assert_null(find_finding(result, "main", NULL));
 }
 
+static void a_stale_pointer_into_the_jumping_frame_hides_no_jump(void **state)
+{
+    // `jump` leaves rbx pointing at its own frame, as a restored register may.
+    const char *path = scratch_write(
+        "stale.yaml", "arch: x86_64\nfunctions:\n  main: {calls: outer}\n"
+                      "  outer: {asm: 'mov %rsp, %rdi; lea 1f(%rip), %rsi; call inner; ud2;"
+                      " 1: call leaf; ret'}\n"
+                      "  inner: {asm: 'call jump; ud2'}\n"
+                      "  jump: {asm: 'push %rbx; mov %rsp, %rbx; mov %rdi, %rsp; jmp *%rsi'}\n"
+                      "  leaf: {frame: leaf}\n"
+                      "stop: leaf\nexpect: {frames: [leaf, outer, main, _start]}\n");
+    assert_status(run_truestack("run %s", path).outcome, 0);
+}
+
 static void a_call_to_the_next_instruction_makes_a_frame_only_if_a_function_is_there(void **state)
 {
     for (const char *const *arch = every_arch; *arch; arch++) {
@@ -96,6 +110,7 @@ int main(void)
         cmocka_unit_test(a_coroutines_entry_is_not_blamed_for_the_switch_to_it),
         cmocka_unit_test(coroutines_that_share_a_stack_each_keep_their_chain),
         cmocka_unit_test(a_landing_pad_is_not_blamed_for_the_jump_to_it),
+        cmocka_unit_test(a_stale_pointer_into_the_jumping_frame_hides_no_jump),
         cmocka_unit_test(a_call_to_the_next_instruction_makes_a_frame_only_if_a_function_is_there),
         cmocka_unit_test(a_callee_that_pops_may_give_the_sp_at_its_entry_or_after_its_return),
         cmocka_unit_test(a_second_part_of_a_function_is_no_tail_call),
