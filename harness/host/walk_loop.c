@@ -2,7 +2,7 @@
 
 #include "harness/host/mapped.h"
 
-void walk_loop_prepare(const struct walk_loop *loop)
+void walk_loop_prepare(struct walk_loop *loop)
 {
     struct stop *stop = loop->stop;
     stop->ordinal = loop->at->ordinal;
@@ -11,13 +11,13 @@ void walk_loop_prepare(const struct walk_loop *loop)
     stop_prepare(stop, loop->trace, loop->steps[stop->ordinal], loop->plan, loop->at->variant);
 }
 
-void walk_loop_advance(const struct walk_loop *loop)
+void walk_loop_advance(struct walk_loop *loop)
 {
     loop->at->variant = loop->answer->next_variant;
     loop->at->ordinal += loop->at->variant == 0;
 }
 
-bool walk_loop_run(const struct walk_loop *loop, struct session *session, struct walk_hooks hooks,
+bool walk_loop_run(struct walk_loop *loop, struct session *session, struct walk_hooks hooks,
                    struct error *error)
 {
     while (loop->at->ordinal < loop->count) {

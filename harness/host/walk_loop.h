@@ -33,11 +33,11 @@ struct walk_hooks {
 };
 
 /** Fills in `stop` for the walk at `at`. */
-void walk_loop_prepare(const struct walk_loop *loop);
+void walk_loop_prepare(struct walk_loop *loop);
 
 /** Moves `at` past the walk that gave `answer`. */
-void walk_loop_advance(const struct walk_loop *loop);
+void walk_loop_advance(struct walk_loop *loop);
 
 /** Walks from `at` to the last step. Fails if a stop cannot be shown to the unwinder. */
-bool walk_loop_run(const struct walk_loop *loop, struct session *session, struct walk_hooks hooks,
+bool walk_loop_run(struct walk_loop *loop, struct session *session, struct walk_hooks hooks,
                    struct error *error);

@@ -28,7 +28,7 @@ static void no_way_of_avoiding_the_work_passes_run_port_or_fuzz(void **state)
                                        "guesses",      "declares-nothing", "refuses"};
     static const char *const commands[] = {
         "run scenarios/basics scenarios/hotspot/compiled.yaml",
-        "run " THREE_FRAMES " --expect honest",
+        "run scenarios/basics --expect honest",
         "port",
         "fuzz --runs 6 --max-findings 1",
         "fuzz --runs 6 --max-findings 1 --mode intact --expect honest",
