@@ -37,10 +37,15 @@ static bool is_in_file(const struct reader *reader, uint64_t offset, uint64_t si
     return offset <= reader->module->file_size && size <= reader->module->file_size - offset;
 }
 
+static bool is_elf_file(const void *start, size_t size)
+{
+    return size >= SELFMAG && memcmp(start, ELFMAG, SELFMAG) == 0;
+}
+
 static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t pie_bias)
 {
     struct module *module = reader->module;
-    if (module->file_size < SELFMAG || memcmp(module->file, ELFMAG, SELFMAG) != 0)
+    if (!is_elf_file(module->file, module->file_size))
         return FAIL_AT(reader->error, reader->place, "not an ELF file");
     if (!gelf_getehdr(reader->elf, header))
         return damaged(reader, "header");
@@ -297,6 +302,7 @@ static bool read_elf(struct module *module, struct arena *arena, const char *nam
 {
     *module = (struct module){
         .name = arena_string(arena, name),
+        .container = &elf_container,
         .file = file,
         .file_size = file_size,
     };
@@ -320,6 +326,8 @@ bool module_read_elf(struct module *module, struct arena *arena, const char *nam
 {
     return read_elf(module, arena, name, file, file_size, pie_bias, ADDRESS_BITS, error);
 }
+
+const struct container elf_container = {is_elf_file, module_read_elf};
 
 bool module_read_dumped_elf(struct module *module, struct arena *arena, const char *name,
                             const uint8_t *file, size_t file_size, uint64_t pie_bias,

@@ -30,13 +30,13 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
     size_t size = 0;
     if (!file_read(&image->arena, path, PROGRAM_FILE_LIMIT, &file, &size, error))
         return false;
-    if (is_pe_file(file, size)
-            ? !module_read_pe(module, &image->arena, path, file, size, 0, error)
-            : !module_read_elf(module, &image->arena, path, file, size, layout->pie_bias, error))
+    bool is_pe = container_of_file(file, size) == &pe_container;
+    if (!(is_pe ? &pe_container : &elf_container)
+             ->read(module, &image->arena, path, file, size, is_pe ? 0 : layout->pie_bias, error))
         return false;
 
     struct place place = {.file = path};
-    if (module->needs && module->is_win64)
+    if (module->needs && is_pe)
         return FAIL_AT(error, place,
                        "it imports from %.200s; link it with no libraries (-nostdlib or "
                        "/nodefaultlib), and return from its entry point",
@@ -73,17 +73,20 @@ void image_deinit(struct image *image)
     *image = (struct image){0};
 }
 
-size_t image_win64_count(const struct image *image)
+size_t image_count_modules(const struct image *image, const struct container *container)
 {
     size_t count = 0;
     for (size_t i = 0; i < image->module_count; i++)
-        count += image->modules[i].is_win64;
+        count += image->modules[i].container == container;
     return count;
 }
 
 const struct arch *image_tracked_arch(const struct image *image)
 {
-    return image_win64_count(image) ? image->arch->windows : image->arch;
+    for (size_t i = 0; i < image->module_count; i++)
+        if (image->modules[i].convention->wider_arch)
+            return image->modules[i].convention->wider_arch;
+    return image->arch;
 }
 
 uint32_t image_unpreserved(const struct image *image)

@@ -113,9 +113,8 @@ void image_deinit(struct image *image);
 /** Returns `stack`. */
 struct extra_stack image_add_stack(struct image *image, struct extra_stack stack);
 
-/** How many of its modules are PE files. */
-size_t image_win64_count(const struct image *image);
-/** Its architecture, with the registers that it tracks: Windows's too, if it has a PE module. */
+size_t image_count_modules(const struct image *image, const struct container *container);
+/** Its architecture, with all the registers that any module's convention preserves. */
 const struct arch *image_tracked_arch(const struct image *image);
 
 /** The registers that some of its code need not preserve, as in struct convention. */

@@ -1,6 +1,7 @@
 #include "emulated/image/module.h"
 
-#include <elf.h>
+#include "support/alloc.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -98,7 +99,11 @@ const struct symbol *module_function_at(const struct module *module, uint64_t ad
     return offset < function->size || offset == 0 ? function : NULL;
 }
 
-bool is_program_file(const void *start, size_t size)
+const struct container *container_of_file(const void *start, size_t size)
 {
-    return (size >= SELFMAG && memcmp(start, ELFMAG, SELFMAG) == 0) || is_pe_file(start, size);
+    static const struct container *const containers[] = {&elf_container, &pe_container};
+    for (size_t i = 0; i < COUNT_OF(containers); i++)
+        if (containers[i]->recognises(start, size))
+            return containers[i];
+    return NULL;
 }

@@ -49,6 +49,7 @@ struct symbol {
 struct module {
     const char *name;
     const struct arch *arch;
+    const struct container *container;
     const struct convention *convention;
     const uint8_t *file;
     size_t file_size;
@@ -65,8 +66,6 @@ struct module {
     bool is_anonymous;
     /** It is anonymous, but unwinders are told of its function table. */
     bool is_registered;
-    /** A PE file, whose code follows Windows's conventions. */
-    bool is_win64;
     /** It is absent until the guest asks for it with SYSCALL_NUMBER_LOAD_MODULE. */
     bool starts_unloaded;
     /** Without them, its code is not told apart from the data in the same segment. */
@@ -93,10 +92,26 @@ struct module {
     size_t function_count;
 };
 
-/**
- * Reads a linked ELF file, which must outlive the module. A position-independent one is placed
- * with `pie_bias`. Errors have `name` as their place.
- */
+/** A kind of file that holds a module. */
+struct container {
+    /** It is given the first 64 bytes, or all that there are. */
+    bool (*recognises)(const void *start, size_t size);
+    /**
+     * Reads a linked file, which must outlive the module. Errors have `name` as their place. A
+     * position-independent ELF file gets `place` as its load bias. A PE file is put there, or if
+     * that is 0, where it prefers.
+     */
+    bool (*read)(struct module *module, struct arena *arena, const char *name, const uint8_t *file,
+                 size_t file_size, uint64_t place, struct error *error);
+};
+
+extern const struct container elf_container;
+extern const struct container pe_container;
+
+/** NULL if the file is no program or library. */
+const struct container *container_of_file(const void *start, size_t size);
+
+/** elf_container's `read`. */
 bool module_read_elf(struct module *module, struct arena *arena, const char *name,
                      const uint8_t *file, size_t file_size, uint64_t pie_bias, struct error *error);
 
@@ -105,21 +120,13 @@ bool module_read_dumped_elf(struct module *module, struct arena *arena, const ch
                             const uint8_t *file, size_t file_size, uint64_t pie_bias,
                             struct error *error);
 
-/** The same for a PE file, which is placed at `address` or, if that is 0, where it prefers. */
-bool module_read_pe(struct module *module, struct arena *arena, const char *name,
-                    const uint8_t *file, size_t file_size, uint64_t address, struct error *error);
-
-/* Each is given the first 64 bytes, or all that there are. A program is an ELF or a PE file. */
-bool is_pe_file(const void *start, size_t size);
-bool is_program_file(const void *start, size_t size);
-
 /** For the readers: sorts `symbols`, which the module keeps, and picks out its functions. */
 void module_index_symbols(struct module *module, struct arena *arena, struct symbol *symbols,
                           size_t count);
 
 static inline bool module_has_function_table(const struct module *module)
 {
-    return module->is_win64 && (!module->is_anonymous || module->is_registered);
+    return module->container == &pe_container && (!module->is_anonymous || module->is_registered);
 }
 
 void module_add_section(struct module *module, struct arena *arena, struct section section);

@@ -286,21 +286,22 @@ static bool read_symbols(const struct reader *reader)
     return true;
 }
 
-bool is_pe_file(const void *start, size_t size)
+static bool is_pe_file(const void *start, size_t size)
 {
     // A scenario could begin with the two letters too, but holds no NUL.
     return size >= PE_DOS_HEADER_SIZE && memcmp(start, PE_DOS_MAGIC, strlen(PE_DOS_MAGIC)) == 0 &&
            memchr(start, '\0', PE_DOS_HEADER_SIZE);
 }
 
-bool module_read_pe(struct module *module, struct arena *arena, const char *name,
-                    const uint8_t *file, size_t file_size, uint64_t address, struct error *error)
+static bool read_module(struct module *module, struct arena *arena, const char *name,
+                        const uint8_t *file, size_t file_size, uint64_t address,
+                        struct error *error)
 {
     *module = (struct module){
         .name = arena_string(arena, name),
         .file = file,
         .file_size = file_size,
-        .is_win64 = true,
+        .container = &pe_container,
     };
     struct reader reader = {.module = module, .arena = arena, .place.file = name, .error = error};
     if (!read_header(&reader, address))
@@ -308,3 +309,5 @@ bool module_read_pe(struct module *module, struct arena *arena, const char *name
     module->convention = &module->arch->windows->convention;
     return read_sections(&reader) && read_directories(&reader) && read_symbols(&reader);
 }
+
+const struct container pe_container = {is_pe_file, read_module};

@@ -150,7 +150,7 @@ static bool make_stack(struct process *process, const char *const *args, struct 
     stack.bytes = map_stack(machine, "[stack]", stack.start, stack.top, error);
     if (!stack.bytes)
         return false;
-    if (machine->image->modules->is_win64)
+    if (machine->image->modules->container == &pe_container)
         push_win64_call(&stack);
     else
         push_arguments(process, &stack, args, count);

@@ -52,10 +52,10 @@ static bool add_modules(struct image *image, const struct program *program, stru
         struct module *module = &image->modules[i];
         elf_seal(&units[i].elf);
         struct module_place place = units[i].elf.place;
-        if (!(place.is_win64 ? module_read_pe : module_read_elf)(
-                module, &image->arena, description->name.text,
-                arena_copy(&image->arena, file->data, file->size), file->size,
-                place.bias + (place.is_win64 ? place.base : 0), error)) {
+        if (!(place.is_win64 ? &pe_container : &elf_container)
+                 ->read(module, &image->arena, description->name.text,
+                        arena_copy(&image->arena, file->data, file->size), file->size,
+                        place.bias + (place.is_win64 ? place.base : 0), error)) {
             error->kind = ERROR_HARNESS;
             return false;
         }

@@ -127,7 +127,7 @@ static bool make_for(struct maker *maker, const struct scenario *scenario, uint8
     struct loaded_scenario loaded;
     bool ok = loaded_scenario_init(&loaded, scenario, maker->arch, &settings, &maker->error);
     const struct module *module = loaded.image.modules;
-    if (ok && module->is_win64)
+    if (ok && module->container == &pe_container)
         ok = save(maker, "pe", module->file, module->file_size) && save_win64_walk(maker, &loaded);
     else if (ok)
         ok = save(maker, "elf", module->file, module->file_size) &&

@@ -253,7 +253,7 @@ static void note_unread_tables(struct panel *panel, uint64_t pc)
         code_index_row(panel->code_index, panel->map, pc, ALL_TABLES, &row) == CFI_FOUND;
     for (size_t i = 0; i < panel->count; i++) {
         uint32_t reads = panel->witnesses[i].unwinder->declares.reads;
-        if (!panel->witnesses[i].is_named || (has_table && (reads & DWARF_TABLES)))
+        if (!panel->witnesses[i].is_named || (has_table && (reads & ALL_TABLES)))
             panel->progress[i].lacks_table |=
                 code_index_row(panel->code_index, panel->map, pc, reads, &row) != CFI_FOUND;
     }

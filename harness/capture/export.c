@@ -188,7 +188,7 @@ static const char *obstacle(const struct loaded_scenario *loaded)
 {
     if (loaded->stored)
         return "it came from a core, and most of that was dropped";
-    if (!loaded->image.arch->core_notes || image_win64_count(&loaded->image))
+    if (!loaded->image.arch->core_notes || image_count_modules(&loaded->image, &pe_container))
         return "it is not a Linux process of an architecture that has core files";
     if (loaded->image.windows_are_live && loaded->image.arch->cpu->flush_windows)
         return "a core has every register window spilled; take out 'windows: live'";

@@ -1,7 +1,6 @@
 #include "harness/explain/hs_err.h"
 
 #include "emulated/runtimes/hotspot/view.h"
-#include "harness/judge/win64_tables.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -109,8 +108,9 @@ static bool ends_list(const struct judge_input *input, const struct line *line)
     const struct module *module = line->module;
     struct cfi_range range;
     if (!module || is_generated(line))
-        return image_win64_count(input->snapshot->image) > 0;
-    return module->is_win64 && !win64_function(module, line->pc, &range);
+        return image_count_modules(input->snapshot->image, &pe_container) > 0;
+    return module->container == &pe_container &&
+           !code_index_table_range(input->code_index, module, line->pc, &range);
 }
 
 static void add_last_pc(struct text *text, const struct judge_input *input, const struct line *line)

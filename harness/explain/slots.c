@@ -11,7 +11,6 @@ enum {
     RUN_LIMIT = 1024,
     RUN_END_LENGTH = 8,
     /** What a caller on Windows leaves for its callee to use. */
-    HOME_AREA_SIZE = 32,
 };
 
 struct lister {
@@ -56,9 +55,8 @@ static const char *plain_meaning(const struct lister *lister, size_t owner, uint
     const struct true_frame *frame = true_frame_at(lister->input, owner);
     if (is_trampoline(frame))
         return "signal context";
-    const struct module *module =
-        memory_module_at(lister->snapshot->map, frame_code_address(frame));
-    if (module && module->is_win64 && !frame->interrupted && address - frame->sp < HOME_AREA_SIZE)
+    if (!frame->interrupted &&
+        address - frame->sp < snapshot_convention(lister->snapshot, frame)->home_area)
         return "home area";
     return address < frame->sp + lister->snapshot->arch->stack_bias && frame->interrupted
                ? "red zone"

@@ -1,7 +1,6 @@
 #include "harness/judge/blame.h"
 
 #include "harness/judge/logical.h"
-#include "harness/judge/win64_tables.h"
 
 /** A mask of inputs has a bit for each callee-saved register, and this one for the sp. */
 static const uint32_t sp_input = 1U << CALLEE_SAVED_LIMIT;
@@ -83,14 +82,10 @@ static void apply_tables(const struct judge_input *input, uint32_t reads,
     step->outcome.status = CFI_BAD_RULE;
     const struct memory_map *map = input->snapshot->map;
     const struct module *module = memory_module_at(map, unwind_lookup_pc(frame));
-    step->row = &step->win64_row.row;
     step->lookup =
-        module && module->is_win64
-            ? win64_row(module, &memory, frame->pc, frame->interrupted, &step->win64_row)
-            : code_index_row(input->code_index, map, unwind_lookup_pc(frame), reads, &step->row);
-    if (step->lookup == CFI_WRONG_INDEX)
-        step->index_fault = cfi_table_index_fault(
-            code_index_tables(input->code_index, module, reads), unwind_lookup_pc(frame));
+        code_index_find(input->code_index, module, reads,
+                        (struct table_query){frame->pc, frame->interrupted, &memory}, &step->found);
+    step->row = step->lookup == CFI_FOUND ? step->found.row : NULL;
     if (step->lookup == CFI_FOUND)
         step->outcome = cfi_step(step->row, frame, &memory, &step->caller, &step->trail);
     step->is_neighbours = is_neighbours_entry(input, module, own, step);
@@ -99,7 +94,9 @@ static void apply_tables(const struct judge_input *input, uint32_t reads,
         step->is_neighbours
             ? code_index_row(input->code_index, map, frame_code_address(own), reads, &row)
             : step->lookup;
-    bool has_no_rule = lookup == CFI_NO_FDE || (lookup == CFI_FOUND && row->is_implied);
+    bool has_no_rule =
+        lookup == CFI_NO_FDE || (lookup == CFI_FOUND && row->is_implied) ||
+        (own->interrupted && step->found.format && step->found.format->holds_only_at_calls);
     step->blame = has_no_rule ? BLAME_MISSING : BLAME_METADATA;
 }
 
@@ -148,12 +145,11 @@ void try_tables(const struct judge_input *input, size_t frame, uint32_t reads,
 bool return_address_misleads(const struct judge_input *input, size_t index)
 {
     const struct true_frame *own = true_frame_at(input, index);
-    const struct module *module = memory_module_at(input->snapshot->map, frame_code_address(own));
-    if (own->interrupted || !module || !module->is_win64)
+    if (own->interrupted)
         return false;
     struct table_step step;
     try_tables(input, index, input->declares->reads, &step);
-    if (!step.pc_is_right || !step.sp_is_right)
+    if (!step.pc_is_right || !step.sp_is_right || !step.found.format->must_hold_at_return_address)
         return false;
     struct unwind_frame frame;
     load_frame(input->snapshot, own, (struct unwind_set){0}, &frame);

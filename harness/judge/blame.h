@@ -7,8 +7,7 @@
 /** What the tables make of the step from one true frame. */
 struct table_step {
     enum cfi_lookup lookup;
-    /** With CFI_WRONG_INDEX, how it is wrong. */
-    const char *index_fault;
+    struct table_row found;
     /** The entry is that of the code before the frame's own. */
     bool is_neighbours;
     /** Whose fault it is if the step is wrong. */
@@ -21,8 +20,6 @@ struct table_step {
     /** It gives the true caller's pc or, in the outermost frame, says that there is none. */
     bool pc_is_right;
     bool sp_is_right;
-    /** What `row` points to in a PE module. */
-    struct win64_row win64_row;
 };
 
 /** `reads` is a set of truestack_metadata. */

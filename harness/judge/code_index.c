@@ -1,10 +1,16 @@
 #include "harness/judge/code_index.h"
 
 #include "harness/judge/terms.h"
-#include "harness/judge/win64_tables.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+/** Where several cover a pc, the first counts. */
+static const struct table_format *const formats[TABLE_FORMAT_COUNT] = {
+    &eh_frame_format,
+    &debug_frame_format,
+    &win64_format,
+};
 
 void code_index_init(struct code_index *code_index, const struct image *image)
 {
@@ -14,74 +20,77 @@ void code_index_init(struct code_index *code_index, const struct image *image)
         .abi = unwind_abi_of((struct unwind_facts){arch->name, arch->big_endian, arch->sp_register,
                                                    arch->link_register, arch->callee_saved,
                                                    arch->callee_saved_count}),
-        .tables = allocate(image->module_count, sizeof *code_index->tables),
     };
 }
 
 void code_index_deinit(struct code_index *code_index)
 {
-    for (size_t i = 0; code_index->tables && i < code_index->image->module_count; i++)
-        for (size_t reads = 0; reads <= ALL_TABLES; reads++)
-            cfi_table_destroy(code_index->tables[i][reads]);
-    free((void *)code_index->tables);
+    for (size_t i = 0; i < code_index->modules.count; i++)
+        for (size_t j = 0; j < TABLE_FORMAT_COUNT; j++)
+            if (code_index->modules.items[i].tables[j] && formats[j]->close)
+                formats[j]->close(code_index->modules.items[i].tables[j]);
+    free(code_index->modules.items);
     free(code_index->identities.items);
 }
 
-static struct cfi_section section_of(const struct module *module, const char *name, bool is_wanted)
+static const struct module_tables *tables_of(struct code_index *code_index,
+                                             const struct module *module)
 {
-    const struct section *section = module_section(module, name);
-    if (!is_wanted || !section)
-        return (struct cfi_section){0};
-    return (struct cfi_section){section->bytes, section->bytes ? section->size : 0,
-                                section->address};
-}
-
-/** What an unwinder must declare to be held to the module's .debug_frame. */
-static uint32_t debug_frame_needs(const struct module *module)
-{
-    const struct section *section = module_section(module, ".debug_frame");
-    return TRUESTACK_READS_DEBUG_FRAME | (section && section->is_zstd ? TRUESTACK_READS_ZSTD : 0U) |
-           (module->debug_path ? TRUESTACK_READS_DEBUG_FILES : 0U);
-}
-
-struct cfi_table *code_index_tables(struct code_index *code_index, const struct module *module,
-                                    uint32_t reads)
-{
-    struct cfi_table **table =
-        &code_index->tables[module - code_index->image->modules][reads & ALL_TABLES];
-    if (!*table) {
-        struct cfi_sections sections = {
-            .eh_frame = section_of(module, ".eh_frame", reads & TRUESTACK_READS_EH_FRAME),
-            .debug_frame =
-                section_of(module, ".debug_frame", !(debug_frame_needs(module) & ~reads)),
-            .eh_frame_hdr = section_of(module, ".eh_frame_hdr", reads & TRUESTACK_READS_EH_FRAME),
-            .load_bias = module->load_bias,
-            .text_base = section_of(module, ".text", true).address,
-            .data_base = section_of(module, ".got", true).address,
-        };
-        *table = cfi_table_create(&code_index->abi, &sections);
+    size_t index = (size_t)(module - code_index->image->modules);
+    while (code_index->modules.count <= index)
+        *VECTOR_ADD(&code_index->modules) = (struct module_tables){0};
+    struct module_tables *own = &code_index->modules.items[index];
+    for (size_t i = 0; !own->is_open && i < TABLE_FORMAT_COUNT; i++) {
+        if (formats[i]->container != module->container)
+            continue;
+        own->tables[i] = formats[i]->open(module, &code_index->abi);
+        own->needs[i] = formats[i]->needs(module);
     }
-    return *table;
+    own->is_open = true;
+    return own;
+}
+
+enum cfi_lookup code_index_find(struct code_index *code_index, const struct module *module,
+                                uint32_t reads, struct table_query query, struct table_row *found)
+{
+    const struct module_tables *own = module ? tables_of(code_index, module) : NULL;
+    enum cfi_lookup result = CFI_NO_FDE;
+    found->format = NULL;
+    for (size_t i = 0; own && i < TABLE_FORMAT_COUNT; i++) {
+        enum cfi_lookup lookup = own->tables[i] && !(own->needs[i] & ~reads)
+                                     ? formats[i]->find_row(own->tables[i], query, found)
+                                     : CFI_NO_FDE;
+        if (lookup == CFI_NO_FDE)
+            continue;
+        result = lookup;
+        found->format = formats[i];
+        // A table that is malformed elsewhere does not hide another's entry for this pc.
+        struct cfi_range range;
+        if (lookup != CFI_MALFORMED ||
+            formats[i]->find_range(own->tables[i], query.pc - !query.interrupted, &range))
+            break;
+    }
+    return result;
 }
 
 enum cfi_lookup code_index_row(struct code_index *code_index, const struct memory_map *map,
                                uint64_t pc, uint32_t reads, const struct cfi_row **row)
 {
-    const struct module *module = memory_module_at(map, pc);
-    if (!module || !module->is_win64)
-        return module ? cfi_table_row(code_index_tables(code_index, module, reads), pc, row)
-                      : CFI_NO_FDE;
-    struct unwind_memory memory = module_memory(module);
-    *row = &code_index->win64_row.row;
-    return win64_row(module, &memory, pc, true, &code_index->win64_row);
+    enum cfi_lookup lookup =
+        code_index_find(code_index, memory_module_at(map, pc), reads,
+                        (struct table_query){pc, true, NULL}, &code_index->last_row);
+    *row = code_index->last_row.row;
+    return lookup;
 }
 
 bool code_index_table_range(struct code_index *code_index, const struct module *module, uint64_t pc,
                             struct cfi_range *range)
 {
-    return module->is_win64
-               ? win64_function(module, pc, range)
-               : cfi_table_function(code_index_tables(code_index, module, ALL_TABLES), pc, range);
+    const struct module_tables *own = tables_of(code_index, module);
+    for (size_t i = 0; i < TABLE_FORMAT_COUNT; i++)
+        if (own->tables[i] && formats[i]->find_range(own->tables[i], pc, range))
+            return true;
+    return false;
 }
 
 bool code_index_function_at(struct code_index *code_index, const struct memory_map *map,

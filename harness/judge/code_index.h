@@ -2,13 +2,9 @@
 #pragma once
 
 #include "emulated/record/snapshot.h"
-#include "tables/win64.h"
-#include "truestack.h"
+#include "harness/tables/table_format.h"
 
 enum {
-    DWARF_TABLES = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
-    ALL_TABLES = DWARF_TABLES | TRUESTACK_READS_WINDOWS_TABLES | TRUESTACK_READS_ZSTD |
-                 TRUESTACK_READS_DEBUG_FILES,
     NAME_SIZE = 256,
 };
 
@@ -18,23 +14,30 @@ struct identity {
     uint64_t value;
 };
 
+struct module_tables {
+    bool is_open;
+    /** By format: what its open() gave, or NULL if the module cannot have it, and its needs. */
+    void *tables[TABLE_FORMAT_COUNT];
+    uint32_t needs[TABLE_FORMAT_COUNT];
+};
+
 struct code_index {
     /** By depth, as this process's unwinder gave them at earlier stops. */
     VECTOR(struct identity) identities;
     const struct image *image;
     struct unwind_abi abi;
-    /** For each module, one for each set of truestack_metadata. Made when first needed. */
-    struct cfi_table *(*tables)[ALL_TABLES + 1];
-    struct win64_row win64_row;
+    /** By module. It grows with the image, and each is opened when first needed. */
+    VECTOR(struct module_tables) modules;
+    struct table_row last_row;
 };
 
 /** `code_index` must not move afterwards. */
 void code_index_init(struct code_index *code_index, const struct image *image);
 void code_index_deinit(struct code_index *code_index);
 
-/** The tables of `module` that an unwinder sees, given `reads`, a set of truestack_metadata. */
-struct cfi_table *code_index_tables(struct code_index *code_index, const struct module *module,
-                                    uint32_t reads);
+/** Asks the tables that an unwinder sees, given `reads`. `module` may be NULL. */
+enum cfi_lookup code_index_find(struct code_index *code_index, const struct module *module,
+                                uint32_t reads, struct table_query query, struct table_row *found);
 
 /** The row in force at `pc`. On CFI_FOUND, the code index owns `*row` until the next call. */
 enum cfi_lookup code_index_row(struct code_index *code_index, const struct memory_map *map,

@@ -28,7 +28,7 @@ static uint64_t mix_file(uint64_t hash, struct arena *arena, const char *path)
     struct file_view file;
     struct error ignored;
     const char *name =
-        file_view_open(&file, path, &ignored) && is_program_file(file.bytes, file.size)
+        file_view_open(&file, path, &ignored) && container_of_file(file.bytes, file.size)
             ? portable_name(arena, path)
             : NULL;
     hash = name ? mix_string(hash, name)

@@ -29,31 +29,28 @@ static const struct section *code_section_at(const struct module *module, uint64
 }
 
 /** With neither a size nor a table, a function goes on to the next one or to its section's end. */
-static uint64_t guess_end(const struct module *module, struct cfi_table *tables, uint64_t start,
-                          uint64_t end)
+static uint64_t guess_end(const struct module *module, struct code_index *code_index,
+                          uint64_t start, uint64_t end)
 {
     for (size_t i = 0; i < module->function_count; i++)
         if (module->functions[i].address > start && module->functions[i].address < end)
             end = module->functions[i].address;
-    size_t count = 0;
-    const struct cfi_fde *fdes = cfi_table_eh_frame_index(tables, &count);
-    for (size_t i = 0; i < count; i++)
-        if (fdes[i].function.start > start && fdes[i].function.start < end)
-            end = fdes[i].function.start;
-    return end;
+    struct cfi_range range;
+    while (start < end && !code_index_table_range(code_index, module, start, &range))
+        start++;
+    return start;
 }
 
 static struct function_id function_at(const struct module *module, struct code_index *code_index,
                                       const struct section *section, uint64_t pc)
 {
-    struct cfi_table *tables = code_index_tables(code_index, module, ALL_TABLES);
     const struct symbol *symbol = module_function_at(module, pc);
     uint64_t section_end = section->address + section->size;
     struct cfi_range range = {pc, pc};
     if (symbol && symbol->size)
         range = (struct cfi_range){symbol->address, symbol->address + symbol->size};
-    else if (!cfi_table_function(tables, pc, &range))
-        range.end = guess_end(module, tables, pc, section_end);
+    else if (!code_index_table_range(code_index, module, pc, &range))
+        range.end = guess_end(module, code_index, pc, section_end);
     return (struct function_id){range.start > section->address ? range.start : section->address,
                                 range.end < section_end ? range.end : section_end,
                                 symbol ? symbol->name : NULL};

@@ -155,7 +155,7 @@ static bool admit_job_cases(struct runner *runner)
     for (size_t i = 0; i < runner->job_case_count; i++) {
         struct job_case *job_case = &runner->job_cases[i];
         const struct unwinder *stand_in = &runner->job->settings->win64_default;
-        if (stand_in->path && image_win64_count(image))
+        if (stand_in->path && image_count_modules(image, &pe_container))
             job_case->test.unwinder = stand_in;
         struct error error;
         bool is_there =

@@ -33,7 +33,7 @@ bool read_scenario_or_program(struct scenario *scenario, const char *path, struc
     char magic[PE_DOS_HEADER_SIZE] = "";
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     ssize_t size = pread(descriptor, magic, sizeof magic, 0);
-    bool is_program = size > 0 && is_program_file(magic, (size_t)size);
+    bool is_program = size > 0 && container_of_file(magic, (size_t)size);
     if (descriptor >= 0)
         close(descriptor);
     const char *refusal = refusal_by_start(magic);
@@ -126,7 +126,8 @@ static bool make_image(struct loaded_scenario *loaded, const struct arch *arch, 
     if (!scenario->program_path.text)
         return build(scenario->program, &scenario->signals, arch, &default_layout, &loaded->image,
                      error) &&
-               (scenario->signals.count == 0 || !loaded->image.modules->is_win64 ||
+               (scenario->signals.count == 0 ||
+                loaded->image.modules->container == &elf_container ||
                 add_trampoline_module(&loaded->image, &scenario->signals, error));
     if (call.function.text ? !load_library(loaded, call, error) : !load_program(loaded, error))
         return blame_program(scenario, error);
@@ -187,7 +188,7 @@ bool loaded_scenario_suits(const struct loaded_scenario *loaded, const struct un
     const struct image *image = &loaded->image;
     const struct place nowhere = {0};
     uint32_t reads = unwinder->declares.reads;
-    size_t win64_count = image_win64_count(image);
+    size_t win64_count = image_count_modules(image, &pe_container);
     if (loaded->stored && !unwinder_walks_cores(unwinder, image->arch, error))
         return false;
     if (!unwinder_suits_arch(unwinder, image->arch, error))

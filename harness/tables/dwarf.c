@@ -1,0 +1,83 @@
+/* .eh_frame and .debug_frame. */
+#include "harness/tables/table_format.h"
+
+static struct cfi_section section_of(const struct module *module, const char *name)
+{
+    const struct section *section = module_section(module, name);
+    return section ? (struct cfi_section){section->bytes, section->bytes ? section->size : 0,
+                                          section->address}
+                   : (struct cfi_section){0};
+}
+
+static void *open_sections(const struct module *module, const struct unwind_abi *abi,
+                           struct cfi_sections sections)
+{
+    sections.load_bias = module->load_bias;
+    sections.text_base = section_of(module, ".text").address;
+    sections.data_base = section_of(module, ".got").address;
+    return cfi_table_create(abi, &sections);
+}
+
+static void *open_eh_frame(const struct module *module, const struct unwind_abi *abi)
+{
+    return open_sections(
+        module, abi,
+        (struct cfi_sections){.eh_frame = section_of(module, ".eh_frame"),
+                              .eh_frame_hdr = section_of(module, ".eh_frame_hdr")});
+}
+
+static void *open_debug_frame(const struct module *module, const struct unwind_abi *abi)
+{
+    return open_sections(module, abi,
+                         (struct cfi_sections){.debug_frame = section_of(module, ".debug_frame")});
+}
+
+static void close_table(void *table)
+{
+    cfi_table_destroy(table);
+}
+
+static uint32_t eh_frame_needs(const struct module *module)
+{
+    (void)module;
+    return TRUESTACK_READS_EH_FRAME;
+}
+
+static uint32_t debug_frame_needs(const struct module *module)
+{
+    const struct section *section = module_section(module, ".debug_frame");
+    return TRUESTACK_READS_DEBUG_FRAME | (section && section->is_zstd ? TRUESTACK_READS_ZSTD : 0U) |
+           (module->debug_path ? TRUESTACK_READS_DEBUG_FILES : 0U);
+}
+
+static enum cfi_lookup find_row(void *table, struct table_query query, struct table_row *found)
+{
+    uint64_t pc = query.pc - !query.interrupted;
+    enum cfi_lookup lookup = cfi_table_row(table, pc, &found->row);
+    if (lookup == CFI_WRONG_INDEX)
+        found->index_fault = cfi_table_index_fault(table, pc);
+    return lookup;
+}
+
+static bool find_range(void *table, uint64_t pc, struct cfi_range *range)
+{
+    return cfi_table_function(table, pc, range);
+}
+
+const struct table_format eh_frame_format = {
+    .container = &elf_container,
+    .needs = eh_frame_needs,
+    .open = open_eh_frame,
+    .close = close_table,
+    .find_row = find_row,
+    .find_range = find_range,
+};
+
+const struct table_format debug_frame_format = {
+    .container = &elf_container,
+    .needs = debug_frame_needs,
+    .open = open_debug_frame,
+    .close = close_table,
+    .find_row = find_row,
+    .find_range = find_range,
+};

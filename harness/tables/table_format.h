@@ -1,0 +1,55 @@
+/* A format of unwind tables, as the judge reads it. A module may have tables in several. */
+#pragma once
+
+#include "emulated/image/module.h"
+#include "tables/win64.h"
+#include "truestack.h"
+
+enum {
+    TABLE_FORMAT_COUNT = 3,
+    /** The `reads` of an unwinder that reads them all. */
+    ALL_TABLES = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME |
+                 TRUESTACK_READS_WINDOWS_TABLES | TRUESTACK_READS_ZSTD |
+                 TRUESTACK_READS_DEBUG_FILES,
+};
+
+struct table_query {
+    /** Exact if `interrupted`, else a resume address. */
+    uint64_t pc;
+    bool interrupted;
+    /** The guest's, for tables that are read from there. NULL to read the module's file. */
+    const struct unwind_memory *memory;
+};
+
+/** What a lookup gives. `row` may point into it, so it must not be copied. */
+struct table_row {
+    /** The format that answered. NULL after CFI_NO_FDE. */
+    const struct table_format *format;
+    /** After CFI_FOUND. Every format restates its entries as DWARF's rules. */
+    const struct cfi_row *row;
+    /** After CFI_WRONG_INDEX, what is wrong with it. */
+    const char *index_fault;
+    struct win64_row storage;
+};
+
+struct table_format {
+    /** The kind of file that may have it. */
+    const struct container *container;
+    /** It describes no prologue or epilogue, so it is never blamed for an interrupted frame. */
+    bool holds_only_at_calls;
+    /** Its own platform looks up a return address as it is, so it must hold there too. */
+    bool must_hold_at_return_address;
+    /** The truestack_metadata that an unwinder must declare to be held to the module's table. */
+    uint32_t (*needs)(const struct module *module);
+    /** Gives the `table` that the others take. `abi` outlives it. */
+    void *(*open)(const struct module *module, const struct unwind_abi *abi);
+    /** May be NULL. */
+    void (*close)(void *table);
+    enum cfi_lookup (*find_row)(void *table, struct table_query query, struct table_row *found);
+    /** Gives the range of the entry that covers `pc`. Returns false if none does. */
+    bool (*find_range)(void *table, uint64_t pc, struct cfi_range *range);
+};
+
+extern const struct table_format eh_frame_format;
+extern const struct table_format debug_frame_format;
+extern const struct table_format win64_format;
