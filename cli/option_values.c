@@ -254,7 +254,6 @@ bool take_format(struct options *options, const char *value, struct error *error
         [FORMAT_FRAMES] = "frames",
         [FORMAT_SLOTS] = "slots",
         [FORMAT_CODE] = "code",
-        [FORMAT_HS_ERR] = "hs_err",
     };
     VECTOR(const char *) all = {0};
     for (const char *const *name = names; *name; name++)

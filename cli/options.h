@@ -29,7 +29,6 @@ enum show_format {
     FORMAT_FRAMES,
     FORMAT_SLOTS,
     FORMAT_CODE,
-    FORMAT_HS_ERR,
     FORMAT_COUNT,
 };
 

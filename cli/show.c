@@ -1,8 +1,7 @@
 #include "cli/commands.h"
 
-#include "emulated/runtimes/runtime.h"
 #include "harness/explain/explain.h"
-#include "harness/explain/hs_err.h"
+#include "harness/explain/frame_list.h"
 #include "harness/explain/listing.h"
 #include "harness/explain/reads.h"
 #include "harness/explain/slots.h"
@@ -24,6 +23,13 @@ struct show {
     enum exit_status status;
 };
 
+/** NULL unless the format that was asked for is a runtime's, and can be had. */
+static const struct runtime_format *runtime_format(const struct show *show)
+{
+    const char *name = show->options->format_name;
+    return name ? runtime_format_by_name(show->loaded.image.runtime, name) : NULL;
+}
+
 /** Runs in the worker, where standard output is the unwinder's to print to. */
 static void answered(void *context, const struct stop *stop, const struct answer *answer)
 {
@@ -43,9 +49,11 @@ static void answered(void *context, const struct stop *stop, const struct answer
         row_count = answer->frame_count;
     }
     uint64_t anchor = snapshot_sp(&stop->snapshot);
-    if (show->options->format == FORMAT_HS_ERR) {
+    const struct runtime_format *own = runtime_format(show);
+    bool is_listed = own && own->list;
+    if (is_listed) {
         text_add(&text, "\n");
-        hs_err_add_frames(&text, input);
+        list_frames_as(own, &text, input);
     } else if (judged.cause_count > 0) {
         text_add(&text, ", %s\n",
                  diagnosis_text(judged.causes->diagnosis, judged.causes->distance).text);
@@ -57,7 +65,7 @@ static void answered(void *context, const struct stop *stop, const struct answer
         if (answer->ending == TRUESTACK_GAVE_UP && answer->reason[0])
             text_add(&text, "   It gave up: %s.\n", answer->reason);
     }
-    if (show->options->format != FORMAT_HS_ERR) {
+    if (!is_listed) {
         text_add(&text, "   its reads, where S is the sp of #0:\n");
         list_reads(&text, input, anchor);
     }
@@ -103,21 +111,19 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
     struct error error;
     bool ok = true;
 
-    const struct runtime_format *own =
-        options->format_name ? runtime_format_by_name(snapshot.image->runtime, options->format_name)
-                             : NULL;
-    if (!own && options->format != FORMAT_COUNT)
+    const struct runtime_format *own = runtime_format(show);
+    if (own ? !own->print : options->format != FORMAT_COUNT)
         text_add(&show->text, "%s  %s  %s\n", show->loaded.scenario->path, snapshot.arch->name,
                  selection_name_step(snapshot.image, &trace->steps[step]).text);
-    if (own) {
+    if (own && own->print) {
         ok = own->print(&show->text, &snapshot, &truth, &error);
+    } else if (own) {
+        list_frames_as(own, &show->text, &input);
     } else if (options->format == FORMAT_COUNT) {
         ok = FAIL(&error, "'%s' is the format of a runtime that has no frames in this program",
                   options->format_name);
     } else if (options->format == FORMAT_CODE) {
         list_code(&show->text, &input, 0, SIZE_MAX, SIZE_MAX);
-    } else if (options->format == FORMAT_HS_ERR) {
-        hs_err_add_frames(&show->text, &input);
     } else if (options->format == FORMAT_SLOTS) {
         ok = list_slots(&show->text, &input, &error);
     } else {

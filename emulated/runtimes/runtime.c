@@ -30,10 +30,11 @@ const struct runtime_port *runtime_port_for(const struct runtime *runtime, const
 
 const struct runtime_format *runtime_format_by_name(const struct runtime *runtime, const char *name)
 {
-    for (const struct runtime_format *format = runtime ? runtime->formats : NULL;
-         format && format->name; format++)
-        if (strcasecmp(format->name, name) == 0)
-            return format;
+    for (const struct runtime *const *owner = runtimes; *owner; owner++)
+        for (const struct runtime_format *format = (*owner)->formats; format && format->name;
+             format++)
+            if ((*owner == runtime || format->list) && strcasecmp(format->name, name) == 0)
+                return format;
     return NULL;
 }
 

@@ -20,6 +20,7 @@ struct image;
 struct plan;
 struct snapshot;
 struct text;
+struct true_frame;
 struct truth;
 struct runtime_builder;
 
@@ -81,12 +82,35 @@ struct runtime_port {
     uint32_t absent_shapes;
 };
 
+/** A frame of the truth, or of an unwinder's answer. */
+struct listed_frame {
+    uint64_t pc;
+    /** An address in the instruction that it is at, or is waiting in. */
+    uint64_t code;
+    /* These three are NULL if there is none. The true frame has the same number and pc. */
+    const struct module *module;
+    const char *function;
+    const struct true_frame *truth;
+    /** An unwind table has an entry for `pc`. */
+    bool has_table_entry;
+    /** The unwinder left it out on purpose. */
+    bool is_hidden;
+};
+
+struct frame_list {
+    const struct snapshot *snapshot;
+    const struct listed_frame *frames;
+    size_t count;
+};
+
 /** A value of `show --format`. It takes the place of a built-in one with the same name. */
 struct runtime_format {
     const char *name;
     /** Its text is all that is printed. If it fails, the text so far comes before the error. */
     bool (*print)(struct text *text, const struct snapshot *snapshot, const struct truth *truth,
                   struct error *error);
+    /** In place of `print`, for a format that suits any guest, and unwinders' answers too. */
+    void (*list)(struct text *text, const struct frame_list *list);
 };
 
 /** Each list ends in an entry of zeroes. */
@@ -124,7 +148,8 @@ extern const struct runtime *const runtimes[];
 const struct runtime_shape *runtime_shape_by_name(const char *name);
 /** NULL if the runtime does not exist there. */
 const struct runtime_port *runtime_port_for(const struct runtime *runtime, const struct arch *arch);
-/** `runtime` may be NULL. NULL if it has no such format. */
+/** That of `runtime`, which may be NULL, or any runtime's that has `list`. NULL if there is none.
+ */
 const struct runtime_format *runtime_format_by_name(const struct runtime *runtime,
                                                     const char *name);
 /** The runtime of the first function that has one, or NULL. */

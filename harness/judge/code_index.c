@@ -139,16 +139,6 @@ struct function_id code_index_function_of(struct code_index *code_index,
     return (struct function_id){pc, pc, NULL};
 }
 
-struct name_text printable_name(const char *name)
-{
-    struct name_text printable;
-    snprintf(printable.text, sizeof printable.text, "%s", name);
-    for (char *letter = printable.text; *letter; letter++)
-        if ((unsigned char)*letter < ' ' || *letter == '\x7f')
-            *letter = '?';
-    return printable;
-}
-
 struct name_text function_name(const struct function_id *function)
 {
     if (function->symbol)

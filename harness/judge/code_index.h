@@ -3,10 +3,7 @@
 
 #include "emulated/record/snapshot.h"
 #include "harness/tables/table_format.h"
-
-enum {
-    NAME_SIZE = 256,
-};
+#include "support/printable.h"
 
 /** What an unwinder has called one activation of a function. */
 struct identity {
@@ -67,12 +64,6 @@ struct function_id code_index_function_of(struct code_index *code_index,
                                           const struct memory_map *map,
                                           const struct true_frame *frame);
 
-struct name_text {
-    char text[NAME_SIZE];
-};
-
-/** A name may be any bytes. This cuts it to size, and replaces control characters. */
-struct name_text printable_name(const char *name);
 /** The printable symbol, or "sub_4012f0". */
 struct name_text function_name(const struct function_id *function);
 /** "f+0x4". */

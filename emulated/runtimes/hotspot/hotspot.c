@@ -114,7 +114,9 @@ const struct runtime runtime_hotspot = {
             {&arch_sparcv9, hotspot_emit_code, hotspot_emit_data, 0},
             {0},
         },
-    .formats = (const struct runtime_format[]){{"slots", hotspot_print_slots}, {0}},
+    .formats = (const struct runtime_format[]){{"hs_err", .list = hotspot_list_hs_err},
+                                               {"slots", .print = hotspot_print_slots},
+                                               {0}},
     .state_size = sizeof(struct hotspot_state),
     .check = check,
 };

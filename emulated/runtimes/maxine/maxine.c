@@ -49,6 +49,6 @@ const struct runtime runtime_maxine = {
             {&arch_aarch64, maxine_emit_aarch64, emit_data, 0},
             {0},
         },
-    .formats = (const struct runtime_format[]){{"inspector", maxine_print_inspector}, {0}},
+    .formats = (const struct runtime_format[]){{"inspector", .print = maxine_print_inspector}, {0}},
     .state_size = sizeof(struct code_table),
 };
