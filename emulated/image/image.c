@@ -1,9 +1,11 @@
 #include "emulated/image/image.h"
 
 #include "emulated/image/debug_file.h"
+#include "support/alloc.h"
 #include "support/file.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     PROGRAM_FILE_LIMIT = 1 << 30,
@@ -25,35 +27,44 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
 {
     *image = (struct image){.layout = *layout};
     image->layout.stack_size = PROGRAM_STACK_SIZE;
-    struct module *module = arena_allocate(&image->arena, 1, sizeof *module);
+    struct module module;
     uint8_t *file = NULL;
     size_t size = 0;
     if (!file_read(&image->arena, path, PROGRAM_FILE_LIMIT, &file, &size, error))
         return false;
     bool is_pe = container_of_file(file, size) == &pe_container;
     if (!(is_pe ? &pe_container : &elf_container)
-             ->read(module, &image->arena, path, file, size, is_pe ? 0 : layout->pie_bias, error))
+             ->read(&module, &image->arena, path, file, size, is_pe ? 0 : layout->pie_bias, error))
         return false;
 
     struct place place = {.file = path};
-    if (module->needs && is_pe)
+    if (module.needs && is_pe)
         return FAIL_AT(error, place,
                        "it imports from %.200s; link it with no libraries (-nostdlib or "
                        "/nodefaultlib), and return from its entry point",
-                       module->needs);
-    if (module->needs)
+                       module.needs);
+    if (module.needs)
         return FAIL_AT(error, place,
                        "dynamically linked (it needs %s); link it with -static or -static-pie, or "
                        "check one function with --call",
-                       module->needs);
-    if (!module->entry)
+                       module.needs);
+    if (!module.entry)
         return FAIL_AT(
             error, place,
             "it has no entry point, so it is not a program; check one function with --call");
-    module_find_debug_file(module, &image->arena, path, NULL);
-    image->arch = module->arch;
-    image->modules = module;
-    image->module_count = 1;
+    module_find_debug_file(&module, &image->arena, path, NULL);
+    image->arch = module.arch;
+    return image_add_module(image, &module, error);
+}
+
+bool image_add_module(struct image *image, const struct module *module, struct error *error)
+{
+    if (image->module_count == IMAGE_MODULE_LIMIT)
+        return FAIL(error, "more than %d modules", IMAGE_MODULE_LIMIT);
+    // Room for all is set aside at once, and costs nothing until it is written.
+    if (!image->modules)
+        image->modules = grow(NULL, &(size_t){0}, IMAGE_MODULE_LIMIT, sizeof *module);
+    image->modules[image->module_count++] = *module;
     return true;
 }
 
@@ -69,6 +80,7 @@ struct extra_stack image_add_stack(struct image *image, struct extra_stack stack
 
 void image_deinit(struct image *image)
 {
+    free(image->modules);
     arena_deinit(&image->arena);
     *image = (struct image){0};
 }

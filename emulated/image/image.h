@@ -56,7 +56,8 @@ struct region {
 };
 
 enum {
-    IMPORT_SPACING = 4096
+    IMPORT_SPACING = 4096,
+    IMAGE_MODULE_LIMIT = 4096,
 };
 
 /** A library's imports that nothing defines. Each has its own addresses, which are not mapped. */
@@ -77,7 +78,10 @@ struct image {
     struct arena arena;
     const struct arch *arch;
     struct layout layout;
-    /** The first is the program, whose entry point starts the run. */
+    /**
+     * The first is the program, whose entry point starts the run. They are only ever added, with
+     * image_add_module(), and never move, so a module's address or index is its identity.
+     */
     struct module *modules;
     size_t module_count;
     /** In order of module, then of address. A real program has none. */
@@ -109,6 +113,9 @@ struct image {
 bool image_load(struct image *image, const char *path, const struct layout *layout,
                 struct error *error);
 void image_deinit(struct image *image);
+
+/** Keeps a copy of `module`, as the last. It may be called at any time, during a run too. */
+bool image_add_module(struct image *image, const struct module *module, struct error *error);
 
 /** Returns `stack`. */
 struct extra_stack image_add_stack(struct image *image, struct extra_stack stack);

@@ -92,19 +92,16 @@ static bool add_module(struct library *library, struct error *error)
 {
     struct image *image = library->image;
     const struct linkage *linkage = &library->linkage;
-    struct module *modules =
-        arena_allocate(&image->arena, image->module_count + 1, sizeof *modules);
-    for (size_t i = 0; i < image->module_count; i++)
-        modules[i] = image->modules[i];
-    library->module = &modules[image->module_count];
-    if (!module_read_elf(library->module, &image->arena, library->path,
+    struct module module;
+    if (!module_read_elf(&module, &image->arena, library->path,
                          arena_copy(&image->arena, linkage->file, linkage->file_size),
                          linkage->file_size, library->base, error))
         return false;
-    module_find_debug_file(library->module, &image->arena, library->path, NULL);
-    library->address_bias += library->module->load_bias;
-    image->modules = modules;
-    image->module_count++;
+    module_find_debug_file(&module, &image->arena, library->path, NULL);
+    library->address_bias += module.load_bias;
+    if (!image_add_module(image, &module, error))
+        return false;
+    library->module = &image->modules[image->module_count - 1];
     return true;
 }
 

@@ -17,7 +17,7 @@ enum {
 struct library {
     const char *path;
     struct linkage linkage;
-    /** The rest is set by library_load(). The module is valid until the image gains another. */
+    /** The rest is set by library_load(). */
     struct image *image;
     struct module *module;
 

@@ -37,9 +37,8 @@ static uint32_t number_code(struct numbering *numbering, const struct machine *m
                             uint64_t address)
 {
     const struct module *module = memory_module_at(machine->map, address);
-    uint32_t owner =
-        number_word(numbering, module ? (uint64_t)(module - machine->image->modules)
-                                      : machine->image->module_count + machine->code_epoch);
+    uint32_t owner = number_word(numbering, module ? (uint64_t)(module - machine->image->modules)
+                                                   : IMAGE_MODULE_LIMIT + machine->code_epoch);
     return number_pair(numbering, owner, number_word(numbering, address));
 }
 

@@ -44,24 +44,24 @@ static bool settle_units(struct unit *units, const struct plan *plan, const stru
 static bool add_modules(struct image *image, const struct program *program, struct unit *units,
                         struct error *error)
 {
-    image->module_count = module_count(program);
-    image->modules = arena_allocate(&image->arena, image->module_count, sizeof *image->modules);
-    for (size_t i = 0; i < image->module_count; i++) {
+    for (size_t i = 0; i < module_count(program); i++) {
         const struct module_description *description = module_description(program, i);
         const struct bytes *file = &units[i].code.text;
-        struct module *module = &image->modules[i];
+        struct module module;
         elf_seal(&units[i].elf);
         struct module_place place = units[i].elf.place;
         if (!(place.is_win64 ? &pe_container : &elf_container)
-                 ->read(module, &image->arena, description->name.text,
+                 ->read(&module, &image->arena, description->name.text,
                         arena_copy(&image->arena, file->data, file->size), file->size,
                         place.bias + (place.is_win64 ? place.base : 0), error)) {
             error->kind = ERROR_HARNESS;
             return false;
         }
-        module->is_anonymous = description->is_anonymous;
-        module->is_registered = description->is_registered;
-        module->starts_unloaded = description->starts_unloaded;
+        module.is_anonymous = description->is_anonymous;
+        module.is_registered = description->is_registered;
+        module.starts_unloaded = description->starts_unloaded;
+        if (!image_add_module(image, &module, error))
+            return false;
     }
     notes_add(image, units);
     return placement_check_image(image, program, error);

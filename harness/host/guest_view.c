@@ -75,15 +75,22 @@ bool guest_view_init(struct guest_view *view, const struct image *image, struct 
         .image = image,
         .target = target_of(arch),
         .narrow_count = arch_whole_count(arch) - arch->wide_count,
-        .modules = allocate(image->module_count, sizeof *view->modules),
     };
     for (size_t number = 0; number < REGISTER_LIMIT; number++)
         view->has_register[number] = arch->registers[number].name != NULL;
     for (size_t i = 0; i < arch_whole_count(arch); i++)
         view->callee_saved_slot[arch->callee_saved[i]] = (uint8_t)(i + 1);
-    for (size_t i = 0; i < image->module_count; i++) {
-        view->total_size += image->modules[i].file_size;
-        if (!present_module(&view->modules[i], &image->modules[i], error))
+    // Plug-ins keep pointers to these, so they must not move.
+    view->modules = grow(NULL, &(size_t){0}, IMAGE_MODULE_LIMIT, sizeof *view->modules);
+    return guest_view_update(view, error);
+}
+
+bool guest_view_update(struct guest_view *view, struct error *error)
+{
+    while (view->module_count < view->image->module_count) {
+        const struct module *module = &view->image->modules[view->module_count];
+        view->total_size += module->file_size;
+        if (!present_module(&view->modules[view->module_count++], module, error))
             return false;
     }
     return true;
@@ -91,10 +98,10 @@ bool guest_view_init(struct guest_view *view, const struct image *image, struct 
 
 void guest_view_deinit(struct guest_view *view)
 {
-    for (size_t i = 0; view->modules && i < view->image->module_count; i++) {
-        if (view->modules[i].module && view->modules[i].descriptor >= 0)
+    for (size_t i = 0; i < view->module_count; i++) {
+        if (view->modules[i].descriptor >= 0)
             close(view->modules[i].descriptor);
-        if (view->modules[i].module && view->modules[i].debug_descriptor >= 0)
+        if (view->modules[i].debug_descriptor >= 0)
             close(view->modules[i].debug_descriptor);
     }
     free(view->modules);

@@ -21,8 +21,9 @@ struct public_module {
 struct guest_view {
     const struct image *image;
     struct truestack_target target;
-    /** One for each of the image's modules. */
+    /** One for each module that the image had at the last update. */
     struct public_module *modules;
+    size_t module_count;
     /** For each DWARF number, 1 + its index in arch->callee_saved, or 0. */
     uint8_t callee_saved_slot[REGISTER_LIMIT];
     /** How many of the callee-saved registers have no upper half. They come first. */
@@ -34,4 +35,6 @@ struct guest_view {
 
 /** The modules' paths are good for as long as this process lives. Deinit `view` either way. */
 bool guest_view_init(struct guest_view *view, const struct image *image, struct error *error);
+/** Adds the modules that the image has gained. Call it before forking those who will see them. */
+bool guest_view_update(struct guest_view *view, struct error *error);
 void guest_view_deinit(struct guest_view *view);

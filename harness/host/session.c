@@ -76,7 +76,7 @@ static void announce_modules(struct session *session, const struct memory_map *m
 {
     const struct truestack_unwinder *descriptor = &session->descriptor;
     const struct public_module *modules = session->view->modules;
-    size_t count = session->view->image->module_count;
+    size_t count = session->view->module_count;
     for (size_t i = 0; i < count && descriptor->module_unloaded; i++)
         if (was_visible(session, &modules[i].public) && !is_visible(map, modules[i].module))
             descriptor->module_unloaded(session->state, &modules[i].public);

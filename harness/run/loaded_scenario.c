@@ -64,18 +64,15 @@ static bool add_trampoline_module(struct image *image, const struct signal_specs
     struct layout layout = default_layout;
     layout.module_base = layout.mmap_base - TRAMPOLINE_MODULE_GAP;
     struct image made;
-    struct module *modules =
-        arena_allocate(&image->arena, image->module_count + 1, sizeof *modules);
-    memcpy(modules, image->modules, image->module_count * sizeof *modules);
+    struct module module;
     bool ok =
         build((struct program){.functions = &filler, .function_count = 1}, signals, image->arch,
               &layout, &made, error) &&
-        module_read_elf(&modules[image->module_count], &image->arena, "vdso",
+        module_read_elf(&module, &image->arena, "vdso",
                         arena_copy(&image->arena, made.modules->file, made.modules->file_size),
-                        made.modules->file_size, 0, error);
+                        made.modules->file_size, 0, error) &&
+        image_add_module(image, &module, error);
     image_deinit(&made);
-    image->modules = modules;
-    image->module_count += ok;
     return ok;
 }
 

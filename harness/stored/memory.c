@@ -31,18 +31,18 @@ static bool load_module(struct module *module, struct arena *arena,
 bool stored_image_load(struct image *image, const struct capture *capture, struct error *error)
 {
     *image = (struct image){.arch = capture->arch, .layout = default_layout};
-    image->modules = arena_allocate(&image->arena, capture->module_count, sizeof *image->modules);
     for (const struct capture_module *stored = capture->modules;
          image->module_count < capture->module_count; stored++) {
-        struct module *module = &image->modules[image->module_count];
+        struct module module;
         if (stored->loaded)
-            *module = *stored->loaded;
-        else if (!load_module(module, &image->arena, stored, error))
+            module = *stored->loaded;
+        else if (!load_module(&module, &image->arena, stored, error))
             return false;
-        if (module->arch != capture->arch)
+        if (module.arch != capture->arch)
             return FAIL_AT(error, stored->path.place, "%s is for %s, but the core is for %s",
-                           stored->path.text, module->arch->name, capture->arch->name);
-        image->module_count++;
+                           stored->path.text, module.arch->name, capture->arch->name);
+        if (!image_add_module(image, &module, error))
+            return false;
     }
     return true;
 }
