@@ -89,6 +89,14 @@ static void add_unwinder(struct inputs *inputs, const struct unwinder *unwinder)
                    role);
 }
 
+static void add_named_unwinder(struct inputs *inputs, const char *name)
+{
+    struct unwinder unwinder;
+    struct error ignored;
+    if (unwinder_find(&unwinder, &inputs->arena, name, &ignored))
+        add_unwinder(inputs, &unwinder);
+}
+
 void inputs_init(struct inputs *inputs, const struct options *options)
 {
     *inputs = (struct inputs){0};
@@ -100,12 +108,10 @@ void inputs_init(struct inputs *inputs, const struct options *options)
         add_scenarios(inputs, options);
     for (size_t i = 0; i < options->settings.unwinders.count; i++)
         add_unwinder(inputs, &options->settings.unwinders.items[i]);
-    if (options->settings.win64_default.path)
-        add_unwinder(inputs, &options->settings.win64_default);
-    struct unwinder trusted;
-    struct error ignored;
-    if (options->trusted && unwinder_find(&trusted, &inputs->arena, options->trusted, &ignored))
-        add_unwinder(inputs, &trusted);
+    if (options->settings.uses_references)
+        add_named_unwinder(inputs, WIN64_REFERENCE_UNWINDER);
+    if (options->trusted)
+        add_named_unwinder(inputs, options->trusted);
     if (!options->updates_baseline)
         inputs_add(inputs, options->baseline_path, "the baseline");
     inputs_add(inputs, options->program_path, "the program");

@@ -53,11 +53,8 @@ static void print_usage(FILE *stream)
 
 static bool add_references(struct options *options, struct error *error)
 {
-    struct unwinder *windows = &options->settings.win64_default;
-    bool ok = options_add_unwinder(options, REFERENCE_UNWINDER, error) &&
-              unwinder_find(windows, &options->arena, WIN64_REFERENCE_UNWINDER, error);
-    windows->patience.time_limit = options->time_limit;
-    return ok && unwinder_describe(windows, error);
+    options->settings.uses_references = true;
+    return options_add_unwinder(options, REFERENCE_UNWINDER, error);
 }
 
 static enum exit_status perform(const struct command_kind *kind, struct options *options,

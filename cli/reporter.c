@@ -163,7 +163,7 @@ static void require_case(struct reporter *reporter, const char *unwinder, const 
 void reporter_require_unwinder(struct reporter *reporter, const char *label)
 {
     // With no -u, each scenario has the reference that suits it.
-    if (reporter->options->settings.win64_default.path)
+    if (reporter->options->settings.uses_references)
         require_case(reporter, NULL, NULL, "the reference unwinder");
     else
         require_case(reporter, label, NULL, label);

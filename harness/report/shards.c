@@ -48,7 +48,7 @@ void shard_describe(struct shard *shard, struct arena *arena, const struct setti
         (const char **)arena_allocate(arena, settings->unwinders.count, sizeof(char *));
     for (size_t i = 0; i < settings->unwinders.count; i++) {
         hash = mix_string(hash, unwinder_identity(arena, &settings->unwinders.items[i]));
-        if (!settings->win64_default.path)
+        if (!settings->uses_references)
             shard->unwinders[shard->unwinder_count++] = settings->unwinders.items[i].label;
     }
     shard->arches = (const char **)arena_allocate(arena, ARCH_LIMIT, sizeof(char *));

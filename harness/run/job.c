@@ -135,13 +135,22 @@ static void fail_to_load(struct runner *runner, const struct error *error)
     }
 }
 
-/** It takes the place of the default unwinder. */
-static bool bring_runtime_reference(struct runner *runner, struct job_case *job_case,
-                                    struct error *error)
+/** The reference that the image needs in place of the usual one, or NULL. */
+static const char *special_reference(const struct image *image)
+{
+    return image->runtime                              ? image->runtime->reference
+           : image_count_modules(image, &pe_container) ? WIN64_REFERENCE_UNWINDER
+                                                       : NULL;
+}
+
+static bool bring_reference(struct runner *runner, struct job_case *job_case, struct error *error)
 {
     struct image *image = &runner->loaded.image;
+    const char *name = runner->job->settings->uses_references ? special_reference(image) : NULL;
+    if (!name)
+        return true;
     struct unwinder *reference = arena_allocate(&image->arena, 1, sizeof *reference);
-    bool is_found = unwinder_find(reference, &image->arena, image->runtime->reference, error);
+    bool is_found = unwinder_find(reference, &image->arena, name, error);
     reference->patience.time_limit = job_case->test.unwinder->patience.time_limit;
     job_case->test.unwinder = reference;
     return is_found && unwinder_describe(reference, error);
@@ -154,12 +163,8 @@ static bool admit_job_cases(struct runner *runner)
     bool any = false;
     for (size_t i = 0; i < runner->job_case_count; i++) {
         struct job_case *job_case = &runner->job_cases[i];
-        const struct unwinder *stand_in = &runner->job->settings->win64_default;
-        if (stand_in->path && image_count_modules(image, &pe_container))
-            job_case->test.unwinder = stand_in;
         struct error error;
-        bool is_there =
-            !stand_in->path || !image->runtime || bring_runtime_reference(runner, job_case, &error);
+        bool is_there = bring_reference(runner, job_case, &error);
         job_case->test.convention = image_tracked_arch(image);
         job_case->left_out = notes_left_out(image, &job_case->test);
         job_case->is_out =

@@ -12,8 +12,8 @@ struct settings {
     /** How to call truestack in a replay command. */
     const char *command;
     VECTOR(struct unwinder) unwinders;
-    /** Has a path only if the user named none. It then stands in for images with a PE module. */
-    struct unwinder win64_default;
+    /** The user named no unwinder, so each image gets the reference that suits it. */
+    bool uses_references;
     /** Ends in NULL; empty for all. */
     const struct arch *arches[ARCH_LIMIT + 1];
     /** If there are any, they replace a scenario's. */
