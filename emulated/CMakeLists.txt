@@ -12,5 +12,5 @@ target_include_directories(truestack_emulated SYSTEM PRIVATE ${TRUESTACK_LIBELF_
 target_link_directories(truestack_emulated PUBLIC ${TRUESTACK_LIBELF_STATIC_LIBRARY_DIRS})
 target_link_libraries(truestack_emulated
     PUBLIC truestack_support
-    PRIVATE truestack_tables PkgConfig::TRUESTACK_UNICORN PkgConfig::TRUESTACK_CAPSTONE
+    PRIVATE truestack_tables PkgConfig::TRUESTACK_UNICORN PkgConfig::TRUESTACK_CAPSTONE m
             ${TRUESTACK_LIBELF_STATIC_LIBRARIES} PkgConfig::TRUESTACK_COMPRESSION)

@@ -51,6 +51,8 @@ struct instruction {
     uint64_t leaves_alone;
     /** Non-zero if arch_cpu.assist must see it; the meaning is the architecture's own. */
     uint32_t assist;
+    /** arch_cpu.complete must see it too. */
+    bool needs_completing;
     /** If it faults, Unicorn may leave arch_cpu.flags_register with a wrong value. */
     bool may_spoil_flags;
     /** Why it cannot be emulated, or NULL. */
@@ -108,6 +110,8 @@ struct arch_cpu {
     void (*rewrite)(uint8_t *code, size_t size);
     /** Does what Unicorn cannot, just before it runs an instruction that asks for it. Required. */
     void (*assist)(struct machine *machine, const struct instruction *instruction);
+    /** Corrects what Unicorn has just done. The machine's `registers` are still those before. */
+    void (*complete)(struct machine *machine, const struct instruction *instruction);
     /** Completes a FAULT_TRAP, or replaces one that stands for another fault. May be NULL. */
     void (*explain_trap)(struct machine *machine);
     /** Leaves the registers as the kernel would. `result` is a value or -errno. Required. */

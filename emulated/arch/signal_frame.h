@@ -31,7 +31,8 @@ enum {
     CODE_BREAKPOINT = 1,
     CODE_MISALIGNED = 1,
     CODE_INTEGER_DIVISION = 1,
-    CODE_FLOAT_INVALID = 7,
+    CODE_UNMAPPED = 1,
+    CODE_FORBIDDEN = 2,
     /** It comes with no address. */
     CODE_KERNEL = 0x80,
 };

@@ -9,8 +9,6 @@ enum {
     HANDLER_IGNORE = 1,
     STACK_FLAGS_OFFSET = 8,
     STACK_SIZE_OFFSET = 16,
-    CODE_UNMAPPED = 1,
-    CODE_FORBIDDEN = 2,
 };
 
 /** Like the vDSO's on AArch64, it has no unwind table. Returns 0 if it cannot be mapped. */

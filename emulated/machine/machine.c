@@ -177,6 +177,19 @@ void machine_trap(struct machine *machine, uint32_t trap)
     machine->fault.trap = trap;
 }
 
+void machine_forget_code(struct machine *machine, uint64_t start, uint64_t end)
+{
+    machine->code_epoch++;
+    uc_ctl_remove_cache(machine->engine, start, end);
+}
+
+static void complete_instruction(struct machine *machine)
+{
+    if (machine->must_complete)
+        machine->arch->cpu->complete(machine, &machine->site->instruction);
+    machine->must_complete = false;
+}
+
 /** Shows the next instruction to the observer, and says whether Unicorn may run it. */
 static enum pause begin_instruction(struct machine *machine, struct site *site)
 {
@@ -196,6 +209,7 @@ static enum pause begin_instruction(struct machine *machine, struct site *site)
         return PAUSE_SYSCALL;
     machine->fresh_scalars &= instruction->leaves_alone;
     machine->vectors_are_stale |= instruction->may_write_vectors;
+    machine->must_complete = instruction->needs_completing;
     if (instruction->may_spoil_flags)
         uc_reg_read(machine->engine, machine->arch->cpu->flags_register, &machine->flags);
     if (instruction->assist)
@@ -216,6 +230,7 @@ static void on_code(uc_engine *engine, uint64_t pc, uint32_t size, void *context
         uc_emu_stop(engine);
     if (machine->stub_end || machine->pause != PAUSE_NONE)
         return;
+    complete_instruction(machine);
     if (machine->jump_delay && --machine->jump_delay == 0) {
         pause_for(machine, PAUSE_JUMP);
         return;
@@ -291,6 +306,7 @@ static void on_trap(uc_engine *engine, uint32_t number, void *context)
 /** Unicorn announces no instruction at an address with no code, but the stack there is real. */
 static enum pause arrive_at_no_code(struct machine *machine)
 {
+    complete_instruction(machine);
     if (machine->jump_delay == 1)
         return PAUSE_JUMP;
     machine->previous_pc = machine->site ? machine->site->pc : 0;
@@ -306,6 +322,7 @@ enum pause machine_run(struct machine *machine)
     do {
         machine->pause = PAUSE_NONE;
         machine->fault.kind = FAULT_NONE;
+        machine->must_complete = false;
         uint64_t start = machine->jump_target;
         machine->jump_delay = 0;
         if (machine->resume_npc)

@@ -129,6 +129,8 @@ struct machine {
     /** Not 0 while a stub runs. */
     uint64_t stub_end;
     bool vectors_are_stale;
+    /** The current instruction has begun, and arch_cpu.complete has yet to see it. */
+    bool must_complete;
     /** As they were before the last instruction that `may_spoil_flags`. */
     uint64_t flags;
     /** The scalars that there are, and those that `registers` still has right, by DWARF number. */
@@ -163,6 +165,9 @@ void machine_put_back(struct machine *machine);
 void machine_fail(struct machine *machine, enum fault_kind kind, uint64_t address);
 void machine_trap(struct machine *machine, uint32_t trap);
 
+/** From an assist that is about to write over code, which Unicorn will not notice. */
+void machine_forget_code(struct machine *machine, uint64_t start, uint64_t end);
+
 /** Runs straight-line code that is no part of the guest, while the machine is paused. */
 bool machine_run_stub(struct machine *machine, const uint32_t *words, size_t count);
 
@@ -188,3 +193,17 @@ void machine_read_registers(struct machine *machine);
 /* Up to 16 bytes of a register by Unicorn's id, in the host's byte order. */
 void machine_copy_out(struct machine *machine, int id, void *bytes, size_t size);
 void machine_copy_in(struct machine *machine, int id, const void *bytes, size_t size);
+
+/* The same for one of up to 64 bits, such as the flags. */
+
+static inline uint64_t machine_special(struct machine *machine, int id)
+{
+    uint64_t value = 0;
+    machine_copy_out(machine, id, &value, sizeof value);
+    return value;
+}
+
+static inline void machine_set_special(struct machine *machine, int id, uint64_t value)
+{
+    machine_copy_in(machine, id, &value, sizeof value);
+}

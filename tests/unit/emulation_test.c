@@ -176,7 +176,8 @@ static void cpuid_claims_the_same_under_every_unicorn(void **state)
         "cpuid.c", "#include <cpuid.h>\nint main(void) { unsigned a, b, c, d;\n"
                    "__cpuid(0, a, b, c, d); if (b != signature_AMD_ebx) return 1;\n"
                    "__cpuid(1, a, b, c, d);\n"
-                   "if (c != (bit_SSSE3 | bit_CMPXCHG16B | bit_SSE4_1 | bit_SSE4_2 | bit_AES))\n"
+                   "if (c != (bit_SSSE3 | bit_CMPXCHG16B | bit_SSE4_1 | bit_SSE4_2 | bit_AES\n"
+                   "| bit_SSE3 | bit_PCLMUL | bit_MOVBE | bit_POPCNT))\n"
                    "    return 2;\n"
                    "__cpuid_count(7, 0, a, b, c, d); if (!(b & bit_ADX)) return 3;\n"
                    "__cpuid_count(7, 1, a, b, c, d); return a || b || c || d; }\n");

@@ -21,6 +21,8 @@ enum {
     AARCH64_TRAP_PREFETCH_ABORT = 3,
     AARCH64_TRAP_DATA_ABORT = 4,
     AARCH64_TRAP_BREAKPOINT = 7,
+    /** Our own. */
+    AARCH64_TRAP_MISALIGNED = 0x100,
 };
 
 extern const struct arch arch_aarch64;

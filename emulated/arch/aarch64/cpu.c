@@ -1,17 +1,15 @@
 /* Decoding and running AArch64 code. Capstone 4 lacks the signed forms, so this goes by bits. */
 #include "emulated/arch/aarch64/aarch64.h"
 
-#include "emulated/machine/machine.h"
+#include "emulated/arch/aarch64/atomics.h"
+#include "emulated/arch/aarch64/pattern.h"
+#include "emulated/arch/aarch64/system.h"
+#include "emulated/arch/stand_in.h"
 #include "support/endian.h"
 #include "support/random.h"
 
 #include <capstone.h>
 #include <unicorn/unicorn.h>
-
-struct pattern {
-    uint32_t mask;
-    uint32_t bits;
-};
 
 static const struct pattern branch_with_link = {0xfc000000, 0x94000000};
 static const struct pattern branch_always = {0xfc000000, 0x14000000};
@@ -27,22 +25,8 @@ static const struct pattern arithmetic_with_registers = {0x0e000000, 0x0a000000}
 static const struct pattern load_or_store = {0x0a000000, 0x08000000};
 static const struct pattern vector_or_its_load = {0x04000000, 0x04000000};
 static const struct pattern scalable_vector = {0x1e000000, 0x04000000};
-static const struct pattern count_granules = {0xffffffe0, 0x04e0e3e0};       // cntd
-static const struct pattern zero_cache_line = {0xffffffe0, 0xd50b7420};      // dc zva
-static const struct pattern write_thread_pointer = {0xffffffe0, 0xd51bd040}; // msr tpidr_el0
-static const struct pattern read_counter = {0xffffffe0, 0xd53be040};         // mrs cntvct_el0
-
-enum {
-    REGISTER_FIELD = 0x1f,
-    ZERO_REGISTER = 31,
-    /** The most that `dc zva` may clear. */
-    CACHE_LINE_LIMIT = 2048,
-};
-
-static bool matches(uint32_t word, struct pattern pattern)
-{
-    return (word & pattern.mask) == pattern.bits;
-}
+static const struct pattern half_vector_fcmla = {0xffc09400, 0x2f401000}; // of .4h, by element
+static const struct pattern count_granules = {0xffffffe0, 0x04e0e3e0};    // cntd
 
 static enum transfer transfer_of(uint32_t word)
 {
@@ -103,11 +87,12 @@ static void decode(const uint8_t *code, size_t size, struct instruction *instruc
         instruction->transfer == TRANSFER_NONE && matches(word, vector_or_its_load);
     instruction->leaves_alone = leaves_alone(word, instruction->transfer);
     instruction->may_read = may_read(word, instruction->may_write_vectors);
-    if (matches(word, zero_cache_line) || matches(word, write_thread_pointer) ||
-        matches(word, read_counter) || matches(word, count_granules))
+    if (aarch64_is_system(word) || aarch64_is_atomic(word) || matches(word, count_granules))
         instruction->assist = word;
     else if (matches(word, scalable_vector))
         instruction->refusal = "Unicorn does not emulate SVE";
+    else if (matches(word, half_vector_fcmla))
+        instruction->refusal = "Unicorn would give a wrong result";
 }
 
 static const char *older_mnemonic(const uint8_t *code)
@@ -140,22 +125,17 @@ static const char *older_mnemonic(const uint8_t *code)
 static void assist(struct machine *machine, const struct instruction *instruction)
 {
     uint32_t word = instruction->assist;
-    uint32_t number = word & REGISTER_FIELD;
-    uint64_t value = number == ZERO_REGISTER ? 0 : machine_register(machine, number);
-    if (matches(word, zero_cache_line)) {
-        // Unicorn clears the line without calling the write hook.
-        memory_note_write(machine->map, &machine->journal, value & -(uint64_t)CACHE_LINE_LIMIT,
-                          CACHE_LINE_LIMIT);
-    } else if (matches(word, write_thread_pointer)) {
-        journal_set(&machine->journal, &machine->registers.thread_pointer, value);
+    if (aarch64_is_system(word)) {
+        aarch64_assist_system(machine, word);
+    } else if (aarch64_is_atomic(word)) {
+        aarch64_assist_atomic(machine, word);
     } else {
-        // Unicorn would give the host's clock, and no two runs would be alike. It has no `cntd`,
-        // which is how an unwinder inside the guest learns the vector length.
-        uint64_t result = matches(word, count_granules) ? machine_register(machine, AARCH64_VG)
-                                                        : machine->instruction_count;
-        if (number != ZERO_REGISTER)
-            machine_set_register(machine, number, result);
-        machine_jump(machine, machine->site->pc + 4, 0);
+        // Unicorn has no `cntd`, which is how an unwinder inside the guest learns the vector
+        // length.
+        if ((word & REGISTER_FIELD) != ZERO_REGISTER)
+            machine_set_register(machine, word & REGISTER_FIELD,
+                                 machine_register(machine, AARCH64_VG));
+        stand_in_finish(machine);
     }
 }
 

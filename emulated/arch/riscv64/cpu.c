@@ -1,7 +1,8 @@
 /* Running RISC-V code as a Linux process would see it run. */
 #include "emulated/arch/riscv64/riscv64.h"
 
-#include "emulated/machine/machine.h"
+#include "emulated/arch/riscv64/nan_boxing.h"
+#include "emulated/arch/stand_in.h"
 #include "support/endian.h"
 
 #include <capstone.h>
@@ -25,19 +26,65 @@ enum {
 };
 
 /** Sees each system instruction but `ecall`. Unicorn would allow it a machine's privileges. */
-static void assist(struct machine *machine, const struct instruction *instruction)
+static void assist_system(struct machine *machine, uint32_t word)
 {
-    uint32_t word = instruction->assist;
     uint32_t csr = word >> 20;
     uint32_t rd = word >> 7 & (RISCV_REGISTER_COUNT - 1);
     if ((word & READ_CSR_MASK) == READ_CSR && csr >= CSR_CYCLE && csr <= CSR_INSTRET) {
         // rdcycle, rdtime and rdinstret must not give the host's clock, or no two runs are alike.
         if (rd != RISCV_ZERO)
             machine_set_register(machine, rd, machine->instruction_count);
-        machine_jump(machine, machine->site->pc + instruction->size, 0);
+        stand_in_finish(machine);
+    } else if (word == RISCV_EBREAK) {
+        machine_trap(machine, RISCV_TRAP_BREAKPOINT);
     } else if (!(word & CSR_OPERATION_MASK) || csr < CSR_FFLAGS || csr > CSR_FCSR) {
         machine_trap(machine, TRAP_UNDEFINED);
     }
+}
+
+/** Checks the alignment, and stands in for the minimum and the maximum of 32 bits. */
+static void assist_atomic(struct machine *machine, uint32_t word)
+{
+    enum {
+        WIDTH_WORD = 2,
+        WIDTH_DOUBLEWORD = 3,
+        /* In the top five bits. */
+        AMO_KIND = 0x13,
+        AMO_EXTREME = 0x10,
+        AMO_MAXIMUM = 0x04,
+        AMO_UNSIGNED = 0x08,
+    };
+    uint32_t width = word >> 12 & 7;
+    uint32_t kind = word >> 27;
+    uint32_t rd = word >> 7 & (RISCV_REGISTER_COUNT - 1);
+    struct atomic_extreme operation = {
+        machine_register(machine, word >> 15 & (RISCV_REGISTER_COUNT - 1)), 1U << width,
+        machine_register(machine, word >> 20 & (RISCV_REGISTER_COUNT - 1)), !(kind & AMO_UNSIGNED),
+        kind & AMO_MAXIMUM};
+    if ((width != WIDTH_WORD && width != WIDTH_DOUBLEWORD) ||
+        !stand_in_is_aligned(machine, operation.address, operation.size, RISCV_TRAP_MISALIGNED) ||
+        width != WIDTH_WORD || (kind & AMO_KIND) != AMO_EXTREME)
+        return;
+    uint64_t old = 0;
+    if (stand_in_keep_extreme(machine, operation, &old) && rd != RISCV_ZERO)
+        machine_set_register(machine, rd, sign_extend(old, 32));
+    stand_in_finish(machine);
+}
+
+static void assist(struct machine *machine, const struct instruction *instruction)
+{
+    uint32_t word = instruction->assist;
+    if (instruction->needs_completing)
+        riscv64_check_boxes(machine, word);
+    else if ((word & 0x7f) == OP_ATOMIC)
+        assist_atomic(machine, word);
+    else
+        assist_system(machine, word);
+}
+
+static void complete(struct machine *machine, const struct instruction *instruction)
+{
+    riscv64_box_result(machine, instruction->assist);
 }
 
 /** Capstone 4 has no names at all, so these are the groups of the manual's opcode map. */
@@ -92,5 +139,6 @@ const struct arch_cpu riscv64_cpu = {
     .older_mnemonic = older_mnemonic,
     .prepare = prepare,
     .assist = assist,
+    .complete = complete,
     .finish_syscall = finish_syscall,
 };

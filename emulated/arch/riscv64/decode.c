@@ -1,7 +1,7 @@
 /* What an RV64GC instruction may do. Capstone 4 has no RISC-V, so this goes by bits. */
 #include "emulated/arch/riscv64/riscv64.h"
 
-#include "emulated/arch/cpu.h"
+#include "emulated/arch/riscv64/nan_boxing.h"
 #include "support/endian.h"
 
 /** A compressed instruction's top three bits, and then its low two. */
@@ -27,6 +27,7 @@ enum {
     FIRST_POPULAR_REGISTER = 8,
     /** Under C_ARITHMETIC, these bits are all set only in later extensions. */
     C_LATER_ARITHMETIC = 0x1c40,
+    C_EBREAK = 0x9002,
 };
 
 // Unicorn would skip them in silence.
@@ -113,6 +114,7 @@ static void decode_compressed(uint32_t half, struct instruction *instruction)
             classify_jump_to(instruction, adds_or_links ? RISCV_RA : RISCV_ZERO, rd);
         instruction->loads_sp = rs2 != RISCV_ZERO && rd == RISCV_SP && !adds_or_links;
         instruction->may_read = callee_saved_bit(rs2);
+        instruction->assist = half == C_EBREAK ? RISCV_EBREAK : 0;
         break;
     case C_RESERVED:
         instruction->refusal = unknown_compressed;
@@ -132,6 +134,9 @@ static void decode_word(uint32_t word, struct instruction *instruction)
     uint32_t rs1 = bits(word, 15, 5);
     uint32_t rs2 = bits(word, 20, 5);
     instruction->leaves_alone = bits(word, 0, 7) == OP_SYSTEM ? 0 : ~(1UL << rd);
+    instruction->needs_completing = riscv64_uses_floats(word);
+    if (instruction->needs_completing || bits(word, 0, 7) == OP_ATOMIC)
+        instruction->assist = word;
     switch (bits(word, 0, 7)) {
     case OP_LOAD:
     case OP_LUI:

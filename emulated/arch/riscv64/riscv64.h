@@ -49,10 +49,13 @@ struct instruction;
 /** As arch_cpu.decode. An instruction's `assist` is the whole of it. */
 void riscv64_decode(const uint8_t *code, size_t size, struct instruction *instruction);
 
+enum {
+    RISCV_EBREAK = 0x00100073
+};
+
 /** Unicorn's numbers for traps. */
 enum {
     RISCV_TRAP_BREAKPOINT = 3,
-    RISCV_TRAP_MISALIGNED_LOAD = 4,
     RISCV_TRAP_MISALIGNED = 6,
 };
 

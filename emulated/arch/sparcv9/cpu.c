@@ -27,14 +27,16 @@ enum {
     OP3_SAVE = 0x3c,
     OP3_RESTORE = 0x3d,
     OP3_FIRST_ALTERNATE_SPACE = 0x10,
-    OP3_FIRST_FP_ACCESS = 0x20,
-    OP3_LAST_FP_ACCESS = 0x27,
+    /** In any address space. */
+    OP3_FP_ACCESS = 0x20,
+    OP3_FP_ACCESS_MASK = 0x28,
     OP3_STORE_BIT = 0x04,
     OP3_CAS = 0x3c,
     OP3_CASX = 0x3e,
     CONDITION_ALWAYS = 8,
     ANNUL = 1 << 29,
     STATE_TICK = 4,
+    STATE_SYSTEM_TICK = 24,
     NOP = 0x01000000,
     BRANCH_ALWAYS = 0x10800000,
     BRANCH_WORDS_MASK = 0x3fffff,
@@ -51,7 +53,8 @@ static bool is_ours_to_run(uint32_t word)
            (fields.format == SPARC_FORMAT_ARITHMETIC &&
             (fields.op3 == OP3_SAVE || fields.op3 == OP3_RESTORE || fields.op3 == OP3_RETURN ||
              fields.op3 == OP3_JMPL || fields.op3 == OP3_FLUSHW ||
-             (fields.op3 == OP3_READ_STATE && fields.rs1 == STATE_TICK)));
+             (fields.op3 == OP3_READ_STATE &&
+              (fields.rs1 == STATE_TICK || fields.rs1 == STATE_SYSTEM_TICK))));
 }
 
 static enum transfer transfer_of(struct sparc_fields fields)
@@ -92,8 +95,8 @@ static bool uses_floating_point(struct sparc_fields fields)
         return fields.op2 == SPARC_OP2_FBPFCC || fields.op2 == SPARC_OP2_FBFCC;
     if (fields.format == SPARC_FORMAT_ARITHMETIC)
         return fields.op3 >= OP3_FIRST_FPOP && fields.op3 <= OP3_LAST_FPOP;
-    return fields.format == SPARC_FORMAT_MEMORY && fields.op3 >= OP3_FIRST_FP_ACCESS &&
-           fields.op3 <= OP3_LAST_FP_ACCESS;
+    return fields.format == SPARC_FORMAT_MEMORY &&
+           (fields.op3 & OP3_FP_ACCESS_MASK) == OP3_FP_ACCESS;
 }
 
 static uint32_t window_bit(uint32_t number)
@@ -198,6 +201,7 @@ static void fail_if_unreachable(struct machine *machine, enum fault_kind kind, u
                                 unsigned access)
 {
     size_t available = 0;
+    machine->fault.address = address;
     if (!memory_span(machine->map, address, access, &available))
         machine_fail(machine, kind, address);
 }
@@ -205,6 +209,9 @@ static void fail_if_unreachable(struct machine *machine, enum fault_kind kind, u
 /** A wild pointer is often misaligned too. Unicorn 2.1 finds that first, and gives no address. */
 static void explain_trap(struct machine *machine)
 {
+    // Linux treats alike all the numbers of `ta` that it has no use for.
+    if (machine->fault.trap > SPARC_TRAP_SOFTWARE + 2 && machine->fault.trap != TRAP_UNDEFINED)
+        machine->fault.trap = SPARC_TRAP_SOFTWARE;
     if (machine->fault.trap != SPARC_TRAP_MISALIGNED)
         return;
     uint64_t pc = 0;
@@ -213,6 +220,7 @@ static void explain_trap(struct machine *machine)
     const uint8_t *code = memory_span(machine->map, pc, ACCESS_EXECUTE, &available);
     if (!code)
         machine_fail(machine, FAULT_FETCH, pc);
+    machine->fault.address = pc;
     if (!code || pc % 4)
         return;
 

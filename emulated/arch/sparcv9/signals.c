@@ -4,6 +4,7 @@
 #include "emulated/arch/signal_frame.h"
 #include "emulated/arch/sparcv9/fields.h"
 #include "emulated/arch/sparcv9/register_windows.h"
+#include "emulated/arch/stand_in.h"
 #include "support/endian.h"
 
 enum {
@@ -75,12 +76,6 @@ static void leave(struct machine *machine, struct signal_frame *frame)
     through_g1(machine, write_ccr,
                load_word(frame->bytes + TSTATE_OFFSET, 8, true) >> TSTATE_CCR_SHIFT & 0xff);
     through_g1(machine, write_y, load_word(frame->bytes + Y_OFFSET, 4, true));
-}
-
-static uint64_t sign_extend(uint64_t value, unsigned bits)
-{
-    uint64_t sign = 1UL << (bits - 1);
-    return ((value & (2 * sign - 1)) ^ sign) - sign;
 }
 
 /** `flags` is N, Z, V and C, from bit 3 down. The upper eight conditions negate the lower. */

@@ -1,44 +1,18 @@
 /* Decoding and running x86_64 code. */
 #include "emulated/arch/x86_64/x86_64.h"
 
+#include "emulated/arch/x86_64/assists.h"
 #include "emulated/arch/x86_64/cpuid.h"
-#include "emulated/machine/machine.h"
+#include "emulated/arch/x86_64/prefixes.h"
+#include "emulated/arch/x86_64/state.h"
 #include "support/random.h"
 
 #include <capstone.h>
 #include <unicorn/unicorn.h>
 
-enum assist {
-    ASSIST_NONE,
-    ASSIST_TIME_STAMP,
-    ASSIST_CPUID,
-    ASSIST_NEW_BLOCK,
-};
-
 enum {
-    REMEMBERED_COUNT = 4096,
-    REX = 0x40,
-    REX_MASK = 0xf0,
-    VEX_TWO_BYTE = 0xc5,
-    VEX_THREE_BYTE = 0xc4,
-    EVEX = 0x62,
-    VEX_MAP_0F38 = 2,
-    VEX_MAP_0F3A = 3,
-    /** In those two maps, the opcodes from here up are BMI's, on general registers. */
-    VEX_FIRST_SCALAR_OPCODE = 0xf0,
+    REMEMBERED_COUNT = 4096
 };
-
-/** Unicorn runs some 128-bit VEX forms to a wrong result without any error. */
-static bool is_vector_vex(const uint8_t *code, size_t size)
-{
-    static const char prefixes[] = {0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65, 0x67};
-    while (size > 1 && memchr(prefixes, *code, sizeof prefixes))
-        code++, size--;
-    if (*code != VEX_THREE_BYTE || size < 4)
-        return *code == VEX_TWO_BYTE || *code == EVEX;
-    unsigned map = code[1] & 0x1f;
-    return !((map == VEX_MAP_0F38 || map == VEX_MAP_0F3A) && code[3] >= VEX_FIRST_SCALAR_OPCODE);
-}
 
 static uint32_t callee_saved_bit(x86_reg reg)
 {
@@ -75,15 +49,13 @@ static void classify(const cs_insn *decoded, struct instruction *instruction)
         instruction->transfer =
             operands[0].type == X86_OP_IMM ? TRANSFER_JUMP : TRANSFER_INDIRECT_JUMP;
         break;
+    case X86_INS_LOOP:
+    case X86_INS_LOOPE:
+    case X86_INS_LOOPNE:
+        instruction->transfer = TRANSFER_BRANCH;
+        break;
     case X86_INS_SYSCALL:
         instruction->is_syscall = true;
-        break;
-    case X86_INS_RDTSC:
-    case X86_INS_RDTSCP:
-        instruction->assist = ASSIST_TIME_STAMP;
-        break;
-    case X86_INS_CPUID:
-        instruction->assist = ASSIST_CPUID;
         break;
     case X86_INS_MOV:
     case X86_INS_POP:
@@ -100,17 +72,6 @@ static void classify(const cs_insn *decoded, struct instruction *instruction)
         break;
     case X86_INS_ENTER:
         instruction->may_read = callee_saved_bit(X86_REG_RBP);
-        break;
-    case X86_INS_HLT:
-        instruction->refusal = "it is privileged";
-        break;
-    case X86_INS_RDRAND:
-    case X86_INS_RDSEED:
-        instruction->refusal = "no two runs would be alike";
-        break;
-    case X86_INS_PDEP:
-    case X86_INS_PEXT:
-        instruction->refusal = "Unicorn 2.0 swaps its operands; build with -mno-bmi2";
         break;
     default:
         if (memchr(decoded->detail->groups, X86_GRP_JUMP, decoded->detail->groups_count))
@@ -146,17 +107,11 @@ static uint64_t register_mask(x86_reg reg)
 /** A REX prefix that is not the last prefix counts for nothing, but Unicorn obeys it. */
 static bool has_misplaced_rex(const cs_insn *decoded)
 {
-    static const uint8_t prefixes[] = {0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65,
-                                       0x66, 0x67, 0xf0, 0xf2, 0xf3};
-    bool has_seen_rex = false;
-    for (size_t i = 0; i < decoded->size; i++) {
-        bool is_rex = (decoded->bytes[i] & REX_MASK) == REX;
-        if (!is_rex && !memchr(prefixes, decoded->bytes[i], sizeof prefixes))
-            break;
-        if (has_seen_rex)
+    for (size_t i = 0;
+         i + 1 < decoded->size && is_prefix(decoded->bytes[i + 1]) && is_prefix(decoded->bytes[i]);
+         i++)
+        if (is_rex(decoded->bytes[i]))
             return true;
-        has_seen_rex = is_rex;
-    }
     return false;
 }
 
@@ -198,13 +153,6 @@ static void read_operands(const cs_insn *decoded, struct instruction *instructio
             instruction->may_read |= callee_saved_bit(detail->operands[i].reg);
     instruction->may_write_vectors =
         strstr(decoded->op_str, "xmm") || strstr(decoded->mnemonic, "xrstor");
-    bool is_string = instruction->transfer == TRANSFER_NONE &&
-                     strncmp(decoded->mnemonic, "rep", strlen("rep")) == 0;
-    // Unicorn 2.1 spoils the flags if one of these misses the TLB, unless it begins a block.
-    instruction->repeats =
-        is_string || decoded->id == X86_INS_PUSHF || decoded->id == X86_INS_PUSHFQ;
-    if (instruction->repeats)
-        instruction->assist = ASSIST_NEW_BLOCK;
 }
 
 /** Returns false if Capstone does not know it. */
@@ -221,6 +169,7 @@ static bool decode_anew(const uint8_t *code, size_t size, struct instruction *in
         instruction->size = (uint8_t)decoded->size;
         classify(decoded, instruction);
         read_operands(decoded, instruction);
+        x86_64_choose_assist(decoded, instruction);
         instruction->leaves_alone = leaves_alone(decoded, instruction->transfer);
         cs_free(decoded, 1);
     } else {
@@ -228,8 +177,9 @@ static bool decode_anew(const uint8_t *code, size_t size, struct instruction *in
         instruction->size = 1;
         instruction->may_write_vectors = true;
     }
-    if (is_vector_vex(code, size))
-        instruction->refusal = "Unicorn does not emulate AVX; build with -mno-avx";
+    const char *refusal = x86_64_refusal_by_prefix(code, size);
+    if (refusal)
+        instruction->refusal = refusal;
     return is_known;
 }
 
@@ -258,20 +208,16 @@ static void decode(const uint8_t *code, size_t size, struct instruction *instruc
     }
 }
 
-static void assist(struct machine *machine, const struct instruction *instruction)
+static void explain_trap(struct machine *machine)
 {
-    if (instruction->assist == ASSIST_NEW_BLOCK) {
-        machine_jump(machine, machine->site->pc, 0);
-        return;
+    enum {
+        TRAP_FLAG = 0x100
+    };
+    if (machine_special(machine, UC_X86_REG_EFLAGS) & TRAP_FLAG) {
+        machine->site->instruction.refusal = "single-stepping by the trap flag is not emulated";
+        machine->pause = PAUSE_REFUSED;
     }
-    if (instruction->assist == ASSIST_CPUID) {
-        x86_64_answer_cpuid(machine);
-    } else {
-        // Unicorn would give the host's clock, and no two runs would be alike.
-        machine_set_register(machine, X86_64_RAX, machine->instruction_count & UINT32_MAX);
-        machine_set_register(machine, X86_64_RDX, machine->instruction_count >> 32);
-    }
-    machine_jump(machine, machine->site->pc + instruction->size, 0);
+    x86_64_forget_trap(machine);
 }
 
 static void finish_syscall(struct machine *machine, uint64_t result)
@@ -304,7 +250,9 @@ const struct arch_cpu x86_64_cpu = {
     .syscall_number_register = X86_64_RAX,
     .syscall_arguments = {X86_64_RDI, X86_64_RSI, X86_64_RDX, X86_64_R10, X86_64_R8, X86_64_R9},
     .decode = decode,
-    .assist = assist,
+    .prepare = x86_64_prepare,
+    .assist = x86_64_assist,
+    .explain_trap = explain_trap,
     .finish_syscall = finish_syscall,
     .set_thread_pointer = set_thread_pointer,
 };

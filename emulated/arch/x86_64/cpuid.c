@@ -22,13 +22,13 @@ struct leaf {
 /** Any other is all zeros. */
 static const struct leaf leaves[] = {
     {0, 0xd, VENDOR},
-    // SSSE3, CX16, SSE4.1, SSE4.2, AES; CX8, CMOV, CLFLUSH, FXSR, SSE, SSE2
-    {1, FAMILY_AND_MODEL, 0x800, 0x02182200, X86_64_BASIC_FEATURES},
+    // SSE3, PCLMULQDQ, SSSE3, CX16, SSE4.1, SSE4.2, MOVBE, POPCNT, AES
+    {1, FAMILY_AND_MODEL, 0x800, 0x02d82203, X86_64_BASIC_FEATURES},
     // BMI1, BMI2, ADX, SMAP
     {STRUCTURED_FEATURES, 0, 0x180108, 0, 0},
     {0x80000000, 0x8000000a, VENDOR},
-    // LAHF, CR8, ABM, SKINIT; RDTSCP, long mode, 3DNow!
-    {0x80000001, FAMILY_AND_MODEL, 0, 0x1031, 0xa8000000},
+    // LAHF, CR8, ABM, SKINIT; SYSCALL, NX, RDTSCP, long mode
+    {0x80000001, FAMILY_AND_MODEL, 0, 0x1031, 0x28100800},
     // Caches: 64 KiB each for data and code, and 512 KiB at the second level
     {0x80000005, 0x01ff01ff, 0x01ff01ff, 0x40020140, 0x40020140},
     {0x80000006, 0, 0x42004200, 0x02008140, 0},

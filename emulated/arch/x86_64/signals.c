@@ -2,6 +2,7 @@
 #include "emulated/arch/x86_64/x86_64.h"
 
 #include "emulated/arch/signal_frame.h"
+#include "emulated/arch/x86_64/state.h"
 #include "support/endian.h"
 
 #include <unicorn/unicorn.h>
@@ -9,17 +10,36 @@
 enum {
     FLAGS_OFFSET = 184,
     SEGMENTS_OFFSET = 192,
+    ERROR_OFFSET = 200,
+    TRAP_OFFSET = 208,
     FP_STATE_POINTER_OFFSET = 232,
     FRAME_SIZE = 440,
-    USER_CODE_SEGMENT = 0x33,
-    DIRECTION_FLAG = 1 << 10,
-
-    FXSAVE_SIZE = 512,
     FXSAVE_ALIGNMENT = 64,
-    FXSAVE_MXCSR = 24,
-    FXSAVE_XMM0 = 160,
-    XMM_COUNT = 16,
+    DIRECTION_FLAG = 1 << 10,
+    /** Those that a handler can change: the status flags, TF, DF and AC. */
+    RESTORED_FLAGS = 0x40dd5,
+
+    /* A page fault's error code. */
+    ERROR_PRESENT = 1,
+    ERROR_WRITE = 2,
+    ERROR_USER = 4,
+    ERROR_FETCH = 16,
 };
+
+static void store_cause(const struct machine *machine, struct signal_frame *frame)
+{
+    const struct fault *fault = &machine->fault;
+    uint64_t trap = fault->trap == TRAP_UNDEFINED ? X86_64_TRAP_INVALID_OPCODE : fault->trap;
+    if (fault->kind != FAULT_TRAP)
+        trap = is_canonical(&x86_64_signals, fault->address) ? X86_64_TRAP_PAGE_FAULT
+                                                             : X86_64_TRAP_PROTECTION;
+    store_word(frame->bytes + TRAP_OFFSET, 8, false, trap);
+    const struct mapping *mapping = memory_find(machine->map, fault->address);
+    if (trap == X86_64_TRAP_PAGE_FAULT)
+        frame->bytes[ERROR_OFFSET] = ERROR_USER | (mapping && mapping->access ? ERROR_PRESENT : 0) |
+                                     (fault->kind == FAULT_WRITE ? ERROR_WRITE : 0) |
+                                     (fault->kind == FAULT_FETCH ? ERROR_FETCH : 0);
+}
 
 static void enter(struct machine *machine, uint64_t top, struct signal_frame *frame)
 {
@@ -31,28 +51,31 @@ static void enter(struct machine *machine, uint64_t top, struct signal_frame *fr
     store_word(frame->bytes + SEGMENTS_OFFSET, 2, false, USER_CODE_SEGMENT);
     store_word(frame->bytes + FP_STATE_POINTER_OFFSET, 8, false, fp_state);
 
+    if (frame->is_fault)
+        store_cause(machine, frame);
+
     uint8_t *fxsave = frame->bytes + (fp_state - frame->base);
+    x86_64_fxsave(machine, fxsave);
+    // For an unwinder inside the guest, these are another machine's.
     memcpy(fxsave + FXSAVE_XMM0, &machine->registers.value[X86_64_XMM0],
            (size_t)XMM_COUNT * VECTOR_SIZE);
-    machine_copy_out(machine, UC_X86_REG_MXCSR, fxsave + FXSAVE_MXCSR, 4);
-    machine_copy_out(machine, UC_X86_REG_EFLAGS, frame->bytes + FLAGS_OFFSET, 8);
+    x86_64_reset_fpu(machine);
 
-    uint64_t flags = load_word(frame->bytes + FLAGS_OFFSET, 8, false) & ~(uint64_t)DIRECTION_FLAG;
-    machine_copy_in(machine, UC_X86_REG_EFLAGS, &flags, 8);
+    uint64_t flags = machine_special(machine, UC_X86_REG_EFLAGS);
+    store_word(frame->bytes + FLAGS_OFFSET, 8, false, flags);
+    machine_set_special(machine, UC_X86_REG_EFLAGS, flags & ~(uint64_t)DIRECTION_FLAG);
     machine_set_register(machine, X86_64_RAX, 0);
 }
 
 static void leave(struct machine *machine, struct signal_frame *frame)
 {
     uint8_t fxsave[FXSAVE_SIZE];
-    machine_copy_in(machine, UC_X86_REG_EFLAGS, frame->bytes + FLAGS_OFFSET, 8);
-    if (!memory_read(machine->map, load_word(frame->bytes + FP_STATE_POINTER_OFFSET, 8, false),
-                     fxsave, sizeof fxsave))
-        return;
-    machine_copy_in(machine, UC_X86_REG_MXCSR, fxsave + FXSAVE_MXCSR, 4);
-    for (size_t i = 0; i < XMM_COUNT; i++)
-        machine_copy_in(machine, UC_X86_REG_XMM0 + (int)i, fxsave + FXSAVE_XMM0 + VECTOR_SIZE * i,
-                        VECTOR_SIZE);
+    uint64_t kept = machine_special(machine, UC_X86_REG_EFLAGS) & ~(uint64_t)RESTORED_FLAGS;
+    machine_set_special(machine, UC_X86_REG_EFLAGS,
+                        kept | (load_word(frame->bytes + FLAGS_OFFSET, 8, false) & RESTORED_FLAGS));
+    if (memory_read(machine->map, load_word(frame->bytes + FP_STATE_POINTER_OFFSET, 8, false),
+                    fxsave, sizeof fxsave))
+        x86_64_fxrstor(machine, fxsave);
 }
 
 static const struct saved_run saved[] = {
@@ -71,7 +94,6 @@ static const uint8_t code[] = {
 
 static const struct trap_signal traps[] = {
     {X86_64_TRAP_DIVISION, GUEST_SIGFPE, CODE_INTEGER_DIVISION, false},
-    {X86_64_TRAP_DEBUG, GUEST_SIGTRAP, CODE_BREAKPOINT, true},
     {X86_64_TRAP_BREAKPOINT, GUEST_SIGTRAP, CODE_KERNEL, true},
     {X86_64_TRAP_OVERFLOW, GUEST_SIGSEGV, CODE_KERNEL, true},
     {X86_64_TRAP_PROTECTION, GUEST_SIGSEGV, CODE_KERNEL, false},

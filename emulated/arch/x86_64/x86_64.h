@@ -31,7 +31,6 @@ enum {
 /** Unicorn's numbers for traps. */
 enum {
     X86_64_TRAP_DIVISION = 0,
-    X86_64_TRAP_DEBUG = 1,
     X86_64_TRAP_BREAKPOINT = 3,
     X86_64_TRAP_OVERFLOW = 4,
     X86_64_TRAP_INVALID_OPCODE = 6,

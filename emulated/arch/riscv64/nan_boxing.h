@@ -1,0 +1,13 @@
+/*
+ * A float in a 64-bit register has all ones above it, and one that lacks them counts as a NaN.
+ * Unicorn knows neither rule, so we change its operands before it runs, and its result after.
+ */
+#pragma once
+
+#include "emulated/machine/machine.h"
+
+/** True if the instruction computes with floats, or gives one. */
+bool riscv64_uses_floats(uint32_t word);
+
+void riscv64_check_boxes(struct machine *machine, uint32_t word);
+void riscv64_box_result(struct machine *machine, uint32_t word);

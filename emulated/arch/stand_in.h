@@ -1,0 +1,37 @@
+/* What all stand-ins share. A stand-in does an instruction's work where Unicorn would err. */
+#pragma once
+
+#include "emulated/machine/machine.h"
+
+/* These make the instruction fault, and return false, if the guest may not reach the bytes. */
+bool stand_in_load(struct machine *machine, uint64_t address, void *bytes, size_t size);
+bool stand_in_store(struct machine *machine, uint64_t address, const void *bytes, size_t size);
+
+/** Unless the instruction has faulted, the guest goes on after it, and Unicorn never runs it. */
+void stand_in_finish(struct machine *machine);
+
+/** Traps, and returns false, unless `address` is a multiple of `size`. */
+bool stand_in_is_aligned(struct machine *machine, uint64_t address, size_t size, uint32_t trap);
+
+struct atomic_extreme {
+    uint64_t address;
+    size_t size;
+    uint64_t operand;
+    bool is_signed;
+    bool is_maximum;
+};
+
+/** An atomic minimum or maximum. Unicorn compares all 64 bits, whatever the size. */
+bool stand_in_keep_extreme(struct machine *machine, struct atomic_extreme operation, uint64_t *old);
+
+/** `count` is from 1 to 64. */
+static inline uint64_t low_bits(uint64_t value, size_t count)
+{
+    return value & UINT64_MAX >> (64 - count);
+}
+
+static inline uint64_t sign_extend(uint64_t value, size_t bits)
+{
+    uint64_t sign = UINT64_C(1) << (bits - 1);
+    return (low_bits(value, bits) ^ sign) - sign;
+}
