@@ -1,0 +1,33 @@
+/* Each instruction that runs gives the processor's result. tests/long has a wider sweep. */
+#include "helpers/sweep.h"
+
+static void x86_64_agrees_with_the_host(void **state)
+{
+    assert_sweep_agrees("x86_64", &sweep_x86_64, 1);
+}
+
+static void aarch64_agrees_with_qemu(void **state)
+{
+    assert_sweep_agrees("aarch64", &sweep_aarch64, 1);
+}
+
+static void riscv64_agrees_with_qemu(void **state)
+{
+    assert_sweep_agrees("riscv64", &sweep_riscv64, 1);
+}
+
+static void sparcv9_agrees_with_qemu(void **state)
+{
+    assert_sweep_agrees("sparcv9", &sweep_sparcv9, 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(x86_64_agrees_with_the_host),
+        cmocka_unit_test(aarch64_agrees_with_qemu),
+        cmocka_unit_test(riscv64_agrees_with_qemu),
+        cmocka_unit_test(sparcv9_agrees_with_qemu),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
