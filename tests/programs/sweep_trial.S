@@ -71,6 +71,7 @@ system_call:
 
 begin_trial:
         ldp     x2, x3, [x0, SWEEP_FLAGS]
+        clrex
         msr     nzcv, x2
         msr     fpcr, x3
         msr     fpsr, xzr

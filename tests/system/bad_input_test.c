@@ -135,7 +135,6 @@ static void an_instruction_that_cannot_run_is_named(void **state)
         {"x86_64", "fbstp (%rsp)", "would give a wrong result"},
         {"x86_64", "int $0x80", "32-bit system calls"},
         {"x86_64", "mov %eax, %fs", "segment descriptors"},
-        {"x86_64", "pushf; orl $0x100, (%rsp); popf; nop", "trap flag"},
         {"x86_64", "rdrand %rax", "no two runs"},
         {"x86_64", "ud2", "`ud2`"},
         {"x86_64", "hlt", "`hlt`"},

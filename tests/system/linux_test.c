@@ -89,6 +89,13 @@ static void a_wait_that_nothing_can_end_is_an_error(void **state)
         assert_contains(run_guest(build_with_glibc(*arch, source)).out, "waits for ever");
 }
 
+static void single_stepping_by_the_trap_flag_is_refused(void **state)
+{
+    const char *source =
+        scratch_write("step.s", ".globl main\nmain: pushf; orl $0x100, (%rsp); popf; nop\n");
+    assert_contains(run_guest(build_bare("x86_64", source)).out, "trap flag is not emulated");
+}
+
 static void counters_and_random_numbers_repeat(void **state)
 {
     static const char *const readings[][2] = {
@@ -126,6 +133,7 @@ int main(void)
         cmocka_unit_test(sparc_traps_raise_their_signals),
         cmocka_unit_test(the_auxiliary_vector_agrees_with_the_system_calls),
         cmocka_unit_test(a_wait_that_nothing_can_end_is_an_error),
+        cmocka_unit_test(single_stepping_by_the_trap_flag_is_refused),
         cmocka_unit_test(counters_and_random_numbers_repeat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

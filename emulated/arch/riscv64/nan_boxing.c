@@ -7,6 +7,7 @@
 
 /** The top five bits of an OP_FP. Those before FP_CONVERT have two operands. */
 enum {
+    FP_MIN_OR_MAX = 0x05,
     FP_CONVERT = 0x08,
     FP_SQUARE_ROOT = 0x0b,
     FP_COMPARE = 0x14,
@@ -53,10 +54,15 @@ static struct floats floats_of(uint32_t word)
     }
 }
 
+static bool is_min_or_max(uint32_t word)
+{
+    return (word & 0x7f) == OP_FP && word >> 27 == FP_MIN_OR_MAX;
+}
+
 bool riscv64_uses_floats(uint32_t word)
 {
     struct floats floats = floats_of(word);
-    return floats.source_count || floats.gives_float;
+    return floats.source_count || floats.gives_float || is_min_or_max(word);
 }
 
 static uint32_t float_register(uint32_t word, unsigned shift)
@@ -79,6 +85,22 @@ static void replace_unboxed(struct machine *machine, uint32_t word, bool is_befo
     }
 }
 
+static bool is_nan(uint64_t value, bool is_float)
+{
+    return is_float ? (value & BOX) != BOX || (value & INT32_MAX) > 0x7f800000
+                    : (value & INT64_MAX) > 0x7ff0000000000000;
+}
+
+static void prefer_number(struct machine *machine, uint32_t word)
+{
+    bool is_float = floats_of(word).gives_float;
+    uint64_t left = machine_register(machine, float_register(word, 15));
+    uint64_t right = machine_register(machine, float_register(word, 20));
+    if (is_nan(left, is_float) != is_nan(right, is_float))
+        machine_set_register(machine, float_register(word, 7),
+                             is_nan(left, is_float) ? right : left);
+}
+
 void riscv64_check_boxes(struct machine *machine, uint32_t word)
 {
     replace_unboxed(machine, word, true);
@@ -87,6 +109,8 @@ void riscv64_check_boxes(struct machine *machine, uint32_t word)
 void riscv64_box_result(struct machine *machine, uint32_t word)
 {
     replace_unboxed(machine, word, false);
+    if (is_min_or_max(word))
+        prefer_number(machine, word);
     uint32_t number = float_register(word, 7);
     if (floats_of(word).gives_float)
         machine_set_register(machine, number,
