@@ -145,6 +145,19 @@ static bool is_part_of_the_end(const struct judge_input *input, const struct dif
            (difference->is_admitted || difference->aspect == ASPECT_LOGICAL_END);
 }
 
+/**
+ * For a frame whose pc is right, and whose sp is as far off as its callee's. If that pc had to be
+ * found on the stack, the sp is only misreported; but in a recursion a skipped frame looks the
+ * same.
+ */
+static bool shows_that_sp_was_right(const struct judge_input *input, size_t index)
+{
+    struct table_step step;
+    try_tables(input, index - 1, ALL_TABLES, &step);
+    return step.pc_is_right && unwind_set_has(&step.trail.from_memory, step.row->return_column) &&
+           true_frame_at(input, index)->pc != true_frame_at(input, index - 1)->pc;
+}
+
 static void visit(struct search *search, size_t index)
 {
     const struct judge_input *input = search->input;
@@ -155,10 +168,8 @@ static void visit(struct search *search, size_t index)
     uint64_t sp_error = difference.aspect == ASPECT_SP
                             ? frame->sp - expected_sp(input, true_frame_at(input, index))
                             : 0;
-    // An sp that stays off by one amount while the pcs are right is only misreported. In a
-    // recursion, though, that is how a skipped frame looks.
     bool is_misreported = sp_error && sp_error == search->sp_error &&
-                          (!search->is_astray || frame->pc != search->previous->pc);
+                          (!search->is_astray || shows_that_sp_was_right(input, index));
     bool is_in_step = (difference.aspect != ASPECT_PC && !sp_error) || is_misreported;
     if (!is_misreported && !is_part_of_the_end(input, &difference))
         consider(search, difference, false);
