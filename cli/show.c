@@ -55,9 +55,12 @@ static void answered(void *context, const struct stop *stop, const struct answer
         text_add(&text, "\n");
         list_frames_as(own, &text, input);
     } else if (judged.cause_count > 0) {
-        text_add(&text, ", %s\n",
-                 diagnosis_text(judged.causes->diagnosis, judged.causes->distance).text);
-        explain(&text, input, judged.causes);
+        for (size_t i = 0; i < judged.cause_count; i++) {
+            const struct cause *cause = &judged.causes[i];
+            text_add(&text, "%s, %s\n", i ? "   Also" : "",
+                     diagnosis_text(cause->diagnosis, cause->distance).text);
+            explain(&text, input, cause);
+        }
     } else {
         text_add(&text, "%s\n",
                  judged.judgement.verdict == VERDICT_EXACT ? "" : ", which the damage excuses");

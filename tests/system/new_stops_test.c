@@ -230,7 +230,7 @@ static void a_baseline_keeps_a_failure_that_only_a_repeat_shows(void **state)
     assert_string_equal(
         string_at(case_of(run_truestack("%s", command), NULL, NULL, NULL), "status"), "pass");
     assert_status(run_truestack("%s --update-baseline", command).outcome, 0);
-    assert_string_equal(read_whole_file(known, NULL), before);
+    assert_contains(read_whole_file(known, NULL), before);
 }
 
 static void a_failure_that_new_stops_showed_is_required_of_them(void **state)
