@@ -1,5 +1,7 @@
 #include "emulated/record/snapshot.h"
 
+#include "emulated/record/logical.h"
+
 #include <stdlib.h>
 
 bool snapshot_changes_since(const struct snapshot *snapshot, uint64_t moment,
@@ -165,6 +167,9 @@ bool truth_allows_sp(const struct truth *truth, const struct snapshot *snapshot,
         return false;
     const struct true_frame *frame = truth->frames.items[index].frame;
     const struct true_frame *callee = truth->frames.items[index - 1].frame;
+    // A runtime's own tables say what each of its methods pops.
+    if (frame_source(snapshot, callee).kind != KIND_NATIVE)
+        return false;
     return sp == frame->sp_after_return || sp == frame->sp_at_tail_call ||
            (snapshot->arch->link_register == NO_REGISTER && sp == callee->sp + sizeof(uint64_t) &&
             !frame->interrupted && is_about_to_tail_call(snapshot, callee, frame));
