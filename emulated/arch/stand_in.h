@@ -24,14 +24,13 @@ struct atomic_extreme {
 /** An atomic minimum or maximum. Unicorn compares all 64 bits, whatever the size. */
 bool stand_in_keep_extreme(struct machine *machine, struct atomic_extreme operation, uint64_t *old);
 
-/** `count` is from 1 to 64. */
 static inline uint64_t low_bits(uint64_t value, size_t count)
 {
-    return value & UINT64_MAX >> (64 - count);
+    return count >= 64 ? value : value & ((UINT64_C(1) << count) - 1);
 }
 
 static inline uint64_t sign_extend(uint64_t value, size_t bits)
 {
-    uint64_t sign = UINT64_C(1) << (bits - 1);
+    uint64_t sign = low_bits(UINT64_MAX, bits) / 2 + 1;
     return (low_bits(value, bits) ^ sign) - sign;
 }

@@ -70,9 +70,9 @@ static void add_each_shape(struct sweep *sweep, struct candidates *candidates)
                              ? shape_of(text) + (*text == '.' || text[1] == 'n' ? word : 0)
                              : shape_of(text);
         uint64_t key = shape;
-        while (key - shape < 2 * sweep->effort && map_get(&seen, key))
+        while (key - shape < 2UL * sweep->effort && map_get(&seen, key))
             key++;
-        if (key - shape == 2 * sweep->effort)
+        if (key - shape == 2UL * sweep->effort)
             continue;
         map_put(&seen, key, &seen);
         snprintf(item.text, sizeof item.text, "%s", text);

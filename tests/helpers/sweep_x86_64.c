@@ -73,17 +73,17 @@ static const char host_dependent[] =
     // These store the address of the last x87 instruction, which Unicorn does not keep.
     "fxsave fxsave64 fnsave fnstenv ";
 
-static bool has_opcode_in_modrm(const struct opcode *opcode)
-{
-    static const char *const groups[] = {"\x80\x81\x83\x8f\xc0\xc1\xc6\xc7\xd0\xd1\xd2\xd3\xd8\xd9"
-                                         "\xda\xdb\xdc\xdd\xde\xdf\xf6\xf7\xfe\xff",
-                                         "\x01\x0d\x18\x1e\x71\x72\x73\xae\xba\xc7", "\xf3", ""};
-    return opcode->last && strchr(groups[opcode->map], opcode->last);
-}
-
 static bool is_x87(const struct opcode *opcode)
 {
     return opcode->map == 0 && (opcode->last & 0xf8) == 0xd8;
+}
+
+static bool has_opcode_in_modrm(const struct opcode *opcode)
+{
+    static const char *const groups[] = {
+        "\x80\x81\x83\x8f\xc0\xc1\xc6\xc7\xd0\xd1\xd2\xd3\xf6\xf7\xfe\xff",
+        "\x01\x0d\x18\x1e\x71\x72\x73\xae\xba\xc7", "\xf3", ""};
+    return is_x87(opcode) || (opcode->last && strchr(groups[opcode->map], opcode->last));
 }
 
 static bool move_to_last_bytes(struct sweep_case *item, uint8_t *displacement)

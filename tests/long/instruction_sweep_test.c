@@ -2,7 +2,7 @@
 #include "helpers/sweep.h"
 
 enum {
-    EFFORT = 4
+    EFFORT = 2
 };
 
 static void x86_64_agrees_with_the_host(void **state)

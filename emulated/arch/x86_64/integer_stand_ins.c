@@ -147,11 +147,6 @@ void run_movbe(const struct operands *operands)
         operands_set_register(operands, operands->reg, __builtin_bswap64(value) >> unused_bits);
 }
 
-static uint64_t first_bits(uint64_t value, uint64_t count)
-{
-    return count >= 64 ? value : value & ((UINT64_C(1) << count) - 1);
-}
-
 /** Here and in the next, it drops the top bit when all should stay. */
 void run_bextr(const struct operands *operands)
 {
@@ -159,7 +154,7 @@ void run_bextr(const struct operands *operands)
     uint64_t value = 0;
     if (operands_load(operands, &value))
         give(operands, operands->reg,
-             (uint8_t)control < 64 ? first_bits(value >> (uint8_t)control, (uint8_t)(control >> 8))
+             (uint8_t)control < 64 ? low_bits(value >> (uint8_t)control, (uint8_t)(control >> 8))
                                    : 0,
              false);
 }
@@ -169,7 +164,7 @@ void run_bzhi(const struct operands *operands)
     uint8_t count = (uint8_t)operands_register(operands, operands->vex);
     uint64_t value = 0;
     if (operands_load(operands, &value))
-        give(operands, operands->reg, first_bits(value, count), count >= 8 * operands->size);
+        give(operands, operands->reg, low_bits(value, count), count >= 8 * operands->size);
 }
 
 /** It inverts the carry. */
