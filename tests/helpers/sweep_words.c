@@ -195,7 +195,7 @@ const struct sweep_target sweep_riscv64 = {
     .enumerate = enumerate_riscv64,
     .fit_input = fit_riscv64,
     .forgive = forgive_signal_code,
-    .jump = "jal zero, end_trial",
+    .jump = "jump end_trial, t6",
     .required =
         " mulhsu divuw sraiw amomin.w amomaxu.d lr.d sc.w fmadd.s fdiv.d fcvt.lu.s fsgnjx.s "
         "fmin.d fclass.s csrrw c.addiw c.fldsp ",
