@@ -119,7 +119,7 @@ bool judged_update(struct judged_records *records, const char *path,
     const struct judged_record *old = find(records, now);
     if (result->status == STATUS_ERROR || result->counts.abandoned > 0)
         return false;
-    if (result->status == STATUS_UNSUPPORTED) {
+    if (result->status == STATUS_UNSUPPORTED || !now.arch) {
         if (old)
             map_remove(&records->by_case, judged_key(old));
         return old;

@@ -139,7 +139,7 @@ static bool add_run(struct merger *merger, const char *const *paths, size_t firs
             *VECTOR_ADD(&cases) = &merger->reports[found].list.cases.items[i];
     }
     if (cases.count > 0)
-        qsort((void *)cases.items, cases.count, sizeof *cases.items, by_position);
+        qsort((void *)cases.items, cases.count, sizeof(const struct case_result *), by_position);
     for (size_t i = 0; i < cases.count; i++)
         *VECTOR_ADD(&merger->cases) = *cases.items[i];
     free((void *)cases.items);

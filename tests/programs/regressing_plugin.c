@@ -17,7 +17,8 @@ static unsigned depth;
 
 static uint64_t setting(const char *name)
 {
-    return getenv(name) ? strtoull(getenv(name), NULL, 0) : 0;
+    const char *value = getenv(name);
+    return value ? strtoull(value, NULL, 0) : 0;
 }
 
 /** The variable is a set, with bit N for frame N. */
