@@ -61,17 +61,91 @@ known:
   - {scenario: 'corpus::registers-aarch64-clang-O2', arch: aarch64, unwinder: 'libdw:inlined', in: main, diagnosis: stopped early, verdict: cut_short, blame: metadata, pcs: 1, why: clang has no rows inside prologues and epilogues}
   - {scenario: 'corpus::registers-sparcv9-gcc-O2', arch: sparcv9, unwinder: 'libdw:inlined', in: shrink_wrapped, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 1, why: gcc has no row for the delay slot of return}
   - {scenario: 'corpus::registers-sparcv9-gcc-O2', arch: sparcv9, unwinder: 'libdw:inlined', in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, why: gcc has no row for the delay slot of return}
-  - {scenario: 'corpus::alloca-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: growing, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 6, at: 5d397c33 4a 4c 4e 50 52 54, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::alloca-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: scoped, diagnosis: stopped early, verdict: cut_short, blame: metadata, pcs: 7, at: 95606e0e 60 62 64 66 68 6a 6c, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::alloca-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: cdaa0d6a 18, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::dispatch-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: step, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 9, at: 916422b2 26 2a 44 48 68 6c 88 9a 9e, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::dispatch-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: apply_twice, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 1, at: 8176f65a 12, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::dispatch-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: twice_successor, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 2, at: bcad92ab 10 14, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::dispatch-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: f7145eec 76, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::realign-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: aligned_with_alloca, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 7, at: fcaea3dc 52 54 56 58 5a 5c 5e, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::realign-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: aligned_only, diagnosis: stopped early, verdict: cut_short, blame: metadata, pcs: 5, at: ef4f118f 3e 40 42 44 46, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::realign-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 3aaad7bb 18, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: shrink_wrapped, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 79850885 1c, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: sum_of, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 6c18cf82 48, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: crowded, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 22f546ac c4, why: clang has no rows inside epilogues}
-  - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 56cebd7d 34, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::alloca-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: growing, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 6, at: aebbc5ba 4a 4c 4e 50 52 54, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::alloca-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: scoped, diagnosis: stopped early, verdict: cut_short, blame: metadata, pcs: 7, at: 7ce86d1e 60 62 64 66 68 6a 6c, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::alloca-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: cffa0848 18, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::dispatch-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: step, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 9, at: 0c94a5c2 26 2a 44 48 68 6c 88 9a 9e, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::dispatch-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: apply_twice, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 1, at: 23db7cdb 12, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::dispatch-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: twice_successor, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 2, at: e555309d 10 14, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::dispatch-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: dbc7b01c 76, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::realign-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: aligned_with_alloca, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 7, at: aeeb4afd 52 54 56 58 5a 5c 5e, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::realign-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: aligned_only, diagnosis: stopped early, verdict: cut_short, blame: metadata, pcs: 5, at: 77747c66 3e 40 42 44 46, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::realign-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 76edf8ab 18, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: shrink_wrapped, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: fd99336a 1c, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: sum_of, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: f0ad74b3 48, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: crowded, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 06d944d0 c4, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: 'libdw:inlined', in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: ac45713f 34, why: clang has no rows inside epilogues}
+# What was judged, since less is a regression too. Updates rewrite this.
+judged:
+- unwinder: libdw:inlined
+  arch: [aarch64, sparcv9, riscv64]
+  reports: pc sp registers logical_frames
+  scenarios:
+  - truestack::calls/noreturn-after-neighbour.yaml
+  - truestack::damage/smashed-return.yaml
+  - truestack::layout/libraries.yaml
+  - truestack::shapes/every-shape.yaml
+  - truestack::signals/fault-in-leaf.yaml
+- unwinder: libdw:inlined
+  arch: riscv64
+  reports: pc sp registers logical_frames
+  scenarios:
+  - corpus::alloca-riscv64-clang-O2
+  - corpus::alloca-riscv64-gcc-O2
+  - corpus::dispatch-riscv64-clang-O2
+  - corpus::dispatch-riscv64-gcc-O2
+  - corpus::noreturn-riscv64-clang-O2
+  - corpus::noreturn-riscv64-gcc-O2
+  - corpus::realign-riscv64-clang-O2
+  - corpus::realign-riscv64-gcc-O2
+  - corpus::registers-riscv64-clang-O2
+  - corpus::registers-riscv64-gcc-O2
+- unwinder: libdw:inlined
+  arch: sparcv9
+  reports: pc sp registers logical_frames
+  scenarios:
+  - corpus::alloca-sparcv9-clang-O2
+  - corpus::alloca-sparcv9-gcc-O2
+  - corpus::dispatch-sparcv9-clang-O2
+  - corpus::dispatch-sparcv9-gcc-O2
+  - corpus::noreturn-sparcv9-clang-O2
+  - corpus::noreturn-sparcv9-gcc-O2
+  - corpus::realign-sparcv9-gcc-O2
+  - corpus::registers-sparcv9-clang-O2
+  - corpus::registers-sparcv9-gcc-O2
+- unwinder: libdw:inlined
+  arch: aarch64
+  reports: pc sp registers logical_frames
+  scenarios:
+  - corpus::alloca-aarch64-clang-O2
+  - corpus::alloca-aarch64-gcc-O2
+  - corpus::dispatch-aarch64-clang-O2
+  - corpus::dispatch-aarch64-gcc-O2
+  - corpus::dispatch_signed-aarch64-clang-O2
+  - corpus::dispatch_signed-aarch64-gcc-O2
+  - corpus::noreturn-aarch64-clang-O2
+  - corpus::noreturn-aarch64-gcc-O2
+  - corpus::realign-aarch64-clang-O2
+  - corpus::realign-aarch64-gcc-O2
+  - corpus::registers-aarch64-clang-O2
+  - corpus::registers-aarch64-gcc-O2
+- unwinder: libdw:inlined
+  arch: x86_64
+  reports: pc sp registers logical_frames
+  loses: rbx
+  scenarios:
+  - {scenario: 'corpus::alloca-x86_64-clang-O2', recovered: 9569, at: a91df88b}
+  - {scenario: 'corpus::alloca-x86_64-gcc-O2', recovered: 7666, at: 0775f465}
+  - {scenario: 'corpus::dispatch-x86_64-clang-O2', recovered: 2323, at: accdb8b7}
+  - {scenario: 'corpus::dispatch-x86_64-gcc-O2', recovered: 2401, at: 908f7bfa}
+  - {scenario: 'corpus::noreturn-x86_64-clang-O2', recovered: 923, at: a53963fd}
+  - {scenario: 'corpus::noreturn-x86_64-gcc-O2', recovered: 1044, at: 95a94d0d}
+  - {scenario: 'corpus::realign-x86_64-clang-O2', recovered: 3317, at: bfa49525}
+  - {scenario: 'corpus::realign-x86_64-gcc-O2', recovered: 3250, at: 7a4db262}
+  - {scenario: 'corpus::registers-x86_64-clang-O2', recovered: 4663, at: 74042cab}
+  - {scenario: 'corpus::registers-x86_64-gcc-O2', recovered: 4086, at: 85526918}
+  - {scenario: 'truestack::calls/noreturn-after-neighbour.yaml', recovered: 205, at: 3b854dc8}
+  - {scenario: 'truestack::damage/smashed-return.yaml', recovered: 168, at: 22338a0c}
+  - {scenario: 'truestack::layout/libraries.yaml', recovered: 437, at: a05b83e9}
+  - {scenario: 'truestack::shapes/every-shape.yaml', recovered: 1283, at: 049e3c76}
+  - {scenario: 'truestack::signals/fault-in-leaf.yaml', recovered: 361, at: 4573739e}

@@ -2,3 +2,24 @@
 format: 1
 known:
   - {scenario: 'corpus::realign-x86_64-gcc-O2', arch: x86_64, unwinder: libunwind, in: aligned_with_alloca, diagnosis: wrong register, verdict: wrong, blame: metadata, pcs: 2, why: gcc keeps rules by rbp after rbp is restored}
+# What was judged, since less is a regression too. Updates rewrite this.
+judged:
+- unwinder: libunwind
+  arch: x86_64
+  reports: pc sp registers
+  scenarios:
+  - corpus::alloca-x86_64-clang-O2
+  - corpus::alloca-x86_64-gcc-O2
+  - corpus::dispatch-x86_64-clang-O2
+  - corpus::dispatch-x86_64-gcc-O2
+  - corpus::noreturn-x86_64-clang-O2
+  - corpus::noreturn-x86_64-gcc-O2
+  - corpus::realign-x86_64-clang-O2
+  - corpus::realign-x86_64-gcc-O2
+  - corpus::registers-x86_64-clang-O2
+  - corpus::registers-x86_64-gcc-O2
+  - truestack::calls/noreturn-after-neighbour.yaml
+  - truestack::damage/smashed-return.yaml
+  - truestack::layout/libraries.yaml
+  - truestack::shapes/every-shape.yaml
+  - truestack::signals/fault-in-leaf.yaml
