@@ -66,7 +66,7 @@ enum exit_status list_command(struct options *options)
         add_unwinder(&text, &options->settings.unwinders.items[i]);
 
     text_add(&text, "tags:\n");
-    for (const char *const *tag = function_tags; *tag; tag++)
+    for (const char *const *tag = function_tags(); *tag; tag++)
         text_add(&text, "  %s\n", *tag);
     text_add(&text, "  %s\n", INLINED_TAG);
     for (const struct runtime *const *runtime = runtimes; *runtime; runtime++)

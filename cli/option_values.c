@@ -137,10 +137,10 @@ bool take_without(struct options *options, const char *value, struct error *erro
     for (const char *tag = NULL; (tag = strsep(&rest, ", "));) {
         size_t index = 0;
         bool is_source_tag = runtime_shape_by_name(tag) || strcasecmp(tag, INLINED_TAG) == 0;
-        if (!is_source_tag && !parse_word(tag, function_tags, &index, error))
+        if (!is_source_tag && !parse_word(tag, function_tags(), &index, error))
             return false;
         text_add(without, "%s%s", without->length ? "," : "",
-                 is_source_tag ? tag : function_tags[index]);
+                 is_source_tag ? tag : function_tags()[index]);
     }
     return true;
 }

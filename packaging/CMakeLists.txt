@@ -55,8 +55,20 @@ endif()
 # The scenarios, with their .truestack-suite.
 
 install(DIRECTORY ../scenarios DESTINATION ${data})
-install(FILES scenario.schema.json DESTINATION ${data})
 truestack_install_link(${home} bundled-scenarios ${data}/scenarios)
+
+# Their schema. The same program prints the manual's tables of keys.
+
+add_executable(truestack_keys keys/main.c keys/markdown.c keys/schema.c)
+truestack_strict_warnings(truestack_keys)
+target_link_libraries(truestack_keys PRIVATE truestack_harness)
+truestack_place(truestack_keys ${PROJECT_BINARY_DIR} truestack-keys)
+set(schema ${PROJECT_BINARY_DIR}/scenario.schema.json)
+add_custom_command(OUTPUT ${schema} COMMAND truestack_keys schema > ${schema} DEPENDS truestack_keys)
+add_custom_target(truestack_schema ALL DEPENDS ${schema})
+# Whoever builds only the program can still install it.
+add_dependencies(truestack truestack_schema)
+install(FILES ${schema} DESTINATION ${data})
 
 # What another project builds with.
 

@@ -1,9 +1,9 @@
 /* What no runtime can build. */
 #include "emulated/runtimes/lowering.h"
 
+#include "emulated/synth/key.h"
 #include "emulated/synth/placement.h"
 #include "emulated/synth/synthesise.h"
-#include "support/alloc.h"
 
 static unsigned keys_given(const struct function *function)
 {
@@ -24,23 +24,11 @@ static const char *surplus_key(const struct function *function)
 {
     static const char *const by_bit[] = {"bci",  "inlined", "locals", "register",
                                          "size", "saves",   "recurse"};
-    const struct {
-        bool is_given;
-        const char *name;
-    } native_keys[] = {
-        {function->tail_call.text != NULL, "tail_call"},
-        {function->noreturn_call.text != NULL, "noreturn_call"},
-        {function->module.text != NULL, "module"},
-        {function->segment > 0, "segment"},
-        {function->stack.text != NULL, "stack"},
-        {function->sign != SIGN_NONE, "sign"},
-        {function->record != RECORD_BOTTOM, "record"},
-        {function->unwind_info != UNWIND_INFO_FULL, "unwind_info"},
-        {function->module_step_count > 0, "load or unload"},
-    };
-    for (size_t i = 0; i < COUNT_OF(native_keys); i++)
-        if (native_keys[i].is_given)
-            return native_keys[i].name;
+    for (const struct key *key = function_keys; key->name; key++)
+        if (key->is_native_only && key_is_given(key, function))
+            return key->name;
+    if (function->module_step_count > 0)
+        return "load or unload";
     const struct runtime_key *keys = function->managed->runtime->keys;
     for (size_t i = 0; keys && keys[i].name; i++)
         if (function->options[i] && !(keys[i].shapes & runtime_shape_bit(function->managed)))

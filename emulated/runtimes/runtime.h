@@ -69,6 +69,8 @@ struct runtime_key {
     uint32_t limit;
     /** Bit i is set if shape i takes it. */
     uint32_t shapes;
+    /** What it means, for the manual and the schema. */
+    const char *help;
 };
 
 /** How to build a runtime's modules for one architecture. Both hooks run for each, in order. */

@@ -1,94 +1,94 @@
 #include "emulated/synth/notes.h"
 
 #include "emulated/runtimes/runtime_builder.h"
+#include "emulated/synth/key.h"
 #include "emulated/synth/synthesise.h"
+#include "support/alloc.h"
 
-/** A shape's tag has the shape's own number. */
-enum tag {
-    TAG_TAIL_CALL = SHAPE_COUNT,
-    TAG_NORETURN_CALL,
-    TAG_RECURSE,
-    TAG_PROBES,
-    TAG_SAVES,
-    TAG_SIGN,
-    TAG_ASM,
-    TAG_BYTES,
-    TAG_BODY_UNWIND_INFO,
-    TAG_NO_UNWIND_INFO,
-    TAG_BYTES_UNWIND_INFO,
-    TAG_LIBRARY,
-    TAG_ANONYMOUS,
-    TAG_SEGMENT,
-    TAG_STACK_SWITCH,
-    TAG_SIGNAL,
-    TAG_DAMAGE,
-    TAG_LIVE_WINDOWS,
-    TAG_FRAME_REGISTER,
-    TAG_CHAINED,
-    TAG_MACHINE_FRAME,
-    TAG_UNWIND_VERSION_2,
-    TAG_NO_PADDING,
-    TAG_REGISTERED,
-    TAG_COUNT,
+#include <assert.h>
+#include <string.h>
+
+enum {
+    TAG_LIMIT = 128
 };
 
-const char *const function_tags[TAG_COUNT + 1] = {
-    [SHAPE_FP] = "fp",
-    [SHAPE_SP] = "sp",
-    [SHAPE_LEAF] = "leaf",
-    [SHAPE_ALLOCA] = "alloca",
-    [SHAPE_REALIGN] = "realign",
-    [SHAPE_SCALABLE] = "scalable",
-    [SHAPE_WIN64] = "win64",
-    [TAG_TAIL_CALL] = "tail_call",
-    [TAG_NORETURN_CALL] = "noreturn_call",
-    [TAG_RECURSE] = "recurse",
-    [TAG_PROBES] = "probes",
-    [TAG_SAVES] = "saves",
-    [TAG_SIGN] = "sign",
-    [TAG_ASM] = "asm",
-    [TAG_BYTES] = "bytes",
-    [TAG_BODY_UNWIND_INFO] = "body_unwind_info",
-    [TAG_NO_UNWIND_INFO] = "no_unwind_info",
-    [TAG_BYTES_UNWIND_INFO] = "bytes_unwind_info",
-    [TAG_LIBRARY] = "library",
-    [TAG_ANONYMOUS] = "anonymous",
-    [TAG_SEGMENT] = "segment",
-    [TAG_STACK_SWITCH] = "stack_switch",
-    [TAG_SIGNAL] = "signal",
-    [TAG_DAMAGE] = "damage",
-    [TAG_LIVE_WINDOWS] = "live_windows",
-    [TAG_FRAME_REGISTER] = "frame_register",
-    [TAG_CHAINED] = "chained",
-    [TAG_MACHINE_FRAME] = "machine_frame",
-    [TAG_UNWIND_VERSION_2] = "unwind_version_2",
-    [TAG_NO_PADDING] = "no_padding",
-    [TAG_REGISTERED] = "registered",
+/** Ends in NULL. */
+struct tag_set {
+    const char *items[TAG_LIMIT];
+    size_t count;
 };
 
-static void tag_function(bool *applies, const struct frame *frame)
+static bool has_tag(const struct tag_set *set, const char *tag)
+{
+    for (size_t i = 0; i < set->count; i++)
+        if (strcmp(set->items[i], tag) == 0)
+            return true;
+    return false;
+}
+
+/** `tag` may be NULL. */
+static void add_tag(struct tag_set *set, bool applies, const char *tag)
+{
+    assert(set->count + 1 < TAG_LIMIT);
+    if (applies && tag && !has_tag(set, tag))
+        set->items[set->count++] = tag;
+}
+
+const char *const *function_tags(void)
+{
+    // Baselines of format 1 record these in this order. Other keys' tags follow by themselves.
+    static const char *const first[] = {"tail_call",
+                                        "noreturn_call",
+                                        "recurse",
+                                        "probes",
+                                        "saves",
+                                        "sign",
+                                        "asm",
+                                        "bytes",
+                                        "body_unwind_info",
+                                        "no_unwind_info",
+                                        "bytes_unwind_info",
+                                        "library",
+                                        "anonymous",
+                                        "segment",
+                                        "stack_switch",
+                                        "signal",
+                                        "damage",
+                                        "live_windows",
+                                        "frame_register",
+                                        "chained",
+                                        "machine_frame",
+                                        "unwind_version_2",
+                                        "no_padding",
+                                        "registered"};
+    static struct tag_set all;
+    if (all.count)
+        return all.items;
+    for (size_t i = 0; i < SHAPE_COUNT; i++)
+        add_tag(&all, true, shape_names[i]);
+    for (size_t i = 0; i < COUNT_OF(first); i++)
+        add_tag(&all, true, first[i]);
+    for (const struct key *key = function_keys; key->name; key++) {
+        add_tag(&all, true, key->tag.any);
+        for (size_t value = 0; value < key->tag.value_count; value++)
+            add_tag(&all, true, key->tag.by_value[value]);
+    }
+    return all.items;
+}
+
+static void tag_function(struct tag_set *set, const struct frame *frame)
 {
     const struct function *function = frame->function;
-    applies[function->shape] = !is_hand_written(function) && !function->managed;
-    applies[TAG_TAIL_CALL] = frame->ending == ENDING_TAIL_CALL;
-    applies[TAG_NORETURN_CALL] = frame->ending == ENDING_NORETURN_CALL;
-    applies[TAG_RECURSE] = function->recurse > 0;
-    applies[TAG_PROBES] =
-        frame->save_depth >= PROBE_INTERVAL || frame->depth - frame->save_depth >= PROBE_INTERVAL;
-    applies[TAG_SAVES] = frame->save_count > 0;
-    applies[TAG_SIGN] = function->sign != SIGN_NONE;
-    applies[TAG_ASM] = function->assembly.count > 0;
-    applies[TAG_BYTES] = function->machine_code.count > 0;
-    applies[TAG_BODY_UNWIND_INFO] = function->unwind_info == UNWIND_INFO_BODY;
-    applies[TAG_NO_UNWIND_INFO] |= function->unwind_info == UNWIND_INFO_NONE;
-    applies[TAG_BYTES_UNWIND_INFO] = function->unwind_info == UNWIND_INFO_BYTES;
-    applies[TAG_SEGMENT] = function->segment > 0;
-    applies[TAG_STACK_SWITCH] = function->stack.text != NULL;
-    applies[TAG_FRAME_REGISTER] = frame->frame_register;
-    applies[TAG_CHAINED] = function->windows.save_by == SAVE_BY_CHAIN;
-    applies[TAG_MACHINE_FRAME] = function->windows.machine_frame != MACHINE_FRAME_NONE;
-    applies[TAG_UNWIND_VERSION_2] = function->windows.is_version_2;
-    applies[TAG_NO_PADDING] = function->windows.lacks_padding;
+    add_tag(set, !is_hand_written(function) && !function->managed, shape_names[function->shape]);
+    for (const struct key *key = function_keys; key->name; key++)
+        add_tag(set, true, key_tag(key, function));
+    // These follow from how the frame is laid out, whatever the keys say.
+    add_tag(set,
+            frame->save_depth >= PROBE_INTERVAL ||
+                frame->depth - frame->save_depth >= PROBE_INTERVAL,
+            "probes");
+    add_tag(set, frame->save_count > 0, "saves");
+    add_tag(set, frame->frame_register, "frame_register");
 }
 
 static const char *const *list_tags(struct image *image, const struct unit *unit,
@@ -97,28 +97,24 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
     bool is_anonymous = image->modules[unit->index].is_anonymous;
     bool is_runtimes = builder_owns(unit->plan->builder, unit->index);
     bool is_registered = module_description(unit->plan->program, unit->index)->is_registered;
-    bool applies[TAG_COUNT] = {
-        [TAG_REGISTERED] = is_registered,
-        [TAG_NO_UNWIND_INFO] = is_anonymous && !is_registered && !is_runtimes,
-        [TAG_LIBRARY] = unit->index > 0 && !is_anonymous && !is_runtimes,
-        [TAG_ANONYMOUS] = is_anonymous && !is_runtimes,
-        [TAG_SIGNAL] = routine->is_trampoline,
-    };
-    if (routine->frame)
-        tag_function(applies, routine->frame);
-    applies[SHAPE_WIN64] = unit->elf.place.is_win64;
+    struct tag_set own = {0};
+    add_tag(&own, is_registered, "registered");
+    add_tag(&own, is_anonymous && !is_registered && !is_runtimes, "no_unwind_info");
+    add_tag(&own, unit->index > 0 && !is_anonymous && !is_runtimes, "library");
+    add_tag(&own, is_anonymous && !is_runtimes, "anonymous");
+    add_tag(&own, routine->is_trampoline, "signal");
+    add_tag(&own, unit->elf.place.is_win64, shape_names[SHAPE_WIN64]);
 
-    const char *tags[TAG_COUNT + 3] = {NULL};
-    size_t count = 0;
-    const struct function *function = routine->frame ? routine->frame->function : NULL;
-    if (function && function->managed)
-        tags[count++] = function->managed->name;
-    if (function && function->scope_count > 1)
-        tags[count++] = INLINED_TAG;
-    for (size_t tag = 0; tag < TAG_COUNT; tag++)
-        if (applies[tag])
-            tags[count++] = function_tags[tag];
-    return arena_copy(&image->arena, tags, (count + 1) * sizeof tags[0]);
+    struct tag_set ordered = {0};
+    if (routine->frame) {
+        const struct function *function = routine->frame->function;
+        tag_function(&own, routine->frame);
+        add_tag(&ordered, true, function->managed ? function->managed->name : NULL);
+        add_tag(&ordered, function->scope_count > 1, INLINED_TAG);
+    }
+    for (const char *const *tag = function_tags(); *tag; tag++)
+        add_tag(&ordered, has_tag(&own, *tag), *tag);
+    return arena_copy(&image->arena, ordered.items, (ordered.count + 1) * sizeof *ordered.items);
 }
 
 /** Hand-written code may wreck the frames of its callers, through no fault of their tables. */

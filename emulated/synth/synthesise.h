@@ -28,4 +28,4 @@ bool synthesise(const struct program *program, const struct arch *arch, const st
 uint64_t win64_modules(const struct program *program);
 
 /** Every tag that a synthesised function can carry, ending in NULL. */
-extern const char *const function_tags[];
+const char *const *function_tags(void);

@@ -1,7 +1,7 @@
 /* Words for a reduced scenario's fault, meant to be the same for every case of that fault. */
 #include "emulated/runtimes/runtime.h"
 #include "emulated/synth/frames.h"
-#include "emulated/synth/synthesise.h"
+#include "emulated/synth/key.h"
 #include "fuzz/reduce/candidate.h"
 #include "harness/run/selection.h"
 #include "support/words.h"
@@ -17,37 +17,19 @@ struct words {
 
 static void note(struct words *words, bool applies, const char *word)
 {
-    if (applies)
+    if (applies && word)
         *VECTOR_ADD(&words->list) = word;
 }
 
 static void note_function(struct words *words, const struct function *function)
 {
-    note(words, function->shape != SHAPE_FP, function_tags[function->shape]);
+    note(words, function->shape != SHAPE_FP, shape_names[function->shape]);
     if (function->managed)
         note(words, true, function->managed->name);
     note(words, function->scope_count > 1, INLINED_TAG);
     note(words, function->size > 0, function->size < PROBE_INTERVAL ? "size" : "probes");
-    note(words, function->save_count > 0, "saves");
-    note(words, function->record == RECORD_TOP, "record_top");
-    note(words, function->sign != SIGN_NONE, function->sign == SIGN_KEY_B ? "sign_b" : "sign");
-    note(words, function->recurse > 0, "recurse");
-    note(words, function->tail_call.text, "tail_call");
-    note(words, function->noreturn_call.text, "noreturn_call");
-    note(words, function->stack.text, "stack_switch");
-    note(words, function->segment > 0, "segment");
-    note(words, function->windows.frame_register.text, "frame_register");
-    note(words, function->windows.frame_offset > 0, "frame_offset");
-    note(words, function->windows.save_by != SAVE_BY_PUSH,
-         function->windows.save_by == SAVE_BY_CHAIN ? "chained" : "moves");
-    note(words, function->windows.machine_frame != MACHINE_FRAME_NONE, "machine_frame");
-    note(words, function->windows.is_version_2, "unwind_version_2");
-    note(words, function->windows.lacks_padding, "no_padding");
-    note(words, function->assembly.count > 0, "asm");
-    note(words, function->machine_code.count > 0, "bytes");
-    note(words, function->unwind_info == UNWIND_INFO_BODY, "body_unwind_info");
-    note(words, function->unwind_info == UNWIND_INFO_NONE, "no_unwind_info");
-    note(words, function->unwind_info == UNWIND_INFO_BYTES, "bytes_unwind_info");
+    for (const struct key *key = function_keys; key->name; key++)
+        note(words, true, key_cause(key, function));
     // Once rules are reduced, their first opcode is most often the one that matters.
     if (function->unwind_info == UNWIND_INFO_BYTES)
         note(words, words->names_opcodes,
@@ -73,7 +55,7 @@ static void note_surroundings(struct words *words, const struct scenario *scenar
     for (size_t i = 0; i < program->module_count; i++) {
         const struct module_description *module = &program->modules[i];
         note(words, i > 0, module->is_anonymous ? "anonymous" : "library");
-        note(words, module->format == MODULE_PE, function_tags[SHAPE_WIN64]);
+        note(words, module->format == MODULE_PE, shape_names[SHAPE_WIN64]);
         note(words, module->is_registered, "registered");
         note(words, module->base || module->bias, module->base ? "base" : "bias");
         note(words, module->starts_unloaded, module->at.text ? "address_reused" : "load");

@@ -1,39 +1,12 @@
 /* Moves that make functions plainer. */
 #include "emulated/synth/frames.h"
+#include "emulated/synth/key.h"
 #include "fuzz/reduce/candidate.h"
 
 #include <string.h>
 
 enum {
     UNROLL_LIMIT = 3,
-};
-
-enum feature {
-    FEATURE_HAND_WRITTEN,
-    FEATURE_MODULE,
-    FEATURE_SEGMENT,
-    FEATURE_STACK,
-    FEATURE_RECURSION,
-    FEATURE_SIZE,
-    FEATURE_SAVES,
-    FEATURE_RECORD,
-    FEATURE_SIGN,
-    FEATURE_UNWIND_INFO,
-    FEATURE_FRAME_OFFSET,
-    FEATURE_FRAME_REGISTER,
-    FEATURE_SAVE_METHOD,
-    FEATURE_MACHINE_FRAME,
-    FEATURE_VERSION_2,
-    FEATURE_NO_PADDING,
-    FEATURE_ENDING,
-    FEATURE_SHAPE,
-    PLAIN_FEATURE_COUNT,
-    /* These put a simpler feature in place of another. */
-    FEATURE_B_KEY = PLAIN_FEATURE_COUNT,
-    FEATURE_SHAPE_BEYOND_SP,
-    FEATURE_SHAPE_BEYOND_ALLOCA,
-    FEATURE_TABLES_BEYOND_NONE,
-    FEATURE_COUNT,
 };
 
 /** An ordinary function takes its place, which calls those that the text named. */
@@ -58,80 +31,84 @@ static void drop_ending(struct candidate *candidate, struct function *function)
         append_call(candidate, function, callee);
 }
 
-static void remove_win64_feature(struct win64_frame *keys, enum feature feature)
+static void drop_shape(struct function *function)
 {
-    if (feature == FEATURE_FRAME_OFFSET || feature == FEATURE_FRAME_REGISTER)
-        keys->frame_offset = 0;
-    if (feature == FEATURE_FRAME_REGISTER)
-        keys->frame_register.text = NULL;
-    if (feature == FEATURE_SAVE_METHOD)
-        keys->save_by = SAVE_BY_PUSH;
-    if (feature == FEATURE_MACHINE_FRAME)
-        keys->machine_frame = MACHINE_FRAME_NONE;
-    keys->is_version_2 &= feature != FEATURE_VERSION_2;
-    keys->lacks_padding &= feature != FEATURE_NO_PADDING;
+    function->shape = SHAPE_FP;
+    drop_runtime(function);
 }
 
-static void remove_feature(struct candidate *candidate, struct function *function,
-                           enum feature feature)
+/** Keys that are tried first, in this order. Where a reduction ends depends on it. */
+static const char *const first_keys[] = {"module",      "segment",      "stack",         "recurse",
+                                         "size",        "saves",        "record",        "sign",
+                                         "unwind_info", "frame_offset", "frame_register"};
+
+/** Counts through `first_keys`, then all others that hold one value. NULL after the last. */
+static const struct key *plain_key(size_t n)
 {
-    switch (feature) {
-    case FEATURE_HAND_WRITTEN:
-        drop_hand_written(candidate, function);
-        break;
-    case FEATURE_MODULE:
-        function->module.text = NULL;
-        break;
-    case FEATURE_SEGMENT:
-        function->segment = 0;
-        break;
-    case FEATURE_STACK:
-        function->stack.text = NULL;
-        break;
-    case FEATURE_RECURSION:
-        function->recurse = 0;
-        break;
-    case FEATURE_SIZE:
-        function->size = 0;
-        break;
-    case FEATURE_SAVES:
-        function->save_count = 0;
-        function->save_names = NULL;
-        break;
-    case FEATURE_RECORD:
-        function->record = RECORD_BOTTOM;
-        break;
-    case FEATURE_SIGN:
-        function->sign = SIGN_NONE;
-        break;
-    case FEATURE_UNWIND_INFO:
-        // The rules that go with machine code are part of it.
-        if (!is_hand_written(function) || function->unwind_info == UNWIND_INFO_NONE)
-            function->unwind_info = UNWIND_INFO_FULL;
-        break;
-    case FEATURE_ENDING:
-        drop_ending(candidate, function);
-        break;
-    case FEATURE_SHAPE:
-        function->shape = SHAPE_FP;
-        drop_runtime(function);
-        break;
-    case FEATURE_B_KEY:
-        function->sign = function->sign == SIGN_KEY_B ? SIGN_KEY_A : function->sign;
-        break;
-    case FEATURE_SHAPE_BEYOND_SP:
-        function->shape = function->shape > SHAPE_SP ? SHAPE_SP : function->shape;
-        break;
-    case FEATURE_SHAPE_BEYOND_ALLOCA:
-        function->shape = function->shape > SHAPE_ALLOCA ? SHAPE_ALLOCA : function->shape;
-        break;
-    case FEATURE_TABLES_BEYOND_NONE:
-        if (function->unwind_info != UNWIND_INFO_FULL)
-            function->unwind_info = UNWIND_INFO_NONE;
-        break;
-    default:
-        remove_win64_feature(&function->windows, feature);
+    if (n < COUNT_OF(first_keys))
+        return key_named(function_keys, first_keys[n]);
+    n -= COUNT_OF(first_keys);
+    for (const struct key *key = function_keys; key->name; key++) {
+        bool is_first = false;
+        for (size_t i = 0; i < COUNT_OF(first_keys); i++)
+            is_first |= strcmp(key->name, first_keys[i]) == 0;
+        if (!is_first && key->field.size && key->form == FORM_ONE && n-- == 0)
+            return key;
     }
+    return NULL;
+}
+
+static void reset_key(struct function *function, const struct key *key)
+{
+    // The rules that go with machine code are part of it.
+    if (strcmp(key->name, "unwind_info") == 0 && is_hand_written(function) &&
+        function->unwind_info != UNWIND_INFO_NONE)
+        return;
+    key_reset(key, function);
+    if (strcmp(key->name, "frame_register") == 0)
+        function->windows.frame_offset = 0;
+}
+
+/** The features are hand-written code, each plain key, the ending and the shape. */
+static size_t feature_count(void)
+{
+    size_t keys = 0;
+    while (plain_key(keys))
+        keys++;
+    return 1 + keys + 2;
+}
+
+static void remove_feature(struct candidate *candidate, struct function *function, size_t feature)
+{
+    if (feature == 0)
+        drop_hand_written(candidate, function);
+    else if (plain_key(feature - 1))
+        reset_key(function, plain_key(feature - 1));
+    else if (feature + 1 < feature_count())
+        drop_ending(candidate, function);
+    else
+        drop_shape(function);
+}
+
+/** These put a simpler feature in place of another. */
+enum substitute {
+    SUBSTITUTE_A_KEY,
+    SUBSTITUTE_SP,
+    SUBSTITUTE_ALLOCA,
+    SUBSTITUTE_NO_TABLES,
+    SUBSTITUTE_COUNT,
+};
+
+static void substitute(struct function *function, enum substitute which)
+{
+    if (which == SUBSTITUTE_A_KEY && function->sign == SIGN_KEY_B)
+        function->sign = SIGN_KEY_A;
+    else if (which == SUBSTITUTE_SP && function->shape > SHAPE_SP)
+        function->shape = SHAPE_SP;
+    else if (which == SUBSTITUTE_ALLOCA && function->shape > SHAPE_ALLOCA)
+        function->shape = SHAPE_ALLOCA;
+    else if (which == SUBSTITUTE_NO_TABLES && function->unwind_info != UNWIND_INFO_FULL)
+        function->unwind_info = UNWIND_INFO_NONE;
 }
 
 /** First every function, then all but the culprit. */
@@ -139,27 +116,33 @@ bool make_all_plain(struct candidate *candidate, size_t n)
 {
     const struct program *program = &candidate->scenario.program;
     size_t spared = n ? function_in(program, candidate->probed->culprit) : SIZE_MAX;
+    size_t count = feature_count();
     for (size_t i = 0; i < program->function_count; i++)
-        for (enum feature feature = 0; i != spared && feature < PLAIN_FEATURE_COUNT; feature++)
+        for (size_t feature = 0; i != spared && feature < count; feature++)
             remove_feature(candidate, &candidate->functions[i], feature);
     return n < 2;
 }
 
 bool drop_feature_everywhere(struct candidate *candidate, size_t n)
 {
-    if (n >= PLAIN_FEATURE_COUNT)
+    if (n >= feature_count())
         return false;
     for (size_t i = 0; i < candidate->scenario.program.function_count; i++)
-        remove_feature(candidate, &candidate->functions[i], (enum feature)n);
+        remove_feature(candidate, &candidate->functions[i], n);
     return true;
 }
 
 bool drop_feature(struct candidate *candidate, size_t n)
 {
-    if (n / FEATURE_COUNT >= candidate->scenario.program.function_count)
+    size_t count = feature_count();
+    size_t step = n % (count + SUBSTITUTE_COUNT);
+    size_t index = n / (count + SUBSTITUTE_COUNT);
+    if (index >= candidate->scenario.program.function_count)
         return false;
-    remove_feature(candidate, &candidate->functions[n / FEATURE_COUNT],
-                   (enum feature)(n % FEATURE_COUNT));
+    if (step < count)
+        remove_feature(candidate, &candidate->functions[index], step);
+    else
+        substitute(&candidate->functions[index], (enum substitute)(step - count));
     return true;
 }
 

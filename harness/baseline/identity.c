@@ -52,7 +52,7 @@ static void add_if_left_out(struct text *text, const struct settings *settings, 
 
 static void add_left_out_tags(struct text *text, const struct settings *settings)
 {
-    for (const char *const *tag = function_tags; *tag; tag++)
+    for (const char *const *tag = function_tags(); *tag; tag++)
         add_if_left_out(text, settings, *tag);
     add_if_left_out(text, settings, INLINED_TAG);
     for (const struct runtime *const *runtime = runtimes; *runtime; runtime++)

@@ -3,6 +3,7 @@
 
 #include "emulated/core/core_file.h"
 #include "emulated/image/source_note.h"
+#include "emulated/synth/key.h"
 #include "harness/scenario/value.h"
 
 enum {
@@ -121,9 +122,10 @@ struct capture {
     struct capture_watcher *watcher;
 };
 
-/** Paths are joined to the folder of `scenario_path`. */
-bool read_capture(struct reader *reader, const struct node *value, const char *scenario_path,
-                  const struct arch *arch, struct capture *capture);
+extern const struct key capture_keys[];
+
+bool read_capture(struct reader *reader, const struct node *value, const struct arch *arch,
+                  struct capture *capture);
 
 /** An address inside the instruction that a frame is at, or is waiting in. */
 static inline uint64_t capture_code_address(const struct capture *capture, size_t index)

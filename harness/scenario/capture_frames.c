@@ -26,8 +26,8 @@ static bool read_register(struct reader *reader, const struct node *key, const s
     return read_wide_number(reader, value, &thread->registers.value[number].low);
 }
 
-bool read_registers(struct reader *reader, const struct node *value, const struct arch *arch,
-                    struct core_thread *thread)
+static bool read_registers(struct reader *reader, const struct node *value, const struct arch *arch,
+                           struct core_thread *thread)
 {
     if (!require_mapping(reader, value))
         return false;
@@ -37,68 +37,39 @@ bool read_registers(struct reader *reader, const struct node *value, const struc
     return true;
 }
 
-struct target {
+bool read_capture_thread(struct reader *reader, const struct node *value, void *target)
+{
+    struct capture *capture = target;
+    return read_registers(reader, value, capture->arch, &capture->thread);
+}
+
+void write_capture_thread(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct capture *capture = target;
+    const struct core_thread *thread = &capture->thread;
+    emit_text(emitter, key);
+    emit_mapping(emitter, STYLE_FLOW);
+    emit_hex(emitter, "pc", thread->pc);
+    emit_address_entry(emitter, "npc", thread->npc);
+    emit_address_entry(emitter, "thread_pointer", thread->registers.thread_pointer);
+    emit_address_entry(emitter, "signing_mask", thread->signing_mask);
+    for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
+        if (thread->has_register[number])
+            emit_hex(emitter, capture->arch->registers[number].name,
+                     thread->registers.value[number].low);
+    emit_mapping_end(emitter);
+}
+
+/** An item of `frames`. */
+struct frame_item {
+    struct capture_frame frame;
     const struct arch *arch;
-    struct capture_frame *frame;
 };
-
-static struct capture_frame *frame_of(void *target)
-{
-    return ((struct target *)target)->frame;
-}
-
-static bool read_function(struct reader *reader, const struct node *value, void *target)
-{
-    return read_text(reader, value, &frame_of(target)->function);
-}
-
-static bool read_pc(struct reader *reader, const struct node *value, void *target)
-{
-    return read_wide_number(reader, value, &frame_of(target)->pc);
-}
-
-static bool read_sp(struct reader *reader, const struct node *value, void *target)
-{
-    return read_wide_number(reader, value, &frame_of(target)->sp);
-}
-
-static bool read_interrupted(struct reader *reader, const struct node *value, void *target)
-{
-    return read_either(reader, value, "false", "true", &frame_of(target)->is_interrupted);
-}
-
-static bool read_agreed_by(struct reader *reader, const struct node *value, void *target)
-{
-    struct list list;
-    return read_nonempty_list(reader, value, &list) &&
-           read_names(reader, list, &frame_of(target)->agreed_by, &frame_of(target)->agreed_count);
-}
-
-static bool read_methods_by(struct reader *reader, const struct node *value, void *target)
-{
-    struct list list;
-    return read_nonempty_list(reader, value, &list) &&
-           read_names(reader, list, &frame_of(target)->methods_by,
-                      &frame_of(target)->methods_by_count);
-}
-
-static bool read_found_by(struct reader *reader, const struct node *value, void *target)
-{
-    unsigned index = 0;
-    bool ok = read_keyword(reader, value, frame_evidence_names, &index);
-    frame_of(target)->found_by = (enum frame_evidence)(FOUND_BY_TABLES + index);
-    return ok;
-}
-
-static bool read_stated_by(struct reader *reader, const struct node *value, void *target)
-{
-    return read_text(reader, value, &frame_of(target)->stated_by);
-}
 
 static bool read_callee_saved(struct reader *reader, const struct node *value, void *target)
 {
-    const struct arch *arch = ((struct target *)target)->arch;
-    struct capture_frame *frame = frame_of(target);
+    const struct arch *arch = ((struct frame_item *)target)->arch;
+    struct capture_frame *frame = &((struct frame_item *)target)->frame;
     struct core_thread given = {0};
     if (!read_registers(reader, value, arch, &given))
         return false;
@@ -110,52 +81,132 @@ static bool read_callee_saved(struct reader *reader, const struct node *value, v
            FAIL_AT(reader->error, value->place, "a frame can have only callee-saved registers");
 }
 
+static void write_callee_saved(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct frame_item *item = target;
+    const struct arch *arch = item->arch;
+    if (!item->frame.known)
+        return;
+    emit_text(emitter, key);
+    emit_mapping(emitter, STYLE_FLOW);
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        if (item->frame.known & (1U << i))
+            emit_hex(emitter, arch->registers[arch->callee_saved[i]].name,
+                     item->frame.registers[i]);
+    emit_mapping_end(emitter);
+}
+
+static const char *kind_word(size_t bit)
+{
+    return frame_kind_name(1U << bit);
+}
+
 static bool read_kind(struct reader *reader, const struct node *value, void *target)
 {
     const char *names[CHAR_BIT * sizeof(uint32_t) + 1] = {0};
-    for (unsigned bit = 0; frame_kind_name(1U << bit); bit++)
-        names[bit] = frame_kind_name(1U << bit);
+    for (size_t bit = 0; kind_word(bit); bit++)
+        names[bit] = kind_word(bit);
     unsigned bit = 0;
     bool ok = read_keyword(reader, value, names, &bit);
-    frame_of(target)->kind = (enum frame_kind)(1U << bit);
+    ((struct frame_item *)target)->frame.kind = (enum frame_kind)(1U << bit);
     return ok;
 }
 
-static bool read_compiler(struct reader *reader, const struct node *value, void *target)
+static void write_kind(struct emitter *emitter, const char *key, const void *target)
 {
-    return read_text(reader, value, &frame_of(target)->compiler);
+    const struct frame_item *item = target;
+    if (item->frame.method_count)
+        emit_entry(emitter, key, frame_kind_name(item->frame.kind));
 }
 
-static bool read_method_name(struct reader *reader, const struct node *value, void *target)
+static void write_compiler(struct emitter *emitter, const char *key, const void *target)
 {
-    return read_text(reader, value, &((struct logical_frame *)target)->method);
+    const struct frame_item *item = target;
+    if (item->frame.method_count)
+        emit_entry(emitter, key, item->frame.compiler);
 }
 
-static bool read_bci(struct reader *reader, const struct node *value, void *target)
-{
-    uint32_t bci = 0;
-    bool ok = read_number(reader, value, INT32_MAX, &bci);
-    ((struct logical_frame *)target)->bci = (int32_t)bci;
-    return ok;
-}
+static const struct key method_keys[] = {
+    {"method", KEY_TEXT, FIELD(struct logical_frame, method), .help = "The method's name."},
+    {"bci", KEY_NUMBER, FIELD(struct logical_frame, bci), "Its bytecode index.", .fallback = "None",
+     .initial = (uint32_t)NO_BCI, .most = INT32_MAX},
+    {0},
+};
 
 static bool read_methods(struct reader *reader, const struct node *value, void *target)
 {
-    static const struct key keys[] = {
-        {.name = "method", .read = read_method_name}, {.name = "bci", .read = read_bci}, {0}};
+    struct capture_frame *frame = &((struct frame_item *)target)->frame;
     struct list list;
     if (!read_nonempty_list(reader, value, &list))
         return false;
     struct logical_frame *methods = arena_allocate(reader->arena, list.count, sizeof *methods);
-    frame_of(target)->methods = methods;
-    frame_of(target)->method_count = list.count;
-    for (size_t i = 0; i < list.count; i++) {
-        methods[i].bci = NO_BCI;
-        if (!read_keys(reader, list.items[i], keys, &methods[i]))
+    frame->methods = methods;
+    frame->method_count = list.count;
+    for (size_t i = 0; i < list.count; i++)
+        if (!read_keys(reader, list.items[i], method_keys, &methods[i]))
             return false;
-    }
     return true;
 }
+
+static void write_methods(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct frame_item *item = target;
+    if (item->frame.method_count)
+        write_items(emitter, key, STYLE_FLOW, method_keys, item->frame.methods,
+                    item->frame.method_count, sizeof *item->frame.methods);
+}
+
+#define AT(member) FIELD(struct frame_item, frame.member)
+
+const struct key capture_frame_keys[] = {
+    {"in", KEY_TEXT, AT(function), .help = "Its function, for people to read."},
+    {"pc", KEY_ADDRESS, AT(pc), "Where it resumes.", .is_required = true},
+    {"sp", KEY_ADDRESS, AT(sp), "The raw stack pointer register.", .fallback = "Not judged"},
+    {"interrupted", KEY_WORD, AT(is_interrupted), "A signal interrupted it, so its pc is exact.",
+     .words = WORDS("false", "true")},
+    {"found_by", KEY_WORD, AT(found_by),
+     "How it was found: `leaf` means that its callee had no frame, and `unwinder` that only those "
+     "of `agreed_by` know.",
+     .words = frame_evidence_names,
+     .values = (const unsigned[]){FOUND_BY_TABLES, FOUND_BY_FRAME_POINTER, FOUND_BY_LEAF,
+                                  FOUND_BY_UNWINDER}},
+    {"agreed_by", KEY_NAME, LIST_FIELD(struct frame_item, frame.agreed_by, frame.agreed_count),
+     "The unwinders that vouch for it.", .form = FORM_NONEMPTY_LIST},
+    {"stated_by", KEY_TEXT, AT(stated_by), "The person who vouches for it.",
+     .excludes = "agreed_by"},
+    {"kind",
+     KEY_WORD,
+     {0},
+     "Its kind, in a runtime's terms.",
+     .word_at = kind_word,
+     .needs = "methods",
+     .read = read_kind,
+     .write = write_kind},
+    {"compiler", KEY_TEXT, AT(compiler), "What compiled it.", .needs = "methods",
+     .write = write_compiler},
+    {"methods",
+     KEY_MAPPING,
+     {0},
+     "Its logical frames, innermost first. Locals are not stored.",
+     .fallback = "Not judged",
+     .form = FORM_NONEMPTY_LIST,
+     .keys = method_keys,
+     .needs = "kind",
+     .read = read_methods,
+     .write = write_methods},
+    {"methods_by", KEY_NAME,
+     LIST_FIELD(struct frame_item, frame.methods_by, frame.methods_by_count),
+     "The unwinders that gave those.", .form = FORM_NONEMPTY_LIST, .needs = "methods"},
+    {"registers",
+     KEY_ADDRESS,
+     {0},
+     "Its callee-saved registers.",
+     .fallback = "Not judged",
+     .form = FORM_BY_NAME,
+     .read = read_callee_saved,
+     .write = write_callee_saved},
+    {0},
+};
 
 static bool check_innermost(struct reader *reader, const struct node *node,
                             const struct capture *capture)
@@ -167,23 +218,9 @@ static bool check_innermost(struct reader *reader, const struct node *node,
                    "the first frame must have the pc and the sp that 'registers' gives");
 }
 
-bool read_capture_frames(struct reader *reader, const struct node *value, struct capture *capture)
+bool read_capture_frames(struct reader *reader, const struct node *value, void *target)
 {
-    static const struct key keys[] = {
-        {.name = "in", .read = read_function},
-        {.name = "pc", .read = read_pc, .is_required = true},
-        {.name = "sp", .read = read_sp},
-        {.name = "found_by", .read = read_found_by},
-        {.name = "interrupted", .read = read_interrupted},
-        {.name = "agreed_by", .read = read_agreed_by},
-        {.name = "stated_by", .read = read_stated_by, .excludes = "agreed_by"},
-        {.name = "kind", .read = read_kind, .needs = "methods"},
-        {.name = "compiler", .read = read_compiler, .needs = "methods"},
-        {.name = "methods", .read = read_methods, .needs = "kind"},
-        {.name = "methods_by", .read = read_methods_by, .needs = "methods"},
-        {.name = "registers", .read = read_callee_saved},
-        {0},
-    };
+    struct capture *capture = target;
     struct list list;
     if (!read_nonempty_list(reader, value, &list))
         return false;
@@ -193,11 +230,24 @@ bool read_capture_frames(struct reader *reader, const struct node *value, struct
     capture->frames = frames;
     capture->frame_count = list.count;
     for (size_t i = 0; i < list.count; i++) {
-        if (!read_keys(reader, list.items[i], keys, &(struct target){capture->arch, &frames[i]}))
+        struct frame_item item = {.arch = capture->arch};
+        if (!read_keys(reader, list.items[i], capture_frame_keys, &item))
             return false;
+        frames[i] = item.frame;
         if (i > 0 && !frames[i].agreed_count && !frames[i].stated_by && !frames[i].found_by)
             return FAIL_AT(reader->error, list.items[i]->place,
                            "say who vouches for this frame, with 'stated_by' or 'agreed_by'");
     }
     return check_innermost(reader, list.items[0], capture);
+}
+
+void write_capture_frames(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct capture *capture = target;
+    emit_text(emitter, key);
+    emit_list(emitter, STYLE_BLOCK);
+    for (size_t i = 0; i < capture->frame_count; i++)
+        write_keys(emitter, STYLE_FLOW, capture_frame_keys,
+                   &(struct frame_item){capture->frames[i], capture->arch});
+    emit_list_end(emitter);
 }

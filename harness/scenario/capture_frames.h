@@ -3,9 +3,8 @@
 
 #include "harness/scenario/capture.h"
 
-/** A mapping from names to values. Besides registers, it may have pc, npc and thread_pointer. */
-bool read_registers(struct reader *reader, const struct node *value, const struct arch *arch,
-                    struct core_thread *thread);
+extern const struct key capture_frame_keys[];
 
-/** The capture's thread is read already. */
-bool read_capture_frames(struct reader *reader, const struct node *value, struct capture *capture);
+/* Their target is a capture. */
+key_reader read_capture_thread, read_capture_frames;
+key_writer write_capture_thread, write_capture_frames;

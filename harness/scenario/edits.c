@@ -1,10 +1,17 @@
 #include "harness/scenario/edits.h"
 
 #include "harness/scenario/keys.h"
+#include "harness/scenario/scenario.h"
 #include "harness/scenario/word.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
+
+enum {
+    /** Numbers up to this far from zero are written in decimal. */
+    DECIMAL_LIMIT = 4096
+};
 
 static bool read_term(struct reader *reader, const struct node *node, struct term *term)
 {
@@ -99,32 +106,120 @@ static bool check_combination(struct reader *reader, const struct edit *edits, s
     return true;
 }
 
-bool read_edits(struct reader *reader, const struct node *value, const struct edit **edits,
-                size_t *count)
+const struct key edit_keys[] = {
+    {"set",
+     KEY_TERM,
+     {0},
+     "A word or a register that has another value.",
+     .needs = "to",
+     .read = read_set},
+    {"to", KEY_TERM, {0}, "That value.", .needs = "set", .read = read_to},
+    {"unreadable",
+     KEY_TERM,
+     {0},
+     "Reads that touch this place fail. `every` makes one walk with the first read failed, one "
+     "with the second, and so on.",
+     .words = WORDS("every"),
+     .read = read_unreadable},
+    {"size",
+     KEY_NUMBER,
+     {0},
+     "How many bytes are unreadable.",
+     .fallback = "The place's own size",
+     .least = 1,
+     .needs = "unreadable",
+     .after = "unreadable",
+     .read = read_size},
+    {"cut",
+     KEY_NUMBER,
+     {0},
+     "Only this many bytes from the true sp, and the modules, can be read. `every` makes one walk "
+     "for each length that changes a read.",
+     .words = WORDS("every"),
+     .read = read_cut},
+    {"withhold",
+     KEY_NAME,
+     {0},
+     "These registers of frame 0 are unknown.",
+     .form = FORM_NONEMPTY_LIST,
+     .read = read_withhold},
+    {0},
+};
+
+bool read_damage(struct reader *reader, const struct node *value, void *target)
 {
-    static const struct key keys[] = {
-        {.name = "set", .read = read_set, .needs = "to"},
-        {.name = "to", .read = read_to, .needs = "set"},
-        {.name = "unreadable", .read = read_unreadable},
-        {.name = "size", .read = read_size, .needs = "unreadable"},
-        {.name = "cut", .read = read_cut},
-        {.name = "withhold", .read = read_withhold},
-        {0},
-    };
+    struct scenario *scenario = target;
     struct list list;
     if (!read_list(reader, value, &list))
         return false;
     if (list.count > EDIT_LIMIT)
         return FAIL_AT(reader->error, value->place, "more than %d edits", EDIT_LIMIT);
     struct edit *items = arena_allocate(reader->arena, list.count, sizeof *items);
-    *edits = items;
-    *count = list.count;
+    scenario->edits = items;
+    scenario->edit_count = list.count;
     for (size_t i = 0; i < list.count; i++) {
         items[i].place = list.items[i]->place;
-        if (!read_keys(reader, list.items[i], keys, &items[i]))
+        if (!read_keys(reader, list.items[i], edit_keys, &items[i]))
             return false;
     }
+    scenario->level = edits_default_level(items, list.count);
     return check_combination(reader, items, list.count);
+}
+
+static void write_term(struct emitter *emitter, const char *key, const struct term *term)
+{
+    bool is_negative = term->offset && -term->offset <= DECIMAL_LIMIT;
+    uint64_t size = is_negative ? -term->offset : term->offset;
+    struct text text = {0};
+    text_add(&text, "%s", term->name ? term->name : "");
+    if (is_negative || (term->name && size))
+        text_add(&text, "%c", is_negative ? '-' : '+');
+    if (size || !term->name)
+        text_add(&text, size <= DECIMAL_LIMIT ? "%" PRIu64 : "0x%" PRIx64, size);
+    emit_entry(emitter, key, text_string(&text));
+    text_deinit(&text);
+}
+
+static void write_edit(struct emitter *emitter, const struct edit *edit)
+{
+    emit_mapping(emitter, STYLE_FLOW);
+    switch (edit->kind) {
+    case EDIT_SET:
+        write_term(emitter, "set", &edit->target);
+        write_term(emitter, "to", &edit->value);
+        break;
+    case EDIT_UNREADABLE:
+        write_term(emitter, "unreadable", &edit->target);
+        emit_number_entry(emitter, "size", edit->size);
+        break;
+    case EDIT_FAIL_EACH_READ:
+        emit_entry(emitter, "unreadable", "every");
+        break;
+    case EDIT_CUT:
+        write_term(emitter, "cut", &(struct term){.offset = edit->size});
+        break;
+    case EDIT_CUT_EVERYWHERE:
+        emit_entry(emitter, "cut", "every");
+        break;
+    case EDIT_WITHHOLD:
+        write_names(emitter, "withhold", edit->registers, edit->register_count);
+        break;
+    case EDIT_NONE:
+        break;
+    }
+    emit_mapping_end(emitter);
+}
+
+void write_damage(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct scenario *scenario = target;
+    if (scenario->edit_count == 0)
+        return;
+    emit_text(emitter, key);
+    emit_several(emitter, scenario->edit_count, STYLE_BLOCK);
+    for (size_t i = 0; i < scenario->edit_count; i++)
+        write_edit(emitter, &scenario->edits[i]);
+    emit_several_end(emitter, scenario->edit_count);
 }
 
 enum level edits_default_level(const struct edit *edits, size_t count)

@@ -1,6 +1,7 @@
 /* The `damage` key: edits to what an unwinder sees, in terms that fit any stop. */
 #pragma once
 
+#include "emulated/synth/key.h"
 #include "harness/judge/terms.h"
 #include "harness/scenario/value.h"
 
@@ -39,8 +40,11 @@ struct edit {
     size_t register_count;
 };
 
-bool read_edits(struct reader *reader, const struct node *value, const struct edit **edits,
-                size_t *count);
+extern const struct key edit_keys[];
+
+/* Their target is a scenario. Reading also gives it its default level. */
+key_reader read_damage;
+key_writer write_damage;
 
 /** What a scenario with these edits expects, unless it says otherwise. */
 enum level edits_default_level(const struct edit *edits, size_t count);

@@ -120,16 +120,28 @@ void emit_entry(struct emitter *emitter, const char *key, const char *value)
     emit_text(emitter, value);
 }
 
-void emit_number_entry(struct emitter *emitter, const char *key, uint64_t value)
+void emit_decimal(struct emitter *emitter, const char *key, uint64_t value)
 {
     char text[NUMBER_TEXT_SIZE];
     snprintf(text, sizeof text, "%" PRIu64, value);
-    emit_entry(emitter, key, value ? text : NULL);
+    emit_entry(emitter, key, text);
+}
+
+void emit_hex(struct emitter *emitter, const char *key, uint64_t value)
+{
+    char text[NUMBER_TEXT_SIZE];
+    snprintf(text, sizeof text, "0x%" PRIx64, value);
+    emit_entry(emitter, key, text);
+}
+
+void emit_number_entry(struct emitter *emitter, const char *key, uint64_t value)
+{
+    if (value)
+        emit_decimal(emitter, key, value);
 }
 
 void emit_address_entry(struct emitter *emitter, const char *key, uint64_t value)
 {
-    char text[NUMBER_TEXT_SIZE];
-    snprintf(text, sizeof text, "0x%" PRIx64, value);
-    emit_entry(emitter, key, value ? text : NULL);
+    if (value)
+        emit_hex(emitter, key, value);
 }

@@ -41,3 +41,6 @@ void emit_text(struct emitter *emitter, const char *text);
 void emit_entry(struct emitter *emitter, const char *key, const char *value);
 void emit_number_entry(struct emitter *emitter, const char *key, uint64_t value);
 void emit_address_entry(struct emitter *emitter, const char *key, uint64_t value);
+/* These write a 0 too. */
+void emit_decimal(struct emitter *emitter, const char *key, uint64_t value);
+void emit_hex(struct emitter *emitter, const char *key, uint64_t value);

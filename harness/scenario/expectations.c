@@ -1,6 +1,7 @@
 #include "harness/scenario/expectations.h"
 
 #include "emulated/runtimes/runtime.h"
+#include "harness/judge/diagnose.h"
 #include "harness/scenario/word.h"
 #include "support/alloc.h"
 #include "support/suggest.h"
@@ -70,12 +71,19 @@ static bool read_frames(struct reader *reader, const struct node *value, void *t
     return true;
 }
 
+const struct key expect_keys[] = {
+    {"frames", KEY_NAME, LIST_FIELD(struct scenario, frames, frame_count),
+     "The frames, innermost first. The truth and the unwinder must both match them at every stop "
+     "that the scenario names or, if it names none, at some stop.",
+     .form = FORM_NONEMPTY_LIST, .read = read_frames},
+    {0},
+};
+
 bool read_expect(struct reader *reader, const struct node *value, void *target)
 {
-    static const struct key keys[] = {{.name = "frames", .read = read_frames}, {0}};
     struct scenario *scenario = target;
     if (value->kind == NODE_MAPPING && value->count)
-        return read_keys(reader, value, keys, scenario);
+        return read_keys(reader, value, expect_keys, scenario);
     if (value->kind != NODE_SCALAR)
         return refuse_type(reader, value, "a level or {frames: [...]}");
     unsigned index = 0;
@@ -84,46 +92,15 @@ bool read_expect(struct reader *reader, const struct node *value, void *target)
     return ok;
 }
 
-static struct known *known_of(void *target)
+void write_expect(struct emitter *emitter, const char *key, const void *target)
 {
-    return &((struct known_entry *)target)->known;
-}
-
-static bool read_in(struct reader *reader, const struct node *value, void *target)
-{
-    struct known_entry *entry = target;
-    struct list list;
-    return read_nonempty_list(reader, value, &list) &&
-           read_names(reader, list, &entry->functions, &entry->function_count);
-}
-
-static bool read_unwinders(struct reader *reader, const struct node *value, void *target)
-{
-    struct known *known = known_of(target);
-    struct list list;
-    return read_nonempty_list(reader, value, &list) &&
-           read_names(reader, list, &known->unwinders, &known->unwinder_count);
-}
-
-static bool read_known_arches(struct reader *reader, const struct node *value, void *target)
-{
-    return read_arches(reader, value, known_of(target)->arches);
-}
-
-static bool read_verdict(struct reader *reader, const struct node *value, void *target)
-{
-    unsigned index = 0;
-    bool ok = read_keyword(reader, value, verdict_names, &index);
-    known_of(target)->verdict = index;
-    return ok;
-}
-
-static bool read_blame(struct reader *reader, const struct node *value, void *target)
-{
-    unsigned index = 0;
-    bool ok = read_keyword(reader, value, blame_names, &index);
-    known_of(target)->blame = index;
-    return ok;
+    const struct scenario *scenario = target;
+    if (scenario->frame_count > 0) {
+        emit_text(emitter, key);
+        write_keys(emitter, STYLE_FLOW, expect_keys, scenario);
+    } else if (scenario->level != edits_default_level(scenario->edits, scenario->edit_count)) {
+        emit_entry(emitter, key, level_names[scenario->level]);
+    }
 }
 
 /** The "4" of "pc off by 4", or NULL if `text` is something else. */
@@ -139,15 +116,11 @@ static const char *distance_text(struct reader *reader, const char *text)
 
 static bool read_diagnosis(struct reader *reader, const struct node *value, void *target)
 {
-    struct known *known = known_of(target);
+    struct known *known = &((struct known_entry *)target)->known;
     const char *distance =
         distance_text(reader, trimmed_copy(reader->arena, value->text, strlen(value->text)));
-    if (!distance) {
-        unsigned index = 0;
-        bool ok = read_keyword(reader, value, diagnosis_names, &index);
-        known->diagnosis = index;
-        return ok;
-    }
+    if (!distance)
+        return read_field(reader, value, key_named(known_keys, reader->key), target);
     known->diagnosis = DIAGNOSIS_PC_OFF;
     const char *problem = number_parse(distance, &known->distance);
     if (!problem && !known->distance)
@@ -156,34 +129,48 @@ static bool read_diagnosis(struct reader *reader, const struct node *value, void
            FAIL_AT(reader->error, value->place, "pc off by '%.80s' %s", distance, problem);
 }
 
-static bool read_why(struct reader *reader, const struct node *value, void *target)
+static void write_diagnosis(struct emitter *emitter, const char *key, const void *target)
 {
-    return read_text(reader, value, &known_of(target)->why);
+    const struct known *known = &((const struct known_entry *)target)->known;
+    emit_entry(emitter, key,
+               known->distance ? diagnosis_text(known->diagnosis, known->distance).text
+                               : diagnosis_names[known->diagnosis]);
 }
 
-static const struct key known_keys[] = {
-    {.name = "in", .read = read_in},
-    {.name = "unwinder", .read = read_unwinders},
-    {.name = "arch", .read = read_known_arches},
-    {.name = "verdict", .read = read_verdict},
-    {.name = "diagnosis", .read = read_diagnosis},
-    {.name = "blame", .read = read_blame},
-    {.name = "why", .read = read_why},
+#define AT(member) FIELD(struct known_entry, known.member)
+
+const struct key known_keys[] = {
+    {"in", KEY_NAME, LIST_FIELD(struct known_entry, functions, function_count),
+     "The function whose step went wrong. A list stands for one entry for each.",
+     .form = FORM_NONEMPTY_LIST, .is_required = true,
+     .refusal = "a known finding needs 'in', the function that it belongs to"},
+    {"unwinder", KEY_NAME, LIST_FIELD(struct known_entry, known.unwinders, known.unwinder_count),
+     "The unwinders that have it, by the names that they declare.",
+     .fallback = "Required of the references, allowed of the others", .form = FORM_NONEMPTY_LIST},
+    {"arch", KEY_ARCH, AT(arches), "The architectures that have it.", .fallback = "Any",
+     .form = FORM_NONEMPTY_LIST},
+    {"verdict", KEY_WORD, AT(verdict),
+     "As in reports. `exact` is for a register lost at level `full`. A crash or a hang needs its "
+     "verdict or its diagnosis.",
+     .fallback = "Any", .initial = VERDICT_COUNT, .words = verdict_names},
+    {"diagnosis", KEY_WORD, AT(diagnosis),
+     "As in reports. `pc off by 4` matches that distance, and `pc off by N` any.",
+     .fallback = "Any", .initial = DIAGNOSIS_COUNT, .words = diagnosis_names,
+     .pattern = "^pc off by ([1-9][0-9]*|0x[0-9A-Fa-f]+)$", .read = read_diagnosis,
+     .write = write_diagnosis},
+    {"blame", KEY_WORD, AT(blame), "As in reports.", .fallback = "Any", .initial = BLAME_COUNT,
+     .words = blame_names},
+    {"why", KEY_TEXT, AT(why), .help = "A sentence on the cause."},
     {0},
 };
 
-static struct known any_finding(const struct node *node)
-{
-    return (struct known){.place = node->place,
-                          .verdict = VERDICT_COUNT,
-                          .diagnosis = DIAGNOSIS_COUNT,
-                          .blame = BLAME_COUNT};
-}
-
 bool read_known_anywhere(struct reader *reader, const struct node *node, struct known *known)
 {
-    struct known_entry entry = {.known = any_finding(node)};
-    if (!read_keys(reader, node, known_keys, &entry))
+    struct key keys[COUNT_OF(known_keys)];
+    memcpy(keys, known_keys, sizeof known_keys);
+    keys[key_named(keys, "in") - keys].is_required = false;
+    struct known_entry entry = {.known.place = node->place};
+    if (!read_keys(reader, node, keys, &entry))
         return false;
     *known = entry.known;
     return (entry.function_count == 0 && known->unwinder_count > 0 &&
@@ -200,11 +187,8 @@ bool read_known_entry(struct reader *reader, const struct node *node, const stru
     memcpy(keys, known_keys, sizeof known_keys);
     for (size_t i = 0; more_keys && more_keys[i].name; i++)
         keys[COUNT_OF(known_keys) - 1 + i] = more_keys[i];
-    entry->known = any_finding(node);
-    return read_keys(reader, node, keys, entry) &&
-           (entry->function_count > 0 ||
-            FAIL_AT(reader->error, node->place,
-                    "a known finding needs 'in', the function that it belongs to"));
+    entry->known = (struct known){.place = node->place};
+    return read_keys(reader, node, keys, entry);
 }
 
 bool read_known(struct reader *reader, const struct node *value, void *target)
@@ -230,4 +214,19 @@ bool read_known(struct reader *reader, const struct node *value, void *target)
     scenario->known_count = entries.count;
     free(entries.items);
     return ok;
+}
+
+void write_known(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct scenario *scenario = target;
+    if (scenario->known_count == 0)
+        return;
+    emit_text(emitter, key);
+    emit_several(emitter, scenario->known_count, STYLE_BLOCK);
+    for (size_t i = 0; i < scenario->known_count; i++) {
+        const struct known *known = &scenario->known[i];
+        struct known_entry entry = {*known, &(struct name){.text = known->function}, 1};
+        write_keys(emitter, known->why ? STYLE_BLOCK : STYLE_FLOW, known_keys, &entry);
+    }
+    emit_several_end(emitter, scenario->known_count);
 }

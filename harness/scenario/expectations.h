@@ -4,9 +4,11 @@
 #include "harness/scenario/keys.h"
 #include "harness/scenario/scenario.h"
 
-/* These are `struct key` readers whose target is the scenario. */
-bool read_expect(struct reader *reader, const struct node *value, void *target);
-bool read_known(struct reader *reader, const struct node *value, void *target);
+extern const struct key expect_keys[], known_keys[];
+
+/* Their target is a scenario. */
+key_reader read_expect, read_known;
+key_writer write_expect, write_known;
 
 /** An item of `known` as it was written. It stands for one `struct known` for each function. */
 struct known_entry {

@@ -4,7 +4,7 @@
 #include "harness/scenario/keys.h"
 #include "harness/scenario/layout.h"
 #include "harness/scenario/methods.h"
-#include "harness/scenario/win64.h"
+#include "harness/scenario/scenario.h"
 #include "harness/scenario/word.h"
 #include "support/alloc.h"
 
@@ -15,57 +15,32 @@ enum {
     FUNCTION_NAME_LIMIT = 255
 };
 
-static bool read_frame(struct reader *reader, const struct node *value, void *target)
-{
-    static const char *const words[] = {
-        [SHAPE_FP] = "fp",           [SHAPE_SP] = "sp",
-        [SHAPE_LEAF] = "leaf",       [SHAPE_ALLOCA] = "alloca",
-        [SHAPE_REALIGN] = "realign", [SHAPE_SCALABLE] = "scalable",
-        [SHAPE_WIN64] = "win64",     NULL,
-    };
-    return read_shape(reader, value, words, target);
-}
-
-static bool read_record(struct reader *reader, const struct node *value, void *target)
-{
-    static const char *const words[] = {[RECORD_BOTTOM] = "bottom", [RECORD_TOP] = "top", NULL};
-    unsigned index = 0;
-    bool ok = read_keyword(reader, value, words, &index);
-    ((struct function *)target)->record = index;
-    return ok;
-}
-
-static bool read_rules(struct reader *reader, const struct node *value, void *target)
-{
-    return read_hex(reader, value, &((struct function *)target)->rules);
-}
+static const struct key rule_keys[] = {
+    {"bytes", KEY_HEX, LIST_FIELD(struct function, rules.items, rules.count),
+     "The call frame instructions of its FDE or, in a PE module, a whole `UNWIND_INFO`.",
+     .form = FORM_BY_ARCH},
+    {0},
+};
 
 static bool read_unwind_info(struct reader *reader, const struct node *value, void *target)
 {
-    static const struct key keys[] = {{.name = "bytes", .read = read_rules}, {0}};
-    if (value->kind == NODE_MAPPING && value->count) {
-        ((struct function *)target)->unwind_info = UNWIND_INFO_BYTES;
-        return read_keys(reader, value, keys, target) &&
-               (((struct function *)target)->rules.count || refuse_type(reader, value, "'bytes'"));
+    struct function *function = target;
+    if (value->kind != NODE_MAPPING || !value->count)
+        return read_field(reader, value, key_named(function_keys, reader->key), function);
+    function->unwind_info = UNWIND_INFO_BYTES;
+    return read_keys(reader, value, rule_keys, function) &&
+           (function->rules.count || refuse_type(reader, value, "'bytes'"));
+}
+
+static void write_unwind_info(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct function *function = target;
+    if (function->unwind_info == UNWIND_INFO_BYTES) {
+        emit_text(emitter, key);
+        write_keys(emitter, STYLE_FLOW, rule_keys, function);
+    } else {
+        write_field(emitter, key_named(function_keys, key), function);
     }
-    static const char *const words[] = {[UNWIND_INFO_FULL] = "full",
-                                        [UNWIND_INFO_BODY] = "body",
-                                        [UNWIND_INFO_NONE] = "none",
-                                        NULL};
-    unsigned index = 0;
-    bool ok = read_keyword(reader, value, words, &index);
-    ((struct function *)target)->unwind_info = index;
-    return ok;
-}
-
-static bool read_size(struct reader *reader, const struct node *value, void *target)
-{
-    return read_number(reader, value, FRAME_SIZE_LIMIT, &((struct function *)target)->size);
-}
-
-static bool read_recurse(struct reader *reader, const struct node *value, void *target)
-{
-    return read_number(reader, value, RECURSE_LIMIT, &((struct function *)target)->recurse);
 }
 
 static bool read_saves(struct reader *reader, const struct node *value, void *target)
@@ -87,6 +62,15 @@ static bool read_saves(struct reader *reader, const struct node *value, void *ta
                        CALLEE_SAVED_LIMIT);
     function->save_count = (uint32_t)count;
     return true;
+}
+
+static void write_saves(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct function *function = target;
+    if (function->save_names)
+        write_names(emitter, key, function->save_names, function->save_count);
+    else
+        emit_number_entry(emitter, key, function->save_count);
 }
 
 static bool read_calls(struct reader *reader, const struct node *value, void *target)
@@ -116,41 +100,27 @@ static bool read_calls(struct reader *reader, const struct node *value, void *ta
     return ok;
 }
 
-/** A list of one is that one. */
-static const struct node *sole_item(const struct node *value)
+static void write_calls(struct emitter *emitter, const char *key, const void *target)
 {
-    return value->kind == NODE_LIST && value->count == 1 ? value->items[0] : value;
-}
-
-static bool read_tail_call(struct reader *reader, const struct node *value, void *target)
-{
-    return read_name(reader, sole_item(value), &((struct function *)target)->tail_call);
-}
-
-static bool read_noreturn_call(struct reader *reader, const struct node *value, void *target)
-{
-    return read_name(reader, sole_item(value), &((struct function *)target)->noreturn_call);
-}
-
-static bool read_sign(struct reader *reader, const struct node *value, void *target)
-{
-    static const char *const words[] = {"true", "a", "b", "false", NULL};
-    static const enum signing meanings[] = {SIGN_KEY_A, SIGN_KEY_A, SIGN_KEY_B, SIGN_NONE};
-    unsigned index = 0;
-    if (!read_keyword(reader, value, words, &index))
-        return false;
-    ((struct function *)target)->sign = meanings[index];
-    return true;
-}
-
-static bool read_stack(struct reader *reader, const struct node *value, void *target)
-{
-    return read_name(reader, value, &((struct function *)target)->stack);
-}
-
-static bool read_asm(struct reader *reader, const struct node *value, void *target)
-{
-    return read_assembly(reader, value, &((struct function *)target)->assembly);
+    const struct function *function = target;
+    if (function->module_step_count == 0) {
+        write_names(emitter, key, function->calls, function->call_count);
+        return;
+    }
+    emit_text(emitter, key);
+    emit_list(emitter, STYLE_FLOW);
+    const struct module_step *step = function->module_steps;
+    const struct module_step *end = step + function->module_step_count;
+    for (size_t call = 0; call <= function->call_count; call++) {
+        for (; step < end && step->calls_before == call; step++) {
+            emit_mapping(emitter, STYLE_FLOW);
+            emit_entry(emitter, step->is_load ? "load" : "unload", step->module.text);
+            emit_mapping_end(emitter);
+        }
+        if (call < function->call_count)
+            emit_text(emitter, function->calls[call].text);
+    }
+    emit_list_end(emitter);
 }
 
 static bool read_bytes(struct reader *reader, const struct node *value, void *target)
@@ -165,51 +135,35 @@ static bool read_bytes(struct reader *reader, const struct node *value, void *ta
     return true;
 }
 
-static bool read_module(struct reader *reader, const struct node *value, void *target)
+const struct key *function_table(void)
 {
-    return read_name(reader, value, &((struct function *)target)->module);
+    static const struct key hooks[] = {
+        {"frame", .word_at = frame_word, .read = read_frame, .write = write_frame},
+        {"method", .read = read_own_scope, .write = write_own_scope},
+        {"bci", .read = read_own_scope},
+        {"line", .read = read_own_scope},
+        {"locals", .keys = local_keys, .read = read_own_scope},
+        {"inlined", .keys = scope_keys, .read = read_inlined, .write = write_inlined},
+        {"with", .read = read_with, .write = write_with},
+        {"saves", .read = read_saves, .write = write_saves},
+        {"calls", .keys = step_keys, .read = read_calls, .write = write_calls},
+        {"bytes", .read = read_bytes},
+        {"unwind_info", .keys = rule_keys, .read = read_unwind_info, .write = write_unwind_info},
+        {0},
+    };
+    static struct key table[KEY_LIMIT + 1];
+    for (size_t i = 0; !table[i].name && function_keys[i].name; i++) {
+        const struct key *own = key_named(hooks, function_keys[i].name);
+        table[i] = function_keys[i];
+        if (own) {
+            table[i].keys = own->keys;
+            table[i].word_at = own->word_at;
+            table[i].read = own->read;
+            table[i].write = own->write;
+        }
+    }
+    return table;
 }
-
-static bool read_segment(struct reader *reader, const struct node *value, void *target)
-{
-    uint32_t number = 0;
-    if (!read_number(reader, value, CODE_SEGMENT_LIMIT, &number))
-        return false;
-    ((struct function *)target)->segment = number - 1;
-    return number > 0 || FAIL_AT(reader->error, value->place, "segments count from 1");
-}
-
-/** The keys before `asm` describe code that is to be synthesised. */
-static const struct key function_keys[] = {
-    {.name = "frame", .read = read_frame},
-    {.name = "size", .read = read_size},
-    {.name = "saves", .read = read_saves},
-    {.name = "record", .read = read_record},
-    {.name = "recurse", .read = read_recurse},
-    {.name = "calls", .read = read_calls},
-    {.name = "tail_call", .read = read_tail_call},
-    {.name = "noreturn_call", .read = read_noreturn_call, .excludes = "tail_call"},
-    {.name = "sign", .read = read_sign},
-    {.name = "stack", .read = read_stack},
-    {.name = "frame_register", .read = read_frame_register},
-    {.name = "frame_offset", .read = read_frame_offset},
-    {.name = "save_by", .read = read_save_by},
-    {.name = "machine_frame", .read = read_machine_frame},
-    {.name = "unwind_version", .read = read_unwind_version},
-    {.name = "padding", .read = read_padding, .needs = "noreturn_call"},
-    {.name = "method", .read = read_method},
-    {.name = "bci", .read = read_bci},
-    {.name = "line", .read = read_bci, .excludes = "bci"},
-    {.name = "locals", .read = read_locals},
-    {.name = "inlined", .read = read_inlined},
-    {.name = "with", .read = read_with},
-    {.name = "asm", .read = read_asm},
-    {.name = "bytes", .read = read_bytes, .excludes = "asm"},
-    {.name = "unwind_info", .read = read_unwind_info},
-    {.name = "module", .read = read_module},
-    {.name = "segment", .read = read_segment},
-    {0},
-};
 
 static bool is_identifier(const char *text)
 {
@@ -248,8 +202,9 @@ static bool is_function_key(const char *name)
 static bool refuse_shape_keys(struct reader *reader, const struct node *mapping, const char *given)
 {
     for (size_t i = 0; i < mapping->count; i += 2)
-        for (const struct key *key = function_keys; key->read != read_asm; key++)
-            if (keyword_equal(mapping->items[i]->text, key->name))
+        for (const struct key *key = function_keys; key->name; key++)
+            if (key->role == ROLE_SYNTHESISED_ONLY &&
+                keyword_equal(mapping->items[i]->text, key->name))
                 return FAIL_AT(reader->error, mapping->items[i]->place,
                                "'%s' does not go with '%s', which is all of the function's code",
                                key->name, given);
@@ -272,14 +227,15 @@ static bool read_function(struct reader *reader, const struct node *key, const s
                        problem);
     function->name = (struct name){arena_string(reader->arena, key->text), key->place};
     reader->key = function->name.text;
-    if (!node_is_null(value) && !read_keys(reader, value, function_keys, function))
+    if (!node_is_null(value) && !read_keys(reader, value, function_table(), function))
         return false;
     return !is_hand_written(function) ||
            refuse_shape_keys(reader, value, function->assembly.count ? "asm" : "bytes");
 }
 
-bool read_functions(struct reader *reader, const struct node *node, struct program *program)
+bool read_functions(struct reader *reader, const struct node *node, void *target)
 {
+    struct program *program = &((struct scenario *)target)->program;
     if (!require_mapping(reader, node))
         return false;
     size_t count = node->count / 2;
@@ -289,9 +245,32 @@ bool read_functions(struct reader *reader, const struct node *node, struct progr
         return FAIL_AT(reader->error, node->place, "%zu functions; the limit is %d", count,
                        FUNCTION_LIMIT);
     struct function *functions = arena_allocate(reader->arena, count, sizeof *functions);
-    *program = (struct program){.functions = functions, .function_count = count};
+    program->functions = functions;
+    program->function_count = count;
     for (size_t i = 0; i < count; i++)
         if (!read_function(reader, node->items[2 * i], node->items[2 * i + 1], &functions[i]))
             return false;
     return true;
+}
+
+static void write_function(struct emitter *emitter, const struct function *function)
+{
+    emit_text(emitter, function->name.text);
+    emit_mapping(emitter, function->assembly.count ? STYLE_BLOCK : STYLE_FLOW);
+    for (const struct key *key = function_table(); key->name; key++)
+        if (key->role != ROLE_SYNTHESISED_ONLY || !is_hand_written(function))
+            write_key(emitter, key, function);
+    emit_mapping_end(emitter);
+}
+
+void write_functions(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct program *program = &((const struct scenario *)target)->program;
+    if (program->function_count == 0)
+        return;
+    emit_text(emitter, key);
+    emit_mapping(emitter, STYLE_BLOCK);
+    for (size_t i = 0; i < program->function_count; i++)
+        write_function(emitter, &program->functions[i]);
+    emit_mapping_end(emitter);
 }

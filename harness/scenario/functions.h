@@ -1,7 +1,11 @@
 /* The `functions` key of a scenario. */
 #pragma once
 
-#include "harness/scenario/value.h"
+#include "emulated/synth/key.h"
 
-/** Checks each function alone; program_check() checks how they fit together. */
-bool read_functions(struct reader *reader, const struct node *node, struct program *program);
+/** `function_keys`, with the hooks and nested tables of those that need them. */
+const struct key *function_table(void);
+
+/* Their target is a scenario. */
+key_reader read_functions;
+key_writer write_functions;

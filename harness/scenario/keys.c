@@ -2,6 +2,7 @@
 
 #include "harness/scenario/word.h"
 #include "support/alloc.h"
+#include "support/words.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -145,6 +146,36 @@ static bool check_companions(struct reader *reader, const struct entries *entrie
     return true;
 }
 
+static bool waits_for_another(const struct entries *entries, size_t index)
+{
+    const char *after = entries->table[index].after;
+    for (size_t i = 0; after && entries->table[i].name; i++)
+        if (entries->values[i] && words_include(after, entries->table[i].name))
+            return true;
+    return false;
+}
+
+/** Takes each value out of `entries` as it reads it. */
+static bool read_values(struct reader *reader, struct entries *entries, void *target)
+{
+    for (bool has_more = true; has_more;) {
+        has_more = false;
+        for (size_t i = 0; entries->table[i].name; i++) {
+            const struct key *key = &entries->table[i];
+            const struct node *value = entries->values[i];
+            if (!value || waits_for_another(entries, i))
+                continue;
+            entries->values[i] = NULL;
+            has_more = true;
+            reader->key = key->name;
+            if (key->read ? !key->read(reader, value, target)
+                          : !read_field(reader, value, key, target))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool read_keys(struct reader *reader, const struct node *mapping, const struct key *keys,
                void *target)
 {
@@ -155,14 +186,17 @@ bool read_keys(struct reader *reader, const struct node *mapping, const struct k
     for (size_t i = 0; keys[i].name; i++)
         if (entries.keys[i] && !check_companions(reader, &entries, i))
             return false;
+    for (size_t i = 0; keys[i].name; i++) {
+        if (keys[i].is_required && !entries.keys[i] && !keys[i].refusal)
+            return FAIL_AT(reader->error, mapping->place, "'%s' is missing", keys[i].name);
+        if (keys[i].initial)
+            key_reset(&keys[i], target);
+    }
+    if (!read_values(reader, &entries, target))
+        return false;
     for (size_t i = 0; keys[i].name; i++)
         if (keys[i].is_required && !entries.keys[i])
-            return FAIL_AT(reader->error, mapping->place, "'%s' is missing", keys[i].name);
-    for (size_t i = 0; keys[i].name; i++) {
-        reader->key = keys[i].name;
-        if (entries.keys[i] && !keys[i].read(reader, entries.values[i], target))
-            return false;
-    }
+            return FAIL_AT(reader->error, mapping->place, "%s", keys[i].refusal);
     reader->key = outer_key;
     return true;
 }

@@ -1,7 +1,7 @@
 #include "harness/scenario/layout.h"
 
 #include "harness/scenario/keys.h"
-#include "harness/scenario/win64.h"
+#include "harness/scenario/scenario.h"
 #include "harness/scenario/word.h"
 
 #include <ctype.h>
@@ -41,50 +41,39 @@ static bool read_bias(struct reader *reader, const struct node *value, void *tar
     return read_address(reader, value, &((struct module_description *)target)->bias);
 }
 
-static bool read_at(struct reader *reader, const struct node *value, void *target)
-{
-    return read_name(reader, value, &((struct module_description *)target)->at);
-}
+#define MODULE(member) FIELD(struct module_description, member)
+#define A_PAGE                                                                                     \
+    .least = LOWEST_ADDRESS, .most = MODULE_ADDRESS_LIMIT - SMALLEST_PAGE, .step = SMALLEST_PAGE
 
-static bool read_loaded(struct reader *reader, const struct node *value, void *target)
-{
-    return read_either(reader, value, "true", "false",
-                       &((struct module_description *)target)->starts_unloaded);
-}
-
-static bool read_anonymous(struct reader *reader, const struct node *value, void *target)
-{
-    return read_either(reader, value, "false", "true",
-                       &((struct module_description *)target)->is_anonymous);
-}
-
-static const struct key module_keys[] = {
-    {.name = "base", .read = read_base, .excludes = "at"},
-    {.name = "bias", .read = read_bias, .excludes = "at"},
-    {.name = "at", .read = read_at},
-    {.name = "loaded", .read = read_loaded},
-    {.name = "anonymous", .read = read_anonymous},
-    {.name = "format", .read = read_module_format},
-    {.name = "registered", .read = read_registered},
+const struct key module_keys[] = {
+    {"base", KEY_ADDRESS, MODULE(base),
+     "The address of the first segment in its file, as in a prelinked library.",
+     .fallback = "0, or 0x400000 for `ET_EXEC`", A_PAGE, .excludes = "at", .read = read_base},
+    {"bias", KEY_ADDRESS, MODULE(bias), "What loading adds to the file's addresses.",
+     .fallback = "From 0x6800000000, 256 MiB apart", A_PAGE, .excludes = "at", .read = read_bias},
+    {"loaded", KEY_WORD, MODULE(starts_unloaded), "If not, it is absent until a `load` step.",
+     .words = WORDS("true", "false")},
+    {"at", KEY_NAME, MODULE(at),
+     .help = "A library listed earlier, whose `base` and `bias` it takes."},
+    {"anonymous", KEY_WORD, MODULE(is_anonymous),
+     "It is generated code: it has no tables, and unwinders are not told of it. Stops and reports "
+     "still use its names.",
+     .words = WORDS("false", "true")},
+    {"format", KEY_WORD, MODULE(format), "Its file format.",
+     .fallback = "`pe` if a function needs that", .words = WORDS("elf", "pe"),
+     .values = (const unsigned[]){MODULE_ELF, MODULE_PE}},
+    {"registered", KEY_WORD, MODULE(is_registered),
+     "Anonymous code has a Windows function table, as from `RtlAddFunctionTable`.",
+     .words = WORDS("false", "true")},
     {0},
 };
 
-static bool read_stack_size(struct reader *reader, const struct node *value, void *target)
-{
-    uint32_t *size = &((struct stack_description *)target)->size;
-    return read_number(reader, value, NAMED_STACK_SIZE_LIMIT, size) &&
-           (*size > 0 || FAIL_AT(reader->error, value->place, "a stack cannot be empty"));
-}
-
-static bool read_stack_side(struct reader *reader, const struct node *value, void *target)
-{
-    return read_either(reader, value, "below", "above",
-                       &((struct stack_description *)target)->is_above);
-}
-
-static const struct key stack_keys[] = {
-    {.name = "size", .read = read_stack_size},
-    {.name = "place", .read = read_stack_side},
+const struct key stack_keys[] = {
+    {"size", KEY_NUMBER, FIELD(struct stack_description, size), "Bytes, rounded up to pages.",
+     .fallback = "256 KiB", .least = 1, .most = NAMED_STACK_SIZE_LIMIT,
+     .refusal = "a stack cannot be empty"},
+    {"place", KEY_WORD, FIELD(struct stack_description, is_above), "Its side of the first stack.",
+     .words = WORDS("below", "above")},
     {0},
 };
 
@@ -120,8 +109,9 @@ static bool read_entry(struct reader *reader, const struct node *value, const st
     return node_is_null(value) || read_keys(reader, value, keys, target);
 }
 
-bool read_modules(struct reader *reader, const struct node *node, struct program *program)
+bool read_modules(struct reader *reader, const struct node *node, void *target)
 {
+    struct program *program = &((struct scenario *)target)->program;
     if (!check_count(reader, node, MODULE_LIMIT - 1))
         return false;
     struct module_description *modules =
@@ -140,8 +130,29 @@ bool read_modules(struct reader *reader, const struct node *node, struct program
     return true;
 }
 
-bool read_stacks(struct reader *reader, const struct node *node, struct program *program)
+void write_modules(struct emitter *emitter, const char *key, const void *target)
 {
+    const struct program *program = &((const struct scenario *)target)->program;
+    if (program->module_count == 0 || program->function_count == 0)
+        return;
+    bool main_has_keys = false;
+    for (const struct key *own = module_keys; own->name; own++)
+        main_has_keys |= key_is_given(own, program->modules);
+    size_t first = main_has_keys ? 0 : 1;
+    if (first == program->module_count)
+        return;
+    emit_text(emitter, key);
+    emit_mapping(emitter, program->module_count - first > 2 ? STYLE_BLOCK : STYLE_FLOW);
+    for (size_t i = first; i < program->module_count; i++) {
+        emit_text(emitter, program->modules[i].name.text);
+        write_keys(emitter, STYLE_FLOW, module_keys, &program->modules[i]);
+    }
+    emit_mapping_end(emitter);
+}
+
+bool read_stacks(struct reader *reader, const struct node *node, void *target)
+{
+    struct program *program = &((struct scenario *)target)->program;
     if (!check_count(reader, node, NAMED_STACK_LIMIT))
         return false;
     struct stack_description *stacks =
@@ -155,9 +166,18 @@ bool read_stacks(struct reader *reader, const struct node *node, struct program 
     return true;
 }
 
-static bool read_unload(struct reader *reader, const struct node *value, void *target)
+void write_stacks(struct emitter *emitter, const char *key, const void *target)
 {
-    return read_name(reader, value, &((struct module_step *)target)->module);
+    const struct program *program = &((const struct scenario *)target)->program;
+    if (program->stack_count == 0 || program->function_count == 0)
+        return;
+    emit_text(emitter, key);
+    emit_mapping(emitter, program->stack_count > 2 ? STYLE_BLOCK : STYLE_FLOW);
+    for (size_t i = 0; i < program->stack_count; i++) {
+        emit_text(emitter, program->stacks[i].name.text);
+        write_keys(emitter, STYLE_FLOW, stack_keys, &program->stacks[i]);
+    }
+    emit_mapping_end(emitter);
 }
 
 static bool read_load(struct reader *reader, const struct node *value, void *target)
@@ -167,14 +187,16 @@ static bool read_load(struct reader *reader, const struct node *value, void *tar
     return read_name(reader, value, &step->module);
 }
 
+const struct key step_keys[] = {
+    {"load", KEY_NAME, {0}, "A module to load.", .read = read_load},
+    {"unload", KEY_NAME, FIELD(struct module_step, module), "A module to unload.",
+     .excludes = "load"},
+    {0},
+};
+
 bool read_module_step(struct reader *reader, const struct node *node, struct module_step *step)
 {
-    static const struct key keys[] = {
-        {.name = "load", .read = read_load},
-        {.name = "unload", .read = read_unload, .excludes = "load"},
-        {0},
-    };
-    return read_keys(reader, node, keys, step) &&
+    return read_keys(reader, node, step_keys, step) &&
            (step->module.text ||
             FAIL_AT(reader->error, node->place, "a step needs 'load' or 'unload'"));
 }

@@ -1,19 +1,16 @@
-/* A function's keys that concern its source and its runtime: reading them, and writing them. */
+/* A function's keys that concern its source and its runtime. */
 #pragma once
 
-#include "harness/scenario/emitter.h"
-#include "harness/scenario/value.h"
+#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/key.h"
 
-/** Reads `frame` as one of `native`, which ends in NULL, or as a runtime's shape. */
-bool read_shape(struct reader *reader, const struct node *value, const char *const *native,
-                struct function *function);
+extern const struct key local_keys[], scope_keys[];
 
-/* For a table of keys whose target is a `struct function`, after `frame` and in this order. */
-bool read_method(struct reader *reader, const struct node *value, void *target);
-bool read_bci(struct reader *reader, const struct node *value, void *target);
-bool read_locals(struct reader *reader, const struct node *value, void *target);
-bool read_inlined(struct reader *reader, const struct node *value, void *target);
-bool read_with(struct reader *reader, const struct node *value, void *target);
+/** The values of `frame`: the native shapes, then each runtime's. */
+const char *frame_word(size_t index);
+/** Fills a zeroed array of RUNTIME_KEY_LIMIT + 1 with the keys under `with`. */
+void runtime_table(const struct runtime *runtime, struct key *table);
 
-/** Adds those five keys to the open mapping. */
-void write_source_keys(struct emitter *emitter, const struct function *function);
+/* Their target is a function. Its own scope has the keys of `scope_keys`, written as one. */
+key_reader read_frame, read_own_scope, read_inlined, read_with;
+key_writer write_frame, write_own_scope, write_inlined, write_with;

@@ -7,8 +7,8 @@
 #include "harness/scenario/keys.h"
 #include "harness/scenario/layout.h"
 #include "harness/scenario/word.h"
+#include "harness/scenario/writer.h"
 #include "support/file.h"
-#include "support/path.h"
 
 #include <string.h>
 
@@ -31,16 +31,6 @@ static bool read_format(struct reader *reader, const struct node *value, void *t
     return true;
 }
 
-static bool read_about(struct reader *reader, const struct node *value, void *target)
-{
-    return read_text(reader, value, &((struct scenario *)target)->about);
-}
-
-static bool read_origin(struct reader *reader, const struct node *value, void *target)
-{
-    return read_text(reader, value, &((struct scenario *)target)->origin);
-}
-
 static bool read_arch(struct reader *reader, const struct node *value, void *target)
 {
     struct scenario *scenario = target;
@@ -48,45 +38,11 @@ static bool read_arch(struct reader *reader, const struct node *value, void *tar
     return read_arches(reader, value, scenario->arches);
 }
 
-static bool read_synthesised(struct reader *reader, const struct node *value, void *target)
+static void write_vector_length(struct emitter *emitter, const char *key, const void *target)
 {
-    return read_functions(reader, value, &((struct scenario *)target)->program);
-}
-
-static bool read_module_list(struct reader *reader, const struct node *value, void *target)
-{
-    return read_modules(reader, value, &((struct scenario *)target)->program);
-}
-
-static bool read_stack_list(struct reader *reader, const struct node *value, void *target)
-{
-    return read_stacks(reader, value, &((struct scenario *)target)->program);
-}
-
-static bool read_vector_length(struct reader *reader, const struct node *value, void *target)
-{
-    uint32_t *bits = &((struct scenario *)target)->program.vector_length;
-    if (!read_number(reader, value, VECTOR_LENGTH_LIMIT, bits))
-        return false;
-    return (*bits && *bits % VECTOR_LENGTH_STEP == 0) ||
-           FAIL_AT(reader->error, value->place,
-                   "'vector_length' is in bits: a multiple of %d, from %d to %d",
-                   VECTOR_LENGTH_STEP, VECTOR_LENGTH_STEP, VECTOR_LENGTH_LIMIT);
-}
-
-static bool read_program(struct reader *reader, const struct node *value, void *target)
-{
-    struct scenario *scenario = target;
-    struct name *path = &scenario->program_path;
-    if (!read_name(reader, value, path))
-        return false;
-    path->text = path_beside(reader->arena, scenario->path, path->text);
-    return true;
-}
-
-static bool read_call(struct reader *reader, const struct node *value, void *target)
-{
-    return read_name(reader, value, &((struct scenario *)target)->call.function);
+    const struct scenario *scenario = target;
+    if (scenario->program.function_count)
+        emit_number_entry(emitter, key, scenario->program.vector_length);
 }
 
 static bool read_core(struct reader *reader, const struct node *value, void *target)
@@ -97,7 +53,16 @@ static bool read_core(struct reader *reader, const struct node *value, void *tar
                        "a core is of one architecture, and takes the place of 'program'");
     struct capture *capture = arena_allocate(reader->arena, 1, sizeof *capture);
     scenario->core = capture;
-    return read_capture(reader, value, scenario->path, scenario->arches[0], capture);
+    return read_capture(reader, value, scenario->arches[0], capture);
+}
+
+static void write_core(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct scenario *scenario = target;
+    if (!scenario->core)
+        return;
+    emit_text(emitter, key);
+    write_keys(emitter, STYLE_BLOCK, capture_keys, scenario->core);
 }
 
 static bool read_args(struct reader *reader, const struct node *value, void *target)
@@ -123,84 +88,191 @@ static bool read_args(struct reader *reader, const struct node *value, void *tar
     return true;
 }
 
-static bool read_stop(struct reader *reader, const struct node *value, void *target)
+/** Always a list, in which spaces cannot be taken to part arguments. */
+static void write_args(struct emitter *emitter, const char *key, const void *target)
 {
-    struct scenario *scenario = target;
-    return read_stops(reader, value, &scenario->stops, &scenario->stop_count);
+    const struct scenario *scenario = target;
+    const struct name *args = scenario->arg_count ? scenario->args : scenario->call.args;
+    size_t count = scenario->arg_count ? scenario->arg_count : scenario->call.arg_count;
+    if (count == 0)
+        return;
+    emit_text(emitter, key);
+    emit_list(emitter, STYLE_FLOW);
+    for (size_t i = 0; i < count; i++)
+        emit_text(emitter, args[i].text);
+    emit_list_end(emitter);
 }
 
-static bool read_signal(struct reader *reader, const struct node *value, void *target)
+static bool read_walk_from(struct reader *reader, const struct node *value, void *target)
 {
-    struct scenario *scenario = target;
-    if (!read_signals(reader, value, &scenario->signals))
-        return false;
-    struct name *handlers =
-        arena_allocate(reader->arena, scenario->signals.count, sizeof *handlers);
-    for (size_t i = 0; i < scenario->signals.count; i++)
-        handlers[i] = scenario->signals.items[i].handler;
-    scenario->program.handlers = handlers;
-    scenario->program.handler_count = scenario->signals.count;
-    return true;
+    return read_either(reader, value, "handler", "context",
+                       &((struct scenario *)target)->signals.walks_from_context);
 }
 
-static bool read_walk_start(struct reader *reader, const struct node *value, void *target)
-{
-    return read_walk_from(reader, value, &((struct scenario *)target)->signals);
-}
+#define AT(member) FIELD(struct scenario, member)
 
-static bool read_stack_size(struct reader *reader, const struct node *value, void *target)
-{
-    uint32_t size = 0;
-    if (!read_number(reader, value, STACK_SIZE_MOST, &size))
-        return false;
-    ((struct scenario *)target)->program.stack_size = size;
-    return size >= STACK_SIZE_LEAST || FAIL_AT(reader->error, value->place,
-                                               "a stack needs at least %d bytes", STACK_SIZE_LEAST);
-}
+static const struct key first_stack_keys[] = {
+    {"size", KEY_NUMBER, AT(program.stack_size), "Bytes, rounded up to pages.",
+     .fallback = "Enough; 8 MiB for a `program`", .least = STACK_SIZE_LEAST,
+     .most = STACK_SIZE_MOST, .refusal = "a stack needs at least 1024 bytes"},
+    {0},
+};
 
 static bool read_stack(struct reader *reader, const struct node *value, void *target)
 {
-    static const struct key keys[] = {{.name = "size", .read = read_stack_size}, {0}};
-    return read_keys(reader, value, keys, target);
+    return read_keys(reader, value, first_stack_keys, target);
 }
 
-static bool read_windows(struct reader *reader, const struct node *value, void *target)
+static void write_stack(struct emitter *emitter, const char *key, const void *target)
 {
-    return read_either(reader, value, "flushed", "live",
-                       &((struct scenario *)target)->windows_are_live);
+    const struct scenario *scenario = target;
+    if (!scenario->program.stack_size)
+        return;
+    emit_text(emitter, key);
+    write_keys(emitter, STYLE_FLOW, first_stack_keys, scenario);
 }
 
-static bool read_damage(struct reader *reader, const struct node *value, void *target)
-{
-    struct scenario *scenario = target;
-    if (!read_edits(reader, value, &scenario->edits, &scenario->edit_count))
-        return false;
-    // `expect` is read later, and overrides this.
-    scenario->level = edits_default_level(scenario->edits, scenario->edit_count);
-    return true;
-}
-
-static const struct key scenario_keys[] = {
-    {.name = "format", .read = read_format},
-    {.name = "about", .read = read_about},
-    {.name = "origin", .read = read_origin},
-    {.name = "arch", .read = read_arch},
-    {.name = "functions", .read = read_synthesised},
-    {.name = "modules", .read = read_module_list, .needs = "functions"},
-    {.name = "stacks", .read = read_stack_list, .needs = "functions"},
-    {.name = "vector_length", .read = read_vector_length, .needs = "functions"},
-    {.name = "program", .read = read_program, .excludes = "functions", .unless = "call"},
-    {.name = "call", .read = read_call, .needs = "program"},
-    {.name = "args", .read = read_args, .needs = "program"},
-    {.name = "core", .read = read_core, .needs = "arch", .excludes = "functions"},
-    {.name = "signal", .read = read_signal, .excludes = "core"},
-    {.name = "walk_from", .read = read_walk_start, .needs = "signal"},
-    {.name = "stack", .read = read_stack, .excludes = "core"},
-    {.name = "windows", .read = read_windows, .excludes = "core"},
-    {.name = "damage", .read = read_damage},
-    {.name = "stop", .read = read_stop},
-    {.name = "expect", .read = read_expect},
-    {.name = "known", .read = read_known},
+const struct key scenario_keys[] = {
+    {"format",
+     KEY_NUMBER,
+     {0},
+     "The version of this format. A higher one is refused.",
+     .fallback = "1",
+     .least = SCENARIO_FORMAT,
+     .most = SCENARIO_FORMAT,
+     .read = read_format},
+    {"about", KEY_TEXT, AT(about), .help = "A sentence on what it tests."},
+    {"origin", KEY_TEXT, AT(origin), .help = "The address of a public bug report."},
+    {"arch", KEY_ARCH, AT(arches), "The architectures to run it on.",
+     .fallback = "All that can build it", .form = FORM_NONEMPTY_LIST, .read = read_arch},
+    {"program", KEY_NAME, AT(program_path),
+     "The path of a statically linked ELF or PE file, from the scenario's folder.", .is_path = true,
+     .excludes = "functions", .unless = "call"},
+    {"call", KEY_NAME, AT(call.function),
+     "A function of `program`, which is then a shared library or an object file.",
+     .needs = "program"},
+    {"args",
+     KEY_TEXT,
+     {0},
+     "Arguments for `program`, or for `call`.",
+     .form = FORM_LIST,
+     .needs = "program",
+     .after = "call",
+     .read = read_args,
+     .write = write_args},
+    {"stack",
+     KEY_MAPPING,
+     {0},
+     "The first stack.",
+     .keys = first_stack_keys,
+     .excludes = "core",
+     .read = read_stack,
+     .write = write_stack},
+    {"windows", KEY_WORD, AT(windows_are_live),
+     "SPARC: an unwinder sees every register window in its save area, as in a core file, or only "
+     "those that have really been spilled.",
+     .words = WORDS("flushed", "live"), .excludes = "core"},
+    {"vector_length", KEY_NUMBER, AT(program.vector_length),
+     "AArch64: bits in a vector, for `scalable` frames.", .fallback = "256",
+     .least = VECTOR_LENGTH_STEP, .most = VECTOR_LENGTH_LIMIT, .step = VECTOR_LENGTH_STEP,
+     .refusal = "'vector_length' is in bits: a multiple of 128, from 128 to 2048",
+     .needs = "functions", .write = write_vector_length},
+    {"modules",
+     KEY_MAPPING,
+     {0},
+     "The modules that functions lie in. The main one is `program`.",
+     .form = FORM_BY_NAME,
+     .item_limit = MODULE_LIMIT - 1,
+     .keys = module_keys,
+     .pattern = "^[A-Za-z_][A-Za-z0-9_.-]{0,63}$",
+     .needs = "functions",
+     .read = read_modules,
+     .write = write_modules},
+    {"stacks",
+     KEY_MAPPING,
+     {0},
+     "More stacks, for functions to switch to.",
+     .form = FORM_BY_NAME,
+     .item_limit = NAMED_STACK_LIMIT,
+     .keys = stack_keys,
+     .pattern = "^[A-Za-z_][A-Za-z0-9_]{0,63}$",
+     .needs = "functions",
+     .read = read_stacks,
+     .write = write_stacks},
+    {"functions",
+     KEY_MAPPING,
+     {0},
+     "The functions to synthesise, which lie in this order with no padding. `_start` calls the "
+     "first. A name is letters, digits and `_`, and is none of `_start`, `sigreturn`, `every`, "
+     "`calls`, `fault` and `null`.",
+     .least = 1,
+     .form = FORM_BY_NAME,
+     .item_limit = FUNCTION_LIMIT,
+     .pattern = "^(?!(_start|sigreturn|every|calls|fault|null)$)[A-Za-z_][A-Za-z0-9_]{0,254}$",
+     .read = read_functions,
+     .write = write_functions},
+    {"signal",
+     KEY_MAPPING,
+     {0},
+     "Where signals land, and what handles them. Each of a list lands in the handler of the one "
+     "before.",
+     .form = FORM_NONEMPTY_LIST,
+     .item_limit = SIGNAL_NESTING_LIMIT,
+     .keys = signal_keys,
+     .excludes = "core",
+     .read = read_signals,
+     .write = write_signals},
+    {"walk_from",
+     KEY_WORD,
+     {0},
+     "As in `signal`.",
+     .fallback = "`handler`",
+     .words = WORDS("handler", "context"),
+     .needs = "signal",
+     .after = "signal",
+     .read = read_walk_from},
+    {"damage",
+     KEY_MAPPING,
+     {0},
+     "Edits to what the unwinder sees. Each has one of `set`, `unreadable`, `cut` and `withhold`.",
+     .form = FORM_LIST,
+     .item_limit = EDIT_LIMIT,
+     .keys = edit_keys,
+     .read = read_damage,
+     .write = write_damage},
+    {"stop", KEY_STOP, LIST_FIELD(struct scenario, stops, stop_count),
+     "The instructions at which the unwinder walks. One that is never reached is an error.",
+     .fallback = "`every`", .form = FORM_NONEMPTY_LIST},
+    {"expect",
+     KEY_WORD,
+     {0},
+     "Which verdicts pass. `honest` lets the unwinder give up, `safe` forbids only a crash or a "
+     "hang, and `full` is `exact` with no callee-saved register left unknown.",
+     .fallback = "`exact`; `honest` under damage other than `set`",
+     .keys = expect_keys,
+     .words = level_names,
+     .after = "damage functions program",
+     .read = read_expect,
+     .write = write_expect},
+    {"known",
+     KEY_MAPPING,
+     {0},
+     "Findings that must occur. What an entry leaves out matches anything.",
+     .form = FORM_LIST,
+     .keys = known_keys,
+     .after = "functions program",
+     .read = read_known,
+     .write = write_known},
+    {"core",
+     KEY_MAPPING,
+     {0},
+     "In place of `functions` or `program`: what `truestack import` kept of a core file.",
+     .keys = capture_keys,
+     .needs = "arch",
+     .excludes = "functions",
+     .after = "arch program",
+     .read = read_core,
+     .write = write_core},
     {0},
 };
 
@@ -254,6 +326,14 @@ bool scenario_read(struct scenario *scenario, const char *path, struct error *er
     arena_deinit(&contents);
     scenario->suite = suite_find(&scenario->arena, path);
     return ok && suite_read_known(&scenario->suite, &scenario->arena, error);
+}
+
+bool scenario_write(struct text *yaml, const struct scenario *scenario, struct error *error)
+{
+    struct emitter emitter;
+    emitter_start(&emitter);
+    write_keys(&emitter, STYLE_BLOCK, scenario_keys, scenario);
+    return emitter_finish(&emitter, yaml, error);
 }
 
 void scenario_deinit(struct scenario *scenario)

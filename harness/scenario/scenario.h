@@ -77,6 +77,8 @@ struct scenario {
     struct suite suite;
 };
 
+extern const struct key scenario_keys[];
+
 /** Reads and checks a YAML file. Deinit `scenario` either way. */
 bool scenario_read(struct scenario *scenario, const char *path, struct error *error);
 /** The same for bytes in memory; `path` is for messages and relative paths. */

@@ -1,54 +1,45 @@
 #include "harness/scenario/signals.h"
 
 #include "harness/scenario/keys.h"
+#include "harness/scenario/scenario.h"
 
-/** The target of these keys is the whole list, whose next item is being read. */
-static struct signal_spec *spec_of(void *target)
-{
-    struct signal_specs *signals = target;
-    return &signals->items[signals->count];
-}
-
-static bool read_at(struct reader *reader, const struct node *value, void *target)
-{
-    return read_stops(reader, value, &spec_of(target)->at, &spec_of(target)->at_count);
-}
-
-static bool read_handler(struct reader *reader, const struct node *value, void *target)
-{
-    return read_name(reader, value, &spec_of(target)->handler);
-}
-
-static bool read_stack(struct reader *reader, const struct node *value, void *target)
-{
-    unsigned index = 0;
-    bool ok =
-        read_keyword(reader, value, (const char *const[]){"same", "above", "below", NULL}, &index);
-    spec_of(target)->stack = index;
-    return ok;
-}
+/** An item of `signal`. What holds for all of them is written in the first. */
+struct signal_item {
+    struct signal_spec spec;
+    bool is_first;
+    enum trampoline_table trampoline;
+    bool walks_from_context;
+};
 
 static bool read_trampoline(struct reader *reader, const struct node *value, void *target)
 {
-    struct signal_specs *signals = target;
-    if (signals->count > 0)
+    if (!((struct signal_item *)target)->is_first)
         return FAIL_AT(reader->error, value->place,
                        "all signals share one trampoline; describe it in the first");
-    unsigned index = 0;
-    bool ok = read_keyword(reader, value, trampoline_table_names, &index);
-    signals->trampoline = index;
-    return ok;
+    return read_field(reader, value, key_named(signal_keys, reader->key), target);
 }
 
-bool read_walk_from(struct reader *reader, const struct node *value, struct signal_specs *signals)
-{
-    return read_either(reader, value, "handler", "context", &signals->walks_from_context);
-}
+#define AT(member) FIELD(struct signal_item, member)
+#define REQUIRED                                                                                   \
+    .is_required = true, .refusal = "a signal needs 'at', where it lands, and 'handler'"
 
-static bool read_own_walk_from(struct reader *reader, const struct node *value, void *target)
-{
-    return read_walk_from(reader, value, target);
-}
+const struct key signal_keys[] = {
+    {"at", KEY_STOP, LIST_FIELD(struct signal_item, spec.at, spec.at_count),
+     "Where it lands. `every` includes SPARC's delay slots.", .form = FORM_NONEMPTY_LIST, REQUIRED},
+    {"handler", KEY_NAME, AT(spec.handler), "The function that handles it.", REQUIRED},
+    {"stack", KEY_WORD, AT(spec.stack),
+     "The handler runs on the thread's stack, or on an alternate one above or below it.",
+     .words = WORDS("same", "above", "below")},
+    {"trampoline", KEY_WORD, AT(trampoline),
+     "The unwind table of the code that handlers return to: a complete one, none, or what Linux "
+     "has. Only the first signal may say.",
+     .words = trampoline_table_names, .read = read_trampoline},
+    {"walk_from", KEY_WORD, AT(walks_from_context),
+     "With `context`, each walk starts from the registers that the signal saved, as a profiler's "
+     "does.",
+     .words = WORDS("handler", "context")},
+    {0},
+};
 
 /** As under Linux, a handler starts at the top of an alternate stack unless it is on it already. */
 static bool overwrites_outer_handler(const struct signal_specs *signals)
@@ -64,32 +55,51 @@ static bool overwrites_outer_handler(const struct signal_specs *signals)
     return wanted != SIGNAL_STACK_SAME && wanted != current && is_in_use;
 }
 
-bool read_signals(struct reader *reader, const struct node *value, struct signal_specs *signals)
+bool read_signals(struct reader *reader, const struct node *value, void *target)
 {
-    static const struct key keys[] = {
-        {.name = "at", .read = read_at},
-        {.name = "handler", .read = read_handler},
-        {.name = "stack", .read = read_stack},
-        {.name = "trampoline", .read = read_trampoline},
-        {.name = "walk_from", .read = read_own_walk_from},
-        {0},
-    };
+    struct scenario *scenario = target;
+    struct signal_specs *signals = &scenario->signals;
     struct list list;
     if (!read_nonempty_list(reader, value, &list))
         return false;
     if (list.count > SIGNAL_NESTING_LIMIT)
         return FAIL_AT(reader->error, value->place, "signals nest at most %d deep",
                        SIGNAL_NESTING_LIMIT);
+    struct name *handlers = arena_allocate(reader->arena, list.count, sizeof *handlers);
+    scenario->program.handlers = handlers;
+    scenario->program.handler_count = list.count;
     for (; signals->count < list.count; signals->count++) {
         const struct node *item = list.items[signals->count];
-        if (!read_keys(reader, item, keys, signals))
+        struct signal_item own = {.is_first = signals->count == 0,
+                                  .trampoline = signals->trampoline,
+                                  .walks_from_context = signals->walks_from_context};
+        if (!read_keys(reader, item, signal_keys, &own))
             return false;
-        if (!spec_of(signals)->at || !spec_of(signals)->handler.text)
-            return FAIL_AT(reader->error, item->place,
-                           "a signal needs 'at', where it lands, and 'handler'");
+        signals->items[signals->count] = own.spec;
+        signals->trampoline = own.trampoline;
+        signals->walks_from_context = own.walks_from_context;
+        handlers[signals->count] = own.spec.handler;
         if (overwrites_outer_handler(signals))
             return FAIL_AT(reader->error, item->place,
                            "going back to this stack would overwrite an outer handler's frames");
     }
     return true;
+}
+
+void write_signals(struct emitter *emitter, const char *key, const void *target)
+{
+    const struct signal_specs *signals = &((const struct scenario *)target)->signals;
+    if (signals->count == 0)
+        return;
+    emit_text(emitter, key);
+    emit_several(emitter, signals->count, STYLE_BLOCK);
+    for (size_t i = 0; i < signals->count; i++) {
+        struct signal_item own = {.spec = signals->items[i]};
+        if (i == 0) {
+            own.trampoline = signals->trampoline;
+            own.walks_from_context = signals->walks_from_context;
+        }
+        write_keys(emitter, STYLE_FLOW, signal_keys, &own);
+    }
+    emit_several_end(emitter, signals->count);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/linux/trampoline.h"
+#include "emulated/synth/key.h"
 #include "harness/scenario/stop.h"
 #include "harness/scenario/value.h"
 
@@ -30,5 +31,8 @@ struct signal_specs {
     bool walks_from_context;
 };
 
-bool read_signals(struct reader *reader, const struct node *value, struct signal_specs *signals);
-bool read_walk_from(struct reader *reader, const struct node *value, struct signal_specs *signals);
+extern const struct key signal_keys[];
+
+/* Their target is a scenario. */
+key_reader read_signals;
+key_writer write_signals;

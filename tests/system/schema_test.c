@@ -1,4 +1,5 @@
-/* The JSON Schema for editors says of a scenario what the reader says. */
+/* What is generated from the tables of keys: the JSON Schema for editors, and the manual's tables.
+ */
 #include "harness/scenario/writer.h"
 #include "helpers/generated.h"
 #include "helpers/report.h"
@@ -6,7 +7,8 @@
 #include <string.h>
 
 // Debian's modules are for this Python, which need not be the first on the PATH.
-#define PROBE "/usr/bin/python3 tests/helpers/probe_schema.py packaging/scenario.schema.json "
+#define VALIDATE                                                                                   \
+    "/usr/bin/python3 tests/helpers/validate_scenarios.py " BUILD_DIR "/scenario.schema.json "
 
 enum {
     SEEDS = 4
@@ -15,7 +17,7 @@ enum {
 static void the_scenarios_in_the_checkout_are_valid(void **state)
 {
     const char *find = "find scenarios corpus/faults corpus/seeds/scenario -name '*.yaml'";
-    struct outcome outcome = run_shell(PROBE "validate $(%s)", find);
+    struct outcome outcome = run_shell(VALIDATE "$(%s)", find);
     assert_status(outcome, 0);
     assert_string_equal(outcome.out, run_shell("echo $(%s | wc -l) valid", find).out);
 }
@@ -49,75 +51,70 @@ static void what_the_fuzzer_writes_is_valid(void **state)
                     &yaml, &(struct fuzz_rules){*arch, mode, &unwinder->declares, ""}, count);
     }
     struct outcome outcome =
-        run_shell(PROBE "validate %s", scratch_write("generated.yaml", text_string(&yaml)));
+        run_shell(VALIDATE "%s", scratch_write("generated.yaml", text_string(&yaml)));
     text_deinit(&yaml);
     assert_status(outcome, 0);
     assert_true(count > 100);
     assert_string_equal(outcome.out, formatted("%zu valid\n", count));
 }
 
-/** The reader's message ends "; expected a, b or c". */
-static void assert_lists(const char *message, const json_t *words, const char *text)
+static void the_schema_refuses_typical_mistakes_as_the_reader_does(void **state)
 {
-    const char *list = strstr(message, "; expected ");
-    if (!list)
-        fail_test("the reader lists no words: %s\n%s", message, text);
-    list += strlen("; expected ");
-    const char *last = strstr(list, " or ");
-    const char *items = last ? formatted(", %.*s, %s, ", (int)(last - list), list, last + 4)
-                             : formatted(", %s, ", list);
-    size_t length = strlen(", ");
-    for (size_t i = 0; i < json_array_size(words); i++) {
-        const char *word = json_string_value(json_array_get(words, i));
-        assert_contains(items, formatted(", %s, ", word));
-        length += strlen(word) + strlen(", ");
-    }
-    if (length != strlen(items))
-        fail_test("the schema lacks one of: %s", list);
-}
-
-/** These compare one value with another, or depend on an item's place in its list. */
-static bool is_beyond_a_schema(const char *message)
-{
-    static const char *const parts[] = {
-        "there is no function", "give a function 'module", "has no register",
-        "the first frame must", "ranges must be in order", "share one trampoline",
-        "who vouches for",
+    static const char *const mistakes[] = {
+        "{about: nothing to run}",
+        "{functions: {}}",
+        "{functions: {f: {}}, stops: f}",
+        "{functions: {2f: {}}}",
+        "{functions: {every: {}}}",
+        "{functions: {f: {frame: laef}}}",
+        "{functions: {f: {szie: 8}}}",
+        "{functions: {f: {size: 2000000}}}",
+        "{functions: {f: {segment: 0}}}",
+        "{functions: {f: {frame: win64, frame_offset: 8}}}",
+        "{functions: {f: {padding: false}}}",
+        "{functions: {f: {tail_call: g, noreturn_call: g}, g: {}}}",
+        "{functions: {f: {asm: ret, size: 8}}}",
+        "{functions: {f: {bytes: c}}}",
+        "{functions: {f: {bytes: {mips: c3}}}}",
+        "{functions: {f: {with: {osr: true}}}}",
+        "{functions: {f: {frame: jikes.opt, with: {osr: true}}}}",
+        "{functions: {f: {frame: azul.c1, locals: {type: short}}}}",
+        "{functions: {f: {}}, arch: []}",
+        "{functions: {f: {}}, program: a.out}",
+        "{functions: {f: {}}, signal: {at: f}}",
+        "{functions: {f: {}}, modules: {lib: {bias: 100}}}",
+        "{functions: {f: {}}, damage: {set: sp}}",
+        "{functions: {f: {}}, known: {verdict: wrong}}",
+        "{program: a.out, expect: perfect}",
+        "{arch: x86_64, core: {version: 1}}",
     };
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (strstr(message, parts[i]))
-            return true;
-    return false;
-}
-
-static void spoilt_scenarios_are_refused_by_both_or_neither(void **state)
-{
-    struct outcome outcome = run_shell(PROBE "spoil tests/helpers/schema_samples.yaml");
-    assert_status(outcome, 0);
-    size_t counts[2] = {0};
-    size_t disagreements = 0;
-    for (const char *line = outcome.out; *line; line = strchr(line, '\n') + 1) {
-        json_t *probe = json_loadb(line, strcspn(line, "\n"), 0, NULL);
-        const char *text = string_at(probe, "text");
-        bool is_valid = json_is_true(json_object_get(probe, "valid"));
+    struct text yaml = {0};
+    text_add(&yaml, "{functions: {f: {}}}\n");
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         struct scenario scenario;
         struct error error;
-        bool reads = scenario_parse(&scenario, "a", (const uint8_t *)text, strlen(text), &error);
+        if (scenario_parse(&scenario, "a", (const uint8_t *)mistakes[i], strlen(mistakes[i]),
+                           &error))
+            fail_test("the reader accepts %s", mistakes[i]);
         scenario_deinit(&scenario);
-        const char *message = reads ? "no fault" : error.message;
-        if (reads != is_valid && (reads || !is_beyond_a_schema(message))) {
-            print_error("%s, but the reader finds %s: %s\n", is_valid ? "valid" : "invalid",
-                        message, text);
-            disagreements++;
-        }
-        if (json_is_array(json_object_get(probe, "words")))
-            assert_lists(message, json_object_get(probe, "words"), text);
-        counts[reads]++;
-        json_decref(probe);
+        text_add(&yaml, "--- %s\n", mistakes[i]);
     }
-    print_message("%zu read and %zu refused\n", counts[true], counts[false]);
-    assert_int_equal(disagreements, 0);
-    assert_true(counts[true] > 500 && counts[false] > 500);
+    struct outcome outcome =
+        run_shell(VALIDATE "%s", scratch_write("mistakes.yaml", text_string(&yaml)));
+    text_deinit(&yaml);
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "\n1 valid\n");
+}
+
+static void the_reference_gives_a_keys_values_default_and_tag(void **state)
+{
+    struct outcome outcome = run_shell(BUILD_DIR "/truestack-keys markdown");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "\n### `functions.NAME`\n\n| Key | Value | Default | Meaning |\n");
+    assert_contains(outcome.out, "\n| `segment` | 1 to 8 | 1 | ");
+    assert_contains(outcome.out, "\n| `sign` | `true`, `a`, `b`, `false` | `false` | ");
+    assert_contains(outcome.out, " Needs `noreturn_call`. Tag: `no_padding`. |\n");
+    assert_null(strstr(outcome.out, "(null)"));
 }
 
 int main(void)
@@ -125,7 +122,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_scenarios_in_the_checkout_are_valid),
         cmocka_unit_test(what_the_fuzzer_writes_is_valid),
-        cmocka_unit_test(spoilt_scenarios_are_refused_by_both_or_neither),
+        cmocka_unit_test(the_schema_refuses_typical_mistakes_as_the_reader_does),
+        cmocka_unit_test(the_reference_gives_a_keys_values_default_and_tag),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -135,14 +135,14 @@ static void every_tag_but_asm_and_no_padding_is_generated(void **state)
                                  &settings_for(WIN64_REFERENCE_UNWINDER)->unwinders.items->declares,
                                  NULL};
     seen = formatted("%s%s", seen, tags_seen(&windows, BUILD_COUNT));
-    for (const char *const *tag = function_tags; *tag; tag++)
+    for (const char *const *tag = function_tags(); *tag; tag++)
         if (words_include(seen, *tag) == words_include("asm no_padding", *tag))
             fail_test("wrong about the tag %s", *tag);
 }
 
 static void a_tag_that_is_left_out_is_never_generated(void **state)
 {
-    for (const char *const *tag = function_tags; *tag; tag++) {
+    for (const char *const *tag = function_tags(); *tag; tag++) {
         for (const struct arch *const *arch = arches; *arch; arch++) {
             struct fuzz_rules rules = rules_for(*arch, MODE_INTACT);
             rules.without = formatted("damage,%s", *tag);

@@ -23,7 +23,8 @@ static const struct runtime_shape shapes[AZUL_SHAPE_COUNT + 1] = {
 
 static const struct runtime_key keys[AZUL_KEY_COUNT + 1] = {
     [AZUL_CLASS] = {"class", (const char *const[]){"object", "string", NULL}, 0,
-                    1 << AZUL_INTERPRETED | 1 << AZUL_C1 | 1 << AZUL_C2},
+                    1 << AZUL_INTERPRETED | 1 << AZUL_C1 | 1 << AZUL_C2,
+                    "The class of its references."},
 };
 
 static bool check(const struct function *function, struct error *error)

@@ -37,14 +37,22 @@ static const struct runtime_shape shapes[HOTSPOT_SHAPE_COUNT + 1] = {
 static const char *const truth_values[] = {"false", "true", NULL};
 
 static const struct runtime_key keys[HOTSPOT_KEY_COUNT + 1] = {
-    [HOTSPOT_IS_C1] = {"compiler", (const char *const[]){"c2", "c1", NULL}, 0, NMETHODS},
-    [HOTSPOT_KEEPS_FP] = {"frame_pointer", truth_values, 0, NMETHODS},
-    [HOTSPOT_POLL_IS_ARMED] = {"safepoint", truth_values, 0, NMETHODS},
-    [HOTSPOT_IS_OSR] = {"osr", truth_values, 0, NMETHODS},
-    [HOTSPOT_ORIGIN] = {"code", (const char *const[]){"jit", "aot", "preloaded", NULL}, 0,
-                        NMETHODS},
-    [HOTSPOT_OPERANDS] = {"operands", NULL, OPERAND_LIMIT, 1 << HOTSPOT_INTERPRETED},
-    [HOTSPOT_MONITORS] = {"monitors", NULL, MONITOR_LIMIT, 1 << HOTSPOT_INTERPRETED},
+    [HOTSPOT_IS_C1] = {"compiler", (const char *const[]){"c2", "c1", NULL}, 0, NMETHODS,
+                       "Which compiler made the nmethod."},
+    [HOTSPOT_KEEPS_FP] = {"frame_pointer", truth_values, 0, NMETHODS,
+                          "The nmethod keeps one, as with `-XX:+PreserveFramePointer`."},
+    [HOTSPOT_POLL_IS_ARMED] = {"safepoint", truth_values, 0, NMETHODS,
+                               "The poll at the nmethod's return takes its slow path, into the "
+                               "SafepointBlob. No effect on SPARC."},
+    [HOTSPOT_IS_OSR] =
+        {"osr", truth_values, 0, NMETHODS,
+         "The nmethod is marked as compiled for a loop. It is still called like any other."},
+    [HOTSPOT_ORIGIN] = {"code", (const char *const[]){"jit", "aot", "preloaded", NULL}, 0, NMETHODS,
+                        "Where the nmethod came from. It changes only the crash report."},
+    [HOTSPOT_OPERANDS] = {"operands", NULL, OPERAND_LIMIT, 1 << HOTSPOT_INTERPRETED,
+                          "Words on an interpreted frame's expression stack."},
+    [HOTSPOT_MONITORS] = {"monitors", NULL, MONITOR_LIMIT, 1 << HOTSPOT_INTERPRETED,
+                          "Monitors that an interpreted frame holds."},
 };
 
 const char *hotspot_method_name(const struct scope *scope, struct arena *arena)

@@ -25,8 +25,11 @@ static const struct runtime_shape shapes[JIKES_SHAPE_COUNT + 1] = {
 
 static const struct runtime_key keys[JIKES_KEY_COUNT + 1] = {
     [JIKES_ARGUMENTS] = {"arguments", NULL, ARGUMENT_LIMIT,
-                         1 << JIKES_BASELINE | 1 << JIKES_OPT | 1 << JIKES_JNI},
-    [JIKES_SIBLINGS] = {"siblings", NULL, SIBLING_LIMIT, 1 << JIKES_OPT},
+                         1 << JIKES_BASELINE | 1 << JIKES_OPT | 1 << JIKES_JNI,
+                         "Words that its caller pushes and its `ret` pops."},
+    [JIKES_SIBLINGS] =
+        {"siblings", NULL, SIBLING_LIMIT, 1 << JIKES_OPT,
+         "How many methods that make no calls are inlined beside each of `inlined`."},
 };
 
 const struct runtime runtime_jikes = {

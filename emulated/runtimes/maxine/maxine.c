@@ -23,7 +23,8 @@ static const struct runtime_shape shapes[MAXINE_SHAPE_COUNT + 1] = {
 
 static const struct runtime_key keys[MAXINE_KEY_COUNT + 1] = {
     [MAXINE_PARAMETERS] = {"parameters", NULL, PARAMETER_LIMIT,
-                           1 << MAXINE_BASELINE | 1 << MAXINE_OPT | 1 << MAXINE_NATIVE},
+                           1 << MAXINE_BASELINE | 1 << MAXINE_OPT | 1 << MAXINE_NATIVE,
+                           "How many parameters it takes."},
 };
 
 static void emit_data(struct runtime_builder *builder, uint32_t module)
