@@ -1,4 +1,4 @@
-#include "azul/cursor.h"
+#include "azul/methods.h"
 
 #define MARKER_TAG 0xfffffffeU
 
@@ -6,7 +6,6 @@ enum {
     BLOCK_SIZE = 2 << 20,
     /** By its DWARF number. It has an interpreted method while the frame does not. */
     METHOD_REGISTER = 10,
-    REGISTER_COUNT = 16,
     /** Below a compiled frame's sp. Register r is 8r further down. */
     FIRST_SAVED_REGISTER = 0x18,
 };
@@ -21,6 +20,9 @@ struct interpreted_frame {
     uint16_t lock_count;
 };
 
+const uint8_t azul_dwarf_numbers[AZUL_REGISTER_COUNT] = {0, 2, 1,  3,  7,  6,  4,  5,
+                                                         8, 9, 10, 11, 12, 13, 14, 15};
+
 static bool read_top_register(const struct azul_cursor *cursor, uint32_t number, uint64_t *word)
 {
     *word = cursor->top.registers[number];
@@ -28,51 +30,41 @@ static bool read_top_register(const struct azul_cursor *cursor, uint32_t number,
 }
 
 /** The first locations are registers, in the processor's numbering. Then come the slots. */
-static bool read_location(const void *context, uint32_t location, uint64_t *word)
+bool azul_read_location(const void *context, uint32_t location, uint64_t *word)
 {
-    static const uint8_t dwarf_numbers[REGISTER_COUNT] = {0, 2, 1,  3,  7,  6,  4,  5,
-                                                          8, 9, 10, 11, 12, 13, 14, 15};
     const struct azul_cursor *cursor = context;
     struct truestack_walk *host = cursor->host;
     uint64_t sp = cursor->frame.sp;
-    if (location >= REGISTER_COUNT)
-        return host->read_word(host, sp + (uint64_t)(location - REGISTER_COUNT) * AZUL_WORD_SIZE,
-                               word);
+    if (location >= AZUL_REGISTER_COUNT)
+        return host->read_word(
+            host, sp + (uint64_t)(location - AZUL_REGISTER_COUNT) * AZUL_WORD_SIZE, word);
     if (!cursor->frame.has_saved_registers)
-        return read_top_register(cursor, dwarf_numbers[location], word);
-    uint64_t number =
-        cursor->walker->defect == AZUL_NUMBERS_AS_DWARF ? dwarf_numbers[location] : location;
-    return host->read_word(host, sp - FIRST_SAVED_REGISTER - number * AZUL_WORD_SIZE, word);
+        return read_top_register(cursor, azul_dwarf_numbers[location], word);
+    return host->read_word(host, sp - FIRST_SAVED_REGISTER - (uint64_t)location * AZUL_WORD_SIZE,
+                           word);
 }
 
 /** The tag cannot tell null from zero, so there the method's types decide. */
-static bool is_reference(int defect, uint64_t word, char type)
+bool azul_report_tagged(struct managed_visit *visit, struct truestack_local local, bool is_wide)
 {
-    uint32_t tag = (uint32_t)(word >> 32);
-    if (word == 0)
-        return type == 'L' && defect != AZUL_TAKES_NULL_FOR_PRIMITIVE;
-    return tag != 0 && (tag != UINT32_MAX || defect == AZUL_TAKES_NEGATIVE_FOR_REFERENCE);
+    uint32_t tag = (uint32_t)(local.value >> 32);
+    if (!is_wide)
+        local.is_reference = local.value ? tag != 0 && tag != UINT32_MAX : local.type == 'L';
+    return managed_report_local(visit, local);
 }
 
-static bool report_tagged(const struct azul_cursor *cursor, struct managed_visit *visit,
-                          uint64_t locals, uint32_t slot)
+/** A long or a double has a marker in its first slot, and its bits in the second. */
+static bool report_slot(const struct azul_cursor *cursor, struct managed_visit *visit,
+                        uint64_t locals, uint32_t slot)
 {
     struct truestack_walk *host = cursor->host;
-    int defect = cursor->walker->defect;
     uint64_t address = locals + (uint64_t)slot * AZUL_WORD_SIZE;
     struct truestack_local local = {.slot = slot, .type = visit->types[slot], .is_live = true};
     if (!host->read_word(host, address, &local.value))
         return false;
-    if (local.value >> 32 != MARKER_TAG) {
-        local.is_reference = is_reference(defect, local.value, local.type);
-        return managed_report_local(visit, local);
-    }
-    if (!host->read_word(host, address + AZUL_WORD_SIZE, &local.value))
-        return false;
-    local.slot += defect == AZUL_NUMBERS_SECOND_SLOT;
-    local.is_reference =
-        defect == AZUL_CLASSIFIES_RAW_SLOT && is_reference(defect, local.value, local.type);
-    return managed_report_local(visit, local);
+    bool is_wide = local.value >> 32 == MARKER_TAG;
+    return (!is_wide || host->read_word(host, address + AZUL_WORD_SIZE, &local.value)) &&
+           cursor->steps->report_tagged(visit, local, is_wide);
 }
 
 static bool report_interpreted(const struct azul_cursor *cursor, struct managed_visit *visit)
@@ -87,7 +79,7 @@ static bool report_interpreted(const struct azul_cursor *cursor, struct managed_
         return false;
     uint64_t locals = (frame->sp & ~(uint64_t)(BLOCK_SIZE - 1)) | words.locals;
     for (uint32_t slot = 0; slot < visit->method.types.count; slot++)
-        if (visit->types[slot] != MANAGED_NO_TYPE && !report_tagged(cursor, visit, locals, slot))
+        if (visit->types[slot] != MANAGED_NO_TYPE && !report_slot(cursor, visit, locals, slot))
             return false;
     return true;
 }
@@ -99,8 +91,8 @@ bool azul_report_methods(const struct azul_cursor *cursor)
     struct managed_visit visit = {
         .host = cursor->host,
         .kind = kind == AZUL_NATIVE ? TRUESTACK_NATIVE_METHOD : TRUESTACK_STUB,
-        .includes_range_end = cursor->walker->defect == AZUL_INCLUDES_RANGE_END,
-        .read_location = read_location,
+        .is_in_scope = cursor->steps->is_in_scope,
+        .read_location = cursor->steps->read_location,
         .context = cursor,
     };
     if (kind == AZUL_INTERPRETED) {

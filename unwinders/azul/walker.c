@@ -1,4 +1,6 @@
-#include "azul/cursor.h"
+#include "azul/walker.h"
+
+#include "azul/methods.h"
 
 enum {
     ENTRY_WRAPPER_POINTER = 64,
@@ -19,6 +21,14 @@ static bool fail(struct azul_cursor *cursor, const char *error)
 }
 
 /** A frame is only its return address before its first instruction, and again at its `ret`. */
+static void measure(struct azul_frame *frame, uint8_t opcode)
+{
+    uint64_t offset = frame->pc - frame->routine.code.address;
+    bool is_bare = opcode == OP_RET || offset < frame->routine.built_offset;
+    frame->size = is_bare ? AZUL_WORD_SIZE : frame->routine.frame_size;
+    frame->is_filled = opcode != OP_RET && offset >= frame->routine.filled_offset;
+}
+
 static bool move_to(struct azul_cursor *cursor, struct azul_frame next)
 {
     struct truestack_walk *host = cursor->host;
@@ -30,11 +40,7 @@ static bool move_to(struct azul_cursor *cursor, struct azul_frame next)
         return fail(cursor, "no routine is known at the next pc");
     if (frame->is_interrupted && !host->read(host, frame->pc, &opcode, sizeof opcode))
         return fail(cursor, "cannot read the code");
-    uint64_t offset = frame->pc - frame->routine.code.address;
-    bool is_popped = opcode == OP_RET && cursor->walker->defect != AZUL_SIZES_EPILOGUE;
-    frame->size = is_popped || offset < frame->routine.built_offset ? AZUL_WORD_SIZE
-                                                                    : frame->routine.frame_size;
-    frame->is_filled = opcode != OP_RET && offset >= frame->routine.filled_offset;
+    cursor->steps->measure(frame, opcode);
     return frame->size >= AZUL_WORD_SIZE || fail(cursor, "a routine has no frame size");
 }
 
@@ -80,9 +86,6 @@ static bool begin(struct azul_cursor *cursor)
 static bool pass_native_frames(struct azul_cursor *cursor)
 {
     uint64_t wrapper = 0;
-    cursor->is_done = cursor->walker->defect == AZUL_STOPS_AT_ENTRY;
-    if (cursor->is_done)
-        return true;
     if (!cursor->frame.is_filled)
         return follow_anchor(cursor, cursor->walker->thread.address);
     if (!cursor->host->read_word(cursor->host, cursor->frame.sp + ENTRY_WRAPPER_POINTER, &wrapper))
@@ -119,33 +122,41 @@ static bool report(struct azul_cursor *cursor)
            fail(cursor, "cannot read a method's tables or locals");
 }
 
+const struct azul_steps azul_steps = {
+    .measure = measure,
+    .advance = advance,
+    .report_tagged = azul_report_tagged,
+    .is_in_scope = managed_is_in_scope,
+    .read_location = azul_read_location,
+};
+
 static enum truestack_ending walk_stack(void *state, struct truestack_walk *host)
 {
     const struct managed_walker *walker = state;
-    struct azul_cursor cursor = {.walker = walker, .host = host};
+    struct azul_cursor cursor = {.walker = walker, .steps = walker->steps, .host = host};
     uint64_t count = 0;
     for (bool ok = begin(&cursor); ok && !cursor.is_done; count++)
-        ok = (count >= walker->limit || report(&cursor)) && advance(&cursor);
+        ok = (count >= walker->limit || report(&cursor)) && cursor.steps->advance(&cursor);
     if (cursor.error)
         return host->give_up(host, cursor.error);
     return count > walker->limit ? host->leave_out(host, count - walker->limit)
                                  : TRUESTACK_COMPLETE;
 }
 
-const char *azul_walker_open(const struct truestack_target *target, enum azul_defect defect,
+const char *azul_walker_open(const struct truestack_target *target, const struct azul_steps *steps,
                              uint64_t limit, void **state)
 {
     static const struct managed_symbols symbols = {"javaThread", "codeTable", NULL};
-    return managed_open(target, (struct managed_walker){&symbols, (int)defect, .limit = limit},
-                        state);
+    return managed_open(target, (struct managed_walker){&symbols, steps, .limit = limit}, state);
 }
 
 static const char *open_reference(const struct truestack_target *target, const char *options,
                                   void **state)
 {
     uint64_t limit = 0;
-    return managed_parse_limit(options, &limit) ? azul_walker_open(target, AZUL_SOUND, limit, state)
-                                                : "its only option is limit=N";
+    return managed_parse_limit(options, &limit)
+               ? azul_walker_open(target, &azul_steps, limit, state)
+               : "its only option is limit=N";
 }
 
 const struct truestack_unwinder azul_unwinder = {

@@ -1,5 +1,4 @@
-/* From one frame to the methods that run in it. */
-#include "jikes/browser.h"
+#include "jikes/methods.h"
 
 enum {
     OP_CALL = 0xe8,
@@ -10,7 +9,7 @@ enum {
 };
 
 struct visit {
-    const struct managed_walker *walker;
+    const struct jikes_browser *browser;
     struct truestack_walk *host;
     const struct jikes_frame *frame;
     /** Of the pc, in the method's code. */
@@ -35,9 +34,17 @@ static bool report_method(struct visit *visit, uint64_t id, int32_t bci, uint32_
                                            : NULL,
         .flags = flags,
     };
-    return jikes_method(visit->host, visit->walker->methods, id, &visit->method) &&
+    return jikes_method(visit->host, visit->browser->walker->methods, id, &visit->method) &&
            jikes_string(visit->host, visit->method.name, name) &&
            visit->host->report_logical(visit->host, &logical);
+}
+
+/** A long or a double is in the second of its slots. */
+uint64_t jikes_local_address(const struct jikes_frame *frame, const struct jikes_variable *variable)
+{
+    bool is_wide = variable->type == 'J' || variable->type == 'D';
+    int64_t first = frame->method.is_bridge ? BRIDGE_LOCALS : BASELINE_LOCALS;
+    return frame->fp + (uint64_t)first - (variable->slot + is_wide) * WORD_SIZE;
 }
 
 static bool report_local(const struct visit *visit, uint64_t index)
@@ -56,10 +63,7 @@ static bool report_local(const struct visit *visit, uint64_t index)
         .is_live = variable.is_live,
         .name = *name ? name : NULL,
     };
-    bool is_wide =
-        (local.type == 'J' || local.type == 'D') && visit->walker->defect != JIKES_READS_FIRST_SLOT;
-    int64_t first = visit->frame->method.is_bridge ? BRIDGE_LOCALS : BASELINE_LOCALS;
-    uint64_t address = visit->frame->fp + (uint64_t)first - (variable.slot + is_wide) * WORD_SIZE;
+    uint64_t address = visit->browser->steps->local_address(visit->frame, &variable);
     return (!local.is_live || host->read_word(host, address, &local.value)) &&
            host->report_local(host, &local);
 }
@@ -68,8 +72,7 @@ static bool report_baseline(struct visit *visit)
 {
     const struct jikes_frame *frame = visit->frame;
     // A return address is past the instruction that it belongs to, and an exact pc is not.
-    bool is_exact = frame->is_interrupted || visit->walker->defect == JIKES_TAKES_NEXT_BYTECODE;
-    uint64_t offset = visit->offset + is_exact;
+    uint64_t offset = visit->offset + frame->is_interrupted;
     int32_t bci = 0;
     bool is_returning = false;
     if (!jikes_baseline_bci(visit->host, &frame->method, offset, &bci, &is_returning) ||
@@ -81,10 +84,15 @@ static bool report_baseline(struct visit *visit)
     return true;
 }
 
-static bool report_optimised(struct visit *visit, bool is_oldest)
+bool jikes_next_inlining(const struct jikes_browser *browser, const struct jikes_frame *frame,
+                         struct jikes_inlining *inlining)
+{
+    return jikes_inlining(browser->host, &frame->method, inlining->parent, inlining);
+}
+
+static bool report_optimised(struct visit *visit)
 {
     const struct jikes_frame *frame = visit->frame;
-    int defect = visit->walker->defect;
     struct jikes_map_entry entry;
     uint8_t opcode = 0;
     // The map has only return addresses, but a call is as good as the place that it returns to.
@@ -97,21 +105,21 @@ static bool report_optimised(struct visit *visit, bool is_oldest)
 
     struct jikes_inlining inlining = {.call_site = entry.bci, .parent = entry.index};
     do {
-        int32_t bci = defect == JIKES_KEEPS_CHILD_BCI ? entry.bci : inlining.call_site;
-        if (!jikes_inlining(visit->host, &frame->method, inlining.parent, &inlining) ||
+        int32_t bci = inlining.call_site;
+        if (!visit->browser->steps->next_inlining(visit->browser, frame, &inlining) ||
             !report_method(visit, (uint64_t)inlining.method, bci, 0))
             return false;
-    } while (inlining.parent >= 0 && !(is_oldest && defect == JIKES_IGNORES_INLINED_PARENTS));
+    } while (inlining.parent >= 0);
     return true;
 }
 
-bool jikes_report_methods(const struct managed_walker *walker, struct truestack_walk *host,
-                          const struct jikes_frame *frame, bool is_oldest)
+bool jikes_report_methods(const struct jikes_browser *browser, const struct jikes_frame *frame)
 {
-    struct visit visit = {walker, host, frame, .offset = frame->pc - frame->method.code.address};
+    struct visit visit = {browser, browser->host, frame,
+                          .offset = frame->pc - frame->method.code.address};
     if (frame->method.type == JIKES_BASELINE)
         return report_baseline(&visit);
     if (frame->method.type == JIKES_OPT)
-        return report_optimised(&visit, is_oldest);
+        return report_optimised(&visit);
     return report_method(&visit, frame->method.method, TRUESTACK_NO_BCI, 0);
 }

@@ -1,7 +1,7 @@
-#include "managed/walker.h"
-#include "jikes/browser.h"
+#include "jikes/walker.h"
 
-#include <stdlib.h>
+#include "jikes/methods.h"
+
 #include <string.h>
 
 enum {
@@ -26,36 +26,26 @@ enum {
 static const uint8_t push_field[] = {0xff, 0x76, THREAD_FP};
 static const uint8_t set_field[] = {0x48, 0x89, 0x66, THREAD_FP};
 
-enum step {
-    STEP_FOUND,
-    STEP_END,
-    STEP_FAILED,
-};
-
-struct browser {
-    const struct managed_walker *walker;
-    struct truestack_walk *host;
-    /** The thread's frame pointer, which names the newest frame that has a whole header. */
-    uint64_t field;
-    /** How many more steps may go down the stack: those past C frames can, and cycles must. */
-    uint64_t descents;
-};
-
 static bool is_sentinel(uint64_t fp)
 {
     return fp == (uint64_t)SENTINEL_FP;
 }
 
+/** A trap frame has only the low half. */
+static int64_t method_id(uint64_t word)
+{
+    return (int32_t)word;
+}
+
 /** Fills in the frame at `fp`, which waits in a call, but for its pc and sp. */
-static bool read_header(const struct browser *browser, uint64_t fp, struct jikes_frame *frame)
+static bool read_header(const struct jikes_browser *browser, uint64_t fp, struct jikes_frame *frame)
 {
     struct truestack_walk *host = browser->host;
     uint64_t word = 0;
     *frame = (struct jikes_frame){.fp = fp};
     if (!host->read_word(host, fp, &frame->link) || !host->read_word(host, fp - METHOD_ID, &word))
         return false;
-    // A trap frame has only the low half.
-    int64_t id = browser->walker->defect == JIKES_READS_WIDE_ID ? (int64_t)word : (int32_t)word;
+    int64_t id = browser->steps->method_id(word);
     frame->is_invisible = id == INVISIBLE_ID;
     return frame->is_invisible ||
            jikes_compiled_method(host, browser->walker->code_table, id, &frame->method);
@@ -68,8 +58,8 @@ static bool owns_return_address(const struct jikes_frame *frame)
 }
 
 /** Only a stub calls C code, and its size says where that call left its return address. */
-static enum step frame_under_c(const struct browser *browser, uint64_t fp,
-                               struct jikes_frame *frame)
+static enum jikes_step frame_under_c(const struct jikes_browser *browser, uint64_t fp,
+                                     struct jikes_frame *frame)
 {
     if (!read_header(browser, fp, frame))
         return STEP_FAILED;
@@ -83,8 +73,8 @@ static enum step frame_under_c(const struct browser *browser, uint64_t fp,
                : STEP_FAILED;
 }
 
-static enum step step_up(struct browser *browser, const struct jikes_frame *frame,
-                         struct jikes_frame *caller)
+static enum jikes_step step_up(struct jikes_browser *browser, const struct jikes_frame *frame,
+                               struct jikes_frame *caller)
 {
     if (is_sentinel(frame->link))
         return STEP_END;
@@ -103,18 +93,29 @@ static enum step step_up(struct browser *browser, const struct jikes_frame *fram
                : STEP_FAILED;
 }
 
-static enum step skip_invisible(struct browser *browser, enum step step, struct jikes_frame *frame)
+static bool is_hidden(const struct jikes_frame *frame)
 {
-    while (step == STEP_FOUND && frame->is_invisible &&
-           browser->walker->defect != JIKES_SHOWS_INVISIBLE) {
+    return frame->is_invisible;
+}
+
+static enum jikes_step skip_hidden(struct jikes_browser *browser, enum jikes_step step,
+                                   struct jikes_frame *frame)
+{
+    while (step == STEP_FOUND && browser->steps->is_hidden(frame)) {
         struct jikes_frame invisible = *frame;
         step = step_up(browser, &invisible, frame);
     }
     return step;
 }
 
+enum jikes_step jikes_step_up(struct jikes_browser *browser, struct jikes_frame *frame)
+{
+    struct jikes_frame callee = *frame;
+    return skip_hidden(browser, step_up(browser, &callee, frame), frame);
+}
+
 /** Says whether the field names this frame yet, or still. If not, it names the caller. */
-static bool place_frame(const struct browser *browser, int64_t id, struct jikes_frame *frame)
+static bool place_frame(const struct jikes_browser *browser, int64_t id, struct jikes_frame *frame)
 {
     struct truestack_walk *host = browser->host;
     uint8_t code[sizeof set_field];
@@ -127,7 +128,7 @@ static bool place_frame(const struct browser *browser, int64_t id, struct jikes_
             return false;
         is_named = (int32_t)word == id;
         frame->fp = is_named ? frame->fp : 0;
-    } else if (browser->walker->defect != JIKES_TRUSTS_FIELD) {
+    } else {
         if (!host->read(host, frame->pc, code, sizeof code))
             return false;
         bool has_only_return_address = memcmp(code, push_field, sizeof push_field) == 0 ||
@@ -140,8 +141,8 @@ static bool place_frame(const struct browser *browser, int64_t id, struct jikes_
     return !is_named || host->read_word(host, frame->fp, &frame->link);
 }
 
-static enum step interrupted_frame(const struct browser *browser, uint64_t pc, uint64_t sp,
-                                   struct jikes_frame *frame)
+static enum jikes_step interrupted_frame(const struct jikes_browser *browser, uint64_t pc,
+                                         uint64_t sp, struct jikes_frame *frame)
 {
     struct truestack_span table = browser->walker->code_table;
     int64_t id = 0;
@@ -151,7 +152,7 @@ static enum step interrupted_frame(const struct browser *browser, uint64_t pc, u
     frame->is_invisible = id == 0;
     return (frame->is_invisible ||
             jikes_compiled_method(browser->host, table, id, &frame->method)) &&
-                   place_frame(browser, id, frame)
+                   browser->steps->place_frame(browser, id, frame)
                ? STEP_FOUND
                : STEP_FAILED;
 }
@@ -160,7 +161,7 @@ static enum step interrupted_frame(const struct browser *browser, uint64_t pc, u
  * In C code the field names the stub that called it. But the C code may be a signal handler, and
  * then only its own tables lead to the Java frame that was running.
  */
-static enum step newest_frame(const struct browser *browser, struct jikes_frame *frame)
+static enum jikes_step newest_frame(const struct jikes_browser *browser, struct jikes_frame *frame)
 {
     struct unwind_frame top;
     enum managed_top found =
@@ -168,62 +169,70 @@ static enum step newest_frame(const struct browser *browser, struct jikes_frame 
     const uint64_t *sp = &top.registers[browser->host->target->sp_register];
     if (found == MANAGED_TOP_INTERRUPTED)
         return interrupted_frame(browser, top.pc, *sp, frame);
-    enum step step = frame_under_c(browser, browser->field, frame);
+    enum jikes_step step = frame_under_c(browser, browser->field, frame);
     frame->is_guess = found != MANAGED_TOP_WAITING || frame->pc != top.pc || frame->sp != *sp;
     return step == STEP_END && found != MANAGED_TOP_ABSENT ? STEP_FAILED : step;
 }
 
-static bool report(const struct browser *browser, const struct jikes_frame *frame, bool is_oldest)
+static bool report_frame(const struct jikes_browser *browser, const struct jikes_frame *frame)
 {
-    int defect = browser->walker->defect;
     const struct truestack_frame answer = {
         .size = sizeof answer,
         .pc = frame->pc,
         .sp = frame->sp,
         .flags = frame->is_guess ? TRUESTACK_FRAME_GUESS : 0,
         // Its own frame pointer is not known all through a bridge, but its caller's is.
-        .identity = defect == JIKES_IDENTIFIES_BY_SP ? frame->sp : frame->link,
+        .identity = frame->link,
     };
-    if (defect == JIKES_ASSERTS_ON_TRAP && !frame->is_invisible && frame->method.type == JIKES_TRAP)
-        abort();
-    return browser->host->report(browser->host, &answer) &&
-           (frame->is_invisible ||
-            jikes_report_methods(browser->walker, browser->host, frame, is_oldest));
+    return browser->host->report(browser->host, &answer);
 }
+
+static enum truestack_ending finish(const struct jikes_browser *browser, uint64_t count)
+{
+    uint64_t limit = browser->walker->limit;
+    return count > limit ? browser->host->leave_out(browser->host, count - limit)
+                         : TRUESTACK_COMPLETE;
+}
+
+const struct jikes_steps jikes_steps = {
+    .method_id = method_id,
+    .place_frame = place_frame,
+    .is_hidden = is_hidden,
+    .report_frame = report_frame,
+    .report_methods = jikes_report_methods,
+    .next_inlining = jikes_next_inlining,
+    .local_address = jikes_local_address,
+    .finish = finish,
+};
 
 static enum truestack_ending walk_stack(void *state, struct truestack_walk *host)
 {
     const struct managed_walker *walker = state;
-    struct browser browser = {.walker = walker, .host = host};
+    const struct jikes_steps *steps = walker->steps;
+    struct jikes_browser browser = {.walker = walker, .steps = steps, .host = host};
     if (!walker->module)
         return host->give_up(host, "no module is a boot image");
     if (!host->read_word(host, walker->thread.address + THREAD_FP, &browser.field))
         return host->give_up(host, "cannot read the thread");
     browser.descents = walker->code_table.length / sizeof(struct jikes_compiled_method);
 
-    struct jikes_frame caller;
+    struct jikes_frame frame;
     uint64_t count = 0;
-    enum step step = skip_invisible(&browser, newest_frame(&browser, &caller), &caller);
-    for (; step == STEP_FOUND; count++) {
-        struct jikes_frame frame = caller;
-        step = skip_invisible(&browser, step_up(&browser, &frame, &caller), &caller);
-        if (count < walker->limit && !report(&browser, &frame, step == STEP_END))
+    enum jikes_step step = skip_hidden(&browser, newest_frame(&browser, &frame), &frame);
+    for (; step == STEP_FOUND; step = jikes_step_up(&browser, &frame))
+        if (count++ < walker->limit &&
+            !(steps->report_frame(&browser, &frame) && steps->report_methods(&browser, &frame)))
             return host->give_up(host, "cannot read a method's tables or locals");
-    }
     if (step == STEP_FAILED)
         return host->give_up(host, "the next frame cannot be read, or is not a Java frame");
-    if (count <= walker->limit)
-        return TRUESTACK_COMPLETE;
-    return host->leave_out(host,
-                           count - walker->limit + (walker->defect == JIKES_COUNTS_LAST_KEPT));
+    return steps->finish(&browser, count);
 }
 
-const char *jikes_walker_open(const struct truestack_target *target, enum jikes_defect defect,
-                              uint64_t limit, void **state)
+const char *jikes_walker_open(const struct truestack_target *target,
+                              const struct jikes_steps *steps, uint64_t limit, void **state)
 {
     static const struct managed_symbols symbols = {"mainThread", "compiledMethods", "methods"};
-    return managed_open(target, (struct managed_walker){&symbols, (int)defect, .limit = limit},
-                        state);
+    return managed_open(target, (struct managed_walker){&symbols, steps, .limit = limit}, state);
 }
 
 static const char *open_reference(const struct truestack_target *target, const char *options,
@@ -231,7 +240,7 @@ static const char *open_reference(const struct truestack_target *target, const c
 {
     uint64_t limit = 0;
     return managed_parse_limit(options, &limit)
-               ? jikes_walker_open(target, JIKES_SOUND, limit, state)
+               ? jikes_walker_open(target, &jikes_steps, limit, state)
                : "its only option is limit=N";
 }
 

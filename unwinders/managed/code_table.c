@@ -86,6 +86,11 @@ bool managed_report_method(struct managed_visit *visit, uint64_t method, int32_t
            read_bytes(host, visit->method.types, visit->types, sizeof visit->types);
 }
 
+bool managed_is_in_scope(uint64_t bci, uint64_t start, uint64_t length)
+{
+    return bci - start < length;
+}
+
 bool managed_report_local(struct managed_visit *visit, struct truestack_local local)
 {
     struct truestack_walk *host = visit->host;
@@ -99,7 +104,7 @@ bool managed_report_local(struct managed_visit *visit, struct truestack_local lo
         if (variable.slot > local.slot)
             break;
         if (variable.slot < local.slot ||
-            (uint64_t)visit->bci - variable.start >= variable.length + visit->includes_range_end)
+            !visit->is_in_scope((uint64_t)visit->bci, variable.start, variable.length))
             continue;
         if (!read_name(host, variable.name, name))
             return false;

@@ -47,8 +47,8 @@ struct managed_visit {
     /** A truestack_kind, and the compiler that goes with it. */
     uint32_t kind;
     const char *compiler;
-    /** A defect: a variable is in scope at the end of its range too. */
-    bool includes_range_end;
+    /** Such as managed_is_in_scope(). */
+    bool (*is_in_scope)(uint64_t bci, uint64_t start, uint64_t length);
     /** Gives the word at a location of the debug information. */
     bool (*read_location)(const void *context, uint32_t location, uint64_t *word);
     const void *context;
@@ -59,6 +59,9 @@ struct managed_visit {
     char types[MANAGED_SLOT_LIMIT];
     uint64_t next_variable;
 };
+
+/** Whether a variable with this range of bytecodes has its name at `bci`. */
+bool managed_is_in_scope(uint64_t bci, uint64_t start, uint64_t length);
 
 /** `flags` is a set of truestack_frame_flag. */
 bool managed_report_method(struct managed_visit *visit, uint64_t method, int32_t bci,

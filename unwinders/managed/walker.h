@@ -20,8 +20,8 @@ struct managed_symbols {
 
 struct managed_walker {
     const struct managed_symbols *symbols;
-    /** A value of the walker's own enum, or 0. */
-    int defect;
+    /** The walker's own table of steps. */
+    const void *steps;
     /** A walk reports at most this many frames. */
     uint64_t limit;
 

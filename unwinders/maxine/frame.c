@@ -53,7 +53,7 @@ static bool whole_frame(const struct maxine_frame *frame, uint64_t link_size,
 }
 
 static bool interrupted_on_x86_64(struct truestack_walk *host, const struct maxine_frame *frame,
-                                  enum maxine_defect defect, struct maxine_exit *exit)
+                                  struct maxine_exit *exit)
 {
     const struct managed_routine *routine = &frame->routine;
     uint64_t offset = frame->pc - routine->code.address;
@@ -62,7 +62,7 @@ static bool interrupted_on_x86_64(struct truestack_walk *host, const struct maxi
     if (!host->read(host, frame->pc, code, rest < sizeof code ? rest : sizeof code))
         return false;
     bool is_early = offset < routine->built_offset;
-    if ((code[0] == X86_RET || code[0] == X86_RET_POPPING) && defect != MAXINE_SIZES_EPILOGUE)
+    if (code[0] == X86_RET || code[0] == X86_RET_POPPING)
         return through(exit, frame->sp, WORD_SIZE, 0);
     if (routine->kind >= MAXINE_BASELINE_TO_OPT) {
         // The address of the method's body lies on top of the return address.
@@ -78,7 +78,7 @@ static bool interrupted_on_x86_64(struct truestack_walk *host, const struct maxi
 }
 
 static bool interrupted_on_aarch64(struct truestack_walk *host, const struct maxine_frame *frame,
-                                   enum maxine_defect defect, struct maxine_exit *exit)
+                                   struct maxine_exit *exit)
 {
     const struct managed_routine *routine = &frame->routine;
     uint64_t offset = frame->pc - routine->code.address;
@@ -86,7 +86,7 @@ static bool interrupted_on_aarch64(struct truestack_walk *host, const struct max
     if (!host->read(host, frame->pc, &code, sizeof code))
         return false;
     bool is_early = offset < routine->built_offset;
-    bool is_returning = code == AARCH64_RET && defect != MAXINE_SIZES_EPILOGUE;
+    bool is_returning = code == AARCH64_RET;
     bool is_entering =
         offset < routine->prologue_offset && (code & AARCH64_BRANCH_MASK) != AARCH64_BL;
     bool pops_arguments = saves_fp(routine) && offset == routine->code.count - AARCH64_TAIL_SIZE;
@@ -94,7 +94,6 @@ static bool interrupted_on_aarch64(struct truestack_walk *host, const struct max
         *exit = (struct maxine_exit){
             .caller_sp =
                 frame->sp - (is_returning && saves_fp(routine) ? routine->arguments_size : 0),
-            .return_slot = defect == MAXINE_IGNORES_LINK_REGISTER ? frame->sp : 0,
         };
         return true;
     }
@@ -107,10 +106,10 @@ static bool interrupted_on_aarch64(struct truestack_walk *host, const struct max
 }
 
 bool maxine_find_exit(struct truestack_walk *host, const struct maxine_frame *frame,
-                      enum maxine_defect defect, struct maxine_exit *exit)
+                      struct maxine_exit *exit)
 {
     bool is_x86_64 = host->target->link_register == TRUESTACK_NO_REGISTER;
     if (!frame->is_interrupted)
         return whole_frame(frame, is_x86_64 ? WORD_SIZE : AARCH64_PUSH_SIZE, exit);
-    return (is_x86_64 ? interrupted_on_x86_64 : interrupted_on_aarch64)(host, frame, defect, exit);
+    return (is_x86_64 ? interrupted_on_x86_64 : interrupted_on_aarch64)(host, frame, exit);
 }

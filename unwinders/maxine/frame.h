@@ -2,7 +2,6 @@
 #pragma once
 
 #include "managed/code_table.h"
-#include "maxine/walker.h"
 
 /** The kinds of routine. */
 enum {
@@ -34,4 +33,4 @@ struct maxine_exit {
 
 /** False if that takes code that cannot be read, or a frame pointer that is unknown. */
 bool maxine_find_exit(struct truestack_walk *host, const struct maxine_frame *frame,
-                      enum maxine_defect defect, struct maxine_exit *exit);
+                      struct maxine_exit *exit);

@@ -1,6 +1,4 @@
-#include "managed/walker.h"
-
-#include "maxine/frame.h"
+#include "maxine/walker.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,27 +16,13 @@ struct anchor {
     uint64_t fp;
 };
 
-struct cursor {
-    const struct managed_walker *walker;
-    struct truestack_walk *host;
-    struct maxine_frame frame;
-    /** The newest frame as native tables give it, for its link register. */
-    struct unwind_frame top;
-    /** The newest anchor that has not been passed. */
-    uint64_t anchor;
-    struct managed_circuit circuit;
-    bool is_done;
-    /** Why a function returned false. */
-    const char *error;
-};
-
-static bool fail(struct cursor *cursor, const char *error)
+static bool fail(struct maxine_cursor *cursor, const char *error)
 {
     cursor->error = error;
     return false;
 }
 
-static bool move_to(struct cursor *cursor, struct maxine_frame frame)
+static bool move_to(struct maxine_cursor *cursor, struct maxine_frame frame)
 {
     cursor->frame = frame;
     return managed_routine_at(cursor->host, &cursor->walker->code_table,
@@ -46,7 +30,7 @@ static bool move_to(struct cursor *cursor, struct maxine_frame frame)
            fail(cursor, "no routine is known at the next pc");
 }
 
-static bool take_anchor(struct cursor *cursor, struct anchor *anchor)
+static bool take_anchor(struct maxine_cursor *cursor, struct anchor *anchor)
 {
     if (managed_is_going_round(&cursor->circuit, cursor->anchor))
         return fail(cursor, "the anchors lead round in a circle");
@@ -56,33 +40,32 @@ static bool take_anchor(struct cursor *cursor, struct anchor *anchor)
     return true;
 }
 
-static bool move_to_anchor(struct cursor *cursor, const struct anchor *anchor)
+static bool move_to_anchor(struct maxine_cursor *cursor, const struct anchor *anchor)
 {
     return move_to(cursor,
                    (struct maxine_frame){.pc = anchor->pc, .sp = anchor->sp, .fp = anchor->fp});
 }
 
 /** From an entry frame. C code may have changed stacks, so the order of addresses says nothing. */
-static bool pass_native_frames(struct cursor *cursor)
+static bool pass_native_frames(struct maxine_cursor *cursor)
 {
-    bool wants_higher = cursor->walker->defect == MAXINE_ORDERS_ANCHORS;
     struct anchor anchor;
     while (cursor->anchor) {
         if (!take_anchor(cursor, &anchor))
             return false;
-        if (anchor.pc && !(wants_higher && anchor.sp < cursor->frame.sp))
+        if (anchor.pc)
             return move_to_anchor(cursor, &anchor);
     }
     cursor->is_done = true;
     return true;
 }
 
-static uint64_t top_register(const struct cursor *cursor, uint32_t number)
+static uint64_t top_register(const struct maxine_cursor *cursor, uint32_t number)
 {
     return unwind_set_has(&cursor->top.known, number) ? cursor->top.registers[number] : 0;
 }
 
-static bool begin_interrupted(struct cursor *cursor)
+static bool begin_interrupted(struct maxine_cursor *cursor)
 {
     const struct truestack_target *target = cursor->host->target;
     const struct maxine_frame *frame = &cursor->frame;
@@ -97,7 +80,7 @@ static bool begin_interrupted(struct cursor *cursor)
            cursor->anchor - frame->sp >= frame->routine.frame_size || take_anchor(cursor, &own);
 }
 
-static bool begin(struct cursor *cursor)
+static bool begin(struct maxine_cursor *cursor)
 {
     struct truestack_walk *host = cursor->host;
     struct anchor anchor;
@@ -121,24 +104,19 @@ static bool begin(struct cursor *cursor)
     return true;
 }
 
-static bool advance(struct cursor *cursor, const struct maxine_exit *exit)
+static bool advance(struct maxine_cursor *cursor, const struct maxine_exit *exit)
 {
     struct truestack_walk *host = cursor->host;
     const struct maxine_frame *frame = &cursor->frame;
-    int defect = cursor->walker->defect;
     if (frame->routine.kind == MAXINE_ENTRY)
         return pass_native_frames(cursor);
     struct maxine_frame caller = {.sp = exit->caller_sp, .fp = frame->fp};
     if (!frame->is_interrupted && caller.sp <= frame->sp)
         return fail(cursor, "the next frame is not above this one");
-    if (defect == MAXINE_POPS_ARGUMENTS && frame->routine.kind == MAXINE_BASELINE)
-        caller.sp += frame->routine.arguments_size;
     if (!exit->return_slot)
         caller.pc = frame->is_interrupted ? top_register(cursor, host->target->link_register) : 0;
-    bool reads_fp = exit->fp_slot && !(defect == MAXINE_KEEPS_ADAPTER_FP &&
-                                       frame->routine.kind == MAXINE_BASELINE_TO_OPT);
     if ((exit->return_slot && !host->read_word(host, exit->return_slot, &caller.pc)) ||
-        (reads_fp && !host->read_word(host, exit->fp_slot, &caller.fp)))
+        (exit->fp_slot && !host->read_word(host, exit->fp_slot, &caller.fp)))
         return fail(cursor, "cannot read the stack");
     return move_to(cursor, caller);
 }
@@ -146,14 +124,14 @@ static bool advance(struct cursor *cursor, const struct maxine_exit *exit)
 /** A location is a bit of the reference map, which begins at the frame's lowest slot. */
 static bool read_location(const void *context, uint32_t location, uint64_t *word)
 {
-    const struct cursor *cursor = context;
+    const struct maxine_cursor *cursor = context;
     const struct maxine_frame *frame = &cursor->frame;
     uint64_t lowest =
         frame->routine.kind == MAXINE_BASELINE ? frame->fp - frame->routine.locals_size : frame->sp;
     return cursor->host->read_word(cursor->host, lowest + (uint64_t)location * SLOT_SIZE, word);
 }
 
-static bool report(struct cursor *cursor, const struct maxine_exit *exit)
+static bool report(struct maxine_cursor *cursor, const struct maxine_exit *exit)
 {
     const struct maxine_frame *frame = &cursor->frame;
     uint64_t kind = frame->routine.kind;
@@ -162,11 +140,12 @@ static bool report(struct cursor *cursor, const struct maxine_exit *exit)
         .pc = frame->pc,
         .sp = frame->sp,
         .flags = frame->is_guess ? TRUESTACK_FRAME_GUESS : 0,
-        .identity = cursor->walker->defect == MAXINE_IDENTIFIES_BY_SP ? frame->sp : exit->caller_sp,
+        .identity = exit->caller_sp,
     };
     struct managed_visit visit = {
         .host = cursor->host,
         .kind = kind == MAXINE_NATIVE ? TRUESTACK_NATIVE_METHOD : TRUESTACK_STUB,
+        .is_in_scope = managed_is_in_scope,
         .read_location = read_location,
         .context = cursor,
     };
@@ -181,47 +160,48 @@ static bool report(struct cursor *cursor, const struct maxine_exit *exit)
            fail(cursor, "cannot read a method's tables or locals");
 }
 
-/** The reasons are the texts of the Inspector's truncated frame. */
-static enum truestack_ending finish(const struct cursor *cursor, uint64_t count)
+enum truestack_ending maxine_truncate(struct truestack_walk *host, uint64_t omitted)
 {
-    struct truestack_walk *host = cursor->host;
-    int defect = cursor->walker->defect;
-    uint64_t limit = cursor->walker->limit;
     char reason[REASON_SIZE];
-    if (cursor->error) {
-        snprintf(reason, sizeof reason, "<error: %s>", cursor->error);
-        return host->give_up(host, reason);
-    }
-    if (count < limit || (count == limit && defect != MAXINE_MARKS_FULL_STACK) ||
-        defect == MAXINE_OMITS_MARKER)
-        return TRUESTACK_COMPLETE;
-    uint64_t omitted = defect == MAXINE_COUNTS_NONE ? 0 : count - limit;
-    omitted += defect == MAXINE_COUNTS_LAST_KEPT || (defect == MAXINE_MARKS_FULL_STACK && !omitted);
     host->leave_out(host, omitted);
     snprintf(reason, sizeof reason, "<truncated: omitted %" PRIu64 " frames>", omitted);
     return host->give_up(host, reason);
 }
 
+static enum truestack_ending finish(const struct maxine_cursor *cursor, uint64_t count)
+{
+    uint64_t limit = cursor->walker->limit;
+    return count > limit ? maxine_truncate(cursor->host, count - limit) : TRUESTACK_COMPLETE;
+}
+
+const struct maxine_steps maxine_steps = {maxine_find_exit, report, advance, finish};
+
 static enum truestack_ending walk_stack(void *state, struct truestack_walk *host)
 {
     const struct managed_walker *walker = state;
-    struct cursor cursor = {.walker = walker, .host = host};
+    const struct maxine_steps *steps = walker->steps;
+    struct maxine_cursor cursor = {.walker = walker, .host = host};
     uint64_t count = 0;
     for (bool ok = begin(&cursor); ok && !cursor.is_done; count++) {
         struct maxine_exit exit;
-        ok = (maxine_find_exit(host, &cursor.frame, (enum maxine_defect)walker->defect, &exit) ||
+        ok = (steps->find_exit(host, &cursor.frame, &exit) ||
               fail(&cursor, "a frame's code or frame pointer is unknown")) &&
-             (count >= walker->limit || report(&cursor, &exit)) && advance(&cursor, &exit);
+             (count >= walker->limit || steps->report(&cursor, &exit)) &&
+             steps->advance(&cursor, &exit);
     }
-    return finish(&cursor, count);
+    if (!cursor.error)
+        return steps->finish(&cursor, count);
+    // The Inspector shows an error in this form.
+    char reason[REASON_SIZE];
+    snprintf(reason, sizeof reason, "<error: %s>", cursor.error);
+    return host->give_up(host, reason);
 }
 
-const char *maxine_walker_open(const struct truestack_target *target, enum maxine_defect defect,
-                               uint64_t limit, void **state)
+const char *maxine_walker_open(const struct truestack_target *target,
+                               const struct maxine_steps *steps, uint64_t limit, void **state)
 {
     static const struct managed_symbols symbols = {"lastJavaFrameAnchor", "codeTable", NULL};
-    return managed_open(target, (struct managed_walker){&symbols, (int)defect, .limit = limit},
-                        state);
+    return managed_open(target, (struct managed_walker){&symbols, steps, .limit = limit}, state);
 }
 
 static const char *open_reference(const struct truestack_target *target, const char *options,
@@ -229,7 +209,7 @@ static const char *open_reference(const struct truestack_target *target, const c
 {
     uint64_t limit = 0;
     return managed_parse_limit(options, &limit)
-               ? maxine_walker_open(target, MAXINE_SOUND, limit, state)
+               ? maxine_walker_open(target, &maxine_steps, limit, state)
                : "its only option is limit=N";
 }
 
