@@ -103,10 +103,6 @@ struct image {
     uint32_t vector_length;
     /** Some note has a `source`. */
     bool has_source_notes;
-    /** Snapshots show only the register windows that were spilled, not all as a debugger would. */
-    bool windows_are_live;
-    /** In a signal handler, snapshots begin at the interrupted frame, as a profiler's walks do. */
-    bool walks_from_context;
 };
 
 /** Loads a static ELF or PE program. Deinit `image` either way. */

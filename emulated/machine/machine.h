@@ -82,9 +82,18 @@ struct register_batch {
     struct register_value values[REGISTER_LIMIT];
 };
 
+/** How a run is shown to unwinders. */
+struct view_options {
+    /** Snapshots show only the register windows that were spilled, not all as a debugger would. */
+    bool windows_are_live;
+    /** In a signal handler, snapshots begin at the interrupted frame, as a profiler's walks do. */
+    bool walks_from_context;
+};
+
 struct machine {
     const struct arch *arch;
     const struct image *image;
+    struct view_options view;
     struct uc_struct *engine;
     struct journal journal;
     const struct memory_map *map;

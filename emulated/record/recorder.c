@@ -193,8 +193,9 @@ bool record(const struct recording *recording, struct error *error)
     struct recorder *recorder = allocate(1, sizeof *recorder);
     recorder->recording = recording;
     recorder->error = error;
-    bool ok =
-        process_init(&recorder->process, recording->image, recording->args, error) && run(recorder);
+    bool ok = process_init(&recorder->process, recording->image, recording->args, error);
+    recorder->process.machine.view = recording->view;
+    ok = ok && run(recorder);
     if (recorder->kept.chain)
         *recording->kept = &recorder->kept;
     else

@@ -32,6 +32,7 @@ struct moment {
 
 struct recording {
     const struct image *image;
+    struct view_options view;
     /** Ends in NULL. May be NULL. */
     const char *const *args;
     uint64_t instruction_limit;

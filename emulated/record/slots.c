@@ -270,8 +270,9 @@ bool slot_is_stale(const struct snapshot *snapshot, const struct slot *slot)
     uint64_t window[WINDOW_SIZE];
     bool is_stale = snapshot_window(snapshot, sp, window);
     // A live window that a signal interrupted is only in the signal frame.
-    for (const struct true_frame *frame = snapshot->image->windows_are_live ? snapshot->top : NULL;
-         frame; frame = frame->caller)
+    bool are_live = snapshot->machine && snapshot->machine->view.windows_are_live;
+    for (const struct true_frame *frame = are_live ? snapshot->top : NULL; frame;
+         frame = frame->caller)
         is_stale |= frame->signal_base && frame->sp == sp;
     return is_stale;
 }

@@ -66,7 +66,7 @@ static void seek(struct trace *trace, size_t index, struct snapshot *snapshot)
     const struct step *step = &trace->steps[index];
     const struct machine *machine = trace->chain->machine;
     bool has_windows = machine->arch->cpu->flush_windows != NULL;
-    if (has_windows && !machine->image->windows_are_live)
+    if (has_windows && !machine->view.windows_are_live)
         move_and_flush_windows(trace, step->position);
     else
         move_to(trace, step->position);
@@ -86,7 +86,7 @@ static void seek(struct trace *trace, size_t index, struct snapshot *snapshot)
         .sp_before_load = trace->chain->sp_before_load,
         .may_lack_windows = has_windows && !trace->has_whole_windows,
     };
-    if (machine->image->walks_from_context)
+    if (machine->view.walks_from_context)
         start_from_context(snapshot);
 }
 

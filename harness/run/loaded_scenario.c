@@ -142,8 +142,6 @@ bool loaded_scenario_init(struct loaded_scenario *loaded, const struct scenario 
     *loaded = (struct loaded_scenario){.scenario = scenario, .settings = settings};
     if (!make_image(loaded, arch, error))
         return false;
-    loaded->image.windows_are_live = scenario->windows_are_live;
-    loaded->image.walks_from_context = scenario->signals.walks_from_context;
     code_index_init(&loaded->code_index, &loaded->image);
     if (scenario->core && !stored_stop_create(&loaded->stored, scenario, &loaded->code_index,
                                               settings->command, error))
@@ -267,6 +265,7 @@ bool loaded_scenario_record(struct loaded_scenario *loaded,
         args[i] = scenario->args[i].text;
     struct recording recording = {
         .image = &loaded->image,
+        .view = {scenario->windows_are_live, scenario->signals.walks_from_context},
         .args = args,
         .instruction_limit = loaded->settings->instruction_limit,
         .may_fault = may_fault(loaded),

@@ -40,8 +40,9 @@ static void assert_same_loaded_scenario(const struct loaded_scenario *a,
     }
     assert_memory_equal(&a->image.layout, &b->image.layout, sizeof a->image.layout);
     assert_int_equal(a->image.stack_count, b->image.stack_count);
-    assert_int_equal(a->image.windows_are_live, b->image.windows_are_live);
-    assert_int_equal(a->image.walks_from_context, b->image.walks_from_context);
+    assert_int_equal(a->scenario->windows_are_live, b->scenario->windows_are_live);
+    assert_int_equal(a->scenario->signals.walks_from_context,
+                     b->scenario->signals.walks_from_context);
     for (size_t i = 0; i < a->damage.count; i++) {
         assert_int_equal(a->damage.edits[i].kind, b->damage.edits[i].kind);
         assert_int_equal(a->damage.edits[i].size, b->damage.edits[i].size);

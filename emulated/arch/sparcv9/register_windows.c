@@ -127,7 +127,7 @@ void windows_enter_kernel(struct machine *machine)
     struct journal *journal = &machine->journal;
     struct windows *windows = machine->cpu_state;
     // With live windows the interrupted one exists only in the signal frame, as under qemu-user.
-    if (!machine->image->windows_are_live)
+    if (!machine->view.windows_are_live)
         store_window(machine, journal, 0);
     for (uint64_t age = windows->count; age > 0; age--) {
         if (store_window(machine, journal, age) || windows->stranded_count == RESIDENT_LIMIT)
@@ -181,7 +181,7 @@ bool windows_read(const struct machine *machine, uint64_t sp, uint64_t window[WI
     const struct windows *windows = machine->cpu_state;
     for (uint64_t age = 0; age <= windows->count; age++) {
         if (sp_of(machine, age) == sp &&
-            (machine->image->windows_are_live || !has_save_area(machine, sp))) {
+            (machine->view.windows_are_live || !has_save_area(machine, sp))) {
             copy_window(machine, age, window);
             return true;
         }
