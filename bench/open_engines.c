@@ -1,5 +1,5 @@
 /* A yardstick: `open-engines ARCH N` opens, maps, runs and closes N engines of bare Unicorn. */
-#include "emulated/arch/cpu.h"
+#include "emulated/engine/port.h"
 #include "support/alloc.h"
 #include "support/endian.h"
 
@@ -32,7 +32,7 @@ static bool run_once(const struct nop *nop)
     for (size_t at = 0; at < size; at += nop->size)
         store_word(code + at, nop->size, arch->big_endian, nop->encoding);
     uc_engine *engine = NULL;
-    if (uc_open((uc_arch)arch->cpu->unicorn_arch, (uc_mode)arch->cpu->unicorn_mode, &engine))
+    if (uc_open((uc_arch)arch->port->unicorn_arch, (uc_mode)arch->port->unicorn_mode, &engine))
         return false;
     uint64_t end = nop->needs_count ? UINT64_MAX : CODE_ADDRESS + size - nop->size;
     size_t count = nop->needs_count ? INSTRUCTION_COUNT : 0;

@@ -2,7 +2,7 @@
  * A yardstick: `read-registers PROGRAM N` runs N instructions of a program in bare Unicorn, and
  * reads the general registers before each. For SPARC, build the program with -mflat.
  */
-#include "emulated/arch/cpu.h"
+#include "emulated/engine/port.h"
 #include "emulated/image/image.h"
 
 #include <stdio.h>
@@ -38,7 +38,7 @@ static bool load(uc_engine *engine, const struct module *program)
     const struct arch *arch = program->arch;
     uint64_t sp = STACK_TOP - arch->stack_bias;
     bool ok = uc_mem_map(engine, 0, MEMORY_SIZE, UC_PROT_ALL) == UC_ERR_OK &&
-              uc_reg_write(engine, arch->registers[arch->sp_register].unicorn, &sp) == UC_ERR_OK;
+              uc_reg_write(engine, arch->port->register_id(arch->sp_register), &sp) == UC_ERR_OK;
     for (size_t i = 0; ok && i < program->segment_count; i++) {
         const struct segment *segment = &program->segments[i];
         ok = uc_mem_write(engine, segment->address, program->file + segment->file_offset,
@@ -51,14 +51,14 @@ static bool run(const struct module *program, struct reader *reader)
 {
     const struct arch *arch = program->arch;
     for (size_t number = 0; number < REGISTER_LIMIT; number++) {
-        if (!arch->registers[number].unicorn || arch->registers[number].is_vector)
+        if (!arch->port->register_id(number) || arch->registers[number].is_vector)
             continue;
-        reader->ids[reader->count] = arch->registers[number].unicorn;
+        reader->ids[reader->count] = arch->port->register_id(number);
         reader->targets[reader->count] = &reader->values[reader->count];
         reader->count++;
     }
     uc_engine *engine = NULL;
-    if (uc_open((uc_arch)arch->cpu->unicorn_arch, (uc_mode)arch->cpu->unicorn_mode, &engine))
+    if (uc_open((uc_arch)arch->port->unicorn_arch, (uc_mode)arch->port->unicorn_mode, &engine))
         return false;
     // ISO C has no cast from a function pointer to the `void *` that Unicorn takes.
     uc_cb_hookcode_t callback = on_code;

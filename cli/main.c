@@ -2,7 +2,7 @@
 
 #include "cli/output_rule.h"
 #include "cli/paths.h"
-#include "emulated/machine/versions.h"
+#include "emulated/engine/versions.h"
 #include "support/shortage.h"
 #include "support/suggest.h"
 #include "support/words.h"

@@ -2,7 +2,7 @@
 
 #include "cli/option_values.h"
 #include "cli/paths.h"
-#include "emulated/record/recorder.h"
+#include "emulated/record/record.h"
 #include "support/suggest.h"
 
 #include <getopt.h>

@@ -1,6 +1,6 @@
 #include "fuzz/trial.h"
 
-#include "emulated/machine/engine.h"
+#include "emulated/engine/instance.h"
 #include "harness/host/host_map.h"
 #include "harness/host/walk_loop.h"
 #include "harness/judge/walk_result.h"
@@ -36,7 +36,7 @@ bool trial_init(struct trial *trial, const struct settings *settings, struct err
 {
     struct truestack_unwinder descriptor;
     *trial = (struct trial){.settings = settings, .answer = shared_allocate(sizeof *trial->answer)};
-    engines_start_reusing();
+    instances_start_reusing();
     keep_freed_memory();
     return unwinder_load(settings->unwinders.items, &descriptor, error);
 }
@@ -45,7 +45,7 @@ void trial_deinit(struct trial *trial)
 {
     shared_free(trial->answer, sizeof *trial->answer);
     truth_deinit(&trial->spare);
-    engines_stop_reusing();
+    instances_stop_reusing();
 }
 
 /** The culprit's shape, which part of it was running, and whether it was the innermost frame. */

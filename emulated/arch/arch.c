@@ -2,22 +2,6 @@
 
 #include <strings.h>
 
-// clang-format off
-#define EACH_ARCH(APPLY) \
-    APPLY(arch_x86_64) \
-    APPLY(arch_aarch64) \
-    APPLY(arch_sparcv9) \
-    APPLY(arch_riscv64) \
-    /* A new one goes last. */
-// clang-format on
-
-#define DECLARATION(facts) extern const struct arch facts;
-#define ELEMENT(facts) &(facts),
-
-EACH_ARCH(DECLARATION)
-
-const struct arch *const arches[] = {EACH_ARCH(ELEMENT) NULL};
-
 const struct arch *arch_by_name(const char *name)
 {
     for (const struct arch *const *arch = arches; *arch; arch++) {
@@ -54,4 +38,12 @@ uint32_t arch_register_by_name(const struct arch *arch, const char *name)
         if (arch->registers[number].name && strcasecmp(name, arch->registers[number].name) == 0)
             return number;
     return NO_REGISTER;
+}
+
+bool arch_register_varies(const struct arch *arch, uint32_t number)
+{
+    for (size_t i = arch_whole_count(arch); i < arch->callee_saved_count; i++)
+        if (arch->callee_saved[i] == number)
+            return false;
+    return arch->registers[number].name && !arch->registers[number].is_constant;
 }

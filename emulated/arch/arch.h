@@ -11,16 +11,24 @@ enum {
     REGISTER_LIMIT = 96,
     CALLEE_SAVED_LIMIT = 28,
     ARCH_LIMIT = 8,
+    /** The registers in a register window. */
+    WINDOW_SIZE = 16,
 };
 
 struct arch_register {
     /** NULL if the number is not in use. */
     const char *name;
-    /** Unicorn's id for it, or 0 if it is a constant that arch_cpu.prepare sets. */
-    int unicorn;
     /** A floating-point or vector register, of up to 128 bits. */
     bool is_vector;
+    /** No instruction changes it, so it is the same in every frame. */
+    bool is_constant;
 };
+
+/* For the tables of registers. */
+// clang-format off
+#define SCALAR(text) {.name = #text}
+#define VECTOR_REGISTER(text) {.name = #text, .is_vector = true}
+// clang-format on
 
 /** How calls work in a module. In its masks, bit i stands for callee_saved[i]. */
 struct convention {
@@ -45,6 +53,11 @@ struct arch {
     uint16_t pe_machine;
     bool big_endian;
     uint64_t page_size;
+    /** The size of every instruction, or 0 if it varies. */
+    uint8_t instruction_size;
+    bool has_delay_slots;
+    /** The bits of a code address that can hold a signature. */
+    uint64_t signing_mask;
 
     /** Indexed by DWARF number; REGISTER_LIMIT entries. */
     const struct arch_register *registers;
@@ -78,8 +91,12 @@ struct arch {
     /** Bytes below the stack pointer that a function may use. */
     uint64_t red_zone;
 
-    /** How to run its code. */
-    const struct arch_cpu *cpu;
+    const struct arch_decoder *decoder;
+    /** NULL if it has none. */
+    const struct arch_register_windows *register_windows;
+    /** How Unicorn runs its code. */
+    const struct engine_port *port;
+    const struct arch_linux *linux_abi;
     /** How Linux runs its signal handlers. */
     const struct arch_signals *signals;
     /** Where its core files keep registers (core_notes.h); NULL if that is not known. */
@@ -103,13 +120,11 @@ static inline size_t arch_whole_count(const struct arch *arch)
     return arch->callee_saved_count - arch->wide_count;
 }
 
+/** False for a constant, for the upper half of a register, and for a number that is not in use. */
+bool arch_register_varies(const struct arch *arch, uint32_t number);
+
 /** All architectures, in the order that reports use, ending in NULL. */
 extern const struct arch *const arches[];
-
-/**
- * True of those that the first release had. What users wrote for "all" of them, and the programs
- * that their seeds give, must not change when another is added.
- */
 
 /** Accepts aliases, in any letter case. NULL if unknown. */
 const struct arch *arch_by_name(const char *name);

@@ -1,6 +1,6 @@
 #include "emulated/arch/disassemble.h"
 
-#include "emulated/arch/cpu.h"
+#include "emulated/arch/instruction.h"
 #include "support/endian.h"
 
 #include <capstone.h>
@@ -10,10 +10,10 @@
 static struct disassembly ask_capstone(const struct arch *arch, const uint8_t *code, size_t size,
                                        uint64_t address)
 {
-    const struct arch_cpu *cpu = arch->cpu;
+    const struct arch_decoder *decoder = arch->decoder;
     struct instruction instruction = {0};
     if (size > 0)
-        cpu->decode(code, size, &instruction);
+        decoder->decode(code, size, &instruction);
     bool is_whole = instruction.size > 0 && instruction.size <= size;
     struct disassembly result = {
         .size = is_whole && instruction.size <= sizeof(uint32_t) ? instruction.size : 1};
@@ -21,7 +21,8 @@ static struct disassembly ask_capstone(const struct arch *arch, const uint8_t *c
              (int)result.size * 2, load_word(code, result.size, arch->big_endian));
 
     csh handle = 0;
-    if (cs_open((cs_arch)cpu->capstone_arch, (cs_mode)cpu->capstone_mode, &handle) != CS_ERR_OK)
+    if (cs_open((cs_arch)decoder->capstone_arch, (cs_mode)decoder->capstone_mode, &handle) !=
+        CS_ERR_OK)
         return result;
     cs_insn *decoded = NULL;
     if (cs_disasm(handle, code, size, address, 1, &decoded) == 1) {
@@ -42,9 +43,9 @@ struct disassembly disassemble(const struct arch *arch, const uint8_t *code, siz
     const char *name = result.text;
     if (strncmp(name, hidden_prefix, strlen(hidden_prefix)) == 0)
         name += strlen(hidden_prefix);
-    bool has_name = *name != '.' || (result.size > 1 && !cs_support(arch->cpu->capstone_arch));
+    bool has_name = *name != '.' || (result.size > 1 && !cs_support(arch->decoder->capstone_arch));
     const char *older =
-        has_name && arch->cpu->older_mnemonic ? arch->cpu->older_mnemonic(code) : NULL;
+        has_name && arch->decoder->older_mnemonic ? arch->decoder->older_mnemonic(code) : NULL;
     if (older)
         name = older;
     size_t length = strcspn(name, " ");

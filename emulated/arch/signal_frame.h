@@ -1,7 +1,10 @@
 /* How Linux enters and leaves a signal handler on one architecture. */
 #pragma once
 
-#include "emulated/machine/machine.h"
+#include "emulated/arch/arch.h"
+
+struct engine;
+struct site;
 
 enum {
     /** With all that lies above it: vector registers, a frame record, unspilled windows. */
@@ -52,7 +55,7 @@ struct signal_frame {
     uint64_t size;
     uint8_t bytes[SIGNAL_FRAME_LIMIT];
     uint64_t number;
-    /** The signal is for the machine's present fault. */
+    /** The signal is for the engine's present fault. */
     bool is_fault;
     /** Where the handler will return to. */
     uint64_t trampoline;
@@ -136,11 +139,11 @@ struct arch_signals {
      * Chooses `base` and `size` below `top`, fills in what `saved` does not cover, and sets the
      * registers that are peculiar to the architecture. Required.
      */
-    void (*enter)(struct machine *machine, uint64_t top, struct signal_frame *frame);
+    void (*enter)(struct engine *engine, uint64_t top, struct signal_frame *frame);
     /** Restores what `enter` saved. `pc` is set; it sets `npc` if there is one. Required. */
-    void (*leave)(struct machine *machine, struct signal_frame *frame);
+    void (*leave)(struct engine *engine, struct signal_frame *frame);
     /** The pc that follows the current instruction, which is in the delay slot of `transfer`. */
-    uint64_t (*next_pc)(struct machine *machine, const struct site *transfer);
+    uint64_t (*next_pc)(struct engine *engine, const struct site *transfer);
 };
 
 static inline bool is_canonical(const struct arch_signals *signals, uint64_t address)

@@ -1,7 +1,7 @@
 /* A Linux core file, read in place and trusting nothing in it. */
 #pragma once
 
-#include "emulated/machine/machine.h"
+#include "emulated/guest/guest.h"
 
 struct core_thread {
     uint32_t id;

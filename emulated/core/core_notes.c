@@ -59,7 +59,7 @@ static void take_linux_note(struct core_file *core, const struct core_note *note
         thread->registers.thread_pointer = word_of(core, note->bytes, 0);
     if (note->type == layout->signing_mask_note && note->size / WORD > CODE_MASK_WORD) {
         uint64_t mask = word_of(core, note->bytes, CODE_MASK_WORD);
-        thread->signing_mask = mask == core->arch->cpu->signing_mask ? 0 : mask;
+        thread->signing_mask = mask == core->arch->signing_mask ? 0 : mask;
     }
     if (note->type == layout->vector_length_note && note->size >= VECTOR_LENGTH_HEADER_SIZE) {
         thread->registers.value[layout->vector_length_register].low =

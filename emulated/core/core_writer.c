@@ -154,8 +154,8 @@ static void add_notes(struct bytes *notes, const struct core_file *core, const c
         add_note(notes, "LINUX", layout->vector_length_note, &value);
     }
     if (layout->signing_mask_note) {
-        bytes_add_word(&value, WORD, core->arch->cpu->signing_mask);
-        bytes_add_word(&value, WORD, core->arch->cpu->signing_mask);
+        bytes_add_word(&value, WORD, core->arch->signing_mask);
+        bytes_add_word(&value, WORD, core->arch->signing_mask);
         add_note(notes, "LINUX", layout->signing_mask_note, &value);
     }
     if (layout->needs_openbsd_note) {

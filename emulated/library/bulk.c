@@ -21,10 +21,10 @@ enum {
     BULK_LIMIT = 4096,
 };
 
-/** NULL unless they are all in one mapping of the machine's own, and are not code to be written. */
+/** NULL unless they are all in one mapping of the engine's own, and are not code to be written. */
 static uint8_t *own_bytes(const struct bulk *bulk, uint64_t address, uint64_t size, unsigned access)
 {
-    const struct mapping *mapping = memory_find(bulk->machine->map, address);
+    const struct mapping *mapping = memory_find(bulk->engine->guest->map, address);
     if (address < bulk->own_start || address >= bulk->own_end || !mapping ||
         !(mapping->access & access) || size > mapping->end - address ||
         (access == ACCESS_WRITE && (mapping->access & ACCESS_EXECUTE)))
@@ -53,7 +53,7 @@ static void on_read(uc_engine *engine, uc_mem_type type, uint64_t address, int s
 {
     (void)engine, (void)type, (void)address, (void)size, (void)value;
     const struct bulk *bulk = context;
-    bool big_endian = bulk->machine->arch->big_endian;
+    bool big_endian = bulk->engine->arch->big_endian;
     uint8_t *request = own_bytes(bulk, bulk->address, (size_t)WORD_LIMIT * WORD_SIZE, ACCESS_READ);
     if (!request)
         return;
@@ -64,19 +64,19 @@ static void on_read(uc_engine *engine, uc_mem_type type, uint64_t address, int s
                transfer(bulk, words[WORD_TARGET], words[WORD_SOURCE], words[WORD_COUNT_OF_BYTES]));
 }
 
-bool bulk_init(struct bulk *bulk, struct machine *machine, uint64_t own_start, uint64_t own_end,
+bool bulk_init(struct bulk *bulk, struct engine *engine, uint64_t own_start, uint64_t own_end,
                struct error *error)
 {
-    const struct symbol *request = image_symbol(machine->image, "truestack_bulk");
+    const struct symbol *request = image_symbol(engine->guest->image, "truestack_bulk");
     if (!request)
         return true;
-    *bulk = (struct bulk){machine, request->address, own_start, own_end, 0};
+    *bulk = (struct bulk){engine, request->address, own_start, own_end, 0};
     // ISO C has no cast from a function pointer to the `void *` that Unicorn takes.
     uc_cb_hookmem_t callback = on_read;
     void *pointer = NULL;
     memcpy((void *)&pointer, (void *)&callback, sizeof pointer);
     uint64_t trigger = request->address + (uint64_t)WORD_IS_DONE * WORD_SIZE;
-    return uc_hook_add(machine->engine, &bulk->hook, UC_HOOK_MEM_READ, pointer, bulk, trigger,
+    return uc_hook_add(engine->unicorn, &bulk->hook, UC_HOOK_MEM_READ, pointer, bulk, trigger,
                        trigger) == UC_ERR_OK ||
            FAIL_HARNESS(error, "Unicorn refused a hook");
 }
@@ -84,5 +84,5 @@ bool bulk_init(struct bulk *bulk, struct machine *machine, uint64_t own_start, u
 void bulk_deinit(struct bulk *bulk)
 {
     if (bulk->hook)
-        uc_hook_del(bulk->machine->engine, bulk->hook);
+        uc_hook_del(bulk->engine->unicorn, bulk->hook);
 }

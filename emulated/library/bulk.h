@@ -4,11 +4,11 @@
  */
 #pragma once
 
-#include "emulated/machine/machine.h"
+#include "emulated/engine/engine.h"
 
 /** Zero it before use. */
 struct bulk {
-    struct machine *machine;
+    struct engine *engine;
     /** Of the runtime's request. */
     uint64_t address;
     /** Only memory between these is touched. The guest does the rest itself. */
@@ -18,7 +18,7 @@ struct bulk {
 };
 
 /** Does nothing if the image has no runtime. `bulk` must not move afterwards. */
-bool bulk_init(struct bulk *bulk, struct machine *machine, uint64_t own_start, uint64_t own_end,
+bool bulk_init(struct bulk *bulk, struct engine *engine, uint64_t own_start, uint64_t own_end,
                struct error *error);
-/** Call it before the machine's. */
+/** Call it before the engine's. */
 void bulk_deinit(struct bulk *bulk);

@@ -1,12 +1,12 @@
 #include "emulated/library/in_guest_walker.h"
 
 #include "emulated/arch/signal_frame.h"
+#include "emulated/engine/address_space.h"
 #include "emulated/library/bulk.h"
 #include "emulated/library/library.h"
 #include "emulated/library/mirror.h"
 #include "emulated/library/module_table.h"
 #include "emulated/linux/call.h"
-#include "emulated/machine/address_space.h"
 #include "support/endian.h"
 
 #include <stdlib.h>
@@ -115,17 +115,17 @@ static bool start(struct in_guest_walker *walker, struct error *error)
     memcpy(
         image_add_region(&walker->image, "[vdso]", trampoline_page, arch->page_size, ACCESS_READ),
         arch->signals->code, arch->signals->code_size);
-    struct machine *machine = &walker->process.machine;
+    struct engine *engine = &walker->process.engine;
     if (!process_init(&walker->process, &walker->image, NULL, error))
         return false;
     walker->buffer = address_space_map(
-        machine,
+        engine,
         (struct mapping){buffer_start, buffer_start + (uint64_t)IN_GUEST_FRAME_LIMIT * WORD_SIZE,
                          ACCESS_READ | ACCESS_WRITE, .name = ""});
-    walker->mirror = (struct mirror){machine, own_start, own_end, read_guest, .context = walker};
+    walker->mirror = (struct mirror){engine, own_start, own_end, read_guest, .context = walker};
     return (walker->buffer || FAIL(error, "there is no room for its frames")) &&
            mirror_init(&walker->mirror, error) &&
-           bulk_init(&walker->bulk, machine, own_start, own_end, error);
+           bulk_init(&walker->bulk, engine, own_start, own_end, error);
 }
 
 struct in_guest_walker *in_guest_walker_create(const struct in_guest_walker_source *source,
@@ -149,17 +149,17 @@ void in_guest_walker_destroy(struct in_guest_walker *walker)
 {
     bulk_deinit(&walker->bulk);
     mirror_deinit(&walker->mirror);
-    if (walker->process.machine.arch)
+    if (walker->process.engine.arch)
         process_deinit(&walker->process);
     image_deinit(&walker->image);
     free(walker);
 }
 
-static void reset_segment(const struct machine *machine, const struct module *module,
+static void reset_segment(const struct engine *engine, const struct module *module,
                           const struct segment *segment)
 {
     size_t available = 0;
-    uint8_t *bytes = memory_span(machine->map, segment->address, ACCESS_WRITE, &available);
+    uint8_t *bytes = memory_span(engine->guest->map, segment->address, ACCESS_WRITE, &available);
     if (!bytes || available < segment->memory_size)
         return;
     // The runtime's heap is large, and nothing relies on what it holds.
@@ -177,10 +177,10 @@ static void reset_segment(const struct machine *machine, const struct module *mo
 static void reset_variables(struct in_guest_walker *walker)
 {
     const struct image *image = &walker->image;
-    const struct memory_map *map = walker->process.machine.map;
+    const struct memory_map *map = walker->process.guest.map;
     for (size_t i = 0; i < image->module_count; i++)
         for (size_t j = 0; j < image->modules[i].segment_count; j++)
-            reset_segment(&walker->process.machine, &image->modules[i],
+            reset_segment(&walker->process.engine, &image->modules[i],
                           &image->modules[i].segments[j]);
     size_t available = 0;
     for (const struct region *region = image->regions; region; region = region->next) {
@@ -188,7 +188,7 @@ static void reset_variables(struct in_guest_walker *walker)
         if (bytes && available >= region->size)
             memcpy(bytes, region->bytes, region->size);
     }
-    module_table_write(&walker->process.machine, walker->guest, walker->walk->map);
+    module_table_write(&walker->process.engine, walker->guest, walker->walk->map);
 }
 
 static bool see_map(struct in_guest_walker *walker, const struct memory_map *map,
@@ -196,7 +196,7 @@ static bool see_map(struct in_guest_walker *walker, const struct memory_map *map
 {
     if (walker->map_serial == map->serial)
         return true;
-    module_table_write(&walker->process.machine, walker->guest, map);
+    module_table_write(&walker->process.engine, walker->guest, map);
     bool ok = mirror_show(&walker->mirror, map, error);
     walker->map_serial = ok ? map->serial : 0;
     return ok;
@@ -232,17 +232,17 @@ static enum in_guest_end end_of_return(struct in_guest_walker *walker, int32_t r
 
 static enum in_guest_end end_of_failure(struct in_guest_walker *walker)
 {
-    const struct machine *machine = &walker->process.machine;
-    uint64_t address = machine->fault.address;
+    const struct engine *engine = &walker->process.engine;
+    uint64_t address = engine->fault.address;
     uint8_t byte = 0;
     // Where nothing is mirrored Unicorn faults before any hook, but the owner must hear of it too.
-    if (!walker->read_has_failed && machine->pause == PAUSE_FAULT &&
-        machine->fault.kind == FAULT_READ && !is_own(address))
+    if (!walker->read_has_failed && engine->pause == PAUSE_FAULT &&
+        engine->fault.kind == FAULT_READ && !is_own(address))
         read_guest(walker, address, &byte, sizeof byte);
     reset_variables(walker);
-    return walker->read_has_failed                     ? IN_GUEST_READ_FAILED
-           : machine->pause == PAUSE_INSTRUCTION_LIMIT ? IN_GUEST_PASSED_INSTRUCTION_LIMIT
-                                                       : IN_GUEST_DIED;
+    return walker->read_has_failed                    ? IN_GUEST_READ_FAILED
+           : engine->pause == PAUSE_INSTRUCTION_LIMIT ? IN_GUEST_PASSED_INSTRUCTION_LIMIT
+                                                      : IN_GUEST_DIED;
 }
 
 enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,

@@ -1,6 +1,6 @@
 #include "emulated/library/mirror.h"
 
-#include "emulated/machine/address_space.h"
+#include "emulated/engine/address_space.h"
 
 #include <unicorn/unicorn.h>
 
@@ -28,35 +28,35 @@ static bool was_written(const struct mirror *mirror, uint64_t address)
 }
 
 /** Unicorn calls this before the load, so the bytes put there now are the ones that it gets. */
-static void on_read(uc_engine *engine, uc_mem_type type, uint64_t address, int size, int64_t value,
+static void on_read(uc_engine *unicorn, uc_mem_type type, uint64_t address, int size, int64_t value,
                     void *context)
 {
     (void)type, (void)value;
     struct mirror *mirror = context;
-    struct machine *machine = mirror->machine;
+    struct engine *engine = mirror->engine;
     uint8_t bytes[ACCESS_SIZE_LIMIT];
-    if (machine->pause != PAUSE_NONE)
+    if (engine->pause != PAUSE_NONE)
         return;
     if (!mirror->read(mirror->context, address, bytes, (size_t)size)) {
-        machine_fail(machine, FAULT_READ, address);
-        uc_emu_stop(engine);
+        engine_fail(engine, FAULT_READ, address);
+        uc_emu_stop(unicorn);
         return;
     }
     uint8_t *target = NULL;
     size_t available = 0;
     for (size_t i = 0; i < (size_t)size; i++, target++, available--) {
         if (available == 0 &&
-            !(target = memory_span(machine->map, address + i, ACCESS_READ, &available)))
+            !(target = memory_span(engine->guest->map, address + i, ACCESS_READ, &available)))
             return;
         if (!was_written(mirror, address + i))
             *target = bytes[i];
     }
 }
 
-static void on_write(uc_engine *engine, uc_mem_type type, uint64_t address, int size, int64_t value,
-                     void *context)
+static void on_write(uc_engine *unicorn, uc_mem_type type, uint64_t address, int size,
+                     int64_t value, void *context)
 {
-    (void)engine, (void)type, (void)value;
+    (void)unicorn, (void)type, (void)value;
     note_write(context, address, (size_t)size);
 }
 
@@ -67,7 +67,7 @@ static bool add_hooks(struct mirror *mirror, int type, uc_cb_hookmem_t callback)
     memcpy((void *)&pointer, (void *)&callback, sizeof pointer);
     const uint64_t ranges[][2] = {{0, mirror->own_start - 1}, {mirror->own_end, UINT64_MAX}};
     for (size_t i = 0; i < COUNT_OF(ranges); i++) {
-        if (uc_hook_add(mirror->machine->engine, &mirror->hooks[mirror->hook_count], type, pointer,
+        if (uc_hook_add(mirror->engine->unicorn, &mirror->hooks[mirror->hook_count], type, pointer,
                         mirror, ranges[i][0], ranges[i][1]) != UC_ERR_OK)
             return false;
         mirror->hook_count++;
@@ -85,20 +85,20 @@ bool mirror_init(struct mirror *mirror, struct error *error)
 void mirror_deinit(struct mirror *mirror)
 {
     for (size_t i = 0; i < mirror->hook_count; i++)
-        uc_hook_del(mirror->machine->engine, mirror->hooks[i]);
+        uc_hook_del(mirror->engine->unicorn, mirror->hooks[i]);
     mirror_forget_writes(mirror);
 }
 
 bool mirror_show(struct mirror *mirror, const struct memory_map *map, struct error *error)
 {
-    struct machine *machine = mirror->machine;
-    address_space_unmap(machine, 0, mirror->own_start);
-    address_space_unmap(machine, mirror->own_end, -machine->arch->page_size);
+    struct engine *engine = mirror->engine;
+    address_space_unmap(engine, 0, mirror->own_start);
+    address_space_unmap(engine, mirror->own_end, -engine->arch->page_size);
     for (const struct mapping *other = map->mappings; other < map->mappings + map->count; other++) {
         struct mapping copy = {other->start, other->end, other->access & ~(unsigned)ACCESS_EXECUTE,
                                .name = ""};
         bool is_in_the_way = other->start < mirror->own_end && mirror->own_start < other->end;
-        if ((other->access & ACCESS_READ) && (is_in_the_way || !address_space_map(machine, copy)))
+        if ((other->access & ACCESS_READ) && (is_in_the_way || !address_space_map(engine, copy)))
             return FAIL(error, "there is no room for it beside the guest's memory at 0x%lx",
                         other->start);
     }
@@ -107,7 +107,8 @@ bool mirror_show(struct mirror *mirror, const struct memory_map *map, struct err
 
 void mirror_write(struct mirror *mirror, uint64_t address, const void *bytes, size_t size)
 {
-    if (memory_write(mirror->machine->map, &mirror->machine->journal, address, bytes, size))
+    if (memory_write(mirror->engine->guest->map, &mirror->engine->guest->journal, address, bytes,
+                     size))
         note_write(mirror, address, size);
 }
 

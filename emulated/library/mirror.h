@@ -1,12 +1,12 @@
-/* Another machine's memory, seen from this one a read at a time. */
+/* Another engine's memory, seen from this one a read at a time. */
 #pragma once
 
-#include "emulated/machine/machine.h"
+#include "emulated/engine/engine.h"
 
 /** Fill in the first members and zero the rest. */
 struct mirror {
-    struct machine *machine;
-    /** The machine's own memory lies here, and the other's anywhere else. */
+    struct engine *engine;
+    /** The engine's own memory lies here, and the other's anywhere else. */
     uint64_t own_start;
     uint64_t own_end;
     /** Returning false makes the instruction fault. */
@@ -21,13 +21,13 @@ struct mirror {
     struct arena masks;
 };
 
-/** `mirror` must not move afterwards. Deinit it either way, and before its machine. */
+/** `mirror` must not move afterwards. Deinit it either way, and before its engine. */
 bool mirror_init(struct mirror *mirror, struct error *error);
 void mirror_deinit(struct mirror *mirror);
 
 /** Makes room for the readable mappings of `map`, in place of the last map's. None can be run. */
 bool mirror_show(struct mirror *mirror, const struct memory_map *map, struct error *error);
 
-/** Writes as the machine would: reads see these bytes in place of the other machine's. */
+/** Writes as the engine would: reads see these bytes in place of the other engine's. */
 void mirror_write(struct mirror *mirror, uint64_t address, const void *bytes, size_t size);
 void mirror_forget_writes(struct mirror *mirror);

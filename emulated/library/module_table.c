@@ -36,23 +36,24 @@ static void add_entry(struct bytes *table, uint64_t table_address, const struct 
     bytes_pad_to(table, round_up(table->size, WORD_SIZE));
 }
 
-void module_table_write(struct machine *machine, const struct image *guest,
+void module_table_write(struct engine *engine, const struct image *guest,
                         const struct memory_map *guest_map)
 {
-    const struct symbol *symbol = image_symbol(machine->image, "truestack_modules");
+    const struct symbol *symbol = image_symbol(engine->guest->image, "truestack_modules");
     if (!symbol)
         return;
-    struct bytes table = {.big_endian = machine->arch->big_endian};
+    struct bytes table = {.big_endian = engine->arch->big_endian};
     for (size_t i = 0; i < guest->module_count; i++) {
         const struct module *module = &guest->modules[i];
         if (!module->is_anonymous && memory_module_at(guest_map, module->start) == module)
             add_entry(&table, symbol->address, module);
     }
-    for (size_t i = 0; i < machine->image->module_count; i++)
-        add_entry(&table, symbol->address, &machine->image->modules[i]);
+    for (size_t i = 0; i < engine->guest->image->module_count; i++)
+        add_entry(&table, symbol->address, &engine->guest->image->modules[i]);
     // An entry whose start and end are 0 is the last.
     bytes_pad_to(&table, table.size + 2UL * WORD_SIZE);
     if (table.size <= symbol->size)
-        memory_write(machine->map, &machine->journal, symbol->address, table.data, table.size);
+        memory_write(engine->guest->map, &engine->guest->journal, symbol->address, table.data,
+                     table.size);
     bytes_deinit(&table);
 }

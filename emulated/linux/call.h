@@ -15,7 +15,7 @@ struct function_call {
 
 /**
  * For a process that nothing observes. It may be called again, however the last call ended.
- * If the function does not return, the error and the machine's `pause` say why.
+ * If the function does not return, the error and the engine's `pause` say why.
  */
 bool process_call(struct process *process, const struct function_call *call, uint64_t *result,
                   struct error *error);

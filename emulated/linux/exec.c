@@ -1,8 +1,9 @@
 /* The state in which a process starts. */
 #include "emulated/linux/process.h"
 
-#include "emulated/machine/address_space.h"
-#include "emulated/machine/filler.h"
+#include "emulated/arch/linux_abi.h"
+#include "emulated/engine/address_space.h"
+#include "emulated/guest/filler.h"
 #include "support/endian.h"
 #include "support/random.h"
 
@@ -30,8 +31,8 @@ static uint64_t push_bytes(struct stack *stack, const void *bytes, size_t size)
 static void push_arguments(struct process *process, struct stack *stack, const char *const *args,
                            size_t count)
 {
-    const struct arch *arch = process->machine.arch;
-    const struct module *program = process->machine.image->modules;
+    const struct arch *arch = process->engine.arch;
+    const struct module *program = process->guest.image->modules;
     VECTOR(uint64_t) words = {0};
     *VECTOR_ADD(&words) = count + 1;
     // The name is fixed, so that a run does not depend on the path by which it was started.
@@ -43,10 +44,11 @@ static void push_arguments(struct process *process, struct stack *stack, const c
 
     const uint64_t random[] = {mix_bits(1), mix_bits(2)};
     uint64_t random_address = push_bytes(stack, random, sizeof random);
-    const char *name = arch->cpu->linux_name;
-    uint64_t platform = arch->cpu->names_platform ? push_bytes(stack, name, strlen(name) + 1) : 0;
+    const char *name = arch->linux_abi->linux_name;
+    uint64_t platform =
+        arch->linux_abi->names_platform ? push_bytes(stack, name, strlen(name) + 1) : 0;
     const uint64_t auxiliary[][2] = {
-        {AT_HWCAP, arch->cpu->hardware_capabilities},
+        {AT_HWCAP, arch->linux_abi->hardware_capabilities},
         {AT_PAGESZ, arch->page_size},
         {AT_CLKTCK, TICKS_PER_SECOND},
         {AT_PHDR, program->headers_address},
@@ -106,14 +108,14 @@ static void fill_stack(uint8_t *bytes, uint64_t start, uint64_t end, bool big_en
 }
 
 /** Returns its bytes, which hold filler, or NULL. A page that allows no access lies below it. */
-static uint8_t *map_stack(struct machine *machine, const char *name, uint64_t start, uint64_t end,
+static uint8_t *map_stack(struct engine *engine, const char *name, uint64_t start, uint64_t end,
                           struct error *error)
 {
-    const struct arch *arch = machine->arch;
+    const struct arch *arch = engine->arch;
     uint8_t *bytes = address_space_map(
-        machine, (struct mapping){start, end, ACCESS_READ | ACCESS_WRITE, .name = name});
-    if (!bytes || !address_space_map(machine, (struct mapping){start - arch->page_size, start,
-                                                               .name = "[guard]"})) {
+        engine, (struct mapping){start, end, ACCESS_READ | ACCESS_WRITE, .name = name});
+    if (!bytes || !address_space_map(engine, (struct mapping){start - arch->page_size, start,
+                                                              .name = "[guard]"})) {
         (void)FAIL(error, "cannot map a stack of %lu bytes below 0x%lx", end - start, end);
         return NULL;
     }
@@ -135,9 +137,9 @@ static void push_win64_call(struct stack *stack)
 
 static bool make_stack(struct process *process, const char *const *args, struct error *error)
 {
-    struct machine *machine = &process->machine;
-    const struct arch *arch = machine->arch;
-    const struct layout *layout = &machine->image->layout;
+    struct engine *engine = &process->engine;
+    const struct arch *arch = engine->arch;
+    const struct layout *layout = &engine->guest->image->layout;
     uint64_t size = page_align_up(arch, layout->stack_size);
     size_t count = 0;
     size_t argument_bytes = 0;
@@ -147,38 +149,39 @@ static bool make_stack(struct process *process, const char *const *args, struct 
         return FAIL(error, "the arguments take more than a quarter of the stack");
 
     struct stack stack = {.start = layout->stack_end - size, .top = layout->stack_end};
-    stack.bytes = map_stack(machine, "[stack]", stack.start, stack.top, error);
+    stack.bytes = map_stack(engine, "[stack]", stack.start, stack.top, error);
     if (!stack.bytes)
         return false;
-    if (machine->image->modules->container == &pe_container)
+    if (engine->guest->image->modules->container == &pe_container)
         push_win64_call(&stack);
     else
         push_arguments(process, &stack, args, count);
-    machine_set_register(machine, arch->sp_register,
-                         stack.top - arch->cpu->entry_frame_size - arch->stack_bias);
+    engine_set_register(engine, arch->sp_register,
+                        stack.top - arch->linux_abi->entry_frame_size - arch->stack_bias);
     return true;
 }
 
 /** Distinct values show a wrong slot where zeros would hide it. */
-static void seed_registers(struct machine *machine)
+static void seed_registers(struct engine *engine)
 {
-    const struct arch *arch = machine->arch;
+    const struct arch *arch = engine->arch;
     size_t count = arch_whole_count(arch);
     for (size_t i = 0; i < count; i++) {
         struct register_value value = {filler_word(FILLER_REGISTER, i + 1), 0};
         if (i + arch->wide_count >= count)
             value.high = filler_word(FILLER_REGISTER, i + 1 + arch->wide_count);
-        machine_copy_in(machine, arch->registers[arch->callee_saved[i]].unicorn, &value,
-                        sizeof value);
+        engine_copy_in(engine, arch->port->register_id(arch->callee_saved[i]), &value,
+                       sizeof value);
     }
 }
 
-static bool map_regions(struct machine *machine, struct error *error)
+static bool map_regions(struct engine *engine, struct error *error)
 {
-    for (const struct region *region = machine->image->regions; region; region = region->next) {
-        uint64_t end = page_align_up(machine->arch, region->start + region->size);
+    for (const struct region *region = engine->guest->image->regions; region;
+         region = region->next) {
+        uint64_t end = page_align_up(engine->arch, region->start + region->size);
         uint8_t *bytes = address_space_map(
-            machine, (struct mapping){region->start, end, region->access, .name = region->name});
+            engine, (struct mapping){region->start, end, region->access, .name = region->name});
         if (!bytes)
             return FAIL(error, "cannot map %s at 0x%lx", region->name, region->start);
         memcpy(bytes, region->bytes, region->size);
@@ -188,12 +191,12 @@ static bool map_regions(struct machine *machine, struct error *error)
 
 void process_set_thread_pointer(struct process *process)
 {
-    struct machine *machine = &process->machine;
-    uint64_t address = machine->image->thread_pointer;
-    if (address && machine->arch->thread_register != NO_REGISTER)
-        machine_set_register(machine, machine->arch->thread_register, address);
+    struct engine *engine = &process->engine;
+    uint64_t address = engine->guest->image->thread_pointer;
+    if (address && engine->arch->thread_register != NO_REGISTER)
+        engine_set_register(engine, engine->arch->thread_register, address);
     else if (address)
-        machine->arch->cpu->set_thread_pointer(machine, address);
+        engine->arch->port->set_thread_pointer(engine, address);
 }
 
 bool process_init(struct process *process, const struct image *image, const char *const *args,
@@ -207,27 +210,29 @@ bool process_init(struct process *process, const struct image *image, const char
         .heap_end = heap,
         .next_mapping = image->layout.mmap_base,
     };
-    struct machine *machine = &process->machine;
-    if (!machine_init(machine, image, error))
+    struct engine *engine = &process->engine;
+    guest_init(&process->guest, image);
+    if (!engine_init(engine, &process->guest, error))
         return false;
     for (size_t i = 0; i < image->module_count; i++)
         if (!image->modules[i].starts_unloaded &&
-            !address_space_load_module(machine, &image->modules[i], error))
+            !address_space_load_module(engine, &image->modules[i], error))
             return false;
     for (const struct extra_stack *stack = image->stacks;
          stack && stack < image->stacks + image->stack_count; stack++)
-        if (!map_stack(machine, arena_format(&machine->arena, "[stack:%s]", stack->name),
+        if (!map_stack(engine, arena_format(&engine->guest->arena, "[stack:%s]", stack->name),
                        stack->start, stack->end, error))
             return false;
-    if (!map_regions(machine, error))
+    if (!map_regions(engine, error))
         return false;
-    seed_registers(machine);
+    seed_registers(engine);
     process_set_thread_pointer(process);
-    machine_jump(machine, program->entry, 0);
+    engine_jump(engine, program->entry, 0);
     return make_stack(process, args, error);
 }
 
 void process_deinit(struct process *process)
 {
-    machine_deinit(&process->machine);
+    engine_deinit(&process->engine);
+    guest_deinit(&process->guest);
 }

@@ -11,19 +11,20 @@ enum {
     POINTER_REACH = 64 << 10,
 };
 
-static struct disassembly current_instruction(const struct machine *machine)
+static struct disassembly current_instruction(const struct engine *engine)
 {
     size_t available = 0;
-    const uint8_t *code = memory_span(machine->map, machine->site->pc, ACCESS_EXECUTE, &available);
-    return code ? disassemble(machine->arch, code, available, machine->site->pc)
+    const uint8_t *code =
+        memory_span(engine->guest->map, engine->thread->site->pc, ACCESS_EXECUTE, &available);
+    return code ? disassemble(engine->arch, code, available, engine->thread->site->pc)
                 : (struct disassembly){.text = "?"};
 }
 
 /** A called function has only its arguments and its library's variables to go wrong by. */
-static void add_advice_for_library(const struct machine *machine, struct error *error)
+static void add_advice_for_library(const struct engine *engine, struct error *error)
 {
-    uint64_t address = machine->fault.address;
-    for (const struct region *region = machine->image->regions; region; region = region->next)
+    uint64_t address = engine->fault.address;
+    for (const struct region *region = engine->guest->image->regions; region; region = region->next)
         if (address - (region->start + region->size) < POINTER_REACH)
             (void)FAIL(error, "%s, which is past the end of %s", error->message, region->name);
     (void)FAIL(error,
@@ -34,14 +35,14 @@ static void add_advice_for_library(const struct machine *machine, struct error *
                                        : "");
 }
 
-static enum process_end report_fault(const struct machine *machine, struct error *error)
+static enum process_end report_fault(const struct engine *engine, struct error *error)
 {
-    const struct fault *fault = &machine->fault;
-    const struct layout *layout = &machine->image->layout;
-    struct address_text place = image_describe(machine->image, machine->site->pc);
-    struct disassembly instruction = current_instruction(machine);
+    const struct fault *fault = &engine->fault;
+    const struct layout *layout = &engine->guest->image->layout;
+    struct address_text place = image_describe(engine->guest->image, engine->thread->site->pc);
+    struct disassembly instruction = current_instruction(engine);
     const char *import =
-        fault->kind == FAULT_TRAP ? NULL : image_import_at(machine->image, fault->address);
+        fault->kind == FAULT_TRAP ? NULL : image_import_at(engine->guest->image, fault->address);
     if (import && fault->kind == FAULT_FETCH) {
         (void)FAIL(error, "the library calls '%.200s', an import that nothing defines", import);
     } else if (import) {
@@ -49,7 +50,7 @@ static enum process_end report_fault(const struct machine *machine, struct error
                    place.text, import);
     } else if (fault->kind == FAULT_FETCH) {
         (void)FAIL(error, "the guest jumped from %s to 0x%lx, where there is no code",
-                   image_describe(machine->image, machine->previous_pc).text, fault->address);
+                   image_describe(engine->guest->image, engine->previous_pc).text, fault->address);
     } else if (fault->kind == FAULT_TRAP) {
         (void)FAIL(error, "cannot run `%s` at %s: it traps, or Unicorn does not have it",
                    instruction.text, place.text);
@@ -61,34 +62,35 @@ static enum process_end report_fault(const struct machine *machine, struct error
         (void)FAIL(error, "the guest crashed at %s: `%s` cannot %s 0x%lx", place.text,
                    instruction.text, fault->kind == FAULT_READ ? "read" : "write", fault->address);
         // An unwinder inside the guest is a library too, but nothing observes it.
-        if (machine->observe && machine->site->module && machine->site->module->relocated)
-            add_advice_for_library(machine, error);
+        if (engine->observe && engine->thread->site->module &&
+            engine->thread->site->module->relocated)
+            add_advice_for_library(engine, error);
     }
     return PROCESS_FAILED;
 }
 
 enum process_end process_run(struct process *process, struct error *error)
 {
-    struct machine *machine = &process->machine;
+    struct engine *engine = &process->engine;
     enum process_end end = PROCESS_FAILED;
     enum pause pause = PAUSE_NONE;
-    while ((pause = machine_run(machine)) == PAUSE_SYSCALL)
+    while ((pause = engine_run(engine)) == PAUSE_SYSCALL)
         if (!syscall_perform(process, &end, error))
             return end;
 
     if (pause == PAUSE_ASKED)
         return PROCESS_HALTED;
     if (pause == PAUSE_FAULT)
-        return report_fault(machine, error);
-    struct address_text place = image_describe(machine->image, machine->site->pc);
+        return report_fault(engine, error);
+    struct address_text place = image_describe(engine->guest->image, engine->thread->site->pc);
     if (pause == PAUSE_REFUSED) {
-        (void)FAIL(error, "cannot run `%s` at %s: %s", current_instruction(machine).text,
-                   place.text, machine->site->instruction.refusal);
+        (void)FAIL(error, "cannot run `%s` at %s: %s", current_instruction(engine).text, place.text,
+                   engine->thread->site->instruction.refusal);
         return PROCESS_FAILED;
     }
     (void)FAIL(error,
                "the guest did not end within the limit of %lu instructions, and was then at %s; "
                "check a part of it with --max-stops, or raise --max-instructions",
-               machine->instruction_limit, place.text);
+               engine->instruction_limit, place.text);
     return PROCESS_RAN_AWAY;
 }

@@ -1,8 +1,8 @@
 /* A Linux process with one thread, whose system calls never reach the host. */
 #pragma once
 
+#include "emulated/engine/engine.h"
 #include "emulated/linux/pending_signals.h"
-#include "emulated/machine/machine.h"
 
 enum {
     LAST_WORDS_SIZE = 160,
@@ -46,7 +46,7 @@ struct signal_state {
 };
 
 /**
- * Told of signals and threads, with the machine's observer as the context and its registers already
+ * Told of signals and threads, with the engine's observer as the context and its registers already
  * changed. Returning false halts the run. Each may be NULL.
  */
 struct process_watcher {
@@ -57,7 +57,8 @@ struct process_watcher {
 };
 
 struct process {
-    struct machine machine;
+    struct guest guest;
+    struct engine engine;
     uint64_t heap_start;
     uint64_t heap_break;
     uint64_t heap_end;
@@ -78,7 +79,7 @@ struct process {
 /** How a run ended. All but the first two come with an error. */
 enum process_end {
     PROCESS_EXITED,
-    /** The machine's observer asked. */
+    /** The engine's observer asked. */
     PROCESS_HALTED,
     PROCESS_FAILED,
     /** It passed the limit of instructions, or overflowed its stack. */

@@ -1,7 +1,8 @@
 /* Who the process is, and what it runs on. No answer comes from the host. */
 #include "emulated/linux/handlers.h"
 
-#include "emulated/machine/address_space.h"
+#include "emulated/arch/linux_abi.h"
+#include "emulated/engine/address_space.h"
 #include "support/random.h"
 
 #include <stdio.h>
@@ -52,8 +53,8 @@ uint64_t sys_wait4(struct process *process, const uint64_t *args)
 uint64_t sys_uname(struct process *process, const uint64_t *args)
 {
     char names[][UTS_NAME_SIZE] = {"Linux", "guest", "6.1.0", "#1", "", "(none)"};
-    snprintf(names[4], sizeof names[4], "%s", process->machine.arch->cpu->linux_name);
-    return give_bytes(&process->machine, args[0], names, sizeof names, 0);
+    snprintf(names[4], sizeof names[4], "%s", process->engine.arch->linux_abi->linux_name);
+    return give_bytes(&process->engine, args[0], names, sizeof names, 0);
 }
 
 uint64_t sys_sysinfo(struct process *process, const uint64_t *args)
@@ -65,16 +66,16 @@ uint64_t sys_sysinfo(struct process *process, const uint64_t *args)
     };
     const uint64_t words[] = {[TOTAL_RAM] = GUEST_MEMORY_LIMIT,
                               [FREE_RAM] = GUEST_MEMORY_LIMIT,
-                              [UNIT] = word_of_ints(process->machine.arch, 1, 0)};
-    return give_words(&process->machine, args[0], words, COUNT_OF(words), 0);
+                              [UNIT] = word_of_ints(process->engine.arch, 1, 0)};
+    return give_words(&process->engine, args[0], words, COUNT_OF(words), 0);
 }
 
-static struct resource_limit first_limit(const struct machine *machine, uint32_t resource)
+static struct resource_limit first_limit(const struct engine *engine, uint32_t resource)
 {
-    bool is_sparc = machine->arch->cpu->syscall_abi == SYSCALL_ABI_SPARC64;
+    bool is_sparc = engine->arch->linux_abi->syscall_abi == SYSCALL_ABI_SPARC64;
     struct resource_limit limit = {true, UINT64_MAX, UINT64_MAX};
     if (resource == GUEST_RLIMIT_STACK)
-        limit.soft = machine->image->layout.stack_size;
+        limit.soft = engine->guest->image->layout.stack_size;
     else if (resource == GUEST_RLIMIT_CORE)
         limit.soft = 0;
     else if (resource == (is_sparc ? SPARC_RLIMIT_NOFILE : GUEST_RLIMIT_NOFILE))
@@ -90,17 +91,17 @@ static uint64_t swap_limit(struct process *process, uint32_t resource, uint64_t 
         return failure(GUEST_EINVAL);
     struct resource_limit *limit = &process->limits[resource];
     if (!limit->is_set)
-        *limit = first_limit(&process->machine, resource);
+        *limit = first_limit(&process->engine, resource);
     const uint64_t old[] = {limit->soft, limit->hard};
     uint64_t given[] = {limit->soft, limit->hard};
-    if (!copy_words_in(&process->machine, new_address, given, COUNT_OF(given)))
+    if (!copy_words_in(&process->engine, new_address, given, COUNT_OF(given)))
         return failure(GUEST_EFAULT);
     if (given[0] > given[1])
         return failure(GUEST_EINVAL);
     if (given[1] > limit->hard)
         return failure(GUEST_EPERM);
     *limit = (struct resource_limit){true, given[0], given[1]};
-    return copy_words_out(&process->machine, old_address, old, COUNT_OF(old))
+    return copy_words_out(&process->engine, old_address, old, COUNT_OF(old))
                ? 0
                : failure(GUEST_EFAULT);
 }
@@ -128,14 +129,14 @@ uint64_t sys_sched_getaffinity(struct process *process, const uint64_t *args)
         return failure(GUEST_ESRCH);
     return (uint32_t)args[1] < sizeof first_cpu
                ? failure(GUEST_EINVAL)
-               : give_words(&process->machine, args[2], &first_cpu, 1, sizeof first_cpu);
+               : give_words(&process->engine, args[2], &first_cpu, 1, sizeof first_cpu);
 }
 
 uint64_t sys_getcpu(struct process *process, const uint64_t *args)
 {
     const uint32_t zero = 0;
     for (size_t i = 0; i < 2; i++)
-        if (args[i] && give_bytes(&process->machine, args[i], &zero, sizeof zero, 0))
+        if (args[i] && give_bytes(&process->engine, args[i], &zero, sizeof zero, 0))
             return failure(GUEST_EFAULT);
     return 0;
 }
@@ -146,7 +147,7 @@ uint64_t sys_getrandom(struct process *process, const uint64_t *args)
     for (uint64_t done = 0; done < size; done += sizeof(uint64_t)) {
         uint64_t word = next_random(&process->random_state);
         size_t count = size - done < sizeof word ? size - done : sizeof word;
-        if (give_bytes(&process->machine, args[0] + done, &word, count, 0))
+        if (give_bytes(&process->engine, args[0] + done, &word, count, 0))
             return done ? done : failure(GUEST_EFAULT);
     }
     return size;
@@ -154,11 +155,11 @@ uint64_t sys_getrandom(struct process *process, const uint64_t *args)
 
 uint64_t sys_arch_prctl(struct process *process, const uint64_t *args)
 {
-    struct machine *machine = &process->machine;
+    struct engine *engine = &process->engine;
     if (args[0] == GUEST_ARCH_GET_FS)
-        return give_words(machine, args[1], &machine->registers.thread_pointer, 1, 0);
+        return give_words(engine, args[1], &engine->thread->registers.thread_pointer, 1, 0);
     if (args[0] != GUEST_ARCH_SET_FS)
         return failure(GUEST_EINVAL);
-    machine->arch->cpu->set_thread_pointer(machine, args[1]);
+    engine->arch->port->set_thread_pointer(engine, args[1]);
     return 0;
 }

@@ -18,8 +18,8 @@ uint64_t sys_sigaction(struct process *process, const uint64_t *args)
         MASK,
         WORD_COUNT
     };
-    struct machine *machine = &process->machine;
-    const struct arch *arch = machine->arch;
+    struct engine *engine = &process->engine;
+    const struct arch *arch = engine->arch;
     uint32_t number = (uint32_t)args[0];
     if (number - 1 >= SIGNAL_COUNT || (args[1] && !blockable(arch, SIGNAL_BIT(number))))
         return failure(GUEST_EINVAL);
@@ -28,8 +28,8 @@ uint64_t sys_sigaction(struct process *process, const uint64_t *args)
     uint64_t given[WORD_COUNT] = {0};
     size_t mask_word = arch->signals->lacks_restorer ? RESTORER : MASK;
     old[mask_word] = action->mask;
-    if (!copy_words_in(machine, args[1], given, mask_word + 1) ||
-        !copy_words_out(machine, args[2], old, mask_word + 1))
+    if (!copy_words_in(engine, args[1], given, mask_word + 1) ||
+        !copy_words_out(engine, args[2], old, mask_word + 1))
         return failure(GUEST_EFAULT);
     if (!args[1])
         return 0;
@@ -45,11 +45,11 @@ uint64_t sys_sigaction(struct process *process, const uint64_t *args)
 
 uint64_t sys_sigprocmask(struct process *process, const uint64_t *args)
 {
-    const struct arch *arch = process->machine.arch;
+    const struct arch *arch = process->engine.arch;
     const uint32_t *operations = arch->signals->mask_operations;
     uint64_t old = process->signals.blocked;
     uint64_t given = 0;
-    if (!copy_words_in(&process->machine, args[1], &given, 1))
+    if (!copy_words_in(&process->engine, args[1], &given, 1))
         return failure(GUEST_EFAULT);
     if (!args[1] || (uint32_t)args[0] == operations[0])
         given |= old;
@@ -58,48 +58,48 @@ uint64_t sys_sigprocmask(struct process *process, const uint64_t *args)
     else if ((uint32_t)args[0] != operations[2])
         return failure(GUEST_EINVAL);
     process->signals.blocked = blockable(arch, given);
-    return copy_words_out(&process->machine, args[2], &old, 1) ? 0 : failure(GUEST_EFAULT);
+    return copy_words_out(&process->engine, args[2], &old, 1) ? 0 : failure(GUEST_EFAULT);
 }
 
 uint64_t sys_sigaltstack(struct process *process, const uint64_t *args)
 {
-    struct machine *machine = &process->machine;
+    struct engine *engine = &process->engine;
     struct signal_state *signals = &process->signals;
-    uint32_t state = !signals->stack.end                     ? STACK_DISABLED
-                     : signals->stack_disarms                ? STACK_DISARMS
-                     : is_on_stack(machine, &signals->stack) ? STACK_IN_USE
-                                                             : 0;
-    const uint64_t old[] = {signals->stack.start, word_of_ints(machine->arch, state, 0),
+    uint32_t state = !signals->stack.end                    ? STACK_DISABLED
+                     : signals->stack_disarms               ? STACK_DISARMS
+                     : is_on_stack(engine, &signals->stack) ? STACK_IN_USE
+                                                            : 0;
+    const uint64_t old[] = {signals->stack.start, word_of_ints(engine->arch, state, 0),
                             signals->stack.end - signals->stack.start};
     uint64_t given[3] = {0};
-    if (!copy_words_in(machine, args[0], given, COUNT_OF(given)))
+    if (!copy_words_in(engine, args[0], given, COUNT_OF(given)))
         return failure(GUEST_EFAULT);
     if (args[0]) {
-        uint32_t flags = first_int(machine->arch, given[1]);
+        uint32_t flags = first_int(engine->arch, given[1]);
         if (state == STACK_IN_USE)
             return failure(GUEST_EPERM);
         if ((flags & ~STACK_DISARMS) > STACK_DISABLED)
             return failure(GUEST_EINVAL);
-        if (!(flags & STACK_DISABLED) && given[2] < machine->arch->signals->least_stack_size)
+        if (!(flags & STACK_DISABLED) && given[2] < engine->arch->signals->least_stack_size)
             return failure(GUEST_ENOMEM);
         signals->stack = flags & STACK_DISABLED
                              ? (struct extra_stack){0}
                              : (struct extra_stack){"", given[0], given[0] + given[2]};
         signals->stack_disarms = (flags & STACK_DISARMS) && !(flags & STACK_DISABLED);
     }
-    return copy_words_out(machine, args[1], old, COUNT_OF(old)) ? 0 : failure(GUEST_EFAULT);
+    return copy_words_out(engine, args[1], old, COUNT_OF(old)) ? 0 : failure(GUEST_EFAULT);
 }
 
 uint64_t sys_sigpending(struct process *process, const uint64_t *args)
 {
     uint64_t pending = pending_set(&process->signals.pending);
-    return give_words(&process->machine, args[0], &pending, 1, 0);
+    return give_words(&process->engine, args[0], &pending, 1, 0);
 }
 
 uint64_t sys_sigsuspend(struct process *process, const uint64_t *args)
 {
     uint64_t mask = 0;
-    if (!args[0] || !copy_words_in(&process->machine, args[0], &mask, 1))
+    if (!args[0] || !copy_words_in(&process->engine, args[0], &mask, 1))
         return failure(GUEST_EFAULT);
     return failure(signal_ends_wait(process, mask) ? GUEST_EINTR : WAITS_FOR_EVER);
 }
@@ -115,15 +115,15 @@ uint64_t sys_sigtimedwait(struct process *process, const uint64_t *args)
 {
     uint64_t wanted = 0;
     struct signal_info info;
-    if (!args[0] || !copy_words_in(&process->machine, args[0], &wanted, 1))
+    if (!args[0] || !copy_words_in(&process->engine, args[0], &wanted, 1))
         return failure(GUEST_EFAULT);
     if (!pending_take(&process->signals.pending, wanted, &info)) {
         uint64_t result = sleep_for(process, args[2]);
         return result ? result : failure(GUEST_EAGAIN);
     }
     uint8_t bytes[SIGNAL_INFO_SIZE] = {0};
-    signal_info_store(process->machine.arch, &info, bytes);
-    return args[1] ? give_bytes(&process->machine, args[1], bytes, sizeof bytes, info.number)
+    signal_info_store(process->engine.arch, &info, bytes);
+    return args[1] ? give_bytes(&process->engine, args[1], bytes, sizeof bytes, info.number)
                    : info.number;
 }
 
@@ -134,7 +134,7 @@ static uint64_t send_to(struct process *process, uint64_t pid, struct signal_inf
         return failure(GUEST_EINVAL);
     if (!is_own_pid(pid))
         return failure(GUEST_ESRCH);
-    info.details[0] = word_of_ints(process->machine.arch, GUEST_PID, GUEST_UID);
+    info.details[0] = word_of_ints(process->engine.arch, GUEST_PID, GUEST_UID);
     return info.number == 0 || pending_add(&process->signals.pending, info) ? 0
                                                                             : failure(GUEST_EAGAIN);
 }
@@ -158,8 +158,8 @@ uint64_t sys_tgkill(struct process *process, const uint64_t *args)
 uint64_t sys_sigqueueinfo(struct process *process, const uint64_t *args)
 {
     uint64_t words[4] = {0};
-    if (!args[2] || !copy_words_in(&process->machine, args[2], words, COUNT_OF(words)))
+    if (!args[2] || !copy_words_in(&process->engine, args[2], words, COUNT_OF(words)))
         return failure(GUEST_EFAULT);
-    int32_t code = (int32_t)first_int(process->machine.arch, words[1]);
+    int32_t code = (int32_t)first_int(process->engine.arch, words[1]);
     return send_to(process, args[0], (struct signal_info){(uint32_t)args[1], code, {0, words[3]}});
 }

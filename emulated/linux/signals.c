@@ -1,7 +1,7 @@
 #include "emulated/linux/signals.h"
 
 #include "emulated/arch/signal_frame.h"
-#include "emulated/machine/address_space.h"
+#include "emulated/engine/address_space.h"
 #include "support/endian.h"
 
 enum {
@@ -14,13 +14,13 @@ enum {
 /** Like the vDSO's on AArch64, it has no unwind table. Returns 0 if it cannot be mapped. */
 static uint64_t kernel_trampoline(struct process *process)
 {
-    struct machine *machine = &process->machine;
-    const struct arch_signals *layout = machine->arch->signals;
-    uint64_t start = machine->image->layout.mmap_base - 2 * machine->arch->page_size;
-    if (!memory_find(machine->map, start)) {
-        struct mapping page = {start, start + machine->arch->page_size,
-                               ACCESS_READ | ACCESS_EXECUTE, .name = "[vdso]"};
-        uint8_t *bytes = address_space_map(machine, page);
+    struct engine *engine = &process->engine;
+    const struct arch_signals *layout = engine->arch->signals;
+    uint64_t start = engine->guest->image->layout.mmap_base - 2 * engine->arch->page_size;
+    if (!memory_find(engine->guest->map, start)) {
+        struct mapping page = {start, start + engine->arch->page_size, ACCESS_READ | ACCESS_EXECUTE,
+                               .name = "[vdso]"};
+        uint8_t *bytes = address_space_map(engine, page);
         if (!bytes)
             return 0;
         memcpy(bytes, layout->code, layout->code_size);
@@ -38,9 +38,9 @@ static uint64_t get(const struct arch *arch, const struct signal_frame *frame, u
     return load_word(frame->bytes + offset, 8, arch->big_endian);
 }
 
-bool is_on_stack(const struct machine *machine, const struct extra_stack *stack)
+bool is_on_stack(const struct engine *engine, const struct extra_stack *stack)
 {
-    uint64_t sp = machine_register(machine, machine->arch->sp_register) + machine->arch->stack_bias;
+    uint64_t sp = engine_register(engine, engine->arch->sp_register) + engine->arch->stack_bias;
     return sp > stack->start && sp <= stack->end;
 }
 
@@ -49,38 +49,39 @@ uint64_t blockable(const struct arch *arch, uint64_t set)
     return set & ~(SIGNAL_BIT(GUEST_SIGKILL) | SIGNAL_BIT(arch->signals->stop_signal));
 }
 
-static const struct trap_signal *trap_signal_of(const struct machine *machine)
+static const struct trap_signal *trap_signal_of(const struct engine *engine)
 {
-    const struct trap_signal *row = machine->arch->signals->traps;
-    while (row->trap != TRAP_UNDEFINED && row->trap != machine->fault.trap)
+    const struct trap_signal *row = engine->arch->signals->traps;
+    while (row->trap != TRAP_UNDEFINED && row->trap != engine->fault.trap)
         row++;
     return row;
 }
 
-static struct signal_info describe_fault(const struct machine *machine)
+static struct signal_info describe_fault(const struct engine *engine)
 {
-    uint64_t address = machine->fault.address;
-    if (machine->fault.kind == FAULT_TRAP) {
-        const struct trap_signal *row = trap_signal_of(machine);
+    uint64_t address = engine->fault.address;
+    if (engine->fault.kind == FAULT_TRAP) {
+        const struct trap_signal *row = trap_signal_of(engine);
         return (struct signal_info){
             row->number, row->code, {row->code == CODE_KERNEL ? 0 : address}};
     }
-    if (!is_canonical(machine->arch->signals, address))
+    if (!is_canonical(engine->arch->signals, address))
         return (struct signal_info){GUEST_SIGSEGV, .code = CODE_KERNEL};
     return (struct signal_info){GUEST_SIGSEGV,
-                                memory_find(machine->map, address) ? CODE_FORBIDDEN : CODE_UNMAPPED,
+                                memory_find(engine->guest->map, address) ? CODE_FORBIDDEN
+                                                                         : CODE_UNMAPPED,
                                 {address}};
 }
 
 static void fill_frame(const struct process *process, const struct signal_delivery *delivery,
                        struct signal_frame *frame)
 {
-    const struct machine *machine = &process->machine;
-    const struct arch *arch = machine->arch;
+    const struct engine *engine = &process->engine;
+    const struct arch *arch = engine->arch;
     const struct arch_signals *layout = arch->signals;
     for (const struct saved_run *run = layout->saved; run->count; run++)
         for (uint32_t i = 0; i < run->count; i++)
-            put(arch, frame, run->offset + 8UL * i, machine_register(machine, run->first + i));
+            put(arch, frame, run->offset + 8UL * i, engine_register(engine, run->first + i));
     const struct signal_state *signals = &process->signals;
     put(arch, frame, layout->pc_offset, frame->pc);
     put(arch, frame, layout->mask_offset,
@@ -95,57 +96,57 @@ static void fill_frame(const struct process *process, const struct signal_delive
     put(arch, frame, layout->alternate_stack_offset + STACK_SIZE_OFFSET, stack->end - stack->start);
     struct signal_info info = delivery->info ? *delivery->info
                               : frame->is_fault
-                                  ? describe_fault(machine)
+                                  ? describe_fault(engine)
                                   : (struct signal_info){.number = (uint32_t)delivery->number};
     signal_info_store(arch, &info, frame->bytes + layout->info_offset);
-    if (frame->is_fault && machine->fault.kind != FAULT_TRAP && layout->fault_address_offset)
+    if (frame->is_fault && engine->fault.kind != FAULT_TRAP && layout->fault_address_offset)
         put(arch, frame, layout->fault_address_offset, info.details[0]);
 }
 
 bool signal_deliver(struct process *process, const struct signal_delivery *delivery,
                     struct error *error)
 {
-    struct machine *machine = &process->machine;
-    const struct arch *arch = machine->arch;
+    struct engine *engine = &process->engine;
+    const struct arch *arch = engine->arch;
     const struct arch_signals *layout = arch->signals;
-    const struct registers interrupted = machine->registers;
-    uint64_t sp = machine_register(machine, arch->sp_register) + arch->stack_bias;
-    bool switches = delivery->stack.end && !is_on_stack(machine, &delivery->stack);
+    const struct registers interrupted = engine->thread->registers;
+    uint64_t sp = engine_register(engine, arch->sp_register) + arch->stack_bias;
+    bool switches = delivery->stack.end && !is_on_stack(engine, &delivery->stack);
     struct signal_frame frame = {
         .number = delivery->number,
         .trampoline = delivery->trampoline ? delivery->trampoline : kernel_trampoline(process),
         .pc = delivery->pc,
         .npc = delivery->npc,
-        .is_fault = machine->pause == PAUSE_FAULT && delivery->number == signal_for_fault(machine),
+        .is_fault = engine->pause == PAUSE_FAULT && delivery->number == signal_for_fault(engine),
     };
-    if (frame.is_fault && machine->fault.kind == FAULT_TRAP && trap_signal_of(machine)->completes)
-        frame.pc += machine->site->instruction.size;
+    if (frame.is_fault && engine->fault.kind == FAULT_TRAP && trap_signal_of(engine)->completes)
+        frame.pc += engine->thread->site->instruction.size;
     // An instruction that faulted may have left its mark on a register.
     for (const struct saved_run *run = layout->saved; run->count; run++)
         for (uint32_t number = run->first; number < run->first + run->count; number++)
-            machine_set_register(machine, number, machine_register(machine, number));
+            engine_set_register(engine, number, engine_register(engine, number));
     fill_frame(process, delivery, &frame);
-    layout->enter(machine, switches ? delivery->stack.end : sp - arch->red_zone, &frame);
-    if (!memory_write(machine->map, &machine->journal, frame.base, frame.bytes, frame.size))
+    layout->enter(engine, switches ? delivery->stack.end : sp - arch->red_zone, &frame);
+    if (!memory_write(engine->guest->map, &engine->guest->journal, frame.base, frame.bytes,
+                      frame.size))
         return FAIL(error,
                     "there is no room on the stack for the signal that lands at %s; give the "
                     "handler a stack of its own",
-                    image_describe(machine->image, delivery->pc).text);
+                    image_describe(engine->guest->image, delivery->pc).text);
 
-    machine_set_register(machine, arch->sp_register, frame.base - arch->stack_bias);
-    machine_set_register(machine, layout->argument_registers[0], delivery->number);
-    machine_set_register(machine, layout->argument_registers[1], frame.base + layout->info_offset);
-    machine_set_register(machine, layout->argument_registers[2],
-                         frame.base + layout->context_offset);
-    machine_read_registers(machine);
-    machine_jump(machine, delivery->handler, 0);
+    engine_set_register(engine, arch->sp_register, frame.base - arch->stack_bias);
+    engine_set_register(engine, layout->argument_registers[0], delivery->number);
+    engine_set_register(engine, layout->argument_registers[1], frame.base + layout->info_offset);
+    engine_set_register(engine, layout->argument_registers[2], frame.base + layout->context_offset);
+    engine_read_registers(engine);
+    engine_jump(engine, delivery->handler, 0);
     return !process->watcher.entered ||
-           process->watcher.entered(machine->observer, &frame, &interrupted, delivery->handler);
+           process->watcher.entered(engine->observer, &frame, &interrupted, delivery->handler);
 }
 
 static void rearm_stack(struct process *process, const struct signal_frame *frame)
 {
-    const struct arch *arch = process->machine.arch;
+    const struct arch *arch = process->engine.arch;
     uint32_t offset = arch->signals->alternate_stack_offset;
     if (load_word(frame->bytes + offset + STACK_FLAGS_OFFSET, 4, arch->big_endian) != STACK_DISARMS)
         return;
@@ -157,28 +158,28 @@ static void rearm_stack(struct process *process, const struct signal_frame *fram
 
 bool signal_return(struct process *process, struct error *error)
 {
-    struct machine *machine = &process->machine;
-    const struct arch *arch = machine->arch;
+    struct engine *engine = &process->engine;
+    const struct arch *arch = engine->arch;
     const struct arch_signals *layout = arch->signals;
     struct signal_frame frame = {
-        .base = machine_register(machine, arch->sp_register) + arch->stack_bias -
+        .base = engine_register(engine, arch->sp_register) + arch->stack_bias -
                 layout->trampoline_sp_offset,
     };
-    if (!memory_read(machine->map, frame.base, frame.bytes, layout->frame_size))
+    if (!memory_read(engine->guest->map, frame.base, frame.bytes, layout->frame_size))
         return FAIL(error, "there is no signal frame for the return at %s",
-                    image_describe(machine->image, machine->site->pc).text);
+                    image_describe(engine->guest->image, engine->thread->site->pc).text);
     frame.pc = get(arch, &frame, layout->pc_offset);
-    layout->leave(machine, &frame);
+    layout->leave(engine, &frame);
     for (const struct saved_run *run = layout->saved; run->count; run++)
         for (uint32_t i = 0; i < run->count; i++)
-            machine_set_register(machine, run->first + i, get(arch, &frame, run->offset + 8UL * i));
+            engine_set_register(engine, run->first + i, get(arch, &frame, run->offset + 8UL * i));
     process->signals.blocked = blockable(arch, get(arch, &frame, layout->mask_offset));
     rearm_stack(process, &frame);
-    machine_read_registers(machine);
-    machine_resume(machine, frame.pc, frame.npc);
+    engine_read_registers(engine);
+    engine_resume(engine, frame.pc, frame.npc);
     process->signals.resume_pc = frame.pc;
     process->signals.resume_npc = frame.npc;
-    return !process->watcher.left || process->watcher.left(machine->observer, &frame);
+    return !process->watcher.left || process->watcher.left(engine->observer, &frame);
 }
 
 bool signal_is_handled(const struct process *process, uint64_t number)
@@ -192,18 +193,18 @@ bool signal_is_ignored(const struct process *process, uint64_t number)
     uint64_t handler = process->signals.actions[number - 1].handler;
     return handler == HANDLER_IGNORE ||
            (handler == HANDLER_DEFAULT &&
-            (process->machine.arch->signals->ignored_by_default & SIGNAL_BIT(number)));
+            (process->engine.arch->signals->ignored_by_default & SIGNAL_BIT(number)));
 }
 
 /** `delivery` lacks what the guest's action decides. */
 static bool run_action(struct process *process, struct signal_delivery delivery,
                        struct error *error)
 {
-    const struct arch_signals *layout = process->machine.arch->signals;
+    const struct arch_signals *layout = process->engine.arch->signals;
     struct signal_state *signals = &process->signals;
     struct signal_action *action = &signals->actions[delivery.number - 1];
     delivery.handler = signals->resume_pc = action->handler;
-    signals->resume_npc = action->handler + process->machine.arch->cpu->instruction_size;
+    signals->resume_npc = action->handler + process->engine.arch->instruction_size;
     delivery.trampoline = action->trampoline;
     if (action->flags & layout->on_stack_flag)
         delivery.stack = signals->stack;
@@ -231,7 +232,7 @@ bool signal_raise_pending(struct process *process, const struct signal_info *inf
 {
     struct signal_delivery delivery = {info->number, .pc = process->signals.resume_pc,
                                        .npc = process->signals.resume_npc, .info = info};
-    machine_read_registers(&process->machine);
+    engine_read_registers(&process->engine);
     return run_action(process, delivery, error);
 }
 
@@ -245,13 +246,13 @@ bool signal_ends_wait(struct process *process, uint64_t mask)
         return false;
     signals->saved_mask = signals->blocked;
     signals->has_saved_mask = true;
-    signals->blocked = blockable(process->machine.arch, mask);
+    signals->blocked = blockable(process->engine.arch, mask);
     return true;
 }
 
-uint64_t signal_for_fault(const struct machine *machine)
+uint64_t signal_for_fault(const struct engine *engine)
 {
-    return describe_fault(machine).number;
+    return describe_fault(engine).number;
 }
 
 bool signal_has_handlers(const struct process *process)
@@ -264,6 +265,6 @@ bool signal_has_handlers(const struct process *process)
 
 bool signal_takes_fault(const struct process *process)
 {
-    return process->machine.pause == PAUSE_FAULT &&
-           signal_is_handled(process, signal_for_fault(&process->machine));
+    return process->engine.pause == PAUSE_FAULT &&
+           signal_is_handled(process, signal_for_fault(&process->engine));
 }

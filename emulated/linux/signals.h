@@ -28,7 +28,7 @@ struct signal_delivery {
     const struct signal_info *info;
 };
 
-/** The machine must be paused, with its registers up to date. Fails if the frame has no room. */
+/** The engine must be paused, with its registers up to date. Fails if the frame has no room. */
 bool signal_deliver(struct process *process, const struct signal_delivery *delivery,
                     struct error *error);
 
@@ -44,12 +44,12 @@ bool signal_is_ignored(const struct process *process, uint64_t number);
 bool signal_raise(struct process *process, uint64_t number, uint64_t pc, uint64_t npc,
                   struct error *error);
 
-/** The signal that Linux sends for the machine's fault. */
-uint64_t signal_for_fault(const struct machine *machine);
+/** The signal that Linux sends for the engine's fault. */
+uint64_t signal_for_fault(const struct engine *engine);
 
 bool signal_has_handlers(const struct process *process);
 
-/** True if the machine is paused at a fault for which the guest has a handler. */
+/** True if the engine is paused at a fault for which the guest has a handler. */
 bool signal_takes_fault(const struct process *process);
 
 /** Delivers one that was pending, where the last system call goes on. */
@@ -62,4 +62,4 @@ bool signal_ends_wait(struct process *process, uint64_t mask);
 /** The set without SIGKILL and SIGSTOP. */
 uint64_t blockable(const struct arch *arch, uint64_t set);
 
-bool is_on_stack(const struct machine *machine, const struct extra_stack *stack);
+bool is_on_stack(const struct engine *engine, const struct extra_stack *stack);

@@ -1,6 +1,7 @@
 /* The only descriptors are the standard streams: an empty pipe, and two that nobody reads. */
 #include "emulated/linux/handlers.h"
 
+#include "emulated/arch/linux_abi.h"
 #include "emulated/linux/signals.h"
 #include "support/endian.h"
 
@@ -37,7 +38,7 @@ uint64_t sys_write(struct process *process, const uint64_t *args)
         return failure(GUEST_EBADF);
     char tail[LAST_WORDS_SIZE];
     size_t count = args[2] < sizeof tail ? args[2] : sizeof tail;
-    if (!memory_read(process->machine.map, args[1] + args[2] - count, tail, count))
+    if (!memory_read(process->guest.map, args[1] + args[2] - count, tail, count))
         return failure(GUEST_EFAULT);
     for (size_t i = 0; descriptor == GUEST_STDERR && i < count; i++) {
         size_t length = strlen(process->last_words);
@@ -55,7 +56,7 @@ uint64_t sys_writev(struct process *process, const uint64_t *args)
     uint64_t total = 0;
     for (uint64_t i = 0; i < args[2]; i++) {
         uint64_t part[SYSCALL_ARGUMENT_COUNT] = {args[0]};
-        if (!args[1] || !copy_words_in(&process->machine, args[1] + 16 * i, part + 1, 2))
+        if (!args[1] || !copy_words_in(&process->engine, args[1] + 16 * i, part + 1, 2))
             return failure(GUEST_EFAULT);
         uint64_t written = sys_write(process, part);
         if ((int64_t)written < 0)
@@ -75,7 +76,7 @@ uint64_t sys_close(struct process *process, const uint64_t *args)
 
 uint64_t sys_fstat(struct process *process, const uint64_t *args)
 {
-    const struct arch *arch = process->machine.arch;
+    const struct arch *arch = process->engine.arch;
     if (!is_open(process, args[0]))
         return failure(GUEST_EBADF);
     // Each layout begins with the device and the inode, and has the block size in its eighth word.
@@ -89,15 +90,15 @@ uint64_t sys_fstat(struct process *process, const uint64_t *args)
                                 word_of_ints(arch, PIPE_MODE, GUEST_UID),
                                 word_of_ints(arch, GUEST_UID, 0),
                                 [7] = arch->page_size};
-    return arch->cpu->syscall_abi == SYSCALL_ABI_GENERIC
-               ? give_words(&process->machine, args[1], generic, COUNT_OF(generic), 0)
-               : give_words(&process->machine, args[1], older, COUNT_OF(older), 0);
+    return arch->linux_abi->syscall_abi == SYSCALL_ABI_GENERIC
+               ? give_words(&process->engine, args[1], generic, COUNT_OF(generic), 0)
+               : give_words(&process->engine, args[1], older, COUNT_OF(older), 0);
 }
 
 uint64_t sys_fstatat(struct process *process, const uint64_t *args)
 {
     char first = 0;
-    if (args[1] && !memory_read(process->machine.map, args[1], &first, 1))
+    if (args[1] && !memory_read(process->guest.map, args[1], &first, 1))
         return failure(GUEST_EFAULT);
     return first || !(args[3] & GUEST_AT_EMPTY_PATH)
                ? failure(GUEST_ENOSYS)
@@ -126,12 +127,12 @@ uint64_t sys_fcntl(struct process *process, const uint64_t *args)
 /** Fills in an array of `struct pollfd`, and returns how many are ready. */
 static uint64_t count_ready(struct process *process, uint64_t address, uint32_t count)
 {
-    struct machine *machine = &process->machine;
-    bool big_endian = machine->arch->big_endian;
+    struct engine *engine = &process->engine;
+    bool big_endian = engine->arch->big_endian;
     uint64_t ready = 0;
     for (uint32_t i = 0; i < count; i++, address += 8) {
         uint8_t entry[8];
-        if (!memory_read(machine->map, address, entry, sizeof entry))
+        if (!memory_read(engine->guest->map, address, entry, sizeof entry))
             return failure(GUEST_EFAULT);
         uint64_t descriptor = load_word(entry, 4, big_endian);
         uint64_t events = (int32_t)descriptor < 0         ? 0
@@ -140,7 +141,7 @@ static uint64_t count_ready(struct process *process, uint64_t address, uint32_t 
                               ? GUEST_POLLHUP
                               : load_word(entry + 4, 2, big_endian) & GUEST_POLLOUT;
         store_word(entry + 6, 2, big_endian, events);
-        if (give_bytes(machine, address, entry, sizeof entry, 0))
+        if (give_bytes(engine, address, entry, sizeof entry, 0))
             return failure(GUEST_EFAULT);
         ready += events != 0;
     }
@@ -161,7 +162,7 @@ uint64_t sys_poll(struct process *process, const uint64_t *args)
 uint64_t sys_ppoll(struct process *process, const uint64_t *args)
 {
     uint64_t mask = process->signals.blocked;
-    if (!copy_words_in(&process->machine, args[3], &mask, 1))
+    if (!copy_words_in(&process->engine, args[3], &mask, 1))
         return failure(GUEST_EFAULT);
     uint64_t ready = count_ready(process, args[0], (uint32_t)args[1]);
     if (ready)

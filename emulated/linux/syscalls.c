@@ -1,8 +1,9 @@
 #include "emulated/linux/syscalls.h"
 
+#include "emulated/arch/linux_abi.h"
+#include "emulated/engine/address_space.h"
 #include "emulated/linux/handlers.h"
 #include "emulated/linux/signals.h"
-#include "emulated/machine/address_space.h"
 
 #include <stdio.h>
 
@@ -21,12 +22,12 @@ struct syscall {
 static bool report_end(const struct process *process, const char *how, uint64_t number,
                        struct error *error)
 {
-    const struct machine *machine = &process->machine;
+    const struct engine *engine = &process->engine;
     char count[24] = "";
     if (number)
         snprintf(count, sizeof count, " %lu", number);
     return FAIL(error, "the guest %s%s at %s%s%s", how, count,
-                image_describe(machine->image, machine->site->pc).text,
+                image_describe(engine->guest->image, engine->thread->site->pc).text,
                 process->last_words[0] ? "; its last output: " : "", process->last_words);
 }
 
@@ -50,26 +51,25 @@ static bool deliver_pending(struct process *process, struct error *error)
 
 static void finish(struct process *process, uint64_t result)
 {
-    struct machine *machine = &process->machine;
+    struct engine *engine = &process->engine;
     struct signal_state *signals = &process->signals;
-    machine->arch->cpu->finish_syscall(machine, result);
-    signals->resume_pc = machine->site->pc + machine->site->instruction.size;
-    signals->resume_npc = signals->resume_pc + machine->arch->cpu->instruction_size;
-    machine_jump(machine, signals->resume_pc, 0);
+    engine->arch->port->finish_syscall(engine, result);
+    signals->resume_pc = engine->thread->site->pc + engine->thread->site->instruction.size;
+    signals->resume_npc = signals->resume_pc + engine->arch->instruction_size;
+    engine_jump(engine, signals->resume_pc, 0);
 }
 
-static bool change_modules(struct machine *machine, bool is_load, uint64_t index,
-                           struct error *error)
+static bool change_modules(struct engine *engine, bool is_load, uint64_t index, struct error *error)
 {
-    struct address_text place = image_describe(machine->image, machine->site->pc);
-    if (index >= machine->image->module_count)
+    struct address_text place = image_describe(engine->guest->image, engine->thread->site->pc);
+    if (index >= engine->guest->image->module_count)
         return FAIL(error, "there is no module number %lu for the call at %s", index, place.text);
-    const struct module *module = &machine->image->modules[index];
+    const struct module *module = &engine->guest->image->modules[index];
     if (is_load)
-        return address_space_load_module(machine, module, error);
-    if (memory_module_at(machine->map, module->start) != module)
+        return address_space_load_module(engine, module, error);
+    if (memory_module_at(engine->guest->map, module->start) != module)
         return FAIL(error, "%s is not loaded when %s unloads it", module->name, place.text);
-    return address_space_unmap(machine, module->start, page_align_up(machine->arch, module->end)) ||
+    return address_space_unmap(engine, module->start, page_align_up(engine->arch, module->end)) ||
            FAIL(error, "cannot unload %s", module->name);
 }
 
@@ -92,7 +92,7 @@ static bool refuse_to_spawn(struct process *process, const uint64_t *args, struc
     return FAIL(error,
                 "the guest starts a thread or a process at %s; only single-threaded programs "
                 "can be checked",
-                image_describe(process->machine.image, process->machine.site->pc).text);
+                image_describe(process->guest.image, process->engine.thread->site->pc).text);
 }
 
 /**
@@ -101,13 +101,13 @@ static bool refuse_to_spawn(struct process *process, const uint64_t *args, struc
  */
 static bool start_thread(struct process *process, const uint64_t *args, struct error *error)
 {
-    struct machine *machine = &process->machine;
+    struct engine *engine = &process->engine;
     uint64_t sp = args[1];
-    if (!sp || machine->image->note_count == 0)
+    if (!sp || engine->guest->image->note_count == 0)
         return refuse_to_spawn(process, args, error);
     finish(process, 0);
-    machine_set_register(machine, machine->arch->sp_register, sp);
-    return !process->watcher.thread_started || process->watcher.thread_started(machine->observer);
+    engine_set_register(engine, engine->arch->sp_register, sp);
+    return !process->watcher.thread_started || process->watcher.thread_started(engine->observer);
 }
 
 #define NONE UINT32_MAX
@@ -186,7 +186,7 @@ static const struct syscall syscalls[] = {
 static const struct syscall *find_syscall(const struct arch *arch, uint64_t number)
 {
     for (size_t i = 0; number != NONE && i < COUNT_OF(syscalls); i++)
-        if (syscalls[i].numbers[arch->cpu->syscall_abi] == number)
+        if (syscalls[i].numbers[arch->linux_abi->syscall_abi] == number)
             return &syscalls[i];
     return NULL;
 }
@@ -199,23 +199,24 @@ const char *syscall_name(const struct arch *arch, uint64_t number)
 
 static bool perform(struct process *process, struct error *error)
 {
-    struct machine *machine = &process->machine;
-    uint64_t number = machine_register(machine, machine->arch->cpu->syscall_number_register);
+    struct engine *engine = &process->engine;
+    uint64_t number = engine_register(engine, engine->arch->linux_abi->syscall_number_register);
     uint64_t args[SYSCALL_ARGUMENT_COUNT];
     for (size_t i = 0; i < COUNT_OF(args); i++)
-        args[i] = machine_register(machine, machine->arch->cpu->syscall_arguments[i]);
+        args[i] = engine_register(engine, engine->arch->linux_abi->syscall_arguments[i]);
 
     if (number == SYSCALL_NUMBER_LOAD_MODULE || number == SYSCALL_NUMBER_UNLOAD_MODULE) {
         finish(process, 0);
-        return change_modules(machine, number == SYSCALL_NUMBER_LOAD_MODULE, args[0], error);
+        return change_modules(engine, number == SYSCALL_NUMBER_LOAD_MODULE, args[0], error);
     }
-    const struct syscall *call = find_syscall(machine->arch, number);
+    const struct syscall *call = find_syscall(engine->arch, number);
     if (call && call->divert)
         return call->divert(process, args, error);
     uint64_t result = call ? call->handler(process, args) : failure(GUEST_ENOSYS);
     if (call && result == failure(WAITS_FOR_EVER))
         return FAIL(error, "the guest waits for ever in %s at %s: nothing can wake its one thread",
-                    call->name, image_describe(machine->image, machine->site->pc).text);
+                    call->name,
+                    image_describe(engine->guest->image, engine->thread->site->pc).text);
     finish(process, result);
     return deliver_pending(process, error);
 }

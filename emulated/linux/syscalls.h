@@ -4,7 +4,7 @@
 #include "emulated/linux/process.h"
 
 /**
- * Performs the call that the machine is paused at, and readies it to go on. Returns false if the
+ * Performs the call that the engine is paused at, and readies it to go on. Returns false if the
  * run is over instead, with the way in `*end`.
  */
 bool syscall_perform(struct process *process, enum process_end *end, struct error *error);

@@ -39,7 +39,7 @@ static bool is_clock(uint64_t clock)
 static uint64_t now(const struct process *process, uint64_t clock)
 {
     int32_t id = (int32_t)clock;
-    uint64_t running = process->machine.instruction_count * MICROSECOND;
+    uint64_t running = process->guest.instruction_count * MICROSECOND;
     if (id < 0 || id == GUEST_CLOCK_PROCESS_CPUTIME || id == GUEST_CLOCK_THREAD_CPUTIME)
         return running;
     bool is_date = id == GUEST_CLOCK_REALTIME || id == GUEST_CLOCK_REALTIME_COARSE ||
@@ -51,7 +51,7 @@ uint64_t sys_clock_gettime(struct process *process, const uint64_t *args)
 {
     uint64_t time = now(process, args[0]);
     const uint64_t words[] = {time / SECOND, time % SECOND};
-    return is_clock(args[0]) ? give_words(&process->machine, args[1], words, COUNT_OF(words), 0)
+    return is_clock(args[0]) ? give_words(&process->engine, args[1], words, COUNT_OF(words), 0)
                              : failure(GUEST_EINVAL);
 }
 
@@ -60,13 +60,13 @@ uint64_t sys_clock_getres(struct process *process, const uint64_t *args)
     const uint64_t words[] = {0, 1};
     if (!is_clock(args[0]))
         return failure(GUEST_EINVAL);
-    return copy_words_out(&process->machine, args[1], words, 2) ? 0 : failure(GUEST_EFAULT);
+    return copy_words_out(&process->engine, args[1], words, 2) ? 0 : failure(GUEST_EFAULT);
 }
 
 /** The second word of a `struct timeval`: a long, or an int on SPARC, our one big-endian CPU. */
 static uint64_t microseconds_word(const struct process *process, uint64_t time)
 {
-    return word_of_ints(process->machine.arch, (uint32_t)(time % SECOND / MICROSECOND), 0);
+    return word_of_ints(process->engine.arch, (uint32_t)(time % SECOND / MICROSECOND), 0);
 }
 
 uint64_t sys_gettimeofday(struct process *process, const uint64_t *args)
@@ -74,8 +74,8 @@ uint64_t sys_gettimeofday(struct process *process, const uint64_t *args)
     uint64_t time = now(process, GUEST_CLOCK_REALTIME);
     const uint64_t words[] = {time / SECOND, microseconds_word(process, time)};
     const uint64_t zone = 0;
-    return copy_words_out(&process->machine, args[0], words, COUNT_OF(words)) &&
-                   copy_words_out(&process->machine, args[1], &zone, 1)
+    return copy_words_out(&process->engine, args[0], words, COUNT_OF(words)) &&
+                   copy_words_out(&process->engine, args[1], &zone, 1)
                ? 0
                : failure(GUEST_EFAULT);
 }
@@ -83,15 +83,14 @@ uint64_t sys_gettimeofday(struct process *process, const uint64_t *args)
 uint64_t sys_time(struct process *process, const uint64_t *args)
 {
     uint64_t seconds = now(process, GUEST_CLOCK_REALTIME) / SECOND;
-    return copy_words_out(&process->machine, args[0], &seconds, 1) ? seconds
-                                                                   : failure(GUEST_EFAULT);
+    return copy_words_out(&process->engine, args[0], &seconds, 1) ? seconds : failure(GUEST_EFAULT);
 }
 
 uint64_t sys_times(struct process *process, const uint64_t *args)
 {
     const uint64_t tick = SECOND / TICKS_PER_SECOND;
     const uint64_t words[4] = {now(process, GUEST_CLOCK_PROCESS_CPUTIME) / tick};
-    return copy_words_out(&process->machine, args[0], words, COUNT_OF(words))
+    return copy_words_out(&process->engine, args[0], words, COUNT_OF(words))
                ? now(process, GUEST_CLOCK_MONOTONIC) / tick
                : failure(GUEST_EFAULT);
 }
@@ -101,7 +100,7 @@ uint64_t sys_getrusage(struct process *process, const uint64_t *args)
     uint64_t time =
         (int32_t)args[0] == GUEST_RUSAGE_CHILDREN ? 0 : now(process, GUEST_CLOCK_PROCESS_CPUTIME);
     const uint64_t words[18] = {time / SECOND, microseconds_word(process, time)};
-    return give_words(&process->machine, args[1], words, COUNT_OF(words), 0);
+    return give_words(&process->engine, args[1], words, COUNT_OF(words), 0);
 }
 
 /** Sleeps until a clock that now reads `present` reads the guest's `struct timespec`. */
@@ -110,7 +109,7 @@ static uint64_t sleep_until(struct process *process, uint64_t address, uint64_t 
     uint64_t words[2] = {0};
     if (!address)
         return failure(WAITS_FOR_EVER);
-    if (!copy_words_in(&process->machine, address, words, COUNT_OF(words)))
+    if (!copy_words_in(&process->engine, address, words, COUNT_OF(words)))
         return failure(GUEST_EFAULT);
     if ((int64_t)words[0] < 0 || words[1] >= SECOND)
         return failure(GUEST_EINVAL);
@@ -149,9 +148,9 @@ uint64_t sys_futex(struct process *process, const uint64_t *args)
     if (command != GUEST_FUTEX_WAIT && command != GUEST_FUTEX_WAIT_BITSET)
         return failure(GUEST_ENOSYS);
     uint8_t value[4];
-    if (!memory_read(process->machine.map, args[0], value, sizeof value))
+    if (!memory_read(process->guest.map, args[0], value, sizeof value))
         return failure(GUEST_EFAULT);
-    if (load_word(value, sizeof value, process->machine.arch->big_endian) != (uint32_t)args[2])
+    if (load_word(value, sizeof value, process->engine.arch->big_endian) != (uint32_t)args[2])
         return failure(GUEST_EAGAIN);
     uint64_t clock =
         args[1] & GUEST_FUTEX_CLOCK_REALTIME ? GUEST_CLOCK_REALTIME : GUEST_CLOCK_MONOTONIC;

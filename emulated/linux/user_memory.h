@@ -1,7 +1,7 @@
 /* The memory that a system call's arguments point to. */
 #pragma once
 
-#include "emulated/machine/machine.h"
+#include "emulated/engine/engine.h"
 
 enum {
     /** The most words that one call of these can copy. */
@@ -9,13 +9,13 @@ enum {
 };
 
 /* Most of the kernel's structures are whole words. These skip a null address, and succeed. */
-bool copy_words_in(const struct machine *machine, uint64_t address, uint64_t *words, size_t count);
-bool copy_words_out(struct machine *machine, uint64_t address, const uint64_t *words, size_t count);
+bool copy_words_in(const struct engine *engine, uint64_t address, uint64_t *words, size_t count);
+bool copy_words_out(struct engine *engine, uint64_t address, const uint64_t *words, size_t count);
 
 /* These return `result`, or EFAULT. */
-uint64_t give_bytes(struct machine *machine, uint64_t address, const void *bytes, size_t size,
+uint64_t give_bytes(struct engine *engine, uint64_t address, const void *bytes, size_t size,
                     uint64_t result);
-uint64_t give_words(struct machine *machine, uint64_t address, const uint64_t *words, size_t count,
+uint64_t give_words(struct engine *engine, uint64_t address, const uint64_t *words, size_t count,
                     uint64_t result);
 
 /** The word that holds two ints, one after the other. */

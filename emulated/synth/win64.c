@@ -1,6 +1,7 @@
 #include "emulated/synth/win64.h"
 
-#include "emulated/arch/cpu.h"
+#include "emulated/arch/instruction.h"
+#include "emulated/arch/linux_abi.h"
 #include "emulated/synth/asm_text.h"
 #include "emulated/synth/saves.h"
 #include "emulated/synth/synthesise.h"
@@ -122,7 +123,7 @@ static bool choose_frame_register(struct frame *frame, const struct function *fu
                        "'%.80s' cannot be a frame register; use rbx, rbp, rsi, rdi or r12 to r15",
                        name.text);
     if (makes_system_call(frame, function) &&
-        frame->frame_register == arch->cpu->syscall_arguments[0])
+        frame->frame_register == arch->linux_abi->syscall_arguments[0])
         return FAIL_AT(error, name.place,
                        "%s cannot be the frame register of '%s', which needs it to load a module "
                        "or to end the run",
@@ -155,7 +156,7 @@ static bool plan_function(struct plan *plan, size_t position, struct destination
     if (!is_win64 || is_hand_written(function))
         return true;
     if (makes_system_call(frame, function))
-        frame->owed_saves = general_register_bit(windows, windows->cpu->syscall_arguments[0]);
+        frame->owed_saves = general_register_bit(windows, windows->linux_abi->syscall_arguments[0]);
     for (size_t i = 0; i < function->call_count + (frame->ending == ENDING_NORETURN_CALL); i++)
         if (destinations[plan->graph.callees[position][i]].is_foreign)
             frame->owed_saves = plan->arch->convention.unpreserved;

@@ -1,5 +1,5 @@
 /* Modules, segments and stacks. */
-#include "emulated/arch/cpu.h"
+#include "emulated/arch/instruction.h"
 #include "emulated/synth/bytes.h"
 #include "emulated/synth/frames.h"
 #include "fuzz/generate/draft.h"
@@ -153,7 +153,7 @@ void draft_lay_out(struct draft *draft)
         choose_address(&draft->modules[0], 0, genes->program_address);
     }
     draft->scenario->program.stack_size = stack_need(draft);
-    draft->scenario->windows_are_live = draft->rules->arch->cpu->read_window &&
+    draft->scenario->windows_are_live = draft->rules->arch->register_windows &&
                                         one_in(6, genes->windows) &&
                                         rules_allow(draft->rules, "live_windows");
     bool switches = one_in(14, genes->stacks) && rules_allow(draft->rules, "stack_switch");

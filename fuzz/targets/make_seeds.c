@@ -2,7 +2,7 @@
 #include "walkers.h"
 #include "win64.h"
 
-#include "emulated/arch/cpu.h"
+#include "emulated/arch/instruction.h"
 #include "emulated/synth/assembler.h"
 #include "harness/run/loaded_scenario.h"
 #include "support/file.h"
@@ -67,7 +67,7 @@ static bool save_walk(struct maker *maker, struct loaded_scenario *loaded, uint8
                                             .is_debug_frame = debug_frame != NULL,
                                             .table_size = (uint16_t)table->size,
                                             .table_address = table->address,
-                                            .signing_mask = maker->arch->cpu->signing_mask};
+                                            .signing_mask = maker->arch->signing_mask};
     if (!loaded_scenario_record(loaded, keep_deepest, maker, &maker->error))
         return false;
     size_t stack_offset = sizeof maker->header + table->size;

@@ -91,7 +91,7 @@ static uint64_t resume_pc(const struct panel *panel, const struct declaration *d
     struct instruction call = {0};
     for (size_t size = 1; !call.size && size <= sizeof code; size++)
         if (memory_read(panel->map, pc, code, size))
-            arch->cpu->decode(code, size, &call);
+            arch->decoder->decode(code, size, &call);
     return pc + call.size;
 }
 

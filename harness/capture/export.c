@@ -190,7 +190,7 @@ static const char *obstacle(const struct loaded_scenario *loaded)
         return "it came from a core, and most of that was dropped";
     if (!loaded->image.arch->core_notes || image_count_modules(&loaded->image, &pe_container))
         return "it is not a Linux process of an architecture that has core files";
-    if (loaded->scenario->windows_are_live && loaded->image.arch->cpu->flush_windows)
+    if (loaded->scenario->windows_are_live && loaded->image.arch->register_windows)
         return "a core has every register window spilled; take out 'windows: live'";
     for (size_t i = 0; i < loaded->damage.count; i++) {
         enum edit_kind kind = loaded->damage.edits[i].kind;

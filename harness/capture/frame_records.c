@@ -43,7 +43,7 @@ static struct instruction instruction_at(const struct record_walk *walk, uint64_
     struct instruction instruction = {0};
     const uint8_t *code = memory_span(walk->snapshot->map, address, ACCESS_EXECUTE, &size);
     if (code)
-        walk->snapshot->arch->cpu->decode(code, size, &instruction);
+        walk->snapshot->arch->decoder->decode(code, size, &instruction);
     return instruction;
 }
 
@@ -108,7 +108,7 @@ static bool read_prologue(const struct record_walk *walk, const struct unwind_fr
 static bool has_prologue_before(const struct record_walk *walk, uint64_t pc)
 {
     const struct arch *arch = walk->snapshot->arch;
-    uint64_t stride = arch->cpu->instruction_size ? arch->cpu->instruction_size : 1;
+    uint64_t stride = arch->instruction_size ? arch->instruction_size : 1;
     for (uint64_t back = stride; back <= PROLOGUE_REACH; back += stride)
         if (is_among(walk, pc - back, arch->core_notes->sets_frame_pointer))
             return true;
@@ -238,7 +238,7 @@ static struct unwind_frame unpack(const struct snapshot *snapshot,
     const struct arch *arch = snapshot->arch;
     struct unwind_frame result = {.pc = frame->pc,
                                   .interrupted = is_innermost || frame->is_interrupted,
-                                  .signing_mask = arch->cpu->signing_mask};
+                                  .signing_mask = arch->signing_mask};
     for (uint32_t number = 0; is_innermost && number < REGISTER_LIMIT; number++)
         unwind_frame_set(&result, number, snapshot->registers->value[number].low);
     for (size_t i = 0; i < arch->callee_saved_count; i++)

@@ -27,8 +27,8 @@ static uint32_t number_of(struct stand_ins *stand_ins, uint64_t value)
 
 static bool is_data(const struct capture *capture, uint64_t value)
 {
-    uint64_t signing_mask = capture->thread.signing_mask ? capture->thread.signing_mask
-                                                         : capture->arch->cpu->signing_mask;
+    uint64_t signing_mask =
+        capture->thread.signing_mask ? capture->thread.signing_mask : capture->arch->signing_mask;
     return value && !capture_mapping_at(capture, value) &&
            !capture_mapping_at(capture, value & ~signing_mask) && !is_stand_in(capture, value);
 }

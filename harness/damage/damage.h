@@ -1,7 +1,7 @@
 /* A damaged view of one snapshot: what an unwinder sees in place of the real state. */
 #pragma once
 
-#include "emulated/record/snapshot.h"
+#include "emulated/truth/snapshot.h"
 #include "harness/scenario/edits.h"
 #include "tables/abi.h"
 

@@ -1,7 +1,7 @@
 /* From a scenario's symbolic edits to the damage at each stop. */
 #pragma once
 
-#include "emulated/record/slots.h"
+#include "emulated/truth/slots.h"
 #include "harness/damage/damage.h"
 #include "harness/judge/code_index.h"
 

@@ -1,6 +1,6 @@
 #include "harness/explain/explain.h"
 
-#include "emulated/record/slots.h"
+#include "emulated/truth/slots.h"
 #include "harness/explain/listing.h"
 #include "harness/explain/logical.h"
 #include "harness/explain/reads.h"
@@ -66,7 +66,7 @@ static void add_damage(const struct explainer *explainer)
 static bool holds_return_address(const struct explainer *explainer, uint64_t word)
 {
     const struct arch *arch = explainer->arch;
-    return (word & ~arch->cpu->signing_mask) + arch->return_offset == explainer->caller->pc;
+    return (word & ~arch->signing_mask) + arch->return_offset == explainer->caller->pc;
 }
 
 static void add_return_address(const struct explainer *explainer)

@@ -1,7 +1,7 @@
 /* The stack word by word, each with its owner and its meaning. */
 #pragma once
 
-#include "emulated/record/slots.h"
+#include "emulated/truth/slots.h"
 #include "harness/judge/judge.h"
 #include "support/text.h"
 

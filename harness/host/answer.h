@@ -1,7 +1,7 @@
 /* What an unwinder said and did at one stop. It holds no pointers, so processes can share it. */
 #pragma once
 
-#include "emulated/record/chain.h"
+#include "emulated/truth/chain.h"
 #include "truestack.h"
 
 enum {

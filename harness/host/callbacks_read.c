@@ -159,11 +159,11 @@ static bool read_register(struct truestack_walk *walk, uint32_t number,
 static bool read_extra(struct truestack_walk *walk, const char *name, uint64_t *value)
 {
     const struct snapshot *snapshot = &session_of(walk)->stop->snapshot;
-    const struct arch_cpu *cpu = snapshot->arch->cpu;
+    const struct arch *arch = snapshot->arch;
     uint32_t thread = snapshot->arch->thread_register;
-    if (strcmp(name, "signing_mask") == 0 && cpu->signing_mask)
-        *value = cpu->signing_mask;
-    else if (strcmp(name, "npc") == 0 && cpu->has_delay_slots)
+    if (strcmp(name, "signing_mask") == 0 && arch->signing_mask)
+        *value = arch->signing_mask;
+    else if (strcmp(name, "npc") == 0 && arch->has_delay_slots)
         *value = snapshot->npc;
     else if (strcmp(name, "thread_pointer") == 0)
         *value = thread == NO_REGISTER ? snapshot->registers->thread_pointer

@@ -1,7 +1,7 @@
 /* An image as the public header presents it: the target, the modules and the mappings. */
 #pragma once
 
-#include "emulated/record/snapshot.h"
+#include "emulated/truth/snapshot.h"
 #include "truestack.h"
 
 enum {

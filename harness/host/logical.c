@@ -1,6 +1,6 @@
 #include "harness/host/logical.h"
 
-#include "emulated/record/logical.h"
+#include "emulated/truth/logical.h"
 
 _Static_assert((int)TRUESTACK_NATIVE == KIND_NATIVE &&
                    (int)TRUESTACK_INTERPRETED == KIND_INTERPRETED &&

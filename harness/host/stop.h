@@ -1,7 +1,7 @@
 /* The occasion of one walk. */
 #pragma once
 
-#include "emulated/record/trace.h"
+#include "emulated/truth/trace.h"
 #include "harness/damage/plan.h"
 
 /** Zero is valid. Deinit its `truth` at the end. */

@@ -1,7 +1,7 @@
 /* Walks a trace in worker processes, so that whatever an unwinder does costs only that stop. */
 #pragma once
 
-#include "emulated/record/trace.h"
+#include "emulated/truth/trace.h"
 #include "harness/damage/plan.h"
 #include "harness/host/session.h"
 #include "harness/host/watchdog.h"

@@ -28,11 +28,11 @@ static void load_frame(const struct snapshot *snapshot, const struct true_frame 
     const struct arch *arch = snapshot->arch;
     result->pc = frame->pc;
     result->interrupted = frame->interrupted != NULL;
-    result->signing_mask = arch->cpu->signing_mask;
+    result->signing_mask = arch->signing_mask;
     result->known = (struct unwind_set){0};
     const struct registers *all = frame->interrupted ? frame->interrupted : snapshot->registers;
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
-        bool is_constant = !arch->registers[number].unicorn;
+        bool is_constant = !arch_register_varies(arch, number);
         if (arch->registers[number].name && (frame->interrupted || is_constant))
             unwind_frame_set(result, number, all->value[number].low);
     }

@@ -1,7 +1,7 @@
 /* What the harness can say about a code address: its function, and its unwind rules. */
 #pragma once
 
-#include "emulated/record/snapshot.h"
+#include "emulated/truth/snapshot.h"
 #include "harness/tables/table_format.h"
 #include "support/printable.h"
 

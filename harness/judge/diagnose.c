@@ -43,7 +43,7 @@ static enum diagnosis diagnose_pc(const struct judge_input *input, size_t index,
     const struct snapshot *snapshot = input->snapshot;
     uint64_t reported = input->answer->frames[index].pc;
     uint64_t expected = expected_pc(input, true_frame_at(input, index));
-    if (((reported ^ expected) & ~snapshot->arch->cpu->signing_mask) == 0)
+    if (((reported ^ expected) & ~snapshot->arch->signing_mask) == 0)
         return DIAGNOSIS_SIGNATURE_BITS;
     if (repeats_previous(input, index))
         return DIAGNOSIS_FRAME_REPEATED;

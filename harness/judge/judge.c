@@ -13,7 +13,7 @@ uint64_t expected_pc(const struct judge_input *input, const struct true_frame *f
     // Where the link register holds the call's own address, that is all an unwinder can know.
     if (arch->return_offset)
         return frame->pc - arch->return_offset;
-    return frame->call_pc ? frame->call_pc : frame->pc - arch->cpu->instruction_size;
+    return frame->call_pc ? frame->call_pc : frame->pc - arch->instruction_size;
 }
 
 uint64_t expected_sp(const struct judge_input *input, const struct true_frame *frame)

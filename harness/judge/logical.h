@@ -1,7 +1,7 @@
 /* Judges what an answer says beyond pcs and registers: methods, locals, identities and counts. */
 #pragma once
 
-#include "emulated/record/logical.h"
+#include "emulated/truth/logical.h"
 #include "harness/judge/blame.h"
 
 static inline struct frame_source source_of(const struct judge_input *input, size_t index)

@@ -1,6 +1,6 @@
 #include "harness/judge/reach.h"
 
-#include "emulated/record/slots.h"
+#include "emulated/truth/slots.h"
 #include "harness/judge/blame.h"
 #include "harness/judge/logical.h"
 

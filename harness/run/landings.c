@@ -1,8 +1,8 @@
 #include "harness/run/landings.h"
 
 #include "emulated/arch/signal_frame.h"
+#include "emulated/engine/address_space.h"
 #include "emulated/linux/trampoline.h"
-#include "emulated/machine/address_space.h"
 
 enum {
     /** Enough for a handler with the largest frame. */

@@ -19,7 +19,7 @@ static bool was_seen(struct novelty *novelty, const struct moment *moment)
     struct chain *chain = moment->chain;
     if (!chain)
         return false;
-    uint32_t number = number_stop(&chain->numbering, chain->machine, moment->site->pc, chain->top);
+    uint32_t number = number_stop(&chain->numbering, chain->guest, moment->site->pc, chain->top);
     uint8_t *byte = &novelty->seen[number / CHAR_BIT];
     uint8_t bit = (uint8_t)(1U << number % CHAR_BIT);
     bool was = number != UNNUMBERED && (*byte & bit);

@@ -1,7 +1,7 @@
 /* `stop: new`: which stops have been met before, with the same chain of callers. */
 #pragma once
 
-#include "emulated/record/recorder.h"
+#include "emulated/record/record.h"
 
 struct novelty {
     /** A bit for each stop's number. NULL unless `new` is in force. */

@@ -1,7 +1,7 @@
 /* Which instructions of a run are stops. */
 #pragma once
 
-#include "emulated/record/recorder.h"
+#include "emulated/record/record.h"
 #include "harness/judge/code_index.h"
 #include "harness/run/novelty.h"
 #include "harness/scenario/stop.h"

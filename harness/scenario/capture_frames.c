@@ -14,7 +14,7 @@ static bool read_register(struct reader *reader, const struct node *key, const s
         return read_wide_number(reader, value, &thread->npc);
     if (keyword_equal(key->text, "thread_pointer"))
         return read_wide_number(reader, value, &thread->registers.thread_pointer);
-    if (keyword_equal(key->text, "signing_mask") && arch->cpu->signing_mask)
+    if (keyword_equal(key->text, "signing_mask") && arch->signing_mask)
         return read_wide_number(reader, value, &thread->signing_mask);
     uint32_t number = arch_register_by_name(arch, key->text);
     if (number == NO_REGISTER)

@@ -8,8 +8,8 @@ static uint64_t call_before(struct code_index *code_index, const struct memory_m
                             uint64_t pc)
 {
     const struct arch *arch = code_index->image->arch;
-    if (arch->return_offset || arch->cpu->instruction_size)
-        return pc - (arch->return_offset ? arch->return_offset : arch->cpu->instruction_size);
+    if (arch->return_offset || arch->instruction_size)
+        return pc - (arch->return_offset ? arch->return_offset : arch->instruction_size);
     struct function_id function;
     struct instruction instruction = {.size = 1};
     if (!code_index_function_at(code_index, map, pc - 1, &function))
@@ -19,7 +19,7 @@ static uint64_t call_before(struct code_index *code_index, const struct memory_m
         size_t size = pc - at < sizeof code ? pc - at : sizeof code;
         instruction = (struct instruction){0};
         if (memory_read(map, at, code, size))
-            arch->cpu->decode(code, size, &instruction);
+            arch->decoder->decode(code, size, &instruction);
         if (at + instruction.size == pc && instruction.transfer == TRANSFER_CALL)
             return at;
     }

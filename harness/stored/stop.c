@@ -81,9 +81,7 @@ static const struct arch *with_signing_mask(struct arena *arena, const struct ar
     if (!mask)
         return usual;
     struct arch *arch = arena_copy(arena, usual, sizeof *arch);
-    struct arch_cpu *cpu = arena_copy(arena, usual->cpu, sizeof *cpu);
-    cpu->signing_mask = mask;
-    arch->cpu = cpu;
+    arch->signing_mask = mask;
     return arch;
 }
 
@@ -93,7 +91,7 @@ static enum register_fate register_fate(const struct provenance *provenance, uin
     const struct capture *capture = ((const struct stored_stop *)provenance)->memory.capture;
     const struct arch_register *kind = &capture->arch->registers[number];
     bool is_kept = capture->thread.has_register[number];
-    if (!is_kept && (kind->is_vector || !kind->unicorn))
+    if (!is_kept && (kind->is_vector || !arch_register_varies(capture->arch, number)))
         return REGISTER_UNKNOWN;
     if (capture->watcher)
         capture->watcher->saw_register(capture->watcher, number);

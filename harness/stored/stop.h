@@ -1,7 +1,7 @@
 /* A stored core as the source of one stop, with its expected frames in the truth's place. */
 #pragma once
 
-#include "emulated/record/trace.h"
+#include "emulated/truth/trace.h"
 #include "harness/host/unwinder.h"
 #include "harness/judge/code_index.h"
 #include "harness/scenario/scenario.h"

@@ -66,7 +66,7 @@ static void check_stop(struct trial *trial)
             !memory_read(snapshot->map, slot->address, bytes, sizeof bytes))
             continue;
         uint64_t found = load_word(bytes, sizeof bytes, arch->big_endian);
-        found &= slot->kind == SLOT_RETURN_ADDRESS ? ~arch->cpu->signing_mask : UINT64_MAX;
+        found &= slot->kind == SLOT_RETURN_ADDRESS ? ~arch->signing_mask : UINT64_MAX;
         if (found != wanted && !is_kept_by_caller(trial, slot, wanted))
             fail_test("%s, %s, %s: frame %zu's slot at 0x%lx holds 0x%lx, not 0x%lx", trial->path,
                       arch->name, place.text, slot->frame, slot->address, found, wanted);

@@ -1,6 +1,6 @@
 #include "helpers/steps.h"
 
-#include "emulated/record/recorder.h"
+#include "emulated/record/record.h"
 
 struct visitor {
     void (*visit)(void *context, const struct snapshot *);

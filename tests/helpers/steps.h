@@ -1,7 +1,7 @@
 /* Recording a program in this process, to look at each of its instants. */
 #pragma once
 
-#include "emulated/record/snapshot.h"
+#include "emulated/truth/snapshot.h"
 #include "helpers/test.h"
 
 /** Calls `visit` before each instruction of the ELF program, in order. It must exit with 0. */

@@ -1,5 +1,6 @@
 #include "helpers/sweep.h"
 
+#include "emulated/arch/linux_abi.h"
 #include "emulated/arch/signal_frame.h"
 #include "emulated/linux/signals.h"
 #include "emulated/linux/syscalls.h"
@@ -27,7 +28,7 @@ bool is_listed(const char *word, const char *list)
 void sweep_add(struct sweep *sweep, struct sweep_case candidate)
 {
     struct instruction instruction = {0};
-    arch_by_name(sweep->arch)->cpu->decode(candidate.code, candidate.size, &instruction);
+    arch_by_name(sweep->arch)->decoder->decode(candidate.code, candidate.size, &instruction);
     if (instruction.transfer || instruction.is_syscall || instruction.refusal ||
         instruction.opens_window || instruction.closes_window)
         return;
@@ -162,23 +163,23 @@ static const char *build_guest(const struct sweep *sweep, const struct sweep_tar
 static void run_trial(struct process *process, const struct sweep_case *item,
                       struct sweep_state *state)
 {
-    struct machine *machine = &process->machine;
-    const struct arch_cpu *cpu = machine->arch->cpu;
+    struct engine *engine = &process->engine;
+    const struct arch_linux *abi = engine->arch->linux_abi;
     struct error error = {0};
     for (bool has_written = false; !has_written;) {
-        enum pause pause = machine_run(machine);
+        enum pause pause = engine_run(engine);
         enum process_end end = PROCESS_FAILED;
-        machine_read_registers(machine);
+        engine_read_registers(engine);
         has_written = pause == PAUSE_SYSCALL &&
-                      machine_register(machine, cpu->syscall_arguments[2]) == sizeof *state;
+                      engine_register(engine, abi->syscall_arguments[2]) == sizeof *state;
         if (has_written)
-            assert_true(memory_read(machine->map,
-                                    machine_register(machine, cpu->syscall_arguments[1]), state,
+            assert_true(memory_read(engine->guest->map,
+                                    engine_register(engine, abi->syscall_arguments[1]), state,
                                     sizeof *state));
-        if (pause == PAUSE_SYSCALL
-                ? !syscall_perform(process, &end, &error)
-                : !signal_takes_fault(process) || !signal_raise(process, signal_for_fault(machine),
-                                                                machine->site->pc, 0, &error))
+        if (pause == PAUSE_SYSCALL ? !syscall_perform(process, &end, &error)
+                                   : !signal_takes_fault(process) ||
+                                         !signal_raise(process, signal_for_fault(engine),
+                                                       engine->thread->site->pc, 0, &error))
             fail_test("the guest stopped at %s: %s", item->text, error.message);
     }
 }
@@ -226,7 +227,7 @@ static void compare_case(const struct sweep *sweep, const struct sweep_target *t
                          struct findings *findings)
 {
     const struct sweep_case *item = &sweep->cases.items[index];
-    const struct arch *arch = process->machine.arch;
+    const struct arch *arch = process->engine.arch;
     bool has_run = false;
     for (unsigned trial = 0; trial < sweep->effort * TRIALS_FOR_EFFORT; trial++) {
         struct sweep_state input = inputs[sweep_input_of(index, trial)];

@@ -1,9 +1,9 @@
 /* Every opcode of x86_64, under each prefix, with each kind of operand. */
 #include "helpers/sweep.h"
 
-#include "emulated/arch/cpu.h"
 #include "emulated/arch/disassemble.h"
 #include "emulated/arch/signal_frame.h"
+#include "emulated/engine/port.h"
 #include "support/endian.h"
 #include "support/random.h"
 
@@ -137,7 +137,7 @@ static size_t add_form(struct sweep *sweep, const struct opcode *opcode, enum fo
         modrm[1] = 4;
 
     struct instruction instruction = {0};
-    arch->cpu->decode(item.code, sizeof item.code, &instruction);
+    arch->decoder->decode(item.code, sizeof item.code, &instruction);
     if (instruction.size < opcode->size || (instruction.size == 1 && instruction.may_write_vectors))
         return 0;
     item.size = instruction.size;

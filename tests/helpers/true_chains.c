@@ -1,6 +1,6 @@
 #include "helpers/true_chains.h"
 
-#include "emulated/record/recorder.h"
+#include "emulated/record/record.h"
 #include "helpers/test.h"
 
 #include <stdlib.h>

@@ -249,8 +249,8 @@ static void past_the_limit_nothing_is_taken_for_seen(void **state)
 {
     struct memory_map map = {0};
     struct image image = {0};
-    struct machine machine = {.map = &map, .image = &image};
-    struct chain chain = {.machine = &machine};
+    struct guest guest = {.map = &map, .image = &image};
+    struct chain chain = {.guest = &guest};
     struct site site = {0};
     struct moment moment = {.site = &site, .chain = &chain};
     struct novelty novelty = {0};

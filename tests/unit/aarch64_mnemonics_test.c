@@ -1,6 +1,6 @@
 #include "helpers/listing.h"
 
-#include "emulated/arch/aarch64/mnemonics.h"
+#include "emulated/ports/aarch64/mnemonics.h"
 
 static void objdump_reads_each_instruction_as_it_was_meant(void **state)
 {

@@ -1,6 +1,6 @@
 /* On random tables and stacks, `cfi` does just the same with its shortcuts as without them. */
 #include "cfi/walker.h"
-#include "emulated/arch/cpu.h"
+#include "emulated/engine/port.h"
 #include "harness/host/target.h"
 #include "helpers/cfi_bytes.h"
 #include "helpers/test.h"
@@ -105,7 +105,7 @@ static void add_rules(struct text *hex, uint32_t return_column)
         else
             text_add(hex, "05 %02x %02lx ", column, below(6));
     }
-    if (arch->cpu->signing_mask && below(2))
+    if (arch->signing_mask && below(2))
         text_add(hex, "2d");
 }
 

@@ -1,5 +1,5 @@
 /* What the recorder replays is what a CPU does: qemu-user, or the guest itself, says so. */
-#include "emulated/record/recorder.h"
+#include "emulated/record/record.h"
 #include "helpers/guest.h"
 #include "helpers/steps.h"
 #include "programs/stores.h"

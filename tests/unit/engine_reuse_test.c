@@ -1,4 +1,4 @@
-#include "emulated/machine/engine.h"
+#include "emulated/engine/instance.h"
 #include "harness/run/loaded_scenario.h"
 #include "helpers/generated.h"
 #include "helpers/test.h"
@@ -50,10 +50,10 @@ static void a_reused_engine_runs_a_program_as_a_new_one_does(void **state)
         uint64_t on_new_engines[PROGRAM_COUNT];
         for (uint64_t seed = 0; seed < PROGRAM_COUNT; seed++)
             on_new_engines[seed] = hash_of_run(settings, *arch, seed);
-        engines_start_reusing();
+        instances_start_reusing();
         for (uint64_t seed = 0; seed < PROGRAM_COUNT; seed++)
             assert_int_equal(hash_of_run(settings, *arch, seed), on_new_engines[seed]);
-        engines_stop_reusing();
+        instances_stop_reusing();
     }
 }
 
@@ -62,17 +62,17 @@ static void an_architecture_that_is_not_listed_has_its_own_spare(void **state)
     const struct arch *listed = arch_by_name("x86_64");
     const struct arch *both[] = {listed, listed->windows};
     struct error error;
-    engines_start_reusing();
+    instances_start_reusing();
     for (unsigned round = 0; round < 3; round++) {
         for (size_t i = 0; i < COUNT_OF(both); i++) {
-            struct engine *engine = engine_take(both[i], NULL, &error);
+            struct instance *engine = instance_take(both[i], NULL, &error);
             assert_non_null(engine);
             assert_ptr_equal(engine->arch, both[i]);
             assert_int_equal(engine->earlier_users, round);
-            engine_give_back(engine);
+            instance_give_back(engine);
         }
     }
-    engines_stop_reusing();
+    instances_stop_reusing();
 }
 
 int main(void)

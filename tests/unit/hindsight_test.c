@@ -1,7 +1,7 @@
 /* The truth at a stop does not depend on where the traces end. */
 #include "helpers/guest.h"
 
-#include "emulated/record/recorder.h"
+#include "emulated/record/record.h"
 #include "support/random.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Blocks that are laid over guest memory, wherever they fall, come off without a trace. */
-#include "emulated/machine/overlay.h"
+#include "emulated/guest/overlay.h"
 #include "helpers/test.h"
 
 #include <stdlib.h>

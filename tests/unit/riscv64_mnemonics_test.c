@@ -1,6 +1,6 @@
 #include "helpers/listing.h"
 
-#include "emulated/arch/riscv64/mnemonics.h"
+#include "emulated/ports/riscv64/mnemonics.h"
 
 #define OPTIONS "-m riscv:rv64 -M no-aliases"
 

@@ -1,6 +1,6 @@
 #include "helpers/listing.h"
 
-#include "emulated/arch/sparcv9/mnemonics.h"
+#include "emulated/ports/sparcv9/mnemonics.h"
 
 static void objdump_reads_each_instruction_as_it_was_meant(void **state)
 {

@@ -2,7 +2,7 @@
 #include "helpers/program.h"
 #include "helpers/test.h"
 
-#include "emulated/record/recorder.h"
+#include "emulated/record/record.h"
 #include "emulated/synth/synthesise.h"
 #include "tables/step.h"
 

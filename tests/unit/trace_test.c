@@ -1,5 +1,6 @@
 /* Seeking in a trace and closing it, on guests that are made by hand. */
-#include "emulated/record/trace.h"
+#include "emulated/engine/port.h"
+#include "emulated/truth/trace.h"
 #include "helpers/test.h"
 
 #include <stdlib.h>
@@ -10,7 +11,8 @@ enum {
 
 static const struct image image;
 static const struct site site;
-static struct machine machine;
+static struct thread thread;
+static struct guest guest;
 static uint64_t counter;
 
 static uint64_t counter_at(struct trace *trace, size_t index)
@@ -24,15 +26,15 @@ static uint64_t counter_at(struct trace *trace, size_t index)
 static void forget_all(uint32_t stride, size_t last)
 {
     struct step steps[STEP_COUNT];
-    machine = (struct machine){.arch = arch_by_name("x86_64"), .image = &image};
+    guest = (struct guest){.arch = arch_by_name("x86_64"), .image = &image, .thread = &thread};
     counter = 0;
     for (uint32_t i = 0; i < STEP_COUNT; i++) {
         steps[i] = (struct step){.site = &site, .position = i * stride};
         for (uint32_t j = 0; j < stride; j++)
-            journal_set(&machine.journal, &counter, counter + 1);
+            journal_set(&guest.journal, &counter, counter + 1);
     }
     const uint64_t end = counter;
-    struct chain chain = {.machine = &machine};
+    struct chain chain = {.guest = &guest};
     struct trace trace = {.source = &recorded_stops,
                           .steps = steps,
                           .count = STEP_COUNT,
@@ -41,14 +43,14 @@ static void forget_all(uint32_t stride, size_t last)
     assert_int_equal(counter_at(&trace, 0), 0);
     assert_int_equal(counter_at(&trace, last), last * stride);
 
-    machine.journal.is_shared = true;
+    guest.journal.is_shared = true;
     trace_close_and_forget(&trace);
     assert_int_equal(counter, end);
-    assert_int_equal(machine.journal.changes.count, 0);
-    journal_set(&machine.journal, &counter, 0);
-    journal_move(&machine.journal, 1, 0);
+    assert_int_equal(guest.journal.changes.count, 0);
+    journal_set(&guest.journal, &counter, 0);
+    journal_move(&guest.journal, 1, 0);
     assert_int_equal(counter, end);
-    journal_deinit(&machine.journal);
+    journal_deinit(&guest.journal);
 }
 
 static void a_closed_trace_leaves_the_guest_as_at_its_end(void **state)
@@ -69,7 +71,7 @@ static uint8_t stack[2 * OVERLAY_BLOCK_SIZE];
 
 static uint64_t *register_word(uint32_t number)
 {
-    return &machine.registers.value[number].low;
+    return &guest.thread->registers.value[number].low;
 }
 
 /** Its one window's save area is at the start of `stack`, and has 1 as its first byte. */
@@ -80,24 +82,24 @@ static void make_sparc_guest(void)
     memset(stack, 0, sizeof stack);
     map->mappings[map->count++] = (struct mapping){STACK_START, STACK_START + sizeof stack,
                                                    ACCESS_READ | ACCESS_WRITE, .bytes = stack};
-    machine = (struct machine){
-        .arch = arch, .image = &image, .map = map, .cpu_state = allocate(1, arch->cpu->state_size)};
+    guest = (struct guest){.arch = arch, .image = &image, .map = map, .thread = &thread};
+    thread = (struct thread){.cpu_state = allocate(1, arch->port->state_size)};
     *register_word(arch->sp_register) = STACK_START - arch->stack_bias;
     *register_word(arch->callee_saved[0]) = 1UL << 56;
 }
 
 static void destroy_sparc_guest(void)
 {
-    journal_deinit(&machine.journal);
-    free(machine.cpu_state);
-    free((void *)machine.map);
+    journal_deinit(&guest.journal);
+    free(guest.thread->cpu_state);
+    free((void *)guest.map);
 }
 
 static void a_flushed_window_is_seen_at_a_step_but_never_by_the_guest(void **state)
 {
     make_sparc_guest();
     struct step step = {.site = &site};
-    struct chain chain = {.machine = &machine};
+    struct chain chain = {.guest = &guest};
     struct trace trace = {.source = &recorded_stops, .steps = &step, .count = 1, .chain = &chain};
     struct snapshot snapshot;
     trace_seek(&trace, 0, &snapshot);
@@ -110,7 +112,7 @@ static void a_flushed_window_is_seen_at_a_step_but_never_by_the_guest(void **sta
 static void flushed_windows_follow_each_change_that_bears_on_them(void **state)
 {
     make_sparc_guest();
-    const struct arch *arch = machine.arch;
+    const struct arch *arch = guest.arch;
     const uint64_t sp = *register_word(arch->sp_register);
     /** A change, and the first byte of each save area after it. */
     const struct {
@@ -129,11 +131,11 @@ static void flushed_windows_follow_each_change_that_bears_on_them(void **state)
     };
     struct step steps[COUNT_OF(moves)];
     for (uint32_t i = 0; i < COUNT_OF(moves); i++) {
-        journal_note(&machine.journal, moves[i].word);
+        journal_note(&guest.journal, moves[i].word);
         memcpy(moves[i].word, &moves[i].value, sizeof moves[i].value);
         steps[i] = (struct step){.site = &site, .position = i + 1};
     }
-    struct chain chain = {.machine = &machine};
+    struct chain chain = {.guest = &guest};
     struct trace trace = {.source = &recorded_stops,
                           .steps = steps,
                           .count = COUNT_OF(steps),
@@ -161,28 +163,28 @@ static struct true_frame *call_and_save(struct chain *chain, uint64_t registers)
     struct true_frame *frame = chain_new_frame(chain, 0, 0);
     assert_true(chain_push(chain, frame, 0, &error));
     assert_int_equal(frame_saves(frame)->registers, 0);
-    journal_set(&machine.journal, &chain_saves_of(chain, frame)->registers, registers);
+    journal_set(&guest.journal, &chain_saves_of(chain, frame)->registers, registers);
     return frame;
 }
 
 static void frames_that_take_turns_with_one_record_each_see_their_own_saves(void **state)
 {
-    machine = (struct machine){.arch = arch_by_name("x86_64"), .image = &image};
-    struct chain chain = {.machine = &machine};
+    guest = (struct guest){.arch = arch_by_name("x86_64"), .image = &image, .thread = &thread};
+    struct chain chain = {.guest = &guest};
     struct true_frame *first = call_and_save(&chain, 1);
-    size_t during_first = machine.journal.changes.count;
+    size_t during_first = guest.journal.changes.count;
     chain_unwind_to(&chain, first);
     const struct true_frame *second = call_and_save(&chain, 2);
     assert_ptr_equal(second->saves, first->saves);
     assert_int_equal(frame_saves(second)->registers, 2);
 
-    journal_move(&machine.journal, machine.journal.changes.count, during_first);
+    journal_move(&guest.journal, guest.journal.changes.count, during_first);
     assert_int_equal(frame_saves(first)->registers, 1);
     assert_int_equal(frame_saves(second)->registers, 0);
-    journal_move(&machine.journal, during_first, machine.journal.changes.count);
+    journal_move(&guest.journal, during_first, guest.journal.changes.count);
     chain_deinit(&chain);
-    journal_deinit(&machine.journal);
-    arena_deinit(&machine.arena);
+    journal_deinit(&guest.journal);
+    arena_deinit(&guest.arena);
 }
 
 int main(void)

@@ -1,5 +1,5 @@
 /* The registers that `decode` says an instruction leaves alone are so when Unicorn runs it. */
-#include "emulated/machine/address_space.h"
+#include "emulated/engine/address_space.h"
 #include "helpers/test.h"
 #include "support/endian.h"
 #include "support/random.h"
@@ -18,7 +18,8 @@ enum {
 };
 
 struct trial {
-    struct machine machine;
+    struct guest guest;
+    struct engine engine;
     size_t steps_left;
     size_t checked;
     const uint8_t *code;
@@ -27,30 +28,30 @@ struct trial {
 static bool check_after_last_step(void *context)
 {
     struct trial *trial = context;
-    struct machine *machine = &trial->machine;
+    struct engine *engine = &trial->engine;
     if (trial->steps_left-- > 0)
         return true;
-    struct registers believed = machine->registers;
-    machine->vectors_are_stale = true;
-    machine_read_registers(machine);
+    struct registers believed = engine->thread->registers;
+    engine->vectors_are_stale = true;
+    engine_read_registers(engine);
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
-        if (believed.value[number].low != machine_register(machine, number))
-            fail_test("%s: %02x %02x %02x %02x changed %s", machine->arch->name, trial->code[0],
+        if (believed.value[number].low != engine_register(engine, number))
+            fail_test("%s: %02x %02x %02x %02x changed %s", engine->arch->name, trial->code[0],
                       trial->code[1], trial->code[2], trial->code[3],
-                      machine->arch->registers[number].name);
+                      engine->arch->registers[number].name);
     trial->checked++;
     return false;
 }
 
 /** Some point at the data, and the rest are small, so that most loads and stores succeed. */
-static void scatter_registers(struct machine *machine, uint64_t *random)
+static void scatter_registers(struct engine *engine, uint64_t *random)
 {
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
-        const struct arch_register *target = &machine->arch->registers[number];
+        const struct arch_register *target = &engine->arch->registers[number];
         uint64_t word = next_random(random);
-        if (target->unicorn && !target->is_vector && number > 0)
-            machine_set_register(machine, number,
-                                 (word % 4 ? DATA + DATA_SIZE / 2 : 0) + (word >> 56) * 16);
+        if (arch_register_varies(engine->arch, number) && !target->is_vector && number > 0)
+            engine_set_register(engine, number,
+                                (word % 4 ? DATA + DATA_SIZE / 2 : 0) + (word >> 56) * 16);
     }
 }
 
@@ -66,7 +67,7 @@ static bool write_instruction(const struct arch *arch, uint8_t *code, uint64_t *
     uint8_t bytes[INSTRUCTION_SIZE_LIMIT];
     struct instruction instruction = {0};
     fill_at_random(bytes, sizeof bytes, random);
-    arch->cpu->decode(bytes, sizeof bytes, &instruction);
+    arch->decoder->decode(bytes, sizeof bytes, &instruction);
     bool may_jump_into_itself = instruction.transfer != TRANSFER_NONE &&
                                 bytes[instruction.size - 1] > UINT8_MAX - INSTRUCTION_SIZE_LIMIT;
     if (may_jump_into_itself || !instruction.leaves_alone || instruction.assist ||
@@ -80,37 +81,38 @@ static void run_random_instructions(const struct arch *arch)
 {
     const struct image image = {.arch = arch};
     struct trial *trial = allocate(1, sizeof *trial);
-    struct machine *machine = &trial->machine;
+    struct engine *engine = &trial->engine;
     struct error error;
     uint64_t random = 0;
-    assert_true(machine_init(machine, &image, &error));
-    uint8_t *code =
-        address_space_map(machine, (struct mapping){CODE, CODE + CODE_SIZE,
-                                                    ACCESS_READ | ACCESS_EXECUTE, .name = ""});
+    guest_init(&trial->guest, &image);
+    assert_true(engine_init(engine, &trial->guest, &error));
+    uint8_t *code = address_space_map(
+        engine, (struct mapping){CODE, CODE + CODE_SIZE, ACCESS_READ | ACCESS_EXECUTE, .name = ""});
     uint8_t *data = address_space_map(
-        machine, (struct mapping){DATA, DATA + DATA_SIZE, ACCESS_READ | ACCESS_WRITE, .name = ""});
+        engine, (struct mapping){DATA, DATA + DATA_SIZE, ACCESS_READ | ACCESS_WRITE, .name = ""});
     assert_true(code && data);
     memset(code, NO_INSTRUCTION, CODE_SIZE);
     fill_at_random(data, DATA_SIZE, &random);
     size_t run_count = 0;
-    machine->observe = check_after_last_step;
-    machine->observer = trial;
+    engine->observe = check_after_last_step;
+    engine->observer = trial;
     for (uint64_t i = 0; i < TRIAL_COUNT; i++) {
         trial->code = code + i * SLOT_SIZE;
         trial->steps_left = 1;
         if (!write_instruction(arch, code + i * SLOT_SIZE, &random))
             continue;
         // An earlier trial may have jumped here, and had the filler decoded.
-        machine->code_epoch++;
+        engine->guest->code_epoch++;
         run_count++;
-        scatter_registers(machine, &random);
-        machine_jump(machine, CODE + i * SLOT_SIZE, 0);
-        machine_run(machine);
+        scatter_registers(engine, &random);
+        engine_jump(engine, CODE + i * SLOT_SIZE, 0);
+        engine_run(engine);
         memset(code + i * SLOT_SIZE, NO_INSTRUCTION, SLOT_SIZE);
     }
     // The rest fault.
     assert_in_range(trial->checked, run_count / 5, run_count);
-    machine_deinit(machine);
+    engine_deinit(engine);
+    guest_deinit(&trial->guest);
     free(trial);
 }
 
@@ -131,25 +133,27 @@ static void code_that_overwrites_itself_changes_no_register_that_goes_unread(voi
     const uint32_t replacement = 0x91000694; // add x20, x20, #1
     const struct image image = {.arch = arch_by_name("aarch64")};
     struct trial *trial = allocate(1, sizeof *trial);
-    struct machine *machine = &trial->machine;
+    struct engine *engine = &trial->engine;
     struct error error;
-    assert_true(machine_init(machine, &image, &error));
+    guest_init(&trial->guest, &image);
+    assert_true(engine_init(engine, &trial->guest, &error));
     uint8_t *code = address_space_map(
-        machine, (struct mapping){CODE, CODE + CODE_SIZE,
-                                  ACCESS_READ | ACCESS_WRITE | ACCESS_EXECUTE, .name = ""});
+        engine, (struct mapping){CODE, CODE + CODE_SIZE,
+                                 ACCESS_READ | ACCESS_WRITE | ACCESS_EXECUTE, .name = ""});
     assert_non_null(code);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         store_word(code + 4 * i, 4, false, words[i]);
     trial->code = code + 4;
     trial->steps_left = 2;
-    machine->observe = check_after_last_step;
-    machine->observer = trial;
-    machine_set_register(machine, 0, CODE);
-    machine_set_register(machine, 1, replacement);
-    machine_jump(machine, CODE, 0);
-    machine_run(machine);
+    engine->observe = check_after_last_step;
+    engine->observer = trial;
+    engine_set_register(engine, 0, CODE);
+    engine_set_register(engine, 1, replacement);
+    engine_jump(engine, CODE, 0);
+    engine_run(engine);
     assert_int_equal(trial->checked, 1);
-    machine_deinit(machine);
+    engine_deinit(engine);
+    guest_deinit(&trial->guest);
     free(trial);
 }
 

@@ -1,7 +1,7 @@
 #include "emulated/runtimes/azul/azul.h"
 
-#include "emulated/arch/x86_64/x86_64.h"
 #include "emulated/image/image.h"
+#include "emulated/ports/x86_64/x86_64.h"
 #include "emulated/runtimes/code_table.h"
 
 enum {

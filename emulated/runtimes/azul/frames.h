@@ -1,7 +1,7 @@
 /* Azul's frames on x86_64: what is in each, and the code that fills it in and takes it apart. */
 #pragma once
 
-#include "emulated/arch/x86_64/mnemonics.h"
+#include "emulated/ports/x86_64/mnemonics.h"
 #include "emulated/runtimes/azul/azul.h"
 #include "emulated/runtimes/code_table.h"
 

@@ -1,9 +1,9 @@
 /* `show --format xml`: the true stack, as Azul's monitoring agent prints a thread's. */
 #include "support/xml.h"
 
-#include "emulated/record/logical.h"
 #include "emulated/runtimes/azul/azul.h"
 #include "emulated/runtimes/code_table.h"
+#include "emulated/truth/logical.h"
 
 #include <inttypes.h>
 #include <string.h>

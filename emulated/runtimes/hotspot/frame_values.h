@@ -1,7 +1,7 @@
 /* Descriptions of stack words, printed and checked as HotSpot's FrameValues does it. */
 #pragma once
 
-#include "emulated/record/snapshot.h"
+#include "emulated/truth/snapshot.h"
 #include "support/text.h"
 
 enum {

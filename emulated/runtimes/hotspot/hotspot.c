@@ -1,8 +1,8 @@
 #include "emulated/runtimes/hotspot/hotspot.h"
 
-#include "emulated/arch/aarch64/aarch64.h"
-#include "emulated/arch/sparcv9/sparcv9.h"
-#include "emulated/arch/x86_64/x86_64.h"
+#include "emulated/ports/aarch64/aarch64.h"
+#include "emulated/ports/sparcv9/sparcv9.h"
+#include "emulated/ports/x86_64/x86_64.h"
 #include "emulated/runtimes/hotspot/emitter.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A true frame in HotSpot's terms, for its printed formats. */
 #pragma once
 
-#include "emulated/record/logical.h"
 #include "emulated/runtimes/hotspot/hotspot.h"
+#include "emulated/truth/logical.h"
 
 struct hotspot_view {
     /** NULL if the frame is not in the code cache. */

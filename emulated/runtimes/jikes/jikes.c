@@ -1,6 +1,6 @@
 #include "emulated/runtimes/jikes/jikes.h"
 
-#include "emulated/arch/x86_64/x86_64.h"
+#include "emulated/ports/x86_64/x86_64.h"
 
 enum {
     ARGUMENT_LIMIT = 8,

@@ -1,7 +1,7 @@
 /* The x86_64 instructions that only Jikes RVM's frames have. */
 #pragma once
 
-#include "emulated/arch/x86_64/mnemonics.h"
+#include "emulated/ports/x86_64/mnemonics.h"
 #include "emulated/runtimes/jikes/jikes.h"
 
 enum {

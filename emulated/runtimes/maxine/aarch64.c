@@ -1,5 +1,5 @@
 /* Maxine's entries, prologues, epilogues and adapters on AArch64. A push takes 16 bytes. */
-#include "emulated/arch/aarch64/mnemonics.h"
+#include "emulated/ports/aarch64/mnemonics.h"
 #include "emulated/runtimes/maxine/methods.h"
 
 #define OP_NOP 0xd503201fU

@@ -1,6 +1,6 @@
 /* `show --format inspector`: the true stack, in the terms of Maxine's Inspector. */
-#include "emulated/record/logical.h"
 #include "emulated/runtimes/maxine/layout.h"
+#include "emulated/truth/logical.h"
 #include "support/text.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "emulated/runtimes/maxine/maxine.h"
 
-#include "emulated/arch/aarch64/aarch64.h"
-#include "emulated/arch/x86_64/x86_64.h"
+#include "emulated/ports/aarch64/aarch64.h"
+#include "emulated/ports/x86_64/x86_64.h"
 #include "emulated/runtimes/code_table.h"
 
 enum {

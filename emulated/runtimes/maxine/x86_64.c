@@ -1,5 +1,5 @@
 /* Maxine's entries, prologues, epilogues and adapters on AMD64. */
-#include "emulated/arch/x86_64/mnemonics.h"
+#include "emulated/ports/x86_64/mnemonics.h"
 #include "emulated/runtimes/maxine/methods.h"
 
 enum {

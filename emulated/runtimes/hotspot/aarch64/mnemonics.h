@@ -1,7 +1,7 @@
 /* More AArch64 instructions, in the encodings that HotSpot's assembler chooses. */
 #pragma once
 
-#include "emulated/arch/aarch64/mnemonics.h"
+#include "emulated/ports/aarch64/mnemonics.h"
 
 /** With the size's logarithm in the top two bits. */
 #define HS_OP_STR_UNSIGNED 0x39000000U

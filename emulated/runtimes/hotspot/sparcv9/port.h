@@ -1,7 +1,7 @@
 /* HotSpot's registers on SPARC v9, as JDK 7 names them, and the sequences that its frames share. */
 #pragma once
 
-#include "emulated/arch/sparcv9/mnemonics.h"
+#include "emulated/ports/sparcv9/mnemonics.h"
 #include "emulated/runtimes/hotspot/emitter.h"
 
 enum {

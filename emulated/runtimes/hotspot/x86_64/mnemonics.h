@@ -1,7 +1,7 @@
 /* More x86_64 instructions, in the encodings that HotSpot's assembler chooses. */
 #pragma once
 
-#include "emulated/arch/x86_64/mnemonics.h"
+#include "emulated/ports/x86_64/mnemonics.h"
 
 enum {
     HS_OP_SUB_LOAD = 0x2b,

@@ -1,0 +1,388 @@
+#include "emulated/engine/engine.h"
+
+#include "emulated/engine/address_space.h"
+#include "emulated/engine/instance.h"
+#include "support/endian.h"
+
+#include <stdlib.h>
+#include <unicorn/unicorn.h>
+
+enum {
+    /** The DWARF numbers of scalar registers are below this. */
+    SCALAR_LIMIT = 64,
+};
+
+static void read_stale_scalars(struct engine *engine)
+{
+    int ids[SCALAR_LIMIT];
+    uint64_t values[SCALAR_LIMIT];
+    void *targets[SCALAR_LIMIT];
+    uint64_t stale = engine->scalars & ~engine->fresh_scalars;
+    int count = 0;
+    for (uint64_t rest = stale; rest; rest &= rest - 1, count++) {
+        ids[count] = engine->ids[__builtin_ctzl(rest)];
+        values[count] = 0;
+        targets[count] = &values[count];
+    }
+    if (count > 0)
+        uc_reg_read_batch(engine->unicorn, ids, targets, count);
+    for (int i = 0; i < count; i++, stale &= stale - 1)
+        journal_set(&engine->guest->journal,
+                    &engine->thread->registers.value[__builtin_ctzl(stale)].low, values[i]);
+    engine->fresh_scalars = engine->scalars;
+}
+
+static void read_vectors(struct engine *engine)
+{
+    struct register_batch *batch = &engine->vectors;
+    uc_reg_read_batch(engine->unicorn, batch->ids, batch->targets, batch->count);
+    for (int i = 0; i < batch->count; i++) {
+        struct register_value *value = &engine->thread->registers.value[batch->numbers[i]];
+        journal_set(&engine->guest->journal, &value->low, batch->values[i].low);
+        journal_set(&engine->guest->journal, &value->high, batch->values[i].high);
+    }
+}
+
+static void copy_upper_halves(struct engine *engine)
+{
+    const struct arch *arch = engine->arch;
+    struct register_value *values = engine->thread->registers.value;
+    for (size_t i = arch_whole_count(arch); i < arch->callee_saved_count; i++)
+        journal_set(&engine->guest->journal, &values[arch->callee_saved[i]].low,
+                    values[arch->callee_saved[i - arch->wide_count]].high);
+}
+
+void engine_update_registers(struct engine *engine)
+{
+    if (engine->scalars & ~engine->fresh_scalars)
+        read_stale_scalars(engine);
+    if (engine->vectors_are_stale) {
+        read_vectors(engine);
+        copy_upper_halves(engine);
+    }
+    engine->vectors_are_stale = false;
+}
+
+static void update_registers(void *context)
+{
+    engine_update_registers(context);
+}
+
+void engine_read_on_demand(struct engine *engine, bool is_on_demand)
+{
+    engine_update_registers(engine);
+    engine->thread->read_registers = is_on_demand ? update_registers : NULL;
+    engine->thread->context = engine;
+}
+
+void engine_read_registers(struct engine *engine)
+{
+    engine->fresh_scalars = 0;
+    engine_update_registers(engine);
+}
+
+void engine_set_register(struct engine *engine, uint32_t number, uint64_t value)
+{
+    const struct arch_register *target = &engine->arch->registers[number];
+    struct register_value wide = {value, 0};
+    uc_reg_write(engine->unicorn, engine->ids[number], &wide);
+    engine->fresh_scalars &= number < SCALAR_LIMIT ? ~(1UL << number) : UINT64_MAX;
+    engine->vectors_are_stale |= target->is_vector;
+}
+
+void engine_copy_out(struct engine *engine, int id, void *bytes, size_t size)
+{
+    struct register_value wide = {0};
+    uc_reg_read(engine->unicorn, id, &wide);
+    memcpy(bytes, &wide, size);
+}
+
+void engine_copy_in(struct engine *engine, int id, const void *bytes, size_t size)
+{
+    struct register_value wide = {0};
+    memcpy(&wide, bytes, size);
+    uc_reg_write(engine->unicorn, id, &wide);
+    engine->fresh_scalars = 0;
+    engine->vectors_are_stale = true;
+}
+
+static void pause_for(struct engine *engine, enum pause pause)
+{
+    engine->pause = pause;
+    uc_emu_stop(engine->unicorn);
+}
+
+void engine_jump(struct engine *engine, uint64_t target, unsigned delay)
+{
+    engine->jump_target = target;
+    engine->jump_delay = delay;
+    engine->resume_npc = 0;
+    if (delay == 0)
+        engine->pause = PAUSE_JUMP;
+}
+
+void engine_resume(struct engine *engine, uint64_t pc, uint64_t npc)
+{
+    engine_jump(engine, pc, 0);
+    engine->resume_npc = npc == pc + engine->arch->instruction_size ? 0 : npc;
+}
+
+void engine_put_back(struct engine *engine)
+{
+    engine->thread->site->visits--;
+    engine->guest->instruction_count--;
+}
+
+void engine_fail(struct engine *engine, enum fault_kind kind, uint64_t address)
+{
+    engine->fault = (struct fault){.kind = kind, .address = address};
+    engine->pause = PAUSE_FAULT;
+}
+
+void engine_trap(struct engine *engine, uint32_t trap)
+{
+    engine_fail(engine, FAULT_TRAP, engine->thread->site ? engine->thread->site->pc : 0);
+    engine->fault.trap = trap;
+}
+
+void engine_forget_code(struct engine *engine, uint64_t start, uint64_t end)
+{
+    engine->guest->code_epoch++;
+    uc_ctl_remove_cache(engine->unicorn, start, end);
+}
+
+static void complete_instruction(struct engine *engine)
+{
+    if (engine->must_complete)
+        engine->arch->port->complete(engine, &engine->thread->site->instruction);
+    engine->must_complete = false;
+}
+
+/** Shows the next instruction to the observer, and says whether Unicorn may run it. */
+static enum pause begin_instruction(struct engine *engine, struct site *site)
+{
+    const struct instruction *instruction = &site->instruction;
+    engine->thread->site = site;
+    site->visits++;
+    if ((engine->observe && !engine->thread->read_registers) || instruction->assist ||
+        instruction->is_syscall)
+        engine_update_registers(engine);
+    if (engine->observe && !engine->observe(engine->observer))
+        return PAUSE_ASKED;
+    if (!engine->observe)
+        journal_forget(&engine->guest->journal);
+    if (instruction->refusal)
+        return PAUSE_REFUSED;
+    if (instruction->is_syscall)
+        return PAUSE_SYSCALL;
+    engine->fresh_scalars &= instruction->leaves_alone;
+    engine->vectors_are_stale |= instruction->may_write_vectors;
+    engine->must_complete = instruction->needs_completing;
+    if (instruction->may_spoil_flags)
+        uc_reg_read(engine->unicorn, engine->arch->port->flags_register, &engine->flags);
+    if (instruction->assist)
+        engine->arch->port->assist(engine, instruction);
+    return engine->pause;
+}
+
+static struct engine *user_of(const struct instance *instance)
+{
+    return instance->user;
+}
+
+static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *context)
+{
+    (void)size;
+    struct engine *engine = user_of(context);
+    if (engine->stub_end && pc == engine->stub_end)
+        uc_emu_stop(unicorn);
+    if (engine->stub_end || engine->pause != PAUSE_NONE)
+        return;
+    complete_instruction(engine);
+    if (engine->jump_delay && --engine->jump_delay == 0) {
+        pause_for(engine, PAUSE_JUMP);
+        return;
+    }
+    if (engine->thread->site && engine->thread->site->pc == pc &&
+        engine->thread->site->instruction.repeats)
+        return;
+    if (pc - STUB_ADDRESS < STUB_PAGE_SIZE) {
+        engine_fail(engine, FAULT_FETCH, pc);
+        uc_emu_stop(unicorn);
+        return;
+    }
+    // A change of the code, or of the module at an address, begins a new epoch.
+    struct site **recent =
+        &engine->instance->recent_sites[(pc ^ pc / RECENT_SITE_COUNT) % RECENT_SITE_COUNT];
+    if (!*recent || (*recent)->pc != pc || (*recent)->epoch != engine->guest->code_epoch)
+        *recent = guest_decoded_site(engine->guest, pc);
+    struct site *site = *recent;
+    enum pause pause = engine->guest->instruction_count++ == engine->instruction_limit
+                           ? PAUSE_INSTRUCTION_LIMIT
+                           : begin_instruction(engine, site);
+    if (pause != PAUSE_NONE)
+        pause_for(engine, pause);
+}
+
+static void on_write(uc_engine *unicorn, uc_mem_type type, uint64_t address, int size,
+                     int64_t value, void *context)
+{
+    (void)unicorn, (void)type;
+    struct engine *engine = user_of(context);
+    const struct mapping *mapping = memory_find(engine->guest->map, address);
+    if (!mapping || !(mapping->access & ACCESS_WRITE))
+        return;
+    // A string instruction that stores bytes needs each word noted only once.
+    const struct journal *journal = &engine->guest->journal;
+    const uint8_t *word = mapping->bytes + ((address & ~7UL) - mapping->start);
+    bool is_noted = size == 1 && engine->thread->site->instruction.repeats &&
+                    journal->changes.count &&
+                    journal->changes.items[journal->changes.count - 1].word == word &&
+                    engine->written_during == engine->guest->instruction_count;
+    engine->written_during = engine->guest->instruction_count;
+    if (engine->observe && !is_noted)
+        memory_note_write(engine->guest->map, &engine->guest->journal, address, (size_t)size);
+    if (mapping->access & ACCESS_EXECUTE)
+        engine->guest->code_epoch++;
+    if (mapping->rewritten && address + (uint64_t)size <= mapping->end)
+        store_word(mapping->bytes + (address - mapping->start), (size_t)size,
+                   engine->arch->big_endian, (uint64_t)value);
+}
+
+static bool on_bad_access(uc_engine *unicorn, uc_mem_type type, uint64_t address, int size,
+                          int64_t value, void *context)
+{
+    (void)unicorn, (void)size, (void)value;
+    struct engine *engine = user_of(context);
+    bool is_write = type == UC_MEM_WRITE_UNMAPPED || type == UC_MEM_WRITE_PROT;
+    bool is_fetch = type == UC_MEM_FETCH_UNMAPPED || type == UC_MEM_FETCH_PROT;
+    if (engine->pause == PAUSE_NONE)
+        engine_fail(engine, is_fetch ? FAULT_FETCH : is_write ? FAULT_WRITE : FAULT_READ, address);
+    return false;
+}
+
+static void on_trap(uc_engine *unicorn, uint32_t number, void *context)
+{
+    struct engine *engine = user_of(context);
+    if (engine->pause == PAUSE_NONE)
+        engine_trap(engine, number);
+    uc_emu_stop(unicorn);
+}
+
+/** Unicorn announces no instruction at an address with no code, but the stack there is real. */
+static enum pause arrive_at_no_code(struct engine *engine)
+{
+    complete_instruction(engine);
+    if (engine->jump_delay == 1)
+        return PAUSE_JUMP;
+    engine->previous_pc = engine->thread->site ? engine->thread->site->pc : 0;
+    engine->thread->site = guest_decoded_site(engine->guest, engine->fault.address);
+    engine->thread->site->visits++;
+    engine_read_registers(engine);
+    return !engine->observe || engine->observe(engine->observer) ? PAUSE_FAULT : PAUSE_ASKED;
+}
+
+enum pause engine_run(struct engine *engine)
+{
+    engine->fresh_scalars = 0;
+    do {
+        engine->pause = PAUSE_NONE;
+        engine->fault.kind = FAULT_NONE;
+        engine->must_complete = false;
+        uint64_t start = engine->jump_target;
+        engine->jump_delay = 0;
+        if (engine->resume_npc)
+            engine_jump(engine, engine->resume_npc, AFTER_DELAY_SLOT);
+        instance_run(engine->instance, start);
+        if (engine->pause == PAUSE_NONE)
+            engine_trap(engine, TRAP_UNDEFINED);
+        if (engine->pause == PAUSE_FAULT && engine->fault.kind != FAULT_FETCH &&
+            engine->thread->site && engine->thread->site->instruction.may_spoil_flags)
+            uc_reg_write(engine->unicorn, engine->arch->port->flags_register, &engine->flags);
+        if (engine->fault.kind == FAULT_TRAP && engine->arch->port->explain_trap)
+            engine->arch->port->explain_trap(engine);
+        if (engine->fault.kind == FAULT_FETCH)
+            engine->pause = arrive_at_no_code(engine);
+    } while (engine->pause == PAUSE_JUMP);
+    return engine->pause;
+}
+
+bool engine_run_stub(struct engine *engine, const uint32_t *words, size_t count)
+{
+    uint8_t code[STUB_SIZE_LIMIT];
+    for (size_t i = 0; i < count; i++)
+        store_word(code + 4 * i, 4, engine->arch->big_endian, words[i]);
+    uint64_t address = instance_load_stub(engine->instance, code, 4 * count);
+    engine->stub_end = address + 4 * count;
+    bool ok = address && uc_emu_start(engine->unicorn, address, 0, 0, 0) == UC_ERR_OK;
+    engine->stub_end = 0;
+    return ok;
+}
+
+static void plan_reads(struct engine *engine)
+{
+    for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
+        const struct arch_register *source = &engine->arch->registers[number];
+        if (!arch_register_varies(engine->arch, number))
+            continue;
+        engine->ids[number] = engine->arch->port->register_id(number);
+        if (!source->is_vector && number < SCALAR_LIMIT) {
+            engine->scalars |= 1UL << number;
+            continue;
+        }
+        struct register_batch *batch = &engine->vectors;
+        batch->ids[batch->count] = engine->ids[number];
+        batch->numbers[batch->count] = number;
+        batch->targets[batch->count] = &batch->values[batch->count];
+        batch->count++;
+    }
+}
+
+static bool add_hook(struct engine *engine, int type, void (*callback)(void))
+{
+    // ISO C has no cast from a function pointer to the `void *` that Unicorn takes.
+    void *pointer = NULL;
+    memcpy(&pointer, &callback, sizeof pointer);
+    uc_hook hook = 0;
+    return uc_hook_add(engine->unicorn, &hook, type, pointer, engine->instance, 1, 0) == UC_ERR_OK;
+}
+
+static bool add_hooks(struct engine *engine)
+{
+    return add_hook(engine, UC_HOOK_CODE, (void (*)(void))on_code) &&
+           add_hook(engine, UC_HOOK_MEM_WRITE, (void (*)(void))on_write) &&
+           add_hook(engine, UC_HOOK_MEM_INVALID, (void (*)(void))on_bad_access) &&
+           add_hook(engine, UC_HOOK_INTR, (void (*)(void))on_trap);
+}
+
+bool engine_init(struct engine *engine, struct guest *guest, struct error *error)
+{
+    const struct engine_port *port = guest->arch->port;
+    *engine = (struct engine){
+        .arch = guest->arch,
+        .guest = guest,
+        .thread = guest->thread,
+        .instruction_limit = UINT64_MAX,
+        .vectors_are_stale = true,
+    };
+    guest->thread->cpu_state = arena_allocate(&guest->arena, 1, port->state_size);
+    plan_reads(engine);
+    engine->instance = instance_take(guest->image->arch, engine, error);
+    if (!engine->instance)
+        return false;
+    engine->unicorn = engine->instance->unicorn;
+    if (engine->instance->earlier_users == 0 && !add_hooks(engine))
+        return FAIL_HARNESS(error, "Unicorn refused a hook");
+    return !port->prepare || port->prepare(engine, error);
+}
+
+void engine_deinit(struct engine *engine)
+{
+    if (!engine->instance)
+        return;
+    if (instance_will_be_kept(engine->instance))
+        address_space_detach(engine);
+    instance_give_back(engine->instance);
+    engine->instance = NULL;
+    engine->unicorn = NULL;
+}

@@ -1,0 +1,38 @@
+/* How Unicorn runs one architecture's code, and what it needs help with. */
+#pragma once
+
+#include "emulated/arch/instruction.h"
+#include "support/error.h"
+
+struct engine;
+
+struct engine_port {
+    int unicorn_arch;
+    int unicorn_mode;
+    /** 0 for the default. */
+    int unicorn_model;
+    /** Unicorn's id for a register, by its DWARF number. It is neither constant nor a half. */
+    int (*register_id)(uint32_t number);
+    /** Unicorn's id. Only needed if an instruction `may_spoil_flags`. */
+    int flags_register;
+    /** Bytes of zeroed state that thread->cpu_state points to. Change it through the journal. */
+    size_t state_size;
+
+    /** Sets up a new engine, before any memory is mapped. May be NULL. */
+    bool (*prepare)(struct engine *engine, struct error *error);
+    /**
+     * Replaces the instructions that `assist` performs in Unicorn's place. The guest and the
+     * unwinders still read the originals. May be NULL.
+     */
+    void (*rewrite)(uint8_t *code, size_t size);
+    /** Does what Unicorn cannot, just before it runs an instruction that asks for it. Required. */
+    void (*assist)(struct engine *engine, const struct instruction *instruction);
+    /** Corrects what Unicorn has just done. The engine's `registers` are still those before. */
+    void (*complete)(struct engine *engine, const struct instruction *instruction);
+    /** Completes a FAULT_TRAP, or replaces one that stands for another fault. May be NULL. */
+    void (*explain_trap)(struct engine *engine);
+    /** Leaves the registers as the kernel would. `result` is a value or -errno. Required. */
+    void (*finish_syscall)(struct engine *engine, uint64_t result);
+    /** Points the thread register at `address`. NULL if that is an ordinary register. */
+    void (*set_thread_pointer)(struct engine *engine, uint64_t address);
+};

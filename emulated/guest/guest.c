@@ -1,0 +1,81 @@
+#include "emulated/guest/guest.h"
+
+#include <stdlib.h>
+
+enum {
+    /** Above any address of a module. */
+    MODULE_KEY_SHIFT = 41,
+};
+
+void guest_init(struct guest *guest, const struct image *image)
+{
+    *guest = (struct guest){
+        .arch = image_tracked_arch(image),
+        .image = image,
+        .map = allocate(1, sizeof *guest->map),
+        .code_epoch = 1,
+    };
+    guest->thread = arena_allocate(&guest->arena, 1, sizeof *guest->thread);
+    for (size_t i = 0; i < image->module_count; i++)
+        guest->has_transient_modules |= image->modules[i].starts_unloaded;
+}
+
+void guest_deinit(struct guest *guest)
+{
+    for (size_t i = 0; i < guest->map->count; i++)
+        guest_release_pages(guest, &guest->map->mappings[i]);
+    pages_deinit(&guest->pages);
+    free((void *)guest->map);
+    journal_deinit(&guest->journal);
+    map_deinit(&guest->sites);
+    arena_deinit(&guest->arena);
+}
+
+void guest_release_pages(struct guest *guest, const struct mapping *mapping)
+{
+    size_t size = mapping->end - mapping->start;
+    pages_release(&guest->pages, &guest->journal, mapping->bytes, size);
+    pages_release(&guest->pages, &guest->journal, mapping->rewritten, size);
+}
+
+static uint64_t site_key(const struct guest *guest, uint64_t pc)
+{
+    const struct module *module =
+        guest->has_transient_modules ? memory_module_at(guest->map, pc) : NULL;
+    return module ? pc ^ (uint64_t)(module - guest->image->modules + 1) << MODULE_KEY_SHIFT : pc;
+}
+
+struct site *guest_find_site(const struct guest *guest, uint64_t pc)
+{
+    return map_get(&guest->sites, site_key(guest, pc));
+}
+
+struct site *guest_site(struct guest *guest, uint64_t pc)
+{
+    struct site *site = guest_find_site(guest, pc);
+    if (!site) {
+        site = arena_allocate(&guest->arena, 1, sizeof *site);
+        site->pc = pc;
+        site->module = memory_module_at(guest->map, pc);
+        site->function = site->module ? module_function_at(site->module, pc) : NULL;
+        map_put(&guest->sites, site_key(guest, pc), site);
+    }
+    return site;
+}
+
+struct site *guest_decoded_site(struct guest *guest, uint64_t pc)
+{
+    struct site *site = guest_site(guest, pc);
+    if (site->epoch == guest->code_epoch)
+        return site;
+    site->epoch = guest->code_epoch;
+    site->instruction = (struct instruction){0};
+    size_t available = 0;
+    const uint8_t *code = memory_span(guest->map, pc, ACCESS_EXECUTE, &available);
+    if (code)
+        guest->arch->decoder->decode(code, available, &site->instruction);
+    // Where code can be overwritten, Unicorn may yet run the instruction that was there before.
+    if (memory_span(guest->map, pc, ACCESS_WRITE, &available))
+        site->instruction.leaves_alone = 0;
+    return site;
+}

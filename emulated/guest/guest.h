@@ -1,0 +1,80 @@
+/* The state of a program that is running, whatever runs it. All that changes is in the journal. */
+#pragma once
+
+#include "emulated/arch/instruction.h"
+#include "emulated/guest/memory.h"
+#include "emulated/guest/pages.h"
+#include "emulated/guest/thread.h"
+#include "emulated/image/image.h"
+#include "support/map.h"
+
+/** What is known about one code address. */
+struct site {
+    uint64_t pc;
+    /** NULL outside any. Modules that take turns at an address have a site each. */
+    const struct module *module;
+    /** NULL if no symbol covers it. */
+    const struct symbol *function;
+    struct instruction instruction;
+    /** The guest's code_epoch when it was decoded. */
+    uint64_t epoch;
+    uint64_t visits;
+    /* The recorder's notes. */
+    bool was_called;
+    bool was_returned_to;
+    /** If a call has had this as its resume address: that call's address, and when first. */
+    uint64_t call_pc;
+    uint64_t first_call_step;
+};
+
+/** How a run is shown to unwinders. */
+struct view_options {
+    /** Snapshots show only the register windows that were spilled, not all as a debugger would. */
+    bool windows_are_live;
+    /** In a signal handler, snapshots begin at the interrupted frame, as a profiler's walks do. */
+    bool walks_from_context;
+};
+
+struct guest {
+    const struct arch *arch;
+    const struct image *image;
+    struct view_options view;
+    struct journal journal;
+    const struct memory_map *map;
+    /** The one that is running. */
+    struct thread *thread;
+    /** How many instructions have begun. */
+    uint64_t instruction_count;
+    /** It grows whenever code may have changed. */
+    uint64_t code_epoch;
+    /** How often a mapping with code has been taken away. */
+    uint32_t code_unmappings;
+    /** Lives as long as the guest. */
+    struct arena arena;
+    /** Of its mappings. */
+    struct pages pages;
+
+    /* Private. */
+    struct map sites;
+    bool has_transient_modules;
+};
+
+/** It has nothing mapped, and one thread. */
+void guest_init(struct guest *guest, const struct image *image);
+void guest_deinit(struct guest *guest);
+
+/** NULL if the address is new. */
+struct site *guest_find_site(const struct guest *guest, uint64_t pc);
+/** Creates the site if it is new. */
+struct site *guest_site(struct guest *guest, uint64_t pc);
+
+/** The same, with the instruction that is there now. */
+struct site *guest_decoded_site(struct guest *guest, uint64_t pc);
+
+/** Lets go of a mapping's pages, once the journal no longer needs them. */
+void guest_release_pages(struct guest *guest, const struct mapping *mapping);
+
+static inline uint64_t guest_register(const struct guest *guest, uint32_t number)
+{
+    return guest->thread->registers.value[number].low;
+}

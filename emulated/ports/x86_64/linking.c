@@ -1,0 +1,45 @@
+/* Dynamic relocations and the calling convention, from the System V psABI. */
+#include "emulated/ports/x86_64/x86_64.h"
+
+#include "emulated/arch/linking.h"
+
+#include <elf.h>
+
+static const struct dynamic_relocation relocations[] = {
+    {R_X86_64_GLOB_DAT, DYNAMIC_SYMBOL, false},
+    {R_X86_64_JUMP_SLOT, DYNAMIC_SYMBOL, false},
+    {R_X86_64_RELATIVE, DYNAMIC_RELATIVE, false},
+    {R_X86_64_IRELATIVE, DYNAMIC_RESOLVED, false},
+    {R_X86_64_TPOFF64, DYNAMIC_THREAD_OFFSET, false},
+    {R_X86_64_DTPMOD64, DYNAMIC_TLS_MODULE, false},
+    {R_X86_64_DTPOFF64, DYNAMIC_TLS_OFFSET, false},
+    {R_X86_64_TLSDESC, DYNAMIC_TLS_DESCRIPTOR, false},
+    {0},
+};
+
+static void add_call_stub(struct bytes *code)
+{
+    static const uint8_t load_eax = 0xb8;
+    static const uint8_t rest[] = {
+        0x48, 0x8b, 0x78, 0x08, // mov 8(%rax), %rdi
+        0x48, 0x8b, 0x70, 0x10, // mov 16(%rax), %rsi
+        0x48, 0x8b, 0x50, 0x18, // mov 24(%rax), %rdx
+        0x48, 0x8b, 0x48, 0x20, // mov 32(%rax), %rcx
+        0x4c, 0x8b, 0x40, 0x28, // mov 40(%rax), %r8
+        0x4c, 0x8b, 0x48, 0x30, // mov 48(%rax), %r9
+        0xff, 0x20,             // jmp *(%rax)
+    };
+    _Static_assert((CALL_TABLE_ADDRESS & 0xff) == 0, "%al tells a variadic callee of no vectors");
+    bytes_add_word(code, 1, load_eax);
+    bytes_add_word(code, 4, CALL_TABLE_ADDRESS);
+    bytes_add(code, rest, sizeof rest);
+}
+
+const struct arch_linking x86_64_linking = {
+    .relocations = relocations,
+    .arguments = {X86_64_RDI, X86_64_RSI, X86_64_RDX, X86_64_RCX, X86_64_R8, X86_64_R9},
+    .argument_count = 6,
+    .result_register = X86_64_RAX,
+    .has_variables_below = true,
+    .add_call_stub = add_call_stub,
+};

@@ -1,0 +1,27 @@
+/* The instructions that Unicorn lacks or gets wrong, and that ordinary code uses. */
+#pragma once
+
+#include "emulated/ports/x86_64/operands.h"
+
+#include <fenv.h>
+
+/** Gives the host the rounding mode in the low two bits. Set FE_TONEAREST again afterwards. */
+static inline void round_as_guest(uint64_t mode)
+{
+    static const int modes[] = {FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
+    fesetround(modes[mode % COUNT_OF(modes)]);
+}
+
+/* integer_stand_ins.c */
+stand_in run_cmpxchg, run_neg, run_bit_scan, run_shift, run_double_shift, run_popcnt, run_movbe,
+    run_bextr, run_bzhi, run_blsi, run_pdep, run_pext, run_rorx;
+
+/* vector_stand_ins.c */
+stand_in run_horizontal, run_pclmulqdq, run_scalar_estimate, run_packed_estimate, run_scalar_round,
+    run_cvtps2pd, run_cvtdq2pd, run_dpps;
+
+/* string_stand_ins.c */
+stand_in run_string_compare;
+
+/* x87_stand_ins.c */
+stand_in run_x87_function, run_fcomi, run_fisttp;

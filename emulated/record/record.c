@@ -1,0 +1,160 @@
+#include "emulated/record/record.h"
+
+#include <stdlib.h>
+
+struct recorded_process {
+    /** First, so that kept_trace_destroy() can get from it to the rest. */
+    struct trace last;
+    const struct recording *recording;
+    struct error *error;
+    struct process process;
+    struct recorder recorder;
+    /** The signal to inject, while `is_landing`. */
+    struct signal_delivery signal;
+    bool is_landing;
+    /** No system call has been made since choose_when_to_read_registers(). */
+    bool has_chosen_reads;
+};
+
+/** Asks the recording whether a signal lands here. None does where one has just returned to. */
+static bool signal_lands(struct recorded_process *run, struct moment moment)
+{
+    const struct recording *recording = run->recording;
+    run->is_landing = recording->interrupt && !run->recorder.is_resuming &&
+                      recording->interrupt(recording->context, &moment, &run->signal);
+    run->recorder.is_resuming = false;
+    return run->is_landing;
+}
+
+/**
+ * The first pass needs the registers only where the chain may change. But a handler must get those
+ * from before its instruction, which a fault may have begun to change.
+ */
+static void choose_when_to_read_registers(struct recorded_process *run)
+{
+    struct engine *engine = &run->process.engine;
+    if (!run->has_chosen_reads)
+        engine_read_on_demand(engine,
+                              !run->recording->interrupt && !signal_has_handlers(&run->process));
+    run->has_chosen_reads = !engine->thread->site->instruction.is_syscall;
+}
+
+static bool on_instruction(void *context)
+{
+    struct recorded_process *run = context;
+    struct recorder *recorder = &run->recorder;
+    if (recorder_is_in_first_pass(recorder))
+        choose_when_to_read_registers(run);
+    return recorder_arrive(recorder) &&
+           !(run->recording->interrupt && signal_lands(run, recorder_moment(recorder))) &&
+           recorder_step(recorder);
+}
+
+static bool on_signal_entered(void *context, const struct signal_frame *signal,
+                              const struct registers *interrupted, uint64_t handler)
+{
+    struct recorded_process *run = context;
+    bool is_injected = run->is_landing;
+    run->is_landing = false;
+    return recorder_signal_entered(&run->recorder, signal, interrupted, handler, is_injected);
+}
+
+static bool on_signal_left(void *context, const struct signal_frame *signal)
+{
+    return recorder_signal_left(&((struct recorded_process *)context)->recorder, signal);
+}
+
+static bool on_thread_started(void *context)
+{
+    return recorder_thread_started(&((struct recorded_process *)context)->recorder);
+}
+
+static uint64_t next_pc(struct recorded_process *run)
+{
+    struct engine *engine = &run->process.engine;
+    return run->recorder.delayed ? engine->arch->signals->next_pc(engine, run->recorder.delayed)
+                                 : engine->thread->site->pc + engine->arch->instruction_size;
+}
+
+static bool land_signal(struct recorded_process *run, uint64_t number)
+{
+    run->signal.number = number;
+    run->signal.pc = run->process.engine.thread->site->pc;
+    run->signal.npc = next_pc(run);
+    return signal_deliver(&run->process, &run->signal, run->error);
+}
+
+/** Returns true if a handler takes the fault, so that the run goes on. */
+static bool handle_fault(struct recorded_process *run)
+{
+    struct process *process = &run->process;
+    uint64_t npc = next_pc(run);
+    struct moment moment = recorder_fault(&run->recorder, npc);
+    uint64_t number = signal_for_fault(&process->engine);
+    if (signal_lands(run, moment))
+        return land_signal(run, number);
+    if (signal_takes_fault(process))
+        return signal_raise(process, number, moment.site->pc, npc, run->error);
+    run->recorder.is_over = run->recording->may_fault;
+    return false;
+}
+
+static enum run_end run_through_signals(struct recorded_process *run)
+{
+    struct engine *engine = &run->process.engine;
+    engine->observe = on_instruction;
+    engine->observer = run;
+    engine->instruction_limit = run->recording->instruction_limit;
+    run->process.watcher =
+        (struct process_watcher){on_signal_entered, on_signal_left, on_thread_started};
+    for (;;) {
+        enum process_end end = process_run(&run->process, run->error);
+        if (end == PROCESS_HALTED && run->is_landing) {
+            engine_put_back(engine);
+            if (!land_signal(run, GUEST_SIGPROF))
+                return RUN_STOPPED;
+        } else if (engine->pause != PAUSE_FAULT || !handle_fault(run)) {
+            return end == PROCESS_EXITED     ? RUN_EXITED
+                   : end == PROCESS_RAN_AWAY ? RUN_RAN_AWAY
+                                             : RUN_STOPPED;
+        }
+    }
+}
+
+bool record(const struct recording *recording, struct error *error)
+{
+    struct recorded_process *run = allocate(1, sizeof *run);
+    run->recording = recording;
+    run->error = error;
+    if (!process_init(&run->process, recording->image, recording->args, error)) {
+        process_deinit(&run->process);
+        free(run);
+        return false;
+    }
+    run->process.guest.view = recording->view;
+    struct trace_consumer consumer = {recording->choose, recording->consume, recording->context,
+                                      recording->trace_length ? recording->trace_length
+                                                              : TRACE_LENGTH};
+    recorder_init(&run->recorder, &run->process.guest, consumer, error);
+    bool ok = recorder_finish(&run->recorder, run_through_signals(run), &run->last);
+    if (recording->kept) {
+        engine_deinit(&run->process.engine);
+        *recording->kept = &run->last;
+        return ok;
+    }
+    if (run->last.stop_count)
+        recording->consume(recording->context, &run->last);
+    kept_trace_destroy(&run->last);
+    return ok;
+}
+
+void kept_trace_destroy(struct trace *trace)
+{
+    struct recorded_process *run = (struct recorded_process *)trace;
+    if (!run)
+        return;
+    trace_close(trace);
+    recorder_deinit(&run->recorder);
+    process_deinit(&run->process);
+    free(run);
+}

@@ -1,0 +1,213 @@
+#include "emulated/truth/chain.h"
+
+#include <stdlib.h>
+
+static void set_origin(struct chain *chain, struct origin origin)
+{
+    journal_set(&chain->guest->journal, &chain->origin.entry, origin.entry);
+    journal_set(&chain->guest->journal, &chain->origin.landing, origin.landing);
+}
+
+static void set_top(struct chain *chain, struct true_frame *top)
+{
+    JOURNAL_SET_POINTER(&chain->guest->journal, chain->top, top);
+}
+
+/** Releases `frame` and its callers, up to but not including `end`. */
+static void release(struct chain *chain, struct true_frame *frame, const struct true_frame *end)
+{
+    struct journal *journal = &chain->guest->journal;
+    for (; frame != end; frame = frame->caller) {
+        log_call(&chain->log, frame);
+        if (frame->saves) {
+            JOURNAL_SET_POINTER(journal, frame->saves->owner, NULL);
+            *VECTOR_ADD(&chain->spare_saves) = frame->saves;
+        }
+        journal_release_later(journal, frame, 0);
+    }
+}
+
+void chain_init(struct chain *chain, struct guest *guest)
+{
+    uint64_t entry = guest->image->modules->entry;
+    *chain = (struct chain){.guest = guest, .origin = {entry, entry}, .step = 1};
+}
+
+void chain_deinit(struct chain *chain)
+{
+    release(chain, chain->top, NULL);
+    for (struct suspended_cursor cursor = {0}; suspended_next(&chain->suspended, &cursor);)
+        release(chain, cursor.innermost, NULL);
+    suspended_deinit(&chain->suspended);
+    free((void *)chain->spare_saves.items);
+    numbering_deinit(&chain->numbering);
+}
+
+static struct true_frame *fill_frame(const struct chain *chain, struct true_frame *frame,
+                                     const struct registers *registers)
+{
+    const struct arch *arch = chain->guest->arch;
+    frame->origin = chain->origin;
+    frame->sp_before_load = chain->sp_before_load;
+    frame->entry_sp = chain->entry_sp;
+    frame->call_step = chain->step;
+    frame->signal_depth = chain->top ? chain->top->signal_depth : 0;
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        frame->registers[i] = registers->value[arch->callee_saved[i]].low;
+    return frame;
+}
+
+struct true_frame *chain_new_frame(const struct chain *chain, uint64_t pc, uint64_t sp)
+{
+    struct true_frame *frame = allocate(1, sizeof *frame);
+    frame->pc = pc;
+    frame->sp = sp;
+    return fill_frame(chain, frame, &chain->guest->thread->registers);
+}
+
+struct true_frame *chain_new_interrupted_frame(const struct chain *chain, uint64_t pc,
+                                               const struct registers *registers)
+{
+    // One block, so that it is released like any other frame.
+    struct {
+        struct true_frame frame;
+        struct registers registers;
+    } *block = allocate(1, sizeof *block);
+    block->registers = *registers;
+    block->frame.interrupted = &block->registers;
+    block->frame.pc = pc;
+    block->frame.sp = registers->value[chain->guest->arch->sp_register].low;
+    return fill_frame(chain, &block->frame, registers);
+}
+
+void chain_enter(struct chain *chain, struct origin origin, uint64_t entry_sp)
+{
+    set_origin(chain, origin);
+    journal_set(&chain->guest->journal, &chain->sp_before_load, 0);
+    chain->entry_sp = entry_sp;
+    chain->loaded_sp = 0;
+}
+
+void chain_note_sp_load(struct chain *chain, uint64_t old_sp)
+{
+    struct guest *guest = chain->guest;
+    thread_update_registers(guest->thread);
+    chain->loaded_sp = guest_register(guest, guest->arch->sp_register);
+    if (!chain->sp_before_load)
+        journal_set(&guest->journal, &chain->sp_before_load, old_sp);
+}
+
+static void link_to_top(const struct chain *chain, struct true_frame *frame)
+{
+    frame->caller = chain->top;
+    frame->depth = chain->top ? chain->top->depth + 1 : 1;
+    frame->lowest_sp = frame->sp;
+    if (frame->sp_before_load && frame->sp_before_load < frame->lowest_sp)
+        frame->lowest_sp = frame->sp_before_load;
+    if (chain->top && chain->top->lowest_sp < frame->lowest_sp)
+        frame->lowest_sp = chain->top->lowest_sp;
+}
+
+bool chain_push(struct chain *chain, struct true_frame *frame, uint64_t entry, struct error *error)
+{
+    link_to_top(chain, frame);
+    frame->call_number = ++chain->call_count;
+    set_top(chain, frame);
+    chain_enter(chain, (struct origin){entry, entry}, frame->sp);
+    chain->is_too_deep = frame->depth >= DEPTH_LIMIT;
+    return !chain->is_too_deep ||
+           FAIL(error, "the stack passed the limit of %d frames at %s", DEPTH_LIMIT,
+                image_describe(chain->guest->image, frame->call_pc).text);
+}
+
+static void forget_saved_registers(struct journal *journal, struct saves *saves)
+{
+    journal_set(journal, &saves->registers, 0);
+    if (saves->return_slot)
+        JOURNAL_SET_POINTER(journal, saves->return_slot, NULL);
+}
+
+struct saves *chain_saves_of(struct chain *chain, struct true_frame *frame)
+{
+    if (frame->saves)
+        return frame->saves;
+    struct journal *journal = &chain->guest->journal;
+    frame->saves = chain->spare_saves.count
+                       ? chain->spare_saves.items[--chain->spare_saves.count]
+                       : arena_allocate(&chain->guest->arena, 1, sizeof *frame->saves);
+    JOURNAL_SET_POINTER(journal, frame->saves->owner, frame);
+    forget_saved_registers(journal, frame->saves);
+    journal_set(journal, &frame->saves->has_window, 0);
+    return frame->saves;
+}
+
+void chain_tail_call(struct chain *chain, uint64_t entry_sp)
+{
+    uint64_t entry = chain->guest->thread->site->pc;
+    chain_enter(chain, (struct origin){entry, entry}, entry_sp);
+    if (chain->top && chain->top->saves)
+        forget_saved_registers(&chain->guest->journal, chain->top->saves);
+}
+
+static void suspend(struct chain *chain, struct true_frame *innermost)
+{
+    release(chain, suspended_add(&chain->suspended, chain->guest, innermost), NULL);
+}
+
+bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame)
+{
+    const struct guest *guest = chain->guest;
+    uint64_t bias = guest->arch->stack_bias;
+    // An sp may be the very end of its stack.
+    return frame->sp <= frame->entry_sp && memory_find(guest->map, frame->entry_sp + bias - 1) ==
+                                               memory_find(guest->map, frame->sp + bias - 1);
+}
+
+static bool may_have_switched_stacks(const struct chain *chain, const struct true_frame *frame)
+{
+    return !chain_is_on_entry_stack(chain, frame) ||
+           frame->sp_before_load > frame->sp + STACK_SWITCH_DISTANCE;
+}
+
+void chain_unwind_to(struct chain *chain, struct true_frame *frame)
+{
+    struct journal *journal = &chain->guest->journal;
+    struct true_frame *innermost = chain->top;
+    set_top(chain, frame->caller);
+    set_origin(chain, frame->origin);
+    journal_set(journal, &chain->sp_before_load, frame->sp_before_load);
+    chain->entry_sp = frame->entry_sp;
+    chain->loaded_sp = 0;
+
+    // Frames on another stack are still intact. A coroutine that a call started may go on later.
+    for (struct true_frame *inner = innermost; inner != frame;) {
+        struct true_frame *caller = inner->caller;
+        inner->numbered_in = 0; // If it goes on, it does so without these callers.
+        if (inner->call_number && may_have_switched_stacks(chain, inner) &&
+            chain->suspended.by_sp.count < SUSPENDED_LIMIT) {
+            JOURNAL_SET_POINTER(journal, inner->caller, NULL);
+            suspend(chain, innermost);
+            innermost = caller;
+        }
+        inner = caller;
+    }
+    release(chain, innermost, frame->caller);
+}
+
+bool chain_switch(struct chain *chain, const struct site *from, struct true_frame *other,
+                  struct error *error)
+{
+    uint64_t sp = chain->sp_before_load ? chain->sp_before_load
+                                        : chain->entry_sp - pushed_by_call(chain->guest->arch);
+    struct true_frame *waiting = chain_new_frame(chain, from->pc + from->instruction.size, sp);
+    waiting->call_pc = from->pc;
+    link_to_top(chain, waiting);
+    if (other)
+        suspended_remove(&chain->suspended, other);
+    suspend(chain, waiting);
+    set_top(chain, other);
+    chain->running_since = chain->step;
+    return chain->suspended.by_sp.count <= SUSPENDED_LIMIT ||
+           FAIL(error, "the guest passed the limit of %d suspended contexts at %s", SUSPENDED_LIMIT,
+                image_describe(chain->guest->image, chain->guest->thread->site->pc).text);
+}

@@ -1,0 +1,83 @@
+/* The true chain of calls, kept up to date as the guest runs. */
+#pragma once
+
+#include "emulated/truth/numbering.h"
+#include "emulated/truth/outcome_log.h"
+#include "emulated/truth/suspended.h"
+
+enum {
+    DEPTH_LIMIT = 250000,
+    /** A function that loads an sp this far from its last may have moved to another stack. */
+    STACK_SWITCH_DISTANCE = 4096,
+};
+
+struct chain {
+    struct guest *guest;
+    /** The caller of the running function, or NULL in the outermost one. */
+    struct true_frame *top;
+
+    /* Of the running function. */
+    struct origin origin;
+    /** Where its part of the stack ends: its caller's sp, if it has one. 0 until known. */
+    uint64_t entry_sp;
+    /** The sp from before it first loaded a new one, and the one that it last loaded. Else 0. */
+    uint64_t sp_before_load;
+    uint64_t loaded_sp;
+
+    /** The number of the step that comes next, from 1. */
+    uint64_t step;
+    /** The step at which this chain last began to run. */
+    uint64_t running_since;
+    uint64_t call_count;
+    bool is_too_deep;
+
+    struct suspended suspended;
+    VECTOR(struct saves *) spare_saves;
+    struct outcome_log log;
+    /** Empty unless someone asks for numbers. */
+    struct numbering numbering;
+};
+
+void chain_init(struct chain *chain, struct guest *guest);
+void chain_deinit(struct chain *chain);
+
+/** A frame of the running function, with the guest's present registers. It is in no chain yet. */
+struct true_frame *chain_new_frame(const struct chain *chain, uint64_t pc, uint64_t sp);
+
+/** The same for one that was interrupted, of which it keeps all the registers. */
+struct true_frame *chain_new_interrupted_frame(const struct chain *chain, uint64_t pc,
+                                               const struct registers *registers);
+
+/** Makes `frame` the caller of the function that begins at `entry`. */
+bool chain_push(struct chain *chain, struct true_frame *frame, uint64_t entry, struct error *error);
+
+/** The frame's saves, to be changed through the journal. */
+struct saves *chain_saves_of(struct chain *chain, struct true_frame *frame);
+
+/** Says which function is now running, with the frames as they are. */
+void chain_enter(struct chain *chain, struct origin origin, uint64_t entry_sp);
+
+/** The running function is replaced by the one that begins at the guest's pc. */
+void chain_tail_call(struct chain *chain, uint64_t entry_sp);
+
+/** The running function has loaded the guest's sp in place of `old_sp`. */
+void chain_note_sp_load(struct chain *chain, uint64_t old_sp);
+
+/** Goes on in `frame`, which is in the running chain, and ends the calls inside it. */
+void chain_unwind_to(struct chain *chain, struct true_frame *frame);
+
+/**
+ * Sets the running chain aside, with its function waiting after the instruction `from`. It takes up
+ * the suspended one whose innermost frame is `other` or, if that is NULL, an empty one.
+ */
+bool chain_switch(struct chain *chain, const struct site *from, struct true_frame *other,
+                  struct error *error);
+
+/** False if the frame's function has surely moved to another stack than it was called on. */
+bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame);
+
+/** Bytes that a call pushes. */
+static inline uint64_t pushed_by_call(const struct arch *arch)
+{
+    return arch->link_register == NO_REGISTER ? sizeof(uint64_t) : 0;
+}

@@ -1,0 +1,236 @@
+#include "emulated/truth/recorder.h"
+
+#include "emulated/truth/logical.h"
+#include "emulated/truth/saves.h"
+#include "emulated/truth/transfer.h"
+
+#include <stdlib.h>
+
+enum {
+    /** A trace ends early at this many changes to memory, as a run of large copies makes. */
+    CHANGE_LIMIT = 1 << 20
+};
+
+void recorder_init(struct recorder *recorder, struct guest *guest, struct trace_consumer consumer,
+                   struct error *error)
+{
+    *recorder = (struct recorder){.consumer = consumer, .error = error};
+    chain_init(&recorder->chain, guest);
+}
+
+void recorder_deinit(struct recorder *recorder)
+{
+    chain_deinit(&recorder->chain);
+    hindsight_deinit(&recorder->hindsight);
+    free(recorder->steps.items);
+}
+
+struct moment recorder_moment(struct recorder *recorder)
+{
+    const struct true_frame *top = recorder->chain.top;
+    return (struct moment){.site = recorder->chain.guest->thread->site,
+                           .chain = &recorder->chain,
+                           .signal_depth = top ? top->signal_depth : 0};
+}
+
+static struct step *last_step(struct recorder *recorder)
+{
+    return &recorder->steps.items[recorder->steps.count - 1];
+}
+
+/** Returns the transfer that has just reached its target, if any. */
+static const struct site *completed_transfer(struct recorder *recorder, const struct site *site)
+{
+    const struct site *previous = recorder->previous;
+    const struct site *delayed = recorder->delayed;
+    recorder->delayed = NULL;
+    if (delayed) {
+        last_step(recorder)->npc = site->pc;
+        return delayed;
+    }
+    if (previous->instruction.has_delay_slot &&
+        site->pc == previous->pc + previous->instruction.size) {
+        recorder->delayed = previous;
+        return NULL;
+    }
+    return previous->instruction.transfer != TRANSFER_NONE ? previous : NULL;
+}
+
+/** Brings the chain up to date with what the previous instruction did. */
+static bool follow(struct recorder *recorder, const struct site *site)
+{
+    struct chain *chain = &recorder->chain;
+    const struct instruction *done = &recorder->previous->instruction;
+    if (!recorder_is_in_first_pass(recorder))
+        note_saves(chain, done, last_step(recorder)->position);
+    if (done->loads_sp)
+        chain_note_sp_load(chain, recorder->previous_sp);
+
+    const struct site *transfer = completed_transfer(recorder, site);
+    if (recorder->delayed && site->instruction.transfer != TRANSFER_NONE)
+        return FAIL(recorder->error, "cannot follow the jump in the delay slot at %s",
+                    image_describe(chain->guest->image, site->pc).text);
+    if (!transfer) {
+        follow_plain_instruction(chain);
+        return true;
+    }
+    recorder->is_over = !chain->top && transfer->instruction.transfer == TRANSFER_RETURN &&
+                        site->instruction.size == 0;
+    return !recorder->is_over && follow_transfer(chain, transfer, recorder->error);
+}
+
+static uint64_t present_sp(const struct guest *guest)
+{
+    thread_update_registers(guest->thread);
+    return guest_register(guest, guest->arch->sp_register);
+}
+
+bool recorder_arrive(struct recorder *recorder)
+{
+    const struct guest *guest = recorder->chain.guest;
+    if (!recorder->chain.entry_sp)
+        recorder->chain.entry_sp = present_sp(guest) + pushed_by_call(guest->arch);
+    if (recorder->previous && !follow(recorder, guest->thread->site))
+        return false;
+    return !guest->image->runtime || recorder_is_in_first_pass(recorder) ||
+           check_noted_locals(guest, recorder->chain.top, recorder->error);
+}
+
+static struct trace present_trace(struct recorder *recorder)
+{
+    return (struct trace){
+        .source = &recorded_stops,
+        .steps = recorder->steps.items,
+        .count = recorder->steps.count,
+        .stop_count = recorder->is_refused ? 0 : recorder->stop_count,
+        .first = recorder->delivered,
+        .chain = &recorder->chain,
+        .position = recorder->chain.guest->journal.changes.count,
+    };
+}
+
+/** Hands out the steps so far, and forgets them. Returns false if the run is to end here. */
+static bool end_trace(struct recorder *recorder)
+{
+    struct chain *chain = &recorder->chain;
+    if (recorder->stop_count && !recorder->hindsight.is_known &&
+        !recorder_is_in_first_pass(recorder))
+        recorder->is_refused =
+            begin_first_pass(&recorder->hindsight, chain, recorder->error) == PASS_FAILED;
+    struct trace trace = present_trace(recorder);
+    if (trace.stop_count && !recorder_is_in_first_pass(recorder)) {
+        hindsight_apply(&recorder->hindsight, chain);
+        chain->guest->journal.is_shared = true;
+        recorder->consumer.consume(recorder->consumer.context, &trace);
+    }
+    trace_close_and_forget(&trace);
+    recorder->steps.count = recorder->stop_count = 0;
+    recorder->delivered += trace.count;
+    chain->log.trace_start = chain->step;
+    return recorder_is_in_first_pass(recorder) ||
+           !(recorder->is_refused || recorder->has_had_enough);
+}
+
+/** Makes the last step a stop, if the consumer chooses it. */
+static void offer(struct recorder *recorder, const struct moment *moment)
+{
+    if (recorder->has_had_enough)
+        return;
+    enum choice choice = recorder->consumer.choose(recorder->consumer.context, moment);
+    recorder->has_had_enough = choice == CHOICE_ENOUGH;
+    if (choice == CHOICE_STOP && !moment->is_stop_already) {
+        last_step(recorder)->is_stop = true;
+        recorder->stop_count++;
+    }
+}
+
+bool recorder_step(struct recorder *recorder)
+{
+    const struct guest *guest = recorder->chain.guest;
+    const struct site *site = guest->thread->site;
+    bool is_full = recorder->steps.count == recorder->consumer.trace_length ||
+                   (guest->journal.memory_changes > CHANGE_LIMIT && recorder->steps.count > 0);
+    if (is_full && !end_trace(recorder))
+        return false;
+    if (site->instruction.loads_sp)
+        recorder->previous_sp = present_sp(guest);
+    *VECTOR_ADD(&recorder->steps) = (struct step){
+        .site = site,
+        .npc = site->pc + site->instruction.size,
+        .visit = site->visits,
+        .position = (uint32_t)guest->journal.changes.count,
+    };
+    struct moment moment = recorder_moment(recorder);
+    offer(recorder, &moment);
+    recorder->chain.step++;
+    recorder->previous = site;
+    return true;
+}
+
+struct moment recorder_fault(struct recorder *recorder, uint64_t npc)
+{
+    struct moment moment = recorder_moment(recorder);
+    moment.is_fault = true;
+    moment.is_stop_already = last_step(recorder)->is_stop;
+    offer(recorder, &moment);
+    last_step(recorder)->npc = npc;
+    return moment;
+}
+
+/** A handler has two frames above it: the trampoline's, and the one that was interrupted. */
+bool recorder_signal_entered(struct recorder *recorder, const struct signal_frame *signal,
+                             const struct registers *interrupted, uint64_t handler,
+                             bool is_injected)
+{
+    struct chain *chain = &recorder->chain;
+    const struct arch *arch = chain->guest->arch;
+    struct true_frame *frame = chain_new_interrupted_frame(chain, signal->pc, interrupted);
+    frame->npc = signal->npc;
+    frame->signal_base = signal->base;
+    frame->signal_size = signal->size;
+    frame->signal_depth += is_injected;
+    frame->has_faulted = is_injected && signal->is_fault;
+    frame->delayed = recorder->delayed;
+    recorder->previous = recorder->delayed = NULL;
+    uint64_t sp = signal->base + arch->signals->trampoline_sp_offset - arch->stack_bias;
+    return chain_push(chain, frame, signal->trampoline, recorder->error) &&
+           chain_push(chain, chain_new_frame(chain, signal->trampoline, sp), handler,
+                      recorder->error);
+}
+
+bool recorder_signal_left(struct recorder *recorder, const struct signal_frame *signal)
+{
+    struct chain *chain = &recorder->chain;
+    struct true_frame *frame = chain->top;
+    while (frame && !(frame->interrupted && frame->signal_base == signal->base))
+        frame = frame->caller;
+    if (!frame)
+        return FAIL(recorder->error,
+                    "cannot follow the signal return at %s: no signal made its frame",
+                    image_describe(chain->guest->image, chain->guest->thread->site->pc).text);
+    recorder->previous = NULL;
+    recorder->delayed = signal->pc == frame->pc ? frame->delayed : NULL;
+    recorder->is_resuming = frame->signal_depth > (frame->caller ? frame->caller->signal_depth : 0);
+    recorder->is_over = frame->has_faulted && signal->pc == frame->pc;
+    chain_unwind_to(chain, frame);
+    return !recorder->is_over;
+}
+
+bool recorder_thread_started(struct recorder *recorder)
+{
+    struct chain *chain = &recorder->chain;
+    bool ok = chain_switch(chain, chain->guest->thread->site, NULL, recorder->error);
+    chain_enter(chain, chain->origin, 0);
+    return ok;
+}
+
+bool recorder_finish(struct recorder *recorder, enum run_end end, struct trace *last)
+{
+    bool is_whole = recorder->has_had_enough || recorder->is_over || end == RUN_EXITED;
+    // Walking a guest that runs away could take hours, and would end in the same error.
+    recorder->is_refused |= !is_whole && (end == RUN_RAN_AWAY || recorder->chain.is_too_deep);
+    if (recorder_is_in_first_pass(recorder))
+        end_first_pass(&recorder->chain, recorder->is_refused ? recorder->error : NULL);
+    *last = present_trace(recorder);
+    return is_whole && !recorder->is_refused;
+}

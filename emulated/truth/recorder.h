@@ -1,0 +1,109 @@
+/* Learns the true stack from the steps that it is told of, and hands it out in traces. */
+#pragma once
+
+#include "emulated/arch/signal_frame.h"
+#include "emulated/truth/hindsight.h"
+#include "emulated/truth/trace.h"
+
+enum {
+    /** Steps in a full trace. */
+    TRACE_LENGTH = 65536
+};
+
+enum choice {
+    CHOICE_SKIP,
+    CHOICE_STOP,
+    /** Skip this and all that follow: the rest of the run is of no interest. */
+    CHOICE_ENOUGH,
+};
+
+/** An instruction that is about to run. */
+struct moment {
+    const struct site *site;
+    /** NULL for a stored core. */
+    struct chain *chain;
+    /** How many injected signals are being handled. */
+    uint32_t signal_depth;
+    /** It was offered before and has since faulted. */
+    bool is_fault;
+    /** With `is_fault`: it was chosen then. */
+    bool is_stop_already;
+};
+
+/** A run of more than one trace forks, and what `choose` does in the child is lost. */
+struct trace_consumer {
+    /** Says whether to walk before this instruction. */
+    enum choice (*choose)(void *context, const struct moment *moment);
+    /** Receives each trace that has stops, in order. It is valid only during the call. */
+    void (*consume)(void *context, struct trace *trace);
+    void *context;
+    /** The truth does not depend on it. */
+    size_t trace_length;
+};
+
+struct recorder {
+    /** A transfer in whose delay slot the current instruction is, or NULL. */
+    const struct site *delayed;
+    /** The run came to a proper end that was not an exit. */
+    bool is_over;
+    /** The handler of an injected signal has just returned. Whoever injects them clears it. */
+    bool is_resuming;
+
+    /* Private. */
+    struct trace_consumer consumer;
+    struct error *error;
+    struct chain chain;
+    struct hindsight hindsight;
+    VECTOR(struct step) steps;
+    size_t stop_count;
+    uint64_t delivered;
+    const struct site *previous;
+    /** Before the last instruction that loads an sp. */
+    uint64_t previous_sp;
+    /** The steps from here on are of no interest. */
+    bool has_had_enough;
+    /** The guest runs away, or the first pass was lost, so no step is handed out. */
+    bool is_refused;
+};
+
+void recorder_init(struct recorder *recorder, struct guest *guest, struct trace_consumer consumer,
+                   struct error *error);
+void recorder_deinit(struct recorder *recorder);
+
+/** In it, nothing is handed out, and the thread's registers may be read on demand. */
+static inline bool recorder_is_in_first_pass(const struct recorder *recorder)
+{
+    return recorder->chain.log.file != NULL;
+}
+
+struct moment recorder_moment(struct recorder *recorder);
+
+/* What the thread does. Those that return false end the run: it has failed, is over, or is enough.
+ */
+
+/** It has come to its current instruction, at which a signal may yet interrupt it. */
+bool recorder_arrive(struct recorder *recorder);
+/** That instruction begins. */
+bool recorder_step(struct recorder *recorder);
+/** It has faulted, and `npc` would have followed. */
+struct moment recorder_fault(struct recorder *recorder, uint64_t npc);
+
+/** A signal `is_injected` if the guest did not bring it about. If for a fault, it ends the run. */
+bool recorder_signal_entered(struct recorder *recorder, const struct signal_frame *signal,
+                             const struct registers *interrupted, uint64_t handler,
+                             bool is_injected);
+bool recorder_signal_left(struct recorder *recorder, const struct signal_frame *signal);
+bool recorder_thread_started(struct recorder *recorder);
+
+enum run_end {
+    RUN_EXITED,
+    RUN_STOPPED,
+    /** It passed the limit of instructions, or overflowed its stack. */
+    RUN_RAN_AWAY,
+};
+
+/**
+ * Gives the last trace, which has no stops if the guest ran away before `choose` had had enough.
+ * Returns false if the run was cut short. In the first pass it does not return.
+ */
+bool recorder_finish(struct recorder *recorder, enum run_end end, struct trace *last);

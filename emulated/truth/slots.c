@@ -1,0 +1,277 @@
+#include "emulated/truth/slots.h"
+
+#include "emulated/arch/signal_frame.h"
+#include "emulated/truth/logical.h"
+
+#include <stdlib.h>
+
+struct claimant {
+    struct slot_map *map;
+    const struct snapshot *snapshot;
+    const struct truth *truth;
+    size_t index;
+    const struct true_frame *frame;
+    /** Its true sp. */
+    uint64_t low;
+};
+
+/** An sp above the caller's is on another stack, unless the frame has just popped its arguments. */
+static bool is_on_callers_stack(const struct claimant *claimant)
+{
+    const struct true_frame *frame = claimant->frame;
+    return !frame->caller || frame->sp <= frame->caller->sp ||
+           frame_source(claimant->snapshot, frame).position->transfer == NOTED_RETURN;
+}
+
+static void claim(const struct claimant *claimant, uint64_t address, enum slot_kind kind,
+                  uint32_t number)
+{
+    // What a function has popped is no longer its own.
+    const struct snapshot *snapshot = claimant->snapshot;
+    uint64_t red_zone = claimant->frame->interrupted ? snapshot->arch->red_zone : 0;
+    bool is_popped =
+        address + red_zone < claimant->low && is_on_callers_stack(claimant) &&
+        memory_find(snapshot->map, address) == memory_find(snapshot->map, claimant->low);
+    if (address && !is_popped)
+        *VECTOR_ADD(&claimant->map->slots) =
+            (struct slot){address, claimant->index, kind, .number = number};
+}
+
+/** 0 if the word is a register. */
+static uint64_t guest_address(const struct memory_map *map, const void *word)
+{
+    for (const struct mapping *mapping = map->mappings; mapping < map->mappings + map->count;
+         mapping++)
+        if ((uintptr_t)word - (uintptr_t)mapping->bytes < mapping->end - mapping->start)
+            return mapping->start + ((uintptr_t)word - (uintptr_t)mapping->bytes);
+    return 0;
+}
+
+static void claim_signal_frame(const struct claimant *claimant, uint64_t base)
+{
+    const struct arch_signals *layout = claimant->snapshot->arch->signals;
+    claim(claimant, base + layout->pc_offset, SLOT_SIGNAL_PC, NO_REGISTER);
+    for (const struct saved_run *run = layout->saved; run->count; run++)
+        for (uint32_t i = 0; i < run->count; i++)
+            claim(claimant, base + run->offset + 8UL * i, SLOT_SIGNAL_REGISTER, run->first + i);
+    for (const struct saved_run *run = layout->vector_runs; run && run->count; run++)
+        for (uint32_t i = 0; i < run->count; i++)
+            claim(claimant, base + run->offset + (uint64_t)VECTOR_SIZE * i, SLOT_SIGNAL_REGISTER,
+                  run->first + i);
+}
+
+static void claim_noted_word(const struct claimant *claimant, const struct value_location *where,
+                             struct slot slot)
+{
+    slot.address = frame_word_address(claimant->snapshot, claimant->frame, where);
+    slot.frame = claimant->index;
+    slot.number = NO_REGISTER;
+    if (slot.address)
+        *VECTOR_ADD(&claimant->map->slots) = slot;
+}
+
+/** Returns true if the notes say where the return address is. */
+static bool claim_noted(const struct claimant *claimant)
+{
+    const struct code_position *position =
+        frame_source(claimant->snapshot, claimant->frame).position;
+    bool has_return_address = false;
+    for (size_t i = 0; i < position->slot_count; i++) {
+        const struct noted_slot *slot = &position->slots[i];
+        claim_noted_word(
+            claimant, &slot->where,
+            (struct slot){.kind = slot->is_return_address ? SLOT_RETURN_ADDRESS : SLOT_NOTED,
+                          .name = slot->name});
+        has_return_address |= slot->is_return_address;
+    }
+    for (size_t i = 0; i < position->frame_count; i++) {
+        for (size_t j = 0; j < position->frames[i].local_count; j++) {
+            const struct noted_local *local = &position->frames[i].locals[j];
+            claim_noted_word(
+                claimant, &local->where,
+                (struct slot){.kind = SLOT_LOCAL, .local = local->slot, .name = local->name});
+        }
+    }
+    return has_return_address;
+}
+
+static void claim_return_address(const struct claimant *claimant, const struct true_frame *caller)
+{
+    const struct arch *arch = claimant->snapshot->arch;
+    const struct memory_map *map = claimant->snapshot->map;
+    if (arch->link_register != NO_REGISTER)
+        claim(claimant, guest_address(map, frame_saves(caller)->return_slot), SLOT_RETURN_ADDRESS,
+              NO_REGISTER);
+    else if (claimant->frame->sp != caller->sp)
+        claim(claimant, caller->sp - 8, SLOT_RETURN_ADDRESS, NO_REGISTER);
+}
+
+static void claim_saves(const struct claimant *claimant, const struct true_frame *caller)
+{
+    const struct arch *arch = claimant->snapshot->arch;
+    const struct memory_map *map = claimant->snapshot->map;
+    if (!claim_noted(claimant))
+        claim_return_address(claimant, caller);
+    for (size_t i = 0; i < arch->callee_saved_count; i++) {
+        // In the red zone, a word that is back in its register has been popped.
+        uint64_t address = frame_saves(caller)->registers & (1UL << i)
+                               ? guest_address(map, frame_saves(caller)->slots[i])
+                               : 0;
+        if (address >= claimant->low || claimant->frame->registers[i] != caller->registers[i] ||
+            !claimant->frame->interrupted)
+            claim(claimant, address, SLOT_SAVED_REGISTER, arch->callee_saved[i]);
+    }
+}
+
+size_t window_user(const struct truth *truth, size_t frame)
+{
+    const struct truth_entry *frames = truth->frames.items;
+    while (!frames[frame].frame->interrupted && !frame_saves(frames[frame].frame)->has_window)
+        frame--;
+    return frame;
+}
+
+/** A waiting frame's window goes to its callee's fp, and the callee may have moved that. */
+static uint64_t window_address(const struct claimant *claimant)
+{
+    const struct arch *arch = claimant->snapshot->arch;
+    const struct truth_entry *user =
+        &claimant->truth->frames.items[window_user(claimant->truth, claimant->index)];
+    if (user->frame->interrupted)
+        return user->frame->sp + arch->stack_bias;
+    const struct value_location fp = {
+        .base = AT_REGISTER, .reg = arch->fp_register, .offset = (int64_t)arch->stack_bias};
+    return frame_word_address(claimant->snapshot, user[-1].frame, &fp);
+}
+
+static void claim_window(const struct claimant *claimant)
+{
+    const struct arch *arch = claimant->snapshot->arch;
+    uint64_t address = window_address(claimant);
+    for (uint32_t i = 0; i < WINDOW_SIZE; i++)
+        *VECTOR_ADD(&claimant->map->slots) = (struct slot){
+            address + 8UL * i, claimant->index, SLOT_WINDOW, .number = arch->callee_saved[i]};
+}
+
+static void claim_all(const struct claimant *claimant)
+{
+    const struct true_frame *caller = claimant->frame->caller;
+    if (caller && caller->interrupted) {
+        claim_signal_frame(claimant, caller->signal_base);
+        return;
+    }
+    if (caller)
+        claim_saves(claimant, caller);
+    if (caller && is_trampoline(caller) && claimant->truth->hides_trampolines)
+        claim_signal_frame(claimant, caller->caller->signal_base);
+    if (claimant->snapshot->arch->register_windows && (!caller || frame_saves(caller)->has_window))
+        claim_window(claimant);
+}
+
+static int highest_first(const void *left, const void *right)
+{
+    const struct slot *a = left;
+    const struct slot *b = right;
+    if (a->address != b->address)
+        return a->address > b->address ? -1 : 1;
+    if (a->frame != b->frame)
+        return a->frame > b->frame ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+static void add_start(struct slot_map *map, size_t frame, uint64_t address)
+{
+    *VECTOR_ADD(&map->starts) = (struct slot){.address = address, .frame = frame};
+}
+
+void slot_map_fill(struct slot_map *map, const struct snapshot *snapshot, const struct truth *truth)
+{
+    const struct arch *arch = snapshot->arch;
+    map->slots.count = map->starts.count = 0;
+    for (size_t i = 0; i < truth->frames.count; i++) {
+        const struct true_frame *frame = truth->frames.items[i].frame;
+        struct claimant claimant = {map, snapshot, truth, i, frame, frame->sp + arch->stack_bias};
+        claim_all(&claimant);
+        add_start(map, i, claimant.low);
+        uint64_t before = frame->sp_before_load + arch->stack_bias;
+        if (frame->sp_before_load &&
+            memory_find(snapshot->map, before) != memory_find(snapshot->map, claimant.low))
+            add_start(map, i, before);
+        if (frame->signal_base && arch->red_zone)
+            add_start(map, i, claimant.low - arch->red_zone);
+    }
+    if (map->slots.count)
+        qsort(map->slots.items, map->slots.count, sizeof *map->slots.items, highest_first);
+    if (map->starts.count)
+        qsort(map->starts.items, map->starts.count, sizeof *map->starts.items, highest_first);
+}
+
+void slot_map_deinit(struct slot_map *map)
+{
+    free(map->slots.items);
+    free(map->starts.items);
+}
+
+/** The first of `slots` that is at or below `address`, or NULL. */
+static const struct slot *first_not_above(const struct slot *slots, size_t count, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (slots[middle].address > address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count ? &slots[low] : NULL;
+}
+
+const struct slot *slot_map_at(const struct slot_map *map, uint64_t address)
+{
+    const struct slot *slot = first_not_above(map->slots.items, map->slots.count, address);
+    return slot && address - slot->address < 8 ? slot : NULL;
+}
+
+size_t slot_map_owner(const struct slot_map *map, const struct snapshot *snapshot, uint64_t address)
+{
+    const struct slot *start = first_not_above(map->starts.items, map->starts.count, address);
+    const struct mapping *mapping = memory_find(snapshot->map, address);
+    // After an overflow, the innermost frames begin below the stack.
+    bool is_same_stack =
+        start && mapping &&
+        (start->address >= mapping->start || !memory_find(snapshot->map, start->address) ||
+         !memory_find(snapshot->map, start->address)->access);
+    return is_same_stack && mapping->access ? start->frame : SIZE_MAX;
+}
+
+const struct slot *slot_map_overlap(const struct slot_map *map)
+{
+    for (size_t i = 0; i + 1 < map->slots.count; i++) {
+        const struct slot *slot = &map->slots.items[i];
+        if (slot[0].address - slot[1].address < 8 && slot[0].frame != slot[1].frame)
+            return slot;
+    }
+    return NULL;
+}
+
+bool slot_is_return_address(const struct arch *arch, const struct slot *slot)
+{
+    return slot->kind == SLOT_RETURN_ADDRESS || slot->kind == SLOT_SIGNAL_PC ||
+           (slot->kind == SLOT_WINDOW && slot->number == arch->callee_saved[WINDOW_SIZE - 1]);
+}
+
+bool slot_is_stale(const struct snapshot *snapshot, const struct slot *slot)
+{
+    const struct arch *arch = snapshot->arch;
+    if (slot->kind != SLOT_WINDOW)
+        return false;
+    uint64_t sp = slot->address - 8UL * (slot->number - arch->callee_saved[0]) - arch->stack_bias;
+    uint64_t window[WINDOW_SIZE];
+    bool is_stale = snapshot_window(snapshot, sp, window);
+    // A live window that a signal interrupted is only in the signal frame.
+    bool are_live = snapshot->guest && snapshot->guest->view.windows_are_live;
+    for (const struct true_frame *frame = are_live ? snapshot->top : NULL; frame;
+         frame = frame->caller)
+        is_stale |= frame->signal_base && frame->sp == sp;
+    return is_stale;
+}
