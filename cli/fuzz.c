@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
-#include "fuzz/afl.h"
-#include "fuzz/random_campaign.h"
+#include "fuzz/afl/afl.h"
+#include "fuzz/campaign/random_campaign.h"
 
 #include <stdio.h>
 #include <time.h>

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/paths.h"
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 #include "emulated/synth/synthesise.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "cli/option_values.h"
 
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 #include "emulated/synth/synthesise.h"
-#include "fuzz/generate.h"
+#include "fuzz/generate/generate.h"
 #include "harness/scenario/word.h"
 
 #include <errno.h>

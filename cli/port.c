@@ -1,7 +1,7 @@
 /* `truestack port`. */
 #include "cli/commands.h"
 
-#include "fuzz/reduce.h"
+#include "fuzz/reduce/reduce.h"
 #include "harness/host/guest_unwinder.h"
 #include "harness/report/terminal.h"
 #include "harness/run/job.h"

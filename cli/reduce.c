@@ -1,5 +1,5 @@
 /* `truestack reduce`. */
-#include "fuzz/reduce.h"
+#include "fuzz/reduce/reduce.h"
 
 #include "cli/commands.h"
 #include "harness/capture/save.h"

@@ -7,8 +7,32 @@ pkg_check_modules(TRUESTACK_COMPRESSION REQUIRED IMPORTED_TARGET zlib libzstd)
 # libelf.so.1, and the dynamic loader would silently give it ours if that were already loaded.
 list(TRANSFORM TRUESTACK_LIBELF_STATIC_LIBRARIES REPLACE "^elf$" "-l:libelf.a")
 
+truestack_folder(arch)
+truestack_folder(image USES emulated/arch PRIVATE tables/dwarf)
+truestack_folder(guest USES emulated/image)
+truestack_folder(truth USES emulated/guest)
+truestack_folder(core USES emulated/guest)
+truestack_folder(synth USES emulated/image)
+truestack_folder(engine USES emulated/guest)
+truestack_folder(linux USES emulated/engine)
+truestack_folder(record USES emulated/linux emulated/truth)
+truestack_folder(library USES emulated/linux emulated/synth)
+truestack_folder(ports USES emulated/engine emulated/synth)
+truestack_folder(runtimes USES emulated/ports emulated/truth)
+
+foreach(folder image core synth library)
+    target_include_directories(truestack_emulated_${folder} SYSTEM PRIVATE
+                               ${TRUESTACK_LIBELF_INCLUDE_DIRS})
+endforeach()
+foreach(folder engine library ports)
+    target_link_libraries(truestack_emulated_${folder} PRIVATE PkgConfig::TRUESTACK_UNICORN)
+endforeach()
+foreach(folder arch engine ports)
+    target_link_libraries(truestack_emulated_${folder} PRIVATE PkgConfig::TRUESTACK_CAPSTONE)
+endforeach()
+target_link_libraries(truestack_emulated_image PRIVATE PkgConfig::TRUESTACK_COMPRESSION)
+
 truestack_layer(emulated)
-target_include_directories(truestack_emulated SYSTEM PRIVATE ${TRUESTACK_LIBELF_INCLUDE_DIRS})
 target_link_directories(truestack_emulated PUBLIC ${TRUESTACK_LIBELF_STATIC_LIBRARY_DIRS})
 target_link_libraries(truestack_emulated
     PUBLIC truestack_support

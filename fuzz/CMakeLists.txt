@@ -1,3 +1,8 @@
+truestack_folder(generate USES harness/host)
+truestack_folder(reduce USES harness/capture)
+truestack_folder(campaign USES fuzz/generate fuzz/reduce)
+truestack_folder(afl USES fuzz/campaign)
+
 truestack_layer(fuzz)
 target_link_libraries(truestack_fuzz PUBLIC truestack_harness)
 target_link_options(truestack_fuzz INTERFACE ${AFL_EXPORTS}

@@ -1,6 +1,24 @@
 pkg_check_modules(TRUESTACK_YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(TRUESTACK_JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
+truestack_folder(terms)
+truestack_folder(tables USES api emulated/truth harness/terms tables/win64)
+truestack_folder(scenario USES api emulated/core emulated/synth harness/terms)
+truestack_folder(damage USES harness/scenario harness/tables)
+truestack_folder(host USES harness/damage PRIVATE emulated/library)
+truestack_folder(judge USES harness/host)
+truestack_folder(explain USES harness/judge)
+truestack_folder(stored USES harness/judge)
+truestack_folder(result USES harness/judge)
+truestack_folder(run USES emulated/library emulated/record harness/explain harness/result
+                          harness/stored)
+truestack_folder(baseline USES harness/run)
+truestack_folder(report USES harness/baseline)
+truestack_folder(capture USES harness/run)
+
+target_link_libraries(truestack_harness_scenario PUBLIC PkgConfig::TRUESTACK_YAML)
+target_link_libraries(truestack_harness_result PUBLIC PkgConfig::TRUESTACK_JANSSON)
+
 truestack_layer(harness)
 include(../cmake/Embed.cmake)
 truestack_embed(truestack_harness report/page/page.html report/page/page.css report/page/page.js)

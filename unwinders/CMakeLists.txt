@@ -10,7 +10,7 @@ function(truestack_walker name)
     list(TRANSFORM WALKER_SOURCES PREPEND ${name}/)
     add_library(truestack_${name}_walker STATIC ${WALKER_SOURCES})
     truestack_strict_warnings(truestack_${name}_walker)
-    target_include_directories(truestack_${name}_walker PUBLIC .)
+    truestack_expose(truestack_${name}_walker ${name} ${name})
     target_link_libraries(truestack_${name}_walker PUBLIC ${WALKER_LIBRARIES})
     truestack_plugin(${name} SOURCES ${name}/${name}.c LIBRARIES truestack_${name}_walker)
 endfunction()
@@ -25,6 +25,7 @@ truestack_walker(hotspot
 # What the walkers of the other runtimes share.
 add_library(truestack_managed STATIC managed/code_table.c managed/walker.c)
 truestack_strict_warnings(truestack_managed)
+truestack_expose(truestack_managed managed managed)
 target_link_libraries(truestack_managed PUBLIC truestack_win64_walker)
 truestack_walker(azul SOURCES methods.c walker.c LIBRARIES truestack_managed)
 truestack_walker(jikes SOURCES methods.c tables.c walker.c LIBRARIES truestack_managed)
@@ -34,6 +35,7 @@ file(GLOB broken_sources CONFIGURE_DEPENDS broken/*.c)
 truestack_plugin(broken SOURCES ${broken_sources}
                  LIBRARIES truestack_azul_walker truestack_hotspot_walker truestack_jikes_walker
                            truestack_maxine_walker)
+truestack_expose(truestack_unwinder_broken broken broken)
 
 truestack_plugin(fp SOURCES fp/fp.c)
 truestack_plugin(example SOURCES example/example.c)
@@ -42,10 +44,11 @@ truestack_plugin(mapped SOURCES example/mapped.c)
 add_library(truestack_conversation STATIC
             exec/calls.c exec/conversation.c exec/greeting.c exec/reports.c exec/words.c)
 truestack_strict_warnings(truestack_conversation)
-target_include_directories(truestack_conversation PUBLIC .)
+truestack_expose(truestack_conversation exec exec)
 target_link_libraries(truestack_conversation PUBLIC truestack_api truestack_support)
 truestack_plugin(exec SOURCES exec/exec.c LIBRARIES truestack_conversation)
 truestack_plugin(gdb SOURCES gdb/gdb.c gdb/registers.c gdb/stub.c LIBRARIES truestack_conversation)
+truestack_expose(truestack_unwinder_gdb gdb gdb)
 configure_file(gdb/gdb_walker.py ${TRUESTACK_PLUGIN_DIR}/gdb_walker.py COPYONLY)
 
 # Adds the adapter in the folder NAME if pkg-config finds its library. If not, NAME.missing

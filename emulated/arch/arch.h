@@ -114,6 +114,11 @@ struct arch {
     const struct arch *windows;
 };
 
+static inline uint64_t page_align_up(const struct arch *arch, uint64_t address)
+{
+    return (address + arch->page_size - 1) & -arch->page_size;
+}
+
 /** How many of `callee_saved` are real registers, rather than halves. */
 static inline size_t arch_whole_count(const struct arch *arch)
 {

@@ -1,7 +1,7 @@
 /* What an architecture supplies so that a library can be loaded and one of its functions called. */
 #pragma once
 
-#include "emulated/synth/bytes.h"
+#include "support/bytes.h"
 
 enum {
     CALL_ARGUMENT_LIMIT = 8,

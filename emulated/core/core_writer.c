@@ -1,7 +1,7 @@
 #include "emulated/core/core_writer.h"
 
 #include "emulated/arch/core_notes.h"
-#include "emulated/synth/bytes.h"
+#include "support/bytes.h"
 
 #include <elf.h>
 #include <signal.h>

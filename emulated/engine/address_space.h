@@ -10,11 +10,6 @@ enum {
     MAPPING_LIMIT = 512,
 };
 
-static inline uint64_t page_align_up(const struct arch *arch, uint64_t address)
-{
-    return (address + arch->page_size - 1) & -arch->page_size;
-}
-
 /**
  * Maps zeroed pages as `wanted` describes, and returns their bytes. Returns NULL if the range is
  * in use or a limit is reached.

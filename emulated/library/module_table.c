@@ -1,6 +1,6 @@
 #include "emulated/library/module_table.h"
 
-#include "emulated/synth/bytes.h"
+#include "support/bytes.h"
 
 enum {
     WORD_SIZE = 8,

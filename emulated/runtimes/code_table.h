@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "emulated/runtimes/runtime_builder.h"
+#include "emulated/synth/runtime_builder.h"
 
 enum {
     NO_LOCATION = -1

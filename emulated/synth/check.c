@@ -1,6 +1,6 @@
-#include "emulated/runtimes/lowering.h"
 #include "emulated/synth/call_graph.h"
 #include "emulated/synth/hand_written.h"
+#include "emulated/synth/lowering.h"
 #include "emulated/synth/placement.h"
 #include "emulated/synth/synthesise.h"
 #include "emulated/synth/win64.h"

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "emulated/arch/arch.h"
-#include "emulated/synth/bytes.h"
 #include "emulated/synth/seh.h"
 #include "support/alloc.h"
+#include "support/bytes.h"
 
 /** A place in the code, which may be referred to before it is known. */
 struct label {

@@ -1,7 +1,7 @@
 #include "emulated/synth/notes.h"
 
-#include "emulated/runtimes/runtime_builder.h"
 #include "emulated/synth/key.h"
+#include "emulated/synth/runtime_builder.h"
 #include "emulated/synth/synthesise.h"
 #include "support/alloc.h"
 

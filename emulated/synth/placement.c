@@ -1,6 +1,6 @@
 #include "emulated/synth/placement.h"
 
-#include "emulated/synth/bytes.h"
+#include "support/bytes.h"
 #include "support/suggest.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "emulated/synth/plan.h"
 
-#include "emulated/runtimes/lowering.h"
 #include "emulated/synth/hand_written.h"
+#include "emulated/synth/lowering.h"
 #include "emulated/synth/saves.h"
 #include "emulated/synth/synthesise.h"
 #include "emulated/synth/win64.h"

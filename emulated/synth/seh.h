@@ -5,9 +5,9 @@
  */
 #pragma once
 
-#include "emulated/synth/bytes.h"
 #include "emulated/synth/program.h"
 #include "support/alloc.h"
+#include "support/bytes.h"
 
 enum {
     SEH_PROLOG_LIMIT = 255,

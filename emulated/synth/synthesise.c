@@ -1,9 +1,9 @@
 #include "emulated/synth/synthesise.h"
 
-#include "emulated/runtimes/lowering.h"
-#include "emulated/runtimes/runtime_builder.h"
 #include "emulated/synth/link.h"
+#include "emulated/synth/lowering.h"
 #include "emulated/synth/notes.h"
+#include "emulated/synth/runtime_builder.h"
 
 static void size_stack(struct image *image, const struct plan *plan)
 {

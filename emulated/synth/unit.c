@@ -1,9 +1,9 @@
 #include "emulated/synth/unit.h"
 
-#include "emulated/runtimes/runtime_builder.h"
 #include "emulated/synth/debug_info.h"
 #include "emulated/synth/eh_frame.h"
 #include "emulated/synth/pe_writer.h"
+#include "emulated/synth/runtime_builder.h"
 #include "emulated/synth/synthesise.h"
 #include "emulated/synth/win64.h"
 #include "support/map.h"

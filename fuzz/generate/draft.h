@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "emulated/synth/bytes.h"
 #include "fuzz/generate/genes.h"
+#include "support/bytes.h"
 
 enum {
     /** Each other member calls it at most twice. */

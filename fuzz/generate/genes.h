@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "fuzz/generate.h"
+#include "fuzz/generate/generate.h"
 #include "support/alloc.h"
 
 enum {

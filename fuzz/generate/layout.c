@@ -1,8 +1,8 @@
 /* Modules, segments and stacks. */
 #include "emulated/arch/instruction.h"
-#include "emulated/synth/bytes.h"
 #include "emulated/synth/frames.h"
 #include "fuzz/generate/draft.h"
+#include "support/bytes.h"
 
 enum {
     /** More than any frame takes besides its locals and its vectors. */

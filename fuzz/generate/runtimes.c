@@ -1,5 +1,5 @@
 /* Turns some functions into a runtime's, for an unwinder that reads that runtime's tables. */
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 #include "fuzz/generate/draft.h"
 #include "support/random.h"
 

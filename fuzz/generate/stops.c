@@ -1,6 +1,6 @@
 /* Where signals land and where the stops are, within a budget of walks. */
-#include "emulated/runtimes/runtime.h"
 #include "emulated/synth/frames.h"
+#include "emulated/synth/runtime.h"
 #include "fuzz/generate/draft.h"
 
 #include <stdlib.h>

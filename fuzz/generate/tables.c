@@ -1,7 +1,7 @@
 /* Corrupt unwind rules: well enough formed to get past a parser's first checks. */
-#include "emulated/synth/bytes.h"
 #include "emulated/synth/frames.h"
 #include "fuzz/generate/draft.h"
+#include "support/bytes.h"
 #include "tables/dwarf/constants.h"
 
 #include <string.h>

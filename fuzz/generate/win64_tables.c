@@ -1,7 +1,7 @@
 /* Corrupt UNWIND_INFO: well enough formed to get past a parser's first checks. */
 #include "emulated/image/pe.h"
-#include "emulated/synth/bytes.h"
 #include "fuzz/generate/draft.h"
+#include "support/bytes.h"
 
 #include <string.h>
 

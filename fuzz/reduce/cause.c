@@ -1,7 +1,7 @@
 /* Words for a reduced scenario's fault, meant to be the same for every case of that fault. */
-#include "emulated/runtimes/runtime.h"
 #include "emulated/synth/frames.h"
 #include "emulated/synth/key.h"
+#include "emulated/synth/runtime.h"
 #include "fuzz/reduce/candidate.h"
 #include "harness/run/selection.h"
 #include "support/words.h"

@@ -1,7 +1,7 @@
 /* Runs a scenario in child processes and looks for one finding. */
 #pragma once
 
-#include "fuzz/reduce.h"
+#include "fuzz/reduce/reduce.h"
 #include "harness/judge/finding.h"
 #include "harness/run/pool.h"
 

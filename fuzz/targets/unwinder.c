@@ -1,8 +1,8 @@
 /* Any bytes as a program for the unwinder under test. A wrong answer aborts. */
 #include "target.h"
 
-#include "fuzz/afl_input.h"
-#include "fuzz/afl_state.h"
+#include "fuzz/afl/input.h"
+#include "fuzz/afl/state.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "harness/baseline/identity.h"
 
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 #include "emulated/synth/synthesise.h"
 #include "harness/result/json_values.h"
 #include "harness/scenario/suite.h"

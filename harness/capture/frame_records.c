@@ -2,7 +2,7 @@
 
 #include "emulated/arch/core_notes.h"
 #include "support/endian.h"
-#include "tables/step.h"
+#include "tables/dwarf/step.h"
 
 enum {
     WORD_SIZE = 8,

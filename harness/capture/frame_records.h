@@ -3,7 +3,7 @@
 #pragma once
 
 #include "harness/capture/inventory.h"
-#include "harness/judge/code_index.h"
+#include "harness/tables/code_index.h"
 
 struct record_walk {
     struct code_index *code_index;

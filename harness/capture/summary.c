@@ -1,8 +1,8 @@
 #include "harness/capture/summary.h"
 
 #include "harness/host/unwinder.h"
-#include "harness/judge/code_index.h"
 #include "harness/stored/stop.h"
+#include "harness/tables/code_index.h"
 #include "support/endian.h"
 
 #include <ctype.h>

@@ -3,7 +3,7 @@
 
 #include "emulated/truth/snapshot.h"
 #include "harness/scenario/edits.h"
-#include "tables/abi.h"
+#include "tables/dwarf/abi.h"
 
 /** A word of memory, or a register by its DWARF number, and the value it seems to have. */
 struct patch {

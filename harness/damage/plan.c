@@ -1,8 +1,8 @@
 /* Gives each name in an edit its meaning on one architecture. */
 #include "harness/damage/plan.h"
 
-#include "harness/judge/terms.h"
 #include "harness/scenario/word.h"
+#include "harness/terms/terms.h"
 #include "support/suggest.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "emulated/truth/slots.h"
 #include "harness/damage/damage.h"
-#include "harness/judge/code_index.h"
+#include "harness/tables/code_index.h"
 
 enum place_kind {
     /** An address, or a value, that is the same at every stop. */

@@ -1,7 +1,7 @@
 /* Frames, listed in the format of a runtime. */
 #pragma once
 
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 #include "harness/judge/judge.h"
 
 /** Lists the input's answer or, if it has none, the true frames. `format` has a `list`. */

@@ -3,7 +3,7 @@
 
 #include "harness/judge/judge.h"
 #include "support/text.h"
-#include "tables/format.h"
+#include "tables/dwarf/format.h"
 
 /** Stack addresses are shown relative to one frame's sp, which the text calls S. */
 struct name_text stack_address(uint64_t address, uint64_t anchor);

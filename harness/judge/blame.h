@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/judge/judge.h"
-#include "tables/step.h"
+#include "tables/dwarf/step.h"
 
 /** What the tables make of the step from one true frame. */
 struct table_step {

@@ -1,7 +1,7 @@
 /* Knowing a function again, wherever it is linked. */
 #pragma once
 
-#include "harness/judge/code_index.h"
+#include "harness/tables/code_index.h"
 
 /**
  * A hash of the mnemonics of the frame's function, or 0 if that has a symbol. If its end is not

@@ -2,8 +2,6 @@
 
 #include "harness/judge/logical.h"
 
-#include <stdio.h>
-
 enum {
     /** Further off than any instruction is long, a pc is simply another pc. */
     NEAR_PC_LIMIT = 16,
@@ -122,14 +120,4 @@ struct cause diagnose_loss(const struct judge_input *input, const struct judgeme
         .difference = judgement->loss,
         .culprit = assign_blame(input, &judgement->loss),
     };
-}
-
-struct name_text diagnosis_text(enum diagnosis diagnosis, uint64_t distance)
-{
-    struct name_text name;
-    if (diagnosis == DIAGNOSIS_PC_OFF && distance)
-        snprintf(name.text, sizeof name.text, "pc off by %lu", distance);
-    else
-        snprintf(name.text, sizeof name.text, "%s", diagnosis_names[diagnosis]);
-    return name;
 }

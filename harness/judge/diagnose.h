@@ -30,6 +30,3 @@ static inline bool concerns_the_root(enum diagnosis diagnosis)
 {
     return diagnosis == DIAGNOSIS_ROOT_MISSING || diagnosis == DIAGNOSIS_PAST_ROOT;
 }
-
-/** The diagnosis as reports spell it. */
-struct name_text diagnosis_text(enum diagnosis diagnosis, uint64_t distance);

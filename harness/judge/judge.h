@@ -4,8 +4,8 @@
 #include "harness/damage/damage.h"
 #include "harness/host/answer.h"
 #include "harness/host/unwinder.h"
-#include "harness/judge/code_index.h"
-#include "harness/judge/terms.h"
+#include "harness/tables/code_index.h"
+#include "harness/terms/terms.h"
 
 /** What altered memory or registers put out of an unwinder's reach. Zero means nothing. */
 struct reach {

@@ -1,6 +1,6 @@
 #include "harness/result/known.h"
 
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 
 #define EXEC_PREFIX "exec:"
 

@@ -1,8 +1,8 @@
 /* Which instructions of a library ran, function by function. Only those were checked. */
 #pragma once
 
-#include "harness/judge/code_index.h"
 #include "harness/result/case_result.h"
+#include "harness/tables/code_index.h"
 
 /** Zero is valid, and notes nothing. */
 struct coverage {

@@ -1,7 +1,7 @@
 #include "harness/run/expected_names.h"
 
-#include "harness/judge/terms.h"
 #include "harness/run/settings.h"
+#include "harness/terms/terms.h"
 #include "support/suggest.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "harness/run/job.h"
 
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 #include "harness/result/result_json.h"
 #include "harness/run/case.h"
 #include "harness/run/expected_names.h"

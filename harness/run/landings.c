@@ -1,8 +1,7 @@
 #include "harness/run/landings.h"
 
 #include "emulated/arch/signal_frame.h"
-#include "emulated/engine/address_space.h"
-#include "emulated/linux/trampoline.h"
+#include "emulated/synth/trampoline.h"
 
 enum {
     /** Enough for a handler with the largest frame. */

@@ -1,9 +1,9 @@
 #include "harness/run/loaded_scenario.h"
 
 #include "emulated/image/pe.h"
-#include "emulated/linux/trampoline.h"
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/trampoline.h"
 #include "harness/run/library_call.h"
 
 #include <ar.h>

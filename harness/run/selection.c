@@ -1,7 +1,7 @@
 #include "harness/run/selection.h"
 
-#include "harness/judge/terms.h"
 #include "harness/scenario/word.h"
+#include "harness/terms/terms.h"
 #include "support/suggest.h"
 
 #include <stdio.h>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "emulated/record/record.h"
-#include "harness/judge/code_index.h"
 #include "harness/run/novelty.h"
 #include "harness/scenario/stop.h"
+#include "harness/tables/code_index.h"
 
 /** One address range that a stop_spec stands for. A name can stand for several. */
 struct stop_target {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "harness/host/unwinder.h"
-#include "harness/judge/terms.h"
 #include "harness/scenario/call.h"
 #include "harness/scenario/scenario.h"
+#include "harness/terms/terms.h"
 #include "support/alloc.h"
 #include "support/text.h"
 

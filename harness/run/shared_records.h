@@ -1,7 +1,7 @@
 /* Counts by key, which a worker keeps beside its findings and a case sums over its traces. */
 #pragma once
 
-#include "harness/judge/terms.h"
+#include "harness/terms/terms.h"
 #include "support/alloc.h"
 #include "support/map.h"
 #include "support/text.h"

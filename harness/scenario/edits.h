@@ -2,8 +2,8 @@
 #pragma once
 
 #include "emulated/synth/key.h"
-#include "harness/judge/terms.h"
 #include "harness/scenario/value.h"
+#include "harness/terms/terms.h"
 
 enum {
     EDIT_LIMIT = 32

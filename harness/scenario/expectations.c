@@ -1,7 +1,6 @@
 #include "harness/scenario/expectations.h"
 
-#include "emulated/runtimes/runtime.h"
-#include "harness/judge/diagnose.h"
+#include "emulated/synth/runtime.h"
 #include "harness/scenario/word.h"
 #include "support/alloc.h"
 #include "support/suggest.h"

@@ -1,8 +1,8 @@
 /* A function's keys that concern its source and its runtime. */
 #pragma once
 
-#include "emulated/runtimes/runtime.h"
 #include "emulated/synth/key.h"
+#include "emulated/synth/runtime.h"
 
 extern const struct key local_keys[], scope_keys[];
 

@@ -3,12 +3,12 @@
 
 #include "emulated/arch/arch.h"
 #include "emulated/synth/program.h"
-#include "harness/judge/terms.h"
 #include "harness/scenario/call.h"
 #include "harness/scenario/edits.h"
 #include "harness/scenario/signals.h"
 #include "harness/scenario/stop.h"
 #include "harness/scenario/suite.h"
+#include "harness/terms/terms.h"
 
 /** An empty list allows all. */
 static inline bool arches_allow(const struct arch *const *list, const struct arch *arch)

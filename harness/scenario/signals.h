@@ -1,8 +1,8 @@
 /* The `signal` key. */
 #pragma once
 
-#include "emulated/linux/trampoline.h"
 #include "emulated/synth/key.h"
+#include "emulated/synth/trampoline.h"
 #include "harness/scenario/stop.h"
 #include "harness/scenario/value.h"
 

@@ -1,8 +1,8 @@
 /* A stored core's expected frames, in the form of a true chain. */
 #pragma once
 
-#include "harness/judge/code_index.h"
 #include "harness/scenario/capture.h"
+#include "harness/tables/code_index.h"
 
 /**
  * Gives the snapshot its callers. With no execution to say where each frame keeps its return

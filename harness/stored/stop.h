@@ -3,9 +3,9 @@
 
 #include "emulated/truth/trace.h"
 #include "harness/host/unwinder.h"
-#include "harness/judge/code_index.h"
 #include "harness/scenario/scenario.h"
 #include "harness/stored/memory.h"
+#include "harness/tables/code_index.h"
 #include "support/text.h"
 
 struct stored_stop {

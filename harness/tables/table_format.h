@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emulated/image/module.h"
-#include "tables/win64.h"
+#include "tables/win64/rows.h"
 #include "truestack.h"
 
 enum {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/alloc.h"
-#include "tables/cfi.h"
+#include "tables/dwarf/cfi.h"
 
 struct search_table_entry {
     uint64_t code;

@@ -1,7 +1,7 @@
 /* The headers of CIEs and FDEs, in .eh_frame and .debug_frame. */
 #pragma once
 
-#include "tables/cfi.h"
+#include "tables/dwarf/cfi.h"
 #include "tables/dwarf/cursor.h"
 
 /** One section, and what is needed to read it. */

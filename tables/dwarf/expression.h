@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/endian.h"
-#include "tables/step.h"
+#include "tables/dwarf/step.h"
 
 /** What a rule may consult. */
 struct dwarf_inputs {

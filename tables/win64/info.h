@@ -1,7 +1,7 @@
 /* Reading RUNTIME_FUNCTION and UNWIND_INFO. */
 #pragma once
 
-#include "tables/win64.h"
+#include "tables/win64/rows.h"
 
 /** The processor's numbers, which unwind codes use. */
 enum {

@@ -1,7 +1,7 @@
 /* Call frame information written by hand, as strings of hexadecimal bytes. */
 #pragma once
 
-#include "tables/cfi.h"
+#include "tables/dwarf/cfi.h"
 
 enum {
     /** What the FDE of cfi_bytes_function() covers. */

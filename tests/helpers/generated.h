@@ -1,7 +1,7 @@
 /* Seeded input for the generator, and settings for what it makes. */
 #pragma once
 
-#include "fuzz/generate.h"
+#include "fuzz/generate/generate.h"
 #include "harness/run/settings.h"
 
 struct input {

@@ -1,5 +1,5 @@
 /* What is reported about methods and locals is judged, and nothing of it depends on one runtime. */
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 #include "helpers/report.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* An input that takes the short way, through the pool, means the same as its scenario. */
 #include "helpers/test.h"
 
-#include "fuzz/afl_input.h"
+#include "fuzz/afl/input.h"
 #include "support/random.h"
 
 enum {

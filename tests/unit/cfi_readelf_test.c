@@ -1,6 +1,6 @@
 /* Every row that readelf finds in compiler output, and in all of static glibc, is ours too. */
 #include "helpers/test.h"
-#include "tables/cfi.h"
+#include "tables/dwarf/cfi.h"
 
 #include <gelf.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* Entries and instructions, encoded by hand from DWARF 5 and the Linux Standard Base. */
 #include "helpers/cfi_bytes.h"
 #include "helpers/test.h"
-#include "tables/format.h"
-#include "tables/step.h"
+#include "tables/dwarf/format.h"
+#include "tables/dwarf/step.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "helpers/cfi_bytes.h"
 #include "helpers/test.h"
 #include "support/endian.h"
-#include "tables/step.h"
+#include "tables/dwarf/step.h"
 
 enum {
     STACK = 0x8000,

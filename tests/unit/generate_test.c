@@ -1,5 +1,5 @@
 #include "emulated/synth/synthesise.h"
-#include "fuzz/trial.h"
+#include "fuzz/campaign/trial.h"
 #include "harness/scenario/writer.h"
 #include "helpers/generated.h"
 #include "helpers/test.h"

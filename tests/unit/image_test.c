@@ -1,6 +1,6 @@
 /* An image may gain modules while others hold on to it. */
 #include "harness/host/guest_view.h"
-#include "harness/judge/code_index.h"
+#include "harness/tables/code_index.h"
 #include "helpers/test.h"
 
 #define PROGRAM CORPUS_DIR "/qsort_pie-x86_64-gcc-O2"

@@ -1,5 +1,5 @@
-#include "fuzz/reduce.h"
-#include "fuzz/trial.h"
+#include "fuzz/campaign/trial.h"
+#include "fuzz/reduce/reduce.h"
 #include "harness/judge/diagnose.h"
 #include "helpers/generated.h"
 #include "helpers/test.h"

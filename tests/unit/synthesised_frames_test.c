@@ -4,7 +4,7 @@
 
 #include "emulated/record/record.h"
 #include "emulated/synth/synthesise.h"
-#include "tables/step.h"
+#include "tables/dwarf/step.h"
 
 #include <inttypes.h>
 

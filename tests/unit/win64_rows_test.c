@@ -1,7 +1,7 @@
 /* Unwind data that the builder never makes, written from Microsoft's description of the format. */
 #include "helpers/test.h"
 
-#include "tables/win64.h"
+#include "tables/win64/rows.h"
 
 #include <string.h>
 

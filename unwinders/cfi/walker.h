@@ -1,7 +1,7 @@
 /* The reference walk over DWARF call frame information, and the seam where defects go in. */
 #pragma once
 
-#include "tables/step.h"
+#include "tables/dwarf/step.h"
 
 #include <truestack.h>
 

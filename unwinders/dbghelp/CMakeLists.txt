@@ -24,7 +24,7 @@ add_custom_command(OUTPUT ${helper} DEPENDS helper.c messages.h VERBATIM
 
 truestack_plugin(dbghelp SOURCES dbghelp.c wine.c ${helper} LIBRARIES truestack_tables)
 set_source_files_properties(wine.c PROPERTIES OBJECT_DEPENDS ${helper})
-target_include_directories(truestack_unwinder_dbghelp PRIVATE ..)
+truestack_expose(truestack_unwinder_dbghelp ${CMAKE_CURRENT_SOURCE_DIR} dbghelp)
 target_compile_definitions(truestack_unwinder_dbghelp PRIVATE
     HELPER_PATH="${helper}" WINE_LOADER="${TRUESTACK_WINE}" WINE_VERSION="${wine_version}"
     WINE_LIBRARIES="${TRUESTACK_WINE_LIBRARIES}")

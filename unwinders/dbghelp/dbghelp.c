@@ -3,7 +3,7 @@
 #include "dbghelp/wine.h"
 #include "support/alloc.h"
 #include "support/file.h"
-#include "tables/win64.h"
+#include "tables/win64/rows.h"
 
 #include <errno.h>
 #include <stdlib.h>

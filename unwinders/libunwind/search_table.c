@@ -2,7 +2,7 @@
 
 #include "support/alloc.h"
 #include "support/endian.h"
-#include "tables/cfi.h"
+#include "tables/dwarf/cfi.h"
 #include "tables/dwarf/constants.h"
 
 #include <stdlib.h>

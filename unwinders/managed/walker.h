@@ -3,7 +3,7 @@
 
 #include "cfi/walker.h"
 #include "managed/code_table.h"
-#include "tables/abi.h"
+#include "tables/dwarf/abi.h"
 
 #define MANAGED_NO_LIMIT UINT64_MAX
 /** What managed_find_top() reads. */

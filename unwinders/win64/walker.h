@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cfi/walker.h"
-#include "tables/win64.h"
+#include "tables/win64/rows.h"
 
 /** Departures from the reference. Each may be NULL. */
 struct win64_hooks {

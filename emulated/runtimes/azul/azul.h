@@ -1,7 +1,7 @@
 /* Azul's JVM, from the Managed Runtime Initiative: frames of fixed size, and tagged locals. */
 #pragma once
 
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 
 /** The shapes, and then the glue. It is the kind in the code table. */
 enum azul_kind {

@@ -3,7 +3,7 @@
 
 #include "emulated/runtimes/hotspot/hotspot.h"
 #include "emulated/runtimes/hotspot/layout.h"
-#include "emulated/runtimes/runtime_builder.h"
+#include "emulated/synth/runtime_builder.h"
 
 enum {
     INT_SIZE = 4,

@@ -1,7 +1,7 @@
 /* HotSpot, as JDK 17 lays out its frames and tables. On SPARC the frames are those of JDK 7. */
 #pragma once
 
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 
 enum hotspot_shape {
     HOTSPOT_INTERPRETED,

@@ -1,7 +1,7 @@
 /* Jikes RVM, as its "ia32" back end lays out frames with 64-bit addresses. */
 #pragma once
 
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 
 enum jikes_shape {
     JIKES_BASELINE,

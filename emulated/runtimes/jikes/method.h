@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emulated/runtimes/jikes/jikes.h"
-#include "emulated/runtimes/runtime_builder.h"
+#include "emulated/synth/runtime_builder.h"
 
 enum {
     /** The frame pointer, from the caller's sp: under the return address. */

@@ -3,7 +3,7 @@
  * records that lead to them stand for Java objects, and docs/jikes.md gives their layout.
  */
 #include "emulated/runtimes/jikes/jikes.h"
-#include "emulated/runtimes/runtime_builder.h"
+#include "emulated/synth/runtime_builder.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The Maxine VM: two compilers with a calling convention each, and adapters between them. */
 #pragma once
 
-#include "emulated/runtimes/runtime.h"
+#include "emulated/synth/runtime.h"
 
 /** The shapes, and then the glue. It is the kind in the code table. */
 enum maxine_kind {

@@ -1,0 +1,100 @@
+#include "fuzz/campaign/batch.h"
+
+#include "support/child.h"
+#include "support/file.h"
+#include "support/random.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    /** A walker that hangs this often in a batch has shown what it has to show. */
+    HANG_LIMIT = 2,
+};
+
+/** Shared with the process that tries the runs. */
+struct batch_progress {
+    struct pulse pulse;
+    uint64_t run;
+    struct batch_result result;
+};
+
+const struct fuzz_rules *generate_run(struct scenario *scenario, const struct campaign *campaign,
+                                      uint64_t run)
+{
+    const struct fuzz_rules *rules = &campaign->rules[run % campaign->rule_count];
+    generate_at_random(scenario, mix_bits(campaign->seed) ^ run, rules);
+    if (rules->mode == MODE_INTACT)
+        scenario->level = campaign->level;
+    return rules;
+}
+
+static void add_lead(struct batch_result *result, struct lead lead)
+{
+    for (size_t i = 0; i < result->lead_count && lead.kind != LEAD_DEATH; i++)
+        if (result->leads[i].kind == lead.kind &&
+            result->leads[i].suspect.signature == lead.suspect.signature)
+            return;
+    result->leads[result->lead_count++] = lead;
+}
+
+static void try_run(const struct campaign *campaign, struct trial *trial,
+                    struct batch_progress *progress)
+{
+    struct batch_result *result = &progress->result;
+    struct scenario scenario;
+    struct error error;
+    pulse_allow(&progress->pulse, SET_UP_MICROSECONDS);
+    const struct fuzz_rules *rules = generate_run(&scenario, campaign, progress->run);
+    result->status.runs++;
+    result->status.functions += scenario.program.function_count;
+    if (!trial_run(trial, &scenario, rules->arch, &error)) {
+        if (!result->error.message[0])
+            result->error = error;
+        add_lead(result, (struct lead){.run = progress->run, .kind = LEAD_ERROR});
+    }
+    result->status.stops += trial->counts.stops;
+    result->status.past_frame_0 += trial->counts.past_frame_0;
+    for (size_t i = 0; i < trial->suspect_count; i++)
+        add_lead(result, (struct lead){progress->run, LEAD_SUSPECT, trial->suspects[i]});
+    scenario_deinit(&scenario);
+}
+
+static void try_runs(const struct batch *batch, struct batch_progress *progress)
+{
+    struct trial trial;
+    child_isolate(false);
+    if (!trial_init(&trial, batch->campaign->settings, &progress->result.error))
+        _exit(EXIT_FAILURE);
+    trial.pulse = &progress->pulse;
+    for (; progress->run < batch->end && !campaign_must_end(batch->campaign, batch->start);
+         progress->run++)
+        try_run(batch->campaign, &trial, progress);
+    progress->run = batch->end;
+    trial_deinit(&trial);
+}
+
+bool batch_work(void *argument, int output)
+{
+    const struct batch *batch = argument;
+    struct batch_progress *progress = shared_allocate(sizeof *progress);
+    struct batch_result *result = &progress->result;
+    size_t hangs = 0;
+    for (progress->run = batch->first; progress->run < batch->end && hangs < HANG_LIMIT;) {
+        int status = 0;
+        pulse_allow(&progress->pulse, SET_UP_MICROSECONDS);
+        pid_t pid = child_fork();
+        if (pid == 0) {
+            try_runs(batch, progress);
+            _exit(EXIT_SUCCESS);
+        }
+        hangs += !watchdog_wait(pid, &progress->pulse, &status);
+        if (progress->run < batch->end)
+            add_lead(result, (struct lead){.run = progress->run++, .kind = LEAD_DEATH});
+    }
+    bool ok = write_fully(output, result,
+                          offsetof(struct batch_result, leads) +
+                              result->lead_count * sizeof *result->leads);
+    shared_free(progress, sizeof *progress);
+    return ok;
+}

@@ -1,0 +1,50 @@
+/* Consecutive runs of a random campaign, tried in a process that may die. */
+#pragma once
+
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/trial.h"
+
+#include <time.h>
+
+enum {
+    BATCH_LENGTH = 1024
+};
+
+/** Run number `run` is the same program wherever and whenever it is made. */
+const struct fuzz_rules *generate_run(struct scenario *scenario, const struct campaign *campaign,
+                                      uint64_t run);
+
+enum lead_kind {
+    LEAD_SUSPECT,
+    /** The process died or hung, so nothing more is known. */
+    LEAD_DEATH,
+    /** The harness could not build or follow the program. */
+    LEAD_ERROR,
+};
+
+struct lead {
+    uint64_t run;
+    enum lead_kind kind;
+    struct suspect suspect;
+};
+
+/** Holds no pointers, so it can be passed between processes as bytes. */
+struct batch_result {
+    struct campaign_status status;
+    /** Of the first LEAD_ERROR. */
+    struct error error;
+    size_t lead_count;
+    /** In order of run. Each signature is here once. */
+    struct lead leads[BATCH_LENGTH * SUSPECT_LIMIT];
+};
+
+struct batch {
+    const struct campaign *campaign;
+    uint64_t first;
+    uint64_t end;
+    /** When the campaign began, by CLOCK_MONOTONIC. A slow batch ends early with it. */
+    struct timespec start;
+};
+
+/** For pool_start(): takes a `struct batch`, and writes the used part of a batch_result. */
+bool batch_work(void *argument, int output);

@@ -1,0 +1,40 @@
+#include "fuzz/campaign/campaign.h"
+
+#include "harness/host/guest_unwinder.h"
+
+bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct error *error)
+{
+    const struct settings *settings = campaign->settings;
+    const struct unwinder *unwinder = settings->unwinders.items;
+    if ((unwinder->declares.hides & TRUESTACK_NATIVE) && !*unwinder->declares.runtimes)
+        return FAIL(error,
+                    "%s hides native frames and declares no `runtimes`, so it has no frame "
+                    "to report",
+                    unwinder->label);
+    for (const struct arch *const *arch = arches; *arch; arch++) {
+        if (!arches_allow(settings->arches, *arch))
+            continue;
+        if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, *arch, error))
+            return false;
+        if (!unwinder_walks(unwinder, *arch) && settings->arches[0])
+            return FAIL(error, "%s does not walk %s", unwinder->label, (*arch)->name);
+        for (enum fuzz_mode mode = MODE_INTACT;
+             mode < MODE_COUNT && unwinder_walks(unwinder, *arch); mode++) {
+            struct fuzz_rules rules = {*arch, mode, &unwinder->declares,
+                                       text_string(&settings->without)};
+            if ((modes & (1U << mode)) && fuzz_mode_applies(&rules))
+                campaign->rules[campaign->rule_count++] = rules;
+        }
+    }
+    return campaign->rule_count > 0 ||
+           FAIL(error, "what %s declares rules out every architecture or mode asked for",
+                unwinder->label);
+}
+
+bool campaign_must_end(const struct campaign *campaign, struct timespec start)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    uint64_t elapsed = (uint64_t)(now.tv_sec - start.tv_sec - (now.tv_nsec < start.tv_nsec));
+    return *campaign->interrupted || (campaign->seconds && elapsed >= campaign->seconds);
+}

@@ -1,0 +1,42 @@
+/* A fuzzing run: many generated programs, and a folder of what they found. */
+#pragma once
+
+#include "fuzz/campaign/findings_folder.h"
+#include "fuzz/generate/generate.h"
+
+#include <signal.h>
+#include <time.h>
+
+struct campaign_status {
+    uint64_t runs;
+    /** 0 where they are not known. */
+    uint64_t functions;
+    uint64_t stops;
+    /** Stops at which the unwinder found a caller. */
+    uint64_t past_frame_0;
+};
+
+struct campaign {
+    /** Has one unwinder. */
+    const struct settings *settings;
+    /** Each architecture and mode that was asked for and that the unwinder can take. */
+    struct fuzz_rules rules[ARCH_LIMIT * MODE_COUNT];
+    size_t rule_count;
+    /** For intact programs. */
+    enum level level;
+    uint64_t seed;
+    /** It ends at whichever comes first. 0 is no limit. */
+    uint64_t runs;
+    uint64_t seconds;
+    uint64_t findings;
+    const volatile sig_atomic_t *interrupted;
+    /** Called several times a second, and at the end. */
+    void (*report)(void *context, const struct campaign_status *status);
+    void *context;
+};
+
+/** Fills in `rules`. `modes` has bit N for mode N. Fails if none is left. */
+bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct error *error);
+
+/** Its time is up, or it was interrupted. `start` is when it began, by CLOCK_MONOTONIC. */
+bool campaign_must_end(const struct campaign *campaign, struct timespec start);

@@ -1,0 +1,48 @@
+/* The folder that a fuzzing run leaves: one reduced scenario for each distinct fault. */
+#pragma once
+
+#include "fuzz/campaign/trial.h"
+#include "fuzz/reduce/reduce.h"
+
+struct findings_folder {
+    const char *path;
+    /** Has one unwinder. */
+    const struct settings *settings;
+    /** Told of each file as soon as it is whole. */
+    void (*written)(void *context, const char *file, const struct reduction *reduction);
+    void *context;
+    /** The distinct faults of this run, also those whose files were there already. */
+    size_t count;
+    /** Failures that did not occur again in a fresh process. */
+    uint64_t unconfirmed;
+
+    /* Private. */
+    struct arena arena;
+    VECTOR(const char *) causes;
+};
+
+/** Makes the folder if need be. Set the members above first. */
+bool findings_folder_create(struct findings_folder *folder, struct error *error);
+void findings_folder_deinit(struct findings_folder *folder);
+
+/**
+ * Confirms the failure in a fresh process, reduces it, and writes it unless its cause is known.
+ * `suspect` is NULL if all that is known is that the unwinder died or hung.
+ */
+bool findings_folder_add(struct findings_folder *folder, const struct scenario *scenario,
+                         const struct arch *arch, const struct suspect *suspect,
+                         struct error *error);
+
+/* These keep a scenario as it is, in a .txt file, where `run` on the folder passes it by. */
+
+bool findings_folder_keep_unconfirmed(struct findings_folder *folder,
+                                      const struct scenario *scenario, struct error *error);
+/** For one that the harness could not build or follow. Always fails, if it can with `reason`. */
+bool findings_folder_keep_error(struct findings_folder *folder, const struct scenario *scenario,
+                                const struct error *reason, struct error *error);
+
+/** Deaths say little of their cause, so after the first few only ever rarer ones are examined. */
+static inline bool is_worth_examining(uint64_t nth_death)
+{
+    return nth_death <= 4 || (nth_death & (nth_death - 1)) == 0;
+}
