@@ -126,19 +126,10 @@ static bool read_window(void *context, uint64_t sp, uint64_t registers[CFI_WINDO
 static void fetch_registers(struct cfi_walk *walk, struct unwind_set wanted)
 {
     struct truestack_walk *host = walk->host;
-    struct unwind_frame *frame = walk->frame;
     struct truestack_register value;
-    for (uint32_t word = 0; word < COUNT_OF(wanted.words); word++) {
-        uint64_t fetched = wanted.words[word];
-        for (uint64_t rest = fetched; rest; rest &= rest - 1) {
-            uint32_t number = 64 * word + (uint32_t)__builtin_ctzll(rest);
-            if (host->read_register(host, number, &value))
-                frame->registers[number] = value.low;
-            else
-                fetched &= ~(UINT64_C(1) << number % 64);
-        }
-        frame->known.words[word] |= fetched;
-    }
+    for (uint32_t number = 0; unwind_set_take(&wanted, &number);)
+        if (host->read_register(host, number, &value))
+            unwind_frame_set(walk->frame, number, value.low);
 }
 
 static void copy_callee_saved(struct cfi_walk *walk)
