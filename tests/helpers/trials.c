@@ -54,16 +54,17 @@ static const char *random_edit(uint64_t *seed, const struct arch *arch, bool has
     return formatted("damage: {set: %s, to: %s}\n", PICK(seed, targets), PICK(seed, values));
 }
 
-/** An edit may name a slot that this program never has. */
-static void assert_no_alarm(const char *text, const char *options)
+/** An edit may name a slot that this program never has. Returns whether it applied. */
+static bool assert_no_alarm(const char *text, const char *options)
 {
     struct run run = run_text(text, options);
     if (run.outcome.status != 0 &&
         !(run.outcome.status == 2 && strstr(run.outcome.err, "does nothing")))
         fail_test("%s%s\n%.3000s%s", text, options, run.outcome.out, run.outcome.err);
+    return run.outcome.status == 0;
 }
 
-void try_alteration(uint64_t seed)
+size_t try_alteration(uint64_t seed)
 {
     static const char *const frame_pointers_only = "functions:\n"
                                                    "  f0: {saves: 2, calls: f1}\n"
@@ -76,15 +77,17 @@ void try_alteration(uint64_t seed)
         "%s%s", random_scenario(seed),
         has_signal ? "signal: {at: every, handler: handler}\nstop: [handler.body, sigreturn]\n"
                    : "");
+    size_t applied = 0;
     for (const struct arch *const *arch = arches; *arch; arch++) {
         const char *options = formatted("--arch %s", (*arch)->name);
         const char *windows =
             (*arch)->stack_bias && next_random(&seed) % 2 ? "windows: live\n" : "";
-        assert_no_alarm(
+        applied += assert_no_alarm(
             formatted("%s%s%s", program, windows, random_edit(&seed, *arch, has_signal)),
             formatted("%s --max-stops 600", options));
-        assert_no_alarm(
+        applied += assert_no_alarm(
             formatted("%s%s%s", frame_pointers_only, windows, random_edit(&seed, *arch, false)),
             formatted("%s -u fp -u cfi", options));
     }
+    return applied;
 }

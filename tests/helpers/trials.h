@@ -9,8 +9,11 @@ void try_signals(uint64_t seed);
 /** `cfi` is honest on a random program under every failed read and every cut. */
 void try_missing_memory(uint64_t seed);
 
-/** A random word or register is altered. Neither `cfi` nor `fp` may fail for it. */
-void try_alteration(uint64_t seed);
+/**
+ * Random words or registers are altered, two on each architecture. Neither `cfi` nor `fp` may fail
+ * for it. Returns how many of the edits applied.
+ */
+size_t try_alteration(uint64_t seed);
 
 /**
  * At each stop of a scenario, on each architecture that builds it: no two frames claim a byte,

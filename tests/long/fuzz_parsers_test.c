@@ -9,6 +9,8 @@ static void afl_finds_no_crash_leak_or_hang_in_the_parsers(void **state)
     assert_contains(outcome.out, "\nscenario: ");
     assert_contains(outcome.out, "\nelf: ");
     assert_contains(outcome.out, "\ncore: ");
+    assert_contains(outcome.out, "\npe: ");
+    assert_contains(outcome.out, "\nwin64: ");
     assert_contains(outcome.out, "\nobject: ");
     assert_contains(outcome.out, "\nwalkers: ");
     assert_lacks(outcome.out, ": 0 runs");

@@ -9,6 +9,9 @@ static void fuzzing_shows_each_program_its_own_memory(void **state)
     const char *checker = scratch_path("checker.so");
     assert_status(run_shell("cc " BUILD " tests/programs/mapped_plugin.c -o %s", checker), 0);
     struct fuzzing fuzzing = run_fuzz("-u %s --runs 500 --expect safe", checker);
+    // The checker always gives up, and --expect does not reach the programs that are damaged.
+    assert_status(fuzzing.outcome, 1);
+    assert_contains(fuzzing.outcome.out, "stops: 1 finding\n");
     assert_contains(fuzzing.outcome.out, "500 programs");
     assert_lacks(fuzzing.outcome.out, "did not occur again");
     assert_lacks(fuzzing.outcome.out, "crash");

@@ -7,8 +7,10 @@ enum {
 
 static void no_alteration_raises_a_false_alarm(void **state)
 {
+    size_t applied = 0;
     for (uint64_t seed = FIRST_SEED; seed < FIRST_SEED + 300; seed++)
-        try_alteration(seed);
+        applied += try_alteration(seed);
+    assert_true(applied >= 1500);
 }
 
 static void the_reference_is_exact_through_every_signal(void **state)

@@ -101,8 +101,10 @@ static void no_alteration_excuses_a_crash(void **state)
 
 static void no_alteration_raises_a_false_alarm(void **state)
 {
+    size_t applied = 0;
     for (uint64_t seed = 1; seed <= 12; seed++)
-        try_alteration(seed);
+        applied += try_alteration(seed);
+    assert_true(applied >= 80);
 }
 
 static void the_reference_is_honest_whatever_is_missing(void **state)

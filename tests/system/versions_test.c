@@ -6,7 +6,10 @@ static void a_case_has_the_version_that_the_unwinders_own_tools_give(void **stat
     static const char *const sources[][2] = {
         {"libdw", "pkg-config --modversion libdw"},
         {"libunwind", "pkg-config --modversion libunwind-generic"},
-        {"libgcc", "x86_64-linux-gnu-gcc -dumpfullversion"},
+        // The build asks the compiler, so ask the package of the library that was linked.
+        {"libgcc", "library=$(realpath $(x86_64-linux-gnu-gcc -print-file-name=libgcc_eh.a)) && "
+                   "dpkg-query -W -f '${Version}\\n' $(dpkg-query -S $library | sed 's/: .*//') | "
+                   "cut -d- -f1"},
     };
     struct run run = run_truestack(
         "run scenarios/basics/one-function.yaml --arch x86_64 -u libdw -u libunwind -u libgcc");
