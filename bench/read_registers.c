@@ -50,8 +50,8 @@ static bool load(uc_engine *engine, const struct module *program)
 static bool run(const struct module *program, struct reader *reader)
 {
     const struct arch *arch = program->arch;
-    for (size_t number = 0; number < REGISTER_LIMIT; number++) {
-        if (!arch->port->register_id(number) || arch->registers[number].is_vector)
+    for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
+        if (!arch_register_varies(arch, number) || arch->registers[number].is_vector)
             continue;
         reader->ids[reader->count] = arch->port->register_id(number);
         reader->targets[reader->count] = &reader->values[reader->count];
