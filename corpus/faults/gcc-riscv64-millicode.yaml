@@ -11,4 +11,6 @@ known:
     unwinder: [libdw, libdw:inlined]
     diagnosis: stopped early
     blame: unwinder
-    why: The return column is t0, and libdw takes t0 for undefined unless a rule mentions it.
+    why: >-
+      It cannot return through t0. The return column is t0, and libdw takes t0 for undefined unless
+      a rule mentions it.

@@ -8,4 +8,6 @@ known:
     unwinder: [libdw, libdw:inlined]
     diagnosis: frame repeated
     blame: missing
-    why: It takes the caller from the link register, which the function's own call has changed.
+    why: >-
+      It goes by x29 and x30, and does not say that it is a guess. The function's own call has
+      changed x30, so a frame repeats.

@@ -7,4 +7,6 @@ known:
     unwinder: [libdw, libdw:inlined]
     diagnosis: register lost
     blame: unwinder
-    why: Its default rules for the ABI keep register 0, which is rax, where they mean rbx.
+    why: >-
+      It forgets rbx unless the callee has a rule for it. Its default rules for the ABI keep
+      register 0, which is rax, where they mean rbx.

@@ -5,4 +5,6 @@ known:
     unwinder: libunwind:cached
     verdict: wrong
     blame: unwinder
-    why: Its return address is also its neighbour's entry, whose rule is already in the cache.
+    why: >-
+      With its cache on, it unwinds a function that ends in a call by the next one's rule. Its
+      return address is also its neighbour's entry, whose rule is already in the cache.

@@ -85,4 +85,4 @@ known:
   arch: x86_64
   verdict: cut_short
   blame: unwinder
-  why: libdw forgets rbx unless the callee has a rule for it, and this CFA is counted from rbx.
+  why: It forgets rbx unless the callee has a rule for it. This CFA is counted from rbx.

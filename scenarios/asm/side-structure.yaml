@@ -72,7 +72,7 @@ known:
     arch: x86_64
     verdict: cut_short
     blame: unwinder
-    why: libdw forgets rbx unless the callee has a rule for it, and these rules go through rbx.
+    why: It forgets rbx unless the callee has a rule for it. These rules go through rbx.
   - in: dispatcher
     unwinder: gdb
     arch: [x86_64, aarch64, riscv64]

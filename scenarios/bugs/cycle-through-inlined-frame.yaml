@@ -15,7 +15,7 @@ known:
   - in: normal
     unwinder: [libdw, libdw:inlined]
     diagnosis: loop
-    why: It compares no frame with an earlier one.
+    why: It never checks that a step makes progress.
   - in: normal
     unwinder: libgcc
     diagnosis: loop

@@ -11,7 +11,9 @@ known:
   - in: middle
     unwinder: [libdw, libdw:inlined, broken:leaf-at-any-depth]
     diagnosis: loop
-    why: An unchanged sp is right for a leaf in frame 0, and it allows one in every frame.
+    why: >-
+      It never checks that a step makes progress. An unchanged sp is right for a leaf in frame 0,
+      and it allows one in every frame.
   - in: middle
     unwinder: libgcc
     diagnosis: loop

@@ -17,4 +17,6 @@ known:
   - in: sampled
     unwinder: libgcc
     diagnosis: wild read
-    why: It reads the code at a wrong return address, to see if that is a trampoline.
+    why: >-
+      It checks no address before it reads it. It looks for a trampoline at the wrong return
+      address.

@@ -11,4 +11,4 @@ known:
   in: vectors
   unwinder: [libdw, libdw:inlined]
   verdict: cut_short
-  why: libdw takes a return address that it cannot compute for the end of the stack.
+  why: A return address that it cannot recover ends the walk, with no error.

@@ -12,4 +12,4 @@ known:
   in: vectors
   unwinder: [libdw, libdw:inlined, broken:no-vector-length]
   diagnosis: stopped early
-  why: The rule needs VG, which is not carried from a frame to its caller.
+  why: It loses VG above frame 0, so the walk ends at a scalable frame.

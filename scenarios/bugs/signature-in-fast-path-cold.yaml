@@ -11,4 +11,4 @@ known:
   in: signer
   unwinder: [libdw, libdw:inlined]
   diagnosis: signature bits left in
-  why: libdw 0.188 cannot be given the signing mask.
+  why: It leaves the signature bits in return addresses.

@@ -11,4 +11,4 @@ known:
   - &signed {in: signer, unwinder: broken:cache-drops-signing, diagnosis: signature bits left in,
              why: Its cache has no room to say that the return address is signed.}
   - {<<: *signed, unwinder: [libdw, libdw:inlined],
-     why: libdw 0.188 cannot be given the signing mask.}
+     why: It leaves the signature bits in return addresses.}

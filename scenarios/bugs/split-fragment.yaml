@@ -20,4 +20,6 @@ known:
   - in: split.warm
     unwinder: libgcc
     diagnosis: wild read
-    why: It reads the code at a wrong return address, to see if that is a trampoline.
+    why: >-
+      It checks no address before it reads it. It looks for a trampoline at the wrong return
+      address.

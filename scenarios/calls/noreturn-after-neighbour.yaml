@@ -9,4 +9,4 @@ known:
     unwinder: libunwind:cached
     verdict: wrong
     blame: unwinder
-    why: The return address is also the next function's entry, whose rule is in the cache.
+    why: With its cache on, it unwinds a function that ends in a call by the next one's rule.

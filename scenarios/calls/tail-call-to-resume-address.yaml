@@ -8,4 +8,6 @@ known:
   in: next
   unwinder: libunwind:cached
   verdict: wrong
-  why: Its entry is also main's return address, whose rule is already in the cache.
+  why: >-
+    With its cache on, it unwinds a function that ends in a call by the next one's rule. Its entry
+    is also main's return address, whose rule is already in the cache.

@@ -15,4 +15,6 @@ known:
     unwinder: [libdw, libdw:inlined, libgcc]
     arch: riscv64
     diagnosis: loop
-    why: The rule at the decoy keeps ra, so each step repeats the last a little higher, for ever.
+    why: >-
+      It never checks that a step makes progress. The rule at the decoy keeps ra, so each step
+      repeats the last a little higher, for ever.

@@ -21,7 +21,7 @@ known:
     unwinder: gdb
     arch: x86_64
     diagnosis: frame repeated
-    why: When its check for a `ret` cannot read the code, the one for i386 takes the frame.
+    why: If it cannot read the code, it unwinds an x86_64 `ret` as i386 code.
   - in: [_start, main, middle, inner]
     unwinder: gdb
     arch: aarch64

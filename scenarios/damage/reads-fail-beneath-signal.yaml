@@ -26,4 +26,4 @@ known:
     unwinder: gdb
     arch: sparcv9
     diagnosis: stopped early
-    why: The leaf's caller has an sp without the bias, so no walk gets past frame 0.
+    why: Until `save` has run, the caller's sp is 2047 too high. So no walk gets past frame 0.

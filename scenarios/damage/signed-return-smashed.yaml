@@ -10,7 +10,7 @@ known:
   - in: middle
     unwinder: [libdw, libdw:inlined]
     diagnosis: loop
-    why: It never asks whether a step got anywhere.
+    why: It never checks that a step makes progress.
   - in: middle
     unwinder: libgcc
     diagnosis: wild read

@@ -18,7 +18,9 @@ known:
     unwinder: [libdw, libdw:inlined]
     arch: riscv64
     verdict: cut_short
-    why: A CFA that it cannot compute ends the walk, with no error. Here ra is restored before s0.
+    why: >-
+      A return address that it cannot recover ends the walk, with no error. Here it lacks the CFA,
+      as ra is restored before s0.
   - in: main
     unwinder: libgcc
     arch: riscv64

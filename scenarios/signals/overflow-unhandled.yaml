@@ -9,9 +9,9 @@ known:
     unwinder: [libdw, libdw:inlined]
     arch: sparcv9
     verdict: cut_short
-    why: It reads save areas, and cannot be told of a window that was never spilled.
+    why: It reads a window that was never spilled from its save area.
   - in: descend
     unwinder: libgcc
     arch: sparcv9
     diagnosis: wild read
-    why: It reads the save area of a window that could not be spilled.
+    why: It reads a window that was never spilled from its save area.

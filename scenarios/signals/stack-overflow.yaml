@@ -10,12 +10,12 @@ known:
     unwinder: [libdw, libdw:inlined]
     arch: sparcv9
     verdict: cut_short
-    why: It reads save areas, and cannot be told of a window that was never spilled.
+    why: It reads a window that was never spilled from its save area.
   - in: descend
     unwinder: libgcc
     arch: sparcv9
     diagnosis: wild read
-    why: It reads a window that was never spilled from its save area, which is in the guard page.
+    why: It reads a window that was never spilled from its save area. That is in the guard page.
   - in: handler
     unwinder: gdb
     arch: sparcv9
@@ -30,4 +30,4 @@ known:
     unwinder: gdb
     arch: sparcv9
     diagnosis: stopped early
-    why: It reads the interrupted window from its save area, which is in the guard page.
+    why: It reads a window that was never spilled from its save area. That is in the guard page.

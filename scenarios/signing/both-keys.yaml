@@ -9,6 +9,6 @@ known:
     in: main
     unwinder: [libdw, libdw:inlined]
     diagnosis: signature bits left in
-    why: libdw 0.188 cannot be given the signing mask, so it takes a signed address as it is.
+    why: It leaves the signature bits in return addresses.
   - {<<: *libdw, in: parse}
   - {<<: *libdw, in: emit}

@@ -10,7 +10,7 @@ known:
     in: main
     unwinder: [libdw, libdw:inlined]
     diagnosis: signature bits left in
-    why: libdw 0.188 cannot be given the signing mask, so it takes a signed address as it is.
+    why: It leaves the signature bits in return addresses.
   - {<<: *libdw, in: dynamic}
   - {<<: *libdw, in: aligned}
   - {<<: *libdw, in: vectors}
@@ -18,4 +18,4 @@ known:
   - in: vectors
     unwinder: [libdw, libdw:inlined]
     verdict: cut_short
-    why: libdw has VG in frame 0 only, because it drops a register that no rule mentions.
+    why: It loses VG above frame 0, so the walk ends at a scalable frame.

@@ -13,4 +13,4 @@ known:
   in: guard
   unwinder: [libdw, libdw:inlined]
   diagnosis: signature bits left in
-  why: libdw 0.188 cannot be given the signing mask, so it takes a signed address as it is.
+  why: It leaves the signature bits in return addresses.

@@ -11,5 +11,5 @@ known:
     unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     blame: unwinder
-    why: libdw has VG in frame 0 only, because it drops a register that no rule mentions.
+    why: It loses VG above frame 0, so the walk ends at a scalable frame.
   - {<<: *libdw, in: main}

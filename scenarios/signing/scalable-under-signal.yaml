@@ -11,9 +11,9 @@ known:
   - in: spill
     unwinder: [libdw, libdw:inlined]
     diagnosis: signature bits left in
-    why: libdw 0.188 cannot be given the signing mask.
+    why: It leaves the signature bits in return addresses.
   - in: spill
     unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     blame: unwinder
-    why: libdw has VG in frame 0 only, because it drops a register that no rule mentions.
+    why: It loses VG above frame 0, so the walk ends at a scalable frame.

@@ -10,7 +10,7 @@ known:
     in: main
     unwinder: [libdw, libdw:inlined]
     diagnosis: signature bits left in
-    why: libdw 0.188 cannot be given the signing mask, so it takes a signed address as it is.
+    why: It leaves the signature bits in return addresses.
   - {<<: *libdw, in: first}
   - {<<: *libdw, in: second}
   - {<<: *libdw, in: third}

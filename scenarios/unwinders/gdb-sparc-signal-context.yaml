@@ -10,4 +10,6 @@ known:
   - in: handler
     unwinder: gdb
     verdict: gave_up
-    why: sparc64_linux_sigframe_init() finds the context through %o1, which is the handler's %i1.
+    why: >-
+      It finds the signal's context through %o1, which the handler has changed.
+      sparc64_linux_sigframe_init() finds the context through %o1, which is the handler's %i1.

@@ -9,4 +9,6 @@ known:
     unwinder: gdb
     diagnosis: stack bias missing
     blame: unwinder
-    why: sparc64_dwarf2_frame_init_reg() makes the caller's sp the CFA, which has the bias added.
+    why: >-
+      Until `save` has run, the caller's sp is 2047 too high. sparc64_dwarf2_frame_init_reg() makes
+      the caller's sp the CFA, which has the bias added.

@@ -10,4 +10,6 @@ known:
   - in: sigreturn
     unwinder: gdb
     verdict: crash
-    why: Reading the context through %o1 fails, and frame 0 then fails compute_frame_id()'s assertion.
+    why: >-
+      It cannot read the context through %o1, and fails an assertion. It is compute_frame_id()'s, in
+      frame 0.

@@ -11,9 +11,9 @@ known:
   - in: f
     unwinder: [libdw, libdw:inlined]
     diagnosis: loop
-    why: >
-      dwfl_thread_getframes() does not compare a frame with the one before, so only the callback
-      can end such a walk.
+    why: >-
+      It never checks that a step makes progress. dwfl_thread_getframes() does not compare a frame
+      with the one before, so only the callback can end such a walk.
   - in: f
     unwinder: libgcc
     diagnosis: loop

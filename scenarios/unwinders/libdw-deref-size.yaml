@@ -8,4 +8,6 @@ known:
   unwinder: [libdw, libdw:inlined]
   verdict: crash
   blame: unwinder
-  why: expr_eval() asks its frame for the ELF class, and for the CFA's expression that frame is NULL.
+  why: >-
+    DW_OP_deref_size in a CFA expression crashes it. expr_eval() asks its frame for the ELF class,
+    and for the CFA's expression that frame is NULL.

@@ -12,9 +12,9 @@ known:
     unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     blame: unwinder
-    why: >
-      handle_cfi() takes a pc of 0 for the end of the stack even out of a signal frame, so a crash
-      handler sees nothing of what called the null pointer.
+    why: >-
+      It takes a pc of 0 for the end of the stack, even out of a signal frame. So a crash handler
+      sees nothing of what called the null pointer. See handle_cfi().
   - in: sub_0
     unwinder: libgcc
     diagnosis: stopped early

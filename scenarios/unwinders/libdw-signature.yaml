@@ -8,4 +8,6 @@ known:
     unwinder: [libdw, libdw:inlined]
     diagnosis: signature bits left in
     blame: unwinder
-    why: libdw 0.188 ignores DW_CFA_AARCH64_negate_ra_state, and cannot be given the signing mask.
+    why: >-
+      It leaves the signature bits in return addresses. libdw 0.188 ignores
+      DW_CFA_AARCH64_negate_ra_state, and cannot be given the signing mask.

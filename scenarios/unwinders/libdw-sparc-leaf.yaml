@@ -8,6 +8,6 @@ known:
     unwinder: [libdw, libdw:inlined]
     diagnosis: wrong sp
     blame: unwinder
-    why: >
-      The table gives the right CFA, but libdw's default rules for SPARC mark every register,
-      %sp included, as unchanged, so it reports the leaf's own sp as the caller's.
+    why: >-
+      The caller of a SPARC leaf that moves sp gets the leaf's sp. The table gives the right CFA,
+      but libdw's default rules mark every register, %sp included, as unchanged.

@@ -10,9 +10,10 @@ known:
     unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     blame: unwinder
-    why: >
-      handle_cfi() treats a return address that it cannot compute like one that is marked
-      undefined, so the walk returns 0, as a complete one does.
+    why: >-
+      A return address that it cannot recover ends the walk, with no error. handle_cfi() treats a
+      return address that it cannot compute like one that is marked undefined, so the walk returns
+      0, as a complete one does.
   - in: middle
     unwinder: libgcc
     diagnosis: wild read

@@ -9,5 +9,6 @@ known:
     unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     blame: unwinder
-    why: >
-      Register 46, VG, has no rule, so it is unknown above frame 0 and the CFA cannot be computed.
+    why: >-
+      It loses VG above frame 0, so the walk ends at a scalable frame. Register 46, VG, has no rule,
+      so it is unknown above frame 0 and the CFA cannot be computed.

@@ -10,6 +10,7 @@ known:
     unwinder: libunwind:cached
     verdict: wrong
     blame: unwinder
-    why: >
-      The cache is keyed by the pc alone, so an exact pc and a return address that are equal share
-      a rule, though they belong to different functions.
+    why: >-
+      With its cache on, it unwinds a function that ends in a call by the next one's rule. The cache
+      is keyed by the pc alone, so an exact pc and a return address that are equal share a rule,
+      though they belong to different functions.

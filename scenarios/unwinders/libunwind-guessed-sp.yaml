@@ -11,7 +11,7 @@ known:
   - in: middle
     unwinder: [libunwind, libunwind:cached]
     diagnosis: wrong sp
-    why: Following rbp, unw_step() adds 16 to the old sp, where the caller's sp is rbp + 16.
+    why: Following rbp, it adds 16 to the old sp, where the caller's sp is rbp + 16. See unw_step().
   - in: middle
     unwinder: libgcc
     diagnosis: stopped early

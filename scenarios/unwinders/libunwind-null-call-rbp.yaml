@@ -10,9 +10,9 @@ known:
   - in: sub_0
     unwinder: [libunwind, libunwind:cached]
     diagnosis: wrong register
-    why: >
-      Its repair for a call to a bad address finds the caller, but takes the value of rbp for the
-      address where rbp is saved.
+    why: >-
+      It finds the caller of a null pointer, and takes rbp for where rbp is saved. This is its
+      repair for a call to a bad address.
   - in: sub_0
     unwinder: [libdw, libdw:inlined]
     diagnosis: caller skipped

@@ -8,4 +8,6 @@ known:
   in: main
   unwinder: [libunwind, libunwind:cached]
   verdict: crash
-  why: apply_reg_state() uses the second operand as an index without checking it.
+  why: >-
+    A register number out of range in DW_CFA_register crashes it. apply_reg_state() uses the second
+    operand as an index without checking it.

@@ -12,6 +12,6 @@ known:
     unwinder: [libunwind, libunwind:cached]
     diagnosis: wrong register
     blame: unwinder
-    why: >
-      apply_reg_state() follows DW_CFA_register into the locations that it has already updated, so
-      r13 gets back its own.
+    why: >-
+      Of two registers that are saved in each other, one comes out wrong. apply_reg_state() follows
+      DW_CFA_register into the locations that it has already updated, so r13 gets back its own.

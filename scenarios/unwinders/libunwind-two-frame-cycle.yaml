@@ -10,7 +10,9 @@ known:
   - in: main
     unwinder: [libunwind, libunwind:cached, libdw, libdw:inlined]
     diagnosis: loop
-    why: libunwind compares a frame only with the one just before it, and libdw with none.
+    why: >-
+      It follows a cycle of two frames for ever. libunwind compares a frame only with the one just
+      before it, and libdw with none.
   - in: main
     unwinder: libgcc
     diagnosis: loop

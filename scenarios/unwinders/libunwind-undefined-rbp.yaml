@@ -9,6 +9,6 @@ known:
     unwinder: [libunwind, libunwind:cached]
     verdict: cut_short
     blame: unwinder
-    why: >
-      unw_step() takes an undefined rbp for the end of the stack, though the return address is
-      known.
+    why: >-
+      An undefined rbp ends the walk, with no error. unw_step() takes an undefined rbp for the end
+      of the stack, though the return address is known.

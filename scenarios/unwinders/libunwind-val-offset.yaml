@@ -12,6 +12,6 @@ known:
     unwinder: [libunwind, libunwind:cached]
     diagnosis: wrong register
     blame: unwinder
-    why: >
-      run_cfi_program() has no case for DW_CFA_val_offset and no default, so it skips the opcode
-      and runs the operands as instructions.
+    why: >-
+      It skips DW_CFA_val_offset, and runs the operands as instructions. run_cfi_program() has no
+      case for it, and no default.

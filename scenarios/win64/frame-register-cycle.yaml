@@ -9,4 +9,4 @@ known:
   in: nested
   unwinder: [broken:win64-no-progress-check, dbghelp]
   diagnosis: loop
-  why: Nothing checks that a step changed the pc or the sp.
+  why: It never checks that a step makes progress.

@@ -11,4 +11,6 @@ known:
   unwinder: dbghelp
   verdict: cut_short
   blame: unwinder
-  why: Wine reads the code even where the table lists the epilog, and misses one that ends in a jump.
+  why: >-
+    Wine does not take a jump out of the function for the end of an epilog. It reads the code even
+    where the table lists the epilog.

@@ -10,4 +10,4 @@ known:
     unwinder: [libdw, libdw:inlined]
     arch: sparcv9
     diagnosis: wrong register
-    why: It reads save areas, and cannot be told of a window that was never spilled.
+    why: It reads a window that was never spilled from its save area.

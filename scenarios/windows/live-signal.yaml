@@ -13,7 +13,7 @@ known:
     unwinder: [libdw, libdw:inlined]
     arch: sparcv9
     diagnosis: wrong register
-    why: It reads save areas, and cannot be told of a window that was never spilled.
+    why: It reads a window that was never spilled from its save area.
   - in: handler
     unwinder: gdb
     arch: sparcv9
