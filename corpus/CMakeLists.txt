@@ -1,5 +1,5 @@
 # Builds each program with each installed compiler, as NAME-ARCH-COMPILER-OPT. These are guests,
-# so none of the project's own flags apply. docs/corpus.md lists them.
+# so none of the project's own flags apply. README.md lists them.
 
 set(TRUESTACK_CORPUS_DIR ${CMAKE_CURRENT_BINARY_DIR} CACHE PATH
     "Where the corpus is. A folder other than this tree's own is filled only by the target corpus")

@@ -1,6 +1,6 @@
 /*
  * Side tables for a runtime whose own are objects with no fixed layout: a record for each routine,
- * with its methods, their variables, and where those are at each point. docs/code-table.md has
+ * with its methods, their variables, and where those are at each point. README.md has
  * the format. The runtime's state must be a `struct code_table`.
  */
 #pragma once

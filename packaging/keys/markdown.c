@@ -1,8 +1,9 @@
-/* The manual's reference: a section with a table for each mapping. */
+/* The manual's reference: a section with a list of keys for each mapping. */
 #include "describe.h"
 
 #include "support/alloc.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,23 +56,25 @@ static void print_type(const struct key *key)
 static void print_form(const struct key *key)
 {
     if (key->form == FORM_LIST || key->form == FORM_NONEMPTY_LIST)
-        printf("; or a list");
+        printf(", or list");
     else if (key->form == FORM_BY_NAME)
-        printf(" for each name");
+        printf(" by name");
     else if (key->form == FORM_BY_ARCH)
-        printf(", or that for each architecture");
+        printf(", or that by architecture");
     if (key->item_limit)
-        printf(" (up to %u)", key->item_limit);
+        printf(key->form == FORM_BY_NAME ? ", up to %u" : " of up to %u", key->item_limit);
 }
 
 static void print_default(const struct key *key)
 {
-    if (key->is_required || key->fallback)
-        printf("%s", key->is_required ? "Required" : key->fallback);
+    if (key->is_required)
+        printf("; required");
+    else if (key->fallback)
+        printf("; default: %c%s", tolower(key->fallback[0]), key->fallback + 1);
     else if (key->field.size && key->type == KEY_WORD && key_word_for(key, key->initial))
-        printf("`%s`", key_word_for(key, key->initial));
+        printf("; default: `%s`", key_word_for(key, key->initial));
     else if (key->field.size && (key->type == KEY_NUMBER || key->type == KEY_ADDRESS))
-        printf("%" PRIu64, key->initial + key->origin);
+        printf("; default: %" PRIu64, key->initial + key->origin);
 }
 
 static void print_meaning(const struct key *key)
@@ -97,18 +100,16 @@ static void print_meaning(const struct key *key)
     printf("%s", key->tag.any || key->tag.value_count ? "." : "");
 }
 
-static void print_table(const struct key *keys)
+static void print_list(const struct key *keys)
 {
-    printf("| Key | Value | Default | Meaning |\n|---|---|---|---|\n");
     for (const struct key *key = keys; key->name; key++) {
-        printf("| `%s` | ", key->name);
+        printf("- **`%s`** (", key->name);
         print_type(key);
         print_form(key);
-        printf(" | ");
         print_default(key);
-        printf(" | ");
+        printf("). ");
         print_meaning(key);
-        printf(" |\n");
+        printf("\n");
     }
 }
 
@@ -118,7 +119,7 @@ static void print_runtimes(const char *path)
         struct key keys[RUNTIME_KEY_LIMIT + 1] = {0};
         runtime_table(*runtime, keys);
         printf("\n### `%s`, for `%s`\n\n", path, (*runtime)->name);
-        print_table(keys);
+        print_list(keys);
     }
 }
 
@@ -156,7 +157,7 @@ bool print_markdown(void)
             printf("\n### `%s`\n\n", section.path);
         else
             printf("### Top level\n\n");
-        print_table(section.keys);
+        print_list(section.keys);
         add_nested(&sections, i);
     }
     free(sections.list.items);

@@ -36,14 +36,6 @@ static const char *file_name_of(const char *path)
     return strrchr(path, '/') + 1;
 }
 
-static const char *row_about(const char *path, const char *page)
-{
-    const char *row = strstr(read_whole_file(page, NULL), formatted("`%s`", file_name_of(path)));
-    if (!row)
-        fail_test("%s does not list %s", page, path);
-    return formatted("%.*s", (int)strcspn(row, "\n"), row);
-}
-
 /** Every case that can run has this status, and one can. */
 static void assert_cases_are(struct run run, const char *status)
 {
@@ -67,21 +59,15 @@ static void check_named_walkers(const char *path)
     for (const char *rest = read_whole_file(path, NULL); (rest = strstr(rest, "broken:")); rest++) {
         const char *walker = formatted("%.*s", (int)strcspn(rest, " ,]}\n"), rest);
         assert_cases_are(run_truestack("run '%s' -u %s", path, walker), "xfail");
-        assert_contains(row_about(path, SOURCE_DIR "/docs/bugs.md"), formatted("`%s`", walker));
     }
 }
 
-static void check_listed_with_origin(const char *path)
+static void check_origin(const char *path)
 {
-    static const char key[] = "\norigin: ";
     const char *text = read_whole_file(path, NULL);
-    const char *row = row_about(path, SOURCE_DIR "/docs/bugs.md");
-    assert_contains(text, key);
-    if (strstr(text, "about: A control."))
-        return;
-    const char *origin = strstr(text, key) + strlen(key);
-    assert_contains(row, formatted("<%.*s>", (int)strcspn(origin, "\n"), origin));
-    assert_contains(text, "\nknown:");
+    assert_contains(text, "\norigin: ");
+    if (!strstr(text, "about: A control."))
+        assert_contains(text, "\nknown:");
 }
 
 static void check_fault(const char *path)
@@ -89,14 +75,12 @@ static void check_fault(const char *path)
     const char *name = file_name_of(path);
     if (strstr(name, "gdb-")) {
         assert_cases_are(run_truestack("run '%s' -u gdb", path), "xfail");
-        assert_contains(read_whole_file(SOURCE_DIR "/docs/gdb.md", NULL), name);
         return;
     }
     const char *unwinder = strstr(name, "libdw-")     ? "libdw"
                            : strstr(name, "-cached-") ? "libunwind:cached"
                                                       : "libunwind";
     assert_cases_are(run_truestack("run '%s' -u %s", path, unwinder), "xfail");
-    row_about(path, SOURCE_DIR "/docs/unwinders.md");
 }
 
 static void the_reference_and_the_real_unwinders_do_what_the_scenarios_say(void **state)
@@ -117,12 +101,12 @@ static void a_broken_walker_passes_its_control(void **state)
             "pass");
 }
 
-static void the_manual_lists_every_report_with_its_address(void **state)
+static void every_report_has_its_address_and_says_what_fails(void **state)
 {
-    for_each_scenario(BUGS, check_listed_with_origin);
+    for_each_scenario(BUGS, check_origin);
 }
 
-static void each_real_fault_shows_in_its_library_and_is_in_the_manual(void **state)
+static void each_real_fault_shows_in_its_library(void **state)
 {
     for_each_scenario(FAULTS, check_fault);
 }
@@ -133,8 +117,8 @@ int main(void)
         cmocka_unit_test(the_reference_and_the_real_unwinders_do_what_the_scenarios_say),
         cmocka_unit_test(each_broken_walker_fails_as_reported_where_a_scenario_names_it),
         cmocka_unit_test(a_broken_walker_passes_its_control),
-        cmocka_unit_test(the_manual_lists_every_report_with_its_address),
-        cmocka_unit_test(each_real_fault_shows_in_its_library_and_is_in_the_manual),
+        cmocka_unit_test(every_report_has_its_address_and_says_what_fails),
+        cmocka_unit_test(each_real_fault_shows_in_its_library),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,10 +110,10 @@ static void the_reference_gives_a_keys_values_default_and_tag(void **state)
 {
     struct outcome outcome = run_shell(BUILD_DIR "/truestack-keys markdown");
     assert_status(outcome, 0);
-    assert_contains(outcome.out, "\n### `functions.NAME`\n\n| Key | Value | Default | Meaning |\n");
-    assert_contains(outcome.out, "\n| `segment` | 1 to 8 | 1 | ");
-    assert_contains(outcome.out, "\n| `sign` | `true`, `a`, `b`, `false` | `false` | ");
-    assert_contains(outcome.out, " Needs `noreturn_call`. Tag: `no_padding`. |\n");
+    assert_contains(outcome.out, "\n### `functions.NAME`\n\n- **`module`** (");
+    assert_contains(outcome.out, "\n- **`segment`** (1 to 8; default: 1). ");
+    assert_contains(outcome.out, "\n- **`sign`** (`true`, `a`, `b`, `false`; default: `false`). ");
+    assert_contains(outcome.out, " Needs `noreturn_call`. Tag: `no_padding`.\n");
     assert_null(strstr(outcome.out, "(null)"));
 }
 

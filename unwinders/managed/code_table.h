@@ -1,4 +1,4 @@
-/* Reading the code table of docs/code-table.md. Each function is false if a read fails. */
+/* Reading the code table of emulated/runtimes/README.md. Each function is false if a read fails. */
 #pragma once
 
 #include <truestack.h>

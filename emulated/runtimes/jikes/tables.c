@@ -1,6 +1,6 @@
 /*
  * Jikes RVM's side tables. The bytecode map and the inline encoding are in its own formats. The
- * records that lead to them stand for Java objects, and docs/jikes.md gives their layout.
+ * records that lead to them stand for Java objects, and README.md gives their layout.
  */
 #include "emulated/runtimes/jikes/jikes.h"
 #include "emulated/synth/runtime_builder.h"
