@@ -100,6 +100,11 @@ install(DIRECTORY ../unwinders/cmake ../unwinders/example ../unwinders/libdw ../
 install(DIRECTORY ../docs DESTINATION ${manual})
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${manual})
 install(FILES ../ci/github-workflow.yml DESTINATION ${manual}/ci)
+file(GLOB_RECURSE details RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/emulated/README.md)
+foreach(file ${details})
+    cmake_path(GET file PARENT_PATH folder)
+    install(FILES ../${file} DESTINATION ${manual}/${folder})
+endforeach()
 truestack_install_link(${manual} include ${data}/source/include)
 truestack_install_link(${manual} unwinders ${data}/source/unwinders)
 
