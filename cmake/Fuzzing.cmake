@@ -1,4 +1,4 @@
-# The engine that the targets in fuzz/targets are built for. docs/afl.md has the commands.
+# The engine that the targets in fuzz/targets are built for. fuzz/README.md has the commands.
 
 set(TRUESTACK_FUZZER "" CACHE STRING "Instrument everything, for `afl` or `libfuzzer`")
 

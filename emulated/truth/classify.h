@@ -1,6 +1,6 @@
 /*
  * Names what a transfer of control did, by where it went and the sp that it left, and not by its
- * opcode. Nothing here changes the chain. docs/truth.md has the same kinds as a table.
+ * opcode. Nothing here changes the chain. README.md has the same kinds as a table.
  */
 #pragma once
 

@@ -86,7 +86,7 @@ const struct rung ladder[] = {
       "signal: {at: inner, handler: handler, stack: above}\nstop: handler.body\n" MIXED_FRAMES
           HANDLER}},
     {"the architecture's traps",
-     "Handle what only this architecture has: see docs/port.md.",
+     "Handle what only this architecture has: see docs/fuzzing.md.",
      {NULL}},
     {"damage",
      "Check every read, say so when the walk cannot go on, and end walks that go round.",

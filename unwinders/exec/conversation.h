@@ -1,4 +1,4 @@
-/* An unwinder whose work is done by a command, in the protocol of docs/exec.md. */
+/* An unwinder whose work is done by a command, in the protocol of docs/unwinders.md. */
 #pragma once
 
 #include "exec/calls.h"

@@ -1,4 +1,4 @@
-/* The words that the protocol's lines are made of. docs/exec.md describes them. */
+/* The words that the protocol's lines are made of. docs/unwinders.md describes them. */
 #pragma once
 
 #include "support/text.h"

@@ -1,4 +1,4 @@
-"""Runs inside gdb, and reports its frames in the protocol of docs/exec.md."""
+"""Runs inside gdb, and reports its frames in the protocol of docs/unwinders.md."""
 import os
 import re
 from urllib.parse import quote, unquote
