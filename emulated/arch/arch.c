@@ -25,7 +25,7 @@ const struct arch *arch_by_elf_machine(uint16_t machine)
 const struct arch *arch_by_pe_machine(uint16_t machine)
 {
     for (const struct arch *const *arch = arches; *arch; arch++)
-        if ((*arch)->windows && (*arch)->pe_machine == machine)
+        if ((*arch)->win64 && (*arch)->pe_machine == machine)
             return *arch;
     return NULL;
 }

@@ -49,7 +49,7 @@ struct arch {
     uint16_t elf_machine;
     /** The e_flags of a synthesised module. */
     uint32_t elf_flags;
-    /** 0 if it has no `windows`. */
+    /** 0 if it has no `win64`. */
     uint16_t pe_machine;
     bool big_endian;
     uint64_t page_size;
@@ -111,7 +111,7 @@ struct arch {
      * The same machine under Windows's conventions, or NULL. It builds PE modules, and runs images
      * that have one. Its `callee_saved` begins with ours.
      */
-    const struct arch *windows;
+    const struct arch *win64;
 };
 
 static inline uint64_t page_align_up(const struct arch *arch, uint64_t address)

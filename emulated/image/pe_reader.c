@@ -306,7 +306,7 @@ static bool read_module(struct module *module, struct arena *arena, const char *
     struct reader reader = {.module = module, .arena = arena, .place.file = name, .error = error};
     if (!read_header(&reader, address))
         return false;
-    module->convention = &module->arch->windows->convention;
+    module->convention = &module->arch->win64->convention;
     return read_sections(&reader) && read_directories(&reader) && read_symbols(&reader);
 }
 

@@ -122,9 +122,8 @@ static bool tables_are_right(const struct routine *routine)
 {
     const struct frame *frame = routine->frame;
     return routine->fde != FDE_NONE && !routine->is_trampoline &&
-           (!frame ||
-            (frame->function->unwind_info == UNWIND_INFO_FULL &&
-             !frame->function->windows.lacks_padding && !frame->reaches_hand_written_code));
+           (!frame || (frame->function->unwind_info == UNWIND_INFO_FULL &&
+                       !frame->function->win64.lacks_padding && !frame->reaches_hand_written_code));
 }
 
 void notes_add(struct image *image, const struct unit *units)

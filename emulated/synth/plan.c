@@ -239,7 +239,7 @@ bool plan_build(struct plan *plan, const struct program *program, const struct a
         .win64_modules = win64_modules(program),
         .stack_size = program->stack_size,
     };
-    if (plan->win64_modules && !arch->windows)
+    if (plan->win64_modules && !arch->win64)
         return FAIL_UNSUPPORTED(error, (struct place){0}, "%s has no Windows frames", arch->name);
     if (!call_graph_build(&plan->graph, program, arena, error) ||
         !build_objects(plan, arena, error))

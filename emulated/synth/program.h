@@ -155,7 +155,7 @@ struct function {
     size_t module_step_count;
     /** The named stack that it makes its calls on. */
     struct name stack;
-    struct win64_frame windows;
+    struct win64_frame win64;
 
     /** Either of these takes the place of `shape` and all from `sign` on but `unwind_info`. */
     struct variants assembly;

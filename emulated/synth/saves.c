@@ -30,7 +30,7 @@ static bool check_name(const struct name *name, bool is_win64, struct error *err
         if (can_save(*arch, reg))
             return true;
         exists |= reg != NO_REGISTER;
-        needs_win64 |= (*arch)->windows && can_save((*arch)->windows, reg);
+        needs_win64 |= (*arch)->win64 && can_save((*arch)->win64, reg);
     }
     if (needs_win64)
         return is_win64 ||

@@ -17,7 +17,7 @@ static const struct variant *text_with(const struct function *function, const ch
 /** Whether something about the function makes sense only in a PE module. */
 static bool function_needs_win64(const struct function *function)
 {
-    const struct win64_frame *keys = &function->windows;
+    const struct win64_frame *keys = &function->win64;
     return function->shape == SHAPE_WIN64 || keys->frame_register.text || keys->frame_offset ||
            keys->save_by != SAVE_BY_PUSH || keys->machine_frame != MACHINE_FRAME_NONE ||
            keys->is_version_2 || keys->lacks_padding || text_with(function, ".seh_");
@@ -39,13 +39,13 @@ uint64_t win64_modules(const struct program *program)
 
 static bool has_frame_register(const struct function *function)
 {
-    return function->windows.frame_register.text || shape_has_frame_pointer(function->shape) ||
+    return function->win64.frame_register.text || shape_has_frame_pointer(function->shape) ||
            function->stack.text;
 }
 
 static bool check_function(const struct function *function, struct error *error)
 {
-    const struct win64_frame *keys = &function->windows;
+    const struct win64_frame *keys = &function->win64;
     struct name name = function->name;
     const struct variant *dwarf = text_with(function, ".cfi_");
     if (dwarf)
@@ -113,7 +113,7 @@ static bool makes_system_call(const struct frame *frame, const struct function *
 static bool choose_frame_register(struct frame *frame, const struct function *function,
                                   const struct arch *arch, struct error *error)
 {
-    struct name name = function->windows.frame_register;
+    struct name name = function->win64.frame_register;
     if (!has_frame_register(function))
         return true;
     frame->frame_register = name.text ? arch_register_by_name(arch, name.text) : arch->fp_register;
@@ -139,16 +139,16 @@ static bool plan_function(struct plan *plan, size_t position, struct destination
                           struct error *error)
 {
     const struct function *function = &plan->program->functions[position];
-    const struct arch *windows = plan->arch->windows;
+    const struct arch *win64 = plan->arch->win64;
     struct frame *frame = &plan->frames[position];
     bool is_win64 = plan->win64_modules >> module_index(plan->program, &function->module) & 1;
     struct destination *own = &destinations[position];
     *own = frame->ending == ENDING_TAIL_CALL ? destinations[frame->target.id] : *own;
     own->is_foreign |= !is_win64;
-    own->has_machine_frame |= function->windows.machine_frame != MACHINE_FRAME_NONE;
+    own->has_machine_frame |= function->win64.machine_frame != MACHINE_FRAME_NONE;
 
     if (frame->ending == ENDING_NORETURN_CALL && destinations[frame->target.id].has_machine_frame &&
-        (!is_win64 || function->windows.lacks_padding))
+        (!is_win64 || function->win64.lacks_padding))
         return FAIL_AT(
             error, function->noreturn_call.place,
             "a machine frame holds an exact pc, and after this call that is outside '%s'",
@@ -156,14 +156,14 @@ static bool plan_function(struct plan *plan, size_t position, struct destination
     if (!is_win64 || is_hand_written(function))
         return true;
     if (makes_system_call(frame, function))
-        frame->owed_saves = general_register_bit(windows, windows->linux_abi->syscall_arguments[0]);
+        frame->owed_saves = general_register_bit(win64, win64->linux_abi->syscall_arguments[0]);
     for (size_t i = 0; i < function->call_count + (frame->ending == ENDING_NORETURN_CALL); i++)
         if (destinations[plan->graph.callees[position][i]].is_foreign)
             frame->owed_saves = plan->arch->convention.unpreserved;
     // Its call to itself comes back from wherever its tail call goes.
     if (function->recurse && own->is_foreign)
         frame->owed_saves = plan->arch->convention.unpreserved;
-    return choose_frame_register(frame, function, windows, error);
+    return choose_frame_register(frame, function, win64, error);
 }
 
 bool win64_plan(struct plan *plan, struct arena *arena, struct error *error)

@@ -14,5 +14,5 @@ bool win64_plan(struct plan *plan, struct arena *arena, struct error *error);
 /** The architecture whose conventions a module follows. */
 static inline const struct arch *plan_module_arch(const struct plan *plan, size_t module)
 {
-    return plan->win64_modules >> module & 1 ? plan->arch->windows : plan->arch;
+    return plan->win64_modules >> module & 1 ? plan->arch->win64 : plan->arch;
 }

@@ -15,7 +15,7 @@ enum {
 
 bool rules_allow_win64(const struct fuzz_rules *rules)
 {
-    return (rules->declares->reads & TRUESTACK_READS_WINDOWS_TABLES) && rules->arch->windows &&
+    return (rules->declares->reads & TRUESTACK_READS_WINDOWS_TABLES) && rules->arch->win64 &&
            rules_allow(rules, "win64");
 }
 
@@ -36,7 +36,7 @@ static bool chance(const struct draft *draft, uint64_t *random, unsigned odds, c
 
 static void choose_saves(struct draft *draft, struct function *function, uint64_t *random)
 {
-    const struct arch *arch = draft->rules->arch->windows;
+    const struct arch *arch = draft->rules->arch->win64;
     struct name *names = arena_allocate(draft->arena, DRAWN_SAVE_LIMIT, sizeof *names);
     size_t count = arch_whole_count(arch);
     function->save_names = names;
@@ -51,16 +51,16 @@ static void choose_frame_register(struct draft *draft, struct member *member, ui
 {
     struct function *function = &member->function;
     // System calls, and calls to ELF code, may change those that only Windows preserves.
-    const struct arch *arch = draft->rules->arch->windows;
+    const struct arch *arch = draft->rules->arch->win64;
     bool may_call_elf =
         draft->scenario->program.module_count > 1 || draft->rules->declares->runtimes[0] != '\0';
     size_t count = may_call_elf || member->is_under_noreturn_call
                        ? draft->rules->arch->callee_saved_count
                        : arch_whole_count(arch) - arch->wide_count;
     function->shape = SHAPE_WIN64;
-    function->windows.frame_register.text =
+    function->win64.frame_register.text =
         arch->registers[arch->callee_saved[next_random(random) % count]].name;
-    function->windows.frame_offset =
+    function->win64.frame_offset =
         (uint32_t)(next_random(random) % (SEH_FRAME_OFFSET_LIMIT / SEH_FRAME_OFFSET_UNIT + 1)) *
         SEH_FRAME_OFFSET_UNIT;
 }
@@ -69,7 +69,7 @@ static void choose_frame_register(struct draft *draft, struct member *member, ui
 static void choose_keys(struct draft *draft, struct member *member, uint64_t *random)
 {
     struct function *function = &member->function;
-    struct win64_frame *keys = &function->windows;
+    struct win64_frame *keys = &function->win64;
     if (chance(draft, random, 3, "saves"))
         choose_saves(draft, function, random);
     if (function->shape != SHAPE_LEAF && chance(draft, random, 4, "frame_register"))

@@ -26,7 +26,7 @@ static void drop_ending(struct candidate *candidate, struct function *function)
 {
     struct name callee = function->tail_call.text ? function->tail_call : function->noreturn_call;
     function->tail_call.text = function->noreturn_call.text = NULL;
-    function->windows.lacks_padding = false;
+    function->win64.lacks_padding = false;
     if (callee.text)
         append_call(candidate, function, callee);
 }
@@ -66,7 +66,7 @@ static void reset_key(struct function *function, const struct key *key)
         return;
     key_reset(key, function);
     if (strcmp(key->name, "frame_register") == 0)
-        function->windows.frame_offset = 0;
+        function->win64.frame_offset = 0;
 }
 
 /** The features are hand-written code, each plain key, the ending and the shape. */

@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         .withheld = header.withheld,
         .frame_limit = size + SURPLUS_FRAME_LIMIT,
     };
-    mock_walk_init(&mock, arch_by_name("x86_64")->windows, header.pc);
+    mock_walk_init(&mock, arch_by_name("x86_64")->win64, header.pc);
     mock.walk.mappings = &(struct truestack_mapping){base, base + size, TRUESTACK_EXECUTABLE, ""};
     mock.walk.mapping_count = 1;
     mock.walk.function_tables =

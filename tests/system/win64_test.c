@@ -117,7 +117,7 @@ static size_t count_of(const char *text, const char *part)
     return count;
 }
 
-static void windows_registers_are_not_judged_under_an_elf_callee(void **state)
+static void win64_registers_are_not_judged_under_an_elf_callee(void **state)
 {
     // Of inner, callback, outer, main and _start, the callees of outer and _start are ELF code.
     const char *text = frames_at(WIN64 "mixed-stack.yaml", "inner.body");
@@ -273,7 +273,7 @@ int main(void)
         cmocka_unit_test(a_last_call_without_padding_is_not_the_unwinders_fault),
         cmocka_unit_test(clangs_programs_lose_no_register_at_any_instruction),
         cmocka_unit_test(a_stripped_program_names_its_functions_by_their_entries),
-        cmocka_unit_test(windows_registers_are_not_judged_under_an_elf_callee),
+        cmocka_unit_test(win64_registers_are_not_judged_under_an_elf_callee),
         cmocka_unit_test(a_save_that_the_table_omits_is_blamed_on_it_even_in_a_vectors_upper_half),
         cmocka_unit_test(the_slot_map_shows_vectors_and_the_home_area),
         cmocka_unit_test(a_crash_report_ends_at_generated_code_and_names_it),

@@ -50,8 +50,8 @@ static void walk_on_each_arch(enum truestack_ending (*walk)(void *, struct trues
 {
     for (const struct arch *const *each = arches; *each; each++) {
         walk_on(*each, walk);
-        if ((*each)->windows)
-            walk_on((*each)->windows, walk);
+        if ((*each)->win64)
+            walk_on((*each)->win64, walk);
     }
 }
 

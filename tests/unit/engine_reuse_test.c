@@ -60,7 +60,7 @@ static void a_reused_engine_runs_a_program_as_a_new_one_does(void **state)
 static void an_architecture_that_is_not_listed_has_its_own_spare(void **state)
 {
     const struct arch *listed = arch_by_name("x86_64");
-    const struct arch *both[] = {listed, listed->windows};
+    const struct arch *both[] = {listed, listed->win64};
     struct error error;
     instances_start_reusing();
     for (unsigned round = 0; round < 3; round++) {

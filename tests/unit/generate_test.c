@@ -131,10 +131,10 @@ static void every_tag_but_asm_and_no_padding_is_generated(void **state)
         struct fuzz_rules rules = rules_for(*arch, MODE_STACKS);
         seen = formatted("%s%s", seen, tags_seen(&rules, BUILD_COUNT / 3));
     }
-    struct fuzz_rules windows = {arch_by_name("x86_64"), MODE_STACKS,
-                                 &settings_for(WIN64_REFERENCE_UNWINDER)->unwinders.items->declares,
-                                 NULL};
-    seen = formatted("%s%s", seen, tags_seen(&windows, BUILD_COUNT));
+    struct fuzz_rules win64 = {arch_by_name("x86_64"), MODE_STACKS,
+                               &settings_for(WIN64_REFERENCE_UNWINDER)->unwinders.items->declares,
+                               NULL};
+    seen = formatted("%s%s", seen, tags_seen(&win64, BUILD_COUNT));
     for (const char *const *tag = function_tags(); *tag; tag++)
         if (words_include(seen, *tag) == words_include("asm no_padding", *tag))
             fail_test("wrong about the tag %s", *tag);

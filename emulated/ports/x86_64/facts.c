@@ -51,12 +51,12 @@ static const uint32_t callee_saved[] = {
     .signals = &x86_64_signals
 // clang-format on
 
-static const struct arch windows = {
+static const struct arch win64 = {
     COMMON_FACTS,
     .registers = win64_registers,
     .callee_saved_count = COUNT_OF(callee_saved),
     .wide_count = WIN64_VECTOR_COUNT,
-    .convention = {.home_area = 32, .wider_arch = &windows},
+    .convention = {.home_area = 32, .wider_arch = &win64},
     .frames = &x86_64_win64_frames,
 };
 
@@ -66,7 +66,7 @@ const struct arch arch_x86_64 = {
     .callee_saved_count = WIN64_SAVED_RSI,
     .convention.unpreserved = (1U << COUNT_OF(callee_saved)) - (1U << WIN64_SAVED_RSI),
     .frames = &x86_64_frames,
-    .windows = &windows,
+    .win64 = &win64,
     .core_notes = &x86_64_core_notes,
     .samples = &x86_64_samples,
     .linking = &x86_64_linking,

@@ -80,7 +80,7 @@ static void leave_stack(struct code *code)
 /** Windows looks up a return address as it is, so it must lie inside the function. */
 static void pad(struct code *code, const struct frame *frame)
 {
-    if (!frame->function->windows.lacks_padding)
+    if (!frame->function->win64.lacks_padding)
         put_byte(code, OP_INT3);
 }
 

@@ -15,7 +15,7 @@ enum {
 
 static uint32_t machine_frame_size(const struct frame *frame)
 {
-    enum machine_frame kind = frame->function->windows.machine_frame;
+    enum machine_frame kind = frame->function->win64.machine_frame;
     return kind == MACHINE_FRAME_NONE
                ? 0
                : MACHINE_FRAME_SIZE + (kind == MACHINE_FRAME_CODE) * WORD_SIZE;
@@ -24,7 +24,7 @@ static uint32_t machine_frame_size(const struct frame *frame)
 static bool is_saved(const struct frame *frame, size_t index)
 {
     for (size_t i = 0; i < frame->save_count; i++)
-        if (frame->saves[i] == arch_x86_64.windows->callee_saved[index])
+        if (frame->saves[i] == arch_x86_64.win64->callee_saved[index])
             return true;
     return frame->owed_saves >> index & 1;
 }
@@ -35,7 +35,7 @@ static void add_slots(struct frame *frame, size_t first, size_t end, uint32_t si
         if (!is_saved(frame, i))
             continue;
         frame->depth = (uint32_t)round_up(frame->depth + size, size);
-        frame_add_slot(frame, arch_x86_64.windows->callee_saved[i], frame->depth);
+        frame_add_slot(frame, arch_x86_64.win64->callee_saved[i], frame->depth);
     }
 }
 
@@ -47,15 +47,15 @@ void win64_lay_out(struct frame *frame)
         frame_add_slot(frame, frame->frame_register, frame->depth += WORD_SIZE);
     frame->save_depth = frame->depth;
     add_slots(frame, 0, WIN64_SAVED_XMM6, WORD_SIZE);
-    if (function->windows.save_by == SAVE_BY_PUSH)
+    if (function->win64.save_by == SAVE_BY_PUSH)
         frame->save_depth = frame->depth;
     add_slots(frame, WIN64_SAVED_XMM6, WIN64_SAVED_XMM6 + WIN64_VECTOR_COUNT, SEH_VECTOR_SIZE);
 
     bool calls = function->call_count || function->recurse || function->noreturn_call.text;
     frame->locals_offset = calls ? HOME_AREA_SIZE : 0;
     frame->depth += function->size + frame->locals_offset;
-    if (frame->depth < frame->save_depth + function->windows.frame_offset)
-        frame->depth = frame->save_depth + function->windows.frame_offset;
+    if (frame->depth < frame->save_depth + function->win64.frame_offset)
+        frame->depth = frame->save_depth + function->win64.frame_offset;
     if (frame->depth > frame->save_depth)
         frame->depth = (uint32_t)round_up(frame->depth, STACK_ALIGNMENT);
 }
@@ -67,7 +67,7 @@ static void begin_entry(struct code *code, const struct frame *frame)
         return;
     if (!frame->checks_depth)
         seh_proc(&code->seh, code_address(code), NO_LIMIT);
-    seh_current(&code->seh)->is_version_2 = frame->function->windows.is_version_2;
+    seh_current(&code->seh)->is_version_2 = frame->function->win64.is_version_2;
 }
 
 void win64_allocate_stack(struct code *code, uint32_t size)
@@ -113,15 +113,14 @@ static bool is_pushed(const struct frame *frame, size_t slot)
 static size_t link_of(const struct frame *frame, size_t slot)
 {
     bool waits =
-        frame->function->windows.save_by == SAVE_BY_CHAIN && frame->slots[slot].reg < X86_64_XMM0;
+        frame->function->win64.save_by == SAVE_BY_CHAIN && frame->slots[slot].reg < X86_64_XMM0;
     return waits ? 1 + slot % LINK_COUNT : 0;
 }
 
 static size_t link_count(const struct frame *frame)
 {
-    return frame->function->windows.save_by == SAVE_BY_CHAIN && frame->depth > WORD_SIZE
-               ? LINK_COUNT
-               : 0;
+    return frame->function->win64.save_by == SAVE_BY_CHAIN && frame->depth > WORD_SIZE ? LINK_COUNT
+                                                                                       : 0;
 }
 
 static void move_to_slots(struct code *code, const struct frame *frame, size_t link)
@@ -145,7 +144,7 @@ static void move_to_slots(struct code *code, const struct frame *frame, size_t l
 void win64_prologue(struct code *code, const struct frame *frame)
 {
     struct seh *seh = &code->seh;
-    uint32_t frame_offset = frame->function->windows.frame_offset;
+    uint32_t frame_offset = frame->function->win64.frame_offset;
     begin_entry(code, frame);
     if (frame->depth == WORD_SIZE)
         return;
@@ -176,7 +175,7 @@ static uint32_t anchor(const struct frame *frame)
 
 static int64_t from_anchor(const struct frame *frame, uint32_t depth)
 {
-    return (int64_t)frame->depth - depth - frame->function->windows.frame_offset;
+    return (int64_t)frame->depth - depth - frame->function->win64.frame_offset;
 }
 
 static void move_from_slots(struct code *code, const struct frame *frame, size_t link)
@@ -213,7 +212,7 @@ static void release_frame(struct code *code, const struct frame *frame)
     for (size_t i = frame->slot_count; i-- > 0;)
         if (is_pushed(frame, i))
             pop(code, frame->slots[i].reg);
-    if (frame->function->windows.is_version_2 && frame->depth > WORD_SIZE) {
+    if (frame->function->win64.is_version_2 && frame->depth > WORD_SIZE) {
         // Of a jump, as of a return, one byte counts.
         seh_current(&code->seh)->epilog = first_pop;
         seh_current(&code->seh)->epilog_size = (uint8_t)(code_address(code) + 1 - first_pop);
