@@ -32,11 +32,6 @@ static bool damaged(const struct reader *reader, const char *part)
                    part, reader->module->file_size);
 }
 
-static bool is_in_file(const struct reader *reader, uint64_t offset, uint64_t size)
-{
-    return offset <= reader->module->file_size && size <= reader->module->file_size - offset;
-}
-
 static bool is_elf_file(const void *start, size_t size)
 {
     return size >= SELFMAG && memcmp(start, ELFMAG, SELFMAG) == 0;
@@ -65,9 +60,11 @@ static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t
                        header->e_type == ET_REL    ? "; check one function with --call"
                        : header->e_type == ET_CORE ? "; `truestack import` makes a scenario of it"
                                                    : "");
-    if (!is_in_file(reader, header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize))
+    if (!module_file_has(reader->module, header->e_phoff,
+                         (uint64_t)header->e_phnum * header->e_phentsize))
         return damaged(reader, "program headers");
-    if (!is_in_file(reader, header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize))
+    if (!module_file_has(reader->module, header->e_shoff,
+                         (uint64_t)header->e_shnum * header->e_shentsize))
         return damaged(reader, "section headers");
     module->convention = module->arch->convention_of ? module->arch->convention_of(header->e_flags)
                                                      : &module->arch->convention;
@@ -89,8 +86,8 @@ static bool add_segment(const struct reader *reader, struct segment *segments,
     struct module *module = reader->module;
     uint64_t address = header->p_vaddr + module->load_bias;
     uint64_t offset = header->p_filesz ? header->p_offset : 0;
-    if (!is_in_file(reader, offset, header->p_filesz) || header->p_filesz > header->p_memsz ||
-        address < module->end)
+    if (!module_file_has(reader->module, offset, header->p_filesz) ||
+        header->p_filesz > header->p_memsz || address < module->end)
         return damaged(reader, "segments");
     if ((header->p_vaddr | header->p_memsz | address | (address + header->p_memsz)) >>
         reader->address_bits)
@@ -120,7 +117,8 @@ static bool read_segments(const struct reader *reader, const GElf_Ehdr *file_hea
     for (int i = 0; i < file_header->e_phnum; i++) {
         GElf_Phdr header;
         if (!gelf_getphdr(reader->elf, i, &header) ||
-            (header.p_type == PT_INTERP && !is_in_file(reader, header.p_offset, header.p_filesz)))
+            (header.p_type == PT_INTERP &&
+             !module_file_has(reader->module, header.p_offset, header.p_filesz)))
             return damaged(reader, "program headers");
         if (header.p_type == PT_INTERP)
             module->needs =
@@ -152,7 +150,7 @@ static const char *string_table(const struct reader *reader, size_t index, size_
 {
     GElf_Shdr header;
     if (!gelf_getshdr(elf_getscn(reader->elf, index), &header) || header.sh_size == 0 ||
-        !is_in_file(reader, header.sh_offset, header.sh_size))
+        !module_file_has(reader->module, header.sh_offset, header.sh_size))
         return NULL;
     const char *strings = (const char *)reader->module->file + header.sh_offset;
     *size = header.sh_size;
@@ -198,7 +196,7 @@ static bool read_contents(const struct reader *reader, Elf_Scn *handle, const GE
 {
     if (header->sh_type == SHT_NOBITS || header->sh_type == SHT_NULL)
         return true;
-    if (!is_in_file(reader, header->sh_offset, header->sh_size))
+    if (!module_file_has(reader->module, header->sh_offset, header->sh_size))
         return damaged(reader, "sections");
     section->bytes = reader->module->file + header->sh_offset;
     return elf_section_uncompress(section, reader->arena, handle) ||
@@ -275,7 +273,7 @@ static void imply_sections(const struct reader *reader)
     struct module *module = reader->module;
     GElf_Phdr header;
     for (int i = 0; gelf_getphdr(reader->elf, i, &header); i++) {
-        if (!is_in_file(reader, header.p_offset, header.p_filesz))
+        if (!module_file_has(reader->module, header.p_offset, header.p_filesz))
             continue;
         struct cfi_section place = {module->file + header.p_offset, header.p_filesz,
                                     header.p_vaddr + module->load_bias};

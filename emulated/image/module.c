@@ -48,6 +48,17 @@ void module_index_symbols(struct module *module, struct arena *arena, struct sym
     module->symbol_count = count;
 }
 
+uint64_t module_file_offset(const struct module *module, uint64_t address, uint64_t size)
+{
+    for (size_t i = 0; i < module->segment_count; i++) {
+        const struct segment *segment = &module->segments[i];
+        uint64_t offset = address - segment->address;
+        if (offset < segment->file_size && size <= segment->file_size - offset)
+            return segment->file_offset + offset;
+    }
+    return UINT64_MAX;
+}
+
 void module_add_section(struct module *module, struct arena *arena, struct section section)
 {
     struct section *sections = arena_allocate(arena, module->section_count + 1, sizeof *sections);

@@ -129,6 +129,14 @@ static inline bool module_has_function_table(const struct module *module)
     return module->container == &pe_container && (!module->is_anonymous || module->is_registered);
 }
 
+static inline bool module_file_has(const struct module *module, uint64_t offset, uint64_t size)
+{
+    return offset <= module->file_size && size <= module->file_size - offset;
+}
+
+/** Where the file has the `size` bytes that are loaded at `address`, or UINT64_MAX. */
+uint64_t module_file_offset(const struct module *module, uint64_t address, uint64_t size);
+
 void module_add_section(struct module *module, struct arena *arena, struct section section);
 const struct section *module_section(const struct module *module, const char *name);
 

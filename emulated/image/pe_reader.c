@@ -29,27 +29,15 @@ static bool damaged(const struct reader *reader, const char *part)
                    part, reader->module->file_size);
 }
 
-static bool is_in_file(const struct reader *reader, uint64_t offset, uint64_t size)
-{
-    return offset <= reader->module->file_size && size <= reader->module->file_size - offset;
-}
-
 static bool read_file(const struct reader *reader, uint64_t offset, void *buffer, size_t size)
 {
-    return is_in_file(reader, offset, size) && memcpy(buffer, reader->module->file + offset, size);
+    return module_file_has(reader->module, offset, size) &&
+           memcpy(buffer, reader->module->file + offset, size);
 }
 
-/** Where the file has the `size` bytes that are loaded at `address`, or UINT64_MAX. */
 static uint64_t file_offset_of(const struct reader *reader, uint32_t address, uint64_t size)
 {
-    const struct module *module = reader->module;
-    for (size_t i = 0; i < module->segment_count; i++) {
-        const struct segment *segment = &module->segments[i];
-        uint64_t offset = module->start + address - segment->address;
-        if (offset < segment->file_size && size <= segment->file_size - offset)
-            return segment->file_offset + offset;
-    }
-    return UINT64_MAX;
+    return module_file_offset(reader->module, reader->module->start + address, size);
 }
 
 static bool read_loaded(const struct reader *reader, uint32_t address, void *buffer, size_t size)
@@ -60,7 +48,7 @@ static bool read_loaded(const struct reader *reader, uint32_t address, void *buf
 /** The string lies in the file itself. "" if there is none. */
 static const char *string_at(const struct reader *reader, uint64_t offset)
 {
-    if (!is_in_file(reader, offset, 1))
+    if (!module_file_has(reader->module, offset, 1))
         return "";
     const char *text = (const char *)reader->module->file + offset;
     size_t room = reader->module->file_size - offset;
@@ -113,7 +101,7 @@ static bool add_segment(const struct reader *reader, struct segment *segments,
     struct module *module = reader->module;
     if (segment.address < module->end ||
         segment.address + segment.memory_size > module->start + reader->header.image_size ||
-        !is_in_file(reader, segment.file_offset, segment.file_size))
+        !module_file_has(reader->module, segment.file_offset, segment.file_size))
         return damaged(reader, "sections");
     module->end = segment.address + segment.memory_size;
     segments[module->segment_count++] = segment;
@@ -272,7 +260,8 @@ static bool read_symbols(const struct reader *reader)
     struct pe_symbol entry;
     if (!header->symbols_offset || !header->symbol_count)
         return true;
-    if (!is_in_file(reader, header->symbols_offset, header->symbol_count * sizeof entry))
+    if (!module_file_has(reader->module, header->symbols_offset,
+                         header->symbol_count * sizeof entry))
         return damaged(reader, "symbols");
     struct symbol *symbols = arena_allocate(reader->arena, header->symbol_count, sizeof *symbols);
     size_t count = 0;

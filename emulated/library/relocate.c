@@ -38,13 +38,8 @@ struct relocator {
 static uint8_t *bytes_at(const struct relocator *relocator, uint64_t place, size_t size)
 {
     const struct module *module = relocator->library->module;
-    for (size_t i = 0; i < module->segment_count; i++) {
-        const struct segment *segment = &module->segments[i];
-        uint64_t offset = place + module->load_bias - segment->address;
-        if (offset < segment->file_size && size <= segment->file_size - offset)
-            return relocator->file + segment->file_offset + offset;
-    }
-    return NULL;
+    uint64_t offset = module_file_offset(module, place + module->load_bias, size);
+    return offset == UINT64_MAX ? NULL : relocator->file + offset;
 }
 
 static bool refuse(const struct relocator *relocator, uint64_t place, const char *why)

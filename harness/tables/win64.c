@@ -12,15 +12,8 @@ static struct win64_table table_of(const struct module *module)
 static bool read_module(void *context, uint64_t address, void *buffer, size_t length)
 {
     const struct module *module = context;
-    for (size_t i = 0; i < module->segment_count; i++) {
-        const struct segment *segment = &module->segments[i];
-        uint64_t offset = address - segment->address;
-        if (offset < segment->file_size && length <= segment->file_size - offset) {
-            memcpy(buffer, module->file + segment->file_offset + offset, length);
-            return true;
-        }
-    }
-    return false;
+    uint64_t offset = module_file_offset(module, address, length);
+    return offset != UINT64_MAX && memcpy(buffer, module->file + offset, length);
 }
 
 static enum cfi_lookup find_row(void *module, struct table_query query, struct table_row *found)
