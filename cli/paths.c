@@ -26,7 +26,8 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-bool is_yaml(const char *name)
+/** Goes by the extension. */
+static bool is_yaml(const char *name)
 {
     const char *extension = strrchr(name, '.');
     return extension && (strcasecmp(extension, ".yaml") == 0 || strcasecmp(extension, ".yml") == 0);

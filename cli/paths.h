@@ -20,6 +20,3 @@ bool paths_add(struct path_list *list, struct arena *arena, const char *path, st
 
 /** Takes that file out of the list, under whatever names it is there. */
 void paths_remove(struct path_list *list, const char *path);
-
-/** Goes by the extension. */
-bool is_yaml(const char *name);

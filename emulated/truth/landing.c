@@ -1,6 +1,7 @@
 #include "emulated/truth/landing.h"
 
-bool target_may_be_in(const struct transfer_facts *facts, const struct true_frame *frame)
+/** With no symbol, the target is taken to be in the function entered most closely below it. */
+static bool target_may_be_in(const struct transfer_facts *facts, const struct true_frame *frame)
 {
     uint64_t target = facts->target->pc;
     if (facts->target->function)

@@ -37,6 +37,3 @@ static inline bool landing_has_same_sp(const struct transfer_facts *facts, struc
 {
     return landing.fit == FIT_RESUMED || (landing.frame && landing.frame->sp == facts->sp);
 }
-
-/** With no symbol, the target is taken to be in the function entered most closely below it. */
-bool target_may_be_in(const struct transfer_facts *facts, const struct true_frame *frame);

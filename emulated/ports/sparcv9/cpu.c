@@ -24,7 +24,6 @@ enum {
     OP3_LAST_FPOP = 0x36,
     OP3_JMPL = 0x38,
     OP3_RETURN = 0x39,
-    OP3_TRAP = 0x3a,
     OP3_SAVE = 0x3c,
     OP3_RESTORE = 0x3d,
     OP3_FIRST_ALTERNATE_SPACE = 0x10,
