@@ -38,9 +38,8 @@ static bool names_unwinder(const struct known *known, struct known_scope scope)
     const struct unwinder *unwinder = scope.unwinder;
     for (size_t i = 0; i < known->unwinder_count; i++) {
         const char *name = known->unwinders[i].text;
-        if (unwinder_is_called(unwinder, name) ||
-            (scope.ignores_options && !unwinder->is_built_in &&
-             strcasecmp(name, unwinder->declares.name) == 0))
+        if (unwinder_is_called(unwinder, name) || (scope.is_in_scenario && !unwinder->is_built_in &&
+                                                   strcasecmp(name, unwinder->declares.name) == 0))
             return true;
     }
     return false;
@@ -73,6 +72,7 @@ bool known_accounts_for(const struct known *known, struct known_scope scope,
         return false;
     if (kind.verdict < VERDICT_CRASH)
         return known_applies(known, scope);
-    return (known->verdict != VERDICT_COUNT || known->diagnosis != DIAGNOSIS_COUNT) &&
-           known_is_required(known, scope);
+    bool is_meant = known->verdict != VERDICT_COUNT || known->diagnosis != DIAGNOSIS_COUNT ||
+                    (scope.is_in_scenario && known->unwinder_count > 0);
+    return is_meant && known_is_required(known, scope);
 }

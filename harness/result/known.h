@@ -15,8 +15,8 @@ bool unwinder_is_called(const struct unwinder *unwinder, const char *name);
 struct known_scope {
     const struct arch *arch;
     const struct unwinder *unwinder;
-    /** A plug-in's bare name stands for it with any options, as it does in a scenario. */
-    bool ignores_options;
+    /** Not in a baseline. A plug-in's bare name then stands for it with any options. */
+    bool is_in_scenario;
 };
 
 /** The entry may account for this case's findings. */
@@ -30,7 +30,7 @@ bool known_describes(const struct known *known, struct finding_kind kind);
 
 /**
  * For a finding in one of the entry's functions. A crash or a hang must be required, and named by
- * its verdict or its diagnosis.
+ * its verdict or its diagnosis; in a scenario, naming the unwinder is enough.
  */
 bool known_accounts_for(const struct known *known, struct known_scope scope,
                         struct finding_kind kind);

@@ -156,7 +156,7 @@ void case_conclude(struct test_case *test)
 
 static struct known_scope scope_of(const struct test_case *test)
 {
-    return (struct known_scope){test->arch, test->unwinder, .ignores_options = true};
+    return (struct known_scope){test->arch, test->unwinder, .is_in_scenario = true};
 }
 
 static bool accounts_for(const struct test_case *test, const struct known *known,

@@ -51,6 +51,13 @@ static void an_entry_for_no_unwinder_allows_a_finding_but_not_a_crash(void **sta
     assert_outcome(path, "-u broken:segfault-always --max-stops 1", "fail", 1);
 }
 
+static void an_entry_that_names_the_unwinder_covers_its_crash(void **state)
+{
+    const char *path = scenario(
+        "size: 8", "stop: middle\nknown: {in: _start, unwinder: 'broken:segfault-always'}");
+    assert_outcome(path, "-u broken:segfault-always --max-stops 1", "xfail", 0);
+}
+
 static void an_unwinder_or_architecture_that_ran_no_case_is_bad_usage(void **state)
 {
     struct run run = run_truestack("run " THREE_FRAMES " -u libunwind");
@@ -269,6 +276,7 @@ int main(void)
         cmocka_unit_test(help_offers_to_repeat_only_what_may_be),
         cmocka_unit_test(known_findings_are_kept_apart_from_new_ones),
         cmocka_unit_test(an_entry_for_no_unwinder_allows_a_finding_but_not_a_crash),
+        cmocka_unit_test(an_entry_that_names_the_unwinder_covers_its_crash),
         cmocka_unit_test(an_unwinder_or_architecture_that_ran_no_case_is_bad_usage),
         cmocka_unit_test(bad_usage_exits_with_2_and_says_why),
         cmocka_unit_test(each_level_allows_one_more_kind_of_answer),
