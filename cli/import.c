@@ -152,6 +152,8 @@ static void add_command_for_more(struct text *text, const struct import *import)
     for (size_t i = 0; i < import->kept.module_count; i++)
         lacks_program &= !module_spans(import->kept.modules[i].loaded, import->core.entry);
     add_update_command(text, import->settings->command, import->core_path, import->out_path);
+    if (import->settings->unwinders.count > 0)
+        patience_add_option(text, &import->settings->unwinders.items->patience);
     if (lacks_program) {
         text_add(text, " --exe ");
         text_add_shell_word(text, import->program_path);

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "support/arena.h"
 #include "support/text.h"
 
 #include <stdbool.h>
@@ -25,6 +26,8 @@ struct patience {
 /** Begins a record, which later children share. It lasts as long as the process. */
 void patience_start(struct patience *patience);
 
+/** The value of --timeout, or NULL if it was not given. */
+const char *patience_option_value(const struct patience *patience, struct arena *arena);
 /** Adds " --timeout SECONDS" to a command, if that was given. */
 void patience_add_option(struct text *command, const struct patience *patience);
 

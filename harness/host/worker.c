@@ -110,6 +110,7 @@ static void note_lack(const struct worker *worker, const struct stop *stop, cons
     struct text label = {0};
     text_add_shell_word(&label, worker->unwinder->label);
     worker->progress->lacks_something = true;
+    patience_add_option(&label, &worker->unwinder->patience);
     (void)FAIL(
         &worker->progress->error,
         "%s read %s, which the import dropped. With the core at hand, import it again: %s -u %s",

@@ -151,6 +151,8 @@ static const char *listing_of(const struct test_case *test, struct arena *arena)
     // The page's `show` commands need these.
     json_object_set_new(listing, "call", json_text(test->settings->call.function.text));
     json_object_set_new(listing, "args", json_text(test->settings->call.list));
+    json_object_set_new(listing, "timeout",
+                        json_text(patience_option_value(&test->unwinder->patience, arena)));
     const char *text = json_compact(arena, listing);
     json_decref(listing);
     return text;

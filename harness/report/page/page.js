@@ -252,9 +252,9 @@ function sectionsOf(sample) {
 function showCommand(stop) {
   const {scenario, unwinder, arch} = cases[view.index];
   const path = scenario.startsWith("-") ? `./${scenario}` : scenario;
-  const call = ["call", "args"].filter(key => view.listing[key])
+  const options = ["call", "args", "timeout"].filter(key => view.listing[key])
     .flatMap(key => [`--${key}`, view.listing[key]]);
-  return ["truestack", "show", path, ...call, "-u", unwinder, "--arch", arch, "--stop", stop]
+  return ["truestack", "show", path, ...options, "-u", unwinder, "--arch", arch, "--stop", stop]
     .map(shellWord).join(" ");
 }
 
