@@ -131,6 +131,16 @@ static bool check_afl_folder(const struct options *options, struct error *error)
     return ok;
 }
 
+static struct output report_output(const struct options *options, size_t index)
+{
+    const struct report_format *format = report_formats[index];
+    const char *path = options->report_paths[index];
+    if (options->command == COMMAND_MERGE && format->is_of_a_whole_run)
+        return (struct output){format->option, path, "the report of a whole run",
+                               format->is_of_a_whole_run};
+    return (struct output){format->option, path, format->kind, format->is_of_kind};
+}
+
 bool check_outputs(const struct options *options, struct error *error)
 {
     if (options->updates_baseline && !options->baseline_path)
@@ -145,8 +155,7 @@ bool check_outputs(const struct options *options, struct error *error)
     };
     struct output *reports = &outputs[COUNT_OF(outputs) - REPORT_FORMAT_LIMIT];
     for (size_t i = 0; report_formats[i]; i++)
-        reports[i] = (struct output){report_formats[i]->option, options->report_paths[i],
-                                     report_formats[i]->kind, report_formats[i]->is_of_kind};
+        reports[i] = report_output(options, i);
     return check_list(options, outputs, COUNT_OF(outputs), error);
 }
 
@@ -155,8 +164,8 @@ bool empty_earlier_reports(const struct options *options, struct error *error)
     struct arena arena = {0};
     bool ok = true;
     for (size_t i = 0; ok && report_formats[i]; i++) {
-        const char *path = options->report_paths[i];
-        struct output output = {"", path, "", report_formats[i]->is_of_kind};
+        struct output output = report_output(options, i);
+        const char *path = output.path;
         // A file that only --force lets go stays until there is a report to replace it.
         if (path && is_regular(path) && !file_destination(&arena, path).is_stream &&
             check_kind(&arena, &output, error))

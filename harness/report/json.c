@@ -41,13 +41,24 @@ static void add_report(struct text *text, const struct report *report)
     json_decref(root);
 }
 
-static bool is_json_report(struct file_view file)
+static bool is_report(struct file_view file, bool may_be_a_shard)
 {
     json_t *report = json_loadb((const char *)file.bytes, file.size, 0, NULL);
-    bool is_report = json_is_integer(json_object_get(report, "format")) &&
-                     json_is_array(json_object_get(report, "cases"));
+    bool is = json_is_integer(json_object_get(report, "format")) &&
+              json_is_array(json_object_get(report, "cases")) &&
+              (may_be_a_shard || !json_object_get(report, "shard"));
     json_decref(report);
-    return is_report;
+    return is;
+}
+
+static bool is_json_report(struct file_view file)
+{
+    return is_report(file, true);
+}
+
+static bool is_of_a_whole_run(struct file_view file)
+{
+    return is_report(file, false);
 }
 
 const struct report_format json_format = {
@@ -55,5 +66,6 @@ const struct report_format json_format = {
     .help = "also write the report as JSON",
     .kind = "a JSON report of truestack's",
     .is_of_kind = is_json_report,
+    .is_of_a_whole_run = is_of_a_whole_run,
     .add = add_report,
 };

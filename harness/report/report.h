@@ -26,6 +26,8 @@ struct report_format {
     /** What such a file is called, and how to know one, since it may be replaced. */
     const char *kind;
     bool (*is_of_kind)(struct file_view file);
+    /** The same for `merge`, if it differs: a shard's report is its input, never its output. */
+    bool (*is_of_a_whole_run)(struct file_view file);
     /** It shows the cases' listings, which the run must then keep. */
     bool has_listings;
     void (*add)(struct text *text, const struct report *report);

@@ -25,6 +25,8 @@ static int make_inputs(void **state)
                       "cp " BUILD_DIR "/unwinders/fp.so mine.so && "
                       "cp " SOURCE_DIR "/unwinders/example/example.py 'my walker.py' && "
                       "$t run one.yaml --json shard.json && "
+                      "$t run one.yaml --shard 1/2 --json 1.json && "
+                      "$t run one.yaml --shard 2/2 --json 2.json && "
                       "ln -s one.yaml soft && ln one.yaml hard && ln -s new dangling")
         .status;
 }
@@ -80,6 +82,7 @@ static void a_file_of_another_kind_is_replaced_only_by_force(void **state)
         "run one.yaml --junit other.xml",
         "run one.yaml --html shard.json",
         "merge shard.json --junit core",
+        "merge --json 1.json 2.json",
         "reduce one.yaml -u fp --out real.yaml",
         "port -u fp --arch x86_64 --out one.yaml",
     };
