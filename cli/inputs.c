@@ -1,6 +1,7 @@
 #include "cli/inputs.h"
 
 #include "cli/paths.h"
+#include "emulated/image/debug_file.h"
 #include "harness/run/loaded_scenario.h"
 #include "harness/scenario/capture.h"
 #include "support/file_view.h"
@@ -25,6 +26,22 @@ static void add_differing(struct inputs *inputs, const char *path, const char *r
         inputs->files.items[inputs->files.count - 1].may_differ = true;
 }
 
+static void add_debug_file(struct inputs *inputs, const char *program)
+{
+    struct arena arena = {0};
+    struct module module;
+    struct file_view file = {0};
+    struct error ignored;
+    if (program && file_view_open(&file, program, &ignored) &&
+        module_read_elf(&module, &arena, program, file.bytes, file.size, 0, &ignored)) {
+        module_find_debug_file(&module, &arena, program, NULL);
+        inputs_add(inputs, module.debug_path,
+                   arena_format(&arena, "the debug file of %s", program));
+    }
+    file_view_close(file);
+    arena_deinit(&arena);
+}
+
 static void add_scenario(struct inputs *inputs, const char *path)
 {
     struct scenario scenario;
@@ -33,10 +50,13 @@ static void add_scenario(struct inputs *inputs, const char *path)
     const char *role = arena_format(&inputs->arena, "a file that %s names", path);
     inputs_add(inputs, path, "a scenario or program");
     inputs_add(inputs, scenario.program_path.text, role);
+    add_debug_file(inputs, scenario.program_path.text);
     if (is_read && scenario.core) {
         add_differing(inputs, scenario.core->core_path, role);
-        for (size_t i = 0; i < scenario.core->module_count; i++)
+        for (size_t i = 0; i < scenario.core->module_count; i++) {
             inputs_add(inputs, scenario.core->modules[i].path.text, role);
+            inputs_add(inputs, scenario.core->modules[i].debug_path.text, role);
+        }
     }
     scenario_deinit(&scenario);
 }

@@ -89,6 +89,15 @@ static void a_debug_link_is_followed(void **state)
                  "cfi");
 }
 
+static void a_debug_file_is_an_input_that_no_report_replaces(void **state)
+{
+    const char *path = build("kept", DEBUG_FRAME, SPLIT);
+    struct outcome outcome = run_shell(TRUESTACK " run '%s' --json '%s.debug' --force", path, path);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "would replace an input, the debug file");
+    assert_exact(path, "cfi");
+}
+
 static void another_builds_debug_file_is_not_used(void **state)
 {
     assert_table_is_missing(
@@ -219,6 +228,7 @@ int main(void)
         cmocka_unit_test(a_file_with_no_section_headers_has_its_tables_and_build_id),
         cmocka_unit_test(debug_frame_is_read_however_it_is_compressed),
         cmocka_unit_test(a_debug_link_is_followed),
+        cmocka_unit_test(a_debug_file_is_an_input_that_no_report_replaces),
         cmocka_unit_test(another_builds_debug_file_is_not_used),
         cmocka_unit_test(a_debug_file_is_found_by_build_id),
         cmocka_unit_test(a_wrong_index_is_seen_by_cfi_and_blamed_on_the_tables),
