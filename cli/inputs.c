@@ -10,13 +10,22 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <wordexp.h>
+
+/** Zero if there is no such file. */
+static struct timespec last_written(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_mtim : (struct timespec){0};
+}
 
 void inputs_add(struct inputs *inputs, const char *path, const char *role)
 {
     if (path)
-        *VECTOR_ADD(&inputs->files) = (struct input){arena_string(&inputs->arena, path),
-                                                     arena_string(&inputs->arena, role), false};
+        *VECTOR_ADD(&inputs->files) = (struct input){.path = arena_string(&inputs->arena, path),
+                                                     .role = arena_string(&inputs->arena, role),
+                                                     .written = last_written(path)};
 }
 
 static void add_differing(struct inputs *inputs, const char *path, const char *role)
@@ -174,21 +183,25 @@ static uint64_t mix_contents(uint64_t hash, struct file_view file)
     return hash;
 }
 
-uint64_t inputs_fingerprint(const struct options *options)
+static bool was_written_since(const struct input *input)
 {
-    struct inputs inputs;
-    inputs_init(&inputs, options);
+    struct timespec now = last_written(input->path);
+    return now.tv_sec != input->written.tv_sec || now.tv_nsec != input->written.tv_nsec;
+}
+
+uint64_t inputs_fingerprint(const struct inputs *inputs, const struct settings *settings)
+{
     uint64_t hash = 0;
-    for (size_t i = 0; i < options->settings.unwinders.count; i++)
-        hash = mix_string(hash, options->settings.unwinders.items[i].declares.version);
-    for (size_t i = 0; i < inputs.files.count; i++) {
+    for (size_t i = 0; i < settings->unwinders.count; i++)
+        hash = mix_string(hash, settings->unwinders.items[i].declares.version);
+    for (size_t i = 0; i < inputs->files.count; i++) {
+        const struct input *input = &inputs->files.items[i];
         struct file_view file = {0};
         struct error ignored;
-        if (!inputs.files.items[i].may_differ &&
-            file_view_open(&file, inputs.files.items[i].path, &ignored) && file.size > 0)
+        if (!input->may_differ && !was_written_since(input) &&
+            file_view_open(&file, input->path, &ignored) && file.size > 0)
             hash = mix_contents(hash, file);
         file_view_close(file);
     }
-    inputs_deinit(&inputs);
     return hash;
 }

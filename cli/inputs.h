@@ -3,6 +3,8 @@
 
 #include "cli/options.h"
 
+#include <time.h>
+
 struct input {
     const char *path;
     /** For a message: "the plug-in", "the program of a.yaml". */
@@ -10,6 +12,8 @@ struct input {
     /** The shards of one run need not have the same: a system's tool, or an imported core's file.
      */
     bool may_differ;
+    /** When it was last written, as it was added. */
+    struct timespec written;
 };
 
 struct inputs {
@@ -28,5 +32,8 @@ void inputs_add(struct inputs *inputs, const char *path, const char *role);
 /** The input that `path` is, by whatever name or link, or NULL. */
 const struct input *inputs_find(const struct inputs *inputs, const char *path);
 
-/** Differs between two runs if an unwinder, a program or the baseline was changed in between. */
-uint64_t inputs_fingerprint(const struct options *options);
+/**
+ * Differs between two runs if an unwinder, a program or the baseline was changed in between. Take
+ * it after the run, which leaves out what the run wrote, such as a log in an unwinder's options.
+ */
+uint64_t inputs_fingerprint(const struct inputs *inputs, const struct settings *settings);

@@ -117,10 +117,11 @@ static enum exit_status run_all(struct run *run)
     const struct options *options = run->options;
     const char **files = run->paths.files.items;
     struct shard *shard = &run->reporter.report.shard;
+    struct arena *arena = &run->options->arena;
+    struct inputs inputs = {0};
     if (shard->count > 0) {
-        struct arena *arena = &run->options->arena;
         shard_describe(shard, arena, &options->settings, files, run->paths.files.count);
-        shard->builds = arena_format(arena, "%016lx", inputs_fingerprint(options));
+        inputs_init(&inputs, options);
     }
     run->reporter.shows_progress = is_terminal(STDERR_FILENO);
     run->stop_count = shared_allocate(sizeof *run->stop_count);
@@ -134,6 +135,10 @@ static enum exit_status run_all(struct run *run)
     pool_drain(&run->pool);
     tokens_deinit(&run->tokens);
     shared_free((void *)run->stop_count, sizeof *run->stop_count);
+    if (shard->count > 0)
+        shard->builds =
+            arena_format(arena, "%016lx", inputs_fingerprint(&inputs, &options->settings));
+    inputs_deinit(&inputs);
 
     reporter_sum_up(&run->reporter);
     if (options->shard.count > 1)

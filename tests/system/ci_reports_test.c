@@ -211,6 +211,16 @@ static void a_shard_from_another_build_or_baseline_is_not_merged(void **state)
     assert_refused(both, "different builds");
 }
 
+static void a_log_that_the_unwinder_writes_is_no_part_of_its_build(void **state)
+{
+    const char *options = formatted("scenarios/basics --arch x86_64 --expect safe --max-stops 9 "
+                                    "-u 'exec:tee -a %s | python3 unwinders/example/example.py'",
+                                    scratch_path("asked"));
+    assert_merged(formatted("%s %s", shard("one", formatted("%s --shard 1/2", options)),
+                            shard("two", formatted("%s --shard 2/2", options))),
+                  " pass");
+}
+
 static void a_run_that_does_not_finish_leaves_no_earlier_report(void **state)
 {
     const char *xml = scratch_path("old.xml");
@@ -281,6 +291,7 @@ int main(void)
         cmocka_unit_test(merging_refuses_anything_but_one_of_each_shard),
         cmocka_unit_test(runs_are_told_apart_by_more_than_the_names_of_their_files),
         cmocka_unit_test(a_shard_from_another_build_or_baseline_is_not_merged),
+        cmocka_unit_test(a_log_that_the_unwinder_writes_is_no_part_of_its_build),
         cmocka_unit_test(a_run_that_does_not_finish_leaves_no_earlier_report),
         cmocka_unit_test(merge_says_an_error_of_every_shard_once),
         cmocka_unit_test(shards_cannot_hide_an_unwinder_that_ran_no_case),
