@@ -15,6 +15,7 @@ known:
 judged:
 - unwinder: dbghelp
   arch: x86_64
+  reads: windows_tables
   reports: pc sp registers
   scenarios:
   - corpus::windows/alloca-clang-O2.exe

@@ -144,6 +144,7 @@ known:
 judged:
 - unwinder: gdb
   arch: [x86_64, aarch64, sparcv9, riscv64]
+  reads: eh_frame debug_frame
   reports: pc sp registers
   scenarios:
   - truestack::calls/noreturn-after-neighbour.yaml
@@ -153,6 +154,7 @@ judged:
   - truestack::signals/fault-in-leaf.yaml
 - unwinder: gdb
   arch: riscv64
+  reads: eh_frame debug_frame
   reports: pc sp registers
   scenarios:
   - corpus::alloca-riscv64-clang-O2
@@ -167,6 +169,7 @@ judged:
   - corpus::registers-riscv64-gcc-O2
 - unwinder: gdb
   arch: sparcv9
+  reads: eh_frame debug_frame
   reports: pc sp registers
   scenarios:
   - corpus::alloca-sparcv9-clang-O2
@@ -180,6 +183,7 @@ judged:
   - corpus::registers-sparcv9-gcc-O2
 - unwinder: gdb
   arch: aarch64
+  reads: eh_frame debug_frame
   reports: pc sp registers
   scenarios:
   - corpus::alloca-aarch64-clang-O2
@@ -196,6 +200,7 @@ judged:
   - corpus::registers-aarch64-gcc-O2
 - unwinder: gdb
   arch: x86_64
+  reads: eh_frame debug_frame
   reports: pc sp registers
   scenarios:
   - corpus::alloca-x86_64-clang-O2

@@ -79,6 +79,7 @@ known:
 judged:
 - unwinder: libdw
   arch: [aarch64, sparcv9, riscv64]
+  reads: eh_frame debug_frame
   reports: pc sp registers
   scenarios:
   - truestack::calls/noreturn-after-neighbour.yaml
@@ -88,6 +89,7 @@ judged:
   - truestack::signals/fault-in-leaf.yaml
 - unwinder: libdw
   arch: riscv64
+  reads: eh_frame debug_frame
   reports: pc sp registers
   scenarios:
   - corpus::alloca-riscv64-clang-O2
@@ -102,6 +104,7 @@ judged:
   - corpus::registers-riscv64-gcc-O2
 - unwinder: libdw
   arch: sparcv9
+  reads: eh_frame debug_frame
   reports: pc sp registers
   scenarios:
   - corpus::alloca-sparcv9-clang-O2
@@ -115,6 +118,7 @@ judged:
   - corpus::registers-sparcv9-gcc-O2
 - unwinder: libdw
   arch: aarch64
+  reads: eh_frame debug_frame
   reports: pc sp registers
   scenarios:
   - corpus::alloca-aarch64-clang-O2
@@ -131,6 +135,7 @@ judged:
   - corpus::registers-aarch64-gcc-O2
 - unwinder: libdw
   arch: x86_64
+  reads: eh_frame debug_frame
   reports: pc sp registers
   loses: rbx
   scenarios:

@@ -56,6 +56,7 @@ known:
 judged:
 - unwinder: libgcc
   arch: [x86_64, aarch64, sparcv9, riscv64]
+  reads: eh_frame
   reports: pc
   scenarios:
   - truestack::calls/noreturn-after-neighbour.yaml
@@ -65,6 +66,7 @@ judged:
   - truestack::signals/fault-in-leaf.yaml
 - unwinder: libgcc
   arch: riscv64
+  reads: eh_frame
   reports: pc
   scenarios:
   - corpus::alloca-riscv64-clang-O2
@@ -79,6 +81,7 @@ judged:
   - corpus::registers-riscv64-gcc-O2
 - unwinder: libgcc
   arch: sparcv9
+  reads: eh_frame
   reports: pc
   scenarios:
   - corpus::alloca-sparcv9-clang-O2
@@ -92,6 +95,7 @@ judged:
   - corpus::registers-sparcv9-gcc-O2
 - unwinder: libgcc
   arch: aarch64
+  reads: eh_frame
   reports: pc
   scenarios:
   - corpus::alloca-aarch64-clang-O2
@@ -108,6 +112,7 @@ judged:
   - corpus::registers-aarch64-gcc-O2
 - unwinder: libgcc
   arch: x86_64
+  reads: eh_frame
   reports: pc
   scenarios:
   - corpus::alloca-x86_64-clang-O2

@@ -8,6 +8,7 @@ known:
 judged:
 - unwinder: libunwind:cached
   arch: x86_64
+  reads: eh_frame
   reports: pc sp registers
   scenarios:
   - corpus::alloca-x86_64-clang-O2

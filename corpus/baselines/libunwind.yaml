@@ -6,6 +6,7 @@ known:
 judged:
 - unwinder: libunwind
   arch: x86_64
+  reads: eh_frame
   reports: pc sp registers
   scenarios:
   - corpus::alloca-x86_64-clang-O2

@@ -20,6 +20,7 @@ int judged_compare_facts(const struct judged_record *a, const struct judged_reco
         {a->unwinder, b->unwinder},
         {a->options, b->options},
         {a->judged.reports, b->judged.reports},
+        {a->judged.reads, b->judged.reads},
         {a->judged.hides, b->judged.hides},
         {a->judged.without, b->judged.without},
         {a->judged.loses, b->judged.loses},
@@ -76,6 +77,7 @@ static void add_shortfalls(struct text *text, const struct judged_record *old,
                            const struct judged_record *now)
 {
     add_difference(text, "no longer reports", old->judged.reports, now->judged.reports);
+    add_difference(text, "no longer reads", old->judged.reads, now->judged.reads);
     add_difference(text, "now hides", now->judged.hides, old->judged.hides);
     if (strcmp(old->options, now->options) != 0)
         return;

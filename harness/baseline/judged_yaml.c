@@ -23,6 +23,7 @@ struct item {
 TEXT_READER(read_unwinder, unwinder)
 TEXT_READER(read_options, options)
 TEXT_READER(read_reports, judged.reports)
+TEXT_READER(read_reads, judged.reads)
 TEXT_READER(read_hides, judged.hides)
 TEXT_READER(read_without, judged.without)
 TEXT_READER(read_loses, judged.loses)
@@ -76,6 +77,7 @@ bool judged_read(struct judged_records *records, struct reader *reader, const st
         {.name = "arch", .read = read_item_arches, .is_required = true},
         {.name = "options", .read = read_options},
         {.name = "reports", .read = read_reports, .is_required = true},
+        {.name = "reads", .read = read_reads},
         {.name = "hides", .read = read_hides},
         {.name = "without", .read = read_without},
         {.name = "loses", .read = read_loses},
@@ -165,6 +167,7 @@ static const struct line *emit_item(struct emitter *emitter, const struct line *
             emit_text(emitter, arches[i]->name);
     emit_several_end(emitter, arch_count);
     emit_entry(emitter, "options", *record->options ? record->options : NULL);
+    emit_entry(emitter, "reads", record->judged.reads);
     emit_entry(emitter, "reports", record->judged.reports);
     emit_entry(emitter, "hides", record->judged.hides);
     emit_entry(emitter, "without", record->judged.without);

@@ -88,6 +88,8 @@ struct function_coverage {
 struct judged {
     /** What the unwinder declares of each frame, from "pc" on. NULL if nothing was walked. */
     const char *reports;
+    /** The kinds of table that it declares, and so is held to. */
+    const char *reads;
     /** The kinds of frame that it leaves out. */
     const char *hides;
     /** The tags that left stops out. */

@@ -228,6 +228,7 @@ static void map_case(struct mapper mapper, struct case_result *result)
     map_optional_count(mapper, "judged_frames", &result->judged_frames);
     map_optional_text(mapper, "news", &result->regression);
     map_optional_text(mapper, "reports", &result->judged.reports);
+    map_optional_text(mapper, "reads", &result->judged.reads);
     map_optional_text(mapper, "hides", &result->judged.hides);
     map_optional_text(mapper, "without", &result->judged.without);
     map_optional_text(mapper, "loses", &result->judged.loses);

@@ -71,6 +71,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
     unwinder = original = *describe(options);
     unwinder.name = "mine";
     unwinder.reports &= ~(uint32_t)setting("UNDECLARE");
+    unwinder.reads &= ~(uint32_t)setting("UNREAD");
     unwinder.habits |= (uint32_t)setting("HABITS");
     unwinder.arches = getenv("ARCHES") ? getenv("ARCHES") : unwinder.arches;
     unwinder.without = getenv("WITHOUT");

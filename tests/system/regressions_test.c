@@ -205,6 +205,7 @@ static void less_than_the_baseline_has_on_record_is_a_regression(void **state)
     } regressions[] = {
         {"LOSE=" R12_TO_R15 " LOSE_IN=0x3e ARCHES=x86_64", "it now loses [r12 r13 r14 r15]"},
         {"UNDECLARE=3", "it no longer reports [sp registers]"},
+        {"UNREAD=2", "it no longer reads [debug_frame]"},
         {"HABITS=2", "it now hides [trampolines]"},
         {"ARCHES=x86_64", "it is now unsupported"},
         {"WITHOUT=leaf", "it now goes without [leaf]"},
@@ -236,6 +237,7 @@ static void the_record_is_the_same_from_shards_and_holds_for_any_subset(void **s
     const char *whole = recorded("", "truestack::basics");
     assert_contains(whole,
                     "judged:\n- unwinder: mine\n  arch: [x86_64, aarch64, sparcv9, riscv64]\n"
+                    "  reads: eh_frame debug_frame\n"
                     "  reports: pc sp registers\n  scenarios:\n  - truestack::basics/");
     assert_string_equal(updated("", "truestack::basics/one-function.yaml --arch sparcv9"), whole);
     recorded("", "truestack::basics --shard 2/2 --arch aarch64");
@@ -270,7 +272,8 @@ static void comments_in_the_record_stay(void **state)
         "format: 1\njudged:  # Ours.\n"
         "- unwinder: mine\n  arch: x86_64\n  reports: pc  # For now.\n  scenarios:\n  - 'b "
         "#2.yaml'\n"
-        "- unwinder: mine\n  arch: x86_64\n  reports: pc sp registers\n  scenarios:\n"
+        "- unwinder: mine\n  arch: x86_64\n  reads: eh_frame debug_frame\n"
+        "  reports: pc sp registers\n  scenarios:\n"
         "      # The main one.\n  - a.yaml  # Keep.\n# Faults.\nknown:\n");
 }
 
