@@ -34,8 +34,7 @@ static void add_status(struct text *text, const struct display *display)
         text_add(text, ", %lu functions", status->functions);
     if (status->stops)
         text_add(text, ", %lu stops", status->stops);
-    text_add(text, ": %zu finding%s", display->folder->count,
-             display->folder->count == 1 ? "" : "s");
+    text_add(text, ": %zu finding%s", display->folder->count, plural(display->folder->count));
     if (display->folder->unconfirmed)
         text_add(text, "; %lu more did not occur again in a fresh process",
                  display->folder->unconfirmed);

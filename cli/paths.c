@@ -12,7 +12,7 @@
 
 const char *path_expand(struct arena *arena, const char *path)
 {
-    if (strncmp(path, BUNDLED_PREFIX, strlen(BUNDLED_PREFIX)) != 0)
+    if (!starts_with(path, BUNDLED_PREFIX))
         return path;
     const char *rest = path + strlen(BUNDLED_PREFIX);
     const char *link = arena_format(arena, "%s/bundled-scenarios", program_folder(arena));

@@ -111,7 +111,7 @@ static void update_baseline(struct reporter *reporter, struct text *note)
             text_add(note, " (%zu kept as comments)", changes.kept_as_comments);
         if (changes.judged > 0)
             text_add(note, "; what was judged is recorded anew for %zu case%s", changes.judged,
-                     changes.judged == 1 ? "" : "s");
+                     plural(changes.judged));
         text_add(note, "\n");
         baseline_deinit(&reporter->baseline);
         ok = baseline_read(&reporter->baseline, path, true, &error);

@@ -2,7 +2,6 @@
 
 #include "support/alloc.h"
 #include "support/shortage.h"
-#include "support/text.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -92,6 +91,13 @@ char *arena_string(struct arena *arena, const char *string)
     return arena_copy(arena, string, strlen(string));
 }
 
+char *arena_take_text(struct arena *arena, struct text *text)
+{
+    char *copy = arena_string(arena, text_string(text));
+    text_deinit(text);
+    return copy;
+}
+
 char *arena_hex(struct arena *arena, const void *bytes, size_t size)
 {
     static const char digits[] = "0123456789abcdef";
@@ -110,7 +116,5 @@ char *arena_format(struct arena *arena, const char *format, ...)
     va_start(arguments, format);
     text_add_list(&text, format, arguments);
     va_end(arguments);
-    char *copy = arena_string(arena, text_string(&text));
-    text_deinit(&text);
-    return copy;
+    return arena_take_text(arena, &text);
 }

@@ -1,6 +1,8 @@
 /* Many small allocations that die together. */
 #pragma once
 
+#include "support/text.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -20,6 +22,9 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size);
 void *arena_copy(struct arena *arena, const void *bytes, size_t size);
 
 char *arena_string(struct arena *arena, const char *string);
+
+/** Copies the text, and leaves it empty. */
+char *arena_take_text(struct arena *arena, struct text *text);
 
 /** Two lower-case digits for each byte. */
 char *arena_hex(struct arena *arena, const void *bytes, size_t size);

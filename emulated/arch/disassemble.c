@@ -2,6 +2,7 @@
 
 #include "emulated/arch/instruction.h"
 #include "support/endian.h"
+#include "support/text.h"
 
 #include <capstone.h>
 #include <stdio.h>
@@ -40,9 +41,7 @@ struct disassembly disassemble(const struct arch *arch, const uint8_t *code, siz
 {
     static const char hidden_prefix[] = "notrack ";
     struct disassembly result = ask_capstone(arch, code, size, address);
-    const char *name = result.text;
-    if (strncmp(name, hidden_prefix, strlen(hidden_prefix)) == 0)
-        name += strlen(hidden_prefix);
+    const char *name = without_prefix(result.text, hidden_prefix);
     bool has_name = *name != '.' || (result.size > 1 && !cs_support(arch->decoder->capstone_arch));
     const char *older =
         has_name && arch->decoder->older_mnemonic ? arch->decoder->older_mnemonic(code) : NULL;

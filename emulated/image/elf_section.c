@@ -46,7 +46,7 @@ bool elf_section_uncompress(struct section *section, struct arena *arena, Elf_Sc
                    ? uncompress_zstd(section, arena, compression.ch_size)
                    : elf_compress(handle, 0, 0) >= 0 && copy_contents(section, arena, handle);
     }
-    if (strncmp(section->name, gnu_prefix, strlen(gnu_prefix)) != 0)
+    if (!starts_with(section->name, gnu_prefix))
         return true;
     section->name = arena_format(arena, ".debug%s", section->name + strlen(gnu_prefix));
     // "ZLIB", and then the size as a big-endian word.

@@ -114,7 +114,7 @@ bool tool_run(struct tool_run *run, const char *const *command, struct arena *ar
 bool tool_is_native(const char *triple)
 {
     struct utsname host;
-    return uname(&host) == 0 && strncmp(triple, host.machine, strlen(host.machine)) == 0;
+    return uname(&host) == 0 && starts_with(triple, host.machine);
 }
 
 const char *tool_package(struct arena *arena, const char *triple)

@@ -198,7 +198,7 @@ static const char *redirect(const struct redirection *to, const char *text, bool
     if (index == SIZE_MAX)
         return text;
     const char *rest = text + name_length(text);
-    bool suits_any_function = *rest == '@' || strncmp(rest, ".body", strlen(".body")) == 0;
+    bool suits_any_function = *rest == '@' || starts_with(rest, ".body");
     if (is_stop && to->is_gone[index] && !suits_any_function)
         rest = "";
     return arena_format(to->candidate->arena, "%s%s", to->names[index], rest);

@@ -45,8 +45,7 @@ static bool read_result(const struct prober *prober, const struct scenario *scen
         else if (!probed->culprit)
             take_if_wanted(prober, &result->findings[i], probed);
     }
-    probed->known_in = arena_string(prober->arena, text_string(&known_in));
-    text_deinit(&known_in);
+    probed->known_in = arena_take_text(prober->arena, &known_in);
     return probed->culprit || FAIL_AT(error, (struct place){.file = scenario->path},
                                       "there is nothing to reduce: %s has no %sfinding here",
                                       prober->settings.unwinders.items->label,

@@ -109,7 +109,7 @@ static const char *excess_of(struct comparison *comparison, const struct baselin
     uint64_t offset = 0;
     if (has_spread(entry, now))
         return arena_format(arena, "knows it at %u pc%s; it has spread to %lu", entry->pcs,
-                            entry->pcs == 1 ? "" : "s", now.pcs);
+                            plural(entry->pcs), now.pcs);
     if (now.offsets && offsets_have_moved(entry->offsets, now.offsets, &offset))
         return arena_format(arena, "knows it at other pcs, but not at %s+0x%lx", finding->function,
                             offset);
@@ -129,8 +129,7 @@ static void note_registers(struct baseline *baseline, struct evidence *evidence,
     struct text all = {0};
     words_add_difference(&all, evidence->registers, NULL);
     words_add_difference(&all, registers, NULL);
-    evidence->registers = arena_string(&baseline->arena, text_string(&all));
-    text_deinit(&all);
+    evidence->registers = arena_take_text(&baseline->arena, &all);
 }
 
 /** An entry made without options also allows its failure in a run with some, but no more. */

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 enum {
     UTF8_TAIL_MASK = 0xc0,
     UTF8_TAIL = 0x80,
@@ -247,8 +245,7 @@ static bool start_editing(struct editor *editor, struct text *result,
         return FAIL_AT(error, place, "not updated: save it as UTF-8 first");
     if (strchr(text, '\r') && !strchr(text, '\n'))
         return FAIL_AT(error, place, "not updated: its lines end in CR alone; save it with LF");
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
+    text = without_prefix(text, BYTE_ORDER_MARK);
     add_span(editor, baseline->text, text);
     for (; *text; text += *text == '\n') {
         *VECTOR_ADD(&editor->lines) = text;

@@ -89,7 +89,7 @@ bool begins_as_options_do(const char *text)
     static const char *const starts[] = {"--call ", "--args ",      "--expect ",  "--stop ",
                                          "--from ", "--max-stops ", "--without ", OWN_NEW_STOPS};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (strncmp(text, starts[i], strlen(starts[i])) == 0)
+        if (starts_with(text, starts[i]))
             return true;
     return false;
 }

@@ -25,7 +25,7 @@ static const char *discreet_path(struct arena *arena, const char *out, const cha
 {
     const char *path = path_from(arena, out, core_path);
     const char *rest = path;
-    while (strncmp(rest, "../", strlen("../")) == 0)
+    while (starts_with(rest, "../"))
         rest += strlen("../");
     return *path == '/' || (rest > path && strchr(rest, '/')) ? basename(path) : path;
 }
@@ -140,7 +140,7 @@ bool capture_save(const struct scenario *scenario, const char *path, bool is_upd
     if (!ok && saver.made_folder)
         rmdir(saver.folder);
     text_add(report, "Wrote %s (%zu bytes), which needs %zu module%s in %s/\n", path, yaml->length,
-             moved.core->module_count, moved.core->module_count == 1 ? "" : "s", saver.folder);
+             moved.core->module_count, plural(moved.core->module_count), saver.folder);
     text_deinit(&fresh);
     text_deinit(&updated);
     free((void *)saver.made_files.items);

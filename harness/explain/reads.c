@@ -33,7 +33,7 @@ static const char *stray_reason(const struct legend *legend, uint64_t address)
         return NULL;
     if (mapping == memory_find(snapshot->map, top))
         return top - address <= snapshot->arch->red_zone ? NULL : "below the stack pointer";
-    if (strncmp(mapping->name, "[stack", strlen("[stack")) == 0)
+    if (starts_with(mapping->name, "[stack"))
         return "below the stack pointer of another stack";
     return mapping->module || (mapping->access & ACCESS_EXECUTE) ? NULL
                                                                  : "outside any stack or module";

@@ -23,8 +23,7 @@ struct table {
 
 static void end_cell(struct table *table)
 {
-    *VECTOR_ADD(&table->cells) = arena_string(&table->arena, text_string(&table->cell));
-    text_deinit(&table->cell);
+    *VECTOR_ADD(&table->cells) = arena_take_text(&table->arena, &table->cell);
 }
 
 static void add_cell(struct table *table, const char *text)

@@ -8,11 +8,6 @@ struct sum {
     struct counts counts;
 };
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void add_sum(struct text *text, const struct sum *sum, const char *unwinder)
 {
     const struct counts *counts = &sum->counts;

@@ -70,7 +70,7 @@ static struct function_coverage sweep(const struct coverage *coverage,
             disassemble(coverage->module->arch, section->bytes + (pc - section->address),
                         function->end - pc, pc);
         bool has_run = map_get(&coverage->has_run, pc);
-        bool is_padding = !has_run && strncmp(instruction.text, "nop", strlen("nop")) == 0;
+        bool is_padding = !has_run && starts_with(instruction.text, "nop");
         if (!is_padding) {
             if (!has_run && !is_in_gap)
                 VECTOR_ADD(&gaps)->first = pc - function->start;

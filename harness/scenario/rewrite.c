@@ -8,8 +8,6 @@
 #include <string.h>
 #include <yaml.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 struct line {
     const char *text;
     /** Without its line ending. */
@@ -105,8 +103,7 @@ static const char *comment_of(const struct line *line, int *length)
 {
     const char *at = line->text;
     const char *end = at + line->length;
-    if (strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        at += strlen(BYTE_ORDER_MARK);
+    at = without_prefix(at, BYTE_ORDER_MARK);
     // Columns count characters, and UTF-8 goes on with bytes of the form 10xxxxxx.
     for (size_t column = 0; column < line->used && at < end; column++)
         for (at++; at < end && (*at & 0xc0) == 0x80;)

@@ -19,9 +19,7 @@ static const char *remedy_for(struct arena *arena, const struct scenario *scenar
 {
     struct text text = {0};
     add_update_command(&text, command, scenario->core->core_path, scenario->path);
-    const char *remedy = arena_string(arena, text_string(&text));
-    text_deinit(&text);
-    return remedy;
+    return arena_take_text(arena, &text);
 }
 
 static void add_names(struct text *text, const char *start, const struct name *names, size_t count)
@@ -69,10 +67,8 @@ static const char *vouchers_of(struct arena *arena, const struct capture *captur
                  " Words from 0x%lx up stand in for data that no walk needed; `import --update -u` "
                  "restores those that an unwinder needs.",
                  FIRST_STAND_IN);
-    const char *vouchers = arena_string(arena, text_string(&text));
     text_deinit(&last);
-    text_deinit(&text);
-    return vouchers;
+    return arena_take_text(arena, &text);
 }
 
 static const struct arch *with_signing_mask(struct arena *arena, const struct arch *usual,

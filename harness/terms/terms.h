@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/printable.h"
+#include "support/text.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -79,5 +80,5 @@ struct name_text diagnosis_text(enum diagnosis diagnosis, uint64_t distance);
 
 static inline bool is_unnamed(const char *function)
 {
-    return strncmp(function, UNNAMED_PREFIX, strlen(UNNAMED_PREFIX)) == 0;
+    return starts_with(function, UNNAMED_PREFIX);
 }

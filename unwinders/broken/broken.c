@@ -85,9 +85,7 @@ static const char *list_variants(void)
         text_add(&names, " %s %s%s", entry->name, entry->name, always_suffix);
     win64_mistakes_list(&names);
     family_list(&names);
-    const char *list = arena_string(&descriptors, text_string(&names));
-    text_deinit(&names);
-    return list;
+    return arena_take_text(&descriptors, &names);
 }
 
 const struct truestack_unwinder *truestack_describe(const char *options)

@@ -108,9 +108,7 @@ static bool set_member(struct truestack_unwinder *unwinder, const char *key, cha
 bool greeting_parse(const char *line, struct arena *arena, struct truestack_unwinder *unwinder,
                     struct error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
-        line += strlen(byte_order_mark);
+    line = without_prefix(line, BYTE_ORDER_MARK);
     char *rest = arena_string(arena, line);
     const char *verb = next_word(&rest);
     uint64_t version = 0;

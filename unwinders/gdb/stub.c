@@ -78,7 +78,7 @@ static void add_description(struct text *reply, const struct stub *stub, const c
 /** What follows `prefix`, or NULL. */
 static const char *after(const char *packet, const char *prefix)
 {
-    return strncmp(packet, prefix, strlen(prefix)) == 0 ? packet + strlen(prefix) : NULL;
+    return starts_with(packet, prefix) ? packet + strlen(prefix) : NULL;
 }
 
 /** An empty reply says that the packet is not supported. */

@@ -1,6 +1,7 @@
 #include "managed/walker.h"
 
 #include "support/alloc.h"
+#include "support/text.h"
 #include "win64/walker.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@ bool managed_parse_limit(const char *options, uint64_t *limit)
 {
     static const char prefix[] = "limit=";
     *limit = MANAGED_NO_LIMIT;
-    if (strncmp(options, prefix, strlen(prefix)) != 0)
+    if (!starts_with(options, prefix))
         return !*options;
     const char *number = options + strlen(prefix);
     *limit = strtoull(number, NULL, 10);

@@ -11,7 +11,7 @@ static void add_method(struct text *text, const struct function *function, const
     struct arena arena = {0};
     const char *name = hotspot_method_name(function->scopes, &arena);
     text_add(text, "%s" HOTSPOT_SIGNATURE "%s", name, suffix);
-    if (strncmp(name, "java.", strlen("java.")) == 0)
+    if (starts_with(name, "java."))
         text_add(text, " java.base@%d", HOTSPOT_VERSION);
     arena_deinit(&arena);
 }
