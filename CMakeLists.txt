@@ -35,6 +35,7 @@ add_subdirectory(unwinders)
 add_subdirectory(harness)
 add_subdirectory(fuzz)
 add_subdirectory(cli)
+add_subdirectory(corpus/bundled bundled)
 
 if(TRUESTACK_INSTALL)
     add_subdirectory(packaging)

@@ -9,4 +9,3 @@ target_compile_definitions(truestack PRIVATE TRUESTACK_VERSION="${PROJECT_VERSIO
 target_link_libraries(truestack PRIVATE truestack_cli)
 truestack_place(truestack ${PROJECT_BINARY_DIR} truestack)
 add_dependencies(truestack truestack_unwinders)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios ${PROJECT_BINARY_DIR}/bundled-scenarios SYMBOLIC)

@@ -52,9 +52,10 @@ if(TRUESTACK_AFL_COMPILER AND PROJECT_IS_TOP_LEVEL)
             DESTINATION ${home}/afl/unwinders COMPONENT truestack-afl OPTIONAL)
 endif()
 
-# The scenarios, with their .truestack-suite.
+# The scenarios, with their .truestack-suite, and those that the build compiled.
 
 install(DIRECTORY ../scenarios DESTINATION ${data})
+install(DIRECTORY ${PROJECT_BINARY_DIR}/bundled/scenarios/compiled DESTINATION ${data}/scenarios)
 truestack_install_link(${home} bundled-scenarios ${data}/scenarios)
 
 # Their schema. The same program prints the manual's tables of keys.

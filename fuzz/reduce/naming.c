@@ -51,7 +51,7 @@ bool rename_in_order(struct candidate *candidate, size_t n)
  */
 static bool is_worth_keeping(const struct known *known, const struct probe_result *probed)
 {
-    return words_include(probed->known_in, known->function) ||
+    return known_is_anywhere(known) || words_include(probed->known_in, known->function) ||
            (known->unwinder_count == 0 && known->blame == BLAME_MISSING &&
             strcmp(known->function, probed->culprit) == 0);
 }

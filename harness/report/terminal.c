@@ -180,6 +180,19 @@ static void add_rows(struct text *text, const struct case_list *list, const char
     }
 }
 
+/** Other cases are unsupported for what the user chose, but these for what a machine lacked. */
+static void add_not_compiled(struct text *text, const struct case_list *list)
+{
+    struct map seen = {0};
+    for (size_t i = 0; i < list->cases.count; i++) {
+        const char *reason = list->cases.items[i].reason;
+        if (reason && strncmp(reason, NOT_COMPILED, strlen(NOT_COMPILED)) == 0 &&
+            map_add_key(&seen, mix_string(0, reason)))
+            text_add(text, "NOT RUN: some programs were %s\n", reason);
+    }
+    map_deinit(&seen);
+}
+
 void terminal_add_summary(struct text *text, const struct case_list *list)
 {
     struct map seen = {0};
@@ -205,6 +218,7 @@ void terminal_add_summary(struct text *text, const struct case_list *list)
     free((void *)unwinders.items);
     map_deinit(&seen);
 
+    add_not_compiled(text, list);
     text_add(text, "%lu case%s", total.case_count, total.case_count == 1 ? "" : "s");
     const char *separator = ": ";
     for (enum status status = STATUS_PASS; status < STATUS_COUNT; status++) {

@@ -19,6 +19,9 @@ enum status {
 /** Ends in NULL. */
 extern const char *const status_names[STATUS_COUNT + 1];
 
+/** Begins the reason of a bundled case whose program the build could not compile. */
+#define NOT_COMPILED "not compiled when truestack was built: "
+
 /** All of a finding but its place. */
 struct finding_kind {
     enum verdict verdict;

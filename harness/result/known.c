@@ -74,5 +74,5 @@ bool known_accounts_for(const struct known *known, struct known_scope scope,
         return known_applies(known, scope);
     bool is_meant = known->verdict != VERDICT_COUNT || known->diagnosis != DIAGNOSIS_COUNT ||
                     (scope.is_in_scenario && known->unwinder_count > 0);
-    return is_meant && known_is_required(known, scope);
+    return is_meant && (known_is_anywhere(known) ? known_applies : known_is_required)(known, scope);
 }

@@ -29,8 +29,9 @@ bool known_is_required(const struct known *known, struct known_scope scope);
 bool known_describes(const struct known *known, struct finding_kind kind);
 
 /**
- * For a finding in one of the entry's functions. A crash or a hang must be required, and named by
- * its verdict or its diagnosis; in a scenario, naming the unwinder is enough.
+ * For a finding in one of the entry's functions. A crash or a hang must be required, unless the
+ * entry is for any function, and named by its verdict or its diagnosis; in a scenario, naming the
+ * unwinder is enough.
  */
 bool known_accounts_for(const struct known *known, struct known_scope scope,
                         struct finding_kind kind);

@@ -162,7 +162,8 @@ static struct known_scope scope_of(const struct test_case *test)
 static bool accounts_for(const struct test_case *test, const struct known *known,
                          const struct finding *finding)
 {
-    return strncmp(known->function, finding->function.text, NAME_SIZE - 1) == 0 &&
+    return (known_is_anywhere(known) ||
+            strncmp(known->function, finding->function.text, NAME_SIZE - 1) == 0) &&
            known_accounts_for(known, scope_of(test), kind_of_finding(finding));
 }
 
@@ -199,7 +200,7 @@ bool case_misses(const struct test_case *test, const struct known *known)
     // With other stops or another level, a known finding may rightly be absent.
     const struct settings *settings = test->settings;
     if (test->has_error || !known_is_required(known, scope_of(test)) || has_other_stops(test) ||
-        may_have_mended_faults(test) ||
+        may_have_mended_faults(test) || known_is_anywhere(known) ||
         (settings->level != LEVEL_COUNT && settings->level != test->scenario->level))
         return false;
     for (size_t i = 0; i < test->findings.count; i++)

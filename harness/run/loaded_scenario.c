@@ -4,7 +4,9 @@
 #include "emulated/synth/runtime.h"
 #include "emulated/synth/synthesise.h"
 #include "emulated/synth/trampoline.h"
+#include "harness/result/case_result.h"
 #include "harness/run/library_call.h"
+#include "support/file.h"
 
 #include <ar.h>
 #include <fcntl.h>
@@ -85,10 +87,29 @@ static bool blame_program(const struct scenario *scenario, struct error *error)
     return false;
 }
 
+/** The build leaves PROGRAM.missing, which says why, for a program that it could not compile. */
+static bool check_was_compiled(struct loaded_scenario *loaded, struct error *error)
+{
+    const struct scenario *scenario = loaded->scenario;
+    const struct arch *arch = scenario->arches[0];
+    if (!arch || !scenario->suite.name || strcmp(scenario->suite.name, BUNDLED_SUITE) != 0)
+        return true;
+    struct arena arena = {0};
+    const char *why =
+        file_first_line(&arena, arena_format(&arena, "%s.missing", scenario->program_path.text));
+    bool ok = !why || (arches_allow(loaded->settings->arches, arch)
+                           ? FAIL_UNSUPPORTED(error, (struct place){0}, NOT_COMPILED "%s", why)
+                           : FAIL_UNSUPPORTED(error, (struct place){0}, "the program is for %s",
+                                              arch->name));
+    arena_deinit(&arena);
+    return ok;
+}
+
 static bool load_program(struct loaded_scenario *loaded, struct error *error)
 {
     const struct scenario *scenario = loaded->scenario;
-    if (!image_load(&loaded->image, scenario->program_path.text, &default_layout, error))
+    if (!check_was_compiled(loaded, error) ||
+        !image_load(&loaded->image, scenario->program_path.text, &default_layout, error))
         return false;
     if (scenario->program.stack_size)
         loaded->image.layout.stack_size = scenario->program.stack_size;

@@ -140,7 +140,8 @@ static void write_diagnosis(struct emitter *emitter, const char *key, const void
 
 const struct key known_keys[] = {
     {"in", KEY_NAME, LIST_FIELD(struct known_entry, functions, function_count),
-     "The function whose step went wrong. A list stands for one entry for each.",
+     "The function whose step went wrong. A list stands for one entry for each. "
+     "`'*'` allows the finding anywhere, and never requires it.",
      .form = FORM_NONEMPTY_LIST, .is_required = true,
      .refusal = "a known finding needs 'in', the function that it belongs to"},
     {"unwinder", KEY_NAME, LIST_FIELD(struct known_entry, known.unwinders, known.unwinder_count),
@@ -203,8 +204,9 @@ bool read_known(struct reader *reader, const struct node *value, void *target)
         struct known_entry entry = {0};
         ok = read_known_entry(reader, list.items[i], NULL, &entry);
         for (size_t j = 0; ok && j < entry.function_count; j++) {
-            ok = check_symbol(reader, symbols, entry.functions[j]);
             entry.known.function = entry.functions[j].text;
+            ok = known_is_anywhere(&entry.known) ||
+                 check_symbol(reader, symbols, entry.functions[j]);
             *VECTOR_ADD(&entries) = entry.known;
         }
     }

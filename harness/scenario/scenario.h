@@ -10,6 +10,8 @@
 #include "harness/scenario/suite.h"
 #include "harness/terms/terms.h"
 
+#include <string.h>
+
 /** An empty list allows all. */
 static inline bool arches_allow(const struct arch *const *list, const struct arch *arch)
 {
@@ -36,6 +38,12 @@ struct known {
     uint64_t distance;
     const char *why;
 };
+
+/** In a scenario, `in: '*'` allows a finding in any function, and never requires it. */
+static inline bool known_is_anywhere(const struct known *known)
+{
+    return known->function && strcmp(known->function, "*") == 0;
+}
 
 struct scenario {
     /** Owns all that the scenario points to. */

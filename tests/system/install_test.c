@@ -25,10 +25,13 @@ static void it_has_the_unwinders_and_scenarios_of_the_checkout(void **state)
     assert_string_equal(as_user("truestack list | sed 1,2d").out,
                         run_shell(TRUESTACK " list | sed 1,2d").out);
     assert_contains(as_user("truestack list").out, "/moved/share/truestack/scenarios\n");
-    assert_status(as_user("diff -r moved/share/truestack/scenarios " SOURCE_DIR "/scenarios"), 0);
-    assert_status(as_user("truestack run truestack::basics/one-function.yaml --arch x86_64 "
-                          "-u cfi -u libgcc"),
-                  0);
+    assert_status(
+        as_user("diff -r moved/share/truestack/scenarios " BUILD_DIR "/bundled-scenarios/"), 0);
+    assert_status(
+        as_user(
+            "truestack run truestack::basics/one-function.yaml truestack::compiled --arch x86_64 "
+            "-u cfi -u libgcc"),
+        0);
     assert_status(as_user("truestack run truestack::no-such.yaml"), 2);
 }
 
