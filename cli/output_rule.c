@@ -7,7 +7,6 @@
 #include "support/path.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>

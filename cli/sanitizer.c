@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 
-#include "emulated/image/image.h"
 #include "support/file.h"
 
 #include <dlfcn.h>

@@ -9,7 +9,6 @@
 #include "harness/run/answer_set.h"
 #include "support/file.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 

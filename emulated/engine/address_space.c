@@ -2,8 +2,6 @@
 
 #include "emulated/engine/instance.h"
 
-#include <stdlib.h>
-
 static struct instance_region region_of(const struct mapping *mapping)
 {
     return (struct instance_region){mapping->start, mapping->end, mapping->access,

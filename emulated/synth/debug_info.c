@@ -1,6 +1,5 @@
 #include "emulated/synth/debug_info.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // DWARF 4, sections 7.5 and 7.21.

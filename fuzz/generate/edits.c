@@ -1,5 +1,4 @@
 /* Damage to stacks and registers. */
-#include "emulated/synth/call_graph.h"
 #include "emulated/synth/frames.h"
 #include "fuzz/generate/draft.h"
 

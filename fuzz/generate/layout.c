@@ -1,5 +1,4 @@
 /* Modules, segments and stacks. */
-#include "emulated/arch/instruction.h"
 #include "emulated/synth/frames.h"
 #include "fuzz/generate/draft.h"
 #include "support/bytes.h"

@@ -2,7 +2,6 @@
 #include "walkers.h"
 #include "win64.h"
 
-#include "emulated/arch/instruction.h"
 #include "emulated/synth/assembler.h"
 #include "harness/run/loaded_scenario.h"
 #include "support/file.h"

@@ -3,8 +3,6 @@
 #include "emulated/arch/signal_frame.h"
 #include "harness/capture/methods.h"
 
-#include <stdlib.h>
-
 #define RECORDS REFERENCE_UNWINDER " (continued by frame pointers)"
 
 /** How far a witness has been heard. */

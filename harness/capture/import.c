@@ -6,8 +6,6 @@
 #include "harness/run/answer_set.h"
 #include "harness/stored/memory.h"
 
-#include <stdlib.h>
-
 enum {
     LISTED_THREAD_LIMIT = 32,
     ROWS_BEFORE_DISPUTE = 4,

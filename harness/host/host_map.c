@@ -3,7 +3,6 @@
 #include "support/endian.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 
 enum {

@@ -1,7 +1,6 @@
 #include "harness/run/landings.h"
 
 #include "emulated/arch/signal_frame.h"
-#include "emulated/synth/trampoline.h"
 
 enum {
     /** Enough for a handler with the largest frame. */

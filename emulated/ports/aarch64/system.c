@@ -1,7 +1,6 @@
 #include "emulated/ports/aarch64/system.h"
 
 #include "emulated/engine/stand_in.h"
-#include "emulated/ports/aarch64/aarch64.h"
 #include "emulated/ports/aarch64/pattern.h"
 #include "support/random.h"
 
