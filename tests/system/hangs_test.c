@@ -46,6 +46,13 @@ static void a_slow_first_walk_is_no_hang_unless_the_timeout_says_so(void **state
     assert_replay_hangs(case_of(run, NULL, NULL, NULL));
 }
 
+static void the_page_has_the_timeout_for_its_commands(void **state)
+{
+    const char *page = scratch_path("page.html");
+    assert_status(run_tardy(formatted("prompt --timeout 30.5 --html %s", page)).outcome, 0);
+    assert_contains(read_whole_file(page, NULL), "\"timeout\":\"30.5\"");
+}
+
 static void a_slow_walk_after_a_hang_is_no_hang(void **state)
 {
     json_t *result = case_of(run_tardy("slow-after-hang --timeout 1"), NULL, NULL, NULL);
@@ -124,6 +131,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slow_first_walk_is_no_hang_unless_the_timeout_says_so),
+        cmocka_unit_test(the_page_has_the_timeout_for_its_commands),
         cmocka_unit_test(a_slow_walk_after_a_hang_is_no_hang),
         cmocka_unit_test(a_stall_that_does_not_repeat_is_no_hang_and_no_stop_counts_twice),
         cmocka_unit_test(a_hang_that_needs_earlier_walks_is_found_and_replayed),

@@ -52,9 +52,10 @@ static void reading_what_was_dropped_is_an_error_whose_command_cures_it(void **s
     const char *greedy = build_plugin("tests/programs/greedy_plugin.c");
     assert_status(import_in(folder, "-u cfi"), 0);
     const char *run = formatted("truestack run s.yaml --expect safe -u %s", greedy);
-    struct outcome outcome = in_folder(folder, run);
+    struct outcome outcome = in_folder(folder, formatted("%s --timeout 30", run));
     assert_status(outcome, 2);
     assert_contains(outcome.err, " read 8 bytes at 0x");
+    assert_contains(outcome.err, " --timeout 30");
     assert_status(follow_advice(folder, outcome.err, ""), 0);
     assert_status(in_folder(folder, run), 0);
 
