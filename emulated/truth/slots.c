@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-struct claimant {
+struct slot_owner {
     struct slot_map *map;
     const struct snapshot *snapshot;
     const struct truth *truth;
@@ -16,25 +16,24 @@ struct claimant {
 };
 
 /** An sp above the caller's is on another stack, unless the frame has just popped its arguments. */
-static bool is_on_callers_stack(const struct claimant *claimant)
+static bool is_on_callers_stack(const struct slot_owner *owner)
 {
-    const struct true_frame *frame = claimant->frame;
+    const struct true_frame *frame = owner->frame;
     return !frame->caller || frame->sp <= frame->caller->sp ||
-           frame_source(claimant->snapshot, frame).position->transfer == NOTED_RETURN;
+           frame_source(owner->snapshot, frame).position->transfer == NOTED_RETURN;
 }
 
-static void claim(const struct claimant *claimant, uint64_t address, enum slot_kind kind,
+static void claim(const struct slot_owner *owner, uint64_t address, enum slot_kind kind,
                   uint32_t number)
 {
     // What a function has popped is no longer its own.
-    const struct snapshot *snapshot = claimant->snapshot;
-    uint64_t red_zone = claimant->frame->interrupted ? snapshot->arch->red_zone : 0;
-    bool is_popped =
-        address + red_zone < claimant->low && is_on_callers_stack(claimant) &&
-        memory_find(snapshot->map, address) == memory_find(snapshot->map, claimant->low);
+    const struct snapshot *snapshot = owner->snapshot;
+    uint64_t red_zone = owner->frame->interrupted ? snapshot->arch->red_zone : 0;
+    bool is_popped = address + red_zone < owner->low && is_on_callers_stack(owner) &&
+                     memory_find(snapshot->map, address) == memory_find(snapshot->map, owner->low);
     if (address && !is_popped)
-        *VECTOR_ADD(&claimant->map->slots) =
-            (struct slot){address, claimant->index, kind, .number = number};
+        *VECTOR_ADD(&owner->map->slots) =
+            (struct slot){address, owner->index, kind, .number = number};
 }
 
 /** 0 if the word is a register. */
@@ -47,39 +46,38 @@ static uint64_t guest_address(const struct memory_map *map, const void *word)
     return 0;
 }
 
-static void claim_signal_frame(const struct claimant *claimant, uint64_t base)
+static void claim_signal_frame(const struct slot_owner *owner, uint64_t base)
 {
-    const struct arch_signals *layout = claimant->snapshot->arch->signals;
-    claim(claimant, base + layout->pc_offset, SLOT_SIGNAL_PC, NO_REGISTER);
+    const struct arch_signals *layout = owner->snapshot->arch->signals;
+    claim(owner, base + layout->pc_offset, SLOT_SIGNAL_PC, NO_REGISTER);
     for (const struct saved_run *run = layout->saved; run->count; run++)
         for (uint32_t i = 0; i < run->count; i++)
-            claim(claimant, base + run->offset + 8UL * i, SLOT_SIGNAL_REGISTER, run->first + i);
+            claim(owner, base + run->offset + 8UL * i, SLOT_SIGNAL_REGISTER, run->first + i);
     for (const struct saved_run *run = layout->vector_runs; run && run->count; run++)
         for (uint32_t i = 0; i < run->count; i++)
-            claim(claimant, base + run->offset + (uint64_t)VECTOR_SIZE * i, SLOT_SIGNAL_REGISTER,
+            claim(owner, base + run->offset + (uint64_t)VECTOR_SIZE * i, SLOT_SIGNAL_REGISTER,
                   run->first + i);
 }
 
-static void claim_noted_word(const struct claimant *claimant, const struct value_location *where,
+static void claim_noted_word(const struct slot_owner *owner, const struct value_location *where,
                              struct slot slot)
 {
-    slot.address = frame_word_address(claimant->snapshot, claimant->frame, where);
-    slot.frame = claimant->index;
+    slot.address = frame_word_address(owner->snapshot, owner->frame, where);
+    slot.frame = owner->index;
     slot.number = NO_REGISTER;
     if (slot.address)
-        *VECTOR_ADD(&claimant->map->slots) = slot;
+        *VECTOR_ADD(&owner->map->slots) = slot;
 }
 
 /** Returns true if the notes say where the return address is. */
-static bool claim_noted(const struct claimant *claimant)
+static bool claim_noted(const struct slot_owner *owner)
 {
-    const struct code_position *position =
-        frame_source(claimant->snapshot, claimant->frame).position;
+    const struct code_position *position = frame_source(owner->snapshot, owner->frame).position;
     bool has_return_address = false;
     for (size_t i = 0; i < position->slot_count; i++) {
         const struct noted_slot *slot = &position->slots[i];
         claim_noted_word(
-            claimant, &slot->where,
+            owner, &slot->where,
             (struct slot){.kind = slot->is_return_address ? SLOT_RETURN_ADDRESS : SLOT_NOTED,
                           .name = slot->name});
         has_return_address |= slot->is_return_address;
@@ -88,38 +86,38 @@ static bool claim_noted(const struct claimant *claimant)
         for (size_t j = 0; j < position->frames[i].local_count; j++) {
             const struct noted_local *local = &position->frames[i].locals[j];
             claim_noted_word(
-                claimant, &local->where,
+                owner, &local->where,
                 (struct slot){.kind = SLOT_LOCAL, .local = local->slot, .name = local->name});
         }
     }
     return has_return_address;
 }
 
-static void claim_return_address(const struct claimant *claimant, const struct true_frame *caller)
+static void claim_return_address(const struct slot_owner *owner, const struct true_frame *caller)
 {
-    const struct arch *arch = claimant->snapshot->arch;
-    const struct memory_map *map = claimant->snapshot->map;
+    const struct arch *arch = owner->snapshot->arch;
+    const struct memory_map *map = owner->snapshot->map;
     if (arch->link_register != NO_REGISTER)
-        claim(claimant, guest_address(map, frame_saves(caller)->return_slot), SLOT_RETURN_ADDRESS,
+        claim(owner, guest_address(map, frame_saves(caller)->return_slot), SLOT_RETURN_ADDRESS,
               NO_REGISTER);
-    else if (claimant->frame->sp != caller->sp)
-        claim(claimant, caller->sp - 8, SLOT_RETURN_ADDRESS, NO_REGISTER);
+    else if (owner->frame->sp != caller->sp)
+        claim(owner, caller->sp - 8, SLOT_RETURN_ADDRESS, NO_REGISTER);
 }
 
-static void claim_saves(const struct claimant *claimant, const struct true_frame *caller)
+static void claim_saves(const struct slot_owner *owner, const struct true_frame *caller)
 {
-    const struct arch *arch = claimant->snapshot->arch;
-    const struct memory_map *map = claimant->snapshot->map;
-    if (!claim_noted(claimant))
-        claim_return_address(claimant, caller);
+    const struct arch *arch = owner->snapshot->arch;
+    const struct memory_map *map = owner->snapshot->map;
+    if (!claim_noted(owner))
+        claim_return_address(owner, caller);
     for (size_t i = 0; i < arch->callee_saved_count; i++) {
         // In the red zone, a word that is back in its register has been popped.
         uint64_t address = frame_saves(caller)->registers & (1UL << i)
                                ? guest_address(map, frame_saves(caller)->slots[i])
                                : 0;
-        if (address >= claimant->low || claimant->frame->registers[i] != caller->registers[i] ||
-            !claimant->frame->interrupted)
-            claim(claimant, address, SLOT_SAVED_REGISTER, arch->callee_saved[i]);
+        if (address >= owner->low || owner->frame->registers[i] != caller->registers[i] ||
+            !owner->frame->interrupted)
+            claim(owner, address, SLOT_SAVED_REGISTER, arch->callee_saved[i]);
     }
 }
 
@@ -132,40 +130,40 @@ size_t window_user(const struct truth *truth, size_t frame)
 }
 
 /** A waiting frame's window goes to its callee's fp, and the callee may have moved that. */
-static uint64_t window_address(const struct claimant *claimant)
+static uint64_t window_address(const struct slot_owner *owner)
 {
-    const struct arch *arch = claimant->snapshot->arch;
+    const struct arch *arch = owner->snapshot->arch;
     const struct truth_entry *user =
-        &claimant->truth->frames.items[window_user(claimant->truth, claimant->index)];
+        &owner->truth->frames.items[window_user(owner->truth, owner->index)];
     if (user->frame->interrupted)
         return user->frame->sp + arch->stack_bias;
     const struct value_location fp = {
         .base = AT_REGISTER, .reg = arch->fp_register, .offset = (int64_t)arch->stack_bias};
-    return frame_word_address(claimant->snapshot, user[-1].frame, &fp);
+    return frame_word_address(owner->snapshot, user[-1].frame, &fp);
 }
 
-static void claim_window(const struct claimant *claimant)
+static void claim_window(const struct slot_owner *owner)
 {
-    const struct arch *arch = claimant->snapshot->arch;
-    uint64_t address = window_address(claimant);
+    const struct arch *arch = owner->snapshot->arch;
+    uint64_t address = window_address(owner);
     for (uint32_t i = 0; i < WINDOW_SIZE; i++)
-        *VECTOR_ADD(&claimant->map->slots) = (struct slot){
-            address + 8UL * i, claimant->index, SLOT_WINDOW, .number = arch->callee_saved[i]};
+        *VECTOR_ADD(&owner->map->slots) = (struct slot){
+            address + 8UL * i, owner->index, SLOT_WINDOW, .number = arch->callee_saved[i]};
 }
 
-static void claim_all(const struct claimant *claimant)
+static void claim_all(const struct slot_owner *owner)
 {
-    const struct true_frame *caller = claimant->frame->caller;
+    const struct true_frame *caller = owner->frame->caller;
     if (caller && caller->interrupted) {
-        claim_signal_frame(claimant, caller->signal_base);
+        claim_signal_frame(owner, caller->signal_base);
         return;
     }
     if (caller)
-        claim_saves(claimant, caller);
-    if (caller && is_trampoline(caller) && claimant->truth->hides_trampolines)
-        claim_signal_frame(claimant, caller->caller->signal_base);
-    if (claimant->snapshot->arch->register_windows && (!caller || frame_saves(caller)->has_window))
-        claim_window(claimant);
+        claim_saves(owner, caller);
+    if (caller && is_trampoline(caller) && owner->truth->hides_trampolines)
+        claim_signal_frame(owner, caller->caller->signal_base);
+    if (owner->snapshot->arch->register_windows && (!caller || frame_saves(caller)->has_window))
+        claim_window(owner);
 }
 
 static int highest_first(const void *left, const void *right)
@@ -190,15 +188,15 @@ void slot_map_fill(struct slot_map *map, const struct snapshot *snapshot, const 
     map->slots.count = map->starts.count = 0;
     for (size_t i = 0; i < truth->frames.count; i++) {
         const struct true_frame *frame = truth->frames.items[i].frame;
-        struct claimant claimant = {map, snapshot, truth, i, frame, frame->sp + arch->stack_bias};
-        claim_all(&claimant);
-        add_start(map, i, claimant.low);
+        struct slot_owner owner = {map, snapshot, truth, i, frame, frame->sp + arch->stack_bias};
+        claim_all(&owner);
+        add_start(map, i, owner.low);
         uint64_t before = frame->sp_before_load + arch->stack_bias;
         if (frame->sp_before_load &&
-            memory_find(snapshot->map, before) != memory_find(snapshot->map, claimant.low))
+            memory_find(snapshot->map, before) != memory_find(snapshot->map, owner.low))
             add_start(map, i, before);
         if (frame->signal_base && arch->red_zone)
-            add_start(map, i, claimant.low - arch->red_zone);
+            add_start(map, i, owner.low - arch->red_zone);
     }
     if (map->slots.count)
         qsort(map->slots.items, map->slots.count, sizeof *map->slots.items, highest_first);

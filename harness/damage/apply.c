@@ -1,7 +1,7 @@
 /* Finds the places that a plan names in the stack of one stop. */
 #include "harness/damage/plan.h"
 
-struct scene {
+struct edit_applier {
     const struct damage_plan *plan;
     const struct snapshot *snapshot;
     const struct arch *arch;
@@ -19,11 +19,12 @@ struct location {
 
 static const struct location nowhere = {.number = NO_REGISTER};
 
-static size_t frame_named(struct scene *scene, const char *name)
+static size_t frame_named(struct edit_applier *applier, const char *name)
 {
-    for (size_t i = 0; i < scene->truth.frames.count; i++) {
-        struct function_id function = code_index_function_of(
-            scene->plan->code_index, scene->snapshot->map, scene->truth.frames.items[i].frame);
+    for (size_t i = 0; i < applier->truth.frames.count; i++) {
+        struct function_id function =
+            code_index_function_of(applier->plan->code_index, applier->snapshot->map,
+                                   applier->truth.frames.items[i].frame);
         if (strcmp(function_name(&function).text, name) == 0)
             return i;
     }
@@ -31,14 +32,14 @@ static size_t frame_named(struct scene *scene, const char *name)
 }
 
 /** The window is the current one, or in a signal frame, if what last ran in it was stopped. */
-static struct location locate_in_window(const struct scene *scene, const struct slot *slot)
+static struct location locate_in_window(const struct edit_applier *applier, const struct slot *slot)
 {
     struct location location = {{slot->address, sizeof(uint64_t)}, .number = NO_REGISTER};
-    size_t user = window_user(&scene->truth, slot->frame);
+    size_t user = window_user(&applier->truth, slot->frame);
     if (user == 0)
         location.number = slot->number;
-    for (size_t i = 0; i < scene->slots.slots.count; i++) {
-        const struct slot *other = &scene->slots.slots.items[i];
+    for (size_t i = 0; i < applier->slots.slots.count; i++) {
+        const struct slot *other = &applier->slots.slots.items[i];
         if (other->kind == SLOT_SIGNAL_REGISTER && other->frame + 1 == user &&
             other->number == slot->number)
             location.copy = other->address;
@@ -46,31 +47,31 @@ static struct location locate_in_window(const struct scene *scene, const struct 
     return location;
 }
 
-static bool is_wanted(const struct scene *scene, const struct slot *slot,
+static bool is_wanted(const struct edit_applier *applier, const struct slot *slot,
                       const struct damage_place *place)
 {
     if (place->kind == PLACE_NOTED)
         return slot->name && strcmp(slot->name, place->slot) == 0;
-    return place->kind == PLACE_RETURN_ADDRESS ? slot_is_return_address(scene->arch, slot)
+    return place->kind == PLACE_RETURN_ADDRESS ? slot_is_return_address(applier->arch, slot)
                                                : slot->number == place->number;
 }
 
-static struct location locate_slot(const struct scene *scene, size_t frame,
+static struct location locate_slot(const struct edit_applier *applier, size_t frame,
                                    const struct damage_place *place)
 {
     bool wants_return = place->kind == PLACE_RETURN_ADDRESS;
-    for (size_t i = 0; i < scene->slots.slots.count; i++) {
-        const struct slot *slot = &scene->slots.slots.items[i];
-        if (slot->frame != frame || !is_wanted(scene, slot, place))
+    for (size_t i = 0; i < applier->slots.slots.count; i++) {
+        const struct slot *slot = &applier->slots.slots.items[i];
+        if (slot->frame != frame || !is_wanted(applier, slot, place))
             continue;
         if (slot->kind == SLOT_WINDOW && !place->offset)
-            return locate_in_window(scene, slot);
+            return locate_in_window(applier, slot);
         return (struct location){{slot->address + place->offset, sizeof(uint64_t)},
                                  .number = NO_REGISTER};
     }
     if (frame > 0 || place->offset || place->kind == PLACE_NOTED)
         return nowhere;
-    return (struct location){.number = wants_return ? scene->arch->link_register : place->number};
+    return (struct location){.number = wants_return ? applier->arch->link_register : place->number};
 }
 
 static uint64_t pointer_of(const struct arch *arch, const struct true_frame *frame, uint32_t number)
@@ -81,63 +82,65 @@ static uint64_t pointer_of(const struct arch *arch, const struct true_frame *fra
     return frame->sp;
 }
 
-static struct location locate_frame(const struct scene *scene, const struct true_frame *frame)
+static struct location locate_frame(const struct edit_applier *applier,
+                                    const struct true_frame *frame)
 {
-    uint64_t low = frame->sp + scene->arch->stack_bias;
-    const struct mapping *stack = memory_find(scene->snapshot->map, low);
-    uint64_t high = frame->caller ? frame->caller->sp + scene->arch->stack_bias : 0;
+    uint64_t low = frame->sp + applier->arch->stack_bias;
+    const struct mapping *stack = memory_find(applier->snapshot->map, low);
+    uint64_t high = frame->caller ? frame->caller->sp + applier->arch->stack_bias : 0;
     if (stack && (high < low || high > stack->end))
         high = stack->end;
     return (struct location){{low, stack ? high - low : 0}, .number = NO_REGISTER};
 }
 
-static struct location locate(struct scene *scene, const struct damage_place *place)
+static struct location locate(struct edit_applier *applier, const struct damage_place *place)
 {
     if (place->kind == PLACE_FIXED)
         return (struct location){{place->offset, place->size ? place->size : sizeof(uint64_t)},
                                  .number = NO_REGISTER};
     if (place->kind == PLACE_REGISTER)
         return (struct location){.number = place->number};
-    size_t index = place->kind == PLACE_PC ? SIZE_MAX : frame_named(scene, place->function);
+    size_t index = place->kind == PLACE_PC ? SIZE_MAX : frame_named(applier, place->function);
     if (index == SIZE_MAX)
         return nowhere;
-    const struct true_frame *frame = scene->truth.frames.items[index].frame;
+    const struct true_frame *frame = applier->truth.frames.items[index].frame;
     if (place->kind == PLACE_FRAME)
-        return locate_frame(scene, frame);
+        return locate_frame(applier, frame);
     if (place->kind != PLACE_POINTER)
-        return locate_slot(scene, index, place);
-    uint64_t address = pointer_of(scene->arch, frame, place->number) + scene->arch->stack_bias;
+        return locate_slot(applier, index, place);
+    uint64_t address = pointer_of(applier->arch, frame, place->number) + applier->arch->stack_bias;
     return (struct location){{address + place->offset, sizeof(uint64_t)}, .number = NO_REGISTER};
 }
 
 /** An address that is written out may be of no memory, where an edit would do nothing. */
-static struct location locate_target(struct scene *scene, const struct damage_place *place)
+static struct location locate_target(struct edit_applier *applier, const struct damage_place *place)
 {
-    struct location location = locate(scene, place);
+    struct location location = locate(applier, place);
     bool is_computed = place->kind == PLACE_FIXED || place->kind == PLACE_POINTER;
-    return is_computed && !memory_find(scene->snapshot->map, location.memory.start) ? nowhere
-                                                                                    : location;
+    return is_computed && !memory_find(applier->snapshot->map, location.memory.start) ? nowhere
+                                                                                      : location;
 }
 
-static bool evaluate(struct scene *scene, const struct damage_place *place, uint64_t *value)
+static bool evaluate(struct edit_applier *applier, const struct damage_place *place,
+                     uint64_t *value)
 {
     if (place->kind == PLACE_PC || place->kind == PLACE_REGISTER) {
         *value = place->offset + (place->kind == PLACE_PC
-                                      ? scene->snapshot->pc
-                                      : scene->snapshot->registers->value[place->number].low);
+                                      ? applier->snapshot->pc
+                                      : applier->snapshot->registers->value[place->number].low);
         return true;
     }
-    struct location location = locate(scene, place);
-    *value = location.memory.start - (place->kind == PLACE_POINTER ? scene->arch->stack_bias : 0);
+    struct location location = locate(applier, place);
+    *value = location.memory.start - (place->kind == PLACE_POINTER ? applier->arch->stack_bias : 0);
     return location.memory.size > 0;
 }
 
-static bool apply_set(struct scene *scene, size_t index, struct damage *damage)
+static bool apply_set(struct edit_applier *applier, size_t index, struct damage *damage)
 {
-    const struct damage_place *target = &scene->plan->targets[index];
-    struct location location = locate_target(scene, target);
+    const struct damage_place *target = &applier->plan->targets[index];
+    struct location location = locate_target(applier, target);
     uint64_t value = 0;
-    if (!evaluate(scene, &scene->plan->values[index], &value))
+    if (!evaluate(applier, &applier->plan->values[index], &value))
         return false;
     if (target->kind == PLACE_PC) {
         damage->alters_pc = true;
@@ -153,13 +156,13 @@ static bool apply_set(struct scene *scene, size_t index, struct damage *damage)
     return location.memory.size || location.number != NO_REGISTER;
 }
 
-static bool apply_edit(struct scene *scene, size_t index, struct damage *damage)
+static bool apply_edit(struct edit_applier *applier, size_t index, struct damage *damage)
 {
-    const struct edit *edit = &scene->plan->edits[index];
+    const struct edit *edit = &applier->plan->edits[index];
     if (edit->kind == EDIT_SET)
-        return apply_set(scene, index, damage);
+        return apply_set(applier, index, damage);
     if (edit->kind == EDIT_UNREADABLE) {
-        struct span span = locate_target(scene, &scene->plan->targets[index]).memory;
+        struct span span = locate_target(applier, &applier->plan->targets[index]).memory;
         damage->unreadable[damage->unreadable_count++] =
             (struct span){span.start, span.size && edit->size ? edit->size : span.size};
         return span.size > 0;
@@ -167,7 +170,7 @@ static bool apply_edit(struct scene *scene, size_t index, struct damage *damage)
     if (edit->kind == EDIT_CUT || edit->kind == EDIT_CUT_EVERYWHERE) {
         damage->is_cut = true;
         damage->copy =
-            (struct span){snapshot_sp(scene->snapshot) + scene->arch->stack_bias, edit->size};
+            (struct span){snapshot_sp(applier->snapshot) + applier->arch->stack_bias, edit->size};
     }
     if (edit->kind == EDIT_FAIL_EACH_READ || edit->kind == EDIT_CUT_EVERYWHERE)
         damage->exhaustive = edit->kind;
@@ -177,12 +180,12 @@ static bool apply_edit(struct scene *scene, size_t index, struct damage *damage)
 void damage_plan_apply(const struct damage_plan *plan, const struct snapshot *snapshot,
                        struct damage *damage)
 {
-    struct scene scene = {.plan = plan, .snapshot = snapshot, .arch = snapshot->arch};
-    truth_collect(&scene.truth, snapshot, CHAIN_OF_CALLS);
-    slot_map_fill(&scene.slots, snapshot, &scene.truth);
+    struct edit_applier applier = {.plan = plan, .snapshot = snapshot, .arch = snapshot->arch};
+    truth_collect(&applier.truth, snapshot, CHAIN_OF_CALLS);
+    slot_map_fill(&applier.slots, snapshot, &applier.truth);
     *damage = (struct damage){.withheld = plan->withheld};
     for (size_t i = 0; i < plan->count; i++)
-        damage->applied |= (uint32_t)apply_edit(&scene, i, damage) << i;
-    slot_map_deinit(&scene.slots);
-    truth_deinit(&scene.truth);
+        damage->applied |= (uint32_t)apply_edit(&applier, i, damage) << i;
+    slot_map_deinit(&applier.slots);
+    truth_deinit(&applier.truth);
 }

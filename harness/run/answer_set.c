@@ -41,7 +41,7 @@ bool answer_set_ask(struct answer_set *answers, const struct unwinder *unwinder,
 }
 
 /** What a column's input points to. */
-struct seat {
+struct column_state {
     struct stop stop;
     struct truth spare;
 };
@@ -52,18 +52,18 @@ void answer_set_describe(struct text *text, const struct answer_set *answers, si
     static const struct declaration plain = {.reports = TRUESTACK_REPORTS_SP};
     struct loaded_scenario *loaded = answers->loaded;
     size_t count = answers->workers.count;
-    struct seat *seats = allocate(count, sizeof *seats);
+    struct column_state *states = allocate(count, sizeof *states);
     struct column *columns = allocate(count, sizeof *columns);
     for (size_t i = 0; i < count; i++) {
         const struct worker *worker = &answers->workers.items[i];
-        struct stop *stop = &seats[i].stop;
+        struct stop *stop = &states[i].stop;
         stop->truth.hides_trampolines =
             worker->unwinder->declares.habits & TRUESTACK_HIDES_TRAMPOLINES;
         stop_prepare(stop, answers->trace, step, &loaded->damage, 0);
         struct judge_input given =
             judge_input_of(&loaded->code_index, worker->unwinder, stop, worker->answer);
         struct walk_result judged;
-        judge_walk(&judged, &given, LEVEL_SAFE, &seats[i].spare);
+        judge_walk(&judged, &given, LEVEL_SAFE, &states[i].spare);
         columns[i] = (struct column){worker->unwinder->label, judged.input, judged.judgement};
     }
 
@@ -74,9 +74,9 @@ void answer_set_describe(struct text *text, const struct answer_set *answers, si
     list_side_by_side(text, &truth, columns, count, first, end);
     truth_deinit(&whole.truth);
     for (size_t i = 0; i < count; i++) {
-        truth_deinit(&seats[i].stop.truth);
-        truth_deinit(&seats[i].spare);
+        truth_deinit(&states[i].stop.truth);
+        truth_deinit(&states[i].spare);
     }
     free(columns);
-    free(seats);
+    free(states);
 }
