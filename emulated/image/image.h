@@ -103,6 +103,8 @@ struct image {
     uint32_t vector_length;
     /** Some note has a `source`. */
     bool has_source_notes;
+    /** It was made from a scenario's functions, and so has no C library. */
+    bool is_synthesised;
 };
 
 /** Loads a static ELF or PE program. Deinit `image` either way. */

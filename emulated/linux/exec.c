@@ -27,13 +27,38 @@ static uint64_t push_bytes(struct stack *stack, const void *bytes, size_t size)
     return stack->top;
 }
 
+typedef VECTOR(uint64_t) word_list;
+
+static void add_auxiliary(word_list *words, uint64_t type, uint64_t value)
+{
+    *VECTOR_ADD(words) = type;
+    *VECTOR_ADD(words) = value;
+}
+
+static void add_auxiliaries_for_libc(word_list *words, struct stack *stack,
+                                     const struct arch_linux *abi)
+{
+    add_auxiliary(words, AT_HWCAP, abi->hardware_capabilities);
+    add_auxiliary(words, AT_CLKTCK, TICKS_PER_SECOND);
+    add_auxiliary(words, AT_BASE, 0);
+    add_auxiliary(words, AT_FLAGS, 0);
+    add_auxiliary(words, AT_UID, GUEST_UID);
+    add_auxiliary(words, AT_EUID, GUEST_UID);
+    add_auxiliary(words, AT_GID, GUEST_UID);
+    add_auxiliary(words, AT_EGID, GUEST_UID);
+    add_auxiliary(words, AT_EXECFN, words->items[1]);
+    uint64_t platform =
+        abi->names_platform ? push_bytes(stack, abi->linux_name, strlen(abi->linux_name) + 1) : 0;
+    add_auxiliary(words, platform ? AT_PLATFORM : AT_IGNORE, platform);
+}
+
 /** Lays out argc, argv, an empty environment and the auxiliary vector. */
 static void push_arguments(struct process *process, struct stack *stack, const char *const *args,
                            size_t count)
 {
     const struct arch *arch = process->engine.arch;
     const struct module *program = process->guest.image->modules;
-    VECTOR(uint64_t) words = {0};
+    word_list words = {0};
     *VECTOR_ADD(&words) = count + 1;
     // The name is fixed, so that a run does not depend on the path by which it was started.
     *VECTOR_ADD(&words) = push_bytes(stack, "guest", sizeof "guest");
@@ -43,34 +68,17 @@ static void push_arguments(struct process *process, struct stack *stack, const c
     *VECTOR_ADD(&words) = 0;
 
     const uint64_t random[] = {mix_bits(1), mix_bits(2)};
-    uint64_t random_address = push_bytes(stack, random, sizeof random);
-    const char *name = arch->linux_abi->linux_name;
-    uint64_t platform =
-        arch->linux_abi->names_platform ? push_bytes(stack, name, strlen(name) + 1) : 0;
-    const uint64_t auxiliary[][2] = {
-        {AT_HWCAP, arch->linux_abi->hardware_capabilities},
-        {AT_PAGESZ, arch->page_size},
-        {AT_CLKTCK, TICKS_PER_SECOND},
-        {AT_PHDR, program->headers_address},
-        {AT_PHENT, sizeof(Elf64_Phdr)},
-        {AT_PHNUM, program->header_count},
-        {AT_BASE, 0},
-        {AT_FLAGS, 0},
-        {AT_ENTRY, program->entry},
-        {AT_UID, GUEST_UID},
-        {AT_EUID, GUEST_UID},
-        {AT_GID, GUEST_UID},
-        {AT_EGID, GUEST_UID},
-        {AT_SECURE, 0},
-        {AT_RANDOM, random_address},
-        {AT_EXECFN, words.items[1]},
-        {platform ? AT_PLATFORM : AT_IGNORE, platform},
-        {AT_NULL, 0},
-    };
-    for (size_t i = 0; i < COUNT_OF(auxiliary); i++) {
-        *VECTOR_ADD(&words) = auxiliary[i][0];
-        *VECTOR_ADD(&words) = auxiliary[i][1];
-    }
+    add_auxiliary(&words, AT_PHDR, program->headers_address);
+    add_auxiliary(&words, AT_PHNUM, program->header_count);
+    add_auxiliary(&words, AT_PHENT, sizeof(Elf64_Phdr));
+    add_auxiliary(&words, AT_PAGESZ, arch->page_size);
+    add_auxiliary(&words, AT_ENTRY, program->entry);
+    add_auxiliary(&words, AT_RANDOM, push_bytes(stack, random, sizeof random));
+    add_auxiliary(&words, AT_SECURE, 0);
+    // Scenarios name addresses on the stack, so the first sp of their programs must never move.
+    if (!process->guest.image->is_synthesised)
+        add_auxiliaries_for_libc(&words, stack, arch->linux_abi);
+    add_auxiliary(&words, AT_NULL, 0);
 
     stack->top = (stack->top - 8 * words.count) & ~15UL;
     for (size_t i = 0; i < words.count; i++)

@@ -99,7 +99,7 @@ static bool build(const struct program *program, const struct layout *layout, st
 bool synthesise(const struct program *program, const struct arch *arch, const struct layout *layout,
                 struct image *image, struct error *error)
 {
-    *image = (struct image){.arch = arch, .layout = *layout};
+    *image = (struct image){.arch = arch, .layout = *layout, .is_synthesised = true};
     struct program lowered = *program;
     return runtime_lower(&lowered, arch, &image->arena, error) &&
            build(&lowered, layout, image, error);
