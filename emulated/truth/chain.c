@@ -1,5 +1,7 @@
 #include "emulated/truth/chain.h"
 
+#include "support/random.h"
+
 #include <stdlib.h>
 
 static void set_origin(struct chain *chain, struct origin origin)
@@ -39,6 +41,7 @@ void chain_deinit(struct chain *chain)
     for (struct suspended_cursor cursor = {0}; suspended_next(&chain->suspended, &cursor);)
         release(chain, cursor.innermost, NULL);
     suspended_deinit(&chain->suspended);
+    map_deinit(&chain->handler_places);
     free((void *)chain->spare_saves.items);
     numbering_deinit(&chain->numbering);
 }
@@ -154,6 +157,22 @@ static void suspend(struct chain *chain, struct true_frame *innermost)
     release(chain, suspended_add(&chain->suspended, chain->guest, innermost), NULL);
 }
 
+const struct handler_place *chain_find_handler_place(const struct chain *chain, uint64_t pc,
+                                                     uint64_t sp)
+{
+    return map_get(&chain->handler_places, mix_bits(pc) ^ sp);
+}
+
+void chain_note_handler_place(struct chain *chain, const struct true_frame *frame)
+{
+    if (!frame->caller || !is_trampoline(frame->caller) || frame->signal_depth ||
+        chain_find_handler_place(chain, frame->pc, frame->sp))
+        return;
+    const struct handler_place place = {frame->origin, frame->entry_sp};
+    map_put(&chain->handler_places, mix_bits(frame->pc) ^ frame->sp,
+            arena_copy(&chain->guest->arena, &place, sizeof place));
+}
+
 bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame)
 {
     const struct guest *guest = chain->guest;
@@ -169,6 +188,15 @@ static bool may_have_switched_stacks(const struct chain *chain, const struct tru
            frame->sp_before_load > frame->sp + STACK_SWITCH_DISTANCE;
 }
 
+/** True if the guest is back on the stack that the frame's function had left before its call. */
+static bool is_back_from_other_stack(const struct chain *chain, const struct true_frame *frame)
+{
+    if (!frame->sp_before_load || frame->interrupted)
+        return false;
+    uint64_t sp = guest_register(chain->guest, chain->guest->arch->sp_register);
+    return sp != frame->sp && sp >= frame->sp_before_load && sp < frame->entry_sp;
+}
+
 void chain_unwind_to(struct chain *chain, struct true_frame *frame)
 {
     struct journal *journal = &chain->guest->journal;
@@ -180,7 +208,10 @@ void chain_unwind_to(struct chain *chain, struct true_frame *frame)
     chain->loaded_sp = 0;
 
     // Frames on another stack are still intact. A coroutine that a call started may go on later.
-    for (struct true_frame *inner = innermost; inner != frame;) {
+    const struct true_frame *end = frame->caller;
+    const struct true_frame *last =
+        innermost != frame && is_back_from_other_stack(chain, frame) ? end : frame;
+    for (struct true_frame *inner = innermost; inner != last;) {
         struct true_frame *caller = inner->caller;
         inner->numbered_in = 0; // If it goes on, it does so without these callers.
         if (inner->call_number && may_have_switched_stacks(chain, inner) &&
@@ -191,7 +222,7 @@ void chain_unwind_to(struct chain *chain, struct true_frame *frame)
         }
         inner = caller;
     }
-    release(chain, innermost, frame->caller);
+    release(chain, innermost, end);
 }
 
 bool chain_switch(struct chain *chain, const struct site *from, struct true_frame *other,

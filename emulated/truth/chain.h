@@ -11,6 +11,12 @@ enum {
     STACK_SWITCH_DISTANCE = 4096,
 };
 
+/** A signal handler, as it stood when one of its calls returned. */
+struct handler_place {
+    struct origin origin;
+    uint64_t entry_sp;
+};
+
 struct chain {
     struct guest *guest;
     /** The caller of the running function, or NULL in the outermost one. */
@@ -32,6 +38,8 @@ struct chain {
     bool is_too_deep;
 
     struct suspended suspended;
+    /** By a hash of pc and sp. */
+    struct map handler_places;
     VECTOR(struct saves *) spare_saves;
     struct outcome_log log;
     /** Empty unless someone asks for numbers. */
@@ -72,6 +80,12 @@ void chain_unwind_to(struct chain *chain, struct true_frame *frame);
  */
 bool chain_switch(struct chain *chain, const struct site *from, struct true_frame *other,
                   struct error *error);
+
+/** Call as a call returns to `frame`. If it is a handler's, a jump may come here at any time. */
+void chain_note_handler_place(struct chain *chain, const struct true_frame *frame);
+/** NULL if no call has returned to a handler there. */
+const struct handler_place *chain_find_handler_place(const struct chain *chain, uint64_t pc,
+                                                     uint64_t sp);
 
 /** False if the frame's function has surely moved to another stack than it was called on. */
 bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame);

@@ -40,6 +40,8 @@ enum effect_kind {
     EFFECT_CONTEXT_SWITCH,
     /** It enters a function on a stack that something like makecontext() prepared. */
     EFFECT_NEW_CONTEXT,
+    /** It goes on in a signal handler that has returned, as coroutines made by sigaltstack() do. */
+    EFFECT_REVIVAL,
     EFFECT_UNKNOWN,
 };
 

@@ -113,6 +113,13 @@ static bool enters_function(const struct transfer_facts *facts, struct landing l
         (is_running || (facts->sp + facts->pushed) % CALL_ALIGNMENT))
         return false;
     uint64_t resume = resume_address(facts);
+    // A hand-written switch may set up no return address: it returns to the function, or leaves
+    // the slot as it was. Then no call resumes at the target, and no frame waits with the sp.
+    if (facts->chain->sp_before_load && !facts->target->call_pc &&
+        !landing_has_same_sp(facts, landing) &&
+        (facts->pushed ? (facts->sp + facts->pushed) % CALL_ALIGNMENT == 0
+                       : resume == facts->target->pc))
+        return true;
     const struct site *site = guest_find_site(facts->guest, resume);
     return resume == facts->guest->arch->return_offset ||
            (resume != facts->target->pc && is_code(facts->guest, resume) &&
@@ -148,6 +155,16 @@ static bool carries_its_return_address(const struct transfer_facts *facts)
            (facts->pushed && some_register_holds(facts->guest, chain->top->pc));
 }
 
+static bool revives_handler(const struct transfer_facts *facts, struct landing landing)
+{
+    const struct handler_place *place =
+        chain_find_handler_place(facts->chain, facts->target->pc, facts->sp);
+    // The frame that holds the sp is the handler's own, if it lives, or else surrounds its stack.
+    return place && facts->chain->sp_before_load &&
+           !(landing.frame && (landing.frame->entry_sp == place->entry_sp ||
+                               landing.frame->origin.entry == place->origin.entry));
+}
+
 struct effect classify_non_local(const struct transfer_facts *facts)
 {
     const struct chain *chain = facts->chain;
@@ -168,6 +185,8 @@ struct effect classify_non_local(const struct transfer_facts *facts)
     while (chain->sp_before_load && !landing_has_same_sp(facts, landing) &&
            suspended_next(&chain->suspended, &cursor))
         landing = seek_landing(facts, cursor.innermost, landing);
+    if (!landing_has_same_sp(facts, landing) && revives_handler(facts, landing))
+        return (struct effect){.kind = EFFECT_REVIVAL};
 
     // A callee may pop arguments, or allocate for its caller as alloca() does.
     if (top && facts->target->pc == top->pc && !landing_has_same_sp(facts, landing))

@@ -22,6 +22,17 @@ void follow_plain_instruction(struct chain *chain)
         drop_void_frame(chain);
 }
 
+/** An alloca() of the distance to another stack moves there with no load of sp. */
+static void notice_leap_of_sp(const struct chain *chain, struct true_frame *frame)
+{
+    uint64_t distance =
+        frame->sp > frame->entry_sp ? frame->sp - frame->entry_sp : frame->entry_sp - frame->sp;
+    if (frame->sp_before_load || distance <= STACK_SWITCH_DISTANCE ||
+        chain_is_on_entry_stack(chain, frame))
+        return;
+    frame->sp_before_load = frame->entry_sp - STACK_SWITCH_DISTANCE;
+}
+
 static bool call(struct chain *chain, const struct transfer_facts *facts, struct effect effect,
                  struct error *error)
 {
@@ -31,6 +42,7 @@ static bool call(struct chain *chain, const struct transfer_facts *facts, struct
         effect.kind != EFFECT_CALL_BY_SECOND_LINK)
         drop_void_frame(chain);
     struct true_frame *frame = chain_new_frame(chain, effect.resume, facts->sp + facts->pushed);
+    notice_leap_of_sp(chain, frame);
     frame->call_pc = facts->from->pc;
     frame->may_be_void = effect.kind == EFFECT_POSSIBLE_CALL;
     if (effect.kind == EFFECT_CALL_BY_SECOND_LINK)
@@ -58,6 +70,7 @@ static void return_to(struct chain *chain, const struct transfer_facts *facts,
                       struct true_frame *frame)
 {
     note_return(facts, frame);
+    chain_note_handler_place(chain, frame);
     if (facts->sp > frame->sp)
         frame->sp_after_return = facts->sp;
     chain_unwind_to(chain, frame);
@@ -172,6 +185,21 @@ static bool enter_new_context(struct chain *chain, const struct transfer_facts *
            chain_push(chain, chain_new_frame(chain, resume, sp), facts->target->pc, error);
 }
 
+/** Its callers are gone, so the handler is the root of a new chain. */
+static bool revive_handler(struct chain *chain, const struct transfer_facts *facts,
+                           struct error *error)
+{
+    const struct handler_place *place =
+        chain_find_handler_place(chain, facts->target->pc, facts->sp);
+    struct reached *reached = reached_at_target(chain, facts, NULL);
+    reached->frame.origin = place->origin;
+    note_reached(chain, reached);
+    if (!chain_switch(chain, facts->from, NULL, error))
+        return false;
+    chain_enter(chain, place->origin, place->entry_sp);
+    return true;
+}
+
 /** Ends the call that only served the jump, which leaves that jump to be followed. */
 static void end_detour(struct chain *chain, struct transfer_facts *facts)
 {
@@ -209,6 +237,8 @@ static bool follow_effect(struct chain *chain, const struct transfer_facts *fact
         return land(chain, facts, effect, error);
     case EFFECT_NEW_CONTEXT:
         return enter_new_context(chain, facts, effect.resume, error);
+    case EFFECT_REVIVAL:
+        return revive_handler(chain, facts, error);
     default:
         return FAIL(error,
                     "cannot follow the jump from %s to %s: its stack pointer, 0x%lx, belongs to no "

@@ -2,6 +2,9 @@
 #include "helpers/guest.h"
 #include "helpers/soundness.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static void context_switches_are_followed_without_symbols(void **state)
 {
     for (const char *const *arch = glibc_arches; *arch; arch++) {
@@ -23,6 +26,41 @@ static void coroutines_that_share_a_stack_each_keep_their_chain(void **state)
         const char *program = build_with_glibc(*arch, "tests/programs/shared_stack.c");
         assert_contains(run_shell(TRUESTACK " show %s --stop resumed@1", program).out, "first+");
         assert_contains(run_shell(TRUESTACK " show %s --stop resumed@2", program).out, "second+");
+    }
+}
+
+/** The frames at the fourth arrival in `function`, with symbols and then the same without. */
+static void assert_chain(const char *program, const char *function, const char *names)
+{
+    struct outcome named = run_shell(TRUESTACK " show %s --stop %s@4", program, function);
+    assert_status(named, 0);
+    const char *path = scratch_write("shown", named.out);
+    assert_string_equal(
+        run_shell("sed -n 's/^ *#[0-9]* *\\([a-z_]*\\)+.*/\\1/p' %s | xargs", path).out,
+        formatted("%s\n", names));
+    unsigned long pc = strtoul(strstr(named.out, "pc=") + strlen("pc="), NULL, 16);
+    struct outcome nameless = run_shell(TRUESTACK " show %s --stop 0x%lx@4", stripped(program), pc);
+    assert_status(nameless, 0);
+    assert_string_equal(strstr(nameless.out, "registers:"), strstr(named.out, "registers:"));
+}
+
+static void hand_written_switches_are_followed_on_any_stack_with_symbols_and_without(void **state)
+{
+    static const char *const arches[] = {"x86_64", "aarch64"};
+    static const char *const stacks[] = {"in_data", "in_frame", "in_heap"};
+    static const char *const ways[][2] = {{"BY_RETURN", "in_task yield task"},
+                                          {"BY_HANDLER", "in_task yield task start"},
+                                          {"BY_ALLOCA", "in_task yield task start make"}};
+    for (size_t i = 0; i < COUNT_OF(arches) * COUNT_OF(stacks); i++) {
+        for (size_t way = 0; way < COUNT_OF(ways); way++) {
+            const char *program = build_with_glibc(
+                arches[i % 2], formatted("-D%s -DSTACKS=%s tests/programs/own_switches.c",
+                                         ways[way][0], stacks[i / 2]));
+            assert_chain(program, "in_task", ways[way][1]);
+            assert_chain(
+                program, "in_scheduler",
+                "in_scheduler resume main __libc_start_call_main __libc_start_main _start");
+        }
     }
 }
 
@@ -109,6 +147,7 @@ int main(void)
         cmocka_unit_test(context_switches_are_followed_without_symbols),
         cmocka_unit_test(a_coroutines_entry_is_not_blamed_for_the_switch_to_it),
         cmocka_unit_test(coroutines_that_share_a_stack_each_keep_their_chain),
+        cmocka_unit_test(hand_written_switches_are_followed_on_any_stack_with_symbols_and_without),
         cmocka_unit_test(a_landing_pad_is_not_blamed_for_the_jump_to_it),
         cmocka_unit_test(a_stale_pointer_into_the_jumping_frame_hides_no_jump),
         cmocka_unit_test(a_call_to_the_next_instruction_makes_a_frame_only_if_a_function_is_there),
