@@ -145,6 +145,12 @@ void engine_trap(struct engine *engine, uint32_t trap)
     engine->fault.trap = trap;
 }
 
+void engine_refuse(struct engine *engine, const char *reason)
+{
+    engine->thread->site->instruction.refusal = reason;
+    engine->pause = PAUSE_REFUSED;
+}
+
 void engine_forget_code(struct engine *engine, uint64_t start, uint64_t end)
 {
     engine->guest->code_epoch++;
@@ -177,7 +183,7 @@ static enum pause begin_instruction(struct engine *engine, struct site *site)
         return PAUSE_SYSCALL;
     engine->fresh_scalars &= instruction->leaves_alone;
     engine->vectors_are_stale |= instruction->may_write_vectors;
-    engine->must_complete = instruction->needs_completing;
+    engine->must_complete = instruction->needs_completing || engine->completes_every_instruction;
     if (instruction->may_spoil_flags)
         uc_reg_read(engine->unicorn, engine->arch->port->flags_register, &engine->flags);
     if (instruction->assist)
@@ -199,6 +205,10 @@ static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *contex
     if (engine->stub_end || engine->pause != PAUSE_NONE)
         return;
     complete_instruction(engine);
+    if (engine->pause == PAUSE_REFUSED) {
+        uc_emu_stop(unicorn);
+        return;
+    }
     if (engine->jump_delay && --engine->jump_delay == 0) {
         pause_for(engine, PAUSE_JUMP);
         return;

@@ -84,6 +84,8 @@ struct engine {
     bool vectors_are_stale;
     /** The current instruction has begun, and engine_port.complete has yet to see it. */
     bool must_complete;
+    /** The port sets it to see each instruction as one that `needs_completing`. */
+    bool completes_every_instruction;
     /** As they were before the last instruction that `may_spoil_flags`. */
     uint64_t flags;
     /** The scalars that there are, and those that `registers` still has right, by DWARF number. */
@@ -116,6 +118,8 @@ void engine_put_back(struct engine *engine);
 /** From an assist: the current instruction fails. */
 void engine_fail(struct engine *engine, enum fault_kind kind, uint64_t address);
 void engine_trap(struct engine *engine, uint32_t trap);
+/** Ends the run at the current instruction, which asks for something that is not emulated. */
+void engine_refuse(struct engine *engine, const char *reason);
 
 /** From an assist that is about to write over code, which Unicorn will not notice. */
 void engine_forget_code(struct engine *engine, uint64_t start, uint64_t end);

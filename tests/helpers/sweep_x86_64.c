@@ -36,7 +36,10 @@ enum {
     BIAS = 0x3fff,
 
     /* In the x87 status word. */
-    EXCEPTIONS = 0x80ff,
+    FLOAT_FLAGS = 0x3f,
+    UNDERFLOW_AND_INEXACT = 0x30,
+    /** Those for a denormal operand and a fault of the stack, and the summaries. */
+    NEVER_SET = 0x80c2,
     C1 = 0x200,
     C2 = 0x400,
     C0_C3 = 0x4100,
@@ -90,9 +93,6 @@ static bool move_to_last_bytes(struct sweep_case *item, uint8_t *displacement)
 {
     static const char *const sizes[] = {" byte ptr", " word ptr", " dword ptr", " qword ptr",
                                         " xmmword ptr"};
-    // Unicorn reads 8 bytes for MMX's unpacking of 4.
-    if (strstr(item->text, "punpckl") && strstr(item->text, " mm"))
-        return false;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         if (strstr(item->text, sizes[i]) && strstr(item->text, "[rsi ")) {
             store_word(displacement, 4, false, SWEEP_REACH - (1U << i));
@@ -332,11 +332,11 @@ static void forgive_x87(const struct sweep_case *item, const uint64_t *input,
                         const uint64_t *witness, uint64_t *ours)
 {
     const char *name = item->mnemonic;
-    uint64_t open = EXCEPTIONS | C1 | C2 | C0_C3;
+    uint64_t open = NEVER_SET | C1 | C2 | C0_C3;
     if (is_listed(name, " fxam fprem fprem1 "))
-        open = EXCEPTIONS;
+        open = NEVER_SET;
     else if (is_listed(name, " fcom fcomp fcompp fucom fucomp fucompp ficom ficomp ftst "))
-        open = EXCEPTIONS | C1;
+        open = NEVER_SET | C1;
     else if (is_listed(name, " fsin fcos fsincos fptan "))
         open &= ~(uint64_t)C2;
     // With the status: the last instruction's opcode and addresses.
@@ -349,9 +349,12 @@ static void forgive_x87(const struct sweep_case *item, const uint64_t *input,
     bool is_rounded = is_listed(
         name,
         " fsin fcos fsincos fptan fpatan f2xm1 fyl2x fyl2xp1 fldl2e fldl2t fldpi fldlg2 fldln2 ");
+    if (is_rounded)
+        copy_bits(&ours[X87_STATE], &witness[X87_STATE], (uint64_t)UNDERFLOW_AND_INEXACT << 16);
     bool is_open = has_open_result(name, input, witness);
     if (is_open)
-        copy_bits(&ours[X87_STATE], &witness[X87_STATE], (uint64_t)(C1 | C2 | C0_C3) << 16);
+        copy_bits(&ours[X87_STATE], &witness[X87_STATE],
+                  (uint64_t)(C1 | C2 | C0_C3 | FLOAT_FLAGS) << 16);
     for (size_t i = 0; i < 8; i++) {
         const uint64_t *right = &witness[ST0 + 2 * i];
         uint64_t *value = &ours[ST0 + 2 * i];
@@ -376,8 +379,8 @@ static void forgive(const struct sweep_case *item, const struct sweep_state *inp
     if (witness->signal == GUEST_SIGILL && !is_listed(item->mnemonic, " ud0 ud1 ud2 ud2b "))
         *ours = *witness;
     copy_bits(&ours->flags, &witness->flags, undefined_flags(item));
-    // The sticky exception flags, and the mask of the bits that there are.
-    copy_bits(&ours->vectors[MXCSR], &witness->vectors[MXCSR], 0xffffffff0000003f);
+    // The flag for a denormal operand, and the mask of the bits that there are.
+    copy_bits(&ours->vectors[MXCSR], &witness->vectors[MXCSR], 0xffffffff00000002);
     memcpy(&ours->vectors[XMM_END], &witness->vectors[XMM_END],
            sizeof ours->vectors - XMM_END * sizeof(uint64_t));
     forgive_sse(item->mnemonic, witness->vectors, ours->vectors);

@@ -42,6 +42,37 @@ static void traps_raise_their_signals_and_handlers_leave_no_mark(void **state)
     }
 }
 
+static void floating_point_exceptions_are_noted_and_denormals_flushed(void **state)
+{
+    for (const char *const *arch = hosted_arches; *arch; arch++) {
+        const char *program =
+            build_with_glibc(*arch, "-O0 -fno-builtin tests/programs/float_status.c -lm");
+        assert_passes_on_witness(*arch, program);
+        assert_status(run_guest(program), 0);
+    }
+}
+
+static struct outcome run_division_with_trap(const char *type, int divisor)
+{
+    const char *source = formatted("#define _GNU_SOURCE\n#include <fenv.h>\nvolatile %s x = %d;\n"
+                                   "int main() { feenableexcept(FE_DIVBYZERO); x = 1 / x; }\n",
+                                   type, divisor);
+    return run_guest(
+        build_with_glibc("x86_64", formatted("%s -lm", scratch_write("divide.c", source))));
+}
+
+static void an_unmasked_exception_is_refused_only_where_it_would_trap(void **state)
+{
+    static const char *const types[] = {"double", "long double"};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        assert_status(run_division_with_trap(types[i], 3), 0);
+        struct outcome refused = run_division_with_trap(types[i], 0);
+        assert_status(refused, 2);
+        assert_contains(refused.out, i ? "cannot run `fdiv" : "cannot run `divsd");
+        assert_contains(refused.out, "unmasked floating-point exceptions");
+    }
+}
+
 /** qemu-user dies at most of these, so they are from the kernel's traps_64.c and ttable_64.S. */
 static void sparc_traps_raise_their_signals(void **state)
 {
@@ -130,6 +161,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(system_calls_are_answered_as_linux_answers_them),
         cmocka_unit_test(traps_raise_their_signals_and_handlers_leave_no_mark),
+        cmocka_unit_test(floating_point_exceptions_are_noted_and_denormals_flushed),
+        cmocka_unit_test(an_unmasked_exception_is_refused_only_where_it_would_trap),
         cmocka_unit_test(sparc_traps_raise_their_signals),
         cmocka_unit_test(the_auxiliary_vector_agrees_with_the_system_calls),
         cmocka_unit_test(a_wait_that_nothing_can_end_is_an_error),

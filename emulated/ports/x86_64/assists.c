@@ -2,6 +2,7 @@
 #include "emulated/ports/x86_64/assists.h"
 
 #include "emulated/ports/x86_64/cpuid.h"
+#include "emulated/ports/x86_64/float_status.h"
 #include "emulated/ports/x86_64/prefixes.h"
 #include "emulated/ports/x86_64/stand_ins.h"
 #include "emulated/ports/x86_64/x86_64.h"
@@ -16,6 +17,8 @@ enum assist {
     ASSIST_CPUID,
     ASSIST_NEW_BLOCK,
     ASSIST_PRIVILEGED,
+    ASSIST_FLOAT_FLAGS,
+    ASSIST_X87_DIVISION,
     /** Plus an index into stand_ins[]. */
     ASSIST_STAND_IN,
     /** Added to any other. Unicorn does not check that an SSE operand is aligned. */
@@ -63,6 +66,11 @@ static bool names_register(const cs_insn *decoded, x86_reg first, x86_reg last)
 static bool has_memory(const cs_insn *decoded)
 {
     return memory_operand(decoded);
+}
+
+static bool is_mmx_with_memory(const cs_insn *decoded)
+{
+    return has_memory(decoded) && names_register(decoded, X86_REG_MM0, X86_REG_MM7);
 }
 
 static bool has_prefix(const cs_insn *decoded, uint8_t prefix)
@@ -133,7 +141,7 @@ static const struct {
     {run_pclmulqdq, NULL, {X86_INS_PCLMULQDQ}},
     {run_scalar_estimate, NULL, {X86_INS_RCPSS, X86_INS_RSQRTSS}},
     {run_packed_estimate, NULL, {X86_INS_RCPPS, X86_INS_RSQRTPS}},
-    {run_scalar_round, has_memory, {X86_INS_ROUNDSS, X86_INS_ROUNDSD}},
+    {run_round, NULL, {X86_INS_ROUNDSS, X86_INS_ROUNDSD, X86_INS_ROUNDPS, X86_INS_ROUNDPD}},
     {run_cvtps2pd, has_memory, {X86_INS_CVTPS2PD}},
     {run_cvtdq2pd, has_memory, {X86_INS_CVTDQ2PD}},
     {run_dpps, NULL, {X86_INS_DPPS}},
@@ -146,6 +154,9 @@ static const struct {
       X86_INS_FPREM, X86_INS_FPREM1, X86_INS_FSCALE, X86_INS_FSIN, X86_INS_FCOS, X86_INS_FSINCOS}},
     {run_fcomi, is_fcomi, {0}},
     {run_fisttp, NULL, {X86_INS_FISTTP}},
+    {run_ldmxcsr, NULL, {X86_INS_LDMXCSR}},
+    {run_fxrstor, NULL, {X86_INS_FXRSTOR, X86_INS_FXRSTOR64}},
+    {run_mmx_unpack, is_mmx_with_memory, {X86_INS_PUNPCKLBW, X86_INS_PUNPCKLWD, X86_INS_PUNPCKLDQ}},
 };
 
 /** Unicorn runs the guest in the kernel's ring. */
@@ -168,6 +179,11 @@ static bool is_privileged(const cs_insn *decoded)
            strcmp(decoded->mnemonic, "wbnoinvd") == 0; // Capstone 4 has no id for it.
 }
 
+static bool loads_x87_control(const cs_insn *decoded)
+{
+    return IS_AMONG(decoded, X86_INS_FLDCW, X86_INS_FLDENV, X86_INS_FRSTOR);
+}
+
 static uint32_t assist_of(const cs_insn *decoded)
 {
     if (is_privileged(decoded))
@@ -176,6 +192,13 @@ static uint32_t assist_of(const cs_insn *decoded)
         return decoded->id == X86_INS_RDTSC ? ASSIST_TIME_STAMP : ASSIST_TIME_STAMP_AND_CPU;
     if (decoded->id == X86_INS_CPUID)
         return ASSIST_CPUID;
+    if (loads_x87_control(decoded) ||
+        IS_AMONG(decoded, X86_INS_STMXCSR, X86_INS_FXSAVE, X86_INS_FXSAVE64, X86_INS_FNSTSW,
+                 X86_INS_FNSTENV, X86_INS_FNSAVE, X86_INS_FNCLEX, X86_INS_FNINIT))
+        return ASSIST_FLOAT_FLAGS;
+    if (IS_AMONG(decoded, X86_INS_FDIV, X86_INS_FDIVP, X86_INS_FDIVR, X86_INS_FDIVRP, X86_INS_FIDIV,
+                 X86_INS_FIDIVR))
+        return ASSIST_X87_DIVISION;
     for (uint32_t i = 0; i < COUNT_OF(stand_ins); i++)
         if ((!stand_ins[i].ids[0] || is_among(decoded, stand_ins[i].ids)) &&
             (!stand_ins[i].condition || stand_ins[i].condition(decoded)))
@@ -252,6 +275,8 @@ void x86_64_choose_assist(const cs_insn *decoded, struct instruction *instructio
 {
     instruction->refusal = refusal_of(decoded);
     instruction->assist = assist_of(decoded);
+    instruction->needs_completing =
+        instruction->assist == ASSIST_X87_DIVISION || loads_x87_control(decoded);
     bool is_string = instruction->transfer == TRANSFER_NONE &&
                      strncmp(decoded->mnemonic, "rep", strlen("rep")) == 0;
     // When an access misses its TLB, Unicorn 2.1 goes back to an outdated way to compute the flags.
@@ -305,6 +330,12 @@ void x86_64_assist(struct engine *engine, const struct instruction *instruction)
     case ASSIST_PRIVILEGED:
         engine_trap(engine, X86_64_TRAP_PROTECTION);
         break;
+    case ASSIST_FLOAT_FLAGS:
+        float_status_gather(engine);
+        break;
+    case ASSIST_X87_DIVISION:
+        float_status_begin_division(engine);
+        break;
     case ASSIST_CPUID:
         x86_64_answer_cpuid(engine);
         stand_in_finish(engine);
@@ -322,4 +353,11 @@ void x86_64_assist(struct engine *engine, const struct instruction *instruction)
         assist_with_operands(engine, instruction->assist);
         break;
     }
+}
+
+void x86_64_complete(struct engine *engine, const struct instruction *instruction)
+{
+    if (instruction->assist == ASSIST_X87_DIVISION)
+        float_status_end_division(engine);
+    float_status_refuse_trap(engine);
 }

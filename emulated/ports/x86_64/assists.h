@@ -12,3 +12,4 @@ void x86_64_choose_assist(const struct cs_insn *decoded, struct instruction *ins
 const char *x86_64_refusal_by_prefix(const uint8_t *code, size_t size);
 
 void x86_64_assist(struct engine *engine, const struct instruction *instruction);
+void x86_64_complete(struct engine *engine, const struct instruction *instruction);

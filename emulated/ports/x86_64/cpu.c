@@ -4,6 +4,7 @@
 #include "emulated/arch/linux_abi.h"
 #include "emulated/ports/x86_64/assists.h"
 #include "emulated/ports/x86_64/cpuid.h"
+#include "emulated/ports/x86_64/float_status.h"
 #include "emulated/ports/x86_64/prefixes.h"
 #include "emulated/ports/x86_64/state.h"
 #include "support/random.h"
@@ -214,11 +215,8 @@ static void explain_trap(struct engine *engine)
     enum {
         TRAP_FLAG = 0x100
     };
-    if (engine_special(engine, UC_X86_REG_EFLAGS) & TRAP_FLAG) {
-        engine->thread->site->instruction.refusal =
-            "single-stepping by the trap flag is not emulated";
-        engine->pause = PAUSE_REFUSED;
-    }
+    if (engine_special(engine, UC_X86_REG_EFLAGS) & TRAP_FLAG)
+        engine_refuse(engine, "single-stepping by the trap flag is not emulated");
     x86_64_forget_trap(engine);
 }
 
@@ -273,6 +271,8 @@ const struct engine_port x86_64_port = {
     .register_id = register_id,
     .prepare = x86_64_prepare,
     .assist = x86_64_assist,
+    .complete = x86_64_complete,
+    .state_size = sizeof(struct float_state),
     .explain_trap = explain_trap,
     .finish_syscall = finish_syscall,
     .set_thread_pointer = set_thread_pointer,

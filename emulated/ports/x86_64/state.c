@@ -1,8 +1,10 @@
 #include "emulated/ports/x86_64/state.h"
 
 #include "emulated/engine/instance.h"
+#include "emulated/ports/x86_64/float_status.h"
 #include "emulated/ports/x86_64/x86_64.h"
 #include "emulated/ports/x86_64/x87.h"
+#include "support/endian.h"
 
 #include <unicorn/unicorn.h>
 
@@ -13,10 +15,8 @@ enum {
     USER_FLAGS = 0x202,
     USER_STACK_SEGMENT = 0x2b,
 
-    FXSAVE_CONTROL = 0,
     FXSAVE_STATUS = 2,
     FXSAVE_TAGS = 4,
-    FXSAVE_MXCSR = 24,
     FXSAVE_MXCSR_MASK = 28,
     FXSAVE_ST0 = 32,
     FXSAVE_SLOT_SIZE = 16,
@@ -24,15 +24,16 @@ enum {
 
 void x86_64_reset_fpu(struct engine *engine)
 {
+    float_status_set_mxcsr(engine, 0x1f80);
     engine_set_special(engine, UC_X86_REG_FPCW, 0x37f);
     engine_set_special(engine, UC_X86_REG_FPSW, 0);
     engine_set_special(engine, UC_X86_REG_FPTAG, 0xffff);
-    engine_set_special(engine, UC_X86_REG_MXCSR, 0x1f80);
 }
 
 bool x86_64_prepare(struct engine *engine, struct error *error)
 {
-    (void)error;
+    if (!float_status_prepare(engine, error))
+        return false;
     engine_set_special(engine, UC_X86_REG_CR4, CR4);
     engine_set_special(engine, UC_X86_REG_EFLAGS, USER_FLAGS);
     engine_set_special(engine, UC_X86_REG_CS, USER_CODE_SEGMENT);
@@ -65,6 +66,7 @@ void x86_64_forget_trap(struct engine *engine)
 
 void x86_64_fxsave(struct engine *engine, uint8_t area[FXSAVE_SIZE])
 {
+    float_status_gather(engine);
     engine_copy_out(engine, UC_X86_REG_FPCW, area + FXSAVE_CONTROL, 2);
     engine_copy_out(engine, UC_X86_REG_FPSW, area + FXSAVE_STATUS, 2);
     engine_copy_out(engine, UC_X86_REG_MXCSR, area + FXSAVE_MXCSR, 4);
@@ -83,9 +85,9 @@ void x86_64_fxsave(struct engine *engine, uint8_t area[FXSAVE_SIZE])
 
 void x86_64_fxrstor(struct engine *engine, const uint8_t area[FXSAVE_SIZE])
 {
+    float_status_set_mxcsr(engine, (uint32_t)load_word(area + FXSAVE_MXCSR, 4, false));
     engine_copy_in(engine, UC_X86_REG_FPCW, area + FXSAVE_CONTROL, 2);
     engine_copy_in(engine, UC_X86_REG_FPSW, area + FXSAVE_STATUS, 2);
-    engine_copy_in(engine, UC_X86_REG_MXCSR, area + FXSAVE_MXCSR, 4);
     uint64_t tags = 0;
     for (size_t i = 0; i < X87_REGISTER_COUNT; i++) {
         if (!(area[FXSAVE_TAGS] >> i & 1))

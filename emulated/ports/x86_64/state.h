@@ -6,6 +6,8 @@
 enum {
     USER_CODE_SEGMENT = 0x33,
     FXSAVE_SIZE = 512,
+    FXSAVE_CONTROL = 0,
+    FXSAVE_MXCSR = 24,
     FXSAVE_XMM0 = 160,
     XMM_COUNT = 16,
 };

@@ -1,6 +1,8 @@
 /* Stand-ins for SSE instructions. Each says what Unicorn does instead. */
 #include "emulated/ports/x86_64/stand_ins.h"
 
+#include "emulated/ports/x86_64/float_status.h"
+#include "emulated/ports/x86_64/x87.h"
 #include "support/endian.h"
 
 #include <math.h>
@@ -14,8 +16,12 @@ enum {
     HORIZONTAL_SUBTRACTS = 4,
 
     OPCODE_RSQRT = 0x52,
-    OPCODE_ROUNDSS = 0x0a,
+    /* In the opcodes of roundps and its kin, and in their immediate. */
+    ROUND_DOUBLES = 1,
+    ROUND_SCALAR = 2,
     ROUNDS_BY_MXCSR = 4,
+    ROUNDS_QUIETLY = 8,
+
     MXCSR_DENORMALS_ARE_ZEROS = 0x40,
     MXCSR_ROUNDING_SHIFT = 13,
 };
@@ -43,6 +49,21 @@ void run_horizontal(const struct operands *operands)
         store_word(result + at, width, false, (uint64_t)sum);
     }
     engine_copy_in(operands->engine, destination(operands), result, sizeof result);
+}
+
+/** MMX's punpckl: it reads 8 bytes of memory for 4, and so may fault at the end of a page. */
+void run_mmx_unpack(const struct operands *operands)
+{
+    size_t width = (size_t)1 << (operands->opcode & 3);
+    int id = UC_X86_REG_FP0 + (int)(operands->reg % X87_REGISTER_COUNT);
+    uint8_t sources[2][4];
+    uint8_t result[X87_REGISTER_SIZE] = {[8] = 0xff, 0xff};
+    engine_copy_out(operands->engine, id, sources[0], sizeof sources[0]);
+    if (!operands_load_vector(operands, sources[1], sizeof sources[1]))
+        return;
+    for (size_t i = 0; i < 8 / width; i++)
+        memcpy(result + i * width, sources[i % 2] + i / 2 * width, width);
+    engine_copy_in(operands->engine, id, result, sizeof result);
 }
 
 /** Version 2.0 lacks it. */
@@ -111,24 +132,35 @@ static double rounded(const struct operands *operands, double value)
                         : operands->immediate;
     if (fpclassify(value) == FP_SUBNORMAL && takes_denormals_for_zeros(operands))
         return copysign(0, value);
-    return by_mode[mode % COUNT_OF(by_mode)](value);
+    double result = by_mode[mode % COUNT_OF(by_mode)](value);
+    if (islessgreater(result, value) && !(operands->immediate & ROUNDS_QUIETLY))
+        float_status_note_sse(operands->engine, FLOAT_INEXACT);
+    return result;
 }
 
-/** Here and in the next two, it reads 16 bytes of memory, and so may fault at the end of a page. */
-void run_scalar_round(const struct operands *operands)
+/**
+ * It notes an inexact result though told not to. Here and in the next two, it reads 16 bytes of
+ * memory for fewer, and so may fault at the end of a page.
+ */
+void run_round(const struct operands *operands)
 {
     union {
         float floats[4];
         double doubles[2];
     } value;
-    bool is_float = operands->opcode == OPCODE_ROUNDSS;
+    size_t width = operands->opcode & ROUND_DOUBLES ? sizeof(double) : sizeof(float);
+    size_t count = operands->opcode & ROUND_SCALAR ? 1 : XMM_SIZE / width;
     engine_copy_out(operands->engine, destination(operands), &value, sizeof value);
-    if (!operands_load_vector(operands, &value, is_float ? sizeof(float) : sizeof(double)))
+    if (!operands_load_vector(operands, &value, count * width))
         return;
-    if (is_float)
-        value.floats[0] = (float)rounded(operands, widened(operands, value.floats[0]));
-    else
-        value.doubles[0] = rounded(operands, value.doubles[0]);
+    take_host_exceptions();
+    for (size_t i = 0; i < count; i++) {
+        if (width == sizeof(float))
+            value.floats[i] = (float)rounded(operands, widened(operands, value.floats[i]));
+        else
+            value.doubles[i] = rounded(operands, value.doubles[i]);
+    }
+    float_status_note_sse(operands->engine, take_host_exceptions() & FLOAT_INVALID);
     engine_copy_in(operands->engine, destination(operands), &value, sizeof value);
 }
 
@@ -137,8 +169,10 @@ void run_cvtps2pd(const struct operands *operands)
     float source[2];
     if (!operands_load_vector(operands, source, sizeof source))
         return;
+    take_host_exceptions();
     const double result[] = {widened(operands, source[0]), widened(operands, source[1])};
     engine_copy_in(operands->engine, destination(operands), result, sizeof result);
+    float_status_note_sse(operands->engine, take_host_exceptions());
 }
 
 void run_cvtdq2pd(const struct operands *operands)
@@ -160,11 +194,13 @@ void run_dpps(const struct operands *operands)
         return;
     // Being volatile, they are computed while the guest's rounding mode is in force.
     volatile float terms[4] = {0};
+    take_host_exceptions();
     round_as_guest(engine_special(operands->engine, UC_X86_REG_MXCSR) >> MXCSR_ROUNDING_SHIFT);
     for (size_t i = 0; i < COUNT_OF(terms); i++)
         if (operands->immediate >> (4 + i) & 1)
             terms[i] = (float)(widened(operands, left[i]) * widened(operands, right[i]));
     volatile float sum = (terms[0] + terms[1]) + (terms[2] + terms[3]);
+    float_status_note_sse(operands->engine, take_host_exceptions());
     fesetround(FE_TONEAREST);
     for (size_t i = 0; i < COUNT_OF(left); i++)
         left[i] = operands->immediate >> i & 1 ? sum : 0;

@@ -4,6 +4,7 @@
  */
 #include "emulated/ports/x86_64/stand_ins.h"
 
+#include "emulated/ports/x86_64/float_status.h"
 #include "emulated/ports/x86_64/x87.h"
 #include "support/endian.h"
 
@@ -29,6 +30,7 @@ enum {
     OPCODE_FISTTP_32 = 0xdb,
     OPCODE_FISTTP_64 = 0xdd,
     OPCODE_FCOMIP = 0xdf,
+    FIRST_ORDERED_FCOMI = 0xf0,
 };
 
 /** The byte after 0xd9. */
@@ -85,6 +87,11 @@ static void set_status(struct engine *engine, uint64_t mask, uint64_t bits)
                        (engine_special(engine, UC_X86_REG_FPSW) & ~mask) | (bits & mask));
 }
 
+static void note_exceptions(struct engine *engine, uint64_t flags)
+{
+    set_status(engine, flags, flags);
+}
+
 static void move_top(struct engine *engine, bool is_push)
 {
     uint64_t old = (engine_special(engine, UC_X86_REG_FPSW) & TOP) >> X87_TOP_SHIFT;
@@ -131,7 +138,7 @@ static long double scale(struct engine *engine, long double x, long double y)
     if (!isfinite(y))
         return x * exp2l(y);
     round_as_guest(engine_special(engine, UC_X86_REG_FPCW) >> ROUNDING_SHIFT);
-    volatile long double result = scalbnl(x, (int)fmaxl(-0x10000, fminl(y, 0x10000)));
+    volatile long double result = scalbnl(x, (int)fmaxl(-0x10000, fminl(y - fmodl(y, 1), 0x10000)));
     fesetround(FE_TONEAREST);
     return result;
 }
@@ -157,6 +164,7 @@ void run_x87_function(const struct operands *operands)
     enum function function = operands->immediate;
     long double x = get(engine, 0);
     long double y = get(engine, 1);
+    take_host_exceptions();
     switch (function) {
     case F2XM1:
         set(engine, 0, expm1l(x * ln2));
@@ -185,6 +193,7 @@ void run_x87_function(const struct operands *operands)
         run_trigonometric(engine, function, x);
         break;
     }
+    note_exceptions(engine, take_host_exceptions());
 }
 
 /** Unicorn leaves the overflow, sign and adjust flags as they were. */
@@ -197,6 +206,8 @@ void run_fcomi(const struct operands *operands)
                              : x < y           ? FLAG_CARRY
                              : x > y           ? 0
                                                : FLAG_ZERO);
+    if (isunordered(x, y) && operands->immediate >= FIRST_ORDERED_FCOMI)
+        note_exceptions(engine, FLOAT_INVALID);
     if (operands->opcode == OPCODE_FCOMIP)
         pop(engine);
 }
@@ -209,8 +220,11 @@ void run_fisttp(const struct operands *operands)
                  : operands->opcode == OPCODE_FISTTP_32 ? 4
                                                         : 2;
     uint64_t least = UINT64_C(1) << (8 * sized.size - 1);
-    long double whole = truncl(get(operands->engine, 0));
-    if (operands_store(&sized,
-                       fabsl(whole) < (long double)least ? (uint64_t)(int64_t)whole : least))
-        pop(operands->engine);
+    long double value = get(operands->engine, 0);
+    long double whole = truncl(value);
+    bool fits = whole >= -(long double)least && whole < (long double)least;
+    if (!operands_store(&sized, fits ? (uint64_t)(int64_t)whole : least))
+        return;
+    note_exceptions(operands->engine, !fits ? FLOAT_INVALID : whole != value ? FLOAT_INEXACT : 0);
+    pop(operands->engine);
 }
