@@ -150,8 +150,8 @@ const struct key known_keys[] = {
     {"arch", KEY_ARCH, AT(arches), "The architectures that have it.", .fallback = "Any",
      .form = FORM_NONEMPTY_LIST},
     {"verdict", KEY_WORD, AT(verdict),
-     "As in reports. `exact` is for a register lost at level `full`. A crash or a hang needs its "
-     "verdict or its diagnosis.",
+     "As in reports. `exact` is for a register lost at level `full`. A crash or a hang needs the "
+     "entry's unwinder, verdict or diagnosis.",
      .fallback = "Any", .initial = VERDICT_COUNT, .words = verdict_names},
     {"diagnosis", KEY_WORD, AT(diagnosis),
      "As in reports. `pc off by 4` matches that distance, and `pc off by N` any.",
