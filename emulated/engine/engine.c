@@ -52,7 +52,8 @@ static void copy_upper_halves(struct engine *engine)
                     values[arch->callee_saved[i - arch->wide_count]].high);
 }
 
-void engine_update_registers(struct engine *engine)
+/** From the observer: reads the registers that may have changed since they were last read. */
+static void engine_update_registers(struct engine *engine)
 {
     if (engine->scalars & ~engine->fresh_scalars)
         read_stale_scalars(engine);

@@ -138,9 +138,6 @@ void engine_set_register(struct engine *engine, uint32_t number, uint64_t value)
 /** From the observer: says whether it will call thread_update_registers() when it needs them. */
 void engine_read_on_demand(struct engine *engine, bool is_on_demand);
 
-/** From the observer: reads the registers that may have changed since they were last read. */
-void engine_update_registers(struct engine *engine);
-
 /** Brings `registers` up to date with Unicorn. */
 void engine_read_registers(struct engine *engine);
 

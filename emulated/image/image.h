@@ -91,8 +91,6 @@ struct image {
     const struct runtime *runtime;
     /** Its modules are those from this index on. */
     size_t first_runtime_module;
-    /** What that runtime's hooks left in their state. */
-    const void *runtime_state;
     const struct extra_stack *stacks;
     size_t stack_count;
     const struct region *regions;

@@ -90,7 +90,6 @@ static bool build(const struct program *program, const struct layout *layout, st
         unit_deinit(&units[i]);
     image->runtime = builder.runtime;
     image->first_runtime_module = builder.first_module;
-    image->runtime_state = builder.state;
     builder_deinit(&builder);
     arena_deinit(&scratch);
     return ok;

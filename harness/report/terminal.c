@@ -186,7 +186,7 @@ static void add_not_compiled(struct text *text, const struct case_list *list)
     struct map seen = {0};
     for (size_t i = 0; i < list->cases.count; i++) {
         const char *reason = list->cases.items[i].reason;
-        if (reason && strncmp(reason, NOT_COMPILED, strlen(NOT_COMPILED)) == 0 &&
+        if (reason && starts_with(reason, NOT_COMPILED) &&
             map_add_key(&seen, mix_string(0, reason)))
             text_add(text, "NOT RUN: some programs were %s\n", reason);
     }
@@ -219,7 +219,7 @@ void terminal_add_summary(struct text *text, const struct case_list *list)
     map_deinit(&seen);
 
     add_not_compiled(text, list);
-    text_add(text, "%lu case%s", total.case_count, total.case_count == 1 ? "" : "s");
+    text_add(text, "%lu case%s", total.case_count, plural(total.case_count));
     const char *separator = ": ";
     for (enum status status = STATUS_PASS; status < STATUS_COUNT; status++) {
         if (total.statuses[status] == 0)

@@ -9,7 +9,7 @@ const char *unwinder_identity(struct arena *arena, const struct unwinder *unwind
     if (unwinder->is_built_in)
         return unwinder->label;
     // Their options say where they are, and that differs between checkouts.
-    if (unwinder->is_guest || strncmp(unwinder->label, EXEC_PREFIX, strlen(EXEC_PREFIX)) == 0)
+    if (unwinder->is_guest || starts_with(unwinder->label, EXEC_PREFIX))
         return unwinder->declares.name;
     return arena_format(arena, "%s%s%s", unwinder->declares.name, *unwinder->options ? ":" : "",
                         unwinder->options);

@@ -213,7 +213,7 @@ static bool must_be_aligned(const cs_insn *decoded)
     return operand && operand->size == XMM_SIZE &&
            (names_register(decoded, X86_REG_XMM0, X86_REG_XMM15) ||
             names_register(decoded, X86_REG_MM0, X86_REG_MM7)) &&
-           strncmp(decoded->mnemonic, "sha", strlen("sha")) != 0 &&
+           !starts_with(decoded->mnemonic, "sha") &&
            !IS_AMONG(decoded, X86_INS_MOVUPS, X86_INS_MOVUPD, X86_INS_MOVDQU, X86_INS_LDDQU,
                      X86_INS_PCMPESTRI, X86_INS_PCMPESTRM, X86_INS_PCMPISTRI, X86_INS_PCMPISTRM,
                      X86_INS_COMISS, X86_INS_COMISD, X86_INS_CVTPS2PD, X86_INS_CVTDQ2PD);
@@ -277,8 +277,8 @@ void x86_64_choose_assist(const cs_insn *decoded, struct instruction *instructio
     instruction->assist = assist_of(decoded);
     instruction->needs_completing =
         instruction->assist == ASSIST_X87_DIVISION || loads_x87_control(decoded);
-    bool is_string = instruction->transfer == TRANSFER_NONE &&
-                     strncmp(decoded->mnemonic, "rep", strlen("rep")) == 0;
+    bool is_string =
+        instruction->transfer == TRANSFER_NONE && starts_with(decoded->mnemonic, "rep");
     // When an access misses its TLB, Unicorn 2.1 goes back to an outdated way to compute the flags.
     // Most instructions put that right, unless they fault. These do not, unless they begin a block.
     instruction->repeats =
