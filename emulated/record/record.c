@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 
+enum {
+    /** Delivering a signal is slow, so the limit of instructions would take many minutes. */
+    RETRY_LIMIT = 10000
+};
+
 struct recorded_process {
     /** First, so that kept_trace_destroy() can get from it to the rest. */
     struct trace last;
@@ -14,6 +19,12 @@ struct recorded_process {
     bool is_landing;
     /** No system call has been made since choose_when_to_read_registers(). */
     bool has_chosen_reads;
+    /** The count of instructions when a handler last returned. */
+    uint64_t resumed_at;
+    /** The last fault, and how often it has come again as soon as its handler returned. */
+    uint64_t fault_pc;
+    uint64_t fault_address;
+    unsigned retries;
 };
 
 /** Asks the recording whether a signal lands here. None does where one has just returned to. */
@@ -61,7 +72,9 @@ static bool on_signal_entered(void *context, const struct signal_frame *signal,
 
 static bool on_signal_left(void *context, const struct signal_frame *signal)
 {
-    return recorder_signal_left(&((struct recorded_process *)context)->recorder, signal);
+    struct recorded_process *run = context;
+    run->resumed_at = run->process.guest.instruction_count;
+    return recorder_signal_left(&run->recorder, signal);
 }
 
 static bool on_thread_started(void *context)
@@ -99,6 +112,24 @@ static bool handle_fault(struct recorded_process *run)
     return false;
 }
 
+static bool faults_for_ever(struct recorded_process *run)
+{
+    const struct engine *engine = &run->process.engine;
+    bool is_retry = engine->guest->instruction_count - run->resumed_at <= 1 &&
+                    engine->fault.address == run->fault_address &&
+                    engine->thread->site->pc == run->fault_pc;
+    run->fault_pc = engine->thread->site->pc;
+    run->fault_address = engine->fault.address;
+    run->retries = is_retry ? run->retries + 1 : 0;
+    if (run->retries < RETRY_LIMIT)
+        return false;
+    (void)FAIL(
+        run->error,
+        "the guest did not end: its handler returned to the same fault at %s %d times in a row",
+        image_describe(engine->guest->image, run->fault_pc).text, RETRY_LIMIT);
+    return true;
+}
+
 static enum run_end run_through_signals(struct recorded_process *run)
 {
     struct engine *engine = &run->process.engine;
@@ -113,6 +144,8 @@ static enum run_end run_through_signals(struct recorded_process *run)
             engine_put_back(engine);
             if (!land_signal(run, GUEST_SIGPROF))
                 return RUN_STOPPED;
+        } else if (engine->pause == PAUSE_FAULT && faults_for_ever(run)) {
+            return RUN_RAN_AWAY;
         } else if (engine->pause != PAUSE_FAULT || !handle_fault(run)) {
             return end == PROCESS_EXITED     ? RUN_EXITED
                    : end == PROCESS_RAN_AWAY ? RUN_RAN_AWAY

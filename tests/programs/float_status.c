@@ -16,6 +16,7 @@ static volatile long double long_zero, long_tiny = LDBL_MIN, long_result;
 
 static void overflow(int number)
 {
+    (void)number;
     result = huge * huge;
 }
 

@@ -8,12 +8,13 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#define FUNCTION __attribute__((noipa))
+#define FUNCTION __attribute__((noinline))
 #define NO_TAIL_CALL __asm__ volatile("" ::: "memory")
 
-enum {
-    STACK_SIZE = 16384
-};
+#define STACK_SIZE 16384L
+#ifndef STACKS
+#define STACKS in_data
+#endif
 
 struct context {
     void *sp;
@@ -22,7 +23,7 @@ struct context {
 
 static struct context scheduler;
 static struct context tasks[2];
-static struct context *running;
+static struct context *volatile running;
 
 void task(void);
 
@@ -69,6 +70,7 @@ FUNCTION static void make(char *stack)
 
 FUNCTION void start(int number)
 {
+    (void)number;
     if (_setjmp(running->buffer))
         task();
     NO_TAIL_CALL;
@@ -96,6 +98,7 @@ FUNCTION void make(char *stack)
     if (_setjmp(scheduler.buffer))
         return;
     char *volatile gap = alloca((char *)__builtin_frame_address(0) - (stack + STACK_SIZE - 256));
+    (void)gap;
     start();
     NO_TAIL_CALL;
 }
@@ -103,9 +106,15 @@ FUNCTION void make(char *stack)
 #endif
 #endif
 
-FUNCTION void in_task(void) {}
+FUNCTION void in_task(void)
+{
+    NO_TAIL_CALL;
+}
 
-FUNCTION void in_scheduler(void) {}
+FUNCTION void in_scheduler(void)
+{
+    NO_TAIL_CALL;
+}
 
 FUNCTION void yield(void)
 {
@@ -132,6 +141,7 @@ int main(void)
     static _Alignas(16) char in_data[2 * STACK_SIZE];
     _Alignas(16) char in_frame[2 * STACK_SIZE];
     char *in_heap = malloc(2 * STACK_SIZE);
+    (void)in_data, (void)in_frame;
     char *stacks = STACKS;
     for (int i = 0; i < 2; i++) {
         ((volatile long *)(stacks + (i + 1) * STACK_SIZE))[-1] = 12345;
@@ -142,5 +152,6 @@ int main(void)
         running = &tasks[i % 2];
         resume();
     }
+    free(in_heap);
     return 0;
 }

@@ -85,6 +85,18 @@ static void endless_recursion_is_refused_before_any_walk(void **state)
     assert_refused_early("int main(void) { return main() + 1; }\n", "stack");
 }
 
+static void a_handler_that_never_mends_its_fault_is_refused_before_any_walk(void **state)
+{
+    const char *source = scratch_write(
+        "retry.c", "#include <signal.h>\nvoid ignore(int number) {}\n"
+                   "int main() { signal(SIGSEGV, ignore); return *(volatile int *)8; }\n");
+    struct run run = run_truestack("run %s", build_with_glibc("x86_64", source));
+    assert_status(run.outcome, 2);
+    assert_contains(formatted("%s%s", run.outcome.out, run.outcome.err),
+                    "returned to the same fault at main+");
+    assert_int_equal(verdict_count(case_of(run, NULL, NULL, NULL), "exact"), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -92,6 +104,7 @@ int main(void)
         cmocka_unit_test(an_endless_loop_is_refused_before_any_walk),
         cmocka_unit_test(a_part_of_an_endless_guest_can_be_checked),
         cmocka_unit_test(a_wait_that_the_scenarios_signal_ends_is_no_runaway),
+        cmocka_unit_test(a_handler_that_never_mends_its_fault_is_refused_before_any_walk),
         cmocka_unit_test(endless_recursion_is_refused_before_any_walk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
