@@ -35,18 +35,29 @@ void bytes_add_word(struct bytes *bytes, size_t size, uint64_t word)
     store_word(extend(bytes, size), size, bytes->big_endian, word);
 }
 
-void bytes_add_uleb(struct bytes *bytes, uint64_t value)
+void bytes_add_padded_uleb(struct bytes *bytes, uint64_t value, size_t size)
 {
-    for (; value > LEB_MASK; value >>= LEB_BITS)
+    for (size_t used = 1; value > LEB_MASK || used < size; value >>= LEB_BITS, used++)
         bytes_add_word(bytes, 1, value | LEB_MORE);
     bytes_add_word(bytes, 1, value);
 }
 
-void bytes_add_sleb(struct bytes *bytes, int64_t value)
+void bytes_add_padded_sleb(struct bytes *bytes, int64_t value, size_t size)
 {
-    for (; value >= LEB_SIGN || value < -LEB_SIGN; value >>= LEB_BITS)
+    for (size_t used = 1; value >= LEB_SIGN || value < -LEB_SIGN || used < size;
+         value >>= LEB_BITS, used++)
         bytes_add_word(bytes, 1, (uint64_t)value | LEB_MORE);
     bytes_add_word(bytes, 1, (uint64_t)value & LEB_MASK);
+}
+
+void bytes_add_uleb(struct bytes *bytes, uint64_t value)
+{
+    bytes_add_padded_uleb(bytes, value, 1);
+}
+
+void bytes_add_sleb(struct bytes *bytes, int64_t value)
+{
+    bytes_add_padded_sleb(bytes, value, 1);
 }
 
 void bytes_pad_to(struct bytes *bytes, size_t size)

@@ -20,6 +20,9 @@ void bytes_add(struct bytes *bytes, const void *data, size_t size);
 void bytes_add_word(struct bytes *bytes, size_t size, uint64_t word);
 void bytes_add_uleb(struct bytes *bytes, uint64_t value);
 void bytes_add_sleb(struct bytes *bytes, int64_t value);
+/** These take at least `size` bytes. */
+void bytes_add_padded_uleb(struct bytes *bytes, uint64_t value, size_t size);
+void bytes_add_padded_sleb(struct bytes *bytes, int64_t value, size_t size);
 /** Adds zeroes until the size is `size`. */
 void bytes_pad_to(struct bytes *bytes, size_t size);
 

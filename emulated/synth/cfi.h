@@ -1,20 +1,14 @@
 /*
  * Unwind rules, named after the assembler's directives. As there, a rule follows the instruction
- * that causes it and holds from the next one. Registers are DWARF numbers.
+ * that causes it and holds from the next one. Registers are DWARF numbers. Rules are only
+ * recorded here; cfi_entries.h writes them once all code is in place.
  */
 #pragma once
 
 #include "emulated/synth/code.h"
 
-enum {
-    /** Every saved register lies a multiple of this from the CFA. */
-    CFI_DATA_ALIGNMENT = -8,
-};
-
 /** Begins a function, with the rules that hold straight after a call. */
 void cfi_startproc(struct code *code, enum rule_timing timing);
-/** Writes those rules, as a CIE's initial instructions. */
-void cfi_add_entry_rules(struct bytes *out, const struct arch *arch);
 
 void cfi_def_cfa(struct code *code, uint32_t reg, uint32_t offset);
 void cfi_def_cfa_register(struct code *code, uint32_t reg);
@@ -31,7 +25,7 @@ bool cfi_follows_sp(const struct code *code);
 void cfi_sp_lowered(struct code *code, uint32_t amount);
 void cfi_sp_raised(struct code *code, uint32_t amount);
 
-/** The caller's `reg` is stored `depth` bytes below the CFA. */
+/** The caller's `reg` is stored `depth` bytes below the CFA, a whole number of words. */
 void cfi_offset(struct code *code, uint32_t reg, uint32_t depth);
 /** The caller's `reg` is stored at `base` + `offset`. */
 void cfi_stored_at(struct code *code, uint32_t reg, uint32_t base, int32_t offset);

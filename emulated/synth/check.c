@@ -1,4 +1,5 @@
 #include "emulated/synth/call_graph.h"
+#include "emulated/synth/dialect.h"
 #include "emulated/synth/hand_written.h"
 #include "emulated/synth/lowering.h"
 #include "emulated/synth/placement.h"
@@ -18,6 +19,18 @@ static bool check_leaf(const struct function *function, struct error *error)
         return FAIL_AT(error, function->name.place,
                        "'%s' is a leaf, so it cannot recurse; use another frame",
                        function->name.text);
+    return true;
+}
+
+static bool check_dialect(uint64_t dialect, const struct name *owner, struct error *error)
+{
+    for (enum dialect_word word = 0; dialect >> word; word++) {
+        uint64_t rivals = dialect >> word & 1 ? dialect & dialect_rivals(word) : 0;
+        if (rivals)
+            return FAIL_AT(error, owner->place,
+                           "the dialect of '%s' cannot have both '%s' and '%s'", owner->text,
+                           dialect_word(word), dialect_word((size_t)__builtin_ctzll(rivals)));
+    }
     return true;
 }
 
@@ -49,7 +62,8 @@ static bool check_function(const struct function *function, struct error *error)
     if (function->segment >= CODE_SEGMENT_LIMIT)
         return FAIL_AT(error, place, "a module has at most %d executable segments",
                        CODE_SEGMENT_LIMIT);
-    if (!hand_written_check(function, error))
+    if (!hand_written_check(function, error) ||
+        !check_dialect(function->dialect, &function->name, error))
         return false;
     if (function->stack.text && !function->call_count && !function->noreturn_call.text)
         return FAIL_AT(
@@ -116,6 +130,9 @@ bool program_check(const struct program *program, struct error *error)
         return FAIL_AT(error, program->functions[FUNCTION_LIMIT].name.place,
                        "the program has %zu functions; the limit is %d", program->function_count,
                        FUNCTION_LIMIT);
+    for (size_t i = 0; i < program->module_count; i++)
+        if (!check_dialect(program->modules[i].dialect, &program->modules[i].name, error))
+            return false;
     if (!check_functions(program, error) || !placement_check(program, error) ||
         !win64_check(program, error))
         return false;

@@ -10,7 +10,6 @@ void code_init(struct code *code, const struct arch *arch, size_t reserved_label
         .arch = arch,
         .text.big_endian = arch->big_endian,
         .reserved_labels = reserved_labels,
-        .rules.big_endian = arch->big_endian,
     };
     for (size_t i = 0; i < reserved_labels; i++)
         code_new_label(code);
@@ -19,7 +18,7 @@ void code_init(struct code *code, const struct arch *arch, size_t reserved_label
 void code_deinit(struct code *code)
 {
     bytes_deinit(&code->text);
-    bytes_deinit(&code->rules);
+    free(code->rules.items);
     seh_deinit(&code->seh);
     free(code->labels.items);
     free(code->uses.items);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/arch/arch.h"
+#include "emulated/synth/rule.h"
 #include "emulated/synth/seh.h"
 #include "support/alloc.h"
 #include "support/bytes.h"
@@ -46,11 +47,11 @@ struct code {
     size_t module;
     VECTOR(struct label_use) uses;
 
-    /** The call frame instructions of every function, end to end. See cfi.h. */
-    struct bytes rules;
+    /** The rules of every function, end to end. See cfi.h. */
+    VECTOR(struct rule) rules;
     enum rule_timing timing;
-    /** The offset in `text` of the newest row. */
-    size_t row;
+    /** The address of the function in hand. */
+    uint64_t entry;
     struct cfa_rule cfa;
 
     /** In a PE module, what takes their place. */

@@ -1,26 +1,19 @@
 #include "emulated/synth/eh_frame.h"
 
-#include "emulated/synth/cfi.h"
+#include "emulated/synth/cfi_entries.h"
+#include "emulated/synth/cfi_writer.h"
 #include "support/endian.h"
+#include "tables/dwarf/constants.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    DW_EH_PE_udata4 = 0x03,
-    DW_EH_PE_sdata4 = 0x0b,
-    DW_EH_PE_pcrel = 0x10,
-    DW_EH_PE_datarel = 0x30,
-
     CIE_ID = 0,
-    CIE_VERSION = 1,
     HEADER_VERSION = 1,
     /** Of a length, an offset or a count. */
     FIELD_SIZE = 4,
     /** In an FDE, after its length and the way to its CIE. */
     FIRST_ADDRESS_OFFSET = 2 * FIELD_SIZE,
-    HEADER_SIZE = 3 * FIELD_SIZE,
-    TABLE_ENTRY_SIZE = 2 * FIELD_SIZE,
 };
 
 /** An entry of the search table. */
@@ -35,70 +28,22 @@ struct table {
     VECTOR(struct fde) fdes;
 };
 
-static size_t begin_entry(struct bytes *file)
+static bool is_in_eh_frame(const struct routine *routine)
 {
-    bytes_add_word(file, FIELD_SIZE, 0);
-    return file->size - FIELD_SIZE;
+    return routine->fde != FDE_NONE && !(routine->dialect & DIALECT(DEBUG_FRAME));
 }
 
-static void end_entry(struct bytes *file, size_t start)
+static void add_own_entries(struct unit *unit, struct table *table, uint64_t exception_data)
 {
-    bytes_pad_to(file, round_up(file->size, WORD_SIZE)); // Zero is DW_CFA_nop.
-    bytes_set_word(file, start, FIELD_SIZE, file->size - start - FIELD_SIZE);
-}
-
-/** Returns its offset. */
-static size_t add_cie(struct unit *unit, enum fde_kind kind)
-{
-    static const char *const augmentations[FDE_KIND_COUNT] = {
-        [FDE_ORDINARY] = "zR", [FDE_SIGNAL] = "zRS", [FDE_B_KEY] = "zRB"};
-    struct bytes *file = &unit->code.text;
-    const struct arch *arch = unit->code.arch;
-    size_t start = begin_entry(file);
-    bytes_add_word(file, FIELD_SIZE, CIE_ID);
-    bytes_add_word(file, 1, CIE_VERSION);
-    bytes_add(file, augmentations[kind], strlen(augmentations[kind]) + 1);
-    bytes_add_uleb(file, arch->frames->code_alignment);
-    bytes_add_sleb(file, CFI_DATA_ALIGNMENT);
-    bytes_add_word(file, 1,
-                   kind == FDE_SIGNAL ? unit->plan->program->trampoline->return_column
-                                      : arch->frames->return_column);
-    bytes_add_uleb(file, 1); // The size of the augmentation data.
-    bytes_add_word(file, 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4);
-    if (kind != FDE_SIGNAL)
-        cfi_add_entry_rules(file, arch);
-    end_entry(file, start);
-    return start;
-}
-
-/** Returns its offset. */
-static size_t add_fde(struct code *code, size_t cie, const struct routine *routine)
-{
-    struct bytes *file = &code->text;
-    size_t start = begin_entry(file);
-    bytes_add_word(file, FIELD_SIZE, file->size - cie);
-    bytes_add_word(file, FIELD_SIZE, routine->start - code_address(code));
-    bytes_add_word(file, FIELD_SIZE, routine->end - routine->start);
-    bytes_add_uleb(file, 0); // The size of the augmentation data.
-    if (routine->rules_end > routine->rules_start)
-        bytes_add(file, code->rules.data + routine->rules_start,
-                  routine->rules_end - routine->rules_start);
-    end_entry(file, start);
-    return start;
-}
-
-static void add_own_entries(struct unit *unit, struct table *table)
-{
-    size_t cies[FDE_KIND_COUNT] = {[FDE_ORDINARY] = add_cie(unit, FDE_ORDINARY)};
+    struct cfi_entries entries = {unit, &unit->code.text, .exception_data = exception_data};
+    cfi_entries_add_cie(&entries, FDE_ORDINARY, 0);
     for (size_t i = 0; i < unit->routines.count; i++) {
         const struct routine *routine = &unit->routines.items[i];
-        if (routine->fde == FDE_NONE)
-            continue;
-        if (!cies[routine->fde])
-            cies[routine->fde] = add_cie(unit, routine->fde);
-        size_t offset = add_fde(&unit->code, cies[routine->fde], routine);
-        *VECTOR_ADD(&table->fdes) = (struct fde){routine->start, NULL, offset};
+        if (is_in_eh_frame(routine))
+            *VECTOR_ADD(&table->fdes) = (struct fde){routine->start - routine->lead, NULL,
+                                                     cfi_entries_add_fde(&entries, routine)};
     }
+    free(entries.cies.items);
 }
 
 /** The object's .eh_frame, if it belongs in this module's; or NULL. */
@@ -152,49 +97,69 @@ static int by_code(const void *left, const void *right)
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-/** Leaves room for the table, and returns the header's offset. */
-static size_t add_header(struct unit *unit, size_t fde_count)
+/** Where .eh_frame_hdr and its table are in the file. */
+struct header {
+    size_t offset;
+    size_t table;
+    /** Of each half of an entry; 0 if there is no table. */
+    size_t field_size;
+};
+
+/** Leaves room for the table. */
+static struct header add_header(struct unit *unit, uint64_t dialect, size_t fde_count)
 {
-    // Its size is 4 more than a multiple of 8, so this leaves no gap before .eh_frame.
     struct bytes *file = &unit->code.text;
+    struct cfi_writer writer = {.out = file};
+    bool has_table = !(dialect & DIALECT(EMPTY_INDEX));
+    uint8_t format = dialect & DIALECT(WIDE_INDEX) ? DW_EH_PE_udata8 : DW_EH_PE_udata4;
+    size_t size = cfi_encoded_size(format);
+    // With a table its size is 4 more than a multiple of 8, so this leaves no gap before .eh_frame.
     bytes_pad_to(file, round_up(file->size + FIELD_SIZE, WORD_SIZE) - FIELD_SIZE);
     elf_begin_section(&unit->elf, SECTION_EH_FRAME_HDR, NULL);
-    size_t header = file->size;
-    size_t frames = header + HEADER_SIZE + fde_count * TABLE_ENTRY_SIZE;
-    bytes_add_word(file, 1, HEADER_VERSION);
-    bytes_add_word(file, 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4);   // The address of .eh_frame.
-    bytes_add_word(file, 1, DW_EH_PE_udata4);                    // The count.
-    bytes_add_word(file, 1, DW_EH_PE_datarel | DW_EH_PE_sdata4); // The table.
-    bytes_add_word(file, FIELD_SIZE, frames - file->size);
-    bytes_add_word(file, FIELD_SIZE, fde_count);
-    bytes_pad_to(file, frames);
+    struct header header = {file->size, file->size + FIELD_SIZE + 2 * size, has_table ? size : 0};
+    size_t frames = header.table + 2 * fde_count * header.field_size;
+    cfi_put_byte(&writer, HEADER_VERSION);
+    // The encodings of the address of .eh_frame, of the count, and of the table.
+    cfi_put_byte(&writer, DW_EH_PE_pcrel | DW_EH_PE_signed | format);
+    cfi_put_byte(&writer, has_table ? format : DW_EH_PE_omit);
+    cfi_put_byte(&writer, has_table ? DW_EH_PE_datarel | DW_EH_PE_signed | format : DW_EH_PE_omit);
+    bytes_add_word(file, size, frames - file->size);
+    if (has_table) {
+        bytes_add_word(file, size, fde_count);
+        bytes_pad_to(file, frames);
+    }
     elf_end_section(&unit->elf);
     return header;
 }
 
-static void fill_table(struct code *code, size_t header, struct table *table)
+static void fill_table(struct code *code, struct header header, struct table *table)
 {
+    size_t size = header.field_size;
     if (table->fdes.count)
         qsort(table->fdes.items, table->fdes.count, sizeof *table->fdes.items, by_code);
-    for (size_t i = 0; i < table->fdes.count; i++) {
+    for (size_t i = 0; size && i < table->fdes.count; i++) {
         const struct fde *fde = &table->fdes.items[i];
-        size_t at = header + HEADER_SIZE + i * TABLE_ENTRY_SIZE;
+        size_t at = header.table + 2 * i * size;
         size_t offset = fde->offset + (fde->section ? fde->section->file_offset : 0);
-        bytes_set_word(&code->text, at, FIELD_SIZE, fde->code - (code->origin + header));
-        bytes_set_word(&code->text, at + FIELD_SIZE, FIELD_SIZE, offset - header);
+        bytes_set_word(&code->text, at, size, fde->code - (code->origin + header.offset));
+        bytes_set_word(&code->text, at + size, size, offset - header.offset);
     }
 }
 
 /** `table` has the assembled FDEs. */
 static void write_sections(struct unit *unit, struct table *table)
 {
+    uint64_t dialect = module_description(unit->plan->program, unit->index)->dialect;
+    uint64_t exception_data = exception_data_write(unit);
     size_t fde_count = table->fdes.count;
     for (size_t i = 0; i < unit->routines.count; i++)
-        fde_count += unit->routines.items[i].fde != FDE_NONE;
-    size_t header = add_header(unit, fde_count);
+        fde_count += is_in_eh_frame(&unit->routines.items[i]);
+    struct header header = {0};
+    if (!(dialect & DIALECT(NO_INDEX)))
+        header = add_header(unit, dialect, fde_count);
 
     elf_begin_section(&unit->elf, SECTION_EH_FRAME, NULL);
-    add_own_entries(unit, table);
+    add_own_entries(unit, table, exception_data);
     for (size_t i = 0; i < unit->plan->program->function_count; i++) {
         struct object_section *section = assembled_frames(unit, i);
         if (section)

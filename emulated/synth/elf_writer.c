@@ -23,6 +23,7 @@ static const struct section_facts {
     [SECTION_NULL] = {"", SHT_NULL, 0, 0},
     [SECTION_BUILD_ID] = {".note.gnu.build-id", SHT_NOTE, SHF_ALLOC, 4},
     [SECTION_TEXT] = {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, 16},
+    [SECTION_EXCEPTION_DATA] = {".gcc_except_table", SHT_PROGBITS, SHF_ALLOC, 8},
     [SECTION_EH_FRAME_HDR] = {".eh_frame_hdr", SHT_PROGBITS, SHF_ALLOC, 4},
     [SECTION_EH_FRAME] = {".eh_frame", SHT_PROGBITS, SHF_ALLOC, 8},
     [SECTION_DATA] = {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE, 16},
@@ -55,12 +56,13 @@ static struct elf_extent extent_from_here(const struct elf_writer *writer)
     return (struct elf_extent){writer->code->text.size, 0, code_address(writer->code)};
 }
 
+/** Empty if the file has no such section. */
 static struct elf_extent extent_of(const struct elf_writer *writer, enum section_kind kind)
 {
-    const struct elf_section *section = writer->sections;
-    while (section->kind != kind)
-        section++;
-    return section->extent;
+    for (size_t i = 0; i < writer->section_count; i++)
+        if (writer->sections[i].kind == kind)
+            return writer->sections[i].extent;
+    return (struct elf_extent){0};
 }
 
 void elf_begin_segment(struct elf_writer *writer, bool is_data)
@@ -229,7 +231,8 @@ static void set_program_headers(struct elf_writer *writer)
                            writer->segments[i].extent, writer->code->arch->page_size);
     set_program_header(writer, i++, PT_NOTE, PF_R, extent_of(writer, SECTION_BUILD_ID),
                        kinds[SECTION_BUILD_ID].alignment);
-    set_program_header(writer, i++, PT_GNU_EH_FRAME, PF_R, extent_of(writer, SECTION_EH_FRAME_HDR),
+    struct elf_extent index = extent_of(writer, SECTION_EH_FRAME_HDR);
+    set_program_header(writer, i++, index.size ? PT_GNU_EH_FRAME : PT_NULL, PF_R, index,
                        kinds[SECTION_EH_FRAME_HDR].alignment);
     set_program_header(writer, i, PT_GNU_STACK, PF_R | PF_W, (struct elf_extent){0},
                        STACK_ALIGNMENT);

@@ -8,13 +8,14 @@
 #include "emulated/synth/placement.h"
 
 enum {
-    DEBUG_SECTION_COUNT = 4
+    DEBUG_SECTION_COUNT = 5
 };
 
 enum section_kind {
     SECTION_NULL,
     SECTION_BUILD_ID,
     SECTION_TEXT,
+    SECTION_EXCEPTION_DATA,
     SECTION_EH_FRAME_HDR,
     SECTION_EH_FRAME,
     SECTION_DATA,

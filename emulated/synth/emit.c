@@ -22,7 +22,7 @@ static struct routine begin_routine(struct code *code, const char *name, enum un
         .start = code_address(code),
         .body_start = code_address(code),
         .fde = info == UNWIND_INFO_NONE ? FDE_NONE : FDE_ORDINARY,
-        .rules_start = code->rules.size,
+        .rules_start = code->rules.count,
     };
 }
 
@@ -33,8 +33,10 @@ static struct routine begin_function(struct code *code, const struct frame *fram
     routine.frame = frame;
     if (routine.fde != FDE_NONE && function->sign == SIGN_KEY_B)
         routine.fde = FDE_B_KEY;
-    if (frame->given_rules)
-        bytes_add(&code->rules, frame->given_rules->text, frame->given_rules->size);
+    if (frame->given_rules) {
+        routine.given_rules = frame->given_rules->text;
+        routine.given_size = frame->given_rules->size;
+    }
     return routine;
 }
 
@@ -42,7 +44,7 @@ static struct routine end_routine(const struct code *code, struct routine routin
 {
     routine.end = code_address(code);
     routine.body_end = routine.body_end ? routine.body_end : routine.end;
-    routine.rules_end = code->rules.size;
+    routine.rules_end = code->rules.count;
     return routine;
 }
 
@@ -69,7 +71,8 @@ struct routine emit_trampoline(struct code *code, const struct trampoline *tramp
     routine.is_trampoline = true;
     routine.fde = trampoline->rules ? FDE_SIGNAL : FDE_NONE;
     bytes_add(&code->text, trampoline->code, trampoline->code_size);
-    bytes_add(&code->rules, trampoline->rules, trampoline->rules_size);
+    routine.given_rules = trampoline->rules;
+    routine.given_size = trampoline->rules_size;
     return end_routine(code, routine);
 }
 

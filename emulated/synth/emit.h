@@ -10,7 +10,6 @@ enum fde_kind {
     FDE_ORDINARY,
     FDE_SIGNAL,
     FDE_B_KEY,
-    FDE_KIND_COUNT,
 };
 
 /** Where one function, or one range of it, went. */
@@ -25,9 +24,15 @@ struct routine {
     uint64_t body_end;
     uint64_t end;
     enum fde_kind fde;
-    /** Offsets in the code's `rules`. */
+    /** Indices in the code's `rules`. */
     size_t rules_start;
     size_t rules_end;
+    /** Or else the instructions of its FDE, ready made. */
+    const void *given_rules;
+    size_t given_size;
+    /** How its FDE is written, and how many bytes before `start` that begins. */
+    uint64_t dialect;
+    uint32_t lead;
     /** NULL for native code with nothing inlined. */
     const struct source_note *source;
 };

@@ -1,4 +1,5 @@
 /* The keys of a function. Those that need hooks get them in harness/scenario/functions.c. */
+#include "emulated/synth/dialect.h"
 #include "emulated/synth/key.h"
 #include "emulated/synth/program.h"
 #include "emulated/synth/seh.h"
@@ -118,6 +119,9 @@ const struct key function_keys[] = {
      .tag =
          {BY_VALUE([UNWIND_INFO_BODY] = "body_unwind_info", [UNWIND_INFO_NONE] = "no_unwind_info",
                    [UNWIND_INFO_BYTES] = "bytes_unwind_info")}},
+    {"dialect", KEY_WORD_SET, AT(dialect),
+     "How its DWARF rules are encoded, beyond its module's `dialect`. Each word is also a tag.",
+     .form = FORM_LIST, .word_at = function_dialect_word, .is_native_only = true},
     {"asm", KEY_TEXT, LIST_FIELD(struct function, assembly.items, assembly.count),
      "Assembly text with its unwind directives, which is all of the function.",
      .form = FORM_BY_ARCH, .role = ROLE_CODE, .tag.any = "asm"},

@@ -34,7 +34,7 @@ uint64_t key_get(const struct key *key, const void *target)
         return *(const bool *)field;
     if (key->field.size == sizeof(uint32_t))
         return *(const uint32_t *)field;
-    if (key->type == KEY_NUMBER || key->type == KEY_ADDRESS)
+    if (key->type == KEY_NUMBER || key->type == KEY_ADDRESS || key->type == KEY_WORD_SET)
         return *(const uint64_t *)field;
     // The fields of all other types begin with a pointer.
     const void *pointer = NULL;

@@ -28,6 +28,8 @@ enum key_type {
     KEY_NAME,
     /** An enum or a bool. */
     KEY_WORD,
+    /** `uint64_t`, with a bit for each word of the list. */
+    KEY_WORD_SET,
     /** An integer from `least` to `most`. */
     KEY_NUMBER,
     /** `uint64_t`, written in hex. */

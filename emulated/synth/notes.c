@@ -1,5 +1,6 @@
 #include "emulated/synth/notes.h"
 
+#include "emulated/synth/dialect.h"
 #include "emulated/synth/key.h"
 #include "emulated/synth/runtime_builder.h"
 #include "emulated/synth/synthesise.h"
@@ -32,6 +33,14 @@ static void add_tag(struct tag_set *set, bool applies, const char *tag)
     assert(set->count + 1 < TAG_LIMIT);
     if (applies && tag && !has_tag(set, tag))
         set->items[set->count++] = tag;
+}
+
+static void add_dialect_tags(struct tag_set *set, uint64_t dialect)
+{
+    add_tag(set, dialect != 0, DIALECT_TAG);
+    add_tag(set, dialect_is_rare(dialect), RARE_DIALECT_TAG);
+    for (size_t word = 0; dialect && dialect_word(word); word++)
+        add_tag(set, dialect >> word & 1, dialect_word(word));
 }
 
 const char *const *function_tags(void)
@@ -73,6 +82,7 @@ const char *const *function_tags(void)
         for (size_t value = 0; value < key->tag.value_count; value++)
             add_tag(&all, true, key->tag.by_value[value]);
     }
+    add_dialect_tags(&all, UINT64_MAX);
     return all.items;
 }
 
@@ -104,6 +114,7 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
     add_tag(&own, is_anonymous && !is_runtimes, "anonymous");
     add_tag(&own, routine->is_trampoline, "signal");
     add_tag(&own, unit->elf.place.is_win64, shape_names[SHAPE_WIN64]);
+    add_dialect_tags(&own, routine->dialect);
 
     struct tag_set ordered = {0};
     if (routine->frame) {

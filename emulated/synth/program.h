@@ -163,6 +163,8 @@ struct function {
 
     /** The instructions of its FDE, for UNWIND_INFO_BYTES. */
     struct variants rules;
+    /** A set of enum dialect_word, which is added to its module's. */
+    uint64_t dialect;
 
     /** A runtime's shape, which takes the place of `shape`; or NULL. */
     const struct runtime_shape *managed;
@@ -197,6 +199,8 @@ struct module_description {
     /** It is anonymous, but has a Windows function table while it is loaded. */
     bool is_registered;
     enum module_format format;
+    /** A set of enum dialect_word. */
+    uint64_t dialect;
 };
 
 static inline bool module_has_tables(const struct module_description *module)

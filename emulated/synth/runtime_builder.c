@@ -22,7 +22,7 @@ void builder_begin_routine(struct runtime_builder *builder, const char *name, en
         .start = code_address(code),
         .body_start = code_address(code),
         .fde = kind == KIND_NATIVE ? FDE_ORDINARY : FDE_NONE,
-        .rules_start = code->rules.size,
+        .rules_start = code->rules.count,
         .source = builder->note,
     };
 }
@@ -54,7 +54,7 @@ void builder_end_routine(struct runtime_builder *builder)
     size_t count = builder->positions.count;
     routine->end = code_address(builder->code);
     routine->body_end = routine->body_end ? routine->body_end : routine->end;
-    routine->rules_end = builder->code->rules.size;
+    routine->rules_end = builder->code->rules.count;
     builder->note->position_count = count;
     if (count)
         builder->note->positions = arena_copy(builder->arena, builder->positions.items,

@@ -1,7 +1,7 @@
 #include "emulated/synth/trampoline.h"
 
 #include "emulated/arch/signal_frame.h"
-#include "emulated/synth/cfi.h"
+#include "emulated/synth/cfi_rows.h"
 #include "emulated/synth/frames.h"
 #include "support/bytes.h"
 
@@ -135,7 +135,7 @@ struct trampoline trampoline_make(struct arena *arena, const struct arch *arch,
     if (fde == SIGNAL_FDE_COMPLETE)
         add_rules(&rules, arch);
     if (fde == SIGNAL_FDE_EMPTY) {
-        cfi_add_entry_rules(&rules, arch);
+        cfi_put_entry_rules(&(struct cfi_writer){.out = &rules, .arch = arch});
         trampoline.return_column = arch->frames->return_column;
         trampoline.code += layout->nop_size;
         trampoline.code_size -= layout->nop_size;

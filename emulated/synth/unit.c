@@ -1,8 +1,10 @@
 #include "emulated/synth/unit.h"
 
+#include "emulated/synth/cfi_entries.h"
 #include "emulated/synth/debug_info.h"
 #include "emulated/synth/eh_frame.h"
 #include "emulated/synth/pe_writer.h"
+#include "emulated/synth/routine_dialect.h"
 #include "emulated/synth/runtime_builder.h"
 #include "emulated/synth/synthesise.h"
 #include "emulated/synth/win64.h"
@@ -26,6 +28,7 @@ void unit_add_routine(struct unit *unit, struct routine routine)
 {
     if (!module_has_tables(module_description(unit->plan->program, unit->index)))
         routine.fde = FDE_NONE;
+    routine.dialect = routine_dialect(unit, &routine);
     if (unit->elf.place.is_win64)
         pe_end_routine(unit, &routine);
     *VECTOR_ADD(&unit->routines) = routine;
@@ -89,6 +92,15 @@ static void add_code_section(const struct builder *builder, size_t function,
         unit_add_routine(unit, routine);
 }
 
+static void add_synthesised(struct unit *unit, size_t function)
+{
+    uint32_t lead = routine_lead(unit, &unit->plan->program->functions[function]);
+    bytes_pad_to(&unit->code.text, unit->code.text.size + lead);
+    struct routine routine = emit_function(&unit->code, unit->plan, function);
+    routine.lead = lead;
+    unit_add_routine(unit, routine);
+}
+
 static bool add_functions(const struct builder *builder)
 {
     const struct plan *plan = builder->plan;
@@ -99,7 +111,7 @@ static bool add_functions(const struct builder *builder)
         if (plan->objects[i].source)
             add_code_section(builder, i, plan->objects[i].text);
         else if (!plan->program->functions[i].managed)
-            unit_add_routine(builder->unit, emit_function(&builder->unit->code, plan, i));
+            add_synthesised(builder->unit, i);
         if (!check_room(builder, i))
             return false;
     }
@@ -269,6 +281,7 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
     uint64_t entry = index == 0 ? unit->routines.items[0].start : 0;
     if (place.is_win64)
         return pe_finish(unit, entry, error);
+    debug_frame_write(unit);
     debug_info_write(unit, plan->builder->arena);
     elf_finish(&unit->elf, entry);
     return true;

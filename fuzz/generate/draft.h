@@ -98,6 +98,9 @@ void draft_lay_out(struct draft *draft);
 /** After that: gives some members the shapes of a runtime, if the unwinder reads one's tables. */
 void draft_add_runtime(struct draft *draft);
 
+/** After that: chooses how the DWARF rules of modules and functions are encoded. */
+void draft_add_dialects(struct draft *draft);
+
 /** Whether the unwinder is to be given PE modules. If so, the two after this do something. */
 bool rules_allow_win64(const struct fuzz_rules *rules);
 /** Before there is any member, and before draft_lay_out(). */

@@ -21,7 +21,7 @@ bool rules_allow(const struct fuzz_rules *rules, const char *tag)
     // A signal's trampoline is ELF code.
     if (reads_only_win64_tables(rules) && strcmp(tag, "signal") == 0)
         return false;
-    return !words_include(rules->declares->without, tag) &&
+    return !declaration_leaves_out(rules->declares, tag) &&
            !(rules->without && words_include(rules->without, tag));
 }
 
@@ -98,6 +98,7 @@ void generate(struct scenario *scenario, const uint8_t *bytes, size_t size,
     draft_lay_out(&draft);
     draft_add_runtime(&draft);
     draft_choose_stops(&draft);
+    draft_add_dialects(&draft);
     publish_program(&draft);
     if (rules->mode == MODE_STACKS)
         generate_damage(scenario, draft.arena, draft.genes.damage, DAMAGE_INPUT_SIZE, rules);

@@ -70,6 +70,9 @@ struct genes {
     struct function_genes functions[MEMBER_LIMIT];
     /** Which modules are PE files, for an unwinder that reads those. */
     uint8_t formats;
+    /** Whether unwind rules are in other dialects, and in which. */
+    uint8_t dialects;
+    uint8_t dialect_words;
 };
 
 _Static_assert(sizeof(struct genes) <= GENERATOR_INPUT_SIZE, "every gene must get a random byte");

@@ -1,4 +1,5 @@
 /* Words for a reduced scenario's fault, meant to be the same for every case of that fault. */
+#include "emulated/synth/dialect.h"
 #include "emulated/synth/frames.h"
 #include "emulated/synth/key.h"
 #include "emulated/synth/runtime.h"
@@ -21,6 +22,12 @@ static void note(struct words *words, bool applies, const char *word)
         *VECTOR_ADD(&words->list) = word;
 }
 
+static void note_dialect(struct words *words, uint64_t dialect)
+{
+    for (size_t i = 0; dialect_word(i); i++)
+        note(words, dialect >> i & 1, dialect_word(i));
+}
+
 static void note_function(struct words *words, const struct function *function)
 {
     note(words, function->shape != SHAPE_FP, shape_names[function->shape]);
@@ -30,6 +37,7 @@ static void note_function(struct words *words, const struct function *function)
     note(words, function->size > 0, function->size < PROBE_INTERVAL ? "size" : "probes");
     for (const struct key *key = function_keys; key->name; key++)
         note(words, true, key_cause(key, function));
+    note_dialect(words, function->dialect);
     // Once rules are reduced, their first opcode is most often the one that matters.
     if (function->unwind_info == UNWIND_INFO_BYTES)
         note(words, words->names_opcodes,
@@ -56,6 +64,7 @@ static void note_surroundings(struct words *words, const struct scenario *scenar
         const struct module_description *module = &program->modules[i];
         note(words, i > 0, module->is_anonymous ? "anonymous" : "library");
         note(words, module->format == MODULE_PE, shape_names[SHAPE_WIN64]);
+        note_dialect(words, module->dialect);
         note(words, module->is_registered, "registered");
         note(words, module->base || module->bias, module->base ? "base" : "bias");
         note(words, module->starts_unloaded, module->at.text ? "address_reused" : "load");

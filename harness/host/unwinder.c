@@ -3,6 +3,15 @@
 
 #include "harness/host/guest_unwinder.h"
 
+#include <string.h>
+
+bool declaration_leaves_out(const struct declaration *declares, const char *tag)
+{
+    uint32_t sections = declares->reads & (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME);
+    return words_include(declares->without, tag) ||
+           (sections == TRUESTACK_READS_EH_FRAME && strcmp(tag, "debug_frame") == 0);
+}
+
 bool declaration_allows(const struct declaration *declares, const struct arch *arch)
 {
     const char *declared = declares->arches;

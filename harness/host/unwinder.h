@@ -54,6 +54,8 @@ bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *d
                    struct error *error);
 
 bool declaration_allows(const struct declaration *declares, const struct arch *arch);
+/** By its `without`, or because the tag puts rules in a section that it does not read. */
+bool declaration_leaves_out(const struct declaration *declares, const char *tag);
 bool unwinder_walks(const struct unwinder *unwinder, const struct arch *arch);
 /** Fails with ERROR_UNSUPPORTED if it does not walk `arch`, and as an error if it only lacks a
  * tool. */

@@ -37,7 +37,7 @@ struct runner {
 /** For a tag that the scenario has. The case keeps those for which it is true. */
 static bool goes_without(struct test_case *test, const char *tag)
 {
-    bool is_left_out = words_include(test->unwinder->declares.without, tag) ||
+    bool is_left_out = declaration_leaves_out(&test->unwinder->declares, tag) ||
                        words_include(text_string(&test->settings->without), tag);
     if (is_left_out)
         words_add(&test->tags_left_out, tag);
@@ -53,12 +53,15 @@ static bool leaves_out_all(struct test_case *test)
 
 static bool *notes_left_out(const struct image *image, struct test_case *test)
 {
-    if (!*test->unwinder->declares.without && !test->settings->without.length)
-        return NULL;
-    bool *left_out = allocate(image->note_count, sizeof *left_out);
-    for (size_t i = 0; i < image->note_count; i++)
-        for (const char *const *tag = image->notes[i].tags; *tag; tag++)
-            left_out[i] |= goes_without(test, *tag);
+    bool *left_out = NULL;
+    for (size_t i = 0; i < image->note_count; i++) {
+        for (const char *const *tag = image->notes[i].tags; *tag; tag++) {
+            if (!goes_without(test, *tag))
+                continue;
+            left_out = left_out ? left_out : allocate(image->note_count, sizeof *left_out);
+            left_out[i] = true;
+        }
+    }
     return left_out;
 }
 

@@ -4,13 +4,34 @@
 #include "harness/scenario/stop.h"
 #include "support/path.h"
 
+#include <limits.h>
 #include <string.h>
+
+static bool read_word_set(struct reader *reader, const struct node *value, const struct key *key,
+                          uint64_t *set)
+{
+    const char *words[CHAR_BIT * sizeof *set + 1] = {0};
+    for (size_t i = 0; key_word(key, i); i++)
+        words[i] = key_word(key, i);
+    struct list list;
+    if (!read_list(reader, value, &list))
+        return false;
+    for (size_t i = 0; i < list.count; i++) {
+        unsigned index = 0;
+        if (!read_keyword(reader, list.items[i], words, &index))
+            return false;
+        *set |= UINT64_C(1) << index;
+    }
+    return true;
+}
 
 static bool read_several(struct reader *reader, const struct node *value, const struct key *key,
                          void *target)
 {
     void *field = (char *)target + key->field.offset;
     size_t *count = (void *)((char *)target + key->field.count_offset);
+    if (key->type == KEY_WORD_SET)
+        return read_word_set(reader, value, key, field);
     if (key->type == KEY_ARCH)
         return read_arches(reader, value, (const struct arch **)field);
     if (key->type == KEY_STOP)

@@ -2,6 +2,8 @@
 #include "harness/scenario/keys.h"
 #include "harness/scenario/stop.h"
 
+#include <limits.h>
+
 void write_names(struct emitter *emitter, const char *key, const struct name *names, size_t count)
 {
     if (count == 0)
@@ -20,6 +22,16 @@ static void write_arches(struct emitter *emitter, const char *key, const struct 
     for (; list[count]; count++)
         names[count].text = list[count]->name;
     write_names(emitter, key, names, count);
+}
+
+static void write_word_set(struct emitter *emitter, const struct key *key, uint64_t set)
+{
+    struct name names[CHAR_BIT * sizeof set];
+    size_t count = 0;
+    for (size_t i = 0; key_word(key, i); i++)
+        if (set >> i & 1)
+            names[count++].text = key_word(key, i);
+    write_names(emitter, key->name, names, count);
 }
 
 static void write_stops(struct emitter *emitter, const char *key, const struct stop_spec *stops,
@@ -75,6 +87,8 @@ void write_field(struct emitter *emitter, const struct key *key, const void *tar
     if (key->form == FORM_BY_ARCH)
         write_variants(emitter, key->name, *(const struct variants *)field,
                        key->type == KEY_HEX ? write_hex : write_assembly);
+    else if (key->type == KEY_WORD_SET)
+        write_word_set(emitter, key, value);
     else if (key->type == KEY_ARCH)
         write_arches(emitter, key->name, (const struct arch *const *)field);
     else if (key->type == KEY_STOP)

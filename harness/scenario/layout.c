@@ -1,5 +1,6 @@
 #include "harness/scenario/layout.h"
 
+#include "emulated/synth/dialect.h"
 #include "harness/scenario/keys.h"
 #include "harness/scenario/scenario.h"
 #include "harness/scenario/word.h"
@@ -65,6 +66,10 @@ const struct key module_keys[] = {
     {"registered", KEY_WORD, MODULE(is_registered),
      "Anonymous code has a Windows function table, as from `RtlAddFunctionTable`.",
      .words = WORDS("false", "true")},
+    {"dialect", KEY_WORD_SET, MODULE(dialect),
+     "How its DWARF rules are encoded: the words of a function's `dialect`, and three for the "
+     "index.",
+     .form = FORM_LIST, .word_at = dialect_word},
     {0},
 };
 

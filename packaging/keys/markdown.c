@@ -23,17 +23,10 @@ struct sections {
 static void print_type(const struct key *key)
 {
     static const char *const names[] = {
-        [KEY_MAPPING] = "",
-        [KEY_TEXT] = "text",
-        [KEY_SHORT_NAME] = "name",
-        [KEY_NAME] = "name",
-        [KEY_WORD] = "",
-        [KEY_NUMBER] = "number",
-        [KEY_ADDRESS] = "address",
-        [KEY_HEX] = "hex bytes",
-        [KEY_ARCH] = "",
-        [KEY_STOP] = "stop",
-        [KEY_TERM] = "name or number",
+        [KEY_MAPPING] = "",      [KEY_TEXT] = "text",       [KEY_SHORT_NAME] = "name",
+        [KEY_NAME] = "name",     [KEY_WORD] = "",           [KEY_WORD_SET] = "",
+        [KEY_NUMBER] = "number", [KEY_ADDRESS] = "address", [KEY_HEX] = "hex bytes",
+        [KEY_ARCH] = "",         [KEY_STOP] = "stop",       [KEY_TERM] = "name or number",
     };
     if (key->type == KEY_NUMBER && key->most && key->least == key->most)
         printf("%" PRIu64, key->most);

@@ -1,3 +1,4 @@
+#include "emulated/synth/dialect.h"
 #include "emulated/synth/synthesise.h"
 #include "fuzz/campaign/trial.h"
 #include "harness/scenario/writer.h"
@@ -142,8 +143,13 @@ static void every_tag_but_asm_and_no_padding_is_generated(void **state)
 
 static void a_tag_that_is_left_out_is_never_generated(void **state)
 {
+    bool is_dialects = false;
     for (const char *const *tag = function_tags(); *tag; tag++) {
+        // These come last. They are many, and all but one are alike on every architecture.
+        is_dialects |= strcmp(*tag, DIALECT_TAG) == 0;
         for (const struct arch *const *arch = arches; *arch; arch++) {
+            if (is_dialects && !(*arch)->stack_bias)
+                continue;
             struct fuzz_rules rules = rules_for(*arch, MODE_INTACT);
             rules.without = formatted("damage,%s", *tag);
             if (words_include(tags_seen(&rules, RUN_COUNT), *tag))

@@ -1,0 +1,208 @@
+#include "emulated/synth/cfi_entries.h"
+
+#include "emulated/synth/cfi_rows.h"
+#include "tables/dwarf/constants.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /** More than any CIE and the head of an FDE take. */
+    HEADS_SIZE_LIMIT = 256,
+};
+
+#define CIE_WORDS (DIALECT_RANGE(CODE_FACTOR_1, SLEB128) | DIALECT_RANGE(EXTENDED, NEGATIVE_OFFSET))
+#define PERSONALITIES DIALECT_RANGE(PERSONALITY, DIRECT_PERSONALITY)
+
+static struct cfi_writer writer_for(const struct cfi_entries *entries, uint64_t dialect)
+{
+    const struct unit *unit = entries->unit;
+    return (struct cfi_writer){entries->out, unit->code.arch, dialect, unit->code.origin,
+                               unit->elf.place.bias};
+}
+
+/** Of an entry's length, and of the field after it. */
+static size_t field_size(const struct cfi_writer *writer)
+{
+    return writer->dialect & DIALECT(LENGTH_64) ? sizeof(uint64_t) : sizeof(uint32_t);
+}
+
+/** Returns the offset of what follows the length. */
+static size_t begin_entry(const struct cfi_writer *writer)
+{
+    if (writer->dialect & DIALECT(LENGTH_64))
+        bytes_add_word(writer->out, sizeof(uint32_t), UINT32_MAX);
+    bytes_add_word(writer->out, field_size(writer), 0);
+    return writer->out->size;
+}
+
+static void end_entry(const struct cfi_writer *writer, size_t body)
+{
+    struct bytes *out = writer->out;
+    bytes_pad_to(out, round_up(out->size, WORD_SIZE)); // Zero is DW_CFA_nop.
+    bytes_set_word(out, body - field_size(writer), field_size(writer), out->size - body);
+}
+
+static bool is_augmented(const struct cfi_writer *writer)
+{
+    return !(writer->dialect & (DIALECT(DEBUG_FRAME) | DIALECT(NO_AUGMENTATION)));
+}
+
+static uint8_t lsda_encoding(const struct cfi_writer *writer)
+{
+    return DW_EH_PE_pcrel |
+           (writer->dialect & DIALECT(WIDE_PERSONALITY) ? DW_EH_PE_sdata8 : DW_EH_PE_sdata4);
+}
+
+/** The letters after the 'z' that have data. */
+static const char *letters_of(const struct cfi_writer *writer)
+{
+    static const char *const letters[2][2][2] = {{{"R", "LR"}, {"PR", "PLR"}},
+                                                 {{"R", "RL"}, {"RP", "RLP"}}};
+    uint64_t dialect = writer->dialect;
+    return letters[(dialect & DIALECT(REORDERED)) != 0][(dialect & PERSONALITIES) != 0]
+                  [(dialect & DIALECT(LSDA)) != 0];
+}
+
+/** Nothing is thrown, so any code will do. */
+static uint64_t personality_of(const struct unit *unit)
+{
+    return unit->routines.items[0].start;
+}
+
+static void put_personality(const struct cfi_entries *entries, const struct cfi_writer *writer)
+{
+    bool is_direct = writer->dialect & DIALECT(DIRECT_PERSONALITY);
+    uint8_t encoding = lsda_encoding(writer) | (is_direct ? 0 : DW_EH_PE_indirect);
+    cfi_put_byte(writer, encoding);
+    cfi_put_pointer(writer, encoding,
+                    is_direct ? personality_of(entries->unit) : entries->exception_data);
+}
+
+static void put_augmentation_data(const struct cfi_entries *entries,
+                                  const struct cfi_writer *writer)
+{
+    const char *letters = letters_of(writer);
+    size_t pointer_size =
+        writer->dialect & PERSONALITIES ? cfi_encoded_size(lsda_encoding(writer)) : 0;
+    cfi_put_uleb(writer, strlen(letters) + pointer_size);
+    for (; *letters; letters++) {
+        if (*letters == 'P')
+            put_personality(entries, writer);
+        else
+            cfi_put_byte(writer,
+                         *letters == 'L' ? lsda_encoding(writer) : cfi_address_encoding(writer));
+    }
+}
+
+static void put_cie(const struct cfi_entries *entries, const struct cfi_writer *writer,
+                    enum fde_kind kind)
+{
+    uint64_t dialect = writer->dialect;
+    uint8_t version = dialect & DIALECT(VERSION_4) ? 4 : dialect & DIALECT(VERSION_3) ? 3 : 1;
+    uint32_t return_column = kind == FDE_SIGNAL
+                                 ? entries->unit->plan->program->trampoline->return_column
+                                 : writer->arch->frames->return_column;
+    size_t body = begin_entry(writer);
+    bytes_add_word(writer->out, field_size(writer),
+                   dialect & DIALECT(DEBUG_FRAME) ? UINT64_MAX : 0);
+    cfi_put_byte(writer, version);
+    if (is_augmented(writer)) {
+        cfi_put_byte(writer, 'z');
+        bytes_add(writer->out, letters_of(writer), strlen(letters_of(writer)));
+        if (kind != FDE_ORDINARY)
+            cfi_put_byte(writer, kind == FDE_SIGNAL ? 'S' : 'B');
+    }
+    cfi_put_byte(writer, '\0');
+    if (version == 4) {
+        cfi_put_byte(writer, WORD_SIZE);
+        cfi_put_byte(writer, 0); // The size of a segment selector.
+    }
+    cfi_put_uleb(writer, cfi_code_factor(writer));
+    cfi_put_sleb(writer, cfi_data_factor(writer));
+    if (version == 1)
+        cfi_put_byte(writer, return_column);
+    else
+        cfi_put_uleb(writer, return_column);
+    if (is_augmented(writer))
+        put_augmentation_data(entries, writer);
+    if (kind != FDE_SIGNAL && !(dialect & DIALECT(BARE_CIE)))
+        cfi_put_entry_rules(writer);
+    end_entry(writer, body);
+}
+
+size_t cfi_entries_add_cie(struct cfi_entries *entries, enum fde_kind kind, uint64_t dialect)
+{
+    struct cie cie = {kind, dialect & CIE_WORDS, entries->out->size};
+    for (size_t i = 0; i < entries->cies.count; i++)
+        if (entries->cies.items[i].kind == kind && entries->cies.items[i].dialect == cie.dialect)
+            return entries->cies.items[i].offset;
+    *VECTOR_ADD(&entries->cies) = cie;
+    struct cfi_writer writer = writer_for(entries, cie.dialect);
+    put_cie(entries, &writer, kind);
+    return cie.offset;
+}
+
+size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *routine)
+{
+    struct bytes *out = entries->out;
+    struct cfi_writer writer = writer_for(entries, routine->dialect);
+    uint64_t start = routine->start - routine->lead;
+    if (writer.origin + out->size + HEADS_SIZE_LIMIT - start > INT16_MAX)
+        writer.dialect &= ~DIALECT(SDATA2);
+    size_t cie = cfi_entries_add_cie(entries, routine->fde, writer.dialect);
+
+    size_t offset = out->size;
+    size_t body = begin_entry(&writer);
+    bytes_add_word(out, field_size(&writer),
+                   writer.dialect & DIALECT(DEBUG_FRAME) ? cie : body - cie);
+    cfi_put_pointer(&writer, cfi_address_encoding(&writer), start);
+    cfi_put_encoded(&writer, cfi_address_encoding(&writer), routine->end - start);
+    if (writer.dialect & DIALECT(LSDA)) {
+        cfi_put_uleb(&writer, cfi_encoded_size(lsda_encoding(&writer)));
+        cfi_put_pointer(&writer, lsda_encoding(&writer), entries->exception_data + WORD_SIZE);
+    } else if (is_augmented(&writer)) {
+        cfi_put_uleb(&writer, 0);
+    }
+    size_t count = routine->rules_end - routine->rules_start;
+    if (routine->given_rules)
+        bytes_add(out, routine->given_rules, routine->given_size);
+    else
+        cfi_put_rows(&writer, start,
+                     count ? &entries->unit->code.rules.items[routine->rules_start] : NULL, count);
+    end_entry(&writer, body);
+    return offset;
+}
+
+uint64_t exception_data_write(struct unit *unit)
+{
+    bool is_needed = false;
+    for (size_t i = 0; i < unit->routines.count; i++)
+        is_needed |= (unit->routines.items[i].dialect & (PERSONALITIES | DIALECT(LSDA))) != 0;
+    if (!is_needed)
+        return 0;
+    // No base for landing pads, no types, and an empty table of call sites.
+    static const uint8_t lsda[] = {DW_EH_PE_omit, DW_EH_PE_omit, DW_EH_PE_uleb128, 0};
+    elf_begin_section(&unit->elf, SECTION_EXCEPTION_DATA, NULL);
+    uint64_t address = code_address(&unit->code);
+    bytes_add_word(&unit->code.text, WORD_SIZE, personality_of(unit));
+    bytes_add(&unit->code.text, lsda, sizeof lsda);
+    elf_end_section(&unit->elf);
+    return address;
+}
+
+void debug_frame_write(struct unit *unit)
+{
+    struct bytes section = {.big_endian = unit->code.arch->big_endian};
+    struct cfi_entries entries = {.unit = unit, .out = &section};
+    for (size_t i = 0; i < unit->routines.count; i++)
+        if (unit->routines.items[i].dialect & DIALECT(DEBUG_FRAME))
+            cfi_entries_add_fde(&entries, &unit->routines.items[i]);
+    if (section.size) {
+        elf_begin_section(&unit->elf, SECTION_DEBUG, ".debug_frame");
+        bytes_add(&unit->code.text, section.data, section.size);
+        elf_end_section(&unit->elf);
+    }
+    free(entries.cies.items);
+    bytes_deinit(&section);
+}
