@@ -35,6 +35,8 @@ static void add_status(struct text *text, const struct display *display)
     if (status->stops)
         text_add(text, ", %lu stops", status->stops);
     text_add(text, ": %zu finding%s", display->folder->count, plural(display->folder->count));
+    if (display->folder->baseline)
+        text_add(text, ", and %zu known", display->folder->known_count);
     if (display->folder->unconfirmed)
         text_add(text, "; %lu more did not occur again in a fresh process",
                  display->folder->unconfirmed);
@@ -111,18 +113,35 @@ static bool check_work_was_done(const struct campaign_status *status,
                 unwinder->label, status->stops);
 }
 
-enum exit_status fuzz_command(struct options *options)
+static bool update_baseline(const struct options *options, const struct findings_folder *folder,
+                            struct error *error)
+{
+    struct baseline_changes changes;
+    if (!record_faults(options->baseline_path, &options->settings, &folder->faults, &changes,
+                       error))
+        return false;
+    struct text text = {0};
+    baseline_add_changes(&text, options->baseline_path, changes);
+    print_text(&text);
+    return true;
+}
+
+/** `baseline` and `known_causes` are NULL if there is no baseline. */
+static enum exit_status fuzz(struct options *options, const struct baseline *baseline,
+                             const char *known_causes)
 {
     struct display display = {.start = time(NULL), .is_live = is_terminal(STDERR_FILENO)};
     struct findings_folder folder = {
         .path = options->out_path ? options->out_path : DEFAULT_FINDINGS_FOLDER,
         .settings = &options->settings,
+        .baseline = baseline,
         .written = show_finding,
         .context = &display,
     };
     struct campaign campaign = {
         .settings = &options->settings,
         .level = options->settings.level == LEVEL_COUNT ? LEVEL_EXACT : options->settings.level,
+        .known_causes = known_causes,
         .findings = options->max_findings,
         .seed = options->seed,
         .runs = options->runs,
@@ -147,9 +166,27 @@ enum exit_status fuzz_command(struct options *options)
     sigaction(SIGTERM, &action, NULL);
     bool ok = (options->uses_afl ? afl_campaign : random_campaign)(&campaign, &folder, &error);
     show_conclusion(&display, &options->settings);
-    bool has_regression = folder.count > 0 || folder.unconfirmed > 0;
+    ok = ok && (!options->updates_baseline || update_baseline(options, &folder, &error));
+    bool has_regression =
+        (folder.count > 0 && !options->updates_baseline) || folder.unconfirmed > 0;
     ok = ok && (has_regression ||
                 check_work_was_done(&display.status, options->settings.unwinders.items, &error));
     findings_folder_deinit(&folder);
     return !ok ? print_error(&error) : has_regression ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
+}
+
+enum exit_status fuzz_command(struct options *options)
+{
+    if (!options->baseline_path)
+        return fuzz(options, NULL, NULL);
+    struct baseline baseline;
+    struct text causes = {0};
+    struct error error;
+    bool ok = baseline_read(&baseline, options->baseline_path, options->updates_baseline, &error);
+    add_known_causes(&causes, &baseline);
+    enum exit_status status =
+        ok ? fuzz(options, &baseline, text_string(&causes)) : print_error(&error);
+    text_deinit(&causes);
+    baseline_deinit(&baseline);
+    return status;
 }

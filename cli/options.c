@@ -38,6 +38,7 @@ enum {
     ALL = CHECKING | COMMAND_LIST | COMMAND_IMPORT,
     WRITING =
         REPORTING | COMMAND_REDUCE | COMMAND_PORT | COMMAND_EXPORT | COMMAND_IMPORT | COMMAND_FUZZ,
+    GATING = COMMAND_RUN | COMMAND_FUZZ | COMMAND_PORT,
     STOPPING = WALKING | COMMAND_EXPORT,
 };
 
@@ -71,9 +72,9 @@ static const struct option_kind kinds[] = {
     // With no name, it stands for each of report_formats.
     {NULL, 0, REPORTING, "FILE", NULL, .take = NULL},
     {"tap", 0, REPORTING, NULL, "print it as TAP", SETS(prints_tap)},
-    {"baseline", 0, COMMAND_RUN, "FILE", "known failures, so that only a regression fails",
+    {"baseline", 0, GATING, "FILE", "known failures, so that only a regression fails",
      .take = take_baseline},
-    {"update-baseline", 0, COMMAND_RUN, NULL, "make the baseline agree with this run",
+    {"update-baseline", 0, GATING, NULL, "make the baseline agree with this run",
      SETS(updates_baseline)},
     {"shard", 0, COMMAND_RUN, "I/N", "only part I of N, from 1; `merge` joins their JSON",
      .take = take_shard},

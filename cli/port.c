@@ -2,12 +2,14 @@
 #include "cli/commands.h"
 
 #include "fuzz/reduce/reduce.h"
+#include "harness/baseline/baseline.h"
 #include "harness/host/guest_unwinder.h"
 #include "harness/report/terminal.h"
 #include "harness/run/job.h"
 #include "harness/run/ladder.h"
 #include "support/file.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 enum {
@@ -21,14 +23,27 @@ struct climb {
     struct error *error;
     /** The numbers of the rungs on which nothing could be judged, as a list for people. */
     struct text untried;
-    /** The first scenario that failed, and its rung. NULL if none has. */
+    /** Empty if there is none. */
+    struct baseline baseline;
+    /** One for each scenario that has been run, in the ladder's order. */
+    struct case_list list;
+    size_t scored_count;
+    /** How many findings the baseline has accounted for. */
+    size_t known_count;
+    /** The first scenario with a new finding, its rung and its case. NULL if none has one. */
     const char *failed;
     const struct rung *failed_rung;
+    size_t failed_case;
+    /** The cases that differ from the baseline in another way, as `run` prints them. */
+    struct text differences;
 };
 
 struct score {
     uint64_t stops;
     uint64_t failing;
+    /** Of its findings, how many the baseline accounts for, and whether any is left. */
+    size_t known;
+    bool fails;
     uint64_t left_out;
     /** Why a scenario could not be tried with this unwinder, or "". */
     char refusal[sizeof((struct error *)NULL)->message];
@@ -40,7 +55,7 @@ static bool parse(struct scenario *scenario, const struct climb *climb, const ch
     return scenario_parse(scenario, path, (const uint8_t *)yaml, strlen(yaml), climb->error);
 }
 
-/** Adds one case to the empty `list`. */
+/** Adds one case to `list`. */
 static bool run_scenario(const struct climb *climb, const char *yaml, struct case_list *list)
 {
     struct scenario scenario;
@@ -52,11 +67,44 @@ static bool run_scenario(const struct climb *climb, const char *yaml, struct cas
                       .progress = &progress};
     bool ok = parse(&scenario, climb, yaml) && job_run_alone(&job, list, climb->error);
     scenario_deinit(&scenario);
-    if (!ok || list->cases.items->status != STATUS_ERROR)
+    if (!ok || list->cases.items[list->cases.count - 1].status != STATUS_ERROR)
         return ok;
-    *climb->error = case_result_error(list->cases.items);
+    *climb->error = case_result_error(&list->cases.items[list->cases.count - 1]);
     *climb->error->where = '\0';
     return false;
+}
+
+/** What a baseline calls it, such as "port::leaf-frames/1". Rungs may be added before it. */
+static const char *name_of(struct arena *arena, const struct rung *rung, size_t index)
+{
+    char *words = arena_string(arena, rung->name);
+    for (char *letter = words; *letter; letter++)
+        *letter = isalnum((unsigned char)*letter) ? *letter : '-';
+    return arena_format(arena, "port::%s/%zu", words, index + 1);
+}
+
+static bool run_rung(struct climb *climb, const struct rung *rung)
+{
+    struct case_list *list = &climb->list;
+    const char *const *scenarios = rung_scenarios(rung, climb->arch);
+    for (size_t i = 0; scenarios[i]; i++) {
+        if (!run_scenario(climb, scenarios[i], list))
+            return false;
+        struct case_result *result = &list->cases.items[list->cases.count - 1];
+        result->scenario = name_of(&list->arena, rung, i);
+        // The ladder's own `known` says what an unwinder may do, not what it must.
+        result->missed_count = 0;
+        case_result_conclude(result);
+    }
+    return true;
+}
+
+static size_t count_new_findings(const struct case_result *result)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < result->finding_count; i++)
+        count += !result->findings[i].is_known;
+    return count;
 }
 
 static void add_score(struct score *score, const struct case_result *result)
@@ -81,10 +129,12 @@ static void print_rung(const struct rung *rung, struct score score)
     text_add(&text, "%6lu", score.stops);
     if (score.stops > 0) {
         terminal_add_share(&text, score.stops - score.failing, score.stops);
-        text_add(&text, "  %s", score.failing ? "FAIL" : "pass");
+        text_add(&text, "  %s", score.fails ? "FAIL" : score.known ? "xfail" : "pass");
     } else {
         text_add(&text, "           NOT TRIED");
     }
+    if (score.known > 0)
+        text_add(&text, "  (%zu known)", score.known);
     if (score.left_out > 0)
         text_add(&text, "  (%lu left out by tag)", score.left_out);
     if (*score.refusal)
@@ -94,60 +144,106 @@ static void print_rung(const struct rung *rung, struct score score)
     print_text(&text);
 }
 
-static bool try_rung(struct climb *climb, const struct rung *rung)
+static void score_rung(struct climb *climb, const struct rung *rung)
 {
     struct score score = {0};
-    bool ok = true;
-    for (const char *const *yaml = rung_scenarios(rung, climb->arch); ok && *yaml; yaml++) {
-        struct case_list list = {0};
-        ok = run_scenario(climb, *yaml, &list);
-        if (ok)
-            add_score(&score, list.cases.items);
-        case_list_deinit(&list);
-        if (score.failing > 0 && !climb->failed) {
+    for (const char *const *yaml = rung_scenarios(rung, climb->arch); *yaml; yaml++) {
+        size_t index = climb->scored_count++;
+        struct case_result *result = &climb->list.cases.items[index];
+        add_score(&score, result);
+        size_t before = count_new_findings(result);
+        if (climb->options->baseline_path)
+            baseline_apply(&climb->baseline, &climb->options->settings, result, &climb->list.arena);
+        size_t left = count_new_findings(result);
+        bool fails = left > 0 || result->counts.abandoned > 0;
+        score.known += before > left ? before - left : 0;
+        score.fails |= fails || result->regression;
+        if (fails && !climb->failed) {
             climb->failed = *yaml;
             climb->failed_rung = rung;
+            climb->failed_case = index;
+        } else if (!fails && (result->regression || result->missed_count > 0)) {
+            terminal_add_case(&climb->differences, result, &(struct terminal_style){0});
         }
     }
+    climb->known_count += score.known;
     if (score.stops == 0)
         text_add(&climb->untried, "%s%zu", climb->untried.length ? ", " : "",
                  (size_t)(rung - ladder) + 1);
-    if (ok)
-        print_rung(rung, score);
-    return ok;
+    print_rung(rung, score);
 }
 
-static bool print_failure(const struct climb *climb, const char *yaml)
+/** `what` is what to call the scenario. */
+static bool print_failure(const struct climb *climb, const char *what, const char *yaml,
+                          const struct case_result *result)
 {
     const char *out = climb->options->out_path;
-    struct case_list list = {0};
-    bool ok = run_scenario(climb, yaml, &list) &&
-              (!out || file_write(out, yaml, strlen(yaml), climb->error));
+    if (out && !file_write(out, yaml, strlen(yaml), climb->error))
+        return false;
     struct text text = {0};
-    if (ok) {
-        text_add(&text, "\nFix first: rung %zu, %s.\n%s\n\nIts smallest scenario, %s %s:\n\n%s\n",
-                 (size_t)(climb->failed_rung - ladder) + 1, climb->failed_rung->name,
-                 climb->failed_rung->advice, out ? "saved as" : "to save as",
-                 out ? out : "port.yaml", yaml);
-        terminal_add_case(&text, list.cases.items, &(struct terminal_style){0});
-    }
+    text_add(&text, "\nFix first: rung %zu, %s.\n%s\n\nIts %s, %s %s:\n\n%s\n",
+             (size_t)(climb->failed_rung - ladder) + 1, climb->failed_rung->name,
+             climb->failed_rung->advice, what, out ? "saved as" : "to save as",
+             out ? out : "port.yaml", yaml);
+    terminal_add_case(&text, result, &(struct terminal_style){0});
     print_text(&text);
-    case_list_deinit(&list);
-    return ok;
+    return true;
 }
 
-static bool explain_first_failure(const struct climb *climb)
+/** Its `about` has the form that lets a later --out replace the file. */
+static bool explain_unreduced(struct climb *climb)
 {
+    const struct case_result *result = &climb->list.cases.items[climb->failed_case];
+    const char *yaml = climb->failed;
+    for (size_t i = 0; i < result->finding_count && yaml == climb->failed; i++) {
+        struct finding_kind kind = result->findings[i].kind;
+        if (!result->findings[i].is_known)
+            yaml = arena_format(&climb->list.arena,
+                                "about: With this unwinder the verdict is %s (%s; blame %s).\n%s",
+                                verdict_names[kind.verdict],
+                                diagnosis_text(kind.diagnosis, kind.distance).text,
+                                blame_names[kind.blame], yaml);
+    }
+    return print_failure(climb, "scenario", yaml, result);
+}
+
+static bool explain_first_failure(struct climb *climb)
+{
+    // Reducing could lead from a new fault to a known one.
+    if (climb->known_count > 0)
+        return explain_unreduced(climb);
     struct scenario scenario;
     struct reduction reduction = {0};
+    struct case_list list = {0};
     // A failure that comes and goes cannot be reduced, but is still the first to fix.
     bool is_reduced = parse(&scenario, climb, climb->failed) &&
                       reduce(&reduction, &scenario, climb->arch, &climb->options->settings,
                              (struct symptom){0}, climb->error);
-    bool ok = print_failure(climb, is_reduced ? text_string(&reduction.yaml) : climb->failed);
+    const char *yaml = text_string(&reduction.yaml);
+    bool ok = is_reduced ? run_scenario(climb, yaml, &list) &&
+                               print_failure(climb, "smallest scenario", yaml, list.cases.items)
+                         : explain_unreduced(climb);
+    case_list_deinit(&list);
     reduction_deinit(&reduction);
     scenario_deinit(&scenario);
     return ok;
+}
+
+/** Runs every rung. The cases are then held to the new file, as the next run's will be. */
+static bool update_baseline(struct climb *climb)
+{
+    const char *path = climb->options->baseline_path;
+    struct baseline_changes changes;
+    for (size_t i = 0; i < rung_count; i++)
+        if (!run_rung(climb, &ladder[i]))
+            return false;
+    if (!baseline_update(path, &climb->options->settings, &climb->list, &changes, climb->error))
+        return false;
+    struct text text = {0};
+    baseline_add_changes(&text, path, changes);
+    print_text(&text);
+    baseline_deinit(&climb->baseline);
+    return baseline_read(&climb->baseline, path, true, climb->error);
 }
 
 static bool climb_ladder(struct climb *climb)
@@ -158,23 +254,39 @@ static bool climb_ladder(struct climb *climb)
     if (!unwinder_walks(unwinder, climb->arch))
         return FAIL(climb->error, "%s does not walk %s; to begin a port, add it to its `arches`",
                     unwinder->label, climb->arch->name);
+    const struct options *options = climb->options;
+    if ((options->baseline_path && !baseline_read(&climb->baseline, options->baseline_path,
+                                                  options->updates_baseline, climb->error)) ||
+        (options->updates_baseline && !update_baseline(climb)))
+        return false;
     struct text text = {0};
     text_add(&text, "%s on %s", unwinder->label, climb->arch->name);
     text_pad(&text, STOPS_COLUMN);
     text_add(&text, " stops    right\n");
     print_text(&text);
-    for (size_t i = 0; i < rung_count; i++)
-        if (!try_rung(climb, &ladder[i]))
+    for (size_t i = 0; i < rung_count; i++) {
+        if (!options->updates_baseline && !run_rung(climb, &ladder[i]))
             return false;
+        score_rung(climb, &ladder[i]);
+    }
+    if (climb->differences.length > 0)
+        text_add(&text, "\n%s", text_string(&climb->differences));
+    baseline_add_notes(&text, &climb->baseline, &options->settings);
+    print_text(&text);
     if (climb->failed)
         return explain_first_failure(climb);
+    if (climb->differences.length > 0)
+        return true;
     if (climb->untried.length > 0)
         return FAIL(
             climb->error,
             "no caller was judged on rung %s. A port is whole only if it climbs every rung: "
             "leave out fewer tags, or check a part of it with `run`",
             text_string(&climb->untried));
-    text_add(&text, "\nNo rung fails. Next, `run` the bundled scenarios, and `fuzz`.\n");
+    text_add(&text, "\nNo rung fails");
+    if (climb->known_count > 0)
+        text_add(&text, ", but for %zu known", climb->known_count);
+    text_add(&text, ". Next, `run` the bundled scenarios, and `fuzz`.\n");
     print_text(&text);
     return true;
 }
@@ -196,9 +308,13 @@ enum exit_status port_command(struct options *options)
     struct climb climb = {.options = options, .arch = options->settings.arches[0], .error = &error};
     tokens_init(&climb.tokens, 1);
     bool ok = climb_ladder(&climb);
+    bool is_unexpected = climb.failed || climb.differences.length > 0;
     tokens_deinit(&climb.tokens);
+    text_deinit(&climb.differences);
+    case_list_deinit(&climb.list);
+    baseline_deinit(&climb.baseline);
     text_deinit(&climb.untried);
     if (!ok)
         return print_error(&error);
-    return climb.failed ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
+    return is_unexpected ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
 }

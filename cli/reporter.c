@@ -105,14 +105,7 @@ static void update_baseline(struct reporter *reporter, struct text *note)
     bool ok = baseline_update(path, &reporter->options->settings, &reporter->report.list, &changes,
                               &error);
     if (ok) {
-        text_add(note, "%s: %zu added, %zu changed, %zu removed", path, changes.added,
-                 changes.changed, changes.removed);
-        if (changes.kept_as_comments > 0)
-            text_add(note, " (%zu kept as comments)", changes.kept_as_comments);
-        if (changes.judged > 0)
-            text_add(note, "; what was judged is recorded anew for %zu case%s", changes.judged,
-                     plural(changes.judged));
-        text_add(note, "\n");
+        baseline_add_changes(note, path, changes);
         baseline_deinit(&reporter->baseline);
         ok = baseline_read(&reporter->baseline, path, true, &error);
     }

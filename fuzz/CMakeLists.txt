@@ -1,6 +1,6 @@
 truestack_folder(generate USES harness/host)
 truestack_folder(reduce USES harness/capture)
-truestack_folder(campaign USES fuzz/generate fuzz/reduce)
+truestack_folder(campaign USES fuzz/generate fuzz/reduce harness/baseline)
 truestack_folder(afl USES fuzz/campaign)
 
 truestack_layer(fuzz)

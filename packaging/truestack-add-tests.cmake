@@ -123,9 +123,9 @@ function(truestack_add_tests name)
     if(DEFINED arg_BASELINE)
         cmake_path(ABSOLUTE_PATH arg_BASELINE)
         list(APPEND run --baseline ${arg_BASELINE})
-        add_custom_target(${name}-update-baseline COMMAND ${run} --update-baseline
-                          ${in_source} USES_TERMINAL VERBATIM)
+        list(APPEND subject --baseline ${arg_BASELINE})
     endif()
+    set(updates COMMAND ${run} --update-baseline)
 
     set(report ${arg_REPORTS}/report)
     set(reports --json ${report}.json --junit ${report}.xml --html ${report}.html)
@@ -139,16 +139,21 @@ function(truestack_add_tests name)
     set(tests ${name}.scenarios)
 
     foreach(arch IN LISTS arg_PORT)
-        add_test(NAME ${name}.port.${arch} ${in_source}
-                 COMMAND truestack::truestack port ${subject} --arch ${arch}
-                         --out ${arg_REPORTS}/port-${arch}.yaml)
+        set(port truestack::truestack port ${subject} --arch ${arch}
+                 --out ${arg_REPORTS}/port-${arch}.yaml)
+        add_test(NAME ${name}.port.${arch} ${in_source} COMMAND ${port})
+        list(APPEND updates COMMAND ${port} --update-baseline)
         list(APPEND tests ${name}.port.${arch})
     endforeach()
     if(DEFINED arg_FUZZ)
-        add_test(NAME ${name}.fuzz ${in_source}
-                 COMMAND truestack::truestack fuzz ${subject} ${arg_ARCH} --runs ${arg_FUZZ}
-                         --out ${arg_REPORTS}/findings)
+        set(fuzz truestack::truestack fuzz ${subject} ${arg_ARCH} --runs ${arg_FUZZ}
+                 --out ${arg_REPORTS}/findings)
+        add_test(NAME ${name}.fuzz ${in_source} COMMAND ${fuzz})
+        list(APPEND updates COMMAND ${fuzz} --update-baseline)
         list(APPEND tests ${name}.fuzz)
+    endif()
+    if(DEFINED arg_BASELINE)
+        add_custom_target(${name}-update-baseline ${updates} ${in_source} USES_TERMINAL VERBATIM)
     endif()
     set_tests_properties(${tests} PROPERTIES LABELS truestack)
 endfunction()

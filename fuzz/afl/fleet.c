@@ -74,6 +74,8 @@ static void instruct_target(const struct afl_fleet *fleet)
     setenv(AFL_ARCHES_VARIABLE, text_string(&arch_names), 1);
     setenv(AFL_MODES_VARIABLE, text_string(&mode_names), 1);
     setenv(AFL_WITHOUT_VARIABLE, text_string(&campaign->settings->without), 1);
+    if (campaign->known_causes)
+        setenv(AFL_KNOWN_VARIABLE, campaign->known_causes, 1);
     setenv(AFL_STATE_VARIABLE, fleet->state_path, 1);
     text_deinit(&arch_names);
     text_deinit(&mode_names);

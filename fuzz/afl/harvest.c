@@ -115,14 +115,15 @@ static bool is_rare_death(struct afl_harvest *harvest, const struct afl_probe *p
 static bool examine(struct afl_harvest *harvest, const struct scenario *scenario,
                     const struct arch *arch, const struct afl_probe *probe, struct error *error)
 {
+    bool takes_all = harvest->folder->baseline;
     if (probe->end == PROBE_DIED)
-        return !is_rare_death(harvest, probe) ||
-               findings_folder_add(harvest->folder, scenario, arch, NULL, error);
+        return !(takes_all || is_rare_death(harvest, probe)) ||
+               findings_folder_add(harvest->folder, scenario, arch, NULL, probe->status, error);
     if (probe->end == PROBE_FAILED)
         return findings_folder_keep_error(harvest->folder, scenario, &probe->error, error);
     for (size_t i = 0; i < probe->suspect_count; i++)
-        if (map_add_key(&harvest->signatures, probe->suspects[i].signature) &&
-            !findings_folder_add(harvest->folder, scenario, arch, &probe->suspects[i], error))
+        if ((takes_all || map_add_key(&harvest->signatures, probe->suspects[i].signature)) &&
+            !findings_folder_add(harvest->folder, scenario, arch, &probe->suspects[i], 0, error))
             return false;
     return true;
 }

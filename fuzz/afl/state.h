@@ -18,6 +18,8 @@
 #define AFL_ARCHES_VARIABLE "TRUESTACK_ARCHES"
 #define AFL_MODES_VARIABLE "TRUESTACK_MODES"
 #define AFL_WITHOUT_VARIABLE "TRUESTACK_WITHOUT"
+/** The causes in the baseline, as lines. Unset if there is no baseline. */
+#define AFL_KNOWN_VARIABLE "TRUESTACK_KNOWN_CAUSES"
 #define AFL_STATE_VARIABLE "TRUESTACK_AFL_STATE"
 
 /** afl-fuzz writes its own counts too seldom for a status line. */

@@ -29,9 +29,10 @@ const struct fuzz_rules *generate_run(struct scenario *scenario, const struct ca
     return rules;
 }
 
-static void add_lead(struct batch_result *result, struct lead lead)
+static void add_lead(const struct campaign *campaign, struct batch_result *result, struct lead lead)
 {
-    for (size_t i = 0; i < result->lead_count && lead.kind != LEAD_DEATH; i++)
+    bool keeps_all = lead.kind == LEAD_DEATH || campaign->settings->has_baseline;
+    for (size_t i = 0; i < result->lead_count && !keeps_all; i++)
         if (result->leads[i].kind == lead.kind &&
             result->leads[i].suspect.signature == lead.suspect.signature)
             return;
@@ -51,12 +52,13 @@ static void try_run(const struct campaign *campaign, struct trial *trial,
     if (!trial_run(trial, &scenario, rules->arch, &error)) {
         if (!result->error.message[0])
             result->error = error;
-        add_lead(result, (struct lead){.run = progress->run, .kind = LEAD_ERROR});
+        add_lead(campaign, result, (struct lead){.run = progress->run, .kind = LEAD_ERROR});
     }
     result->status.stops += trial->counts.stops;
     result->status.past_frame_0 += trial->counts.past_frame_0;
     for (size_t i = 0; i < trial->suspect_count; i++)
-        add_lead(result, (struct lead){progress->run, LEAD_SUSPECT, trial->suspects[i]});
+        add_lead(campaign, result,
+                 (struct lead){progress->run, LEAD_SUSPECT, .suspect = trial->suspects[i]});
     scenario_deinit(&scenario);
 }
 
@@ -90,7 +92,8 @@ bool batch_work(void *argument, int output)
         }
         hangs += !watchdog_wait(pid, &progress->pulse, &status);
         if (progress->run < batch->end)
-            add_lead(result, (struct lead){.run = progress->run++, .kind = LEAD_DEATH});
+            add_lead(batch->campaign, result,
+                     (struct lead){.run = progress->run++, .kind = LEAD_DEATH, .death = status});
     }
     bool ok = write_fully(output, result,
                           offsetof(struct batch_result, leads) +

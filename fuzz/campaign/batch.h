@@ -26,6 +26,8 @@ struct lead {
     uint64_t run;
     enum lead_kind kind;
     struct suspect suspect;
+    /** Of a LEAD_DEATH: the status that waiting gave. */
+    int death;
 };
 
 /** Holds no pointers, so it can be passed between processes as bytes. */
@@ -34,8 +36,8 @@ struct batch_result {
     /** Of the first LEAD_ERROR. */
     struct error error;
     size_t lead_count;
-    /** In order of run. Each signature is here once. */
-    struct lead leads[BATCH_LENGTH * SUSPECT_LIMIT];
+    /** In order of run. Each signature is here once, unless there is a baseline. */
+    struct lead leads[BATCH_LENGTH * (SUSPECT_LIMIT + 1)];
 };
 
 struct batch {

@@ -24,6 +24,8 @@ struct campaign {
     size_t rule_count;
     /** For intact programs. */
     enum level level;
+    /** See add_known_causes(). NULL if there is no baseline. */
+    const char *known_causes;
     uint64_t seed;
     /** It ends at whichever comes first. 0 is no limit. */
     uint64_t runs;

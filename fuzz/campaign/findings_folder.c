@@ -15,6 +15,19 @@ enum {
     NAME_LENGTH_LIMIT = 80
 };
 
+struct met_cause {
+    const char *cause;
+    const struct arch *arch;
+};
+
+/** Of the failures with one signature on one architecture. */
+struct history {
+    /** What they were reduced to, as lines. */
+    const char *causes;
+    /** How many lacked a feature of each cause before them. */
+    uint64_t unexplained;
+};
+
 bool findings_folder_create(struct findings_folder *folder, struct error *error)
 {
     bool ok = (make_folders(folder->path) &&
@@ -27,7 +40,9 @@ bool findings_folder_create(struct findings_folder *folder, struct error *error)
 
 void findings_folder_deinit(struct findings_folder *folder)
 {
-    free((void *)folder->causes.items);
+    free(folder->causes.items);
+    map_deinit(&folder->histories);
+    case_list_deinit(&folder->faults);
     arena_deinit(&folder->arena);
 }
 
@@ -52,19 +67,49 @@ static bool write_if_absent(const char *path, const struct text *text, struct er
     return access(path, F_OK) == 0 || file_write(path, text->bytes, text->length, error);
 }
 
-static bool add_reduction(struct findings_folder *folder, const struct reduction *reduction,
-                          struct error *error)
+static bool was_met(const struct findings_folder *folder, const char *cause,
+                    const struct arch *arch)
 {
-    for (size_t i = 0; i < folder->causes.count; i++)
-        if (cause_includes(reduction->cause, folder->causes.items[i]))
+    for (size_t i = 0; i < folder->causes.count; i++) {
+        struct met_cause met = folder->causes.items[i];
+        if ((!folder->baseline || met.arch == arch) && cause_includes(cause, met.cause))
             return true;
-    const char *path = path_for(folder, reduction->cause, reduction->cause, "yaml");
+    }
+    return false;
+}
+
+static bool add_reduction(struct findings_folder *folder, const struct reduction *reduction,
+                          const struct arch *arch, struct error *error)
+{
+    const char *cause = arena_string(&folder->arena, reduction->cause);
+    if (was_met(folder, cause, arch))
+        return true;
+    *VECTOR_ADD(&folder->causes) = (struct met_cause){cause, arch};
+    if (folder->baseline && fault_is_known(folder->baseline, folder->settings, arch, reduction)) {
+        folder->known_count++;
+        return true;
+    }
+    const char *name =
+        folder->baseline ? arena_format(&folder->arena, "%s %s", arch->name, cause) : cause;
+    const char *path = path_for(folder, name, name, "yaml");
     if (!write_if_absent(path, &reduction->yaml, error))
         return false;
-    *VECTOR_ADD(&folder->causes) = arena_string(&folder->arena, reduction->cause);
     folder->count++;
+    list_fault(&folder->faults, folder->settings, arch, reduction);
     folder->written(folder->context, path, reduction);
     return true;
+}
+
+static struct history *history_of(struct findings_folder *folder, const struct arch *arch,
+                                  uint64_t signature)
+{
+    uint64_t key = mix_string(signature, arch->name);
+    struct history *history = map_get(&folder->histories, key);
+    if (!history) {
+        history = arena_copy(&folder->arena, &(struct history){.causes = ""}, sizeof *history);
+        map_put(&folder->histories, key, history);
+    }
+    return history;
 }
 
 static bool keep(struct findings_folder *folder, const struct scenario *scenario, const char *kind,
@@ -93,9 +138,15 @@ bool findings_folder_keep_error(struct findings_folder *folder, const struct sce
 }
 
 bool findings_folder_add(struct findings_folder *folder, const struct scenario *scenario,
-                         const struct arch *arch, const struct suspect *suspect,
+                         const struct arch *arch, const struct suspect *suspect, int death,
                          struct error *error)
 {
+    // What the baseline holds plays no part, so a run finds just what its update recorded.
+    struct history *history =
+        history_of(folder, arch, suspect ? suspect->signature : (uint64_t)death);
+    if (folder->baseline && (count_possible_causes(scenario, history->causes) > 0 ||
+                             !is_worth_examining(++history->unexplained)))
+        return true;
     struct symptom symptoms[] = {{.verdict = verdict_names[VERDICT_CRASH]},
                                  {.verdict = verdict_names[VERDICT_HANG]}};
     struct name_text diagnosis;
@@ -116,7 +167,10 @@ bool findings_folder_add(struct findings_folder *folder, const struct scenario *
         bool is_confirmed =
             reduce(&reduction, &failing, arch, folder->settings, symptoms[i], &reason);
         bool is_absent = reduction.has_no_finding;
-        bool ok = is_confirmed && add_reduction(folder, &reduction, error);
+        bool ok = is_confirmed && add_reduction(folder, &reduction, arch, error);
+        if (is_confirmed)
+            history->causes =
+                arena_format(&folder->arena, "%s%s\n", history->causes, reduction.cause);
         reduction_deinit(&reduction);
         if (!is_absent)
             return is_confirmed ? ok : findings_folder_keep_error(folder, scenario, &reason, error);

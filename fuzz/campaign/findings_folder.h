@@ -1,24 +1,32 @@
 /* The folder that a fuzzing run leaves: one reduced scenario for each distinct fault. */
 #pragma once
 
+#include "fuzz/campaign/known_faults.h"
 #include "fuzz/campaign/trial.h"
-#include "fuzz/reduce/reduce.h"
 
 struct findings_folder {
     const char *path;
     /** Has one unwinder. */
     const struct settings *settings;
+    /** May be NULL. With one, each architecture has faults of its own, and known ones get no file.
+     */
+    const struct baseline *baseline;
     /** Told of each file as soon as it is whole. */
     void (*written)(void *context, const char *file, const struct reduction *reduction);
     void *context;
-    /** The distinct faults of this run, also those whose files were there already. */
+    /** The distinct new faults of this run, also those whose files were there already. */
     size_t count;
+    /** Those faults, for record_faults(). */
+    struct case_list faults;
+    size_t known_count;
     /** Failures that did not occur again in a fresh process. */
     uint64_t unconfirmed;
 
     /* Private. */
     struct arena arena;
-    VECTOR(const char *) causes;
+    VECTOR(struct met_cause) causes;
+    /** What the failures that look alike have come to. */
+    struct map histories;
 };
 
 /** Makes the folder if need be. Set the members above first. */
@@ -27,10 +35,13 @@ void findings_folder_deinit(struct findings_folder *folder);
 
 /**
  * Confirms the failure in a fresh process, reduces it, and writes it unless its cause is known.
- * `suspect` is NULL if all that is known is that the unwinder died or hung.
+ * With a baseline it must be given every failure, since one that looks like a known fault may have
+ * another cause; it then chooses which to reduce.
+ * `suspect` is NULL if all that is known is that the unwinder died or hung; `death` is then the
+ * status that waiting for it gave.
  */
 bool findings_folder_add(struct findings_folder *folder, const struct scenario *scenario,
-                         const struct arch *arch, const struct suspect *suspect,
+                         const struct arch *arch, const struct suspect *suspect, int death,
                          struct error *error);
 
 /* These keep a scenario as it is, in a .txt file, where `run` on the folder passes it by. */

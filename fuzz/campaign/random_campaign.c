@@ -29,6 +29,8 @@ static bool has_found_enough(const struct hunt *hunt)
 
 static bool is_new(struct hunt *hunt, const struct lead *lead)
 {
+    if (hunt->folder->baseline)
+        return true;
     if (lead->kind == LEAD_DEATH)
         return is_worth_examining(++hunt->deaths);
     return map_add_key(&hunt->seen, lead->suspect.signature);
@@ -38,11 +40,11 @@ static bool examine(struct hunt *hunt, const struct batch_result *result, const 
 {
     struct scenario scenario;
     const struct arch *arch = generate_run(&scenario, hunt->campaign, lead->run)->arch;
-    bool ok =
-        lead->kind == LEAD_ERROR
-            ? findings_folder_keep_error(hunt->folder, &scenario, &result->error, hunt->error)
-            : findings_folder_add(hunt->folder, &scenario, arch,
-                                  lead->kind == LEAD_SUSPECT ? &lead->suspect : NULL, hunt->error);
+    bool ok = lead->kind == LEAD_ERROR
+                  ? findings_folder_keep_error(hunt->folder, &scenario, &result->error, hunt->error)
+                  : findings_folder_add(hunt->folder, &scenario, arch,
+                                        lead->kind == LEAD_SUSPECT ? &lead->suspect : NULL,
+                                        lead->death, hunt->error);
     scenario_deinit(&scenario);
     return ok;
 }

@@ -83,6 +83,13 @@ static void note_surroundings(struct words *words, const struct scenario *scenar
     note(words, scenario->program_path.text, "program");
 }
 
+static void note_scenario(struct words *words, const struct scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->program.function_count; i++)
+        note_function(words, &scenario->program.functions[i]);
+    note_surroundings(words, scenario);
+}
+
 static int compare_words(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -121,9 +128,7 @@ void describe_cause(struct text *text, const struct scenario *scenario, struct s
     // Any rule that makes no progress shows that a check for cycles is missing.
     struct words words = {.names_opcodes =
                               strcmp(symptom.diagnosis, diagnosis_names[DIAGNOSIS_LOOP]) != 0};
-    for (size_t i = 0; i < scenario->program.function_count; i++)
-        note_function(&words, &scenario->program.functions[i]);
-    note_surroundings(&words, scenario);
+    note_scenario(&words, scenario);
     bool has_trigger = false;
     for (size_t i = 0; i < words.list.count; i++)
         has_trigger |= !is_ordinary(words.list.items[i]);
@@ -139,14 +144,40 @@ void describe_cause(struct text *text, const struct scenario *scenario, struct s
     arena_deinit(&words.arena);
 }
 
+/** `wanted` is taken apart. */
+static bool has_all(const char *features, char *wanted)
+{
+    for (const char *feature = NULL; (feature = strsep(&wanted, " "));)
+        if (*feature && !words_include(features, feature))
+            return false;
+    return true;
+}
+
 bool cause_includes(const char *cause, const char *simpler)
 {
     size_t kind_length = strcspn(simpler, ":") + 1;
     struct arena arena = {0};
-    bool includes = strncmp(cause, simpler, kind_length) == 0;
-    char *features = arena_string(&arena, simpler + kind_length);
-    for (const char *feature = NULL; includes && (feature = strsep(&features, " "));)
-        includes = !*feature || words_include(cause + kind_length, feature);
+    bool includes = strncmp(cause, simpler, kind_length) == 0 &&
+                    has_all(cause + kind_length, arena_string(&arena, simpler + kind_length));
     arena_deinit(&arena);
     return includes;
+}
+
+size_t count_possible_causes(const struct scenario *scenario, const char *causes)
+{
+    struct words words = {.names_opcodes = true};
+    struct text features = {0};
+    note_scenario(&words, scenario);
+    note(&words, true, "plain");
+    for (size_t i = 0; i < words.list.count; i++)
+        text_add(&features, "%s ", words.list.items[i]);
+    size_t count = 0;
+    for (char *rest = arena_string(&words.arena, causes); rest;) {
+        char *colon = strchr(strsep(&rest, "\n"), ':');
+        count += colon && has_all(text_string(&features), colon + 1);
+    }
+    text_deinit(&features);
+    free((void *)words.list.items);
+    arena_deinit(&words.arena);
+    return count;
 }

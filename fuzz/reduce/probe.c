@@ -18,6 +18,7 @@ static void take_if_wanted(const struct prober *prober, const struct finding_res
         !word_fits(blame_names[kind.blame], prober->wanted.blame))
         return;
     probed->culprit = arena_string(arena, finding->function);
+    probed->kind = kind;
     probed->symptom = (struct symptom){
         verdict_names[kind.verdict], arena_string(arena, diagnosis.text), blame_names[kind.blame]};
     for (size_t i = 0; i < REPLAY_STOP_LIMIT && finding->replay_stops[i]; i++)

@@ -26,6 +26,7 @@ struct probe_result {
 
     /* Of the finding, if there is one. */
     struct symptom symptom;
+    struct finding_kind kind;
     const char *culprit;
     /** Stops that show it by themselves. There may be none. */
     const char *stops[REPLAY_STOP_LIMIT];

@@ -177,6 +177,7 @@ static bool find_first(struct reducer *reducer, const struct scenario *scenario,
         prober->settings.max_stops *= SEARCH_GROWTH;
     }
     prober->wanted = reducer->reduction->symptom = reducer->probed.symptom;
+    reducer->reduction->kind = reducer->probed.kind;
     if (prober->settings.max_stops < STOP_LIMIT)
         prober->settings.max_stops = STOP_LIMIT;
     if (!scenario->program_path.text &&

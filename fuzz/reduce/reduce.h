@@ -1,6 +1,7 @@
 /* Shrinks a failing scenario while it goes on failing in the same way. */
 #pragma once
 
+#include "harness/result/case_result.h"
 #include "harness/run/settings.h"
 #include "harness/scenario/scenario.h"
 
@@ -15,6 +16,7 @@ struct reduction {
     struct arena arena;
     /** Of the finding that was kept. */
     struct symptom symptom;
+    struct finding_kind kind;
     /** The reduced scenario, for one architecture. `truestack run` on it gives the finding. */
     struct text yaml;
     /** Its symptom and the features that it still needs. Equal for two cases of one fault. */
@@ -36,3 +38,6 @@ void reduction_deinit(struct reduction *reduction);
 
 /** True if `cause` is `simpler`, or is the same with more features. */
 bool cause_includes(const char *cause, const char *simpler);
+
+/** How many of `causes`, which are lines, have only features that the scenario has. */
+size_t count_possible_causes(const struct scenario *scenario, const char *causes);

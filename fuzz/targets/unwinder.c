@@ -3,6 +3,7 @@
 
 #include "fuzz/afl/input.h"
 #include "fuzz/afl/state.h"
+#include "support/random.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -47,6 +48,7 @@ static bool set_up(struct error *error)
 {
     const char *label = getenv(AFL_UNWINDER_VARIABLE);
     const char *state_path = getenv(AFL_STATE_VARIABLE);
+    campaign.known_causes = getenv(AFL_KNOWN_VARIABLE);
     if (!label)
         return FAIL(error, "set " AFL_UNWINDER_VARIABLE " to the path of a plug-in");
     struct unwinder *unwinder = VECTOR_ADD(&settings.unwinders);
@@ -84,12 +86,29 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     return 0;
 }
 
+/**
+ * A new fault may look like a known one. So with a baseline, a wrong answer is of another kind on
+ * another architecture, and in a program that can have fewer of the known causes.
+ */
+static uint64_t variety_of(const uint8_t *bytes, size_t size)
+{
+    if (!campaign.known_causes || trial.suspect_count == 0)
+        return 0;
+    struct scenario scenario;
+    const struct arch *arch = afl_input_scenario(&decoder, bytes, size, &scenario);
+    size_t count = count_possible_causes(&scenario, campaign.known_causes);
+    scenario_deinit(&scenario);
+    return mix_string(mix_bits(count), arch->name);
+}
+
 /** In a campaign each kind of wrong answer aborts only once, so that it hides nothing behind it. */
 static const struct suspect *new_suspect(const uint8_t *bytes, size_t size)
 {
     const struct suspect *found = NULL;
+    uint64_t variety = variety_of(bytes, size);
     for (size_t i = 0; i < trial.suspect_count; i++)
-        if (!state.path || afl_state_claim(&state, trial.suspects[i].signature, bytes, size))
+        if (!state.path ||
+            afl_state_claim(&state, trial.suspects[i].signature ^ variety, bytes, size))
             found = &trial.suspects[i];
     return found;
 }

@@ -251,7 +251,8 @@ void baseline_apply(struct baseline *baseline, const struct settings *settings,
         .baseline = baseline,
         .result = result,
         .scope = {.arch = result->arch ? arch_by_name(result->arch) : NULL, .unwinder = &unwinder},
-        .is_whole = result->status < STATUS_ERROR && result->counts.abandoned == 0,
+        .is_whole = result->status < STATUS_ERROR && result->counts.abandoned == 0 &&
+                    !is_from_fuzzing(result->scenario),
     };
     comparison.options = options_identity(&comparison.scratch, settings, result);
     index_findings(&comparison);

@@ -105,6 +105,9 @@ struct baseline_changes {
     size_t judged;
 };
 
+/** Adds a line that says what an update of the file at `path` did. */
+void baseline_add_changes(struct text *text, const char *path, struct baseline_changes changes);
+
 /**
  * Edits the file, or makes it, to account for cases to which no baseline has been applied. All
  * other text stays as it is. Runs that update one file at once take turns.

@@ -4,6 +4,18 @@
 #include "harness/result/known.h"
 #include "harness/run/settings.h"
 
+#include <string.h>
+
+/** The scenario of the entries for `fuzz`. Their `in` is a cause. */
+#define FUZZ_SCENARIO "fuzz::"
+
+/** Such a case is one fault of a campaign. It says nothing of other faults, nor of what was judged.
+ */
+static inline bool is_from_fuzzing(const char *scenario)
+{
+    return strcmp(scenario, FUZZ_SCENARIO) == 0;
+}
+
 /** "SUITE::PATH" inside a suite, or else the real path, or else `path` if there is no such file. */
 const char *scenario_identity(struct arena *arena, const char *path);
 

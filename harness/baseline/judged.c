@@ -119,7 +119,8 @@ bool judged_update(struct judged_records *records, const char *path,
 {
     struct judged_record now = record_of(settings, result, arena);
     const struct judged_record *old = find(records, now);
-    if (result->status == STATUS_ERROR || result->counts.abandoned > 0)
+    if (result->status == STATUS_ERROR || result->counts.abandoned > 0 ||
+        is_from_fuzzing(result->scenario))
         return false;
     if (result->status == STATUS_UNSUPPORTED || !now.arch) {
         if (old)

@@ -120,3 +120,15 @@ void baseline_add_notes(struct text *text, const struct baseline *baseline,
     note_absent_scenario(text, baseline);
     note_strange_unwinder(text, baseline, settings);
 }
+
+void baseline_add_changes(struct text *text, const char *path, struct baseline_changes changes)
+{
+    text_add(text, "%s: %zu added, %zu changed, %zu removed", path, changes.added, changes.changed,
+             changes.removed);
+    if (changes.kept_as_comments > 0)
+        text_add(text, " (%zu kept as comments)", changes.kept_as_comments);
+    if (changes.judged > 0)
+        text_add(text, "; what was judged is recorded anew for %zu case%s", changes.judged,
+                 plural(changes.judged));
+    text_add(text, "\n");
+}

@@ -89,6 +89,19 @@ static bool add_failure(struct update *update, struct text *additions,
     return emitter_finish(&emitter, additions, update->error);
 }
 
+/** One cause has several outcomes, so only a crash or a hang, which must be named, gets a verdict.
+ */
+static bool add_cause(struct update *update, struct text *additions, const struct heading *heading,
+                      const struct finding_result *finding)
+{
+    enum verdict verdict = finding->kind.verdict;
+    struct emitter emitter;
+    start_entry(&emitter, heading, finding->function);
+    emit_entry(&emitter, "verdict", verdict >= VERDICT_CRASH ? verdict_names[verdict] : NULL);
+    emit_mapping_end(&emitter);
+    return emitter_finish(&emitter, additions, update->error);
+}
+
 static bool add_fix(struct update *update, struct text *additions, const struct heading *heading,
                     const struct missed_finding *missed)
 {
@@ -151,7 +164,9 @@ static bool add_entries(struct update *update, struct case_result *result)
         .options = options_identity(arena, update->settings, result),
         .entries = baseline_first_entry(&update->baseline, identity),
     };
-    if (!map_add_key(&update->seen, mix_string(mix_string(mix_string(0, identity), heading.arch),
+    bool is_cause = is_from_fuzzing(identity);
+    if (!is_cause &&
+        !map_add_key(&update->seen, mix_string(mix_string(mix_string(0, identity), heading.arch),
                                                heading.unwinder)))
         return true;
 
@@ -159,7 +174,8 @@ static bool add_entries(struct update *update, struct case_result *result)
     bool ok = true;
     keep_new_findings(result);
     for (size_t i = 0; ok && i < result->finding_count; i++)
-        ok = add_failure(update, additions, &heading, &result->findings[i]);
+        ok =
+            (is_cause ? add_cause : add_failure)(update, additions, &heading, &result->findings[i]);
     for (size_t i = 0; ok && i < result->missed_count; i++)
         if (!result->missed[i].baseline)
             ok = add_fix(update, additions, &heading, &result->missed[i]);

@@ -43,7 +43,7 @@ static void assert_project_works(const char *folder)
 
     assert_status(in_scratch("cmake --build %s/b --target mine-update-baseline", folder), 0);
     assert_contains(in_scratch("cat %s/known.yaml", folder).out, "truestack::shapes/alloca.yaml");
-    assert_status(ctest(folder, "mine.scenarios"), 0);
+    assert_status(ctest(folder, "^mine"), 0);
     assert_contains(in_scratch("cat %s/b/mine-reports/report.xml", folder).out, "alloca.yaml");
     assert_status(in_scratch("sed -i /alloca.yaml/d %s/known.yaml", folder), 0);
     assert_contains(ctest(folder, "mine.scenarios").out, "mine.scenarios (Failed)");
