@@ -52,3 +52,7 @@ known:
     unwinder: [libunwind, libunwind:cached]
     diagnosis: wrong register
     why: It finds the caller of a null pointer, and takes rbp for where rbp is saved.
+  - in: f
+    unwinder: libunwind:cached
+    diagnosis: frame invented
+    why: Its return address is also the handler's entry, whose rule is already in the cache.
