@@ -90,7 +90,9 @@ static void a_guest_that_never_ends_is_stopped(void **state)
     for (const char *const *arch = every_arch; *arch; arch++) {
         const char *program = build_bare(*arch, source);
         assert_refused(program, "limit of 1000000 instructions", "at main+");
-        assert_status(run_truestack("run %s --max-stops 100", program).outcome, 0);
+        struct run part =
+            run_truestack("run %s --max-stops 100 --max-instructions 200000", program);
+        assert_status(part.outcome, 0);
     }
 }
 
