@@ -16,7 +16,7 @@ enum {
     STOPS_COLUMN = 32
 };
 
-struct climb {
+struct port_run {
     const struct options *options;
     const struct arch *arch;
     struct tokens tokens;
@@ -49,28 +49,28 @@ struct score {
     char refusal[sizeof((struct error *)NULL)->message];
 };
 
-static bool parse(struct scenario *scenario, const struct climb *climb, const char *yaml)
+static bool parse(struct scenario *scenario, const struct port_run *port, const char *yaml)
 {
-    const char *path = climb->options->out_path ? climb->options->out_path : "port.yaml";
-    return scenario_parse(scenario, path, (const uint8_t *)yaml, strlen(yaml), climb->error);
+    const char *path = port->options->out_path ? port->options->out_path : "port.yaml";
+    return scenario_parse(scenario, path, (const uint8_t *)yaml, strlen(yaml), port->error);
 }
 
 /** Adds one case to `list`. */
-static bool run_scenario(const struct climb *climb, const char *yaml, struct case_list *list)
+static bool run_scenario(const struct port_run *port, const char *yaml, struct case_list *list)
 {
     struct scenario scenario;
     _Atomic uint64_t progress = 0;
-    struct job job = {.settings = &climb->options->settings,
+    struct job job = {.settings = &port->options->settings,
                       .scenario = &scenario,
-                      .arch = climb->arch,
-                      .tokens = &climb->tokens,
+                      .arch = port->arch,
+                      .tokens = &port->tokens,
                       .progress = &progress};
-    bool ok = parse(&scenario, climb, yaml) && job_run_alone(&job, list, climb->error);
+    bool ok = parse(&scenario, port, yaml) && job_run_alone(&job, list, port->error);
     scenario_deinit(&scenario);
     if (!ok || list->cases.items[list->cases.count - 1].status != STATUS_ERROR)
         return ok;
-    *climb->error = case_result_error(&list->cases.items[list->cases.count - 1]);
-    *climb->error->where = '\0';
+    *port->error = case_result_error(&list->cases.items[list->cases.count - 1]);
+    *port->error->where = '\0';
     return false;
 }
 
@@ -83,12 +83,12 @@ static const char *name_of(struct arena *arena, const struct rung *rung, size_t 
     return arena_format(arena, "port::%s/%zu", words, index + 1);
 }
 
-static bool run_rung(struct climb *climb, const struct rung *rung)
+static bool run_rung(struct port_run *port, const struct rung *rung)
 {
-    struct case_list *list = &climb->list;
-    const char *const *scenarios = rung_scenarios(rung, climb->arch);
+    struct case_list *list = &port->list;
+    const char *const *scenarios = rung_scenarios(rung, port->arch);
     for (size_t i = 0; scenarios[i]; i++) {
-        if (!run_scenario(climb, scenarios[i], list))
+        if (!run_scenario(port, scenarios[i], list))
             return false;
         struct case_result *result = &list->cases.items[list->cases.count - 1];
         result->scenario = name_of(&list->arena, rung, i);
@@ -144,46 +144,46 @@ static void print_rung(const struct rung *rung, struct score score)
     print_text(&text);
 }
 
-static void score_rung(struct climb *climb, const struct rung *rung)
+static void score_rung(struct port_run *port, const struct rung *rung)
 {
     struct score score = {0};
-    for (const char *const *yaml = rung_scenarios(rung, climb->arch); *yaml; yaml++) {
-        size_t index = climb->scored_count++;
-        struct case_result *result = &climb->list.cases.items[index];
+    for (const char *const *yaml = rung_scenarios(rung, port->arch); *yaml; yaml++) {
+        size_t index = port->scored_count++;
+        struct case_result *result = &port->list.cases.items[index];
         add_score(&score, result);
         size_t before = count_new_findings(result);
-        if (climb->options->baseline_path)
-            baseline_apply(&climb->baseline, &climb->options->settings, result, &climb->list.arena);
+        if (port->options->baseline_path)
+            baseline_apply(&port->baseline, &port->options->settings, result, &port->list.arena);
         size_t left = count_new_findings(result);
         bool fails = left > 0 || result->counts.abandoned > 0;
         score.known += before > left ? before - left : 0;
         score.fails |= fails || result->regression;
-        if (fails && !climb->failed) {
-            climb->failed = *yaml;
-            climb->failed_rung = rung;
-            climb->failed_case = index;
+        if (fails && !port->failed) {
+            port->failed = *yaml;
+            port->failed_rung = rung;
+            port->failed_case = index;
         } else if (!fails && (result->regression || result->missed_count > 0)) {
-            terminal_add_case(&climb->differences, result, &(struct terminal_style){0});
+            terminal_add_case(&port->differences, result, &(struct terminal_style){0});
         }
     }
-    climb->known_count += score.known;
+    port->known_count += score.known;
     if (score.stops == 0)
-        text_add(&climb->untried, "%s%zu", climb->untried.length ? ", " : "",
+        text_add(&port->untried, "%s%zu", port->untried.length ? ", " : "",
                  (size_t)(rung - ladder) + 1);
     print_rung(rung, score);
 }
 
 /** `what` is what to call the scenario. */
-static bool print_failure(const struct climb *climb, const char *what, const char *yaml,
+static bool print_failure(const struct port_run *port, const char *what, const char *yaml,
                           const struct case_result *result)
 {
-    const char *out = climb->options->out_path;
-    if (out && !file_write(out, yaml, strlen(yaml), climb->error))
+    const char *out = port->options->out_path;
+    if (out && !file_write(out, yaml, strlen(yaml), port->error))
         return false;
     struct text text = {0};
     text_add(&text, "\nFix first: rung %zu, %s.\n%s\n\nIts %s, %s %s:\n\n%s\n",
-             (size_t)(climb->failed_rung - ladder) + 1, climb->failed_rung->name,
-             climb->failed_rung->advice, what, out ? "saved as" : "to save as",
+             (size_t)(port->failed_rung - ladder) + 1, port->failed_rung->name,
+             port->failed_rung->advice, what, out ? "saved as" : "to save as",
              out ? out : "port.yaml", yaml);
     terminal_add_case(&text, result, &(struct terminal_style){0});
     print_text(&text);
@@ -191,38 +191,38 @@ static bool print_failure(const struct climb *climb, const char *what, const cha
 }
 
 /** Its `about` has the form that lets a later --out replace the file. */
-static bool explain_unreduced(struct climb *climb)
+static bool explain_unreduced(struct port_run *port)
 {
-    const struct case_result *result = &climb->list.cases.items[climb->failed_case];
-    const char *yaml = climb->failed;
-    for (size_t i = 0; i < result->finding_count && yaml == climb->failed; i++) {
+    const struct case_result *result = &port->list.cases.items[port->failed_case];
+    const char *yaml = port->failed;
+    for (size_t i = 0; i < result->finding_count && yaml == port->failed; i++) {
         struct finding_kind kind = result->findings[i].kind;
         if (!result->findings[i].is_known)
-            yaml = arena_format(&climb->list.arena,
+            yaml = arena_format(&port->list.arena,
                                 "about: With this unwinder the verdict is %s (%s; blame %s).\n%s",
                                 verdict_names[kind.verdict],
                                 diagnosis_text(kind.diagnosis, kind.distance).text,
                                 blame_names[kind.blame], yaml);
     }
-    return print_failure(climb, "scenario", yaml, result);
+    return print_failure(port, "scenario", yaml, result);
 }
 
-static bool explain_first_failure(struct climb *climb)
+static bool explain_first_failure(struct port_run *port)
 {
     // Reducing could lead from a new fault to a known one.
-    if (climb->known_count > 0)
-        return explain_unreduced(climb);
+    if (port->known_count > 0)
+        return explain_unreduced(port);
     struct scenario scenario;
     struct reduction reduction = {0};
     struct case_list list = {0};
     // A failure that comes and goes cannot be reduced, but is still the first to fix.
-    bool is_reduced = parse(&scenario, climb, climb->failed) &&
-                      reduce(&reduction, &scenario, climb->arch, &climb->options->settings,
-                             (struct symptom){0}, climb->error);
+    bool is_reduced = parse(&scenario, port, port->failed) &&
+                      reduce(&reduction, &scenario, port->arch, &port->options->settings,
+                             (struct symptom){0}, port->error);
     const char *yaml = text_string(&reduction.yaml);
-    bool ok = is_reduced ? run_scenario(climb, yaml, &list) &&
-                               print_failure(climb, "smallest scenario", yaml, list.cases.items)
-                         : explain_unreduced(climb);
+    bool ok = is_reduced ? run_scenario(port, yaml, &list) &&
+                               print_failure(port, "smallest scenario", yaml, list.cases.items)
+                         : explain_unreduced(port);
     case_list_deinit(&list);
     reduction_deinit(&reduction);
     scenario_deinit(&scenario);
@@ -230,62 +230,62 @@ static bool explain_first_failure(struct climb *climb)
 }
 
 /** Runs every rung. The cases are then held to the new file, as the next run's will be. */
-static bool update_baseline(struct climb *climb)
+static bool update_baseline(struct port_run *port)
 {
-    const char *path = climb->options->baseline_path;
+    const char *path = port->options->baseline_path;
     struct baseline_changes changes;
     for (size_t i = 0; i < rung_count; i++)
-        if (!run_rung(climb, &ladder[i]))
+        if (!run_rung(port, &ladder[i]))
             return false;
-    if (!baseline_update(path, &climb->options->settings, &climb->list, &changes, climb->error))
+    if (!baseline_update(path, &port->options->settings, &port->list, &changes, port->error))
         return false;
     struct text text = {0};
     baseline_add_changes(&text, path, changes);
     print_text(&text);
-    baseline_deinit(&climb->baseline);
-    return baseline_read(&climb->baseline, path, true, climb->error);
+    baseline_deinit(&port->baseline);
+    return baseline_read(&port->baseline, path, true, port->error);
 }
 
-static bool climb_ladder(struct climb *climb)
+static bool try_ladder(struct port_run *port)
 {
-    const struct unwinder *unwinder = climb->options->settings.unwinders.items;
-    if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, climb->arch, climb->error))
+    const struct unwinder *unwinder = port->options->settings.unwinders.items;
+    if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, port->arch, port->error))
         return false;
-    if (!unwinder_walks(unwinder, climb->arch))
-        return FAIL(climb->error, "%s does not walk %s; to begin a port, add it to its `arches`",
-                    unwinder->label, climb->arch->name);
-    const struct options *options = climb->options;
-    if ((options->baseline_path && !baseline_read(&climb->baseline, options->baseline_path,
-                                                  options->updates_baseline, climb->error)) ||
-        (options->updates_baseline && !update_baseline(climb)))
+    if (!unwinder_walks(unwinder, port->arch))
+        return FAIL(port->error, "%s does not walk %s; to begin a port, add it to its `arches`",
+                    unwinder->label, port->arch->name);
+    const struct options *options = port->options;
+    if ((options->baseline_path && !baseline_read(&port->baseline, options->baseline_path,
+                                                  options->updates_baseline, port->error)) ||
+        (options->updates_baseline && !update_baseline(port)))
         return false;
     struct text text = {0};
-    text_add(&text, "%s on %s", unwinder->label, climb->arch->name);
+    text_add(&text, "%s on %s", unwinder->label, port->arch->name);
     text_pad(&text, STOPS_COLUMN);
     text_add(&text, " stops    right\n");
     print_text(&text);
     for (size_t i = 0; i < rung_count; i++) {
-        if (!options->updates_baseline && !run_rung(climb, &ladder[i]))
+        if (!options->updates_baseline && !run_rung(port, &ladder[i]))
             return false;
-        score_rung(climb, &ladder[i]);
+        score_rung(port, &ladder[i]);
     }
-    if (climb->differences.length > 0)
-        text_add(&text, "\n%s", text_string(&climb->differences));
-    baseline_add_notes(&text, &climb->baseline, &options->settings);
+    if (port->differences.length > 0)
+        text_add(&text, "\n%s", text_string(&port->differences));
+    baseline_add_notes(&text, &port->baseline, &options->settings);
     print_text(&text);
-    if (climb->failed)
-        return explain_first_failure(climb);
-    if (climb->differences.length > 0)
+    if (port->failed)
+        return explain_first_failure(port);
+    if (port->differences.length > 0)
         return true;
-    if (climb->untried.length > 0)
+    if (port->untried.length > 0)
         return FAIL(
-            climb->error,
+            port->error,
             "no caller was judged on rung %s. A port is whole only if it climbs every rung: "
             "leave out fewer tags, or check a part of it with `run`",
-            text_string(&climb->untried));
+            text_string(&port->untried));
     text_add(&text, "\nNo rung fails");
-    if (climb->known_count > 0)
-        text_add(&text, ", but for %zu known", climb->known_count);
+    if (port->known_count > 0)
+        text_add(&text, ", but for %zu known", port->known_count);
     text_add(&text, ". Next, `run` the bundled scenarios, and `fuzz`.\n");
     print_text(&text);
     return true;
@@ -305,15 +305,16 @@ enum exit_status port_command(struct options *options)
     struct error error;
     if (!check_usage(options, &error))
         return print_error(&error);
-    struct climb climb = {.options = options, .arch = options->settings.arches[0], .error = &error};
-    tokens_init(&climb.tokens, 1);
-    bool ok = climb_ladder(&climb);
-    bool is_unexpected = climb.failed || climb.differences.length > 0;
-    tokens_deinit(&climb.tokens);
-    text_deinit(&climb.differences);
-    case_list_deinit(&climb.list);
-    baseline_deinit(&climb.baseline);
-    text_deinit(&climb.untried);
+    struct port_run port = {
+        .options = options, .arch = options->settings.arches[0], .error = &error};
+    tokens_init(&port.tokens, 1);
+    bool ok = try_ladder(&port);
+    bool is_unexpected = port.failed || port.differences.length > 0;
+    tokens_deinit(&port.tokens);
+    text_deinit(&port.differences);
+    case_list_deinit(&port.list);
+    baseline_deinit(&port.baseline);
+    text_deinit(&port.untried);
     if (!ok)
         return print_error(&error);
     return is_unexpected ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;

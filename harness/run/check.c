@@ -251,21 +251,6 @@ static void compare_answers(struct checker *checker)
     }
 }
 
-/** When each jump was taken, and to where in its function. Linking changes neither. */
-static uint64_t hash_path(const struct trace *trace)
-{
-    uint64_t hash = mix_bits(trace->first + trace->count);
-    for (size_t i = 1; i < trace->count; i++) {
-        const struct site *from = trace->steps[i - 1].site;
-        const struct site *to = trace->steps[i].site;
-        if (to->pc == from->pc + from->instruction.size)
-            continue;
-        const struct symbol *function = to->module ? module_function_at(to->module, to->pc) : NULL;
-        hash = mix_bits(mix_bits(hash ^ i) ^ (function ? to->pc - function->address : 0));
-    }
-    return hash;
-}
-
 /** A crash in a loop must not hide what follows it, so the other pcs get a second chance. */
 static void walk_trace(struct checker *checker)
 {
@@ -308,7 +293,7 @@ bool check_trace(const struct check *check, int output)
 
     walk_trace(&checker);
     if (check->loaded->settings->has_baseline)
-        tally->counts.path = mix_bits(hash_path(trace) ^ tally->counts.steps);
+        tally->counts.path = mix_bits(check->path_hash ^ tally->counts.steps);
     *check->progress += tally->counts.stops % PROGRESS_STRIDE;
 
     size_t tried_count = check->earlier->count < SHORT_REPLAY_LIMIT ? SHORT_REPLAY_LIMIT : 0;

@@ -35,6 +35,8 @@ struct check {
     struct loaded_scenario *loaded;
     const struct unwinder *unwinder;
     struct trace *trace;
+    /** Of the jumps that the trace takes, if there is a baseline. */
+    uint64_t path_hash;
     enum level level;
     /** Says which findings are known. */
     const struct test_case *test;

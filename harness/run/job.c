@@ -7,6 +7,7 @@
 #include "harness/run/named_frames.h"
 #include "support/child.h"
 #include "support/file.h"
+#include "support/random.h"
 
 #include <stdlib.h>
 
@@ -95,18 +96,34 @@ static enum level level_of(const struct job *job)
     return job->settings->level == LEVEL_COUNT ? job->scenario->level : job->settings->level;
 }
 
+/** When each jump was taken, and to where in its function. Linking changes neither. */
+static uint64_t hash_path(const struct trace *trace)
+{
+    uint64_t hash = mix_bits(trace->first + trace->count);
+    for (size_t i = 1; i < trace->count; i++) {
+        const struct site *from = trace->steps[i - 1].site;
+        const struct site *to = trace->steps[i].site;
+        if (to->pc == from->pc + from->instruction.size)
+            continue;
+        hash = mix_bits(mix_bits(hash ^ i) ^ (to->function ? to->pc - to->function->address : 0));
+    }
+    return hash;
+}
+
 static void consume(void *context, struct trace *trace)
 {
     struct runner *runner = context;
     const struct job *job = runner->job;
     named_frames_check(&runner->named_frames, trace);
     trace_rewind(trace);
+    uint64_t path_hash = job->settings->has_baseline ? hash_path(trace) : 0;
     for (size_t i = 0; i < runner->job_case_count; i++) {
         struct job_case *job_case = &runner->job_cases[i];
         struct check check = {
             .loaded = &runner->loaded,
             .unwinder = job_case->test.unwinder,
             .trace = trace,
+            .path_hash = path_hash,
             .level = level_of(job),
             .test = &job_case->test,
             .left_out = job_case->left_out,
