@@ -145,17 +145,31 @@ static bool is_part_of_the_end(const struct judge_input *input, const struct dif
            (difference->is_admitted || difference->aspect == ASPECT_LOGICAL_END);
 }
 
+/** Without its signature. 0 if it cannot be read. */
+static uint64_t return_address_in(const struct judge_input *input, uint64_t slot)
+{
+    const struct arch *arch = input->snapshot->arch;
+    uint8_t word[sizeof(uint64_t)];
+    return damage_read(input->damage, input->snapshot, slot, word, sizeof word)
+               ? load_word(word, sizeof word, arch->big_endian) & ~arch->signing_mask
+               : 0;
+}
+
 /**
  * For a frame whose pc is right, and whose sp is as far off as its callee's. If that pc had to be
- * found on the stack, the sp is only misreported; but in a recursion a skipped frame looks the
- * same.
+ * found on the stack, the sp is only misreported; unless the wrong sp leads to the same pc, as it
+ * may in a recursion.
  */
-static bool shows_that_sp_was_right(const struct judge_input *input, size_t index)
+static bool shows_that_sp_was_right(const struct judge_input *input, size_t index,
+                                    uint64_t sp_error)
 {
     struct table_step step;
     try_tables(input, index - 1, ALL_TABLES, &step);
-    return step.pc_is_right && unwind_set_has(&step.trail.from_memory, step.row->return_column) &&
-           true_frame_at(input, index)->pc != true_frame_at(input, index - 1)->pc;
+    if (!step.pc_is_right || !unwind_set_has(&step.trail.from_memory, step.row->return_column) ||
+        true_frame_at(input, index)->pc == true_frame_at(input, index - 1)->pc)
+        return false;
+    uint64_t slot = step.trail.slots[step.row->return_column];
+    return return_address_in(input, slot + sp_error) != return_address_in(input, slot);
 }
 
 static void visit(struct search *search, size_t index)
@@ -169,7 +183,7 @@ static void visit(struct search *search, size_t index)
                             ? frame->sp - expected_sp(input, true_frame_at(input, index))
                             : 0;
     bool is_misreported = sp_error && sp_error == search->sp_error &&
-                          (!search->is_astray || shows_that_sp_was_right(input, index));
+                          (!search->is_astray || shows_that_sp_was_right(input, index, sp_error));
     bool is_in_step = (difference.aspect != ASPECT_PC && !sp_error) || is_misreported;
     if (!is_misreported && !is_part_of_the_end(input, &difference))
         consider(search, difference, false);

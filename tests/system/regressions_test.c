@@ -115,6 +115,18 @@ static void a_wrong_register_that_the_next_step_needs_is_one_finding(void **stat
                         "f: wrong register; outer: stopped early; ");
 }
 
+static void a_wrong_sp_that_finds_the_right_pc_in_a_recursion_is_one_finding(void **state)
+{
+    // The table is one frame of `main` too high, where the same return address lies again.
+    const char *path =
+        scratch_write("shifted.yaml", "arch: aarch64\nstop: f+0\nfunctions:\n"
+                                      "  main: {recurse: 2, calls: f}\n"
+                                      "  f: {frame: leaf, saves: 1, unwind_info: body}\n");
+    json_t *result = case_of(run_truestack("run %s", path), NULL, NULL, NULL);
+    assert_string_equal(string_at(finding_of(result, "f", "wrong sp"), "blame"), "metadata");
+    assert_int_equal(json_array_size(json_object_get(result, "findings")), 1);
+}
+
 static void a_recursion_counts_each_stop_once(void **state)
 {
     const char *path = scratch_write(
@@ -282,6 +294,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_of_a_walk_is_a_finding_unless_it_may_follow_from_another),
         cmocka_unit_test(a_wrong_register_that_the_next_step_needs_is_one_finding),
+        cmocka_unit_test(a_wrong_sp_that_finds_the_right_pc_in_a_recursion_is_one_finding),
         cmocka_unit_test(a_recursion_counts_each_stop_once),
         cmocka_unit_test(a_known_wrong_register_hides_no_other_fault),
         cmocka_unit_test(stops_that_were_not_walked_fail_every_report_and_hide_no_later_fault),
