@@ -51,6 +51,22 @@ static void debug_frame_is_left_out_only_where_it_is_not_read(void **state)
     assert_lacks(run_shell(SHORT_RUN, path, "libdw").out, "left out");
 }
 
+static void a_return_into_a_leaf_is_no_loop_however_its_link_register_is_kept(void **state)
+{
+    static const char *const words[] = {"same_value", "own_register"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        const char *text =
+            formatted("arch: aarch64\nstop: main.body\nfunctions:\n  main: {size: 16}\n"
+                      "  leaf: {frame: leaf, saves: 1, dialect: %s}\n"
+                      "damage: {set: main.return_address, to: leaf+20}\n",
+                      words[i]);
+        struct outcome shown =
+            run_shell(TRUESTACK " show %s -u cfi", scratch_write("leaf.yaml", text));
+        assert_contains(shown.out, "round in a circle");
+        assert_lacks(shown.out, "#3 ");
+    }
+}
+
 static void reduction_keeps_only_the_word_that_matters(void **state)
 {
     struct outcome outcome = run_shell(TRUESTACK " reduce %s --arch x86_64 -u libunwind",
@@ -67,6 +83,7 @@ int main(void)
         cmocka_unit_test(a_functions_word_replaces_its_modules_rival),
         cmocka_unit_test(a_rare_word_can_be_declined_by_three_tags),
         cmocka_unit_test(debug_frame_is_left_out_only_where_it_is_not_read),
+        cmocka_unit_test(a_return_into_a_leaf_is_no_loop_however_its_link_register_is_kept),
         cmocka_unit_test(reduction_keeps_only_the_word_that_matters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

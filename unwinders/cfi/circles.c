@@ -1,8 +1,8 @@
 #include "cfi/circles.h"
 
 enum {
-    /** How many steps of one walk may do anything but climb the stack. */
-    DETOUR_LIMIT = 4096
+    /** How many steps of one walk may do anything but climb the stack. More would be a `hang`. */
+    DETOUR_LIMIT = 4000
 };
 
 static uint64_t sp_of(const struct unwind_abi *abi, const struct unwind_frame *frame)
@@ -23,6 +23,13 @@ static bool climbed(const struct cfi_walk *walk, const struct cfi_row *row,
            trail->slots[row->return_column] >= low && trail->slots[row->return_column] < high;
 }
 
+static bool keeps_link_register(const struct cfi_row *row)
+{
+    struct cfi_rule rule = cfi_row_rule(row, row->return_column);
+    return rule.kind == CFI_RULE_NONE || rule.kind == CFI_RULE_SAME_VALUE ||
+           (rule.kind == CFI_RULE_REGISTER && rule.base == row->return_column);
+}
+
 static bool returns_to_itself(const struct cfi_walk *walk, const struct cfi_row *row,
                               const struct unwind_frame *caller)
 {
@@ -35,7 +42,7 @@ static bool returns_to_itself(const struct cfi_walk *walk, const struct cfi_row 
                sp_of(row->abi, caller) == sp_of(row->abi, frame);
     // A waiting frame's own call overwrote its link register, which now only leads back to it.
     return sp_of(row->abi, caller) == sp_of(row->abi, frame) ||
-           (!frame->interrupted && cfi_row_rule(row, row->return_column).kind == CFI_RULE_NONE);
+           (!frame->interrupted && keeps_link_register(row));
 }
 
 bool detours_add(struct detours *detours, const struct unwind_abi *abi,
