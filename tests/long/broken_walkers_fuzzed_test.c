@@ -41,7 +41,9 @@ static void each_broken_walker_is_caught_within_ten_thousand_programs(void **sta
             continue;
         struct unwinder unwinder =
             described(&arena, formatted(BUILD_DIR "/unwinders/broken.so:%s", name));
-        const char *label = formatted("broken:%s", name);
+        // At the default limit, each hang would take seconds to confirm.
+        const char *label = formatted("broken:%s%s", name,
+                                      words_include("spin sleep", name) ? " --timeout 0.05" : "");
         for (const struct arch *const *arch = arches; *arch; arch++) {
             if (!unwinder_walks(&unwinder, *arch))
                 continue;
