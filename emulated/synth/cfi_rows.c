@@ -91,7 +91,8 @@ static void note_states(const struct arch *arch, struct row *rows, size_t count)
     uint64_t columns[REGISTER_LIMIT] = {0};
     uint64_t state = 0;
     for (struct row *row = rows; row < rows + count; row++) {
-        for (const struct rule *rule = row->rules; rule < row->rules + row->rule_count; rule++) {
+        for (size_t i = 0; i < row->rule_count; i++) {
+            const struct rule *rule = &row->rules[i];
             uint64_t hash = rule->kind == RULE_RESTORE ? 0 : hash_of(rule);
             bool is_toggle = rule->kind == RULE_NEGATE_RA_STATE || rule->kind == RULE_WINDOW_SAVE;
             uint64_t none = 0;
@@ -123,7 +124,8 @@ static void put_rows(const struct cfi_writer *writer, struct row *rows, size_t c
             cfi_put_byte(writer, DW_CFA_restore_state);
             depth--;
         }
-        for (const struct rule *rule = row->rules; rule < row->rules + row->rule_count; rule++) {
+        for (size_t i = 0; i < row->rule_count; i++) {
+            const struct rule *rule = &row->rules[i];
             if (!row->is_remembered)
                 cfi_put_rule(writer, rule, &cfa);
             cfa = rule_is_for_cfa(rule) ? *rule : cfa;

@@ -3,8 +3,8 @@
 #include "support/random.h"
 
 enum {
-    /** Enough to get from the inside of longjmp() to its caller. */
-    INDEXED_CALLERS = 4,
+    /** A jump may land in any of them. It bounds the cost of a switch, but slows a deeper jump. */
+    INDEXED_CALLERS = 64,
     HASHED_SIZE_LIMIT = 1024,
 };
 

@@ -20,7 +20,7 @@ enum {
 struct suspended {
     /** The latest at each sp. The earlier ones follow by `overwritten`. */
     struct map by_sp;
-    /** Some of the same again, by the sps of their first few callers. */
+    /** Some of the same again, by the sps of their innermost callers. */
     struct map by_callers;
     size_t overwritten_count;
 };

@@ -6,3 +6,9 @@ functions:
 signal: {at: main@3, handler: handler}
 stop: probe
 expect: {frames: [probe, handler, handler, handler, sigreturn, main, main, main, _start]}
+known:
+  - in: handler
+    unwinder: gdb
+    arch: sparcv9
+    diagnosis: stopped early
+    why: It finds the signal's context through %o1, which the handler has changed.

@@ -14,3 +14,8 @@ known:
     arch: [x86_64, aarch64, riscv64]
     diagnosis: stopped early
     why: It takes a caller whose frame lies below its callee's for a corrupt stack.
+  - in: handler
+    unwinder: gdb
+    arch: sparcv9
+    diagnosis: stopped early
+    why: It finds the signal's context through %o1, which the handler has changed.
