@@ -19,7 +19,8 @@ mark_as_advanced(TRUESTACK_GUEST_CLANG)
 set(bare ${PROJECT_SOURCE_DIR}/corpus/bare)
 file(GLOB bare_sources ${bare}/*)
 set(common_flags -O2 -ffreestanding -fno-stack-protector -fstack-clash-protection -nostdlib -static
-                 -Wl,--build-id)
+                 -Wl,--build-id -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.
+                 -ffile-prefix-map=${PROJECT_BINARY_DIR}=.)
 # Position-independent code names its personality through a pointer.
 set(flags_x86_64 -fPIE)
 set(flags_aarch64 -fPIE)
