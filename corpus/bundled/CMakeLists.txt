@@ -19,8 +19,11 @@ mark_as_advanced(TRUESTACK_GUEST_CLANG)
 set(bare ${PROJECT_SOURCE_DIR}/corpus/bare)
 file(GLOB bare_sources ${bare}/*)
 set(common_flags -O2 -ffreestanding -fno-stack-protector -fstack-clash-protection -nostdlib -static
-                 -Wl,--build-id -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.
-                 -ffile-prefix-map=${PROJECT_BINARY_DIR}=.)
+                 -Wl,--build-id)
+# A package must not name the build's folders, and with -g clang 14 does so for assembly.
+set(debug_frame_gcc -g -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.
+                    -ffile-prefix-map=${PROJECT_BINARY_DIR}=.)
+set(debug_frame_clang -fforce-dwarf-frame)
 # Position-independent code names its personality through a pointer.
 set(flags_x86_64 -fPIE)
 set(flags_aarch64 -fPIE)
@@ -60,7 +63,8 @@ foreach(arch triple IN ZIP_LISTS arches triples)
             -Wl,--defsym=__gcc_personality_v0=exit_program,--defsym=_Unwind_Resume=exit_program
             -Wl,--defsym=abort=exit_program
             -fexceptions -fasynchronous-unwind-tables -Wl,--eh-frame-hdr)
-        truestack_compiled_scenario(debug-frame ${bare}/exits.c -g -DDEBUG_FRAME_ONLY
+        truestack_compiled_scenario(debug-frame ${bare}/exits.c -DDEBUG_FRAME_ONLY
+            ${debug_frame_${compiler}}
             -fno-exceptions -fno-asynchronous-unwind-tables -fno-unwind-tables)
     endforeach()
 endforeach()
