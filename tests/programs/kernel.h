@@ -13,9 +13,9 @@
 #define SET_OF(number) (1UL << ((number)-1))
 
 /** Gives a result or -errno. Arguments that are left out are 0. */
-#define CALL(name, ...) CALL_WITH(__NR_##name, __VA_ARGS__ __VA_OPT__(, ) 0, 0, 0, 0, 0, 0)
-#define CALL_WITH(number, a, b, c, d, e, ...)                                                      \
-    call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e))
+#define CALL(...) CALL_WITH(__VA_ARGS__, 0, 0, 0, 0, 0, 0)
+#define CALL_WITH(name, a, b, c, d, e, ...)                                                        \
+    call(__NR_##name, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e))
 
 #define TEXT_OF(line) #line
 #define TEXT(line) TEXT_OF(line)

@@ -81,7 +81,7 @@ int main(void)
     // SPARC takes the size of a mask as the fifth argument, and the others as the fourth.
     for (long number = 1; number <= LAST_FAULT_SIGNAL; number++)
         system_call(number, (long)action, 0, 8, 8, __NR_rt_sigaction);
-    system_call(SWEEP_POINTER - SWEEP_REACH, 2 * SWEEP_REACH, READ_AND_WRITE,
+    system_call(SWEEP_POINTER - SWEEP_REACH, 2L * SWEEP_REACH, READ_AND_WRITE,
                 PRIVATE_FIXED_ANONYMOUS, -1, __NR_mmap);
     begin_next();
 }

@@ -20,42 +20,42 @@ enum {
 static void check_memory(void)
 {
     char *const wanted = (char *)0x200000000;
-    CHECK(CALL(mmap, wanted, 2 * BLOCK, WRITABLE, PRIVATE | MAP_FIXED_NOREPLACE, -1) ==
+    CHECK(CALL(mmap, wanted, 2L * BLOCK, WRITABLE, PRIVATE | MAP_FIXED_NOREPLACE, -1) ==
           (long)wanted);
 #ifndef QEMU
     CHECK(CALL(mmap, wanted, BLOCK, WRITABLE, PRIVATE | MAP_FIXED_NOREPLACE, -1) == -EEXIST);
 #endif
-    CHECK(CALL(mmap, wanted + 8 * BLOCK, BLOCK, PROT_WRITE, PRIVATE, -1) ==
-          (long)wanted + 8 * BLOCK);
-    CHECK(*(volatile char *)(wanted + 8 * BLOCK) == 0);
+    CHECK(CALL(mmap, wanted + 8L * BLOCK, BLOCK, PROT_WRITE, PRIVATE, -1) ==
+          (long)wanted + 8L * BLOCK);
+    CHECK(*(volatile char *)(wanted + 8L * BLOCK) == 0);
     CHECK(CALL(mmap, 0, 0, WRITABLE, PRIVATE, -1) == -EINVAL);
-    CHECK(CALL(mprotect, wanted + 4 * BLOCK, BLOCK, PROT_READ) == -ENOMEM);
+    CHECK(CALL(mprotect, wanted + 4L * BLOCK, BLOCK, PROT_READ) == -ENOMEM);
 
     wanted[1] = wanted[BLOCK + 1] = 7;
     CHECK(CALL(madvise, wanted, BLOCK, MADV_DONTNEED) == 0 && wanted[1] == 0);
-    CHECK(CALL(mremap, wanted, 2 * BLOCK, 3 * BLOCK, 0) == (long)wanted);
-    CHECK(CALL(mremap, wanted, 3 * BLOCK, 16 * BLOCK, 0) == -ENOMEM);
-    char *moved = (char *)CALL(mremap, wanted, 3 * BLOCK, 16 * BLOCK, MREMAP_MAYMOVE);
-    CHECK((long)moved > 0 && moved != wanted && moved[BLOCK + 1] == 7 && moved[15 * BLOCK] == 0);
+    CHECK(CALL(mremap, wanted, 2L * BLOCK, 3L * BLOCK, 0) == (long)wanted);
+    CHECK(CALL(mremap, wanted, 3L * BLOCK, 16L * BLOCK, 0) == -ENOMEM);
+    char *moved = (char *)CALL(mremap, wanted, 3L * BLOCK, 16L * BLOCK, MREMAP_MAYMOVE);
+    CHECK((long)moved > 0 && moved != wanted && moved[BLOCK + 1] == 7 && moved[15L * BLOCK] == 0);
     CHECK(CALL(mprotect, wanted, BLOCK, PROT_READ) == -ENOMEM);
 
     char *heap = (char *)CALL(brk, 0);
-    CHECK(CALL(brk, heap + 3 * BLOCK) == (long)heap + 3 * BLOCK);
-    heap[2 * BLOCK] = 1;
+    CHECK(CALL(brk, heap + 3L * BLOCK) == (long)heap + 3L * BLOCK);
+    heap[2L * BLOCK] = 1;
     CHECK(CALL(brk, heap) == (long)heap);
-    CHECK(CALL(brk, heap + 3 * BLOCK) == (long)heap + 3 * BLOCK && heap[2 * BLOCK] == 0);
+    CHECK(CALL(brk, heap + 3L * BLOCK) == (long)heap + 3L * BLOCK && heap[2L * BLOCK] == 0);
 }
 
 static long nanoseconds(int clock)
 {
-    struct timespec time;
+    struct timespec time = {0};
     CHECK(CALL(clock_gettime, clock, &time) == 0);
     return time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
 static void check_time(void)
 {
-    struct timeval day;
+    struct timeval day = {0};
     struct timespec span = {0, 20000000};
     long before = nanoseconds(CLOCK_REALTIME) / 1000;
     CHECK(CALL(gettimeofday, &day) == 0);
@@ -77,8 +77,8 @@ static void check_time(void)
 
 static void check_process(void)
 {
-    struct new_utsname names;
-    struct rlimit limit;
+    struct new_utsname names = {0};
+    struct rlimit limit = {0};
     unsigned long cpus[128];
     unsigned char random[1000] = {0};
     CHECK(CALL(uname, &names) == 0 && names.sysname[0] == 'L' && names.release[0] >= '4');
@@ -100,7 +100,7 @@ static void check_streams(void)
     struct stat64 status;
     CHECK(CALL(fstat64, 1, &status) == 0);
 #else
-    struct stat status;
+    struct stat status = {0};
     CHECK(CALL(fstat, 1, &status) == 0);
 #endif
     CHECK(S_ISFIFO(status.st_mode) && status.st_nlink == 1 && status.st_blksize >= 4096);
@@ -132,6 +132,7 @@ static unsigned long blocked(void)
 
 static void note(int number, siginfo_t *info, void *context)
 {
+    (void)context;
     int i = seen_count++;
     seen[i].number = number;
     seen[i].code = info->si_code;
@@ -183,7 +184,7 @@ static void check_pending(void)
     send(SIGUSR1);
     CHECK(CALL(rt_sigsuspend, &none, 8) == -EINTR && seen_count == 3 && blocked() == both);
 
-    siginfo_t info;
+    siginfo_t info = {0};
     const struct timespec no_time = {0, 0};
     set = SET_OF(40);
     CALL(rt_sigprocmask, SIG_SETMASK, &set, 0, 8);

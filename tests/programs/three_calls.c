@@ -1,18 +1,24 @@
 /* A chain of calls with no C library, whose tables the tests store in many ways. */
+#ifdef __clang__
+#define SEPARATE __attribute__((noinline))
+#else
+#define SEPARATE __attribute__((noipa))
+#endif
+
 volatile int sink;
 
-__attribute__((noipa)) static int leaf(int x)
+SEPARATE static int leaf(int x)
 {
     return x + sink;
 }
 
-__attribute__((noipa)) static int inner(int x)
+SEPARATE static int inner(int x)
 {
     volatile int local[8] = {x};
     return leaf(x) + local[0];
 }
 
-__attribute__((noipa)) static int outer(int x)
+SEPARATE static int outer(int x)
 {
     return inner(x) + inner(x + 1);
 }

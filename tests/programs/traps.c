@@ -1,5 +1,4 @@
 /* Exits with 0 if each trap raises what it does under Linux, as often as it is run. */
-#define _GNU_SOURCE
 #include <fenv.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -19,6 +18,7 @@ static _Alignas(16) char bytes[32];
 
 static void leave(int number, siginfo_t *info, void *context)
 {
+    (void)number, (void)context;
     seen = *info;
     siglongjmp(back, 1);
 }
@@ -27,7 +27,7 @@ static void leave(int number, siginfo_t *info, void *context)
 #define CHECK_TRAP(code, number, wanted_code, address)                                             \
     for (volatile int round = 0; round < 3; round++) {                                             \
         extern char JOIN(place, __LINE__)[] __attribute__((visibility("hidden")));                 \
-        void *const here = JOIN(place, __LINE__);                                                  \
+        __attribute__((unused)) void *const here = JOIN(place, __LINE__);                          \
         seen.si_signo = 0;                                                                         \
         if (!sigsetjmp(back, 1))                                                                   \
             __asm__ volatile("place" TEXT(__LINE__) ": " code ::"r"(bytes + 1), "r"(0L)            \
@@ -79,9 +79,11 @@ static char *page;
 static void open_page(int number)
 {
     static volatile long double sum = 1;
-    sum = sum / 3 + 0.25L;
+    sum = sum / 3 + number;
+    // NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): the fault is synchronous.
     fesetround(FE_DOWNWARD);
     mprotect(page, 4096, PROT_READ | PROT_WRITE);
+    // NOLINTEND(bugprone-signal-handler,cert-sig30-c)
 }
 
 static void close_page(void)

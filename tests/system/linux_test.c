@@ -36,7 +36,7 @@ static void traps_raise_their_signals_and_handlers_leave_no_mark(void **state)
 {
     for (const char *const *arch = hosted_arches; *arch; arch++) {
         const char *program =
-            build_with_glibc(*arch, "-O1 -frounding-math tests/programs/traps.c -lm");
+            build_with_glibc(*arch, "-O1 -D_GNU_SOURCE -frounding-math tests/programs/traps.c -lm");
         assert_passes_on_witness(*arch, program);
         assert_status(run_guest(program), 0);
     }
