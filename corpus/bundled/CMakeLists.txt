@@ -59,7 +59,7 @@ foreach(arch triple IN ZIP_LISTS arches triples)
         set(driver ${driver_${compiler}})
         set(needs ${needs_${compiler}})
         # Nothing throws, so the tables and the landing pads need only these names.
-        truestack_compiled_scenario(frames ${CMAKE_CURRENT_SOURCE_DIR}/frames.c
+        truestack_compiled_scenario(frames ${CMAKE_CURRENT_SOURCE_DIR}/frames.c -I${bare}/..
             -Wl,--defsym=__gcc_personality_v0=exit_program,--defsym=_Unwind_Resume=exit_program
             -Wl,--defsym=abort=exit_program
             -fexceptions -fasynchronous-unwind-tables -Wl,--eh-frame-hdr)
