@@ -1,113 +1,57 @@
 """Runs an unchanged truestack against mutants of its own walkers, each built as a plug-in."""
 import argparse
-import os
+import json
 import random
-import signal
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from mutate import Mutant, mutants_of
+from plugins import BUILD, WALKERS, Builder, own_sources
+from search import FUZZED_PROGRAMS, Case, Fuzzer, Scenarios
+from uncounted import KINDS, read_uncounted
 
-BUILD = Path("build")
-COMPILE = ["cc", "-std=c11", "-D_GNU_SOURCE", "-O1", "-fPIC", "-w", "-I.", "-Iunwinders",
-           "-Iinclude", "-Werror=implicit-function-declaration"]
-FUZZED_PROGRAMS = 3000
-
-# Each walker, with the folders that it adds to the one that it builds on.
-WALKERS = {
-    "cfi": (["tables/dwarf", "unwinders/cfi"], None),
-    "win64": (["tables/win64", "unwinders/win64"], "cfi"),
-    "hotspot": (["unwinders/hotspot"], "win64"),
-    "jikes": (["unwinders/jikes", "unwinders/managed"], "win64"),
-    "maxine": (["unwinders/maxine", "unwinders/managed"], "win64"),
-    "azul": (["unwinders/azul", "unwinders/managed"], "win64"),
-}
-# It puts rules into words for reports, so no walk depends on it.
-NOT_MUTATED = {Path("tables/dwarf/format.c")}
+RECORD = BUILD / "mutants.json"
+DETECTORS = ("scenarios", "fuzzer")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Outcome:
-    mutant: Mutant
-    by_scenarios: bool
-    by_fuzzer: bool
+    # Which of DETECTORS caught it. One that has not tried it is absent.
+    caught: dict[str, bool]
+    # The case that did, to be tried first next time.
+    case: Case | None = None
 
 
-def own_sources(walker: str) -> list[Path]:
-    return sorted(path for folder in WALKERS[walker][0] for path in Path(folder).glob("*.c"))
-
-
-def sources_of(walker: str) -> list[Path]:
-    base = WALKERS[walker][1]
-    inherited = [path for path in sources_of(base) if path.stem != base or
-                 path.parent != Path("unwinders", base)] if base else []
-    return inherited + own_sources(walker)
+def read_record() -> dict[str, Outcome]:
+    record = json.loads(RECORD.read_text()) if RECORD.exists() else {}
+    return {name: Outcome(entry["caught"], entry["case"] and Case(*entry["case"]))
+            for name, entry in record.items()}
 
 
 def walker_for(path: Path) -> str:
     return next(walker for walker in WALKERS if path in own_sources(walker))
 
 
-def is_caught(arguments: list[str], first_word: str) -> bool:
-    """Runs truestack until it fails, which a line that begins with `first_word` foretells."""
-    command = [str(BUILD / "truestack"), *arguments, "-j", "1", "--timeout", "0.5"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
-                          errors="replace", start_new_session=True) as process:
-        if any(line.startswith(first_word) for line in process.stdout or ()):
-            os.killpg(process.pid, signal.SIGKILL)
-    return process.returncode != 0
-
-
-class Bench:
-    """Holds the unmutated objects, and tries one mutant among them."""
-
-    def __init__(self, folder: Path, walkers: set[str]) -> None:
-        self.folder = folder
-        self.objects: dict[Path, bytes] = {}
-        for path in {path for walker in walkers for path in sources_of(walker)}:
-            self.compile(path.read_text(), self.object_path(path)).check_returncode()
-            self.objects[path] = self.object_path(path).read_bytes()
-
-    def object_path(self, path: Path) -> Path:
-        return self.folder / ("-".join(path.parts) + ".o")
-
-    @staticmethod
-    def compile(source: str, out: Path) -> "subprocess.CompletedProcess[str]":
-        return subprocess.run([*COMPILE, "-x", "c", "-c", "-", "-o", out], input=source, text=True,
-                              capture_output=True)
-
-    def attempt(self, walker: str, replaced: dict[Path, Path]) -> tuple[bool, bool]:
-        with tempfile.TemporaryDirectory(dir=self.folder) as work:
-            plugin = f"{work}/{walker}.so"
-            objects = [replaced.get(path, self.object_path(path)) for path in sources_of(walker)]
-            subprocess.run(["cc", "-shared", *objects, BUILD / "support/libtruestack_support.a",
-                            "-o", plugin], check=True)
-            return (is_caught(["run", "truestack::", "-u", plugin], "FAIL"),
-                    is_caught(["fuzz", "-u", plugin, "--runs", str(FUZZED_PROGRAMS), "--out", work],
-                              "FOUND"))
-
-    def try_mutant(self, mutant: Mutant) -> Outcome | None:
-        """None if it does not compile, or compiles to the same code as the original."""
-        with tempfile.NamedTemporaryFile(dir=self.folder, suffix=".o", delete=False) as file:
-            changed = Path(file.name)
-        if self.compile(mutant.source(), changed).returncode != 0 or \
-                changed.read_bytes() == self.objects[mutant.path]:
-            return None
-        return Outcome(mutant, *self.attempt(walker_for(mutant.path), {mutant.path: changed}))
-
-
 def parse_arguments() -> argparse.Namespace:
-    known = sorted({path for walker in WALKERS for path in own_sources(walker)} - NOT_MUTATED)
+    known = sorted({path for walker in WALKERS for path in own_sources(walker)})
     parser = argparse.ArgumentParser(prog="ci/mutants", description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, metavar="FILE",
                         help="files or folders to mutate, from the top of the checkout; default: all")
-    parser.add_argument("--sample", type=int, metavar="N", help="try only N mutants, at random")
-    parser.add_argument("--seed", type=int, default=1, metavar="N", help="chooses the sample")
+    parser.add_argument("--sample", type=int, metavar="N", help="take only N mutants, at random")
+    parser.add_argument("--seed", type=int, default=1, metavar="N",
+                        help="chooses the sample and the groups")
+    parser.add_argument("--by", choices=DETECTORS, help="try only this one")
+    parser.add_argument("--survivors", action="store_true",
+                        help=f"try only the mutants that {RECORD} has as survivors")
+    parser.add_argument("--uncounted", action="store_true",
+                        help="try only the listed mutants, and fail if an equivalent one is caught")
+    parser.add_argument("--group", type=int, default=16, metavar="N",
+                        help="how many likely survivors share a run; with 1, none can hide another")
     arguments = parser.parse_args()
+    arguments.detectors = [arguments.by] if arguments.by else DETECTORS
     arguments.files = [path for path in known if not arguments.paths or
                        any(path.is_relative_to(given) for given in arguments.paths)]
     if not arguments.files:
@@ -115,36 +59,83 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def print_share(who: str, caught: int, total: int) -> None:
-    print(f"{who}: {caught} of {total} ({100 * caught / total:.1f}%)")
+def try_mutants(walker: str, mutants: list[Mutant], arguments: argparse.Namespace,
+                record: dict[str, Outcome], folder: Path) -> list[Mutant]:
+    """Updates `record`, and gives the mutants that changed the walker's code."""
+    builder = Builder(walker, folder)
+    original = builder.plugin([])
+    if not original:
+        sys.exit(f"ci/mutants: error: {walker} does not build with no mutation")
+    mutants = list(filter(builder.changes_code, mutants))
+    outcomes = {mutant: record.setdefault(mutant.name, Outcome({})) for mutant in mutants}
+
+    def due(detector: str) -> list[Mutant]:
+        return [mutant for mutant in mutants if detector in arguments.detectors and
+                not (arguments.survivors and outcomes[mutant].caught.get(detector))]
+
+    if tried := due("scenarios"):
+        scenarios = Scenarios(builder, original, WALKERS[walker][1])
+        scenarios.try_all(tried, {name: o.case for name, o in record.items() if o.case},
+                          arguments.group)
+        for mutant in tried:
+            outcomes[mutant].case = scenarios.caught.get(mutant)
+            outcomes[mutant].caught["scenarios"] = mutant in scenarios.caught
+    if tried := due("fuzzer"):
+        # What a scenario catches, the fuzzer most often does too, and soon.
+        fuzzer = Fuzzer(builder, original)
+        fuzzer.try_all([mutant for mutant in tried if outcomes[mutant].case], 1)
+        fuzzer.try_all([mutant for mutant in tried if not outcomes[mutant].case], arguments.group)
+        for mutant in tried:
+            outcomes[mutant].caught["fuzzer"] = mutant in fuzzer.caught
+    return mutants
+
+
+def choose(arguments: argparse.Namespace, record: dict[str, Outcome],
+           uncounted: dict[str, str]) -> list[Mutant]:
+    mutants = [mutant for path in arguments.files for mutant in mutants_of(path)]
+    print(f"{len(mutants)} mutants of {len(arguments.files)} files", flush=True)
+    stale = {name for name in uncounted if Path(name.split()[0]) in arguments.files}
+    for name in sorted(stale - {mutant.name for mutant in mutants}):
+        print(f"Listed, but the code has changed: {name}")
+    # Each has its own lot, so a sample outlasts changes to the code.
+    mutants.sort(key=lambda mutant: random.Random(f"{arguments.seed} {mutant.name}").random())
+    mutants = mutants[:arguments.sample]
+    kinds = Counter(uncounted.get(mutant.name) for mutant in mutants)
+    print(f"Of {len(mutants)} taken, listed as", ", ".join(f"{k}: {kinds[k]}" for k in KINDS))
+    mutants = [mutant for mutant in mutants if (mutant.name in uncounted) == arguments.uncounted]
+    if not arguments.survivors:
+        return mutants
+    return [mutant for mutant in mutants if mutant.name in record and
+            not all(record[mutant.name].caught.get(who, True) for who in arguments.detectors)]
 
 
 def main() -> None:
     arguments = parse_arguments()
-    mutants = [mutant for path in arguments.files for mutant in mutants_of(path)]
-    print(f"{len(mutants)} mutants of {len(arguments.files)} files", flush=True)
-    if arguments.sample is not None and arguments.sample < len(mutants):
-        mutants = random.Random(arguments.seed).sample(mutants, arguments.sample)
-    walkers = {walker_for(mutant.path) for mutant in mutants}
-    outcomes = []
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
-        bench = Bench(Path(folder), walkers)
-        for walker in sorted(walkers):
-            if any(bench.attempt(walker, {})):
-                sys.exit(f"ci/mutants: error: {walker} fails with no mutation")
-        for outcome in filter(None, pool.map(bench.try_mutant, mutants)):
-            outcomes.append(outcome)
-            missed_by = [who for who, caught in (("scenarios", outcome.by_scenarios),
-                                                 ("fuzzer", outcome.by_fuzzer)) if not caught]
-            if missed_by:
-                print(f"{outcome.mutant.path}:{outcome.mutant.line_number()}: survives "
-                      f"{' and '.join(missed_by)}: {outcome.mutant.change()}", flush=True)
-    if not outcomes:
-        sys.exit("ci/mutants: error: no mutant changed the compiled code")
-    print(f"{len(mutants) - len(outcomes)} of {len(mutants)} did not compile, or changed no code")
-    print_share("Caught by the scenarios", sum(o.by_scenarios for o in outcomes), len(outcomes))
-    print_share(f"Caught by the fuzzer in {FUZZED_PROGRAMS} programs",
-                sum(o.by_fuzzer for o in outcomes), len(outcomes))
+    record = read_record()
+    uncounted = read_uncounted()
+    chosen = choose(arguments, record, uncounted)
+    walkers = {path: walker_for(path) for path in arguments.files}
+    tried = []
+    for walker in WALKERS:
+        if own := [mutant for mutant in chosen if walkers[mutant.path] == walker]:
+            with tempfile.TemporaryDirectory() as folder:
+                tried += try_mutants(walker, own, arguments, record, Path(folder))
+            RECORD.write_text(json.dumps({name: asdict(o) for name, o in record.items()}))
+
+    is_listed_wrongly = False
+    for mutant in sorted(tried, key=lambda mutant: (mutant.path, mutant.start)):
+        missed_by = [who for who in arguments.detectors if not record[mutant.name].caught[who]]
+        if uncounted.get(mutant.name) == "equivalent" and len(missed_by) < len(arguments.detectors):
+            print(f"Caught, though listed as equivalent: {mutant.name}")
+            is_listed_wrongly = True
+        elif missed_by and not arguments.uncounted:
+            print(f"Line {mutant.line} survives {' and '.join(missed_by)}: {mutant.name}")
+    print(f"{len(chosen) - len(tried)} did not compile, or changed no code that a walk can reach")
+    titles = {"scenarios": "the scenarios", "fuzzer": f"the fuzzer in {FUZZED_PROGRAMS} programs"}
+    for who in arguments.detectors if tried else ():
+        caught = sum(record[mutant.name].caught[who] for mutant in tried)
+        print(f"Caught by {titles[who]}: {caught} of {len(tried)} ({caught / len(tried):.1%})")
+    sys.exit(is_listed_wrongly)
 
 
 if __name__ == "__main__":

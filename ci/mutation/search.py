@@ -1,0 +1,162 @@
+"""Finds the mutants that truestack catches, with as few runs as it can.
+
+A survivor costs a whole run, so likely survivors are planted together and share one. When that
+fails, each is tried alone. So a mutant counts as caught only if it fails by itself; at worst one
+hides another, which is then reported as a survivor.
+"""
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mutate import Mutant
+from plugins import BUILD, Builder
+
+FUZZED_PROGRAMS = 3000
+# Of CPU time. No sound walk comes near it.
+SECONDS_FOR_A_WALK = 0.05
+LIKELY_CASE_COUNT = 2
+
+
+class Case(NamedTuple):
+    scenario: str
+    arch: str
+
+
+def first_failure(plugin: Path, *arguments: str | Path) -> list[str] | None:
+    """Runs truestack until it fails. Gives the words of the line that said so, if one did."""
+    command = [BUILD / "truestack", *arguments, "-u", plugin, "-j", "1",
+               "--timeout", str(SECONDS_FOR_A_WALK)]
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True,
+                          stderr=subprocess.DEVNULL, errors="replace",
+                          start_new_session=True) as process:
+        for line in process.stdout or ():
+            if line.startswith(("FAIL ", "XPASS ", "ERROR ", "FOUND ")):
+                os.killpg(process.pid, signal.SIGKILL)
+                return line.split()
+    return [] if process.returncode else None
+
+
+def supported_scenarios(plugin: Path | str, folder: Path, *options: str | Path) -> list[str]:
+    report = folder / "report.json"
+    command = [BUILD / "truestack", "run", "truestack::", "-u", plugin, "--json", report, *options]
+    if subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL).returncode:
+        sys.exit("ci/mutants: error: the scenarios fail with no mutation")
+    return list(dict.fromkeys(case["scenario"] for case in json.loads(report.read_text())["cases"]
+                              if case["status"] != "unsupported"))
+
+
+def fits(mutant: Mutant, group: Sequence[Mutant]) -> bool:
+    return all((other.path, other.line) != (mutant.path, mutant.line) for other in group)
+
+
+def places_of(mutant: Mutant) -> tuple[str, str]:
+    """Its function and its file. What caught a neighbour is likely to catch it."""
+    return mutant.name.partition(": ")[0], str(mutant.path)
+
+
+class Scenarios:
+    """`run truestack::` with a baseline of the unchanged walker, in the order likeliest to fail."""
+
+    def __init__(self, builder: Builder, original: Path, base: str | None) -> None:
+        self.builder = builder
+        self.baseline = builder.folder / "known.yaml"
+        inherited = supported_scenarios(base, builder.folder) if base else []
+        own = supported_scenarios(original, builder.folder, "--baseline", self.baseline,
+                                  "--update-baseline")
+        self.scenarios = [scenario for scenario in own if scenario not in inherited]
+        self.catches: defaultdict[str, Counter[Case]] = defaultdict(Counter)
+        self.caught: dict[Mutant, Case] = {}
+
+    def run(self, plugin: Path, *arguments: str) -> list[str] | None:
+        return first_failure(plugin, "run", *arguments, "--baseline", self.baseline)
+
+    def note_catch(self, mutant: Mutant, case: Case) -> None:
+        self.caught[mutant] = case
+        for place in places_of(mutant):
+            self.catches[place][case] += 1
+
+    def try_alone(self, mutant: Mutant, case: Case) -> bool:
+        plugin = self.builder.plugin([mutant])
+        if plugin and self.run(plugin, case.scenario, "--arch", case.arch):
+            self.note_catch(mutant, case)
+        return mutant in self.caught
+
+    def try_group(self, group: list[Mutant], scenarios: list[str]) -> None:
+        plugin = self.builder.plugin(group)
+        words = self.run(plugin, *scenarios) if plugin else []
+        if words is None:
+            return
+        case = Case(*words[1:3]) if words[1:] and words[1] in scenarios else None
+        if len(group) == 1:
+            # With no case to name, it may be only this selection that was refused.
+            if case or (plugin and self.run(plugin, "truestack::") is not None):
+                self.note_catch(group[0], case or Case(scenarios[0], "x86_64"))
+            return
+        if case:
+            scenarios = scenarios[scenarios.index(case.scenario):]
+        rest = [mutant for mutant in group if not (case and self.try_alone(mutant, case))]
+        for part in [rest] if len(rest) < len(group) else [rest[::2], rest[1::2]]:
+            if part:
+                self.try_group(part, scenarios)
+
+    def in_likely_order(self) -> list[str]:
+        counts = Counter(case.scenario for case in list(self.caught.values()))
+        return sorted(self.scenarios, key=lambda scenario: -counts[scenario])
+
+    def try_all(self, mutants: Sequence[Mutant], earlier: dict[str, Case], size: int) -> None:
+        """`earlier` has the case that caught each mutant in another run."""
+        group: list[Mutant] = []
+        for mutant in mutants:
+            likely = [earlier[mutant.name]] if mutant.name in earlier else []
+            likely += [case for place in places_of(mutant)
+                       for case, _ in self.catches[place].most_common(LIKELY_CASE_COUNT)]
+            if any(self.try_alone(mutant, case) for case in dict.fromkeys(likely)):
+                continue
+            if len(group) == size or not fits(mutant, group):
+                self.try_group(group, self.in_likely_order())
+                group = []
+            group.append(mutant)
+        if group:
+            self.try_group(group, self.in_likely_order())
+
+
+class Fuzzer:
+    """`fuzz` with default options."""
+
+    def __init__(self, builder: Builder, original: Path) -> None:
+        self.builder = builder
+        self.caught: set[Mutant] = set()
+        if self.fails(original):
+            sys.exit("ci/mutants: error: the fuzzer finds a fault with no mutation")
+
+    def fails(self, plugin: Path | None) -> bool:
+        with tempfile.TemporaryDirectory(dir=self.builder.folder) as out:
+            return not plugin or first_failure(plugin, "fuzz", "--runs", str(FUZZED_PROGRAMS),
+                                               "--out", out) is not None
+
+    def try_group(self, group: Sequence[Mutant]) -> None:
+        if not self.fails(self.builder.plugin(group)):
+            return
+        if len(group) == 1:
+            self.caught.add(group[0])
+        else:
+            self.try_group(group[::2])
+            self.try_group(group[1::2])
+
+    def try_all(self, mutants: Sequence[Mutant], size: int) -> None:
+        groups: list[list[Mutant]] = []
+        for mutant in mutants:
+            group = next((g for g in groups if len(g) < size and fits(mutant, g)), None)
+            if group:
+                group.append(mutant)
+            else:
+                groups.append([mutant])
+        for group in groups:
+            self.try_group(group)
