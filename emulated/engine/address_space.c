@@ -1,6 +1,14 @@
 #include "emulated/engine/address_space.h"
 
 #include "emulated/engine/instance.h"
+#include "support/bytes.h"
+
+#include <stdlib.h>
+
+enum {
+    /** The size of a heap of glibc's malloc(), which gains access a few pages at a time. */
+    BACKING_STEP = 64 << 20,
+};
 
 static struct instance_region region_of(const struct mapping *mapping)
 {
@@ -8,11 +16,13 @@ static struct instance_region region_of(const struct mapping *mapping)
                                     mapping->rewritten ? mapping->rewritten : mapping->bytes};
 }
 
-static bool attach(struct engine *engine, const struct mapping *mapping)
+static void attach(struct engine *engine, const struct mapping *mapping)
 {
     if (mapping->access & ACCESS_EXECUTE)
         engine->guest->code_epoch++;
-    return instance_map(engine->instance, region_of(mapping));
+    // Unicorn refuses only what is_free() does.
+    if (!instance_map(engine->instance, region_of(mapping)))
+        abort();
 }
 
 static void detach(struct engine *engine, const struct mapping *mapping)
@@ -24,122 +34,127 @@ static void detach(struct engine *engine, const struct mapping *mapping)
     instance_unmap(engine->instance, region_of(mapping), false);
 }
 
+static uint64_t size_of(const struct mapping *mapping)
+{
+    return mapping->end - mapping->start;
+}
+
 /** Returns an empty map with room for the present mappings and two more. */
 static struct memory_map *begin_map(const struct engine *engine)
 {
-    return allocate(1, sizeof(struct memory_map) +
-                           (engine->guest->map->count + 2) * sizeof(struct mapping));
+    const struct memory_map *old = engine->guest->map;
+    struct memory_map *map = allocate(1, sizeof *map + (old->count + 2) * sizeof *map->mappings);
+    map->serial = old->serial + 1;
+    return map;
 }
 
-static void commit_map(struct engine *engine, struct memory_map *map)
+static bool continues(const struct mapping *before, const struct mapping *after)
 {
-    void *old = (void *)engine->guest->map;
-    map->serial = engine->guest->map->serial + 1;
+    return before->end == after->start && before->allocation == after->allocation &&
+           before->access == after->access && before->is_reserved == after->is_reserved &&
+           before->module == after->module && before->name == after->name && !before->rewritten &&
+           !after->rewritten;
+}
+
+/** As Linux does, joins it to its like. A heap that grows by mprotect() so stays one mapping. */
+static void append(struct memory_map *map, struct mapping mapping)
+{
+    if (map->count > 0 && continues(&map->mappings[map->count - 1], &mapping))
+        map->mappings[map->count - 1].end = mapping.end;
+    else if (mapping.start < mapping.end)
+        map->mappings[map->count++] = mapping;
+}
+
+static bool has_same(const struct memory_map *map, const struct mapping *mapping)
+{
+    const struct mapping *other = memory_find(map, mapping->start);
+    return other && other->start == mapping->start && other->end == mapping->end &&
+           other->access == mapping->access && other->bytes == mapping->bytes &&
+           other->rewritten == mapping->rewritten && other->module == mapping->module;
+}
+
+/** Puts `map` in force, or frees it if it has too many mappings. */
+static bool commit_map(struct engine *engine, struct memory_map *map)
+{
+    const struct memory_map *old = engine->guest->map;
+    if (map->count > MAPPING_LIMIT) {
+        free(map);
+        return false;
+    }
+    for (size_t i = 0; i < old->count; i++)
+        if (!has_same(map, &old->mappings[i]))
+            detach(engine, &old->mappings[i]);
+    for (size_t i = 0; i < map->count; i++)
+        if (!has_same(old, &map->mappings[i]))
+            attach(engine, &map->mappings[i]);
     JOURNAL_SET_POINTER(&engine->guest->journal, engine->guest->map, map);
-    journal_release_later(&engine->guest->journal, old, 0);
+    journal_release_later(&engine->guest->journal, (void *)old, 0);
+    return true;
 }
 
-static bool has_room(const struct memory_map *map, const struct mapping *wanted)
+static bool is_free(const struct engine *engine, uint64_t start, uint64_t end)
 {
-    uint64_t total = wanted->end - wanted->start;
-    if (wanted->end <= wanted->start || total > GUEST_MEMORY_LIMIT || map->count >= MAPPING_LIMIT)
-        return false;
-    for (size_t i = 0; i < map->count; i++) {
-        if (map->mappings[i].start < wanted->end && wanted->start < map->mappings[i].end)
-            return false;
-        total += map->mappings[i].end - map->mappings[i].start;
-    }
-    return total <= GUEST_MEMORY_LIMIT;
+    return start < end && (start | end) % engine->arch->page_size == 0 &&
+           (end <= STUB_ADDRESS || start >= STUB_ADDRESS + STUB_PAGE_SIZE) &&
+           !memory_first_in(engine->guest->map, start, end);
 }
 
-/** Takes over the mapping's pages, whether it succeeds or not. */
-static bool insert(struct engine *engine, const struct mapping *mapping)
+/** Whether the guest stays within its limit if all of the range takes memory. */
+static bool has_memory_for(const struct memory_map *map, uint64_t start, uint64_t end)
 {
-    if (!mapping->bytes || !attach(engine, mapping)) {
-        guest_release_pages(engine->guest, mapping);
-        return false;
+    uint64_t others = 0;
+    for (const struct mapping *mapping = map->mappings; mapping < map->mappings + map->count;
+         mapping++) {
+        struct mapping inside = mapping_part(*mapping, start, end);
+        others += mapping->is_reserved ? 0 : size_of(mapping) - size_of(&inside);
     }
+    return end - start <= GUEST_MEMORY_LIMIT && others <= GUEST_MEMORY_LIMIT - (end - start);
+}
+
+static bool has_room(const struct engine *engine, const struct mapping *wanted)
+{
+    return is_free(engine, wanted->start, wanted->end) &&
+           has_memory_for(engine->guest->map, wanted->start, wanted->end);
+}
+
+/** Puts `mapping` in place of a range that is free or all in one mapping, and takes its pages. */
+static bool insert(struct engine *engine, struct mapping mapping)
+{
     const struct memory_map *old = engine->guest->map;
     struct memory_map *map = begin_map(engine);
-    size_t i = 0;
-    while (i < old->count && old->mappings[i].start < mapping->start)
-        map->mappings[map->count++] = old->mappings[i++];
-    map->mappings[map->count++] = *mapping;
-    while (i < old->count)
-        map->mappings[map->count++] = old->mappings[i++];
-    commit_map(engine, map);
-    return true;
+    mapping.allocation = mapping.bytes ? map->serial : 0;
+    for (size_t i = 0; i < old->count; i++)
+        append(map, mapping_part(old->mappings[i], 0, mapping.start));
+    append(map, mapping);
+    for (size_t i = 0; i < old->count; i++)
+        append(map, mapping_part(old->mappings[i], mapping.end, UINT64_MAX));
+    if (commit_map(engine, map))
+        return true;
+    guest_release_pages(engine->guest, &mapping);
+    return false;
 }
 
 uint8_t *address_space_map(struct engine *engine, struct mapping wanted)
 {
-    if (!has_room(engine->guest->map, &wanted))
+    if (!has_room(engine, &wanted))
         return NULL;
-    wanted.bytes = pages_take(&engine->guest->pages, wanted.end - wanted.start);
-    return insert(engine, &wanted) ? wanted.bytes : NULL;
+    wanted.bytes = pages_take(&engine->guest->pages, size_of(&wanted));
+    return wanted.bytes && insert(engine, wanted) ? wanted.bytes : NULL;
 }
 
-static struct mapping slice(struct mapping mapping, uint64_t start, uint64_t end)
+bool address_space_reserve(struct engine *engine, uint64_t start, uint64_t end)
 {
-    mapping.bytes += start - mapping.start;
-    if (mapping.rewritten)
-        mapping.rewritten += start - mapping.start;
-    mapping.start = start;
-    mapping.end = end;
-    return mapping;
-}
-
-static void keep(struct engine *engine, struct memory_map *map, struct mapping mapping)
-{
-    if (mapping.start < mapping.end && attach(engine, &mapping))
-        map->mappings[map->count++] = mapping;
-}
-
-/** Gives a range new access rights or, if `access` is NULL, removes it. */
-static bool change_range(struct engine *engine, uint64_t start, uint64_t end,
-                         const unsigned *access)
-{
-    const struct memory_map *old = engine->guest->map;
-    const struct mapping *first = memory_find(old, start);
-    if (old->count >= MAPPING_LIMIT && (access || (first && first->start < start)))
-        return false;
-    struct memory_map *map = begin_map(engine);
-    for (const struct mapping *whole = old->mappings; whole < old->mappings + old->count; whole++) {
-        if (whole->end <= start || end <= whole->start) {
-            map->mappings[map->count++] = *whole;
-            continue;
-        }
-        struct mapping inside = slice(*whole, whole->start > start ? whole->start : start,
-                                      whole->end < end ? whole->end : end);
-        detach(engine, whole);
-        keep(engine, map, slice(*whole, whole->start, inside.start));
-        if (access) {
-            inside.access = *access;
-            keep(engine, map, inside);
-        } else {
-            guest_release_pages(engine->guest, &inside);
-        }
-        keep(engine, map, slice(*whole, inside.end, whole->end));
-    }
-    commit_map(engine, map);
-    return true;
-}
-
-bool address_space_unmap(struct engine *engine, uint64_t start, uint64_t end)
-{
-    return change_range(engine, start, end, NULL);
-}
-
-bool address_space_protect(struct engine *engine, uint64_t start, uint64_t end, unsigned access)
-{
-    return change_range(engine, start, end, &access);
+    return is_free(engine, start, end) &&
+           insert(engine, (struct mapping){start, end, .name = "", .is_reserved = true});
 }
 
 /** Data that shares a segment with code may look like instructions, so go by the sections. */
 static bool rewrite_code(struct engine *engine, struct mapping *mapping)
 {
     const struct arch *arch = engine->arch;
-    size_t size = mapping->end - mapping->start;
+    if (!arch->port->rewrite || !mapping->module || !(mapping->access & ACCESS_EXECUTE))
+        return true;
+    size_t size = size_of(mapping);
     mapping->rewritten = pages_take(&engine->guest->pages, size);
     if (!mapping->rewritten)
         return false;
@@ -153,6 +168,113 @@ static bool rewrite_code(struct engine *engine, struct mapping *mapping)
     return true;
 }
 
+/** For a mapping that has its contents. Takes its pages, whether it succeeds or not. */
+static bool insert_filled(struct engine *engine, struct mapping mapping)
+{
+    if (rewrite_code(engine, &mapping))
+        return insert(engine, mapping);
+    guest_release_pages(engine->guest, &mapping);
+    return false;
+}
+
+bool address_space_map_file(struct engine *engine, struct mapping wanted,
+                            const struct file_contents *file, uint64_t offset)
+{
+    if (!has_room(engine, &wanted))
+        return false;
+    wanted.is_from_file = true;
+    wanted.bytes = pages_of_file(file, offset, size_of(&wanted));
+    return wanted.bytes && insert_filled(engine, wanted);
+}
+
+/** Changes the part of a mapping that lies in a range. If it is left empty, it goes. */
+typedef void mapping_change(struct mapping *part, const void *context);
+
+static bool change_range(struct engine *engine, uint64_t start, uint64_t end,
+                         mapping_change *change, const void *context)
+{
+    const struct memory_map *old = engine->guest->map;
+    struct memory_map *map = begin_map(engine);
+    for (const struct mapping *whole = old->mappings; whole < old->mappings + old->count; whole++) {
+        struct mapping inside = mapping_part(*whole, start, end);
+        append(map, mapping_part(*whole, 0, start));
+        if (inside.start < inside.end)
+            change(&inside, context);
+        append(map, inside);
+        append(map, mapping_part(*whole, end, UINT64_MAX));
+    }
+    return commit_map(engine, map);
+}
+
+static void remove_part(struct mapping *part, const void *context)
+{
+    (void)context;
+    part->end = part->start;
+}
+
+bool address_space_unmap(struct engine *engine, uint64_t start, uint64_t end)
+{
+    // The journal keeps it alive.
+    const struct memory_map *old = engine->guest->map;
+    if (!memory_first_in(old, start, end))
+        return true;
+    if (!change_range(engine, start, end, remove_part, NULL))
+        return false;
+    for (size_t i = 0; i < old->count; i++) {
+        struct mapping gone = mapping_part(old->mappings[i], start, end);
+        if (gone.start < gone.end)
+            guest_release_pages(engine->guest, &gone);
+    }
+    return true;
+}
+
+/** Gives pages to the reservations in the range, and to their surroundings, which may follow. */
+static bool back_reservations(struct engine *engine, uint64_t start, uint64_t end)
+{
+    for (const struct mapping *next = NULL;
+         (next = memory_first_in(engine->guest->map, start, end));) {
+        struct mapping part =
+            mapping_part(*next, start & -(uint64_t)BACKING_STEP, round_up(end, BACKING_STEP));
+        start = next->end;
+        if (part.bytes)
+            continue;
+        part.bytes = pages_take(&engine->guest->pages, size_of(&part));
+        if (!part.bytes || !insert(engine, part))
+            return false;
+    }
+    return true;
+}
+
+static void set_access(struct mapping *part, const void *access)
+{
+    part->access = *(const unsigned *)access;
+    part->is_reserved &= !part->access;
+}
+
+bool address_space_protect(struct engine *engine, uint64_t start, uint64_t end, unsigned access)
+{
+    return (!access || (has_memory_for(engine->guest->map, start, end) &&
+                        back_reservations(engine, start, end))) &&
+           change_range(engine, start, end, set_access, &access);
+}
+
+static void set_module(struct mapping *part, const void *module)
+{
+    part->module = module;
+    part->name = part->module->name;
+}
+
+bool address_space_assign(struct engine *engine, uint64_t start, uint64_t end,
+                          const struct module *module)
+{
+    return change_range(engine, start, end, set_module, module);
+}
+
+bool address_space_is_full(const struct engine *engine)
+{
+    return engine->guest->map->count + 2 > MAPPING_LIMIT;
+}
+
 /** Maps `count` segments that share pages, with the rights of them all. */
 static bool load_segments(struct engine *engine, const struct module *module,
                           const struct segment *segments, size_t count)
@@ -164,8 +286,9 @@ static bool load_segments(struct engine *engine, const struct module *module,
         .end = page_align_up(arch, last->address + last->memory_size),
         .name = module->is_anonymous ? "" : module->name,
         .module = module,
+        .is_from_file = true,
     };
-    if (!has_room(engine->guest->map, &mapping))
+    if (!has_room(engine, &mapping))
         return false;
     mapping.bytes = pages_take(&engine->guest->pages, mapping.end - mapping.start);
     if (!mapping.bytes)
@@ -176,12 +299,7 @@ static bool load_segments(struct engine *engine, const struct module *module,
                (module->relocated ? module->relocated : module->file) + segment->file_offset,
                segment->file_size);
     }
-    if (arch->port->rewrite && (mapping.access & ACCESS_EXECUTE) &&
-        !rewrite_code(engine, &mapping)) {
-        guest_release_pages(engine->guest, &mapping);
-        return false;
-    }
-    return insert(engine, &mapping);
+    return insert_filled(engine, mapping);
 }
 
 bool address_space_load_module(struct engine *engine, const struct module *module,

@@ -14,6 +14,7 @@ void guest_init(struct guest *guest, const struct image *image)
         .image = image,
         .map = allocate(1, sizeof *guest->map),
         .code_epoch = 1,
+        .has_transient_modules = !image->is_synthesised,
     };
     guest->thread = arena_allocate(&guest->arena, 1, sizeof *guest->thread);
     for (size_t i = 0; i < image->module_count; i++)

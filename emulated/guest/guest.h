@@ -39,6 +39,8 @@ struct guest {
     const struct arch *arch;
     const struct image *image;
     struct view_options view;
+    /** The first pc: the program's entry point, or its interpreter's. */
+    uint64_t entry;
     struct journal journal;
     const struct memory_map *map;
     /** The one that is running. */

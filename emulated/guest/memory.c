@@ -2,7 +2,7 @@
 
 #include "emulated/arch/instruction.h"
 
-const struct mapping *memory_find(const struct memory_map *map, uint64_t address)
+static inline size_t count_below(const struct memory_map *map, uint64_t address)
 {
     size_t low = 0;
     for (size_t high = map->count; low < high;) {
@@ -12,7 +12,34 @@ const struct mapping *memory_find(const struct memory_map *map, uint64_t address
         else
             high = middle;
     }
-    return low < map->count && map->mappings[low].start <= address ? &map->mappings[low] : NULL;
+    return low;
+}
+
+const struct mapping *memory_find(const struct memory_map *map, uint64_t address)
+{
+    size_t i = count_below(map, address);
+    return i < map->count && map->mappings[i].start <= address ? &map->mappings[i] : NULL;
+}
+
+const struct mapping *memory_first_in(const struct memory_map *map, uint64_t start, uint64_t end)
+{
+    size_t i = count_below(map, start);
+    return start < end && i < map->count && map->mappings[i].start < end ? &map->mappings[i] : NULL;
+}
+
+struct mapping mapping_part(struct mapping mapping, uint64_t start, uint64_t end)
+{
+    start = start > mapping.start ? start : mapping.start;
+    end = end < mapping.end ? end : mapping.end;
+    if (start >= end)
+        return (struct mapping){0};
+    if (mapping.bytes)
+        mapping.bytes += start - mapping.start;
+    if (mapping.rewritten)
+        mapping.rewritten += start - mapping.start;
+    mapping.start = start;
+    mapping.end = end;
+    return mapping;
 }
 
 /** Those who ask for code look at it in place, so it must be present. */

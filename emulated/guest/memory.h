@@ -9,13 +9,19 @@ struct mapping {
     uint64_t end;
     /** A set of enum access. */
     unsigned access;
-    /** A module's name, a word in brackets, or "". */
+    /** A module's or a file's name, a word in brackets, or "". */
     const char *name;
     /** The module that it is part of, or NULL. */
     const struct module *module;
+    /** May be NULL if it `is_reserved`. */
     uint8_t *bytes;
     /** What Unicorn runs in place of `bytes`, if the architecture rewrites code. Else NULL. */
     uint8_t *rewritten;
+    /** The same for all whose `bytes` were allocated together. Only those can be joined. */
+    uint64_t allocation;
+    /** It has never allowed access, so it holds zeros and takes no memory. */
+    bool is_reserved;
+    bool is_from_file;
 };
 
 /** Fills a map's mappings as they are read. */
@@ -38,6 +44,12 @@ struct memory_map {
 };
 
 const struct mapping *memory_find(const struct memory_map *map, uint64_t address);
+
+/** The first mapping that has a part in the range, or NULL. */
+const struct mapping *memory_first_in(const struct memory_map *map, uint64_t start, uint64_t end);
+
+/** The part of `mapping` that lies in the range. If there is none, its start and end are 0. */
+struct mapping mapping_part(struct mapping mapping, uint64_t start, uint64_t end);
 
 /** The module that is mapped at `address`, or NULL. */
 static inline const struct module *memory_module_at(const struct memory_map *map, uint64_t address)

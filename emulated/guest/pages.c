@@ -21,6 +21,22 @@ static uint8_t *map_pages(size_t size)
     return bytes == MAP_FAILED ? NULL : bytes;
 }
 
+uint8_t *pages_of_file(const struct file_contents *file, uint64_t offset, size_t size)
+{
+    uint8_t *bytes = map_pages(size);
+    if (!bytes || offset >= file->size)
+        return bytes;
+    // To touch a page of a mapping that lies wholly beyond its file would be a SIGBUS.
+    size_t present = size < file->size - offset ? size : file->size - offset;
+    if (file->descriptor < 0)
+        return memcpy(bytes, file->bytes + offset, present);
+    if (mmap(bytes, present, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
+             file->descriptor, (off_t)offset) != MAP_FAILED)
+        return bytes;
+    munmap(bytes, size);
+    return NULL;
+}
+
 uint8_t *pages_take(struct pages *pages, size_t size)
 {
     if (!pages->block) {

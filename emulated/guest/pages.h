@@ -9,6 +9,19 @@ struct pages {
     size_t used;
 };
 
+/** A file's contents: those of a host's descriptor, or if that is negative, `bytes`. */
+struct file_contents {
+    int descriptor;
+    const uint8_t *bytes;
+    uint64_t size;
+};
+
+/**
+ * Gives a private host mapping of part of a file, with zeros beyond its end, or NULL. `offset` is
+ * on a page.
+ */
+uint8_t *pages_of_file(const struct file_contents *file, uint64_t offset, size_t size);
+
 /** Gives zeroed pages, or NULL. `size` is a multiple of the guest's page size. */
 uint8_t *pages_take(struct pages *pages, size_t size);
 

@@ -120,9 +120,11 @@ static bool read_segments(const struct reader *reader, const GElf_Ehdr *file_hea
             (header.p_type == PT_INTERP &&
              !module_file_has(reader->module, header.p_offset, header.p_filesz)))
             return damaged(reader, "program headers");
-        if (header.p_type == PT_INTERP)
+        if (header.p_type == PT_INTERP) {
             module->needs =
                 arena_copy(reader->arena, module->file + header.p_offset, header.p_filesz);
+            module->has_interpreter = true;
+        }
         if (header.p_type != PT_LOAD || header.p_memsz == 0)
             continue;
         if (!add_segment(reader, segments, &header))

@@ -48,6 +48,8 @@ struct symbol {
 
 struct module {
     const char *name;
+    /** The path by which the guest opened it, or NULL if it did not. */
+    const char *guest_path;
     const struct arch *arch;
     const struct container *container;
     const struct convention *convention;
@@ -66,10 +68,12 @@ struct module {
     bool is_anonymous;
     /** It is anonymous, but unwinders are told of its function table. */
     bool is_registered;
-    /** It is absent until the guest asks for it with SYSCALL_NUMBER_LOAD_MODULE. */
+    /** It is absent until the guest maps it, or asks for it with SYSCALL_NUMBER_LOAD_MODULE. */
     bool starts_unloaded;
     /** Without them, its code is not told apart from the data in the same segment. */
     bool has_section_headers;
+    /** It has PT_INTERP, which is then what it `needs`. */
+    bool has_interpreter;
     /** The first library or interpreter that it needs, or NULL if it is static. */
     const char *needs;
     const uint8_t *build_id;

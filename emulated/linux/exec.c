@@ -235,7 +235,8 @@ bool process_init(struct process *process, const struct image *image, const char
         return false;
     seed_registers(engine);
     process_set_thread_pointer(process);
-    engine_jump(engine, program->entry, 0);
+    process->guest.entry = program->entry;
+    engine_jump(engine, process->guest.entry, 0);
     return make_stack(process, args, error);
 }
 

@@ -31,8 +31,7 @@ static void release(struct chain *chain, struct true_frame *frame, const struct 
 
 void chain_init(struct chain *chain, struct guest *guest)
 {
-    uint64_t entry = guest->image->modules->entry;
-    *chain = (struct chain){.guest = guest, .origin = {entry, entry}, .step = 1};
+    *chain = (struct chain){.guest = guest, .origin = {guest->entry, guest->entry}, .step = 1};
 }
 
 void chain_deinit(struct chain *chain)

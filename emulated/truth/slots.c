@@ -41,7 +41,8 @@ static uint64_t guest_address(const struct memory_map *map, const void *word)
 {
     for (const struct mapping *mapping = map->mappings; mapping < map->mappings + map->count;
          mapping++)
-        if ((uintptr_t)word - (uintptr_t)mapping->bytes < mapping->end - mapping->start)
+        if (mapping->bytes &&
+            (uintptr_t)word - (uintptr_t)mapping->bytes < mapping->end - mapping->start)
             return mapping->start + ((uintptr_t)word - (uintptr_t)mapping->bytes);
     return 0;
 }
