@@ -122,6 +122,7 @@ struct arch_signals {
     uint32_t on_stack_flag;
     uint32_t no_defer_flag;
     uint32_t reset_flag;
+    uint32_t restart_flag;
     /** If 0, the trampoline is rt_sigaction's fourth argument. */
     uint32_t restorer_flag;
     /** Then the struct has no such member, and the trampoline is always the kernel's. */

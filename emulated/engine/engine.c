@@ -91,6 +91,14 @@ void engine_set_register(struct engine *engine, uint32_t number, uint64_t value)
     engine->vectors_are_stale |= target->is_vector;
 }
 
+void engine_set_thread_pointer(struct engine *engine, uint64_t address)
+{
+    if (engine->arch->thread_register != NO_REGISTER)
+        engine_set_register(engine, engine->arch->thread_register, address);
+    else
+        engine->arch->port->set_thread_pointer(engine, address);
+}
+
 void engine_copy_out(struct engine *engine, int id, void *bytes, size_t size)
 {
     struct register_value wide = {0};
@@ -192,6 +200,21 @@ static enum pause begin_instruction(struct engine *engine, struct site *site)
     return engine->pause;
 }
 
+/** A jump's target begins one of Unicorn's blocks, so the CPU's state there is whole. */
+static bool can_end_slice(const struct engine *engine, const struct site *site)
+{
+    const struct site *last = engine->thread->site;
+    return last && site->pc != last->pc + last->instruction.size && !last->instruction.is_syscall &&
+           !engine->jump_delay && !site->instruction.repeats;
+}
+
+static enum pause end_slice(struct engine *engine, struct site *site)
+{
+    engine->thread->site = site;
+    engine_update_registers(engine);
+    return PAUSE_SLICE;
+}
+
 static struct engine *user_of(const struct instance *instance)
 {
     return instance->user;
@@ -228,9 +251,12 @@ static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *contex
     if (!*recent || (*recent)->pc != pc || (*recent)->epoch != engine->guest->code_epoch)
         *recent = guest_decoded_site(engine->guest, pc);
     struct site *site = *recent;
-    enum pause pause = engine->guest->instruction_count++ == engine->instruction_limit
-                           ? PAUSE_INSTRUCTION_LIMIT
-                           : begin_instruction(engine, site);
+    enum pause pause =
+        engine->guest->instruction_count >= engine->slice_end && can_end_slice(engine, site)
+            ? end_slice(engine, site)
+        : engine->guest->instruction_count++ == engine->instruction_limit
+            ? PAUSE_INSTRUCTION_LIMIT
+            : begin_instruction(engine, site);
     if (pause != PAUSE_NONE)
         pause_for(engine, pause);
 }
@@ -374,6 +400,7 @@ bool engine_init(struct engine *engine, struct guest *guest, struct error *error
         .guest = guest,
         .thread = guest->thread,
         .instruction_limit = UINT64_MAX,
+        .slice_end = UINT64_MAX,
         .vectors_are_stale = true,
     };
     guest->thread->cpu_state = arena_allocate(&guest->arena, 1, port->state_size);

@@ -36,6 +36,8 @@ enum pause {
     /** The current instruction cannot be emulated. */
     PAUSE_REFUSED,
     PAUSE_INSTRUCTION_LIMIT,
+    /** It is past `slice_end`. The current instruction has not begun, and is in no delay slot. */
+    PAUSE_SLICE,
     /** Private to engine_run(). */
     PAUSE_JUMP,
 };
@@ -56,6 +58,8 @@ struct engine {
     struct uc_struct *unicorn;
 
     uint64_t instruction_limit;
+    /** From this count of instructions on, it pauses at the target of the next jump. */
+    uint64_t slice_end;
     struct fault fault;
     /** After FAULT_FETCH, the last instruction that ran. */
     uint64_t previous_pc;
@@ -134,6 +138,8 @@ static inline uint64_t engine_register(const struct engine *engine, uint32_t num
 
 /** Writes to Unicorn. `registers` follow at the next instruction. */
 void engine_set_register(struct engine *engine, uint32_t number, uint64_t value);
+
+void engine_set_thread_pointer(struct engine *engine, uint64_t address);
 
 /** From the observer: says whether it will call thread_update_registers() when it needs them. */
 void engine_read_on_demand(struct engine *engine, bool is_on_demand);

@@ -17,6 +17,8 @@ struct engine_port {
     int flags_register;
     /** Bytes of zeroed state that thread->cpu_state points to. Change it through the journal. */
     size_t state_size;
+    /** Bytes that `save_hidden` needs. */
+    size_t hidden_size;
 
     /** Sets up a new engine, before any memory is mapped. May be NULL. */
     bool (*prepare)(struct engine *engine, struct error *error);
@@ -35,4 +37,9 @@ struct engine_port {
     void (*finish_syscall)(struct engine *engine, uint64_t result);
     /** Points the thread register at `address`. NULL if that is an ordinary register. */
     void (*set_thread_pointer)(struct engine *engine, uint64_t address);
+    /* For a thread's state that Unicorn's saved context lacks. Both may be NULL. */
+    void (*save_hidden)(struct engine *engine, void *bytes);
+    void (*restore_hidden)(struct engine *engine, const void *bytes);
+    /** Moves the child of a finished clone() to its stack. NULL if setting the sp is enough. */
+    void (*start_thread)(struct engine *engine, uint64_t sp);
 };

@@ -1,4 +1,5 @@
-/* What each thread of a guest has to itself. Its words change only through the guest's journal. */
+/* The thread that is running. Its words change only through the guest's journal, at a switch too.
+ */
 #pragma once
 
 #include "emulated/arch/arch.h"
@@ -14,7 +15,29 @@ struct registers {
     uint64_t thread_pointer;
 };
 
+enum {
+    /** Of the name that Linux keeps. */
+    THREAD_NAME_SIZE = 16
+};
+
+/** It never changes: a thread that is renamed gets another. */
+struct thread_identity {
+    /** From 1, in the order in which they start. */
+    uint32_t number;
+    /** As gettid() gives it. */
+    uint32_t id;
+    /** NULL until it is given one. */
+    const char *name;
+};
+
+/** For messages: "2", or "2 (worker)". */
+struct thread_label {
+    char text[64];
+};
+struct thread_label thread_label(const struct thread_identity *identity);
+
 struct thread {
+    const struct thread_identity *identity;
     /** As they stand before the current instruction. See thread_update_registers(). */
     struct registers registers;
     /** The architecture's own, such as register windows. */

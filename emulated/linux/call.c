@@ -8,6 +8,8 @@ bool process_call(struct process *process, const struct function_call *call, uin
     struct engine *engine = &process->engine;
     const struct arch_linking *linking = engine->arch->linking;
     memset(engine->thread->cpu_state, 0, engine->arch->port->state_size);
+    process->task->state = TASK_RUNNABLE;
+    process->task->is_in_call = false;
     engine->thread->registers = *call->registers;
     engine->instruction_limit = engine->guest->instruction_count + call->instruction_limit;
     if (!signal_deliver(process, &call->signal, error))

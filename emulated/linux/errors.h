@@ -16,10 +16,14 @@ enum guest_errno {
     GUEST_EINVAL = 22,
     GUEST_ENOTTY = 25,
     GUEST_ESPIPE = 29,
+    GUEST_EDEADLK = 35,
     GUEST_ENOSYS = 38,
     GUEST_ETIMEDOUT = 110,
-    /** Never given to the guest: the call waits for what cannot come, so the run ends. */
-    WAITS_FOR_EVER = 512,
+    /* The guest never sees these. */
+    /** The thread sleeps, and the call is performed again. */
+    CALL_WAITS = 512,
+    /** EINTR, unless the signal's handler has SA_RESTART. */
+    CALL_MAY_RESTART,
 };
 
 static inline uint64_t failure(enum guest_errno number)

@@ -201,10 +201,8 @@ void process_set_thread_pointer(struct process *process)
 {
     struct engine *engine = &process->engine;
     uint64_t address = engine->guest->image->thread_pointer;
-    if (address && engine->arch->thread_register != NO_REGISTER)
-        engine_set_register(engine, engine->arch->thread_register, address);
-    else if (address)
-        engine->arch->port->set_thread_pointer(engine, address);
+    if (address)
+        engine_set_thread_pointer(engine, address);
 }
 
 bool process_init(struct process *process, const struct image *image, const char *const *args,
@@ -220,6 +218,7 @@ bool process_init(struct process *process, const struct image *image, const char
     };
     struct engine *engine = &process->engine;
     guest_init(&process->guest, image);
+    scheduler_init(process, 0);
     if (!engine_init(engine, &process->guest, error))
         return false;
     for (size_t i = 0; i < image->module_count; i++)
@@ -242,6 +241,8 @@ bool process_init(struct process *process, const struct image *image, const char
 
 void process_deinit(struct process *process)
 {
+    scheduler_deinit(&process->scheduler);
+    free(process->timers.items);
     engine_deinit(&process->engine);
     guest_deinit(&process->guest);
 }

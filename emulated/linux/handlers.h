@@ -1,4 +1,4 @@
-/* The system calls that return, by subject. syscalls.c has their numbers. */
+/* The system calls, by subject. syscalls.c has their numbers. */
 #pragma once
 
 #include "emulated/linux/errors.h"
@@ -7,6 +7,12 @@
 
 /** Takes the call's six arguments, and returns its result or a failure(). */
 typedef uint64_t syscall_handler(struct process *process, const uint64_t *args);
+
+/** A call that need not return to its caller. Returns false if the run is over. */
+typedef bool syscall_diversion(struct process *process, const uint64_t *args, struct error *error);
+
+/** For a diversion that does return. */
+void syscall_finish(struct process *process, uint64_t result);
 
 /** 0 stands for the caller too. */
 static inline bool is_own_pid(uint64_t pid)
@@ -23,16 +29,37 @@ syscall_handler sys_read, sys_write, sys_writev, sys_close, sys_fstat, sys_fstat
 
 /* time_calls.c */
 syscall_handler sys_clock_gettime, sys_clock_getres, sys_gettimeofday, sys_time, sys_times,
-    sys_getrusage, sys_nanosleep, sys_clock_nanosleep, sys_futex;
+    sys_getrusage, sys_nanosleep, sys_clock_nanosleep;
 
-/** Lets the time in a guest's `struct timespec` pass. A null address means no limit. */
-uint64_t sleep_for(struct process *process, uint64_t timespec_address);
+/** The second word of a `struct timeval`: a long, or an int on SPARC, our one big-endian CPU. */
+static inline uint64_t microseconds_word(const struct arch *arch, uint64_t time)
+{
+    return word_of_ints(arch, (uint32_t)(time % SECOND / MICROSECOND), 0);
+}
+
+/* timers.c */
+syscall_handler sys_setitimer, sys_getitimer, sys_alarm, sys_timer_create, sys_timer_settime,
+    sys_timer_gettime, sys_timer_delete;
+
+/* futex.c */
+syscall_handler sys_futex;
+/** Returns how many it woke. */
+uint64_t futex_wake(struct process *process, uint64_t address, uint32_t limit);
+
+/* thread_calls.c */
+syscall_diversion sys_clone, sys_fork, sys_exit;
+syscall_handler sys_gettid, sys_set_tid_address, sys_sched_yield, sys_prctl, sys_membarrier,
+    sys_scheduling_default, sys_sched_getparam;
+
+/* syscalls.c */
+syscall_diversion sys_exit_group;
 
 /* process_calls.c */
 syscall_handler sys_getpid, sys_getppid, sys_getuid, sys_uname, sys_sysinfo, sys_getrlimit,
-    sys_setrlimit, sys_prlimit, sys_sched_getaffinity, sys_sched_yield, sys_getcpu, sys_wait4,
-    sys_getrandom, sys_arch_prctl;
+    sys_setrlimit, sys_prlimit, sys_sched_getaffinity, sys_getcpu, sys_wait4, sys_getrandom,
+    sys_arch_prctl;
 
 /* signal_calls.c */
 syscall_handler sys_sigaction, sys_sigprocmask, sys_sigaltstack, sys_sigpending, sys_sigsuspend,
-    sys_pause, sys_sigtimedwait, sys_kill, sys_tkill, sys_tgkill, sys_sigqueueinfo;
+    sys_pause, sys_sigtimedwait, sys_kill, sys_tkill, sys_tgkill, sys_sigqueueinfo,
+    sys_tgsigqueueinfo;

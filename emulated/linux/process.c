@@ -69,15 +69,43 @@ static enum process_end report_fault(const struct engine *engine, struct error *
     return PROCESS_FAILED;
 }
 
+static bool end_slice(struct process *process, struct error *error)
+{
+    process_resume_at(process, process->engine.thread->site->pc);
+    timers_fire(process);
+    if (process->guest.instruction_count >= process->scheduler.slice_end)
+        process->task->state = TASK_YIELDING;
+    return deliver_pending_signals(process, error);
+}
+
+/** Goes on until some thread has instructions to run. Returns false if the run is over. */
+static bool schedule(struct process *process, struct error *error)
+{
+    while (process->task->state != TASK_RUNNABLE)
+        if (!scheduler_switch(process, error) ||
+            !(process->task->is_in_call ? syscall_perform : deliver_pending_signals)(process,
+                                                                                     error))
+            return false;
+    return true;
+}
+
 enum process_end process_run(struct process *process, struct error *error)
 {
     struct engine *engine = &process->engine;
-    enum process_end end = PROCESS_FAILED;
     enum pause pause = PAUSE_NONE;
-    while ((pause = engine_run(engine)) == PAUSE_SYSCALL)
-        if (!syscall_perform(process, &end, error))
-            return end;
-
+    process->has_exited = false;
+    for (;;) {
+        scheduler_plan_pause(process);
+        pause = engine_run(engine);
+        if (pause != PAUSE_SYSCALL && pause != PAUSE_SLICE)
+            break;
+        if (pause == PAUSE_SLICE && process->watcher.paused &&
+            !process->watcher.paused(engine->observer))
+            return PROCESS_HALTED;
+        if (!(pause == PAUSE_SLICE ? end_slice : syscall_perform)(process, error) ||
+            !schedule(process, error))
+            return process->has_exited ? PROCESS_EXITED : PROCESS_FAILED;
+    }
     if (pause == PAUSE_ASKED)
         return PROCESS_HALTED;
     if (pause == PAUSE_FAULT)

@@ -1,8 +1,8 @@
-/* A Linux process with one thread, whose system calls never reach the host. */
+/* A Linux process, whose system calls never reach the host. */
 #pragma once
 
-#include "emulated/engine/engine.h"
-#include "emulated/linux/pending_signals.h"
+#include "emulated/linux/scheduler.h"
+#include "emulated/linux/timers.h"
 
 enum {
     LAST_WORDS_SIZE = 160,
@@ -29,22 +29,6 @@ struct signal_action {
     uint64_t mask;
 };
 
-/** What the guest has set up for itself. Signal N is bit, or element, N - 1. */
-struct signal_state {
-    struct signal_action actions[SIGNAL_COUNT];
-    uint64_t blocked;
-    /** While a call such as sigsuspend() has replaced `blocked`, what a handler will put back. */
-    uint64_t saved_mask;
-    bool has_saved_mask;
-    struct pending_signals pending;
-    struct extra_stack stack;
-    /** SS_AUTODISARM: the stack is forgotten while a handler runs. */
-    bool stack_disarms;
-    /** Where the last system call goes on. */
-    uint64_t resume_pc;
-    uint64_t resume_npc;
-};
-
 /**
  * Told of signals and threads, with the engine's observer as the context and its registers already
  * changed. Returning false halts the run. Each may be NULL.
@@ -53,7 +37,14 @@ struct process_watcher {
     bool (*entered)(void *observer, const struct signal_frame *frame,
                     const struct registers *interrupted, uint64_t handler);
     bool (*left)(void *observer, const struct signal_frame *frame);
-    bool (*thread_started)(void *observer);
+    /** The thread pauses before its current instruction, for a signal or for another thread. */
+    bool (*paused)(void *observer);
+    /** The running thread has started one, which has the next number. */
+    void (*thread_started)(void *observer);
+    /** Called while the old thread is still the guest's. */
+    void (*switching)(void *observer, const struct thread_identity *next, bool has_old_ended);
+    /** The thread's innermost call from the program's own code, or 0. */
+    uint64_t (*caller_in_program)(void *observer, const struct thread_identity *thread);
 };
 
 struct process {
@@ -63,14 +54,21 @@ struct process {
     uint64_t heap_break;
     uint64_t heap_end;
     uint64_t next_mapping;
-    uint64_t nanoseconds_slept;
+    struct scheduler scheduler;
+    /** The one that is running. */
+    struct task *task;
+    struct clocks clocks;
+    VECTOR(struct timer) timers;
     /** Bit N is descriptor N. */
     unsigned closed_streams;
     /** With status 0. */
     bool has_exited;
     struct resource_limit limits[RESOURCE_COUNT];
     uint64_t random_state;
-    struct signal_state signals;
+    /** Signal N is element N - 1. */
+    struct signal_action actions[SIGNAL_COUNT];
+    /** Those that every thread was blocking when they were sent. */
+    struct pending_signals pending;
     struct process_watcher watcher;
     /** The end of what it wrote to standard error, to explain an abort. */
     char last_words[LAST_WORDS_SIZE + 1];

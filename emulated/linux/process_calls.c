@@ -38,12 +38,6 @@ uint64_t sys_getuid(struct process *process, const uint64_t *args)
     return GUEST_UID;
 }
 
-uint64_t sys_sched_yield(struct process *process, const uint64_t *args)
-{
-    (void)process, (void)args;
-    return 0;
-}
-
 uint64_t sys_wait4(struct process *process, const uint64_t *args)
 {
     (void)process, (void)args;
@@ -125,7 +119,7 @@ uint64_t sys_prlimit(struct process *process, const uint64_t *args)
 uint64_t sys_sched_getaffinity(struct process *process, const uint64_t *args)
 {
     const uint64_t first_cpu = 1;
-    if (!is_own_pid(args[0]))
+    if (!is_own_pid(args[0]) && !scheduler_find_task(process, (uint32_t)args[0]))
         return failure(GUEST_ESRCH);
     return (uint32_t)args[1] < sizeof first_cpu
                ? failure(GUEST_EINVAL)

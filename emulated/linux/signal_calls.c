@@ -23,7 +23,7 @@ uint64_t sys_sigaction(struct process *process, const uint64_t *args)
     uint32_t number = (uint32_t)args[0];
     if (number - 1 >= SIGNAL_COUNT || (args[1] && !blockable(arch, SIGNAL_BIT(number))))
         return failure(GUEST_EINVAL);
-    struct signal_action *action = &process->signals.actions[number - 1];
+    struct signal_action *action = &process->actions[number - 1];
     uint64_t old[WORD_COUNT] = {action->handler, action->flags, action->trampoline};
     uint64_t given[WORD_COUNT] = {0};
     size_t mask_word = arch->signals->lacks_restorer ? RESTORER : MASK;
@@ -39,7 +39,7 @@ uint64_t sys_sigaction(struct process *process, const uint64_t *args)
     *action = (struct signal_action){given[HANDLER], given[FLAGS], trampoline,
                                      blockable(arch, given[mask_word])};
     if (signal_is_ignored(process, number))
-        pending_discard(&process->signals.pending, SIGNAL_BIT(number));
+        signals_discard(process, SIGNAL_BIT(number));
     return 0;
 }
 
@@ -47,7 +47,7 @@ uint64_t sys_sigprocmask(struct process *process, const uint64_t *args)
 {
     const struct arch *arch = process->engine.arch;
     const uint32_t *operations = arch->signals->mask_operations;
-    uint64_t old = process->signals.blocked;
+    uint64_t old = process->task->signals.blocked;
     uint64_t given = 0;
     if (!copy_words_in(&process->engine, args[1], &given, 1))
         return failure(GUEST_EFAULT);
@@ -57,14 +57,14 @@ uint64_t sys_sigprocmask(struct process *process, const uint64_t *args)
         given = old & ~given;
     else if ((uint32_t)args[0] != operations[2])
         return failure(GUEST_EINVAL);
-    process->signals.blocked = blockable(arch, given);
+    process->task->signals.blocked = blockable(arch, given);
     return copy_words_out(&process->engine, args[2], &old, 1) ? 0 : failure(GUEST_EFAULT);
 }
 
 uint64_t sys_sigaltstack(struct process *process, const uint64_t *args)
 {
     struct engine *engine = &process->engine;
-    struct signal_state *signals = &process->signals;
+    struct signal_state *signals = &process->task->signals;
     uint32_t state = !signals->stack.end                    ? STACK_DISABLED
                      : signals->stack_disarms               ? STACK_DISARMS
                      : is_on_stack(engine, &signals->stack) ? STACK_IN_USE
@@ -92,7 +92,7 @@ uint64_t sys_sigaltstack(struct process *process, const uint64_t *args)
 
 uint64_t sys_sigpending(struct process *process, const uint64_t *args)
 {
-    uint64_t pending = pending_set(&process->signals.pending);
+    uint64_t pending = signals_pending_for(process, process->task);
     return give_words(&process->engine, args[0], &pending, 1, 0);
 }
 
@@ -101,25 +101,29 @@ uint64_t sys_sigsuspend(struct process *process, const uint64_t *args)
     uint64_t mask = 0;
     if (!args[0] || !copy_words_in(&process->engine, args[0], &mask, 1))
         return failure(GUEST_EFAULT);
-    return failure(signal_ends_wait(process, mask) ? GUEST_EINTR : WAITS_FOR_EVER);
+    signal_replace_mask(process, mask);
+    return sys_pause(process, args);
 }
 
-/** A signal that could end it would have been delivered already. */
 uint64_t sys_pause(struct process *process, const uint64_t *args)
 {
-    (void)process, (void)args;
-    return failure(WAITS_FOR_EVER);
+    (void)args;
+    return task_wait(process, (struct wait){.deadline = NO_TIMEOUT});
 }
 
 uint64_t sys_sigtimedwait(struct process *process, const uint64_t *args)
 {
     uint64_t wanted = 0;
+    uint64_t timeout = 0;
     struct signal_info info;
     if (!args[0] || !copy_words_in(&process->engine, args[0], &wanted, 1))
         return failure(GUEST_EFAULT);
-    if (!pending_take(&process->signals.pending, wanted, &info)) {
-        uint64_t result = sleep_for(process, args[2]);
-        return result ? result : failure(GUEST_EAGAIN);
+    if (!signal_take(process, wanted, &info)) {
+        uint64_t result = read_timeout(process, args[2], &timeout);
+        if (!result)
+            result = task_wait(process,
+                               (struct wait){deadline_after(process, timeout), .signals = wanted});
+        return result == failure(GUEST_ETIMEDOUT) ? failure(GUEST_EAGAIN) : result;
     }
     uint8_t bytes[SIGNAL_INFO_SIZE] = {0};
     signal_info_store(process->engine.arch, &info, bytes);
@@ -127,39 +131,50 @@ uint64_t sys_sigtimedwait(struct process *process, const uint64_t *args)
                    : info.number;
 }
 
-/** There is no other process to send it to. */
-static uint64_t send_to(struct process *process, uint64_t pid, struct signal_info info)
+/** `id` is a thread's, or 0 for the process. There is no other process to send it to. */
+static uint64_t send_to(struct process *process, uint64_t pid, uint32_t id, struct signal_info info)
 {
+    struct task *task = scheduler_find_task(process, id ? id : GUEST_PID);
     if (info.number > SIGNAL_COUNT)
         return failure(GUEST_EINVAL);
-    if (!is_own_pid(pid))
+    if (!is_own_pid(pid) || (id && !task))
         return failure(GUEST_ESRCH);
     info.details[0] = word_of_ints(process->engine.arch, GUEST_PID, GUEST_UID);
-    return info.number == 0 || pending_add(&process->signals.pending, info) ? 0
-                                                                            : failure(GUEST_EAGAIN);
+    return info.number == 0 ||
+                   (id ? signal_send_to_task : signal_send_to_process)(process, task, info)
+               ? 0
+               : failure(GUEST_EAGAIN);
 }
 
 uint64_t sys_kill(struct process *process, const uint64_t *args)
 {
-    return send_to(process, args[0], (struct signal_info){(uint32_t)args[1], .code = CODE_USER});
-}
-
-uint64_t sys_tkill(struct process *process, const uint64_t *args)
-{
-    return send_to(process, args[0],
-                   (struct signal_info){(uint32_t)args[1], .code = CODE_THREAD_KILL});
+    return send_to(process, args[0], 0, (struct signal_info){(uint32_t)args[1], .code = CODE_USER});
 }
 
 uint64_t sys_tgkill(struct process *process, const uint64_t *args)
 {
-    return is_own_pid(args[0]) ? sys_tkill(process, args + 1) : failure(GUEST_ESRCH);
+    return (int32_t)args[1] > 0
+               ? send_to(process, args[0], (uint32_t)args[1],
+                         (struct signal_info){(uint32_t)args[2], .code = CODE_THREAD_KILL})
+               : failure(GUEST_EINVAL);
+}
+
+uint64_t sys_tkill(struct process *process, const uint64_t *args)
+{
+    return sys_tgkill(process, (const uint64_t[]){GUEST_PID, args[0], args[1]});
+}
+
+uint64_t sys_tgsigqueueinfo(struct process *process, const uint64_t *args)
+{
+    uint64_t words[4] = {0};
+    if (!args[3] || !copy_words_in(&process->engine, args[3], words, COUNT_OF(words)))
+        return failure(GUEST_EFAULT);
+    int32_t code = (int32_t)first_int(process->engine.arch, words[1]);
+    return send_to(process, args[0], (uint32_t)args[1],
+                   (struct signal_info){(uint32_t)args[2], code, {0, words[3]}});
 }
 
 uint64_t sys_sigqueueinfo(struct process *process, const uint64_t *args)
 {
-    uint64_t words[4] = {0};
-    if (!args[2] || !copy_words_in(&process->engine, args[2], words, COUNT_OF(words)))
-        return failure(GUEST_EFAULT);
-    int32_t code = (int32_t)first_int(process->engine.arch, words[1]);
-    return send_to(process, args[0], (struct signal_info){(uint32_t)args[1], code, {0, words[3]}});
+    return sys_tgsigqueueinfo(process, (const uint64_t[]){args[0], 0, args[1], args[2]});
 }

@@ -82,7 +82,7 @@ static void fill_frame(const struct process *process, const struct signal_delive
     for (const struct saved_run *run = layout->saved; run->count; run++)
         for (uint32_t i = 0; i < run->count; i++)
             put(arch, frame, run->offset + 8UL * i, engine_register(engine, run->first + i));
-    const struct signal_state *signals = &process->signals;
+    const struct signal_state *signals = &process->task->signals;
     put(arch, frame, layout->pc_offset, frame->pc);
     put(arch, frame, layout->mask_offset,
         signals->has_saved_mask ? signals->saved_mask : signals->blocked);
@@ -151,9 +151,9 @@ static void rearm_stack(struct process *process, const struct signal_frame *fram
     if (load_word(frame->bytes + offset + STACK_FLAGS_OFFSET, 4, arch->big_endian) != STACK_DISARMS)
         return;
     uint64_t start = get(arch, frame, offset);
-    process->signals.stack =
+    process->task->signals.stack =
         (struct extra_stack){"", start, start + get(arch, frame, offset + STACK_SIZE_OFFSET)};
-    process->signals.stack_disarms = true;
+    process->task->signals.stack_disarms = true;
 }
 
 bool signal_return(struct process *process, struct error *error)
@@ -173,24 +173,24 @@ bool signal_return(struct process *process, struct error *error)
     for (const struct saved_run *run = layout->saved; run->count; run++)
         for (uint32_t i = 0; i < run->count; i++)
             engine_set_register(engine, run->first + i, get(arch, &frame, run->offset + 8UL * i));
-    process->signals.blocked = blockable(arch, get(arch, &frame, layout->mask_offset));
+    process->task->signals.blocked = blockable(arch, get(arch, &frame, layout->mask_offset));
     rearm_stack(process, &frame);
     engine_read_registers(engine);
     engine_resume(engine, frame.pc, frame.npc);
-    process->signals.resume_pc = frame.pc;
-    process->signals.resume_npc = frame.npc;
+    process->task->resume_pc = frame.pc;
+    process->task->resume_npc = frame.npc;
     return !process->watcher.left || process->watcher.left(engine->observer, &frame);
 }
 
 bool signal_is_handled(const struct process *process, uint64_t number)
 {
-    return process->signals.actions[number - 1].handler > HANDLER_IGNORE &&
-           !(process->signals.blocked & SIGNAL_BIT(number));
+    return process->actions[number - 1].handler > HANDLER_IGNORE &&
+           !(process->task->signals.blocked & SIGNAL_BIT(number));
 }
 
 bool signal_is_ignored(const struct process *process, uint64_t number)
 {
-    uint64_t handler = process->signals.actions[number - 1].handler;
+    uint64_t handler = process->actions[number - 1].handler;
     return handler == HANDLER_IGNORE ||
            (handler == HANDLER_DEFAULT &&
             (process->engine.arch->signals->ignored_by_default & SIGNAL_BIT(number)));
@@ -201,10 +201,10 @@ static bool run_action(struct process *process, struct signal_delivery delivery,
                        struct error *error)
 {
     const struct arch_signals *layout = process->engine.arch->signals;
-    struct signal_state *signals = &process->signals;
-    struct signal_action *action = &signals->actions[delivery.number - 1];
-    delivery.handler = signals->resume_pc = action->handler;
-    signals->resume_npc = action->handler + process->engine.arch->instruction_size;
+    struct signal_state *signals = &process->task->signals;
+    struct signal_action *action = &process->actions[delivery.number - 1];
+    delivery.handler = process->task->resume_pc = action->handler;
+    process->task->resume_npc = action->handler + process->engine.arch->instruction_size;
     delivery.trampoline = action->trampoline;
     if (action->flags & layout->on_stack_flag)
         delivery.stack = signals->stack;
@@ -230,24 +230,10 @@ bool signal_raise(struct process *process, uint64_t number, uint64_t pc, uint64_
 bool signal_raise_pending(struct process *process, const struct signal_info *info,
                           struct error *error)
 {
-    struct signal_delivery delivery = {info->number, .pc = process->signals.resume_pc,
-                                       .npc = process->signals.resume_npc, .info = info};
+    struct signal_delivery delivery = {info->number, .pc = process->task->resume_pc,
+                                       .npc = process->task->resume_npc, .info = info};
     engine_read_registers(&process->engine);
     return run_action(process, delivery, error);
-}
-
-bool signal_ends_wait(struct process *process, uint64_t mask)
-{
-    struct signal_state *signals = &process->signals;
-    for (uint64_t number = 1; number <= SIGNAL_COUNT; number++)
-        if (signal_is_ignored(process, number))
-            pending_discard(&signals->pending, SIGNAL_BIT(number) & ~mask);
-    if (!(pending_set(&signals->pending) & ~mask))
-        return false;
-    signals->saved_mask = signals->blocked;
-    signals->has_saved_mask = true;
-    signals->blocked = blockable(process->engine.arch, mask);
-    return true;
 }
 
 uint64_t signal_for_fault(const struct engine *engine)
@@ -255,12 +241,14 @@ uint64_t signal_for_fault(const struct engine *engine)
     return describe_fault(engine).number;
 }
 
-bool signal_has_handlers(const struct process *process)
+bool signal_handles_faults(const struct process *process)
 {
-    for (size_t i = 0; i < SIGNAL_COUNT; i++)
-        if (process->signals.actions[i].handler > HANDLER_IGNORE)
-            return true;
-    return false;
+    bool handles = process->actions[GUEST_SIGSEGV - 1].handler > HANDLER_IGNORE;
+    const struct trap_signal *row = process->engine.arch->signals->traps;
+    do
+        handles |= process->actions[row->number - 1].handler > HANDLER_IGNORE;
+    while (row++->trap != TRAP_UNDEFINED);
+    return handles;
 }
 
 bool signal_takes_fault(const struct process *process)

@@ -47,17 +47,36 @@ bool signal_raise(struct process *process, uint64_t number, uint64_t pc, uint64_
 /** The signal that Linux sends for the engine's fault. */
 uint64_t signal_for_fault(const struct engine *engine);
 
-bool signal_has_handlers(const struct process *process);
+bool signal_handles_faults(const struct process *process);
 
 /** True if the engine is paused at a fault for which the guest has a handler. */
 bool signal_takes_fault(const struct process *process);
 
-/** Delivers one that was pending, where the last system call goes on. */
+/** Delivers one that was pending, where the running thread was to go on. */
 bool signal_raise_pending(struct process *process, const struct signal_info *info,
                           struct error *error);
 
-/** True if a pending signal would end a wait under `mask`, which is then put in force for it. */
-bool signal_ends_wait(struct process *process, uint64_t mask);
+/* signal_routing.c: which thread gets a signal, and when. */
+
+/** Both return false if the queue is full. `first` is asked before the others, and may be NULL. */
+bool signal_send_to_task(struct process *process, struct task *task, struct signal_info info);
+bool signal_send_to_process(struct process *process, struct task *first, struct signal_info info);
+/** As the kernel sends SIGPIPE. */
+void signal_send_to_self(struct process *process, uint32_t number);
+
+uint64_t signals_pending_for(const struct process *process, const struct task *task);
+/** Removes the first in the set that the running thread could get. */
+bool signal_take(struct process *process, uint64_t set, struct signal_info *info);
+/** Removes them for every thread. */
+void signals_discard(struct process *process, uint64_t set);
+
+bool signal_would_wake(const struct process *process, const struct task *task, uint32_t number);
+bool signal_interrupts_wait(struct process *process);
+/** True if the handler of the next signal has SA_RESTART. */
+bool signal_restarts_call(const struct process *process);
+
+/** Puts `mask` in force until the system call returns, or a handler that interrupts it does. */
+void signal_replace_mask(struct process *process, uint64_t mask);
 
 /** The set without SIGKILL and SIGSTOP. */
 uint64_t blockable(const struct arch *arch, uint64_t set);

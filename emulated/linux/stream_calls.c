@@ -148,24 +148,27 @@ static uint64_t count_ready(struct process *process, uint64_t address, uint32_t 
     return ready;
 }
 
+static uint64_t poll_for(struct process *process, const uint64_t *args, uint64_t timeout)
+{
+    uint64_t result = count_ready(process, args[0], (uint32_t)args[1]);
+    if (!result)
+        result = wait_for_descriptors(process, timeout, false);
+    return result == failure(GUEST_ETIMEDOUT) ? 0 : result;
+}
+
 uint64_t sys_poll(struct process *process, const uint64_t *args)
 {
-    uint64_t ready = count_ready(process, args[0], (uint32_t)args[1]);
-    if (ready)
-        return ready;
-    if ((int32_t)args[2] < 0)
-        return failure(WAITS_FOR_EVER);
-    process->nanoseconds_slept += (uint32_t)args[2] * UINT64_C(1000000);
-    return 0;
+    return poll_for(process, args,
+                    (int32_t)args[2] < 0 ? NO_TIMEOUT : (uint32_t)args[2] * (SECOND / 1000));
 }
 
 uint64_t sys_ppoll(struct process *process, const uint64_t *args)
 {
-    uint64_t mask = process->signals.blocked;
+    uint64_t mask = process->task->signals.blocked;
+    uint64_t timeout = 0;
     if (!copy_words_in(&process->engine, args[3], &mask, 1))
         return failure(GUEST_EFAULT);
-    uint64_t ready = count_ready(process, args[0], (uint32_t)args[1]);
-    if (ready)
-        return ready;
-    return signal_ends_wait(process, mask) ? failure(GUEST_EINTR) : sleep_for(process, args[2]);
+    signal_replace_mask(process, mask);
+    uint64_t result = read_timeout(process, args[2], &timeout);
+    return result ? result : poll_for(process, args, timeout);
 }

@@ -7,15 +7,12 @@
 
 #include <stdio.h>
 
-/** A call that need not return to its caller. Returns false if the run is over. */
-typedef bool diversion(struct process *process, const uint64_t *args, struct error *error);
-
 /** It has a handler or a diversion. */
 struct syscall {
     const char *name;
     uint32_t numbers[SYSCALL_ABI_COUNT];
     syscall_handler *handler;
-    diversion *divert;
+    syscall_diversion *divert;
 };
 
 /** `how` is such as "aborted". */
@@ -32,11 +29,11 @@ static bool report_end(const struct process *process, const char *how, uint64_t 
 }
 
 /** Linux builds the frames of all that are due before any handler runs, so the last runs first. */
-static bool deliver_pending(struct process *process, struct error *error)
+static bool deliver_unblocked(struct process *process, struct error *error)
 {
-    struct signal_state *signals = &process->signals;
+    struct signal_state *signals = &process->task->signals;
     struct signal_info info;
-    while (pending_take(&signals->pending, ~signals->blocked, &info)) {
+    while (signal_take(process, ~signals->blocked, &info)) {
         if (signal_is_ignored(process, info.number))
             continue;
         if (!signal_is_handled(process, info.number))
@@ -49,14 +46,31 @@ static bool deliver_pending(struct process *process, struct error *error)
     return true;
 }
 
-static void finish(struct process *process, uint64_t result)
+bool deliver_pending_signals(struct process *process, struct error *error)
+{
+    struct signal_state *signals = &process->task->signals;
+    if (!deliver_unblocked(process, error))
+        return false;
+    if (!signals->has_saved_mask)
+        return true;
+    signals->blocked = signals->saved_mask;
+    signals->has_saved_mask = false;
+    return deliver_unblocked(process, error);
+}
+
+void process_resume_at(struct process *process, uint64_t pc)
+{
+    process->task->is_in_call = false;
+    process->task->resume_pc = pc;
+    process->task->resume_npc = pc + process->engine.arch->instruction_size;
+    engine_jump(&process->engine, pc, 0);
+}
+
+void syscall_finish(struct process *process, uint64_t result)
 {
     struct engine *engine = &process->engine;
-    struct signal_state *signals = &process->signals;
     engine->arch->port->finish_syscall(engine, result);
-    signals->resume_pc = engine->thread->site->pc + engine->thread->site->instruction.size;
-    signals->resume_npc = signals->resume_pc + engine->arch->instruction_size;
-    engine_jump(engine, signals->resume_pc, 0);
+    process_resume_at(process, engine->thread->site->pc + engine->thread->site->instruction.size);
 }
 
 static bool change_modules(struct engine *engine, bool is_load, uint64_t index, struct error *error)
@@ -76,38 +90,14 @@ static bool change_modules(struct engine *engine, bool is_load, uint64_t index, 
 static bool return_from_signal(struct process *process, const uint64_t *args, struct error *error)
 {
     (void)args;
-    return signal_return(process, error) && deliver_pending(process, error);
+    return signal_return(process, error) && deliver_pending_signals(process, error);
 }
 
-static bool exit_process(struct process *process, const uint64_t *args, struct error *error)
+bool sys_exit_group(struct process *process, const uint64_t *args, struct error *error)
 {
     uint64_t status = args[0] & 0xff;
     process->has_exited = status == 0;
     return status && report_end(process, "exited with status", status, error);
-}
-
-static bool refuse_to_spawn(struct process *process, const uint64_t *args, struct error *error)
-{
-    (void)args;
-    return FAIL(error,
-                "the guest starts a thread or a process at %s; only single-threaded programs "
-                "can be checked",
-                image_describe(process->guest.image, process->engine.thread->site->pc).text);
-}
-
-/**
- * A scenario may start a thread to have it as the root of a stack, and then only that thread runs.
- * A real program would wait for its other threads for ever.
- */
-static bool start_thread(struct process *process, const uint64_t *args, struct error *error)
-{
-    struct engine *engine = &process->engine;
-    uint64_t sp = args[1];
-    if (!sp || engine->guest->image->note_count == 0)
-        return refuse_to_spawn(process, args, error);
-    finish(process, 0);
-    engine_set_register(engine, engine->arch->sp_register, sp);
-    return !process->watcher.thread_started || process->watcher.thread_started(engine->observer);
 }
 
 #define NONE UINT32_MAX
@@ -143,9 +133,23 @@ static const struct syscall syscalls[] = {
     {"nanosleep", {35, 101, 249}, .handler = sys_nanosleep},
     {"clock_nanosleep", {230, 115, 259}, .handler = sys_clock_nanosleep},
     {"futex", {202, 98, 142}, .handler = sys_futex},
+    {"setitimer", {38, 103, 83}, .handler = sys_setitimer},
+    {"getitimer", {36, 102, 86}, .handler = sys_getitimer},
+    {"alarm", {37, NONE, 27}, .handler = sys_alarm},
+    {"timer_create", {222, 107, 266}, .handler = sys_timer_create},
+    {"timer_settime", {223, 110, 262}, .handler = sys_timer_settime},
+    {"timer_gettime", {224, 108, 263}, .handler = sys_timer_gettime},
+    {"timer_delete", {226, 111, 265}, .handler = sys_timer_delete},
+    {"prctl", {157, 167, 147}, .handler = sys_prctl},
+    {"membarrier", {324, 283, 351}, .handler = sys_membarrier},
+    {"sched_getparam", {143, 121, 242}, .handler = sys_sched_getparam},
+    {"sched_getscheduler", {145, 120, 244}, .handler = sys_scheduling_default},
+    {"sched_get_priority_max", {146, 125, 246}, .handler = sys_scheduling_default},
+    {"sched_get_priority_min", {147, 126, 247}, .handler = sys_scheduling_default},
+    {"sched_setaffinity", {203, 122, 261}, .handler = sys_scheduling_default},
     {"getpid", {39, 172, 20}, .handler = sys_getpid},
-    {"gettid", {186, 178, 143}, .handler = sys_getpid},
-    {"set_tid_address", {218, 96, 166}, .handler = sys_getpid},
+    {"gettid", {186, 178, 143}, .handler = sys_gettid},
+    {"set_tid_address", {218, 96, 166}, .handler = sys_set_tid_address},
     {"getppid", {110, 173, 197}, .handler = sys_getppid},
     {"getuid", {102, 174, 24}, .handler = sys_getuid},
     {"geteuid", {107, 175, 49}, .handler = sys_getuid},
@@ -173,14 +177,14 @@ static const struct syscall syscalls[] = {
     {"tkill", {200, 130, 187}, .handler = sys_tkill},
     {"tgkill", {234, 131, 211}, .handler = sys_tgkill},
     {"rt_sigqueueinfo", {129, 138, 106}, .handler = sys_sigqueueinfo},
+    {"rt_tgsigqueueinfo", {297, 240, 326}, .handler = sys_tgsigqueueinfo},
     {"rt_sigreturn", {15, 139, 101}, .divert = return_from_signal},
-    {"exit", {60, 93, 1}, .divert = exit_process},
-    {"exit_group", {231, 94, 188}, .divert = exit_process},
-    {"clone", {56, 220, 217}, .divert = start_thread},
-    {"clone3", {435, 435, NONE}, .divert = refuse_to_spawn},
-    {"fork", {57, NONE, 2}, .divert = refuse_to_spawn},
-    {"vfork", {58, NONE, 66}, .divert = refuse_to_spawn},
-    {"execve", {59, 221, 59}, .divert = refuse_to_spawn},
+    {"exit", {60, 93, 1}, .divert = sys_exit},
+    {"exit_group", {231, 94, 188}, .divert = sys_exit_group},
+    {"clone", {56, 220, 217}, .divert = sys_clone},
+    {"fork", {57, NONE, 2}, .divert = sys_fork},
+    {"vfork", {58, NONE, 66}, .divert = sys_fork},
+    {"execve", {59, 221, 59}, .divert = sys_fork},
 };
 
 static const struct syscall *find_syscall(const struct arch *arch, uint64_t number)
@@ -197,7 +201,7 @@ const char *syscall_name(const struct arch *arch, uint64_t number)
     return call ? call->name : NULL;
 }
 
-static bool perform(struct process *process, struct error *error)
+bool syscall_perform(struct process *process, struct error *error)
 {
     struct engine *engine = &process->engine;
     uint64_t number = engine_register(engine, engine->arch->linux_abi->syscall_number_register);
@@ -206,25 +210,23 @@ static bool perform(struct process *process, struct error *error)
         args[i] = engine_register(engine, engine->arch->linux_abi->syscall_arguments[i]);
 
     if (number == SYSCALL_NUMBER_LOAD_MODULE || number == SYSCALL_NUMBER_UNLOAD_MODULE) {
-        finish(process, 0);
+        syscall_finish(process, 0);
         return change_modules(engine, number == SYSCALL_NUMBER_LOAD_MODULE, args[0], error);
     }
     const struct syscall *call = find_syscall(engine->arch, number);
     if (call && call->divert)
         return call->divert(process, args, error);
     uint64_t result = call ? call->handler(process, args) : failure(GUEST_ENOSYS);
-    if (call && result == failure(WAITS_FOR_EVER))
-        return FAIL(error, "the guest waits for ever in %s at %s: nothing can wake its one thread",
-                    call->name,
-                    image_describe(engine->guest->image, engine->thread->site->pc).text);
-    finish(process, result);
-    return deliver_pending(process, error);
-}
-
-bool syscall_perform(struct process *process, enum process_end *end, struct error *error)
-{
-    process->has_exited = false;
-    bool goes_on = perform(process, error);
-    *end = process->has_exited ? PROCESS_EXITED : PROCESS_FAILED;
-    return goes_on;
+    if (call && result == failure(CALL_WAITS)) {
+        process->task->is_in_call = true;
+        process->task->call_name = call->name;
+        return true;
+    }
+    if (result != failure(CALL_MAY_RESTART))
+        syscall_finish(process, result);
+    else if (signal_restarts_call(process))
+        process_resume_at(process, engine->thread->site->pc);
+    else
+        syscall_finish(process, failure(GUEST_EINTR));
+    return deliver_pending_signals(process, error);
 }

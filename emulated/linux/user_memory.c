@@ -35,3 +35,10 @@ uint64_t give_words(struct engine *engine, uint64_t address, const uint64_t *wor
         store_word(bytes + 8 * i, 8, engine->arch->big_endian, words[i]);
     return give_bytes(engine, address, bytes, 8 * count, result);
 }
+
+uint64_t give_int(struct engine *engine, uint64_t address, uint32_t value)
+{
+    uint8_t bytes[sizeof value];
+    store_word(bytes, sizeof bytes, engine->arch->big_endian, value);
+    return give_bytes(engine, address, bytes, sizeof bytes, 0);
+}

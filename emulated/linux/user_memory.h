@@ -17,6 +17,8 @@ uint64_t give_bytes(struct engine *engine, uint64_t address, const void *bytes, 
                     uint64_t result);
 uint64_t give_words(struct engine *engine, uint64_t address, const uint64_t *words, size_t count,
                     uint64_t result);
+/** Returns 0 or EFAULT. */
+uint64_t give_int(struct engine *engine, uint64_t address, uint32_t value);
 
 /** The word that holds two ints, one after the other. */
 static inline uint64_t word_of_ints(const struct arch *arch, uint32_t first, uint32_t second)

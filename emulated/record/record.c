@@ -46,7 +46,7 @@ static void choose_when_to_read_registers(struct recorded_process *run)
     struct engine *engine = &run->process.engine;
     if (!run->has_chosen_reads)
         engine_read_on_demand(engine,
-                              !run->recording->interrupt && !signal_has_handlers(&run->process));
+                              !run->recording->interrupt && !signal_handles_faults(&run->process));
     run->has_chosen_reads = !engine->thread->site->instruction.is_syscall;
 }
 
@@ -77,9 +77,30 @@ static bool on_signal_left(void *context, const struct signal_frame *signal)
     return recorder_signal_left(&run->recorder, signal);
 }
 
-static bool on_thread_started(void *context)
+static bool on_pause(void *context)
 {
-    return recorder_thread_started(&((struct recorded_process *)context)->recorder);
+    return recorder_pause(&((struct recorded_process *)context)->recorder);
+}
+
+static void on_thread_started(void *context)
+{
+    recorder_thread_started(&((struct recorded_process *)context)->recorder);
+}
+
+static void on_switch(void *context, const struct thread_identity *next, bool has_old_ended)
+{
+    recorder_switch_thread(&((struct recorded_process *)context)->recorder, next->number,
+                           has_old_ended);
+}
+
+static uint64_t caller_in_program(void *context, const struct thread_identity *thread)
+{
+    const struct recorded_process *run = context;
+    const struct guest *guest = &run->process.guest;
+    const struct true_frame *frame = recorder_top_of(&run->recorder, thread->number);
+    while (frame && memory_module_at(guest->map, frame->call_pc) != guest->image->modules)
+        frame = frame->caller;
+    return frame ? frame->call_pc : 0;
 }
 
 static uint64_t next_pc(struct recorded_process *run)
@@ -137,7 +158,8 @@ static enum run_end run_through_signals(struct recorded_process *run)
     engine->observer = run;
     engine->instruction_limit = run->recording->instruction_limit;
     run->process.watcher =
-        (struct process_watcher){on_signal_entered, on_signal_left, on_thread_started};
+        (struct process_watcher){on_signal_entered, on_signal_left, on_pause,
+                                 on_thread_started, on_switch,      caller_in_program};
     for (;;) {
         enum process_end end = process_run(&run->process, run->error);
         if (end == PROCESS_HALTED && run->is_landing) {

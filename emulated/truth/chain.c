@@ -32,6 +32,7 @@ static void release(struct chain *chain, struct true_frame *frame, const struct 
 void chain_init(struct chain *chain, struct guest *guest)
 {
     *chain = (struct chain){.guest = guest, .origin = {guest->entry, guest->entry}, .step = 1};
+    chain_add_thread(chain);
 }
 
 void chain_deinit(struct chain *chain)
@@ -39,6 +40,9 @@ void chain_deinit(struct chain *chain)
     release(chain, chain->top, NULL);
     for (struct suspended_cursor cursor = {0}; suspended_next(&chain->suspended, &cursor);)
         release(chain, cursor.innermost, NULL);
+    for (size_t i = 0; i < chain->threads.count; i++)
+        release(chain, chain->threads.items[i].top, NULL);
+    free(chain->threads.items);
     suspended_deinit(&chain->suspended);
     map_deinit(&chain->handler_places);
     free((void *)chain->spare_saves.items);
@@ -240,4 +244,27 @@ bool chain_switch(struct chain *chain, const struct site *from, struct true_fram
     return chain->suspended.by_sp.count <= SUSPENDED_LIMIT ||
            FAIL(error, "the guest passed the limit of %d suspended contexts at %s", SUSPENDED_LIMIT,
                 image_describe(chain->guest->image, chain->guest->thread->site->pc).text);
+}
+
+void chain_add_thread(struct chain *chain)
+{
+    *VECTOR_ADD(&chain->threads) =
+        (struct thread_chain){.origin = chain->origin, .running_since = chain->step};
+}
+
+void chain_switch_thread(struct chain *chain, uint32_t next, bool has_old_ended)
+{
+    if (has_old_ended)
+        release(chain, chain->top, NULL);
+    else
+        chain->threads.items[chain->guest->thread->identity->number - 1] = (struct thread_chain){
+            chain->top,       chain->origin,       chain->entry_sp, chain->sp_before_load,
+            chain->loaded_sp, chain->running_since};
+    struct thread_chain *own = &chain->threads.items[next - 1];
+    set_top(chain, own->top);
+    chain_enter(chain, own->origin, own->entry_sp);
+    journal_set(&chain->guest->journal, &chain->sp_before_load, own->sp_before_load);
+    chain->loaded_sp = own->loaded_sp;
+    chain->running_since = own->running_since;
+    own->top = NULL;
 }

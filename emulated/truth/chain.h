@@ -17,6 +17,16 @@ struct handler_place {
     uint64_t entry_sp;
 };
 
+/** The part of struct chain that is each thread's own, while another runs. */
+struct thread_chain {
+    struct true_frame *top;
+    struct origin origin;
+    uint64_t entry_sp;
+    uint64_t sp_before_load;
+    uint64_t loaded_sp;
+    uint64_t running_since;
+};
+
 struct chain {
     struct guest *guest;
     /** The caller of the running function, or NULL in the outermost one. */
@@ -37,6 +47,9 @@ struct chain {
     uint64_t call_count;
     bool is_too_deep;
 
+    /** By number, less 1. The running thread, and any that has ended, has no frames here. */
+    VECTOR(struct thread_chain) threads;
+    /** Any thread may take one of these up. */
     struct suspended suspended;
     /** By a hash of pc and sp. */
     struct map handler_places;
@@ -80,6 +93,11 @@ void chain_unwind_to(struct chain *chain, struct true_frame *frame);
  */
 bool chain_switch(struct chain *chain, const struct site *from, struct true_frame *other,
                   struct error *error);
+
+/** Adds a thread, which begins in the running function with no caller. */
+void chain_add_thread(struct chain *chain);
+/** Call just before the guest's thread changes to the one numbered `next`. */
+void chain_switch_thread(struct chain *chain, uint32_t next, bool has_old_ended);
 
 /** Call as a call returns to `frame`. If it is a handler's, a jump may come here at any time. */
 void chain_note_handler_place(struct chain *chain, const struct true_frame *frame);

@@ -122,13 +122,13 @@ static struct true_frame *find_call(struct true_frame *frame, uint64_t call_numb
     return frame && frame->call_number == call_number ? frame : NULL;
 }
 
-static void apply_jump(struct jump_outcome *jump, const struct chain *chain)
+/** `top` is that of some thread. */
+static void apply_jump(struct jump_outcome *jump, const struct chain *chain, struct true_frame *top)
 {
-    struct true_frame *left = find_call(chain->top, jump->left);
+    struct true_frame *left = find_call(top, jump->left);
     if (!left || left->reached)
         return;
-    struct true_frame *caller =
-        jump->has_root ? &jump->reached.root : find_call(chain->top, jump->caller);
+    struct true_frame *caller = jump->has_root ? &jump->reached.root : find_call(top, jump->caller);
     struct suspended_cursor cursor = {0};
     while (jump->caller && !caller && suspended_next(&chain->suspended, &cursor))
         caller = find_call(cursor.innermost, jump->caller);
@@ -142,6 +142,8 @@ static void apply_jump(struct jump_outcome *jump, const struct chain *chain)
 void hindsight_apply(struct hindsight *hindsight, struct chain *chain)
 {
     apply_to_calls(hindsight, chain->top);
+    for (size_t i = 0; i < chain->threads.count; i++)
+        apply_to_calls(hindsight, chain->threads.items[i].top);
     for (struct suspended_cursor cursor = {0}; suspended_next(&chain->suspended, &cursor);)
         apply_to_calls(hindsight, cursor.innermost);
 
@@ -149,6 +151,11 @@ void hindsight_apply(struct hindsight *hindsight, struct chain *chain)
     size_t count = hindsight->jumps.count;
     while (hindsight->next_jump < count && jumps[hindsight->next_jump]->step <= chain->step)
         hindsight->next_jump++;
-    for (size_t i = hindsight->next_jump; i < count && jumps[i]->reached.since <= chain->step; i++)
-        apply_jump(jumps[i], chain);
+    for (size_t i = hindsight->next_jump; i < count; i++) {
+        if (jumps[i]->left > chain->call_count || jumps[i]->reached.since > chain->step)
+            continue;
+        apply_jump(jumps[i], chain, chain->top);
+        for (size_t j = 0; j < chain->threads.count; j++)
+            apply_jump(jumps[i], chain, chain->threads.items[j].top);
+    }
 }

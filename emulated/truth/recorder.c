@@ -29,6 +29,7 @@ struct moment recorder_moment(struct recorder *recorder)
 {
     const struct true_frame *top = recorder->chain.top;
     return (struct moment){.site = recorder->chain.guest->thread->site,
+                           .thread = recorder->chain.guest->thread->identity,
                            .chain = &recorder->chain,
                            .signal_depth = top ? top->signal_depth : 0};
 }
@@ -216,12 +217,29 @@ bool recorder_signal_left(struct recorder *recorder, const struct signal_frame *
     return !recorder->is_over;
 }
 
-bool recorder_thread_started(struct recorder *recorder)
+bool recorder_pause(struct recorder *recorder)
 {
-    struct chain *chain = &recorder->chain;
-    bool ok = chain_switch(chain, chain->guest->thread->site, NULL, recorder->error);
-    chain_enter(chain, chain->origin, 0);
-    return ok;
+    bool goes_on = recorder_arrive(recorder);
+    recorder->previous = NULL;
+    return goes_on;
+}
+
+void recorder_thread_started(struct recorder *recorder)
+{
+    chain_add_thread(&recorder->chain);
+}
+
+void recorder_switch_thread(struct recorder *recorder, uint32_t next, bool has_old_ended)
+{
+    recorder->previous = NULL;
+    chain_switch_thread(&recorder->chain, next, has_old_ended);
+}
+
+const struct true_frame *recorder_top_of(const struct recorder *recorder, uint32_t number)
+{
+    const struct chain *chain = &recorder->chain;
+    return number == chain->guest->thread->identity->number ? chain->top
+                                                            : chain->threads.items[number - 1].top;
 }
 
 bool recorder_finish(struct recorder *recorder, enum run_end end, struct trace *last)

@@ -20,7 +20,8 @@ enum choice {
 /** An instruction that is about to run. */
 struct moment {
     const struct site *site;
-    /** NULL for a stored core. */
+    /* These two are NULL for a stored core. */
+    const struct thread_identity *thread;
     struct chain *chain;
     /** How many injected signals are being handled. */
     uint32_t signal_depth;
@@ -93,7 +94,15 @@ bool recorder_signal_entered(struct recorder *recorder, const struct signal_fram
                              const struct registers *interrupted, uint64_t handler,
                              bool is_injected);
 bool recorder_signal_left(struct recorder *recorder, const struct signal_frame *signal);
-bool recorder_thread_started(struct recorder *recorder);
+
+/** It has come to its current instruction, but something else may run first. */
+bool recorder_pause(struct recorder *recorder);
+void recorder_thread_started(struct recorder *recorder);
+/** Call just before the guest's thread changes, after a system call or recorder_pause(). */
+void recorder_switch_thread(struct recorder *recorder, uint32_t next, bool has_old_ended);
+
+/** The innermost frame of the thread with that number, or NULL. */
+const struct true_frame *recorder_top_of(const struct recorder *recorder, uint32_t number);
 
 enum run_end {
     RUN_EXITED,

@@ -13,6 +13,8 @@ struct snapshot {
     uint64_t npc;
     /** Counts the arrivals at this pc, from 1. */
     uint64_t visit;
+    /** NULL for a stored core. */
+    const struct thread_identity *thread;
     const struct registers *registers;
     const struct memory_map *map;
     /** How many changes the journal had seen by this instant. */

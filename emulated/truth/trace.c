@@ -78,6 +78,7 @@ static void seek(struct trace *trace, size_t index, struct snapshot *snapshot)
         .pc = step->site->pc,
         .npc = step->npc,
         .visit = step->visit,
+        .thread = guest->thread->identity,
         .registers = &guest->thread->registers,
         .map = guest->map,
         .moment = guest->journal.forgotten + step->position,

@@ -168,7 +168,6 @@ static void run_trial(struct process *process, const struct sweep_case *item,
     struct error error = {0};
     for (bool has_written = false; !has_written;) {
         enum pause pause = engine_run(engine);
-        enum process_end end = PROCESS_FAILED;
         engine_read_registers(engine);
         has_written = pause == PAUSE_SYSCALL &&
                       engine_register(engine, abi->syscall_arguments[2]) == sizeof *state;
@@ -176,7 +175,7 @@ static void run_trial(struct process *process, const struct sweep_case *item,
             assert_true(memory_read(engine->guest->map,
                                     engine_register(engine, abi->syscall_arguments[1]), state,
                                     sizeof *state));
-        if (pause == PAUSE_SYSCALL ? !syscall_perform(process, &end, &error)
+        if (pause == PAUSE_SYSCALL ? !syscall_perform(process, &error)
                                    : !signal_takes_fault(process) ||
                                          !signal_raise(process, signal_for_fault(engine),
                                                        engine->thread->site->pc, 0, &error))

@@ -75,13 +75,11 @@ static void a_file_that_is_no_static_program_of_ours_is_refused(void **state)
     }
 }
 
-static void a_second_thread_is_refused(void **state)
+static void a_second_process_is_refused(void **state)
 {
-    const char *source =
-        source_of("#include <pthread.h>\nvoid *idle(void *p) { return p; }\n"
-                  "int main(void) { pthread_t t; return pthread_create(&t, 0, idle, 0); }\n");
+    const char *source = source_of("#include <unistd.h>\nint main(void) { return fork(); }\n");
     for (const char *const *arch = glibc_arches; *arch; arch++)
-        assert_refused(build_with_glibc(*arch, source), "single-threaded", "at clone");
+        assert_refused(build_with_glibc(*arch, source), "another process", "at _Fork");
 }
 
 static void a_guest_that_never_ends_is_stopped(void **state)
@@ -212,7 +210,7 @@ int main(void)
         cmocka_unit_test(a_malformed_scenario_is_refused_at_its_line_and_column),
         cmocka_unit_test(a_program_cut_short_anywhere_is_refused),
         cmocka_unit_test(a_file_that_is_no_static_program_of_ours_is_refused),
-        cmocka_unit_test(a_second_thread_is_refused),
+        cmocka_unit_test(a_second_process_is_refused),
         cmocka_unit_test(a_guest_that_never_ends_is_stopped),
         cmocka_unit_test(endless_recursion_overflows_the_stack),
         cmocka_unit_test(an_abort_is_reported_with_the_guests_last_words),

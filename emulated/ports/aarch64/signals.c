@@ -102,6 +102,7 @@ const struct arch_signals aarch64_signals = {
     .on_stack_flag = 0x08000000,
     .no_defer_flag = 0x40000000,
     .reset_flag = 0x80000000,
+    .restart_flag = 0x10000000,
     .restorer_flag = 0x04000000,
     .mask_operations = {0, 1, 2},
     .ignored_by_default = SIGNAL_BIT(17) | SIGNAL_BIT(18) | SIGNAL_BIT(23) | SIGNAL_BIT(28),

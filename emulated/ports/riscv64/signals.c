@@ -64,6 +64,7 @@ const struct arch_signals riscv64_signals = {
     .on_stack_flag = 0x08000000,
     .no_defer_flag = 0x40000000,
     .reset_flag = 0x80000000,
+    .restart_flag = 0x10000000,
     .lacks_restorer = true,
     .mask_operations = {0, 1, 2},
     .ignored_by_default = SIGNAL_BIT(17) | SIGNAL_BIT(18) | SIGNAL_BIT(23) | SIGNAL_BIT(28),

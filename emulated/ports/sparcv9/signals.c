@@ -162,6 +162,7 @@ const struct arch_signals sparcv9_signals = {
     .on_stack_flag = 0x1,
     .no_defer_flag = 0x20,
     .reset_flag = 0x4,
+    .restart_flag = 2,
     .mask_operations = {1, 2, 4},
     .ignored_by_default = SIGNAL_BIT(20) | SIGNAL_BIT(19) | SIGNAL_BIT(16) | SIGNAL_BIT(28),
     .stop_signal = 17,

@@ -1,0 +1,61 @@
+/* Programs with several threads. */
+#include "helpers/guest.h"
+#include "helpers/report.h"
+
+#include <string.h>
+
+static const char *threaded_program(const char *arch)
+{
+    return build_with_glibc(arch, "-O2 -D_GNU_SOURCE tests/programs/threads.c");
+}
+
+static void threads_futexes_and_timers_behave_as_under_linux(void **state)
+{
+    for (const char *const *arch = glibc_arches; *arch; arch++) {
+        const char *program = threaded_program(*arch);
+        const char *runner = strcmp(*arch, "x86_64") == 0 ? "" : qemu_for(*arch);
+        assert_status(run_shell("ulimit -v 8000000; %s %s", runner, program), 0);
+        assert_status(run_shell(TRUESTACK " run %s -u cfi --stop _start+0", program), 0);
+    }
+}
+
+static struct outcome run_source(const char *source)
+{
+    const char *text = formatted("#include <pthread.h>\n#include <unistd.h>\n%s\n", source);
+    return run_shell(TRUESTACK " run %s -u cfi --stop main+0 2>&1",
+                     build_with_glibc("x86_64", scratch_write("source.c", text)));
+}
+
+static void a_deadlock_says_who_waits_where(void **state)
+{
+    struct outcome outcome =
+        run_source("pthread_mutex_t mutex;\n"
+                   "void *rival(void *p) { pthread_mutex_lock(&mutex); return p; }\n"
+                   "int main() { pthread_t t; pthread_mutex_lock(&mutex);\n"
+                   "  pthread_create(&t, 0, rival, 0); return pthread_join(t, 0) + 1; }");
+    assert_status(outcome, 2);
+    assert_contains(outcome.out, "deadlock");
+    assert_contains(outcome.out, "thread 1 (main) in futex at __futex_abstimed_wait");
+    assert_contains(outcome.out, "thread 2 in futex at __lll_lock_wait");
+}
+
+static void too_many_threads_are_refused(void **state)
+{
+    struct outcome outcome = run_source(
+        "void *idle(void *p) { pause(); return p; }\n"
+        "int main() { pthread_t t; pthread_attr_t a; pthread_attr_init(&a); static char s[2000][1 "
+        "<< 15];\n for (int i = 0; i < 2000; i++) { pthread_attr_setstack(&a, s[i], sizeof *s);\n"
+        "  pthread_create(&t, &a, idle, 0); } }");
+    assert_status(outcome, 2);
+    assert_contains(outcome.out, "limit of 1024 threads");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_futexes_and_timers_behave_as_under_linux),
+        cmocka_unit_test(a_deadlock_says_who_waits_where),
+        cmocka_unit_test(too_many_threads_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
