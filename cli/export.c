@@ -175,7 +175,7 @@ enum exit_status export_command(struct options *options)
               (settings->stops.count <= 1 || FAIL(error, "`export` takes one --stop")) &&
               read_scenario_or_program(&scenario, options->paths.items[0], error) &&
               (settings->stops.count > 0 || scenario.stop_count > 0 || scenario.core ||
-               scenario.signals.count > 0 || settings->from.text ||
+               scenario.signals.count > 0 || settings->from.text || settings->modules.count > 0 ||
                FAIL(error, "`export` needs --stop, the instruction to stop at")) &&
               choose_arch(&scenario, settings, &arch, error) &&
               loaded_scenario_init(&exporter.loaded, &scenario, arch, settings, error) &&

@@ -87,6 +87,11 @@ static bool take_name(const char **name, const char *value, struct error *error)
     return *value || FAIL(error, "the name is empty");
 }
 
+bool take_module(struct options *options, const char *value, struct error *error)
+{
+    return take_name(VECTOR_ADD(&options->settings.modules), value, error);
+}
+
 bool take_call(struct options *options, const char *value, struct error *error)
 {
     return take_name(&options->settings.call.function.text, value, error);

@@ -9,6 +9,7 @@ typedef bool option_reader(struct options *options, const char *value, struct er
 option_reader take_arch;
 option_reader take_stop;
 option_reader take_from;
+option_reader take_module;
 option_reader take_call;
 option_reader take_args;
 option_reader take_max_stops;

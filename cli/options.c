@@ -50,10 +50,12 @@ static const struct option_kind kinds[] = {
     {"arch", 0, COMMAND_SHOW | COMMAND_PORT | COMMAND_EXPORT, "ARCH", "the architecture",
      .take = take_arch},
     {"stop", 0, WALKING, "STOP",
-     "every, new, calls, fault, f, f.body, f+0x4, f+0x4@3; may be repeated", .take = take_stop},
+     "every, first, new, calls, fault, f, f.body, f+0x4@3; may be repeated", .take = take_stop},
     {"stop", 0, COMMAND_EXPORT, "STOP", "fault, f, f.body, f+0x4 or f+0x4@3", .take = take_stop},
     {"from", 0, STOPPING, "FUNCTION", "begin when this function is first reached",
      .take = take_from},
+    {"module", 0, STOPPING, "NAME", "stop only in this one, such as libc; may be repeated",
+     .take = take_module},
     {"call", 0, STOPPING | COMMAND_REDUCE, "FUNCTION",
      "check this function of a library or object: a symbol or an address", .take = take_call},
     {"args", 0, STOPPING | COMMAND_REDUCE, "LIST",
@@ -229,6 +231,7 @@ void options_deinit(struct options *options)
 {
     free(options->settings.unwinders.items);
     free(options->settings.stops.items);
+    free((void *)options->settings.modules.items);
     text_deinit(&options->settings.without);
     free((void *)options->paths.items);
     arena_deinit(&options->arena);

@@ -128,6 +128,13 @@ static inline bool image_is_runtime_module(const struct image *image, const stru
     return image->runtime && module >= image->modules + image->first_runtime_module;
 }
 
+/** Whether running it may add modules, as a real program's loader does. */
+static inline bool image_may_grow(const struct image *image)
+{
+    const struct module *last = &image->modules[image->module_count - 1];
+    return last->needs || (!image->is_synthesised && image->modules->container == &elf_container);
+}
+
 /** `module` may be NULL. */
 const struct function_note *image_note_at(const struct image *image, const struct module *module,
                                           uint64_t address);

@@ -100,7 +100,7 @@ static struct location locate(struct edit_applier *applier, const struct damage_
                                  .number = NO_REGISTER};
     if (place->kind == PLACE_REGISTER)
         return (struct location){.number = place->number};
-    size_t index = place->kind == PLACE_PC ? SIZE_MAX : frame_named(applier, place->function);
+    size_t index = place->kind < PLACE_FRAME ? SIZE_MAX : frame_named(applier, place->function);
     if (index == SIZE_MAX)
         return nowhere;
     const struct true_frame *frame = applier->truth.frames.items[index].frame;

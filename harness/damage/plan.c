@@ -37,6 +37,13 @@ static bool refuse(const struct image *image, const char *name, struct place pla
                    suggestion_text(&suggestion));
 }
 
+/** True if a module that is yet to be loaded may have that name. */
+static bool put_off(const struct damage_plan *plan, const char *name, struct damage_place *place)
+{
+    place->kind = PLACE_UNKNOWN;
+    return plan->awaits_modules && !is_foreign_register(name);
+}
+
 static bool find_stack(const struct image *image, const char *name, struct damage_place *place)
 {
     for (size_t i = 0; i < image->stack_count; i++) {
@@ -78,14 +85,16 @@ static bool is_noted(const struct image *image, const char *function, const char
 }
 
 /** "f.PART". */
-static bool resolve_part(const struct image *image, const struct term *term, const char *dot,
+static bool resolve_part(struct damage_plan *plan, const struct term *term, const char *dot,
                          struct damage_place *place, struct error *error)
 {
+    const struct image *image = plan->code_index->image;
     const struct arch *arch = image->arch;
     const char *part = dot + 1;
     snprintf(place->function, sizeof place->function, "%.*s", (int)(dot - term->name), term->name);
     if (!image_symbol(image, place->function) && !is_unnamed(place->function))
-        return refuse(image, place->function, term->place, "function", error);
+        return put_off(plan, place->function, place) ||
+               refuse(image, place->function, term->place, "function", error);
     place->kind = keyword_equal(part, "return_address")                    ? PLACE_RETURN_ADDRESS
                   : keyword_equal(part, "sp") || keyword_equal(part, "fp") ? PLACE_POINTER
                                                                            : PLACE_SAVED;
@@ -103,12 +112,13 @@ static bool resolve_part(const struct image *image, const struct term *term, con
 }
 
 /** A function's name stands for its frame where `wants_memory`, and else for its address. */
-static bool resolve(const struct image *image, const struct term *term, bool wants_memory,
+static bool resolve(struct damage_plan *plan, const struct term *term, bool wants_memory,
                     struct damage_place *place, struct error *error)
 {
     *place = (struct damage_place){.kind = PLACE_FIXED, .offset = term->offset};
     if (!term->name)
         return true;
+    const struct image *image = plan->code_index->image;
     const struct symbol *symbol = image_symbol(image, term->name);
     const char *dot = strrchr(term->name, '.');
     if (symbol && symbol->is_function && wants_memory) {
@@ -118,14 +128,15 @@ static bool resolve(const struct image *image, const struct term *term, bool wan
         place->offset += symbol->address;
         place->size = symbol->size;
     } else if (dot) {
-        return resolve_part(image, term, dot, place, error);
+        return resolve_part(plan, term, dot, place, error);
     } else if (!find_stack(image, term->name, place)) {
         place->number = register_named(image->arch, term->name);
         place->kind = keyword_equal(term->name, "pc") || keyword_equal(term->name, "rip")
                           ? PLACE_PC
                           : PLACE_REGISTER;
         if (place->kind == PLACE_REGISTER && place->number == NO_REGISTER)
-            return refuse(image, term->name, term->place, "function, stack or register", error);
+            return put_off(plan, term->name, place) ||
+                   refuse(image, term->name, term->place, "function, stack or register", error);
     }
     return true;
 }
@@ -148,13 +159,12 @@ static bool plan_withholding(struct damage_plan *plan, const struct edit *edit, 
 
 static bool plan_edit(struct damage_plan *plan, size_t index, struct error *error)
 {
-    const struct image *image = plan->code_index->image;
     const struct edit *edit = &plan->edits[index];
     struct damage_place *target = &plan->targets[index];
     if (edit->kind == EDIT_WITHHOLD)
         return plan_withholding(plan, edit, error);
-    if (!resolve(image, &edit->target, true, target, error) ||
-        !resolve(image, &edit->value, false, &plan->values[index], error))
+    if (!resolve(plan, &edit->target, true, target, error) ||
+        !resolve(plan, &edit->value, false, &plan->values[index], error))
         return false;
     bool is_register = target->kind == PLACE_REGISTER || target->kind == PLACE_PC;
     if (is_register && (edit->kind == EDIT_UNREADABLE || target->offset))
@@ -168,12 +178,33 @@ static bool plan_edit(struct damage_plan *plan, size_t index, struct error *erro
     return true;
 }
 
-bool damage_plan_init(struct damage_plan *plan, struct code_index *code_index,
-                      const struct edit *edits, size_t count, struct error *error)
+static bool plan_edits(struct damage_plan *plan, struct error *error)
 {
-    *plan = (struct damage_plan){.code_index = code_index, .edits = edits, .count = count};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < plan->count; i++)
         if (!plan_edit(plan, i, error))
             return false;
     return true;
+}
+
+bool damage_plan_init(struct damage_plan *plan, struct code_index *code_index,
+                      const struct edit *edits, size_t count, struct error *error)
+{
+    *plan = (struct damage_plan){.code_index = code_index,
+                                 .edits = edits,
+                                 .count = count,
+                                 .awaits_modules = image_may_grow(code_index->image)};
+    return plan_edits(plan, error);
+}
+
+void damage_plan_update(struct damage_plan *plan)
+{
+    struct error reported_at_the_end;
+    if (plan->awaits_modules)
+        plan_edits(plan, &reported_at_the_end);
+}
+
+bool damage_plan_finish(struct damage_plan *plan, struct error *error)
+{
+    plan->awaits_modules = false;
+    return plan_edits(plan, error);
 }

@@ -10,6 +10,8 @@ enum place_kind {
     PLACE_FIXED,
     PLACE_REGISTER,
     PLACE_PC,
+    /** No module that has been loaded has its name. */
+    PLACE_UNKNOWN,
     /* The rest belong to the innermost frame of `function`. */
     PLACE_FRAME,
     PLACE_RETURN_ADDRESS,
@@ -38,11 +40,18 @@ struct damage_plan {
     struct damage_place targets[EDIT_LIMIT];
     struct damage_place values[EDIT_LIMIT];
     struct unwind_set withheld;
+    /** So an unknown name is no error yet. */
+    bool awaits_modules;
 };
 
 /** The error is ERROR_UNSUPPORTED if an edit names another architecture's register. */
 bool damage_plan_init(struct damage_plan *plan, struct code_index *code_index,
                       const struct edit *edits, size_t count, struct error *error);
+
+/** Looks for the names in the modules that have been loaded since. */
+void damage_plan_update(struct damage_plan *plan);
+/** After the run: fails if a name is still unknown. */
+bool damage_plan_finish(struct damage_plan *plan, struct error *error);
 
 /** An edit whose function is not on the stack, or has not made that slot yet, does nothing. */
 void damage_plan_apply(const struct damage_plan *plan, const struct snapshot *snapshot,

@@ -81,19 +81,6 @@ static bool merge_into_earlier(struct test_case *test, size_t earlier_count,
     return false;
 }
 
-/** Whoever names a place in the outermost function means to test how walks end there. */
-static bool stops_are_named(const struct test_case *test)
-{
-    const struct settings *settings = test->settings;
-    bool is_overridden = settings->stops.count > 0;
-    const struct stop_spec *specs = is_overridden ? settings->stops.items : test->scenario->stops;
-    size_t count = is_overridden ? settings->stops.count : test->scenario->stop_count;
-    for (size_t i = 0; i < count; i++)
-        if (specs[i].kind == STOP_EVERY || specs[i].kind == STOP_CALLS)
-            return false;
-    return count > 0 && !test->novelty;
-}
-
 /** Why a case with no finding still says nothing of the unwinder, or NULL. */
 static const char *why_nothing_was_judged(const struct test_case *test)
 {
@@ -107,7 +94,8 @@ static const char *why_nothing_was_judged(const struct test_case *test)
     if (hides)
         return counts->true_frames ? "it hides every caller at these stops"
                                    : "it hides every frame at these stops";
-    return stops_are_named(test) ? NULL : "no stop has a caller; choose stops further in";
+    // Whoever names a place in the outermost function means to test how walks end there.
+    return test->stops_are_named ? NULL : "no stop has a caller; choose stops further in";
 }
 
 void case_conclude(struct test_case *test)
@@ -181,7 +169,8 @@ const struct known *case_known_entry(const struct test_case *test, const struct 
 
 bool case_is_partial(const struct test_case *test)
 {
-    return test->was_cut || test->settings->from.text || test->counts.abandoned > 0;
+    return test->was_cut || test->settings->from.text || test->settings->modules.count > 0 ||
+           test->counts.abandoned > 0;
 }
 
 /**

@@ -28,6 +28,8 @@ struct test_case {
     const char *wrong_frames;
     /** --max-stops ended it early. */
     bool was_cut;
+    /** See selection_names_places(). */
+    bool stops_are_named;
     /** NULL unless its stops include `new`. */
     const struct novelty *novelty;
 };

@@ -89,6 +89,8 @@ static void add_replay(struct text *text, const struct test_case *test,
         add_option(text, "--stop", settings->stops.items[i].text);
     if (settings->from.text)
         add_option(text, "--from", settings->from.text);
+    for (size_t i = 0; i < settings->modules.count; i++)
+        add_option(text, "--module", settings->modules.items[i]);
     if (settings->without.length)
         add_option(text, "--without", text_string(&settings->without));
     text_add(text, " --max-stops %zu", finding->ordinal + 1);

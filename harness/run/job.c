@@ -211,6 +211,7 @@ static void run(struct runner *runner)
         if (runner->job_cases[i].was_given_up)
             test->counts.abandoned += runner->loaded.selection.chosen - test->counts.steps;
         test->was_cut = runner->loaded.selection.was_cut;
+        test->stops_are_named = selection_names_places(&runner->loaded.selection);
         if (runner->loaded.selection.novelty.seen)
             test->novelty = &runner->loaded.selection.novelty;
         test->wrong_frames = named_frames_fault(&runner->named_frames);

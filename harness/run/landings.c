@@ -35,20 +35,37 @@ static uint64_t trampoline_of(const struct image *image)
     return symbol->address + symbol->size - (layout->code_size - layout->nop_size);
 }
 
+static bool find_handler(struct landings *landings, size_t index)
+{
+    struct signal_delivery *delivery = &landings->deliveries[index];
+    const struct symbol *handler =
+        delivery->handler ? NULL
+                          : image_symbol(landings->image, landings->specs[index].handler.text);
+    if (handler && handler->is_function)
+        delivery->handler = handler->address;
+    return delivery->handler;
+}
+
+static bool check_handler(struct landings *landings, size_t index, struct error *error)
+{
+    struct name name = landings->specs[index].handler;
+    if (find_handler(landings, index))
+        return true;
+    struct suggestion suggestion = {.typed = name.text};
+    image_suggest_symbol(landings->image, &suggestion);
+    return FAIL_AT(error, name.place, "there is no function '%s'%s", name.text,
+                   suggestion_text(&suggestion));
+}
+
 bool landings_init(struct landings *landings, const struct signal_specs *signals,
                    struct image *image, struct code_index *code_index, struct error *error)
 {
-    *landings = (struct landings){.count = signals->count};
+    *landings = (struct landings){.image = image, .specs = signals->items, .count = signals->count};
     for (size_t i = 0; i < signals->count; i++) {
         const struct signal_spec *spec = &signals->items[i];
-        const struct symbol *handler = image_symbol(image, spec->handler.text);
-        if (!handler || !handler->is_function)
-            return FAIL_AT(error, spec->handler.place, "there is no function '%s'",
-                           spec->handler.text);
-        landings->deliveries[i] = (struct signal_delivery){
-            .handler = handler->address,
-            .trampoline = trampoline_of(image),
-        };
+        landings->deliveries[i].trampoline = trampoline_of(image);
+        if (!image_may_grow(image) && !check_handler(landings, i, error))
+            return false;
         if (spec->stack != SIGNAL_STACK_SAME)
             landings->deliveries[i].stack = add_signal_stack(image, spec->stack);
         if (!selection_init(&landings->places[i], code_index, spec->at, spec->at_count, error))
@@ -69,17 +86,18 @@ bool landings_interrupt(struct landings *landings, const struct moment *moment,
     struct moment landing = {
         .site = moment->site, .chain = moment->chain, .is_fault = moment->is_fault};
     size_t depth = moment->signal_depth;
-    if (depth >= landings->count ||
+    if (depth >= landings->count || !find_handler(landings, depth) ||
         selection_choose(&landings->places[depth], &landing) != CHOICE_STOP)
         return false;
     *signal = landings->deliveries[depth];
     return true;
 }
 
-bool landings_check_reached(const struct landings *landings, struct error *error)
+bool landings_check_reached(struct landings *landings, struct error *error)
 {
     for (size_t i = 0; i < landings->count; i++)
-        if (!selection_check_reached(&landings->places[i], error))
+        if (!check_handler(landings, i, error) ||
+            !selection_check_reached(&landings->places[i], error))
             return false;
     return true;
 }

@@ -178,6 +178,8 @@ bool loaded_scenario_init(struct loaded_scenario *loaded, const struct scenario 
                         is_overridden ? settings->stops.count : scenario->stop_count, error))
         return false;
     loaded->selection.max_stops = settings->max_stops;
+    loaded->selection.modules.names = settings->modules.items;
+    loaded->selection.modules.name_count = settings->modules.count;
     if (settings->from.text) {
         loaded->selection.from = &loaded->from;
         if (!selection_init(&loaded->from, &loaded->code_index, &settings->from, 1, error))
@@ -248,15 +250,17 @@ static bool may_fault(const struct loaded_scenario *loaded)
     return may;
 }
 
-static bool check_reached(const struct loaded_scenario *loaded, struct error *error)
+static bool check_reached(struct loaded_scenario *loaded, struct error *error)
 {
     return (loaded->selection.has_had_enough || landings_check_reached(&loaded->landings, error)) &&
-           selection_check_reached(&loaded->selection, error);
+           selection_check_reached(&loaded->selection, error) &&
+           (loaded->selection.was_cut || damage_plan_finish(&loaded->damage, error));
 }
 
 static void pass_on(void *context, struct trace *trace)
 {
     struct loaded_scenario *loaded = context;
+    damage_plan_update(&loaded->damage);
     if (loaded->consume)
         loaded->consume(loaded->context, trace);
 }
@@ -269,7 +273,8 @@ static bool replay_core(struct loaded_scenario *loaded, struct error *error)
         .is_fault = stops_include_fault(loaded->selection.specs, loaded->selection.spec_count)};
     if (selection_choose(&loaded->selection, &moment) == CHOICE_STOP)
         pass_on(loaded, trace);
-    return selection_check_reached(&loaded->selection, error);
+    return selection_check_reached(&loaded->selection, error) &&
+           damage_plan_finish(&loaded->damage, error);
 }
 
 bool loaded_scenario_record(struct loaded_scenario *loaded,

@@ -63,6 +63,7 @@ const char *named_frames_fault(struct named_frames *frames)
         return NULL;
     if (loaded->scenario->stop_count > 0)
         return frames->mismatch.bytes;
-    bool saw_all = !loaded->selection.was_cut && !loaded->settings->from.text;
+    bool saw_all = !loaded->selection.was_cut && !loaded->settings->from.text &&
+                   loaded->settings->modules.count == 0;
     return saw_all && !frames->has_matched ? "the expected frames are true at no stop" : NULL;
 }

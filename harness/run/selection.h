@@ -2,21 +2,10 @@
 #pragma once
 
 #include "emulated/record/record.h"
+#include "harness/run/first_visits.h"
+#include "harness/run/module_filter.h"
 #include "harness/run/novelty.h"
-#include "harness/scenario/stop.h"
-#include "harness/tables/code_index.h"
-
-/** One address range that a stop_spec stands for. A name can stand for several. */
-struct stop_target {
-    size_t spec;
-    /** NULL for any. */
-    const struct module *module;
-    uint64_t start;
-    uint64_t end;
-    uint64_t visit;
-    /** It is the `last` of a STOP_RANGE. */
-    bool closes;
-};
+#include "harness/run/stop_targets.h"
 
 enum spec_state {
     SPEC_UNREACHED,
@@ -27,12 +16,16 @@ enum spec_state {
 };
 
 struct selection {
-    const struct stop_spec *specs;
+    struct stop_spec *specs;
     size_t spec_count;
     enum spec_state *states;
     size_t spent_count;
-    VECTOR(struct stop_target) targets;
+    struct stop_targets targets;
+    bool has_first;
+    struct first_visits first_visits;
     struct novelty novelty;
+    /** Its names may be set after selection_init(). */
+    struct module_filter modules;
     /** The --from that is still awaited, or NULL. */
     struct selection *from;
     /** 0 for no limit. */
@@ -43,19 +36,22 @@ struct selection {
     bool has_had_enough;
 };
 
-/** No specs means every instruction. Deinit `selection` either way. */
+/**
+ * No specs means every instruction. An unknown name fails here only if no more modules can come.
+ * Deinit `selection` either way.
+ */
 bool selection_init(struct selection *selection, struct code_index *code_index,
                     const struct stop_spec *specs, size_t count, struct error *error);
 void selection_deinit(struct selection *selection);
 
 bool stops_include_fault(const struct stop_spec *specs, size_t count);
 
+/** Whether all of its specs name places, and none a kind of instruction. */
+bool selection_names_places(const struct selection *selection);
+
 enum choice selection_choose(struct selection *selection, const struct moment *moment);
 /** For an instruction that cannot be a stop, but may be the `from`. */
 enum choice selection_pass(struct selection *selection, const struct moment *moment);
 
-/** After the run: fails if a stop was never reached. */
-bool selection_check_reached(const struct selection *selection, struct error *error);
-
-/** The text of a stop_spec that chooses just this step. */
-struct name_text selection_name_step(const struct image *image, const struct step *step);
+/** After the run: fails if a name stayed unknown, or a stop was never reached. */
+bool selection_check_reached(struct selection *selection, struct error *error);

@@ -20,6 +20,8 @@ struct settings {
     VECTOR(struct stop_spec) stops;
     /** Its `text` is NULL if there is none. */
     struct stop_spec from;
+    /** If there are any, stops lie only in the modules so named. */
+    VECTOR(const char *) modules;
     /** See call_spec_choose(). */
     struct call_spec call;
     /** 0 for no limit. */

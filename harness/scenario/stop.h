@@ -12,8 +12,11 @@ enum stop_kind {
     STOP_CALLS,
     /** The instruction that faults, or the address with no code that is jumped to. */
     STOP_FAULT,
-    /** `f`, `f.body`, `f.LABEL` or `new`. A symbol may be any of these, so only an image tells. */
+    /** `f`, `f.body` or `f.LABEL`. */
     STOP_NAME,
+    /* These two are read as a STOP_NAME. They may be a function's, which only an image tells. */
+    STOP_FIRST,
+    STOP_NEW,
     /** One instruction: `f+0x4`, `f+0x4@3`, `f@3`, `0x401004` or `0x401004@3`. */
     STOP_POINT,
     /** `POINT..POINT`: every instruction that runs from one visit to the other. */

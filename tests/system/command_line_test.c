@@ -255,7 +255,7 @@ static void help_offers_to_repeat_only_what_may_be(void **state)
         const char *command;
         const char *repeatable;
     } commands[] = {
-        {"run", "--arch --stop --without "},
+        {"run", "--arch --stop --module --without "},
         {"show", "--stop "},
         {"export", ""},
         {"port", "--without "},
