@@ -256,8 +256,8 @@ static void help_offers_to_repeat_only_what_may_be(void **state)
         const char *repeatable;
     } commands[] = {
         {"run", "--arch --stop --module --without "},
-        {"show", "--stop "},
-        {"export", ""},
+        {"show", "--stop --module "},
+        {"export", "--module "},
         {"port", "--without "},
         {"reduce", "--arch "},
         {"fuzz", "--arch --without --mode "},
