@@ -33,10 +33,11 @@ truestack_install_link(${CMAKE_INSTALL_BINDIR} truestack ${home}/truestack)
 
 set(built ${PROJECT_BINARY_DIR}/unwinders)
 get_property(plugins GLOBAL PROPERTY TRUESTACK_PLUGINS)
+get_property(scripts GLOBAL PROPERTY TRUESTACK_PLUGIN_SCRIPTS)
 list(TRANSFORM plugins PREPEND truestack_unwinder_ OUTPUT_VARIABLE plugin_targets)
 file(GLOB not_built ${built}/*.missing)
 install(TARGETS ${plugin_targets} DESTINATION ${home}/unwinders)
-install(FILES ${built}/gdb_walker.py ${not_built} DESTINATION ${home}/unwinders)
+install(FILES ${scripts} ${not_built} DESTINATION ${home}/unwinders)
 install(DIRECTORY ${built}/libgcc.guest ${built}/runtime DESTINATION ${home}/unwinders)
 
 # `fuzz --afl` is a component of its own, because AFL++'s licence does not go with Unicorn's.
@@ -48,7 +49,7 @@ endif()
 if(TRUESTACK_AFL_COMPILER AND PROJECT_IS_TOP_LEVEL)
     set(twins ${PROJECT_BINARY_DIR}/afl/unwinders)
     list(TRANSFORM plugins REPLACE ".+" "${twins}/\\0.so" OUTPUT_VARIABLE twin_files)
-    install(FILES ${twin_files} ${twins}/gdb_walker.py
+    install(FILES ${twin_files} ${scripts}
             DESTINATION ${home}/afl/unwinders COMPONENT truestack-afl OPTIONAL)
 endif()
 

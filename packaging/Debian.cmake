@@ -21,7 +21,7 @@ its answer is wrong.")
 set(CPACK_DEBIAN_TRUESTACK_PACKAGE_DEPENDS "binutils-x86-64-linux-gnu, \
 binutils-aarch64-linux-gnu, binutils-riscv64-linux-gnu, binutils-sparc64-linux-gnu")
 set(CPACK_DEBIAN_TRUESTACK_PACKAGE_RECOMMENDS gdb-multiarch)
-set(CPACK_DEBIAN_TRUESTACK_PACKAGE_SUGGESTS "truestack-afl, wine64")
+set(CPACK_DEBIAN_TRUESTACK_PACKAGE_SUGGESTS "truestack-afl, lldb, wine64")
 
 set(CPACK_DEBIAN_TRUESTACK-AFL_PACKAGE_NAME truestack-afl)
 set(CPACK_DEBIAN_TRUESTACK-AFL_DESCRIPTION

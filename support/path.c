@@ -36,6 +36,12 @@ bool is_open_on(int descriptor, const char *path)
     return fstat(descriptor, &status) == 0 && is_file(&status, path);
 }
 
+const char *temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder == '/' ? folder : "/tmp";
+}
+
 bool is_same_file(const char *a, const char *b)
 {
     struct stat status;

@@ -17,6 +17,9 @@ const char *path_from(struct arena *arena, const char *out, const char *file);
 /** The folder of the running program, with links followed. */
 const char *program_folder(struct arena *arena);
 
+/** $TMPDIR if that is an absolute path, or else /tmp. */
+const char *temporary_folder(void);
+
 /** False if either does not exist. */
 bool is_same_file(const char *a, const char *b);
 bool is_open_on(int descriptor, const char *path);

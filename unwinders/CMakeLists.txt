@@ -47,9 +47,18 @@ truestack_strict_warnings(truestack_conversation)
 truestack_expose(truestack_conversation exec exec)
 target_link_libraries(truestack_conversation PUBLIC truestack_api truestack_support)
 truestack_plugin(exec SOURCES exec/exec.c LIBRARIES truestack_conversation)
-truestack_plugin(gdb SOURCES gdb/gdb.c gdb/registers.c gdb/stub.c LIBRARIES truestack_conversation)
-truestack_expose(truestack_unwinder_gdb gdb gdb)
-configure_file(gdb/gdb_walker.py ${TRUESTACK_PLUGIN_DIR}/gdb_walker.py COPYONLY)
+
+add_library(truestack_remote STATIC remote/debugger.c remote/registers.c remote/stub.c)
+truestack_strict_warnings(truestack_remote)
+truestack_expose(truestack_remote remote remote)
+target_link_libraries(truestack_remote PUBLIC truestack_conversation)
+truestack_plugin(gdb SOURCES gdb/gdb.c LIBRARIES truestack_remote)
+truestack_plugin(lldb SOURCES lldb/lldb.c lldb/packets.c LIBRARIES truestack_remote)
+foreach(script remote/remote_walker.py gdb/gdb_walker.py lldb/lldb_walker.py lldb/lldb_start.sh)
+    cmake_path(GET script FILENAME name)
+    configure_file(${script} ${TRUESTACK_PLUGIN_DIR}/${name} COPYONLY)
+    set_property(GLOBAL APPEND PROPERTY TRUESTACK_PLUGIN_SCRIPTS ${TRUESTACK_PLUGIN_DIR}/${name})
+endforeach()
 
 # Adds the adapter in the folder NAME if pkg-config finds its library. If not, NAME.missing
 # tells `truestack list` which Debian package has it.

@@ -5,6 +5,7 @@
 #include "support/file.h"
 #include "support/path.h"
 #include "support/suggest.h"
+#include "support/text.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -55,7 +56,7 @@ static bool find_built_in(struct unwinder *unwinder, struct arena *arena, const 
                         built_in->needs);
         // These only carry a program of the user's, which goes by the name that it declares.
         unwinder->is_built_in = strcmp(built_in->name, "exec") != 0 &&
-                                (strcmp(built_in->name, "gdb") != 0 || !*unwinder->options);
+                                (!words_include("gdb lldb", built_in->name) || !*unwinder->options);
         unwinder->path = arena_format(arena, "%s/%s.so", unwinder_folder(arena), built_in->name);
         unwinder->label =
             arena_format(arena, "%s%s", built_in->name, unwinder->label + strlen(name));

@@ -2,6 +2,7 @@
 
 #include "support/arena.h"
 #include "support/file.h"
+#include "support/path.h"
 #include "support/processes.h"
 #include "support/shortage.h"
 
@@ -88,9 +89,7 @@ __attribute__((noreturn)) static void keep(pid_t parent)
     close_range(STDERR_FILENO + 1, ~0U, 0);
 
     struct arena arena = {0};
-    const char *folder = getenv("TMPDIR");
-    char *prefix = arena_format(&arena, "%s/truestack-wine-XXXXXX",
-                                folder && *folder == '/' ? folder : "/tmp");
+    char *prefix = arena_format(&arena, "%s/truestack-wine-XXXXXX", temporary_folder());
     if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 || prctl(PR_SET_PDEATHSIG, SIGTERM) != 0 ||
         getppid() != parent || !mkdtemp(prefix))
         _exit(EXIT_FAILURE);

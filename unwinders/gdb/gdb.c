@@ -1,66 +1,72 @@
-/*
- * Adapter for gdb. It reads the guest from stub.c, as it would from gdbserver. Inside it,
- * gdb_walker.py takes requests and reports frames as any exec: command does.
- */
-#include "gdb/stub.h"
+/* Adapter for gdb. */
+#include "remote/debugger.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
+static const struct register_run x86_64_runs[] = {
+    {1, 8, FROM_REGISTER, .number = 0, .name = "rax"},
+    {1, 8, FROM_REGISTER, .number = 3, .name = "rbx"},
+    {1, 8, FROM_REGISTER, .number = 2, .name = "rcx"},
+    {1, 8, FROM_REGISTER, .number = 1, .name = "rdx"},
+    {12, 8, FROM_REGISTER, .number = 4, .name = "rsi to r15"},
+    {1, 8, FROM_PC, .name = "rip"},
+    {7, 4, FROM_NOWHERE, .name = "eflags and the segments"},
+    {8, 10, FROM_NOWHERE, .name = "st"},
+    {8, 4, FROM_NOWHERE, .name = "fctrl to fop"},
+    {16, 16, FROM_REGISTER, .number = 17, .name = "xmm"},
+    {0},
+};
 
-static struct conversation conversation;
-static struct stub stub;
+// gdb knows VG only as a part of SVE, and strips signatures only if it is given the masks.
+static const struct register_run aarch64_runs[] = {
+    {31, 8, FROM_REGISTER, .number = 0, .name = "x", .feature = "aarch64.core"},
+    {1, 8, FROM_REGISTER, .number = 31, .name = "sp", .type = "data_ptr"},
+    {1, 8, FROM_PC, .name = "pc", .type = "code_ptr"},
+    {1, 4, FROM_NOWHERE, .name = "cpsr"},
+    {32, 8, FROM_REGISTER, .number = 64, .name = "z", .type = "words", .feature = "aarch64.sve",
+     .is_scalable = true},
+    {1, 4, FROM_NOWHERE, .name = "fpsr"},
+    {1, 4, FROM_NOWHERE, .name = "fpcr"},
+    {16, 1, FROM_NOWHERE, .name = "p", .type = "bytes", .is_scalable = true},
+    {1, 1, FROM_NOWHERE, .name = "ffr", .type = "bytes", .is_scalable = true},
+    {1, 8, FROM_REGISTER, .number = AARCH64_VG, .name = "vg"},
+    {1, 8, FROM_EXTRA, .extra = "signing_mask", .name = "pauth_dmask", .feature = "aarch64.pauth"},
+    {1, 8, FROM_EXTRA, .extra = "signing_mask", .name = "pauth_cmask"},
+    {0},
+};
 
-static const char *open_adapter(const struct truestack_target *target, const char *options,
-                                void **state)
-{
-    (void)options;
-    *state = &conversation;
-    const struct gdb_arch *arch = gdb_arch_by_name(target->arch);
-    if (!arch)
-        return "the adapter does not know this architecture's registers";
-    if (!stub_init(&stub, &conversation, arch))
-        return arena_format(&conversation.arena,
-                            "cannot make a socket for gdb in the temporary folder " P_tmpdir ": %s",
-                            strerror(errno));
-    char more[128];
-    snprintf(more, sizeof more, " socket=%s", stub.path);
-    return conversation_open(&conversation, target, more);
-}
+static const struct register_run sparcv9_runs[] = {
+    {32, 8, FROM_REGISTER, .number = 0, .name = "g0 to i7"},
+    {32, 8, FROM_NOWHERE, .name = "f0 to f62"},
+    {1, 8, FROM_PC, .name = "pc"},
+    {1, 8, FROM_EXTRA, .extra = "npc", .name = "npc"},
+    {4, 8, FROM_NOWHERE, .name = "state, fsr, fprs and y"},
+    {0},
+};
 
-static void close_adapter(void *state)
-{
-    conversation_close(state);
-    stub_deinit(&stub);
-}
+// As integers, the floating-point registers come back bit for bit.
+static const struct register_run riscv64_runs[] = {
+    {32, 8, FROM_REGISTER, .number = 0, .name = "x", .feature = "riscv.cpu"},
+    {1, 8, FROM_PC, .name = "pc", .type = "code_ptr"},
+    {32, 8, FROM_REGISTER, .number = 32, .name = "f", .feature = "riscv.fpu"},
+    {1, 4, FROM_NOWHERE, .name = "fcsr"},
+    {0},
+};
 
-/** The build puts it beside this library. */
-static void find_script(char path[PATH_MAX])
-{
-    Dl_info library = {.dli_fname = ""};
-    dladdr(&stub, &library);
-    const char *slash = strrchr(library.dli_fname, '/');
-    snprintf(path, PATH_MAX, "%.*sgdb_walker.py", slash ? (int)(slash + 1 - library.dli_fname) : 0,
-             library.dli_fname);
-}
+static const struct register_layout layouts[] = {
+    {"x86_64", "i386:x86-64", x86_64_runs, false},
+    {"aarch64", "aarch64", aarch64_runs, true},
+    {"sparcv9", "sparc:v9", sparcv9_runs, false},
+    {"riscv64", "riscv:rv64", riscv64_runs, true},
+    {0},
+};
 
 const struct truestack_unwinder *truestack_describe(const char *options)
 {
-    static char refusal[1024];
+    static const struct debugger gdb = {
+        .dialect = {.layouts = layouts},
+        .advice = "install gdb-multiarch, or name a gdb that has Python with gdb:PATH",
+    };
     char script[PATH_MAX];
-    find_script(script);
-    const char *program = options[0] ? options : "gdb-multiarch";
-    struct truestack_unwinder *unwinder = conversation_begin(
-        &conversation, (const char *const[]){program, "-nx", "-batch", "-x", script, NULL});
-    unwinder->open = open_adapter;
-    unwinder->close = close_adapter;
-    if (unwinder->refusal) {
-        snprintf(refusal, sizeof refusal,
-                 "%s; install gdb-multiarch, or name a gdb that has Python with gdb:PATH",
-                 unwinder->refusal);
-        unwinder->refusal = refusal;
-    }
-    return unwinder;
+    const char *argv[] = {options[0] ? options : "gdb-multiarch",   "-nx", "-batch", "-x",
+                          debugger_script(script, "gdb_walker.py"), NULL};
+    return debugger_describe(&gdb, argv);
 }

@@ -1,9 +1,14 @@
 """Runs inside gdb, and reports its frames in the protocol of docs/unwinders.md."""
 import os
 import re
-from urllib.parse import quote, unquote
+import sys
+from urllib.parse import quote
 
 import gdb  # type: ignore[import]
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, os.path.dirname(__file__))
+from remote_walker import REGISTER_DEPTH, Fields, RemoteWalker, has_zstd, leave
 
 SETTINGS = [
     "confirm off",
@@ -33,10 +38,6 @@ REGISTERS = {
                 for n in [8, 9, *range(18, 28)]},
 }
 
-# gdb finds an unsaved register by going back to frame 0, so asking in every frame of a deep stack
-# takes quadratic time, which would be our hang and not gdb's.
-REGISTER_DEPTH = 64
-
 # gdb makes these up from debug information. They have no place on the stack.
 VIRTUAL_FRAMES = (gdb.INLINE_FRAME, gdb.TAILCALL_FRAME)
 
@@ -59,37 +60,28 @@ def was_built_for(arch: str) -> bool:
 
 def tables_read() -> str:
     """gdb 13 and later read zstd if they were linked with it."""
-    with open("/proc/self/maps", encoding="utf-8", errors="replace") as maps:
-        has_zstd = "/libzstd." in maps.read() and int(re.findall(r"(\d+)\.", gdb.VERSION)[0]) >= 13
-    return "eh_frame,debug_frame,debug_files" + (",zstd" if has_zstd else "")
+    reads_zstd = has_zstd() and int(re.findall(r"(\d+)\.", gdb.VERSION)[0]) >= 13
+    return "eh_frame,debug_frame,debug_files" + (",zstd" if reads_zstd else "")
 
 
-def leave(last_words: str) -> None:
-    os.write(2, f"{last_words}\n".encode())
-    os._exit(1)
-
-
-class Walker:
+class Walker(RemoteWalker):
     def __init__(self) -> None:
-        self.requests = open(0, encoding="ascii")
-        self.answers = open(os.dup(1), "w", encoding="utf-8", buffering=1)
-        os.dup2(2, 1)  # What gdb itself prints is no part of the protocol.
+        super().__init__()
         self.registers: dict[int, str] = {}
         self.socket = ""
         self.paths: dict[str, list[str]] = {}
         self.answer = ""
 
-    def on_truestack(self, fields: dict[str, str]) -> str:
+    def on_truestack(self, fields: Fields) -> str:
         about = quote("the GNU debugger, through its remote protocol")
         arches = ",".join(filter(was_built_for, ARCHITECTURES)) or "none"
         return (f"unwinder 1 name=gdb about={about} version={quote(gdb.VERSION)} "
                 f"arches={arches} reads={tables_read()} reports=sp,registers")
 
-    def on_open(self, fields: dict[str, str]) -> str:
+    def on_open(self, fields: Fields) -> str:
         arch = fields["arch"]
         self.registers = REGISTERS[arch]
         self.socket = fields["socket"]
-        os.environ.pop("DEBUGINFOD_URLS", None)
         endian = "big" if fields["big_endian"] == "1" else "little"
         try:
             for setting in [f"architecture {ARCHITECTURES[arch]}", f"endian {endian}", *SETTINGS]:
@@ -100,13 +92,13 @@ class Walker:
             return f"refuse {error}"
         return "ok"
 
-    def on_module_loaded(self, fields: dict[str, str]) -> str:
+    def on_module_loaded(self, fields: Fields) -> str:
         self.paths[fields["id"]] = [fields[key] for key in ("path", "debug_path") if key in fields]
         for path in self.paths[fields["id"]]:
             gdb.execute(f"add-symbol-file {path} -o {fields['load_bias']}", to_string=True)
         return "ok"
 
-    def on_module_unloaded(self, fields: dict[str, str]) -> str:
+    def on_module_unloaded(self, fields: Fields) -> str:
         for path in self.paths.pop(fields["id"]):
             gdb.execute(f"remove-symbol-file {path}", to_string=True)
         return "ok"
@@ -129,10 +121,9 @@ class Walker:
         if frame.level() < REGISTER_DEPTH:
             for number, name in self.registers.items():
                 line += register_field(frame, f"r{number}", name)
-        print(line, file=self.answers)
-        return self.requests.readline() == "ok\n"
+        return self.call(line)
 
-    def on_walk(self, fields: dict[str, str]) -> str:
+    def on_walk(self, fields: Fields) -> str:
         # An internal error's text is only printed, and only a command's output can be captured.
         printed = gdb.execute("python walker.try_walk()", to_string=True)
         failure = re.search(r"internal-error: (.*?)\.?$", printed, re.MULTILINE)
@@ -176,17 +167,6 @@ class Walker:
             return "unstated"
         return f"give_up {gdb.frame_stop_reason_string(reason)}"
 
-    def serve(self) -> None:
-        for line in self.requests:
-            request, *words = line.split()
-            fields = {key: unquote(value) for key, _, value in (w.partition("=") for w in words)}
-            handler = getattr(self, f"on_{request}", lambda _: "ok")
-            print(handler(fields).replace("\n", " "), file=self.answers)
 
-
-try:
-    walker = Walker()
-    walker.serve()
-except Exception as error:
-    leave(f"the adapter's script failed, not gdb's unwinder: {error!r}")
-os._exit(0)  # There is no process to detach from, and nothing to save.
+walker = Walker()
+walker.serve()

@@ -1,9 +1,11 @@
-#include "gdb/stub.h"
+#include "remote/stub.h"
 
 #include "exec/words.h"
 #include "support/endian.h"
+#include "support/path.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,10 +64,17 @@ static void add_memory(struct text *reply, struct truestack_walk *walk, const ch
     add_hex(reply, bytes, length);
 }
 
+static void add_registers(struct text *reply, const struct stub *stub, struct truestack_walk *walk)
+{
+    for (const struct register_run *run = stub->layout->runs; run->count; run++)
+        for (uint32_t i = 0; i < run->count; i++)
+            remote_add_register(reply, run, i, stub->vector_words, walk);
+}
+
 static void add_description(struct text *reply, const struct stub *stub, const char *range)
 {
     struct text xml = {0};
-    gdb_add_description(&xml, stub->arch, stub->vector_words);
+    remote_add_description(&xml, stub->layout, stub->vector_words);
     size_t length = 0;
     uint64_t offset = parse_range(range, &length);
     if (offset < xml.length)
@@ -85,13 +94,15 @@ static const char *after(const char *packet, const char *prefix)
 static void answer(struct stub *stub, const char *packet, struct text *reply)
 {
     struct truestack_walk *walk = stub->conversation->scope.walk;
+    if (walk && stub->dialect->answer && stub->dialect->answer(stub, walk, packet, reply))
+        return;
     const char *range = after(packet, "qXfer:features:read:target.xml:");
     if (!walk) {
         text_add(reply, "E01");
     } else if (packet[0] == 'm') {
         add_memory(reply, walk, packet + 1);
     } else if (packet[0] == 'g') {
-        gdb_add_registers(reply, stub->arch, stub->vector_words, walk);
+        add_registers(reply, stub, walk);
     } else if (packet[0] == '?') {
         text_add(reply, "S05");
     } else if (packet[0] == 'H' || packet[0] == 'T') {
@@ -99,9 +110,9 @@ static void answer(struct stub *stub, const char *packet, struct text *reply)
     } else if (range) {
         add_description(reply, stub, range);
     } else if (after(packet, "qSupported")) {
-        stub->vector_words = gdb_vector_words(walk);
+        stub->vector_words = remote_vector_words(walk);
         text_add(reply, "PacketSize=%x;QStartNoAckMode+%s", PACKET_SIZE,
-                 stub->arch->is_described ? ";qXfer:features:read+" : "");
+                 stub->layout->is_described ? ";qXfer:features:read+" : "");
     } else if (after(packet, "QStartNoAckMode")) {
         text_add(reply, "OK");
         stub->acknowledges = false;
@@ -122,7 +133,7 @@ static void reply_to(struct stub *stub, int socket, const char *packet)
     text_deinit(&reply);
 }
 
-/** gdb sends "$PACKET#xx", and then nothing but acknowledgements until it has the reply. */
+/** A debugger sends "$PACKET#xx", and then nothing but acknowledgements until it has the reply. */
 static void serve(void *context)
 {
     struct stub *stub = context;
@@ -156,24 +167,31 @@ static void serve(void *context)
  */
 static int bind_namelessly(int listener)
 {
-    char folder[] = P_tmpdir "/truestack-XXXXXX";
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/truestack-XXXXXX", temporary_folder());
     if (!mkdtemp(folder))
         return -1;
+    // The folder's own path may be too long for an address.
+    int folder_descriptor = open(folder, O_PATH | O_CLOEXEC);
     struct sockaddr_un address = {.sun_family = AF_UNIX};
-    snprintf(address.sun_path, sizeof address.sun_path, "%s/gdb", folder);
+    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/socket",
+             folder_descriptor);
     int descriptor = bind(listener, (struct sockaddr *)&address, sizeof address) == 0
                          ? open(address.sun_path, O_PATH | O_CLOEXEC)
                          : -1;
     unlink(address.sun_path);
+    close(folder_descriptor);
     rmdir(folder);
     return descriptor;
 }
 
-bool stub_init(struct stub *stub, struct conversation *conversation, const struct gdb_arch *arch)
+bool stub_init(struct stub *stub, struct conversation *conversation, const struct dialect *dialect,
+               const struct register_layout *layout)
 {
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     *stub = (struct stub){.conversation = conversation,
-                          .arch = arch,
+                          .dialect = dialect,
+                          .layout = layout,
                           .path_descriptor = listener < 0 ? -1 : bind_namelessly(listener),
                           .acknowledges = true};
     snprintf(stub->path, sizeof stub->path, "/proc/%ld/fd/%d", (long)getpid(),

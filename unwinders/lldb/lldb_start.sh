@@ -1,0 +1,12 @@
+#!/bin/sh
+# Usage: lldb_start.sh LLDB SCRIPT    Runs a Python script inside lldb.
+
+program=$(command -v "$1") || { echo "$1: not found" >&2; exit 127; }
+
+# Debian 12's lldb looks for its own Python package in the wrong place.
+for folder in "$(dirname "$(readlink -f "$program")")"/../lib/python3.*/*-packages; do
+    [ ! -d "$folder/lldb" ] || export PYTHONPATH="$folder${PYTHONPATH:+:$PYTHONPATH}"
+done
+
+TRUESTACK_SCRIPT=$2 exec "$program" --no-lldbinit --batch --source-quietly \
+    --one-line 'script import os, runpy; runpy.run_path(os.environ["TRUESTACK_SCRIPT"])'
