@@ -32,6 +32,8 @@ struct instruction {
     bool repeats;
     bool may_write_vectors;
     bool is_syscall;
+    /** A system call with no number, which saves or loads all registers: see `arch_linux`. */
+    bool is_context_trap;
     /** It puts all callee-saved registers away, as SPARC's `save` does. */
     bool opens_window;
     bool closes_window;

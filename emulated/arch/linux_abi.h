@@ -3,6 +3,8 @@
 
 #include "emulated/arch/arch.h"
 
+struct engine;
+
 enum {
     SYSCALL_ARGUMENT_COUNT = 6
 };
@@ -14,6 +16,16 @@ enum syscall_abi {
     SYSCALL_ABI_GENERIC,
     SYSCALL_ABI_SPARC64,
     SYSCALL_ABI_COUNT,
+};
+
+/** What an instruction that `is_context_trap` works on, besides registers and memory. */
+struct context_trap {
+    /** The thread's signal mask, which it may change. */
+    uint64_t blocked;
+    uint64_t pending;
+    /** The trap's own pc, which it replaces by where the thread goes on. */
+    uint64_t pc;
+    uint64_t npc;
 };
 
 struct arch_linux {
@@ -28,4 +40,9 @@ struct arch_linux {
     uint32_t syscall_arguments[SYSCALL_ARGUMENT_COUNT];
     /** Bytes between the stack pointer and argc at the entry point. */
     uint64_t entry_frame_size;
+    /**
+     * If the new mask lets a pending signal in, the trap changes nothing else, and runs again after
+     * the handler. Returns false if the context or the stack is of no use. May be NULL.
+     */
+    bool (*perform_context_trap)(struct engine *engine, struct context_trap *trap);
 };

@@ -12,8 +12,7 @@ enum {
 
 static struct instance_region region_of(const struct mapping *mapping)
 {
-    return (struct instance_region){mapping->start, mapping->end, mapping->access,
-                                    mapping->rewritten ? mapping->rewritten : mapping->bytes};
+    return (struct instance_region){mapping->start, mapping->end, mapping->access, mapping->bytes};
 }
 
 static void attach(struct engine *engine, const struct mapping *mapping)
@@ -52,8 +51,7 @@ static bool continues(const struct mapping *before, const struct mapping *after)
 {
     return before->end == after->start && before->allocation == after->allocation &&
            before->access == after->access && before->is_reserved == after->is_reserved &&
-           before->module == after->module && before->name == after->name && !before->rewritten &&
-           !after->rewritten;
+           before->module == after->module && before->name == after->name;
 }
 
 /** As Linux does, joins it to its like. A heap that grows by mprotect() so stays one mapping. */
@@ -70,7 +68,7 @@ static bool has_same(const struct memory_map *map, const struct mapping *mapping
     const struct mapping *other = memory_find(map, mapping->start);
     return other && other->start == mapping->start && other->end == mapping->end &&
            other->access == mapping->access && other->bytes == mapping->bytes &&
-           other->rewritten == mapping->rewritten && other->module == mapping->module;
+           other->module == mapping->module;
 }
 
 /** Puts `map` in force, or frees it if it has too many mappings. */
@@ -148,35 +146,6 @@ bool address_space_reserve(struct engine *engine, uint64_t start, uint64_t end)
            insert(engine, (struct mapping){start, end, .name = "", .is_reserved = true});
 }
 
-/** Data that shares a segment with code may look like instructions, so go by the sections. */
-static bool rewrite_code(struct engine *engine, struct mapping *mapping)
-{
-    const struct arch *arch = engine->arch;
-    if (!arch->port->rewrite || !mapping->module || !(mapping->access & ACCESS_EXECUTE))
-        return true;
-    size_t size = size_of(mapping);
-    mapping->rewritten = pages_take(&engine->guest->pages, size);
-    if (!mapping->rewritten)
-        return false;
-    memcpy(mapping->rewritten, mapping->bytes, size);
-    for (size_t i = 0; i < mapping->module->section_count; i++) {
-        const struct section *section = &mapping->module->sections[i];
-        uint64_t offset = section->address - mapping->start;
-        if (section->is_code && offset < size && section->size <= size - offset)
-            arch->port->rewrite(mapping->rewritten + offset, section->size);
-    }
-    return true;
-}
-
-/** For a mapping that has its contents. Takes its pages, whether it succeeds or not. */
-static bool insert_filled(struct engine *engine, struct mapping mapping)
-{
-    if (rewrite_code(engine, &mapping))
-        return insert(engine, mapping);
-    guest_release_pages(engine->guest, &mapping);
-    return false;
-}
-
 bool address_space_map_file(struct engine *engine, struct mapping wanted,
                             const struct file_contents *file, uint64_t offset)
 {
@@ -184,7 +153,7 @@ bool address_space_map_file(struct engine *engine, struct mapping wanted,
         return false;
     wanted.is_from_file = true;
     wanted.bytes = pages_of_file(file, offset, size_of(&wanted));
-    return wanted.bytes && insert_filled(engine, wanted);
+    return wanted.bytes && insert(engine, wanted);
 }
 
 /** Changes the part of a mapping that lies in a range. If it is left empty, it goes. */
@@ -299,16 +268,13 @@ static bool load_segments(struct engine *engine, const struct module *module,
                (module->relocated ? module->relocated : module->file) + segment->file_offset,
                segment->file_size);
     }
-    return insert_filled(engine, mapping);
+    return insert(engine, mapping);
 }
 
 bool address_space_load_module(struct engine *engine, const struct module *module,
                                struct error *error)
 {
     const struct arch *arch = engine->arch;
-    if (arch->port->rewrite && !module->has_section_headers)
-        return FAIL(error, "%s has no section headers, which %s needs to tell code from data",
-                    module->name, arch->name);
     for (size_t first = 0, end = 1; first < module->segment_count; first = end++) {
         const struct segment *segments = module->segments;
         while (end < module->segment_count &&

@@ -264,7 +264,7 @@ static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *contex
 static void on_write(uc_engine *unicorn, uc_mem_type type, uint64_t address, int size,
                      int64_t value, void *context)
 {
-    (void)unicorn, (void)type;
+    (void)unicorn, (void)type, (void)value;
     struct engine *engine = user_of(context);
     const struct mapping *mapping = memory_find(engine->guest->map, address);
     if (!mapping || !(mapping->access & ACCESS_WRITE))
@@ -281,9 +281,6 @@ static void on_write(uc_engine *unicorn, uc_mem_type type, uint64_t address, int
         memory_note_write(engine->guest->map, &engine->guest->journal, address, (size_t)size);
     if (mapping->access & ACCESS_EXECUTE)
         engine->guest->code_epoch++;
-    if (mapping->rewritten && address + (uint64_t)size <= mapping->end)
-        store_word(mapping->bytes + (address - mapping->start), (size_t)size,
-                   engine->arch->big_endian, (uint64_t)value);
 }
 
 static bool on_bad_access(uc_engine *unicorn, uc_mem_type type, uint64_t address, int size,

@@ -56,6 +56,8 @@ struct engine {
     struct guest *guest;
     struct thread *thread;
     struct uc_struct *unicorn;
+    /** Its private state of the CPU, if the port needs and has found that. */
+    void *unicorn_state;
 
     uint64_t instruction_limit;
     /** From this count of instructions on, it pauses at the target of the next jump. */

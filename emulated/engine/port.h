@@ -22,16 +22,11 @@ struct engine_port {
 
     /** Sets up a new engine, before any memory is mapped. May be NULL. */
     bool (*prepare)(struct engine *engine, struct error *error);
-    /**
-     * Replaces the instructions that `assist` performs in Unicorn's place. The guest and the
-     * unwinders still read the originals. May be NULL.
-     */
-    void (*rewrite)(uint8_t *code, size_t size);
     /** Does what Unicorn cannot, just before it runs an instruction that asks for it. Required. */
     void (*assist)(struct engine *engine, const struct instruction *instruction);
     /** Corrects what Unicorn has just done. The engine's `registers` are still those before. */
     void (*complete)(struct engine *engine, const struct instruction *instruction);
-    /** Completes a FAULT_TRAP, or replaces one that stands for another fault. May be NULL. */
+    /** Completes a FAULT_TRAP, replaces it by another fault, or jumps past it. May be NULL. */
     void (*explain_trap)(struct engine *engine);
     /** Leaves the registers as the kernel would. `result` is a value or -errno. Required. */
     void (*finish_syscall)(struct engine *engine, uint64_t result);

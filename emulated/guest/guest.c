@@ -34,9 +34,7 @@ void guest_deinit(struct guest *guest)
 
 void guest_release_pages(struct guest *guest, const struct mapping *mapping)
 {
-    size_t size = mapping->end - mapping->start;
-    pages_release(&guest->pages, &guest->journal, mapping->bytes, size);
-    pages_release(&guest->pages, &guest->journal, mapping->rewritten, size);
+    pages_release(&guest->pages, &guest->journal, mapping->bytes, mapping->end - mapping->start);
 }
 
 static uint64_t site_key(const struct guest *guest, uint64_t pc)

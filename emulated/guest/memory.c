@@ -35,8 +35,6 @@ struct mapping mapping_part(struct mapping mapping, uint64_t start, uint64_t end
         return (struct mapping){0};
     if (mapping.bytes)
         mapping.bytes += start - mapping.start;
-    if (mapping.rewritten)
-        mapping.rewritten += start - mapping.start;
     mapping.start = start;
     mapping.end = end;
     return mapping;

@@ -15,8 +15,6 @@ struct mapping {
     const struct module *module;
     /** May be NULL if it `is_reserved`. */
     uint8_t *bytes;
-    /** What Unicorn runs in place of `bytes`, if the architecture rewrites code. Else NULL. */
-    uint8_t *rewritten;
     /** The same for all whose `bytes` were allocated together. Only those can be joined. */
     uint64_t allocation;
     /** It has never allowed access, so it holds zeros and takes no memory. */

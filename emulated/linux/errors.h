@@ -1,4 +1,4 @@
-/* How a system call fails. These are the usual numbers; SPARC's finish_syscall changes two. */
+/* How a system call fails. These are the usual numbers; SPARC's finish_syscall has its own. */
 #pragma once
 
 #include <stdint.h>

@@ -201,6 +201,21 @@ const char *syscall_name(const struct arch *arch, uint64_t number)
     return call ? call->name : NULL;
 }
 
+static bool perform_context_trap(struct process *process, struct error *error)
+{
+    struct engine *engine = &process->engine;
+    struct task *task = process->task;
+    struct context_trap trap = {task->signals.blocked, signals_pending_for(process, task),
+                                .pc = engine->thread->site->pc};
+    if (!engine->arch->linux_abi->perform_context_trap(engine, &trap))
+        return report_end(process, "used a damaged context or stack", 0, error);
+    task->signals.blocked = blockable(engine->arch, trap.blocked);
+    task->resume_pc = trap.pc;
+    task->resume_npc = trap.npc;
+    engine_resume(engine, trap.pc, trap.npc);
+    return deliver_pending_signals(process, error);
+}
+
 bool syscall_perform(struct process *process, struct error *error)
 {
     struct engine *engine = &process->engine;
@@ -209,6 +224,8 @@ bool syscall_perform(struct process *process, struct error *error)
     for (size_t i = 0; i < COUNT_OF(args); i++)
         args[i] = engine_register(engine, engine->arch->linux_abi->syscall_arguments[i]);
 
+    if (engine->thread->site->instruction.is_context_trap)
+        return perform_context_trap(process, error);
     if (number == SYSCALL_NUMBER_LOAD_MODULE || number == SYSCALL_NUMBER_UNLOAD_MODULE) {
         syscall_finish(process, 0);
         return change_modules(engine, number == SYSCALL_NUMBER_LOAD_MODULE, args[0], error);

@@ -267,6 +267,29 @@ static bool follow_noted(struct chain *chain, const struct transfer_facts *facts
     return true;
 }
 
+/**
+ * SPARC's setjmp() and getcontext() are leaves that save a pc within themselves. To go there is to
+ * land where the leaf will return to, and to be in a call of it once more.
+ */
+static bool reenters_leaf(const struct transfer_facts *facts)
+{
+    const struct instruction *target = &facts->target->instruction;
+    return facts->from->instruction.is_context_trap && target->transfer == TRANSFER_RETURN &&
+           !target->closes_window;
+}
+
+static bool reenter_leaf(struct chain *chain, struct transfer_facts facts, struct error *error)
+{
+    const struct site *leaf = facts.target;
+    facts.target = guest_decoded_site(chain->guest, resume_address(&facts));
+    facts.opcode = TRANSFER_RETURN;
+    if (!follow_effect(chain, &facts, classify_transfer(&facts), error))
+        return false;
+    struct true_frame *frame = chain_new_frame(chain, facts.target->pc, facts.sp);
+    frame->call_pc = facts.target->call_pc;
+    return chain_push(chain, frame, leaf->function ? leaf->function->address : leaf->pc, error);
+}
+
 bool follow_transfer(struct chain *chain, const struct site *from, struct error *error)
 {
     struct guest *guest = chain->guest;
@@ -286,6 +309,8 @@ bool follow_transfer(struct chain *chain, const struct site *from, struct error 
     };
     if (noted != NOTED_NOTHING)
         return follow_noted(chain, &facts, noted, error);
+    if (reenters_leaf(&facts))
+        return reenter_leaf(chain, facts, error);
     struct effect effect = classify_transfer(&facts);
     if (effect.kind == EFFECT_DETOUR) {
         end_detour(chain, &facts);

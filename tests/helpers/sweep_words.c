@@ -209,6 +209,9 @@ static bool prepare_sparcv9(struct sweep_case *item, uint32_t word)
                  0x80082038 | (word & 15) << 25 | (word & 15) << 14,          // and 0x38
                  0x01000000 | (word >> 14 & 31) << 25 | SWEEP_POINTER >> 10); // sethi
     uint32_t op3 = word >> 19 & 63;
+    // An address that is both misaligned and not mapped may raise either signal.
+    if (word >> 30 == 3 && (word >> 14 & 31) == 0)
+        return false;
     // qemu dies at a store to the address space that %asi starts with.
     if (word >> 30 != 2)
         return word >> 30 != 3 || !(op3 & 0x10) || !(word & 1 << 13);

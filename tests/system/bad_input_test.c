@@ -141,8 +141,7 @@ static void an_instruction_that_cannot_run_is_named(void **state)
         {"x86_64", "mov 8, %eax", "cannot read 0x8"},
         {"aarch64", ".arch armv8.2-a+sve; ptrue p0.b", "SVE"},
         {"aarch64", ".inst 0x00010000", "0x00010000"},
-        {"sparcv9", "faddd %f0, %f2, %f4", "-mno-fpu"},
-        {"sparcv9", "ldd [%sp + 2047], %f0", "-mno-fpu"},
+        {"sparcv9", ".word 0x81b00962", "VIS instructions for pixels"}, // fpmerge
         {"sparcv9", "ld [%g0 + 9], %o0", "cannot read 0x9"},
         {"sparcv9", "stx %o0, [%g0 + 9]", "cannot write 0x9"},
         {"sparcv9", "ld [%sp + 2048], %o0", "it traps"},

@@ -52,15 +52,50 @@ static bool store_window(const struct guest *guest, struct journal *journal, uin
     return write_save_area(guest, journal, sp_of(guest, age), window);
 }
 
+static bool spill(struct engine *engine, uint64_t age)
+{
+    if (store_window(engine->guest, &engine->guest->journal, age))
+        return true;
+    engine_fail(engine, FAULT_WRITE, sp_of(engine->guest, age) + engine->arch->stack_bias);
+    return false;
+}
+
 static bool spill_oldest(struct engine *engine)
 {
     struct windows *windows = engine->thread->cpu_state;
-    if (!store_window(engine->guest, &engine->guest->journal, windows->count)) {
-        engine_fail(engine, FAULT_WRITE,
-                    sp_of(engine->guest, windows->count) + engine->arch->stack_bias);
+    if (!spill(engine, windows->count))
         return false;
-    }
     journal_set(&engine->guest->journal, &windows->count, windows->count - 1);
+    return true;
+}
+
+/** Leaves the words in the guest's byte order. */
+static bool read_save_area(struct engine *engine, uint64_t sp, uint64_t area[WINDOW_SIZE])
+{
+    uint64_t address = sp + engine->arch->stack_bias;
+    if (memory_read(engine->guest->map, address, area, WINDOW_SIZE * sizeof *area))
+        return true;
+    engine_fail(engine, FAULT_READ, address);
+    return false;
+}
+
+bool windows_make_room(struct engine *engine)
+{
+    const struct windows *windows = engine->thread->cpu_state;
+    return windows->count < RESIDENT_LIMIT || spill_oldest(engine);
+}
+
+bool windows_fill_caller(struct engine *engine)
+{
+    struct windows *windows = engine->thread->cpu_state;
+    uint64_t area[WINDOW_SIZE];
+    if (windows->count > 0)
+        return true;
+    if (!read_save_area(engine, sp_of(engine->guest, 1), area))
+        return false;
+    for (size_t i = 0; i < WINDOW_SIZE; i++)
+        journal_set(&engine->guest->journal, &resident(windows, 1)[i], area[i]);
+    journal_set(&engine->guest->journal, &windows->count, 1);
     return true;
 }
 
@@ -69,11 +104,9 @@ static uint64_t junk(const struct guest *guest, uint32_t number)
     return filler_word(FILLER_REGISTER, guest->instruction_count * REGISTER_LIMIT + number);
 }
 
-bool windows_save(struct engine *engine)
+void windows_save(struct engine *engine)
 {
     struct windows *windows = engine->thread->cpu_state;
-    if (windows->count == RESIDENT_LIMIT && !spill_oldest(engine))
-        return false;
     journal_set(&engine->guest->journal, &windows->next, (windows->next + 1) % RESIDENT_LIMIT);
     journal_set(&engine->guest->journal, &windows->count, windows->count + 1);
     for (uint32_t i = 0; i < WINDOW_SIZE; i++)
@@ -85,32 +118,20 @@ bool windows_save(struct engine *engine)
         engine_set_register(engine, SPARC_L0 + i, junk(engine->guest, SPARC_L0 + i));
         engine_set_register(engine, SPARC_O0 + i, junk(engine->guest, SPARC_O0 + i));
     }
-    return true;
 }
 
-bool windows_restore(struct engine *engine)
+void windows_restore(struct engine *engine)
 {
     struct windows *windows = engine->thread->cpu_state;
     uint64_t window[WINDOW_SIZE];
-    if (windows->count > 0) {
-        copy_window(engine->guest, 1, window);
-        journal_set(&engine->guest->journal, &windows->count, windows->count - 1);
-    } else {
-        uint64_t address = sp_of(engine->guest, 1) + engine->arch->stack_bias;
-        if (!memory_read(engine->guest->map, address, window, sizeof window)) {
-            engine_fail(engine, FAULT_READ, address);
-            return false;
-        }
-        for (size_t i = 0; i < WINDOW_SIZE; i++)
-            window[i] = swapped(window[i]);
-    }
+    copy_window(engine->guest, 1, window);
+    journal_set(&engine->guest->journal, &windows->count, windows->count - 1);
     journal_set(&engine->guest->journal, &windows->next,
                 (windows->next + RESIDENT_LIMIT - 1) % RESIDENT_LIMIT);
     for (uint32_t i = 0; i < SHARED_COUNT; i++)
         engine_set_register(engine, SPARC_O0 + i, engine_register(engine, SPARC_I0 + i));
     for (uint32_t i = 0; i < WINDOW_SIZE; i++)
         engine_set_register(engine, SPARC_L0 + i, window[i]);
-    return true;
 }
 
 bool windows_spill_callers(struct engine *engine)
@@ -119,6 +140,29 @@ bool windows_spill_callers(struct engine *engine)
     while (windows->count > 0)
         if (!spill_oldest(engine))
             return false;
+    return true;
+}
+
+bool windows_spill_all(struct engine *engine)
+{
+    return windows_spill_callers(engine) && spill(engine, 0);
+}
+
+void windows_forget_callers(struct engine *engine)
+{
+    struct windows *windows = engine->thread->cpu_state;
+    journal_set(&engine->guest->journal, &windows->count, 0);
+    journal_set(&engine->guest->journal, &windows->stranded_count, 0);
+}
+
+bool windows_begin_at(struct engine *engine, uint64_t sp)
+{
+    uint64_t area[WINDOW_SIZE];
+    if (!read_save_area(engine, sp, area))
+        return false;
+    windows_forget_callers(engine);
+    for (uint32_t i = 0; i < WINDOW_SIZE; i++)
+        engine_set_register(engine, SPARC_L0 + i, swapped(area[i]));
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* SPARC's register windows. Unicorn's own trap at the first `save`, so we keep them. */
+/* SPARC's register windows. Of Unicorn's own, only the current one counts. */
 #pragma once
 
 #include "emulated/engine/engine.h"
@@ -24,12 +24,24 @@ struct windows {
     } stranded[RESIDENT_LIMIT];
 };
 
-/* These three fail the current instruction, and return false, if a save area is not mapped. */
+/* These fail the current instruction, and return false, if a save area is not mapped. */
 
-bool windows_save(struct engine *engine);
-bool windows_restore(struct engine *engine);
+/** Must come before windows_save(). */
+bool windows_make_room(struct engine *engine);
+/** Must come before windows_restore(). */
+bool windows_fill_caller(struct engine *engine);
 /** Spills every window but the current one, as `flushw` does. */
 bool windows_spill_callers(struct engine *engine);
+/** Writes the current one to its save area too, as `ta 3` does. */
+bool windows_spill_all(struct engine *engine);
+/** Forgets all windows, and fills the current one from the save area at `sp`. */
+bool windows_begin_at(struct engine *engine, uint64_t sp);
+
+void windows_forget_callers(struct engine *engine);
+
+/* These give every register of the new window its value, from the engine's `registers`. */
+void windows_save(struct engine *engine);
+void windows_restore(struct engine *engine);
 
 /** Spills the callers' windows, as the kernel does before it delivers a signal. */
 void windows_enter_kernel(struct engine *engine);

@@ -2,22 +2,29 @@
 #include "emulated/ports/sparcv9/sparcv9.h"
 
 #include "emulated/arch/signal_frame.h"
-#include "emulated/engine/stand_in.h"
-#include "emulated/ports/sparcv9/fields.h"
+#include "emulated/ports/sparcv9/operands.h"
 #include "emulated/ports/sparcv9/register_windows.h"
-#include "support/endian.h"
+#include "emulated/ports/sparcv9/unicorn_state.h"
 
 enum {
     SPARC_SIGEMT = 7,
     SPARC_SIGBUS = 10,
     CODE_TAG_OVERFLOW = 1,
+    CODE_FLOAT_DIVISION = 3,
+    CODE_OVERFLOW = 4,
+    CODE_UNDERFLOW = 5,
+    CODE_INEXACT = 6,
+    CODE_INVALID = 7,
 
     TSTATE_OFFSET = 448,
-    TSTATE_CCR_SHIFT = 32,
     NPC_OFFSET = 464,
     Y_OFFSET = 472,
+    FPU_POINTER_OFFSET = 480,
     STRANDED_POINTER_OFFSET = 520,
     FRAME_SIZE = 528,
+
+    /** __siginfo_fpu_t, which has the members of struct sparc_fpu. */
+    FPU_WORD_COUNT = sizeof(struct sparc_fpu) / 8,
 
     /** __siginfo_rwin_t: a count, seven windows, and their stack pointers. */
     STRANDED_WINDOWS = 8,
@@ -25,26 +32,40 @@ enum {
     STRANDED_SIZE = STRANDED_POINTERS + 7 * 8,
 };
 
-/** Unicorn's interface has neither %ccr nor %y, but guest code can reach them through %g1. */
-static uint64_t through_g1(struct engine *engine, uint32_t instruction, uint64_t value)
+/** Linux saves the FPU only once it has been used. */
+static bool is_in_use(const struct sparc_fpu *fpu)
 {
-    uint64_t result = 0;
-    engine_set_register(engine, SPARC_G1, value);
-    engine_run_stub(engine, &instruction, 1);
-    engine_copy_out(engine, engine->arch->port->register_id(SPARC_G1), &result, sizeof result);
-    engine_set_register(engine, SPARC_G1, engine_register(engine, SPARC_G1));
-    return result;
+    static const struct sparc_fpu unused = {.fprs = SPARC_FPU_ENABLED};
+    return memcmp(fpu, &unused, sizeof unused) != 0;
 }
 
-static const uint32_t read_ccr = 0x83408000;  // rd %ccr, %g1
-static const uint32_t read_y = 0x83400000;    // rd %y, %g1
-static const uint32_t write_ccr = 0x85806000; // wr %g1, 0, %ccr
-static const uint32_t write_y = 0x81806000;   // wr %g1, 0, %y
+static void add_fpu(const struct sparc_fpu *fpu, struct signal_frame *frame)
+{
+    uint64_t words[FPU_WORD_COUNT];
+    memcpy(words, fpu, sizeof words);
+    store_word(frame->bytes + FPU_POINTER_OFFSET, 8, true, frame->base + FRAME_SIZE);
+    for (size_t i = 0; i < FPU_WORD_COUNT; i++)
+        store_word(frame->bytes + FRAME_SIZE + 8 * i, 8, true, words[i]);
+}
+
+static struct sparc_fpu saved_fpu(const struct engine *engine, const struct signal_frame *frame)
+{
+    struct sparc_fpu fpu = {0};
+    uint64_t address = load_word(frame->bytes + FPU_POINTER_OFFSET, 8, true);
+    uint64_t words[FPU_WORD_COUNT];
+    if (!address || !memory_read(engine->guest->map, address, words, sizeof words))
+        return fpu;
+    for (size_t i = 0; i < FPU_WORD_COUNT; i++)
+        words[i] = load_word(&words[i], 8, true);
+    memcpy(&fpu, words, sizeof fpu);
+    return fpu;
+}
 
 static void add_stranded_windows(const struct windows *windows, struct signal_frame *frame)
 {
-    uint8_t *area = frame->bytes + FRAME_SIZE;
-    store_word(frame->bytes + STRANDED_POINTER_OFFSET, 8, true, frame->base + FRAME_SIZE);
+    uint64_t offset = frame->size - STRANDED_SIZE;
+    uint8_t *area = frame->bytes + offset;
+    store_word(frame->bytes + STRANDED_POINTER_OFFSET, 8, true, frame->base + offset);
     store_word(area, 4, true, windows->stranded_count);
     for (size_t i = 0; i < windows->stranded_count; i++) {
         store_word(area + STRANDED_POINTERS + 8 * i, 8, true, windows->stranded[i].sp);
@@ -58,14 +79,18 @@ static void enter(struct engine *engine, uint64_t top, struct signal_frame *fram
 {
     const struct windows *windows = engine->thread->cpu_state;
     windows_enter_kernel(engine);
-    frame->size = FRAME_SIZE + (windows->stranded_count ? STRANDED_SIZE : 0);
+    struct sparc_specials specials = sparc_get_specials(engine);
+    bool has_fpu = is_in_use(&specials.fpu);
+    frame->size = FRAME_SIZE + (has_fpu ? sizeof specials.fpu : 0) +
+                  (windows->stranded_count ? STRANDED_SIZE : 0);
     frame->base = (top - frame->size) & ~15UL;
+    if (has_fpu)
+        add_fpu(&specials.fpu, frame);
     if (windows->stranded_count)
         add_stranded_windows(windows, frame);
-    store_word(frame->bytes + TSTATE_OFFSET, 8, true,
-               through_g1(engine, read_ccr, 0) << TSTATE_CCR_SHIFT);
+    store_word(frame->bytes + TSTATE_OFFSET, 8, true, specials.tstate);
     store_word(frame->bytes + NPC_OFFSET, 8, true, frame->npc);
-    store_word(frame->bytes + Y_OFFSET, 4, true, through_g1(engine, read_y, 0));
+    store_word(frame->bytes + Y_OFFSET, 4, true, specials.y);
     engine_set_register(engine, SPARC_O7, frame->trampoline - engine->arch->return_offset);
 }
 
@@ -73,54 +98,41 @@ static void leave(struct engine *engine, struct signal_frame *frame)
 {
     windows_leave_kernel(engine);
     frame->npc = load_word(frame->bytes + NPC_OFFSET, 8, true);
-    through_g1(engine, write_ccr,
-               load_word(frame->bytes + TSTATE_OFFSET, 8, true) >> TSTATE_CCR_SHIFT & 0xff);
-    through_g1(engine, write_y, load_word(frame->bytes + Y_OFFSET, 4, true));
+    struct sparc_specials specials = {
+        .tstate = load_word(frame->bytes + TSTATE_OFFSET, 8, true),
+        .y = load_word(frame->bytes + Y_OFFSET, 4, true),
+        .fpu = saved_fpu(engine, frame),
+    };
+    sparc_set_specials(engine, &specials);
 }
 
-/** `flags` is N, Z, V and C, from bit 3 down. The upper eight conditions negate the lower. */
-static bool flags_meet(uint32_t condition, uint64_t flags)
+static uint64_t branch_target(uint64_t pc, uint32_t word)
 {
-    bool negative = flags & 8;
-    bool zero = flags & 4;
-    bool overflow = flags & 2;
-    bool carry = flags & 1;
-    bool less = negative != overflow;
-    const bool holds[] = {false,         zero,  zero || less, less,
-                          carry || zero, carry, negative,     overflow};
-    return holds[condition & 7] != (condition >= 8);
-}
-
-static bool register_meets(uint32_t condition, int64_t value)
-{
-    const bool holds[] = {false, value == 0, value <= 0, value < 0};
-    return holds[condition & 3] != (condition >= 4);
+    switch (sparc_fields_of(word).op2) {
+    case SPARC_OP2_BPR:
+        return pc + 4 * sign_extend((word >> 6 & 0xc000) | (word & 0x3fff), 16);
+    case SPARC_OP2_BPCC:
+    case SPARC_OP2_FBPFCC:
+        return pc + 4 * sign_extend(word, 19);
+    default:
+        return pc + 4 * sign_extend(word, 22);
+    }
 }
 
 static uint64_t next_pc(struct engine *engine, const struct site *transfer)
 {
+    const struct unicorn_sparc *cpu = unicorn_sparc_of(engine);
+    uint32_t word = sparc_word_at(engine, transfer->pc);
+    struct sparc_fields fields = sparc_fields_of(word);
     if (engine->jump_delay)
         return engine->jump_target;
-    uint8_t bytes[4] = {0};
-    memory_read(engine->guest->map, transfer->pc, bytes, sizeof bytes);
-    uint32_t word = (uint32_t)load_word(bytes, sizeof bytes, true);
-    struct sparc_fields fields = sparc_fields_of(word);
     if (fields.format == SPARC_FORMAT_CALL)
         return transfer->pc + 4 * sign_extend(word, 30);
-
-    bool is_taken = false;
-    uint64_t words = 0;
-    if (fields.op2 == SPARC_OP2_BPR) {
-        is_taken =
-            register_meets(fields.condition & 7, (int64_t)engine_register(engine, fields.rs1));
-        words = sign_extend((word >> 6 & 0xc000) | (word & 0x3fff), 16);
-    } else {
-        bool uses_xcc = fields.op2 == SPARC_OP2_BPCC && (word & (1U << 21));
-        is_taken =
-            flags_meet(fields.condition, through_g1(engine, read_ccr, 0) >> (uses_xcc ? 4 : 0));
-        words = sign_extend(word, fields.op2 == SPARC_OP2_BPCC ? 19 : 22);
-    }
-    return transfer->pc + (is_taken ? 4 * words : 8);
+    if (fields.format == SPARC_FORMAT_ARITHMETIC)
+        return cpu->npc;
+    bool is_taken = fields.condition == SPARC_CONDITION_ALWAYS ||
+                    (fields.condition != SPARC_CONDITION_NEVER && cpu->cond);
+    return is_taken ? branch_target(transfer->pc, word) : transfer->pc + 8;
 }
 
 static const uint8_t code[] = {
@@ -134,6 +146,11 @@ static const struct trap_signal traps[] = {
     {SPARC_TRAP_PRIVILEGED_ACTION, GUEST_SIGILL, CODE_PRIVILEGED_OPCODE, false},
     {SPARC_TRAP_TAG_OVERFLOW, SPARC_SIGEMT, CODE_TAG_OVERFLOW, false},
     {SPARC_TRAP_DIVISION, GUEST_SIGFPE, CODE_INTEGER_DIVISION, false},
+    {SPARC_TRAP_INEXACT, GUEST_SIGFPE, CODE_INEXACT, false},
+    {SPARC_TRAP_FLOAT_DIVISION, GUEST_SIGFPE, CODE_FLOAT_DIVISION, false},
+    {SPARC_TRAP_UNDERFLOW, GUEST_SIGFPE, CODE_UNDERFLOW, false},
+    {SPARC_TRAP_OVERFLOW, GUEST_SIGFPE, CODE_OVERFLOW, false},
+    {SPARC_TRAP_INVALID, GUEST_SIGFPE, CODE_INVALID, false},
     {SPARC_TRAP_MISALIGNED, SPARC_SIGBUS, CODE_MISALIGNED, false},
     {SPARC_TRAP_SOFTWARE + 1, GUEST_SIGTRAP, CODE_BREAKPOINT, false},
     {SPARC_TRAP_SOFTWARE + 2, GUEST_SIGFPE, CODE_INTEGER_DIVISION, false},

@@ -20,12 +20,19 @@ enum {
 /** Unicorn's numbers for traps. */
 enum {
     SPARC_TRAP_PRIVILEGED_OPCODE = 0x11,
+    SPARC_TRAP_FLOAT = 0x21,
     SPARC_TRAP_TAG_OVERFLOW = 0x23,
     SPARC_TRAP_DIVISION = 0x28,
     SPARC_TRAP_MISALIGNED = 0x34,
     SPARC_TRAP_PRIVILEGED_ACTION = 0x37,
     /** Plus the number that `ta` gives. */
     SPARC_TRAP_SOFTWARE = 0x100,
+    /** Our own, for SPARC_TRAP_FLOAT, in the order of the exceptions' bits in %fsr. */
+    SPARC_TRAP_INEXACT = 0x200,
+    SPARC_TRAP_FLOAT_DIVISION,
+    SPARC_TRAP_UNDERFLOW,
+    SPARC_TRAP_OVERFLOW,
+    SPARC_TRAP_INVALID,
 };
 
 extern const struct arch arch_sparcv9;
