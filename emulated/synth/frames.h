@@ -70,6 +70,8 @@ struct frame {
     uint32_t frame_register;
     /** There too: the callee-saved registers that its calls may change, by index. It saves them. */
     uint32_t owed_saves;
+    /** And the words of its `win64_dialect` that it can be given. */
+    uint64_t win64_dialect;
     /** The instructions of its FDE, if the user gave them. */
     const struct variant *given_rules;
 

@@ -3,6 +3,7 @@
 #include "emulated/synth/key.h"
 #include "emulated/synth/program.h"
 #include "emulated/synth/seh.h"
+#include "emulated/synth/win64_dialect.h"
 
 #define AT(member) FIELD(struct function, member)
 
@@ -95,6 +96,9 @@ const struct key function_keys[] = {
     {"padding", KEY_WORD, AT(win64.lacks_padding),
      "Win64: an `int3` follows the last call, as Windows needs.", .words = WORDS("true", "false"),
      .needs = "noreturn_call", .tag.any = "no_padding"},
+    {"win64_dialect", KEY_WORD_SET, AT(win64.dialect),
+     "Win64: other forms of its code and unwind data. Each word is also a tag.", .form = FORM_LIST,
+     .word_at = win64_dialect_word, .is_native_only = true},
     {"recurse", KEY_NUMBER, AT(recurse), "It calls itself this many times before its other calls.",
      .most = RECURSE_LIMIT, .tag.any = "recurse"},
     {"stack", KEY_NAME, AT(stack), "The one of `stacks` that it switches to for its calls.",

@@ -4,13 +4,14 @@
 #include "emulated/synth/key.h"
 #include "emulated/synth/runtime_builder.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/win64_dialect.h"
 #include "support/alloc.h"
 
 #include <assert.h>
 #include <string.h>
 
 enum {
-    TAG_LIMIT = 128
+    TAG_LIMIT = 192
 };
 
 /** Ends in NULL. */
@@ -41,6 +42,14 @@ static void add_dialect_tags(struct tag_set *set, uint64_t dialect)
     add_tag(set, dialect_is_rare(dialect), RARE_DIALECT_TAG);
     for (size_t word = 0; dialect && dialect_word(word); word++)
         add_tag(set, dialect >> word & 1, dialect_word(word));
+}
+
+static void add_win64_dialect_tags(struct tag_set *set, uint64_t dialect)
+{
+    add_tag(set, dialect != 0, DIALECT_TAG);
+    add_tag(set, win64_dialect_is_rare(dialect), RARE_DIALECT_TAG);
+    for (size_t word = 0; dialect && win64_dialect_word(word); word++)
+        add_tag(set, dialect >> word & 1, win64_dialect_word(word));
 }
 
 const char *const *function_tags(void)
@@ -83,6 +92,7 @@ const char *const *function_tags(void)
             add_tag(&all, true, key->tag.by_value[value]);
     }
     add_dialect_tags(&all, UINT64_MAX);
+    add_win64_dialect_tags(&all, UINT64_MAX);
     return all.items;
 }
 
@@ -99,6 +109,7 @@ static void tag_function(struct tag_set *set, const struct frame *frame)
             "probes");
     add_tag(set, frame->save_count > 0, "saves");
     add_tag(set, frame->frame_register, "frame_register");
+    add_win64_dialect_tags(set, frame->win64_dialect);
 }
 
 static const char *const *list_tags(struct image *image, const struct unit *unit,

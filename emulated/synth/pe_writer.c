@@ -2,6 +2,7 @@
 
 #include "emulated/image/pe.h"
 #include "emulated/synth/seh_text.h"
+#include "emulated/synth/seh_writer.h"
 
 #include <string.h>
 
@@ -76,7 +77,7 @@ static void add_tables(struct pe_writer *writer)
     struct bytes *file = writer->file;
     struct bytes table = {0};
     size_t start = go_to_next_page(writer);
-    seh_write(&writer->unit->code.seh, writer->base, file, &table);
+    seh_write(&writer->unit->code.seh, writer->base, writer->page_size, file, &table);
     if (file->size > start)
         add_section(writer, ".xdata", start, file->size - start, 0);
     start = go_to_next_page(writer);

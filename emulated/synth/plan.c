@@ -247,7 +247,7 @@ bool plan_build(struct plan *plan, const struct program *program, const struct a
     const bool *is_entered = find_entries(plan, arena);
     choose_endings(plan, is_entered, arena);
     find_exit_marks(plan);
-    if (!win64_plan(plan, arena, error))
+    if (!win64_plan(plan, is_entered, arena, error))
         return false;
     for (size_t i = 0; i < count; i++)
         if (!check_entry(&program->functions[i], is_entered[i], error) ||

@@ -98,6 +98,8 @@ struct win64_frame {
     bool is_version_2;
     /** Nothing follows a call that never returns. */
     bool lacks_padding;
+    /** A set of enum win64_word. */
+    uint64_t dialect;
 };
 
 /** Assembly text or bytes, for one architecture or for any. */

@@ -16,7 +16,31 @@ enum {
     SEH_FRAME_OFFSET_UNIT = 16,
     SEH_FRAME_OFFSET_LIMIT = 240,
     SEH_VECTOR_SIZE = 16,
+    /** From the start of an epilog that version 2 lists to the end of its entry. */
+    SEH_EPILOG_DISTANCE_LIMIT = 0xfff,
 };
+
+/** For an entry that ends with its function. */
+#define SEH_NO_LIMIT UINT64_MAX
+
+enum seh_operation {
+    UWOP_PUSH_NONVOL = 0,
+    UWOP_ALLOC_LARGE = 1,
+    UWOP_ALLOC_SMALL = 2,
+    UWOP_SET_FPREG = 3,
+    UWOP_SAVE_NONVOL = 4,
+    UWOP_SAVE_NONVOL_FAR = 5,
+    UWOP_EPILOG = 6,
+    UWOP_SAVE_XMM128 = 8,
+    UWOP_SAVE_XMM128_FAR = 9,
+    UWOP_PUSH_MACHFRAME = 10,
+};
+
+/** The first slot of a code. */
+static inline uint16_t seh_code(uint64_t offset, enum seh_operation operation, uint64_t detail)
+{
+    return (uint16_t)((offset & UINT8_MAX) | (uint32_t)operation << 8 | detail << 12);
+}
 
 /** One RUNTIME_FUNCTION with its UNWIND_INFO. It also ends where another begins. */
 struct seh_entry {
@@ -31,12 +55,17 @@ struct seh_entry {
     uint8_t prolog_size;
     uint8_t frame_register;
     uint8_t frame_offset;
-    /** These are read from the primary entry. */
+    /** A set of enum win64_word, which a chained entry inherits. */
+    uint64_t dialect;
+    /** It has no UNWIND_INFO, and stands for the entry before it. */
+    bool is_indirect;
+    /** These two are read from the primary entry. */
     bool is_version_2;
     /** The prolog counts as done from the first byte. */
     bool has_only_body;
-    /** Version 2: where its one epilog's pops begin, or 0, and how long that is. */
-    uint64_t epilog;
+    /** Version 2: its part of the list of epilogs, and how long each is. */
+    size_t first_epilog;
+    size_t epilog_count;
     uint8_t epilog_size;
     /** A set of PE_UNWIND_EHANDLER and PE_UNWIND_UHANDLER. */
     uint8_t handler_flags;
@@ -55,6 +84,8 @@ struct seh_slot {
 struct seh {
     VECTOR(struct seh_entry) entries;
     VECTOR(struct seh_slot) slots;
+    /** Where their pops begin. */
+    VECTOR(uint64_t) epilogs;
 };
 
 void seh_deinit(struct seh *seh);
@@ -68,19 +99,18 @@ static inline struct seh_entry *seh_current(const struct seh *seh)
 /** These begin an entry, which ends at `limit` at the latest. */
 void seh_proc(struct seh *seh, uint64_t at, uint64_t limit);
 void seh_chain(struct seh *seh, size_t parent, uint64_t at, uint64_t limit);
+/** Begins one that stands for the current entry, which is not empty. */
+void seh_indirect(struct seh *seh, uint64_t at);
 /** Ends all entries of the current function that reach `at`. */
 void seh_endproc(struct seh *seh, uint64_t at);
 
 void seh_pushreg(struct seh *seh, uint64_t at, uint32_t reg);
+void seh_pushflags(struct seh *seh, uint64_t at);
 void seh_stackalloc(struct seh *seh, uint64_t at, uint32_t size);
 void seh_setframe(struct seh *seh, uint64_t at, uint32_t reg, uint32_t offset);
 void seh_savereg(struct seh *seh, uint64_t at, uint32_t reg, uint32_t offset);
 void seh_savexmm(struct seh *seh, uint64_t at, uint32_t reg, uint32_t offset);
 void seh_pushframe(struct seh *seh, uint64_t at, bool has_error_code);
 void seh_endprologue(struct seh *seh, uint64_t at);
-
-/**
- * Adds every UNWIND_INFO to `file`, whose offsets are those of the loaded image at `base`, and the
- * sorted RUNTIME_FUNCTION entries to `table`.
- */
-void seh_write(struct seh *seh, uint64_t base, struct bytes *file, struct bytes *table);
+/** Version 2: lists an epilog, whose return or jump begins at `ending`. */
+void seh_epilog(struct seh *seh, uint64_t first_pop, uint64_t ending);

@@ -5,6 +5,7 @@
 #include "emulated/synth/asm_text.h"
 #include "emulated/synth/saves.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/win64_dialect.h"
 
 static const struct variant *text_with(const struct function *function, const char *prefix)
 {
@@ -20,7 +21,8 @@ static bool function_needs_win64(const struct function *function)
     const struct win64_frame *keys = &function->win64;
     return function->shape == SHAPE_WIN64 || keys->frame_register.text || keys->frame_offset ||
            keys->save_by != SAVE_BY_PUSH || keys->machine_frame != MACHINE_FRAME_NONE ||
-           keys->is_version_2 || keys->lacks_padding || text_with(function, ".seh_");
+           keys->is_version_2 || keys->lacks_padding || keys->dialect ||
+           text_with(function, ".seh_");
 }
 
 uint64_t win64_modules(const struct program *program)
@@ -61,6 +63,14 @@ static bool check_function(const struct function *function, struct error *error)
         return FAIL_AT(error, name.place,
                        "'%s' leaves its machine frame by 'ret', which version 2 cannot describe",
                        name.text);
+    for (enum win64_word word = 0; word < WIN64_WORD_COUNT; word++) {
+        uint64_t rivals =
+            keys->dialect >> word & 1 ? keys->dialect & win64_dialect_rivals(word) : 0;
+        if (rivals)
+            return FAIL_AT(error, name.place, "the dialect of '%s' cannot have both '%s' and '%s'",
+                           name.text, win64_dialect_word(word),
+                           win64_dialect_word((size_t)__builtin_ctzll(rivals)));
+    }
     return true;
 }
 
@@ -166,11 +176,32 @@ static bool plan_function(struct plan *plan, size_t position, struct destination
     return choose_frame_register(frame, function, win64, error);
 }
 
-bool win64_plan(struct plan *plan, struct arena *arena, struct error *error)
+/** Only a call that is built for a PE module leaves a home area. A tail call passes on its own. */
+static void give_dialects(struct plan *plan, const bool *is_entered, struct arena *arena)
+{
+    const struct program *program = plan->program;
+    bool *lacks_home = arena_copy(arena, is_entered, program->function_count * sizeof(bool));
+    lacks_home[0] |= !(plan->win64_modules & 1);
+    for (size_t rank = program->function_count; rank-- > 0;) {
+        size_t position = plan->graph.callees_first[rank];
+        const struct function *function = &program->functions[position];
+        bool is_win64 = plan->win64_modules >> module_index(program, &function->module) & 1;
+        for (size_t i = 0; i < callee_count(function); i++) {
+            bool is_tail_call = i == function->call_count && function->tail_call.text;
+            lacks_home[plan->graph.callees[position][i]] |=
+                !is_win64 || is_hand_written(function) || (is_tail_call && lacks_home[position]);
+        }
+        plan->frames[position].win64_dialect =
+            function->win64.dialect & ~(lacks_home[position] ? WIN64_DIALECT(HOME_SAVES) : 0);
+    }
+}
+
+bool win64_plan(struct plan *plan, const bool *is_entered, struct arena *arena, struct error *error)
 {
     size_t count = plan->program->function_count;
     if (!plan->win64_modules)
         return true;
+    give_dialects(plan, is_entered, arena);
     struct destination *destinations = arena_allocate(arena, count, sizeof *destinations);
     for (size_t rank = 0; rank < count; rank++)
         if (!plan_function(plan, plan->graph.callees_first[rank], destinations, error))

@@ -1,5 +1,7 @@
 /* Turns modules into PE files, for an unwinder that reads Windows's tables. */
-#include "emulated/synth/seh.h"
+#include "emulated/synth/dialect.h"
+#include "emulated/synth/frames.h"
+#include "emulated/synth/win64_dialect.h"
 #include "fuzz/generate/draft.h"
 #include "support/random.h"
 
@@ -11,6 +13,7 @@ enum {
     /** From here up, the gene for libraries asks for some. */
     SOME_LIBRARIES = GENE_VALUES - GENE_VALUES / 10,
     DRAWN_SAVE_LIMIT = 5,
+    DRAWN_WORD_LIMIT = 8,
 };
 
 bool rules_allow_win64(const struct fuzz_rules *rules)
@@ -82,6 +85,40 @@ static void choose_keys(struct draft *draft, struct member *member, uint64_t *ra
         keys->is_version_2 = chance(draft, random, 5, "unwind_version_2");
 }
 
+/** With the pushes and the home area, these fall on either side of where a code must grow. */
+static void choose_edge_size(struct draft *draft, struct member *member, uint64_t *random)
+{
+    static const uint32_t edges[] = {0x80, 0x8000, 0x40000, 0x80000, FRAME_SIZE_LIMIT};
+    struct function *function = &member->function;
+    uint32_t edge = PICK(edges, next_random(random));
+    bool runs_once = member->tree == 0 && member->visits == 1 && !function->recurse;
+    if (edge < PROBE_INTERVAL || (runs_once && rules_allow(draft->rules, "probes")))
+        function->size = edge - (uint32_t)(next_random(random) % 8) * WORD_SIZE;
+}
+
+static void add_word(const struct draft *draft, struct function *function, uint64_t number)
+{
+    enum win64_word word = (enum win64_word)number;
+    if (rules_allow(draft->rules, win64_dialect_word(word)) &&
+        !(function->win64.dialect & win64_dialect_rivals(word)) &&
+        (!win64_dialect_is_rare(UINT64_C(1) << word) ||
+         rules_allow(draft->rules, RARE_DIALECT_TAG)))
+        function->win64.dialect |= UINT64_C(1) << word;
+}
+
+static void choose_dialect(const struct draft *draft, struct member *member, uint64_t *random)
+{
+    struct function *function = &member->function;
+    for (uint64_t count = 1 + next_random(random) % DRAWN_WORD_LIMIT; count > 0; count--)
+        add_word(draft, function, next_random(random) % WIN64_WORD_SHORT_JUMP);
+    if (function->tail_call.text)
+        add_word(draft, function,
+                 WIN64_WORD_SHORT_JUMP +
+                     next_random(random) % (WIN64_WORD_COUNT - WIN64_WORD_SHORT_JUMP));
+    if (function->win64.dialect & WIN64_DIALECT(PUSH_RAX) && function->shape == SHAPE_LEAF)
+        function->size = WORD_SIZE;
+}
+
 static void convert(struct draft *draft, struct member *member)
 {
     struct function *function = &member->function;
@@ -104,8 +141,13 @@ static void convert(struct draft *draft, struct member *member)
     if (function->shape == SHAPE_SP ||
         (has_frame_register && !rules_allow(draft->rules, "frame_register")))
         function->shape = SHAPE_WIN64;
-    if (!is_plain)
-        choose_keys(draft, member, &random);
+    if (is_plain)
+        return;
+    choose_keys(draft, member, &random);
+    if (next_random(&random) % 48 == 0)
+        choose_edge_size(draft, member, &random);
+    if (one_in(3, draft->genes.dialects) && rules_allow(draft->rules, DIALECT_TAG))
+        choose_dialect(draft, member, &random);
 }
 
 bool draft_is_in_pe_module(const struct draft *draft, const struct function *function)

@@ -3,6 +3,7 @@
 #include "emulated/synth/frames.h"
 #include "emulated/synth/key.h"
 #include "emulated/synth/runtime.h"
+#include "emulated/synth/win64_dialect.h"
 #include "fuzz/reduce/candidate.h"
 #include "harness/run/selection.h"
 #include "support/words.h"
@@ -38,6 +39,8 @@ static void note_function(struct words *words, const struct function *function)
     for (const struct key *key = function_keys; key->name; key++)
         note(words, true, key_cause(key, function));
     note_dialect(words, function->dialect);
+    for (size_t i = 0; win64_dialect_word(i); i++)
+        note(words, function->win64.dialect >> i & 1, win64_dialect_word(i));
     // Once rules are reduced, their first opcode is most often the one that matters.
     if (function->unwind_info == UNWIND_INFO_BYTES)
         note(words, words->names_opcodes,

@@ -12,12 +12,19 @@ static uint64_t *nth_dialect(struct candidate *candidate, size_t n)
     return n < program->function_count ? &candidate->functions[n].dialect : NULL;
 }
 
+static uint64_t *nth_win64_dialect(struct candidate *candidate, size_t n)
+{
+    return n < candidate->scenario.program.function_count ? &candidate->functions[n].win64.dialect
+                                                          : NULL;
+}
+
 /** First all words, then each word everywhere, then each word in each place. */
-bool drop_dialect_word(struct candidate *candidate, size_t n)
+static bool drop_word(struct candidate *candidate, size_t n,
+                      uint64_t *(*nth)(struct candidate *, size_t))
 {
     uint64_t *dialect = NULL;
     uint64_t used = 0;
-    for (size_t i = 0; (dialect = nth_dialect(candidate, i)); i++)
+    for (size_t i = 0; (dialect = nth(candidate, i)); i++)
         used |= *dialect;
     if (!used)
         return false;
@@ -25,7 +32,7 @@ bool drop_dialect_word(struct candidate *candidate, size_t n)
     uint64_t words = n == 0 ? used : 0;
     for (uint64_t rest = used; rest && !words; rest &= rest - 1)
         words = --n == 0 ? rest & -rest : 0;
-    for (size_t i = 0; (dialect = nth_dialect(candidate, i)); i++) {
+    for (size_t i = 0; (dialect = nth(candidate, i)); i++) {
         *dialect &= ~words;
         for (uint64_t rest = *dialect; rest && !words; rest &= rest - 1) {
             if (--n == 0) {
@@ -35,6 +42,16 @@ bool drop_dialect_word(struct candidate *candidate, size_t n)
         }
     }
     return words != 0;
+}
+
+bool drop_dialect_word(struct candidate *candidate, size_t n)
+{
+    return drop_word(candidate, n, nth_dialect);
+}
+
+bool drop_win64_dialect_word(struct candidate *candidate, size_t n)
+{
+    return drop_word(candidate, n, nth_win64_dialect);
 }
 
 /** A word gives way to the one that it implies, which may be all that the fault needs. */

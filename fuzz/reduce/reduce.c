@@ -41,12 +41,29 @@ struct reducer {
 
 /** Those that drop the most come first. */
 static move *const shrinking_moves[] = {
-    drop_surroundings, keep_only_suspects,      drop_dialect_word,   weaken_dialect,
-    make_all_plain,    drop_unreachable,        drop_edit,           drop_functions,
-    simplify_signal,   drop_feature_everywhere, start_from_function, drop_call,
-    drop_feature,      simplify_edit,           simplify_module,     simplify_stack,
-    shrink_number,     unroll_recursion,        drop_rule_bytes,     drop_assembly_lines,
-    simplify_methods,  shrink_argument,
+    drop_surroundings,
+    keep_only_suspects,
+    drop_dialect_word,
+    weaken_dialect,
+    drop_win64_dialect_word,
+    make_all_plain,
+    drop_unreachable,
+    drop_edit,
+    drop_functions,
+    simplify_signal,
+    drop_feature_everywhere,
+    start_from_function,
+    drop_call,
+    drop_feature,
+    simplify_edit,
+    simplify_module,
+    simplify_stack,
+    shrink_number,
+    unroll_recursion,
+    drop_rule_bytes,
+    drop_assembly_lines,
+    simplify_methods,
+    shrink_argument,
 };
 
 static bool is_hang(const struct probe_result *probed)

@@ -122,12 +122,14 @@ static bool jump_leaves(struct cursor *cursor, const struct win64_info *info, si
 }
 
 /** Whether the instruction that ends at `pc` undoes the prolog's first change to the sp. */
-static bool follows_last_undoing(const struct win64_source *source, const struct win64_info *info,
-                                 uint64_t pc)
+static bool follows_last_undoing(struct cursor *cursor, const struct win64_info *info, uint64_t pc)
 {
+    const struct win64_source *source = cursor->source;
     struct win64_entry entry = info->entry;
     struct win64_info primary;
-    if (!win64_find_primary(source, &entry) || !win64_read_info(source, entry, &primary))
+    cursor->failed |=
+        !win64_find_primary(source, &entry) || !win64_read_info(source, entry, &primary);
+    if (cursor->failed)
         return false;
     struct win64_code first = {.operation = UWOP_EPILOG};
     struct win64_code code;
@@ -135,15 +137,15 @@ static bool follows_last_undoing(const struct win64_source *source, const struct
         first = code.operation <= UWOP_ALLOC_SMALL ? code : first;
     uint64_t room = pc - source->table->base - info->entry.begin;
     for (uint64_t length = 1; length <= LONGEST_RELEASE && length <= room; length++) {
-        struct cursor cursor = {source, pc - length, false};
+        cursor->address = pc - length;
         struct win64_undoing ignored;
         win64_undoing_init(&ignored);
-        struct opcode opcode = next_opcode(&cursor);
+        struct opcode opcode = next_opcode(cursor);
         bool undoes = first.operation == UWOP_PUSH_NONVOL
                           ? is_pop(opcode) && register_in(opcode, opcode.byte) == first.detail
-                      : may_release(opcode) ? play_release(&cursor, opcode, info, &ignored)
+                      : may_release(opcode) ? play_release(cursor, opcode, info, &ignored)
                                             : is_pop(opcode) && first.amount == UNWIND_WORD_SIZE;
-        if (undoes && cursor.address == pc)
+        if (undoes && cursor->address == pc)
             return true;
     }
     return false;
@@ -161,7 +163,7 @@ static bool indirect_jump_leaves(struct cursor *cursor, struct opcode opcode,
     if ((modrm & MODRM_OPERATION) != MODRM_JMP)
         return false;
     return (opcode.rex & REX_W) == REX_W || (!opcode.rex && modrm == MODRM_JMP_RIP_RELATIVE) ||
-           (!(modrm & MODRM_MOD) && (has_undone || follows_last_undoing(cursor->source, info, pc)));
+           (!(modrm & MODRM_MOD) && (has_undone || follows_last_undoing(cursor, info, pc)));
 }
 
 /** `pc` is where the reading began, and `has_undone` says that `opcode` is not there. */

@@ -1,5 +1,7 @@
 #include "emulated/synth/dialect.h"
+#include "emulated/synth/key.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/win64_dialect.h"
 #include "fuzz/campaign/trial.h"
 #include "harness/scenario/writer.h"
 #include "helpers/generated.h"
@@ -144,7 +146,8 @@ static void every_tag_but_asm_and_no_padding_is_generated(void **state)
 static void a_tag_that_is_left_out_is_never_generated(void **state)
 {
     bool is_dialects = false;
-    for (const char *const *tag = function_tags(); *tag; tag++) {
+    for (const char *const *tag = function_tags(); strcmp(*tag, win64_dialect_word(0)) != 0;
+         tag++) {
         // These come last. They are many, and all but one are alike on every architecture.
         is_dialects |= strcmp(*tag, DIALECT_TAG) == 0;
         for (const struct arch *const *arch = arches; *arch; arch++) {
@@ -156,6 +159,19 @@ static void a_tag_that_is_left_out_is_never_generated(void **state)
                 fail_test("%s was generated on %s", *tag, (*arch)->name);
         }
     }
+}
+
+static void a_windows_word_that_is_left_out_is_never_generated(void **state)
+{
+    struct fuzz_rules rules = {arch_by_name("x86_64"), MODE_INTACT,
+                               &settings_for(WIN64_REFERENCE_UNWINDER)->unwinders.items->declares,
+                               "rare_dialect,restart,import_jump"};
+    const char *seen = tags_seen(&rules, BUILD_COUNT / 3);
+    assert_true(words_include(seen, "rep_ret"));
+    for (const char *const *tag = WORDS("rare_dialect", "restart", "import_jump"); *tag; tag++)
+        assert_false(words_include(seen, *tag));
+    rules.without = DIALECT_TAG;
+    assert_false(words_include(tags_seen(&rules, BUILD_COUNT / 3), DIALECT_TAG));
 }
 
 static void declarations_rule_out_whole_modes(void **state)
@@ -246,6 +262,7 @@ int main(void)
         cmocka_unit_test(intact_programs_average_five_functions_and_a_hundred_stops),
         cmocka_unit_test(every_tag_but_asm_and_no_padding_is_generated),
         cmocka_unit_test(a_tag_that_is_left_out_is_never_generated),
+        cmocka_unit_test(a_windows_word_that_is_left_out_is_never_generated),
         cmocka_unit_test(declarations_rule_out_whole_modes),
         cmocka_unit_test(a_changed_byte_seldom_changes_more_than_three_lines),
         cmocka_unit_test(fresh_edits_apply_to_a_program_that_was_generated_once),

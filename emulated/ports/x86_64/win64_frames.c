@@ -1,5 +1,7 @@
 /* Frames for x86_64 under Windows: their bodies, and the routines that every program has. */
-#include "emulated/ports/x86_64/frames.h"
+#include "emulated/ports/x86_64/win64_decoys.h"
+#include "emulated/ports/x86_64/win64_epilogs.h"
+#include "emulated/ports/x86_64/win64_layout.h"
 #include "emulated/ports/x86_64/win64_mnemonics.h"
 #include "emulated/ports/x86_64/win64_prologs.h"
 
@@ -9,7 +11,7 @@ enum {
 
 static void check_depth(struct code *code)
 {
-    seh_proc(&code->seh, code_address(code), NO_LIMIT);
+    seh_proc(&code->seh, code_address(code), SEH_NO_LIMIT);
     x86_64_frames.check_depth(code);
 }
 
@@ -31,7 +33,7 @@ static void probe(struct code *code)
 
 static void start(struct code *code)
 {
-    seh_proc(&code->seh, code_address(code), NO_LIMIT);
+    seh_proc(&code->seh, code_address(code), SEH_NO_LIMIT);
     win64_allocate_stack(code, HOME_AREA_SIZE + WORD_SIZE);
     seh_endprologue(&code->seh, code_address(code));
     x86_64_frames.start(code);
@@ -40,6 +42,7 @@ static void start(struct code *code)
 static void fill(struct code *code, const struct frame *frame)
 {
     const struct function *function = frame->function;
+    win64_add_decoys(code, frame);
     mov_constant(code, VALUE, frame->value);
     if (function->recurse)
         op(code, ADD, VALUE, DEPTH);
