@@ -28,6 +28,19 @@ struct context_trap {
     uint64_t npc;
 };
 
+/** The constants of the calls on files that differ between architectures. */
+struct file_numbers {
+    /* Flags of open(). */
+    uint32_t create, exclusive, truncate, append, nonblocking, directory, no_follow, close_on_exec,
+        path, temporary;
+    /* Commands of fcntl(), and F_UNLCK. */
+    uint32_t get_lock, set_lock, wait_for_lock, unlocked;
+    /* Requests of ioctl(). */
+    uint32_t fionread, fionbio, fioclex, fionclex;
+};
+
+extern const struct file_numbers usual_file_numbers, aarch64_file_numbers, sparc_file_numbers;
+
 struct arch_linux {
     /** As `uname -m` has it. */
     const char *linux_name;
@@ -36,6 +49,7 @@ struct arch_linux {
     /** AT_HWCAP */
     uint64_t hardware_capabilities;
     enum syscall_abi syscall_abi;
+    const struct file_numbers *file_numbers;
     uint32_t syscall_number_register;
     uint32_t syscall_arguments[SYSCALL_ARGUMENT_COUNT];
     /** Bytes between the stack pointer and argc at the entry point. */

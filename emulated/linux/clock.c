@@ -2,9 +2,6 @@
 
 #include "emulated/linux/handlers.h"
 
-/** When each process starts: 2020-01-01. */
-#define START_DATE (1577836800 * SECOND)
-
 enum {
     /** In a negative id, which is that of a CPU time. */
     CPU_CLOCK_IS_PER_THREAD = 4

@@ -6,6 +6,8 @@
 
 #define MICROSECOND UINT64_C(1000)
 #define SECOND UINT64_C(1000000000)
+/** When each process starts, and the date of the files that it finds: 2020-01-01. */
+#define START_DATE (1577836800 * SECOND)
 
 enum {
     /** Slower, and a profiler's handler would outlast its interval. */

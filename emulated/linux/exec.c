@@ -4,6 +4,7 @@
 #include "emulated/arch/linux_abi.h"
 #include "emulated/engine/address_space.h"
 #include "emulated/guest/filler.h"
+#include "emulated/linux/process_files.h"
 #include "support/endian.h"
 #include "support/random.h"
 
@@ -52,20 +53,34 @@ static void add_auxiliaries_for_libc(word_list *words, struct stack *stack,
     add_auxiliary(words, platform ? AT_PLATFORM : AT_IGNORE, platform);
 }
 
-/** Lays out argc, argv, an empty environment and the auxiliary vector. */
-static void push_arguments(struct process *process, struct stack *stack, const char *const *args,
-                           size_t count)
+static void push_strings(word_list *words, struct stack *stack, const char *const *strings)
+{
+    for (; strings && *strings; strings++)
+        *VECTOR_ADD(words) = push_bytes(stack, *strings, strlen(*strings) + 1);
+    *VECTOR_ADD(words) = 0;
+}
+
+/** With their pointers. */
+static size_t size_of_strings(const char *const *strings)
+{
+    size_t size = 0;
+    for (; strings && *strings; strings++)
+        size += strlen(*strings) + 1 + sizeof(uint64_t);
+    return size;
+}
+
+/** Lays out argc, argv, the environment and the auxiliary vector. */
+static void push_arguments(struct process *process, struct stack *stack)
 {
     const struct arch *arch = process->engine.arch;
     const struct module *program = process->guest.image->modules;
     word_list words = {0};
-    *VECTOR_ADD(&words) = count + 1;
-    // The name is fixed, so that a run does not depend on the path by which it was started.
-    *VECTOR_ADD(&words) = push_bytes(stack, "guest", sizeof "guest");
-    for (size_t i = 0; i < count; i++)
-        *VECTOR_ADD(&words) = push_bytes(stack, args[i], strlen(args[i]) + 1);
+    const char *name = file_system_program_name(&process->files);
     *VECTOR_ADD(&words) = 0;
-    *VECTOR_ADD(&words) = 0;
+    *VECTOR_ADD(&words) = push_bytes(stack, name, strlen(name) + 1);
+    push_strings(&words, stack, process->launch.args);
+    words.items[0] = words.count - 2;
+    push_strings(&words, stack, process->launch.environment);
 
     const uint64_t random[] = {mix_bits(1), mix_bits(2)};
     add_auxiliary(&words, AT_PHDR, program->headers_address);
@@ -143,17 +158,14 @@ static void push_win64_call(struct stack *stack)
     push_bytes(stack, &nowhere, sizeof nowhere);
 }
 
-static bool make_stack(struct process *process, const char *const *args, struct error *error)
+static bool make_stack(struct process *process, struct error *error)
 {
     struct engine *engine = &process->engine;
     const struct arch *arch = engine->arch;
     const struct layout *layout = &engine->guest->image->layout;
     uint64_t size = page_align_up(arch, layout->stack_size);
-    size_t count = 0;
-    size_t argument_bytes = 0;
-    for (; args && args[count]; count++)
-        argument_bytes += strlen(args[count]) + 1 + sizeof(uint64_t);
-    if (argument_bytes > size / 4)
+    if (size_of_strings(process->launch.args) + size_of_strings(process->launch.environment) >
+        size / 4)
         return FAIL(error, "the arguments take more than a quarter of the stack");
 
     struct stack stack = {.start = layout->stack_end - size, .top = layout->stack_end};
@@ -163,7 +175,7 @@ static bool make_stack(struct process *process, const char *const *args, struct 
     if (engine->guest->image->modules->container == &pe_container)
         push_win64_call(&stack);
     else
-        push_arguments(process, &stack, args, count);
+        push_arguments(process, &stack);
     engine_set_register(engine, arch->sp_register,
                         stack.top - arch->linux_abi->entry_frame_size - arch->stack_bias);
     return true;
@@ -205,7 +217,7 @@ void process_set_thread_pointer(struct process *process)
         engine_set_thread_pointer(engine, address);
 }
 
-bool process_init(struct process *process, const struct image *image, const char *const *args,
+bool process_init(struct process *process, const struct image *image, const struct launch *launch,
                   struct error *error)
 {
     const struct module *program = image->modules;
@@ -215,11 +227,12 @@ bool process_init(struct process *process, const struct image *image, const char
         .heap_break = heap,
         .heap_end = heap,
         .next_mapping = image->layout.mmap_base,
+        .launch = launch ? *launch : (struct launch){0},
     };
     struct engine *engine = &process->engine;
     guest_init(&process->guest, image);
-    scheduler_init(process, 0);
-    if (!engine_init(engine, &process->guest, error))
+    scheduler_init(process, process->launch.seed);
+    if (!engine_init(engine, &process->guest, error) || !process_files_init(process, error))
         return false;
     for (size_t i = 0; i < image->module_count; i++)
         if (!image->modules[i].starts_unloaded &&
@@ -236,7 +249,7 @@ bool process_init(struct process *process, const struct image *image, const char
     process_set_thread_pointer(process);
     process->guest.entry = program->entry;
     engine_jump(engine, process->guest.entry, 0);
-    return make_stack(process, args, error);
+    return make_stack(process, error);
 }
 
 void process_deinit(struct process *process)
@@ -245,4 +258,5 @@ void process_deinit(struct process *process)
     free(process->timers.items);
     engine_deinit(&process->engine);
     guest_deinit(&process->guest);
+    process_files_deinit(process);
 }

@@ -23,10 +23,6 @@ static inline bool is_own_pid(uint64_t pid)
 /* memory_calls.c */
 syscall_handler sys_brk, sys_mmap, sys_munmap, sys_mprotect, sys_mremap, sys_madvise;
 
-/* stream_calls.c */
-syscall_handler sys_read, sys_write, sys_writev, sys_close, sys_fstat, sys_fstatat, sys_lseek,
-    sys_ioctl, sys_fcntl, sys_poll, sys_ppoll;
-
 /* time_calls.c */
 syscall_handler sys_clock_gettime, sys_clock_getres, sys_gettimeofday, sys_time, sys_times,
     sys_getrusage, sys_nanosleep, sys_clock_nanosleep;

@@ -1,11 +1,12 @@
 /* A Linux process, whose system calls never reach the host. */
 #pragma once
 
+#include "emulated/linux/files/descriptors.h"
+#include "emulated/linux/files/file_system.h"
 #include "emulated/linux/scheduler.h"
 #include "emulated/linux/timers.h"
 
 enum {
-    LAST_WORDS_SIZE = 160,
     SIGNAL_COUNT = 64,
     RESOURCE_COUNT = 16,
     GUEST_PID = 1000,
@@ -59,9 +60,7 @@ struct process {
     struct task *task;
     struct clocks clocks;
     VECTOR(struct timer) timers;
-    /** Bit N is descriptor N. */
-    unsigned closed_streams;
-    /** With status 0. */
+    /** With the status that the launch expects. */
     bool has_exited;
     struct resource_limit limits[RESOURCE_COUNT];
     uint64_t random_state;
@@ -70,8 +69,9 @@ struct process {
     /** Those that every thread was blocking when they were sent. */
     struct pending_signals pending;
     struct process_watcher watcher;
-    /** The end of what it wrote to standard error, to explain an abort. */
-    char last_words[LAST_WORDS_SIZE + 1];
+    struct launch launch;
+    struct file_system files;
+    struct descriptors descriptors;
 };
 
 /** How a run ended. All but the first two come with an error. */
@@ -85,10 +85,10 @@ enum process_end {
 };
 
 /**
- * Loads the image as execve() would. `args` follow the program's name, and end in NULL.
+ * Loads the image as execve() would. `launch` may be NULL, for a zero one.
  * `process` must not move afterwards. Deinit it either way.
  */
-bool process_init(struct process *process, const struct image *image, const char *const *args,
+bool process_init(struct process *process, const struct image *image, const struct launch *launch,
                   struct error *error);
 void process_deinit(struct process *process);
 

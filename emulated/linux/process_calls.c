@@ -14,7 +14,6 @@ enum {
     GUEST_RLIMIT_CORE = 4,
     GUEST_RLIMIT_NOFILE = 7,
     SPARC_RLIMIT_NOFILE = 6,
-    DESCRIPTOR_LIMIT = 1024,
     UTS_NAME_SIZE = 65,
     /** The most that one call of getrandom() gives. */
     RANDOM_SIZE_LIMIT = 32 << 20,

@@ -2,7 +2,8 @@
 
 #include "emulated/arch/linux_abi.h"
 #include "emulated/engine/address_space.h"
-#include "emulated/linux/handlers.h"
+#include "emulated/linux/file_calls.h"
+#include "emulated/linux/process_files.h"
 #include "emulated/linux/signals.h"
 
 #include <stdio.h>
@@ -23,9 +24,10 @@ static bool report_end(const struct process *process, const char *how, uint64_t 
     char count[24] = "";
     if (number)
         snprintf(count, sizeof count, " %lu", number);
+    const char *words = process->descriptors.last_words;
     return FAIL(error, "the guest %s%s at %s%s%s", how, count,
                 image_describe(engine->guest->image, engine->thread->site->pc).text,
-                process->last_words[0] ? "; its last output: " : "", process->last_words);
+                *words ? "; its last output: " : "", words);
 }
 
 /** Linux builds the frames of all that are due before any handler runs, so the last runs first. */
@@ -96,8 +98,13 @@ static bool return_from_signal(struct process *process, const uint64_t *args, st
 bool sys_exit_group(struct process *process, const uint64_t *args, struct error *error)
 {
     uint64_t status = args[0] & 0xff;
-    process->has_exited = status == 0;
-    return status && report_end(process, "exited with status", status, error);
+    char how[64];
+    snprintf(how, sizeof how,
+             process->launch.exit_status ? "exited with status %lu, not %u,"
+                                         : "exited with status %lu",
+             status, process->launch.exit_status);
+    process->has_exited = status == process->launch.exit_status;
+    return !process->has_exited && report_end(process, how, 0, error);
 }
 
 #define NONE UINT32_MAX
@@ -111,19 +118,89 @@ static const struct syscall syscalls[] = {
     {"mremap", {25, 216, 250}, .handler = sys_mremap},
     {"madvise", {28, 233, 75}, .handler = sys_madvise},
     {"read", {0, 63, 3}, .handler = sys_read},
+    {"readv", {19, 65, 120}, .handler = sys_readv},
+    {"pread64", {17, 67, 67}, .handler = sys_pread},
+    {"preadv", {295, 69, 324}, .handler = sys_preadv},
+    {"recvfrom", {45, 207, 125}, .handler = sys_recvfrom},
     {"write", {1, 64, 4}, .handler = sys_write},
     {"writev", {20, 66, 121}, .handler = sys_writev},
-    {"close", {3, 57, 6}, .handler = sys_close},
+    {"pwrite64", {18, 68, 68}, .handler = sys_pwrite},
+    {"pwritev", {296, 70, 325}, .handler = sys_pwritev},
+    {"sendto", {44, 206, 133}, .handler = sys_sendto},
+    {"lseek", {8, 62, 19}, .handler = sys_lseek},
+    {"_llseek", {NONE, NONE, 236}, .handler = sys_llseek},
+    {"ftruncate", {77, 46, 130}, .handler = sys_ftruncate},
+    {"truncate", {76, 45, 129}, .handler = sys_truncate},
+    {"fallocate", {285, 47, 314}, .handler = sys_fallocate},
+    {"openat", {257, 56, 284}, .handler = sys_openat},
+    {"open", {2, NONE, 5}, .handler = sys_open},
+    {"creat", {85, NONE, 8}, .handler = sys_creat},
+    {"faccessat2", {439, 439, 439}, .handler = sys_faccessat2},
+    {"faccessat", {269, 48, 296}, .handler = sys_faccessat},
+    {"access", {21, NONE, 33}, .handler = sys_access},
+    {"readlinkat", {267, 78, 294}, .handler = sys_readlinkat},
+    {"readlink", {89, NONE, 58}, .handler = sys_readlink},
+    {"getcwd", {79, 17, 119}, .handler = sys_getcwd},
+    {"chdir", {80, 49, 12}, .handler = sys_chdir},
+    {"fchdir", {81, 50, 176}, .handler = sys_fchdir},
+    {"umask", {95, 166, 60}, .handler = sys_umask},
+    {"mkdirat", {258, 34, 285}, .handler = sys_mkdirat},
+    {"mkdir", {83, NONE, 136}, .handler = sys_mkdir},
+    {"unlinkat", {263, 35, 290}, .handler = sys_unlinkat},
+    {"unlink", {87, NONE, 10}, .handler = sys_unlink},
+    {"rmdir", {84, NONE, 137}, .handler = sys_rmdir},
+    {"renameat2", {316, 276, 345}, .handler = sys_renameat2},
+    {"renameat", {264, 38, 291}, .handler = sys_renameat},
+    {"rename", {82, NONE, 128}, .handler = sys_rename},
+    {"symlinkat", {266, 36, 293}, .handler = sys_symlinkat},
+    {"symlink", {88, NONE, 57}, .handler = sys_symlink},
+    {"linkat", {265, 37, 292}, .handler = sys_linkat},
+    {"link", {86, NONE, 9}, .handler = sys_link},
     {"fstat", {5, 80, NONE}, .handler = sys_fstat},
     {"fstat64", {NONE, NONE, 63}, .handler = sys_fstat},
     {"newfstatat", {262, 79, NONE}, .handler = sys_fstatat},
     {"fstatat64", {NONE, NONE, 289}, .handler = sys_fstatat},
-    {"lseek", {8, 62, 19}, .handler = sys_lseek},
-    {"_llseek", {NONE, NONE, 236}, .handler = sys_lseek},
-    {"ioctl", {16, 29, 54}, .handler = sys_ioctl},
+    {"stat", {4, NONE, NONE}, .handler = sys_stat},
+    {"stat64", {NONE, NONE, 139}, .handler = sys_stat},
+    {"lstat", {6, NONE, NONE}, .handler = sys_lstat},
+    {"lstat64", {NONE, NONE, 132}, .handler = sys_lstat},
+    {"statfs", {137, 43, 157}, .handler = sys_statfs},
+    {"fstatfs", {138, 44, 158}, .handler = sys_fstatfs},
+    {"getdents64", {217, 61, 154}, .handler = sys_getdents64},
+    {"fchmod", {91, 52, 124}, .handler = sys_fchmod},
+    {"fchmodat", {268, 53, 295}, .handler = sys_fchmodat},
+    {"chmod", {90, NONE, 15}, .handler = sys_chmod},
+    {"fchownat", {260, 54, 287}, .handler = sys_fchownat},
+    {"chown", {92, NONE, 13}, .handler = sys_chown},
+    {"fchown", {93, 55, 123}, .handler = sys_needs_no_work},
+    {"utimensat", {280, 88, 310}, .handler = sys_utimensat},
+    {"close", {3, 57, 6}, .handler = sys_close},
+    {"close_range", {436, 436, 436}, .handler = sys_close_range},
+    {"dup", {32, 23, 41}, .handler = sys_dup},
+    {"dup2", {33, NONE, 90}, .handler = sys_dup2},
+    {"dup3", {292, 24, 320}, .handler = sys_dup3},
     {"fcntl", {72, 25, 92}, .handler = sys_fcntl},
+    {"ioctl", {16, 29, 54}, .handler = sys_ioctl},
+    {"fsync", {74, 82, 95}, .handler = sys_needs_no_work},
+    {"fdatasync", {75, 83, 253}, .handler = sys_needs_no_work},
+    {"flock", {73, 32, 131}, .handler = sys_needs_no_work},
+    {"fadvise64", {221, 223, 209}, .handler = sys_needs_no_work},
+    {"pipe", {22, NONE, NONE}, .handler = sys_pipe},
+    {"pipe2", {293, 59, 321}, .handler = sys_pipe2},
+    {"socket", {41, 198, 97}, .handler = sys_socket},
+    {"socketpair", {53, 199, 135}, .handler = sys_socketpair},
+    {"shutdown", {48, 210, 134}, .handler = sys_shutdown},
+    {"eventfd2", {290, 19, 318}, .handler = sys_eventfd2},
+    {"memfd_create", {319, 279, 348}, .handler = sys_memfd_create},
     {"poll", {7, NONE, 153}, .handler = sys_poll},
     {"ppoll", {271, 73, 298}, .handler = sys_ppoll},
+    {"select", {23, NONE, 93}, .handler = sys_select},
+    {"pselect6", {270, 72, 297}, .handler = sys_pselect6},
+    {"epoll_create", {213, NONE, 193}, .handler = sys_epoll_create},
+    {"epoll_create1", {291, 20, 319}, .handler = sys_epoll_create1},
+    {"epoll_ctl", {233, 21, 194}, .handler = sys_epoll_ctl},
+    {"epoll_wait", {232, NONE, 195}, .handler = sys_epoll_wait},
+    {"epoll_pwait", {281, 22, 309}, .handler = sys_epoll_pwait},
     {"clock_gettime", {228, 113, 257}, .handler = sys_clock_gettime},
     {"clock_getres", {229, 114, 258}, .handler = sys_clock_getres},
     {"gettimeofday", {96, 169, 116}, .handler = sys_gettimeofday},
@@ -234,6 +311,8 @@ bool syscall_perform(struct process *process, struct error *error)
     if (call && call->divert)
         return call->divert(process, args, error);
     uint64_t result = call ? call->handler(process, args) : failure(GUEST_ENOSYS);
+    if (!check_file_limits(process, result, error))
+        return false;
     if (call && result == failure(CALL_WAITS)) {
         process->task->is_in_call = true;
         process->task->call_name = call->name;

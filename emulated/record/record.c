@@ -1,5 +1,7 @@
 #include "emulated/record/record.h"
 
+#include "emulated/linux/process_files.h"
+
 #include <stdlib.h>
 
 enum {
@@ -181,7 +183,7 @@ bool record(const struct recording *recording, struct error *error)
     struct recorded_process *run = allocate(1, sizeof *run);
     run->recording = recording;
     run->error = error;
-    if (!process_init(&run->process, recording->image, recording->args, error)) {
+    if (!process_init(&run->process, recording->image, &recording->launch, error)) {
         process_deinit(&run->process);
         free(run);
         return false;
@@ -192,6 +194,8 @@ bool record(const struct recording *recording, struct error *error)
                                                               : TRACE_LENGTH};
     recorder_init(&run->recorder, &run->process.guest, consumer, error);
     bool ok = recorder_finish(&run->recorder, run_through_signals(run), &run->last);
+    if (!ok)
+        explain_denials(&run->process, error);
     if (recording->kept) {
         engine_deinit(&run->process.engine);
         *recording->kept = &run->last;

@@ -10,8 +10,7 @@ enum {
 
 struct recording {
     const struct image *image;
-    /** Ends in NULL. May be NULL. */
-    const char *const *args;
+    struct launch launch;
     uint64_t instruction_limit;
     struct view_options view;
     /** A fault that nothing handles is the expected end of the run. */

@@ -292,7 +292,7 @@ bool loaded_scenario_record(struct loaded_scenario *loaded,
     struct recording recording = {
         .image = &loaded->image,
         .view = {scenario->windows_are_live, scenario->signals.walks_from_context},
-        .args = args,
+        .launch = {.program = scenario->program_path.text, .args = args},
         .instruction_limit = loaded->settings->instruction_limit,
         .may_fault = may_fault(loaded),
         .choose = choose,

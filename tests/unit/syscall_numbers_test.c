@@ -15,6 +15,9 @@ static void every_number_is_the_kernels(void **state)
                 .out;
         for (uint64_t number = 0; number < 1000; number++) {
             const char *name = syscall_name(*arch, number);
+            // RISC-V came after renameat2, and leaves this number unused.
+            if (name && strcmp(name, "renameat") == 0 && strcmp((*arch)->name, "riscv64") == 0)
+                continue;
             // Some are defined through a second macro, of a shorter name.
             if (name && !strstr(macros, formatted("#define __NR_%s %lu\n", name, number))) {
                 const char *alias = strstr(macros, formatted("#define __NR_%s __NR3264_", name));

@@ -142,6 +142,7 @@ const struct arch_linux riscv64_linux = {
     // A bit for each letter of IMAFDC.
     .hardware_capabilities = 0x112d,
     .syscall_abi = SYSCALL_ABI_GENERIC,
+    .file_numbers = &usual_file_numbers,
     .syscall_number_register = RISCV_A7,
     .syscall_arguments = {10, 11, 12, 13, 14, 15},
 };

@@ -49,6 +49,7 @@ const struct arch_linux sparcv9_linux = {
     // FLUSH, STBAR, SWAP, MULDIV, V9, MUL32, DIV32, V8PLUS
     .hardware_capabilities = 0xb1f,
     .syscall_abi = SYSCALL_ABI_SPARC64,
+    .file_numbers = &sparc_file_numbers,
     .syscall_number_register = SPARC_G1,
     .syscall_arguments = {SPARC_O0, SPARC_O0 + 1, SPARC_O0 + 2, SPARC_O0 + 3, SPARC_O0 + 4,
                           SPARC_O0 + 5},

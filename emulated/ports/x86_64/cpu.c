@@ -258,6 +258,7 @@ const struct arch_linux x86_64_linux = {
     .names_platform = true,
     .hardware_capabilities = X86_64_BASIC_FEATURES,
     .syscall_abi = SYSCALL_ABI_X86_64,
+    .file_numbers = &usual_file_numbers,
     .syscall_number_register = X86_64_RAX,
     .syscall_arguments = {X86_64_RDI, X86_64_RSI, X86_64_RDX, X86_64_R10, X86_64_R8, X86_64_R9},
 };
