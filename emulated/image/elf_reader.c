@@ -316,6 +316,10 @@ static bool read_elf(struct module *module, struct arena *arena, const char *nam
               read_sections(&reader);
     if (ok)
         imply_sections(&reader);
+    // Go's functions preserve no register, and its tables have no rule for any.
+    static const struct convention go_convention = {.unpreserved = UINT32_MAX};
+    if (ok && module_section(module, ".go.buildinfo"))
+        module->convention = &go_convention;
     elf_end(reader.elf);
     free(copy);
     return ok;

@@ -51,6 +51,8 @@ struct effect {
     uint64_t resume;
     struct true_frame *frame;
     struct true_frame *innermost;
+    /** The stack of `frame` has been copied to where the sp now is. */
+    bool has_moved;
 };
 
 /** Says, with no need of the registers, that the transfer has no effect. Most have none. */

@@ -1,5 +1,5 @@
 /* Jumps that leave their frame: longjmp, exceptions, retpolines and context switches. */
-#include "emulated/truth/landing.h"
+#include "emulated/truth/moved_stack.h"
 
 enum {
     /** How far from its call a retpoline's return may lie. */
@@ -185,6 +185,15 @@ struct effect classify_non_local(const struct transfer_facts *facts)
     while (chain->sp_before_load && !landing_has_same_sp(facts, landing) &&
            suspended_next(&chain->suspended, &cursor))
         landing = seek_landing(facts, cursor.innermost, landing);
+    struct landing moved =
+        chain->sp_before_load && facts->target->call_pc && !landing_has_same_sp(facts, landing)
+            ? seek_moved_frame(facts)
+            : (struct landing){0};
+    if (moved.frame) {
+        struct effect effect = jump_to(facts, moved);
+        effect.has_moved = true;
+        return effect;
+    }
     if (!landing_has_same_sp(facts, landing) && revives_handler(facts, landing))
         return (struct effect){.kind = EFFECT_REVIVAL};
 

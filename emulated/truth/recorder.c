@@ -213,8 +213,7 @@ bool recorder_signal_left(struct recorder *recorder, const struct signal_frame *
     recorder->delayed = signal->pc == frame->pc ? frame->delayed : NULL;
     recorder->is_resuming = frame->signal_depth > (frame->caller ? frame->caller->signal_depth : 0);
     recorder->is_over = frame->has_faulted && signal->pc == frame->pc;
-    chain_unwind_to(chain, frame);
-    return !recorder->is_over;
+    return follow_signal_return(chain, frame, signal->pc, recorder->error) && !recorder->is_over;
 }
 
 bool recorder_pause(struct recorder *recorder)

@@ -1,7 +1,7 @@
 #include "emulated/truth/transfer.h"
 
-#include "emulated/truth/classify.h"
 #include "emulated/truth/logical.h"
+#include "emulated/truth/moved_stack.h"
 #include "emulated/truth/saves.h"
 
 #include <stdlib.h>
@@ -153,6 +153,8 @@ static bool land(struct chain *chain, const struct transfer_facts *facts, struct
     if (effect.kind == EFFECT_CONTEXT_SWITCH &&
         !chain_switch(chain, facts->from, effect.innermost, error))
         return false;
+    if (effect.has_moved)
+        move_frames(chain, frame, facts->sp);
     if (is_resumed(facts, frame))
         return_to(chain, facts, frame);
     else
@@ -288,6 +290,28 @@ static bool reenter_leaf(struct chain *chain, struct transfer_facts facts, struc
     struct true_frame *frame = chain_new_frame(chain, facts.target->pc, facts.sp);
     frame->call_pc = facts.target->call_pc;
     return chain_push(chain, frame, leaf->function ? leaf->function->address : leaf->pc, error);
+}
+
+bool follow_signal_return(struct chain *chain, struct true_frame *frame, uint64_t target,
+                          struct error *error)
+{
+    const struct arch *arch = chain->guest->arch;
+    const struct transfer_facts facts = {
+        .guest = chain->guest,
+        .sp = guest_register(chain->guest, arch->sp_register),
+        .pushed = pushed_by_call(arch),
+    };
+    uint64_t pc = frame->pc;
+    uint64_t sp = frame->sp;
+    uint64_t old_link = facts.pushed ? 0 : frame->interrupted->value[arch->link_register].low;
+    chain_unwind_to(chain, frame);
+    if (target == pc || resume_address(&facts) != pc ||
+        (facts.pushed ? facts.sp >= sp : old_link + arch->return_offset == pc && facts.sp == sp))
+        return true;
+    struct true_frame *caller = chain_new_frame(chain, pc, sp);
+    // No unwinder can tell this from a return address, so the table answers for the byte before.
+    caller->call_pc = pc - 1;
+    return chain_push(chain, caller, target, error);
 }
 
 bool follow_transfer(struct chain *chain, const struct site *from, struct error *error)
