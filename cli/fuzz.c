@@ -143,7 +143,7 @@ static enum exit_status fuzz(struct options *options, const struct baseline *bas
         .level = options->settings.level == LEVEL_COUNT ? LEVEL_EXACT : options->settings.level,
         .known_causes = known_causes,
         .findings = options->max_findings,
-        .seed = options->seed,
+        .seed = options->settings.seed,
         .runs = options->runs,
         .seconds = options->runs || options->seconds ? options->seconds : DEFAULT_SECONDS,
         .interrupted = &interrupted,

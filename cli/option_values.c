@@ -92,6 +92,11 @@ bool take_module(struct options *options, const char *value, struct error *error
     return take_name(VECTOR_ADD(&options->settings.modules), value, error);
 }
 
+bool take_thread_name(struct options *options, const char *value, struct error *error)
+{
+    return take_name(VECTOR_ADD(&options->settings.threads), value, error);
+}
+
 bool take_call(struct options *options, const char *value, struct error *error)
 {
     return take_name(&options->settings.call.function.text, value, error);
@@ -218,7 +223,7 @@ bool take_thread(struct options *options, const char *value, struct error *error
 
 bool take_seed(struct options *options, const char *value, struct error *error)
 {
-    const char *problem = number_parse(value, &options->seed);
+    const char *problem = number_parse(value, &options->settings.seed);
     return !problem || FAIL(error, "'%s' %s", value, problem);
 }
 

@@ -10,6 +10,7 @@ option_reader take_arch;
 option_reader take_stop;
 option_reader take_from;
 option_reader take_module;
+option_reader take_thread_name;
 option_reader take_call;
 option_reader take_args;
 option_reader take_max_stops;

@@ -56,6 +56,9 @@ static const struct option_kind kinds[] = {
      .take = take_from},
     {"module", 0, STOPPING, "NAME", "stop only in this one, such as libc; may be repeated",
      .take = take_module},
+    {"thread", 0, STOPPING, "NAME", "stop only in this one, by name or number; may be repeated",
+     .take = take_thread_name},
+    {"seed", 0, STOPPING, "N", "chooses another schedule of the threads", .take = take_seed},
     {"call", 0, STOPPING | COMMAND_REDUCE, "FUNCTION",
      "check this function of a library or object: a symbol or an address", .take = take_call},
     {"args", 0, STOPPING | COMMAND_REDUCE, "LIST",
@@ -232,6 +235,7 @@ void options_deinit(struct options *options)
     free(options->settings.unwinders.items);
     free(options->settings.stops.items);
     free((void *)options->settings.modules.items);
+    free((void *)options->settings.threads.items);
     text_deinit(&options->settings.without);
     free((void *)options->paths.items);
     arena_deinit(&options->arena);

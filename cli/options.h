@@ -46,7 +46,6 @@ struct options {
     const char *sysroot;
     const char *trusted;
     uint64_t thread;
-    uint64_t seed;
     /** Each is 0 if it was not given. */
     uint64_t runs;
     uint64_t seconds;

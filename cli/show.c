@@ -115,8 +115,10 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
 
     const struct runtime_format *own = runtime_format(show);
     if (own ? !own->print : options->format != FORMAT_COUNT)
-        text_add(&show->text, "%s  %s  %s\n", show->loaded.scenario->path, snapshot.arch->name,
-                 selection_name_step(snapshot.image, &trace->steps[step]).text);
+        text_add(&show->text, "%s  %s  %s%s%s\n", show->loaded.scenario->path, snapshot.arch->name,
+                 selection_name_step(snapshot.image, &trace->steps[step]).text,
+                 snapshot.thread ? "  thread " : "",
+                 snapshot.thread ? thread_label(snapshot.thread).text : "");
     if (own && own->print) {
         ok = own->print(&show->text, &snapshot, &truth, &error);
     } else if (own) {

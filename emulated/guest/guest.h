@@ -45,6 +45,8 @@ struct guest {
     const struct memory_map *map;
     /** The one that is running. */
     struct thread *thread;
+    /** How many have been started. */
+    uint64_t thread_count;
     /** How many instructions have begun. */
     uint64_t instruction_count;
     /** It grows whenever code may have changed. */

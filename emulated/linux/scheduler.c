@@ -28,7 +28,9 @@ static void begin_slice(struct process *process)
 static struct task *new_task(struct process *process, struct thread_identity identity)
 {
     struct task *task = allocate(1, sizeof *task);
-    identity.number = ++process->scheduler.started_count;
+    struct guest *guest = &process->guest;
+    journal_set(&guest->journal, &guest->thread_count, guest->thread_count + 1);
+    identity.number = (uint32_t)guest->thread_count;
     identity.id = GUEST_PID + identity.number - 1;
     task->identity = arena_copy(&process->guest.arena, &identity, sizeof identity);
     *VECTOR_ADD(&process->scheduler.tasks) = task;
@@ -140,14 +142,13 @@ static bool idle(struct process *process)
 static bool report_deadlock(struct process *process, struct error *error)
 {
     const struct image *image = process->guest.image;
-    const struct scheduler *scheduler = &process->scheduler;
-    if (scheduler->started_count == 1)
+    if (process->guest.thread_count == 1)
         return FAIL(error, "the guest waits for ever in %s at %s: nothing can wake its one thread",
                     process->task->call_name,
                     image_describe(image, process->engine.thread->site->pc).text);
     (void)FAIL(error, "deadlock: every thread waits for ever");
     cpu_save(&process->engine, &process->task->cpu);
-    for (uint32_t number = 0; number < scheduler->started_count; number++) {
+    for (uint32_t number = 0; number < process->guest.thread_count; number++) {
         const struct task *task = scheduler_find_task(process, GUEST_PID + number);
         if (!task || task->state == TASK_ENDED)
             continue;

@@ -13,7 +13,6 @@ struct process;
 struct scheduler {
     /** Each goes to the end when it stops running, so the first has waited longest. */
     VECTOR(struct task *) tasks;
-    uint32_t started_count;
     /** 0 for equal slices in turn. */
     uint64_t random_state;
     /** The count of instructions at which the running thread's slice ends. */

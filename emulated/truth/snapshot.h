@@ -13,7 +13,7 @@ struct snapshot {
     uint64_t npc;
     /** Counts the arrivals at this pc, from 1. */
     uint64_t visit;
-    /** NULL for a stored core. */
+    /** NULL until the guest has started a second. */
     const struct thread_identity *thread;
     const struct registers *registers;
     const struct memory_map *map;

@@ -78,7 +78,7 @@ static void seek(struct trace *trace, size_t index, struct snapshot *snapshot)
         .pc = step->site->pc,
         .npc = step->npc,
         .visit = step->visit,
-        .thread = guest->thread->identity,
+        .thread = guest->thread_count > 1 ? guest->thread->identity : NULL,
         .registers = &guest->thread->registers,
         .map = guest->map,
         .moment = guest->journal.forgotten + step->position,

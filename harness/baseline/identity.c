@@ -78,6 +78,8 @@ const char *options_identity(struct arena *arena, const struct settings *setting
         text_add(&text, " --from %s", settings->from.text);
     for (size_t i = 0; i < settings->modules.count; i++)
         text_add(&text, " --module %s", settings->modules.items[i]);
+    for (size_t i = 0; i < settings->threads.count; i++)
+        text_add(&text, " --thread %s", settings->threads.items[i]);
     if (settings->max_stops)
         text_add(&text, " --max-stops %lu", settings->max_stops);
     add_left_out_tags(&text, settings);
@@ -88,9 +90,9 @@ const char *options_identity(struct arena *arena, const struct settings *setting
 
 bool begins_as_options_do(const char *text)
 {
-    static const char *const starts[] = {"--call ",      "--args ",    "--expect ",
-                                         "--stop ",      "--from ",    "--module ",
-                                         "--max-stops ", "--without ", OWN_NEW_STOPS};
+    static const char *const starts[] = {"--call ",    "--args ",    "--expect ", "--stop ",
+                                         "--from ",    "--module ",  "--thread ", "--max-stops ",
+                                         "--without ", OWN_NEW_STOPS};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (starts_with(text, starts[i]))
             return true;

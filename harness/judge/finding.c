@@ -92,6 +92,9 @@ void finding_describe(struct finding *finding, const struct judge_input *input,
         finding->method = function_name(&(struct function_id){.symbol = position->frames->method});
         finding->bci = position->frames->bci;
     }
+    const struct thread_identity *thread = input->snapshot->thread;
+    finding->thread_number = thread ? thread->number : 0;
+    finding->thread = thread ? thread_label(thread) : (struct thread_label){""};
     finding->stops = 1;
     finding->pcs = 0;
 }

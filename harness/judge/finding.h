@@ -44,6 +44,9 @@ struct finding {
     /** The innermost logical frame in the function. `method` is "" if there is none. */
     int32_t bci;
     struct name_text method;
+    /** 0 and "" until the guest has started a second thread. */
+    uint32_t thread_number;
+    struct thread_label thread;
     size_t ordinal;
     size_t opened_at;
     size_t wrong_frame;

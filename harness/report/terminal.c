@@ -37,6 +37,8 @@ static void add_finding(struct text *text, const struct case_result *result,
              finding->function, finding->first_offset);
     if (finding->last_offset != finding->first_offset)
         text_add(text, "..%s+0x%lx", finding->function, finding->last_offset);
+    if (finding->thread)
+        text_add(text, ", first in thread %s", finding->thread);
     text_add(text, ": %s (%s%s%s)\n", diagnosis_text(kind.diagnosis, kind.distance).text,
              verdict_names[kind.verdict],
              in_full ? "" : "; blame: ", in_full ? "" : blame_names[kind.blame]);

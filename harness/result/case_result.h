@@ -58,6 +58,8 @@ struct finding_result {
     /** Why a baseline's entry does not account for it. */
     const char *regression;
     const char *side_by_side;
+    /** That of its first stop, such as "2 (worker)". */
+    const char *thread;
     const char *method;
     /** Of `method`. */
     int64_t bci;

@@ -134,6 +134,7 @@ static void map_finding(struct mapper mapper, void *item)
     map_count(mapper, "pcs", &finding->pcs);
     map_optional_text(mapper, "at", &finding->offsets);
     map_optional_text(mapper, "code", &finding->code);
+    map_optional_text(mapper, "thread", &finding->thread);
     map_optional_text(mapper, "method", &finding->method);
     if (finding->method)
         map_count(mapper, "bci", (uint64_t *)&finding->bci);

@@ -80,6 +80,10 @@ static void add_replay(struct text *text, const struct test_case *test,
         add_option(text, "--expect", level_names[settings->level]);
     if (settings->instruction_limit != DEFAULT_INSTRUCTION_LIMIT)
         text_add(text, " --max-instructions %lu", settings->instruction_limit);
+    if (settings->seed)
+        text_add(text, " --seed %lu", settings->seed);
+    if (finding->thread_number && finding->replay_stop_count == 1)
+        text_add(text, " --thread %u", finding->thread_number);
     for (size_t i = 0; i < finding->replay_stop_count; i++)
         text_add(text, " --stop %s", finding->replay_stops[i].text);
     if (finding->replay_stop_count > 0)
@@ -91,6 +95,8 @@ static void add_replay(struct text *text, const struct test_case *test,
         add_option(text, "--from", settings->from.text);
     for (size_t i = 0; i < settings->modules.count; i++)
         add_option(text, "--module", settings->modules.items[i]);
+    for (size_t i = 0; i < settings->threads.count; i++)
+        add_option(text, "--thread", settings->threads.items[i]);
     if (settings->without.length)
         add_option(text, "--without", text_string(&settings->without));
     text_add(text, " --max-stops %zu", finding->ordinal + 1);
@@ -123,6 +129,7 @@ static struct finding_result finding_to_result(const struct test_case *test,
         .registers = name_registers(arena, test->convention, finding->registers),
         .why = known ? copy_if_any(arena, known->why) : NULL,
         .side_by_side = copy_if_any(arena, finding->side_by_side),
+        .thread = copy_if_any(arena, finding->thread.text),
         .method = copy_if_any(arena, finding->method.text),
         .bci = finding->bci,
     };

@@ -54,6 +54,7 @@ bool selection_init(struct selection *selection, struct code_index *code_index,
 void selection_deinit(struct selection *selection)
 {
     module_filter_deinit(&selection->modules);
+    thread_filter_deinit(&selection->threads);
     novelty_deinit(&selection->novelty);
     first_visits_deinit(&selection->first_visits);
     stop_targets_deinit(&selection->targets);
@@ -98,7 +99,8 @@ static bool kind_allows(enum stop_kind kind, const struct moment *moment)
 /** Whether the options that narrow a run let this be a stop. */
 static bool is_eligible(struct selection *selection, const struct moment *moment)
 {
-    return module_filter_allows(&selection->modules, image_of(selection), moment->site->module);
+    return thread_filter_allows(&selection->threads, moment->thread) &&
+           module_filter_allows(&selection->modules, image_of(selection), moment->site->module);
 }
 
 /** The ends of a range count even where they cannot be stops. */
@@ -174,17 +176,23 @@ bool selection_check_reached(struct selection *selection, struct error *error)
     if (!selection->has_had_enough &&
         !module_filter_check(&selection->modules, image_of(selection), error))
         return false;
+    if (!selection->has_had_enough && !selection->from &&
+        !thread_filter_check(&selection->threads, error))
+        return false;
     if (selection->from)
         return FAIL(error, "'%s', given with --from, is never reached",
                     selection->from->specs->text);
-    bool is_narrowed = selection->modules.name_count > 0;
+    const char *narrowing = !selection->threads.name_count
+                                ? (selection->modules.name_count ? " in a chosen module" : "")
+                            : selection->modules.name_count ? " in a chosen module and thread"
+                                                            : " in a chosen thread";
     for (size_t i = 0; i < selection->spec_count && !selection->was_cut; i++) {
         const struct stop_spec *spec = &selection->specs[i];
         if (selection->states[i] == SPEC_UNREACHED)
             return FAIL_AT(error, spec->place, "the stop '%s' is never reached%s", spec->text,
-                           is_narrowed && spec->kind != STOP_RANGE ? " in a chosen module" : "");
+                           spec->kind != STOP_RANGE ? narrowing : "");
         if (spec->kind == STOP_RANGE && selection->states[i] != SPEC_SPENT)
             return FAIL_AT(error, spec->place, "the end of '%s' is never reached", spec->text);
     }
-    return selection->chosen > 0 || !is_narrowed || FAIL(error, "no stop is in a chosen module");
+    return selection->chosen > 0 || !*narrowing || FAIL(error, "no stop is%s", narrowing);
 }

@@ -6,6 +6,7 @@
 #include "harness/run/module_filter.h"
 #include "harness/run/novelty.h"
 #include "harness/run/stop_targets.h"
+#include "harness/run/thread_filter.h"
 
 enum spec_state {
     SPEC_UNREACHED,
@@ -26,6 +27,7 @@ struct selection {
     struct novelty novelty;
     /** Its names may be set after selection_init(). */
     struct module_filter modules;
+    struct thread_filter threads;
     /** The --from that is still awaited, or NULL. */
     struct selection *from;
     /** 0 for no limit. */

@@ -19,6 +19,27 @@ static void threads_futexes_and_timers_behave_as_under_linux(void **state)
     }
 }
 
+static void stops_and_findings_are_of_one_thread(void **state)
+{
+    const char *program = threaded_program("x86_64");
+    // Threads 2 to 9 each call add() once.
+    struct run run = run_truestack("run %s -u cfi --stop add+0 --thread 3 --thread 9", program);
+    assert_int_equal(number_at(case_of(run, NULL, NULL, NULL), "stops"), 2);
+
+    run = run_truestack("run %s -u fp --stop first --thread spinner", program);
+    json_t *finding = finding_of(case_of(run, NULL, NULL, NULL), "spin", NULL);
+    assert_string_equal(string_at(finding, "thread"), "10 (spinner)");
+    assert_contains(string_at(finding, "replay"), "--thread 10 ");
+    struct outcome replay = run_shell("%s", string_at(finding, "replay"));
+    assert_status(replay, 1);
+    assert_contains(replay.out, "1 of 1 stops");
+
+    struct outcome absent = run_shell(TRUESTACK " run %s -u cfi --thread spiner", program);
+    assert_status(absent, 2);
+    assert_contains(absent.err, "no thread 'spiner' runs, only 1 (main), 2, ");
+    assert_contains(absent.err, "10 (spinner)");
+}
+
 static struct outcome run_source(const char *source)
 {
     const char *text = formatted("#include <pthread.h>\n#include <unistd.h>\n%s\n", source);
@@ -54,6 +75,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_futexes_and_timers_behave_as_under_linux),
+        cmocka_unit_test(stops_and_findings_are_of_one_thread),
         cmocka_unit_test(a_deadlock_says_who_waits_where),
         cmocka_unit_test(too_many_threads_are_refused),
     };
