@@ -97,6 +97,8 @@ struct arch {
     /** How Unicorn runs its code. */
     const struct engine_port *port;
     const struct arch_linux *linux_abi;
+    /** NULL if its programs get none. */
+    const struct arch_vdso *vdso;
     /** How Linux runs its signal handlers. */
     const struct arch_signals *signals;
     /** Where its core files keep registers (core_notes.h); NULL if that is not known. */

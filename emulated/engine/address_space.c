@@ -253,7 +253,9 @@ static bool load_segments(struct engine *engine, const struct module *module,
     struct mapping mapping = {
         .start = segments->address & -arch->page_size,
         .end = page_align_up(arch, last->address + last->memory_size),
-        .name = module->is_anonymous ? "" : module->name,
+        .name = module == engine->guest->image->vdso ? "[vdso]"
+                : module->is_anonymous               ? ""
+                                                     : module->name,
         .module = module,
         .is_from_file = true,
     };

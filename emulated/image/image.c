@@ -1,6 +1,7 @@
 #include "emulated/image/image.h"
 
 #include "emulated/image/debug_file.h"
+#include "emulated/image/vdso.h"
 #include "support/alloc.h"
 #include "support/file.h"
 
@@ -17,6 +18,7 @@ enum {
 const struct layout default_layout = {
     .module_base = 0x400000,
     .pie_bias = 0x5500000000,
+    .vdso_address = 0x5fffff0000,
     .mmap_base = 0x6000000000,
     .stack_end = 0x7ff0000000,
     .stack_size = 256 << 10,
@@ -54,7 +56,7 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
             "it has no entry point, so it is not a program; check one function with --call");
     module_find_debug_file(&module, &image->arena, path, NULL);
     image->arch = module.arch;
-    return image_add_module(image, &module, error);
+    return image_add_module(image, &module, error) && (is_pe || image_add_vdso(image, error));
 }
 
 bool image_add_module(struct image *image, const struct module *module, struct error *error)

@@ -11,6 +11,7 @@ struct layout {
     uint64_t module_base;
     /** The load bias of a position-independent program. */
     uint64_t pie_bias;
+    uint64_t vdso_address;
     uint64_t stack_end;
     uint64_t stack_size;
     /** Where anonymous mappings begin. */
@@ -84,6 +85,8 @@ struct image {
      */
     struct module *modules;
     size_t module_count;
+    /** One of them, or NULL: only a real ELF program has it. */
+    const struct module *vdso;
     /** In order of module, then of address. A real program has none. */
     const struct function_note *notes;
     size_t note_count;

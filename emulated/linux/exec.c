@@ -93,6 +93,8 @@ static void push_arguments(struct process *process, struct stack *stack)
     // Scenarios name addresses on the stack, so the first sp of their programs must never move.
     if (!process->guest.image->is_synthesised)
         add_auxiliaries_for_libc(&words, stack, arch->linux_abi);
+    if (process->guest.image->vdso)
+        add_auxiliary(&words, AT_SYSINFO_EHDR, process->guest.image->vdso->start);
     add_auxiliary(&words, AT_NULL, 0);
 
     stack->top = (stack->top - 8 * words.count) & ~15UL;

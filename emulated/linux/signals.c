@@ -11,11 +11,16 @@ enum {
     STACK_SIZE_OFFSET = 16,
 };
 
-/** Like the vDSO's on AArch64, it has no unwind table. Returns 0 if it cannot be mapped. */
+/** The vDSO's, or else one on a page of its own with no table. Returns 0 if there is no room. */
 static uint64_t kernel_trampoline(struct process *process)
 {
     struct engine *engine = &process->engine;
     const struct arch_signals *layout = engine->arch->signals;
+    const struct module *vdso = engine->guest->image->vdso;
+    size_t count = 0;
+    const struct symbol *symbol = vdso ? module_symbols(vdso, layout->linux_name, &count) : NULL;
+    if (symbol)
+        return symbol->address;
     uint64_t start = engine->guest->image->layout.mmap_base - 2 * engine->arch->page_size;
     if (!memory_find(engine->guest->map, start)) {
         struct mapping page = {start, start + engine->arch->page_size, ACCESS_READ | ACCESS_EXECUTE,

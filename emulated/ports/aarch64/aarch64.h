@@ -29,6 +29,7 @@ extern const struct arch arch_aarch64;
 extern const struct arch_decoder aarch64_decoder;
 extern const struct engine_port aarch64_port;
 extern const struct arch_linux aarch64_linux;
+extern const struct arch_vdso aarch64_vdso;
 extern const struct arch_assembly aarch64_assembly;
 extern const struct arch_signals aarch64_signals;
 extern const struct arch_core_notes aarch64_core_notes;

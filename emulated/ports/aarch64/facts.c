@@ -45,6 +45,7 @@ const struct arch arch_aarch64 = {
     .decoder = &aarch64_decoder,
     .port = &aarch64_port,
     .linux_abi = &aarch64_linux,
+    .vdso = &aarch64_vdso,
     .signals = &aarch64_signals,
     .core_notes = &aarch64_core_notes,
     .frames = &aarch64_frames,

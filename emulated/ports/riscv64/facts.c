@@ -66,6 +66,7 @@ const struct arch arch_riscv64 = {
     .decoder = &riscv64_decoder,
     .port = &riscv64_port,
     .linux_abi = &riscv64_linux,
+    .vdso = &riscv64_vdso,
     .signals = &riscv64_signals,
     .core_notes = &riscv64_core_notes,
     .frames = &riscv64_frames,

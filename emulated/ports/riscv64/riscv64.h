@@ -63,6 +63,7 @@ extern const struct arch arch_riscv64;
 extern const struct arch_decoder riscv64_decoder;
 extern const struct engine_port riscv64_port;
 extern const struct arch_linux riscv64_linux;
+extern const struct arch_vdso riscv64_vdso;
 extern const struct arch_assembly riscv64_assembly;
 extern const struct arch_signals riscv64_signals;
 extern const struct arch_core_notes riscv64_core_notes;

@@ -38,6 +38,7 @@ const struct arch arch_sparcv9 = {
     .register_windows = &sparcv9_register_windows,
     .port = &sparcv9_port,
     .linux_abi = &sparcv9_linux,
+    .vdso = &sparcv9_vdso,
     .signals = &sparcv9_signals,
     .core_notes = &sparcv9_core_notes,
     .frames = &sparcv9_frames,

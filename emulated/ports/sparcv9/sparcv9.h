@@ -40,6 +40,7 @@ extern const struct arch_decoder sparcv9_decoder;
 extern const struct arch_register_windows sparcv9_register_windows;
 extern const struct engine_port sparcv9_port;
 extern const struct arch_linux sparcv9_linux;
+extern const struct arch_vdso sparcv9_vdso;
 extern const struct arch_assembly sparcv9_assembly;
 extern const struct arch_signals sparcv9_signals;
 extern const struct arch_core_notes sparcv9_core_notes;

@@ -47,7 +47,8 @@ static const uint32_t callee_saved[] = {
     .callee_saved = callee_saved,                                       \
     .decoder = &x86_64_decoder,                                         \
     .port = &x86_64_port,                                               \
-    .linux_abi = &x86_64_linux,                                         \
+    .linux_abi = &x86_64_linux, \
+    .vdso = &x86_64_vdso,                                         \
     .signals = &x86_64_signals
 // clang-format on
 

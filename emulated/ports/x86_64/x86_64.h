@@ -53,6 +53,7 @@ enum {
 extern const struct arch_decoder x86_64_decoder;
 extern const struct engine_port x86_64_port;
 extern const struct arch_linux x86_64_linux;
+extern const struct arch_vdso x86_64_vdso;
 extern const struct arch_assembly x86_64_assembly;
 extern const struct arch_signals x86_64_signals;
 extern const struct arch_core_notes x86_64_core_notes;
