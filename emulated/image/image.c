@@ -19,6 +19,7 @@ const struct layout default_layout = {
     .module_base = 0x400000,
     .pie_bias = 0x5500000000,
     .vdso_address = 0x5fffff0000,
+    .interpreter_bias = 0x5f00000000,
     .mmap_base = 0x6000000000,
     .stack_end = 0x7ff0000000,
     .stack_size = 256 << 10,
@@ -45,9 +46,9 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
                        "it imports from %.200s; link it with no libraries (-nostdlib or "
                        "/nodefaultlib), and return from its entry point",
                        module.needs);
-    if (module.needs)
+    if (module.needs && !module.has_interpreter)
         return FAIL_AT(error, place,
-                       "dynamically linked (it needs %s); link it with -static or -static-pie, or "
+                       "a library, not a program: it needs %.200s, and names no interpreter; "
                        "check one function with --call",
                        module.needs);
     if (!module.entry)
@@ -82,6 +83,9 @@ struct extra_stack image_add_stack(struct image *image, struct extra_stack stack
 
 void image_deinit(struct image *image)
 {
+    for (size_t i = 0; i < image->files.count; i++)
+        file_view_close(image->files.items[i]);
+    free(image->files.items);
     free(image->modules);
     arena_deinit(&image->arena);
     *image = (struct image){0};

@@ -3,6 +3,8 @@
 
 #include "emulated/image/module.h"
 #include "emulated/image/source_note.h"
+#include "support/alloc.h"
+#include "support/file_view.h"
 #include "support/suggest.h"
 
 /** Where things go in the guest. */
@@ -12,9 +14,11 @@ struct layout {
     /** The load bias of a position-independent program. */
     uint64_t pie_bias;
     uint64_t vdso_address;
+    /** The same for a program's interpreter. */
+    uint64_t interpreter_bias;
     uint64_t stack_end;
     uint64_t stack_size;
-    /** Where anonymous mappings begin. */
+    /** Where the guest's own mappings begin. */
     uint64_t mmap_base;
 };
 
@@ -87,6 +91,8 @@ struct image {
     size_t module_count;
     /** One of them, or NULL: only a real ELF program has it. */
     const struct module *vdso;
+    /** The files of the modules that a guest has mapped. */
+    VECTOR(struct file_view) files;
     /** In order of module, then of address. A real program has none. */
     const struct function_note *notes;
     size_t note_count;
@@ -108,7 +114,7 @@ struct image {
     bool is_synthesised;
 };
 
-/** Loads a static ELF or PE program. Deinit `image` either way. */
+/** Loads an ELF or PE program, without its interpreter. Deinit `image` either way. */
 bool image_load(struct image *image, const char *path, const struct layout *layout,
                 struct error *error);
 void image_deinit(struct image *image);

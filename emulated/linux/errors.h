@@ -19,6 +19,7 @@ enum guest_errno {
     GUEST_EFAULT = 14,
     GUEST_EBUSY = 16,
     GUEST_EEXIST = 17,
+    GUEST_ENODEV = 19,
     GUEST_ENOTDIR = 20,
     GUEST_EISDIR = 21,
     GUEST_EINVAL = 22,
@@ -43,6 +44,8 @@ enum guest_errno {
     /* The run ends, at a limit. */
     OPENS_TOO_MANY,
     WRITES_TOO_MUCH,
+    /** The run ends with the process's `refusal`. */
+    ENDS_THE_RUN,
 };
 
 static inline uint64_t failure(enum guest_errno number)

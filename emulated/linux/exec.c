@@ -4,6 +4,7 @@
 #include "emulated/arch/linux_abi.h"
 #include "emulated/engine/address_space.h"
 #include "emulated/guest/filler.h"
+#include "emulated/linux/file_mappings.h"
 #include "emulated/linux/process_files.h"
 #include "support/endian.h"
 #include "support/random.h"
@@ -37,11 +38,11 @@ static void add_auxiliary(word_list *words, uint64_t type, uint64_t value)
 }
 
 static void add_auxiliaries_for_libc(word_list *words, struct stack *stack,
-                                     const struct arch_linux *abi)
+                                     const struct arch_linux *abi, uint64_t interpreter_bias)
 {
     add_auxiliary(words, AT_HWCAP, abi->hardware_capabilities);
     add_auxiliary(words, AT_CLKTCK, TICKS_PER_SECOND);
-    add_auxiliary(words, AT_BASE, 0);
+    add_auxiliary(words, AT_BASE, interpreter_bias);
     add_auxiliary(words, AT_FLAGS, 0);
     add_auxiliary(words, AT_UID, GUEST_UID);
     add_auxiliary(words, AT_EUID, GUEST_UID);
@@ -70,7 +71,8 @@ static size_t size_of_strings(const char *const *strings)
 }
 
 /** Lays out argc, argv, the environment and the auxiliary vector. */
-static void push_arguments(struct process *process, struct stack *stack)
+static void push_arguments(struct process *process, struct stack *stack,
+                           const struct module *interpreter)
 {
     const struct arch *arch = process->engine.arch;
     const struct module *program = process->guest.image->modules;
@@ -92,7 +94,8 @@ static void push_arguments(struct process *process, struct stack *stack)
     add_auxiliary(&words, AT_SECURE, 0);
     // Scenarios name addresses on the stack, so the first sp of their programs must never move.
     if (!process->guest.image->is_synthesised)
-        add_auxiliaries_for_libc(&words, stack, arch->linux_abi);
+        add_auxiliaries_for_libc(&words, stack, arch->linux_abi,
+                                 interpreter ? interpreter->load_bias : 0);
     if (process->guest.image->vdso)
         add_auxiliary(&words, AT_SYSINFO_EHDR, process->guest.image->vdso->start);
     add_auxiliary(&words, AT_NULL, 0);
@@ -160,7 +163,9 @@ static void push_win64_call(struct stack *stack)
     push_bytes(stack, &nowhere, sizeof nowhere);
 }
 
-static bool make_stack(struct process *process, struct error *error)
+/** `interpreter` may be NULL. */
+static bool make_stack(struct process *process, const struct module *interpreter,
+                       struct error *error)
 {
     struct engine *engine = &process->engine;
     const struct arch *arch = engine->arch;
@@ -177,7 +182,7 @@ static bool make_stack(struct process *process, struct error *error)
     if (engine->guest->image->modules->container == &pe_container)
         push_win64_call(&stack);
     else
-        push_arguments(process, &stack);
+        push_arguments(process, &stack, interpreter);
     engine_set_register(engine, arch->sp_register,
                         stack.top - arch->linux_abi->entry_frame_size - arch->stack_bias);
     return true;
@@ -219,7 +224,7 @@ void process_set_thread_pointer(struct process *process)
         engine_set_thread_pointer(engine, address);
 }
 
-bool process_init(struct process *process, const struct image *image, const struct launch *launch,
+bool process_init(struct process *process, struct image *image, const struct launch *launch,
                   struct error *error)
 {
     const struct module *program = image->modules;
@@ -228,7 +233,7 @@ bool process_init(struct process *process, const struct image *image, const stru
         .heap_start = heap,
         .heap_break = heap,
         .heap_end = heap,
-        .next_mapping = image->layout.mmap_base,
+        .image = image,
         .launch = launch ? *launch : (struct launch){0},
     };
     struct engine *engine = &process->engine;
@@ -247,11 +252,15 @@ bool process_init(struct process *process, const struct image *image, const stru
             return false;
     if (!map_regions(engine, error))
         return false;
+    const struct module *interpreter =
+        program->has_interpreter ? load_interpreter(process, error) : NULL;
+    if (program->has_interpreter && !interpreter)
+        return false;
     seed_registers(engine);
     process_set_thread_pointer(process);
-    process->guest.entry = program->entry;
+    process->guest.entry = (interpreter ? interpreter : program)->entry;
     engine_jump(engine, process->guest.entry, 0);
-    return make_stack(process, error);
+    return make_stack(process, interpreter, error);
 }
 
 void process_deinit(struct process *process)

@@ -1,9 +1,11 @@
-/* The heap, and anonymous mappings. */
+/* The heap, and mappings. */
 #include "emulated/linux/handlers.h"
 
 #include "emulated/engine/address_space.h"
+#include "emulated/linux/file_mappings.h"
 
 enum {
+    GUEST_MAP_SHARED = 0x1,
     GUEST_MAP_FIXED = 0x10,
     GUEST_MAP_ANONYMOUS = 0x20,
     GUEST_MAP_FIXED_NOREPLACE = 0x100000,
@@ -13,16 +15,6 @@ enum {
     /** Linux's usual vm.mmap_min_addr. */
     LOWEST_MAPPING = 0x10000,
 };
-
-/** The first mapping that has a part in the range, or NULL. */
-static const struct mapping *first_overlap(const struct memory_map *map, uint64_t start,
-                                           uint64_t end)
-{
-    for (size_t i = 0; i < map->count; i++)
-        if (map->mappings[i].start < end && start < map->mappings[i].end)
-            return &map->mappings[i];
-    return NULL;
-}
 
 static bool is_all_mapped(const struct memory_map *map, uint64_t start, uint64_t end)
 {
@@ -34,16 +26,36 @@ static bool is_all_mapped(const struct memory_map *map, uint64_t start, uint64_t
     return true;
 }
 
-/** Zeroes the whole words of the range that belong to no module. */
+static bool is_all_reserved(const struct memory_map *map, uint64_t start, uint64_t end)
+{
+    for (const struct mapping *mapping = NULL; start < end; start = mapping->end) {
+        mapping = memory_find(map, start);
+        if (!mapping || !mapping->is_reserved || mapping->module)
+            return false;
+    }
+    return true;
+}
+
+/** Zeroes the anonymous pages of the range. */
 static void clear(struct engine *engine, uint64_t start, uint64_t end)
 {
     for (size_t i = 0; i < engine->guest->map->count; i++) {
-        const struct mapping *mapping = &engine->guest->map->mappings[i];
-        for (uint64_t address = start > mapping->start ? (start + 7) & ~7UL : mapping->start;
-             !mapping->module && address < end && address < mapping->end; address += 8)
-            journal_set(&engine->guest->journal,
-                        (void *)(mapping->bytes + (address - mapping->start)), 0);
+        struct mapping part = mapping_part(engine->guest->map->mappings[i], start, end);
+        if (part.is_from_file || part.is_reserved)
+            continue;
+        for (uint64_t offset = 0; offset < part.end - part.start; offset += 8)
+            journal_set(&engine->guest->journal, (void *)(part.bytes + offset), 0);
     }
+}
+
+/** For a change that the address space has refused. Linux would allow far more mappings. */
+static uint64_t no_room(struct process *process)
+{
+    if (!address_space_is_full(&process->engine))
+        return failure(GUEST_ENOMEM);
+    (void)FAIL(&process->refusal, "the guest passed the limit of %d mappings at %s", MAPPING_LIMIT,
+               image_describe(process->image, process->engine.thread->site->pc).text);
+    return failure(ENDS_THE_RUN);
 }
 
 uint64_t sys_brk(struct process *process, const uint64_t *args)
@@ -81,57 +93,106 @@ static unsigned access_of(uint64_t protection)
            (protection & ACCESS_WRITE ? ACCESS_READ : 0);
 }
 
-static uint64_t map_at(struct engine *engine, uint64_t start, uint64_t size, unsigned access)
+static bool is_in_user_space(const struct process *process, uint64_t start, uint64_t size)
 {
-    struct mapping wanted = {start, start + size, access, .name = ""};
-    return wanted.end <= engine->guest->image->layout.stack_end && address_space_map(engine, wanted)
-               ? start
-               : failure(GUEST_ENOMEM);
+    uint64_t top = process->image->layout.stack_end;
+    return size <= top && start <= top - size;
 }
 
-/** Addresses are not used twice, and a page lies between neighbours. */
-static uint64_t map_anywhere(struct process *process, uint64_t size, unsigned access)
+static bool is_vacant(const struct process *process, uint64_t start, uint64_t size)
+{
+    return is_in_user_space(process, start, size) &&
+           !memory_first_in(process->guest.map, start, start + size);
+}
+
+/** The lowest place that leaves a page between neighbours. So, as in Linux, addresses recur. */
+static uint64_t find_place(const struct process *process, uint64_t size)
+{
+    uint64_t gap = process->engine.arch->page_size;
+    uint64_t start = process->image->layout.mmap_base;
+    for (const struct mapping *taken = NULL;
+         is_in_user_space(process, start, size) &&
+         (taken = memory_first_in(process->guest.map, start, start + size + gap));)
+        start = taken->end + gap;
+    return is_vacant(process, start, size) ? start : failure(GUEST_ENOMEM);
+}
+
+/** Puts it in place of whatever is there. A request with no node is for anonymous memory. */
+static uint64_t map_at(struct process *process, struct file_request request)
 {
     struct engine *engine = &process->engine;
-    uint64_t start = process->next_mapping;
-    for (const struct mapping *taken = NULL;
-         (taken = first_overlap(engine->guest->map, start, start + size));)
-        start = taken->end + engine->arch->page_size;
-    uint64_t result = map_at(engine, start, size, access);
-    if (result == start)
-        process->next_mapping = start + size + engine->arch->page_size;
-    return result;
+    struct mapping *wanted = &request.wanted;
+    uint64_t start = wanted->start;
+    // Runtimes commit what they have reserved bit by bit, and the bits must join.
+    if (!request.node && is_all_reserved(engine->guest->map, start, wanted->end))
+        return address_space_protect(engine, start, wanted->end, wanted->access) ? start
+                                                                                 : no_room(process);
+    const struct module *covered = memory_module_at(engine->guest->map, start);
+    if (covered && is_segment_of(process, covered, wanted, request.node))
+        wanted->module = covered;
+    wanted->name = wanted->module ? wanted->module->name : "";
+    if (!address_space_unmap(engine, start, wanted->end))
+        return no_room(process);
+
+    bool is_mapped = false;
+    if (!request.node)
+        is_mapped = wanted->access ? address_space_map(engine, *wanted) != NULL
+                                   : address_space_reserve(engine, start, wanted->end);
+    else if (!map_file(process, request, &is_mapped, &process->refusal))
+        return failure(ENDS_THE_RUN);
+    return is_mapped ? start : no_room(process);
 }
 
-static uint64_t map_over(struct engine *engine, uint64_t start, uint64_t size, unsigned access)
+static uint64_t place_for(const struct process *process, uint64_t start, uint64_t size,
+                          uint64_t flags)
 {
-    if (start % engine->arch->page_size)
+    uint64_t page_size = process->engine.arch->page_size;
+    if (!(flags & (GUEST_MAP_FIXED | GUEST_MAP_FIXED_NOREPLACE))) {
+        start &= -page_size;
+        return start >= LOWEST_MAPPING && is_vacant(process, start, size)
+                   ? start
+                   : find_place(process, size);
+    }
+    if (start % page_size)
         return failure(GUEST_EINVAL);
-    return start + size > start && start + size <= engine->guest->image->layout.stack_end &&
-                   address_space_unmap(engine, start, start + size)
-               ? map_at(engine, start, size, access)
-               : failure(GUEST_ENOMEM);
+    if (!is_in_user_space(process, start, size))
+        return failure(GUEST_ENOMEM);
+    return (flags & GUEST_MAP_FIXED_NOREPLACE) && !is_vacant(process, start, size)
+               ? failure(GUEST_EEXIST)
+               : start;
+}
+
+/** Returns 0 or a failure. A file that the guest could change through the mapping is refused. */
+static uint64_t find_mapped_node(struct process *process, const uint64_t *args, struct inode **node)
+{
+    const struct open_file *file = descriptor_file(&process->descriptors, args[4]);
+    if (!file)
+        return failure(GUEST_EBADF);
+    bool would_write = (args[3] & GUEST_MAP_SHARED) && (args[2] & ACCESS_WRITE);
+    if (!file->flags.reads || (would_write && !file->flags.writes))
+        return failure(GUEST_EACCES);
+    if (file->node->kind == INODE_ZERO)
+        return 0;
+    *node = file->node;
+    return file->node->kind != INODE_FILE || would_write ? failure(GUEST_ENODEV) : 0;
 }
 
 uint64_t sys_mmap(struct process *process, const uint64_t *args)
 {
-    struct engine *engine = &process->engine;
-    uint64_t start = args[0];
-    uint64_t size = page_align_up(engine->arch, args[1]);
-    unsigned access = access_of(args[2]);
-    if (!(args[3] & GUEST_MAP_ANONYMOUS))
-        return failure(GUEST_EBADF);
+    const struct arch *arch = process->engine.arch;
+    uint64_t size = page_align_up(arch, args[1]);
+    struct file_request request = {.offset = args[5]};
+    if (request.offset % arch->page_size)
+        return failure(GUEST_EINVAL);
+    uint64_t refusal =
+        args[3] & GUEST_MAP_ANONYMOUS ? 0 : find_mapped_node(process, args, &request.node);
+    if (refusal)
+        return refusal;
     if (size == 0)
         return failure(args[1] ? GUEST_ENOMEM : GUEST_EINVAL);
-    if ((args[3] & GUEST_MAP_FIXED_NOREPLACE) &&
-        first_overlap(engine->guest->map, start, start + size))
-        return failure(GUEST_EEXIST);
-    if (args[3] & (GUEST_MAP_FIXED | GUEST_MAP_FIXED_NOREPLACE))
-        return map_over(engine, start, size, access);
-    start &= -engine->arch->page_size;
-    return start >= LOWEST_MAPPING && map_at(engine, start, size, access) == start
-               ? start
-               : map_anywhere(process, size, access);
+    uint64_t start = place_for(process, args[0], size, args[3]);
+    request.wanted = (struct mapping){start, start + size, .access = access_of(args[2])};
+    return is_failure(start) ? start : map_at(process, request);
 }
 
 uint64_t sys_munmap(struct process *process, const uint64_t *args)
@@ -139,7 +200,7 @@ uint64_t sys_munmap(struct process *process, const uint64_t *args)
     uint64_t end = 0;
     if (!page_range(process->engine.arch, args, &end) || end == args[0])
         return failure(GUEST_EINVAL);
-    return address_space_unmap(&process->engine, args[0], end) ? 0 : failure(GUEST_ENOMEM);
+    return address_space_unmap(&process->engine, args[0], end) ? 0 : no_room(process);
 }
 
 uint64_t sys_mprotect(struct process *process, const uint64_t *args)
@@ -148,21 +209,34 @@ uint64_t sys_mprotect(struct process *process, const uint64_t *args)
     uint64_t end = 0;
     if (!page_range(engine->arch, args, &end))
         return failure(GUEST_EINVAL);
-    return end == args[0] || (is_all_mapped(engine->guest->map, args[0], end) &&
-                              address_space_protect(engine, args[0], end, access_of(args[2])))
+    if (!is_all_mapped(engine->guest->map, args[0], end))
+        return failure(GUEST_ENOMEM);
+    return end == args[0] || address_space_protect(engine, args[0], end, access_of(args[2]))
                ? 0
-               : failure(GUEST_ENOMEM);
+               : no_room(process);
 }
 
 /** The new mapping has no past, so the journal need not know. */
 static void copy_to_new(const struct memory_map *map, uint64_t to, uint64_t from, uint64_t size)
 {
     uint8_t *bytes = memory_find(map, to)->bytes;
-    for (uint64_t done = 0, count = 0; done < size; done += count) {
-        const struct mapping *source = memory_find(map, from + done);
-        count = source->end - from < size ? source->end - from - done : size - done;
-        memcpy(bytes + done, source->bytes + (from + done - source->start), count);
+    for (size_t i = 0; i < map->count; i++) {
+        struct mapping part = mapping_part(map->mappings[i], from, from + size);
+        if (part.bytes && !part.is_reserved)
+            memcpy(bytes + (part.start - from), part.bytes, part.end - part.start);
     }
+}
+
+static uint64_t move_mapping(struct process *process, struct mapping old, uint64_t to,
+                             uint64_t size)
+{
+    struct engine *engine = &process->engine;
+    uint64_t old_size = old.end - old.start;
+    if (!address_space_unmap(engine, to, to + size) ||
+        !address_space_map(engine, (struct mapping){to, to + size, old.access, .name = ""}))
+        return no_room(process);
+    copy_to_new(engine->guest->map, to, old.start, size < old_size ? size : old_size);
+    return address_space_unmap(engine, old.start, old.end) ? to : no_room(process);
 }
 
 uint64_t sys_mremap(struct process *process, const uint64_t *args)
@@ -178,20 +252,24 @@ uint64_t sys_mremap(struct process *process, const uint64_t *args)
     if (!is_all_mapped(engine->guest->map, start, end))
         return failure(GUEST_EFAULT);
 
+    const struct mapping *first = memory_find(engine->guest->map, start);
+    struct mapping old = {start, end, .access = first->access};
     uint64_t old_size = end - start;
-    unsigned access = memory_find(engine->guest->map, start)->access;
     if (size <= old_size && !is_fixed)
-        return size == old_size || address_space_unmap(engine, start + size, end)
-                   ? start
-                   : failure(GUEST_ENOMEM);
-    if (args[3] == 0)
-        return map_at(engine, end, size - old_size, access) == end ? start : failure(GUEST_ENOMEM);
-    uint64_t moved =
-        is_fixed ? map_over(engine, args[4], size, access) : map_anywhere(process, size, access);
-    if ((int64_t)moved < 0)
-        return moved;
-    copy_to_new(engine->guest->map, moved, start, size < old_size ? size : old_size);
-    return address_space_unmap(engine, start, end) ? moved : failure(GUEST_ENOMEM);
+        return address_space_unmap(engine, start + size, end) ? start : no_room(process);
+    // A mapping does not keep its file, so there would be nothing to grow it with.
+    if (size > old_size && first->is_from_file)
+        return failure(GUEST_ENOMEM);
+    if (args[3] == 0) {
+        if (!is_vacant(process, end, size - old_size))
+            return failure(GUEST_ENOMEM);
+        struct file_request more = {.wanted = {end, start + size, .access = old.access}};
+        uint64_t result = map_at(process, more);
+        return is_failure(result) ? result : start;
+    }
+    uint64_t to =
+        is_fixed ? place_for(process, args[4], size, GUEST_MAP_FIXED) : find_place(process, size);
+    return is_failure(to) ? to : move_mapping(process, old, to, size);
 }
 
 uint64_t sys_madvise(struct process *process, const uint64_t *args)

@@ -51,10 +51,11 @@ struct process_watcher {
 struct process {
     struct guest guest;
     struct engine engine;
+    /** The guest's, which gains the modules that it maps. */
+    struct image *image;
     uint64_t heap_start;
     uint64_t heap_break;
     uint64_t heap_end;
-    uint64_t next_mapping;
     struct scheduler scheduler;
     /** The one that is running. */
     struct task *task;
@@ -69,6 +70,8 @@ struct process {
     /** Those that every thread was blocking when they were sent. */
     struct pending_signals pending;
     struct process_watcher watcher;
+    /** Why the call that gave ENDS_THE_RUN did so. */
+    struct error refusal;
     struct launch launch;
     struct file_system files;
     struct descriptors descriptors;
@@ -88,7 +91,7 @@ enum process_end {
  * Loads the image as execve() would. `launch` may be NULL, for a zero one.
  * `process` must not move afterwards. Deinit it either way.
  */
-bool process_init(struct process *process, const struct image *image, const struct launch *launch,
+bool process_init(struct process *process, struct image *image, const struct launch *launch,
                   struct error *error);
 void process_deinit(struct process *process);
 

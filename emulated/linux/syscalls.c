@@ -311,6 +311,10 @@ bool syscall_perform(struct process *process, struct error *error)
     if (call && call->divert)
         return call->divert(process, args, error);
     uint64_t result = call ? call->handler(process, args) : failure(GUEST_ENOSYS);
+    if (result == failure(ENDS_THE_RUN)) {
+        *error = process->refusal;
+        return false;
+    }
     if (!check_file_limits(process, result, error))
         return false;
     if (call && result == failure(CALL_WAITS)) {

@@ -9,7 +9,8 @@ enum {
 };
 
 struct recording {
-    const struct image *image;
+    /** It gains the modules that the guest maps. */
+    struct image *image;
     struct launch launch;
     uint64_t instruction_limit;
     struct view_options view;

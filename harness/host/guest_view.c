@@ -39,10 +39,10 @@ static void name_descriptor(char path[DESCRIPTOR_PATH_SIZE], int descriptor)
     snprintf(path, DESCRIPTOR_PATH_SIZE, "/proc/%ld/fd/%d", (long)getpid(), descriptor);
 }
 
-static bool present_module(struct public_module *result, const struct module *module,
-                           struct error *error)
+static void present_module(struct public_module *result, const struct module *module)
 {
     result->module = module;
+    result->descriptor = result->debug_descriptor = -1;
     result->public = (struct truestack_module){
         .size = sizeof result->public,
         .name = module->name,
@@ -58,6 +58,11 @@ static bool present_module(struct public_module *result, const struct module *mo
         .find_symbol = find_symbol,
         .debug_path = module->debug_path ? result->debug_path : NULL,
     };
+}
+
+static bool make_files(struct public_module *result, struct error *error)
+{
+    const struct module *module = result->module;
     result->debug_descriptor =
         module->debug_path ? open(module->debug_path, O_RDONLY | O_CLOEXEC) : -1;
     result->descriptor = memfd_create("module", MFD_CLOEXEC);
@@ -89,8 +94,20 @@ bool guest_view_update(struct guest_view *view, struct error *error)
 {
     while (view->module_count < view->image->module_count) {
         const struct module *module = &view->image->modules[view->module_count];
+        struct public_module *added = &view->modules[view->module_count++];
+        present_module(added, module);
+        // A library may be loaded at more addresses than we may have descriptors.
+        const struct public_module *first = view->modules;
+        while (first->module->file != module->file ||
+               !first->module->debug_path != !module->debug_path)
+            first++;
+        if (first != added) {
+            added->public.path = first->public.path;
+            added->public.debug_path = first->public.debug_path;
+            continue;
+        }
         view->total_size += module->file_size;
-        if (!present_module(&view->modules[view->module_count++], module, error))
+        if (!make_files(added, error))
             return false;
     }
     return true;

@@ -1,5 +1,6 @@
 #include "harness/run/loaded_scenario.h"
 
+#include "emulated/arch/linux_abi.h"
 #include "emulated/image/pe.h"
 #include "emulated/synth/runtime.h"
 #include "emulated/synth/synthesise.h"
@@ -11,6 +12,7 @@
 #include <ar.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 /** How libc.so and its like begin. */
@@ -259,11 +261,31 @@ static bool check_reached(struct loaded_scenario *loaded, struct error *error)
            (loaded->selection.was_cut || damage_plan_finish(&loaded->damage, error));
 }
 
+/** Done here once, before the forks for a trace, and not by each of them. */
+static bool show_new_modules(struct loaded_scenario *loaded)
+{
+    if (!loaded->image.is_synthesised && !loaded->stored)
+        code_index_prepare(&loaded->code_index);
+    loaded->view_has_failed =
+        loaded->view_has_failed || !guest_view_update(&loaded->view, &loaded->view_error);
+    return !loaded->view_has_failed;
+}
+
+/** For a foreign architecture, the default is where Debian puts its cross libraries. */
+static const char *choose_sysroot(struct loaded_scenario *loaded)
+{
+    const char *machine = loaded->image.arch->linux_abi->linux_name;
+    struct utsname host;
+    return uname(&host) == 0 && strcmp(host.machine, machine) == 0
+               ? NULL
+               : arena_format(&loaded->image.arena, "/usr/%s-linux-gnu", machine);
+}
+
 static void pass_on(void *context, struct trace *trace)
 {
     struct loaded_scenario *loaded = context;
     damage_plan_update(&loaded->damage);
-    if (loaded->consume)
+    if (show_new_modules(loaded) && loaded->consume)
         loaded->consume(loaded->context, trace);
 }
 
@@ -294,7 +316,9 @@ bool loaded_scenario_record(struct loaded_scenario *loaded,
     struct recording recording = {
         .image = &loaded->image,
         .view = {scenario->windows_are_live, scenario->signals.walks_from_context},
-        .launch = {.program = scenario->program_path.text, .args = args},
+        .launch = {.program = scenario->program_path.text,
+                   .args = args,
+                   .sysroot = choose_sysroot(loaded)},
         .instruction_limit = loaded->settings->instruction_limit,
         .may_fault = may_fault(loaded),
         .choose = choose,
@@ -305,7 +329,10 @@ bool loaded_scenario_record(struct loaded_scenario *loaded,
     };
     bool ok = record(&recording, error) && check_reached(loaded, error);
     free((void *)args);
-    return ok;
+    if (show_new_modules(loaded))
+        return ok;
+    *error = loaded->view_error;
+    return false;
 }
 
 bool loaded_scenario_keep_trace(struct loaded_scenario *loaded, struct trace **trace,

@@ -31,6 +31,8 @@ struct loaded_scenario {
     void (*consume)(void *context, struct trace *trace);
     void *context;
     struct trace **kept;
+    bool view_has_failed;
+    struct error view_error;
 };
 
 /**

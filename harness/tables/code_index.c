@@ -73,6 +73,16 @@ enum cfi_lookup code_index_find(struct code_index *code_index, const struct modu
     return result;
 }
 
+void code_index_prepare(struct code_index *code_index)
+{
+    while (code_index->prepared_count < code_index->image->module_count) {
+        // A lookup that finds nothing has been through every table.
+        const struct module *module = &code_index->image->modules[code_index->prepared_count++];
+        code_index_find(code_index, module, ALL_TABLES, (struct table_query){0, true, NULL},
+                        &code_index->last_row);
+    }
+}
+
 enum cfi_lookup code_index_row(struct code_index *code_index, const struct memory_map *map,
                                uint64_t pc, uint32_t reads, const struct cfi_row **row)
 {

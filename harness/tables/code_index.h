@@ -25,12 +25,16 @@ struct code_index {
     struct unwind_abi abi;
     /** By module. It grows with the image, and each is opened when first needed. */
     VECTOR(struct module_tables) modules;
+    size_t prepared_count;
     struct table_row last_row;
 };
 
 /** `code_index` must not move afterwards. */
 void code_index_init(struct code_index *code_index, const struct image *image);
 void code_index_deinit(struct code_index *code_index);
+
+/** Reads and sorts the tables of the modules that are new, so that no later fork has to. */
+void code_index_prepare(struct code_index *code_index);
 
 /** Asks the tables that an unwinder sees, given `reads`. `module` may be NULL. */
 enum cfi_lookup code_index_find(struct code_index *code_index, const struct module *module,

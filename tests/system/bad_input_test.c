@@ -53,14 +53,14 @@ static void a_program_cut_short_anywhere_is_refused(void **state)
         assert_contains(string_at(json_array_get(cases, i), "reason"), "truncated");
 }
 
-static void a_file_that_is_no_static_program_of_ours_is_refused(void **state)
+static void a_file_that_is_no_program_of_ours_is_refused(void **state)
 {
     const char *source = source_of("int main(void) { return 0; }\nvoid entry(void) {}\n");
     const struct {
         const char *compiler;
         const char *cause;
     } files[] = {
-        {"gcc", "dynamically linked"},
+        {"gcc -shared -e entry -Wl,--no-as-needed", "a library, not a program"},
         {"gcc -c", "object file"},
         {"gcc -shared", "no entry point"},
         {"gcc -m32 -nostdlib -static -e entry", "32-bit"},
@@ -208,7 +208,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_malformed_scenario_is_refused_at_its_line_and_column),
         cmocka_unit_test(a_program_cut_short_anywhere_is_refused),
-        cmocka_unit_test(a_file_that_is_no_static_program_of_ours_is_refused),
+        cmocka_unit_test(a_file_that_is_no_program_of_ours_is_refused),
         cmocka_unit_test(a_second_process_is_refused),
         cmocka_unit_test(a_guest_that_never_ends_is_stopped),
         cmocka_unit_test(endless_recursion_overflows_the_stack),

@@ -32,8 +32,8 @@ static void a_module_that_is_added_later_moves_no_other_and_is_seen_by_all(void 
     assert_true(module_read_elf(&later, &image.arena, "later", program->file, program->file_size,
                                 bias, &error));
     assert_true(image_add_module(&image, &later, &error) && guest_view_update(&view, &error));
-    assert_true(has_table_for_main(&code_index, &image.modules[1]));
-    assert_int_equal(view.modules[1].public.load_bias, bias);
+    assert_true(has_table_for_main(&code_index, &image.modules[image.module_count - 1]));
+    assert_int_equal(view.modules[image.module_count - 1].public.load_bias, bias);
     assert_ptr_equal(presented, &view.modules->public);
 
     while (image_add_module(&image, &later, &error))
