@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 enum {
-    /** An exit status of this plus a shortage means that shortage. Shells use none so high. */
+    /** An exit status of this plus a shortage may mean that shortage. */
     FIRST_STATUS = 230,
     KIB = 1024,
 };
@@ -40,6 +40,24 @@ static const struct limit {
     {SHORT_OF_FILE_SIZE, RLIMIT_FSIZE, "file size (ulimit -f)", 1, " bytes", 1UL << 30},
     {SHORT_OF_CPU_TIME, RLIMIT_CPU, "CPU time (ulimit -t)", 1, " s", 60},
 };
+
+/**
+ * By shortage: some process has ended for it. Without that, the same status is a plug-in's or a
+ * command's own. All forks share it. The program exports the pointer, so that it takes the place of
+ * the one in each plug-in's copy of this file.
+ */
+extern volatile bool *truestack_shortages_met __attribute__((visibility("default")));
+volatile bool *truestack_shortages_met;
+
+__attribute__((constructor)) static void share_shortages(void)
+{
+    static bool unshared[SHORTAGE_COUNT];
+    if (truestack_shortages_met)
+        return;
+    void *shared =
+        mmap(NULL, sizeof unshared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    truestack_shortages_met = shared == MAP_FAILED ? unshared : shared;
+}
 
 static void (*leave_first_process)(const struct error *error);
 static pid_t first_process;
@@ -72,10 +90,11 @@ enum shortage shortage_of_errno(int cause)
 
 enum shortage shortage_of_signal(int number)
 {
-    // The hard limit of CPU time is enforced with SIGKILL.
-    if (number == SIGXCPU || (number == SIGKILL && value_of(RLIMIT_CPU) != RLIM_INFINITY))
+    // The hard limit of CPU time is enforced with SIGKILL. With no limit, the kernel sends none.
+    if ((number == SIGXCPU || number == SIGKILL) && value_of(RLIMIT_CPU) != RLIM_INFINITY)
         return SHORT_OF_CPU_TIME;
-    return number == SIGXFSZ ? SHORT_OF_FILE_SIZE : SHORT_OF_NOTHING;
+    return number == SIGXFSZ && value_of(RLIMIT_FSIZE) != RLIM_INFINITY ? SHORT_OF_FILE_SIZE
+                                                                        : SHORT_OF_NOTHING;
 }
 
 enum shortage shortage_of_status(int status)
@@ -83,7 +102,9 @@ enum shortage shortage_of_status(int status)
     if (WIFSIGNALED(status))
         return shortage_of_signal(WTERMSIG(status));
     int shortage = WEXITSTATUS(status) - FIRST_STATUS;
-    return shortage > 0 && shortage < SHORTAGE_COUNT ? (enum shortage)shortage : SHORT_OF_NOTHING;
+    return shortage > 0 && shortage < SHORTAGE_COUNT && truestack_shortages_met[shortage]
+               ? (enum shortage)shortage
+               : SHORT_OF_NOTHING;
 }
 
 void exit_short_of(enum shortage shortage)
@@ -95,6 +116,7 @@ void exit_short_of(enum shortage shortage)
         fail_short_of(&error, "the command", shortage);
         leave_first_process(&error);
     }
+    truestack_shortages_met[shortage] = true;
     _exit(FIRST_STATUS + (int)shortage);
 }
 

@@ -41,6 +41,20 @@ static void a_plugin_that_gives_up_for_want_of_descriptors_is_not_judged(void **
     assert_status(run_within("-n 256", formatted("%s:descriptors", plugin)), 1);
 }
 
+static void an_unwinders_own_exit_status_or_signal_is_never_taken_for_a_shortage(void **state)
+{
+    const char *plugin = build_plugin("tests/programs/ending_plugin.c");
+    static const char *const endings[][2] = {
+        {"231", "exited with status 231"}, {"236", "exited with status 236"}, {"-24", "SIGXCPU"}};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        struct outcome outcome = run_within("-c 0", formatted("%s:%s", plugin, endings[i][0]));
+        assert_status(outcome, 1);
+        assert_contains(outcome.out, endings[i][1]);
+    }
+    assert_contains(run_within("-c 0", "exec:exit 231").err, "exited with status 231");
+    assert_lacks(run_within("-c 0", "exec:exit 152").err, "ran out");
+}
+
 #ifndef __SANITIZE_ADDRESS__ // ASan reserves terabytes of addresses.
 static void too_little_memory_is_named_whoever_runs_out(void **state)
 {
@@ -63,6 +77,7 @@ int main(void)
         cmocka_unit_test(each_number_of_descriptors_gives_a_pass_or_names_the_limit),
         cmocka_unit_test(a_low_limit_on_file_size_is_named),
         cmocka_unit_test(a_plugin_that_gives_up_for_want_of_descriptors_is_not_judged),
+        cmocka_unit_test(an_unwinders_own_exit_status_or_signal_is_never_taken_for_a_shortage),
 #ifndef __SANITIZE_ADDRESS__
         cmocka_unit_test(too_little_memory_is_named_whoever_runs_out),
         cmocka_unit_test(a_crash_that_has_nothing_to_do_with_memory_stays_a_finding),
