@@ -2,6 +2,7 @@
 #include "search_table.h"
 #include "support/alloc.h"
 
+#include <endian.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,15 +12,21 @@
 #endif
 #include LIBUNWIND_HEADER
 
-// On both targets libunwind numbers registers as DWARF does.
+// On each target libunwind numbers registers as DWARF does.
 #if defined UNW_TARGET_X86_64
 #define TARGET_NAME "x86_64"
 #define PC_REGISTER UNW_X86_64_RIP
 #elif defined UNW_TARGET_AARCH64
 #define TARGET_NAME "aarch64"
 #define PC_REGISTER UNW_AARCH64_PC
+#elif defined UNW_TARGET_RISCV && __riscv_xlen == 64
+#define TARGET_NAME "riscv64"
+#define PC_REGISTER UNW_RISCV_PC
+#elif defined UNW_TARGET_SPARC64
+#define TARGET_NAME "sparcv9"
+#define PC_REGISTER UNW_SPARC64_PC
 #else
-#error "the adapter knows only x86_64 and aarch64; add this target above"
+#error "truestack does not run the architecture that this libunwind is for"
 #endif
 
 enum {
@@ -152,7 +159,8 @@ static const char *open_adapter(const struct truestack_target *target, const cha
         .ptrauth_insn_mask = ptrauth_insn_mask,
 #endif
     };
-    unw_addr_space_t space = unw_create_addr_space(&accessors, 0);
+    unw_addr_space_t space =
+        unw_create_addr_space(&accessors, target->big_endian ? BIG_ENDIAN : LITTLE_ENDIAN);
     if (!space)
         return "unw_create_addr_space failed";
     bool cached = strcmp(options, "cached") == 0;

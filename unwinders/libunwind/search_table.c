@@ -54,7 +54,7 @@ static void supply(struct search_table *table, const struct truestack_target *ta
 void search_table_init(struct search_table *table, const struct truestack_target *target,
                        const struct truestack_module *module)
 {
-    *table = (struct search_table){.module = module};
+    *table = (struct search_table){.module = module, .big_endian = target->big_endian};
     if (!find_in_header(table, target))
         supply(table, target);
 }
@@ -69,7 +69,8 @@ bool search_table_read(const struct search_table *table, uint64_t address, uint6
     uint64_t index = (address - table->address) / sizeof(struct search_entry);
     if (!table->supplied || index >= table->count)
         return false;
-    // libunwind's targets here are little-endian, like the host.
-    memcpy(word, &table->supplied[index], sizeof(*word));
+    uint64_t start = (uint32_t)table->supplied[index].start;
+    uint64_t fde = (uint32_t)table->supplied[index].fde;
+    *word = table->big_endian ? start << 32 | fde : fde << 32 | start;
     return true;
 }

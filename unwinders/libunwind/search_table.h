@@ -18,6 +18,7 @@ struct search_table {
     size_t count;
     /** The entries if they are not in the guest, else NULL. */
     struct search_entry *supplied;
+    bool big_endian;
 };
 
 /** Finds the table in .eh_frame_hdr. Programs from `gcc -static` have none, so it makes one. */
