@@ -65,7 +65,7 @@ void remote_add_description(struct text *xml, const struct register_layout *layo
             text_add(xml, "<reg name='%s", run->name);
             if (run->count > 1)
                 text_add(xml, "%u", run->first_index + i);
-            if (run->source == FROM_REGISTER)
+            if (run->source == FROM_REGISTER || run->number)
                 text_add(xml, "' dwarf_regnum='%u' ehframe_regnum='%u", run->number + i,
                          run->number + i);
             text_add(xml, "' bitsize='%u' type='%s'/>", 8 * size_of(run, vector_words),
