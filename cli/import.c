@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/output_rule.h"
 #include "emulated/image/debug_file.h"
+#include "emulated/synth/runtime.h"
 #include "harness/capture/agreement.h"
 #include "harness/capture/save.h"
 #include "harness/capture/summary.h"
@@ -68,18 +69,26 @@ static bool put_reference_first(struct options *options, struct error *error)
     return true;
 }
 
-/** With no -u, the real unwinders that are built give a second opinion. */
-static void add_second_opinions(struct options *options, const struct arch *arch)
+static void enlist_if_fit(struct options *options, const char *label, const struct arch *arch)
 {
-    static const char *const labels[] = {"libdw", "libunwind"};
     struct settings *settings = &options->settings;
-    for (size_t i = 0; i < COUNT_OF(labels); i++) {
-        size_t count = settings->unwinders.count;
-        size_t index = 0;
-        struct error ignored;
-        if (!enlist(options, labels[i], &index, &ignored) ||
-            !unwinder_walks(&settings->unwinders.items[index], arch))
-            settings->unwinders.count = count;
+    size_t count = settings->unwinders.count;
+    size_t index = 0;
+    struct error ignored;
+    if (!enlist(options, label, &index, &ignored) ||
+        !unwinder_walks(&settings->unwinders.items[index], arch))
+        settings->unwinders.count = count;
+}
+
+/** To judge an unwinder that hides frames, its runtime's reference must tell their kinds. */
+static void add_runtime_references(struct options *options, const struct arch *arch)
+{
+    for (size_t i = 0; i < options->settings.unwinders.count; i++) {
+        for (const struct runtime *const *runtime = runtimes; *runtime; runtime++) {
+            const struct declaration *declares = &options->settings.unwinders.items[i].declares;
+            if (declares->hides && words_include(declares->runtimes, (*runtime)->name))
+                enlist_if_fit(options, (*runtime)->reference, arch);
+        }
     }
 }
 
@@ -95,9 +104,12 @@ static bool choose_unwinders(struct import *import, struct options *options, str
         if (!unwinder_walks_cores(&settings->unwinders.items[i], import->core.arch, error))
             return FAIL(error, "%s cannot be used here: %s", settings->unwinders.items[i].label,
                         error->message);
+    if (!options->updates)
+        add_runtime_references(options, import->core.arch);
     import->first_unnamed = settings->unwinders.count;
-    if (is_default)
-        add_second_opinions(options, import->core.arch);
+    static const char *const second_opinions[] = {"libdw", "libunwind"};
+    for (size_t i = 0; is_default && i < COUNT_OF(second_opinions); i++)
+        enlist_if_fit(options, second_opinions[i], import->core.arch);
     import->trusted = options->trusted ? &settings->unwinders.items[trusted] : NULL;
     const char *lack = import->trusted ? why_it_only_confirms(import->trusted) : NULL;
     return !lack || FAIL(error, "--trust: %s %s, so its frames cannot be the expected ones",

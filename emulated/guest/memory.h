@@ -26,6 +26,8 @@ struct mapping {
 struct pager {
     /** Makes readable bytes present in their mapping. Returns false if it lacks some. */
     bool (*supply)(struct pager *pager, uint64_t address, size_t size);
+    /** Whether all of them are a module's own, so that nobody need know which are read. */
+    bool (*is_constant)(const struct pager *pager, uint64_t address, size_t size);
     /** Set by a `supply` that fails, for whoever clears it beforehand. */
     bool has_missed;
 };

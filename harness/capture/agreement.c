@@ -236,6 +236,26 @@ static void hear(struct agreement *agreement, struct proposal *proposal, size_t 
         *next = hear_frame(agreement, proposal, index) ? *next + 1 : SIZE_MAX;
 }
 
+/** A frame that the witness leaves out is passed over. It cannot tell what lies beyond the others'.
+ */
+static void hear_hider(struct agreement *agreement, struct proposal *proposal, size_t index)
+{
+    const struct witness *witness = &agreement->witnesses[index];
+    const struct answer *answer = witness->answer;
+    size_t *next = &agreement->progress[index].next;
+    while (*next < answer->frame_count && answer->frames[*next].is_hidden)
+        ++*next;
+    if (!proposal->pc_by || *next >= answer->frame_count)
+        return;
+    bool has_methods = proposal->frame.method_count > 0;
+    bool is_claimed = !has_methods && !compare(agreement, proposal, witness, *next).what;
+    uint32_t kind = has_methods ? proposal->frame.kind : TRUESTACK_NATIVE;
+    if (!is_claimed && !has_methods && !memory_module_at(agreement->map, lookup_pc(proposal)))
+        *next = SIZE_MAX;
+    else if (is_claimed || !(witness->unwinder->declares.hides & kind))
+        hear(agreement, proposal, index);
+}
+
 static bool hides_trampolines(const struct witness *witness)
 {
     return witness->unwinder->declares.habits & TRUESTACK_HIDES_TRAMPOLINES;
@@ -245,6 +265,8 @@ const char *why_it_only_confirms(const struct unwinder *unwinder)
 {
     if (!(unwinder->declares.reports & TRUESTACK_REPORTS_SP))
         return "reports no sp";
+    if (unwinder->declares.hides)
+        return "hides frames";
     return unwinder->declares.habits & TRUESTACK_HIDES_TRAMPOLINES ? "hides signal trampolines"
                                                                    : NULL;
 }
@@ -284,15 +306,22 @@ static void hear_all(struct agreement *agreement, struct proposal *proposal,
     proposal->methods_by =
         arena_allocate(agreement->arena, agreement->count, sizeof *proposal->methods_by);
     for (size_t i = 0; i < agreement->count; i++) {
-        if (!hides_trampolines(&agreement->witnesses[i]))
+        if (!hides_trampolines(&agreement->witnesses[i]) &&
+            !agreement->witnesses[i].unwinder->declares.hides)
             hear(agreement, proposal, i);
         if (i == 0 && callee && agreement->records && !proposal->pc_by && !proposal->denier)
             follow_records(agreement, proposal, callee);
     }
-    for (size_t i = 0; i < agreement->count; i++)
-        if (hides_trampolines(&agreement->witnesses[i]) &&
-            !(callee && proposal->pc_by && is_in_trampoline(agreement, proposal)))
+    for (size_t i = 0; i < agreement->count; i++) {
+        const struct witness *witness = &agreement->witnesses[i];
+        if (hides_trampolines(witness) && callee && proposal->pc_by &&
+            is_in_trampoline(agreement, proposal))
+            continue;
+        if (witness->unwinder->declares.hides)
+            hear_hider(agreement, proposal, i);
+        else if (hides_trampolines(witness))
             hear(agreement, proposal, i);
+    }
     if (proposal->pc_by && proposal->denier)
         dispute(agreement, proposal, proposal->denier,
                 (struct objection){"the existence", proposal->pc_by});

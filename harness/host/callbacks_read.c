@@ -76,8 +76,7 @@ __attribute__((noinline)) static bool read_anything(struct truestack_walk *walk,
         pager->has_missed = false;
     bool ok = read_through_damage(session, address, buffer, length);
     if (pager && pager->has_missed) {
-        answer->abort_reason = ABORT_DROPPED;
-        snprintf(answer->reason, sizeof answer->reason, "%zu bytes at 0x%lx", length, address);
+        answer_note_dropped(answer, (struct span){address, length});
         return false;
     }
     bool is_table_or_code = ok && mapping && mapping->module && !(mapping->access & ACCESS_WRITE);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     SPARE_STACK_SIZE = 256 << 10
@@ -225,12 +226,13 @@ void host_map_tidy(struct span used)
 struct span host_map_spare_stack(const struct memory_map *map, uint64_t address)
 {
     // A page on either side stays unmapped, as a guard.
-    uint64_t room = SPARE_STACK_SIZE + 2 * host.page_size;
-    uint64_t end = address & -host.page_size;
+    uint64_t page_size = (uint64_t)getpagesize();
+    uint64_t room = SPARE_STACK_SIZE + 2 * page_size;
+    uint64_t end = address & -page_size;
     for (size_t i = map->count; i-- > 0 && end > room;)
         if (map->mappings[i].start < end && end - room < map->mappings[i].end)
             end = map->mappings[i].start;
-    struct span wanted = {end - room + host.page_size, SPARE_STACK_SIZE};
+    struct span wanted = {end - room + page_size, SPARE_STACK_SIZE};
     if (wanted.start != host.spare.start) {
         host_map_drop_spare_stack();
         if (end > room && map_at(wanted.start, wanted.size, PROT_READ | PROT_WRITE))

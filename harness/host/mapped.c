@@ -3,6 +3,7 @@
 #include "emulated/arch/signal_frame.h"
 #include "harness/host/host_map.h"
 #include "harness/host/session.h"
+#include "harness/host/stepped_map.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -29,6 +30,15 @@ static struct truestack_unwinder wrapped;
 /** The walk that is under way: neither makecontext() nor a signal handler can pass a pointer. */
 static struct session *walking;
 static enum truestack_ending ending;
+/** A core's memory is shown by the stepped map, and any other by the host map. */
+static bool is_core;
+/** What the unwinder read of a core that lacks it. Its call was abandoned, so it gets no other. */
+static struct span dropped;
+/** The arguments of the module_loaded() that is under way. */
+static struct {
+    void *state;
+    const struct truestack_module *module;
+} loading;
 
 static void note_fault(int number, siginfo_t *info, void *context)
 {
@@ -60,15 +70,42 @@ static const char *open_mapped(const struct truestack_target *target, const char
     return wrapped.open ? wrapped.open(target, options, state) : NULL;
 }
 
-/** The guest is of the host's architecture, so its signal frame holds the host's ucontext_t. */
-static void fill_context(ucontext_t *context, const struct stop *stop, uint64_t pc)
+static void call_module_loaded(void)
 {
+    wrapped.module_loaded(loading.state, loading.module);
+}
+
+static void load_mapped(void *state, const struct truestack_module *module)
+{
+    loading.state = state;
+    loading.module = module;
+    if (!is_core)
+        call_module_loaded();
+    else if (!dropped.size)
+        dropped = stepped_map_call(call_module_loaded, NULL);
+}
+
+static void close_mapped(void *state)
+{
+    if (wrapped.close && !dropped.size)
+        wrapped.close(state);
+}
+
+/** The guest is of the host's architecture, so its signal frame holds the host's ucontext_t. */
+static void fill_context(ucontext_t *context, struct session *session)
+{
+    const struct stop *stop = session->stop;
+    uint64_t pc = session->walk.pc;
     const struct arch_signals *layout = stop->snapshot.arch->signals;
     uint8_t *bytes = (uint8_t *)context;
     for (const struct saved_run *run = layout->saved; run->count; run++) {
         for (uint32_t i = 0; i < run->count; i++) {
             struct register_value value = {0};
             damage_register(stop->damage, &stop->snapshot, run->first + i, &value);
+            // Any of a core's may be needed, so `import` must hear of each.
+            if (is_core)
+                session->walk.read_register(&session->walk, run->first + i,
+                                            &(struct truestack_register){0});
             memcpy(bytes + (run->offset - layout->context_offset) + i * sizeof value.low,
                    &value.low, sizeof value.low);
         }
@@ -104,12 +141,28 @@ static struct span choose_stack(const struct session *session)
 {
     const struct snapshot *snapshot = &session->stop->snapshot;
     uint64_t sp = snapshot_sp(snapshot) + snapshot->arch->stack_bias;
-    uint64_t top = (sp - snapshot->arch->red_zone) & -(uint64_t)STACK_ALIGNMENT;
+    uint64_t alignment = is_core ? snapshot->arch->page_size : STACK_ALIGNMENT;
+    uint64_t top = (sp - snapshot->arch->red_zone) & -alignment;
     struct span stack = {top - STACK_ROOM, STACK_ROOM};
     if (!can_hold_walker(session->stop, stack))
         return host_map_spare_stack(snapshot->map, session->walk.stack_start);
     host_map_drop_spare_stack();
+    if (is_core)
+        stepped_map_lend_stack(stack);
     return stack;
+}
+
+static void call_walk(void)
+{
+    ending = wrapped.walk(walking->state, &walking->walk);
+}
+
+static void walk_here(void)
+{
+    if (!is_core)
+        call_walk();
+    else if (!dropped.size)
+        dropped = stepped_map_call(call_walk, walking->stop->damage);
 }
 
 static void call_walker(void)
@@ -118,7 +171,7 @@ static void call_walker(void)
     size_t size = 0;
     if (finish_switch)
         finish_switch(NULL, &bottom, &size);
-    ending = wrapped.walk(walking->state, &walking->walk);
+    walk_here();
     if (start_switch)
         start_switch(NULL, bottom, size);
 }
@@ -142,10 +195,11 @@ static void call_walker_on(struct span stack)
 
 static enum truestack_ending walk_mapped(void *state, struct truestack_walk *walk)
 {
+    (void)state;
     struct session *session = (struct session *)walk;
     const struct stop *stop = session->stop;
     ucontext_t context = {0};
-    fill_context(&context, stop, walk->pc);
+    fill_context(&context, session);
     struct span stack = choose_stack(session);
     if (stop->damage) {
         session->answer->next_variant = stop->damage->next_paged_variant;
@@ -156,12 +210,16 @@ static enum truestack_ending walk_mapped(void *state, struct truestack_walk *wal
     if (stack.size)
         call_walker_on(stack);
     else
-        ending = wrapped.walk(state, walk);
+        walk_here();
     walking = NULL;
     walk->ucontext = NULL;
     if (stop->damage)
         host_map_repair(&stop->snapshot, stop->damage);
     host_map_tidy(stack);
+    if (is_core)
+        stepped_map_lend_stack((struct span){0});
+    if (dropped.size)
+        answer_note_dropped(session->answer, dropped);
     return ending;
 }
 
@@ -169,10 +227,15 @@ void mapped_wrap(struct truestack_unwinder *descriptor)
 {
     wrapped = *descriptor;
     descriptor->open = open_mapped;
+    descriptor->close = close_mapped;
+    descriptor->module_loaded = wrapped.module_loaded ? load_mapped : NULL;
     descriptor->walk = walk_mapped;
 }
 
 bool mapped_prepare(const struct stop *stop, struct error *error)
 {
-    return !stop->is_mapped || host_map_show(&stop->snapshot, error);
+    if (!stop->is_mapped)
+        return true;
+    is_core = stop->snapshot.map->pager != NULL;
+    return (is_core ? stepped_map_show : host_map_show)(&stop->snapshot, error);
 }

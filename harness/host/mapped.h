@@ -4,7 +4,7 @@
 #include "harness/host/stop.h"
 #include "truestack.h"
 
-/** Puts our own open() and walk() around the descriptor's. A process can do so for one unwinder. */
+/** Puts our own functions around the descriptor's. A process can do so for one unwinder. */
 void mapped_wrap(struct truestack_unwinder *descriptor);
 
 /** If the stop is for such an unwinder, maps its memory. Call it before the unwinder sees it. */

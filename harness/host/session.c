@@ -140,6 +140,12 @@ void answer_clear(struct answer *answer)
     answer->has_left_out = false;
 }
 
+void answer_note_dropped(struct answer *answer, struct span read)
+{
+    answer->abort_reason = ABORT_DROPPED;
+    snprintf(answer->reason, sizeof answer->reason, "%lu bytes at 0x%lx", read.size, read.start);
+}
+
 /** After an overflow the sp is in the guard page or beyond, and the stack is the one above it. */
 static const struct mapping *stack_in_use(const struct stop *stop)
 {

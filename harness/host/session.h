@@ -53,3 +53,6 @@ void answer_clear(struct answer *answer);
  * on calling after it was told that it passed a limit, the process exits.
  */
 void session_walk(struct session *session, const struct stop *stop, struct answer *answer);
+
+/** The unwinder has read bytes that a core lacks. */
+void answer_note_dropped(struct answer *answer, struct span read);

@@ -125,6 +125,7 @@ static bool has_true_pcs(const struct answer *answer, const struct stop *stop)
     bool has_all = answer->abort_reason == ABORT_NONE && answer->frame_count >= count;
     for (size_t i = 0; has_all && i < count; i++)
         has_all =
+            answer->frames[i].is_hidden ||
             stop->truth.frames.items[i].frame->pc - answer->frames[i].pc <= INSTRUCTION_SIZE_LIMIT;
     return has_all;
 }

@@ -218,7 +218,10 @@ bool loaded_scenario_suits(const struct loaded_scenario *loaded, const struct un
     if (image->runtime && !words_include(unwinder->declares.runtimes, image->runtime->name))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not read the tables of %s (try -u %s)",
                                 image->runtime->name, image->runtime->reference);
-    if (!image->runtime && (unwinder->declares.hides & TRUESTACK_NATIVE))
+    uint32_t hides = unwinder->declares.hides;
+    if (loaded->stored && hides && !stored_stop_tells_kinds(loaded->stored, hides, error))
+        return false;
+    if (!loaded->stored && !image->runtime && (hides & TRUESTACK_NATIVE))
         return FAIL_UNSUPPORTED(error, nowhere, "it hides native frames, and there are no others");
     if (win64_count > 0 && !(reads & TRUESTACK_READS_WINDOWS_TABLES))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not read Windows unwind tables");

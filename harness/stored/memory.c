@@ -144,6 +144,22 @@ static bool supply(struct pager *pager, uint64_t address, size_t size)
     return true;
 }
 
+static bool is_constant(const struct pager *pager, uint64_t address, size_t size)
+{
+    const struct stored_memory *memory = (const struct stored_memory *)pager;
+    uint64_t end = address + size;
+    const uint8_t *constant =
+        constant_bytes(memory_find(memory->map, address)->module, address, &end);
+    if (!constant || end != address + size)
+        return false;
+    for (size_t i = 0; i < size; i++) {
+        uint8_t byte = 0;
+        if (capture_read(memory->capture, address + i, &byte, 1) && byte != constant[i])
+            return false;
+    }
+    return true;
+}
+
 static bool reserve_room(struct stored_memory *memory, struct error *error)
 {
     const struct capture *capture = memory->capture;
@@ -184,7 +200,7 @@ bool stored_memory_init(struct stored_memory *memory, const struct capture *capt
                         const struct image *image, struct error *error)
 {
     *memory = (struct stored_memory){
-        .pager = {.supply = supply},
+        .pager = {.supply = supply, .is_constant = is_constant},
         .capture = capture,
         .map = allocate(1, sizeof *memory->map + capture->mapping_count * sizeof(struct mapping)),
     };

@@ -172,19 +172,32 @@ bool stored_stop_check_truth(const struct stored_stop *stored, enum level level,
                    capture->frame_count - 1, stored->provenance.remedy);
 }
 
+bool stored_stop_tells_kinds(const struct stored_stop *stored, uint32_t hides, struct error *error)
+{
+    const struct capture *capture = stored->memory.capture;
+    const struct place nowhere = {0};
+    bool has_methods = false;
+    for (size_t i = 0; i < capture->frame_count; i++) {
+        const struct capture_frame *frame = &capture->frames[i];
+        bool is_trampoline = i + 1 < capture->frame_count && frame[1].is_interrupted;
+        has_methods |= frame->method_count > 0;
+        if (!frame->method_count && !is_trampoline &&
+            !memory_module_at(stored->memory.map, capture_code_address(capture, i)))
+            return FAIL_UNSUPPORTED(error, nowhere,
+                                    "it hides frames by their kinds, and nobody told that of #%zu; "
+                                    "import the core with an unwinder that names its method",
+                                    i);
+    }
+    return has_methods || !(hides & TRUESTACK_NATIVE) ||
+           FAIL_UNSUPPORTED(error, nowhere, "it hides native frames, and there are no others");
+}
+
 bool unwinder_walks_cores(const struct unwinder *unwinder, const struct arch *arch,
                           struct error *error)
 {
     const struct place nowhere = {0};
     if (!unwinder_walks(unwinder, arch))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not walk %s", arch->name);
-    if (unwinder->declares.habits & TRUESTACK_MAPPED_MEMORY)
-        return FAIL_UNSUPPORTED(
-            error, nowhere,
-            "it reads mapped memory, so nothing can tell which bytes of a core it needs");
-    if (unwinder->declares.hides)
-        return FAIL_UNSUPPORTED(error, nowhere,
-                                "it hides frames by their kinds, which a core does not tell");
     return !unwinder->is_guest ||
            FAIL_UNSUPPORTED(error, nowhere, "it runs in the guest, and a core cannot be resumed");
 }

@@ -34,6 +34,12 @@ void stored_stop_destroy(struct stored_stop *stored);
 bool stored_stop_check_truth(const struct stored_stop *stored, enum level level,
                              struct error *error);
 
+/**
+ * Fails with ERROR_UNSUPPORTED unless it is known which frames an unwinder that `hides` some kinds
+ * must show. A frame with no methods is native if it is in a module.
+ */
+bool stored_stop_tells_kinds(const struct stored_stop *stored, uint32_t hides, struct error *error);
+
 /** Adds the command that imports a core again, into the scenario that was made from it. */
 void add_update_command(struct text *text, const char *command, const char *core_path,
                         const char *scenario_path);
