@@ -9,9 +9,7 @@ file(CONFIGURE OUTPUT ${TRUESTACK_CORPUS_DIR}/.truestack-suite CONTENT "corpus\n
 
 include(toolchains.cmake)
 
-# Unicorn cannot switch on SPARC's FPU.
-set(bare_flags_sparcv9-gcc -mno-fpu)
-set(bare_flags_sparcv9-clang -msoft-float -fintegrated-as)
+set(bare_flags_sparcv9-clang -fintegrated-as)
 set(retpoline_flags_gcc -mindirect-branch=thunk -mfunction-return=thunk -fcf-protection=none)
 set(retpoline_flags_clang -mretpoline)
 set(source_order_flags_gcc -fno-toplevel-reorder -fno-reorder-functions)
@@ -105,8 +103,8 @@ function(glibc_programs)
     set(static FLAGS -static -Wl,--eh-frame-hdr)
     corpus_program(qsort ${c} SOURCES glibc/qsort.c ${static})
     corpus_program(qsort_stripped ${c} SOURCES glibc/qsort.c ${static} -s LEVELS O2)
-    # glibc 2.36 has no start file for a static PIE on RISC-V.
-    if(NOT arch STREQUAL riscv64)
+    # glibc 2.36 has no start file for a static PIE on SPARC or RISC-V.
+    if(NOT arch MATCHES "sparcv9|riscv64")
         corpus_program(qsort_pie ${c} SOURCES glibc/qsort.c FLAGS -fPIE -static-pie LEVELS O2)
     endif()
     corpus_program(longjmp ${c} SOURCES glibc/longjmp.c ${static})

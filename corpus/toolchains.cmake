@@ -2,7 +2,6 @@
 # corpus_c_ARCH-COMPILER and, where there is a C++ library to link, corpus_cxx_ARCH-COMPILER.
 
 set(corpus_arches x86_64 aarch64 sparcv9 riscv64)
-set(corpus_glibc_arches x86_64 aarch64 riscv64)
 set(corpus_triple_x86_64 x86_64-linux-gnu)
 set(corpus_triple_aarch64 aarch64-linux-gnu)
 set(corpus_triple_sparcv9 sparc64-linux-gnu)
@@ -48,7 +47,7 @@ foreach(arch ${corpus_arches})
     endif()
 
     # clang links against the libraries of gcc's installation.
-    if(arch IN_LIST corpus_glibc_arches AND CORPUS_GCC_${arch})
+    if(CORPUS_GCC_${arch})
         corpus_has_library(corpus_has_glibc_${arch} ${CORPUS_GCC_${arch}} libc.a)
         corpus_find(CORPUS_GXX_${arch} ${triple}-g++)
         if(CORPUS_GXX_${arch})

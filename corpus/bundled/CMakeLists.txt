@@ -28,9 +28,8 @@ set(debug_frame_clang -fforce-dwarf-frame)
 set(flags_x86_64 -fPIE)
 set(flags_aarch64 -fPIE)
 set(flags_riscv64 -fPIE)
-# Unicorn cannot switch on SPARC's FPU.
-set(flags_sparcv9-gcc -fno-pie -mno-fpu)
-set(flags_sparcv9-clang -fno-pie -msoft-float -fintegrated-as)
+set(flags_sparcv9-gcc -fno-pie)
+set(flags_sparcv9-clang -fno-pie -fintegrated-as)
 
 # Adds NAME-ARCH-COMPILER and its scenario, from NAME.yaml.in. Further arguments go to `driver`.
 function(truestack_compiled_scenario name)
