@@ -42,7 +42,7 @@ struct true_frame {
 
     /** If its callee is going to make a non-local jump or a context switch: where to. */
     const struct reached *reached;
-    /** The registers that its callee returned changed. */
+    /** The registers that its callee returned changed, or that were changed in its window. */
     uint32_t changed;
     bool returned;
     /** The call only read the pc, so this is no frame. */

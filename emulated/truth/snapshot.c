@@ -34,7 +34,7 @@ static uint32_t unjudged_registers(const struct arch *arch, const struct true_fr
     if (frame->returned || frame->interrupted)
         return frame->changed;
     if (frame_saves(frame)->has_window)
-        return 0;
+        return frame->changed;
     uint32_t unjudged = 0;
     for (size_t i = 0; i < arch->callee_saved_count; i++) {
         uint32_t bit = 1U << i;

@@ -33,12 +33,22 @@ static void notice_leap_of_sp(const struct chain *chain, struct true_frame *fram
     frame->sp_before_load = frame->entry_sp - STACK_SWITCH_DISTANCE;
 }
 
+/** With register windows, a function that has only moved its sp has made no frame. */
+static bool has_made_no_frame(const struct transfer_facts *facts)
+{
+    const struct arch *arch = facts->guest->arch;
+    if (!arch->register_windows)
+        return sp_is_as_at_entry(facts);
+    return facts->chain->top->registers[arch->fp_register - arch->callee_saved[0]] ==
+           guest_register(facts->guest, arch->fp_register);
+}
+
 static bool call(struct chain *chain, const struct transfer_facts *facts, struct effect effect,
                  struct error *error)
 {
     struct guest *guest = chain->guest;
     // A real callee makes itself a frame before it overwrites the link register.
-    if (chain->top && chain->top->may_be_void && !facts->pushed && sp_is_as_at_entry(facts) &&
+    if (chain->top && chain->top->may_be_void && !facts->pushed && has_made_no_frame(facts) &&
         effect.kind != EFFECT_CALL_BY_SECOND_LINK)
         drop_void_frame(chain);
     struct true_frame *frame = chain_new_frame(chain, effect.resume, facts->sp + facts->pushed);
@@ -56,14 +66,18 @@ static bool call(struct chain *chain, const struct transfer_facts *facts, struct
     return chain_push(chain, frame, facts->target->pc, error);
 }
 
+static void note_changes(const struct guest *guest, struct true_frame *frame)
+{
+    for (size_t i = 0; i < guest->arch->callee_saved_count; i++)
+        if (frame->registers[i] != guest_register(guest, guest->arch->callee_saved[i]))
+            frame->changed |= 1U << i;
+}
+
 static void note_return(const struct transfer_facts *facts, struct true_frame *frame)
 {
-    const struct arch *arch = facts->guest->arch;
     frame->returned = true;
     facts->target->was_returned_to = true;
-    for (size_t i = 0; i < arch->callee_saved_count; i++)
-        if (frame->registers[i] != guest_register(facts->guest, arch->callee_saved[i]))
-            frame->changed |= 1U << i;
+    note_changes(facts->guest, frame);
 }
 
 static void return_to(struct chain *chain, const struct transfer_facts *facts,
@@ -153,6 +167,9 @@ static bool land(struct chain *chain, const struct transfer_facts *facts, struct
     if (effect.kind == EFFECT_CONTEXT_SWITCH &&
         !chain_switch(chain, facts->from, effect.innermost, error))
         return false;
+    // A landing pad gets its arguments in its own window, which is changed while its frame waits.
+    if (facts->from->instruction.closes_window)
+        note_changes(facts->guest, frame);
     if (effect.has_moved)
         move_frames(chain, frame, facts->sp);
     if (is_resumed(facts, frame))
