@@ -221,11 +221,46 @@ static bool prepare_sparcv9(struct sweep_case *item, uint32_t word)
                  0x80102001 | (word & 15) << 25 | (word & 15) << 14); // or 1
         return word & 15;
     }
-    if (op3 == 0x2f) // It dies at the reserved conditions of movr too.
+    // It dies at the reserved conditions of movr and fmovr too.
+    if (op3 == 0x2f || (op3 == 0x35 && (word >> 5 & 0x11c) == 4))
         return word >> 10 & 3;
     if (op3 == 0x28 || op3 == 0x30)
         return strstr(item->text, "%y") || strstr(item->text, "%ccr");
     return !strchr("\x22\x23\x29\x2a\x31\x32\x33\x3a\x3e", (int)op3) || op3 == 0;
+}
+
+/** The operations of the FPU and of VIS. Half of them name registers that can hold quads. */
+static void add_sparc_float_operations(struct sweep *sweep, struct candidates *candidates)
+{
+    for (uint32_t i = 0; i < sweep->effort * 4 * 3 << 9; i++) {
+        uint32_t registers =
+            (uint32_t)next_random(&sweep->random) & (i >> 9 & 1 ? 0x3e07c01f : 0x3a07401d);
+        uint32_t opf = i & 0x1ff;
+        uint32_t op3 = 0x34 + (i >> 11) % 3;
+        // These have integer operands, of which only the lower take part.
+        if (op3 == 0x35 || opf == 0x18)
+            registers &= 0x0e01c007;
+        // Only one source counts in some, which objdump knows only with a zero for the other.
+        if (i >> 10 & 1)
+            registers &= op3 == 0x35 ? ~0x38000000U : i % 3 ? ~0x7c000U : ~0x1fU;
+        add_word(candidates, 2U << 30 | op3 << 19 | opf << 5 | registers, 4);
+    }
+}
+
+/** Non-faulting loads, and the FPU's blocks, bytes and halfwords, in both byte orders. */
+static void add_sparc_address_spaces(struct candidates *candidates)
+{
+    static const uint32_t accesses[][2] = {
+        {0x10, 0x82}, {0x11, 0x82}, {0x12, 0x82}, {0x13, 0x82}, {0x18, 0x82}, {0x19, 0x82},
+        {0x1a, 0x82}, {0x1b, 0x82}, {0x30, 0x82}, {0x32, 0x82}, {0x33, 0x82}, {0x33, 0xf0},
+        {0x37, 0xf0}, {0x33, 0xd0}, {0x37, 0xd0}, {0x33, 0xd2}, {0x37, 0xd2}};
+    for (uint32_t i = 0; i < 4 * COUNT_OF(accesses); i++) {
+        const uint32_t *access = accesses[i / 4];
+        uint32_t rd = access[0] < 0x30 ? 2 + (i & 2) : i / 2 & 1;
+        add_word(candidates,
+                 3U << 30 | rd << 25 | access[0] << 19 | 1 << 14 | (access[1] | (i & 1) << 3) << 5,
+                 4);
+    }
 }
 
 static void enumerate_sparcv9(struct sweep *sweep)
@@ -233,7 +268,7 @@ static void enumerate_sparcv9(struct sweep *sweep)
     enum {
         USABLE_REGISTERS = 14
     };
-    struct candidates candidates = {"sparc64-linux-gnu-objdump -m sparc:v9 -EB", true,
+    struct candidates candidates = {"sparc64-linux-gnu-objdump -m sparc:v9b -EB", true,
                                     .prepare = prepare_sparcv9};
     for (uint32_t i = 0; i < sweep->effort << 12; i++) {
         uint64_t noise = next_random(&sweep->random);
@@ -249,6 +284,8 @@ static void enumerate_sparcv9(struct sweep *sweep)
                  2U << 30 | (i & 64) << 24 | rd << 25 | (i & 63) << 19 | rs1 << 14 | low, 4);
     }
     add_word(&candidates, 0x03123456, 4); // sethi
+    add_sparc_float_operations(sweep, &candidates);
+    add_sparc_address_spaces(&candidates);
     add_each_shape(sweep, &candidates);
 }
 
@@ -256,6 +293,9 @@ static void fit_sparcv9(struct sweep_state *input)
 {
     input->flags &= 0xff;
     input->fp_control &= input->fp_control % 2 ? 0 : UINT32_MAX;
+    // In %fsr, all but the masks of traps, at which qemu dies. In %gsr, the alignment.
+    input->vectors[32] &= 0x3fc0000fff;
+    input->vectors[33] &= 7;
 }
 
 const struct sweep_target sweep_sparcv9 = {
@@ -263,6 +303,8 @@ const struct sweep_target sweep_sparcv9 = {
     .fit_input = fit_sparcv9,
     .forgive = forgive_signal_code,
     .jump = "ba,a %xcc, end_trial",
-    .required = " addccc mulx sdivx udiv smulcc srax ldsw stx ldstub swap casx sethi ",
-    .least_count = 100,
+    .required = " addccc mulx sdivx udiv smulcc srax ldsw stx ldstub swap casx sethi "
+                " faddd fdivs fsqrtd fmulq fdtox fcmped fmovdl ldda stda alignaddr faligndata "
+                "fpadd32 fxord ",
+    .least_count = 250,
 };

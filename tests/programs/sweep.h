@@ -26,7 +26,7 @@ struct sweep_state {
     uint64_t fp_control;
     /** By their numbers in an instruction. */
     uint64_t scalars[32];
-    /** On x86_64, what `fxsave` stores. */
+    /** On x86_64, what `fxsave` stores. On SPARC, 32 doubles, %fsr and %gsr. */
     uint64_t vectors[64];
     /** What lies around SWEEP_POINTER. */
     uint64_t memory[16];

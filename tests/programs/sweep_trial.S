@@ -136,6 +136,23 @@ end_trial:
         .register %g2, #scratch
         .register %g3, #scratch
 
+        .macro  each_double macro
+        .irp    n, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30
+        \macro  \n
+        .endr
+        .irp    n, 32, 34, 36, 38, 40, 42, 44, 46, 48, 50, 52, 54, 56, 58, 60, 62
+        \macro  \n
+        .endr
+        .endm
+
+        .macro  load_double n
+        ldd     [%l0 + SWEEP_VECTORS + 4 * \n], %f\n
+        .endm
+
+        .macro  store_double n
+        std     %f\n, [%l0 + SWEEP_VECTORS + 4 * \n]
+        .endm
+
 system_call:
         mov     %o5, %g1
         clr     %o5
@@ -152,6 +169,10 @@ begin_trial:
         wr      %l2, 0, %ccr
         ldx     [%l0 + SWEEP_FP_CONTROL], %l2
         wr      %l2, 0, %y
+        each_double load_double
+        ldx     [%l0 + SWEEP_VECTORS + 256], %fsr
+        ldx     [%l0 + SWEEP_VECTORS + 264], %l2
+        wr      %l2, 0, %asr19
         .irp    n, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13
         ldx     [%l0 + SWEEP_SCALARS + 8 * \n], %r\n
         .endr
@@ -167,6 +188,10 @@ end_trial:
         stx     %l2, [%l0 + SWEEP_FLAGS]
         rd      %y, %l2
         stx     %l2, [%l0 + SWEEP_FP_CONTROL]
+        each_double store_double
+        stx     %fsr, [%l0 + SWEEP_VECTORS + 256]
+        rd      %asr19, %l2
+        stx     %l2, [%l0 + SWEEP_VECTORS + 264]
         call    report_trial
          nop
 #endif
