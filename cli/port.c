@@ -8,9 +8,11 @@
 #include "harness/run/job.h"
 #include "harness/run/ladder.h"
 #include "support/file.h"
+#include "support/words.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
     STOPS_COLUMN = 32
@@ -21,6 +23,8 @@ struct port_run {
     const struct arch *arch;
     struct tokens tokens;
     struct error *error;
+    /** Those that suit the unwinder. */
+    VECTOR(struct rung) rungs;
     /** The numbers of the rungs on which nothing could be judged, as a list for people. */
     struct text untried;
     /** Empty if there is none. */
@@ -121,10 +125,10 @@ static void add_score(struct score *score, const struct case_result *result)
         snprintf(score->refusal, sizeof score->refusal, "%s", result->reason);
 }
 
-static void print_rung(const struct rung *rung, struct score score)
+static void print_rung(const struct port_run *port, const struct rung *rung, struct score score)
 {
     struct text text = {0};
-    text_add(&text, "%3zu  %s", (size_t)(rung - ladder) + 1, rung->name);
+    text_add(&text, "%3zu  %s", (size_t)(rung - port->rungs.items) + 1, rung->name);
     text_pad(&text, STOPS_COLUMN);
     text_add(&text, "%6lu", score.stops);
     if (score.stops > 0) {
@@ -169,8 +173,8 @@ static void score_rung(struct port_run *port, const struct rung *rung)
     port->known_count += score.known;
     if (score.stops == 0)
         text_add(&port->untried, "%s%zu", port->untried.length ? ", " : "",
-                 (size_t)(rung - ladder) + 1);
-    print_rung(rung, score);
+                 (size_t)(rung - port->rungs.items) + 1);
+    print_rung(port, rung, score);
 }
 
 /** `what` is what to call the scenario. */
@@ -182,7 +186,7 @@ static bool print_failure(const struct port_run *port, const char *what, const c
         return false;
     struct text text = {0};
     text_add(&text, "\nFix first: rung %zu, %s.\n%s\n\nIts %s, %s %s:\n\n%s\n",
-             (size_t)(port->failed_rung - ladder) + 1, port->failed_rung->name,
+             (size_t)(port->failed_rung - port->rungs.items) + 1, port->failed_rung->name,
              port->failed_rung->advice, what, out ? "saved as" : "to save as",
              out ? out : "port.yaml", yaml);
     terminal_add_case(&text, result, &(struct terminal_style){0});
@@ -234,8 +238,8 @@ static bool update_baseline(struct port_run *port)
 {
     const char *path = port->options->baseline_path;
     struct baseline_changes changes;
-    for (size_t i = 0; i < rung_count; i++)
-        if (!run_rung(port, &ladder[i]))
+    for (size_t i = 0; i < port->rungs.count; i++)
+        if (!run_rung(port, &port->rungs.items[i]))
             return false;
     if (!baseline_update(path, &port->options->settings, &port->list, &changes, port->error))
         return false;
@@ -246,6 +250,17 @@ static bool update_baseline(struct port_run *port)
     return baseline_read(&port->baseline, path, true, port->error);
 }
 
+static void choose_rungs(struct port_run *port, const struct declaration *declares)
+{
+    bool takes_win64 = declares->reads & TRUESTACK_READS_WINDOWS_TABLES && port->arch->win64 &&
+                       !words_include(text_string(&port->options->settings.without), "win64");
+    bool takes_others = !takes_win64 || declares->reads != TRUESTACK_READS_WINDOWS_TABLES;
+    for (size_t i = 0; takes_others && i < rung_count; i++)
+        *VECTOR_ADD(&port->rungs) = ladder[i];
+    for (size_t i = 0; takes_win64 && i < win64_rung_count; i++)
+        *VECTOR_ADD(&port->rungs) = win64_ladder[i];
+}
+
 static bool try_ladder(struct port_run *port)
 {
     const struct unwinder *unwinder = port->options->settings.unwinders.items;
@@ -254,6 +269,7 @@ static bool try_ladder(struct port_run *port)
     if (!unwinder_walks(unwinder, port->arch))
         return FAIL(port->error, "%s does not walk %s; to begin a port, add it to its `arches`",
                     unwinder->label, port->arch->name);
+    choose_rungs(port, &unwinder->declares);
     const struct options *options = port->options;
     if ((options->baseline_path && !baseline_read(&port->baseline, options->baseline_path,
                                                   options->updates_baseline, port->error)) ||
@@ -264,10 +280,10 @@ static bool try_ladder(struct port_run *port)
     text_pad(&text, STOPS_COLUMN);
     text_add(&text, " stops    right\n");
     print_text(&text);
-    for (size_t i = 0; i < rung_count; i++) {
-        if (!options->updates_baseline && !run_rung(port, &ladder[i]))
+    for (size_t i = 0; i < port->rungs.count; i++) {
+        if (!options->updates_baseline && !run_rung(port, &port->rungs.items[i]))
             return false;
-        score_rung(port, &ladder[i]);
+        score_rung(port, &port->rungs.items[i]);
     }
     if (port->differences.length > 0)
         text_add(&text, "\n%s", text_string(&port->differences));
@@ -311,6 +327,7 @@ enum exit_status port_command(struct options *options)
     bool ok = try_ladder(&port);
     bool is_unexpected = port.failed || port.differences.length > 0;
     tokens_deinit(&port.tokens);
+    free(port.rungs.items);
     text_deinit(&port.differences);
     case_list_deinit(&port.list);
     baseline_deinit(&port.baseline);

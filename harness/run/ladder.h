@@ -17,5 +17,8 @@ struct rung {
 
 extern const struct rung ladder[];
 extern const size_t rung_count;
+/** For an unwinder that reads Windows's tables. */
+extern const struct rung win64_ladder[];
+extern const size_t win64_rung_count;
 
 const char *const *rung_scenarios(const struct rung *rung, const struct arch *arch);

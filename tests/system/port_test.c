@@ -8,8 +8,22 @@ static void the_reference_climbs_every_rung_on_every_architecture(void **state)
         struct outcome outcome = run_shell(TRUESTACK " port -u cfi --arch %s", (*arch)->name);
         assert_status(outcome, 0);
         assert_lacks(outcome.out, "FAIL");
+        assert_lacks(outcome.out, "win64");
         assert_contains(outcome.out, "No rung fails");
     }
+}
+
+static void only_an_unwinder_that_reads_windows_tables_gets_their_rungs(void **state)
+{
+    struct outcome outcome = run_shell(TRUESTACK " port -u win64 --arch x86_64");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "win64: tail jumps");
+    assert_status(run_shell(TRUESTACK " port -u broken:win64-ignores-chain --arch x86_64 "
+                                      "--without win64"),
+                  0);
+    outcome = run_shell(TRUESTACK " port -u broken:win64-ignores-chain --arch x86_64");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, ", win64: chained entries.\n");
 }
 
 static const char *plugin_that_ends_at_once(const char *ending)
@@ -98,6 +112,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_climbs_every_rung_on_every_architecture),
+        cmocka_unit_test(only_an_unwinder_that_reads_windows_tables_gets_their_rungs),
         cmocka_unit_test(a_walker_that_stops_after_one_frame_fails_the_first_rung),
         cmocka_unit_test(the_first_thing_to_fix_is_on_the_rung_of_the_defect),
         cmocka_unit_test(a_tag_may_leave_out_a_part_of_a_rung_but_not_all_of_it),

@@ -77,6 +77,85 @@ static void a_machine_frame_says_whether_it_has_an_error_code(void **state)
                     "0x00: PUSH_MACHFRAME errcode=yes\n");
 }
 
+static void a_dialect_may_give_small_values_the_longer_codes(void **state)
+{
+    static const char keys[] = "saves: [rsi, xmm15], save_by: move, win64_dialect: ";
+    assert_contains(read_function(formatted("%slarge_codes", keys), "--unwind"),
+                    "UnwindCodeCount: 6\nUnwindCodes [\n"
+                    "0x0F: SAVE_XMM128 reg=XMM15, offset=0x0\n"
+                    "0x09: SAVE_NONVOL reg=RSI, offset=0x10\n"
+                    "0x04: ALLOC_LARGE size=24\n]");
+    assert_contains(read_function(formatted("%sfar_codes", keys), "--unwind"),
+                    "UnwindCodeCount: 9\nUnwindCodes [\n"
+                    "0x0F: SAVE_XMM128_FAR reg=XMM15, offset=0x0\n"
+                    "0x09: SAVE_NONVOL_FAR reg=RSI, offset=0x10\n"
+                    "0x04: ALLOC_LARGE size=24\n]");
+}
+
+static void each_prolog_of_a_dialect_has_its_codes(void **state)
+{
+    static const char *const cases[][2] = {
+        {"saves: [rbx], size: 16, win64_dialect: long_prolog",
+         "0xFF: ALLOC_SMALL size=16\n0xFB: PUSH_NONVOL reg=RBX\n]"},
+        {"saves: [rbx], win64_dialect: [rex_push, pushed_flags]",
+         "0x03: PUSH_NONVOL reg=RBX\n0x01: ALLOC_SMALL size=8\n]"},
+        {"size: 8, win64_dialect: push_rax", "[\n0x01: ALLOC_SMALL size=8\n]"},
+        {"saves: [rbx, rsi], calls: leaf, win64_dialect: home_saves",
+         "0x0E: SAVE_NONVOL reg=RSI, offset=0x38\n0x0E: SAVE_NONVOL reg=RBX, offset=0x30\n"
+         "0x0E: ALLOC_SMALL size=40\n]"},
+        {"frame_register: rbp, size: 32, win64_dialect: early_frame",
+         "0x09: ALLOC_SMALL size=32\n0x05: SET_FPREG reg=RBP, offset=0x0\n"
+         "0x01: PUSH_NONVOL reg=RBP\n]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(read_function(cases[i][0], "--unwind"), cases[i][1]);
+}
+
+static void a_handler_or_a_parent_follows_the_slot_that_makes_the_codes_even(void **state)
+{
+    const char *text = read_function("size: 8, win64_dialect: [filled_padding, exception_handler, "
+                                     "termination_handler, chained_body]",
+                                     "--unwind");
+    assert_contains(text, "ExceptionHandler (0x1)\nTerminateHandler (0x2)\n");
+    assert_contains(text, "[\n0x04: ALLOC_SMALL size=8\n]\nHandler: main (");
+    assert_contains(text, "UnwindCodes [\n]\nChained {\nStartAddress: main (");
+}
+
+static size_t count_of(const char *text, const char *part)
+{
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static void the_deepest_chain_has_32_links_with_or_without_shrink_wrapping(void **state)
+{
+    assert_int_equal(
+        count_of(read_function("saves: 1, win64_dialect: deep_chain", "--unwind"), "Chained {"),
+        32);
+    // Two more entries end the shrink-wrapped saves.
+    assert_int_equal(
+        count_of(read_function("saves: 2, save_by: chain, win64_dialect: deep_chain", "--unwind"),
+                 "Chained {"),
+        34);
+}
+
+/** llvm-readobj does not know an indirect entry, and binutils does. */
+static void objdump_finds_what_entries_share(void **state)
+{
+    const char *objdump = formatted("objdump -p %s", scratch_path("module.exe"));
+    read_module_of(scratch_write("shared.yaml",
+                                 "functions:\n"
+                                 "  main: &alike {saves: 1, win64_dialect: shared_info}\n"
+                                 "  same: *alike\n"
+                                 "  other: {<<: *alike, saves: 2}\n"),
+                   "--file-headers");
+    assert_int_equal(count_of(run_shell("%s", objdump).out, "also used for function"), 1);
+    read_function("saves: 1, win64_dialect: indirect_entry", "--file-headers");
+    assert_contains(run_shell("%s", objdump).out, "shares information with pdata element");
+}
+
 static void a_leaf_has_a_symbol_but_no_entry(void **state)
 {
     const char *text = read_function("size: 0", "--unwind");
@@ -94,6 +173,11 @@ static void objdump_finds_version_2_epilogs_where_their_pops_begin(void **state)
     assert_contains(run_shell("%s", objdump).out, "v2 epilog (length: 04) at pc+: 0x15 [pad]");
     read_function("unwind_version: 2, saves: [rbx, r12], tail_call: leaf", "--file-headers");
     assert_contains(run_shell("%s", objdump).out, "v2 epilog (length: 04) at pc+: 0x15\n");
+    // The first follows 2 bytes of pushes, then movabs, cmp, je and mov. The second follows
+    // its pop and short jump, then xor, movabs and lea.
+    read_function("unwind_version: 2, saves: [r12], win64_dialect: [restart, early_epilog]",
+                  "--file-headers");
+    assert_contains(run_shell("%s", objdump).out, "v2 epilog (length: 03) at pc+: 0x2d 0x18 [pad]");
 }
 
 static void directives_give_the_codes_that_llvms_assembler_gives(void **state)
@@ -140,6 +224,11 @@ int main(void)
         cmocka_unit_test(large_frames_get_the_longer_codes),
         cmocka_unit_test(a_shrink_wrapped_save_is_in_an_entry_chained_to_the_prolog),
         cmocka_unit_test(a_machine_frame_says_whether_it_has_an_error_code),
+        cmocka_unit_test(a_dialect_may_give_small_values_the_longer_codes),
+        cmocka_unit_test(each_prolog_of_a_dialect_has_its_codes),
+        cmocka_unit_test(a_handler_or_a_parent_follows_the_slot_that_makes_the_codes_even),
+        cmocka_unit_test(the_deepest_chain_has_32_links_with_or_without_shrink_wrapping),
+        cmocka_unit_test(objdump_finds_what_entries_share),
         cmocka_unit_test(a_leaf_has_a_symbol_but_no_entry),
         cmocka_unit_test(objdump_finds_version_2_epilogs_where_their_pops_begin),
         cmocka_unit_test(directives_give_the_codes_that_llvms_assembler_gives),
