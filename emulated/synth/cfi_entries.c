@@ -1,6 +1,7 @@
 #include "emulated/synth/cfi_entries.h"
 
 #include "emulated/synth/cfi_rows.h"
+#include "emulated/synth/exception_data.h"
 #include "tables/dwarf/constants.h"
 
 #include <stdlib.h>
@@ -12,7 +13,6 @@ enum {
 };
 
 #define CIE_WORDS (DIALECT_RANGE(CODE_FACTOR_1, SLEB128) | DIALECT_RANGE(EXTENDED, NEGATIVE_OFFSET))
-#define PERSONALITIES DIALECT_RANGE(PERSONALITY, DIRECT_PERSONALITY)
 
 static struct cfi_writer writer_for(const struct cfi_entries *entries, uint64_t dialect)
 {
@@ -64,12 +64,6 @@ static const char *letters_of(const struct cfi_writer *writer)
                   [(dialect & DIALECT(LSDA)) != 0];
 }
 
-/** Nothing is thrown, so any code will do. */
-static uint64_t personality_of(const struct unit *unit)
-{
-    return unit->routines.items[0].start;
-}
-
 static void put_personality(const struct cfi_entries *entries, const struct cfi_writer *writer)
 {
     bool is_direct = writer->dialect & DIALECT(DIRECT_PERSONALITY);
@@ -102,7 +96,8 @@ static void put_cie(const struct cfi_entries *entries, const struct cfi_writer *
     uint8_t version = dialect & DIALECT(VERSION_4) ? 4 : dialect & DIALECT(VERSION_3) ? 3 : 1;
     uint32_t return_column = kind == FDE_SIGNAL
                                  ? entries->unit->plan->program->trampoline->return_column
-                                 : writer->arch->frames->return_column;
+                             : kind == FDE_SECOND_LINK ? writer->arch->second_link_register
+                                                       : writer->arch->frames->return_column;
     size_t body = begin_entry(writer);
     bytes_add_word(writer->out, field_size(writer),
                    dialect & DIALECT(DEBUG_FRAME) ? UINT64_MAX : 0);
@@ -110,7 +105,7 @@ static void put_cie(const struct cfi_entries *entries, const struct cfi_writer *
     if (is_augmented(writer)) {
         cfi_put_byte(writer, 'z');
         bytes_add(writer->out, letters_of(writer), strlen(letters_of(writer)));
-        if (kind != FDE_ORDINARY)
+        if (fde_needs_letter(kind))
             cfi_put_byte(writer, kind == FDE_SIGNAL ? 'S' : 'B');
     }
     cfi_put_byte(writer, '\0');
@@ -160,7 +155,7 @@ size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *ro
     cfi_put_encoded(&writer, cfi_address_encoding(&writer), routine->end - start);
     if (writer.dialect & DIALECT(LSDA)) {
         cfi_put_uleb(&writer, cfi_encoded_size(lsda_encoding(&writer)));
-        cfi_put_pointer(&writer, lsda_encoding(&writer), entries->exception_data + WORD_SIZE);
+        cfi_put_pointer(&writer, lsda_encoding(&writer), routine->lsda);
     } else if (is_augmented(&writer)) {
         cfi_put_uleb(&writer, 0);
     }
@@ -172,23 +167,6 @@ size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *ro
                      count ? &entries->unit->code.rules.items[routine->rules_start] : NULL, count);
     end_entry(&writer, body);
     return offset;
-}
-
-uint64_t exception_data_write(struct unit *unit)
-{
-    bool is_needed = false;
-    for (size_t i = 0; i < unit->routines.count; i++)
-        is_needed |= (unit->routines.items[i].dialect & (PERSONALITIES | DIALECT(LSDA))) != 0;
-    if (!is_needed)
-        return 0;
-    // No base for landing pads, no types, and an empty table of call sites.
-    static const uint8_t lsda[] = {DW_EH_PE_omit, DW_EH_PE_omit, DW_EH_PE_uleb128, 0};
-    elf_begin_section(&unit->elf, SECTION_EXCEPTION_DATA, NULL);
-    uint64_t address = code_address(&unit->code);
-    bytes_add_word(&unit->code.text, WORD_SIZE, personality_of(unit));
-    bytes_add(&unit->code.text, lsda, sizeof lsda);
-    elf_end_section(&unit->elf);
-    return address;
 }
 
 void debug_frame_write(struct unit *unit)

@@ -14,7 +14,7 @@ struct cie {
 struct cfi_entries {
     const struct unit *unit;
     struct bytes *out;
-    /** The address of a word that points to the personality routine. An LSDA follows it. */
+    /** The address of a word that points to the personality routine. */
     uint64_t exception_data;
     VECTOR(struct cie) cies;
 };
@@ -24,7 +24,5 @@ size_t cfi_entries_add_cie(struct cfi_entries *entries, enum fde_kind kind, uint
 /** Adds the routine's FDE, and before that its CIE if need be. Returns the FDE's offset. */
 size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *routine);
 
-/** Adds the section at `exception_data`, if a routine needs it. Returns its address. */
-uint64_t exception_data_write(struct unit *unit);
 /** Adds .debug_frame, if a routine's dialect asks for it. */
 void debug_frame_write(struct unit *unit);

@@ -7,6 +7,8 @@
 enum {
     /** AADWARF64's VG. */
     GRANULE_COUNT_REGISTER = 46,
+    PLT_ENTRY_SIZE = 16,
+    WORD_SHIFT = 3,
 };
 
 static void put_opcode(const struct cfi_writer *writer, uint8_t opcode, uint64_t operand)
@@ -54,7 +56,7 @@ static void put_addend(const struct cfi_writer *writer, uint64_t addend)
 /** The value of the CFA or of a register, or the address at which a register is stored. */
 static void put_operations(const struct cfi_writer *writer, const struct rule *rule)
 {
-    if (rule->kind == RULE_OFFSET) {
+    if (rule->kind == RULE_OFFSET || rule->kind == RULE_VALUE) {
         cfi_put_byte(writer, DW_OP_consts); // The CFA is on the stack already.
         cfi_put_sleb(writer, rule->offset);
         cfi_put_byte(writer, DW_OP_plus);
@@ -67,6 +69,17 @@ static void put_operations(const struct cfi_writer *writer, const struct rule *r
         cfi_put_byte(writer, DW_OP_plus);
     } else {
         put_register_plus(writer, rule->base, rule->offset);
+    }
+    if (rule->kind == RULE_CFA_IN_PLT) {
+        const uint8_t rest[] = {DW_OP_lit0 + PLT_ENTRY_SIZE - 1,
+                                DW_OP_and,
+                                (uint8_t)(DW_OP_lit0 + rule->extra),
+                                DW_OP_ge,
+                                DW_OP_lit0 + WORD_SHIFT,
+                                DW_OP_shl,
+                                DW_OP_plus};
+        put_register_plus(writer, writer->arch->frames->return_column, 0);
+        bytes_add(writer->out, rest, sizeof rest);
     }
     if (rule->kind == RULE_CFA_STORED) {
         cfi_put_byte(writer, DW_OP_deref);
@@ -155,9 +168,11 @@ static void put_restore(const struct cfi_writer *writer, uint32_t reg)
     // The slot still has the value, so a reader that kept to the old rule would not be found out.
     if (writer->dialect & DIALECT_RANGE(RESTORE, OWN_REGISTER))
         cfi_put_wrong_rule(writer, reg);
-    if (writer->dialect & DIALECT(SAME_VALUE)) {
+    // The caller's sp is not this frame's.
+    bool is_same = reg != writer->arch->sp_register;
+    if (is_same && writer->dialect & DIALECT(SAME_VALUE)) {
         put_opcode(writer, DW_CFA_same_value, reg);
-    } else if (writer->dialect & DIALECT(OWN_REGISTER)) {
+    } else if (is_same && writer->dialect & DIALECT(OWN_REGISTER)) {
         put_opcode(writer, DW_CFA_register, reg);
         cfi_put_uleb(writer, reg);
     } else {
@@ -165,27 +180,34 @@ static void put_restore(const struct cfi_writer *writer, uint32_t reg)
     }
 }
 
+static void put_value(const struct cfi_writer *writer, const struct rule *rule)
+{
+    int64_t factored = rule->offset / cfi_data_factor(writer);
+    if (rule->offset % cfi_data_factor(writer)) {
+        put_expression(writer, rule);
+    } else if (factored < 0 || writer->dialect & DIALECT(SIGNED)) {
+        put_opcode(writer, DW_CFA_val_offset_sf, rule->reg);
+        cfi_put_sleb(writer, factored);
+    } else {
+        put_opcode(writer, DW_CFA_val_offset, rule->reg);
+        cfi_put_uleb(writer, (uint64_t)factored);
+    }
+}
+
 void cfi_put_sp_rule(const struct cfi_writer *writer)
 {
     uint32_t sp = writer->arch->sp_register;
-    int64_t factored = -(int64_t)writer->arch->stack_bias / cfi_data_factor(writer);
     cfi_put_wrong_rule(writer, sp);
-    if (writer->dialect & DIALECT(SIGNED)) {
-        put_opcode(writer, DW_CFA_val_offset_sf, sp);
-        cfi_put_sleb(writer, factored);
-    } else {
-        put_opcode(writer, DW_CFA_val_offset, sp);
-        cfi_put_uleb(writer, (uint64_t)factored);
-    }
+    put_value(writer, &(struct rule){RULE_VALUE, sp, .offset = -(int64_t)writer->arch->stack_bias});
 }
 
 static bool takes_expression(const struct cfi_writer *writer, enum rule_kind kind)
 {
     if (kind == RULE_CFA || kind == RULE_OFFSET)
         return writer->dialect & DIALECT(EXPRESSIONS);
-    if (kind == RULE_REGISTER)
+    if (kind == RULE_REGISTER || kind == RULE_VALUE)
         return writer->dialect & DIALECT(VAL_EXPRESSION);
-    return kind == RULE_CFA_STORED || kind == RULE_CFA_SCALABLE || kind == RULE_STORED;
+    return kind <= RULE_CFA_SCALABLE || kind == RULE_STORED;
 }
 
 void cfi_put_rule(const struct cfi_writer *writer, const struct rule *rule, const struct rule *cfa)
@@ -201,6 +223,12 @@ void cfi_put_rule(const struct cfi_writer *writer, const struct rule *rule, cons
     } else if (rule->kind == RULE_REGISTER) {
         put_opcode(writer, DW_CFA_register, rule->reg);
         cfi_put_uleb(writer, rule->base);
+    } else if (rule->kind == RULE_VALUE) {
+        put_value(writer, rule);
+    } else if (rule->kind == RULE_SAME_VALUE) {
+        put_opcode(writer, DW_CFA_same_value, rule->reg);
+    } else if (rule->kind == RULE_ARGS_SIZE) {
+        put_opcode(writer, DW_CFA_GNU_args_size, (uint64_t)rule->offset);
     } else if (rule->kind == RULE_RESTORE) {
         put_restore(writer, rule->reg);
     } else if (rule->kind == RULE_UNDEFINED) {

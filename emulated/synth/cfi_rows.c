@@ -93,6 +93,8 @@ static void note_states(const struct arch *arch, struct row *rows, size_t count)
     for (struct row *row = rows; row < rows + count; row++) {
         for (size_t i = 0; i < row->rule_count; i++) {
             const struct rule *rule = &row->rules[i];
+            if (rule->kind == RULE_ARGS_SIZE)
+                continue;
             uint64_t hash = rule->kind == RULE_RESTORE ? 0 : hash_of(rule);
             bool is_toggle = rule->kind == RULE_NEGATE_RA_STATE || rule->kind == RULE_WINDOW_SAVE;
             uint64_t none = 0;
@@ -113,23 +115,43 @@ static bool plan_return(struct row *row, const struct row *end)
     return false;
 }
 
+/** A dialect that remembers states chooses them itself. */
+static bool remembers_as_told(const struct cfi_writer *writer)
+{
+    return !(writer->dialect & DIALECT(REMEMBER_STATE));
+}
+
+/** Keeps `cfa` up to date. Returns how many states it has remembered. */
+static size_t put_rules(const struct cfi_writer *writer, const struct row *row, struct rule *cfa)
+{
+    size_t remembered = 0;
+    for (size_t i = 0; i < row->rule_count; i++) {
+        const struct rule *rule = &row->rules[i];
+        if (rule->remembers && remembers_as_told(writer)) {
+            cfi_put_byte(writer, DW_CFA_remember_state);
+            remembered++;
+        }
+        if (!row->is_remembered || rule->kind == RULE_ARGS_SIZE)
+            cfi_put_rule(writer, rule, cfa);
+        *cfa = rule_is_for_cfa(rule) ? *rule : *cfa;
+    }
+    return remembered;
+}
+
 static void put_rows(const struct cfi_writer *writer, struct row *rows, size_t count)
 {
     struct rule cfa = entry_cfa(writer->arch);
     size_t depth = 0;
     for (struct row *row = rows; row < rows + count; row++) {
+        row->is_remembered |=
+            remembers_as_told(writer) && row->rule_count && row->rules->brings_back;
         if (row > rows)
             cfi_put_advance(writer, row[-1].address, row->address);
         if (row->is_remembered) {
             cfi_put_byte(writer, DW_CFA_restore_state);
             depth--;
         }
-        for (size_t i = 0; i < row->rule_count; i++) {
-            const struct rule *rule = &row->rules[i];
-            if (!row->is_remembered)
-                cfi_put_rule(writer, rule, &cfa);
-            cfa = rule_is_for_cfa(rule) ? *rule : cfa;
-        }
+        depth += put_rules(writer, row, &cfa);
         if (writer->dialect & DIALECT(ARGS_SIZE))
             put_args_size(writer);
         if (!(writer->dialect & (depth ? DIALECT(NESTED_STATES) : DIALECT(REMEMBER_STATE))))

@@ -1,6 +1,7 @@
 #include "emulated/synth/call_graph.h"
 #include "emulated/synth/dialect.h"
 #include "emulated/synth/hand_written.h"
+#include "emulated/synth/key.h"
 #include "emulated/synth/lowering.h"
 #include "emulated/synth/placement.h"
 #include "emulated/synth/synthesise.h"
@@ -19,6 +20,28 @@ static bool check_leaf(const struct function *function, struct error *error)
         return FAIL_AT(error, function->name.place,
                        "'%s' is a leaf, so it cannot recurse; use another frame",
                        function->name.text);
+    if (function->code_shape.neighbours)
+        return FAIL_AT(error, function->name.place,
+                       "'%s' is a leaf, so it cannot call 'neighbours'; use another frame",
+                       function->name.text);
+    return true;
+}
+
+static bool check_code_shape(const struct function *function, bool is_in_pe_module,
+                             struct error *error)
+{
+    const struct code_shape *shape = &function->code_shape;
+    struct name name = function->name;
+    for (const struct key *key = function_keys; is_in_pe_module && key->name; key++)
+        if (key->is_elf_only && key_is_given(key, function))
+            return FAIL_AT(error, name.place, "'%s' is in a PE module, so it takes no '%s'",
+                           name.text, key->name);
+    if (function->stack.text && (shape->arguments || shape->sp_rule))
+        return FAIL_AT(error, name.place, "'%s' cannot have both 'stack' and '%s'", name.text,
+                       shape->arguments ? "arguments" : "sp_rule");
+    if (shape->sp_rule && function->shape > SHAPE_LEAF)
+        return FAIL_AT(error, name.place, "'%s' has an 'sp_rule', so its frame must be %s",
+                       name.text, "'fp', 'sp' or 'leaf'");
     return true;
 }
 
@@ -76,13 +99,22 @@ static bool check_function(const struct function *function, struct error *error)
 static bool check_functions(const struct program *program, struct error *error)
 {
     size_t asm_count = 0;
+    size_t count = program->function_count;
+    uint64_t pe_modules = win64_modules(program);
     for (size_t i = 0; i < program->function_count; i++) {
         const struct function *function = &program->functions[i];
         asm_count += function->assembly.count > 0;
         if (asm_count > ASM_FUNCTION_LIMIT)
             return FAIL_AT(error, function->name.place, "more than %d functions have 'asm'",
                            ASM_FUNCTION_LIMIT);
-        if (!check_function(function, error))
+        count += function->code_shape.neighbours;
+        if (count > FUNCTION_LIMIT)
+            return FAIL_AT(error, function->name.place,
+                           "with these 'neighbours', the program passes the limit of %d functions",
+                           FUNCTION_LIMIT);
+        if (!check_function(function, error) ||
+            !check_code_shape(function, pe_modules >> module_index(program, &function->module) & 1,
+                              error))
             return false;
     }
     return true;

@@ -47,9 +47,25 @@ void code_place(struct code *code, struct label label)
     code->labels.items[label.id] = code_address(code);
 }
 
+static void add_use(struct code *code, struct label label, enum use_kind kind)
+{
+    *VECTOR_ADD(&code->uses) = (struct label_use){code->text.size, code_address(code), label, kind};
+}
+
 void code_refer(struct code *code, struct label label)
 {
-    *VECTOR_ADD(&code->uses) = (struct label_use){code->text.size, code_address(code), label};
+    add_use(code, label, USE_AS_NEEDED);
+}
+
+void code_refer_to_address(struct code *code, struct label label)
+{
+    add_use(code, label, USE_ADDRESS);
+}
+
+void code_add_address(struct code *code, struct label label)
+{
+    add_use(code, label, USE_WORD);
+    bytes_add_word(&code->text, WORD_SIZE, 0);
 }
 
 void code_link(struct code *code)
@@ -58,7 +74,9 @@ void code_link(struct code *code)
         const struct label_use *use = &code->uses.items[i];
         uint8_t *instruction = code->text.data + use->offset;
         uint64_t target = code->labels.items[use->label.id];
-        if (code_is_far(code, use->label))
+        if (use->kind == USE_WORD)
+            bytes_set_word(&code->text, use->offset, WORD_SIZE, target);
+        else if (use->kind == USE_ADDRESS || code_is_far(code, use->label))
             code->arch->frames->link_far(instruction, target);
         else
             code->arch->frames->link(instruction, (int64_t)(target - use->address));

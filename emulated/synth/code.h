@@ -17,6 +17,13 @@ struct label_use {
     size_t offset;
     uint64_t address;
     struct label label;
+    enum use_kind {
+        /** A displacement or, if the label is far, its address. */
+        USE_AS_NEEDED,
+        USE_ADDRESS,
+        /** No instruction, but a word of data. */
+        USE_WORD,
+    } kind;
 };
 
 /** What becomes of the rules that an emitter states. */
@@ -50,8 +57,9 @@ struct code {
     /** The rules of every function, end to end. See cfi.h. */
     VECTOR(struct rule) rules;
     enum rule_timing timing;
-    /** The address of the function in hand. */
+    /** The address of the function in hand, and the index of its first rule. */
     uint64_t entry;
+    size_t first_rule;
     struct cfa_rule cfa;
 
     /** In a PE module, what takes their place. */
@@ -85,5 +93,9 @@ struct label code_probe_label(struct code *code);
 void code_place(struct code *code, struct label label);
 /** The next instruction, written with a displacement or a far address of zero, goes to `label`. */
 void code_refer(struct code *code, struct label label);
+/** The same with a far address, wherever the label is. */
+void code_refer_to_address(struct code *code, struct label label);
+/** Adds a word that will hold the address of `label`. */
+void code_add_address(struct code *code, struct label label);
 /** Fills in the displacements. Every label in use must have been placed. */
 void code_link(struct code *code);

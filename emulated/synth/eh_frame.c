@@ -2,6 +2,7 @@
 
 #include "emulated/synth/cfi_entries.h"
 #include "emulated/synth/cfi_writer.h"
+#include "emulated/synth/exception_data.h"
 #include "support/endian.h"
 #include "tables/dwarf/constants.h"
 

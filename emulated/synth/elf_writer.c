@@ -23,6 +23,7 @@ static const struct section_facts {
     [SECTION_NULL] = {"", SHT_NULL, 0, 0},
     [SECTION_BUILD_ID] = {".note.gnu.build-id", SHT_NOTE, SHF_ALLOC, 4},
     [SECTION_TEXT] = {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, 16},
+    [SECTION_GOT] = {".got", SHT_PROGBITS, SHF_ALLOC, 8},
     [SECTION_EXCEPTION_DATA] = {".gcc_except_table", SHT_PROGBITS, SHF_ALLOC, 8},
     [SECTION_EH_FRAME_HDR] = {".eh_frame_hdr", SHT_PROGBITS, SHF_ALLOC, 4},
     [SECTION_EH_FRAME] = {".eh_frame", SHT_PROGBITS, SHF_ALLOC, 8},

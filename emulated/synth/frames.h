@@ -30,6 +30,7 @@ enum {
     ALLOCA_MASK = 0x70,
     /** Leaves the low byte of a frame's value for a register number. */
     DEPTH_STEP = 0x100,
+    BRANCH_REACH = 1 << 20,
     SLOT_LIMIT = CALLEE_SAVED_LIMIT + 2,
 };
 
@@ -74,6 +75,9 @@ struct frame {
     uint64_t win64_dialect;
     /** The instructions of its FDE, if the user gave them. */
     const struct variant *given_rules;
+    /** For OUTLINED_SAVES. */
+    struct label save_routine;
+    struct label restore_routine;
 
     // The rest is for `lay_out` to fill.
 
@@ -109,6 +113,59 @@ struct register_alias {
     uint32_t reg;
 };
 
+/** For calls that link through the architecture's `second_link_register`. */
+struct arch_millicode {
+    void (*call)(struct code *code, struct label target);
+    void (*leave)(struct code *code);
+    /** The whole of a frame's `save_routine`, and of its `restore_routine`. */
+    void (*save)(struct code *code, const struct frame *frame);
+    void (*restore)(struct code *code, const struct frame *frame);
+};
+
+struct plt_entry {
+    struct label target;
+    /** The address of its word in the GOT. */
+    uint64_t slot;
+    /* For a lazy entry: its number, the PLT's header, and where its slot leads, which it places. */
+    uint32_t number;
+    struct label header;
+    struct label unbound;
+};
+
+/** What ELF code needs for a `struct code_shape`. */
+struct arch_code_shapes {
+    /** Caller-saved, and not in use between the pieces of `struct arch_frames`. */
+    uint32_t scratch;
+    /** How far above the top of the stack `push` puts the first word. */
+    uint32_t argument_offset;
+
+    /** An instruction of `nop_size` bytes. */
+    void (*nop)(struct code *code);
+    uint32_t nop_size;
+    /** A jump of less than BRANCH_REACH. */
+    void (*branch)(struct code *code, struct label target);
+    /** `to` is `from` + `amount`. `amount` is 0 unless `to` is `scratch`. */
+    void (*add)(struct code *code, uint32_t to, uint32_t from, uint32_t amount);
+    /** Lowers the stack pointer by pushed_size(), and stores `scratch` there `count` times. */
+    void (*push)(struct code *code, uint32_t count);
+    void (*raise_sp)(struct code *code, uint32_t amount);
+    void (*plt_entry)(struct code *code, struct plt_entry entry);
+
+    /**
+     * These two are NULL unless the linker writes rules for the PLT, whose entries are then lazy.
+     * At `got` lie the address of a table of the entries' targets, and then that of the resolver.
+     */
+    void (*plt_header)(struct code *code, uint64_t got);
+    void (*resolver)(struct code *code);
+    /** NULL if there is no second link register. */
+    const struct arch_millicode *millicode;
+};
+
+static inline uint32_t pushed_size(uint32_t count)
+{
+    return (uint32_t)round_up((uint64_t)count * WORD_SIZE, STACK_ALIGNMENT);
+}
+
 /** All but the last two members are required. Each emitter states its code's unwind rules. */
 struct arch_frames {
     /** Every instruction's size is a multiple of this. */
@@ -125,6 +182,8 @@ struct arch_frames {
     bool signs;
     bool scales;
     const struct arch_assembly *assembly;
+    /** NULL for PE modules. */
+    const struct arch_code_shapes *code_shapes;
 
     /** Fills the second half of `frame` from the first. It may drop saves that it cannot make. */
     void (*lay_out)(struct frame *frame);

@@ -6,6 +6,8 @@
 #include "emulated/synth/win64_dialect.h"
 
 #define AT(member) FIELD(struct function, member)
+#define CODE_SHAPE(member) AT(code_shape.member), .is_native_only = true, .is_elf_only = true
+#define A_FLAG .words = WORDS("false", "true")
 
 const char *const shape_names[SHAPE_COUNT + 1] = {
     [SHAPE_FP] = "fp",         [SHAPE_SP] = "sp",           [SHAPE_LEAF] = "leaf",
@@ -99,6 +101,32 @@ const struct key function_keys[] = {
     {"win64_dialect", KEY_WORD_SET, AT(win64.dialect),
      "Win64: other forms of its code and unwind data. Each word is also a tag.", .form = FORM_LIST,
      .word_at = win64_dialect_word, .is_native_only = true},
+    {"epilogues", KEY_NUMBER, CODE_SHAPE(extra_epilogues), .help = "How many epilogues it has.",
+     .origin = 1, .least = 1, .most = EPILOGUE_LIMIT, .refusal = "'epilogues' counts from 1",
+     .tag.any = "epilogues"},
+    {"shrink_wrap", KEY_WORD, CODE_SHAPE(is_shrink_wrapped),
+     .help = "Code runs before its prologue.", A_FLAG, .tag.any = "shrink_wrap"},
+    {"cold", KEY_WORD, CODE_SHAPE(has_cold_part), .help = "Its calls lie apart, in `NAME.cold`.",
+     A_FLAG, .tag.any = "cold"},
+    {"landing_pad", KEY_WORD, CODE_SHAPE(has_landing_pad),
+     .help = "It has one, with a personality and an LSDA.", A_FLAG, .tag.any = "landing_pad"},
+    {"arguments", KEY_NUMBER, CODE_SHAPE(arguments), .help = "Words pushed for each call.",
+     .most = PUSHED_ARGUMENT_LIMIT, .tag.any = "arguments"},
+    {"plt", KEY_WORD, CODE_SHAPE(is_behind_plt), .help = "It is called through the PLT.", A_FLAG,
+     .cause.any = PLT_TAG},
+    {"outlined", KEY_WORD, CODE_SHAPE(outlined),
+     .help = "What lies in another routine. `saves` is RISC-V's `-msave-restore`.",
+     .words = WORDS("none", "body", "saves"),
+     .tag = {BY_VALUE([OUTLINED_BODY] = "outlined", [OUTLINED_SAVES] = "millicode")}},
+    {"sp_rule", KEY_WORD, CODE_SHAPE(sp_rule),
+     .help = "The caller's sp has a rule, and is not the CFA.",
+     .words = WORDS("none", "saved", "value"),
+     .tag = {BY_VALUE([SP_SAVED] = "saved_sp", [SP_VALUE] = "sp_value")}},
+    {"unused_code", KEY_NUMBER, CODE_SHAPE(unused_code), .help = "Bytes that it jumps over.",
+     .most = UNUSED_CODE_LIMIT, .tag.any = "long_function"},
+    {"neighbours", KEY_NUMBER, CODE_SHAPE(neighbours),
+     .help = "Small functions before it, of which it calls 32.", .most = FUNCTION_LIMIT,
+     .tag.any = "many_functions"},
     {"recurse", KEY_NUMBER, AT(recurse), "It calls itself this many times before its other calls.",
      .most = RECURSE_LIMIT, .tag.any = "recurse"},
     {"stack", KEY_NAME, AT(stack), "The one of `stacks` that it switches to for its calls.",

@@ -148,6 +148,8 @@ struct key {
     /* For a function's keys. */
     /** No runtime's frame takes it. */
     bool is_native_only;
+    /** No function in a PE module does. */
+    bool is_elf_only;
     enum key_role role;
     struct key_label tag;
     /** Names it among the causes of a finding. Where this has no word, the tag does. */

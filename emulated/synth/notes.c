@@ -91,6 +91,8 @@ const char *const *function_tags(void)
         for (size_t value = 0; value < key->tag.value_count; value++)
             add_tag(&all, true, key->tag.by_value[value]);
     }
+    add_tag(&all, true, PLT_TAG);
+    add_tag(&all, true, DEEP_STACK_TAG);
     add_dialect_tags(&all, UINT64_MAX);
     add_win64_dialect_tags(&all, UINT64_MAX);
     return all.items;
@@ -108,6 +110,7 @@ static void tag_function(struct tag_set *set, const struct frame *frame)
                 frame->depth - frame->save_depth >= PROBE_INTERVAL,
             "probes");
     add_tag(set, frame->save_count > 0, "saves");
+    add_tag(set, function->recurse >= DEEP_RECURSION, DEEP_STACK_TAG);
     add_tag(set, frame->frame_register, "frame_register");
     add_win64_dialect_tags(set, frame->win64_dialect);
 }
@@ -123,6 +126,8 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
     add_tag(&own, is_anonymous && !is_registered && !is_runtimes, "no_unwind_info");
     add_tag(&own, unit->index > 0 && !is_anonymous && !is_runtimes, "library");
     add_tag(&own, is_anonymous && !is_runtimes, "anonymous");
+    add_tag(&own, true, routine->tag);
+    add_tag(&own, routine->tag && routine->fde == FDE_NONE, "no_unwind_info");
     add_tag(&own, routine->is_trampoline, "signal");
     add_tag(&own, unit->elf.place.is_win64, shape_names[SHAPE_WIN64]);
     add_dialect_tags(&own, routine->dialect);

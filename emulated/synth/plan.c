@@ -107,6 +107,8 @@ static uint64_t stack_need(const struct plan *plan, size_t i, const uint64_t *ne
     bool dynamic = function->shape == SHAPE_ALLOCA || function->shape == SHAPE_REALIGN ||
                    frame->frame_register;
     uint64_t size = frame->depth + frame->scalable_size + (dynamic ? DYNAMIC_SIZE_LIMIT : 0U);
+    size += pushed_size(function->code_shape.arguments) +
+            (function->code_shape.sp_rule == SP_SAVED ? pushed_size(1) : 0);
     if (function->managed)
         size += RUNTIME_FRAME_RESERVE;
     for (size_t scope = 0; scope < function->scope_count; scope++)
@@ -195,6 +197,9 @@ static bool check_features(const struct function *function, const struct arch *a
     if (function->shape == SHAPE_SCALABLE && !arch->frames->scales)
         return FAIL_UNSUPPORTED(error, function->name.place, "%s has no scalable frames",
                                 arch->name);
+    if (function->code_shape.outlined == OUTLINED_SAVES && !arch->frames->code_shapes->millicode)
+        return FAIL_UNSUPPORTED(error, function->name.place,
+                                "%s has no routines that save registers", arch->name);
     return true;
 }
 

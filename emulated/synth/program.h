@@ -14,6 +14,13 @@ enum {
     FUNCTION_LIMIT = 100000,
     /** Each one costs a run of the assembler. */
     ASM_FUNCTION_LIMIT = 256,
+    EPILOGUE_LIMIT = 8,
+    PUSHED_ARGUMENT_LIMIT = 32,
+    UNUSED_CODE_LIMIT = 512 << 10,
+    /** A function calls at most this many of its neighbours. */
+    CALLED_NEIGHBOUR_LIMIT = 32,
+    /** A function that recurses this often has DEEP_STACK_TAG. */
+    DEEP_RECURSION = 1000,
     MODULE_LIMIT = 32,
     CODE_SEGMENT_LIMIT = 8,
     NAMED_STACK_LIMIT = 16,
@@ -28,6 +35,11 @@ enum {
 /* The functions that the builder adds. */
 #define START_NAME "_start"
 #define TRAMPOLINE_NAME "sigreturn"
+#define PLT_NAME "_PROCEDURE_LINKAGE_TABLE_"
+#define RESOLVER_NAME "_dl_runtime_resolve"
+/* Tags that no key gives by itself. */
+#define PLT_TAG "plt"
+#define DEEP_STACK_TAG "deep_stack"
 /** Modules begin below this, clear of the stacks. */
 #define MODULE_ADDRESS_LIMIT UINT64_C(0x7000000000)
 
@@ -102,6 +114,36 @@ struct win64_frame {
     uint64_t dialect;
 };
 
+enum outlining {
+    OUTLINED_NOTHING,
+    OUTLINED_BODY,
+    /** RISC-V's -msave-restore. */
+    OUTLINED_SAVES,
+};
+
+/** How the caller's stack pointer is found, in the body. */
+enum sp_rule {
+    SP_IS_CFA,
+    SP_SAVED,
+    SP_VALUE,
+};
+
+/** What compilers and linkers make of a function in an ELF module, whatever its frame. */
+struct code_shape {
+    uint32_t extra_epilogues;
+    bool is_shrink_wrapped;
+    bool has_cold_part;
+    bool has_landing_pad;
+    bool is_behind_plt;
+    /** Words that it pushes for each call. */
+    uint32_t arguments;
+    enum outlining outlined;
+    enum sp_rule sp_rule;
+    /** In bytes. */
+    uint32_t unused_code;
+    uint32_t neighbours;
+};
+
 /** Assembly text or bytes, for one architecture or for any. */
 struct variant {
     /** NULL for any. */
@@ -158,6 +200,7 @@ struct function {
     /** The named stack that it makes its calls on. */
     struct name stack;
     struct win64_frame win64;
+    struct code_shape code_shape;
 
     /** Either of these takes the place of `shape` and all from `sign` on but `unwind_info`. */
     struct variants assembly;
@@ -180,6 +223,12 @@ struct function {
 static inline bool is_hand_written(const struct function *function)
 {
     return function->assembly.count || function->machine_code.count;
+}
+
+/** Some of its code lies after the other functions. */
+static inline bool has_distant_parts(const struct function *function)
+{
+    return function->code_shape.has_cold_part || function->code_shape.outlined;
 }
 
 enum module_format {

@@ -1,8 +1,10 @@
 #include "emulated/synth/routine_dialect.h"
 
 #include "emulated/synth/cfi_writer.h"
+#include "emulated/synth/exception_data.h"
 
 #define AUGMENTATIONS DIALECT_RANGE(PERSONALITY, REORDERED)
+#define DEBUG_FRAME_WORDS DIALECT_RANGE(VERSION_4, LENGTH_64)
 #define ENCODINGS DIALECT_RANGE(NO_AUGMENTATION, SLEB128)
 
 static uint64_t chosen(const struct unit *unit, const struct function *function)
@@ -10,7 +12,13 @@ static uint64_t chosen(const struct unit *unit, const struct function *function)
     const struct module_description *module = module_description(unit->plan->program, unit->index);
     if (unit->elf.place.is_win64 || module->is_anonymous)
         return 0;
-    return dialect_combine(unit->code.arch, module->dialect, function ? function->dialect : 0);
+    uint64_t dialect =
+        dialect_combine(unit->code.arch, module->dialect, function ? function->dialect : 0);
+    if (!function || !function->code_shape.has_landing_pad)
+        return dialect;
+    // Its pad needs an augmentation, and the true size of its arguments.
+    dialect &= ~(DEBUG_FRAME_WORDS | DIALECT(NO_AUGMENTATION) | DIALECT(ARGS_SIZE));
+    return dialect | DIALECT(LSDA) | (dialect & PERSONALITIES ? 0 : DIALECT(PERSONALITY));
 }
 
 uint32_t routine_lead(const struct unit *unit, const struct function *function)
@@ -38,8 +46,8 @@ uint64_t routine_dialect(const struct unit *unit, const struct routine *routine)
     if (!routine->lead)
         dialect &= ~DIALECT(EARLY_START);
     // These kinds need an augmentation, which DWARF itself does not define.
-    if (routine->fde != FDE_ORDINARY)
-        dialect &= ~(DIALECT_RANGE(VERSION_4, LENGTH_64) | DIALECT(NO_AUGMENTATION));
+    if (fde_needs_letter(routine->fde))
+        dialect &= ~(DEBUG_FRAME_WORDS | DIALECT(NO_AUGMENTATION));
     if (dialect & DIALECT(DEBUG_FRAME))
         dialect &= ~(AUGMENTATIONS | ENCODINGS);
     // An absolute address in a module that moves would need a relocation.

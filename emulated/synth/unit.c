@@ -1,9 +1,11 @@
 #include "emulated/synth/unit.h"
 
 #include "emulated/synth/cfi_entries.h"
+#include "emulated/synth/compose.h"
 #include "emulated/synth/debug_info.h"
 #include "emulated/synth/eh_frame.h"
 #include "emulated/synth/pe_writer.h"
+#include "emulated/synth/plt.h"
 #include "emulated/synth/routine_dialect.h"
 #include "emulated/synth/runtime_builder.h"
 #include "emulated/synth/synthesise.h"
@@ -22,6 +24,8 @@ struct builder {
     uint32_t segment;
     struct arena *arena;
     struct error *error;
+    /** Its functions whose distant parts are yet to come. */
+    VECTOR(struct composition) unfinished;
 };
 
 void unit_add_routine(struct unit *unit, struct routine routine)
@@ -92,16 +96,17 @@ static void add_code_section(const struct builder *builder, size_t function,
         unit_add_routine(unit, routine);
 }
 
-static void add_synthesised(struct unit *unit, size_t function)
+static bool add_synthesised(struct builder *builder, size_t function)
 {
-    uint32_t lead = routine_lead(unit, &unit->plan->program->functions[function]);
-    bytes_pad_to(&unit->code.text, unit->code.text.size + lead);
-    struct routine routine = emit_function(&unit->code, unit->plan, function);
-    routine.lead = lead;
-    unit_add_routine(unit, routine);
+    struct composition composition;
+    if (!compose_function(&composition, builder->unit, function, builder->arena, builder->error))
+        return false;
+    if (has_distant_parts(composition.frame.function))
+        *VECTOR_ADD(&builder->unfinished) = composition;
+    return true;
 }
 
-static bool add_functions(const struct builder *builder)
+static bool add_functions(struct builder *builder)
 {
     const struct plan *plan = builder->plan;
     builder_fill(plan->builder, builder->unit, false);
@@ -110,11 +115,17 @@ static bool add_functions(const struct builder *builder)
             continue;
         if (plan->objects[i].source)
             add_code_section(builder, i, plan->objects[i].text);
-        else if (!plan->program->functions[i].managed)
-            add_synthesised(builder->unit, i);
+        else if (!plan->program->functions[i].managed && !add_synthesised(builder, i))
+            return false;
         if (!check_room(builder, i))
             return false;
     }
+    for (size_t i = 0; i < builder->unfinished.count; i++) {
+        compose_distant_parts(&builder->unfinished.items[i], builder->arena);
+        if (!check_room(builder, builder->unfinished.items[i].position))
+            return false;
+    }
+    builder->unfinished.count = 0;
     return true;
 }
 
@@ -210,6 +221,7 @@ static bool add_code(struct builder *builder, uint32_t segments)
             add_trampoline(unit, trampoline);
         elf_end_section(&unit->elf);
     }
+    plt_write(unit);
     return true;
 }
 
@@ -271,8 +283,10 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
     }
     elf_writer_init(&unit->elf, &unit->code, place,
                     (size_t)__builtin_popcount(segments) + needs_data);
-    struct builder builder = {unit, plan, room, 0, arena, error};
-    if (!add_code(&builder, segments) || (!place.is_win64 && !eh_frame_write(unit, error)) ||
+    struct builder builder = {unit, plan, room, .arena = arena, .error = error};
+    bool has_code = add_code(&builder, segments);
+    free(builder.unfinished.items);
+    if (!has_code || (!place.is_win64 && !eh_frame_write(unit, error)) ||
         (needs_data && !add_data(&builder)))
         return false;
     for (size_t i = 0; i < count; i++)
@@ -290,6 +304,7 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
 void unit_deinit(struct unit *unit)
 {
     free(unit->routines.items);
+    free(unit->imports.items);
     elf_writer_deinit(&unit->elf);
     code_deinit(&unit->code);
 }

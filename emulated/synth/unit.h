@@ -4,6 +4,13 @@
 #include "emulated/synth/elf_writer.h"
 #include "emulated/synth/emit.h"
 
+/** A function that the module calls through its PLT. */
+struct plt_import {
+    size_t function;
+    struct label entry;
+    struct label unbound;
+};
+
 struct unit {
     const struct plan *plan;
     /** Among the program's modules. */
@@ -12,6 +19,7 @@ struct unit {
     struct elf_writer elf;
     /** In order of address. */
     VECTOR(struct routine) routines;
+    VECTOR(struct plt_import) imports;
 };
 
 /** `room` is how many bytes the file may take. `unit` must not move. Deinit it either way. */

@@ -50,6 +50,8 @@ struct draft {
     struct member *roots[HANDLER_LIMIT + 1];
     size_t handler_count;
     bool overflows;
+    /** If the stack gets very deep, the function that is called there. It has the only stop. */
+    const struct member *deepest;
     /** What any frame may take beyond the usual. */
     uint32_t extra_frame_size;
 
@@ -97,6 +99,9 @@ void draft_lay_out(struct draft *draft);
 
 /** After that: gives some members the shapes of a runtime, if the unwinder reads one's tables. */
 void draft_add_runtime(struct draft *draft);
+
+/** After that: gives native functions in ELF modules the shapes of compiled code. */
+void draft_add_code_shapes(struct draft *draft);
 
 /** After that: chooses how the DWARF rules of modules and functions are encoded. */
 void draft_add_dialects(struct draft *draft);

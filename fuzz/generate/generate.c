@@ -97,6 +97,7 @@ void generate(struct scenario *scenario, const uint8_t *bytes, size_t size,
     draft_add_win64(&draft);
     draft_lay_out(&draft);
     draft_add_runtime(&draft);
+    draft_add_code_shapes(&draft);
     draft_choose_stops(&draft);
     draft_add_dialects(&draft);
     publish_program(&draft);

@@ -19,7 +19,7 @@ extern const char *const fuzz_mode_names[MODE_COUNT + 1];
 
 enum {
     /** How many random bytes make a program of the usual size. */
-    GENERATOR_INPUT_SIZE = 256,
+    GENERATOR_INPUT_SIZE = 320,
     /** How many bytes generate_damage() looks at. */
     DAMAGE_INPUT_SIZE = 56,
 };

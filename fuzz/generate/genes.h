@@ -34,6 +34,11 @@ struct function_genes {
     uint8_t stack;
 };
 
+struct code_shape_genes {
+    uint8_t features[2];
+    uint8_t amount;
+};
+
 struct module_genes {
     uint8_t kind;
     uint8_t address;
@@ -73,6 +78,11 @@ struct genes {
     /** Whether unwind rules are in other dialects, and in which. */
     uint8_t dialects;
     uint8_t dialect_words;
+    /** Whether functions have the shapes that compilers give them, and which each has. */
+    uint8_t code_shapes;
+    struct code_shape_genes function_code_shapes[MEMBER_LIMIT];
+    /** Whether a function has very many frames, neighbours or bytes. */
+    uint8_t extreme;
 };
 
 _Static_assert(sizeof(struct genes) <= GENERATOR_INPUT_SIZE, "every gene must get a random byte");

@@ -134,6 +134,8 @@ void draft_choose_stops(struct draft *draft)
         add_signals(draft);
     if (draft->overflows && !draft->handler_count)
         scenario->stops = make_stop(draft, NULL, "fault");
+    else if (draft->deepest)
+        scenario->stops = make_stop(draft, draft->deepest, "@1");
     else if (draft->rules->mode != MODE_INTACT)
         scenario->stops = choose_few_stops(draft);
     scenario->stop_count = scenario->stops != NULL;

@@ -35,6 +35,7 @@ static void note_function(struct words *words, const struct function *function)
     if (function->managed)
         note(words, true, function->managed->name);
     note(words, function->scope_count > 1, INLINED_TAG);
+    note(words, function->recurse >= DEEP_RECURSION, DEEP_STACK_TAG);
     note(words, function->size > 0, function->size < PROBE_INTERVAL ? "size" : "probes");
     for (const struct key *key = function_keys; key->name; key++)
         note(words, true, key_cause(key, function));

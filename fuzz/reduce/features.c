@@ -151,6 +151,19 @@ static void lower(uint32_t *number, uint32_t to)
     *number = to < *number ? to : *number;
 }
 
+/** To the next lower power of two, unless it is down to `least`. */
+static void halve_to_power(uint32_t *number, uint32_t least)
+{
+    if (*number > least)
+        *number = UINT32_C(1) << (31 - __builtin_clz(*number - 1));
+}
+
+static void keep_one_of_each(struct code_shape *shape)
+{
+    lower(&shape->extra_epilogues, 1);
+    lower(&shape->arguments, 1);
+}
+
 static void shrink_saves(struct function *function, size_t step)
 {
     if (step == 0 && function->save_count > 0) {
@@ -174,6 +187,9 @@ bool shrink_number(struct candidate *candidate, size_t n)
         HALVE_RECURSION,
         RECURSE_LESS,
         SECOND_SEGMENT,
+        ONE_OF_EACH,
+        HALVE_NEIGHBOURS,
+        HALVE_UNUSED_CODE,
         FEWER_SAVES,
         STEP_COUNT = FEWER_SAVES + 3,
     };
@@ -183,8 +199,8 @@ bool shrink_number(struct candidate *candidate, size_t n)
     size_t step = n % STEP_COUNT;
     if (step < HALVE_SIZE)
         lower(&function->size, sizes[step]);
-    else if (step == HALVE_SIZE && function->size > sizes[0])
-        function->size = UINT32_C(1) << (31 - __builtin_clz(function->size - 1));
+    else if (step == HALVE_SIZE)
+        halve_to_power(&function->size, sizes[0]);
     else if (step == RECURSE_ONCE)
         lower(&function->recurse, 1);
     else if (step == HALVE_RECURSION)
@@ -193,6 +209,12 @@ bool shrink_number(struct candidate *candidate, size_t n)
         function->recurse -= 1 + function->recurse / 16 - (function->recurse == 0);
     else if (step == SECOND_SEGMENT)
         lower(&function->segment, 1);
+    else if (step == ONE_OF_EACH)
+        keep_one_of_each(&function->code_shape);
+    else if (step == HALVE_NEIGHBOURS)
+        function->code_shape.neighbours /= 2;
+    else if (step == HALVE_UNUSED_CODE)
+        halve_to_power(&function->code_shape.unused_code, 1);
     else if (step >= FEWER_SAVES)
         shrink_saves(function, step - FEWER_SAVES);
     return true;

@@ -22,10 +22,14 @@ static const struct location nowhere = {.number = NO_REGISTER};
 static size_t frame_named(struct edit_applier *applier, const char *name)
 {
     for (size_t i = 0; i < applier->truth.frames.count; i++) {
+        const struct true_frame *frame = applier->truth.frames.items[i].frame;
         struct function_id function =
-            code_index_function_of(applier->plan->code_index, applier->snapshot->map,
-                                   applier->truth.frames.items[i].frame);
-        if (strcmp(function_name(&function).text, name) == 0)
+            code_index_function_of(applier->plan->code_index, applier->snapshot->map, frame);
+        // A cold part has its own symbol, but its function's frame.
+        const struct function_note *note =
+            snapshot_note_at(applier->snapshot, frame_code_address(frame));
+        if (strcmp(function_name(&function).text, name) == 0 ||
+            (note && strcmp(note->name, name) == 0))
             return i;
     }
     return SIZE_MAX;

@@ -12,8 +12,8 @@
 struct symbols {
     const char **names;
     size_t count;
-    /** Assembling may add ranges and stubs that are named after a function: f.cold, f@plt. */
-    bool has_asm;
+    /** The builder may add ranges and stubs that are named after a function: f.cold, f@plt. */
+    bool has_parts;
 };
 
 static int compare_names(const void *a, const void *b)
@@ -27,22 +27,25 @@ static struct symbols symbols_of(struct reader *reader, const struct scenario *s
     const struct program *program = &scenario->program;
     if (!program->function_count || scenario->program_path.text || runtime_of_program(program))
         return (struct symbols){0};
-    size_t count = program->function_count + 2;
-    const char **names = arena_allocate(reader->arena, count, sizeof *names);
-    bool has_asm = false;
+    size_t count = program->function_count;
+    static const char *const added[] = {START_NAME, TRAMPOLINE_NAME, PLT_NAME, RESOLVER_NAME};
+    const char **names = arena_allocate(reader->arena, count + COUNT_OF(added), sizeof *names);
+    bool has_parts = false;
     for (size_t i = 0; i < program->function_count; i++) {
-        names[i] = program->functions[i].name.text;
-        has_asm |= program->functions[i].assembly.count > 0;
+        const struct function *function = &program->functions[i];
+        names[i] = function->name.text;
+        has_parts |= function->assembly.count || has_distant_parts(function) ||
+                     function->code_shape.neighbours;
     }
-    names[count - 2] = START_NAME;
-    names[count - 1] = TRAMPOLINE_NAME;
+    for (size_t i = 0; i < COUNT_OF(added); i++)
+        names[count++] = added[i];
     qsort(names, count, sizeof *names, compare_names);
-    return (struct symbols){names, count, has_asm};
+    return (struct symbols){names, count, has_parts};
 }
 
 static bool check_symbol(struct reader *reader, struct symbols symbols, struct name name)
 {
-    const char *function = symbols.has_asm
+    const char *function = symbols.has_parts
                                ? arena_copy(reader->arena, name.text, strcspn(name.text, ".@"))
                                : name.text;
     bool has_no_symbol = is_unnamed(name.text);

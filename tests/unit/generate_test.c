@@ -134,6 +134,9 @@ static void every_tag_but_asm_and_no_padding_is_generated(void **state)
         struct fuzz_rules rules = rules_for(*arch, MODE_STACKS);
         seen = formatted("%s%s", seen, tags_seen(&rules, BUILD_COUNT / 3));
     }
+    // Some shapes are never damaged.
+    struct fuzz_rules intact = rules_for(arches[0], MODE_INTACT);
+    seen = formatted("%s%s", seen, tags_seen(&intact, BUILD_COUNT));
     struct fuzz_rules win64 = {arch_by_name("x86_64"), MODE_STACKS,
                                &settings_for(WIN64_REFERENCE_UNWINDER)->unwinders.items->declares,
                                NULL};

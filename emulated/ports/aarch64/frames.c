@@ -367,6 +367,40 @@ static void epilogue(struct code *code, const struct frame *frame)
         ret(code);
 }
 
+static void add_amount(struct code *code, uint32_t to, uint32_t from, uint32_t amount)
+{
+    add_constant(code, to, from, amount % IMMEDIATE_LIMIT);
+    if (amount >= IMMEDIATE_LIMIT)
+        add_constant(code, to, to, amount - amount % IMMEDIATE_LIMIT);
+}
+
+static void push_scratch(struct code *code, uint32_t count)
+{
+    lower_sp(code, pushed_size(count));
+    for (uint32_t i = 0; i < count; i++)
+        move_single(code, STORE, SCRATCH, OFFSET, (int64_t)i * WORD_SIZE);
+}
+
+static void plt_entry(struct code *code, struct plt_entry entry)
+{
+    uint32_t in_page = entry.slot % IMMEDIATE_LIMIT;
+    adrp(code, FAR_TARGET, entry.slot);
+    load_at(code, FAR_TARGET + 1, FAR_TARGET, in_page);
+    add_constant(code, FAR_TARGET, FAR_TARGET, in_page);
+    br(code, FAR_TARGET + 1);
+}
+
+static const struct arch_code_shapes code_shapes = {
+    .scratch = SCRATCH,
+    .nop = nop,
+    .nop_size = 4,
+    .branch = branch,
+    .add = add_amount,
+    .push = push_scratch,
+    .raise_sp = raise_sp,
+    .plt_entry = plt_entry,
+};
+
 static const struct register_alias aliases[] = {
     {"fp", FP},
     {"lr", LR},
@@ -390,6 +424,7 @@ const struct arch_frames aarch64_frames = {
     .signs = true,
     .scales = true,
     .assembly = &aarch64_assembly,
+    .code_shapes = &code_shapes,
     .lay_out = lay_out,
     .start = start,
     .check_depth = check_depth,

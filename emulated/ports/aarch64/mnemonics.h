@@ -31,6 +31,8 @@
 #define OP_AUTIBSP 0xd50323ffU
 #define OP_RETAA 0xd65f0bffU
 #define OP_RETAB 0xd65f0fffU
+#define OP_NOP 0xd503201fU
+#define OP_ADRP 0x90000000U
 #define OP_SVC 0xd4000001U
 
 enum {
@@ -172,6 +174,25 @@ static inline void move_single(struct code *code, enum direction direction, uint
 static inline void store_at(struct code *code, uint32_t reg, uint32_t base)
 {
     put_registers(code, OP_STR_GENERAL | STR_UNSIGNED_OFFSET, reg, base);
+}
+
+/** ldr reg, [base, #offset] */
+static inline void load_at(struct code *code, uint32_t reg, uint32_t base, uint32_t offset)
+{
+    put_registers(code, OP_STR_GENERAL | LOAD | STR_UNSIGNED_OFFSET | field(offset / 8, 12, 10),
+                  reg, base);
+}
+
+static inline void adrp(struct code *code, uint32_t to, uint64_t address)
+{
+    int64_t pages =
+        (int64_t)(address >> IMMEDIATE_BITS) - (int64_t)(code_address(code) >> IMMEDIATE_BITS);
+    put(code, OP_ADRP | field(pages, 2, 29) | field(pages >> 2, 19, 5) | to);
+}
+
+static inline void nop(struct code *code)
+{
+    put(code, OP_NOP);
 }
 
 static inline void bl(struct code *code, struct label target)

@@ -9,6 +9,7 @@ enum {
     RA = RISCV_RA,
     SP = RISCV_SP,
     FP = RISCV_S0,
+    SECOND_LINK = RISCV_T0,
     /** For a jump's target, or a constant that is too big for an immediate. */
     TEMPORARY = RISCV_T1,
     VALUE = RISCV_T2,
@@ -22,6 +23,11 @@ enum {
     SYS_EXIT_GROUP = 94,
 };
 
+static bool has_millicode(const struct frame *frame)
+{
+    return frame->function->code_shape.outlined == OUTLINED_SAVES;
+}
+
 static void lay_out(struct frame *frame)
 {
     const struct function *function = frame->function;
@@ -34,7 +40,8 @@ static void lay_out(struct frame *frame)
     uint32_t area = (uint32_t)round_up(frame->slot_count * WORD_SIZE, STACK_ALIGNMENT);
     frame->depth = area + (uint32_t)round_up(function->size, STACK_ALIGNMENT);
     // A frame opens in one step if a store can then still reach its top.
-    frame->save_depth = frame->depth < IMMEDIATE_LIMIT ? frame->depth : area;
+    frame->save_depth =
+        frame->depth < IMMEDIATE_LIMIT && !has_millicode(frame) ? frame->depth : area;
 }
 
 static void start(struct code *code)
@@ -95,12 +102,62 @@ static void raise_sp(struct code *code, uint32_t amount)
     }
 }
 
-static void prologue(struct code *code, const struct frame *frame)
+static void call_millicode(struct code *code, struct label target)
+{
+    jal_by_way_of(code, SECOND_LINK, SECOND_LINK, target);
+}
+
+static void leave_millicode(struct code *code)
+{
+    jalr(code, ZERO, SECOND_LINK);
+}
+
+static void store_registers(struct code *code, const struct frame *frame)
 {
     lower_sp(code, frame->save_depth);
     for (const struct slot *slot = frame->slots; slot < frame->slots + frame->slot_count; slot++) {
         store(code, slot->reg, frame->save_depth - slot->depth, SP);
         cfi_offset(code, slot->reg, slot->depth);
+    }
+}
+
+static void load_registers(struct code *code, const struct frame *frame)
+{
+    for (const struct slot *slot = frame->slots; slot < frame->slots + frame->slot_count; slot++) {
+        load(code, slot->reg, frame->save_depth - slot->depth, SP);
+        cfi_restore(code, slot->reg);
+    }
+    raise_sp(code, frame->save_depth);
+}
+
+/** For where another routine has stored them. */
+static void describe_stored_registers(struct code *code, const struct frame *frame)
+{
+    cfi_sp_lowered(code, frame->save_depth);
+    for (const struct slot *slot = frame->slots; slot < frame->slots + frame->slot_count; slot++)
+        cfi_offset(code, slot->reg, slot->depth);
+}
+
+static void save_routine(struct code *code, const struct frame *frame)
+{
+    store_registers(code, frame);
+    leave_millicode(code);
+}
+
+static void restore_routine(struct code *code, const struct frame *frame)
+{
+    describe_stored_registers(code, frame);
+    load_registers(code, frame);
+    ret(code);
+}
+
+static void prologue(struct code *code, const struct frame *frame)
+{
+    if (has_millicode(frame)) {
+        call_millicode(code, frame->save_routine);
+        describe_stored_registers(code, frame);
+    } else {
+        store_registers(code, frame);
     }
     if (shape_has_frame_pointer(frame->function->shape)) {
         addi(code, FP, SP, frame->save_depth);
@@ -222,11 +279,11 @@ static void epilogue(struct code *code, const struct frame *frame)
         addi(code, SP, FP, -(int64_t)frame->save_depth);
         cfi_def_cfa(code, SP, frame->save_depth);
     }
-    for (const struct slot *slot = frame->slots; slot < frame->slots + frame->slot_count; slot++) {
-        load(code, slot->reg, frame->save_depth - slot->depth, SP);
-        cfi_restore(code, slot->reg);
+    if (has_millicode(frame) && frame->ending == ENDING_RETURN) {
+        jump(code, frame->restore_routine);
+        return;
     }
-    raise_sp(code, frame->save_depth);
+    load_registers(code, frame);
     if (frame->ending == ENDING_RETURN_OR_EXIT)
         exit_if_marked(code);
     if (frame->ending == ENDING_TAIL_CALL)
@@ -234,6 +291,46 @@ static void epilogue(struct code *code, const struct frame *frame)
     else
         ret(code);
 }
+
+static void branch(struct code *code, struct label target)
+{
+    jal(code, ZERO, target);
+}
+
+static void add_amount(struct code *code, uint32_t to, uint32_t from, uint32_t amount)
+{
+    add_constant(code, to, from, amount);
+}
+
+static void push_scratch(struct code *code, uint32_t count)
+{
+    lower_sp(code, pushed_size(count));
+    for (uint32_t i = 0; i < count; i++)
+        store(code, SCRATCH, (int64_t)i * WORD_SIZE, SP);
+}
+
+/** The link in t1 is for the resolver, and nothing returns to it. */
+static void plt_entry(struct code *code, struct plt_entry entry)
+{
+    int64_t distance = (int64_t)(entry.slot - code_address(code));
+    auipc(code, RISCV_T3, upper_part(distance));
+    load(code, RISCV_T3, lower_part(distance), RISCV_T3);
+    jalr(code, RISCV_T1, RISCV_T3);
+    nop(code);
+}
+
+static const struct arch_code_shapes code_shapes = {
+    .scratch = SCRATCH,
+    .nop = nop,
+    .nop_size = 4,
+    .branch = branch,
+    .add = add_amount,
+    .push = push_scratch,
+    .raise_sp = raise_sp,
+    .plt_entry = plt_entry,
+    .millicode = &(const struct arch_millicode){call_millicode, leave_millicode, save_routine,
+                                                restore_routine},
+};
 
 static const struct register_alias aliases[] = {{"fp", FP}, {"lr", RA}, {NULL, 0}};
 
@@ -244,6 +341,7 @@ const struct arch_frames riscv64_frames = {
     .aliases = aliases,
     .exit_call = SYS_EXIT_GROUP,
     .assembly = &riscv64_assembly,
+    .code_shapes = &code_shapes,
     .lay_out = lay_out,
     .start = start,
     .check_depth = check_depth,

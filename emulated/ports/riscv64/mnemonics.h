@@ -103,6 +103,16 @@ static inline void lui(struct code *code, uint32_t to, int64_t upper)
     put(code, OP_LUI | field(upper, 20, IMMEDIATE_BITS), to, 0, 0);
 }
 
+static inline void auipc(struct code *code, uint32_t to, int64_t upper)
+{
+    put(code, OP_AUIPC | field(upper, 20, IMMEDIATE_BITS), to, 0, 0);
+}
+
+static inline void nop(struct code *code)
+{
+    mv(code, RISCV_ZERO, RISCV_ZERO);
+}
+
 /** Loads the top 32 significant bits, and then shifts in the rest, up to 12 at a time. */
 static inline void li(struct code *code, uint32_t to, uint64_t constant)
 {

@@ -86,14 +86,19 @@ static void lower_sp(struct code *code, uint32_t amount)
     }
 }
 
-static void raise_sp(struct code *code, uint32_t amount)
+static void add_amount(struct code *code, uint32_t to, uint32_t from, uint32_t amount)
 {
     if (amount < IMMEDIATE_LIMIT) {
-        op_constant(code, ADD, SP, amount, SP);
+        op_constant(code, ADD, from, amount, to);
     } else {
         set(code, amount, SCRATCH);
-        op(code, ADD, SP, SCRATCH, SP);
+        op(code, ADD, from, SCRATCH, to);
     }
+}
+
+static void raise_sp(struct code *code, uint32_t amount)
+{
+    add_amount(code, SP, SP, amount);
     cfi_sp_raised(code, amount);
 }
 
@@ -262,6 +267,37 @@ static void epilogue(struct code *code, const struct frame *frame)
         leave_leaf(code, frame);
 }
 
+static void branch(struct code *code, struct label target)
+{
+    branch_if(code, ALWAYS, target);
+    nop(code);
+}
+
+static void push_scratch(struct code *code, uint32_t count)
+{
+    lower_sp(code, pushed_size(count));
+    for (uint32_t i = 0; i < count; i++)
+        stx(code, SCRATCH, SP, BIAS + MINIMUM_FRAME + (int64_t)i * WORD_SIZE);
+}
+
+/** There is no GOT slot: the loader rewrites the entry into a jump to the address. */
+static void plt_entry(struct code *code, struct plt_entry entry)
+{
+    jump(code, entry.target);
+}
+
+static const struct arch_code_shapes code_shapes = {
+    .scratch = SCRATCH,
+    .argument_offset = MINIMUM_FRAME,
+    .nop = nop,
+    .nop_size = 4,
+    .branch = branch,
+    .add = add_amount,
+    .push = push_scratch,
+    .raise_sp = raise_sp,
+    .plt_entry = plt_entry,
+};
+
 const struct arch_frames sparcv9_frames = {
     .code_alignment = 4,
     .return_column = SPARC_O7,
@@ -269,6 +305,7 @@ const struct arch_frames sparcv9_frames = {
     .aliases = (const struct register_alias[]){{"fp", FP}, {NULL, 0}},
     .exit_call = SYS_EXIT_GROUP,
     .assembly = &sparcv9_assembly,
+    .code_shapes = &code_shapes,
     .lay_out = lay_out,
     .start = start,
     .check_depth = check_depth,

@@ -140,7 +140,7 @@ static inline void link_branch(uint8_t *instruction, int64_t distance)
 /** The sequence for an address of 44 bits: %h44, %m44, a shift, and %l44. */
 static inline void jmpl_far(struct code *code, struct label target, uint32_t scratch, uint32_t link)
 {
-    code_refer(code, target);
+    code_refer_to_address(code, target);
     put(code, OP_SETHI | field(scratch, 5, 25));
     op_constant(code, OR, scratch, 0, scratch);
     sllx(code, scratch, FAR_LOW_BITS, scratch);

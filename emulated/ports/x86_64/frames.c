@@ -11,6 +11,10 @@ enum {
 
     /** Where rbp points: at the caller's rbp, under the return address. */
     RECORD_DEPTH = 2 * WORD_SIZE,
+
+    PLT_ENTRY_SIZE = 16,
+    /** The size of an entry's `jmp` and `push`. */
+    PLT_PUSH_END = 11,
 };
 
 static void add_push(struct frame *frame, uint32_t reg)
@@ -78,6 +82,12 @@ static void lower_sp(struct code *code, uint32_t amount)
         op_constant(code, SUB, RSP, amount);
         cfi_sp_lowered(code, amount);
     }
+}
+
+static void raise_sp(struct code *code, uint32_t amount)
+{
+    op_constant(code, ADD, RSP, amount);
+    cfi_sp_raised(code, amount);
 }
 
 static void push_registers(struct code *code, const struct frame *frame)
@@ -241,8 +251,7 @@ static void release_frame(struct code *code, const struct frame *frame)
     if (shape == SHAPE_ALLOCA) {
         lea(code, RSP, RBP, offset_from_rbp(frame->save_depth));
     } else if (locals) {
-        op_constant(code, ADD, RSP, locals);
-        cfi_sp_raised(code, locals);
+        raise_sp(code, locals);
     }
     pop_registers(code, frame);
     if (shape == SHAPE_REALIGN) {
@@ -271,6 +280,64 @@ static void epilogue(struct code *code, const struct frame *frame)
         ret(code);
 }
 
+static void add_amount(struct code *code, uint32_t to, uint32_t from, uint32_t amount)
+{
+    lea(code, to, from, amount);
+}
+
+static void push_scratch(struct code *code, uint32_t count)
+{
+    lower_sp(code, pushed_size(count) - count * WORD_SIZE);
+    for (uint32_t i = 0; i < count; i++) {
+        push(code, SCRATCH);
+        cfi_sp_lowered(code, WORD_SIZE);
+    }
+}
+
+static void plt_header(struct code *code, uint64_t got)
+{
+    cfi_sp_lowered(code, WORD_SIZE); // The entry has pushed.
+    use_word_at(code, GROUP5_PUSH, got);
+    cfi_sp_lowered(code, WORD_SIZE);
+    use_word_at(code, GROUP5_JMP, got + WORD_SIZE);
+    while (code_address(code) % PLT_ENTRY_SIZE)
+        nop(code);
+    cfi_def_cfa_in_plt(code, PLT_PUSH_END);
+}
+
+static void plt_entry(struct code *code, struct plt_entry entry)
+{
+    use_word_at(code, GROUP5_JMP, entry.slot);
+    code_place(code, entry.unbound);
+    push_constant(code, entry.number * WORD_SIZE);
+    jmp(code, entry.header);
+}
+
+static void resolver(struct code *code)
+{
+    cfi_sp_lowered(code, 2 * WORD_SIZE);
+    pop(code, SCRATCH);
+    cfi_sp_raised(code, WORD_SIZE);
+    pop(code, VALUE);
+    cfi_sp_raised(code, WORD_SIZE);
+    op(code, ADD, SCRATCH, VALUE);
+    load(code, SCRATCH, SCRATCH, 0);
+    go_through(code, GROUP5_JMP, SCRATCH);
+}
+
+static const struct arch_code_shapes code_shapes = {
+    .scratch = SCRATCH,
+    .nop = nop,
+    .nop_size = 1,
+    .branch = jmp,
+    .add = add_amount,
+    .push = push_scratch,
+    .raise_sp = raise_sp,
+    .plt_entry = plt_entry,
+    .plt_header = plt_header,
+    .resolver = resolver,
+};
+
 const struct arch_frames x86_64_frames = {
     .code_alignment = 1,
     .return_column = X86_64_RIP,
@@ -278,6 +345,7 @@ const struct arch_frames x86_64_frames = {
     .aliases = (const struct register_alias[]){{"fp", RBP}, {NULL, 0}},
     .exit_call = X86_64_EXIT_GROUP,
     .assembly = &x86_64_assembly,
+    .code_shapes = &code_shapes,
     .lay_out = lay_out,
     .start = start,
     .check_depth = check_depth,

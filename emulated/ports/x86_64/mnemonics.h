@@ -23,12 +23,14 @@ enum {
     OP_SYSCALL = 0x05,
     OP_PUSH = 0x50,
     OP_POP = 0x58,
+    OP_PUSH_IMM32 = 0x68,
     OP_JCC = 0x80,
     OP_ALU_IMM32 = 0x81,
     OP_ALU_IMM8 = 0x83,
     OP_MOV_STORE = 0x89,
     OP_MOV_LOAD = 0x8b,
     OP_LEA = 0x8d,
+    OP_NOP = 0x90,
     OP_MOV_IMM = 0xb8,
     OP_RET_POPPING = 0xc2,
     OP_RET = 0xc3,
@@ -220,6 +222,25 @@ static inline void link_address(uint8_t *instruction, uint64_t address)
 static inline void go_through(struct code *code, uint32_t how, uint32_t reg)
 {
     put_modrm(code, OP_GROUP5, MOD_REGISTER, how, reg);
+}
+
+/** The same, or GROUP5_PUSH, with the word at `address`, which is reached from rip. */
+static inline void use_word_at(struct code *code, uint32_t how, uint64_t address)
+{
+    put_byte(code, OP_GROUP5);
+    put_byte(code, MOD_MEMORY | how << 3 | RM_NEEDS_DISP);
+    bytes_add_word(&code->text, 4, address - (code_address(code) + 4));
+}
+
+static inline void push_constant(struct code *code, uint32_t value)
+{
+    put_byte(code, OP_PUSH_IMM32);
+    bytes_add_word(&code->text, 4, value);
+}
+
+static inline void nop(struct code *code)
+{
+    put_byte(code, OP_NOP);
 }
 
 static inline void leave(struct code *code)

@@ -2,8 +2,6 @@
 #include "emulated/ports/aarch64/mnemonics.h"
 #include "emulated/runtimes/maxine/methods.h"
 
-#define OP_NOP 0xd503201fU
-
 enum {
     SP = AARCH64_SP,
     FP = AARCH64_FP,
@@ -16,11 +14,6 @@ enum {
     /** The caller's frame pointer, and room for arguments. */
     BASELINE_TO_OPT_SIZE = 2 * PUSH_SIZE,
 };
-
-static void nop(struct code *code)
-{
-    put(code, OP_NOP);
-}
 
 /** ldr reg, [base] */
 static void load_from(struct code *code, uint32_t reg, uint32_t base)

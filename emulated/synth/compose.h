@@ -1,0 +1,33 @@
+/* Puts an architecture's pieces together into a function, in the shape that its keys ask for. */
+#pragma once
+
+#include "emulated/synth/cfi.h"
+#include "emulated/synth/unit.h"
+
+/** A way out of a function's straight path, and back. */
+struct excursion {
+    struct label out;
+    struct label back;
+    /** The rules that hold at both. */
+    struct cfi_mark rules;
+};
+
+/** A function in the making. */
+struct composition {
+    struct unit *unit;
+    size_t position;
+    /** A copy of the plan's, with the labels of this module. */
+    struct frame frame;
+    struct excursion before_prologue;
+    struct excursion cold;
+    struct excursion pad;
+    struct label outlined;
+    struct label first_neighbour;
+};
+
+/** Adds a function, and its neighbours before it. */
+bool compose_function(struct composition *composition, struct unit *unit, size_t position,
+                      struct arena *arena, struct error *error);
+
+/** Adds its cold part, and what is outlined. */
+void compose_distant_parts(struct composition *composition, struct arena *arena);
