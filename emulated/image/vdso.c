@@ -119,21 +119,16 @@ static void add_symbol_versions(struct writer *writer)
         bytes_add_word(&writer->file, sizeof(Elf64_Half), i ? SYMBOL_VERSION : VER_NDX_LOCAL);
 }
 
-static void add_version_definitions(struct writer *writer)
+/** An Elf64_Verdef, and the Elf64_Verdaux with its name. */
+static void add_version(struct writer *writer, Elf64_Half index, Elf64_Word name)
 {
-    const char *version = writer->code.arch->vdso->version;
-    const struct {
-        Elf64_Verdef definition;
-        Elf64_Verdaux name;
-    } versions[] = {
-        {{VER_DEF_CURRENT, VER_FLG_BASE, VER_NDX_GLOBAL, 1, (Elf64_Word)elf_hash(VDSO_NAME),
-          sizeof(Elf64_Verdef), sizeof *versions},
-         {writer->soname, 0}},
-        {{VER_DEF_CURRENT, 0, SYMBOL_VERSION, 1, (Elf64_Word)elf_hash(version),
-          sizeof(Elf64_Verdef), 0},
-         {add_string(writer, version), 0}},
-    };
-    add_structures(&writer->file, versions, sizeof versions, ELF_T_VDEF);
+    bool is_base = index == VER_NDX_GLOBAL;
+    const Elf64_Half halves[] = {VER_DEF_CURRENT, is_base ? VER_FLG_BASE : 0, index, 1};
+    const Elf64_Word words[] = {
+        (Elf64_Word)elf_hash((const char *)writer->strings.data + name), sizeof(Elf64_Verdef),
+        is_base ? sizeof(Elf64_Verdef) + sizeof(Elf64_Verdaux) : 0, name, 0};
+    add_structures(&writer->file, halves, sizeof halves, ELF_T_HALF);
+    add_structures(&writer->file, words, sizeof words, ELF_T_WORD);
 }
 
 static void add_dynamic(struct writer *writer)
@@ -171,7 +166,8 @@ static void add_contents(struct writer *writer, enum section_index index)
         add_symbol_versions(writer);
         break;
     case VERDEF:
-        add_version_definitions(writer);
+        add_version(writer, VER_NDX_GLOBAL, writer->soname);
+        add_version(writer, SYMBOL_VERSION, add_string(writer, writer->code.arch->vdso->version));
         break;
     case STRINGS:
         bytes_add(file, writer->strings.data, writer->strings.size);
