@@ -6,6 +6,14 @@ static struct effect effect_of(enum effect_kind kind, uint64_t resume)
     return (struct effect){.kind = kind, .resume = resume};
 }
 
+/** An entry point has no return address, whatever ld.so has left in the link register. */
+static bool starts_program(const struct transfer_facts *facts)
+{
+    const struct module *module = facts->target->module;
+    return !facts->chain->top && module && module->has_interpreter &&
+           facts->target->pc == module->entry && facts->from->module != module;
+}
+
 static struct effect classify_call(const struct transfer_facts *facts)
 {
     const struct guest *guest = facts->guest;
@@ -73,6 +81,8 @@ static struct effect classify_jump(const struct transfer_facts *facts)
 
 struct effect classify_transfer(const struct transfer_facts *facts)
 {
+    if (starts_program(facts))
+        return effect_of(EFFECT_TAIL_CALL, 0);
     if (facts->opcode == TRANSFER_CALL)
         return classify_call(facts);
     if (is_plain_return(facts))
