@@ -4,6 +4,7 @@
 #include "emulated/image/vdso.h"
 #include "support/alloc.h"
 #include "support/file.h"
+#include "support/printable.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -140,10 +141,14 @@ struct address_text image_describe(const struct image *image, uint64_t address)
     struct address_text result;
     snprintf(result.text, sizeof result.text, "0x%lx", address);
     for (size_t i = 0; i < image->module_count; i++) {
-        const struct symbol *function = module_function_at(&image->modules[i], address);
+        const struct module *module = &image->modules[i];
+        const struct symbol *function = module_function_at(module, address);
         if (function)
             snprintf(result.text, sizeof result.text, "%.170s+0x%lx", function->name,
                      address - function->address);
+        else if (module->guest_path && module->start <= address && address < module->end)
+            snprintf(result.text, sizeof result.text, "%.170s+0x%lx",
+                     printable_name(module->name).text, address - module->load_bias);
     }
     return result;
 }

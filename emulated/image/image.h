@@ -148,7 +148,7 @@ static inline bool image_may_grow(const struct image *image)
 const struct function_note *image_note_at(const struct image *image, const struct module *module,
                                           uint64_t address);
 
-/** An address for messages: "f+0x4", or plain hex if no symbol covers it. */
+/** An address for messages: "f+0x4", or with no symbol "libc.so.6+0x2724a" or plain hex. */
 struct address_text {
     char text[200];
 };

@@ -62,8 +62,9 @@ static uint64_t key_of(const struct cause *cause, const struct function_id *func
     uint64_t kind = cause_kind(cause);
     if (concerns_the_root(cause->diagnosis))
         return kind;
-    // Modules that take turns at one address have different symbols.
-    return mix_bits(mix_bits(mix_bits(function->start) ^ kind) ^ (uintptr_t)function->symbol);
+    // Modules that take turns at one address have different symbols, or none.
+    const void *owner = function->symbol ? (const void *)function->symbol : function->module;
+    return mix_bits(mix_bits(mix_bits(function->start) ^ kind) ^ (uintptr_t)owner);
 }
 
 void finding_describe(struct finding *finding, const struct judge_input *input,

@@ -53,7 +53,7 @@ static struct function_id function_at(const struct module *module, struct code_i
         range.end = guess_end(module, code_index, pc, section_end);
     return (struct function_id){range.start > section->address ? range.start : section->address,
                                 range.end < section_end ? range.end : section_end,
-                                symbol ? symbol->name : NULL};
+                                symbol ? symbol->name : NULL, module};
 }
 
 /** Decodes all of it. A pc that ran is surely an instruction, so it overrules the decoder. */

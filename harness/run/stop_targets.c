@@ -45,7 +45,12 @@ static void add_unnamed(struct stop_targets *targets, const struct module *modul
 {
     char *end = NULL;
     uint64_t address = is_unnamed(name) ? strtoull(name + strlen(UNNAMED_PREFIX), &end, 16) : 0;
-    if (!end || *end || address < module->start || address >= module->end)
+    if (end && *end) {
+        address += module->load_bias;
+        if (strcmp(function_name(&(struct function_id){address, .module = module}).text, name) != 0)
+            return;
+    }
+    if (!end || address < module->start || address >= module->end)
         return;
     struct cfi_range range = {address, address};
     code_index_table_range(targets->code_index, module, address, &range);

@@ -2,6 +2,7 @@
 
 #include "harness/terms/terms.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -109,8 +110,8 @@ bool code_index_function_at(struct code_index *code_index, const struct memory_m
     const struct module *module = memory_module_at(map, pc);
     const struct symbol *symbol = module ? module_function_at(module, pc) : NULL;
     if (symbol) {
-        *function =
-            (struct function_id){symbol->address, symbol->address + symbol->size, symbol->name};
+        *function = (struct function_id){symbol->address, symbol->address + symbol->size,
+                                         symbol->name, module};
         return true;
     }
     struct cfi_range range;
@@ -119,7 +120,8 @@ bool code_index_function_at(struct code_index *code_index, const struct memory_m
     // A symbol with no size still names the function that starts there.
     symbol = module_function_at(module, range.start);
     bool is_named = symbol && symbol->address == range.start && symbol->size == 0;
-    *function = (struct function_id){range.start, range.end, is_named ? symbol->name : NULL};
+    *function =
+        (struct function_id){range.start, range.end, is_named ? symbol->name : NULL, module};
     return true;
 }
 
@@ -136,17 +138,18 @@ struct function_id code_index_function_of(struct code_index *code_index,
     struct function_id function;
     if (code_index_function_at(code_index, map, pc, &function))
         return function;
+    const struct module *module = memory_module_at(map, pc);
     const uint64_t starts[] = {frame->origin.entry, frame->origin.landing};
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         if (starts[i] > pc || memory_find(map, starts[i]) != memory_find(map, pc))
             continue;
         if (!code_index_function_at(code_index, map, starts[i], &function))
-            return (struct function_id){starts[i], starts[i], NULL};
+            return (struct function_id){starts[i], starts[i], NULL, module};
         // Code with a known end, which pc is not in, is a neighbour.
         if (function.end == function.start)
             return function;
     }
-    return (struct function_id){pc, pc, NULL};
+    return (struct function_id){pc, pc, NULL, module};
 }
 
 struct name_text function_name(const struct function_id *function)
@@ -154,7 +157,16 @@ struct name_text function_name(const struct function_id *function)
     if (function->symbol)
         return printable_name(function->symbol);
     struct name_text name;
-    snprintf(name.text, sizeof name.text, UNNAMED_PREFIX "%lx", function->start);
+    const struct module *module = function->module;
+    if (!module || !module->guest_path) {
+        snprintf(name.text, sizeof name.text, UNNAMED_PREFIX "%lx", function->start);
+        return name;
+    }
+    // A library's address depends on all that was mapped before it, and its version on the host.
+    snprintf(name.text, sizeof name.text, UNNAMED_PREFIX "%lx.%.*s",
+             function->start - module->load_bias, (int)strcspn(module->name, "."), module->name);
+    for (char *letter = strchr(name.text, '.') + 1; *letter; letter++)
+        *letter = isalnum((unsigned char)*letter) ? *letter : *letter == '+' ? 'x' : '_';
     return name;
 }
 

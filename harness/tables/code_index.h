@@ -50,6 +50,8 @@ struct function_id {
     uint64_t end;
     /** NULL if it has no symbol. */
     const char *symbol;
+    /** May be NULL. */
+    const struct module *module;
 };
 
 /** The range of the table's entry that covers `pc`. Returns false if none does. */
@@ -68,7 +70,7 @@ struct function_id code_index_function_of(struct code_index *code_index,
                                           const struct memory_map *map,
                                           const struct true_frame *frame);
 
-/** The printable symbol, or "sub_4012f0". */
+/** The printable symbol, or "sub_4012f0". In a library that is "sub_2724a.libc", by its file. */
 struct name_text function_name(const struct function_id *function);
 /** "f+0x4". */
 struct name_text function_offset(const struct function_id *function, uint64_t pc);
