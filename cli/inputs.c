@@ -51,6 +51,17 @@ static void add_debug_file(struct inputs *inputs, const char *program)
     arena_deinit(&arena);
 }
 
+static void add_guest_files(struct inputs *inputs, struct launch_spec spec, const char *folder)
+{
+    spec.folder = folder;
+    if (spec.input.text)
+        inputs_add(inputs, launch_spec_locate(&spec, &inputs->arena, spec.input.text),
+                   "the guest's standard input");
+    for (size_t i = 0; i < spec.share_count; i++)
+        inputs_add(inputs, launch_spec_locate(&spec, &inputs->arena, spec.shares[i].text),
+                   "a shared file");
+}
+
 static void add_scenario(struct inputs *inputs, const char *path)
 {
     struct scenario scenario;
@@ -60,6 +71,8 @@ static void add_scenario(struct inputs *inputs, const char *path)
     inputs_add(inputs, path, "a scenario or program");
     inputs_add(inputs, scenario.program_path.text, role);
     add_debug_file(inputs, scenario.program_path.text);
+    if (is_read)
+        add_guest_files(inputs, scenario.launch, path_beside(&inputs->arena, path, "."));
     if (is_read && scenario.core) {
         add_differing(inputs, scenario.core->core_path, role);
         for (size_t i = 0; i < scenario.core->module_count; i++) {
@@ -143,6 +156,7 @@ void inputs_init(struct inputs *inputs, const struct options *options)
         add_named_unwinder(inputs, options->trusted);
     if (!options->updates_baseline)
         inputs_add(inputs, options->baseline_path, "the baseline");
+    add_guest_files(inputs, options->settings.launch, ".");
     inputs_add(inputs, options->program_path, "the program");
     add_differing(inputs, "/proc/self/exe", "truestack itself");
 }

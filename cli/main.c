@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "cli/launch_options.h"
 #include "cli/output_rule.h"
 #include "cli/paths.h"
 #include "emulated/engine/versions.h"
@@ -63,8 +64,8 @@ static enum exit_status perform(const struct command_kind *kind, struct options 
     struct settings *settings = &options->settings;
     if (options->wants_help) {
         struct text text = {0};
-        text_add(&text, "usage: truestack %s [OPTION]... %s\n%s\n\n", kind->name, kind->operands,
-                 kind->help);
+        text_add(&text, "usage: truestack %s [OPTION]... %s%s\n%s\n\n", kind->name, kind->operands,
+                 kind->command & COMMANDS_THAT_LAUNCH ? " [-- ARG...]" : "", kind->help);
         options_describe(&text, kind->command);
         print_text(&text);
         return EXIT_AS_EXPECTED;
@@ -79,7 +80,7 @@ static enum exit_status perform(const struct command_kind *kind, struct options 
     for (size_t i = 0; i < settings->unwinders.count; i++)
         if (!unwinder_describe(&settings->unwinders.items[i], &error))
             return print_error(&error);
-    return kind->perform(options);
+    return open_guest_output(options, &error) ? kind->perform(options) : print_error(&error);
 }
 
 /** A job whose plug-in was never built has failed too, and must leave no report behind. */

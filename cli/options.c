@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "cli/launch_options.h"
 #include "cli/option_values.h"
 #include "cli/paths.h"
 #include "emulated/record/record.h"
@@ -63,6 +64,15 @@ static const struct option_kind kinds[] = {
      "check this function of a library or object: a symbol or an address", .take = take_call},
     {"args", 0, STOPPING | COMMAND_REDUCE, "LIST",
      "its arguments, such as buf:64,zero:8,str:abc,hex:00ff,3", .take = take_args},
+    {"stdin", 0, COMMANDS_THAT_LAUNCH, "FILE", "the program's standard input", .take = take_stdin},
+    {"env", 0, COMMANDS_THAT_LAUNCH, "NAME=VALUE", "a variable for it; may be repeated",
+     .take = take_env},
+    {"share", 0, COMMANDS_THAT_LAUNCH, "PATH", "let it read this; may be repeated",
+     .take = take_share},
+    {"exit-status", 0, COMMANDS_THAT_LAUNCH, "N", "what it must end with, if not 0",
+     .take = take_exit_status},
+    {"guest-output", 0, STOPPING, "FILE", "keep its output; - prints it",
+     .take = take_guest_output},
     {"max-stops", 0, WALKING, "N", "end after N stops", .take = take_max_stops},
     {"max-instructions", 0, STOPPING, "N", "how long a guest may run",
      .take = take_max_instructions},
@@ -113,8 +123,8 @@ static const struct option_kind kinds[] = {
     {"out", 0, COMMAND_IMPORT, "FILE", "the scenario to write; its modules go beside it",
      .take = take_out},
     {"update", 0, COMMAND_IMPORT, NULL, "add to that scenario what more is read", SETS(updates)},
-    {"force", 0, WRITING, NULL, "replace a file that is no earlier output, but never an input",
-     SETS(overwrites)},
+    {"force", 0, WRITING | COMMAND_SHOW, NULL,
+     "replace a file that is no earlier output, but never an input", SETS(overwrites)},
     {"verbose", 'v', COMMAND_IMPORT, NULL, "list every range that is kept", SETS(verbose)},
     {"verbose", 'v', REPORTING, NULL, "list every case and explain every finding", SETS(verbose)},
     {"help", 'h', ALL | COMMAND_MERGE | COMMAND_EXPORT, NULL, "show this text", SETS(wants_help)},
@@ -216,8 +226,8 @@ bool options_parse(struct options *options, enum command command, int argc, char
     bool ok = true;
     struct error later;
     optind = 2;
-    for (int code = 0, at = optind; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;
-         at = optind) {
+    int at = optind;
+    for (int code = 0; (code = getopt_long(argc, argv, letters, names, NULL)) != -1; at = optind) {
         if (code == 1)
             *VECTOR_ADD(&options->paths) = path_expand(&options->arena, optarg);
         else if (code == '?' || code == ':')
@@ -225,8 +235,12 @@ bool options_parse(struct options *options, enum command command, int argc, char
         else
             ok &= take_option(options, code, &list, ok ? error : &later);
     }
-    while (optind < argc)
-        *VECTOR_ADD(&options->paths) = path_expand(&options->arena, argv[optind++]);
+    // With no path before it, `--` only protects paths that begin with a dash.
+    if ((command & COMMANDS_THAT_LAUNCH) && options->paths.count > 0 && optind > at)
+        take_program_args(options, argv + optind, (size_t)(argc - optind));
+    else
+        while (optind < argc)
+            *VECTOR_ADD(&options->paths) = path_expand(&options->arena, argv[optind++]);
     return ok;
 }
 

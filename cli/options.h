@@ -25,6 +25,11 @@ enum command {
     COMMAND_IMPORT = 256,
 };
 
+enum {
+    /** They start a program, and take its arguments after `--`. */
+    COMMANDS_THAT_LAUNCH = COMMAND_RUN | COMMAND_SHOW | COMMAND_EXPORT | COMMAND_REDUCE
+};
+
 enum show_format {
     FORMAT_FRAMES,
     FORMAT_SLOTS,
@@ -41,6 +46,7 @@ struct options {
     const char *report_paths[REPORT_FORMAT_LIMIT];
     const char *baseline_path;
     const char *out_path;
+    const char *guest_output_path;
     struct shard shard;
     const char *program_path;
     const char *sysroot;

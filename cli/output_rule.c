@@ -32,6 +32,12 @@ static bool is_reduced_scenario(struct file_view file)
     return is_reduced;
 }
 
+/** For a guest's output, which may be anything and so cannot be known again. */
+static bool is_empty(struct file_view file)
+{
+    return file.size == 0;
+}
+
 static bool is_regular(const char *path)
 {
     struct stat status;
@@ -147,7 +153,8 @@ bool check_outputs(const struct options *options, struct error *error)
     if (options->uses_afl && !options->overwrites)
         return check_afl_folder(options, error);
     bool reduces = options->command & (COMMAND_REDUCE | COMMAND_PORT);
-    struct output outputs[REPORT_FORMAT_LIMIT + 3] = {
+    struct output outputs[REPORT_FORMAT_LIMIT + 4] = {
+        {"--guest-output", options->guest_output_path, "empty", is_empty},
         {"--baseline", options->updates_baseline ? options->baseline_path : NULL, NULL, NULL},
         {"--out", reduces ? options->out_path : NULL, "a reduced scenario", is_reduced_scenario},
         {"--out", options->command == COMMAND_IMPORT ? options->out_path : NULL, NULL, NULL},

@@ -23,6 +23,22 @@ const char *program_folder(struct arena *arena)
     return arena_copy(arena, program, (size_t)(strrchr(program, '/') - program));
 }
 
+const char *path_within(const char *path, const char *folder)
+{
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/')
+               ? path + length
+               : NULL;
+}
+
+bool is_in_folder(const char *path, const char *folder)
+{
+    char real_path[PATH_MAX];
+    char real_folder[PATH_MAX];
+    return realpath(path, real_path) && realpath(folder, real_folder) &&
+           path_within(real_path, real_folder);
+}
+
 static bool is_file(const struct stat *wanted, const char *path)
 {
     struct stat status;

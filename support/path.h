@@ -20,6 +20,11 @@ const char *program_folder(struct arena *arena);
 /** $TMPDIR if that is an absolute path, or else /tmp. */
 const char *temporary_folder(void);
 
+/** By their text: the rest of `path`, which is empty or begins with a slash, or else NULL. */
+const char *path_within(const char *path, const char *folder);
+/** With links followed. False if either does not exist. */
+bool is_in_folder(const char *path, const char *folder);
+
 /** False if either does not exist. */
 bool is_same_file(const char *a, const char *b);
 bool is_open_on(int descriptor, const char *path);

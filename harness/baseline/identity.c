@@ -83,6 +83,8 @@ const char *options_identity(struct arena *arena, const struct settings *setting
     if (settings->max_stops)
         text_add(&text, " --max-stops %lu", settings->max_stops);
     add_left_out_tags(&text, settings);
+    launch_spec_add_options(&text, &settings->launch);
+    launch_spec_add_args(&text, &settings->launch);
     const char *options = trimmed_copy(arena, text_string(&text), text.length);
     text_deinit(&text);
     return options;
@@ -90,13 +92,14 @@ const char *options_identity(struct arena *arena, const struct settings *setting
 
 bool begins_as_options_do(const char *text)
 {
-    static const char *const starts[] = {"--call ",    "--args ",    "--expect ", "--stop ",
-                                         "--from ",    "--module ",  "--thread ", "--max-stops ",
-                                         "--without ", OWN_NEW_STOPS};
+    static const char *const starts[] = {
+        "--call ",   "--args ",   "--expect ",      "--stop ",    "--from ",
+        "--module ", "--thread ", "--max-stops ",   "--without ", "--stdin ",
+        "--env ",    "--share ",  "--exit-status ", "-- ",        OWN_NEW_STOPS};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (starts_with(text, starts[i]))
             return true;
-    return false;
+    return strcmp(text, "--") == 0;
 }
 
 struct unwinder unwinder_labelled(const struct settings *settings, const char *label)

@@ -111,6 +111,8 @@ static struct finding_result finding_to_result(const struct test_case *test,
     const struct known *known = case_known_entry(test, finding);
     struct text replay = {0};
     add_replay(&replay, test, finding);
+    launch_spec_add_options(&replay, &test->settings->launch);
+    launch_spec_add_args(&replay, &test->settings->launch);
     struct finding_result result = {
         .function = arena_string(arena, finding->function.text),
         .kind = kind_of_finding(finding),

@@ -1,6 +1,5 @@
 #include "harness/run/loaded_scenario.h"
 
-#include "emulated/arch/linux_abi.h"
 #include "emulated/image/pe.h"
 #include "emulated/synth/runtime.h"
 #include "emulated/synth/synthesise.h"
@@ -11,8 +10,6 @@
 
 #include <ar.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 /** How libc.so and its like begin. */
@@ -140,7 +137,7 @@ static bool make_image(struct loaded_scenario *loaded, const struct arch *arch, 
         return FAIL(error,
                     "--call needs a shared library or an object file, not synthesised functions");
     if (call.arg_count && !call.function.text)
-        return FAIL(error, "--args needs --call; a program's arguments go in a scenario");
+        return FAIL(error, "--args needs --call; a program's arguments follow --");
     if (scenario->core)
         return stored_image_load(&loaded->image, scenario->core, error);
     if (!scenario->program_path.text)
@@ -163,7 +160,8 @@ bool loaded_scenario_init(struct loaded_scenario *loaded, const struct scenario 
                           struct error *error)
 {
     *loaded = (struct loaded_scenario){.scenario = scenario, .settings = settings};
-    if (!make_image(loaded, arch, error))
+    if (!make_image(loaded, arch, error) ||
+        !launcher_init(&loaded->launcher, scenario, loaded->image.arch, settings, error))
         return false;
     code_index_init(&loaded->code_index, &loaded->image);
     if (scenario->core && !stored_stop_create(&loaded->stored, scenario, &loaded->code_index,
@@ -195,6 +193,7 @@ bool loaded_scenario_init(struct loaded_scenario *loaded, const struct scenario 
 void loaded_scenario_deinit(struct loaded_scenario *loaded)
 {
     coverage_deinit(&loaded->coverage);
+    launcher_deinit(&loaded->launcher);
     stored_stop_destroy(loaded->stored);
     guest_view_deinit(&loaded->view);
     landings_deinit(&loaded->landings);
@@ -274,16 +273,6 @@ static bool show_new_modules(struct loaded_scenario *loaded)
     return !loaded->view_has_failed;
 }
 
-/** For a foreign architecture, the default is where Debian puts its cross libraries. */
-static const char *choose_sysroot(struct loaded_scenario *loaded)
-{
-    const char *machine = loaded->image.arch->linux_abi->linux_name;
-    struct utsname host;
-    return uname(&host) == 0 && strcmp(host.machine, machine) == 0
-               ? NULL
-               : arena_format(&loaded->image.arena, "/usr/%s-linux-gnu", machine);
-}
-
 static void pass_on(void *context, struct trace *trace)
 {
     struct loaded_scenario *loaded = context;
@@ -313,15 +302,10 @@ bool loaded_scenario_record(struct loaded_scenario *loaded,
     loaded->context = context;
     if (loaded->stored)
         return replay_core(loaded, error);
-    const char **args = allocate(scenario->arg_count + 1, sizeof *args);
-    for (size_t i = 0; i < scenario->arg_count; i++)
-        args[i] = scenario->args[i].text;
     struct recording recording = {
         .image = &loaded->image,
         .view = {scenario->windows_are_live, scenario->signals.walks_from_context},
-        .launch = {.program = scenario->program_path.text,
-                   .args = args,
-                   .sysroot = choose_sysroot(loaded)},
+        .launch = loaded->launcher.launch,
         .instruction_limit = loaded->settings->instruction_limit,
         .may_fault = may_fault(loaded),
         .choose = choose,
@@ -331,7 +315,6 @@ bool loaded_scenario_record(struct loaded_scenario *loaded,
         .kept = loaded->kept,
     };
     bool ok = record(&recording, error) && check_reached(loaded, error);
-    free((void *)args);
     if (show_new_modules(loaded))
         return ok;
     *error = loaded->view_error;

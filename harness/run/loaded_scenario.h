@@ -5,6 +5,7 @@
 #include "harness/host/guest_view.h"
 #include "harness/run/coverage.h"
 #include "harness/run/landings.h"
+#include "harness/run/launcher.h"
 #include "harness/run/settings.h"
 #include "harness/scenario/scenario.h"
 #include "harness/stored/stop.h"
@@ -16,6 +17,7 @@ struct loaded_scenario {
     const struct scenario *scenario;
     const struct settings *settings;
     struct image image;
+    struct launcher launcher;
     struct code_index code_index;
     struct guest_view view;
     struct selection from;

@@ -28,6 +28,10 @@ struct settings {
     uint64_t seed;
     /** See call_spec_choose(). */
     struct call_spec call;
+    /** See launch_spec_choose(). */
+    struct launch_spec launch;
+    /** A descriptor for what the guest writes to standard output and error, or 0. */
+    int guest_output;
     /** 0 for no limit. */
     uint64_t max_stops;
     uint64_t instruction_limit;

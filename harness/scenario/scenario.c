@@ -78,8 +78,8 @@ static bool read_args(struct reader *reader, const struct node *value, void *tar
                        "'%.80s' could be one argument or several; quote it, or write a list",
                        value->text);
     struct name *args = arena_allocate(reader->arena, list.count, sizeof *args);
-    scenario->args = args;
-    scenario->arg_count = list.count;
+    scenario->launch.args = args;
+    scenario->launch.arg_count = list.count;
     for (size_t i = 0; i < list.count; i++) {
         args[i].place = list.items[i]->place;
         if (!read_text(reader, list.items[i], &args[i].text))
@@ -92,8 +92,10 @@ static bool read_args(struct reader *reader, const struct node *value, void *tar
 static void write_args(struct emitter *emitter, const char *key, const void *target)
 {
     const struct scenario *scenario = target;
-    const struct name *args = scenario->arg_count ? scenario->args : scenario->call.args;
-    size_t count = scenario->arg_count ? scenario->arg_count : scenario->call.arg_count;
+    const struct name *args =
+        scenario->launch.arg_count ? scenario->launch.args : scenario->call.args;
+    size_t count =
+        scenario->launch.arg_count ? scenario->launch.arg_count : scenario->call.arg_count;
     if (count == 0)
         return;
     emit_text(emitter, key);
@@ -160,6 +162,21 @@ const struct key scenario_keys[] = {
      .after = "call",
      .read = read_args,
      .write = write_args},
+    {"stdin", KEY_NAME, AT(launch.input), "A file in the scenario's folder.", .needs = "program"},
+    {"env",
+     KEY_TEXT,
+     {0},
+     "The whole environment.",
+     .form = FORM_BY_NAME,
+     .item_limit = LAUNCH_LIST_LIMIT,
+     .needs = "program",
+     .read = read_variables,
+     .write = write_variables},
+    {"share", KEY_NAME, LIST_FIELD(struct scenario, launch.shares, launch.share_count),
+     "What in the scenario's folder the guest may read.", .form = FORM_LIST,
+     .item_limit = LAUNCH_LIST_LIMIT, .needs = "program"},
+    {"exit_status", KEY_NUMBER, AT(launch.exit_status), "Any other is an error.",
+     .most = EXIT_STATUS_LIMIT, .needs = "program"},
     {"stack",
      KEY_MAPPING,
      {0},

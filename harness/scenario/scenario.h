@@ -5,6 +5,7 @@
 #include "emulated/synth/program.h"
 #include "harness/scenario/call.h"
 #include "harness/scenario/edits.h"
+#include "harness/scenario/launch_spec.h"
 #include "harness/scenario/signals.h"
 #include "harness/scenario/stop.h"
 #include "harness/scenario/suite.h"
@@ -59,8 +60,7 @@ struct scenario {
     struct program program;
     /** Already joined to the scenario's folder. */
     struct name program_path;
-    const struct name *args;
-    size_t arg_count;
+    struct launch_spec launch;
     /** If it has a function, `program_path` is a library and there are no `args`. */
     struct call_spec call;
 

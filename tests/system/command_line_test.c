@@ -255,11 +255,11 @@ static void help_offers_to_repeat_only_what_may_be(void **state)
         const char *command;
         const char *repeatable;
     } commands[] = {
-        {"run", "--arch --stop --module --without "},
-        {"show", "--stop --module "},
-        {"export", "--module "},
+        {"run", "--arch --stop --module --thread --env --share --without "},
+        {"show", "--stop --module --thread --env --share "},
+        {"export", "--module --thread --env --share "},
         {"port", "--without "},
-        {"reduce", "--arch "},
+        {"reduce", "--arch --env --share "},
         {"fuzz", "--arch --without --mode "},
     };
     for (size_t i = 0; i < COUNT_OF(commands); i++)

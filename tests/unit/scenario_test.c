@@ -151,10 +151,10 @@ static void a_program_is_found_beside_its_scenario(void **state)
                                      "known: {in: anything, diagnosis: pc off by N}\n"
                                      "expect: {frames: [f, _start]}\n");
     assert_string_equal(scenario.program_path.text, "dir/bin/a.out");
-    assert_int_equal(scenario.arg_count, 3);
-    assert_string_equal(scenario.args[0].text, "010");
-    assert_string_equal(scenario.args[1].text, " b ");
-    assert_string_equal(scenario.args[2].text, "");
+    assert_int_equal(scenario.launch.arg_count, 3);
+    assert_string_equal(scenario.launch.args[0].text, "010");
+    assert_string_equal(scenario.launch.args[1].text, " b ");
+    assert_string_equal(scenario.launch.args[2].text, "");
     assert_int_equal(scenario.known->diagnosis, DIAGNOSIS_PC_OFF);
     assert_int_equal(scenario.known->distance, 0);
     assert_int_equal(scenario.known->verdict, VERDICT_COUNT);

@@ -2,6 +2,7 @@
 #include "emulated/linux/files/file_system.h"
 
 #include "emulated/linux/files/lookup.h"
+#include "support/path.h"
 
 #include <libgen.h>
 #include <limits.h>

@@ -2,6 +2,7 @@
 #include "emulated/linux/files/host_policy.h"
 
 #include "emulated/image/library_search.h"
+#include "support/path.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -39,14 +40,6 @@ static const char *const system_paths[] = {
     "/etc/ld.so.cache",
     "/etc/ld-musl-*.path",
 };
-
-const char *path_within(const char *path, const char *folder)
-{
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/')
-               ? path + length
-               : NULL;
-}
 
 size_t climb_of(const char *path)
 {

@@ -59,9 +59,6 @@ const char *host_real_path(struct host_policy *policy, const char *path);
 /** How many times ".." is in the path. */
 size_t climb_of(const char *path);
 
-/** The rest of `path`, which is empty or begins with a slash, if it is in `folder`. Else NULL. */
-const char *path_within(const char *path, const char *folder);
-
 /** What is at a path with no links in it. Being there grants it at least by name. */
 struct host_file host_file_at(struct host_policy *policy, const char *path);
 

@@ -1,6 +1,7 @@
 #include "emulated/linux/files/lookup.h"
 
 #include "emulated/linux/files/descriptors.h"
+#include "support/path.h"
 #include "support/random.h"
 
 #include <dirent.h>

@@ -1,0 +1,77 @@
+#include "harness/run/launcher.h"
+
+#include "emulated/arch/linux_abi.h"
+#include "support/child.h"
+#include "support/file.h"
+
+#include <sys/utsname.h>
+
+static const char *const *texts_of(struct arena *arena, const struct name *names, size_t count)
+{
+    const char **texts = (const char **)arena_allocate(arena, count + 1, sizeof *texts);
+    for (size_t i = 0; i < count; i++)
+        texts[i] = names[i].text;
+    return texts;
+}
+
+/** Whichever pass comes to it first writes it, so even a guest that runs away is heard. */
+static void write_output(void *context, uint64_t position, const void *bytes, size_t size)
+{
+    struct launcher *launcher = context;
+    if (position < *launcher->written)
+        return;
+    *launcher->written = position + size;
+    write_fully(launcher->output, bytes, size);
+}
+
+/** For a foreign architecture, the default is where Debian puts its cross libraries. */
+static const char *choose_sysroot(struct arena *arena, const struct arch *arch)
+{
+    const char *machine = arch->linux_abi->linux_name;
+    struct utsname host;
+    return uname(&host) == 0 && strcmp(host.machine, machine) == 0
+               ? NULL
+               : arena_format(arena, "/usr/%s-linux-gnu", machine);
+}
+
+bool launcher_init(struct launcher *launcher, const struct scenario *scenario,
+                   const struct arch *arch, const struct settings *settings, struct error *error)
+{
+    *launcher = (struct launcher){.output = settings->guest_output};
+    struct arena *arena = &launcher->arena;
+    struct launch_spec spec;
+    if (!scenario->program_path.text)
+        return launch_spec_is_empty(&settings->launch) ||
+               FAIL(error,
+                    "arguments, --stdin, --env, --share and --exit-status are for a program, "
+                    "and this scenario runs none");
+    if (!launch_spec_choose(&spec, arena, scenario, &settings->launch, error))
+        return false;
+    if (settings->launch.arg_count &&
+        call_spec_choose(scenario->call, settings->call).function.text)
+        return FAIL(error, "a function's arguments go in --args, not after --");
+    launcher->launch = (struct launch){
+        .program = scenario->program_path.text,
+        .args = texts_of(arena, spec.args, spec.arg_count),
+        .environment = texts_of(arena, spec.variables, spec.variable_count),
+        .folder = spec.folder,
+        .shares = texts_of(arena, spec.shares, spec.share_count),
+        .input = spec.input.text ? launch_spec_locate(&spec, arena, spec.input.text) : NULL,
+        .sysroot = choose_sysroot(arena, arch),
+        .exit_status = spec.exit_status,
+        .seed = settings->seed,
+    };
+    if (settings->guest_output) {
+        launcher->written = shared_allocate(sizeof *launcher->written);
+        launcher->launch.write_output = write_output;
+        launcher->launch.output_context = launcher;
+    }
+    return true;
+}
+
+void launcher_deinit(struct launcher *launcher)
+{
+    if (launcher->written)
+        shared_free(launcher->written, sizeof *launcher->written);
+    arena_deinit(&launcher->arena);
+}

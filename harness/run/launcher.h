@@ -1,0 +1,20 @@
+/* Turns what a scenario and the command line say about starting a program into a launch. */
+#pragma once
+
+#include "emulated/linux/launch.h"
+#include "harness/run/settings.h"
+
+struct launcher {
+    struct launch launch;
+
+    /* Private. */
+    struct arena arena;
+    int output;
+    /** How much of the guest's output has been written, by this process or by its first pass. */
+    uint64_t *written;
+};
+
+/** It must not move afterwards. Deinit it either way. */
+bool launcher_init(struct launcher *launcher, const struct scenario *scenario,
+                   const struct arch *arch, const struct settings *settings, struct error *error);
+void launcher_deinit(struct launcher *launcher);
