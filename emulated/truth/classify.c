@@ -82,7 +82,7 @@ static struct effect classify_jump(const struct transfer_facts *facts)
 struct effect classify_transfer(const struct transfer_facts *facts)
 {
     if (starts_program(facts))
-        return effect_of(EFFECT_TAIL_CALL, 0);
+        return effect_of(EFFECT_NEW_CONTEXT, 0);
     if (facts->opcode == TRANSFER_CALL)
         return classify_call(facts);
     if (is_plain_return(facts))
