@@ -61,8 +61,12 @@ static void answered(void *context, const struct stop *stop, const struct answer
             explain(&text, input, cause);
         }
     } else {
-        text_add(&text, "%s\n",
-                 judged.judgement.verdict == VERDICT_EXACT ? "" : ", which the damage excuses");
+        if (judged.is_excused)
+            text_add(&text, ", which is excused: the toolchain left no table for #%zu, in %s",
+                     judged.excused.culprit.frame, toolchain_part_names[judged.excused_in]);
+        else if (judged.judgement.verdict != VERDICT_EXACT)
+            text_add(&text, ", which the damage excuses");
+        text_add(&text, "\n");
         list_frames(&text, input, 0, row_count + 1, anchor);
         if (answer->ending == TRUESTACK_GAVE_UP && answer->reason[0])
             text_add(&text, "   It gave up: %s.\n", answer->reason);

@@ -49,4 +49,12 @@ struct arch_linking {
     void (*add_call_stub)(struct bytes *code);
     /** Adds code that jumps to `target`. Required if a relocation `is_code`. */
     void (*add_jump)(struct bytes *code, uint64_t target);
+
+    /**
+     * Where an instruction of `size` bytes calls, jumps or branches to, if its bytes say; else 0.
+     * Eight bytes can be read. Required.
+     */
+    uint64_t (*direct_target)(const uint8_t *code, size_t size, uint64_t pc);
+    /** Whether this is the rest of a stub by which the linker lengthens a call. May be NULL. */
+    bool (*is_veneer)(const uint8_t *code, size_t size);
 };

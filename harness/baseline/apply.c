@@ -132,6 +132,19 @@ static void note_registers(struct baseline *baseline, struct evidence *evidence,
     evidence->registers = arena_take_text(&baseline->arena, &all);
 }
 
+static bool is_excused(const struct comparison *comparison, const struct baseline_entry *entry,
+                       const char *function)
+{
+    const struct case_result *result = comparison->result;
+    for (const struct excused_finding *excused = result->excused;
+         excused < result->excused + result->excused_count; excused++)
+        if ((entry->code ? excused->code && strcmp(excused->code, entry->code) == 0
+                         : strcmp(excused->function, function) == 0) &&
+            known_describes(&entry->common.known, excused->kind))
+            return true;
+    return false;
+}
+
 /** An entry made without options also allows its failure in a run with some, but no more. */
 static void compare_failure(struct comparison *comparison, struct baseline_entry *entry,
                             const char *function, bool has_same_options)
@@ -160,6 +173,8 @@ static void compare_failure(struct comparison *comparison, struct baseline_entry
     entry->evidence.pcs = now.pcs > entry->evidence.pcs ? now.pcs : entry->evidence.pcs;
     if (now.pcs == 0 && comparison->is_whole && known_is_required(known, comparison->scope)) {
         entry->evidence.misses++;
+        if (is_excused(comparison, entry, function))
+            return;
         *VECTOR_ADD(&comparison->missed) = (struct missed_finding){
             arena_string(comparison->arena, function), comparison->baseline->path,
             known->place.line, known->diagnosis, known->distance};

@@ -55,6 +55,16 @@ void counts_add(struct counts *total, const struct counts *more)
     total->past_frame_0 += more->past_frame_0;
     total->left_out += more->left_out;
     total->abandoned += more->abandoned;
+    for (size_t i = 0; i < TOOLCHAIN_PART_COUNT; i++)
+        total->excused[i] += more->excused[i];
+}
+
+uint64_t counts_excused(const struct counts *counts)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < TOOLCHAIN_PART_COUNT; i++)
+        total += counts->excused[i];
+    return total;
 }
 
 static uint64_t key_of(const struct cause *cause, const struct function_id *function)
@@ -80,7 +90,7 @@ void finding_describe(struct finding *finding, const struct judge_input *input,
     finding->distance = cause->distance;
     finding->blame = cause->culprit.blame;
     finding->registers = cause->difference.registers;
-    finding->needs_idleness = false;
+    finding->needs_idleness = finding->is_excused = false;
     finding->is_our_fault =
         finding->blame != BLAME_UNWINDER && note && note->tables_are_right &&
         (input->declares->reads & (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_WINDOWS_TABLES));

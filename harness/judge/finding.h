@@ -23,6 +23,8 @@ struct finding {
     bool needs_idleness;
     /** It blames tables that the builder meant to be right. */
     bool is_our_fault;
+    /** It is no failure, and is kept only for entries that expect one: see walk_result.h. */
+    bool is_excused;
 
     uint64_t function_start;
     struct name_text function;
@@ -80,10 +82,13 @@ struct counts {
     uint64_t left_out;
     /** Stops not walked because the unwinder kept dying or hanging. Any fails the case. */
     uint64_t abandoned;
+    /** Honest stops where the toolchain left no table. */
+    uint64_t excused[TOOLCHAIN_PART_COUNT];
 };
 
 void counts_add_walk(struct counts *counts, const struct judge_input *input,
                      const struct judgement *judgement);
+uint64_t counts_excused(const struct counts *counts);
 void counts_add(struct counts *total, const struct counts *more);
 
 /** The finding that one stop makes. Its ordinals, replay and explanation are left as they are. */

@@ -3,6 +3,7 @@
 #include "harness/judge/further.h"
 #include "harness/judge/logical.h"
 #include "harness/judge/reach.h"
+#include "harness/tables/toolchain.h"
 
 struct fit {
     struct judgement judgement;
@@ -155,6 +156,33 @@ static void add_further_causes(struct walk_result *judged, enum level level)
     }
 }
 
+static bool is_toolchains(const struct judge_input *input, const struct cause *cause,
+                          enum toolchain_part *part)
+{
+    if (cause->verdict > VERDICT_CUT_SHORT || cause->culprit.blame == BLAME_UNWINDER ||
+        cause->difference.aspect > ASPECT_REGISTER)
+        return false;
+    const struct true_frame *frame = true_frame_at(input, cause->culprit.frame);
+    const struct memory_map *map = input->snapshot->map;
+    return (cause->culprit.blame == BLAME_MISSING ||
+            toolchain_shares_entry_table(input->code_index, map, frame)) &&
+           toolchain_part_of(input->code_index, map, frame, part);
+}
+
+static void excuse_toolchain(struct walk_result *judged)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < judged->cause_count; i++) {
+        if (is_toolchains(&judged->input, &judged->causes[i], &judged->excused_in)) {
+            judged->is_excused = true;
+            judged->excused = judged->causes[i];
+        } else {
+            judged->causes[kept++] = judged->causes[i];
+        }
+    }
+    judged->cause_count = kept;
+}
+
 void judge_walk(struct walk_result *judged, const struct judge_input *given, enum level level,
                 struct truth *spare)
 {
@@ -166,17 +194,20 @@ void judge_walk(struct walk_result *judged, const struct judge_input *given, enu
         level = LEVEL_HONEST;
     judged->judgement = judge_best_chain(input, spare);
     judged->cause_count = 0;
-    bool is_excused = reach_excuses(&input->reach, judgement);
-    judged->is_idle = !is_excused && level == LEVEL_HONEST &&
+    bool is_out_of_reach = reach_excuses(&input->reach, judgement);
+    judged->is_idle = !is_out_of_reach && level == LEVEL_HONEST &&
                       judgement->verdict == VERDICT_GAVE_UP &&
                       !has_found_a_caller(input, judgement) && reference_passes_frame_0(input);
-    if ((!level_allows(level, judgement->verdict) && !is_excused) || judged->is_idle)
+    if ((!level_allows(level, judgement->verdict) && !is_out_of_reach) || judged->is_idle)
         judged->causes[judged->cause_count++] = diagnose(input, judgement);
     if (level == LEVEL_FULL && judgement->registers.lost > 0 &&
         !is_loss_excused(input, &judgement->loss))
         judged->causes[judged->cause_count++] = diagnose_loss(input, judgement);
     if (judged->cause_count > 0 && !judged->is_idle && judgement->verdict < VERDICT_CRASH)
         add_further_causes(judged, level);
+    judged->is_excused = false;
+    if (!judged->is_idle)
+        excuse_toolchain(judged);
     if (input->declares->reports & TRUESTACK_REPORTS_IDENTITY)
         remember_identities(input, judgement->right_count);
 }

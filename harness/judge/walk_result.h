@@ -18,6 +18,10 @@ struct walk_result {
     size_t cause_count;
     /** The level allows the walk, unless the unwinder does no better in any other. */
     bool is_idle;
+    /** It stopped honestly where the toolchain left no table. That is not among `causes`. */
+    bool is_excused;
+    struct cause excused;
+    enum toolchain_part excused_in;
 };
 
 static inline struct judge_input judge_input_of(struct code_index *code_index,

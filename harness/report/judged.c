@@ -28,6 +28,23 @@ static void add_sum(struct text *text, const struct sum *sum, const char *unwind
     text_add(text, "\n");
 }
 
+static void add_excused(struct text *text, const struct counts *counts, const char *unwinder)
+{
+    uint64_t total = counts_excused(counts);
+    if (total == 0)
+        return;
+    text_add(text, "%s: excused %lu honest stop%s where the toolchain left no table", unwinder,
+             total, plural(total));
+    const char *separator = ": ";
+    for (size_t i = 0; i < TOOLCHAIN_PART_COUNT; i++) {
+        if (counts->excused[i] == 0)
+            continue;
+        text_add(text, "%s%lu in %s", separator, counts->excused[i], toolchain_part_names[i]);
+        separator = ", ";
+    }
+    text_add(text, "\n");
+}
+
 void add_what_was_judged(struct text *text, const struct case_result *cases, size_t count,
                          const char *unwinder)
 {
@@ -42,6 +59,7 @@ void add_what_was_judged(struct text *text, const struct case_result *cases, siz
     }
     if (sum.reports.length > 0)
         add_sum(text, &sum, unwinder);
+    add_excused(text, &sum.counts, unwinder);
     text_deinit(&sum.reports);
     text_deinit(&sum.hides);
     text_deinit(&sum.without);

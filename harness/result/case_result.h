@@ -65,6 +65,14 @@ struct finding_result {
     int64_t bci;
 };
 
+/** Honest stops where the toolchain left no table. An entry for them is needless, but no error. */
+struct excused_finding {
+    const char *function;
+    /** As in a finding_result. */
+    const char *code;
+    struct finding_kind kind;
+};
+
 /** A known finding that did not occur. */
 struct missed_finding {
     const char *function;
@@ -133,6 +141,8 @@ struct case_result {
 
     struct finding_result *findings;
     size_t finding_count;
+    struct excused_finding *excused;
+    size_t excused_count;
     struct missed_finding *missed;
     size_t missed_count;
     /** With a call, the functions that ran; else NULL. */

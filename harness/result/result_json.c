@@ -123,10 +123,16 @@ static void *map_list(struct mapper mapper, const char *key, void *items, size_t
 #define MAP_LIST(mapper, key, items, count, map_item)                                              \
     ((items) = map_list(mapper, key, items, &(count), sizeof *(items), map_item))
 
+static void map_kind(struct mapper mapper, struct finding_kind *kind)
+{
+    kind->verdict = map_word(mapper, "verdict", verdict_names, kind->verdict);
+    map_diagnosis(mapper, &kind->diagnosis, &kind->distance);
+    kind->blame = map_word(mapper, "blame", blame_names, kind->blame);
+}
+
 static void map_finding(struct mapper mapper, void *item)
 {
     struct finding_result *finding = item;
-    struct finding_kind *kind = &finding->kind;
     map_text(mapper, "function", &finding->function);
     map_count(mapper, "first_offset", &finding->first_offset);
     map_count(mapper, "last_offset", &finding->last_offset);
@@ -138,9 +144,7 @@ static void map_finding(struct mapper mapper, void *item)
     map_optional_text(mapper, "method", &finding->method);
     if (finding->method)
         map_count(mapper, "bci", (uint64_t *)&finding->bci);
-    kind->verdict = map_word(mapper, "verdict", verdict_names, kind->verdict);
-    map_diagnosis(mapper, &kind->diagnosis, &kind->distance);
-    kind->blame = map_word(mapper, "blame", blame_names, kind->blame);
+    map_kind(mapper, &finding->kind);
     map_optional_text(mapper, "registers", &finding->registers);
     map_flag(mapper, "known", &finding->is_known);
     map_optional_text(mapper, "why", &finding->why);
@@ -153,6 +157,14 @@ static void map_finding(struct mapper mapper, void *item)
         map_optional_text(mapper, "first_stop", &finding->replay_stops[0]);
         map_optional_text(mapper, "second_stop", &finding->replay_stops[1]);
     }
+}
+
+static void map_excused(struct mapper mapper, void *item)
+{
+    struct excused_finding *excused = item;
+    map_text(mapper, "function", &excused->function);
+    map_optional_text(mapper, "code", &excused->code);
+    map_kind(mapper, &excused->kind);
 }
 
 static void map_missed(struct mapper mapper, void *item)
@@ -200,6 +212,11 @@ static void map_counts(struct mapper mapper, struct counts *counts)
     map_count(mapper, "unjudged_registers", &counts->registers.unjudged);
     map_count(mapper, "left_out", &counts->left_out);
     map_count(mapper, "abandoned", &counts->abandoned);
+    if (!has(mapper, "excused", counts_excused(counts)))
+        return;
+    struct mapper excused = inside(mapper, "excused", json_object);
+    for (size_t i = 0; i < TOOLCHAIN_PART_COUNT; i++)
+        map_optional_count(excused, toolchain_part_names[i], &counts->excused[i]);
 }
 
 static void map_listing(struct mapper mapper, const char **listing)
@@ -242,6 +259,8 @@ static void map_case(struct mapper mapper, struct case_result *result)
     if (has(mapper, "too_many_to_remember", result->has_too_many_to_remember))
         map_flag(mapper, "too_many_to_remember", &result->has_too_many_to_remember);
     MAP_LIST(mapper, "findings", result->findings, result->finding_count, map_finding);
+    if (mapper.audience == JSON_FOR_PARENT)
+        MAP_LIST(mapper, "excused_findings", result->excused, result->excused_count, map_excused);
     MAP_LIST(mapper, "missed", result->missed, result->missed_count, map_missed);
     if (mapper.audience >= JSON_FOR_MERGE)
         map_listing(mapper, &result->listing);

@@ -9,6 +9,9 @@ void case_deinit(struct test_case *test)
     for (size_t i = 0; i < test->findings.count; i++)
         free(test->findings.items[i]);
     free((void *)test->findings.items);
+    for (size_t i = 0; i < test->excused.count; i++)
+        free(test->excused.items[i]);
+    free((void *)test->excused.items);
     map_deinit(&test->by_key);
     text_deinit(&test->tags_left_out);
     records_deinit(&test->records);
@@ -46,9 +49,12 @@ void case_add(struct test_case *test, const struct tally *tally)
         struct finding *copy = memcpy(allocate(1, sizeof *copy), finding, sizeof *copy);
         copy->ordinal += test->counts.steps;
         // How many the check knew of, and so whether it tried this one, depends on -j.
-        if (test->findings.count >= SHORT_REPLAY_LIMIT)
+        if (test->by_key.count >= SHORT_REPLAY_LIMIT)
             copy->replay_stop_count = 0;
-        *VECTOR_ADD(&test->findings) = copy;
+        if (copy->is_excused)
+            *VECTOR_ADD(&test->excused) = copy;
+        else
+            *VECTOR_ADD(&test->findings) = copy;
         map_put(&test->by_key, copy->key, copy);
     }
     add_records(test, tally);
@@ -86,6 +92,8 @@ static const char *why_nothing_was_judged(const struct test_case *test)
 {
     const struct counts *counts = &test->counts;
     bool hides = test->unwinder->declares.hides;
+    if (counts->past_frame_0 == 0 && test->excused.count > 0)
+        return "every walk ends at once where the toolchain left no table; choose other stops";
     if (counts->true_frames > counts->stops || counts->past_frame_0 > 0 ||
         (hides && counts->recovered_logical_frames > 0))
         return NULL;
@@ -194,6 +202,9 @@ bool case_misses(const struct test_case *test, const struct known *known)
         return false;
     for (size_t i = 0; i < test->findings.count; i++)
         if (accounts_for(test, known, test->findings.items[i]))
+            return false;
+    for (size_t i = 0; i < test->excused.count; i++)
+        if (accounts_for(test, known, test->excused.items[i]))
             return false;
     return true;
 }

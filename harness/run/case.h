@@ -19,6 +19,8 @@ struct test_case {
     struct counts counts;
     /** In order of their first stops. Their ordinals count from the start of the run. */
     VECTOR(struct finding *) findings;
+    /** Those that are no failures. */
+    VECTOR(struct finding *) excused;
     struct map by_key;
     struct record_index records;
     /** The first thing that kept it from running to the end. */

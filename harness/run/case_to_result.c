@@ -105,6 +105,11 @@ static void add_replay(struct text *text, const struct test_case *test,
         text_add(text, " -v");
 }
 
+static const char *code_of(const struct finding *finding, struct arena *arena)
+{
+    return finding->mnemonic_hash ? arena_format(arena, "%08x", finding->mnemonic_hash) : NULL;
+}
+
 static struct finding_result finding_to_result(const struct test_case *test,
                                                const struct finding *finding, struct arena *arena)
 {
@@ -127,7 +132,7 @@ static struct finding_result finding_to_result(const struct test_case *test,
                                         ? "   `honest` allows giving up, but not at every stop.\n"
                                         : ""),
         .offsets = offsets_of(arena, finding, test->counts.path),
-        .code = finding->mnemonic_hash ? arena_format(arena, "%08x", finding->mnemonic_hash) : NULL,
+        .code = code_of(finding, arena),
         .registers = name_registers(arena, test->convention, finding->registers),
         .why = known ? copy_if_any(arena, known->why) : NULL,
         .side_by_side = copy_if_any(arena, finding->side_by_side),
@@ -149,6 +154,14 @@ static void add_findings(struct case_result *result, const struct test_case *tes
     result->findings = arena_allocate(arena, result->finding_count, sizeof *result->findings);
     for (size_t i = 0; i < result->finding_count; i++)
         result->findings[i] = finding_to_result(test, test->findings.items[i], arena);
+    result->excused_count = test->excused.count;
+    result->excused = arena_allocate(arena, result->excused_count, sizeof *result->excused);
+    for (size_t i = 0; i < result->excused_count; i++) {
+        const struct finding *finding = test->excused.items[i];
+        result->excused[i] =
+            (struct excused_finding){arena_string(arena, finding->function.text),
+                                     code_of(finding, arena), kind_of_finding(finding)};
+    }
     result->missed = arena_allocate(arena, scenario->known_count, sizeof *result->missed);
     for (size_t i = 0; i < scenario->known_count; i++) {
         const struct known *known = &scenario->known[i];

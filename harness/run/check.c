@@ -119,6 +119,8 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
     struct finding *finding = &tally->findings[tally->finding_count];
     finding_describe(finding, &judged->input, cause);
     finding->needs_idleness = judged->is_idle;
+    finding->is_excused = cause == &judged->excused;
+    finding->key ^= (uint64_t)finding->is_excused << 63;
     note_pc(&checker->shared_records, finding);
     struct finding *same = map_get(&checker->by_key, finding->key);
     finding->last_walk = tally->counts.stops;
@@ -140,7 +142,8 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
         if (checker->check->loaded->settings->has_baseline && !concerns_the_root(cause->diagnosis))
             finding->code_hash = code_hash_of(judged->input.code_index, &stop->snapshot, frame);
         struct text text = {0};
-        explain(&text, &judged->input, cause);
+        if (!finding->is_excused)
+            explain(&text, &judged->input, cause);
         snprintf(finding->explanation, sizeof finding->explanation, "%s", text_string(&text));
         text_deinit(&text);
     }
@@ -154,6 +157,10 @@ static void answered(void *context, const struct stop *stop, const struct answer
     rule_on(checker, stop, answer, &judged);
     for (size_t i = 0; i < judged.cause_count; i++)
         fold(checker, stop, &judged, &judged.causes[i]);
+    if (judged.is_excused) {
+        fold(checker, stop, &judged, &judged.excused);
+        checker->tally->counts.excused[judged.excused_in]++;
+    }
     if (checker->check->loaded->settings->keeps_samples)
         samples_add_walk(&checker->shared_records, checker->check->earlier_records, &judged);
     // After a death this is the check's own process, so the next worker inherits the map.
@@ -238,7 +245,8 @@ static void compare_answers(struct checker *checker)
     size_t left = settings->unwinders.count > 1 ? COMPARISON_LIMIT : 0;
     for (size_t i = 0; i < tally->finding_count && left > 0; i++) {
         struct finding *finding = &tally->findings[i];
-        if (settings->stops.count == 0 && case_known_entry(check->test, finding))
+        if (finding->is_excused ||
+            (settings->stops.count == 0 && case_known_entry(check->test, finding)))
             continue;
         left--;
         if (map_get(check->earlier, finding->key))
@@ -300,7 +308,7 @@ bool check_trace(const struct check *check, int output)
     for (size_t i = 0; i < tally->finding_count && i < tried_count; i++) {
         struct finding *finding = &tally->findings[i];
         bool is_void = finding->needs_idleness && tally->counts.past_frame_0 > 0;
-        if (!is_void && !map_get(check->earlier, finding->key))
+        if (!is_void && !finding->is_excused && !map_get(check->earlier, finding->key))
             find_replay(&checker, finding, i < SEARCH_LIMIT);
     }
     compare_answers(&checker);

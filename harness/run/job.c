@@ -5,6 +5,7 @@
 #include "harness/run/case.h"
 #include "harness/run/expected_names.h"
 #include "harness/run/named_frames.h"
+#include "harness/tables/toolchain.h"
 #include "support/child.h"
 #include "support/file.h"
 #include "support/random.h"
@@ -116,6 +117,7 @@ static void consume(void *context, struct trace *trace)
     const struct job *job = runner->job;
     named_frames_check(&runner->named_frames, trace);
     trace_rewind(trace);
+    toolchain_prepare(&runner->loaded.code_index);
     uint64_t path_hash = job->settings->has_baseline ? hash_path(trace) : 0;
     for (size_t i = 0; i < runner->job_case_count; i++) {
         struct job_case *job_case = &runner->job_cases[i];

@@ -61,8 +61,10 @@ static bool stands_for(const char *name, const char *file)
 
 bool module_is_called(const struct module *module, const char *name)
 {
-    if (strchr(name, '/'))
-        return strcmp(name, module->name) == 0 || is_same_file(name, module->name);
+    if (strchr(name, '/')) {
+        const char *path = module->guest_path ? module->guest_path : module->name;
+        return strcmp(name, path) == 0 || is_same_file(name, path);
+    }
     return stands_for(name, basename(module->name)) || stands_for(name, module_soname(module));
 }
 

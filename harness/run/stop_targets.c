@@ -1,5 +1,6 @@
 #include "harness/run/stop_targets.h"
 
+#include "emulated/image/module_code.h"
 #include "harness/scenario/word.h"
 #include "harness/terms/terms.h"
 #include "support/suggest.h"
@@ -133,15 +134,6 @@ bool stop_targets_check(const struct stop_targets *targets, size_t spec, struct 
            refuse(image, own->last.name, own->place, error);
 }
 
-static bool is_code(const struct module *module, uint64_t address)
-{
-    for (size_t i = 0; i < module->section_count; i++)
-        if (address - module->sections[i].address < module->sections[i].size &&
-            module->sections[i].is_code)
-            return true;
-    return false;
-}
-
 bool stop_is_keyword(const struct image *image, const struct stop_spec *spec, const char *keyword)
 {
     if (spec->kind != STOP_NAME || !keyword_equal(spec->text, keyword))
@@ -150,7 +142,8 @@ bool stop_is_keyword(const struct image *image, const struct stop_spec *spec, co
         size_t count = 0;
         const struct symbol *symbols = module_symbols(&image->modules[i], spec->text, &count);
         for (size_t j = 0; j < count; j++)
-            if (symbols[j].is_function || is_code(&image->modules[i], symbols[j].address))
+            if (symbols[j].is_function ||
+                module_code_section_at(&image->modules[i], symbols[j].address))
                 return false;
     }
     return true;

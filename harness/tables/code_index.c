@@ -32,6 +32,8 @@ void code_index_deinit(struct code_index *code_index)
                 formats[j]->close(code_index->modules.items[i].tables[j]);
     free(code_index->modules.items);
     free(code_index->identities.items);
+    map_deinit(&code_index->toolchain_code);
+    arena_deinit(&code_index->arena);
 }
 
 static const struct module_tables *tables_of(struct code_index *code_index,

@@ -27,6 +27,9 @@ struct code_index {
     VECTOR(struct module_tables) modules;
     size_t prepared_count;
     struct table_row last_row;
+    /** By module, what toolchain.c has found in it, which lies in `arena`. */
+    struct map toolchain_code;
+    struct arena arena;
 };
 
 /** `code_index` must not move afterwards. */

@@ -49,6 +49,13 @@ const char *const blame_names[BLAME_COUNT + 1] = {
     [BLAME_MISSING] = "missing",
 };
 
+const char *const toolchain_part_names[TOOLCHAIN_PART_COUNT + 1] = {
+    [TOOLCHAIN_START_UP] = "start-up code",
+    [TOOLCHAIN_STUBS] = "linker stubs",
+    [TOOLCHAIN_VDSO] = "the vDSO",
+    [TOOLCHAIN_C_LIBRARY] = "the C library",
+};
+
 struct name_text diagnosis_text(enum diagnosis diagnosis, uint64_t distance)
 {
     struct name_text name;

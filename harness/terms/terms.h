@@ -66,11 +66,21 @@ enum blame {
     BLAME_COUNT,
 };
 
+/** Code that is not the user's, and that toolchains leave without tables. */
+enum toolchain_part {
+    TOOLCHAIN_START_UP,
+    TOOLCHAIN_STUBS,
+    TOOLCHAIN_VDSO,
+    TOOLCHAIN_C_LIBRARY,
+    TOOLCHAIN_PART_COUNT,
+};
+
 /* Each is indexed by its enum and ends in NULL. */
 extern const char *const verdict_names[VERDICT_COUNT + 1];
 extern const char *const level_names[LEVEL_COUNT + 1];
 extern const char *const diagnosis_names[DIAGNOSIS_COUNT + 1];
 extern const char *const blame_names[BLAME_COUNT + 1];
+extern const char *const toolchain_part_names[TOOLCHAIN_PART_COUNT + 1];
 
 /** The diagnosis as reports spell it. */
 struct name_text diagnosis_text(enum diagnosis diagnosis, uint64_t distance);

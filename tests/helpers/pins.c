@@ -30,8 +30,9 @@ static void add_places(struct text *text, json_t *findings)
 }
 
 /** The path of a file with the lines that pin these findings. */
-static const char *write_lines(const char *name, json_t *findings)
+static const char *write_lines(const char *name, json_t *report_case)
 {
+    json_t *findings = json_object_get(report_case, "findings");
     json_t *kinds = json_object();
     for (size_t i = 0; i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
@@ -48,6 +49,12 @@ static const char *write_lines(const char *name, json_t *findings)
         add_places(&text, group);
         text_add(&text, "\n");
     }
+    const char *part = NULL;
+    json_t *stops = NULL;
+    json_object_foreach(json_object_get(report_case, "excused"), part, stops)
+    {
+        text_add(&text, "%s excused in %s: %lld\n", name, part, json_integer_value(stops));
+    }
     const char *path = scratch_write("pins", text_string(&text));
     text_deinit(&text);
     json_decref(kinds);
@@ -56,7 +63,7 @@ static const char *write_lines(const char *name, json_t *findings)
 
 void assert_pinned(const char *name, json_t *report_case)
 {
-    const char *found = write_lines(name, json_object_get(report_case, "findings"));
+    const char *found = write_lines(name, report_case);
     if (getenv("TRUESTACK_RENEW_PINS")) {
         assert_status(run_shell("grep -v '^%s ' " PINS " | LC_ALL=C sort -s -k1,1 -o " PINS
                                 " - '%s'",

@@ -2,7 +2,10 @@
 #include "emulated/ports/aarch64/aarch64.h"
 
 #include "emulated/arch/linking.h"
+#include "emulated/ports/aarch64/pattern.h"
 #include "support/alloc.h"
+#include "support/bits.h"
+#include "support/endian.h"
 
 #include <elf.h>
 
@@ -33,6 +36,48 @@ static void add_call_stub(struct bytes *code)
         bytes_add_word(code, 4, words[i]);
 }
 
+static uint64_t direct_target(const uint8_t *code, size_t size, uint64_t pc)
+{
+    static const struct pattern b_or_bl = {0x7c000000, 0x14000000};
+    static const struct pattern b_cond = {0xff000000, 0x54000000};
+    static const struct pattern cbz = {0x7e000000, 0x34000000};
+    static const struct pattern tbz = {0x7e000000, 0x36000000};
+    uint32_t word = (uint32_t)load_word(code, size, false);
+    if (matches(word, b_or_bl))
+        return pc + size * signed_bits(word, 0, 26);
+    if (matches(word, b_cond) || matches(word, cbz))
+        return pc + size * signed_bits(word, 5, 19);
+    return matches(word, tbz) ? pc + size * signed_bits(word, 5, 14) : 0;
+}
+
+/** A veneer or a PLT entry makes an address in x16 and x17, and jumps to it. */
+static bool is_veneer(const uint8_t *code, size_t size)
+{
+    enum {
+        LONGEST = 5 * sizeof(uint32_t)
+    };
+    static const struct pattern jump = {0xffffffdf, 0xd61f0200};
+    static const struct pattern steps[] = {
+        {0x1f00001e, 0x10000010}, // adr, adrp
+        {0xff00001e, 0x58000010}, // ldr, literal
+        {0xffc003de, 0xf9400210}, // ldr
+        {0xff8003de, 0x91000210}, // add, immediate
+        {0xfffeffde, 0x8b100210}, // add
+        {0xffffffff, 0xa9bf7bf0}, // stp x16, x30, [sp, #-16]!
+    };
+    bool fits = true;
+    for (size_t at = 0; fits && at < LONGEST && at + sizeof(uint32_t) <= size;
+         at += sizeof(uint32_t)) {
+        uint32_t word = (uint32_t)load_word(code + at, sizeof word, false);
+        if (matches(word, jump))
+            return true;
+        fits = false;
+        for (size_t i = 0; i < COUNT_OF(steps); i++)
+            fits |= matches(word, steps[i]);
+    }
+    return false;
+}
+
 const struct arch_linking aarch64_linking = {
     .relocations = relocations,
     .arguments = {0, 1, 2, 3, 4, 5, 6, 7},
@@ -40,4 +85,6 @@ const struct arch_linking aarch64_linking = {
     .result_register = AARCH64_X0,
     .thread_header_size = 16,
     .add_call_stub = add_call_stub,
+    .direct_target = direct_target,
+    .is_veneer = is_veneer,
 };

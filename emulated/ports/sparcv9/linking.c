@@ -2,6 +2,9 @@
 #include "emulated/ports/sparcv9/sparcv9.h"
 
 #include "emulated/arch/linking.h"
+#include "emulated/ports/sparcv9/fields.h"
+#include "support/bits.h"
+#include "support/endian.h"
 
 #include <elf.h>
 
@@ -50,6 +53,21 @@ static void add_jump(struct bytes *code, uint64_t target)
     bytes_add_word(code, 4, nop);
 }
 
+static uint64_t direct_target(const uint8_t *code, size_t size, uint64_t pc)
+{
+    uint32_t word = (uint32_t)load_word(code, size, true);
+    struct sparc_fields fields = sparc_fields_of(word);
+    if (fields.format == SPARC_FORMAT_CALL)
+        return pc + size * signed_bits(word, 0, 30);
+    if (fields.format != SPARC_FORMAT_BRANCH)
+        return 0;
+    if (fields.op2 == SPARC_OP2_BPR)
+        return pc + size * (signed_bits(word, 20, 2) << 14 | unsigned_bits(word, 0, 14));
+    if (fields.op2 == SPARC_OP2_BICC)
+        return pc + size * signed_bits(word, 0, 22);
+    return fields.op2 == SPARC_OP2_BPCC ? pc + size * signed_bits(word, 0, 19) : 0;
+}
+
 const struct arch_linking sparcv9_linking = {
     .relocations = relocations,
     .arguments = {SPARC_O0, SPARC_O0 + 1, SPARC_O0 + 2, SPARC_O0 + 3, SPARC_O0 + 4, SPARC_O0 + 5},
@@ -58,4 +76,5 @@ const struct arch_linking sparcv9_linking = {
     .has_variables_below = true,
     .add_call_stub = add_call_stub,
     .add_jump = add_jump,
+    .direct_target = direct_target,
 };

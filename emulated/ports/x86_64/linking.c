@@ -2,6 +2,7 @@
 #include "emulated/ports/x86_64/x86_64.h"
 
 #include "emulated/arch/linking.h"
+#include "support/endian.h"
 
 #include <elf.h>
 
@@ -35,6 +36,26 @@ static void add_call_stub(struct bytes *code)
     bytes_add(code, rest, sizeof rest);
 }
 
+static uint64_t direct_target(const uint8_t *code, size_t size, uint64_t pc)
+{
+    enum {
+        ADDR32 = 0x67,
+        JCC_SHORT = 0x70,
+        CALL = 0xe8,
+        JMP = 0xe9,
+        JMP_SHORT = 0xeb,
+        ESCAPE = 0x0f,
+        JCC = 0x80,
+    };
+    if (size == 2 && (code[0] == JMP_SHORT || (code[0] & 0xf0) == JCC_SHORT))
+        return pc + size + (uint64_t)(int8_t)code[1];
+    // The linker pads with that prefix where it makes a call through the GOT direct.
+    bool is_near = size == 5 ? code[0] == CALL || code[0] == JMP
+                             : size == 6 && ((code[0] == ADDR32 && code[1] == CALL) ||
+                                             (code[0] == ESCAPE && (code[1] & 0xf0) == JCC));
+    return is_near ? pc + size + (uint64_t)(int32_t)load_word(code + size - 4, 4, false) : 0;
+}
+
 const struct arch_linking x86_64_linking = {
     .relocations = relocations,
     .arguments = {X86_64_RDI, X86_64_RSI, X86_64_RDX, X86_64_RCX, X86_64_R8, X86_64_R9},
@@ -42,4 +63,5 @@ const struct arch_linking x86_64_linking = {
     .result_register = X86_64_RAX,
     .has_variables_below = true,
     .add_call_stub = add_call_stub,
+    .direct_target = direct_target,
 };

@@ -127,7 +127,15 @@ function whatWasJudged(tests) {
                `${total("unjudged_registers").toLocaleString("en")} could not be judged`);
   if (words("hides").length) parts.push(`hides ${words("hides").join(", ")}`);
   if (words("without").length) parts.push(`without ${words("without").join(", ")}`);
-  return [`${parts.join("; ")}.`];
+  return [`${parts.join("; ")}.`, ...whatWasExcused(tests)];
+}
+
+function whatWasExcused(tests) {
+  const places = [...new Set(tests.flatMap(test => Object.keys(test.excused ?? {})))];
+  const stops = places.map(place => sum(tests.map(test => test.excused?.[place] ?? 0)));
+  if (!places.length) return [];
+  return [`${tests[0].unwinder}: excused ${count(sum(stops), "honest stop")} where the toolchain ` +
+          `left no table: ${places.map((place, i) => `${stops[i]} in ${place}`).join(", ")}.`];
 }
 
 function drawFindings(test) {

@@ -1,0 +1,7 @@
+/* The least of correct programs. */
+#include <stdio.h>
+
+int main(void)
+{
+    return puts("hello") < 0;
+}
