@@ -7,6 +7,7 @@ string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} PROJECT_IS_TOP_LE
 
 option(TRUESTACK_WERROR "Treat warnings as errors" OFF)
 option(TRUESTACK_SANITIZE "Build with ASan and UBSan" OFF)
+option(TRUESTACK_SHARED_LIBELF "Use libelf.so where there is no libelf.a" OFF)
 option(TRUESTACK_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 # Inside another project, truestack leaves that project's settings alone, and every target,

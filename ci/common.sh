@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Shared by the scripts in this folder, which source it from the top of the checkout.
 
-# What it takes to build truestack with its libdw and libunwind adapters, on Debian 12.
+# What it takes to build truestack with its libdw and libunwind adapters, on Debian 12 and 13.
 build_packages=(
     gcc libc6-dev binutils cmake ninja-build pkgconf
     libunicorn-dev libcapstone-dev libyaml-dev libjansson-dev libelf-dev zlib1g-dev libzstd-dev
@@ -31,7 +31,7 @@ install_packages() {
     local wanted=("${build_packages[@]}" "${assembler_packages[@]}" "$@") missing=() as_root=() package
     if ! command -v apt-get >/dev/null; then
         step "There is no apt-get here, so nothing will be installed"
-        echo "Going on, which needs the equivalents of these Debian 12 packages: ${wanted[*]}"
+        echo "Going on, which needs the equivalents of these Debian packages: ${wanted[*]}"
         return
     fi
     for package in "${wanted[@]}"; do
@@ -48,6 +48,16 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+}
+
+# Usage: unpack_packages FOLDER PACKAGE...    For those that conflict with installed ones.
+unpack_packages() {
+    local package
+    mkdir -p "$1/debs"
+    (cd "$1/debs" && apt-get download -qq "${@:2}")
+    for package in "$1"/debs/*.deb; do
+        dpkg-deb --extract "$package" "$1"
+    done
 }
 
 # Usage: configure FOLDER [OPTION]...

@@ -5,7 +5,17 @@ pkg_check_modules(TRUESTACK_COMPRESSION REQUIRED IMPORTED_TARGET zlib libzstd)
 
 # libelf is linked statically. A plug-in built against a checkout of elfutils needs its own
 # libelf.so.1, and the dynamic loader would silently give it ours if that were already loaded.
-list(TRANSFORM TRUESTACK_LIBELF_STATIC_LIBRARIES REPLACE "^elf$" "-l:libelf.a")
+find_library(TRUESTACK_LIBELF_ARCHIVE libelf.a PATHS ${TRUESTACK_LIBELF_LIBDIR} NO_DEFAULT_PATH)
+if(TRUESTACK_LIBELF_ARCHIVE)
+    list(TRANSFORM TRUESTACK_LIBELF_STATIC_LIBRARIES REPLACE "^elf$" ${TRUESTACK_LIBELF_ARCHIVE})
+elseif(TRUESTACK_SHARED_LIBELF)
+    set(TRUESTACK_LIBELF_STATIC_LIBRARIES ${TRUESTACK_LIBELF_LIBRARIES})
+else()
+    message(FATAL_ERROR
+        "There is no libelf.a in ${TRUESTACK_LIBELF_LIBDIR}. Install the static libelf, or give "
+        "-DTRUESTACK_SHARED_LIBELF=ON. Plug-ins then get truestack's libelf.so, even one that was "
+        "built against another elfutils.")
+endif()
 
 truestack_folder(arch)
 truestack_folder(image USES emulated/arch PRIVATE tables/dwarf)

@@ -1,4 +1,4 @@
-/* The HotSpot model and its walker, beside a real OpenJDK 17. */
+/* The HotSpot model and its walker, beside Debian's default OpenJDK. */
 #include "emulated/runtimes/hotspot/published.h"
 #include "helpers/jdk17.h"
 #include "helpers/report.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define JDK "/usr/lib/jvm/java-17-openjdk-amd64"
+#define JDK "/usr/lib/jvm/default-java"
 
 enum {
     SECONDS_ALLOWED = 900

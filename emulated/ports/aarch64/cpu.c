@@ -209,7 +209,11 @@ static int register_id(uint32_t number)
 }
 
 const struct arch_decoder aarch64_decoder = {
+#if CS_API_MAJOR >= 6
+    .capstone_arch = CS_ARCH_AARCH64,
+#else
     .capstone_arch = CS_ARCH_ARM64,
+#endif
     .capstone_mode = CS_MODE_LITTLE_ENDIAN,
     .decode = decode,
     .older_mnemonic = older_mnemonic,
