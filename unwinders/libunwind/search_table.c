@@ -38,7 +38,10 @@ static void supply(struct search_table *table, const struct truestack_target *ta
         return;
     struct cfi_sections sections = {.eh_frame = {eh_frame.bytes, eh_frame.length, eh_frame.address},
                                     .load_bias = table->module->load_bias};
-    struct cfi_table *cfi = cfi_table_create(unwind_abi_find(target->arch), &sections);
+    struct unwind_abi abi = unwind_abi_of((struct unwind_facts){
+        target->arch, target->big_endian, target->sp_register, target->link_register,
+        target->callee_saved, target->callee_saved_count});
+    struct cfi_table *cfi = cfi_table_create(&abi, &sections);
     const struct cfi_fde *fdes = cfi_table_eh_frame_index(cfi, &table->count);
 
     table->base = eh_frame.address;
