@@ -81,6 +81,18 @@ static void without_gdb_the_error_says_what_to_install(void **state)
     assert_contains(outcome.err, "install gdb-multiarch");
 }
 
+static void the_socket_is_made_in_tmpdir_however_long_its_path(void **state)
+{
+    const char *folder = scratch_path(formatted("%0120d", 0));
+    const char *run = formatted("TMPDIR='%s' " TRUESTACK " run scenarios/basics/one-function.yaml "
+                                "--arch x86_64 -u gdb",
+                                folder);
+    struct outcome outcome = run_shell("%s", run);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, folder);
+    assert_status(run_shell("mkdir '%s' && %s && rmdir '%s'", folder, run, folder), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -92,6 +104,7 @@ int main(void)
         cmocka_unit_test(gdb_knows_a_trampoline_with_no_table_by_its_real_name),
         cmocka_unit_test(a_gdb_for_one_architecture_is_unsupported_on_the_others),
         cmocka_unit_test(without_gdb_the_error_says_what_to_install),
+        cmocka_unit_test(the_socket_is_made_in_tmpdir_however_long_its_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
