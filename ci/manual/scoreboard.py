@@ -2,6 +2,7 @@
 """Runs the real unwinders against their baselines, and writes the manual's scoreboard."""
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -19,22 +20,26 @@ PAGE = DOCS / "findings.md"
 PROGRAMS = ["alloca", "dispatch", "dispatch_signed", "noreturn", "realign", "registers"]
 SCENARIOS = ["shapes/every-shape.yaml", "calls/noreturn-after-neighbour.yaml",
              "layout/libraries.yaml", "signals/fault-in-leaf.yaml", "damage/smashed-return.yaml"]
+# It takes too long to start for the programs.
+SCENARIOS_ONLY = ["lldb"]
+
+# Newer versions than Debian 12's default, which `ci/test --long` unpacks into BUILD/newest.
+NEWEST = ["lldb:lldb-22"]
 
 Case = dict[str, Any]
 
 
-def real_unwinders(truestack: Path) -> dict[str, str]:
-    """From name to version. An adapter states its library's version; our own walkers have none."""
+def real_unwinders(truestack: Path) -> list[str]:
+    """An adapter states its library's version; our own walkers have none."""
     listing = output_of(truestack, "list").split("unwinders:\n")[1].split("tags:\n")[0]
-    versions = dict(re.findall(r"^  (\S+) .* \(([^()]*\d[^()]*)\)(?: \[.*\])?$", listing, re.M))
-    return dict(sorted(versions.items()))
+    return sorted(re.findall(r"^  (\S+) .* \([^()]*\d[^()]*\)(?: \[.*\])?$", listing, re.M) + NEWEST)
 
 
 def baseline_of(unwinder: str) -> Path:
     return BASELINES / (unwinder.replace(":", "-") + ".yaml")
 
 
-def inputs_in(corpus: Path) -> list[str]:
+def programs_in(corpus: Path) -> list[str]:
     patterns = [f"{name}-*-O2" for name in PROGRAMS] + ["windows/*-O2.exe"]
     paths = []
     for pattern in patterns:
@@ -42,7 +47,7 @@ def inputs_in(corpus: Path) -> list[str]:
         if not found:
             sys.exit(f"{corpus} has no {pattern}: run ci/test, which builds the corpus")
         paths += found
-    return [str(path) for path in paths + [ROOT / "scenarios" / name for name in SCENARIOS]]
+    return [str(path) for path in paths]
 
 
 def share(part: int, whole: int) -> str:
@@ -63,24 +68,24 @@ def target_of(case: Case) -> str:
     return "Windows" if case["scenario"].endswith(".exe") else str(case["arch"])
 
 
-def table_of(title: str, cases: list[Case], versions: dict[str, str]) -> str:
+def table_of(title: str, cases: list[Case]) -> str:
     targets = sorted({target_of(case) for case in cases}, key=str.lower)
     rows = [[title, *targets], ["---"] + ["--:"] * len(targets)]
-    for name, version in versions.items():
-        own = [case for case in cases if case["unwinder"] == name]
-        if own:
-            rows.append([f"`{name}` {version}",
-                         *(cell_of([case for case in own if target_of(case) == target])
-                           for target in targets)])
+    for label in sorted({case["unwinder"] for case in cases}):
+        own = [case for case in cases if case["unwinder"] == label]
+        name = label.partition(":")[0] if label in NEWEST else label
+        rows.append([f"`{name}` {own[0]['version']}",
+                     *(cell_of([case for case in own if target_of(case) == target])
+                       for target in targets)])
     return "".join(f"|{'|'.join(row)}|\n" for row in rows)
 
 
-def scoreboard_of(cases: list[Case], versions: dict[str, str]) -> str:
+def scoreboard_of(cases: list[Case]) -> str:
     ran = [case for case in cases if case["status"] != "unsupported"]
     programs = [case for case in ran if not case["scenario"].endswith(".yaml")]
     scenarios = [case for case in ran if case["scenario"].endswith(".yaml")]
-    return (f"{table_of('Programs', programs, versions)}\n"
-            f"{table_of('Scenarios', scenarios, versions)}")
+    return (f"{table_of('Programs', programs)}\n"
+            f"{table_of('Scenarios', scenarios)}")
 
 
 def main() -> int:
@@ -93,14 +98,17 @@ def main() -> int:
     options = parser.parse_args()
 
     truestack = options.build / "truestack"
-    versions = real_unwinders(truestack)
-    for path in set(BASELINES.glob("*.yaml")) - {baseline_of(name) for name in versions}:
+    names = real_unwinders(truestack)
+    for path in set(BASELINES.glob("*.yaml")) - {baseline_of(name) for name in names}:
         sys.exit(f"{path} is for an unwinder that is not here: see `truestack list`")
-    inputs = inputs_in(options.corpus or options.build / "corpus")
+    programs = programs_in(options.corpus or options.build / "corpus")
+    scenarios = [str(ROOT / "scenarios" / name) for name in SCENARIOS]
+    os.environ["PATH"] += f":{options.build.resolve()}/newest/usr/bin"
     cases: list[Case] = []
     status = 0
     with tempfile.TemporaryDirectory() as folder:
-        for name in versions:
+        for name in names:
+            inputs = scenarios if name.partition(":")[0] in SCENARIOS_ONLY else programs + scenarios
             report = Path(folder, baseline_of(name).stem)
             command = [str(truestack), "run", *inputs, "-u", name, "--json", str(report),
                        "--baseline", str(baseline_of(name)),
@@ -109,7 +117,7 @@ def main() -> int:
             if status == 0:
                 cases += json.loads(report.read_text(encoding="utf-8"))["cases"]
     if status == 0 and not options.check:
-        text = with_part(PAGE, "scoreboard", scoreboard_of(cases, versions))
+        text = with_part(PAGE, "scoreboard", scoreboard_of(cases))
         PAGE.write_text(text, encoding="utf-8")
     return status
 

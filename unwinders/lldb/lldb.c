@@ -2,6 +2,11 @@
 #include "packets.h"
 #include "remote/debugger.h"
 
+enum {
+    /** DWARF has none. lldb-server makes this one up, and without it lldb takes f0's. */
+    RISCV64_PC = 11451
+};
+
 static const struct register_run x86_64_runs[] = {
     {1, 8, FROM_REGISTER, .number = 0, .name = "rax", .feature = "i386.core"},
     {1, 8, FROM_REGISTER, .number = 1, .name = "rdx"},
@@ -39,7 +44,7 @@ static const struct register_run riscv64_runs[] = {
     {5, 8, FROM_REGISTER, .number = 3, .name = "x", .first_index = 3},
     {1, 8, FROM_REGISTER, .number = 8, .name = "fp"},
     {23, 8, FROM_REGISTER, .number = 9, .name = "x", .first_index = 9},
-    {1, 8, FROM_PC, .name = "pc"},
+    {1, 8, FROM_PC, .number = RISCV64_PC, .name = "pc"},
     {32, 8, FROM_REGISTER, .number = 32, .name = "f"},
     {0},
 };
