@@ -38,7 +38,8 @@ syscall_handler sys_mkdirat, sys_mkdir, sys_unlinkat, sys_unlink, sys_rmdir, sys
 
 /* status_calls.c */
 syscall_handler sys_fstat, sys_fstatat, sys_stat, sys_lstat, sys_statfs, sys_fstatfs,
-    sys_getdents64, sys_fchmod, sys_fchmodat, sys_chmod, sys_fchownat, sys_chown, sys_utimensat;
+    sys_getdents64, sys_fchmod, sys_fchmodat, sys_chmod, sys_fchownat, sys_chown, sys_utimensat,
+    sys_xattr;
 
 /* stream_calls.c */
 syscall_handler sys_read, sys_readv, sys_pread, sys_preadv, sys_recvfrom, sys_write, sys_writev,

@@ -51,9 +51,9 @@ syscall_handler sys_gettid, sys_set_tid_address, sys_sched_yield, sys_prctl, sys
 syscall_diversion sys_exit_group;
 
 /* process_calls.c */
-syscall_handler sys_getpid, sys_getppid, sys_getuid, sys_uname, sys_sysinfo, sys_getrlimit,
-    sys_setrlimit, sys_prlimit, sys_sched_getaffinity, sys_getcpu, sys_wait4, sys_getrandom,
-    sys_arch_prctl;
+syscall_handler sys_getpid, sys_getppid, sys_getuid, sys_getresuid, sys_getgroups, sys_uname,
+    sys_sysinfo, sys_getrlimit, sys_setrlimit, sys_prlimit, sys_sched_getaffinity, sys_getcpu,
+    sys_wait4, sys_getrandom, sys_arch_prctl;
 
 /* signal_calls.c */
 syscall_handler sys_sigaction, sys_sigprocmask, sys_sigaltstack, sys_sigpending, sys_sigsuspend,

@@ -37,6 +37,21 @@ uint64_t sys_getuid(struct process *process, const uint64_t *args)
     return GUEST_UID;
 }
 
+uint64_t sys_getresuid(struct process *process, const uint64_t *args)
+{
+    for (size_t i = 0; i < 3; i++)
+        if (give_int(&process->engine, args[i], GUEST_UID))
+            return failure(GUEST_EFAULT);
+    return 0;
+}
+
+/** It has no group but its own. */
+uint64_t sys_getgroups(struct process *process, const uint64_t *args)
+{
+    (void)process, (void)args;
+    return 0;
+}
+
 uint64_t sys_wait4(struct process *process, const uint64_t *args)
 {
     (void)process, (void)args;

@@ -6,17 +6,37 @@
 #include <limits.h>
 #include <stdlib.h>
 
+/** The guest's path to the file of a module, or NULL if it is not known. */
+static const char *path_of_module(struct process *process, const struct module *module)
+{
+    if (module == process->image->modules && process->files.program)
+        return inode_path(&process->files, process->files.program);
+    return module ? module->guest_path : NULL;
+}
+
+static void write_mapping(struct process *process, const struct mapping *mapping, struct text *text)
+{
+    const struct module *module = mapping->module;
+    const char *path = path_of_module(process, module);
+    struct inode *node = path ? file_system_find(&process->files, path) : NULL;
+    uint64_t offset = 0;
+    for (size_t i = 0; node && i < module->segment_count; i++)
+        if ((module->segments[i].address & -module->arch->page_size) <= mapping->start)
+            offset =
+                module->segments[i].file_offset + (mapping->start - module->segments[i].address);
+    if (!node)
+        path = module && module == process->image->vdso ? "[vdso]" : mapping->name;
+    text_add(text, "%08lx-%08lx %c%c%cp %08lx 00:0%d %lu %s\n", mapping->start, mapping->end,
+             mapping->access & ACCESS_READ ? 'r' : '-', mapping->access & ACCESS_WRITE ? 'w' : '-',
+             mapping->access & ACCESS_EXECUTE ? 'x' : '-', offset, node != NULL,
+             node ? inode_number(&process->files.store, node) : 0, path);
+}
+
 static void write_maps(void *context, struct text *text)
 {
-    const struct process *process = context;
-    const struct memory_map *map = process->guest.map;
-    for (const struct mapping *mapping = map->mappings; mapping < map->mappings + map->count;
-         mapping++) {
-        text_add(
-            text, "%08lx-%08lx %c%c%cp 00000000 00:00 0 %s\n", mapping->start, mapping->end,
-            mapping->access & ACCESS_READ ? 'r' : '-', mapping->access & ACCESS_WRITE ? 'w' : '-',
-            mapping->access & ACCESS_EXECUTE ? 'x' : '-', mapping->module ? "" : mapping->name);
-    }
+    struct process *process = context;
+    for (size_t i = 0; i < process->guest.map->count; i++)
+        write_mapping(process, &process->guest.map->mappings[i], text);
 }
 
 static void write_command_line(void *context, struct text *text)

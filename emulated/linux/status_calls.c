@@ -22,7 +22,8 @@ static uint64_t give_status(struct process *process, struct inode *node, uint64_
     uint32_t links = node->parent ? node->link_count : node->kind != INODE_FILE;
     uint64_t date = inode_date(&process->files, node);
     // Each layout begins with the device and the inode, and is the same from its seventh word on.
-    uint64_t words[18] = {DEVICE, node->number, [6] = size, arch->page_size, sectors};
+    uint64_t words[18] = {DEVICE, inode_number(&process->files.store, node), [6] = size,
+                          arch->page_size, sectors};
     for (size_t i = 9; i < 15; i += 2) {
         words[i] = date / SECOND;
         words[i + 1] = date % SECOND;
@@ -106,7 +107,7 @@ uint64_t sys_getdents64(struct process *process, const uint64_t *args)
         size_t end = records.size + size;
         if (end > (uint32_t)args[2])
             break;
-        bytes_add_word(&records, 8, entry->node->number);
+        bytes_add_word(&records, 8, inode_number(&process->files.store, entry->node));
         bytes_add_word(&records, 8, file->position + 1);
         bytes_add_word(&records, 2, size);
         bytes_add_word(&records, 1, inode_mode(entry->node) >> 12);
@@ -172,4 +173,11 @@ uint64_t sys_utimensat(struct process *process, const uint64_t *args)
     else
         inode_set_date(node, times[2] * SECOND + times[3]);
     return 0;
+}
+
+/** The file system has no extended attributes. `ls -l` would complain of ENOSYS. */
+uint64_t sys_xattr(struct process *process, const uint64_t *args)
+{
+    (void)process, (void)args;
+    return failure(GUEST_EOPNOTSUPP);
 }

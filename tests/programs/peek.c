@@ -1,6 +1,7 @@
 /*
  * Prints its environment, and each file or folder that it is given, and keeps all of it on the
- * stack. "!PATH" is overwritten and then removed, and "=N" ends the run with that status.
+ * stack. "!PATH" is overwritten and then removed, "#PATH" gives its status, and "=N" ends the run
+ * with that status.
  */
 #include <dirent.h>
 #include <fcntl.h>
@@ -44,6 +45,14 @@ static char *spoil(char *end, const char *path)
     return peek(end, path);
 }
 
+static char *describe(char *end, const char *path)
+{
+    struct stat status = {0};
+    stat(path, &status);
+    return end + sprintf(end, "%s: inode %lu, owner %u, date %ld\n", path, status.st_ino,
+                         status.st_uid, status.st_mtime);
+}
+
 int main(int argc, char **argv)
 {
     char seen[SEEN_SIZE] = "";
@@ -54,6 +63,8 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (*argv[i] == '=')
             status = (int)strtol(argv[i] + 1, NULL, 10);
+        else if (*argv[i] == '#')
+            end = describe(end, argv[i] + 1);
         else
             end = *argv[i] == '!' ? spoil(end, argv[i] + 1) : peek(end, argv[i]);
     }

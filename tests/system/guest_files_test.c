@@ -110,6 +110,30 @@ static void a_scenario_names_nothing_outside_its_folder(void **state)
     }
 }
 
+static void a_program_may_read_its_libraries_and_nothing_else_beside_them(void **state)
+{
+    const char *folder = make_folder(
+        "mkdir bin lib deep far && echo 'int f;' > f.c && echo " SECRET
+        " | tee lib/note bin/note > beside && "
+        "gcc -shared f.c -o deep/libdeep.so && cp deep/libdeep.so bin/near.so && cp "
+        "deep/libdeep.so far/libfar.so && "
+        "gcc -shared f.c -o lib/libown.so.1 -Wl,--no-as-needed,-rpath,'$ORIGIN/../deep' -Ldeep "
+        "-ldeep && ln -s libown.so.1 lib/libown.so && "
+        "ln -s ../beside bin/link && cp peek bin/other && "
+        "gcc -O1 -D_GNU_SOURCE " SOURCE_DIR
+        "/tests/programs/peek.c -o bin/peek "
+        "-Wl,--no-as-needed,-rpath,'$ORIGIN/../lib:$ORIGIN/../beside' -Llib -lown");
+    struct outcome outcome =
+        run_in(formatted("%s/bin", folder),
+               formatted("peek -- near.so . note link other %s/lib/note %s/beside %s/far/libfar.so",
+                         folder, folder, folder));
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "near.so: \177ELF");
+    assert_contains(outcome.out, ".: \nnote: absent\nlink: absent\nother: absent\n");
+    assert_contains(outcome.out, "libfar.so: absent\n");
+    assert_lacks(outcome.out, SECRET);
+}
+
 static void an_error_names_the_files_that_were_denied(void **state)
 {
     const char *folder = make_folder("echo x > data");
@@ -133,8 +157,8 @@ static void a_share_is_found_by_the_path_that_names_it(void **state)
 
 static void the_guest_sees_the_same_from_any_folder(void **state)
 {
-    static const char arguments[] =
-        "--share data -- . .. / /tmp /proc/self/maps /proc/self/cmdline data /dev/urandom";
+    static const char arguments[] = "--share data -- . .. / /tmp /proc/self/maps "
+                                    "/proc/self/cmdline data '#data' '#/usr' /dev/urandom";
     const char *first = run_in(make_folder("echo x > data"), formatted("peek %s", arguments)).out;
     const char *second =
         run_in(make_folder("echo x > data && mkdir -p a/b && mv peek a/b/renamed && touch more"),
@@ -143,6 +167,7 @@ static void the_guest_sees_the_same_from_any_folder(void **state)
     const char *end = strstr(first, "/dev/urandom: ");
     assert_non_null(end);
     assert_contains(first, "[stack]");
+    assert_contains(first, "owner 1000, date 1577836800\n");
     assert_memory_equal(first, second, (size_t)(end - first) + strlen("/dev/urandom: ") + 8);
 }
 
@@ -250,6 +275,7 @@ int main(void)
         cmocka_unit_test(secrets_reach_no_guest_report_or_core_and_no_host_file_changes),
         cmocka_unit_test(the_hosts_processes_and_devices_stay_hidden_when_all_is_shared),
         cmocka_unit_test(a_scenario_names_nothing_outside_its_folder),
+        cmocka_unit_test(a_program_may_read_its_libraries_and_nothing_else_beside_them),
         cmocka_unit_test(an_error_names_the_files_that_were_denied),
         cmocka_unit_test(a_share_is_found_by_the_path_that_names_it),
         cmocka_unit_test(the_guest_sees_the_same_from_any_folder),

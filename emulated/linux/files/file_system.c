@@ -46,7 +46,6 @@ void file_system_deinit(struct file_system *files)
 {
     for (size_t i = 0; i < DENIAL_LIMIT; i++)
         free(files->denials[i]);
-    map_deinit(&files->inodes);
     host_policy_deinit(&files->policy);
     inode_store_deinit(&files->store);
 }
@@ -59,7 +58,7 @@ void text_add_inode_path(struct text *text, const struct inode *node)
     for (size_t i = names.count; i-- > 0;)
         text_add(text, "/%s", names.items[i]);
     if (!node->parent)
-        text_add(text, node->kind == INODE_FOLDER ? "/" : "anon_inode:[%lu]", node->number);
+        text_add(text, "%s", node->kind == INODE_FOLDER ? "/" : "anon_inode");
     free((void *)names.items);
 }
 

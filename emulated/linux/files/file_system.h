@@ -2,7 +2,6 @@
 #pragma once
 
 #include "emulated/linux/files/inode.h"
-#include "support/map.h"
 
 enum {
     GUEST_PATH_SIZE = 4096,
@@ -39,8 +38,6 @@ struct file_system {
     const char *program_name;
     /** NULL if the launch has none. */
     struct inode *program;
-    /** The guest's inode numbers by the host's, so that one file has one number. */
-    struct map inodes;
     /** A ring of the latest. */
     char *denials[DENIAL_LIMIT];
     size_t denial_count;

@@ -2,6 +2,7 @@
 #include "emulated/linux/files/host_policy.h"
 
 #include "emulated/image/library_search.h"
+#include "support/folder.h"
 #include "support/path.h"
 
 #include <fcntl.h>
@@ -218,9 +219,9 @@ static struct host_file follow_hidden_link(struct host_policy *policy, const cha
                                            const char *path)
 {
     char real[PATH_MAX];
-    bool is_granted =
-        realpath(path, real) && (is_shared(policy, real) || is_on_a_way(policy, real) ||
-                                 admit_library(policy, folder, real));
+    bool is_granted = realpath(path, real) &&
+                      (is_shared(policy, real) || (is_on_a_way(policy, real) && is_folder(real)) ||
+                       admit_library(policy, folder, real));
     return host_file_at(policy, is_granted ? real : NULL);
 }
 

@@ -45,7 +45,7 @@ struct host_policy {
     host_paths shares;
     /** Of what is in these, shared objects may be read. */
     host_paths library_folders;
-    /** These, and the folders above them, lead to what is granted. */
+    /** The folders among these, and those above them, lead to what is granted. */
     host_paths ways;
 };
 

@@ -1,5 +1,7 @@
 #include "emulated/linux/files/inode.h"
 
+#include "support/random.h"
+
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -22,6 +24,7 @@ void inode_store_deinit(struct inode_store *store)
         free(node->watches.items);
     }
     free((void *)store->nodes.items);
+    map_deinit(&store->numbered);
     arena_deinit(&store->arena);
 }
 
@@ -30,13 +33,24 @@ struct inode *inode_create(struct inode_store *store, enum inode_kind kind)
     struct inode *node = arena_allocate(&store->arena, 1, sizeof *node);
     *VECTOR_ADD(&store->nodes) = node;
     node->kind = kind;
-    node->number = store->nodes.count;
     node->permissions = kind == INODE_FILE     ? 0644
                         : kind == INODE_FOLDER ? 0755
                         : kind == INODE_LINK   ? 0777
                         : kind < INODE_OUTPUT  ? 0666
                                                : 0600;
     return node;
+}
+
+uint64_t inode_number(struct inode_store *store, struct inode *node)
+{
+    if (node->number)
+        return node->number;
+    // ld.so knows by the number that it has a library already, under another name.
+    uint64_t key = mix_bits(node->host.device) ^ node->host.inode;
+    const struct inode *first = node->host.path ? map_get(&store->numbered, key) : NULL;
+    if (node->host.path && !first)
+        map_put(&store->numbered, key, node);
+    return node->number = first ? first->number : ++store->last_number;
 }
 
 uint64_t inode_store_charge(struct inode_store *store, uint64_t size)

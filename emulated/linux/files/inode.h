@@ -5,6 +5,7 @@
 #include "emulated/linux/errors.h"
 #include "emulated/linux/files/host_policy.h"
 #include "support/bytes.h"
+#include "support/map.h"
 
 enum {
     /** What the guest's files and pipes may hold at once. */
@@ -57,6 +58,7 @@ struct epoll_watch {
 struct inode {
     enum inode_kind kind;
     uint32_t permissions;
+    /** 0 until inode_number() is asked. */
     uint64_t number;
     /** Of a file or a link. */
     uint64_t size;
@@ -103,6 +105,9 @@ struct inode {
 struct inode_store {
     struct arena arena;
     VECTOR(struct inode *) nodes;
+    uint64_t last_number;
+    /** The first node to get a number, of those that show one host file. */
+    struct map numbered;
     uint64_t written_bytes;
     /** How many times a file has been modified. */
     uint64_t modifications;
@@ -110,8 +115,10 @@ struct inode_store {
 
 void inode_store_deinit(struct inode_store *store);
 
-/** Inode numbers count up, in the order in which the guest comes to its files. */
 struct inode *inode_create(struct inode_store *store, enum inode_kind kind);
+
+/** They count up as the guest asks for them, so they say nothing of the host. */
+uint64_t inode_number(struct inode_store *store, struct inode *node);
 
 /** Counts bytes against WRITTEN_BYTE_LIMIT. Returns 0, or WRITES_TOO_MUCH as a failure. */
 uint64_t inode_store_charge(struct inode_store *store, uint64_t size);

@@ -2,7 +2,6 @@
 
 #include "emulated/linux/files/descriptors.h"
 #include "support/path.h"
-#include "support/random.h"
 
 #include <dirent.h>
 #include <limits.h>
@@ -31,13 +30,6 @@ struct inode *inode_of_host_file(struct file_system *files, const struct host_fi
         node->host = *file;
         node->size = file->size;
         node->permissions |= file->mode & S_IXUSR ? 0111 : 0;
-        // ld.so knows by the inode that it has a library already, under another name.
-        uint64_t key = mix_bits(file->device) ^ file->inode;
-        const struct inode *first = map_get(&files->inodes, key);
-        if (first)
-            node->number = first->number;
-        else
-            map_put(&files->inodes, key, node);
     }
     return node;
 }
@@ -211,7 +203,7 @@ static int compare_names(const struct dirent **a, const struct dirent **b)
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-/** In order of name, so that inode numbers do not depend on the host's order. */
+/** In order of name, which is the quickest in which to add them. */
 static void read_source(struct file_system *files, struct inode *folder, const char *path)
 {
     struct dirent **names = NULL;
