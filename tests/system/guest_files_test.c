@@ -120,8 +120,7 @@ static void a_program_may_read_its_libraries_and_nothing_else_beside_them(void *
         "gcc -shared f.c -o lib/libown.so.1 -Wl,--no-as-needed,-rpath,'$ORIGIN/../deep' -Ldeep "
         "-ldeep && ln -s libown.so.1 lib/libown.so && "
         "ln -s ../beside bin/link && cp peek bin/other && "
-        "gcc -O1 -D_GNU_SOURCE " SOURCE_DIR
-        "/tests/programs/peek.c -o bin/peek "
+        "gcc -O1 -D_GNU_SOURCE " SOURCE_DIR "/tests/programs/peek.c -o bin/peek "
         "-Wl,--no-as-needed,-rpath,'$ORIGIN/../lib:$ORIGIN/../beside' -Llib -lown");
     struct outcome outcome =
         run_in(formatted("%s/bin", folder),
