@@ -80,6 +80,7 @@ static void add_auxiliary_vector(struct bytes *value, const struct core_file *co
         {AT_ENTRY, core->entry},
         {AT_PAGESZ, core->arch->page_size},
         {AT_HWCAP, core->arch->core_notes->capabilities},
+        {core->vdso_address ? AT_SYSINFO_EHDR : AT_NULL, core->vdso_address},
         {AT_NULL, 0},
     };
     for (size_t i = 0; i < COUNT_OF(entries); i++) {

@@ -104,3 +104,6 @@ bool was_generated(const struct scenario *scenario);
 
 /** The kind of symptom, the blame, and after a colon the features that the scenario needs. */
 void describe_cause(struct text *text, const struct scenario *scenario, struct symptom symptom);
+
+/** Makes its stops those that show the probed finding by themselves. False if there are none. */
+bool stop_at_replay(struct candidate *candidate);

@@ -215,6 +215,19 @@ static void keep_own_variant(struct candidate *candidate, struct variants *varia
     }
 }
 
+/** A scenario has no keys for the options that narrow a run, so it gets the stops that they led to.
+ */
+static bool adopt_narrowing(struct settings *settings, struct candidate *candidate,
+                            struct error *error)
+{
+    if (!settings->from.text && settings->modules.count == 0 && settings->threads.count == 0)
+        return true;
+    settings->from = (struct stop_spec){0};
+    settings->modules.count = settings->threads.count = 0;
+    return stop_at_replay(candidate) ||
+           FAIL(error, "the finding needs more than two stops; choose them with --stop alone");
+}
+
 /** Makes the first best: the scenario for one architecture, with what the settings override. */
 static bool adopt(struct reducer *reducer, const struct scenario *original, struct error *error)
 {
@@ -246,7 +259,8 @@ static bool adopt(struct reducer *reducer, const struct scenario *original, stru
     settings->level = LEVEL_COUNT;
     settings->stops.count = 0;
     struct text *yaml = &reducer->reduction->yaml;
-    bool ok = scenario_write(yaml, scenario, error) && read_back(&reducer->best, yaml, error);
+    bool ok = adopt_narrowing(settings, &candidate, error) &&
+              scenario_write(yaml, scenario, error) && read_back(&reducer->best, yaml, error);
     is_new(reducer, yaml);
     candidate_deinit(&candidate);
     return ok;
@@ -332,7 +346,6 @@ bool reduce(struct reduction *reduction, const struct scenario *scenario, const 
                    .arch = arch,
                    .wanted = wanted},
     };
-    reducer.prober.settings.from = (struct stop_spec){0};
     tokens_init(&reducer.prober.tokens, 1);
     bool ok = find_first(&reducer, scenario, error) && adopt(&reducer, scenario, error);
     if (ok) {

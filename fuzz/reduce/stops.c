@@ -61,10 +61,10 @@ bool narrow_landing(struct candidate *candidate, size_t n)
     return false;
 }
 
-bool narrow_to_replay(struct candidate *candidate, size_t n)
+bool stop_at_replay(struct candidate *candidate)
 {
     const struct probe_result *probed = candidate->probed;
-    if (n > 0 || probed->replay_count == 0 || (probed->stop_count == 1 && !probed->was_cut))
+    if (probed->replay_count == 0)
         return false;
     struct stop_spec *stops = arena_allocate(candidate->arena, probed->replay_count, sizeof *stops);
     for (size_t i = 0; i < probed->replay_count; i++)
@@ -72,4 +72,10 @@ bool narrow_to_replay(struct candidate *candidate, size_t n)
     candidate->scenario.stops = stops;
     candidate->scenario.stop_count = probed->replay_count;
     return true;
+}
+
+bool narrow_to_replay(struct candidate *candidate, size_t n)
+{
+    const struct probe_result *probed = candidate->probed;
+    return n == 0 && (probed->stop_count > 1 || probed->was_cut) && stop_at_replay(candidate);
 }

@@ -30,9 +30,11 @@ static void add_file(struct export *export, const char *name, const void *bytes,
         (struct exported_file){name, arena_copy(&export->arena, bytes, size), size, false};
 }
 
+/** The vDSO is no file. Tools find it in the core, through the auxiliary vector. */
 static bool is_exported(const struct snapshot *snapshot, const struct module *module)
 {
-    return !module->is_anonymous && memory_module_at(snapshot->map, module->start) == module;
+    return !module->is_anonymous && module != snapshot->image->vdso &&
+           memory_module_at(snapshot->map, module->start) == module;
 }
 
 /** A module's own name is the user's text, which must be safe in a folder and in gdb's commands. */
@@ -58,14 +60,16 @@ static bool is_the_input(struct export *export, const char *name)
 }
 
 /** Unwinders know some libraries by name, such as libjvm.so, so each keeps its own if it can. */
-static const char *file_name(struct export *export, const struct image *image, size_t module)
+static const char *file_name(struct export *export, const struct snapshot *snapshot, size_t module)
 {
+    const struct image *image = snapshot->image;
     if (module == 0)
         return "program";
     const char *name = basename(image->modules[module].name);
     bool is_free = is_safe_name(name) && !is_reserved(name) && !is_the_input(export, name);
     for (size_t i = 1; is_free && i < module; i++)
-        is_free = strcmp(name, basename(image->modules[i].name)) != 0;
+        is_free = strcmp(name, basename(image->modules[i].name)) != 0 ||
+                  !is_exported(snapshot, &image->modules[i]);
     return is_free ? name : arena_format(&export->arena, FALLBACK_PREFIX "%zu.so", module);
 }
 
@@ -89,7 +93,7 @@ static void add_thread(struct core_file *core, const struct stop *stop)
     const struct snapshot *snapshot = &stop->snapshot;
     struct core_thread *thread = VECTOR_ADD(&core->threads);
     *thread = (struct core_thread){
-        .id = PROCESS_ID,
+        .id = snapshot->thread ? snapshot->thread->id : PROCESS_ID,
         .pc = stop->damage && stop->damage->alters_pc ? stop->damage->pc : snapshot->pc,
         .npc = snapshot->npc,
         .registers.thread_pointer = snapshot->registers->thread_pointer,
@@ -124,15 +128,20 @@ static void add_mapping(struct core_file *core, const struct stop *stop,
     }
 }
 
-/** gdb finds libraries through the dynamic loader's list, and a static program has none. */
+/**
+ * gdb finds libraries through the dynamic loader's list. That has the guest's paths, is late with
+ * a library that is being loaded, and does not exist in a static program.
+ */
 static void add_gdb_commands(struct export *export, const struct snapshot *snapshot)
 {
     const struct image *image = snapshot->image;
     struct text text = {0};
     text_add(&text, "set backtrace past-main on\nset backtrace past-entry on\n");
+    if (image->modules->needs)
+        text_add(&text, "nosharedlibrary\n");
     for (size_t i = 1; i < image->module_count; i++)
         if (is_exported(snapshot, &image->modules[i]))
-            text_add(&text, EXPORT_ADD_LIBRARY "%s -o 0x%lx\n", file_name(export, image, i),
+            text_add(&text, EXPORT_ADD_LIBRARY "%s -o 0x%lx\n", file_name(export, snapshot, i),
                      image->modules[i].load_bias);
     text_add(&text, "backtrace\n");
     add_file(export, EXPORT_GDB_FILE, text.bytes, text.length);
@@ -170,15 +179,16 @@ static void add_program_and_core(struct export *export, const struct stop *stop)
     struct core_file core = {.arch = snapshot->arch,
                              .entry = image->modules->entry,
                              .headers_address = image->modules->headers_address,
-                             .header_count = image->modules->header_count};
+                             .header_count = image->modules->header_count,
+                             .vdso_address = image->vdso ? image->vdso->start : 0};
     add_thread(&core, stop);
     for (size_t i = 0; i < snapshot->map->count; i++)
         add_mapping(&core, stop, &snapshot->map->mappings[i]);
     for (size_t i = 0; i < image->module_count; i++)
         if (i == 0 || is_exported(snapshot, &image->modules[i]))
-            add_module(export, &core, &image->modules[i], file_name(export, image, i));
+            add_module(export, &core, &image->modules[i], file_name(export, snapshot, i));
     struct bytes file = {0};
-    core_file_write(&file, &core, file_name(export, image, 0));
+    core_file_write(&file, &core, file_name(export, snapshot, 0));
     add_file(export, "core", file.data, file.size);
     bytes_deinit(&file);
     core_file_deinit(&core);

@@ -259,7 +259,7 @@ static void help_offers_to_repeat_only_what_may_be(void **state)
         {"show", "--stop --module --thread --env --share "},
         {"export", "--module --thread --env --share "},
         {"port", "--without "},
-        {"reduce", "--arch --env --share "},
+        {"reduce", "--arch --stop --module --thread --env --share "},
         {"fuzz", "--arch --without --mode "},
     };
     for (size_t i = 0; i < COUNT_OF(commands); i++)
