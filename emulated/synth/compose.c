@@ -297,6 +297,7 @@ static void emit_body(struct composition *composition, struct routine *routine,
     if (frame->function->recurse)
         emit->recurse(code, frame, (struct label){composition->position},
                       early_epilogue.id && !shape->sp_rule ? early_epilogue : done);
+    composition->cold_parent = seh_entry_since(&code->seh, routine->start);
     if (shape->has_cold_part)
         composition->cold = begin_excursion(code, emit->jump);
     else
@@ -397,12 +398,16 @@ static void add_cold_part(struct composition *composition, struct arena *arena)
         routine.fde = FDE_NONE;
     code_place(code, composition->cold.out);
     cfi_restate(code, composition->cold.rules);
+    if (routine.fde != FDE_NONE && composition->cold_parent != SEH_NO_ENTRY)
+        seh_chain(&code->seh, composition->cold_parent, routine.start, SEH_NO_LIMIT);
     routine_begin_body(code, &routine);
     emit_calls(composition, &routine);
     if (composition->frame.ending == ENDING_NORETURN_CALL)
         emit_noreturn_call(composition);
     else
         code->arch->frames->jump(code, composition->cold.back);
+    if (composition->frame.ending == ENDING_NORETURN_CALL && code->arch->frames->pad)
+        code->arch->frames->pad(code, &composition->frame);
     unit_add_routine(unit, routine_end(code, routine));
 }
 

@@ -20,6 +20,8 @@ struct composition {
     struct frame frame;
     struct excursion before_prologue;
     struct excursion cold;
+    /** In a PE module, the entry that the cold part is chained to; or SEH_NO_ENTRY. */
+    size_t cold_parent;
     struct excursion pad;
     struct label outlined;
     struct label first_neighbour;

@@ -132,7 +132,7 @@ struct plt_entry {
     struct label unbound;
 };
 
-/** What ELF code needs for a `struct code_shape`. */
+/** What code needs for a `struct code_shape`. */
 struct arch_code_shapes {
     /** Caller-saved, and not in use between the pieces of `struct arch_frames`. */
     uint32_t scratch;
@@ -182,7 +182,6 @@ struct arch_frames {
     bool signs;
     bool scales;
     const struct arch_assembly *assembly;
-    /** NULL for PE modules. */
     const struct arch_code_shapes *code_shapes;
 
     /** Fills the second half of `frame` from the first. It may drop saves that it cannot make. */

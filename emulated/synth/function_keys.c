@@ -6,7 +6,8 @@
 #include "emulated/synth/win64_dialect.h"
 
 #define AT(member) FIELD(struct function, member)
-#define CODE_SHAPE(member) AT(code_shape.member), .is_native_only = true, .is_elf_only = true
+#define ANY_CODE_SHAPE(member) AT(code_shape.member), .is_native_only = true
+#define CODE_SHAPE(member) ANY_CODE_SHAPE(member), .is_elf_only = true
 #define A_FLAG .words = WORDS("false", "true")
 
 const char *const shape_names[SHAPE_COUNT + 1] = {
@@ -106,8 +107,8 @@ const struct key function_keys[] = {
      .tag.any = "epilogues"},
     {"shrink_wrap", KEY_WORD, CODE_SHAPE(is_shrink_wrapped),
      .help = "Code runs before its prologue.", A_FLAG, .tag.any = "shrink_wrap"},
-    {"cold", KEY_WORD, CODE_SHAPE(has_cold_part), .help = "Its calls lie apart, in `NAME.cold`.",
-     A_FLAG, .tag.any = "cold"},
+    {"cold", KEY_WORD, ANY_CODE_SHAPE(has_cold_part),
+     .help = "Its calls lie apart, in `NAME.cold`.", A_FLAG, .tag.any = "cold"},
     {"landing_pad", KEY_WORD, CODE_SHAPE(has_landing_pad),
      .help = "It has one, with a personality and an LSDA.", A_FLAG, .tag.any = "landing_pad"},
     {"arguments", KEY_NUMBER, CODE_SHAPE(arguments), .help = "Words pushed for each call.",
@@ -122,9 +123,9 @@ const struct key function_keys[] = {
      .help = "The caller's sp has a rule, and is not the CFA.",
      .words = WORDS("none", "saved", "value"),
      .tag = {BY_VALUE([SP_SAVED] = "saved_sp", [SP_VALUE] = "sp_value")}},
-    {"unused_code", KEY_NUMBER, CODE_SHAPE(unused_code), .help = "Bytes that it jumps over.",
+    {"unused_code", KEY_NUMBER, ANY_CODE_SHAPE(unused_code), .help = "Bytes that it jumps over.",
      .most = UNUSED_CODE_LIMIT, .tag.any = "long_function"},
-    {"neighbours", KEY_NUMBER, CODE_SHAPE(neighbours),
+    {"neighbours", KEY_NUMBER, ANY_CODE_SHAPE(neighbours),
      .help = "Small functions before it, of which it calls 32.", .most = FUNCTION_LIMIT,
      .tag.any = "many_functions"},
     {"recurse", KEY_NUMBER, AT(recurse), "It calls itself this many times before its other calls.",

@@ -36,10 +36,11 @@ void pe_end_routine(struct unit *unit, const struct routine *routine)
     const struct frame *frame = routine->frame;
     enum unwind_info info = frame ? frame->function->unwind_info : UNWIND_INFO_FULL;
     size_t first = seh->entries.count;
-    while (first > 0 && seh->entries.items[first - 1].begin >= routine->start)
-        seh->entries.items[--first].has_only_body = info == UNWIND_INFO_BODY;
-    if (first < seh->entries.count)
-        seh_endproc(seh, routine->end);
+    while (first > 0 && seh->entries.items[first - 1].begin >= routine->start) {
+        struct seh_entry *entry = &seh->entries.items[--first];
+        entry->has_only_body = info == UNWIND_INFO_BODY;
+        entry->end = entry->end < routine->end ? entry->end : routine->end;
+    }
     if (info == UNWIND_INFO_NONE || info == UNWIND_INFO_BYTES)
         seh->entries.count = first;
     if (info == UNWIND_INFO_BYTES && routine->fde != FDE_NONE) {

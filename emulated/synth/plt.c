@@ -3,7 +3,7 @@
 struct label plt_way_to(struct unit *unit, size_t function)
 {
     if (!unit->plan->program->functions[function].code_shape.is_behind_plt ||
-        !unit->code.arch->frames->code_shapes)
+        unit->elf.place.is_win64)
         return (struct label){function};
     for (size_t i = 0; i < unit->imports.count; i++)
         if (unit->imports.items[i].function == function)

@@ -16,6 +16,13 @@ void seh_deinit(struct seh *seh)
     free(seh->epilogs.items);
 }
 
+size_t seh_entry_since(const struct seh *seh, uint64_t start)
+{
+    if (seh->entries.count == 0 || seh_current(seh)->begin < start)
+        return SEH_NO_ENTRY;
+    return seh_current(seh)->is_indirect ? seh_current(seh)->parent : seh->entries.count - 1;
+}
+
 void seh_proc(struct seh *seh, uint64_t at, uint64_t limit)
 {
     size_t index = seh->entries.count;

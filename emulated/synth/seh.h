@@ -22,6 +22,7 @@ enum {
 
 /** For an entry that ends with its function. */
 #define SEH_NO_LIMIT UINT64_MAX
+#define SEH_NO_ENTRY SIZE_MAX
 
 enum seh_operation {
     UWOP_PUSH_NONVOL = 0,
@@ -95,6 +96,9 @@ static inline struct seh_entry *seh_current(const struct seh *seh)
 {
     return &seh->entries.items[seh->entries.count - 1];
 }
+
+/** The index of the newest entry that can be a parent, unless that begins before `start`. */
+size_t seh_entry_since(const struct seh *seh, uint64_t start);
 
 /** These begin an entry, which ends at `limit` at the latest. */
 void seh_proc(struct seh *seh, uint64_t at, uint64_t limit);

@@ -24,10 +24,9 @@ enum {
     DEEP_FRAME_SIZE = 1200,
 };
 
-static bool takes_code_shape(const struct draft *draft, const struct function *function)
+static bool takes_code_shape(const struct function *function)
 {
-    return !is_hand_written(function) && !function->managed &&
-           !draft_is_in_pe_module(draft, function);
+    return !is_hand_written(function) && !function->managed;
 }
 
 /** Its tables have these words of a dialect. */
@@ -74,7 +73,7 @@ static void add_extreme(struct draft *draft)
     struct member *member = draft_pick_reached(draft, 0, draft->genes.focus);
     struct function *function = &member->function;
     uint32_t amount = draft->genes.function_code_shapes[member - draft->members].amount;
-    if (!one_in(24, gene) || !takes_code_shape(draft, function) || member->visits > 1 ||
+    if (!one_in(24, gene) || !takes_code_shape(function) || member->visits > 1 ||
         function->recurse || draft->overflows || draft->handler_count)
         return;
     if (gene % 3 == 0) {
@@ -95,11 +94,12 @@ static void add_extreme(struct draft *draft)
     }
 }
 
-static void drop_what_is_left_out(const struct fuzz_rules *rules, struct function *function)
+static void drop_what_is_left_out(const struct draft *draft, struct function *function)
 {
+    bool is_in_pe_module = draft_is_in_pe_module(draft, function);
     for (const struct key *key = function_keys; key->name; key++) {
-        const char *tag = key->is_elf_only ? key_tag(key, function) : NULL;
-        if (tag && !rules_allow(rules, tag))
+        const char *tag = key->is_native_only ? key_tag(key, function) : NULL;
+        if ((tag && !rules_allow(draft->rules, tag)) || (key->is_elf_only && is_in_pe_module))
             key_reset(key, function);
     }
 }
@@ -112,11 +112,10 @@ void draft_add_code_shapes(struct draft *draft)
     for (size_t i = 0; i < draft->count; i++) {
         struct function *function = &draft->members[i].function;
         const struct code_shape_genes *genes = &draft->genes.function_code_shapes[i];
-        bool has_features =
-            one_in(4, draft->genes.code_shapes) && takes_code_shape(draft, function);
+        bool has_features = one_in(4, draft->genes.code_shapes) && takes_code_shape(function);
         for (size_t j = 0; has_features && j < COUNT_OF(genes->features); j++)
             add_feature(draft->rules, function, (enum feature)(genes->features[j] % FEATURE_COUNT),
                         genes->amount);
-        drop_what_is_left_out(draft->rules, function);
+        drop_what_is_left_out(draft, function);
     }
 }

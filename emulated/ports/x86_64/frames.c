@@ -325,7 +325,7 @@ static void resolver(struct code *code)
     go_through(code, GROUP5_JMP, SCRATCH);
 }
 
-static const struct arch_code_shapes code_shapes = {
+const struct arch_code_shapes x86_64_code_shapes = {
     .scratch = SCRATCH,
     .nop = nop,
     .nop_size = 1,
@@ -345,7 +345,7 @@ const struct arch_frames x86_64_frames = {
     .aliases = (const struct register_alias[]){{"fp", RBP}, {NULL, 0}},
     .exit_call = X86_64_EXIT_GROUP,
     .assembly = &x86_64_assembly,
-    .code_shapes = &code_shapes,
+    .code_shapes = &x86_64_code_shapes,
     .lay_out = lay_out,
     .start = start,
     .check_depth = check_depth,

@@ -15,6 +15,7 @@ enum {
 
 /* Members of arch_frames. */
 
+extern const struct arch_code_shapes x86_64_code_shapes;
 void x86_64_call(struct code *code, struct label target);
 void x86_64_jump(struct code *code, struct label target);
 void x86_64_recurse(struct code *code, const struct frame *frame, struct label self,

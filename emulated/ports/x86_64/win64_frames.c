@@ -94,6 +94,7 @@ const struct arch_frames x86_64_win64_frames = {
     .aliases = (const struct register_alias[]){{"fp", X86_64_RBP}, {NULL, 0}},
     .exit_call = X86_64_EXIT_GROUP,
     .assembly = &x86_64_assembly,
+    .code_shapes = &x86_64_code_shapes,
     .lay_out = win64_lay_out,
     .start = start,
     .check_depth = check_depth,

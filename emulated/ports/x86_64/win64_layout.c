@@ -47,7 +47,8 @@ static void add_slots(struct frame *frame, size_t first, size_t end, uint32_t si
 
 static bool makes_calls(const struct function *function)
 {
-    return function->call_count || function->recurse || function->noreturn_call.text;
+    return function->call_count || function->recurse || function->noreturn_call.text ||
+           function->code_shape.neighbours;
 }
 
 static void place_slots(struct frame *frame)
@@ -106,11 +107,10 @@ static void fit_prolog_words(struct frame *frame)
             WIN64_DIALECT(EARLY_FRAME));
     drop_if(frame, win64_link_count(frame) > 0, WIN64_DIALECT(INDIRECT_ENTRY));
     // A second check of the depth would find its mark gone.
-    drop_if(frame,
-            frame->checks_depth ||
-                (function->win64.is_version_2 &&
-                 function->call_count + function->module_step_count > SHORT_BODY_STEPS),
-            WIN64_DIALECT(RESTART));
+    drop_if(frame, frame->checks_depth, WIN64_DIALECT(RESTART));
+    bool is_long = function->call_count + function->module_step_count > SHORT_BODY_STEPS ||
+                   function->code_shape.unused_code;
+    drop_if(frame, function->win64.is_version_2 && is_long, WIN64_DIALECT(RESTART));
 }
 
 static void fit_epilog_words(struct frame *frame)

@@ -139,8 +139,9 @@ static void lengthen_prolog(struct code *code, const struct frame *frame)
 static void begin_body(struct code *code, const struct frame *frame)
 {
     struct seh *seh = &code->seh;
-    size_t links = HAS_WORD(frame, DEEP_CHAIN) ? SEH_CHAIN_LIMIT - win64_link_count(frame)
-                                               : HAS_WORD(frame, CHAINED_BODY);
+    size_t other_links = win64_link_count(frame) + frame->function->code_shape.has_cold_part;
+    size_t links =
+        HAS_WORD(frame, DEEP_CHAIN) ? SEH_CHAIN_LIMIT - other_links : HAS_WORD(frame, CHAINED_BODY);
     for (; links > 0; links--) {
         jump_to_next(code);
         seh_chain(seh, seh->entries.count - 1, code_address(code), SEH_NO_LIMIT);
