@@ -1,7 +1,7 @@
-about: Codes that only assembly has. An allocation with its top bit set, and saves of scratch registers.
+about: Codes that only assembly has. A vast allocation, scratch registers, saves after alloca.
 arch: x86_64
 functions:
-  main: {frame: win64, saves: 18, calls: [vast, scratch]}
+  main: {frame: win64, saves: 18, calls: [vast, scratch, late_save, switches]}
   vast:
     asm: |
       push %rbx
@@ -39,4 +39,38 @@ functions:
       pop %r15; pop %r14; pop %r13; pop %r12; pop %rdi; pop %rsi; pop %rbp; pop %rbx
       pop %r11; pop %r10; pop %r9; pop %r8; pop %rdx; pop %rcx; pop %rax
       ret
+  late_save:
+    asm: |
+      push %rbp;      .seh_pushreg %rbp
+      sub $16, %rsp;  .seh_stackalloc 16
+      mov %rsp, %rbp; .seh_setframe %rbp, 0
+      .seh_endprologue
+      sub $64, %rsp
+      .seh_startchained
+      mov %rbx, (%rbp);  .seh_savereg %rbx, 0
+      mov %rsi, 8(%rbp); .seh_savereg %rsi, 8
+      .seh_endprologue
+      xor %ebx, %ebx
+      mov (%rbp), %rbx
+      .seh_endchained
+      lea 16(%rbp), %rsp
+      pop %rbp
+      ret
+  switches:
+    # The byte before each jump is close to that of `pop %rbx`, and the `lea` has an SIB byte.
+    asm: |
+      push %rbx; .seh_pushreg %rbx
+      push %r12; .seh_pushreg %r12
+      mov %rsp, %r12; .seh_setframe %r12, 0
+      .seh_endprologue
+      lea table(%rip), %rax
+      mov $0x5e, %cl;           jmp *(%rax)
+      1: add $8, %rax
+      mov $0x03, %cl;           jmp *(%rax)
+      2: .byte 0x49, 0x8d, 0x64, 0x24, 0x00   # lea 0(%r12), %rsp
+      pop %r12
+      pop %rbx
+      ret
+      .data
+      table: .quad 1b, 2b
 expect: full

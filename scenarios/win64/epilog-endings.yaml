@@ -5,7 +5,7 @@ functions:
     frame: win64
     saves: 3
     calls: [repeated, popping, bounded, bounded_jump, short, register, imported, bare_import, memory,
-            restart]
+            pushless, restart]
   repeated:     &returns {frame: win64, saves: 3, size: 16, win64_dialect: rep_ret}
   popping:      {<<: *returns, win64_dialect: ret_imm}
   bounded:      {<<: *returns, win64_dialect: bnd}
@@ -16,11 +16,12 @@ functions:
   imported:     {<<: *jumps, win64_dialect: import_jump}
   bare_import:  {<<: *jumps, win64_dialect: bare_import_jump}
   memory:       {<<: *jumps, win64_dialect: memory_jump}
+  pushless:     {<<: *jumps, saves: 0, win64_dialect: [bare_import_jump, mov_release]}
   leaf:         {frame: leaf}
 expect: full
 known:
   - &wine
-    in: [short, register, imported, bare_import, memory]
+    in: [short, register, imported, bare_import, memory, pushless]
     unwinder: dbghelp
     verdict: cut_short
     blame: unwinder
