@@ -29,6 +29,13 @@ static bool takes_code_shape(const struct function *function)
     return !is_hand_written(function) && !function->managed;
 }
 
+static void drop_what_needs_elf(struct function *function)
+{
+    for (const struct key *key = function_keys; key->name; key++)
+        if (key->is_elf_only)
+            key_reset(key, function);
+}
+
 /** Its tables have these words of a dialect. */
 static bool allows_landing_pad(const struct fuzz_rules *rules)
 {
@@ -94,12 +101,11 @@ static void add_extreme(struct draft *draft)
     }
 }
 
-static void drop_what_is_left_out(const struct draft *draft, struct function *function)
+static void drop_what_is_left_out(const struct fuzz_rules *rules, struct function *function)
 {
-    bool is_in_pe_module = draft_is_in_pe_module(draft, function);
     for (const struct key *key = function_keys; key->name; key++) {
         const char *tag = key->is_native_only ? key_tag(key, function) : NULL;
-        if ((tag && !rules_allow(draft->rules, tag)) || (key->is_elf_only && is_in_pe_module))
+        if (tag && !rules_allow(rules, tag))
             key_reset(key, function);
     }
 }
@@ -116,6 +122,8 @@ void draft_add_code_shapes(struct draft *draft)
         for (size_t j = 0; has_features && j < COUNT_OF(genes->features); j++)
             add_feature(draft->rules, function, (enum feature)(genes->features[j] % FEATURE_COUNT),
                         genes->amount);
-        drop_what_is_left_out(draft, function);
+        drop_what_is_left_out(draft->rules, function);
+        if (draft_is_in_pe_module(draft, function))
+            drop_what_needs_elf(function);
     }
 }

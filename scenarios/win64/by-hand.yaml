@@ -1,7 +1,7 @@
 about: Codes that only assembly has. A vast allocation, scratch registers, saves after alloca.
 arch: x86_64
 functions:
-  main: {frame: win64, saves: 18, calls: [vast, scratch, late_save, switches]}
+  main: {frame: win64, saves: 18, calls: [vast, scratch, late_save, switches, pushless]}
   vast:
     asm: |
       push %rbx
@@ -66,10 +66,21 @@ functions:
       lea table(%rip), %rax
       mov $0x5e, %cl;           jmp *(%rax)
       1: add $8, %rax
-      mov $0x03, %cl;           jmp *(%rax)
+      mov $0x13, %cl;           jmp *(%rax)
       2: .byte 0x49, 0x8d, 0x64, 0x24, 0x00   # lea 0(%r12), %rsp
       pop %r12
       pop %rbx
+      ret
+      .data
+      table: .quad 1b, 2b
+  pushless:
+    asm: |
+      sub $24, %rsp; .seh_stackalloc 24
+      .seh_endprologue
+      lea table(%rip), %rcx
+      mov $0x59, %al;  jmp *(%rcx)
+      1: add $8, %rcx; jmp *(%rcx)
+      2: add $24, %rsp
       ret
       .data
       table: .quad 1b, 2b

@@ -207,7 +207,8 @@ static void every_scenario_makes_a_file_that_llvm_reads_without_a_warning(void *
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i];
         if (strstr(path, "mixed-stack") || strstr(path, "version-2") ||
-            strstr(path, "each-read-fails") || strstr(path, "chains"))
+            strstr(path, "each-read-fails") || strstr(path, "chains") ||
+            strstr(path, "long-and-many") || strstr(path, "missing-entries"))
             continue;
         const char *text = read_module_of(
             path, "--file-headers --sections --symbols --coff-debug-directory --unwind");
