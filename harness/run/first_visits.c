@@ -2,10 +2,39 @@
 
 #include "support/random.h"
 
+enum {
+    WORD_BITS = 64,
+    BLOCK_SIZE = 256,
+};
+
+/** A look-up for every instruction would miss the cache, so neighbours share one. */
+struct visited_block {
+    uint64_t number;
+    /** Another module at these addresses begins a new one too. */
+    uint64_t epoch;
+    uint64_t bits[BLOCK_SIZE / WORD_BITS];
+};
+
 void first_visits_deinit(struct first_visits *visits)
 {
-    map_deinit(&visits->epochs);
+    map_deinit(&visits->blocks);
+    arena_deinit(&visits->arena);
     map_deinit(&visits->instructions);
+}
+
+static struct visited_block *block_of(struct first_visits *visits, const struct site *site)
+{
+    uint64_t number = site->pc / BLOCK_SIZE;
+    struct visited_block *block = visits->last_block;
+    if (!block || block->number != number)
+        block = map_get(&visits->blocks, number);
+    if (!block) {
+        block = arena_allocate(&visits->arena, 1, sizeof *block);
+        map_put(&visits->blocks, number, block);
+    }
+    if (block->epoch != site->epoch)
+        *block = (struct visited_block){.number = number, .epoch = site->epoch};
+    return visits->last_block = block;
 }
 
 bool first_visits_note(struct first_visits *visits, const struct moment *moment)
@@ -13,10 +42,11 @@ bool first_visits_note(struct first_visits *visits, const struct moment *moment)
     const struct site *site = moment->site;
     if (!moment->chain)
         return true;
-    if ((uintptr_t)map_get(&visits->epochs, (uintptr_t)site) == site->epoch)
+    uint64_t *word = &block_of(visits, site)->bits[site->pc % BLOCK_SIZE / WORD_BITS];
+    uint64_t bit = 1UL << site->pc % WORD_BITS;
+    if (*word & bit)
         return false;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    map_put(&visits->epochs, (uintptr_t)site, (void *)(uintptr_t)site->epoch);
+    *word |= bit;
     size_t size = 0;
     const uint8_t *code = memory_span(moment->chain->guest->map, site->pc, ACCESS_EXECUTE, &size);
     if (size > site->instruction.size)

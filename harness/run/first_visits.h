@@ -5,8 +5,10 @@
 
 /** Zero is valid. */
 struct first_visits {
-    /** By site, its epoch when it was last met. */
-    struct map epochs;
+    /** Which addresses have been met since code last changed, in blocks that lie in `arena`. */
+    struct map blocks;
+    struct visited_block *last_block;
+    struct arena arena;
     /** Hashes of a site and its bytes. Code that is written anew at an address is other code. */
     struct map instructions;
 };

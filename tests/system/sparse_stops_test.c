@@ -59,6 +59,19 @@ static void a_function_that_is_called_first_keeps_its_name(void **state)
     assert_int_equal(stops_with(text, "--stop FIRST"), stops_with(text, ""));
 }
 
+static void another_module_at_the_same_address_has_first_visits_of_its_own(void **state)
+{
+    const char *text = "arch: x86_64\n"
+                       "modules: {one: {loaded: false}, two: {loaded: false, at: one}}\n"
+                       "functions:\n"
+                       "  main: {calls: [{load: one}, a, {unload: one}, {load: two}, b, {unload: "
+                       "two}, {load: one}, a]}\n"
+                       "  a: {module: one}\n"
+                       "  b: {module: two}\n";
+    assert_int_equal(stops_with(text, "--stop first --module one --module two"),
+                     stops_with(text, "--stop a") / 2 + stops_with(text, "--stop b"));
+}
+
 static void a_module_has_the_stops_of_its_functions(void **state)
 {
     json_int_t in_a = stops_with(with_libraries, "--stop a");
@@ -118,6 +131,7 @@ int main(void)
         cmocka_unit_test(first_leaves_out_every_later_visit),
         cmocka_unit_test(first_counts_from_where_the_stops_begin),
         cmocka_unit_test(a_function_that_is_called_first_keeps_its_name),
+        cmocka_unit_test(another_module_at_the_same_address_has_first_visits_of_its_own),
         cmocka_unit_test(a_module_has_the_stops_of_its_functions),
         cmocka_unit_test(a_module_that_gives_no_stop_is_an_error),
         cmocka_unit_test(modules_go_by_their_short_names_and_no_others),
