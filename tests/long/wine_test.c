@@ -100,7 +100,7 @@ static void no_process_or_file_is_left_even_if_truestack_is_killed(void **state)
 static void the_fuzzer_finds_wines_trouble_with_tail_jumps(void **state)
 {
     struct fuzzing fuzzing = run_fuzz("-u dbghelp --mode intact --runs 40 --max-findings 1 -j 1 "
-                                      "--without anonymous,probes,body_unwind_info");
+                                      "--without anonymous,probes,body_unwind_info,dialect");
     assert_short_and_replayable(fuzzing, "dbghelp");
     assert_contains(run_shell("cat %s/*.yaml", fuzzing.folder).out, "tail_call");
 }

@@ -263,6 +263,23 @@ static void the_fuzzer_finds_nothing_in_the_reference_and_reduces_a_real_fault(v
     assert_contains(run_shell("cat %s/*.yaml", fuzzing.folder).out, "save_by: chain");
 }
 
+static void rival_words_of_a_dialect_are_refused(void **state)
+{
+    struct outcome outcome = run_shell(
+        TRUESTACK " run %s",
+        scratch_write("rivals.yaml", "functions: {f: {win64_dialect: [rep_ret, ret_imm]}}"));
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "the dialect of 'f' cannot have both 'rep_ret' and 'ret_imm'");
+}
+
+static void the_reducer_keeps_only_the_word_that_a_fault_needs(void **state)
+{
+    const char *path = scratch_write(
+        "words.yaml", "functions: {f: {saves: 2, win64_dialect: [bnd, chained_body, far_codes]}}");
+    struct outcome outcome = run_shell(TRUESTACK " reduce %s -u broken:win64-ignores-chain", path);
+    assert_contains(outcome.out, "win64_dialect: chained_body}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +298,8 @@ int main(void)
         cmocka_unit_test(a_crash_report_lists_at_most_100_frames),
         cmocka_unit_test(a_crash_report_keeps_a_recursive_caller_that_has_the_same_pc),
         cmocka_unit_test(mistakes_in_a_scenario_are_explained),
+        cmocka_unit_test(rival_words_of_a_dialect_are_refused),
+        cmocka_unit_test(the_reducer_keeps_only_the_word_that_a_fault_needs),
         cmocka_unit_test(a_cut_program_and_one_with_imports_are_refused),
         cmocka_unit_test(a_command_is_given_the_function_tables),
         cmocka_unit_test(the_fuzzer_finds_nothing_in_the_reference_and_reduces_a_real_fault),
