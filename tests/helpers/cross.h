@@ -10,7 +10,7 @@ struct cross_target {
 
 enum {
     CROSS_TARGET_COUNT = 4,
-    /** The first two: the glibc of SPARC uses floating point, and that of RISC-V lacks tables. */
+    /** The first two: the glibc of SPARC and of RISC-V lacks tables. */
     GLIBC_TARGET_COUNT = 2,
 };
 

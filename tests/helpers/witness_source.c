@@ -32,10 +32,10 @@ struct jump_kind {
 };
 
 static const struct jump_kind jump_kinds[] = {
-    {WITNESS_LIBC, "static jmp_buf @;", "!_setjmp(@)", "_longjmp(@, 1);"},
-    {WITNESS_LIBC, "static sigjmp_buf @;", "!sigsetjmp(@, 1)", "siglongjmp(@, 1);"},
-    {WITNESS_LIBC, "static ucontext_t @; static volatile int @_visits;",
-     "getcontext(&@), !@_visits++", "setcontext(&@); __builtin_trap();"},
+    {0, "static jmp_buf @;", "!_setjmp(@)", "_longjmp(@, 1);"},
+    {0, "static sigjmp_buf @;", "!sigsetjmp(@, 1)", "siglongjmp(@, 1);"},
+    {0, "static ucontext_t @; static volatile int @_visits;", "getcontext(&@), !@_visits++",
+     "setcontext(&@); __builtin_trap();"},
     {WITNESS_BUILTIN_LONGJMP, "static void *@[5];", "!__builtin_setjmp(@)",
      "__builtin_longjmp(@, 1);"},
 };
@@ -431,11 +431,11 @@ static const struct statement_kind {
     {write_setjmp, 3, 0, true},
     {write_try, 3, WITNESS_EXCEPTIONS, true},
     {write_cleanup, 4, WITNESS_EXCEPTIONS, true},
-    {write_coroutine, 3, WITNESS_LIBC, true},
-    {write_signal, 2, WITNESS_LIBC, true},
+    {write_coroutine, 3, 0, true},
+    {write_signal, 2, 0, true},
     {write_longjmp, 3, 0, false},
     {write_throw, 3, WITNESS_EXCEPTIONS, false},
-    {write_yield, 6, WITNESS_LIBC, false},
+    {write_yield, 6, 0, false},
     {write_probe, 2, 0, false},
 };
 

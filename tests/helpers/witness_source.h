@@ -3,14 +3,12 @@
 
 #include "support/text.h"
 
-/** What a toolchain offers beyond calls, tail calls, alloca and large frames. */
+/** What a toolchain offers beyond calls, tail calls, alloca, large frames and the C library. */
 enum witness_feature {
-    /** longjmp, contexts and signals. */
-    WITNESS_LIBC = 1 << 0,
     /** The source is then C++. */
-    WITNESS_EXCEPTIONS = 1 << 1,
-    WITNESS_BUILTIN_LONGJMP = 1 << 2,
-    WITNESS_REALIGNMENT = 1 << 3,
+    WITNESS_EXCEPTIONS = 1 << 0,
+    WITNESS_BUILTIN_LONGJMP = 1 << 1,
+    WITNESS_REALIGNMENT = 1 << 2,
 };
 
 /** Writes one file, with an independent program for each of `count` seeds. */

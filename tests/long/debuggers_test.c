@@ -34,9 +34,12 @@ static void gdb_lists_the_true_frames(void **state)
     check(gdb_pcs, "scenarios/signals/fault-in-leaf.yaml --stop handler+4", "sparcv9");
 }
 
+/** lldb crashes on a SPARC core, and its glibc has too few tables for the others. */
+static const char *const core_arches[] = {"x86_64", "aarch64", "riscv64", NULL};
+
 static void eu_stack_finds_libraries_and_biased_programs(void **state)
 {
-    for (const char *const *arch = glibc_arches; *arch; arch++) {
+    for (const char *const *arch = core_arches; *arch; arch++) {
         check(eu_stack_pcs, LIBRARIES, *arch);
         check(eu_stack_pcs, BIASED, *arch);
         check(eu_stack_pcs, SIGNAL, *arch);
@@ -51,7 +54,7 @@ static void lldb_lists_the_true_frames(void **state)
 
 static void all_three_read_the_core_of_a_real_program(void **state)
 {
-    for (const char *const *arch = glibc_arches; *arch; arch++) {
+    for (const char *const *arch = core_arches; *arch; arch++) {
         const char *stop = formatted("%s --stop msort_with_tmp.part.0@2",
                                      *corpus_programs(formatted("qsort-%s-gcc-O2", *arch)));
         check(gdb_pcs, stop, *arch);

@@ -211,9 +211,12 @@ int main(void)
     check_interruption(0, EINTR);
     check_interruption(SA_RESTART, -1);
     check_timers();
+    // On SPARC, glibc 2.36's table for its signal trampoline sends libgcc round in a circle.
+#ifndef __sparc__
     pthread_t sleeper = start(sleep_for_ever, NULL);
     usleep(1000);
     CHECK(pthread_cancel(sleeper) == 0 && join(sleeper) == PTHREAD_CANCELED);
+#endif
     first = pthread_self();
     start(outlive, &first);
     pthread_exit(NULL);

@@ -3,6 +3,10 @@
 
 #include "witness_chain.h"
 
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #ifdef __sparc__
 enum {
     STACK_BIAS = 2047,
@@ -22,7 +26,7 @@ enum {
     /** Each takes at least three instructions. */
     SPIN_TURNS = 34000,
     /** glibc has _start, __libc_start_main and __libc_start_call_main. */
-    FRAMES_BELOW_MAIN = __STDC_HOSTED__ ? 3 : 1,
+    FRAMES_BELOW_MAIN = 3,
 };
 
 volatile struct statement statement;
@@ -93,23 +97,23 @@ callee *hidden_callee(callee *function)
     return function;
 }
 
-#if __STDC_HOSTED__
-
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
+#define MACHINE(context) ((ucontext_t *)(context))->uc_mcontext
 #if defined(__x86_64__)
-#define INTERRUPTED_PC(machine) (machine).gregs[REG_RIP]
-#define INTERRUPTED_SP(machine) (machine).gregs[REG_RSP]
+#define INTERRUPTED_PC(context) MACHINE(context).gregs[REG_RIP]
+#define INTERRUPTED_SP(context) MACHINE(context).gregs[REG_RSP]
 #define TRAMPOLINE_SP(info, context) (context)
 #elif defined(__aarch64__)
-#define INTERRUPTED_PC(machine) (machine).pc
-#define INTERRUPTED_SP(machine) (machine).sp
+#define INTERRUPTED_PC(context) MACHINE(context).pc
+#define INTERRUPTED_SP(context) MACHINE(context).sp
 #define TRAMPOLINE_SP(info, context) (info)
+#elif defined(__sparc__)
+#define INTERRUPTED_PC(context) ((struct sigcontext *)(context))->sigc_regs.tpc
+#define INTERRUPTED_SP(context) ((struct sigcontext *)(context))->sigc_regs.u_regs[14]
+// Below it lie a window's save area and room for eight arguments.
+#define TRAMPOLINE_SP(info, context) ((char *)(info)-192 - STACK_BIAS)
 #elif defined(__riscv)
-#define INTERRUPTED_PC(machine) (machine).__gregs[REG_PC]
-#define INTERRUPTED_SP(machine) (machine).__gregs[REG_SP]
+#define INTERRUPTED_PC(context) MACHINE(context).__gregs[REG_PC]
+#define INTERRUPTED_SP(context) MACHINE(context).__gregs[REG_SP]
 #define TRAMPOLINE_SP(info, context) (info)
 #endif
 
@@ -148,11 +152,12 @@ struct stated_frame *enter_handler(siginfo_t *info, void *context, uintptr_t fun
 {
     if (info->si_signo == SIGSEGV)
         require(mprotect(fault_page, 1, PROT_READ | PROT_WRITE) == 0);
-    to_interrupt->pc = (uintptr_t)INTERRUPTED_PC(((ucontext_t *)context)->uc_mcontext);
-    to_interrupt->sp = (uintptr_t)INTERRUPTED_SP(((ucontext_t *)context)->uc_mcontext);
+    to_interrupt->pc = (uintptr_t)INTERRUPTED_PC(context);
+    to_interrupt->sp = (uintptr_t)INTERRUPTED_SP(context);
     to_interrupt->is_interrupted = 1;
-    struct stated_frame *trampoline = add_frame((uintptr_t)to_interrupt, 0, return_address,
-                                                (uintptr_t)TRAMPOLINE_SP(info, context));
+    struct stated_frame *trampoline =
+        add_frame((uintptr_t)to_interrupt, 0, return_address + RETURN_OFFSET,
+                  (uintptr_t)TRAMPOLINE_SP(info, context));
     to_interrupt = NULL;
     return add_frame((uintptr_t)trampoline, function, 0, 0);
 }
@@ -200,7 +205,7 @@ volatile char *prepare_fault(const struct stated_frame *self, handler *function,
 
 struct stated_frame *enter_context(uintptr_t function, uintptr_t return_address)
 {
-    return add_frame((uintptr_t)add_frame(0, 0, return_address, 0), function, 0, 0);
+    return add_frame((uintptr_t)add_frame(0, 0, return_address + RETURN_OFFSET, 0), function, 0, 0);
 }
 
 void prepare_context(ucontext_t *context, void (*function)(void), void *stack, size_t size,
@@ -211,12 +216,6 @@ void prepare_context(ucontext_t *context, void (*function)(void), void *stack, s
     context->uc_link = link;
     makecontext(context, function, 0);
 }
-
-#else
-
-static void free_blocks(void) {}
-
-#endif
 
 int main(void)
 {

@@ -9,10 +9,23 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if __STDC_HOSTED__
 #include <setjmp.h>
 #include <signal.h>
 #include <ucontext.h>
+
+#if defined(__sparc__) && !defined(__clang__)
+// In a large frame, gcc 12 keeps an offset in a register across a call that returns twice.
+#define FORGETTING_WINDOW(call)                                                                    \
+    __extension__({                                                                                \
+        int result = call;                                                                         \
+        __asm__ volatile("" ::                                                                     \
+                             : "l0", "l1", "l2", "l3", "l4", "l5", "l6", "i0", "i1", "i2", "i3",   \
+                               "i4", "i5");                                                        \
+        result;                                                                                    \
+    })
+#define getcontext(context) FORGETTING_WINDOW(getcontext(context))
+#define _setjmp(buffer) FORGETTING_WINDOW(_setjmp(buffer))
+#define __sigsetjmp(buffer, saves_mask) FORGETTING_WINDOW(__sigsetjmp(buffer, saves_mask))
 #endif
 
 #ifdef __cplusplus
@@ -54,8 +67,6 @@ void spin(void);
 void keep(void *memory);
 size_t hidden_size(size_t size);
 callee *hidden_callee(callee *function);
-
-#if __STDC_HOSTED__
 
 /** It lasts until the program ends. */
 void *allocate(size_t size);
@@ -102,8 +113,6 @@ struct coroutine {
 #define SWITCH_BY_LONGJMP(c, from, to)                                                             \
     if (!_setjmp((c).from.buffer))                                                                 \
     _longjmp((c).to.buffer, 1)
-
-#endif
 
 #ifdef __cplusplus
 }

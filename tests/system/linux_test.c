@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-static const char *const hosted_arches[] = {"x86_64", "aarch64", "riscv64", NULL};
-
 static void assert_passes_on_witness(const char *arch, const char *program)
 {
     const char *runner = strcmp(arch, "x86_64") == 0 ? "" : qemu_for(arch);
@@ -15,14 +13,14 @@ static void assert_passes_on_witness(const char *arch, const char *program)
 
 static struct outcome run_guest(const char *program)
 {
-    return run_shell(TRUESTACK " run '%s' -u cfi --stop main+0 2>&1", program);
+    return run_shell(TRUESTACK " run '%s' -u cfi --stop _start+0 2>&1", program);
 }
 
 static void system_calls_are_answered_as_linux_answers_them(void **state)
 {
     static const char source[] = "tests/programs/system_calls.c";
     for (const char *const *arch = every_arch; *arch; arch++) {
-        const char *flags = strcmp(*arch, "sparcv9") == 0 ? "-mno-fpu -no-pie" : "";
+        const char *flags = strcmp(*arch, "sparcv9") == 0 ? "-no-pie" : "";
         const char *program = build_bare(*arch, formatted("%s %s", flags, source));
         assert_passes_on_witness(*arch,
                                  strcmp(*arch, "x86_64") == 0
@@ -34,17 +32,19 @@ static void system_calls_are_answered_as_linux_answers_them(void **state)
 
 static void traps_raise_their_signals_and_handlers_leave_no_mark(void **state)
 {
-    for (const char *const *arch = hosted_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         const char *program =
             build_with_glibc(*arch, "-O1 -D_GNU_SOURCE -frounding-math tests/programs/traps.c -lm");
-        assert_passes_on_witness(*arch, program);
+        // On SPARC, qemu-user keeps a handler's rounding mode.
+        if (strcmp(*arch, "sparcv9") != 0)
+            assert_passes_on_witness(*arch, program);
         assert_status(run_guest(program), 0);
     }
 }
 
 static void floating_point_exceptions_are_noted_and_denormals_flushed(void **state)
 {
-    for (const char *const *arch = hosted_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         const char *program =
             build_with_glibc(*arch, "-O0 -fno-builtin tests/programs/float_status.c -lm");
         assert_passes_on_witness(*arch, program);
@@ -73,6 +73,15 @@ static void an_unmasked_exception_is_refused_only_where_it_would_trap(void **sta
     }
 }
 
+static void sparc_has_its_fpu_generated_code_and_context_traps(void **state)
+{
+    static const char inputs[] =
+        "-mcpu=ultrasparc -D_GNU_SOURCE -frounding-math tests/programs/sparc.c -lm";
+    assert_passes_on_witness("sparcv9",
+                             build_with_glibc("sparcv9", formatted("-DQEMU %s", inputs)));
+    assert_status(run_guest(build_with_glibc("sparcv9", inputs)), 0);
+}
+
 /** qemu-user dies at most of these, so they are from the kernel's traps_64.c and ttable_64.S. */
 static void sparc_traps_raise_their_signals(void **state)
 {
@@ -92,9 +101,8 @@ static void sparc_traps_raise_their_signals(void **state)
                       "{ CHECK(info->si_code == right[1]); CALL(exit, 0); }\n"
                       "int main(void) { handle(right[0], leave, 0); __asm__(\"%s\"); return 1; }\n",
                       traps[i][1], traps[i][0]));
-        assert_status(run_guest(build_bare(
-                          "sparcv9", formatted("-mno-fpu -no-pie -I tests/programs %s", source))),
-                      0);
+        assert_status(
+            run_guest(build_bare("sparcv9", formatted("-no-pie -I tests/programs %s", source))), 0);
     }
 }
 
@@ -105,7 +113,7 @@ static void the_auxiliary_vector_agrees_with_the_system_calls(void **state)
         "#include <sys/auxv.h>\n#include <unistd.h>\n"
         "int main(void) { return !(getauxval(AT_HWCAP) && *(char *)getauxval(AT_EXECFN) &&\n"
         "getauxval(AT_CLKTCK) == 100 && getauxval(AT_EUID) == geteuid()); }\n");
-    for (const char *const *arch = hosted_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         const char *program = build_with_glibc(*arch, source);
         assert_passes_on_witness(*arch, program);
         assert_status(run_guest(program), 0);
@@ -163,6 +171,7 @@ int main(void)
         cmocka_unit_test(traps_raise_their_signals_and_handlers_leave_no_mark),
         cmocka_unit_test(floating_point_exceptions_are_noted_and_denormals_flushed),
         cmocka_unit_test(an_unmasked_exception_is_refused_only_where_it_would_trap),
+        cmocka_unit_test(sparc_has_its_fpu_generated_code_and_context_traps),
         cmocka_unit_test(sparc_traps_raise_their_signals),
         cmocka_unit_test(the_auxiliary_vector_agrees_with_the_system_calls),
         cmocka_unit_test(a_wait_that_nothing_can_end_is_an_error),

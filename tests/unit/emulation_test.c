@@ -127,10 +127,12 @@ static void jumps_and_switches_through_glibc_run_the_pcs_that_qemu_runs(void **s
     for (const char *const *arch = glibc_arches; *arch; arch++) {
         const char *pattern = formatted("{longjmp,swapcontext}-%s-gcc-O2", *arch);
         for (const char *const *path = corpus_programs(pattern); *path; path++) {
+            // qemu-user loses the link of a SPARC context, and exits when the context ends.
+            const char *end = strstr(*path, "/swapcontext-sparcv9") ? "__start_context" : "exit";
             struct main_comparison comparison = {
                 .pcs = {.log = run_qemu(*arch, *path, "exec,nochain")},
                 .main = address_of(*path, "main"),
-                .exit = address_of(*path, "exit"),
+                .exit = address_of(*path, end),
             };
             for_each_step(*path, compare_pc_under_main, &comparison);
             assert_true(comparison.has_ended);
