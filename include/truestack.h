@@ -268,6 +268,9 @@ enum truestack_metadata {
         at `debug_path`. Both are so if it uses find_section(). */
     TRUESTACK_READS_ZSTD = 16,
     TRUESTACK_READS_DEBUG_FILES = 32,
+    /** The .eh_frame of generated code, which is no module. The guest lists it at
+        __jit_debug_descriptor. Without this, stops that have such code are left out. */
+    TRUESTACK_READS_REGISTERED_DWARF = 64,
 };
 
 /** What frames hold besides a pc. What is not declared is not judged. */

@@ -15,7 +15,8 @@ function(truestack_walker name)
     truestack_plugin(${name} SOURCES ${name}/${name}.c LIBRARIES truestack_${name}_walker)
 endfunction()
 
-truestack_walker(cfi SOURCES circles.c shortcut.c walker.c LIBRARIES truestack_api truestack_tables)
+truestack_walker(cfi SOURCES circles.c generated_code.c shortcut.c walker.c
+                 LIBRARIES truestack_api truestack_tables)
 truestack_walker(win64 SOURCES walker.c LIBRARIES truestack_cfi_walker)
 truestack_walker(hotspot
                  SOURCES aarch64.c anchors.c code_cache.c frame.c guest.c identify.c logical.c

@@ -66,8 +66,10 @@ struct module {
     size_t header_count;
     /** Generated code: unwinders are not told of it, and only reports use its symbols. */
     bool is_anonymous;
-    /** It is anonymous, but unwinders are told of its function table. */
+    /** It is anonymous, but unwinders can find its tables. */
     bool is_registered;
+    /** If that is DWARF, the address of its entry in the guest's list of generated code; else 0. */
+    uint64_t jit_entry;
     /** It is absent until the guest maps it, or asks for it with SYSCALL_NUMBER_LOAD_MODULE. */
     bool starts_unloaded;
     /** Without them, its code is not told apart from the data in the same segment. */

@@ -191,11 +191,22 @@ static void reset_variables(struct in_guest_walker *walker)
     module_table_write(&walker->process.engine, walker->guest, walker->walk->map);
 }
 
+static bool has_registered_dwarf(const struct image *image)
+{
+    for (size_t i = 0; i < image->module_count; i++)
+        if (image->modules[i].jit_entry)
+            return true;
+    return false;
+}
+
 static bool see_map(struct in_guest_walker *walker, const struct memory_map *map,
                     struct error *error)
 {
     if (walker->map_serial == map->serial)
         return true;
+    // __deregister_frame() would read tables that are gone by now.
+    if (has_registered_dwarf(walker->guest))
+        reset_variables(walker);
     module_table_write(&walker->process.engine, walker->guest, map);
     bool ok = mirror_show(&walker->mirror, map, error);
     walker->map_serial = ok ? map->serial : 0;

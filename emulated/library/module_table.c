@@ -36,9 +36,35 @@ static void add_entry(struct bytes *table, uint64_t table_address, const struct 
     bytes_pad_to(table, round_up(table->size, WORD_SIZE));
 }
 
+static void write_table(struct engine *engine, const struct symbol *symbol, struct bytes *table)
+{
+    if (table->size <= symbol->size)
+        memory_write(engine->guest->map, &engine->guest->journal, symbol->address, table->data,
+                     table->size);
+    bytes_deinit(table);
+}
+
+/** What to pass to __register_frame(). */
+static void write_registered_frames(struct engine *engine, const struct image *guest,
+                                    const struct memory_map *guest_map)
+{
+    const struct symbol *symbol = image_symbol(engine->guest->image, "truestack_registered_frames");
+    if (!symbol)
+        return;
+    struct bytes table = {.big_endian = engine->arch->big_endian};
+    for (size_t i = 0; i < guest->module_count; i++) {
+        const struct module *module = &guest->modules[i];
+        if (module->jit_entry && memory_module_at(guest_map, module->start) == module)
+            bytes_add_word(&table, WORD_SIZE, section_address(module, ".eh_frame"));
+    }
+    bytes_add_word(&table, WORD_SIZE, 0);
+    write_table(engine, symbol, &table);
+}
+
 void module_table_write(struct engine *engine, const struct image *guest,
                         const struct memory_map *guest_map)
 {
+    write_registered_frames(engine, guest, guest_map);
     const struct symbol *symbol = image_symbol(engine->guest->image, "truestack_modules");
     if (!symbol)
         return;
@@ -52,8 +78,5 @@ void module_table_write(struct engine *engine, const struct image *guest,
         add_entry(&table, symbol->address, &engine->guest->image->modules[i]);
     // An entry whose start and end are 0 is the last.
     bytes_pad_to(&table, table.size + 2UL * WORD_SIZE);
-    if (table.size <= symbol->size)
-        memory_write(engine->guest->map, &engine->guest->journal, symbol->address, table.data,
-                     table.size);
-    bytes_deinit(&table);
+    write_table(engine, symbol, &table);
 }

@@ -1,4 +1,5 @@
 /* The state in which a process starts. */
+#include "emulated/linux/jit_list.h"
 #include "emulated/linux/process.h"
 
 #include "emulated/arch/linux_abi.h"
@@ -252,6 +253,7 @@ bool process_init(struct process *process, struct image *image, const struct lau
             return false;
     if (!map_regions(engine, error))
         return false;
+    jit_list_update(&process->guest);
     const struct module *interpreter =
         program->has_interpreter ? load_interpreter(process, error) : NULL;
     if (program->has_interpreter && !interpreter)

@@ -3,6 +3,7 @@
 #include "emulated/arch/linux_abi.h"
 #include "emulated/engine/address_space.h"
 #include "emulated/linux/file_calls.h"
+#include "emulated/linux/jit_list.h"
 #include "emulated/linux/process_files.h"
 #include "emulated/linux/signals.h"
 
@@ -320,7 +321,9 @@ bool syscall_perform(struct process *process, struct error *error)
         return perform_context_trap(process, error);
     if (number == SYSCALL_NUMBER_LOAD_MODULE || number == SYSCALL_NUMBER_UNLOAD_MODULE) {
         syscall_finish(process, 0);
-        return change_modules(engine, number == SYSCALL_NUMBER_LOAD_MODULE, args[0], error);
+        bool ok = change_modules(engine, number == SYSCALL_NUMBER_LOAD_MODULE, args[0], error);
+        jit_list_update(engine->guest);
+        return ok;
     }
     const struct syscall *call = find_syscall(engine->arch, number);
     if (call && call->divert)

@@ -53,7 +53,7 @@ static struct object_section *assembled_frames(const struct unit *unit, size_t f
     const struct plan *plan = unit->plan;
     const struct object *object = &plan->objects[function];
     if (!unit_holds(unit, function) ||
-        module_description(plan->program, unit->index)->is_anonymous ||
+        !module_has_tables(module_description(plan->program, unit->index)) ||
         plan->program->functions[function].unwind_info != UNWIND_INFO_FULL)
         return NULL;
     for (size_t i = 0; i < object->section_count; i++)

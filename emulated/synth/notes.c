@@ -92,6 +92,7 @@ const char *const *function_tags(void)
             add_tag(&all, true, key->tag.by_value[value]);
     }
     add_tag(&all, true, PLT_TAG);
+    add_tag(&all, true, REGISTERED_DWARF_TAG);
     add_tag(&all, true, DEEP_STACK_TAG);
     add_dialect_tags(&all, UINT64_MAX);
     add_win64_dialect_tags(&all, UINT64_MAX);
@@ -122,7 +123,7 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
     bool is_runtimes = builder_owns(unit->plan->builder, unit->index);
     bool is_registered = module_description(unit->plan->program, unit->index)->is_registered;
     struct tag_set own = {0};
-    add_tag(&own, is_registered, "registered");
+    add_tag(&own, is_registered, unit->elf.place.is_win64 ? "registered" : REGISTERED_DWARF_TAG);
     add_tag(&own, is_anonymous && !is_registered && !is_runtimes, "no_unwind_info");
     add_tag(&own, unit->index > 0 && !is_anonymous && !is_runtimes, "library");
     add_tag(&own, is_anonymous && !is_runtimes, "anonymous");

@@ -132,6 +132,7 @@ struct module_place place_module(const struct program *program, size_t index,
                                  const struct layout *layout)
 {
     const struct module_description *module = module_description(program, index);
+    bool is_generated = module_registers_dwarf(module);
     while (module->at.text) {
         index = module_index(program, &module->at);
         module = module_description(program, index);
@@ -140,6 +141,9 @@ struct module_place place_module(const struct program *program, size_t index,
         return (struct module_place){.base = module->base ? module->base : layout->module_base};
     uint64_t bias =
         module->bias ? module->bias : FIRST_LIBRARY_BIAS + (index - 1) * LIBRARY_SPACING;
+    // Nothing tells a debugger of a bias for such code.
+    if (is_generated)
+        return (struct module_place){.base = module->base + bias};
     return (struct module_place){
         .base = module->base, .bias = bias, .is_position_independent = true};
 }

@@ -39,6 +39,7 @@ enum {
 #define RESOLVER_NAME "_dl_runtime_resolve"
 /* Tags that no key gives by itself. */
 #define PLT_TAG "plt"
+#define REGISTERED_DWARF_TAG "registered_dwarf"
 #define DEEP_STACK_TAG "deep_stack"
 /** Modules begin below this, clear of the stacks. */
 #define MODULE_ADDRESS_LIMIT UINT64_C(0x7000000000)
@@ -247,7 +248,7 @@ struct module_description {
     struct name at;
     bool starts_unloaded;
     bool is_anonymous;
-    /** It is anonymous, but has a Windows function table while it is loaded. */
+    /** It is anonymous, but has a Windows function table, or DWARF, while it is loaded. */
     bool is_registered;
     enum module_format format;
     /** A set of enum dialect_word. */
@@ -257,6 +258,11 @@ struct module_description {
 static inline bool module_has_tables(const struct module_description *module)
 {
     return !module->is_anonymous || module->is_registered;
+}
+
+static inline bool module_registers_dwarf(const struct module_description *module)
+{
+    return module->is_registered && module->format == MODULE_ELF;
 }
 
 struct stack_description {

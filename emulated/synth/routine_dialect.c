@@ -10,10 +10,12 @@
 static uint64_t chosen(const struct unit *unit, const struct function *function)
 {
     const struct module_description *module = module_description(unit->plan->program, unit->index);
-    if (unit->elf.place.is_win64 || module->is_anonymous)
+    if (unit->elf.place.is_win64 || !module_has_tables(module))
         return 0;
     uint64_t dialect =
         dialect_combine(unit->code.arch, module->dialect, function ? function->dialect : 0);
+    if (module->is_registered)
+        dialect &= ~DEBUG_FRAME_WORDS;
     if (!function || !function->code_shape.has_landing_pad)
         return dialect;
     // Its pad needs an augmentation, and the true size of its arguments.

@@ -1,5 +1,6 @@
 #include "emulated/synth/synthesise.h"
 
+#include "emulated/synth/jit.h"
 #include "emulated/synth/link.h"
 #include "emulated/synth/lowering.h"
 #include "emulated/synth/notes.h"
@@ -60,6 +61,8 @@ static bool add_modules(struct image *image, const struct program *program, stru
         module.is_anonymous = description->is_anonymous;
         module.is_registered = description->is_registered;
         module.starts_unloaded = description->starts_unloaded;
+        if (module_registers_dwarf(description))
+            jit_add_entry(image, &module);
         if (!image_add_module(image, &module, error))
             return false;
     }

@@ -4,6 +4,7 @@
 #include "emulated/synth/compose.h"
 #include "emulated/synth/debug_info.h"
 #include "emulated/synth/eh_frame.h"
+#include "emulated/synth/jit.h"
 #include "emulated/synth/pe_writer.h"
 #include "emulated/synth/plt.h"
 #include "emulated/synth/routine_dialect.h"
@@ -217,6 +218,8 @@ static bool add_code(struct builder *builder, uint32_t segments)
         add_stubs(builder);
         if (!segments && unit->code.probe.id)
             unit_add_routine(unit, emit_probe(&unit->code));
+        if (!segments && jit_is_described_in(unit))
+            jit_add_hook(unit);
         if (!segments && unit->index == 0 && trampoline)
             add_trampoline(unit, trampoline);
         elf_end_section(&unit->elf);
@@ -231,6 +234,8 @@ static bool add_data(const struct builder *builder)
     elf_begin_segment(elf, true);
     elf_begin_section(elf, SECTION_DATA, NULL);
     builder_fill(builder->plan->builder, builder->unit, true);
+    if (jit_is_described_in(builder->unit))
+        jit_add_descriptor(builder->unit);
     bool ok = add_sections(builder, ROLE_DATA);
     elf_end_section(elf);
     return ok;
@@ -273,7 +278,7 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
     unit->code.homes = plan->homes;
     unit->code.module = index;
 
-    bool needs_data = builder_owns(plan->builder, index);
+    bool needs_data = builder_owns(plan->builder, index) || jit_is_described_in(unit);
     uint32_t segments = index == 0 || needs_data; // _start, or a runtime's code, is in the first.
     for (size_t i = 0; i < count; i++) {
         if (unit_holds(unit, i)) {

@@ -29,9 +29,10 @@ uint64_t win64_modules(const struct program *program)
 {
     uint64_t modules = 0;
     for (size_t i = 0; i < program->module_count; i++)
-        modules |=
-            (uint32_t)(program->modules[i].format == MODULE_PE || program->modules[i].is_registered)
-            << i;
+        modules |= (uint32_t)(program->modules[i].format == MODULE_PE ||
+                              (program->modules[i].is_registered &&
+                               !module_registers_dwarf(&program->modules[i])))
+                   << i;
     for (const struct function *function = program->functions;
          function < program->functions + program->function_count; function++)
         if (function_needs_win64(function))
@@ -83,6 +84,10 @@ bool win64_check(const struct program *program, struct error *error)
             return FAIL_AT(error, module->name.place,
                            "'%s' has 'format: elf', but it or one of its functions is for Windows",
                            module->name.text);
+        if (module_registers_dwarf(module) && modules & 1)
+            return FAIL_AT(error, module->name.place,
+                           "'%s' registers DWARF, which needs '%s' to be an ELF module",
+                           module->name.text, MAIN_MODULE_NAME);
         if (module->is_registered && !module->is_anonymous)
             return FAIL_AT(error, module->name.place,
                            "only generated code is 'registered'; give '%s' 'anonymous: true'",

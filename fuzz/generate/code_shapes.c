@@ -101,6 +101,24 @@ static void add_extreme(struct draft *draft)
     }
 }
 
+/** Debug information and runtimes need modules that unwinders are told of. */
+static void register_libraries(struct draft *draft)
+{
+    const struct fuzz_rules *rules = draft->rules;
+    bool can = rules->mode == MODE_INTACT && draft->modules[0].format != MODULE_PE &&
+               rules_allow(rules, "anonymous") && rules_allow(rules, REGISTERED_DWARF_TAG);
+    for (size_t i = 0; i < draft->count; i++)
+        can &= !draft->members[i].function.managed && !draft->members[i].function.scope_count;
+    for (size_t i = 1; can && i < draft->scenario->program.module_count; i++) {
+        struct module_description *module = &draft->modules[i];
+        if (module->format != MODULE_PE && !module->is_registered &&
+            draft->genes.code_shapes % 4 == 3) {
+            module->is_anonymous = module->is_registered = true;
+            module->format = MODULE_ELF;
+        }
+    }
+}
+
 static void drop_what_is_left_out(const struct fuzz_rules *rules, struct function *function)
 {
     for (const struct key *key = function_keys; key->name; key++) {
@@ -114,6 +132,7 @@ void draft_add_code_shapes(struct draft *draft)
 {
     if (draft->rules->mode == MODE_TABLES)
         return;
+    register_libraries(draft);
     add_extreme(draft);
     for (size_t i = 0; i < draft->count; i++) {
         struct function *function = &draft->members[i].function;

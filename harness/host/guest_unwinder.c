@@ -157,7 +157,8 @@ bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwin
         .about = texts.about,
         .version = texts.version,
         .arches = texts.arches,
-        .reads = survey.reads_tables ? TRUESTACK_READS_EH_FRAME : 0,
+        .reads = (survey.reads_tables ? TRUESTACK_READS_EH_FRAME : 0U) |
+                 (unwinder->is_built_in ? TRUESTACK_READS_REGISTERED_DWARF : 0U),
         .habits = TRUESTACK_UNCHECKED_READS,
         .open = open_walks,
         .close = close_walks,

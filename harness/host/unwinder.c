@@ -9,6 +9,8 @@ bool declaration_leaves_out(const struct declaration *declares, const char *tag)
 {
     uint32_t sections = declares->reads & (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME);
     return words_include(declares->without, tag) ||
+           (!(declares->reads & TRUESTACK_READS_REGISTERED_DWARF) &&
+            strcmp(tag, "registered_dwarf") == 0) ||
            (sections == TRUESTACK_READS_EH_FRAME && strcmp(tag, "debug_frame") == 0);
 }
 

@@ -64,7 +64,8 @@ const struct key module_keys[] = {
      .fallback = "`pe` if a function needs that", .words = WORDS("elf", "pe"),
      .values = (const unsigned[]){MODULE_ELF, MODULE_PE}},
     {"registered", KEY_WORD, MODULE(is_registered),
-     "Anonymous code has a Windows function table, as from `RtlAddFunctionTable`.",
+     "Anonymous code has a Windows function table, as from `RtlAddFunctionTable`. With `format: "
+     "elf` it has DWARF, in gdb's JIT list.",
      .words = WORDS("false", "true")},
     {"dialect", KEY_WORD_SET, MODULE(dialect),
      "How its DWARF rules are encoded: the words of a function's `dialect`, and three for the "

@@ -39,8 +39,7 @@ static void close_table(void *table)
 
 static uint32_t eh_frame_needs(const struct module *module)
 {
-    (void)module;
-    return TRUESTACK_READS_EH_FRAME;
+    return TRUESTACK_READS_EH_FRAME | (module->jit_entry ? TRUESTACK_READS_REGISTERED_DWARF : 0U);
 }
 
 static uint32_t debug_frame_needs(const struct module *module)

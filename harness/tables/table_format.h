@@ -10,7 +10,7 @@ enum {
     /** The `reads` of an unwinder that reads them all. */
     ALL_TABLES = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME |
                  TRUESTACK_READS_WINDOWS_TABLES | TRUESTACK_READS_ZSTD |
-                 TRUESTACK_READS_DEBUG_FILES,
+                 TRUESTACK_READS_DEBUG_FILES | TRUESTACK_READS_REGISTERED_DWARF,
 };
 
 struct table_query {

@@ -1,5 +1,6 @@
 #include "cfi/walker.h"
 
+#include "cfi/generated_code.h"
 #include "cfi/shortcut.h"
 
 #include <inttypes.h>
@@ -19,6 +20,7 @@ struct cfi_walker {
     /** The registers of frame 0 that nearly every row makes do with. */
     struct unwind_set usual_registers;
     VECTOR(struct loaded_module) modules;
+    struct generated_code generated;
     struct detours detours;
     /** Hooks must see every step, so a walker that has any takes no shortcuts. */
     bool has_hooks;
@@ -55,6 +57,7 @@ static void close_walker(void *state)
     for (size_t i = 0; i < walker->modules.count; i++)
         cfi_table_destroy(walker->modules.items[i].table);
     free(walker->modules.items);
+    generated_code_deinit(&walker->generated);
     free(walker->detours.ends.items);
     shortcuts_forget(&walker->shortcuts);
     free(walker);
@@ -81,12 +84,15 @@ static void load_module(void *state, const struct truestack_module *module)
     };
     *VECTOR_ADD(&walker->modules) =
         (struct loaded_module){module, cfi_table_create(&walker->abi, &sections)};
+    generated_code_seek_list(&walker->generated, module);
 }
 
 static void unload_module(void *state, const struct truestack_module *module)
 {
     struct cfi_walker *walker = state;
     shortcuts_forget(&walker->shortcuts);
+    if (walker->generated.owner == module)
+        generated_code_deinit(&walker->generated);
     for (size_t i = 0; i < walker->modules.count; i++) {
         if (walker->modules.items[i].module == module) {
             cfi_table_destroy(walker->modules.items[i].table);
@@ -103,7 +109,7 @@ enum cfi_lookup cfi_walk_row(const struct cfi_walk *walk, uint64_t pc, const str
         if (pc >= loaded->module->start && pc < loaded->module->end)
             return cfi_table_row(loaded->table, pc, row);
     }
-    return CFI_NO_FDE;
+    return generated_code_row(&walk->walker->generated, pc, row);
 }
 
 static bool read_memory(void *context, uint64_t address, void *buffer, size_t length)
@@ -148,6 +154,8 @@ static void copy_callee_saved(struct cfi_walk *walk)
 void cfi_walk_begin(struct cfi_walk *walk, struct cfi_walker *walker, struct truestack_walk *host,
                     struct unwind_frame *frame)
 {
+    if (walker->generated.owner && generated_code_update(&walker->generated, &walker->abi, host))
+        shortcuts_forget(&walker->shortcuts);
     walk->walker = walker;
     walk->host = host;
     walk->callee_saved =

@@ -8,7 +8,8 @@
 enum {
     /** The tables that it reads, and so does any walker that leaves native frames to it. */
     CFI_WALKER_READS = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME |
-                       TRUESTACK_READS_ZSTD | TRUESTACK_READS_DEBUG_FILES
+                       TRUESTACK_READS_ZSTD | TRUESTACK_READS_DEBUG_FILES |
+                       TRUESTACK_READS_REGISTERED_DWARF
 };
 
 /** A walk in progress. */

@@ -31,6 +31,7 @@ static const struct {
     {MEMBER(reads), "debug_info", TRUESTACK_READS_DEBUG_INFO},
     {MEMBER(reads), "zstd", TRUESTACK_READS_ZSTD},
     {MEMBER(reads), "debug_files", TRUESTACK_READS_DEBUG_FILES},
+    {MEMBER(reads), "registered_dwarf", TRUESTACK_READS_REGISTERED_DWARF},
     {MEMBER(reports), "sp", TRUESTACK_REPORTS_SP},
     {MEMBER(reports), "registers", TRUESTACK_REPORTS_REGISTERS},
     {MEMBER(reports), "logical_frames", TRUESTACK_REPORTS_LOGICAL_FRAMES},

@@ -41,6 +41,8 @@ REGISTERS = {
 # gdb makes these up from debug information. They have no place on the stack.
 VIRTUAL_FRAMES = (gdb.INLINE_FRAME, gdb.TAILCALL_FRAME)
 
+JIT_FIRST_ENTRY_OFFSET = 16
+
 
 def register_field(frame: gdb.Frame, key: str, name: str) -> str:
     """Returns "" if gdb does not know the value."""
@@ -61,7 +63,29 @@ def was_built_for(arch: str) -> bool:
 def tables_read() -> str:
     """gdb 13 and later read zstd if they were linked with it."""
     reads_zstd = has_zstd() and int(re.findall(r"(\d+)\.", gdb.VERSION)[0]) >= 13
-    return "eh_frame,debug_frame,debug_files" + (",zstd" if reads_zstd else "")
+    return "eh_frame,debug_frame,debug_files,registered_dwarf" + (",zstd" if reads_zstd else "")
+
+
+def jit_descriptor() -> int:
+    """0 if no module has one."""
+    try:
+        return int(gdb.parse_and_eval("(unsigned long long) &__jit_debug_descriptor"))
+    except gdb.error:
+        return 0
+
+
+def jit_entries() -> list[int]:
+    """The links of the list of generated code, as far as it can be read."""
+    entries: list[int] = []
+    descriptor = jit_descriptor()
+    link = descriptor + JIT_FIRST_ENTRY_OFFSET if descriptor else 0
+    try:
+        while link and link not in entries:
+            entries.append(link)
+            link = int(gdb.parse_and_eval(f"*(unsigned long long *) {link}"))
+    except gdb.error:
+        pass
+    return entries
 
 
 class Walker(RemoteWalker):
@@ -69,6 +93,9 @@ class Walker(RemoteWalker):
         super().__init__()
         self.registers: dict[int, str] = {}
         self.socket = ""
+        self.is_connected = False
+        self.jit_entries: list[int] = []
+        self.has_jit_list = False
         self.paths: dict[str, list[str]] = {}
         self.answer = ""
 
@@ -96,6 +123,7 @@ class Walker(RemoteWalker):
         self.paths[fields["id"]] = [fields[key] for key in ("path", "debug_path") if key in fields]
         for path in self.paths[fields["id"]]:
             gdb.execute(f"add-symbol-file {path} -o {fields['load_bias']}", to_string=True)
+        self.has_jit_list = jit_descriptor() != 0
         return "ok"
 
     def on_module_unloaded(self, fields: Fields) -> str:
@@ -111,7 +139,16 @@ class Walker(RemoteWalker):
             # It also prints frame 0, which may fail as the walk is about to.
             if gdb.selected_inferior().connection is None:
                 raise
-        self.socket = ""
+        self.is_connected = True
+        self.jit_entries = jit_entries()
+
+    def notice_generated_code(self) -> None:
+        """gdb reads the list when it attaches, and at a breakpoint, to which it never runs here."""
+        gdb.execute("maintenance flush dcache", to_string=True)
+        if jit_entries() != self.jit_entries:
+            gdb.execute("disconnect", to_string=True)
+            self.is_connected = False
+            self.connect()
 
     def report(self, frame: gdb.Frame) -> bool:
         sp = register_field(frame, "sp", "sp")
@@ -138,8 +175,10 @@ class Walker(RemoteWalker):
     def try_walk(self) -> None:
         self.answer = ""
         try:
-            if self.socket:
+            if not self.is_connected:
                 self.connect()
+            elif self.has_jit_list:
+                self.notice_generated_code()
             self.answer = self.walk()
         except KeyboardInterrupt:
             pass  # This is how gdb ends a command after an internal error.

@@ -1,6 +1,19 @@
 /* Guest code: backtrace() on libgcc's _Unwind_Backtrace(). It repairs nothing. */
 #include <unwind.h>
 
+void __register_frame(void *eh_frame);
+
+/** The .eh_frame of each piece of generated code, and then NULL. After a change, all starts anew.
+ */
+void *truestack_registered_frames[33];
+
+static void register_frames(void)
+{
+    static void **next = truestack_registered_frames;
+    while (*next)
+        __register_frame(*next++);
+}
+
 struct frames {
     _Unwind_Ptr *pcs;
     int size;
@@ -22,6 +35,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argu
 int backtrace(void **pcs, int size)
 {
     struct frames frames = {(_Unwind_Ptr *)pcs, size, 0};
+    register_frames();
     _Unwind_Reason_Code code = _Unwind_Backtrace(add_frame, &frames);
     return code == _URC_END_OF_STACK || frames.count == size ? frames.count : -1;
 }

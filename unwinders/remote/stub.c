@@ -138,17 +138,18 @@ static void serve(void *context)
 {
     struct stub *stub = context;
     struct side_channel *side = &stub->conversation->child.side;
-    if (!stub->is_connected) {
-        int listener = side->descriptor;
-        side->descriptor = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-        stub->is_connected = true;
-        close(listener);
+    if (side->descriptor == stub->listener) {
+        side->descriptor = accept4(stub->listener, NULL, NULL, SOCK_CLOEXEC);
+        stub->acknowledges = true;
         return;
     }
     char bytes[PACKET_SIZE];
     ssize_t count = read(side->descriptor, bytes, sizeof bytes);
     if (count <= 0) {
-        side->serve = NULL;
+        // It may connect again.
+        close(side->descriptor);
+        side->descriptor = stub->listener;
+        stub->received.length = 0;
         return;
     }
     text_add(&stub->received, "%.*s", (int)count, bytes);
@@ -193,7 +194,7 @@ bool stub_init(struct stub *stub, struct conversation *conversation, const struc
                           .dialect = dialect,
                           .layout = layout,
                           .path_descriptor = listener < 0 ? -1 : bind_namelessly(listener),
-                          .acknowledges = true};
+                          .listener = listener};
     snprintf(stub->path, sizeof stub->path, "/proc/%ld/fd/%d", (long)getpid(),
              stub->path_descriptor);
     conversation->child.side = (struct side_channel){listener, serve, stub};
@@ -202,7 +203,9 @@ bool stub_init(struct stub *stub, struct conversation *conversation, const struc
 
 void stub_deinit(struct stub *stub)
 {
-    close(stub->conversation->child.side.descriptor);
+    if (stub->conversation->child.side.descriptor != stub->listener)
+        close(stub->conversation->child.side.descriptor);
+    close(stub->listener);
     close(stub->path_descriptor);
     text_deinit(&stub->received);
 }

@@ -25,7 +25,7 @@ struct stub {
     struct conversation *conversation;
     const struct dialect *dialect;
     int path_descriptor;
-    bool is_connected;
+    int listener;
     bool acknowledges;
     struct text received;
 };
