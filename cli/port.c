@@ -1,6 +1,7 @@
 /* `truestack port`. */
 #include "cli/commands.h"
 
+#include "cli/compiled_rung.h"
 #include "fuzz/reduce/reduce.h"
 #include "harness/baseline/baseline.h"
 #include "harness/host/guest_unwinder.h"
@@ -250,15 +251,34 @@ static bool update_baseline(struct port_run *port)
     return baseline_read(&port->baseline, path, true, port->error);
 }
 
-static void choose_rungs(struct port_run *port, const struct declaration *declares)
+static bool add_compiled_rung(struct port_run *port, const struct declaration *declares)
+{
+    struct rung rung;
+    if (!compiled_rung(&rung, port->arch, declares, &port->list.arena, port->error))
+        return false;
+    if (rung.scenarios[0]) {
+        *VECTOR_ADD(&port->rungs) = rung;
+        return true;
+    }
+    struct text text = {0};
+    text_add(&text, "NOT RUN: the rung '%s', as truestack was built with no compiler for %s\n",
+             rung.name, port->arch->name);
+    print_text(&text);
+    return true;
+}
+
+static bool choose_rungs(struct port_run *port, const struct declaration *declares)
 {
     bool takes_win64 = declares->reads & TRUESTACK_READS_WINDOWS_TABLES && port->arch->win64 &&
                        !words_include(text_string(&port->options->settings.without), "win64");
     bool takes_others = !takes_win64 || declares->reads != TRUESTACK_READS_WINDOWS_TABLES;
     for (size_t i = 0; takes_others && i < rung_count; i++)
         *VECTOR_ADD(&port->rungs) = ladder[i];
+    if (takes_others && !add_compiled_rung(port, declares))
+        return false;
     for (size_t i = 0; takes_win64 && i < win64_rung_count; i++)
         *VECTOR_ADD(&port->rungs) = win64_ladder[i];
+    return true;
 }
 
 static bool try_ladder(struct port_run *port)
@@ -269,7 +289,8 @@ static bool try_ladder(struct port_run *port)
     if (!unwinder_walks(unwinder, port->arch))
         return FAIL(port->error, "%s does not walk %s; to begin a port, add it to its `arches`",
                     unwinder->label, port->arch->name);
-    choose_rungs(port, &unwinder->declares);
+    if (!choose_rungs(port, &unwinder->declares))
+        return false;
     const struct options *options = port->options;
     if ((options->baseline_path && !baseline_read(&port->baseline, options->baseline_path,
                                                   options->updates_baseline, port->error)) ||

@@ -19,6 +19,17 @@
     "  - {in: " function ", blame: missing, diagnosis: stopped early}\n"                           \
     "  - {in: " function ", blame: missing, verdict: gave_up}\n"
 
+/** A program in which `f`, and `g` with a frame pointer, have these keys. */
+#define BOTH_WITH(keys)                                                                            \
+    "functions:\n"                                                                                 \
+    "  main: {saves: 2, calls: [f, g]}\n"                                                          \
+    "  f:    {frame: sp, size: 200, saves: 2, calls: leaf, " keys "}\n"                            \
+    "  g:    {size: 24, saves: 2, calls: leaf, " keys "}\n"                                        \
+    "  leaf: {frame: leaf}\n"
+
+#define IN_DIALECT(words) BOTH_WITH("dialect: [" words "]")
+#define WITH_INDEX(word) "modules: {program: {dialect: " word "}}\n" MIXED_FRAMES
+
 const struct rung ladder[] = {
     {"leaf frames",
      "Find the caller of a function that has no frame, and go on from there to the root.",
@@ -104,6 +115,43 @@ const struct rung ladder[] = {
       "  main:   {calls: middle}\n"
       "  middle: {size: 32, unwind_info: none, calls: inner}\n"
       "  inner:  {frame: sp, size: 16}\n" MAY_STOP_OR_GUESS_IN("middle")}},
+    {"shapes of compiled code",
+     "Remember and restore whole rows, begin an FDE in any state, step over a personality and an "
+     "LSDA, and give the sp its own rule if it has one.",
+     {BOTH_WITH("epilogues: 3"), BOTH_WITH("shrink_wrap: true"), BOTH_WITH("cold: true"),
+      BOTH_WITH("landing_pad: true, arguments: 3"), BOTH_WITH("outlined: body"),
+      BOTH_WITH("plt: true") MAY_STOP_OR_GUESS_IN("_PROCEDURE_LINKAGE_TABLE_"),
+      BOTH_WITH("sp_rule: saved"), BOTH_WITH("sp_rule: value")}},
+    {"large and generated code",
+     "Set no limit on the length of a function, a table or a stack. Find tables that are "
+     "registered at run time, if you declare that.",
+     {BOTH_WITH("unused_code: 300000"),
+      "functions:\n"
+      "  main: {frame: sp, neighbours: 2000}\n",
+      "stop: leaf@1\n"
+      "functions:\n"
+      "  main: {calls: down}\n"
+      "  down: {frame: sp, size: 40, recurse: 2000, calls: leaf}\n"
+      "  leaf: {frame: leaf}\n",
+      "modules: {jit: {anonymous: true, registered: true, format: elf}}\n" BOTH_WITH(
+          "module: jit")}},
+    {"usual dialects",
+     "Read every instruction, CIE and pointer that compilers, assemblers and linkers write.",
+     {IN_DIALECT("advance_loc1, whole_cfa, extended, restore, nop"),
+      IN_DIALECT("advance_loc2, signed, same_value, args_size, version_3"),
+      IN_DIALECT("advance_loc4, nested_states, code_factor_1, data_factor_minus_4"),
+      IN_DIALECT("expressions, personality, lsda, udata4"),
+      IN_DIALECT("wide_personality, lsda, sdata8"), IN_DIALECT("version_4, length_64"),
+      WITH_INDEX("no_index"), WITH_INDEX("empty_index")}},
+    {"rare dialects",
+     "Read all else that the specifications allow, or leave out the tag `rare_dialect`.",
+     {IN_DIALECT("set_loc, restore_to_cie, bare_cie, long_leb128"),
+      IN_DIALECT("early_start, negative_offset, own_register, val_offset"),
+      IN_DIALECT("val_expression, op_const, op_addr, op_breg, op_deref_size"),
+      IN_DIALECT("op_stack, op_pick, op_rot, op_compare, op_branch"),
+      IN_DIALECT("op_arithmetic, op_abs, op_div, op_mod, op_logic, op_shift, op_shra"),
+      IN_DIALECT("code_factor_2, data_factor_minus_1, reordered, personality, lsda, udata8"),
+      IN_DIALECT("sleb128"), WITH_INDEX("[wide_index, no_augmentation]")}},
 };
 
 const size_t rung_count = COUNT_OF(ladder);
