@@ -127,12 +127,39 @@ static void try_frame(const struct judge_input *input, size_t index, uint32_t re
     step->sp_is_right = gives(step, arch->sp_register, caller->sp);
 }
 
+/** The truth has no scratch registers of a waiting frame, but its callee's rules may give one. */
+static bool callee_gives(const struct judge_input *input, size_t index, uint32_t reads,
+                         const struct damage *damage, uint32_t number, uint64_t *value)
+{
+    const struct true_frame *callee = true_frame_at(input, index - 1);
+    struct unwind_frame frame;
+    struct table_step step;
+    load_frame(input->snapshot, callee, (struct unwind_set){0}, &frame);
+    apply_tables(input, reads, damage, callee, &frame, &step);
+    if (!step.row || !is_known(&step, number) || number == step.row->return_column ||
+        cfi_row_rule(step.row, number).kind == CFI_RULE_NONE)
+        return false;
+    *value = step.caller.registers[number];
+    return true;
+}
+
 void try_damaged_tables(const struct judge_input *input, size_t index, uint32_t reads,
                         const struct damage *damage, struct unwind_set withheld,
                         struct table_step *step)
 {
     struct unwind_frame frame;
     load_frame(input->snapshot, true_frame_at(input, index), withheld, &frame);
+    try_frame(input, index, reads, damage, &frame, step);
+    if (step->outcome.status != CFI_UNKNOWN_REGISTER || index == 0 ||
+        step->outcome.culprit >= UNWIND_REGISTER_LIMIT)
+        return;
+    uint32_t number = (uint32_t)step->outcome.culprit;
+    uint64_t value = 0;
+    if (unwind_set_has(&withheld, number) ||
+        !callee_gives(input, index, reads, damage, number, &value))
+        return;
+    load_frame(input->snapshot, true_frame_at(input, index), withheld, &frame);
+    unwind_frame_set(&frame, number, value);
     try_frame(input, index, reads, damage, &frame, step);
 }
 

@@ -97,10 +97,20 @@ static void a_tag_declines_a_shape_and_reduction_keeps_only_that_shape(void **st
                                  "arguments: 2, plt: true, outlined: body, sp_rule: saved, "
                                  "unused_code: 100, neighbours: 3, calls: leaf");
     const char *options = formatted("%s --arch x86_64 -u libunwind", path);
-    assert_status(run_shell(TRUESTACK " run %s", path), 0);
+    assert_status(run_shell(TRUESTACK " run %s --arch x86_64", path), 0);
     assert_status(run_shell(TRUESTACK " run %s", options), 1);
     assert_status(run_shell(TRUESTACK " run %s --without saved_sp", options), 0);
     assert_contains(run_shell(TRUESTACK " reduce %s", options).out, ": {sp_rule: saved}\n");
+}
+
+/** The leaf's return address is in a scratch register, which only its callee's rules keep. */
+static void a_fault_beyond_outlined_code_is_not_blamed_on_the_tables(void **state)
+{
+    struct outcome outcome = run_shell(TRUESTACK " run %s --arch sparcv9 -u libdw",
+                                       with_keys("frame: leaf, size: 16, outlined: body"));
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "blame: unwinder");
+    assert_lacks(outcome.out, "blame: metadata");
 }
 
 static void registered_dwarf_is_left_out_unless_the_unwinder_reads_it(void **state)
@@ -128,6 +138,7 @@ int main(void)
         cmocka_unit_test(every_neighbour_has_an_fde),
         cmocka_unit_test(keys_that_cannot_be_built_together_are_refused),
         cmocka_unit_test(a_tag_declines_a_shape_and_reduction_keeps_only_that_shape),
+        cmocka_unit_test(a_fault_beyond_outlined_code_is_not_blamed_on_the_tables),
         cmocka_unit_test(registered_dwarf_is_left_out_unless_the_unwinder_reads_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
