@@ -1,6 +1,7 @@
 #include "cli/launch_options.h"
 
 #include "support/file.h"
+#include "support/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,6 +38,12 @@ bool take_share(struct options *options, const char *value, struct error *error)
     return find_file(value, &status, error) &&
            (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode) ||
             FAIL(error, "'%s' is neither a regular file nor a folder", value));
+}
+
+bool take_launch_sysroot(struct options *options, const char *value, struct error *error)
+{
+    options->settings.launch.sysroot.text = value;
+    return is_folder(value) || FAIL(error, "there is no folder '%s'", value);
 }
 
 bool take_exit_status(struct options *options, const char *value, struct error *error)

@@ -6,6 +6,7 @@
 option_reader take_stdin;
 option_reader take_env;
 option_reader take_share;
+option_reader take_launch_sysroot;
 option_reader take_exit_status;
 option_reader take_guest_output;
 

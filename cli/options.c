@@ -69,6 +69,8 @@ static const struct option_kind kinds[] = {
      .take = take_env},
     {"share", 0, COMMANDS_THAT_LAUNCH, "PATH", "let it read this; may be repeated",
      .take = take_share},
+    {"sysroot", 0, COMMANDS_THAT_LAUNCH, "DIR", "look for its libraries here first",
+     .take = take_launch_sysroot},
     {"exit-status", 0, COMMANDS_THAT_LAUNCH, "N", "what it must end with, if not 0",
      .take = take_exit_status},
     {"guest-output", 0, STOPPING, "FILE", "keep its output; - prints it",

@@ -24,6 +24,19 @@ static bool check_can_move(const struct launch_spec *launch, struct arena *arena
     return true;
 }
 
+/** Rewrites `*kept` for a scenario at `out`, or moves it to `*rest` if it lies outside. */
+static void place_path(struct name *kept, struct name *rest, const char *out,
+                       const struct launch_spec *launch, struct arena *arena)
+{
+    const char *path = kept->text ? launch_spec_locate(launch, arena, kept->text) : NULL;
+    if (path && !is_in_folder(path, out ? path_beside(arena, out, ".") : launch->folder)) {
+        rest->text = path_from(arena, NULL, path);
+        kept->text = NULL;
+    } else if (path && out) {
+        kept->text = path_from(arena, out, path);
+    }
+}
+
 /** What a scenario at `out` may say of the launch. The user is told to ask for the rest again. */
 static struct launch_spec launch_for(const char *out, const struct launch_spec *launch,
                                      struct arena *arena)
@@ -37,14 +50,8 @@ static struct launch_spec launch_for(const char *out, const struct launch_spec *
             is_in_folder(launch_spec_locate(launch, arena, launch->shares[i].text), folder) ? &kept
                                                                                             : &rest,
             arena, launch->shares[i]);
-    const char *input =
-        launch->input.text ? launch_spec_locate(launch, arena, launch->input.text) : NULL;
-    if (input && !is_in_folder(input, folder)) {
-        rest.input.text = path_from(arena, NULL, input);
-        kept.input.text = NULL;
-    } else if (input && out) {
-        kept.input.text = path_from(arena, out, input);
-    }
+    place_path(&kept.input, &rest.input, out, launch, arena);
+    place_path(&kept.sysroot, &rest.sysroot, out, launch, arena);
     struct text options = {0};
     launch_spec_add_options(&options, &rest);
     if (options.length)

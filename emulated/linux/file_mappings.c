@@ -1,5 +1,6 @@
 #include "emulated/linux/file_mappings.h"
 
+#include "emulated/arch/linux_abi.h"
 #include "emulated/engine/address_space.h"
 #include "emulated/image/mapped_module.h"
 #include "emulated/linux/files/file_system.h"
@@ -124,4 +125,24 @@ const struct module *load_interpreter(struct process *process, struct error *err
                     interpreter->guest_path, interpreter->arch->name)) &&
               address_space_load_module(&process->engine, interpreter, error);
     return ok ? interpreter : NULL;
+}
+
+bool explain_failed_load(const struct process *process, struct error *error)
+{
+    enum {
+        /** With which glibc's and musl's both exit. */
+        STATUS_NOT_LOADED = 127
+    };
+    const struct guest *guest = &process->guest;
+    const struct module *program = process->image->modules;
+    uint32_t status_register = guest->arch->linux_abi->syscall_arguments[0];
+    if (!program->has_interpreter || guest_find_site(guest, program->entry) ||
+        guest->thread->site->module != memory_module_at(guest->map, guest->entry) ||
+        guest_register(guest, status_register) != STATUS_NOT_LOADED)
+        return false;
+    (void)FAIL(error,
+               "the program's loader failed: %s; give its libraries with --sysroot DIR, or with "
+               "--share DIR --env LD_LIBRARY_PATH=DIR",
+               process->descriptors.first_words);
+    return true;
 }

@@ -23,3 +23,6 @@ bool is_segment_of(struct process *process, const struct module *module,
 
 /** Maps what the program's PT_INTERP names, as the kernel does. Returns NULL if it cannot. */
 const struct module *load_interpreter(struct process *process, struct error *error);
+
+/** If the interpreter has just given up before it started the program, says so and returns true. */
+bool explain_failed_load(const struct process *process, struct error *error);

@@ -1,5 +1,6 @@
 /* Runs a process to its end, and explains an end that is not a clean exit. */
 #include "emulated/linux/process.h"
+#include "emulated/linux/file_mappings.h"
 
 #include "emulated/arch/disassemble.h"
 #include "emulated/linux/syscalls.h"
@@ -104,7 +105,9 @@ enum process_end process_run(struct process *process, struct error *error)
             return PROCESS_HALTED;
         if (!(pause == PAUSE_SLICE ? end_slice : syscall_perform)(process, error) ||
             !schedule(process, error))
-            return process->has_exited ? PROCESS_EXITED : PROCESS_FAILED;
+            return process->has_exited                   ? PROCESS_EXITED
+                   : explain_failed_load(process, error) ? PROCESS_RAN_AWAY
+                                                         : PROCESS_FAILED;
     }
     if (pause == PAUSE_ASKED)
         return PROCESS_HALTED;

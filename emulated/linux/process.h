@@ -83,7 +83,7 @@ enum process_end {
     /** The engine's observer asked. */
     PROCESS_HALTED,
     PROCESS_FAILED,
-    /** It passed the limit of instructions, or overflowed its stack. */
+    /** It passed the limit of instructions, overflowed its stack or could not be loaded. */
     PROCESS_RAN_AWAY,
 };
 

@@ -93,9 +93,9 @@ const char *options_identity(struct arena *arena, const struct settings *setting
 bool begins_as_options_do(const char *text)
 {
     static const char *const starts[] = {
-        "--call ",   "--args ",   "--expect ",      "--stop ",    "--from ",
-        "--module ", "--thread ", "--max-stops ",   "--without ", "--stdin ",
-        "--env ",    "--share ",  "--exit-status ", "-- ",        OWN_NEW_STOPS};
+        "--call ",    "--args ",        "--expect ",  "--stop ",    "--from ", "--module ",
+        "--thread ",  "--max-stops ",   "--without ", "--stdin ",   "--env ",  "--share ",
+        "--sysroot ", "--exit-status ", "-- ",        OWN_NEW_STOPS};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (starts_with(text, starts[i]))
             return true;

@@ -24,8 +24,8 @@ static void write_output(void *context, uint64_t position, const void *bytes, si
     write_fully(launcher->output, bytes, size);
 }
 
-/** For a foreign architecture, the default is where Debian puts its cross libraries. */
-static const char *choose_sysroot(struct arena *arena, const struct arch *arch)
+/** For a foreign architecture, it is where Debian puts its cross libraries. */
+static const char *default_sysroot(struct arena *arena, const struct arch *arch)
 {
     const char *machine = arch->linux_abi->linux_name;
     struct utsname host;
@@ -43,8 +43,8 @@ bool launcher_init(struct launcher *launcher, const struct scenario *scenario,
     if (!scenario->program_path.text)
         return launch_spec_is_empty(&settings->launch) ||
                FAIL(error,
-                    "arguments, --stdin, --env, --share and --exit-status are for a program, "
-                    "and this scenario runs none");
+                    "arguments, --stdin, --env, --share, --sysroot and --exit-status are for a "
+                    "program, and this scenario runs none");
     if (!launch_spec_choose(&spec, arena, scenario, &settings->launch, error))
         return false;
     if (settings->launch.arg_count &&
@@ -57,7 +57,8 @@ bool launcher_init(struct launcher *launcher, const struct scenario *scenario,
         .folder = spec.folder,
         .shares = texts_of(arena, spec.shares, spec.share_count),
         .input = spec.input.text ? launch_spec_locate(&spec, arena, spec.input.text) : NULL,
-        .sysroot = choose_sysroot(arena, arch),
+        .sysroot = spec.sysroot.text ? launch_spec_locate(&spec, arena, spec.sysroot.text)
+                                     : default_sysroot(arena, arch),
         .exit_status = spec.exit_status,
         .seed = settings->seed,
     };

@@ -2,6 +2,7 @@
 
 #include "harness/scenario/emitter.h"
 #include "harness/scenario/scenario.h"
+#include "support/folder.h"
 #include "support/path.h"
 
 #include <errno.h>
@@ -52,7 +53,7 @@ const char *launch_spec_locate(const struct launch_spec *spec, struct arena *are
 bool launch_spec_is_empty(const struct launch_spec *spec)
 {
     return !spec->arg_count && !spec->variable_count && !spec->share_count && !spec->input.text &&
-           !spec->exit_status;
+           !spec->sysroot.text && !spec->exit_status;
 }
 
 static void add_each(struct text *text, const char *before, const struct name *names, size_t count)
@@ -69,6 +70,7 @@ void launch_spec_add_options(struct text *text, const struct launch_spec *spec)
         add_each(text, " --stdin ", &spec->input, 1);
     add_each(text, " --env ", spec->variables, spec->variable_count);
     add_each(text, " --share ", spec->shares, spec->share_count);
+    add_each(text, " --sysroot ", &spec->sysroot, spec->sysroot.text != NULL);
     if (spec->has_exit_status)
         text_add(text, " --exit-status %u", spec->exit_status);
 }
@@ -116,6 +118,11 @@ bool launch_spec_choose(struct launch_spec *chosen, struct arena *arena,
     bool is_written = scenario->program_path.place.file;
     chosen->folder = is_written ? path_beside(arena, scenario->path, ".") : ".";
     bool ok = !chosen->input.text || check_is_own(chosen, arena, "stdin", chosen->input, error);
+    if (ok && chosen->sysroot.text && !asked->sysroot.text)
+        ok = check_is_own(chosen, arena, "sysroot", chosen->sysroot, error) &&
+             (is_folder(launch_spec_locate(chosen, arena, chosen->sysroot.text)) ||
+              FAIL_AT(error, chosen->sysroot.place, "sysroot: '%.200s' is not a folder",
+                      chosen->sysroot.text));
     for (size_t i = 0; ok && i < chosen->share_count; i++)
         ok = check_is_own(chosen, arena, "share", chosen->shares[i], error);
     for (size_t i = 0; ok && i < asked->variable_count; i++)
@@ -125,6 +132,8 @@ bool launch_spec_choose(struct launch_spec *chosen, struct arena *arena,
                               from_scenario(arena, scenario, chosen, asked->shares[i]));
     if (asked->input.text)
         chosen->input = from_scenario(arena, scenario, chosen, asked->input);
+    if (asked->sysroot.text)
+        chosen->sysroot = from_scenario(arena, scenario, chosen, asked->sysroot);
     if (asked->has_exit_status)
         chosen->exit_status = asked->exit_status;
     if (asked->args) {

@@ -17,6 +17,7 @@ struct launch_spec {
     const struct name *shares;
     size_t share_count;
     struct name input;
+    struct name sysroot;
     uint32_t exit_status;
     /** On the command line, where it may be 0. */
     bool has_exit_status;

@@ -43,6 +43,9 @@ struct descriptors {
     /** Of standard output and standard error together. */
     uint64_t output_size;
     const struct inode *standard_error;
+    /** The first line that it wrote to standard error, in which a loader says what it lacks. */
+    char first_words[LAST_WORDS_SIZE + 1];
+    bool has_first_line;
     /** The end of what it wrote to standard error, to explain an abort. */
     char last_words[LAST_WORDS_SIZE + 1];
 };

@@ -130,13 +130,28 @@ static uint64_t read_random(uint64_t *state, uint8_t *bytes, size_t size)
     return size;
 }
 
+static char as_printable(uint8_t byte)
+{
+    return (char)(byte >= ' ' && byte <= '~' ? byte : ' ');
+}
+
+static void keep_first_words(struct descriptors *descriptors, const uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size && !descriptors->has_first_line; i++) {
+        size_t length = strlen(descriptors->first_words);
+        descriptors->has_first_line = bytes[i] == '\n' || length == LAST_WORDS_SIZE;
+        if (!descriptors->has_first_line)
+            descriptors->first_words[length] = as_printable(bytes[i]);
+    }
+}
+
 static void keep_last_words(char *words, const uint8_t *bytes, size_t size)
 {
     for (size_t i = size - at_most(size, LAST_WORDS_SIZE); i < size; i++) {
         size_t length = strlen(words);
         if (length == LAST_WORDS_SIZE)
             memmove(words, words + 1, length--);
-        words[length] = (char)(bytes[i] >= ' ' && bytes[i] <= '~' ? bytes[i] : ' ');
+        words[length] = as_printable(bytes[i]);
     }
 }
 
@@ -150,8 +165,10 @@ static uint64_t write_output(struct descriptors *descriptors, const struct inode
     if (launch->write_output)
         launch->write_output(launch->output_context, descriptors->output_size, bytes, size);
     descriptors->output_size += size;
-    if (node == descriptors->standard_error)
+    if (node == descriptors->standard_error) {
+        keep_first_words(descriptors, bytes, size);
         keep_last_words(descriptors->last_words, bytes, size);
+    }
     return size;
 }
 
