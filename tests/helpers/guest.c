@@ -63,5 +63,5 @@ const char *stripped(const char *program)
 
 const char *qemu_for(const char *arch)
 {
-    return formatted("qemu-%s", gnu_name(arch));
+    return formatted("qemu-%s -L /usr/%s-linux-gnu", gnu_name(arch), gnu_name(arch));
 }

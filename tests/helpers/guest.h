@@ -26,5 +26,5 @@ const char *build_plugin(const char *inputs);
 /** A copy of the program with no symbols. */
 const char *stripped(const char *program);
 
-/** The qemu-user that runs the architecture. */
+/** The qemu-user that runs the architecture, with its cross libraries. */
 const char *qemu_for(const char *arch);
