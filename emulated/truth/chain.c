@@ -268,3 +268,22 @@ void chain_switch_thread(struct chain *chain, uint32_t next, bool has_old_ended)
     chain->running_since = own->running_since;
     own->top = NULL;
 }
+
+struct true_frame *chain_take_from_thread(struct chain *chain, struct true_frame *innermost,
+                                          struct true_frame *frame)
+{
+    for (size_t i = 0; i < chain->threads.count; i++) {
+        struct true_frame **link = &chain->threads.items[i].top;
+        if (*link != innermost)
+            continue;
+        for (; *link != frame; link = &(*link)->caller)
+            (*link)->numbered_in = 0;
+        if (frame == innermost)
+            *link = NULL;
+        else
+            JOURNAL_SET_POINTER(&chain->guest->journal, *link, NULL);
+        suspend(chain, frame);
+        return frame;
+    }
+    return innermost;
+}

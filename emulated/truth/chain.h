@@ -99,6 +99,13 @@ void chain_add_thread(struct chain *chain);
 /** Call just before the guest's thread changes to the one numbered `next`. */
 void chain_switch_thread(struct chain *chain, uint32_t next, bool has_old_ended);
 
+/**
+ * If `innermost` is another thread's top, that thread loses `frame` and its callers, which become a
+ * suspended chain. Returns the innermost frame of the chain that `frame` is then in.
+ */
+struct true_frame *chain_take_from_thread(struct chain *chain, struct true_frame *innermost,
+                                          struct true_frame *frame);
+
 /** Call as a call returns to `frame`. If it is a handler's, a jump may come here at any time. */
 void chain_note_handler_place(struct chain *chain, const struct true_frame *frame);
 /** NULL if no call has returned to a handler there. */

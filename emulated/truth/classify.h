@@ -51,7 +51,7 @@ struct effect {
     uint64_t resume;
     struct true_frame *frame;
     struct true_frame *innermost;
-    /** The stack of `frame` has been copied to where the sp now is. */
+    /** The stack of `frame` may have been another thread's, or copied to where the sp now is. */
     bool has_moved;
 };
 

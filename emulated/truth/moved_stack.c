@@ -41,6 +41,8 @@ static struct landing seek_in(const struct transfer_facts *facts, struct true_fr
 struct landing seek_moved_frame(const struct transfer_facts *facts)
 {
     struct landing landing = seek_in(facts, facts->chain->top);
+    for (size_t i = 0; !landing.frame && i < facts->chain->threads.count; i++)
+        landing = seek_in(facts, facts->chain->threads.items[i].top);
     struct suspended_cursor cursor = {0};
     while (!landing.frame && suspended_next(&facts->chain->suspended, &cursor))
         landing = seek_in(facts, cursor.innermost);

@@ -164,6 +164,8 @@ static bool land(struct chain *chain, const struct transfer_facts *facts, struct
     if (!frame->call_number && frame->caller)
         reached->frame = plain_copy(frame->caller);
     note_reached(chain, reached);
+    if (effect.has_moved)
+        effect.innermost = chain_take_from_thread(chain, effect.innermost, frame);
     if (effect.kind == EFFECT_CONTEXT_SWITCH &&
         !chain_switch(chain, facts->from, effect.innermost, error))
         return false;
