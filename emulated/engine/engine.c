@@ -215,6 +215,29 @@ static enum pause end_slice(struct engine *engine, struct site *site)
     return PAUSE_SLICE;
 }
 
+/** A change of the code, or of the module at an address, begins a new epoch. */
+static bool is_current(const struct engine *engine, const struct site *site, uint64_t pc)
+{
+    return site && site->pc == pc && site->epoch == engine->guest->code_epoch;
+}
+
+static struct site *site_at(struct engine *engine, uint64_t pc)
+{
+    struct site *last = engine->thread->site;
+    if (last && is_current(engine, last->successor, pc))
+        return last->successor;
+    struct site **recent =
+        &engine->instance->recent_sites[(pc ^ pc / RECENT_SITE_COUNT) % RECENT_SITE_COUNT];
+    struct site *known =
+        last && last->successor && last->successor->pc == pc ? last->successor : *recent;
+    if (!is_current(engine, known, pc))
+        known = known && known->pc == pc ? guest_renew_site(engine->guest, known)
+                                         : guest_decoded_site(engine->guest, pc);
+    if (last)
+        last->successor = known;
+    return *recent = known;
+}
+
 static struct engine *user_of(const struct instance *instance)
 {
     return instance->user;
@@ -245,12 +268,7 @@ static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *contex
         uc_emu_stop(unicorn);
         return;
     }
-    // A change of the code, or of the module at an address, begins a new epoch.
-    struct site **recent =
-        &engine->instance->recent_sites[(pc ^ pc / RECENT_SITE_COUNT) % RECENT_SITE_COUNT];
-    if (!*recent || (*recent)->pc != pc || (*recent)->epoch != engine->guest->code_epoch)
-        *recent = guest_decoded_site(engine->guest, pc);
-    struct site *site = *recent;
+    struct site *site = site_at(engine, pc);
     enum pause pause =
         engine->guest->instruction_count >= engine->slice_end && can_end_slice(engine, site)
             ? end_slice(engine, site)

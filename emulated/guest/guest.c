@@ -68,13 +68,29 @@ struct site *guest_decoded_site(struct guest *guest, uint64_t pc)
     if (site->epoch == guest->code_epoch)
         return site;
     site->epoch = guest->code_epoch;
-    site->instruction = (struct instruction){0};
+    site->map_serial = guest->map->serial;
+    site->is_constant = true;
     size_t available = 0;
     const uint8_t *code = memory_span(guest->map, pc, ACCESS_EXECUTE, &available);
-    if (code)
-        guest->arch->decoder->decode(code, available, &site->instruction);
+    // A compiler at run time writes all the time, and seldom over what has run.
+    if (!code || available < sizeof site->code || !site->instruction.size ||
+        memcmp(code, site->code, sizeof site->code) != 0) {
+        site->instruction = (struct instruction){0};
+        if (code) {
+            guest->arch->decoder->decode(code, available, &site->instruction);
+            memcpy(site->code, code, available < sizeof site->code ? available : sizeof site->code);
+        }
+    }
     // Where code can be overwritten, Unicorn may yet run the instruction that was there before.
     if (memory_span(guest->map, pc, ACCESS_WRITE, &available))
-        site->instruction.leaves_alone = 0;
+        site->instruction.leaves_alone = site->is_constant = 0;
+    return site;
+}
+
+struct site *guest_renew_site(struct guest *guest, struct site *site)
+{
+    if (!site->is_constant || site->map_serial != guest->map->serial)
+        return guest_decoded_site(guest, site->pc);
+    site->epoch = guest->code_epoch;
     return site;
 }

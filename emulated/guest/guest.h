@@ -11,6 +11,8 @@
 /** What is known about one code address. */
 struct site {
     uint64_t pc;
+    /** The one that last ran after it, which mostly does so again. May be NULL. */
+    struct site *successor;
     /** NULL outside any. Modules that take turns at an address have a site each. */
     const struct module *module;
     /** NULL if no symbol covers it. */
@@ -18,6 +20,11 @@ struct site {
     struct instruction instruction;
     /** The guest's code_epoch when it was decoded. */
     uint64_t epoch;
+    /** The serial of the map at that time, and whether the guest could not write here. */
+    uint64_t map_serial;
+    bool is_constant;
+    /** The bytes that were there then. */
+    uint8_t code[16];
     uint64_t visits;
     /* The recorder's notes. */
     bool was_called;
@@ -75,10 +82,23 @@ struct site *guest_site(struct guest *guest, uint64_t pc);
 /** The same, with the instruction that is there now. */
 struct site *guest_decoded_site(struct guest *guest, uint64_t pc);
 
+/** The same, for an address that had this site in an earlier epoch. */
+struct site *guest_renew_site(struct guest *guest, struct site *site);
+
 /** Lets go of a mapping's pages, once the journal no longer needs them. */
 void guest_release_pages(struct guest *guest, const struct mapping *mapping);
 
 static inline uint64_t guest_register(const struct guest *guest, uint32_t number)
 {
     return guest->thread->registers.value[number].low;
+}
+
+/** Where the running code would return to, if it were a function just entered. */
+static inline uint64_t guest_resume_address(const struct guest *guest)
+{
+    const struct arch *arch = guest->arch;
+    if (arch->link_register == NO_REGISTER)
+        return memory_word(guest->map, arch, guest_register(guest, arch->sp_register),
+                           sizeof(uint64_t));
+    return (guest_register(guest, arch->link_register) & ~arch->signing_mask) + arch->return_offset;
 }

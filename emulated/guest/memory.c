@@ -1,5 +1,7 @@
 #include "emulated/guest/memory.h"
 
+#include "support/endian.h"
+
 #include "emulated/arch/instruction.h"
 
 static inline size_t count_below(const struct memory_map *map, uint64_t address)
@@ -114,4 +116,11 @@ bool memory_write(const struct memory_map *map, struct journal *journal, uint64_
         memcpy(bytes, (const uint8_t *)buffer + done, count);
     }
     return true;
+}
+
+uint64_t memory_word(const struct memory_map *map, const struct arch *arch, uint64_t address,
+                     size_t size)
+{
+    uint8_t bytes[sizeof(uint64_t)];
+    return memory_read(map, address, bytes, size) ? load_word(bytes, size, arch->big_endian) : 0;
 }

@@ -65,6 +65,10 @@ uint8_t *memory_span(const struct memory_map *map, uint64_t address, unsigned ac
 /** Fails if any of the bytes is not readable, or the pager lacks it. */
 bool memory_read(const struct memory_map *map, uint64_t address, void *buffer, size_t size);
 
+/** A number of up to 8 bytes, or 0 if it cannot be read. */
+uint64_t memory_word(const struct memory_map *map, const struct arch *arch, uint64_t address,
+                     size_t size);
+
 /** Fails, perhaps after some bytes, if any of them is not writable. */
 bool memory_write(const struct memory_map *map, struct journal *journal, uint64_t address,
                   const void *buffer, size_t size);

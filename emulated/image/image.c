@@ -84,6 +84,7 @@ struct extra_stack image_add_stack(struct image *image, struct extra_stack stack
 
 void image_deinit(struct image *image)
 {
+    free((void *)image->generated.symbols.items);
     for (size_t i = 0; i < image->files.count; i++)
         file_view_close(image->files.items[i]);
     free(image->files.items);
@@ -140,6 +141,10 @@ struct address_text image_describe(const struct image *image, uint64_t address)
 {
     struct address_text result;
     snprintf(result.text, sizeof result.text, "0x%lx", address);
+    const struct symbol *generated = generated_code_at(&image->generated, address);
+    if (generated)
+        snprintf(result.text, sizeof result.text, "%.170s+0x%lx", generated->name,
+                 address - generated->address);
     for (size_t i = 0; i < image->module_count; i++) {
         const struct module *module = &image->modules[i];
         const struct symbol *function = module_function_at(module, address);

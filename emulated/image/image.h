@@ -1,7 +1,7 @@
 /* Everything a guest starts with: its modules, and the builder's notes on them. */
 #pragma once
 
-#include "emulated/image/module.h"
+#include "emulated/image/generated_code.h"
 #include "emulated/image/source_note.h"
 #include "support/alloc.h"
 #include "support/file_view.h"
@@ -100,6 +100,9 @@ struct image {
     const struct runtime *runtime;
     /** Its modules are those from this index on. */
     size_t first_runtime_module;
+    /** The name of the real runtime that the guest has loaded so far, or NULL. */
+    const char *live_runtime;
+    struct generated_code generated;
     const struct extra_stack *stacks;
     size_t stack_count;
     const struct region *regions;

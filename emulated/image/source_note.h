@@ -135,6 +135,10 @@ struct code_position {
     bool lacks_scopes;
     /** Nor can they, or the code, tell the way through this frame. */
     bool lacks_step;
+    /** Its one frame is the physical method. What is inlined, and the bci, are not judged. */
+    bool knows_only_method;
+    /** The frame is being made or taken down, so a walker may leave its method out. */
+    bool is_incomplete;
 };
 
 struct source_note {

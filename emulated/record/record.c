@@ -16,6 +16,7 @@ struct recorded_process {
     struct error *error;
     struct process process;
     struct recorder recorder;
+    struct runtime_host host;
     /** The signal to inject, while `is_landing`. */
     struct signal_delivery signal;
     bool is_landing;
@@ -41,14 +42,16 @@ static bool signal_lands(struct recorded_process *run, struct moment moment)
 
 /**
  * The first pass needs the registers only where the chain may change. But a handler must get those
- * from before its instruction, which a fault may have begun to change.
+ * from before its instruction, which a fault may have begun to change. A live runtime has only
+ * simple instructions fault.
  */
 static void choose_when_to_read_registers(struct recorded_process *run)
 {
     struct engine *engine = &run->process.engine;
     if (!run->has_chosen_reads)
-        engine_read_on_demand(engine,
-                              !run->recording->interrupt && !signal_handles_faults(&run->process));
+        engine_read_on_demand(
+            engine, !run->recording->interrupt &&
+                        (run->recorder.follower || !signal_handles_faults(&run->process)));
     run->has_chosen_reads = !engine->thread->site->instruction.is_syscall;
 }
 
@@ -56,7 +59,7 @@ static bool on_instruction(void *context)
 {
     struct recorded_process *run = context;
     struct recorder *recorder = &run->recorder;
-    if (recorder_is_in_first_pass(recorder))
+    if (!recorder_needs_every_register(recorder))
         choose_when_to_read_registers(run);
     return recorder_arrive(recorder) &&
            !(run->recording->interrupt && signal_lands(run, recorder_moment(recorder))) &&
@@ -103,6 +106,20 @@ static uint64_t caller_in_program(void *context, const struct thread_identity *t
     while (frame && memory_module_at(guest->map, frame->call_pc) != guest->image->modules)
         frame = frame->caller;
     return frame ? frame->call_pc : 0;
+}
+
+static void on_runtime_found(void *context, const char *runtime)
+{
+    struct recorded_process *run = context;
+    run->recording->image->live_runtime = runtime;
+    if (run->recording->instruction_limit == DEFAULT_INSTRUCTION_LIMIT)
+        run->process.engine.instruction_limit = LIVE_RUNTIME_INSTRUCTION_LIMIT;
+}
+
+static void name_thread(void *context, const char *name)
+{
+    struct process *process = &((struct recorded_process *)context)->process;
+    scheduler_rename(process, process->task, name);
 }
 
 static uint64_t next_pc(struct recorded_process *run)
@@ -193,6 +210,9 @@ bool record(const struct recording *recording, struct error *error)
                                       recording->trace_length ? recording->trace_length
                                                               : TRACE_LENGTH};
     recorder_init(&run->recorder, &run->process.guest, consumer, error);
+    run->host = (struct runtime_host){recording->image, on_runtime_found, name_thread, run};
+    if (!recording->image->is_synthesised)
+        run->recorder.host = &run->host;
     bool ok = recorder_finish(&run->recorder, run_through_signals(run), &run->last);
     if (!ok)
         explain_denials(&run->process, error);

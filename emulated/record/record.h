@@ -5,7 +5,9 @@
 #include "emulated/truth/recorder.h"
 
 enum {
-    DEFAULT_INSTRUCTION_LIMIT = 200000000
+    DEFAULT_INSTRUCTION_LIMIT = 200000000,
+    /** It replaces that, as a JVM needs 100 million instructions just to start. */
+    LIVE_RUNTIME_INSTRUCTION_LIMIT = 2000000000,
 };
 
 struct recording {

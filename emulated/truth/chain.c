@@ -4,10 +4,14 @@
 
 #include <stdlib.h>
 
+const struct source_note unknown_source = {.kind = KIND_STUB};
+
 static void set_origin(struct chain *chain, struct origin origin)
 {
     journal_set(&chain->guest->journal, &chain->origin.entry, origin.entry);
     journal_set(&chain->guest->journal, &chain->origin.landing, origin.landing);
+    if (chain->origin.source != origin.source)
+        JOURNAL_SET_POINTER(&chain->guest->journal, chain->origin.source, origin.source);
 }
 
 static void set_top(struct chain *chain, struct true_frame *top)
@@ -31,7 +35,8 @@ static void release(struct chain *chain, struct true_frame *frame, const struct 
 
 void chain_init(struct chain *chain, struct guest *guest)
 {
-    *chain = (struct chain){.guest = guest, .origin = {guest->entry, guest->entry}, .step = 1};
+    *chain =
+        (struct chain){.guest = guest, .origin = {guest->entry, guest->entry, NULL}, .step = 1};
     chain_add_thread(chain);
 }
 
@@ -57,6 +62,7 @@ static struct true_frame *fill_frame(const struct chain *chain, struct true_fram
     frame->sp_before_load = chain->sp_before_load;
     frame->entry_sp = chain->entry_sp;
     frame->call_step = chain->step;
+    frame->is_unknown = chain_is_unknown(chain);
     frame->signal_depth = chain->top ? chain->top->signal_depth : 0;
     for (size_t i = 0; i < arch->callee_saved_count; i++)
         frame->registers[i] = registers->value[arch->callee_saved[i]].low;
@@ -119,7 +125,7 @@ bool chain_push(struct chain *chain, struct true_frame *frame, uint64_t entry, s
     link_to_top(chain, frame);
     frame->call_number = ++chain->call_count;
     set_top(chain, frame);
-    chain_enter(chain, (struct origin){entry, entry}, frame->sp);
+    chain_enter(chain, (struct origin){entry, entry, NULL}, frame->sp);
     chain->is_too_deep = frame->depth >= DEPTH_LIMIT;
     return !chain->is_too_deep ||
            FAIL(error, "the stack passed the limit of %d frames at %s", DEPTH_LIMIT,
@@ -150,7 +156,7 @@ struct saves *chain_saves_of(struct chain *chain, struct true_frame *frame)
 void chain_tail_call(struct chain *chain, uint64_t entry_sp)
 {
     uint64_t entry = chain->guest->thread->site->pc;
-    chain_enter(chain, (struct origin){entry, entry}, entry_sp);
+    chain_enter(chain, (struct origin){entry, entry, NULL}, entry_sp);
     if (chain->top && chain->top->saves)
         forget_saved_registers(&chain->guest->journal, chain->top->saves);
 }

@@ -115,6 +115,11 @@ const struct handler_place *chain_find_handler_place(const struct chain *chain, 
 /** False if the frame's function has surely moved to another stack than it was called on. */
 bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame);
 
+static inline bool chain_is_unknown(const struct chain *chain)
+{
+    return chain->origin.source == &unknown_source || (chain->top && chain->top->is_unknown);
+}
+
 /** Bytes that a call pushes. */
 static inline uint64_t pushed_by_call(const struct arch *arch)
 {

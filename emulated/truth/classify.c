@@ -29,7 +29,7 @@ static struct effect classify_call(const struct transfer_facts *facts)
     if (from->instruction.has_delay_slot && sp_is_as_at_entry(facts) &&
         has_its_return_address_in_hand(facts))
         return effect_of(EFFECT_TAIL_CALL, 0);
-    uint64_t resume = resume_address(facts);
+    uint64_t resume = guest_resume_address(facts->guest);
     if (resume != target || function_begins_at_target(facts))
         return effect_of(EFFECT_CALL, resume);
     return effect_of(facts->target->function ? EFFECT_NONE : EFFECT_POSSIBLE_CALL, resume);
@@ -70,7 +70,7 @@ static struct effect classify_jump(const struct transfer_facts *facts)
         return effect_of(classify_jump_as_at_entry(facts), 0);
     if (facts->opcode == TRANSFER_BRANCH)
         return effect_of(EFFECT_NONE, 0);
-    if (resume_address(facts) == next && !target_is_in_own_function(facts))
+    if (guest_resume_address(facts->guest) == next && !target_is_in_own_function(facts))
         return effect_of(EFFECT_CALL, next);
     // With no symbol, a return address on top of the stack is evidence enough.
     bool is_tail_call =

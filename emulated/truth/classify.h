@@ -93,21 +93,9 @@ static inline bool target_is_in_own_function(const struct transfer_facts *facts)
     return facts->target->function && facts->target->function == facts->from->function;
 }
 
-/** Where the code at the target would return to, if it were a function just entered. */
-static inline uint64_t resume_address(const struct transfer_facts *facts)
-{
-    const struct arch *arch = facts->guest->arch;
-    uint8_t word[8] = {0};
-    if (!facts->pushed)
-        return (guest_register(facts->guest, arch->link_register) & ~arch->signing_mask) +
-               arch->return_offset;
-    memory_read(facts->guest->map, facts->sp, word, sizeof word);
-    return load_word(word, sizeof word, arch->big_endian);
-}
-
 static inline bool has_its_return_address_in_hand(const struct transfer_facts *facts)
 {
-    return facts->chain->top && resume_address(facts) == facts->chain->top->pc;
+    return facts->chain->top && guest_resume_address(facts->guest) == facts->chain->top->pc;
 }
 
 static inline bool sp_is_as_at_entry(const struct transfer_facts *facts)

@@ -8,9 +8,15 @@
 struct origin {
     /** The target of the call, or of the last jump that was surely a tail call. */
     uint64_t entry;
-    /** The target of the last jump that may have been one. */
+    /** The target of the last jump that may have been one. With a `source`: where it last waited.
+     */
     uint64_t landing;
+    /** What a live runtime's follower knows of it. NULL in a module's code. */
+    const struct source_note *source;
 };
+
+/** The `source` of an activation whose callers are not known. No stop under it can be judged. */
+extern const struct source_note unknown_source;
 
 /* Masks have bit i, and arrays element i, for arch->callee_saved[i]. */
 
@@ -73,6 +79,12 @@ struct true_frame {
     uint64_t sp_after_return;
     /** As though it had made the call that a tail call, with other arguments, stands for. */
     uint64_t sp_at_tail_call;
+    /** A runtime may have replaced its return address by this, which is then as true. Or 0. */
+    uint64_t redirected_pc;
+    /** A runtime built it, so no call has shown its sp. */
+    bool lacks_sp;
+    /** It, or a frame further out, has the `unknown_source`. */
+    bool is_unknown;
 
     /** Read it with frame_saves(). */
     struct saves *saves;

@@ -14,6 +14,8 @@ struct frame_source frame_source(const struct snapshot *snapshot, const struct t
         snapshot->image->has_source_notes
             ? source_at(snapshot->image, memory_module_at(snapshot->map, address), address)
             : NULL;
+    if (frame->origin.source)
+        note = frame->origin.source;
     if (snapshot->provenance)
         note = snapshot_stated(snapshot, frame)->source;
     return (struct frame_source){note, position_at(note, address), note ? note->kind : KIND_NATIVE,

@@ -22,7 +22,7 @@ static bool has_moved(const struct transfer_facts *facts, const struct true_fram
     if (frame->pc != facts->target->pc || !frame->caller)
         return false;
     uint64_t distance = facts->sp - frame->sp;
-    if (frame->sp == frame->caller->sp && resume_address(facts) == frame->caller->pc)
+    if (frame->sp == frame->caller->sp && guest_resume_address(facts->guest) == frame->caller->pc)
         frame = frame->caller;
     for (; frame->caller; frame = frame->caller)
         if (!holds_return_address(facts->guest, frame, distance))

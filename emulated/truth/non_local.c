@@ -112,7 +112,7 @@ static bool enters_function(const struct transfer_facts *facts, struct landing l
     if (facts->pushed && landing.frame &&
         (is_running || (facts->sp + facts->pushed) % CALL_ALIGNMENT))
         return false;
-    uint64_t resume = resume_address(facts);
+    uint64_t resume = guest_resume_address(facts->guest);
     // A hand-written switch may set up no return address: it returns to the function, or leaves
     // the slot as it was. Then no call resumes at the target, and no frame waits with the sp.
     if (facts->chain->sp_before_load && !facts->target->call_pc &&
@@ -128,7 +128,7 @@ static bool enters_function(const struct transfer_facts *facts, struct landing l
 
 static struct effect entry_to_function(const struct transfer_facts *facts)
 {
-    uint64_t resume = resume_address(facts);
+    uint64_t resume = guest_resume_address(facts->guest);
     // A tail call, or a call made by hand, may be made on another stack.
     if (!facts->chain->sp_before_load || has_its_return_address_in_hand(facts) ||
         (resume == facts->from->pc + facts->from->instruction.size && resume != facts->target->pc))

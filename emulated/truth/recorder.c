@@ -21,6 +21,8 @@ void recorder_init(struct recorder *recorder, struct guest *guest, struct trace_
 void recorder_deinit(struct recorder *recorder)
 {
     chain_deinit(&recorder->chain);
+    if (recorder->follower)
+        recorder->runtime->close(recorder->follower);
     hindsight_deinit(&recorder->hindsight);
     free(recorder->steps.items);
 }
@@ -62,8 +64,10 @@ static bool follow(struct recorder *recorder, const struct site *site)
 {
     struct chain *chain = &recorder->chain;
     const struct instruction *done = &recorder->previous->instruction;
-    if (!recorder_is_in_first_pass(recorder))
+    if (recorder_needs_every_register(recorder))
         note_saves(chain, done, last_step(recorder)->position);
+    if (recorder->follower && !recorder->previous->module)
+        return recorder->runtime->follow(recorder->follower, recorder->previous);
     if (done->loads_sp)
         chain_note_sp_load(chain, recorder->previous_sp);
 
@@ -86,13 +90,37 @@ static uint64_t present_sp(const struct guest *guest)
     return guest_register(guest, guest->arch->sp_register);
 }
 
+static void look_for_runtime(struct recorder *recorder)
+{
+    const struct memory_map *map = recorder->chain.guest->map;
+    recorder->seen_map = map->serial;
+    if (!recorder->host)
+        return;
+    for (size_t i = 0; i < map->count; i++) {
+        const struct module *module = map->mappings[i].module;
+        for (size_t j = 0; module && !recorder->follower && live_runtimes[j]; j++) {
+            recorder->follower =
+                live_runtimes[j]->open(&recorder->chain, module, recorder->host, recorder->error);
+            recorder->runtime = live_runtimes[j];
+        }
+    }
+    if (recorder->follower)
+        recorder->host->found(recorder->host->context, recorder->runtime->name);
+}
+
 bool recorder_arrive(struct recorder *recorder)
 {
     const struct guest *guest = recorder->chain.guest;
     if (!recorder->chain.entry_sp)
         recorder->chain.entry_sp = present_sp(guest) + pushed_by_call(guest->arch);
-    if (recorder->previous && !follow(recorder, guest->thread->site))
+    const struct site *previous = recorder->previous;
+    if (previous && !follow(recorder, guest->thread->site))
         return false;
+    if (recorder->follower)
+        return guest->thread->site->module || (previous && !previous->module) ||
+               recorder->runtime->arrive(recorder->follower, previous);
+    if (guest->map->serial != recorder->seen_map)
+        look_for_runtime(recorder);
     return !guest->image->runtime || recorder_is_in_first_pass(recorder) ||
            check_noted_locals(guest, recorder->chain.top, recorder->error);
 }
@@ -132,6 +160,23 @@ static bool end_trace(struct recorder *recorder)
            !(recorder->is_refused || recorder->has_had_enough);
 }
 
+/** Brings up to date what is otherwise looked at only where the chain may change. */
+static void settle(struct recorder *recorder)
+{
+    struct thread *thread = recorder->chain.guest->thread;
+    thread_update_registers(thread);
+    if (recorder->follower && !thread->site->module)
+        recorder->runtime->arrive(recorder->follower, NULL);
+}
+
+static void settle_last_step(struct recorder *recorder)
+{
+    if (!recorder->follower)
+        return;
+    settle(recorder);
+    last_step(recorder)->position = (uint32_t)recorder->chain.guest->journal.changes.count;
+}
+
 /** Makes the last step a stop, if the consumer chooses it. */
 static void offer(struct recorder *recorder, const struct moment *moment)
 {
@@ -140,6 +185,7 @@ static void offer(struct recorder *recorder, const struct moment *moment)
     enum choice choice = recorder->consumer.choose(recorder->consumer.context, moment);
     recorder->has_had_enough = choice == CHOICE_ENOUGH;
     if (choice == CHOICE_STOP && !moment->is_stop_already) {
+        settle_last_step(recorder);
         last_step(recorder)->is_stop = true;
         recorder->stop_count++;
     }
@@ -170,6 +216,7 @@ bool recorder_step(struct recorder *recorder)
 
 struct moment recorder_fault(struct recorder *recorder, uint64_t npc)
 {
+    settle_last_step(recorder);
     struct moment moment = recorder_moment(recorder);
     moment.is_fault = true;
     moment.is_stop_already = last_step(recorder)->is_stop;
@@ -213,12 +260,18 @@ bool recorder_signal_left(struct recorder *recorder, const struct signal_frame *
     recorder->delayed = signal->pc == frame->pc ? frame->delayed : NULL;
     recorder->is_resuming = frame->signal_depth > (frame->caller ? frame->caller->signal_depth : 0);
     recorder->is_over = frame->has_faulted && signal->pc == frame->pc;
+    uint64_t pc = frame->pc;
+    if (recorder->follower && pc != signal->pc && frame->origin.source) {
+        chain_unwind_to(chain, frame);
+        return recorder->runtime->redirect(recorder->follower, pc, signal->pc);
+    }
     return follow_signal_return(chain, frame, signal->pc, recorder->error) && !recorder->is_over;
 }
 
 bool recorder_pause(struct recorder *recorder)
 {
     bool goes_on = recorder_arrive(recorder);
+    settle(recorder);
     recorder->previous = NULL;
     return goes_on;
 }

@@ -3,6 +3,7 @@
 
 #include "emulated/arch/signal_frame.h"
 #include "emulated/truth/hindsight.h"
+#include "emulated/truth/live_runtime.h"
 #include "emulated/truth/trace.h"
 
 enum {
@@ -49,12 +50,18 @@ struct recorder {
     bool is_over;
     /** The handler of an injected signal has just returned. Whoever injects them clears it. */
     bool is_resuming;
+    /** Set it to have live runtimes followed. */
+    const struct runtime_host *host;
 
     /* Private. */
     struct trace_consumer consumer;
     struct error *error;
     struct chain chain;
     struct hindsight hindsight;
+    /** Both are NULL until one of the modules that have been seen is a runtime. */
+    const struct live_runtime *runtime;
+    void *follower;
+    uint64_t seen_map;
     VECTOR(struct step) steps;
     size_t stop_count;
     uint64_t delivered;
@@ -71,10 +78,19 @@ void recorder_init(struct recorder *recorder, struct guest *guest, struct trace_
                    struct error *error);
 void recorder_deinit(struct recorder *recorder);
 
-/** In it, nothing is handed out, and the thread's registers may be read on demand. */
+/** In it, nothing is handed out. */
 static inline bool recorder_is_in_first_pass(const struct recorder *recorder)
 {
     return recorder->chain.log.file != NULL;
+}
+
+/**
+ * If not, they may be read on demand, and where callees save registers is not noted. That would
+ * cost a live runtime most of its speed, and its own code preserves none.
+ */
+static inline bool recorder_needs_every_register(const struct recorder *recorder)
+{
+    return !recorder_is_in_first_pass(recorder) && !recorder->follower;
 }
 
 struct moment recorder_moment(struct recorder *recorder);

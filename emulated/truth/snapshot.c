@@ -61,6 +61,10 @@ static uint32_t unpreserved_registers(const struct snapshot *snapshot,
                                       const struct truth_entry *callee)
 {
     uint32_t tracked = (1U << snapshot->arch->callee_saved_count) - 1;
+    if (callee->frame->origin.source && !frame->interrupted)
+        return tracked;
+    if (snapshot->image->live_runtime && !frame->interrupted)
+        return callee->unjudged & ~(uint32_t)frame_saves(frame)->registers;
     uint32_t registers = frame->interrupted ? 0 : tracked & image_unpreserved(snapshot->image);
     if (!registers)
         return 0;
@@ -167,11 +171,20 @@ bool truth_allows_sp(const struct truth *truth, const struct snapshot *snapshot,
     const struct true_frame *frame = truth->frames.items[index].frame;
     const struct true_frame *callee = truth->frames.items[index - 1].frame;
     // A runtime's own tables say what each of its methods pops.
-    if (frame_source(snapshot, callee).kind != KIND_NATIVE)
+    if (frame_source(snapshot, callee).kind != KIND_NATIVE && !callee->origin.source)
         return false;
     return sp == frame->sp_after_return || sp == frame->sp_at_tail_call ||
            (snapshot->arch->link_register == NO_REGISTER && sp == callee->sp + sizeof(uint64_t) &&
             !frame->interrupted && is_about_to_tail_call(snapshot, callee, frame));
+}
+
+bool truth_allows_pc(const struct snapshot *snapshot, const struct true_frame *frame, uint64_t pc)
+{
+    const struct generated_code *code = &snapshot->image->generated;
+    return frame->redirected_pc &&
+           (pc == frame->redirected_pc ||
+            (pc == memory_word(snapshot->map, snapshot->arch, frame->sp - sizeof pc, sizeof pc) &&
+             generated_code_at(code, pc) == generated_code_at(code, frame->call_pc)));
 }
 
 void truth_set_sp(struct truth *truth, size_t index, uint64_t sp)

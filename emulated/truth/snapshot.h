@@ -67,7 +67,14 @@ static inline const struct stated_frame *snapshot_stated(const struct snapshot *
 static inline bool snapshot_lacks_sp(const struct snapshot *snapshot,
                                      const struct true_frame *frame)
 {
-    return snapshot->provenance && snapshot_stated(snapshot, frame)->lacks_sp;
+    return frame->lacks_sp || (snapshot->provenance && snapshot_stated(snapshot, frame)->lacks_sp);
+}
+
+/** True where a live runtime's follower has lost the chain. */
+static inline bool snapshot_is_unknown(const struct snapshot *snapshot)
+{
+    return snapshot->origin.source == &unknown_source ||
+           (snapshot->top && snapshot->top->is_unknown);
 }
 
 /** What reports call its frames. */
@@ -129,6 +136,9 @@ void truth_deinit(struct truth *truth);
  */
 bool truth_allows_sp(const struct truth *truth, const struct snapshot *snapshot, size_t index,
                      uint64_t sp);
+/** Says whether a live runtime has made `pc` the frame's return address, in place of its own. */
+bool truth_allows_pc(const struct snapshot *snapshot, const struct true_frame *frame, uint64_t pc);
+
 /** Gives a frame such an sp, until the truth is collected again. */
 void truth_set_sp(struct truth *truth, size_t index, uint64_t sp);
 

@@ -134,7 +134,7 @@ static struct reached *reached_at_target(const struct chain *chain,
     reached->frame.is_fresh = !facts->target->was_returned_to && !is_resumed(facts, frame);
     reached->frame.caller = frame ? frame->caller : NULL;
     reached->frame.origin =
-        frame ? frame->origin : (struct origin){facts->target->pc, facts->target->pc};
+        frame ? frame->origin : (struct origin){facts->target->pc, facts->target->pc, NULL};
     return reached;
 }
 
@@ -190,7 +190,7 @@ static bool enter_new_context(struct chain *chain, const struct transfer_facts *
         // No call made the root, so nothing owes it its registers.
         reached->root = (struct true_frame){.pc = resume,
                                             .sp = sp,
-                                            .origin = {resume, resume},
+                                            .origin = {resume, resume, NULL},
                                             .returned = true,
                                             .changed = UINT32_MAX};
         memcpy(reached->root.registers, reached->frame.registers, sizeof reached->root.registers);
@@ -201,7 +201,7 @@ static bool enter_new_context(struct chain *chain, const struct transfer_facts *
     if (!chain_switch(chain, facts->from, NULL, error))
         return false;
     uint64_t outermost = resume ? resume : facts->target->pc;
-    chain_enter(chain, (struct origin){outermost, outermost}, sp);
+    chain_enter(chain, (struct origin){outermost, outermost, NULL}, sp);
     return !resume ||
            chain_push(chain, chain_new_frame(chain, resume, sp), facts->target->pc, error);
 }
@@ -274,7 +274,8 @@ static bool follow_noted(struct chain *chain, const struct transfer_facts *facts
                          enum noted_transfer noted, struct error *error)
 {
     if (noted == NOTED_CALL)
-        return call(chain, facts, (struct effect){EFFECT_CALL, .resume = resume_address(facts)},
+        return call(chain, facts,
+                    (struct effect){EFFECT_CALL, .resume = guest_resume_address(facts->guest)},
                     error);
     if (noted == NOTED_TAIL_CALL)
         chain_tail_call(chain, chain->entry_sp);
@@ -302,7 +303,7 @@ static bool reenters_leaf(const struct transfer_facts *facts)
 static bool reenter_leaf(struct chain *chain, struct transfer_facts facts, struct error *error)
 {
     const struct site *leaf = facts.target;
-    facts.target = guest_decoded_site(chain->guest, resume_address(&facts));
+    facts.target = guest_decoded_site(chain->guest, guest_resume_address(chain->guest));
     facts.opcode = TRANSFER_RETURN;
     if (!follow_effect(chain, &facts, classify_transfer(&facts), error))
         return false;
@@ -315,17 +316,15 @@ bool follow_signal_return(struct chain *chain, struct true_frame *frame, uint64_
                           struct error *error)
 {
     const struct arch *arch = chain->guest->arch;
-    const struct transfer_facts facts = {
-        .guest = chain->guest,
-        .sp = guest_register(chain->guest, arch->sp_register),
-        .pushed = pushed_by_call(arch),
-    };
+    uint64_t new_sp = guest_register(chain->guest, arch->sp_register);
     uint64_t pc = frame->pc;
     uint64_t sp = frame->sp;
-    uint64_t old_link = facts.pushed ? 0 : frame->interrupted->value[arch->link_register].low;
+    uint64_t old_link =
+        pushed_by_call(arch) ? 0 : frame->interrupted->value[arch->link_register].low;
     chain_unwind_to(chain, frame);
-    if (target == pc || resume_address(&facts) != pc ||
-        (facts.pushed ? facts.sp >= sp : old_link + arch->return_offset == pc && facts.sp == sp))
+    if (target == pc || guest_resume_address(chain->guest) != pc ||
+        (pushed_by_call(arch) ? new_sp >= sp
+                              : old_link + arch->return_offset == pc && new_sp == sp))
         return true;
     struct true_frame *caller = chain_new_frame(chain, pc, sp);
     // No unwinder can tell this from a return address, so the table answers for the byte before.

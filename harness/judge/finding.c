@@ -54,6 +54,7 @@ void counts_add(struct counts *total, const struct counts *more)
     add_registers(&total->registers, &more->registers);
     total->past_frame_0 += more->past_frame_0;
     total->left_out += more->left_out;
+    total->not_judged += more->not_judged;
     total->abandoned += more->abandoned;
     for (size_t i = 0; i < TOOLCHAIN_PART_COUNT; i++)
         total->excused[i] += more->excused[i];

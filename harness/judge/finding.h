@@ -80,6 +80,8 @@ struct counts {
     uint64_t past_frame_0;
     /** Stops under a function whose tag is left out. */
     uint64_t left_out;
+    /** Stops not walked because their true stack is not known. */
+    uint64_t not_judged;
     /** Stops not walked because the unwinder kept dying or hanging. Any fails the case. */
     uint64_t abandoned;
     /** Honest stops where the toolchain left no table. */

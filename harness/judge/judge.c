@@ -25,7 +25,9 @@ uint64_t expected_sp(const struct judge_input *input, const struct true_frame *f
 bool is_same_frame(const struct judge_input *input, const struct reported_frame *reported,
                    const struct true_frame *frame)
 {
-    return reported->pc == expected_pc(input, frame) &&
+    return (reported->pc == expected_pc(input, frame) ||
+            truth_allows_pc(input->snapshot, frame,
+                            reported->pc + (frame->pc - expected_pc(input, frame)))) &&
            (!(input->declares->reports & TRUESTACK_REPORTS_SP) ||
             reported->sp == expected_sp(input, frame) || snapshot_lacks_sp(input->snapshot, frame));
 }

@@ -98,7 +98,8 @@ static struct difference compare_one(const struct pairing *pairing, size_t index
         return differ(pairing, ASPECT_BCI, index,
                       reported->bci == NO_BCI && pairing->is_interrupted);
     return (pairing->input->declares->reports & TRUESTACK_REPORTS_LOCALS) &&
-                   !pairing->source.is_stated
+                   !pairing->source.is_stated &&
+                   !true_frame_at(pairing->input, pairing->index)->origin.source
                ? compare_locals(pairing, index)
                : differ(pairing, ASPECT_NONE, 0, false);
 }
@@ -111,8 +112,26 @@ static void keep_worse(struct difference *kept, struct difference next)
         *kept = next;
 }
 
+/** The outermost logical frame is the physical one's own. */
+static struct difference compare_own_method(const struct pairing *pairing)
+{
+    const struct code_position *position = pairing->source.position;
+    if (pairing->count == 0)
+        return differ(pairing, position->is_incomplete ? ASPECT_NONE : ASPECT_LOGICAL_END, 0,
+                      pairing->is_unfinished);
+    const struct reported_logical *own = &pairing->reported[pairing->count - 1];
+    if (!texts_equal(answer_text(pairing->answer, own->method), position->frames->method))
+        return differ(pairing, ASPECT_METHOD, pairing->count - 1, pairing->is_unfinished);
+    if (pairing->count > 1 && pairing->source.kind != KIND_COMPILED)
+        return differ(pairing, ASPECT_LOGICAL_SURPLUS, 0, false);
+    return differ(pairing, own->kind == pairing->source.kind ? ASPECT_NONE : ASPECT_KIND,
+                  pairing->count - 1, false);
+}
+
 static struct difference compare_lists(const struct pairing *pairing, size_t true_count)
 {
+    if (pairing->source.position->knows_only_method)
+        return compare_own_method(pairing);
     struct difference worst = differ(pairing, ASPECT_NONE, 0, false);
     for (size_t i = 0; i < pairing->count && i < true_count; i++)
         keep_worse(&worst, compare_one(pairing, i));

@@ -1,6 +1,8 @@
 /* Whose fault it is, where a runtime's frames or hidden ones have a part. */
 #include "harness/judge/logical.h"
 
+#include "support/words.h"
+
 /** The next step may need it, though the walker reports no registers. */
 static bool gives_frame_pointer(const struct judge_input *input, size_t index,
                                 const struct table_step *step)
@@ -61,9 +63,12 @@ bool blame_in_source(const struct judge_input *input, const struct difference *d
             (struct culprit){is_excused ? BLAME_MISSING : BLAME_UNWINDER, wrong, NO_REGISTER};
         return true;
     }
-    bool may_have_runtime = input->snapshot->image->runtime ||
-                            (!snapshot_is_executed(input->snapshot) &&
-                             (input->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES));
+    const struct image *image = input->snapshot->image;
+    bool may_have_runtime =
+        image->runtime ||
+        (image->live_runtime && words_include(input->declares->runtimes, image->live_runtime)) ||
+        (!snapshot_is_executed(input->snapshot) &&
+         (input->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES));
     if (!may_have_runtime && !input->declares->hides)
         return false;
     size_t from = wrong ? wrong - 1 : 0;

@@ -231,6 +231,9 @@ void terminal_add_summary(struct text *text, const struct case_list *list)
     }
     if (total.counts.left_out)
         text_add(text, "; %lu stops left out by tag", total.counts.left_out);
+    if (total.counts.not_judged)
+        text_add(text, "; %lu stops not judged, as their true stack is not known",
+                 total.counts.not_judged);
     if (total.repeats)
         text_add(text, "; %lu stops left out as not new", total.repeats);
     text_add(text, "\n");

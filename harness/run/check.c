@@ -70,6 +70,10 @@ static bool is_left_out(const struct check *check, const struct stop *stop)
 static bool wants(void *context, const struct stop *stop)
 {
     const struct checker *checker = context;
+    if (snapshot_is_unknown(&stop->snapshot)) {
+        checker->tally->counts.not_judged++;
+        return false;
+    }
     if (is_left_out(checker->check, stop)) {
         checker->tally->counts.left_out++;
         return false;
@@ -84,7 +88,7 @@ static bool wants(void *context, const struct stop *stop)
 static bool wants_in_trial(void *context, const struct stop *stop)
 {
     const struct checker *checker = context;
-    return !is_left_out(checker->check, stop) &&
+    return !snapshot_is_unknown(&stop->snapshot) && !is_left_out(checker->check, stop) &&
            (!checker->avoids_fatal_pcs || stop->ordinal + 1 == checker->trial_length ||
             !map_get(&checker->fatal_pcs, stop->snapshot.pc));
 }

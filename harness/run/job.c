@@ -210,6 +210,9 @@ static void run(struct runner *runner)
         fail_all(runner, &error);
     for (size_t i = 0; i < runner->job_case_count; i++) {
         struct test_case *test = &runner->job_cases[i].test;
+        if (ok && !runner->job_cases[i].is_out &&
+            !loaded_scenario_suits(&runner->loaded, test->unwinder, &error))
+            case_fail(test, &error);
         if (runner->job_cases[i].was_given_up)
             test->counts.abandoned += runner->loaded.selection.chosen - test->counts.steps;
         test->was_cut = runner->loaded.selection.was_cut;

@@ -220,7 +220,8 @@ bool loaded_scenario_suits(const struct loaded_scenario *loaded, const struct un
     uint32_t hides = unwinder->declares.hides;
     if (loaded->stored && hides && !stored_stop_tells_kinds(loaded->stored, hides, error))
         return false;
-    if (!loaded->stored && !image->runtime && (hides & TRUESTACK_NATIVE))
+    if (!loaded->stored && !image->runtime && !image->live_runtime &&
+        (loaded->has_run || !image_may_grow(image)) && (hides & TRUESTACK_NATIVE))
         return FAIL_UNSUPPORTED(error, nowhere, "it hides native frames, and there are no others");
     if (win64_count > 0 && !(reads & TRUESTACK_READS_WINDOWS_TABLES))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not read Windows unwind tables");
@@ -315,6 +316,7 @@ bool loaded_scenario_record(struct loaded_scenario *loaded,
         .kept = loaded->kept,
     };
     bool ok = record(&recording, error) && check_reached(loaded, error);
+    loaded->has_run = true;
     if (show_new_modules(loaded))
         return ok;
     *error = loaded->view_error;

@@ -21,6 +21,8 @@ struct loaded_scenario {
     struct code_index code_index;
     struct guest_view view;
     struct selection from;
+    /** So its image has all the modules that it will have. */
+    bool has_run;
     struct selection selection;
     struct landings landings;
     struct damage_plan damage;

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+/** It stands for all that a live runtime generates. */
+#define GENERATED_CODE "generated"
 #define VERSION_LETTERS "-.0123456789"
 
 enum {
@@ -71,6 +73,9 @@ bool module_is_called(const struct module *module, const char *name)
 bool module_filter_allows(struct module_filter *filter, const struct image *image,
                           const struct module *module)
 {
+    for (size_t i = 0; !module && image->live_runtime && i < filter->name_count; i++)
+        if (strcmp(filter->names[i], GENERATED_CODE) == 0)
+            return true;
     if (filter->name_count == 0 || !module)
         return filter->name_count == 0;
     size_t index = (size_t)(module - image->modules);
@@ -106,7 +111,7 @@ bool module_filter_check(const struct module_filter *filter, const struct image 
                          struct error *error)
 {
     for (size_t i = 0; i < filter->name_count; i++) {
-        bool is_loaded = false;
+        bool is_loaded = image->live_runtime && strcmp(filter->names[i], GENERATED_CODE) == 0;
         for (size_t j = 0; j < image->module_count && !is_loaded; j++)
             is_loaded = module_is_called(&image->modules[j], filter->names[i]);
         if (!is_loaded)

@@ -103,22 +103,29 @@ static bool is_eligible(struct selection *selection, const struct moment *moment
            module_filter_allows(&selection->modules, image_of(selection), moment->site->module);
 }
 
+static bool is_at(struct stop_target *target, const struct moment *moment)
+{
+    const struct site *site = moment->site;
+    if (target->generated.point)
+        return generated_stop_meets(&target->generated, moment);
+    return site->pc >= target->start && site->pc < target->end &&
+           (!target->module || target->module == site->module) &&
+           (!target->visit || target->visit == site->visits);
+}
+
 /** The ends of a range count even where they cannot be stops. */
 static bool meets_target(struct selection *selection, const struct moment *moment, bool may_stop)
 {
-    const struct site *site = moment->site;
     bool is_stop = false;
     catch_up_with_modules(selection);
     for (size_t i = 0; i < selection->targets.found.count; i++) {
-        const struct stop_target *target = &selection->targets.found.items[i];
+        struct stop_target *target = &selection->targets.found.items[i];
         enum stop_kind kind = selection->specs[target->spec].kind;
         enum spec_state *state = &selection->states[target->spec];
         if (!kind_allows(kind, moment) || (!may_stop && kind != STOP_RANGE))
             continue;
         is_stop |= kind == STOP_RANGE && *state == SPEC_ACTIVE;
-        if (site->pc < target->start || site->pc >= target->end || *state == SPEC_SPENT ||
-            (target->module && target->module != site->module) ||
-            (target->visit && target->visit != site->visits) ||
+        if (*state == SPEC_SPENT || !is_at(target, moment) ||
             (target->closes && *state != SPEC_ACTIVE))
             continue;
         is_stop = true;

@@ -91,6 +91,17 @@ static void add_point(struct stop_targets *targets, size_t spec, bool closes)
     }
 }
 
+/** A name that no module has may be that of code which is yet to be generated. */
+static void add_generated(struct stop_targets *targets, size_t spec, bool closes)
+{
+    const struct stop_spec *own = &targets->specs[spec];
+    const struct stop_point *point = closes ? &own->last : &own->first;
+    if (point->name && stop_targets_count(targets, spec, closes) == 0)
+        *VECTOR_ADD(&targets->found) = (struct stop_target){
+            spec, .closes = closes, .visit = point->visit,
+            .generated = {.point = point, .is_one_instruction = own->kind != STOP_NAME}};
+}
+
 void stop_targets_update(struct stop_targets *targets)
 {
     for (size_t i = 0; i < targets->spec_count; i++) {
@@ -100,7 +111,14 @@ void stop_targets_update(struct stop_targets *targets)
         if (targets->specs[i].kind == STOP_RANGE)
             add_point(targets, i, true);
     }
-    targets->module_count = targets->code_index->image->module_count;
+    const struct image *image = targets->code_index->image;
+    for (size_t i = 0; image->live_runtime && !targets->has_seen_runtime && i < targets->spec_count;
+         i++) {
+        add_generated(targets, i, false);
+        add_generated(targets, i, true);
+    }
+    targets->has_seen_runtime = image->live_runtime;
+    targets->module_count = image->module_count;
 }
 
 size_t stop_targets_count(const struct stop_targets *targets, size_t spec, bool closes)

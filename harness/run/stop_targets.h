@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emulated/truth/trace.h"
-#include "harness/scenario/stop.h"
+#include "harness/run/generated_stops.h"
 #include "harness/tables/code_index.h"
 
 /** One address range that a stop_spec stands for. A name can stand for several. */
@@ -15,6 +15,8 @@ struct stop_target {
     uint64_t visit;
     /** It is the `last` of a STOP_RANGE. */
     bool closes;
+    /** If its `point` is set, it stands for the range and the visit. */
+    struct generated_stop generated;
 };
 
 /** Set the first three members, and zero the rest. */
@@ -25,6 +27,7 @@ struct stop_targets {
     VECTOR(struct stop_target) found;
     /** How many of the image's modules have been searched. */
     size_t module_count;
+    bool has_seen_runtime;
 };
 
 void stop_targets_deinit(struct stop_targets *targets);

@@ -31,7 +31,7 @@ static struct true_frame frame_from(const struct capture_frame *stored, const st
     struct true_frame frame = {
         .pc = stored->pc,
         .sp = stored->sp,
-        .origin = {stored->pc, stored->pc},
+        .origin = {stored->pc, stored->pc, NULL},
         .returned = true,
         .changed = ((1U << arch->callee_saved_count) - 1) & ~stored->known,
     };

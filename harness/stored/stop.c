@@ -117,7 +117,7 @@ static void make_trace(struct stored_stop *stored, const struct image *image)
         .registers = &thread->registers,
         .map = map,
         .provenance = &stored->provenance,
-        .origin = {thread->pc, thread->pc},
+        .origin = {thread->pc, thread->pc, NULL},
     };
     // It is a stop whether or not there is code at its pc.
     stored->site = (struct site){.pc = thread->pc,

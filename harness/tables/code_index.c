@@ -110,7 +110,8 @@ bool code_index_function_at(struct code_index *code_index, const struct memory_m
                             uint64_t pc, struct function_id *function)
 {
     const struct module *module = memory_module_at(map, pc);
-    const struct symbol *symbol = module ? module_function_at(module, pc) : NULL;
+    const struct symbol *symbol = module ? module_function_at(module, pc)
+                                         : generated_code_at(&code_index->image->generated, pc);
     if (symbol) {
         *function = (struct function_id){symbol->address, symbol->address + symbol->size,
                                          symbol->name, module};
