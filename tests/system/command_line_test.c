@@ -158,7 +158,7 @@ static void the_guests_system_calls_do_not_reach_the_host(void **state)
     const char *kept = scratch_write("files/kept", "contents");
     for (const char *const *arch = glibc_arches; *arch; arch++) {
         const char *text =
-            formatted("program: %s\nargs: %s\nstop: main\n",
+            formatted("program: %s\nargs: %s\nstop: main+0\n",
                       build_with_glibc(*arch, "tests/programs/touches_files.c"), folder);
         struct run run = run_truestack("run %s", scratch_write("files.yaml", text));
         assert_status(run.outcome, 0);
