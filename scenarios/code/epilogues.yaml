@@ -6,6 +6,6 @@ functions:
   realigned: {<<: *frame, frame: realign}
   recursive: {<<: *frame, frame: sp, recurse: 1}
   jumping:   {frame: sp, epilogues: 2, saves: 1, tail_call: leaf}
-  ending:    {frame: sp, epilogues: 2, saves: 1, noreturn_call: die}
   leaf:      {frame: leaf}
   die:       {frame: leaf}
+  ending:    {frame: sp, epilogues: 2, saves: 1, noreturn_call: die}

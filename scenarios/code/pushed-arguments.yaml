@@ -5,6 +5,6 @@ functions:
   without:     {arguments: 3, saves: 1, frame: sp, calls: [leaf, leaf]}
   fp_with_pad: {arguments: 2, saves: 1, landing_pad: true, calls: leaf}
   sp_with_pad: {arguments: 17, saves: 1, landing_pad: true, frame: sp, calls: leaf}
-  ending:      {arguments: 1, frame: sp, noreturn_call: die}
   leaf:        {frame: leaf}
   die:         {frame: leaf}
+  ending:      {arguments: 1, frame: sp, noreturn_call: die}
