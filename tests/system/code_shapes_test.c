@@ -78,7 +78,7 @@ static void every_neighbour_has_an_fde(void **state)
 static void keys_that_cannot_be_built_together_are_refused(void **state)
 {
     static const char *const cases[][2] = {
-        {"frame: win64, cold: true", "is in a PE module, so it takes no 'cold'"},
+        {"frame: win64, plt: true", "is in a PE module, so it takes no 'plt'"},
         {"frame: alloca, sp_rule: saved", "its frame must be 'fp', 'sp' or 'leaf'"},
         {"frame: leaf, neighbours: 2", "cannot call 'neighbours'"},
         {"neighbours: 100000", "passes the limit of 100000 functions"},
