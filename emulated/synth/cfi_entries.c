@@ -12,7 +12,9 @@ enum {
     HEADS_SIZE_LIMIT = 256,
 };
 
-#define CIE_WORDS (DIALECT_RANGE(CODE_FACTOR_1, SLEB128) | DIALECT_RANGE(EXTENDED, NEGATIVE_OFFSET))
+#define CIE_WORDS                                                                                  \
+    (DIALECT_RANGE(EXTENDED, NEGATIVE_OFFSET) | DIALECT_RANGE(CODE_FACTOR_1, LONG_LEB128) |        \
+     DIALECT_RANGE(VERSION_3, SLEB128))
 
 static struct cfi_writer writer_for(const struct cfi_entries *entries, uint64_t dialect)
 {
@@ -66,6 +68,12 @@ static const char *letters_of(const struct cfi_writer *writer)
 
 static void put_personality(const struct cfi_entries *entries, const struct cfi_writer *writer)
 {
+    if (writer->dialect & DIALECT(ALIGNED_PERSONALITY)) {
+        cfi_put_byte(writer, DW_EH_PE_aligned);
+        bytes_pad_to(writer->out, round_up(writer->out->size, WORD_SIZE));
+        cfi_put_pointer(writer, DW_EH_PE_absptr, personality_of(entries->unit));
+        return;
+    }
     bool is_direct = writer->dialect & DIALECT(DIRECT_PERSONALITY);
     uint8_t encoding = lsda_encoding(writer) | (is_direct ? 0 : DW_EH_PE_indirect);
     cfi_put_byte(writer, encoding);
@@ -76,17 +84,18 @@ static void put_personality(const struct cfi_entries *entries, const struct cfi_
 static void put_augmentation_data(const struct cfi_entries *entries,
                                   const struct cfi_writer *writer)
 {
-    const char *letters = letters_of(writer);
-    size_t pointer_size =
-        writer->dialect & PERSONALITIES ? cfi_encoded_size(lsda_encoding(writer)) : 0;
-    cfi_put_uleb(writer, strlen(letters) + pointer_size);
-    for (; *letters; letters++) {
+    struct bytes *out = writer->out;
+    size_t length_field = out->size;
+    cfi_put_uleb(writer, 0);
+    size_t start = out->size;
+    for (const char *letters = letters_of(writer); *letters; letters++) {
         if (*letters == 'P')
             put_personality(entries, writer);
         else
             cfi_put_byte(writer,
                          *letters == 'L' ? lsda_encoding(writer) : cfi_address_encoding(writer));
     }
+    out->data[length_field] |= (uint8_t)(out->size - start); // It fits the first digit.
 }
 
 static void put_cie(const struct cfi_entries *entries, const struct cfi_writer *writer,
@@ -138,6 +147,32 @@ size_t cfi_entries_add_cie(struct cfi_entries *entries, enum fde_kind kind, uint
     return cie.offset;
 }
 
+/** Writes all that comes before the instructions, and returns what end_entry() takes. */
+static size_t begin_fde(const struct cfi_writer *writer, const struct routine *routine, size_t cie,
+                        uint64_t length)
+{
+    size_t body = begin_entry(writer);
+    bytes_add_word(writer->out, field_size(writer),
+                   writer->dialect & DIALECT(DEBUG_FRAME) ? cie : body - cie);
+    cfi_put_pointer(writer, cfi_address_encoding(writer), routine->start - routine->lead);
+    cfi_put_encoded(writer, cfi_address_encoding(writer), length);
+    if (writer->dialect & DIALECT(LSDA)) {
+        cfi_put_uleb(writer, cfi_encoded_size(lsda_encoding(writer)));
+        cfi_put_pointer(writer, lsda_encoding(writer), routine->lsda);
+    } else if (is_augmented(writer)) {
+        cfi_put_uleb(writer, 0);
+    }
+    return body;
+}
+
+/** As for a function with no code, which shares its address with the next. No index lists it. */
+static void add_empty_fde(const struct cfi_writer *writer, const struct routine *routine,
+                          size_t cie)
+{
+    if (writer->dialect & DIALECT(EMPTY_FDES))
+        end_entry(writer, begin_fde(writer, routine, cie, 0));
+}
+
 size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *routine)
 {
     struct bytes *out = entries->out;
@@ -147,18 +182,9 @@ size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *ro
         writer.dialect &= ~DIALECT(SDATA2);
     size_t cie = cfi_entries_add_cie(entries, routine->fde, writer.dialect);
 
+    add_empty_fde(&writer, routine, cie);
     size_t offset = out->size;
-    size_t body = begin_entry(&writer);
-    bytes_add_word(out, field_size(&writer),
-                   writer.dialect & DIALECT(DEBUG_FRAME) ? cie : body - cie);
-    cfi_put_pointer(&writer, cfi_address_encoding(&writer), start);
-    cfi_put_encoded(&writer, cfi_address_encoding(&writer), routine->end - start);
-    if (writer.dialect & DIALECT(LSDA)) {
-        cfi_put_uleb(&writer, cfi_encoded_size(lsda_encoding(&writer)));
-        cfi_put_pointer(&writer, lsda_encoding(&writer), routine->lsda);
-    } else if (is_augmented(&writer)) {
-        cfi_put_uleb(&writer, 0);
-    }
+    size_t body = begin_fde(&writer, routine, cie, routine->end - start);
     size_t count = routine->rules_end - routine->rules_start;
     if (routine->given_rules)
         bytes_add(out, routine->given_rules, routine->given_size);
@@ -166,6 +192,7 @@ size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *ro
         cfi_put_rows(&writer, start,
                      count ? &entries->unit->code.rules.items[routine->rules_start] : NULL, count);
     end_entry(&writer, body);
+    add_empty_fde(&writer, routine, cie);
     return offset;
 }
 

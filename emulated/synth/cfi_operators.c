@@ -60,12 +60,10 @@ static const struct term terms[] = {
     {DIALECT_OP_STACK, 3, {N(5), N(7), OP(over), OP(minus), OP(minus)}},
     {DIALECT_OP_STACK, -3, {N(5), N(7), OP(swap), FOLD}},
     {DIALECT_OP_STACK, 12, {N(5), OP(nop), N(7), OP(plus)}},
-
-    {DIALECT_OP_PICK, 54, {N(5), N(7), WITH(pick, 0), OP(mul), OP(plus)}},
-    {DIALECT_OP_PICK, 67, {N(5), N(7), N(11), WITH(pick, 2), OP(mul), OP(plus), OP(plus)}},
-
+    {DIALECT_OP_STACK, 54, {N(5), N(7), WITH(pick, 0), OP(mul), OP(plus)}},
+    {DIALECT_OP_STACK, 67, {N(5), N(7), N(11), WITH(pick, 2), OP(mul), OP(plus), OP(plus)}},
     // 5, 7, 11 become 11, 5, 7.
-    {DIALECT_OP_ROT, 29, {N(5), N(7), N(11), OP(rot), FOLD, FOLD}},
+    {DIALECT_OP_STACK, 29, {N(5), N(7), N(11), OP(rot), FOLD, FOLD}},
 
     BINARY(ARITHMETIC, UINT32_MAX, plus, 1, BIT_32), BINARY(ARITHMETIC, -1, plus, 3, 2),
     BINARY(ARITHMETIC, 5, minus, 7, -2), BINARY(ARITHMETIC, BIT_32, minus, -1, BIT_32 + 1),

@@ -27,8 +27,6 @@ static const char *const names[DIALECT_WORD_COUNT + 1] = {
     [DIALECT_OP_ADDR] = "op_addr",
     [DIALECT_OP_BREG] = "op_breg",
     [DIALECT_OP_STACK] = "op_stack",
-    [DIALECT_OP_PICK] = "op_pick",
-    [DIALECT_OP_ROT] = "op_rot",
     [DIALECT_OP_ARITHMETIC] = "op_arithmetic",
     [DIALECT_OP_ABS] = "op_abs",
     [DIALECT_OP_DIV] = "op_div",
@@ -46,12 +44,14 @@ static const char *const names[DIALECT_WORD_COUNT + 1] = {
     [DIALECT_DATA_FACTOR_8] = "data_factor_8",
     [DIALECT_BARE_CIE] = "bare_cie",
     [DIALECT_LONG_LEB128] = "long_leb128",
+    [DIALECT_EMPTY_FDES] = "empty_fdes",
     [DIALECT_VERSION_3] = "version_3",
     [DIALECT_VERSION_4] = "version_4",
     [DIALECT_DEBUG_FRAME] = "debug_frame",
     [DIALECT_LENGTH_64] = "length_64",
     [DIALECT_PERSONALITY] = "personality",
     [DIALECT_WIDE_PERSONALITY] = "wide_personality",
+    [DIALECT_ALIGNED_PERSONALITY] = "aligned_personality",
     [DIALECT_DIRECT_PERSONALITY] = "direct_personality",
     [DIALECT_LSDA] = "lsda",
     [DIALECT_REORDERED] = "reordered",
@@ -95,8 +95,9 @@ static const struct {
 static const uint64_t usual =
     DIALECT_RANGE(ADVANCE_LOC1, ADVANCE_LOC4) | DIALECT_RANGE(WHOLE_CFA, SIGNED) |
     DIALECT_RANGE(RESTORE, SAME_VALUE) | DIALECT_RANGE(NOP, EXPRESSIONS) | DIALECT(CODE_FACTOR_1) |
-    DIALECT(DATA_FACTOR_MINUS_4) | DIALECT_RANGE(VERSION_3, LSDA) | DIALECT(UDATA4) |
-    DIALECT(SDATA8) | DIALECT_RANGE(NO_INDEX, EMPTY_INDEX);
+    DIALECT(DATA_FACTOR_MINUS_4) | DIALECT_RANGE(EMPTY_FDES, WIDE_PERSONALITY) |
+    DIALECT_RANGE(DIRECT_PERSONALITY, LSDA) | DIALECT(UDATA4) | DIALECT(SDATA8) |
+    DIALECT_RANGE(NO_INDEX, EMPTY_INDEX);
 
 const char *dialect_word(size_t index)
 {

@@ -55,10 +55,12 @@ uint64_t routine_dialect(const struct unit *unit, const struct routine *routine)
     // An absolute address in a module that moves would need a relocation.
     if (unit->elf.place.is_position_independent)
         dialect &= ~(DIALECT_RANGE(NO_AUGMENTATION, ULEB128) | DIALECT(OP_ADDR));
+    if (unit->elf.place.is_position_independent && dialect & DIALECT(ALIGNED_PERSONALITY))
+        dialect ^= DIALECT(ALIGNED_PERSONALITY) | DIALECT(PERSONALITY);
     if (routine->end > UINT32_MAX)
         dialect &= ~DIALECT(UDATA4);
     // Two bytes may not reach from the far end of an FDE.
-    if (dialect & (DIALECT(SET_LOC) | DIALECT(CODE_FACTOR_2)))
+    if (dialect & (DIALECT(SET_LOC) | DIALECT(CODE_FACTOR_2) | DIALECT(EMPTY_FDES)))
         dialect &= ~DIALECT(SDATA2);
     return dialect & DIALECT(NO_AUGMENTATION) ? dialect & ~AUGMENTATIONS : dialect;
 }

@@ -1,7 +1,7 @@
 about: Rules as expressions, whose value hangs on one group of operators each.
 functions:
   main:
-    calls: [expressions, val_expression, op_const, op_addr, op_breg, op_stack, op_pick, op_rot,
+    calls: [expressions, val_expression, op_const, op_addr, op_breg, op_stack,
             op_arithmetic, op_abs, op_div, op_mod, op_logic, op_shift, op_shra, op_compare,
             op_branch, op_deref_size, long_operands]
   expressions:    &frame {frame: sp, size: 200, saves: 2, calls: leaf, dialect: expressions}
@@ -10,8 +10,6 @@ functions:
   op_addr:        {<<: *frame, dialect: op_addr}
   op_breg:        {<<: *frame, dialect: op_breg}
   op_stack:       {<<: *frame, dialect: op_stack}
-  op_pick:        {<<: *frame, dialect: op_pick}
-  op_rot:         {<<: *frame, dialect: op_rot}
   op_arithmetic:  {<<: *frame, dialect: op_arithmetic}
   op_abs:         {<<: *frame, dialect: op_abs}
   op_div:         {<<: *frame, dialect: op_div}

@@ -70,7 +70,7 @@ static void a_return_into_a_leaf_is_no_loop_however_its_link_register_is_kept(vo
 static void reduction_keeps_only_the_word_that_matters(void **state)
 {
     struct outcome outcome = run_shell(TRUESTACK " reduce %s --arch x86_64 -u libunwind",
-                                       with_dialect("op_rot, nested_states, lsda, sleb128"));
+                                       with_dialect("op_stack, nested_states, lsda, sleb128"));
     assert_status(outcome, 0);
     assert_contains(outcome.out, "dialect: sleb128}");
 }

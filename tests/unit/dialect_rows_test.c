@@ -100,10 +100,12 @@ static void read_llvm_line(struct listing *listing, char *line)
     }
 }
 
-/** An FDE may begin early, so its end says whose it is. */
+/** An FDE may begin early, so its end says whose it is. An empty one is nobody's. */
 static const struct function_note *function_of(const struct image *image, const char *heading)
 {
     const char *dot = strrchr(heading, '.');
+    if (dot && strtoull(strstr(heading, "pc=") + 3, NULL, 16) == strtoull(dot + 1, NULL, 16))
+        return NULL;
     for (size_t i = 0; dot && i < image->note_count; i++)
         if (image->notes[i].end == strtoull(dot + 1, NULL, 16))
             return &image->notes[i];
@@ -191,9 +193,10 @@ static void compare_dialects(const struct tool *tool, const struct arch *arch)
 
 static void readelf_finds_the_same_rows_in_every_dialect_that_it_reads(void **state)
 {
-    // It takes every encoding of an address to have a fixed size.
+    // It takes every encoding of an address to have a fixed size, and no padding.
     const struct tool readelf = {"readelf -W --debug-dump=frames-interp", read_readelf_line,
-                                 DIALECT(ULEB128) | DIALECT(SLEB128), 0};
+                                 DIALECT(ULEB128) | DIALECT(SLEB128) | DIALECT(ALIGNED_PERSONALITY),
+                                 0};
     for (const struct arch *const *arch = arches; *arch; arch++)
         compare_dialects(&readelf, *arch);
 }
@@ -201,8 +204,10 @@ static void readelf_finds_the_same_rows_in_every_dialect_that_it_reads(void **st
 static void llvm_finds_the_same_rows_in_every_dialect_that_it_reads(void **state)
 {
     // Version 14 reads DW_CFA_set_loc's operand as a plain word, and does not remember the CFA.
+    // Nor does it know DW_EH_PE_aligned, for which libgcc and libunwind are the witnesses.
     const struct tool llvm = {"llvm-dwarfdump --debug-frame", read_llvm_line,
-                              DIALECT(SET_LOC) | DIALECT(CODE_FACTOR_2) | DIALECT(NEGATIVE_OFFSET),
+                              DIALECT(SET_LOC) | DIALECT(CODE_FACTOR_2) | DIALECT(NEGATIVE_OFFSET) |
+                                  DIALECT(ALIGNED_PERSONALITY),
                               DIALECT(REMEMBER_STATE)};
     for (const struct arch *const *arch = arches; *arch; arch++)
         compare_dialects(&llvm, *arch);
