@@ -35,7 +35,7 @@ def first_failure(plugin: Path, *arguments: str | Path) -> list[str] | None:
                "--timeout", str(SECONDS_FOR_A_WALK)]
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True,
                           stderr=subprocess.DEVNULL, errors="replace",
-                          start_new_session=True) as process:
+                          process_group=0) as process:
         for line in process.stdout or ():
             if line.startswith(("FAIL ", "XPASS ", "ERROR ", "FOUND ")):
                 os.killpg(process.pid, signal.SIGKILL)
