@@ -50,6 +50,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="try only the listed mutants, and fail if an equivalent one is caught")
     parser.add_argument("--group", type=int, default=16, metavar="N",
                         help="how many likely survivors share a run; with 1, none can hide another")
+    parser.add_argument("--at-least", type=float, default=0, metavar="PERCENT",
+                        help="fail if a smaller share is caught")
     arguments = parser.parse_args()
     arguments.detectors = [arguments.by] if arguments.by else DETECTORS
     arguments.files = [path for path in known if not arguments.paths or
@@ -122,12 +124,12 @@ def main() -> None:
                 tried += try_mutants(walker, own, arguments, record, Path(folder))
             RECORD.write_text(json.dumps({name: asdict(o) for name, o in record.items()}))
 
-    is_listed_wrongly = False
+    has_failed = not tried and arguments.at_least > 0
     for mutant in sorted(tried, key=lambda mutant: (mutant.path, mutant.start)):
         missed_by = [who for who in arguments.detectors if not record[mutant.name].caught[who]]
         if uncounted.get(mutant.name) == "equivalent" and len(missed_by) < len(arguments.detectors):
             print(f"Caught, though listed as equivalent: {mutant.name}")
-            is_listed_wrongly = True
+            has_failed = True
         elif missed_by and not arguments.uncounted:
             print(f"Line {mutant.line} survives {' and '.join(missed_by)}: {mutant.name}")
     print(f"{len(chosen) - len(tried)} did not compile, or changed no code that a walk can reach")
@@ -135,7 +137,8 @@ def main() -> None:
     for who in arguments.detectors if tried else ():
         caught = sum(record[mutant.name].caught[who] for mutant in tried)
         print(f"Caught by {titles[who]}: {caught} of {len(tried)} ({caught / len(tried):.1%})")
-    sys.exit(is_listed_wrongly)
+        has_failed |= 100 * caught < arguments.at_least * len(tried)
+    sys.exit(has_failed)
 
 
 if __name__ == "__main__":

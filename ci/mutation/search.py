@@ -6,12 +6,14 @@ hides another, which is then reported as a survivor.
 """
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,8 +21,9 @@ from mutate import Mutant
 from plugins import BUILD, Builder
 
 FUZZED_PROGRAMS = 3000
-# Of CPU time. No sound walk comes near it.
-SECONDS_FOR_A_WALK = 0.05
+# Of CPU time. Every stop of a case may hang, so the limit is short, and one hang is then confirmed.
+SECONDS_FOR_A_WALK = 0.005
+SECONDS_FOR_A_HANG = 0.25
 LIKELY_CASE_COUNT = 2
 
 
@@ -29,17 +32,27 @@ class Case(NamedTuple):
     arch: str
 
 
-def first_failure(plugin: Path, *arguments: str | Path) -> list[str] | None:
+def hangs_again(report: Iterable[str]) -> bool:
+    """Runs the next replay line of a report, with more patience."""
+    replay = next((line for line in report if line.lstrip().startswith("replay: ")), "replay: false")
+    command = re.sub(r"--timeout \S+", f"--timeout {SECONDS_FOR_A_HANG}", replay.split(": ", 1)[1])
+    return b"(hang" in subprocess.run(shlex.split(command), capture_output=True).stdout
+
+
+def first_failure(plugin: Path, *arguments: str | Path,
+                  seconds: float = SECONDS_FOR_A_HANG) -> list[str] | None:
     """Runs truestack until it fails. Gives the words of the line that said so, if one did."""
     command = [BUILD / "truestack", *arguments, "-u", plugin, "-j", "1",
-               "--timeout", str(SECONDS_FOR_A_WALK)]
+               "--timeout", str(seconds)]
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True,
                           stderr=subprocess.DEVNULL, errors="replace",
                           process_group=0) as process:
-        for line in process.stdout or ():
+        lines = iter(process.stdout or ())
+        for line in lines:
             if line.startswith(("FAIL ", "XPASS ", "ERROR ", "FOUND ")):
+                is_sure = seconds == SECONDS_FOR_A_HANG or "(hang" not in line or hangs_again(lines)
                 os.killpg(process.pid, signal.SIGKILL)
-                return line.split()
+                return line.split() if is_sure else first_failure(plugin, *arguments)
     return [] if process.returncode else None
 
 
@@ -75,7 +88,8 @@ class Scenarios:
         self.caught: dict[Mutant, Case] = {}
 
     def run(self, plugin: Path, *arguments: str) -> list[str] | None:
-        return first_failure(plugin, "run", *arguments, "--baseline", self.baseline)
+        return first_failure(plugin, "run", *arguments, "--baseline", self.baseline,
+                             seconds=SECONDS_FOR_A_WALK)
 
     def note_catch(self, mutant: Mutant, case: Case) -> None:
         self.caught[mutant] = case
