@@ -148,7 +148,7 @@ const struct rung ladder[] = {
      {IN_DIALECT("set_loc, restore_to_cie, bare_cie, long_leb128"),
       IN_DIALECT("early_start, negative_offset, own_register, val_offset"),
       IN_DIALECT("val_expression, op_const, op_addr, op_breg, op_deref_size"),
-      IN_DIALECT("op_stack, op_pick, op_rot, op_compare, op_branch"),
+      IN_DIALECT("op_stack, op_compare, op_branch"),
       IN_DIALECT("op_arithmetic, op_abs, op_div, op_mod, op_logic, op_shift, op_shra"),
       IN_DIALECT("code_factor_2, data_factor_minus_1, reordered, personality, lsda, udata8"),
       IN_DIALECT("sleb128"), WITH_INDEX("[wide_index, no_augmentation]")}},
