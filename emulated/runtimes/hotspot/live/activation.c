@@ -28,8 +28,7 @@ static uint64_t present_fp(const struct follower *follower)
     return guest_register(follower->chain->guest, follower->chain->guest->arch->fp_register);
 }
 
-/** The interpreter's frame pointer is its caller's until it makes its frame, and after. */
-static bool has_interpreted_frame(const struct follower *follower)
+bool has_interpreted_frame(const struct follower *follower)
 {
     const struct true_frame *top = follower->chain->top;
     return !top || top->registers[follower->fp_index] != present_fp(follower);

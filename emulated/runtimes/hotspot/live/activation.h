@@ -33,6 +33,9 @@ struct arrival {
     uint64_t entry_sp;
 };
 
+/** The interpreter's frame pointer is its caller's until it makes its frame, and after. */
+bool has_interpreted_frame(const struct follower *follower);
+
 /** The running activation waits at `resume` for a new one. */
 bool activation_call(struct follower *follower, const struct code *from, uint64_t call_pc,
                      uint64_t resume, uint64_t sp, const struct arrival *to);

@@ -15,7 +15,7 @@ enum code_role {
     CODE_INVOKE,
     /** Where a frame goes on after a call, or after it has been rebuilt. */
     CODE_RETURN_ENTRY,
-    /** It begins with the entry at which a caller gets its callee's exception. */
+    /** It takes a frame down, and then goes on in itself for the caller. */
     CODE_EXCEPTION_HANDLING,
     CODE_OTHER_CODELET,
 };

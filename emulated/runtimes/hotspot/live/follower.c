@@ -7,8 +7,6 @@
 #include <stdlib.h>
 
 enum {
-    /** The entry for a callee's exception is within this many bytes of its codelet's header. */
-    RETHROW_ENTRY_REACH = 128,
     /** The stub that catches an exception for the call stub follows it this closely. */
     CATCH_ENTRY_REACH = 512,
 };
@@ -103,8 +101,8 @@ static bool is_landing(const struct follower *follower, const struct code *from,
         return code != from || transfer == TRANSFER_RETURN;
     if (is_codelet(code))
         return !is_codelet(from) || code->role == CODE_RETURN_ENTRY ||
-               (code->role == CODE_EXCEPTION_HANDLING &&
-                to->pc - code->symbol.address < RETHROW_ENTRY_REACH);
+               (code->role == CODE_EXCEPTION_HANDLING && transfer == TRANSFER_INDIRECT_JUMP &&
+                !has_interpreted_frame(follower));
     return top && top->pc == vm_word(&follower->vm, follower->vm.at.call_stub_return) &&
            to->pc - top->pc < CATCH_ENTRY_REACH;
 }
@@ -156,7 +154,7 @@ static bool follow_generated(struct follower *follower, const struct site *site,
         return follow_transfer(follower->chain, site, follower->error);
     uint64_t resume = from->role == CODE_INVOKE ? guest_resume_address(follower->chain->guest) : 0;
     if (is_invoke(follower, from, to, resume))
-        return activation_call(follower, from, site->pc, resume, to->entry_sp, to);
+        return activation_call(follower, from, resume, resume, to->entry_sp, to);
     if (to->code && from->role == CODE_DEOPTIMISER && is_codelet(to->code))
         return activation_rebuild(follower, to);
     if (!to->code || !is_landing(follower, from, transfer, to))
