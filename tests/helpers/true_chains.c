@@ -1,5 +1,6 @@
 #include "helpers/true_chains.h"
 
+#include "emulated/arch/linux_abi.h"
 #include "emulated/record/record.h"
 #include "helpers/test.h"
 
@@ -56,14 +57,19 @@ bool for_each_chain_at(const char *program, uint64_t pc, chain_visitor *visit, v
                        struct error *error)
 {
     struct image image;
-    const struct recording recording = {
+    struct recording recording = {
         .image = &image,
+        .launch.program = program,
         .instruction_limit = DEFAULT_INSTRUCTION_LIMIT,
         .choose = choose,
         .consume = visit_trace,
         .context = &(struct watch){pc, visit, context},
     };
-    bool ok = image_load(&image, program, &default_layout, error) && record(&recording, error);
+    bool ok = image_load(&image, program, &default_layout, error);
+    if (ok)
+        recording.launch.sysroot =
+            formatted("/usr/%s-linux-gnu", image.arch->linux_abi->linux_name);
+    ok = ok && record(&recording, error);
     image_deinit(&image);
     return ok;
 }

@@ -4,7 +4,6 @@
 #include "helpers/witness_source.h"
 #include "support/random.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -36,6 +35,7 @@ struct options {
     const char *compile;
     unsigned features;
     bool is_stripped;
+    bool is_dynamic;
 };
 
 /** In 32 batches each compiler has each level, with frame pointers and symbols and without. */
@@ -48,6 +48,7 @@ static struct options options_for(const struct toolchain *toolchain, unsigned ba
     unsigned round = batch / 2 / COUNT_OF(levels);
     bool has_frame_pointers = (round + level) % 2 == 0;
     bool is_stripped = (round / 2 + level) % 2 == 0;
+    bool is_dynamic = batch % 3 == 1;
     bool is_cxx = mix_bits(batch + 1) % 2;
     unsigned features = offered & (is_cxx ? ~0U : ~(unsigned)WITNESS_EXCEPTIONS);
     return (struct options){formatted("%s%s %s -f%somit-frame-pointer -x %s",
@@ -55,7 +56,7 @@ static struct options options_for(const struct toolchain *toolchain, unsigned ba
                                       is_clang ? toolchain->triple : "-gcc", levels[level],
                                       has_frame_pointers ? "no-" : "",
                                       features & WITNESS_EXCEPTIONS ? "c++" : "c"),
-                            features, is_stripped};
+                            features, is_stripped, is_dynamic};
 }
 
 static const char *runner_for(const char *arch)
@@ -88,9 +89,11 @@ struct witness_build witness_build(const char *arch, unsigned first_seed, unsign
     struct witness_build build = {
         .program = options.is_stripped ? formatted("%s-stripped", base) : base,
         .with_symbols = base,
+        .is_dynamic = options.is_dynamic,
         .command = formatted("%s -w -U_FORTIFY_SOURCE -I tests/programs -c '%s.c' -o '%s.o' && "
-                             "%s-gcc -static '%s.o' '%s' %s -o '%s'",
-                             options.compile, base, base, toolchain->triple, base, support,
+                             "%s-gcc %s '%s.o' '%s' %s -o '%s'",
+                             options.compile, base, base, toolchain->triple,
+                             options.is_dynamic ? "-pie" : "-static", base, support,
                              options.features & WITNESS_EXCEPTIONS ? "-lsupc++" : "", base),
     };
     if (options.is_stripped)

@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include <stdbool.h>
+
 enum {
     /** Seeds with the same quotient by this are built alike, and can share a file. */
     WITNESS_BATCH = 64,
@@ -11,6 +13,8 @@ struct witness_build {
     const char *program;
     /** The same program, or the one that it was stripped from. */
     const char *with_symbols;
+    /** It is then position-independent too. */
+    bool is_dynamic;
     /** The shell command that made it. */
     const char *command;
 };

@@ -5,6 +5,7 @@
  *     witness_test ARCH SEED         one program, which is kept in the build folder
  *     witness_test ARCH SEED COUNT   that many, from SEED on
  */
+#include "emulated/image/image.h"
 #include "helpers/guest.h"
 #include "helpers/true_chains.h"
 #include "helpers/witness_build.h"
@@ -121,11 +122,11 @@ static void compare_at_probe(void *context, const struct true_chain_view *view)
         print_chains(view, frame);
 }
 
-static uint64_t address_of(const char *program, const char *symbol)
+static uint64_t address_of(const struct witness_build *build, const char *symbol)
 {
-    struct outcome found = run_shell("nm '%s' | grep ' %s$'", program, symbol);
+    struct outcome found = run_shell("nm '%s' | grep ' %s$'", build->with_symbols, symbol);
     assert_status(found, 0);
-    return strtoull(found.out, NULL, 16);
+    return strtoull(found.out, NULL, 16) + (build->is_dynamic ? default_layout.pie_bias : 0);
 }
 
 static unsigned probe_count;
@@ -136,11 +137,10 @@ static unsigned compare(const char *arch, unsigned first_seed, unsigned count, c
     struct witness_build build = witness_build(arch, first_seed, count, folder);
     if (count == 1)
         print_message("%s\n", build.command);
-    struct comparison c = {arch, first_seed, count,
-                           .statement = address_of(build.with_symbols, "statement")};
+    struct comparison c = {arch, first_seed, count, .statement = address_of(&build, "statement")};
     struct error error;
-    if (for_each_chain_at(build.program, address_of(build.with_symbols, "checkpoint"),
-                          compare_at_probe, &c, &error))
+    if (for_each_chain_at(build.program, address_of(&build, "checkpoint"), compare_at_probe, &c,
+                          &error))
         assert_int_equal(c.programs, count);
     else
         report(&c, error.message);
