@@ -2,6 +2,7 @@
 #include "emulated/ports/riscv64/riscv64.h"
 
 #include "emulated/ports/riscv64/nan_boxing.h"
+#include "support/bits.h"
 #include "support/endian.h"
 
 /** A compressed instruction's top three bits, and then its low two. */
@@ -33,11 +34,6 @@ enum {
 // Unicorn would skip them in silence.
 static const char unknown_compressed[] = "Unicorn has only RV64GC's compressed instructions";
 
-static uint32_t bits(uint32_t word, unsigned first, unsigned count)
-{
-    return word >> first & ((1U << count) - 1);
-}
-
 static uint32_t callee_saved_bit(uint32_t number)
 {
     for (size_t i = 0; i < arch_riscv64.callee_saved_count; i++)
@@ -66,21 +62,21 @@ static uint32_t compressed_destination(uint32_t half, uint32_t opcode)
 {
     if (opcode >= C_FSD)
         return RISCV_ZERO; // The rest are stores, branches and c.j.
-    if (bits(half, 0, 2) == 0)
-        return FIRST_POPULAR_REGISTER + bits(half, 2, 3);
+    if (unsigned_bits(half, 0, 2) == 0)
+        return FIRST_POPULAR_REGISTER + unsigned_bits(half, 2, 3);
     if (opcode == C_ARITHMETIC)
-        return FIRST_POPULAR_REGISTER + bits(half, 7, 3);
-    bool is_jump = opcode == C_JUMP_OR_MOVE && bits(half, 2, 5) == RISCV_ZERO;
-    return is_jump ? RISCV_RA : bits(half, 7, 5);
+        return FIRST_POPULAR_REGISTER + unsigned_bits(half, 7, 3);
+    bool is_jump = opcode == C_JUMP_OR_MOVE && unsigned_bits(half, 2, 5) == RISCV_ZERO;
+    return is_jump ? RISCV_RA : unsigned_bits(half, 7, 5);
 }
 
 static void decode_compressed(uint32_t half, struct instruction *instruction)
 {
-    uint32_t rd = bits(half, 7, 5);
-    uint32_t rs2 = bits(half, 2, 5);
-    uint32_t popular_rs2 = FIRST_POPULAR_REGISTER + bits(half, 2, 3);
-    bool adds_or_links = bits(half, 12, 1);
-    uint32_t opcode = bits(half, 13, 3) << 2 | bits(half, 0, 2);
+    uint32_t rd = unsigned_bits(half, 7, 5);
+    uint32_t rs2 = unsigned_bits(half, 2, 5);
+    uint32_t popular_rs2 = FIRST_POPULAR_REGISTER + unsigned_bits(half, 2, 3);
+    bool adds_or_links = unsigned_bits(half, 12, 1);
+    uint32_t opcode = unsigned_bits(half, 13, 3) << 2 | unsigned_bits(half, 0, 2);
     instruction->leaves_alone = ~(1UL << compressed_destination(half, opcode));
     switch (opcode) {
     case C_FLD:
@@ -130,14 +126,14 @@ static void decode_compressed(uint32_t half, struct instruction *instruction)
 
 static void decode_word(uint32_t word, struct instruction *instruction)
 {
-    uint32_t rd = bits(word, 7, 5);
-    uint32_t rs1 = bits(word, 15, 5);
-    uint32_t rs2 = bits(word, 20, 5);
-    instruction->leaves_alone = bits(word, 0, 7) == OP_SYSTEM ? 0 : ~(1UL << rd);
+    uint32_t rd = unsigned_bits(word, 7, 5);
+    uint32_t rs1 = unsigned_bits(word, 15, 5);
+    uint32_t rs2 = unsigned_bits(word, 20, 5);
+    instruction->leaves_alone = unsigned_bits(word, 0, 7) == OP_SYSTEM ? 0 : ~(1UL << rd);
     instruction->needs_completing = riscv64_uses_floats(word);
-    if (instruction->needs_completing || bits(word, 0, 7) == OP_ATOMIC)
+    if (instruction->needs_completing || unsigned_bits(word, 0, 7) == OP_ATOMIC)
         instruction->assist = word;
-    switch (bits(word, 0, 7)) {
+    switch (unsigned_bits(word, 0, 7)) {
     case OP_LOAD:
     case OP_LUI:
     case OP_AUIPC:
@@ -194,7 +190,7 @@ static void decode_word(uint32_t word, struct instruction *instruction)
 
 void riscv64_decode(const uint8_t *code, size_t size, struct instruction *instruction)
 {
-    bool is_compressed = bits(code[0], 0, 2) != 3;
+    bool is_compressed = unsigned_bits(code[0], 0, 2) != 3;
     instruction->size = is_compressed ? 2 : 4;
     if (size < instruction->size)
         return;
