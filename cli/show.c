@@ -45,7 +45,7 @@ static void answered(void *context, const struct stop *stop, const struct answer
     size_t row_count = input->truth->frames.count;
     if (snapshot_is_open_ended(&stop->snapshot) && judged.judgement.verdict == VERDICT_EXACT) {
         text_add(&text, " as far as #%zu; the rest is not judged", row_count - 1);
-        row_count = answer->frame_count;
+        row_count = answer->frame_count > row_count ? answer->frame_count : row_count;
     }
     uint64_t anchor = snapshot_sp(&stop->snapshot);
     const struct runtime_format *own = runtime_format(show);

@@ -280,6 +280,14 @@ enum truestack_reports {
     TRUESTACK_REPORTS_LOGICAL_FRAMES = 4,
     TRUESTACK_REPORTS_LOCALS = 8,
     TRUESTACK_REPORTS_IDENTITY = 16,
+    /**
+     * In place of all those and of pcs: it calls only report_logical(), for each method of a
+     * runtime, innermost first. Native frames and stubs are hidden. A kind of 0 is not judged, a
+     * guess is of one method, and leave_out() counts methods.
+     */
+    TRUESTACK_REPORTS_METHODS_ALONE = 32,
+    /** With methods alone, their `bci` is judged too. In logical frames it always is. */
+    TRUESTACK_REPORTS_BCI = 64,
 };
 
 /** The pc of a frame that is waiting for a call to return. */

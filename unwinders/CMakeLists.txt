@@ -20,7 +20,8 @@ truestack_walker(cfi SOURCES circles.c generated_code.c shortcut.c walker.c
 truestack_walker(win64 SOURCES walker.c LIBRARIES truestack_cfi_walker)
 truestack_walker(hotspot
                  SOURCES aarch64.c anchors.c code_cache.c frame.c guest.c identify.c logical.c
-                         methods.c scopes.c sparcv9.c structs.c walker.c x86_64.c x86_64_code.c
+                         methods.c methods_alone.c scopes.c sparcv9.c structs.c walker.c x86_64.c
+                         x86_64_code.c
                  LIBRARIES truestack_win64_walker)
 
 # What the walkers of the other runtimes share.

@@ -160,6 +160,8 @@ static const char *agree(struct import *import, struct capture *whole,
     for (size_t i = 0; i < answers->workers.count; i++) {
         const struct worker *worker = &answers->workers.items[i];
         bool is_named = import->trusted || worker->unwinder < unnamed;
+        if (worker->unwinder->declares.reports & TRUESTACK_REPORTS_METHODS_ALONE)
+            continue;
         if (import->trusted ? worker->unwinder == import->trusted : is_named || !import->is_update)
             witnesses[count++] = (struct witness){worker->unwinder, worker->answer, is_named};
     }

@@ -4,10 +4,12 @@
 #include "harness/explain/listing.h"
 #include "harness/explain/logical.h"
 #include "harness/explain/reads.h"
+#include "harness/judge/methods.h"
 
 enum {
     FRAMES_BEFORE = 3,
     FRAMES_AFTER = 2,
+    HIDDEN_FRAMES_LISTED = 12,
     INSTRUCTIONS_BEFORE = 2,
 };
 
@@ -43,7 +45,9 @@ static void add_what_happened(const struct explainer *explainer)
                  "   To see what it printed, replay with `show` in place of `run`.\n");
     else if (answer->abort_reason == ABORT_NONE && answer->ending == TRUESTACK_GAVE_UP &&
              answer->reason[0] &&
-             (difference->frame == answer->frame_count || difference->is_admitted))
+             ((difference->frame == answer->frame_count &&
+               !gives_methods_alone(explainer->input)) ||
+              difference->is_admitted))
         text_add(explainer->text, "   It gave up: %s.\n", answer->reason);
 }
 
@@ -201,12 +205,15 @@ void explain(struct text *text, const struct judge_input *input, const struct ca
         .caller = index + 1 < input->truth->frames.count ? true_frame_at(input, index + 1) : NULL,
     };
     explainer.anchor = expected_sp(input, explainer.caller ? explainer.caller : explainer.frame);
-    list_frames(text, input, wrong > FRAMES_BEFORE ? wrong - FRAMES_BEFORE : 0,
-                wrong + FRAMES_AFTER, explainer.anchor);
+    size_t first = wrong > FRAMES_BEFORE ? wrong - FRAMES_BEFORE : 0;
+    // Hidden frames would push the last right method out of sight.
+    if (gives_methods_alone(input) && index < first && first - index <= HIDDEN_FRAMES_LISTED)
+        first = index;
+    list_frames(text, input, first, wrong + FRAMES_AFTER, explainer.anchor);
     list_code(text, input, index, INSTRUCTIONS_BEFORE, 0);
     add_damage(&explainer);
     add_what_happened(&explainer);
-    if (cause->difference.aspect <= ASPECT_REGISTER)
+    if (cause->difference.aspect <= ASPECT_REGISTER && !gives_methods_alone(input))
         summarise_reads(text, input, wrong, explainer.anchor);
     if (explainer.caller && !explainer.caller->interrupted && wrong == index + 1 &&
         (cause->difference.aspect == ASPECT_PC || cause->difference.aspect == ASPECT_PRESENCE))

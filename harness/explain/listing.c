@@ -1,7 +1,8 @@
 #include "harness/explain/listing.h"
 
 #include "emulated/arch/disassemble.h"
-#include "harness/explain/logical.h"
+#include "harness/judge/logical.h"
+#include "harness/judge/methods.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -96,18 +97,65 @@ const char *ending_of(const struct answer *answer)
                                                   : "(ended)";
 }
 
+void answer_rows_init(struct answer_rows *rows, const struct judge_input *input)
+{
+    *rows = (struct answer_rows){input, input->answer ? input->answer->frame_count : 0, NULL};
+    if (!input->answer || !gives_methods_alone(input))
+        return;
+    rows->places = align_methods(input);
+    size_t true_count = input->truth->frames.count;
+    while (rows->count <= true_count &&
+           (rows->places[rows->count] < input->answer->logical_count ||
+            (rows->count < true_count && is_hidden(input, rows->count))))
+        rows->count++;
+}
+
+void answer_rows_deinit(struct answer_rows *rows)
+{
+    free(rows->places);
+}
+
+struct method_range answer_rows_methods(const struct answer_rows *rows, size_t index)
+{
+    const struct answer *answer = rows->input->answer;
+    if (index >= rows->count)
+        return (struct method_range){0};
+    if (!rows->places)
+        return (struct method_range){answer->frames[index].first_logical,
+                                     answer->frames[index].logical_count};
+    size_t end =
+        index < rows->input->truth->frames.count ? rows->places[index + 1] : answer->logical_count;
+    return (struct method_range){rows->places[index], end - rows->places[index]};
+}
+
+static void add_reported_row(struct text *text, const struct answer_rows *rows, size_t index,
+                             uint64_t anchor, size_t column)
+{
+    const struct judge_input *input = rows->input;
+    bool has_only_methods = rows->places && index < rows->count &&
+                            (index == input->truth->frames.count || !is_hidden(input, index));
+    if (!input->answer || index > rows->count || has_only_methods)
+        return;
+    text_pad(text, column);
+    if (index < input->answer->frame_count)
+        add_reported_frame(text, input, index, anchor);
+    else
+        text_add(text, "%s", index < rows->count ? "(hidden)" : ending_of(input->answer));
+}
+
 void list_frames(struct text *text, const struct judge_input *input, size_t first, size_t end,
                  uint64_t anchor)
 {
     const struct answer *answer = input->answer;
     size_t true_count = input->truth->frames.count;
-    size_t reported_count = answer ? answer->frame_count : 0;
+    struct answer_rows rows;
+    answer_rows_init(&rows, input);
     size_t width = 0;
     for (size_t i = first; i < end && i < true_count; i++) {
         size_t length = strlen(true_pc(input, i).text);
         width = length > width && length < NAME_WIDTH_LIMIT ? length : width;
     }
-    if (answer && answer->logical_count && width < METHOD_WIDTH)
+    if (answer && (answer->logical_count || rows.places) && width < METHOD_WIDTH)
         width = METHOD_WIDTH;
     size_t pc_column = end > 100 ? 12 : 8;
     size_t sp_column = pc_column + width + 3;
@@ -117,7 +165,7 @@ void list_frames(struct text *text, const struct judge_input *input, size_t firs
         text_pad(text, sp_column + SP_WIDTH);
         text_add(text, "reported\n");
     }
-    for (size_t i = first; i < end && (i < true_count || i < reported_count); i++) {
+    for (size_t i = first; i < end && (i < true_count || i < rows.count); i++) {
         text_add(text, "   #%zu", i);
         text_pad(text, pc_column);
         if (i < true_count) {
@@ -126,16 +174,11 @@ void list_frames(struct text *text, const struct judge_input *input, size_t firs
             text_add(text, "sp=%s",
                      stack_address(expected_sp(input, true_frame_at(input, i)), anchor).text);
         }
-        if (answer && i <= reported_count) {
-            text_pad(text, sp_column + SP_WIDTH);
-            if (i < reported_count)
-                add_reported_frame(text, input, i, anchor);
-            else
-                text_add(text, "%s", ending_of(answer));
-        }
+        add_reported_row(text, &rows, i, anchor, sp_column + SP_WIDTH);
         text_add(text, "\n");
-        list_logical_frames(text, input, i, sp_column + SP_WIDTH);
+        list_logical_frames(text, input, i, answer_rows_methods(&rows, i), sp_column + SP_WIDTH);
     }
+    answer_rows_deinit(&rows);
 }
 
 void list_registers(struct text *text, const struct judge_input *input)

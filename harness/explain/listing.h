@@ -1,6 +1,7 @@
 /* Frames and code, laid out for people. Every line is indented and ends in a newline. */
 #pragma once
 
+#include "harness/explain/logical.h"
 #include "harness/judge/judge.h"
 #include "support/text.h"
 #include "tables/dwarf/format.h"
@@ -16,6 +17,20 @@ struct cfi_names register_names(const struct arch *arch);
  */
 void list_frames(struct text *text, const struct judge_input *input, size_t first, size_t end,
                  uint64_t anchor);
+
+/** An answer, in rows that go with the true frames. Its methods may have no frames of their own. */
+struct answer_rows {
+    const struct judge_input *input;
+    /** The row after these says how the walk ended. */
+    size_t count;
+    /** From align_methods(), or NULL if the answer has frames. */
+    size_t *places;
+};
+
+/** The input need not have an answer. */
+void answer_rows_init(struct answer_rows *rows, const struct judge_input *input);
+void answer_rows_deinit(struct answer_rows *rows);
+struct method_range answer_rows_methods(const struct answer_rows *rows, size_t index);
 
 /* The parts of that list. */
 struct name_text true_pc(const struct judge_input *input, size_t index);

@@ -2,6 +2,7 @@
 
 #include "harness/host/logical.h"
 #include "harness/judge/logical.h"
+#include "harness/judge/methods.h"
 
 enum {
     METHOD_COLUMN = 10,
@@ -17,17 +18,17 @@ static struct name_text printable(const char *name)
 }
 
 static void add_method(struct text *text, const char *method, int32_t bci, uint32_t kind,
-                       const char *compiler)
+                       const char *compiler, bool may_lack_kind)
 {
     const char *kind_name = frame_kind_name(kind);
     text_add(text, "%s", printable(method).text);
     if (bci != NO_BCI)
         text_add(text, kind == KIND_NATIVE ? ":%d" : " @ %d", bci);
-    if (kind != KIND_NATIVE)
+    if (kind != KIND_NATIVE && (kind || compiler || !may_lack_kind))
         text_add(text, " (%s)",
-                 compiler && kind == KIND_COMPILED ? printable(compiler).text
-                 : kind_name                       ? kind_name
-                                                   : "no kind");
+                 compiler && (kind == KIND_COMPILED || !kind) ? printable(compiler).text
+                 : kind_name                                  ? kind_name
+                                                              : "no kind");
 }
 
 static void add_true_local(struct text *text, const struct noted_local *local)
@@ -63,8 +64,26 @@ static void list_locals(struct text *text, const struct logical_frame *frame)
     }
 }
 
+static void add_reported_method(struct text *text, const struct judge_input *input, size_t place)
+{
+    const struct answer *answer = input->answer;
+    const struct reported_logical *frame = &answer->logicals[place];
+    add_method(text, answer_text(answer, frame->method), frame->bci, frame->kind,
+               answer_text(answer, frame->compiler), gives_methods_alone(input));
+    text_add(text, "%s", frame->is_guess ? " (a guess)" : "");
+}
+
+void add_reported_methods(struct text *text, const struct judge_input *input,
+                          struct method_range reported)
+{
+    for (size_t i = 0; i < reported.count && i < SHOWN_LIMIT; i++) {
+        text_add(text, "%s", i ? ", " : "");
+        add_reported_method(text, input, reported.first + i);
+    }
+}
+
 void list_logical_frames(struct text *text, const struct judge_input *input, size_t index,
-                         size_t column)
+                         struct method_range reported, size_t column)
 {
     const struct answer *answer = input->answer;
     bool is_true = index < input->truth->frames.count;
@@ -72,25 +91,20 @@ void list_logical_frames(struct text *text, const struct judge_input *input, siz
     size_t true_count = !is_true ? 0
                         : answer ? expected_logical_count(input, index)
                                  : source.position->frame_count;
-    size_t count = answer && index < answer->frame_count ? answer->frames[index].logical_count : 0;
     if (is_true && answer && is_hidden(input, index))
         true_count = 0;
-    for (size_t i = 0; i < true_count || (i < count && i < SHOWN_LIMIT); i++) {
+    for (size_t i = 0; i < true_count || (i < reported.count && i < SHOWN_LIMIT); i++) {
         if (i < true_count) {
             const struct logical_frame *frame = &source.position->frames[i];
             text_pad(text, METHOD_COLUMN);
-            add_method(text, frame->method, frame->bci, source.kind, source.note->compiler);
+            add_method(text, frame->method, frame->bci, source.kind, source.note->compiler, false);
         }
-        if (i < count) {
-            const struct reported_logical *frame =
-                &answer->logicals[answer->frames[index].first_logical + i];
+        if (answer && i < reported.count) {
             text_pad(text, column + 2);
-            add_method(text, answer_text(answer, frame->method), frame->bci, frame->kind,
-                       answer_text(answer, frame->compiler));
-            text_add(text, "%s", frame->is_guess ? " (a guess)" : "");
+            add_reported_method(text, input, reported.first + i);
         }
         text_add(text, "\n");
-        if (!answer)
+        if (!answer && i < true_count)
             list_locals(text, &source.position->frames[i]);
     }
 }
@@ -134,8 +148,9 @@ void explain_logical(struct text *text, const struct judge_input *input,
         text_add(text, "   It gave #%zu the identity 0x%lx, like the frame before.\n",
                  difference->frame, difference->reported);
     else if (difference->aspect == ASPECT_LEFT_OUT)
-        text_add(text, "   It said that it left out %lu frames; it left out %lu.\n",
-                 difference->reported, difference->expected);
+        text_add(text, "   It said that it left out %lu %s; it left out %lu.\n",
+                 difference->reported, gives_methods_alone(input) ? "methods" : "frames",
+                 difference->expected);
 }
 
 const char *source_blame_text(const struct judge_input *input, const struct cause *cause)

@@ -4,12 +4,22 @@
 #include "harness/judge/diagnose.h"
 #include "support/text.h"
 
+/** The part of an answer's `logicals` that goes with one frame. */
+struct method_range {
+    size_t first;
+    size_t count;
+};
+
 /**
  * Adds the methods that run in one frame: the true ones and, from `column` on, the reported ones.
  * With no answer, it adds their locals too.
  */
 void list_logical_frames(struct text *text, const struct judge_input *input, size_t index,
-                         size_t column);
+                         struct method_range reported, size_t column);
+
+/** Adds reported methods on one line. */
+void add_reported_methods(struct text *text, const struct judge_input *input,
+                          struct method_range reported);
 
 /** Adds a line on a wrong local, identity or count. */
 void explain_logical(struct text *text, const struct judge_input *input,

@@ -40,7 +40,8 @@ static bool is_hidden(const struct judge_input *truth, const struct column *colu
 
 /** Adds nothing, and returns false, if the row would be empty. `next` has each column's frame. */
 static bool add_row(struct table *table, const struct judge_input *truth,
-                    const struct column *columns, size_t *next, size_t row)
+                    const struct column *columns, const struct answer_rows *rows, size_t *next,
+                    size_t row)
 {
     uint64_t anchor = snapshot_sp(truth->snapshot);
     size_t cell_count = table->cells.count;
@@ -54,12 +55,15 @@ static bool add_row(struct table *table, const struct judge_input *truth,
     for (size_t i = 0; i + LEADING_COLUMNS < table->column_count; i++) {
         const struct answer *answer = columns[i].input.answer;
         bool is_left_out = is_hidden(truth, &columns[i], row);
-        is_needed |= next[i] < answer->frame_count;
-        if (next[i] < answer->frame_count && is_left_out)
+        is_needed |= next[i] < rows[i].count;
+        struct method_range methods = answer_rows_methods(&rows[i], next[i]);
+        if (next[i] < rows[i].count && (is_left_out || (rows[i].places && methods.count == 0)))
             text_add(&table->cell, "(hidden)");
-        else if (next[i] < answer->frame_count)
+        else if (next[i] < rows[i].count && rows[i].places)
+            add_reported_methods(&table->cell, &columns[i].input, methods);
+        else if (next[i] < rows[i].count)
             add_reported_frame(&table->cell, &columns[i].input, next[i], anchor);
-        else if (next[i] == answer->frame_count && !is_left_out)
+        else if (next[i] == rows[i].count && !is_left_out)
             text_add(&table->cell, "%s", ending_of(answer));
         next[i] += !is_left_out;
         end_cell(table);
@@ -95,15 +99,17 @@ void list_side_by_side(struct text *text, const struct judge_input *truth,
 {
     struct table table = {.column_count = LEADING_COLUMNS + count};
     size_t *next = allocate(count, sizeof *next);
+    struct answer_rows *rows = allocate(count, sizeof *rows);
     add_cell(&table, "");
     add_cell(&table, snapshot_chain_name(truth->snapshot));
     add_cell(&table, "");
     for (size_t i = 0; i < count; i++) {
         add_cell(&table, columns[i].label);
+        answer_rows_init(&rows[i], &columns[i].input);
         for (size_t row = 0; row < first; row++)
             next[i] += !is_hidden(truth, &columns[i], row);
     }
-    for (size_t row = first; row < end && add_row(&table, truth, columns, next, row); row++)
+    for (size_t row = first; row < end && add_row(&table, truth, columns, rows, next, row); row++)
         continue;
     // Past the last expected frame of a core, nothing is judged.
     if (!snapshot_is_open_ended(truth->snapshot)) {
@@ -114,6 +120,9 @@ void list_side_by_side(struct text *text, const struct judge_input *truth,
             add_cell(&table, verdict_names[columns[i].judgement.verdict]);
     }
     lay_out(text, &table);
+    for (size_t i = 0; i < count; i++)
+        answer_rows_deinit(&rows[i]);
+    free(rows);
     free(next);
     free((void *)table.cells.items);
     arena_deinit(&table.arena);

@@ -5,7 +5,8 @@
 
 /* Each of these fills its members of `walk`. */
 void offer_reads(struct truestack_walk *walk);
-void offer_reports(struct truestack_walk *walk);
+/** `reports` is a set of truestack_reports. */
+void offer_reports(struct truestack_walk *walk, uint32_t reports);
 
 static inline struct session *session_of(struct truestack_walk *walk)
 {

@@ -100,6 +100,20 @@ static bool report_logical(struct truestack_walk *walk, const struct truestack_l
                                     pass_limit(session->answer, "logical frames"));
 }
 
+static bool ignore_frame(struct truestack_walk *walk, const struct truestack_frame *frame)
+{
+    (void)frame;
+    return !is_cut_off(session_of(walk));
+}
+
+static bool report_method_alone(struct truestack_walk *walk,
+                                const struct truestack_logical_frame *frame)
+{
+    struct session *session = session_of(walk);
+    return !is_cut_off(session) &&
+           (answer_add_method(session->answer, frame) || pass_limit(session->answer, "methods"));
+}
+
 static bool report_local(struct truestack_walk *walk, const struct truestack_local *local)
 {
     struct session *session = session_of(walk);
@@ -140,10 +154,11 @@ static void die(struct truestack_walk *walk, const char *reason)
     abort();
 }
 
-void offer_reports(struct truestack_walk *walk)
+void offer_reports(struct truestack_walk *walk, uint32_t reports)
 {
-    walk->report = report;
-    walk->report_logical = report_logical;
+    bool has_frames = !(reports & TRUESTACK_REPORTS_METHODS_ALONE);
+    walk->report = has_frames ? report : ignore_frame;
+    walk->report_logical = has_frames ? report_logical : report_method_alone;
     walk->report_local = report_local;
     walk->give_up = give_up;
     walk->leave_out = leave_out;

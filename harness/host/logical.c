@@ -33,14 +33,12 @@ static void copy_sized(void *whole, size_t size, const void *given, size_t given
     memcpy(whole, given, given_size < size ? given_size : size);
 }
 
-bool answer_add_logical(struct answer *answer, const struct truestack_logical_frame *given)
+bool answer_add_method(struct answer *answer, const struct truestack_logical_frame *given)
 {
     struct truestack_logical_frame frame = {0};
     copy_sized(&frame, sizeof frame, given, given->size);
     if (!has_room(answer, answer->logical_count))
         return false;
-    if (answer->shown_count == 0)
-        return true;
     struct reported_logical *kept = &answer->logicals[answer->logical_count];
     *kept = (struct reported_logical){
         .method = keep_text(answer, frame.method),
@@ -51,6 +49,15 @@ bool answer_add_logical(struct answer *answer, const struct truestack_logical_fr
     };
     kept->compiler = keep_text(answer, frame.compiler);
     answer->logical_count++;
+    return true;
+}
+
+bool answer_add_logical(struct answer *answer, const struct truestack_logical_frame *given)
+{
+    if (answer->shown_count == 0)
+        return true;
+    if (!answer_add_method(answer, given))
+        return false;
     answer->frames[answer->last_shown].logical_count++;
     return true;
 }

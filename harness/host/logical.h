@@ -8,6 +8,9 @@
 bool answer_add_logical(struct answer *answer, const struct truestack_logical_frame *given);
 bool answer_add_local(struct answer *answer, const struct truestack_local *given);
 
+/** Adds a method that is in no frame. Returns false if the answer is full. */
+bool answer_add_method(struct answer *answer, const struct truestack_logical_frame *given);
+
 /**
  * Adds a stand-in for each of the next true frames whose kind is in `hides`, so that frame i of the
  * answer is always to be compared with frame i of the truth.

@@ -36,9 +36,9 @@ bool session_open(struct session *session, const struct unwinder *unwinder,
         .walk = {.size = sizeof session->walk, .target = &view->target},
     };
     offer_reads(&session->walk);
-    offer_reports(&session->walk);
     if (!unwinder_load(unwinder, &session->descriptor, error))
         return false;
+    offer_reports(&session->walk, session->descriptor.reports);
     session->may_hold_damage = session->descriptor.habits & TRUESTACK_MAPPED_MEMORY;
     const char *refusal =
         session->descriptor.open
@@ -201,7 +201,8 @@ void session_walk(struct session *session, const struct stop *stop, struct answe
     walk->module_count = session->modules.count;
     walk->mappings = session->mappings.items;
     walk->mapping_count = session->mappings.count;
-    if (session->descriptor.hides)
+    if (session->descriptor.hides &&
+        !(session->descriptor.reports & TRUESTACK_REPORTS_METHODS_ALONE))
         answer_skip_hidden(answer, stop, session->descriptor.hides);
     answer->ending = session->descriptor.walk(session->state, walk);
 }

@@ -14,6 +14,25 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+/** Refuses what would go unjudged, and adds what is implied. */
+static bool settle_reports(struct truestack_unwinder *descriptor, const char *label,
+                           struct error *error)
+{
+    uint32_t reports = descriptor->reports;
+    if (reports & TRUESTACK_REPORTS_METHODS_ALONE) {
+        descriptor->hides |= TRUESTACK_NATIVE | TRUESTACK_STUB;
+        return (reports & ~(uint32_t)TRUESTACK_REPORTS_BCI) == TRUESTACK_REPORTS_METHODS_ALONE ||
+               FAIL(error, "the unwinder '%s' declares methods alone, so it may add only the bci",
+                    label);
+    }
+    const char *homeless = reports & TRUESTACK_REPORTS_LOCALS ? "locals"
+                           : reports & TRUESTACK_REPORTS_BCI  ? "bcis"
+                                                              : NULL;
+    return !homeless || (reports & TRUESTACK_REPORTS_LOGICAL_FRAMES) ||
+           FAIL(error, "the unwinder '%s' declares %s, but no logical frames to hold them", label,
+                homeless);
+}
+
 bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
                    struct error *error)
 {
@@ -47,10 +66,8 @@ bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *d
                     descriptor->refusal);
     if (descriptor->pc_convention > TRUESTACK_PC_RESUME_MINUS_1)
         return FAIL(error, "%s declares an unknown pc_convention", unwinder->path);
-    if ((descriptor->reports & TRUESTACK_REPORTS_LOCALS) &&
-        !(descriptor->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES))
-        return FAIL(error, "the unwinder '%s' declares locals, but no logical frames to hold them",
-                    unwinder->label);
+    if (!settle_reports(descriptor, unwinder->label, error))
+        return false;
     if (descriptor->habits & TRUESTACK_MAPPED_MEMORY)
         mapped_wrap(descriptor);
     return true;

@@ -1,6 +1,7 @@
 #include "harness/judge/diagnose.h"
 
 #include "harness/judge/logical.h"
+#include "harness/judge/methods.h"
 
 enum {
     /** Further off than any instruction is long, a pc is simply another pc. */
@@ -78,7 +79,7 @@ static enum diagnosis diagnose_presence(const struct judge_input *input, const s
         return DIAGNOSIS_PAST_ROOT;
     // A fault in one function's tables must not hide among the stops that merely omit the root.
     bool lacks_only_root = index > 0 && index + 1 == input->truth->frames.count &&
-                           !snapshot_is_open_ended(input->snapshot);
+                           !snapshot_is_open_ended(input->snapshot) && !gives_methods_alone(input);
     return lacks_only_root && cause->culprit.blame == BLAME_UNWINDER ? DIAGNOSIS_ROOT_MISSING
                                                                      : DIAGNOSIS_STOPPED_EARLY;
 }
@@ -99,6 +100,8 @@ struct cause diagnose(const struct judge_input *input, const struct judgement *j
     };
     if (input->answer->abort_reason != ABORT_NONE)
         cause.diagnosis = of_abort[input->answer->abort_reason];
+    else if (difference->aspect == ASPECT_PC && gives_methods_alone(input))
+        cause.diagnosis = diagnose_step_to_method(input, difference);
     else if (difference->aspect == ASPECT_PC)
         cause.diagnosis = diagnose_pc(input, difference->frame, &cause.distance);
     else if (difference->aspect == ASPECT_SP)

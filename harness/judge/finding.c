@@ -1,6 +1,7 @@
 #include "harness/judge/finding.h"
 
 #include "harness/judge/logical.h"
+#include "harness/judge/methods.h"
 #include "support/random.h"
 
 static void count_logical_frames(struct counts *counts, const struct judge_input *input,
@@ -11,7 +12,8 @@ static void count_logical_frames(struct counts *counts, const struct judge_input
         counts->true_logical_frames += count;
         if (count && i < judgement->right_count &&
             (judgement->verdict == VERDICT_EXACT ||
-             compare_frame(input, i, 0).aspect == ASPECT_NONE))
+             (gives_methods_alone(input) ? i != judgement->difference.frame
+                                         : compare_frame(input, i, 0).aspect == ASPECT_NONE)))
             counts->recovered_logical_frames += count;
     }
 }
@@ -33,7 +35,9 @@ void counts_add_walk(struct counts *counts, const struct judge_input *input,
     counts->true_frames += count_shown(input, 0, input->truth->frames.count);
     counts->recovered_frames += count_shown(input, 0, judgement->right_count);
     counts->past_frame_0 += has_found_a_caller(input, judgement);
-    if (input->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
+    if (judgement->verdict == VERDICT_GAVE_UP)
+        give_ups_add_walk(&counts->give_ups, input->answer);
+    if (reports_methods(input))
         count_logical_frames(counts, input, judgement);
     if (input->declares->reports & TRUESTACK_REPORTS_REGISTERS)
         add_registers(&counts->registers, &judgement->registers);
@@ -58,6 +62,9 @@ void counts_add(struct counts *total, const struct counts *more)
     total->abandoned += more->abandoned;
     for (size_t i = 0; i < TOOLCHAIN_PART_COUNT; i++)
         total->excused[i] += more->excused[i];
+    for (size_t i = 0; i < more->give_ups.count; i++)
+        give_ups_add(&total->give_ups, more->give_ups.items[i].reason,
+                     more->give_ups.items[i].walks);
 }
 
 uint64_t counts_excused(const struct counts *counts)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/judge/diagnose.h"
+#include "harness/judge/give_ups.h"
 
 enum {
     EXPLANATION_SIZE = 3072,
@@ -86,6 +87,7 @@ struct counts {
     uint64_t abandoned;
     /** Honest stops where the toolchain left no table. */
     uint64_t excused[TOOLCHAIN_PART_COUNT];
+    struct give_ups give_ups;
 };
 
 void counts_add_walk(struct counts *counts, const struct judge_input *input,

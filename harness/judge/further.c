@@ -1,6 +1,7 @@
 #include "harness/judge/further.h"
 
 #include "harness/judge/logical.h"
+#include "harness/judge/methods.h"
 
 struct search {
     const struct judge_input *input;
@@ -204,6 +205,8 @@ static void visit(struct search *search, size_t index)
 size_t find_further_faults(const struct judge_input *input, const struct judgement *judgement,
                            bool with_losses, struct further_fault *faults, size_t limit)
 {
+    if (gives_methods_alone(input))
+        return find_further_method_faults(input, judgement, faults, limit);
     struct search search = {input, judgement, with_losses, faults, .limit = limit};
     struct difference end = compare_ends(input);
     size_t common = input->answer->frame_count < input->truth->frames.count

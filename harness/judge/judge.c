@@ -1,6 +1,7 @@
 #include "harness/judge/judge.h"
 
 #include "harness/judge/logical.h"
+#include "harness/judge/methods.h"
 
 uint64_t expected_pc(const struct judge_input *input, const struct true_frame *frame)
 {
@@ -187,6 +188,8 @@ enum verdict verdict_of(const struct judge_input *input, const struct difference
         return answer->abort_reason >= ABORT_LOOP ? VERDICT_HANG : VERDICT_CRASH;
     if (difference->aspect == ASPECT_NONE)
         return VERDICT_EXACT;
+    if (gives_methods_alone(input))
+        return verdict_of_methods(input, difference);
     if (difference->is_admitted)
         return VERDICT_GAVE_UP;
     if (difference->aspect == ASPECT_LEFT_OUT)
@@ -228,6 +231,8 @@ static size_t skip_copies(const struct judge_input *input, size_t index, size_t 
 // Flattened, so that a frame that is right builds no difference in memory.
 __attribute__((flatten)) struct judgement judge(const struct judge_input *input)
 {
+    if (gives_methods_alone(input))
+        return judge_methods(input);
     size_t true_count = input->truth->frames.count;
     size_t reported_count = input->answer->frame_count;
     size_t common = true_count < reported_count ? true_count : reported_count;

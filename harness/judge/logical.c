@@ -8,9 +8,7 @@ size_t expected_logical_count(const struct judge_input *input, size_t index)
     struct frame_source source = source_of(input, index);
     bool can_know =
         source.kind != KIND_NATIVE || (input->declares->reads & TRUESTACK_READS_DEBUG_INFO);
-    return can_know && (input->declares->reports & TRUESTACK_REPORTS_LOGICAL_FRAMES)
-               ? source.position->frame_count
-               : 0;
+    return can_know && reports_methods(input) ? source.position->frame_count : 0;
 }
 
 static bool texts_equal(const char *a, const char *b)

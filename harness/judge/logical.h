@@ -9,6 +9,13 @@ static inline struct frame_source source_of(const struct judge_input *input, siz
     return frame_source(input->snapshot, true_frame_at(input, index));
 }
 
+/** In frames or alone. */
+static inline bool reports_methods(const struct judge_input *input)
+{
+    return input->declares->reports &
+           (TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_METHODS_ALONE);
+}
+
 /** True if the unwinder declares that it leaves out frames of this one's kind. */
 static inline bool is_hidden(const struct judge_input *input, size_t index)
 {

@@ -1,5 +1,6 @@
 /* Whose fault it is, where a runtime's frames or hidden ones have a part. */
 #include "harness/judge/logical.h"
+#include "harness/judge/methods.h"
 
 #include "support/words.h"
 
@@ -46,6 +47,8 @@ static bool blame_hidden_tables(const struct judge_input *input, size_t end,
 static bool claims_nothing(const struct judge_input *input, const struct difference *difference)
 {
     const struct answer *answer = input->answer;
+    if (gives_methods_alone(input))
+        return difference->is_admitted;
     return difference->frame < answer->frame_count ? answer->frames[difference->frame].is_guess
                                                    : answer->ending == TRUESTACK_GAVE_UP;
 }

@@ -45,6 +45,15 @@ static void add_excused(struct text *text, const struct counts *counts, const ch
     text_add(text, "\n");
 }
 
+static void add_give_ups(struct text *text, struct give_ups *give_ups, const char *unwinder)
+{
+    give_ups_sort(give_ups);
+    for (const struct give_up *item = give_ups->items; item < give_ups->items + give_ups->count;
+         item++)
+        text_add(text, "%s: gave up at %lu stop%s: %s\n", unwinder, item->walks,
+                 plural(item->walks), item->reason);
+}
+
 void add_what_was_judged(struct text *text, const struct case_result *cases, size_t count,
                          const char *unwinder)
 {
@@ -59,6 +68,8 @@ void add_what_was_judged(struct text *text, const struct case_result *cases, siz
     }
     if (sum.reports.length > 0)
         add_sum(text, &sum, unwinder);
+    if (words_include(text_string(&sum.reports), "methods_alone"))
+        add_give_ups(text, &sum.counts.give_ups, unwinder);
     add_excused(text, &sum.counts, unwinder);
     text_deinit(&sum.reports);
     text_deinit(&sum.hides);

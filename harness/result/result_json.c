@@ -196,12 +196,28 @@ static void map_coverage(struct mapper mapper, void *item)
              map_range);
 }
 
+static void map_give_ups(struct mapper mapper, struct give_ups *give_ups)
+{
+    if (!has(mapper, "give_ups", give_ups->count))
+        return;
+    json_t *array = inside(mapper, "give_ups", json_array).object;
+    give_ups_sort(give_ups);
+    for (size_t i = 0; i < give_ups->count; i++)
+        json_array_append_new(array,
+                              json_pack("{so sI}", "reason", json_text(give_ups->items[i].reason),
+                                        "stops", (json_int_t)give_ups->items[i].walks));
+    for (size_t i = 0; mapper.arena && i < json_array_size(array); i++)
+        give_ups_add(give_ups, json_text_at(json_array_get(array, i), "reason"),
+                     json_count_at(json_array_get(array, i), "stops"));
+}
+
 static void map_counts(struct mapper mapper, struct counts *counts)
 {
     map_count(mapper, "stops", &counts->stops);
     struct mapper verdicts = inside(mapper, "verdicts", json_object);
     for (size_t i = 0; i < VERDICT_COUNT; i++)
         map_count(verdicts, verdict_names[i], &counts->verdicts[i]);
+    map_give_ups(mapper, &counts->give_ups);
     map_count(mapper, "true_frames", &counts->true_frames);
     map_count(mapper, "recovered_frames", &counts->recovered_frames);
     map_optional_count(mapper, "true_logical_frames", &counts->true_logical_frames);

@@ -35,18 +35,19 @@ static const char *name_registers(struct arena *arena, const struct arch *arch, 
 static struct judged judged_in(const struct test_case *test, struct arena *arena)
 {
     // After the first, they are the bits of truestack_reports and truestack_frame_kind.
-    static const char *const reports[] = {"pc",     "sp",      "registers", "logical_frames",
-                                          "locals", "identity"};
+    static const char *const reports[] = {"pc",     "sp",       "registers",     "logical_frames",
+                                          "locals", "identity", "methods_alone", "bci"};
     static const char *const kinds[] = {"trampolines",   "native", "interpreted", "compiled",
                                         "native_method", "stub",   "invisible"};
     // The later bits of truestack_metadata depend on how the machine's libraries were built.
     static const char *const tables[] = {"eh_frame", "debug_frame", "windows_tables", "debug_info"};
     const struct declaration *declares = &test->unwinder->declares;
     bool hides_trampolines = declares->habits & TRUESTACK_HIDES_TRAMPOLINES;
+    bool has_pcs = !(declares->reports & TRUESTACK_REPORTS_METHODS_ALONE);
     if (test->counts.stops == 0)
         return (struct judged){0};
     return (struct judged){
-        .reports = name_each(arena, declares->reports << 1 | 1, reports, COUNT_OF(reports)),
+        .reports = name_each(arena, declares->reports << 1 | has_pcs, reports, COUNT_OF(reports)),
         .reads = name_each(arena, declares->reads, tables, COUNT_OF(tables)),
         .hides = name_each(arena, declares->hides << 1 | hides_trampolines, kinds, COUNT_OF(kinds)),
         .without =

@@ -1,4 +1,5 @@
 /* The reference walker for HotSpot as a plug-in. */
+#include "hotspot/methods_alone.h"
 #include "hotspot/walker.h"
 
 #include <string.h>
@@ -8,6 +9,10 @@ const struct truestack_unwinder *truestack_describe(const char *options)
     static struct truestack_unwinder java;
     if (options[0] == '\0')
         return &hs_unwinder;
+    if (strcmp(options, "methods") == 0) {
+        java = hs_methods_alone();
+        return &java;
+    }
     if (strcmp(options, "java") != 0)
         return NULL;
     java = hs_unwinder;

@@ -222,7 +222,7 @@ const struct truestack_unwinder hs_unwinder = {
     .about =
         "the reference for HotSpot: follows gHotSpotVMStructs, and unwind tables in native code",
     .arches = "x86_64 aarch64 sparcv9",
-    .variants = "java",
+    .variants = "java methods",
     .reads = CFI_WALKER_READS | TRUESTACK_READS_WINDOWS_TABLES,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS |
                TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS |
