@@ -70,3 +70,20 @@ configure() {
 build() {
     cmake --build "$@" --parallel "$jobs"
 }
+
+# Usage: unpack_foreign_packages ARCH FOLDER PACKAGE...    The system's own lists stay as they are.
+unpack_foreign_packages() {
+    local lists
+    mkdir -p "$2/lists/partial"
+    lists=$(realpath "$2/lists")
+    cat >"$lists.conf" <<EOF
+APT::Architecture "$1";
+APT::Architectures "$1";
+Dir::State::Lists "$lists";
+Dir::State::status "/dev/null";
+Dir::Cache "$lists";
+EOF
+    APT_CONFIG=$lists.conf apt-get update -qq
+    APT_CONFIG=$lists.conf unpack_packages "${@:2}"
+    rm -r "$lists" "$lists.conf"
+}

@@ -11,6 +11,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/** Shared with the jobs. */
+struct progress {
+    _Atomic uint64_t stops;
+    _Atomic uint64_t instructions;
+};
+
 struct run {
     struct options *options;
     struct path_list paths;
@@ -18,7 +24,7 @@ struct run {
     struct pool pool;
     struct reporter reporter;
 
-    _Atomic uint64_t *stop_count;
+    struct progress *progress;
     size_t started_count;
 };
 
@@ -31,9 +37,13 @@ struct job_tag {
 static void show_progress(void *context)
 {
     const struct run *run = context;
-    if (run->reporter.shows_progress)
-        fprintf(stderr, "\r\x1b[K[%zu/%zu] %lu stops", run->started_count, run->paths.files.count,
-                (uint64_t)*run->stop_count);
+    uint64_t millions = run->progress->instructions / 1000000;
+    if (!run->reporter.shows_progress)
+        return;
+    fprintf(stderr, "\r\x1b[K[%zu/%zu] %lu stops", run->started_count, run->paths.files.count,
+            (uint64_t)run->progress->stops);
+    if (millions)
+        fprintf(stderr, ", %lu million instructions", millions);
 }
 
 static void take_job(void *context, const struct task_result *result)
@@ -60,8 +70,9 @@ static void take_job(void *context, const struct task_result *result)
 static void start_job(struct run *run, const struct scenario *scenario, const struct arch *arch,
                       const struct error *error)
 {
-    struct job job = {&run->options->settings, scenario, arch, error, &run->tokens,
-                      run->stop_count};
+    struct job job = {
+        &run->options->settings,     scenario, arch, error, &run->tokens, &run->progress->stops,
+        &run->progress->instructions};
     struct job_tag *tag = allocate(1, sizeof *tag);
     *tag = (struct job_tag){run->started_count - 1, arch};
     pool_start(&run->pool, job_write, &job, tag);
@@ -124,7 +135,7 @@ static enum exit_status run_all(struct run *run)
         inputs_init(&inputs, options);
     }
     run->reporter.shows_progress = is_terminal(STDERR_FILENO);
-    run->stop_count = shared_allocate(sizeof *run->stop_count);
+    run->progress = shared_allocate(sizeof *run->progress);
     tokens_init(&run->tokens, options->settings.jobs);
     run->pool = (struct pool){&run->tokens, take_job, show_progress, .context = run};
     while (run->started_count < run->paths.files.count) {
@@ -134,7 +145,7 @@ static enum exit_status run_all(struct run *run)
     }
     pool_drain(&run->pool);
     tokens_deinit(&run->tokens);
-    shared_free((void *)run->stop_count, sizeof *run->stop_count);
+    shared_free(run->progress, sizeof *run->progress);
     if (shard->count > 0)
         shard->builds =
             arena_format(arena, "%016lx", inputs_fingerprint(&inputs, &options->settings));

@@ -202,6 +202,7 @@ static void run(struct runner *runner)
 {
     struct error error;
     const struct stored_stop *stored = runner->loaded.stored;
+    runner->loaded.instruction_count = runner->job->instruction_count;
     bool ok = expected_names_check(runner->job->scenario, &runner->loaded.image, &error) &&
               (!stored || stored_stop_check_truth(stored, level_of(runner->job), &error)) &&
               loaded_scenario_record(&runner->loaded, consume, runner, &error);

@@ -16,7 +16,9 @@ struct job {
     /** Why the job cannot run, or NULL. */
     const struct error *error;
     const struct tokens *tokens;
+    /* For a progress line: the stops walked and, unless it is NULL, the instructions run. */
     _Atomic uint64_t *progress;
+    _Atomic uint64_t *instruction_count;
 };
 
 /** Adds a case for each unwinder to `list`. */

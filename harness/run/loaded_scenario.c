@@ -20,6 +20,10 @@ enum {
 };
 
 /** For files that are named like libraries, and are none. */
+enum {
+    PROGRESS_STEPS = 1 << 20
+};
+
 static const char *refusal_by_start(const char *start)
 {
     if (memcmp(start, ARMAG, SARMAG) == 0)
@@ -233,6 +237,8 @@ bool loaded_scenario_suits(const struct loaded_scenario *loaded, const struct un
 static enum choice choose(void *context, const struct moment *moment)
 {
     struct loaded_scenario *loaded = context;
+    if (moment->chain->step % PROGRESS_STEPS == 0 && loaded->instruction_count)
+        *loaded->instruction_count += PROGRESS_STEPS;
     coverage_note(&loaded->coverage, moment->site);
     // With signals, the stops are those inside the innermost handler.
     return moment->signal_depth < loaded->landings.count

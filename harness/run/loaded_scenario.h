@@ -21,6 +21,8 @@ struct loaded_scenario {
     struct code_index code_index;
     struct guest_view view;
     struct selection from;
+    /** If set, the instructions of every pass are added to it, by the million. */
+    _Atomic uint64_t *instruction_count;
     /** So its image has all the modules that it will have. */
     bool has_run;
     struct selection selection;

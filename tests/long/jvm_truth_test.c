@@ -17,7 +17,7 @@ static const char *const expected_code[][2] = {
     {"Exercise.loop:c", "-osr"},
     {":wrapper", ""},
     {"I2C_C2I_adapters", ""},
-    {"ic_miss_stub", ""},
+    {"ic_miss", ""},
     {"vtable_chunks", ""},
     {"StubRoutines", ""},
     {"DeoptimizationBlob", ""},

@@ -28,7 +28,8 @@ public class Exercise {
 
     static final RuntimeException FAILURE = new RuntimeException();
     static Greeter greeter = new Greeter();
-    static volatile boolean isSpinning, isDone;
+    static volatile boolean isDone;
+    static volatile int spins;
     static int[] numbers = new int[64];
 
     static void checkpoint() {}
@@ -120,8 +121,8 @@ public class Exercise {
 
     static class Spinner extends Thread {
         public void run() {
-            for (long i = 0; !isDone; i++)
-                isSpinning = i > 30 * TURNS;
+            while (!isDone)
+                spins++;
             probe();
         }
     }
@@ -144,7 +145,7 @@ public class Exercise {
         }
         Thread spinner = new Spinner();
         spinner.start();
-        while (!isSpinning)
+        while (spins < 50 * TURNS)
             Thread.yield();
         System.gc();
         isDone = true;
