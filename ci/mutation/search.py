@@ -22,7 +22,7 @@ from plugins import BUILD, Builder
 
 FUZZED_PROGRAMS = 3000
 # Of CPU time. Every stop of a case may hang, so the limit is short, and one hang is then confirmed.
-SECONDS_FOR_A_WALK = 0.005
+SECONDS_FOR_A_WALK = 0.01
 SECONDS_FOR_A_HANG = 0.25
 LIKELY_CASE_COUNT = 2
 
@@ -84,6 +84,9 @@ class Scenarios:
         own = supported_scenarios(original, builder.folder, "--baseline", self.baseline,
                                   "--update-baseline")
         self.scenarios = [scenario for scenario in own if scenario not in inherited]
+        # Otherwise a command that truestack refuses would catch every mutant.
+        if self.run(original, self.scenarios[0]) is not None:
+            sys.exit("ci/mutants: error: a scenario fails its own baseline with no mutation")
         self.catches: defaultdict[str, Counter[Case]] = defaultdict(Counter)
         self.caught: dict[Mutant, Case] = {}
 
