@@ -53,7 +53,8 @@ static void glibc_handlers_nest_switch_stacks_and_jump_out(void **state)
         const char *program = build_with_glibc(*arch, "tests/programs/handlers.c");
         const char *back = strcmp(*arch, "x86_64") == 0    ? "__restore_rt"
                            : strcmp(*arch, "sparcv9") == 0 ? "__rt_sigreturn_stub"
-                                                           : "sub_";
+                           : strcmp(*arch, "aarch64") == 0 ? "__kernel_rt_sigreturn"
+                                                           : "__vdso_rt_sigreturn";
         const char *kill = "__pthread_kill_implementation";
         assert_status(run_shell("%s %s", qemu_for(*arch), program), 0);
         assert_sound_as("handlers", program, "");
