@@ -222,6 +222,8 @@ const struct truestack_unwinder hs_unwinder = {
     .about =
         "the reference for HotSpot: follows gHotSpotVMStructs, and unwind tables in native code",
     .arches = "x86_64 aarch64 sparcv9",
+    // A leaf and its outlined part have callers with one sp, which is their identity.
+    .without = "outlined",
     .variants = "java methods",
     .reads = CFI_WALKER_READS | TRUESTACK_READS_WINDOWS_TABLES,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS |
