@@ -6,6 +6,12 @@
 
 #include <stdio.h>
 
+enum {
+    /* So many reads are failed one by one. After them, only ever fewer are. */
+    FAILED_READS_PER_WALK = 4096,
+    FAILED_READS_PER_FRAME = 256,
+};
+
 /** What only one walk of an exhaustive edit is refused is no excuse in the next. */
 static void meet_damage(struct session *session, bool is_lasting)
 {
@@ -13,6 +19,14 @@ static void meet_damage(struct session *session, bool is_lasting)
     if (answer->frames_before_damage == SIZE_MAX)
         answer->frames_before_damage = answer->last_shown;
     session->may_hold_damage |= is_lasting;
+}
+
+/** A walker that reads in a loop would otherwise take the square of its limit of reads. */
+static uint64_t next_read_to_fail(const struct session *session, uint64_t failed)
+{
+    uint64_t plausible =
+        FAILED_READS_PER_WALK + FAILED_READS_PER_FRAME * session->stop->truth.frames.count;
+    return failed < plausible ? failed + 1 : 2 * failed;
 }
 
 static bool read_through_damage(struct session *session, uint64_t address, void *buffer,
@@ -25,7 +39,7 @@ static bool read_through_damage(struct session *session, uint64_t address, void 
         return memory_read(snapshot->map, address, buffer, length);
     if (damage->exhaustive == EDIT_FAIL_EACH_READ &&
         session->answer->read_count == damage->variant + 1) {
-        *next = damage->variant + 1;
+        *next = next_read_to_fail(session, damage->variant);
         meet_damage(session, false);
         return false;
     }

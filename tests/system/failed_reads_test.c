@@ -35,10 +35,28 @@ static void libunwind_gives_up_if_it_cannot_say_where_a_frame_is(void **state)
     assert_lacks(outcome.out, "(wrong");
 }
 
+static void a_walker_that_reads_until_a_read_fails_is_soon_a_hang(void **state)
+{
+    const char *source = scratch_write(
+        "endless.c",
+        "#include <truestack.h>\n"
+        "static enum truestack_ending walk(void *state, struct truestack_walk *host)\n"
+        "{ uint64_t word; while (host->read_word(host, host->pc, &word)) {}\n"
+        "  return host->give_up(host, \"a read failed\"); }\n"
+        "const struct truestack_unwinder *truestack_describe(const char *options)\n"
+        "{ static const struct truestack_unwinder unwinder = {sizeof unwinder,\n"
+        "    TRUESTACK_API_VERSION, .name = \"endless\", .walk = walk}; return &unwinder; }\n");
+    const char *path = scratch_write("each.yaml", "arch: x86_64\nfunctions: {main: {frame: leaf}}\n"
+                                                  "stop: main+0\ndamage: {unreadable: every}\n");
+    struct run run = run_truestack("run %s -u %s", path, build_plugin(source));
+    assert_int_equal(verdict_count(case_of(run, NULL, NULL, NULL), "hang"), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_whose_sp_cannot_be_read_is_not_reported),
+        cmocka_unit_test(a_walker_that_reads_until_a_read_fails_is_soon_a_hang),
         cmocka_unit_test(libunwind_gives_up_if_it_cannot_say_where_a_frame_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
