@@ -18,7 +18,8 @@ static uint64_t allowed_words(const struct fuzz_rules *rules)
         if (rules_allow(rules, dialect_word(i)) &&
             (takes_rare || !dialect_is_rare(UINT64_C(1) << i)))
             allowed |= UINT64_C(1) << i;
-    return allowed;
+    // A module that moves gets the plain one in its place.
+    return allowed & DIALECT(PERSONALITY) ? allowed : allowed & ~DIALECT(ALIGNED_PERSONALITY);
 }
 
 /** Adds a few words out of `offered` to `dialect`. */
