@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    /** HotSpot inlines 15 deep, and 100 where inlining is forced. */
+    /** A JVM inlines some 15 deep, and 100 where inlining is forced. */
     INLINING_DEPTH_LIMIT = 128
 };
 

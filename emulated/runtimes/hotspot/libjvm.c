@@ -6,6 +6,8 @@
 enum {
     /** The longest hop in a segment map. The next byte value marks a free segment. */
     LONGEST_HOP = 0xfe,
+    /** Profilers tell a JavaThread from the VM's other threads by the first of these. */
+    THREAD_VTABLE_LENGTH = 8,
 };
 
 /** A static field. vm_structs.c finds it by this name. */
@@ -78,7 +80,11 @@ static void put_thread(struct runtime_builder *builder)
 {
     struct code *code = builder->code;
     builder_set(builder, put_word(code, 0), "polling page");
+    uint64_t vtable = code_address(code);
+    for (size_t i = 0; i < THREAD_VTABLE_LENGTH; i++)
+        put_word(code, vtable + i);
     uint64_t thread = hotspot_reserve(code, THREAD_SIZE);
+    hotspot_set(code, thread, WORD_SIZE, vtable);
     hotspot_set(code, thread + THREAD_STACK_BASE, WORD_SIZE, builder->layout->stack_end);
     hotspot_set(code, thread + THREAD_STACK_SIZE, WORD_SIZE, builder->layout->stack_size);
     hotspot_set(code, thread + THREAD_STATE, INT_SIZE, STATE_IN_NATIVE);

@@ -30,19 +30,31 @@ static uint64_t put_text(struct code *code, const char *text)
     return put_symbol(code, text, strlen(text));
 }
 
-static uint64_t put_klass(struct code *code, char *name, size_t length)
+/** A jmethodID points to a word that points to the Method. Their array begins with its length. */
+static uint64_t put_method_ids(struct code *code, uint64_t method)
+{
+    uint64_t id = hotspot_align(code, WORD_SIZE);
+    bytes_add_word(&code->text, WORD_SIZE, method);
+    bytes_add_word(&code->text, WORD_SIZE, 1);
+    bytes_add_word(&code->text, WORD_SIZE, id);
+    return id + WORD_SIZE;
+}
+
+static uint64_t put_klass(struct code *code, char *name, size_t length, uint64_t method)
 {
     for (size_t i = 0; i < length; i++)
         if (name[i] == '.')
             name[i] = '/';
     uint64_t symbol = put_symbol(code, name, length);
-    hotspot_align(code, WORD_SIZE);
-    uint64_t klass = hotspot_reserve(code, KLASS_NAME + WORD_SIZE);
+    uint64_t ids = put_method_ids(code, method);
+    uint64_t klass = hotspot_reserve(code, KLASS_METHOD_IDS + WORD_SIZE);
+    hotspot_set(code, klass + KLASS_METHOD_IDS, WORD_SIZE, ids);
     hotspot_set(code, klass + KLASS_NAME, WORD_SIZE, symbol);
     return klass;
 }
 
-static uint64_t put_pool(struct runtime_builder *builder, const struct scope *scope)
+static uint64_t put_pool(struct runtime_builder *builder, const struct scope *scope,
+                         uint64_t method)
 {
     static const char *const descriptors[LOCAL_TYPE_COUNT] = {"I", "J", "F", "D",
                                                               "Ljava/lang/Object;"};
@@ -57,7 +69,7 @@ static uint64_t put_pool(struct runtime_builder *builder, const struct scope *sc
         entries[count++] = put_text(code, scope->locals[i].name ? scope->locals[i].name : "");
         entries[count++] = put_text(code, descriptors[scope->locals[i].type]);
     }
-    uint64_t klass = put_klass(code, name, (size_t)(dot - name));
+    uint64_t klass = put_klass(code, name, (size_t)(dot - name), method);
 
     uint64_t cache = hotspot_reserve(code, CACHE_SIZE);
     uint64_t pool = hotspot_reserve(code, POOL_SIZE);
@@ -111,11 +123,11 @@ static bool has_bytecodes(const struct function *function)
 }
 
 static uint64_t put_const_method(struct runtime_builder *builder, const struct function *function,
-                                 size_t index)
+                                 size_t index, uint64_t method)
 {
     struct code *code = builder->code;
     const struct scope *scope = &function->scopes[index];
-    uint64_t pool = put_pool(builder, scope);
+    uint64_t pool = put_pool(builder, scope, method);
     uint64_t part = hotspot_reserve(code, CONST_METHOD_SIZE);
     uint32_t code_size = has_bytecodes(function) ? put_bytecodes(code, function, index) : 0;
     if (put_variables(code, scope, code_size))
@@ -150,7 +162,8 @@ static void put_method(struct runtime_builder *builder, size_t position, size_t 
 {
     struct code *code = builder->code;
     const struct function *function = builder_function(builder, position);
-    uint64_t part = put_const_method(builder, function, index);
+    uint64_t part =
+        put_const_method(builder, function, index, hotspot_method(builder, position, index));
     builder_place(builder, "method %zu %zu", position, index);
     uint64_t method = hotspot_reserve(code, METHOD_SIZE);
     hotspot_set(code, method + METHOD_CONSTANT_PART, WORD_SIZE, part);
