@@ -1,5 +1,5 @@
 about: Each change of compiler goes through an adapter, which is a frame of its own.
-arch: [x86_64, aarch64]
+arch: [x86_64, aarch64, sparcv9]
 functions:
   main: {frame: maxine.baseline, locals: [count], calls: hot}
   hot: {frame: maxine.opt, with: {parameters: 1}, calls: [cold, plain]}

@@ -1,5 +1,5 @@
 about: An anchor is made its own predecessor. The walk must end, with the inner frames right.
-arch: [x86_64, aarch64]
+arch: [x86_64, aarch64, sparcv9]
 functions:
   main: {frame: maxine.baseline, calls: draw}
   draw: {calls: repaint}

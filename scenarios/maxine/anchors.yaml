@@ -1,5 +1,5 @@
 about: Java calls C, which calls Java, which calls C. Anchors lead past each run of C frames.
-arch: [x86_64, aarch64]
+arch: [x86_64, aarch64, sparcv9]
 functions:
   main: {frame: maxine.baseline, locals: [count], calls: sort}
   sort: {frame: maxine.native, with: {parameters: 1}, calls: [qsort, clock]}

@@ -1,5 +1,5 @@
 about: Baseline frames, with parameters above the return address and other locals below the base.
-arch: [x86_64, aarch64]
+arch: [x86_64, aarch64, sparcv9]
 functions:
   main:
     frame: maxine.baseline

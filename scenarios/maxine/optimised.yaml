@@ -1,5 +1,5 @@
 about: Optimised frames have no frame pointer. Their maps give inlined methods and locals at calls.
-arch: [x86_64, aarch64]
+arch: [x86_64, aarch64, sparcv9]
 functions:
   main:
     frame: maxine.opt

@@ -1,5 +1,5 @@
 about: C code calls Java on a higher stack, so that the older anchors lie below the newer frames.
-arch: [x86_64, aarch64]
+arch: [x86_64, aarch64, sparcv9]
 stacks: {fibre: {place: above}}
 functions:
   main: {frame: maxine.baseline, calls: resume}

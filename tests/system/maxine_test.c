@@ -3,6 +3,9 @@
 #include "helpers/managed.h"
 #include "helpers/report.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define FOLDER "scenarios/maxine/"
 
 static const char *show(const char *scenario, const char *arch, const char *rest)
@@ -17,6 +20,7 @@ static void the_reference_is_the_default_and_passes_every_scenario(void **state)
 {
     assert_reference_passes("maxine", "x86_64");
     assert_reference_passes("maxine", "aarch64");
+    assert_reference_passes("maxine", "sparcv9");
 }
 
 static void it_gives_up_only_between_the_calls_of_optimised_code(void **state)
@@ -38,6 +42,7 @@ static void each_defect_is_caught(void **state)
         {"size-in-epilogue", "optimised", "x86_64", "identity changed", "wrong"},
         {"adapter-fp", "adapters", "x86_64", "wrong local", "wrong"},
         {"pops-arguments", "baseline", "x86_64", "wrong sp", "wrong"},
+        {"no-bias", "optimised", "sparcv9", "wrong local", "wrong"},
     };
     assert_defects_are_caught("maxine", defects, COUNT_OF(defects));
 }
@@ -85,7 +90,7 @@ static void a_baseline_entry_that_names_no_unwinder_is_required_of_the_reference
 
 static void with_no_unwinder_named_an_empty_run_does_not_blame_cfi(void **state)
 {
-    struct outcome outcome = run_shell(TRUESTACK " run " FOLDER "baseline.yaml --arch sparc64");
+    struct outcome outcome = run_shell(TRUESTACK " run " FOLDER "baseline.yaml --arch riscv64");
     assert_status(outcome, 2);
     assert_contains(outcome.err, "the reference unwinder ran no case: the scenario is for other");
 }
@@ -177,6 +182,26 @@ static void the_inspector_names_slots_and_variables_and_biases_offsets(void **st
                     "#2 entry to_main\n");
 }
 
+/** The slot map comes from the execution, and a frame's %fp is its caller's sp register. */
+static void on_sparc_a_biased_offset_leads_from_the_fp_register_to_the_local(void **state)
+{
+    static const char *const locals[] = {"item", "total"};
+    const char *view = show("baseline", "sparcv9", "--stop price.body --format inspector");
+    const char *slots = show("baseline", "sparcv9", "--stop price.body --format slots");
+    assert_contains(view, "bias SPARC_V9");
+    uint64_t fp = strtoull(strstr(strstr(view, "#1 "), ", sp ") + strlen(", sp "), NULL, 0);
+    assert_true(fp % 2);
+    for (size_t i = 0; i < COUNT_OF(locals); i++) {
+        const char *line = strstr(view, formatted("]: %s\n", locals[i]));
+        while (strncmp(line, "biased ", strlen("biased ")) != 0)
+            line--;
+        uint64_t address = fp + (uint64_t)strtoll(line + strlen("biased "), NULL, 10);
+        const char *word = strstr(slots, formatted(" 0x%016lx: ", address));
+        assert_non_null(word);
+        assert_contains(formatted("%.*s", (int)strcspn(word, "\n"), word), locals[i]);
+    }
+}
+
 static void the_inspector_has_one_frame_for_a_run_of_c_frames(void **state)
 {
     assert_string_equal(show("anchors", "aarch64", "--stop clock@1 --format inspector | grep '^#'"),
@@ -213,6 +238,7 @@ int main(void)
         cmocka_unit_test(frames_have_the_offsets_of_the_original),
         cmocka_unit_test(anchors_alternate_and_name_the_frames_that_called_c),
         cmocka_unit_test(the_inspector_names_slots_and_variables_and_biases_offsets),
+        cmocka_unit_test(on_sparc_a_biased_offset_leads_from_the_fp_register_to_the_local),
         cmocka_unit_test(the_inspector_has_one_frame_for_a_run_of_c_frames),
         cmocka_unit_test(fuzzing_finds_nothing_in_the_reference),
         cmocka_unit_test(fuzzing_finds_and_reduces_a_defect_in_an_adapter),

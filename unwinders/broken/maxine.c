@@ -20,6 +20,7 @@ enum defect {
     MAXINE_ORDERS_ANCHORS,
     MAXINE_KEEPS_ADAPTER_FP,
     MAXINE_POPS_ARGUMENTS,
+    MAXINE_FORGETS_BIAS,
     DEFECT_COUNT,
 };
 
@@ -97,6 +98,15 @@ static bool identify_by_sp(struct maxine_cursor *cursor, const struct maxine_exi
     return maxine_steps.report(cursor, &changed);
 }
 
+static bool forget_bias(struct maxine_cursor *cursor, const struct maxine_exit *exit)
+{
+    struct maxine_cursor changed = *cursor;
+    changed.frame.fp -= cursor->host->target->stack_bias;
+    bool ok = maxine_steps.report(&changed, exit);
+    cursor->error = changed.error;
+    return ok;
+}
+
 static bool order_anchors(struct maxine_cursor *cursor, const struct maxine_exit *exit)
 {
     const struct maxine_frame from = cursor->frame;
@@ -150,6 +160,9 @@ static struct maxine_steps steps_with(enum defect defect)
     case MAXINE_POPS_ARGUMENTS:
         steps.advance = pop_arguments;
         break;
+    case MAXINE_FORGETS_BIAS:
+        steps.report = forget_bias;
+        break;
     default:
         break;
     }
@@ -184,6 +197,8 @@ static const struct family_defect defects[] = {
      MAXINE_KEEPS_ADAPTER_FP},
     {"maxine-pops-arguments", "gives a baseline method's caller the sp that the return will leave",
      MAXINE_POPS_ARGUMENTS},
+    {"maxine-no-bias", "adds a slot's offset to the frame pointer without the stack bias",
+     MAXINE_FORGETS_BIAS},
     {0},
 };
 
@@ -191,6 +206,10 @@ static void declare(int number, struct truestack_unwinder *unwinder)
 {
     if (number == MAXINE_IGNORES_LINK_REGISTER)
         unwinder->arches = "aarch64";
+    else if (number == MAXINE_SIZES_EPILOGUE || number == MAXINE_KEEPS_ADAPTER_FP)
+        unwinder->arches = "x86_64 aarch64";
+    else if (number == MAXINE_FORGETS_BIAS)
+        unwinder->arches = "sparcv9";
 }
 
 const struct family maxine_family = {&maxine_unwinder, open_defect, defects, declare};

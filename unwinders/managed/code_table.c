@@ -1,6 +1,9 @@
 #include "managed/code_table.h"
 
+#include "support/endian.h"
+
 enum {
+    WORD_SIZE = 8,
     /* More than these can come only from damage. */
     SCOPE_LIMIT = 256,
     VARIABLE_LIMIT = 8192,
@@ -27,10 +30,22 @@ struct variable {
     struct managed_array name;
 };
 
+bool managed_read_words(struct truestack_walk *host, uint64_t address, void *record, size_t size)
+{
+    uint8_t *bytes = record;
+    if (!host->read(host, address, record, size))
+        return false;
+    for (size_t i = 0; host->target->big_endian && i + WORD_SIZE <= size; i += WORD_SIZE)
+        store_word(bytes + i, WORD_SIZE, false, load_word(bytes + i, WORD_SIZE, true));
+    return true;
+}
+
+/** An element of less than a word is left as the guest has it. */
 static bool read_element(struct truestack_walk *host, struct managed_array array, uint64_t index,
                          void *element, size_t size)
 {
-    return index < array.count && host->read(host, array.address + index * size, element, size);
+    return index < array.count &&
+           managed_read_words(host, array.address + index * size, element, size);
 }
 
 static bool read_bytes(struct truestack_walk *host, struct managed_array array, char *bytes,
@@ -81,7 +96,7 @@ bool managed_report_method(struct managed_visit *visit, uint64_t method, int32_t
                                                   visit->compiler, flags};
     visit->bci = bci;
     visit->next_variable = 0;
-    return host->read(host, method, &visit->method, sizeof visit->method) &&
+    return managed_read_words(host, method, &visit->method, sizeof visit->method) &&
            read_name(host, visit->method.name, name) && host->report_logical(host, &frame) &&
            read_bytes(host, visit->method.types, visit->types, sizeof visit->types);
 }
@@ -134,9 +149,11 @@ static bool report_scope(struct managed_visit *visit, const struct point *point,
         !managed_report_method(visit, scope.method, (int32_t)(index ? scope.bci : point->bci), 0))
         return false;
     for (uint32_t slot = 0; slot < visit->method.types.count; slot++) {
-        int32_t location = 0;
-        if (!read_element(visit->host, scope.locations, slot, &location, sizeof location) ||
-            (location >= 0 && !report_located(visit, point, slot, (uint32_t)location)))
+        uint8_t bytes[sizeof(int32_t)];
+        if (!read_element(visit->host, scope.locations, slot, bytes, sizeof bytes))
+            return false;
+        uint64_t location = load_word(bytes, sizeof bytes, visit->host->target->big_endian);
+        if (location <= INT32_MAX && !report_located(visit, point, slot, (uint32_t)location))
             return false;
     }
     return true;

@@ -15,7 +15,10 @@ struct managed_array {
     uint64_t count;
 };
 
-/* These two are laid out as in the guest, which is little-endian like the host. */
+/** Reads a record that is all words, in the guest's byte order. */
+bool managed_read_words(struct truestack_walk *host, uint64_t address, void *record, size_t size);
+
+/* These two are laid out as in the guest. */
 
 struct managed_routine {
     struct managed_array code;

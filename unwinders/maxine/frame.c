@@ -36,7 +36,7 @@ static bool saves_fp(const struct managed_routine *routine)
 static bool through(struct maxine_exit *exit, uint64_t return_slot, uint64_t link_size,
                     uint64_t fp_slot)
 {
-    *exit = (struct maxine_exit){return_slot + link_size, return_slot, fp_slot};
+    *exit = (struct maxine_exit){return_slot + link_size, return_slot, fp_slot, false};
     return true;
 }
 
@@ -105,9 +105,28 @@ static bool interrupted_on_aarch64(struct truestack_walk *host, const struct max
     return whole_frame(frame, AARCH64_PUSH_SIZE, exit);
 }
 
+uint64_t maxine_lowest_slot(const struct truestack_walk *host, const struct maxine_frame *frame)
+{
+    const struct managed_routine *routine = &frame->routine;
+    if (host->target->stack_bias)
+        return frame->fp + host->target->stack_bias - routine->frame_size;
+    return routine->kind == MAXINE_BASELINE ? frame->fp - routine->locals_size : frame->sp;
+}
+
+/** Every return has the `restore` in its delay slot, so only entries and prologues lack a window.
+ */
+static bool on_sparcv9(const struct maxine_frame *frame, struct maxine_exit *exit)
+{
+    bool has_window = frame->pc - frame->routine.code.address >= frame->routine.built_offset;
+    *exit = (struct maxine_exit){has_window ? frame->fp : frame->sp, .has_window = has_window};
+    return exit->caller_sp != 0;
+}
+
 bool maxine_find_exit(struct truestack_walk *host, const struct maxine_frame *frame,
                       struct maxine_exit *exit)
 {
+    if (host->target->stack_bias)
+        return on_sparcv9(frame, exit);
     bool is_x86_64 = host->target->link_register == TRUESTACK_NO_REGISTER;
     if (!frame->is_interrupted)
         return whole_frame(frame, is_x86_64 ? WORD_SIZE : AARCH64_PUSH_SIZE, exit);

@@ -16,8 +16,11 @@ enum {
 struct maxine_frame {
     uint64_t pc;
     uint64_t sp;
-    /** The register, which only baseline code and its adapters change. 0 if it is unknown. */
+    /** The register. Without windows, only baseline code and its adapters change it. 0 if unknown.
+     */
     uint64_t fp;
+    /** SPARC: %i7 of the window that it runs in. */
+    uint64_t window_link;
     /** Its pc is exact, rather than a return address. */
     bool is_interrupted;
     bool is_guess;
@@ -29,7 +32,12 @@ struct maxine_exit {
     /** Where the caller's pc and frame pointer are kept, or 0 for one that is in its register. */
     uint64_t return_slot;
     uint64_t fp_slot;
+    /** SPARC: it has opened a window, so its caller's is at `caller_sp`. */
+    bool has_window;
 };
+
+/** The address of bit 0 of its reference map. */
+uint64_t maxine_lowest_slot(const struct truestack_walk *host, const struct maxine_frame *frame);
 
 /** False if that takes code that cannot be read, or a frame pointer that is unknown. */
 bool maxine_find_exit(struct truestack_walk *host, const struct maxine_frame *frame,

@@ -6,6 +6,10 @@
 enum {
     SLOT_SIZE = 8,
     REASON_SIZE = 128,
+    /** SPARC: the last two registers of a window. */
+    WINDOW_FP = 14,
+    WINDOW_LINK = 15,
+    I7 = 31,
 };
 
 /** As in the guest. A pc of 0 marks an entry into Java. */
@@ -14,6 +18,8 @@ struct anchor {
     uint64_t pc;
     uint64_t sp;
     uint64_t fp;
+    /** SPARC: the word before the others. */
+    uint64_t window_link;
 };
 
 static bool fail(struct maxine_cursor *cursor, const char *error)
@@ -34,16 +40,35 @@ static bool take_anchor(struct maxine_cursor *cursor, struct anchor *anchor)
 {
     if (managed_is_going_round(&cursor->circuit, cursor->anchor))
         return fail(cursor, "the anchors lead round in a circle");
-    if (!cursor->host->read(cursor->host, cursor->anchor, anchor, sizeof *anchor))
+    struct truestack_walk *host = cursor->host;
+    anchor->window_link = 0;
+    if (!managed_read_words(host, cursor->anchor, anchor, offsetof(struct anchor, window_link)) ||
+        (host->target->stack_bias &&
+         !host->read_word(host, cursor->anchor - SLOT_SIZE, &anchor->window_link)))
         return fail(cursor, "cannot read an anchor");
     cursor->anchor = anchor->previous;
     return true;
 }
 
+/** SPARC: gives a waiting frame the window at its sp, whether or not that has been spilled. */
+static bool load_window(struct maxine_cursor *cursor, struct maxine_frame *frame)
+{
+    struct truestack_walk *host = cursor->host;
+    uint64_t window[CFI_WINDOW_COUNT];
+    if (!host->read_window(host, frame->sp, window) &&
+        !managed_read_words(host, frame->sp + host->target->stack_bias, window, sizeof window))
+        return fail(cursor, "cannot read a register window");
+    frame->fp = window[WINDOW_FP];
+    frame->window_link = window[WINDOW_LINK];
+    return true;
+}
+
 static bool move_to_anchor(struct maxine_cursor *cursor, const struct anchor *anchor)
 {
-    return move_to(cursor,
-                   (struct maxine_frame){.pc = anchor->pc, .sp = anchor->sp, .fp = anchor->fp});
+    return move_to(cursor, (struct maxine_frame){.pc = anchor->pc,
+                                                 .sp = anchor->sp,
+                                                 .fp = anchor->fp,
+                                                 .window_link = anchor->window_link});
 }
 
 /** From an entry frame. C code may have changed stacks, so the order of addresses says nothing. */
@@ -73,11 +98,15 @@ static bool begin_interrupted(struct maxine_cursor *cursor)
     if (!move_to(cursor, (struct maxine_frame){.pc = cursor->top.pc,
                                                .sp = top_register(cursor, target->sp_register),
                                                .fp = top_register(cursor, target->fp_register),
+                                               .window_link = top_register(cursor, I7),
                                                .is_interrupted = true}))
         return false;
     // Round its call, a native stub holds the newest anchor, which leads only to itself.
     return frame->routine.kind != MAXINE_NATIVE ||
-           cursor->anchor - frame->sp >= frame->routine.frame_size || take_anchor(cursor, &own);
+           (target->stack_bias &&
+            frame->pc - frame->routine.code.address < frame->routine.built_offset) ||
+           cursor->anchor - maxine_lowest_slot(cursor->host, frame) >= frame->routine.frame_size ||
+           take_anchor(cursor, &own);
 }
 
 static bool begin(struct maxine_cursor *cursor)
@@ -104,6 +133,17 @@ static bool begin(struct maxine_cursor *cursor)
     return true;
 }
 
+static bool advance_by_window(struct maxine_cursor *cursor, const struct maxine_exit *exit,
+                              struct maxine_frame caller)
+{
+    const struct truestack_target *target = cursor->host->target;
+    caller.window_link = cursor->frame.window_link;
+    caller.pc =
+        (exit->has_window ? caller.window_link : top_register(cursor, target->link_register)) +
+        target->return_offset;
+    return (!exit->has_window || load_window(cursor, &caller)) && move_to(cursor, caller);
+}
+
 static bool advance(struct maxine_cursor *cursor, const struct maxine_exit *exit)
 {
     struct truestack_walk *host = cursor->host;
@@ -113,6 +153,8 @@ static bool advance(struct maxine_cursor *cursor, const struct maxine_exit *exit
     struct maxine_frame caller = {.sp = exit->caller_sp, .fp = frame->fp};
     if (!frame->is_interrupted && caller.sp <= frame->sp)
         return fail(cursor, "the next frame is not above this one");
+    if (host->target->stack_bias)
+        return advance_by_window(cursor, exit, caller);
     if (!exit->return_slot)
         caller.pc = frame->is_interrupted ? top_register(cursor, host->target->link_register) : 0;
     if ((exit->return_slot && !host->read_word(host, exit->return_slot, &caller.pc)) ||
@@ -125,9 +167,7 @@ static bool advance(struct maxine_cursor *cursor, const struct maxine_exit *exit
 static bool read_location(const void *context, uint32_t location, uint64_t *word)
 {
     const struct maxine_cursor *cursor = context;
-    const struct maxine_frame *frame = &cursor->frame;
-    uint64_t lowest =
-        frame->routine.kind == MAXINE_BASELINE ? frame->fp - frame->routine.locals_size : frame->sp;
+    uint64_t lowest = maxine_lowest_slot(cursor->host, &cursor->frame);
     return cursor->host->read_word(cursor->host, lowest + (uint64_t)location * SLOT_SIZE, word);
 }
 
@@ -218,7 +258,7 @@ const struct truestack_unwinder maxine_unwinder = {
     .api_version = TRUESTACK_API_VERSION,
     .name = "maxine",
     .about = "the reference for the Maxine VM: its methods, adapters and locals",
-    .arches = "x86_64 aarch64",
+    .arches = "x86_64 aarch64 sparcv9",
     .reads = MANAGED_NATIVE_TABLES,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS |
                TRUESTACK_REPORTS_IDENTITY,

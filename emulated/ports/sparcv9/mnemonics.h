@@ -109,6 +109,31 @@ static inline void set(struct code *code, uint32_t value, uint32_t to)
         op_constant(code, OR, to, field(value, LOW_BITS, 0), to);
 }
 
+/** Always six instructions. They change %g1. */
+static inline void set_64_bits(struct code *code, uint32_t to, uint64_t value)
+{
+    const uint32_t targets[] = {to, SPARC_G1};
+    for (unsigned i = 0; i < 2; i++) {
+        uint32_t half = (uint32_t)(i ? value : value >> 32);
+        put(code, OP_SETHI | field(targets[i], 5, 25) | half >> LOW_BITS);
+        op_constant(code, OR, targets[i], field(half, LOW_BITS, 0), targets[i]);
+    }
+    sllx(code, to, 32, to);
+    op(code, OR, to, SPARC_G1, to);
+}
+
+/** A constant operand, or %g3 if it is too large for that. */
+static inline uint32_t operand(struct code *code, int64_t value)
+{
+    const uint32_t scratch = SPARC_G0 + 3;
+    if (value >= -IMMEDIATE_LIMIT && value < IMMEDIATE_LIMIT)
+        return immediate(value);
+    set(code, (uint32_t)(value < 0 ? -value : value), scratch);
+    if (value < 0)
+        op(code, SUB, SPARC_G0, scratch, scratch);
+    return scratch;
+}
+
 static inline void ldx(struct code *code, uint32_t base, int64_t offset, uint32_t to)
 {
     put_format3(code, FORMAT_MEMORY, OP3_LDX, base, immediate(offset), to);

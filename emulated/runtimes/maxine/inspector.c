@@ -13,7 +13,9 @@ enum {
 
 struct view {
     struct text *text;
-    const struct true_frame *frame;
+    int64_t bias;
+    uint64_t pc;
+    uint64_t sp;
     const struct code_position *position;
     struct maxine_layout layout;
     uint64_t slot_base;
@@ -45,9 +47,10 @@ static void add_slot_name(const struct view *view, int32_t offset)
     const struct maxine_layout *layout = &view->layout;
     bool is_baseline = layout->kind == MAXINE_BASELINE;
     bool is_pushed = layout->link_size == MAXINE_SLOT_SIZE;
-    if (offset == maxine_return_offset(layout))
+    bool has_links = !layout->window_area_size;
+    if (has_links && offset == maxine_return_offset(layout))
         text_add(view->text, "return address");
-    else if ((is_baseline || layout->kind == MAXINE_BASELINE_TO_OPT) &&
+    else if (has_links && (is_baseline || layout->kind == MAXINE_BASELINE_TO_OPT) &&
              offset == maxine_caller_fp_offset(layout))
         text_add(view->text, "caller's FP");
     else if (is_pushed && layout->kind >= MAXINE_BASELINE_TO_OPT &&
@@ -61,7 +64,8 @@ static void add_slot_name(const struct view *view, int32_t offset)
 
 static const struct noted_local *local_at(const struct view *view, int32_t offset)
 {
-    int64_t from_caller = offset - maxine_caller_sp_offset(&view->layout);
+    int64_t from_caller =
+        offset - maxine_caller_sp_offset(&view->layout) + view->layout.window_area_size;
     for (size_t i = 0; i < view->position->frame_count; i++) {
         const struct logical_frame *frame = &view->position->frames[i];
         for (size_t j = 0; j < frame->local_count; j++)
@@ -78,7 +82,10 @@ static void add_slot(const struct view *view, int32_t offset)
     struct text *text = view->text;
     text_add(text, "   FP%+d", offset);
     text_pad(text, BIASED_COLUMN);
-    text_add(text, "biased %+d", offset - layout->frame_size);
+    // With windows, this is what an instruction would add to %fp.
+    text_add(text, "biased %+" PRId64,
+             offset + view->bias -
+                 (layout->window_area_size ? maxine_return_offset(layout) : layout->frame_size));
     text_pad(text, BIT_COLUMN);
     if (layout->kind == MAXINE_BASELINE || offset < layout->frame_size)
         text_add(text, "bit %d%s", (offset + layout->locals_size) / MAXINE_SLOT_SIZE,
@@ -100,15 +107,17 @@ static void add_compiled_frame(const struct view *view, const char *name)
     const struct maxine_layout *layout = &view->layout;
     text_add(view->text,
              "%s %s\n   ip 0x%" PRIx64 ", sp 0x%" PRIx64 ", slot base 0x%" PRIx64
-             ", frame size %d, bias NONE\n",
-             kinds[layout->kind], name, view->frame->pc, view->frame->sp, view->slot_base,
-             layout->frame_size);
+             ", frame size %d, bias %s\n",
+             kinds[layout->kind], name, view->pc, view->sp, view->slot_base, layout->frame_size,
+             view->bias ? "SPARC_V9" : "NONE");
     bool lists_return = layout->kind == MAXINE_BASELINE || layout->link_size == MAXINE_SLOT_SIZE;
     int32_t end = lists_return ? maxine_caller_sp_offset(layout) + layout->parameters_size
                                : layout->frame_size;
     for (int32_t offset = end - MAXINE_SLOT_SIZE; offset >= -layout->locals_size;
          offset -= MAXINE_SLOT_SIZE)
-        add_slot(view, offset);
+        if (offset < maxine_return_offset(layout) ||
+            offset >= maxine_return_offset(layout) + layout->window_area_size)
+            add_slot(view, offset);
 }
 
 bool maxine_print_inspector(struct text *text, const struct snapshot *snapshot,
@@ -127,9 +136,14 @@ bool maxine_print_inspector(struct text *text, const struct snapshot *snapshot,
         is_in_native_run = is_native;
         if (is_native)
             continue;
-        struct view view = {text, frame, source.position,
+        struct view view = {text,
+                            (int64_t)snapshot->arch->stack_bias,
+                            frame->pc,
+                            frame->sp,
+                            source.position,
                             .layout = maxine_layout_of(snapshot->arch, source.note->details)};
-        view.slot_base = frame->caller->sp - (uint64_t)maxine_caller_sp_offset(&view.layout);
+        view.slot_base = frame->caller->sp + (uint64_t)(view.bias + view.layout.window_area_size -
+                                                        maxine_caller_sp_offset(&view.layout));
         size_t methods = source.position->frame_count;
         text_add(text, "#%zu ", number++);
         add_compiled_frame(&view, methods ? source.position->frames[methods - 1].method

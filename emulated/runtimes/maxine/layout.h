@@ -7,6 +7,8 @@
 struct maxine_layout {
     enum maxine_kind kind;
     int32_t link_size;
+    /** From a true sp up to the lowest slot. */
+    int32_t window_area_size;
     /** It leaves out the return address. */
     int32_t frame_size;
     /** Of a baseline frame's Java slots, above the return address and below the base. */
@@ -22,6 +24,7 @@ static inline int32_t maxine_return_offset(const struct maxine_layout *layout)
     return layout->frame_size - layout->locals_size;
 }
 
+/** Of the caller's lowest slot, which is at its sp unless there is a window area. */
 static inline int32_t maxine_caller_sp_offset(const struct maxine_layout *layout)
 {
     return maxine_return_offset(layout) + layout->link_size;

@@ -1,6 +1,7 @@
 #include "emulated/runtimes/maxine/maxine.h"
 
 #include "emulated/ports/aarch64/aarch64.h"
+#include "emulated/ports/sparcv9/sparcv9.h"
 #include "emulated/ports/x86_64/x86_64.h"
 #include "emulated/runtimes/code_table.h"
 
@@ -48,6 +49,7 @@ const struct runtime runtime_maxine = {
         (const struct runtime_port[]){
             {&arch_x86_64, maxine_emit_x86_64, emit_data, 0},
             {&arch_aarch64, maxine_emit_aarch64, emit_data, 0},
+            {&arch_sparcv9, maxine_emit_sparcv9, emit_data, 0},
             {0},
         },
     .formats = (const struct runtime_format[]){{"inspector", .print = maxine_print_inspector}, {0}},

@@ -28,18 +28,26 @@ enum {
     MAXINE_TEMPLATE_SIZE = 16,
     /** From a baseline-to-opt adapter's copy of the caller's fp to its return address. */
     MAXINE_ADAPTER_FP_DEPTH = 16,
+    /** SPARC: the window's save area and the argument home, which lie below a frame's slots. */
+    MAXINE_WINDOW_AREA_SIZE = 176,
 };
 
 extern const struct runtime runtime_maxine;
 
-/** The stack that a return address takes: a word if calls push it, else what keeps alignment. */
+/**
+ * What lies between a frame's slots and its caller's: the return address, with what keeps alignment
+ * if calls do not push it, or else the caller's window area.
+ */
 static inline uint32_t maxine_link_size(const struct arch *arch)
 {
+    if (arch->register_windows)
+        return MAXINE_WINDOW_AREA_SIZE;
     return arch->link_register == NO_REGISTER ? MAXINE_SLOT_SIZE : MAXINE_JAVA_SLOT_SIZE;
 }
 
 void maxine_emit_x86_64(struct runtime_builder *builder, uint32_t module);
 void maxine_emit_aarch64(struct runtime_builder *builder, uint32_t module);
+void maxine_emit_sparcv9(struct runtime_builder *builder, uint32_t module);
 
 bool maxine_print_inspector(struct text *text, const struct snapshot *snapshot,
                             const struct truth *truth, struct error *error);

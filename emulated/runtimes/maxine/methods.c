@@ -5,7 +5,7 @@
 enum {
     /** Slot 0 of an optimised frame is kept for deoptimisation. */
     FIRST_OPT_SLOT = 1,
-    NOTED_SLOT_LIMIT = 4,
+    NOTED_SLOT_LIMIT = 5,
 };
 
 struct maxine_layout maxine_layout_of(const struct arch *arch, const void *details)
@@ -14,6 +14,7 @@ struct maxine_layout maxine_layout_of(const struct arch *arch, const void *detai
     return (struct maxine_layout){
         .kind = record->kind,
         .link_size = (int32_t)maxine_link_size(arch),
+        .window_area_size = arch->register_windows ? MAXINE_WINDOW_AREA_SIZE : 0,
         .frame_size = (int32_t)record->frame_size,
         .parameters_size = record->kind == MAXINE_BASELINE ? (int32_t)record->arguments_size : 0,
         .locals_size = (int32_t)record->locals_size,
@@ -39,7 +40,8 @@ static uint32_t parameters_size(const struct function *function)
 static struct value_location from_base(const struct maxine_layout *layout, int32_t offset)
 {
     return (struct value_location){.base = AT_CALLER_SP,
-                                   .offset = offset - maxine_caller_sp_offset(layout)};
+                                   .offset = offset - maxine_caller_sp_offset(layout) +
+                                             layout->window_area_size};
 }
 
 static void mark(const struct maxine_routine *routine, int32_t bci, struct code_position position)
@@ -57,6 +59,9 @@ static void mark(const struct maxine_routine *routine, int32_t bci, struct code_
     for (size_t i = 0; routine->holds & HOLDS_ANCHOR && i < COUNT_OF(fields); i++)
         slots[position.slot_count++] = (struct noted_slot){
             .name = fields[i], .where = from_base(&layout, ANCHOR + (int32_t)i * WORD_SIZE)};
+    if (routine->holds & HOLDS_ANCHOR && layout.window_area_size)
+        slots[position.slot_count++] =
+            (struct noted_slot){.name = "anchor_link", .where = from_base(&layout, ANCHOR_LINK)};
     position.slots = slots;
     code_table_mark(routine->builder, routine->record, bci, position);
 }
@@ -87,7 +92,8 @@ static void lay_out(const struct maxine_routine *routine)
         record->arguments_size = parameters_size(function);
         record->locals_size =
             java_size > record->arguments_size ? java_size - record->arguments_size : 0;
-        record->frame_size = record->locals_size + MAXINE_TEMPLATE_SIZE + link_size;
+        uint32_t caller_fp_size = routine->code->arch->register_windows ? 0 : link_size;
+        record->frame_size = record->locals_size + MAXINE_TEMPLATE_SIZE + caller_fp_size;
     }
     struct maxine_layout layout = maxine_layout_of(routine->code->arch, record);
     int32_t next = FIRST_OPT_SLOT;

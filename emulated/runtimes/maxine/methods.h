@@ -12,6 +12,8 @@ enum {
     ANCHOR_PC = ANCHOR + 8,
     ANCHOR_SP = ANCHOR + 16,
     ANCHOR_FP = ANCHOR + 24,
+    /** SPARC: a copy of %i7, since C code with no window of its own may move the save area. */
+    ANCHOR_LINK = ANCHOR - 8,
     ANCHOR_END = ANCHOR + 32,
 };
 
@@ -34,11 +36,13 @@ struct maxine_routine {
     /** A method's adapter, if it has one. */
     bool has_adapter;
     struct label adapter;
+    /** Where the adapter enters the method, if the link register does not tell it. */
+    struct label prologue;
     /** A set of enum maxine_holds. */
     unsigned holds;
 };
 
-/** Offsets count from the sp. */
+/** Offsets count from the lowest slot. */
 struct maxine_isa {
     /** The code from the baseline entry to the prologue. It places the optimised entry. */
     void (*entries)(struct maxine_routine *routine, struct label opt_entry);

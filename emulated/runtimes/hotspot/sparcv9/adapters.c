@@ -24,7 +24,7 @@ static void call_call_stub(struct hotspot_emitter *emitter, uint32_t wrapper)
     ldx(code, O0, WRAPPER_METHOD, O0 + 3);
     ldx(code, O0 + 3, METHOD_FROM_INTERPRETED, O0 + 4);
     mov(code, G0, O0 + 5);
-    set_wide(code, SCRATCH2, builder_get(emitter->builder, "call stub"));
+    set_64_bits(code, SCRATCH2, builder_get(emitter->builder, "call stub"));
     op_constant(code, JMPL, SCRATCH2, 0, O7);
     nop(code);
 }
@@ -72,14 +72,14 @@ static void ricochet(struct hotspot_emitter *emitter)
     op_constant(code, SUB, ARGUMENTS, WORD_SIZE, ARGUMENTS);
     stx(code, G0, ARGUMENTS, 0);
     save(code, MINIMUM_FRAME + PAIR);
-    set_wide(code, L2_SAVED_TARGET, HOTSPOT_MIRROR);
+    set_64_bits(code, L2_SAVED_TARGET, HOTSPOT_MIRROR);
     mov(code, G0, L3_SAVED_LAYOUT);
     mov(code, ARGUMENTS, L4_SAVED_ARGUMENTS);
     set(code, CONVERSION, L5_CONVERSION);
     hotspot_frame_is_whole(emitter);
     for (size_t i = 0; i < emitter->function->call_count; i++) {
-        set_wide(code, L1_CONTINUATION,
-                 builder_get(builder, "resume %zu %zu", emitter->position, i));
+        set_64_bits(code, L1_CONTINUATION,
+                    builder_get(builder, "resume %zu %zu", emitter->position, i));
         op_constant(code, ADD, SP, BIAS + MINIMUM_FRAME + PAIR, ARGUMENTS);
         jump_to_method(emitter, hotspot_method(builder, hotspot_callee(emitter, i), 0),
                        builder_get(builder, "bounce"));

@@ -34,7 +34,7 @@ static void prologue(struct hotspot_emitter *emitter, bool bangs, bool keeps_fp)
 
 static uint64_t poll(struct hotspot_emitter *emitter)
 {
-    set_wide(emitter->code, SCRATCH2, builder_get(emitter->builder, "polling page"));
+    set_64_bits(emitter->code, SCRATCH2, builder_get(emitter->builder, "polling page"));
     uint64_t address = code_address(emitter->code);
     ldx(emitter->code, SCRATCH2, 0, G0);
     return address;
@@ -65,7 +65,7 @@ static void divert_return(struct hotspot_emitter *emitter, uint32_t offset, uint
     struct code *code = emitter->code;
     op_constant(code, ADD, O7, RETURN_OFFSET, VALUE);
     store_sized(code, WORD_SIZE, SP, BIAS + (int64_t)offset, VALUE);
-    set_wide(code, VALUE, handler - RETURN_OFFSET);
+    set_64_bits(code, VALUE, handler - RETURN_OFFSET);
     mov(code, VALUE, O7);
 }
 
@@ -115,7 +115,7 @@ const struct hotspot_port hotspot_sparcv9 = {
     .local_register_count = COUNT_OF(local_registers),
     .reserved_below = MINIMUM_FRAME,
     .has_windows = true,
-    .set = set_wide,
+    .set = set_64_bits,
     .load = load_sized,
     .store = store_sized,
     .jump = jump,

@@ -51,29 +51,6 @@ enum {
 extern const struct hotspot_interpreter hotspot_sparcv9_interpreter;
 extern const struct hotspot_adapters hotspot_sparcv9_adapters;
 
-static inline void set_wide(struct code *code, uint32_t to, uint64_t value)
-{
-    const uint32_t targets[] = {to, SCRATCH};
-    for (unsigned i = 0; i < 2; i++) {
-        uint32_t half = (uint32_t)(i ? value : value >> 32);
-        put(code, OP_SETHI | field(targets[i], 5, 25) | half >> LOW_BITS);
-        op_constant(code, OR, targets[i], field(half, LOW_BITS, 0), targets[i]);
-    }
-    sllx(code, to, 32, to);
-    op(code, OR, to, SCRATCH, to);
-}
-
-/** A constant operand, or SCRATCH2 if it is too large for that. */
-static inline uint32_t operand(struct code *code, int64_t value)
-{
-    if (value >= -IMMEDIATE_LIMIT && value < IMMEDIATE_LIMIT)
-        return immediate(value);
-    set(code, (uint32_t)(value < 0 ? -value : value), SCRATCH2);
-    if (value < 0)
-        op(code, SUB, G0, SCRATCH2, SCRATCH2);
-    return SCRATCH2;
-}
-
 static inline void load_sized(struct code *code, size_t size, uint32_t to, uint32_t base,
                               int64_t offset)
 {
@@ -116,8 +93,8 @@ static inline void jump_to_method(const struct hotspot_emitter *emitter, uint64_
                                   uint64_t resume)
 {
     struct code *code = emitter->code;
-    set_wide(code, METHOD, method);
-    set_wide(code, O7, resume - RETURN_OFFSET);
+    set_64_bits(code, METHOD, method);
+    set_64_bits(code, O7, resume - RETURN_OFFSET);
     mov(code, SP, O5_SAVED_SP);
     ldx(code, METHOD, METHOD_FROM_INTERPRETED, SCRATCH);
     hotspot_mark_transfer(emitter, NOTED_CALL);
