@@ -31,7 +31,10 @@ static uint64_t present_fp(const struct follower *follower)
 bool has_interpreted_frame(const struct follower *follower)
 {
     const struct true_frame *top = follower->chain->top;
-    return !top || top->registers[follower->fp_index] != present_fp(follower);
+    const struct guest *guest = follower->chain->guest;
+    // AArch64 raises the sp above the frame's slots before it restores the frame pointer.
+    return (!top || top->registers[follower->fp_index] != present_fp(follower)) &&
+           guest_register(guest, guest->arch->sp_register) < present_fp(follower);
 }
 
 /** That of an activation which begins there. */
