@@ -18,11 +18,12 @@ endfunction()
 truestack_walker(cfi SOURCES circles.c generated_code.c shortcut.c walker.c
                  LIBRARIES truestack_api truestack_tables)
 truestack_walker(win64 SOURCES walker.c LIBRARIES truestack_cfi_walker)
+pkg_check_modules(TRUESTACK_CAPSTONE REQUIRED IMPORTED_TARGET capstone>=4)
 truestack_walker(hotspot
-                 SOURCES aarch64.c anchors.c code_cache.c frame.c guest.c identify.c logical.c
-                         methods.c methods_alone.c scopes.c sparcv9.c structs.c walker.c x86_64.c
-                         x86_64_code.c
-                 LIBRARIES truestack_win64_walker)
+                 SOURCES aarch64.c aarch64_instructions.c anchors.c code_cache.c frame.c guest.c
+                         identify.c logical.c lookahead.c methods.c methods_alone.c scopes.c
+                         senders.c sparcv9.c structs.c walker.c x86_64.c x86_64_instructions.c
+                 LIBRARIES truestack_win64_walker PkgConfig::TRUESTACK_CAPSTONE)
 
 # What the walkers of the other runtimes share.
 add_library(truestack_managed STATIC managed/code_table.c managed/walker.c)

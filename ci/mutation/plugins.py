@@ -63,7 +63,7 @@ class Builder:
             objects = [self.compile(path, mutants) for path in self.sources]
             self.plugins[key] = None if None in objects else self.make(
                 ["cc", "-shared", "-s", "-fno-use-linker-plugin", *filter(None, objects),
-                 BUILD / "support/libtruestack_support.a",
+                 BUILD / "support/libtruestack_support.a", "-lcapstone",
                  f"-Wl,-z,defs,--gc-sections,--version-script={self.exports}"], ".so")
         return self.plugins[key]
 

@@ -29,7 +29,7 @@ static uint64_t fp_of(struct hs_walk *walk, const struct hs_frame *frame)
     return hs_register(walk, frame, walk->guest.host->target->fp_register);
 }
 
-/** A waiting frame is whole, so the reference steps over it by its size. */
+/** The reference steps over a whole frame by its size. */
 static enum truestack_ending leave_as_whole_if(bool is_taken_for_whole, struct hs_walk *walk,
                                                const struct hs_frame *frame,
                                                struct unwind_frame *caller)
@@ -38,6 +38,7 @@ static enum truestack_ending leave_as_whole_if(bool is_taken_for_whole, struct h
         return hs_leave(walk, frame, caller);
     struct hs_frame whole = *frame;
     whole.state.interrupted = false;
+    whole.is_whole = true;
     return hs_leave(walk, &whole, caller);
 }
 

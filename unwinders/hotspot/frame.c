@@ -41,16 +41,6 @@ void hs_pass_register(const struct hs_frame *frame, struct unwind_frame *caller,
         unwind_frame_set(caller, number, frame->state.registers[number]);
 }
 
-void hs_pass_callee_saved(const struct hs_walk *walk, const struct hs_frame *frame,
-                          struct unwind_frame *caller)
-{
-    const struct truestack_target *target = walk->guest.host->target;
-    for (size_t i = 0; i < target->callee_saved_count; i++) {
-        if (!unwind_set_has(&caller->known, target->callee_saved[i]))
-            hs_pass_register(frame, caller, target->callee_saved[i]);
-    }
-}
-
 void hs_leave_by_record(struct hs_walk *walk, uint64_t record, uint64_t sp,
                         struct unwind_frame *caller)
 {
@@ -59,22 +49,14 @@ void hs_leave_by_record(struct hs_walk *walk, uint64_t record, uint64_t sp,
     walk->reached = record + HS_WORD;
 }
 
-uint64_t hs_prologue_of(struct hs_walk *walk, const struct hs_frame *frame)
+uint64_t hs_end_of_stack(const struct truestack_walk *host, uint64_t address)
 {
-    struct hs_guest *guest = &walk->guest;
-    const struct hs_blob *blob = &frame->blob;
-    uint64_t pc = frame->state.pc;
-    if (frame->code != HS_NMETHOD && frame->code != HS_NATIVE_WRAPPER)
-        return pc < blob->frame_complete ? blob->code_begin : 0;
-    // Code that takes over from the interpreter in a loop has a prologue of its own for that.
-    if (hs_int(guest, blob->address + walk->structs->nmethod.entry_bci) != TRUESTACK_NO_BCI) {
-        uint64_t entry = hs_word(guest, blob->address + walk->structs->nmethod.osr_entry);
-        if (pc >= entry)
-            return entry;
+    for (size_t i = 0; i < host->mapping_count; i++) {
+        const struct truestack_mapping *mapping = &host->mappings[i];
+        if (address >= mapping->start && address < mapping->end)
+            return mapping->access & TRUESTACK_WRITABLE ? mapping->end : 0;
     }
-    if (pc >= blob->frame_complete)
-        return 0;
-    return hs_word(guest, blob->address + walk->structs->nmethod.verified_entry);
+    return 0;
 }
 
 void hs_cannot_tell(struct hs_walk *walk, const struct hs_frame *frame)

@@ -8,6 +8,10 @@
 enum {
     HS_WORD = 8,
     HS_BLOB_NAME_SIZE = 64,
+
+    /* In words from an interpreter frame's fp, on x86_64 and AArch64. */
+    HS_SENDER_SP_SLOT = -1,
+    HS_METHOD_SLOT = -3,
 };
 
 enum hs_code {
@@ -16,13 +20,18 @@ enum hs_code {
     HS_INTERPRETER,
     HS_NMETHOD,
     HS_NATIVE_WRAPPER,
-    /** StubRoutines, of which only the call stub can be walked. */
+    /** Code with no frame size that is called as C is, such as the call stub and intrinsics. */
     HS_ROUTINES,
     HS_ADAPTER,
-    /** Dispatch code that never touches the stack. */
+    /** The parts of nmethods that only lead to a callee, and never touch the stack. */
     HS_FRAMELESS,
+    /** It finds a call's target and jumps there, as a vtable stub does. */
+    HS_DISPATCHER,
     HS_HANDLE_ADAPTER,
     HS_RICOCHET,
+    /** It replaces its caller's frame with interpreted ones. */
+    HS_DEOPTIMISER,
+    HS_SAFEPOINT_HANDLER,
     /** Any other blob, such as a RuntimeStub. */
     HS_STUB,
 };
@@ -38,13 +47,25 @@ struct hs_blob {
     char name[HS_BLOB_NAME_SIZE];
 };
 
+/** The addresses of an nmethod's parts. */
+struct hs_nmethod {
+    /** Its code ends in stubs that lead to its callees, and then in these handlers. */
+    uint64_t stubs, exception_handler, deopt_handler, handle_deopt_handler;
+    uint64_t oops, metadata, scopes, pc_descs, pc_descs_end;
+};
+
 enum hs_codelet_role {
     HS_BYTECODE,
     HS_METHOD_ENTRY,
+    /** The entry of a method that runs with no frame, such as Math.sin. */
+    HS_INTRINSIC_ENTRY,
     /** It begins with registers that are still the callee's. */
     HS_RETURN_ENTRY,
-    /** It does not keep to the frame's layout. */
-    HS_IRREGULAR,
+    /** It may take the frame down: a return, or a branch that goes on in compiled code. */
+    HS_REMOVAL,
+    HS_EXCEPTION_HANDLING,
+    /** A native method's entry calls it. */
+    HS_SUBROUTINE,
 };
 
 /** A piece of the interpreter. */
@@ -59,9 +80,14 @@ struct hs_frame {
     struct unwind_frame state;
     enum hs_code code;
     struct hs_blob blob;
+    /** Only for HS_NMETHOD. */
+    struct hs_nmethod nmethod;
+    /** Its `end` is 0 outside the interpreter. */
     struct hs_codelet codelet;
     /** For a deoptimised frame, where its call was to return. Otherwise 0. */
     uint64_t original_pc;
+    /** The VM's tables say that it has its blob's frame size here. */
+    bool is_whole;
     bool is_trampoline;
     bool is_guess;
 };
@@ -93,9 +119,32 @@ struct hs_walk {
     const struct hs_arch *arch;
     /** Steps through native frames, and knows which frame the walk has reached. */
     struct cfi_walk *native;
+    /** NULL if the architecture has no `conventions`. */
+    struct hs_lookahead *lookahead;
     bool is_guessing;
     /** The highest address from which a return address was read, or at which a window lay. */
     uint64_t reached;
+};
+
+/** What it takes to look ahead in generated code. Registers are numbered as in instruction.h. */
+struct hs_conventions {
+    const struct hs_instruction_set *instructions;
+    uint32_t register_count;
+    /** A bit for each register that C code need not preserve. */
+    uint64_t call_clobbers;
+    /** In bytes. If it is 0, a call leaves the return address in `link`. */
+    uint8_t pushed_by_call;
+    uint8_t link;
+    uint8_t thread;
+    /** It holds the caller's sp on entry to the interpreter. */
+    uint8_t sender_sp;
+    /** It holds the return address at a jump to the caller's exception handler. */
+    uint8_t exception_pc;
+    /** A bit for each register through which that jump is made. */
+    uint64_t handler_registers;
+    /** In words from an interpreter frame's fp. The bytecode pointer lies under the locals'. */
+    int locals_slot;
+    int last_made_slot;
 };
 
 /** Each function reports trouble through the walk's `guest`. */
@@ -109,6 +158,8 @@ struct hs_arch {
     uint32_t register_count;
     /** An anchor does not lead to a pc by itself: that has to be sought in younger frames. */
     bool anchor_is_only_sp;
+    /** May be NULL. */
+    const struct hs_conventions *conventions;
 
     struct hs_activation (*read_activation)(struct hs_walk *walk, const struct hs_frame *frame);
     /** Steps out of any frame in the code cache. */
@@ -141,9 +192,6 @@ void hs_resume_at(const struct hs_walk *walk, struct unwind_frame *caller, uint6
                   uint64_t sp);
 /** Gives `caller` the frame's own value of a register, if that is known. */
 void hs_pass_register(const struct hs_frame *frame, struct unwind_frame *caller, uint32_t number);
-/** The same for every register that C code expects to be preserved. */
-void hs_pass_callee_saved(const struct hs_walk *walk, const struct hs_frame *frame,
-                          struct unwind_frame *caller);
 
 /** Reads the word `index` words from `base`. */
 static inline uint64_t hs_slot(struct hs_walk *walk, uint64_t base, int index)
@@ -155,8 +203,8 @@ static inline uint64_t hs_slot(struct hs_walk *walk, uint64_t base, int index)
 void hs_leave_by_record(struct hs_walk *walk, uint64_t record, uint64_t sp,
                         struct unwind_frame *caller);
 
-/** Where the prologue that `frame` may be in begins, or 0 if its frame is known to be complete. */
-uint64_t hs_prologue_of(struct hs_walk *walk, const struct hs_frame *frame);
+/** The end of the writable mapping that holds `address`, or 0. */
+uint64_t hs_end_of_stack(const struct truestack_walk *host, uint64_t address);
 
 /** Fails the walk: the code at the frame's pc is none that this walker knows. */
 void hs_cannot_tell(struct hs_walk *walk, const struct hs_frame *frame);

@@ -59,7 +59,7 @@ uint32_t hs_read_compressed(struct hs_guest *guest, uint64_t *cursor)
     uint32_t value = 0;
     for (unsigned i = 0; i < COMPRESSED_SIZE_LIMIT; i++) {
         uint32_t byte = (uint32_t)hs_read(guest, (*cursor)++, 1);
-        value += byte << (i * COMPRESSED_DIGIT_BITS);
+        value += (byte - guest->avoids_zeros) << (i * COMPRESSED_DIGIT_BITS);
         if (byte < COMPRESSED_CONTINUES)
             break;
     }

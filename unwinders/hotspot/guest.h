@@ -8,6 +8,8 @@
 
 struct hs_guest {
     struct truestack_walk *host;
+    /** From JDK 20 on, a compressed number avoids the byte 0. */
+    bool avoids_zeros;
     bool has_failed;
     char failure[160];
 };

@@ -1,5 +1,6 @@
 /* Telling what code a frame is in, and where it truly is. */
 #include "hotspot/code_cache.h"
+#include "hotspot/scopes.h"
 #include "hotspot/walker.h"
 
 #include <inttypes.h>
@@ -11,17 +12,16 @@ bool hs_has_vm(struct hs_walk *walk)
         hs_read_structs(&walk->guest, vm->libjvm, &vm->structs);
         vm->is_read = !walk->guest.has_failed;
     }
+    walk->guest.avoids_zeros = vm->structs.version >= HS_NO_ZEROS;
     return vm->is_read;
 }
 
 static bool is_at_deopt_handler(struct hs_walk *walk, const struct hs_frame *frame)
 {
-    const struct hs_structs *vm = walk->structs;
-    uint64_t nmethod = frame->blob.address;
     uint64_t pc = frame->state.pc;
     uint64_t reach = frame->state.interrupted ? walk->arch->quiet_deopt_bytes : 1;
-    return pc - hs_word(&walk->guest, nmethod + vm->nmethod.deopt_handler) < reach ||
-           pc - hs_word(&walk->guest, nmethod + vm->nmethod.handle_deopt_handler) < reach;
+    return pc - frame->nmethod.deopt_handler < reach ||
+           pc - frame->nmethod.handle_deopt_handler < reach;
 }
 
 /** The callee's return address has been replaced, and the frame keeps the one that it had. */
@@ -39,20 +39,16 @@ static void find_original_pc(struct hs_walk *walk, struct hs_frame *frame)
         frame->state.pc = frame->original_pc;
 }
 
-/** An nmethod ends in stubs that lead to its callees, and then in its handlers. */
 static void identify_in_nmethod(struct hs_walk *walk, struct hs_frame *frame)
 {
-    struct hs_guest *guest = &walk->guest;
-    uint64_t nmethod = frame->blob.address;
-    uint64_t offset = frame->state.pc - nmethod;
+    uint64_t pc = frame->state.pc;
     if (is_at_deopt_handler(walk, frame)) {
         find_original_pc(walk, frame);
-    } else if (frame->state.interrupted &&
-               offset >= (uint32_t)hs_int(guest, nmethod + walk->structs->nmethod.stubs)) {
-        if (offset < (uint32_t)hs_int(guest, nmethod + walk->structs->nmethod.exception_handler))
-            frame->code = HS_FRAMELESS;
-        else
-            hs_cannot_tell(walk, frame);
+        frame->is_whole = true;
+    } else if (!frame->state.interrupted) {
+        frame->is_whole |= pc > frame->nmethod.exception_handler;
+    } else if (pc >= frame->nmethod.stubs && pc < frame->nmethod.exception_handler) {
+        frame->code = HS_FRAMELESS;
     }
 }
 
@@ -66,8 +62,10 @@ void hs_identify(struct hs_walk *walk, struct hs_frame *frame)
     if (has_row || !hs_has_vm(walk))
         return;
     hs_find_code(walk, frame);
-    if (frame->code != HS_NATIVE && !frame->state.interrupted && walk->arch->unextend)
+    bool is_waiting = frame->code != HS_NATIVE && !frame->state.interrupted;
+    if (is_waiting && walk->arch->unextend)
         walk->arch->unextend(walk, frame);
+    frame->is_whole = is_waiting && hs_is_safepoint(walk, frame, frame->state.pc);
     if (frame->code == HS_NMETHOD)
         identify_in_nmethod(walk, frame);
 }

@@ -92,10 +92,10 @@ static uint64_t current_bcp(struct hs_walk *walk, const struct hs_frame *frame,
 static bool report_interpreted(struct hs_walk *walk, const struct hs_frame *frame)
 {
     struct hs_activation activation = walk->arch->read_activation(walk, frame);
-    struct truestack_logical_frame logical = {
-        .method = frame->blob.name, .bci = TRUESTACK_NO_BCI, .kind = TRUESTACK_INTERPRETED};
+    struct truestack_logical_frame logical = {.bci = TRUESTACK_NO_BCI,
+                                              .kind = TRUESTACK_INTERPRETED};
     if (!activation.method && !activation.locals)
-        return report(walk, logical);
+        return true;
     struct hs_method method = hs_read_method(walk, activation.method);
     if (method.is_native)
         logical.kind = TRUESTACK_NATIVE_METHOD;
@@ -162,9 +162,10 @@ static bool report_compiled(struct hs_walk *walk, const struct hs_frame *frame)
     bool is_waiting = !frame->state.interrupted;
     // A PcDesc describes the instructions that end at its pc.
     uint64_t pc = frame->original_pc ? frame->original_pc : frame->state.pc + !is_waiting;
-    struct hs_pc_desc desc = hs_find_pc_desc(walk, blob, pc);
+    struct hs_pc_desc desc = hs_find_pc_desc(walk, frame, pc);
     bool is_at_safepoint = (is_waiting || frame->original_pc) && desc.is_exact;
-    int32_t level = hs_int(&walk->guest, blob->address + walk->structs->nmethod.level);
+    uint64_t level = hs_read(&walk->guest, blob->address + walk->structs->nmethod.level,
+                             walk->structs->version >= HS_NARROW_LEVEL ? 1 : sizeof(int32_t));
     struct truestack_logical_frame logical = {
         .bci = TRUESTACK_NO_BCI,
         .kind = TRUESTACK_COMPILED,
@@ -176,7 +177,7 @@ static bool report_compiled(struct hs_walk *walk, const struct hs_frame *frame)
         return report_method(walk, &method, logical);
     }
     for (uint32_t offset = desc.scope; offset && !walk->guest.has_failed;) {
-        struct hs_scope scope = hs_read_scope(walk, blob, offset);
+        struct hs_scope scope = hs_read_scope(walk, frame, offset);
         struct hs_method method = hs_read_method(walk, scope.method);
         logical.bci = scope.bci;
         if (!report_method(walk, &method, logical) ||

@@ -34,11 +34,6 @@ enum {
     MAP_ENTRY_LIMIT = 1 << 14,
 };
 
-static uint64_t section(struct hs_walk *walk, const struct hs_blob *nmethod, uint64_t field)
-{
-    return nmethod->address + (uint32_t)hs_int(&walk->guest, nmethod->address + field);
-}
-
 /** The first of `count` sorted records whose int at `key` is not below `wanted`. */
 static uint64_t search(struct hs_guest *guest, uint64_t key, uint64_t stride, uint64_t count,
                        int64_t wanted)
@@ -54,14 +49,14 @@ static uint64_t search(struct hs_guest *guest, uint64_t key, uint64_t stride, ui
     return low;
 }
 
-struct hs_pc_desc hs_find_pc_desc(struct hs_walk *walk, const struct hs_blob *nmethod, uint64_t pc)
+struct hs_pc_desc hs_find_pc_desc(struct hs_walk *walk, const struct hs_frame *frame, uint64_t pc)
 {
     struct hs_guest *guest = &walk->guest;
     const struct hs_structs *vm = walk->structs;
-    uint64_t first = section(walk, nmethod, vm->nmethod.pc_descs);
-    uint64_t end = section(walk, nmethod, vm->nmethod.dependencies);
+    uint64_t first = frame->nmethod.pc_descs;
+    uint64_t end = frame->nmethod.pc_descs_end;
     uint64_t count = first < end && vm->pc_desc.size ? (end - first) / vm->pc_desc.size : 0;
-    int64_t offset = (int64_t)(pc - nmethod->code_begin);
+    int64_t offset = (int64_t)(pc - frame->blob.code_begin);
     uint64_t index = search(guest, first + vm->pc_desc.pc, vm->pc_desc.size, count, offset);
     if (index == count)
         return (struct hs_pc_desc){0};
@@ -74,21 +69,19 @@ struct hs_pc_desc hs_find_pc_desc(struct hs_walk *walk, const struct hs_blob *nm
 }
 
 /** Indexes into an nmethod's tables of oops and of metadata count from 1. */
-static uint64_t table_entry(struct hs_walk *walk, const struct hs_blob *nmethod, uint64_t field,
-                            uint64_t index)
+static uint64_t table_entry(struct hs_walk *walk, uint64_t table, uint64_t index)
 {
-    return index ? hs_word(&walk->guest, section(walk, nmethod, field) + (index - 1) * HS_WORD) : 0;
+    return index ? hs_word(&walk->guest, table + (index - 1) * HS_WORD) : 0;
 }
 
-struct hs_scope hs_read_scope(struct hs_walk *walk, const struct hs_blob *nmethod, uint32_t offset)
+struct hs_scope hs_read_scope(struct hs_walk *walk, const struct hs_frame *frame, uint32_t offset)
 {
     struct hs_guest *guest = &walk->guest;
-    uint64_t scopes = hs_word(guest, nmethod->address + walk->structs->nmethod.scopes);
+    uint64_t scopes = frame->nmethod.scopes;
     uint64_t cursor = scopes + offset;
     struct hs_scope scope;
     scope.parent = hs_read_compressed(guest, &cursor);
-    scope.method = table_entry(walk, nmethod, walk->structs->nmethod.metadata,
-                               hs_read_compressed(guest, &cursor));
+    scope.method = table_entry(walk, frame->nmethod.metadata, hs_read_compressed(guest, &cursor));
     scope.bci = (int32_t)(hs_read_compressed(guest, &cursor) - 1);
     uint32_t locals = hs_read_compressed(guest, &cursor);
     scope.locals = locals ? scopes + locals : 0;
@@ -98,23 +91,47 @@ struct hs_scope hs_read_scope(struct hs_walk *walk, const struct hs_blob *nmetho
     return scope;
 }
 
-/** Says whether the oop map at the frame's pc has a reference in `where`, a VMReg. */
-static bool oop_map_has(struct hs_walk *walk, const struct hs_frame *frame, uint64_t where)
+struct oop_map {
+    /** 0 if there is none. */
+    uint64_t address;
+    bool is_last;
+};
+
+static struct oop_map find_oop_map(struct hs_walk *walk, const struct hs_frame *frame, uint64_t pc)
 {
     struct hs_guest *guest = &walk->guest;
     const struct hs_structs *vm = walk->structs;
     uint64_t maps = hs_word(guest, frame->blob.address + vm->blob.oop_maps);
     uint64_t count = maps ? (uint32_t)hs_int(guest, maps + vm->oop_maps.count) : 0;
     uint64_t pairs = maps + vm->oop_maps.size;
-    int64_t offset = (int64_t)(frame->state.pc - frame->blob.code_begin);
+    int64_t offset = (int64_t)(pc - frame->blob.code_begin);
     uint64_t index =
         search(guest, pairs + vm->oop_map_pair.pc, vm->oop_map_pair.size, count, offset);
     uint64_t pair = pairs + index * vm->oop_map_pair.size;
     if (index == count || hs_int(guest, pair + vm->oop_map_pair.pc) != offset)
-        return false;
+        return (struct oop_map){0};
+    uint64_t maps_begin = pairs + count * vm->oop_map_pair.size;
+    return (struct oop_map){maps_begin + (uint32_t)hs_int(guest, pair + vm->oop_map_pair.map),
+                            index + 1 == count};
+}
 
-    uint64_t map = pairs + count * vm->oop_map_pair.size +
-                   (uint32_t)hs_int(guest, pair + vm->oop_map_pair.map);
+bool hs_is_safepoint(struct hs_walk *walk, const struct hs_frame *frame, uint64_t pc)
+{
+    if (!frame->blob.frame_size)
+        return false;
+    struct oop_map map = find_oop_map(walk, frame, pc);
+    // By its last call, a deoptimiser stands on frames that are yet to be filled in.
+    return map.address && !(frame->code == HS_DEOPTIMISER && map.is_last);
+}
+
+/** Says whether the oop map at the frame's pc has a reference in `where`, a VMReg. */
+static bool oop_map_has(struct hs_walk *walk, const struct hs_frame *frame, uint64_t where)
+{
+    struct hs_guest *guest = &walk->guest;
+    const struct hs_structs *vm = walk->structs;
+    uint64_t map = find_oop_map(walk, frame, frame->state.pc).address;
+    if (!map)
+        return false;
     uint64_t cursor = map + vm->oop_map.size;
     int32_t entries = hs_int(guest, map + vm->oop_map.count);
     for (int32_t i = 0; i < entries && i < MAP_ENTRY_LIMIT; i++) {
@@ -208,9 +225,8 @@ struct hs_value hs_read_value(struct hs_walk *walk, const struct hs_frame *frame
         return (struct hs_value){HS_VALUE_KNOWN, 0, read_signed(guest, cursor)};
     case CODE_OOP:
         first = hs_read_compressed(guest, cursor);
-        return (struct hs_value){
-            HS_VALUE_KNOWN, 'L',
-            table_entry(walk, &frame->blob, walk->structs->nmethod.oops, first)};
+        return (struct hs_value){HS_VALUE_KNOWN, 'L',
+                                 table_entry(walk, frame->nmethod.oops, first)};
     case CODE_LONG:
         first = read_signed(guest, cursor);
         return (struct hs_value){HS_VALUE_KNOWN, 'J', read_signed(guest, cursor) << 32 | first};

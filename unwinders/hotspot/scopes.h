@@ -16,7 +16,10 @@ struct hs_pc_desc {
 };
 
 /** Finds the first PcDesc at or after `pc`. */
-struct hs_pc_desc hs_find_pc_desc(struct hs_walk *walk, const struct hs_blob *nmethod, uint64_t pc);
+struct hs_pc_desc hs_find_pc_desc(struct hs_walk *walk, const struct hs_frame *frame, uint64_t pc);
+
+/** Says whether the frame's blob has an oop map at `pc` that describes a frame of its own. */
+bool hs_is_safepoint(struct hs_walk *walk, const struct hs_frame *frame, uint64_t pc);
 
 struct hs_scope {
     /** 0 in the outermost. */
@@ -27,7 +30,7 @@ struct hs_scope {
     uint64_t locals;
 };
 
-struct hs_scope hs_read_scope(struct hs_walk *walk, const struct hs_blob *nmethod, uint32_t offset);
+struct hs_scope hs_read_scope(struct hs_walk *walk, const struct hs_frame *frame, uint32_t offset);
 
 enum hs_value_state {
     HS_VALUE_DEAD,

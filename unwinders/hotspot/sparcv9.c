@@ -66,7 +66,11 @@ static void leave_without_window(struct hs_walk *walk, const struct hs_frame *fr
                                  struct unwind_frame *caller)
 {
     hs_resume_at(walk, caller, hs_register(walk, frame, O7) + RETURN_OFFSET, sp);
-    hs_pass_callee_saved(walk, frame, caller);
+    const struct truestack_target *target = walk->guest.host->target;
+    for (size_t i = 0; i < target->callee_saved_count; i++) {
+        if (!unwind_set_has(&caller->known, target->callee_saved[i]))
+            hs_pass_register(frame, caller, target->callee_saved[i]);
+    }
 }
 
 /** Says whether the pc has passed the first such instruction from `start` on. */
@@ -88,17 +92,15 @@ static bool has_window(struct hs_walk *walk, const struct hs_frame *frame, uint6
            has_passed(walk, frame, prologue, SAVE, BUT_OPERAND);
 }
 
-static uint64_t interpreter_prologue(struct hs_walk *walk, const struct hs_frame *frame)
+static uint64_t interpreter_prologue(const struct hs_frame *frame)
 {
-    if (frame->codelet.role == HS_IRREGULAR)
-        hs_cannot_tell(walk, frame);
     return frame->state.interrupted && frame->codelet.role == HS_METHOD_ENTRY ? frame->codelet.begin
                                                                               : 0;
 }
 
 static struct hs_activation read_activation(struct hs_walk *walk, const struct hs_frame *frame)
 {
-    uint64_t prologue = interpreter_prologue(walk, frame);
+    uint64_t prologue = interpreter_prologue(frame);
     if (prologue && !has_passed(walk, frame, prologue, SET_LOCALS, WHOLE))
         return (struct hs_activation){.method = hs_register(walk, frame, G5_METHOD)};
     return (struct hs_activation){hs_register(walk, frame, L2_METHOD),
@@ -134,12 +136,28 @@ static uint64_t call_stub_prologue(struct hs_walk *walk, const struct hs_frame *
     return call - begin > CALL_STUB_REACH ? call - CALL_STUB_REACH : begin;
 }
 
+/** Where the prologue that `frame` may be in begins, or 0 if its frame is known to be complete. */
+static uint64_t sized_prologue(struct hs_walk *walk, const struct hs_frame *frame)
+{
+    struct hs_guest *guest = &walk->guest;
+    const struct hs_blob *blob = &frame->blob;
+    uint64_t pc = frame->state.pc;
+    // Code that takes over from the interpreter in a loop has a prologue of its own for that.
+    if (frame->code == HS_NMETHOD &&
+        hs_int(guest, blob->address + walk->structs->nmethod.entry_bci) != TRUESTACK_NO_BCI) {
+        uint64_t entry = hs_word(guest, blob->address + walk->structs->nmethod.osr_entry);
+        if (pc >= entry)
+            return entry;
+    }
+    return pc < blob->frame_complete ? blob->code_begin : 0;
+}
+
 static void leave(struct hs_walk *walk, const struct hs_frame *frame, struct unwind_frame *caller)
 {
     uint64_t begin = frame->blob.code_begin;
     switch (frame->code) {
     case HS_INTERPRETER:
-        leave_extending(walk, frame, interpreter_prologue(walk, frame), caller);
+        leave_extending(walk, frame, interpreter_prologue(frame), caller);
         break;
     case HS_HANDLE_ADAPTER:
         leave_extending(walk, frame, begin, caller);
@@ -158,10 +176,11 @@ static void leave(struct hs_walk *walk, const struct hs_frame *frame, struct unw
                              caller);
         break;
     case HS_FRAMELESS:
+    case HS_DISPATCHER:
         leave_without_window(walk, frame, hs_sp(walk, frame), caller);
         break;
     default:
-        leave_plain(walk, frame, hs_prologue_of(walk, frame), caller);
+        leave_plain(walk, frame, sized_prologue(walk, frame), caller);
     }
 }
 
@@ -170,7 +189,7 @@ static void unextend(struct hs_walk *walk, struct hs_frame *frame)
 {
     if (frame->code != HS_NMETHOD)
         return;
-    struct hs_pc_desc call = hs_find_pc_desc(walk, &frame->blob, frame->state.pc);
+    struct hs_pc_desc call = hs_find_pc_desc(walk, frame, frame->state.pc);
     if (call.is_exact && call.flags & HS_CALLS_METHOD_HANDLE)
         unwind_frame_set(&frame->state, walk->guest.host->target->sp_register,
                          hs_register(walk, frame, L7_HANDLE_CALL_SP));

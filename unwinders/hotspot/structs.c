@@ -12,7 +12,7 @@ enum {
 
 #define AT(member) offsetof(struct hs_structs, member)
 
-/** An empty `field` asks for the type's size. */
+/** An empty `field` asks for the type's size. A member has a row for each name that it has had. */
 static const struct wanted {
     const char *type;
     const char *field;
@@ -54,7 +54,6 @@ static const struct wanted {
     {"nmethod", "_metadata_offset", AT(nmethod.metadata)},
     {"nmethod", "_scopes_pcs_offset", AT(nmethod.pc_descs)},
     {"nmethod", "_dependencies_offset", AT(nmethod.dependencies)},
-    {"nmethod", "_verified_entry_point", AT(nmethod.verified_entry)},
     {"nmethod", "_osr_entry_point", AT(nmethod.osr_entry)},
     {"nmethod", "_comp_level", AT(nmethod.level)},
     {"PcDesc", "", AT(pc_desc.size)},
@@ -108,13 +107,29 @@ static const struct wanted {
     {"JVMFlag", "", AT(flag.size)},
     {"JVMFlag", "_name", AT(flag.name)},
     {"JVMFlag", "_addr", AT(flag.address)},
+    {"Abstract_VM_Version", "_vm_major_version", AT(statics.version)},
+    {"JavaThread", "_saved_exception_pc", AT(thread.poll_pc)},
+
+    {"ConstMethod", "_flags._flags", AT(const_method.flags)},
+    {"CompressedOops", "_base", AT(statics.narrow_oop_base)},
+    {"CompressedOops", "_shift", AT(statics.narrow_oop_shift)},
+    {"nmethod", "_method", AT(nmethod.method)},
+    {"nmethod", "_scopes_data_offset", AT(nmethod.scopes)},
+    {"nmethod", "_deopt_handler_offset", AT(nmethod.deopt_handler)},
+    {"nmethod", "_deopt_mh_handler_offset", AT(nmethod.handle_deopt_handler)},
+    {"nmethod", "_immutable_data", AT(nmethod.immutable_data)},
+    {"CodeBlob", "_code_offset", AT(blob.code_offset)},
+    {"CodeBlob", "_data_offset", AT(blob.data_offset)},
+    {"CodeBlob", "_mutable_data", AT(blob.mutable_data)},
+    {"CodeBlob", "_relocation_size", AT(blob.relocation_size)},
 };
 
 struct search {
     struct hs_guest *guest;
     const struct truestack_module *libjvm;
     struct hs_structs *structs;
-    bool is_found[COUNT_OF(wanted)];
+    /** By member, in words. */
+    bool is_found[sizeof(struct hs_structs) / sizeof(uint64_t)];
 };
 
 bool hs_is_libjvm(const struct truestack_module *module)
@@ -145,7 +160,7 @@ static void keep(struct search *search, const char *type, const char *field, uin
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         if (strcmp(wanted[i].type, type) == 0 && strcmp(wanted[i].field, field) == 0) {
             memcpy((char *)search->structs + wanted[i].member, &value, sizeof(value));
-            search->is_found[i] = true;
+            search->is_found[wanted[i].member / sizeof(value)] = true;
         }
     }
 }
@@ -195,6 +210,30 @@ static bool flag_is_set(struct hs_guest *guest, const struct hs_structs *structs
     return false;
 }
 
+static bool is_needed(size_t member, int32_t version)
+{
+    switch (member) {
+    case AT(anchor.fp):
+    case AT(statics.version):
+    case AT(thread.poll_pc):
+        return false;
+    case AT(blob.code_begin):
+    case AT(blob.code_end):
+    case AT(nmethod.oops):
+    case AT(nmethod.metadata):
+    case AT(nmethod.dependencies):
+        return version < HS_SEPARATE_TABLES;
+    case AT(blob.code_offset):
+    case AT(blob.data_offset):
+    case AT(blob.mutable_data):
+    case AT(blob.relocation_size):
+    case AT(nmethod.immutable_data):
+        return version >= HS_SEPARATE_TABLES;
+    default:
+        return true;
+    }
+}
+
 void hs_read_structs(struct hs_guest *guest, const struct truestack_module *libjvm,
                      struct hs_structs *structs)
 {
@@ -202,10 +241,14 @@ void hs_read_structs(struct hs_guest *guest, const struct truestack_module *libj
     *structs = (struct hs_structs){0};
     read_fields(&search);
     read_types(&search);
+    structs->version =
+        structs->statics.version ? hs_int(guest, structs->statics.version) : HS_OLDEST_VERSION;
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
-        if (!search.is_found[i] && wanted[i].member != AT(anchor.fp))
-            hs_fail(guest, "%s does not publish %s%s%s, as JDK 17 does", libjvm->name,
-                    wanted[i].type, wanted[i].field[0] ? "::" : "", wanted[i].field);
+        size_t member = wanted[i].member;
+        if (!search.is_found[member / sizeof(uint64_t)] && is_needed(member, structs->version))
+            hs_fail(guest, "%s does not publish %s%s%s, as JDK %d does", libjvm->name,
+                    wanted[i].type, wanted[i].field[0] ? "::" : "", wanted[i].field,
+                    structs->version < HS_SEPARATE_TABLES ? HS_OLDEST_VERSION : HS_SEPARATE_TABLES);
     }
     structs->describes_every_pc = flag_is_set(guest, structs, "DebugNonSafepoints");
 }

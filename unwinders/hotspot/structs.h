@@ -3,11 +3,22 @@
 
 #include "hotspot/guest.h"
 
+/** The first JDK with each change. */
+enum {
+    HS_OLDEST_VERSION = 17,
+    HS_NO_ZEROS = 20,
+    HS_NARROW_LEVEL = 21,
+    HS_RELATIVE_LOCALS = 21,
+    HS_RELATIVE_LAST_SP = 22,
+    /** Blobs give offsets for addresses, and an nmethod's tables have left the code cache. */
+    HS_SEPARATE_TABLES = 25,
+};
+
 /** A member is the offset of a field, the address of a static field, or a type's `size`. */
 struct hs_structs {
     struct {
         uint64_t code_heaps, interpreter, call_stub_return, threads, flags, flag_count;
-        uint64_t first_stack_register, narrow_oop_base, narrow_oop_shift;
+        uint64_t first_stack_register, narrow_oop_base, narrow_oop_shift, version;
     } statics;
     struct {
         uint64_t length, data;
@@ -23,11 +34,12 @@ struct hs_structs {
     } block;
     struct {
         uint64_t name, frame_complete, frame_size, oop_maps, code_begin, code_end;
+        uint64_t code_offset, data_offset, mutable_data, relocation_size;
     } blob;
     struct {
         uint64_t method, scopes, deopt_handler, handle_deopt_handler, entry_bci, original_pc;
         uint64_t stubs, exception_handler;
-        uint64_t oops, metadata, pc_descs, dependencies, verified_entry, osr_entry, level;
+        uint64_t oops, metadata, pc_descs, dependencies, immutable_data, osr_entry, level;
     } nmethod;
     struct {
         uint64_t size, pc, scope, flags;
@@ -69,7 +81,7 @@ struct hs_structs {
         uint64_t length, threads;
     } thread_list;
     struct {
-        uint64_t anchor, stack_base, stack_size;
+        uint64_t anchor, stack_base, stack_size, poll_pc;
     } thread;
     struct {
         uint64_t anchor;
@@ -82,6 +94,8 @@ struct hs_structs {
         uint64_t size, name, address;
     } flag;
 
+    /** Such as 17. */
+    int32_t version;
     /** -XX:+DebugNonSafepoints: PcDescs describe every instruction, and not only safepoints. */
     bool describes_every_pc;
 };

@@ -2,6 +2,7 @@
 
 #include "hotspot/anchors.h"
 #include "hotspot/logical.h"
+#include "hotspot/lookahead.h"
 #include "win64/walker.h"
 
 #include <inttypes.h>
@@ -20,6 +21,7 @@ struct hs_walker {
     bool follows_anchors;
     /** The state of the `win64` walker, which also follows DWARF. */
     void *native;
+    struct hs_lookahead *lookahead;
 };
 
 /** What it takes to see that a walk makes progress. */
@@ -40,9 +42,15 @@ const char *hs_walker_open(const struct truestack_target *target, const struct h
     }
     if (!walker.arch)
         return "it does not know this architecture";
+    const struct hs_conventions *conventions = walker.arch->conventions;
+    walker.lookahead = conventions ? hs_lookahead_create(conventions->instructions) : NULL;
+    if (conventions && !walker.lookahead)
+        return "Capstone was built without this architecture";
     const char *trouble = win64_unwinder.open(target, "", &walker.native);
-    if (trouble)
+    if (trouble) {
+        hs_lookahead_destroy(walker.lookahead);
         return trouble;
+    }
     walker.hooks.leave = hooks->leave ? hooks->leave : hs_leave;
     walker.hooks.identify = hooks->identify ? hooks->identify : hs_identify;
     walker.hooks.report_methods = hooks->report_methods ? hooks->report_methods : hs_report_methods;
@@ -67,6 +75,7 @@ static void close_walker(void *state)
 {
     struct hs_walker *walker = state;
     win64_unwinder.close(walker->native);
+    hs_lookahead_destroy(walker->lookahead);
     forget_vm(&walker->vm);
     free(walker);
 }
@@ -90,13 +99,8 @@ static void unload_module(void *state, const struct truestack_module *module)
 /** Says whether one writable mapping holds both. */
 static bool share_a_stack(const struct truestack_walk *host, uint64_t first, uint64_t second)
 {
-    for (size_t i = 0; i < host->mapping_count; i++) {
-        const struct truestack_mapping *mapping = &host->mappings[i];
-        if (first >= mapping->start && first < mapping->end)
-            return mapping->access & TRUESTACK_WRITABLE && second >= mapping->start &&
-                   second <= mapping->end;
-    }
-    return false;
+    uint64_t end = hs_end_of_stack(host, first);
+    return end && (second == end || hs_end_of_stack(host, second) == end);
 }
 
 enum truestack_ending hs_leave(struct hs_walk *walk, const struct hs_frame *frame,
@@ -109,7 +113,8 @@ enum truestack_ending hs_leave(struct hs_walk *walk, const struct hs_frame *fram
     if (walk->guest.has_failed)
         return TRUESTACK_GAVE_UP;
     uint64_t sp = caller->registers[host->target->sp_register] + host->target->stack_bias;
-    if (sp % HS_WORD || (walk->reached && !share_a_stack(host, walk->reached, sp)))
+    uint64_t own = walk->reached ? walk->reached : hs_sp(walk, frame) + host->target->stack_bias;
+    if (sp % HS_WORD || !share_a_stack(host, own, sp))
         hs_fail(&walk->guest, "the sender's sp, 0x%" PRIx64 ", is not in the stack", sp);
     return walk->guest.has_failed ? TRUESTACK_GAVE_UP : TRUESTACK_UNSTATED;
 }
@@ -197,6 +202,7 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *host
     walk.vm = &walker->vm;
     walk.structs = &walker->vm.structs;
     walk.arch = walker->arch;
+    walk.lookahead = walker->lookahead;
     walk.is_guessing = false;
     walk.native = win64_walk_begin(walker->native, host, &frames[0].state);
     frames[0].is_guess = false;
