@@ -24,3 +24,13 @@ const char *jvm_command(const struct jvm *jvm)
     return formatted("'%s/bin/java' --share . %s", jvm->home,
                      jvm->prefix ? formatted("%s '%s'", option, jvm->prefix) : "");
 }
+
+int run_for_each_jvm(CMUnitTestFunction test, const char *name)
+{
+    struct CMUnitTest tests[JVM_COUNT];
+    for (size_t i = 0; i < JVM_COUNT; i++)
+        tests[i] = (struct CMUnitTest){jvms[i].name, test, .initial_state = (void *)&jvms[i]};
+    if (name)
+        cmocka_set_test_filter(name);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

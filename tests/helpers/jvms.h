@@ -24,6 +24,9 @@ const char *compile_java(const char *name);
 /** "PROGRAM OPTION...", for a truestack that runs in the folder of the classes. */
 const char *jvm_command(const struct jvm *jvm);
 
+/** For main(). The test's state is a struct jvm. `name` chooses one, or is NULL for all. */
+int run_for_each_jvm(CMUnitTestFunction test, const char *name);
+
 /** Flags that have the JVM start soon, and compile only Exercise's own methods, early. */
 #define EXERCISE_FLAGS                                                                             \
     "-XX:+UseG1GC -XX:-UsePerfData -Xmx32m -Xss256k -Xbatch -XX:CompileCommand=quiet "             \

@@ -132,11 +132,5 @@ static void the_truth_is_javas_own_stack_trace(void **state)
 
 int main(int argc, char **argv)
 {
-    struct CMUnitTest tests[JVM_COUNT];
-    for (size_t i = 0; i < JVM_COUNT; i++)
-        tests[i] = (struct CMUnitTest){jvms[i].name, the_truth_is_javas_own_stack_trace,
-                                       .initial_state = (void *)&jvms[i]};
-    if (argc > 1)
-        cmocka_set_test_filter(argv[1]);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return run_for_each_jvm(the_truth_is_javas_own_stack_trace, argv[1]);
 }
