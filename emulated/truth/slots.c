@@ -112,11 +112,13 @@ static void claim_saves(const struct slot_owner *owner, const struct true_frame 
     if (!claim_noted(owner))
         claim_return_address(owner, caller);
     for (size_t i = 0; i < arch->callee_saved_count; i++) {
-        // In the red zone, a word that is back in its register has been popped.
+        // A word that is back in its register is gone if it is in the red zone, or overwritten.
         uint64_t address = frame_saves(caller)->registers & (1UL << i)
                                ? guest_address(map, frame_saves(caller)->slots[i])
                                : 0;
-        if (address >= owner->low || owner->frame->registers[i] != caller->registers[i] ||
+        bool is_kept = address && address >= owner->low &&
+                       slot_holds(arch, frame_saves(caller)->slots[i], caller->registers[i]);
+        if (is_kept || owner->frame->registers[i] != caller->registers[i] ||
             !owner->frame->interrupted)
             claim(owner, address, SLOT_SAVED_REGISTER, arch->callee_saved[i]);
     }

@@ -240,12 +240,19 @@ static enum truestack_ending change_nothing(struct cfi_walk *walk, enum truestac
     return ending;
 }
 
+static bool find_no_symbol(const struct truestack_module *module, const char *name,
+                           struct truestack_span *span)
+{
+    return false;
+}
+
 static void compare_on_one_table(const struct truestack_target *target)
 {
     const struct truestack_module module = {.size = sizeof module,
                                             .start = FUNCTION_START,
                                             .end = FUNCTION_END,
-                                            .find_section = find_section};
+                                            .find_section = find_section,
+                                            .find_symbol = find_no_symbol};
     void *quick = NULL;
     void *general = NULL;
     make_table();
