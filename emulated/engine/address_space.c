@@ -44,6 +44,7 @@ static struct memory_map *begin_map(const struct engine *engine)
     const struct memory_map *old = engine->guest->map;
     struct memory_map *map = allocate(1, sizeof *map + (old->count + 2) * sizeof *map->mappings);
     map->serial = old->serial + 1;
+    map->pager = old->pager;
     return map;
 }
 

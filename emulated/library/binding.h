@@ -10,9 +10,6 @@ bool bind_to_nothing(struct library *library, const char *name, uint64_t *addres
 /** The address for one of the linkage's imports. A weak one that nothing defines is 0. */
 bool bind_import(struct library *library, size_t symbol, uint64_t *address, struct error *error);
 
-/** Has the system's linker make a program of an object, at the library's base. */
-bool link_object(struct library *library, uint8_t **file, size_t *size, struct error *error);
-
 /** Sets the module's `relocated`, and gives the image a thread with the library's variables. */
 bool relocate(struct library *library, struct error *error);
 

@@ -1,76 +1,77 @@
 #include "emulated/library/in_guest_walker.h"
 
-#include "emulated/arch/signal_frame.h"
+#include "emulated/arch/linking.h"
 #include "emulated/engine/address_space.h"
-#include "emulated/library/bulk.h"
-#include "emulated/library/library.h"
 #include "emulated/library/mirror.h"
-#include "emulated/library/module_table.h"
-#include "emulated/linux/call.h"
+#include "emulated/library/snapshot_modules.h"
 #include "support/endian.h"
 
 #include <stdlib.h>
 
-// Its addresses lie above every module that a scenario can place, and below the stacks.
-static const uint64_t own_start = 0x7800000000;
-/** Within reach of a 32-bit displacement, as an object calls it with no PLT between. */
-static const uint64_t runtime_base = 0x78f0000000;
-static const uint64_t library_base = 0x7900000000;
-static const uint64_t trampoline_page = 0x7a00000000;
-static const uint64_t buffer_start = 0x7a10000000;
-static const uint64_t mmap_base = 0x7b00000000;
-static const uint64_t own_end = 0x7c00000000;
-
-/** Fills the buffer, so that the frames stored before a crash can be told from the rest. */
+/** Stands for each pc, so that the frames stored before a crash can be told from the rest. */
 static const uint64_t not_stored = 0x5ad15ad15ad15ad1;
 
 enum {
     WORD_SIZE = 8,
-    STACK_SIZE = 256 << 10,
     /** More than any CPU has. */
     SPILLED_WINDOW_LIMIT = 32,
+    NAMED_FRAME_LIMIT = 8,
+};
+
+/** All that goes when the process must be started again. */
+struct running {
+    /** First, so that the generator of /proc/self/maps can get from the process to the rest. */
+    struct driver driver;
+    struct mirror mirror;
+    struct snapshot_modules modules;
+    uint8_t *frames;
+    size_t frames_size;
+    /** Of the guest's map that is mirrored, or 0. */
+    uint64_t map_serial;
 };
 
 struct in_guest_walker {
-    struct image image;
-    struct process process;
-    struct mirror mirror;
-    struct bulk bulk;
-    const struct image *guest;
-    uint64_t function;
-    uint8_t *buffer;
-    /** Of the guest's map that is mirrored, or 0. */
-    uint64_t map_serial;
+    struct arena arena;
+    struct driver_source source;
+    /** NULL if it could not be started again. */
+    struct running *running;
+    /** A crash may have left a lock held or a cache half made. */
+    bool must_reset;
 
     const struct in_guest_walk *walk;
     bool read_has_failed;
-    /** How many of the buffer's words are frames, and how many of those are its own. */
+    /** How many frames it has stored, and how many of those are its own. */
     size_t stored_count;
     size_t own_count;
+    /** The last that were named, which are nearly always the same. */
+    uint64_t named_pcs[NAMED_FRAME_LIMIT];
+    struct text names;
 };
 
-static bool is_own(uint64_t address)
+static uint8_t *word_of_frame(const struct in_guest_walker *walker, size_t index, size_t word)
 {
-    return address >= own_start && address < own_end;
+    const struct running *running = walker->running;
+    return running->frames + (index * running->driver.frame_size + word) * WORD_SIZE;
 }
 
-static uint64_t stored_word(const struct in_guest_walker *walker, size_t index)
+static uint64_t stored_word(const struct in_guest_walker *walker, size_t index, size_t word)
 {
-    return load_word(walker->buffer + index * WORD_SIZE, WORD_SIZE, walker->image.arch->big_endian);
+    return load_word(word_of_frame(walker, index, word), WORD_SIZE,
+                     walker->running->driver.image.arch->big_endian);
 }
 
 static void count_own_frames(struct in_guest_walker *walker)
 {
     walker->own_count = 0;
     while (walker->own_count < walker->stored_count &&
-           is_own(stored_word(walker, walker->own_count)))
+           is_in_driver(stored_word(walker, walker->own_count, FRAME_PC)))
         walker->own_count++;
 }
 
 static void count_stored_frames(struct in_guest_walker *walker)
 {
     while (walker->stored_count < walker->walk->frame_limit &&
-           stored_word(walker, walker->stored_count) != not_stored)
+           stored_word(walker, walker->stored_count, FRAME_PC) != not_stored)
         walker->stored_count++;
     count_own_frames(walker);
 }
@@ -80,66 +81,98 @@ size_t in_guest_walker_frame_count(const struct in_guest_walker *walker)
     return walker->stored_count - walker->own_count;
 }
 
-uint64_t in_guest_walker_frame(const struct in_guest_walker *walker, size_t index)
+void in_guest_walker_frame(const struct in_guest_walker *walker, size_t index,
+                           struct in_guest_frame *frame)
 {
-    return stored_word(walker, walker->own_count + index);
+    const struct driver *driver = &walker->running->driver;
+    index += walker->own_count;
+    frame->pc = stored_word(walker, index, FRAME_PC);
+    frame->sp = driver->register_count ? stored_word(walker, index, FRAME_SP) : 0;
+    frame->register_count = 0;
+    for (size_t i = 0; i < driver->register_count; i++) {
+        if (!(stored_word(walker, index, FRAME_KNOWN) >> i & 1))
+            continue;
+        frame->numbers[frame->register_count] = driver->registers[i];
+        frame->values[frame->register_count++] = stored_word(walker, index, FRAME_REGISTERS + i);
+    }
 }
 
-static bool read_guest(void *context, uint64_t address, void *buffer, size_t size)
+const char *in_guest_walker_dropped(struct in_guest_walker *walker)
+{
+    uint64_t pcs[NAMED_FRAME_LIMIT] = {0};
+    for (size_t i = 0; i < walker->own_count && i < NAMED_FRAME_LIMIT; i++)
+        pcs[i] = stored_word(walker, i, FRAME_PC);
+    if (memcmp(pcs, walker->named_pcs, sizeof pcs) != 0) {
+        memcpy(walker->named_pcs, pcs, sizeof pcs);
+        text_deinit(&walker->names);
+        walker->names = (struct text){0};
+        for (size_t i = 0; i < NAMED_FRAME_LIMIT && pcs[i]; i++)
+            text_add(&walker->names, "%s%s", i ? ", " : "",
+                     pcs[i] == walker->running->driver.call.signal.trampoline
+                         ? "sigreturn"
+                         : image_describe(&walker->running->driver.image, pcs[i]).text);
+    }
+    return text_string(&walker->names);
+}
+
+static bool read_guest(void *context, uint64_t address, void *buffer, size_t size, bool is_probe)
 {
     struct in_guest_walker *walker = context;
     const struct in_guest_walk *walk = walker->walk;
     count_stored_frames(walker);
-    walker->read_has_failed =
-        !walk->read(walk->context, address, buffer, size, in_guest_walker_frame_count(walker));
-    return !walker->read_has_failed;
-}
-
-static bool load(struct in_guest_walker *walker, const char *path, uint64_t base,
-                 const char *function, struct error *error)
-{
-    struct library library;
-    bool ok = library_open(&library, path, error) &&
-              (library.linkage.arch == walker->image.arch ||
-               FAIL(error, "%s is not for %s", path, walker->image.arch->name)) &&
-              library_load(&library, &walker->image, base, error) &&
-              (!function || library_find(&library, function, &walker->function, error));
-    library_deinit(&library);
+    bool ok = walk->read(walk->context, address, buffer, size, is_probe,
+                         in_guest_walker_frame_count(walker));
+    walker->read_has_failed = !ok && !is_probe;
     return ok;
 }
 
-/** The trampoline can be read, as unwinders need, but not run: so the return to it ends a walk. */
-static bool start(struct in_guest_walker *walker, struct error *error)
+static void write_maps(void *process, struct text *text)
 {
-    const struct arch *arch = walker->image.arch;
-    memcpy(
-        image_add_region(&walker->image, "[vdso]", trampoline_page, arch->page_size, ACCESS_READ),
-        arch->signals->code, arch->signals->code_size);
-    struct engine *engine = &walker->process.engine;
-    if (!process_init(&walker->process, &walker->image, NULL, error))
-        return false;
-    walker->buffer = address_space_map(
-        engine,
-        (struct mapping){buffer_start, buffer_start + (uint64_t)IN_GUEST_FRAME_LIMIT * WORD_SIZE,
-                         ACCESS_READ | ACCESS_WRITE, .name = ""});
-    walker->mirror = (struct mirror){engine, own_start, own_end, read_guest, .context = walker};
-    return (walker->buffer || FAIL(error, "there is no room for its frames")) &&
-           mirror_init(&walker->mirror, error) &&
-           bulk_init(&walker->bulk, engine, own_start, own_end, error);
+    struct running *running = process;
+    text_add_joint_maps(text, &running->modules, &running->driver);
 }
 
-struct in_guest_walker *in_guest_walker_create(const struct in_guest_walker_source *source,
-                                               const struct image *guest, struct error *error)
+static void stop(struct in_guest_walker *walker)
+{
+    struct running *running = walker->running;
+    if (!running)
+        return;
+    mirror_deinit(&running->mirror);
+    snapshot_modules_deinit(&running->modules);
+    driver_deinit(&running->driver);
+    free(running);
+    walker->running = NULL;
+}
+
+static bool start(struct in_guest_walker *walker, struct error *error)
+{
+    struct running *running = walker->running = allocate(1, sizeof *running);
+    struct process *process = &running->driver.process;
+    running->mirror = (struct mirror){.engine = &process->engine,
+                                      .own_start = DRIVER_START,
+                                      .own_end = DRIVER_END,
+                                      .read = read_guest,
+                                      .context = walker};
+    if (!driver_init(&running->driver, &walker->source, error) ||
+        !mirror_init(&running->mirror, error)) {
+        stop(walker);
+        return false;
+    }
+    struct inode *maps = file_system_find(&process->files, "/proc/self/maps");
+    if (maps)
+        maps->generate = write_maps;
+    return true;
+}
+
+struct in_guest_walker *in_guest_walker_create(const struct driver_source *source,
+                                               struct error *error)
 {
     struct in_guest_walker *walker = allocate(1, sizeof *walker);
-    walker->guest = guest;
-    walker->image = (struct image){
-        .arch = guest->arch,
-        .layout = {.stack_end = own_end, .stack_size = STACK_SIZE, .mmap_base = mmap_base},
-        .vector_length = guest->vector_length,
-    };
-    if ((!source->runtime_path || load(walker, source->runtime_path, runtime_base, NULL, error)) &&
-        load(walker, source->path, library_base, source->function, error) && start(walker, error))
+    struct arena *arena = &walker->arena;
+    walker->source = (struct driver_source){
+        arena_string(arena, source->program), arena_string(arena, source->library),
+        source->function ? arena_string(arena, source->function) : NULL};
+    if (start(walker, error))
         return walker;
     in_guest_walker_destroy(walker);
     return NULL;
@@ -147,77 +180,68 @@ struct in_guest_walker *in_guest_walker_create(const struct in_guest_walker_sour
 
 void in_guest_walker_destroy(struct in_guest_walker *walker)
 {
-    bulk_deinit(&walker->bulk);
-    mirror_deinit(&walker->mirror);
-    if (walker->process.engine.arch)
-        process_deinit(&walker->process);
-    image_deinit(&walker->image);
+    stop(walker);
+    text_deinit(&walker->names);
+    arena_deinit(&walker->arena);
     free(walker);
 }
 
-static void reset_segment(const struct engine *engine, const struct module *module,
-                          const struct segment *segment)
+void in_guest_walker_forget(struct in_guest_walker *walker)
 {
-    size_t available = 0;
-    uint8_t *bytes = memory_span(engine->guest->map, segment->address, ACCESS_WRITE, &available);
-    if (!bytes || available < segment->memory_size)
+    if (!walker->running)
         return;
-    // The runtime's heap is large, and nothing relies on what it holds.
-    const struct symbol *heap = module_symbols(module, "truestack_heap", &available);
-    uint64_t size = segment->memory_size;
-    uint64_t gap = heap ? heap->address - segment->address : size;
-    uint64_t gap_size = gap < size && heap->size <= size - gap ? heap->size : 0;
-    gap = gap_size ? gap : size;
-    memset(bytes, 0, gap);
-    memset(bytes + gap + gap_size, 0, size - gap - gap_size);
-    memcpy(bytes, module->relocated + segment->file_offset, segment->file_size);
+    snapshot_modules_hide(&walker->running->modules);
+    walker->running->map_serial = 0;
+    walker->must_reset = true;
 }
 
-/** A crash may leave a lock held or a cache half made, so its variables start again. */
-static void reset_variables(struct in_guest_walker *walker)
+static bool reset(struct in_guest_walker *walker, struct error *error)
 {
-    const struct image *image = &walker->image;
-    const struct memory_map *map = walker->process.guest.map;
-    for (size_t i = 0; i < image->module_count; i++)
-        for (size_t j = 0; j < image->modules[i].segment_count; j++)
-            reset_segment(&walker->process.engine, &image->modules[i],
-                          &image->modules[i].segments[j]);
-    size_t available = 0;
-    for (const struct region *region = image->regions; region; region = region->next) {
-        uint8_t *bytes = memory_span(map, region->start, ACCESS_WRITE, &available);
-        if (bytes && available >= region->size)
-            memcpy(bytes, region->bytes, region->size);
-    }
-    module_table_write(&walker->process.engine, walker->guest, walker->walk->map);
-}
-
-static bool has_registered_dwarf(const struct image *image)
-{
-    for (size_t i = 0; i < image->module_count; i++)
-        if (image->modules[i].jit_entry)
-            return true;
-    return false;
-}
-
-static bool see_map(struct in_guest_walker *walker, const struct memory_map *map,
-                    struct error *error)
-{
-    if (walker->map_serial == map->serial)
+    struct running *running = walker->running;
+    if (running && checkpoint_restore(&running->driver.checkpoint, &running->driver.process))
         return true;
-    // __deregister_frame() would read tables that are gone by now.
-    if (has_registered_dwarf(walker->guest))
-        reset_variables(walker);
-    module_table_write(&walker->process.engine, walker->guest, map);
-    bool ok = mirror_show(&walker->mirror, map, error);
-    walker->map_serial = ok ? map->serial : 0;
+    stop(walker);
+    return start(walker, error);
+}
+
+static bool see_map(struct running *running, const struct in_guest_walk *walk, struct error *error)
+{
+    running->modules.map = walk->map;
+    if (running->map_serial == walk->map->serial)
+        return true;
+    snapshot_modules_show(&running->modules, &running->driver, walk->image, walk->map);
+    bool ok = mirror_show(&running->mirror, walk->map, error);
+    running->map_serial = ok ? walk->map->serial : 0;
     return ok;
+}
+
+static bool prepare_frames(struct in_guest_walker *walker, struct error *error)
+{
+    struct running *running = walker->running;
+    struct engine *engine = &running->driver.process.engine;
+    size_t limit = walker->walk->frame_limit;
+    size_t size = limit * running->driver.frame_size * WORD_SIZE;
+    if (size > running->frames_size) {
+        uint64_t end = page_align_up(engine->arch, DRIVER_FRAMES + 2 * size);
+        address_space_unmap(engine, DRIVER_FRAMES, end);
+        running->frames = address_space_map(
+            engine, (struct mapping){DRIVER_FRAMES, end, ACCESS_READ | ACCESS_WRITE, .name = ""});
+        running->frames_size = running->frames ? end - DRIVER_FRAMES : 0;
+        if (!running->frames)
+            return FAIL(error, "there is no room for its frames");
+    }
+    for (size_t i = 0; i < limit; i++)
+        store_word(word_of_frame(walker, i, FRAME_PC), WORD_SIZE, engine->arch->big_endian,
+                   not_stored);
+    DRIVER_SET(&running->driver, frame_limit, limit);
+    return true;
 }
 
 /** A window's sp is the fp of the next younger one, which is the last register but one. */
 static void spill_windows(struct in_guest_walker *walker)
 {
     const struct in_guest_walk *walk = walker->walk;
-    const struct arch *arch = walker->image.arch;
+    const struct arch *arch = walker->running->driver.image.arch;
     uint64_t sp = walk->registers->value[arch->sp_register].low;
     uint64_t window[WINDOW_SIZE];
     for (size_t i = 0; i < SPILLED_WINDOW_LIMIT && walk->read_window(walk->context, sp, window);
@@ -226,13 +250,15 @@ static void spill_windows(struct in_guest_walker *walker)
         sp = window[WINDOW_SIZE - 2];
         for (size_t j = 0; j < WINDOW_SIZE; j++)
             store_word(&window[j], WORD_SIZE, arch->big_endian, window[j]);
-        if (!is_own(save_area))
-            mirror_write(&walker->mirror, save_area, window, sizeof window);
+        if (!is_in_driver(save_area))
+            mirror_write(&walker->running->mirror, save_area, window, sizeof window);
     }
 }
 
-static enum in_guest_end end_of_return(struct in_guest_walker *walker, int32_t result)
+static enum in_guest_end end_of_return(struct in_guest_walker *walker)
 {
+    const struct engine *engine = &walker->running->driver.process.engine;
+    int32_t result = (int32_t)engine_register(engine, engine->arch->linking->arguments[0]);
     if (result < 0)
         return IN_GUEST_GAVE_UP;
     size_t limit = walker->walk->frame_limit;
@@ -243,14 +269,14 @@ static enum in_guest_end end_of_return(struct in_guest_walker *walker, int32_t r
 
 static enum in_guest_end end_of_failure(struct in_guest_walker *walker)
 {
-    const struct engine *engine = &walker->process.engine;
+    const struct engine *engine = &walker->running->driver.process.engine;
     uint64_t address = engine->fault.address;
     uint8_t byte = 0;
     // Where nothing is mirrored Unicorn faults before any hook, but the owner must hear of it too.
     if (!walker->read_has_failed && engine->pause == PAUSE_FAULT &&
-        engine->fault.kind == FAULT_READ && !is_own(address))
-        read_guest(walker, address, &byte, sizeof byte);
-    reset_variables(walker);
+        engine->fault.kind == FAULT_READ && !is_in_driver(address))
+        read_guest(walker, address, &byte, sizeof byte, false);
+    walker->must_reset = true;
     return walker->read_has_failed                    ? IN_GUEST_READ_FAILED
            : engine->pause == PAUSE_INSTRUCTION_LIMIT ? IN_GUEST_PASSED_INSTRUCTION_LIMIT
                                                       : IN_GUEST_DIED;
@@ -259,29 +285,23 @@ static enum in_guest_end end_of_failure(struct in_guest_walker *walker)
 enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,
                                        const struct in_guest_walk *walk, struct error *error)
 {
-    const struct arch *arch = walker->image.arch;
     walker->walk = walk;
     walker->read_has_failed = false;
     walker->stored_count = walker->own_count = 0;
-    for (size_t i = 0; i < walk->frame_limit; i++)
-        store_word(walker->buffer + i * WORD_SIZE, WORD_SIZE, arch->big_endian, not_stored);
-    if (!see_map(walker, walk->map, error))
+    if ((walker->must_reset || walk->starts_afresh || !walker->running) && !reset(walker, error))
         return IN_GUEST_DIED;
-    mirror_forget_writes(&walker->mirror);
+    walker->must_reset = false;
+    struct running *running = walker->running;
+    if (!prepare_frames(walker, error) || !see_map(running, walk, error))
+        return IN_GUEST_DIED;
+    mirror_forget_writes(&running->mirror);
     spill_windows(walker);
-    struct function_call call = {
-        .signal = {GUEST_SIGPROF,
-                   walker->function,
-                   trampoline_page + arch->signals->nop_size,
-                   {"", own_end - STACK_SIZE, own_end},
-                   .pc = walk->pc,
-                   .npc = walk->npc},
-        .registers = walk->registers,
-        .arguments = {buffer_start, walk->frame_limit},
-        .instruction_limit = walk->instruction_limit,
-    };
-    uint64_t result = 0;
-    bool has_returned = process_call(&walker->process, &call, &result, error);
+    struct function_call call = running->driver.call;
+    call.signal.pc = walk->pc;
+    call.signal.npc = walk->npc;
+    call.registers = walk->registers;
+    call.instruction_limit = walk->instruction_limit;
+    bool has_returned = process_call(&running->driver.process, &call, error);
     count_stored_frames(walker);
-    return has_returned ? end_of_return(walker, (int32_t)result) : end_of_failure(walker);
+    return has_returned ? end_of_return(walker) : end_of_failure(walker);
 }

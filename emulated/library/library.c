@@ -76,12 +76,12 @@ static void forget_bindings(struct library *library)
 
 static bool replace_by_linked(struct library *library, struct error *error)
 {
-    uint8_t *file = NULL;
-    size_t size = 0;
-    if (!link_object(library, &file, &size, error))
+    struct file_view file;
+    if (!link_object(library, LINK_PROGRAM, &file, error))
         return false;
     struct linkage object = library->linkage;
-    bool ok = linkage_parse(&library->linkage, &library->arena, library->path, file, size, error);
+    bool ok = linkage_parse(&library->linkage, &library->arena, library->path, file.bytes,
+                            file.size, error);
     library->address_bias = text_address(&object, &library->linkage);
     linkage_deinit(&object);
     forget_bindings(library);

@@ -42,6 +42,16 @@ void library_deinit(struct library *library);
  */
 bool library_load(struct library *library, struct image *image, uint64_t base, struct error *error);
 
+enum link_form {
+    /** At the library's base, with its imports bound. */
+    LINK_PROGRAM,
+    LINK_SHARED,
+};
+
+/** For an object: runs the system's linker on it. The result lives as long as `library`. */
+bool link_object(struct library *library, enum link_form form, struct file_view *file,
+                 struct error *error);
+
 /** The guest address of a symbol. For an IFUNC, it is what the resolver chooses. */
 bool library_find(struct library *library, const char *name, uint64_t *address,
                   struct error *error);

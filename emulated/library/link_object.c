@@ -53,6 +53,7 @@ static const char *last_line(char *messages)
 static bool run_linker(struct library *library, struct command *command, struct tool_run *run,
                        struct error *error)
 {
+    *VECTOR_ADD(&command->words) = NULL;
     const char *triple = library->linkage.arch->frames->assembly->triple;
     struct place place = {.file = library->path};
     command->words.items[0] = arena_format(&library->arena, "%s-ld", triple);
@@ -70,7 +71,8 @@ static bool run_linker(struct library *library, struct command *command, struct 
                    *run->messages ? last_line(run->messages) : "the linker passed its limits");
 }
 
-bool link_object(struct library *library, uint8_t **file, size_t *size, struct error *error)
+bool link_object(struct library *library, enum link_form form, struct file_view *file,
+                 struct error *error)
 {
     const char *const fixed[] = {
         NULL,
@@ -82,7 +84,9 @@ bool link_object(struct library *library, uint8_t **file, size_t *size, struct e
         "--build-id",
         "--no-relax", // The code under test stays as it was written.
         "-znoexecstack",
-        arena_format(&library->arena, "-Ttext-segment=0x%lx", library->base),
+        "-Bsymbolic",
+        form == LINK_SHARED ? "-shared"
+                            : arena_format(&library->arena, "-Ttext-segment=0x%lx", library->base),
     };
     struct command command = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
@@ -92,11 +96,9 @@ bool link_object(struct library *library, uint8_t **file, size_t *size, struct e
         .input_size = library->linkage.file_size,
         .output_limit = LINKED_SIZE_LIMIT,
     };
-    bool ok = define_imports(library, &command, error);
-    *VECTOR_ADD(&command.words) = NULL;
-    ok = ok && run_linker(library, &command, &run, error);
+    bool ok = (form == LINK_SHARED || define_imports(library, &command, error)) &&
+              run_linker(library, &command, &run, error);
     free((void *)command.words.items);
-    *file = run.output;
-    *size = run.output_size;
+    *file = (struct file_view){run.output, run.output_size};
     return ok;
 }

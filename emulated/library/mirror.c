@@ -2,11 +2,12 @@
 
 #include "emulated/engine/address_space.h"
 
+#include <stdlib.h>
 #include <unicorn/unicorn.h>
 
 enum {
     WORD_SIZE = 8,
-    ACCESS_SIZE_LIMIT = 16,
+    READ_SIZE_LIMIT = 256,
 };
 
 static void note_write(struct mirror *mirror, uint64_t address, size_t size)
@@ -27,29 +28,50 @@ static bool was_written(const struct mirror *mirror, uint64_t address)
     return mask && (*mask & 1U << address % WORD_SIZE);
 }
 
+/** Brings bytes over, but for those that this engine has written. */
+static bool fetch(struct mirror *mirror, uint64_t address, size_t size, bool is_probe)
+{
+    uint8_t bytes[READ_SIZE_LIMIT];
+    if (!mirror->read(mirror->context, address, bytes, size, is_probe))
+        return false;
+    uint8_t *target = NULL;
+    size_t available = 0;
+    for (size_t i = 0; i < size; i++, target++, available--) {
+        if (available == 0 && !(target = memory_span(mirror->engine->guest->map, address + i,
+                                                     ACCESS_READ, &available)))
+            break;
+        if (!mirror->written.count || !was_written(mirror, address + i))
+            *target = bytes[i];
+    }
+    return true;
+}
+
+static bool is_own(const struct pager *pager, uint64_t address, size_t size)
+{
+    (void)size;
+    const struct mirror *mirror = (const struct mirror *)pager;
+    return address >= mirror->own_start && address < mirror->own_end;
+}
+
+static bool supply(struct pager *pager, uint64_t address, size_t size)
+{
+    for (size_t done = 0, count = 0; done < size && !is_own(pager, address, size); done += count) {
+        count = size - done < READ_SIZE_LIMIT ? size - done : READ_SIZE_LIMIT;
+        if (!fetch((struct mirror *)pager, address + done, count, true))
+            return false;
+    }
+    return true;
+}
+
 /** Unicorn calls this before the load, so the bytes put there now are the ones that it gets. */
 static void on_read(uc_engine *unicorn, uc_mem_type type, uint64_t address, int size, int64_t value,
                     void *context)
 {
     (void)type, (void)value;
     struct mirror *mirror = context;
-    struct engine *engine = mirror->engine;
-    uint8_t bytes[ACCESS_SIZE_LIMIT];
-    if (engine->pause != PAUSE_NONE)
-        return;
-    if (!mirror->read(mirror->context, address, bytes, (size_t)size)) {
-        engine_fail(engine, FAULT_READ, address);
+    if (mirror->engine->pause == PAUSE_NONE && !fetch(mirror, address, (size_t)size, false)) {
+        engine_fail(mirror->engine, FAULT_READ, address);
         uc_emu_stop(unicorn);
-        return;
-    }
-    uint8_t *target = NULL;
-    size_t available = 0;
-    for (size_t i = 0; i < (size_t)size; i++, target++, available--) {
-        if (available == 0 &&
-            !(target = memory_span(engine->guest->map, address + i, ACCESS_READ, &available)))
-            return;
-        if (!was_written(mirror, address + i))
-            *target = bytes[i];
     }
 }
 
@@ -77,6 +99,9 @@ static bool add_hooks(struct mirror *mirror, int type, uc_cb_hookmem_t callback)
 
 bool mirror_init(struct mirror *mirror, struct error *error)
 {
+    mirror->pager = (struct pager){.supply = supply, .is_constant = is_own};
+    // Later maps inherit it.
+    ((struct memory_map *)mirror->engine->guest->map)->pager = &mirror->pager;
     return (add_hooks(mirror, UC_HOOK_MEM_READ, on_read) &&
             add_hooks(mirror, UC_HOOK_MEM_WRITE, on_write)) ||
            FAIL_HARNESS(error, "Unicorn refused a hook");
@@ -87,18 +112,45 @@ void mirror_deinit(struct mirror *mirror)
     for (size_t i = 0; i < mirror->hook_count; i++)
         uc_hook_del(mirror->engine->unicorn, mirror->hooks[i]);
     mirror_forget_writes(mirror);
+    free(mirror->shown.items);
 }
 
+static bool has_same(const struct mapping *other, const struct mapping *shown)
+{
+    return other && other->start == shown->start && other->end == shown->end &&
+           other->access == shown->access;
+}
+
+static bool add_mapping(struct mirror *mirror, const struct mapping *other)
+{
+    if (other->start < mirror->own_end && mirror->own_start < other->end)
+        return !(other->access & ACCESS_READ);
+    struct mapping copy = {other->start, other->end, other->access & ~(unsigned)ACCESS_EXECUTE,
+                           .name = ""};
+    if (!(copy.access ? address_space_map(mirror->engine, copy) != NULL
+                      : address_space_reserve(mirror->engine, copy.start, copy.end)))
+        return false;
+    *VECTOR_ADD(&mirror->shown) = *other;
+    return true;
+}
+
+/** Mapping is slow, so those that have not changed stay. */
 bool mirror_show(struct mirror *mirror, const struct memory_map *map, struct error *error)
 {
-    struct engine *engine = mirror->engine;
-    address_space_unmap(engine, 0, mirror->own_start);
-    address_space_unmap(engine, mirror->own_end, -engine->arch->page_size);
+    mapping_list *shown = &mirror->shown;
+    size_t kept = 0;
+    for (size_t i = 0; i < shown->count; i++) {
+        struct mapping old = shown->items[i];
+        if (has_same(memory_find(map, old.start), &old))
+            shown->items[kept++] = old;
+        else
+            address_space_unmap(mirror->engine, old.start, old.end);
+    }
+    shown->count = kept;
     for (const struct mapping *other = map->mappings; other < map->mappings + map->count; other++) {
-        struct mapping copy = {other->start, other->end, other->access & ~(unsigned)ACCESS_EXECUTE,
-                               .name = ""};
-        bool is_in_the_way = other->start < mirror->own_end && mirror->own_start < other->end;
-        if ((other->access & ACCESS_READ) && (is_in_the_way || !address_space_map(engine, copy)))
+        bool is_shown = !is_own(&mirror->pager, other->start, 0) &&
+                        memory_find(mirror->engine->guest->map, other->start);
+        if (!is_shown && !add_mapping(mirror, other))
             return FAIL(error, "there is no room for it beside the guest's memory at 0x%lx",
                         other->start);
     }

@@ -3,19 +3,24 @@
 
 #include "emulated/engine/engine.h"
 
-/** Fill in the first members and zero the rest. */
+typedef VECTOR(struct mapping) mapping_list;
+
+/** Fill in the public members and zero the rest. */
 struct mirror {
+    /** Private, and first: through it system calls and stand-ins read. */
+    struct pager pager;
     struct engine *engine;
     /** The engine's own memory lies here, and the other's anywhere else. */
     uint64_t own_start;
     uint64_t own_end;
-    /** Returning false makes the instruction fault. */
-    bool (*read)(void *context, uint64_t address, void *buffer, size_t size);
+    /** If it fails, an instruction faults. A probe is the kernel's, and only fails with it. */
+    bool (*read)(void *context, uint64_t address, void *buffer, size_t size, bool is_probe);
     void *context;
 
     /* Private. */
     size_t hooks[4];
     size_t hook_count;
+    mapping_list shown;
     /** By the address of a word: which of its bytes were written, in `masks`. */
     struct map written;
     struct arena masks;
@@ -25,7 +30,7 @@ struct mirror {
 bool mirror_init(struct mirror *mirror, struct error *error);
 void mirror_deinit(struct mirror *mirror);
 
-/** Makes room for the readable mappings of `map`, in place of the last map's. None can be run. */
+/** Makes room for the mappings of `map`, in place of the last map's. None can be run. */
 bool mirror_show(struct mirror *mirror, const struct memory_map *map, struct error *error);
 
 /** Writes as the engine would: reads see these bytes in place of the other engine's. */

@@ -1,6 +1,7 @@
 /* Runs IFUNC resolvers in a process of their own, so that they leave no mark on the real run. */
 #include "emulated/library/binding.h"
 
+#include "emulated/arch/linking.h"
 #include "emulated/engine/address_space.h"
 #include "emulated/linux/call.h"
 
@@ -33,10 +34,13 @@ static bool resolve(struct library *library, struct process *process, uint64_t *
     struct function_call call = {
         .signal = {.handler = *address, .trampoline = RETURN_ADDRESS},
         .registers = &registers,
+        .thread_pointer = library->image->thread_pointer,
+        .exit_address = RETURN_ADDRESS,
         .instruction_limit = RESOLVER_INSTRUCTION_LIMIT,
     };
     struct error failure;
-    bool has_returned = process_call(process, &call, address, &failure);
+    bool has_returned = process_call(process, &call, &failure);
+    *address = engine_register(&process->engine, process->engine.arch->linking->result_register);
     process->engine.thread->registers = registers;
     return has_returned ||
            bind_to_nothing(library,

@@ -1,12 +1,8 @@
 #include "emulated/linux/call.h"
 
-#include "emulated/arch/linking.h"
-
-bool process_call(struct process *process, const struct function_call *call, uint64_t *result,
-                  struct error *error)
+bool process_call(struct process *process, const struct function_call *call, struct error *error)
 {
     struct engine *engine = &process->engine;
-    const struct arch_linking *linking = engine->arch->linking;
     memset(engine->thread->cpu_state, 0, engine->arch->port->state_size);
     process->task->state = TASK_RUNNABLE;
     process->task->is_in_call = false;
@@ -14,14 +10,16 @@ bool process_call(struct process *process, const struct function_call *call, uin
     engine->instruction_limit = engine->guest->instruction_count + call->instruction_limit;
     if (!signal_deliver(process, &call->signal, error))
         return false;
-    for (size_t i = 0; i < COUNT_OF(call->arguments); i++)
-        engine_set_register(engine, linking->arguments[i], call->arguments[i]);
-    process_set_thread_pointer(process);
+    if (call->thread_pointer)
+        engine_set_thread_pointer(engine, call->thread_pointer);
+    return process_run_to(process, call->exit_address, error);
+}
+
+bool process_run_to(struct process *process, uint64_t address, struct error *error)
+{
+    const struct engine *engine = &process->engine;
     if (process_run(process, error) == PROCESS_EXITED)
         return FAIL(error, "the guest exited");
-    if (engine->pause != PAUSE_FAULT || engine->fault.kind != FAULT_FETCH ||
-        engine->fault.address != call->signal.trampoline)
-        return false;
-    *result = engine_register(engine, linking->result_register);
-    return true;
+    return engine->pause == PAUSE_FAULT && engine->fault.kind == FAULT_FETCH &&
+           engine->fault.address == address;
 }

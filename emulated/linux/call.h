@@ -4,18 +4,22 @@
 #include "emulated/linux/signals.h"
 
 struct function_call {
-    /** The handler is the function. The trampoline must be an address that cannot be executed. */
+    /** The handler is the function. */
     struct signal_delivery signal;
     /** What the signal frame holds. */
     const struct registers *registers;
-    /** The third is the signal's context. */
-    uint64_t arguments[2];
+    /** If not 0, the function runs with it, whatever the frame holds. */
+    uint64_t thread_pointer;
+    /** The call ends with a jump here, where there must be no code: the trampoline, say. */
+    uint64_t exit_address;
     uint64_t instruction_limit;
 };
 
 /**
  * For a process that nothing observes. It may be called again, however the last call ended.
- * If the function does not return, the error and the engine's `pause` say why.
+ * If it does not reach its exit, the error and the engine's `pause` say why.
  */
-bool process_call(struct process *process, const struct function_call *call, uint64_t *result,
-                  struct error *error);
+bool process_call(struct process *process, const struct function_call *call, struct error *error);
+
+/** As process_run(). Says whether the run ended with a jump to an address that has no code. */
+bool process_run_to(struct process *process, uint64_t address, struct error *error);

@@ -217,14 +217,6 @@ static bool map_regions(struct engine *engine, struct error *error)
     return true;
 }
 
-void process_set_thread_pointer(struct process *process)
-{
-    struct engine *engine = &process->engine;
-    uint64_t address = engine->guest->image->thread_pointer;
-    if (address)
-        engine_set_thread_pointer(engine, address);
-}
-
 bool process_init(struct process *process, struct image *image, const struct launch *launch,
                   struct error *error)
 {
@@ -259,7 +251,8 @@ bool process_init(struct process *process, struct image *image, const struct lau
     if (program->has_interpreter && !interpreter)
         return false;
     seed_registers(engine);
-    process_set_thread_pointer(process);
+    if (image->thread_pointer)
+        engine_set_thread_pointer(engine, image->thread_pointer);
     process->guest.entry = (interpreter ? interpreter : program)->entry;
     engine_jump(engine, process->guest.entry, 0);
     return make_stack(process, interpreter, error);

@@ -23,6 +23,9 @@ static inline bool is_own_pid(uint64_t pid)
 /* memory_calls.c */
 syscall_handler sys_brk, sys_mmap, sys_munmap, sys_mprotect, sys_mremap, sys_madvise;
 
+/* probe_calls.c */
+syscall_handler sys_mincore, sys_msync, sys_process_vm_readv;
+
 /* time_calls.c */
 syscall_handler sys_clock_gettime, sys_clock_getres, sys_gettimeofday, sys_time, sys_times,
     sys_getrusage, sys_nanosleep, sys_clock_nanosleep;

@@ -95,8 +95,5 @@ bool process_init(struct process *process, struct image *image, const struct lau
                   struct error *error);
 void process_deinit(struct process *process);
 
-/** Gives the thread pointer the image's value, if it has one. */
-void process_set_thread_pointer(struct process *process);
-
 /** After a fault or a halt, a signal can be delivered and the run continued. */
 enum process_end process_run(struct process *process, struct error *error);

@@ -14,10 +14,10 @@ static const char *path_of_module(struct process *process, const struct module *
     return module ? module->guest_path : NULL;
 }
 
-static void write_mapping(struct process *process, const struct mapping *mapping, struct text *text)
+void text_add_mapping(struct text *text, struct process *process, const struct mapping *mapping,
+                      const char *path)
 {
     const struct module *module = mapping->module;
-    const char *path = path_of_module(process, module);
     struct inode *node = path ? file_system_find(&process->files, path) : NULL;
     uint64_t offset = 0;
     for (size_t i = 0; node && i < module->segment_count; i++)
@@ -35,8 +35,10 @@ static void write_mapping(struct process *process, const struct mapping *mapping
 static void write_maps(void *context, struct text *text)
 {
     struct process *process = context;
-    for (size_t i = 0; i < process->guest.map->count; i++)
-        write_mapping(process, &process->guest.map->mappings[i], text);
+    const struct memory_map *map = process->guest.map;
+    for (const struct mapping *mapping = map->mappings; mapping < map->mappings + map->count;
+         mapping++)
+        text_add_mapping(text, process, mapping, path_of_module(process, mapping->module));
 }
 
 static void write_command_line(void *context, struct text *text)

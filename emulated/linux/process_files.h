@@ -12,3 +12,7 @@ bool check_file_limits(const struct process *process, uint64_t result, struct er
 
 /** Adds to the error of a run that failed the files that the guest was denied. */
 void explain_denials(const struct process *process, struct error *error);
+
+/** A line of /proc/self/maps. `path` is the guest's path to the file of its module, or NULL. */
+void text_add_mapping(struct text *text, struct process *process, const struct mapping *mapping,
+                      const char *path);

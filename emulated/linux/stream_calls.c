@@ -53,6 +53,9 @@ static size_t copy_parts(struct process *process, const struct request *request,
                 return done;
             count = count < rest.size ? count : rest.size;
             count = count < size - done ? count : size - done;
+            struct pager *pager = process->guest.map->pager;
+            if (!bytes && request->is_write && pager && !pager->supply(pager, rest.address, count))
+                return done;
             if (bytes && request->is_write)
                 memcpy(bytes + done, span, count);
             else if (bytes)

@@ -85,6 +85,8 @@ struct answer {
     enum abort_reason abort_reason;
     /** Why it gave up, or what the abort was. */
     char reason[200];
+    /** For an unwinder inside the guest, the leading frames that were its own. */
+    char own_frames[400];
     /** Under an exhaustive edit, the next walk that could go differently; or 0. */
     uint64_t next_variant;
     /** The first register that it asked for and a stored core has dropped, or NO_REGISTER. */

@@ -1,37 +1,71 @@
 #include "harness/host/guest_unwinder.h"
 
-#include "emulated/library/linkage.h"
 #include "harness/host/guest_walk.h"
+#include "harness/host/system_unwinders.h"
 #include "support/file.h"
 #include "support/folder.h"
 #include "support/text.h"
 
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define DEFAULT_FUNCTION "backtrace"
+/** Where an unwinder's libraries are. */
+struct source {
+    /** A library or a folder. For a system's unwinder, "" is the system itself. */
+    const char *path;
+    /** NULL unless the user named one. */
+    const char *function;
+    /** NULL for guest:PATH. */
+    const struct system_unwinder *system;
+};
 
 /** A path may itself hold a colon, so the last one names a function only if it must. */
-static struct in_guest_walker_source parse_source(struct arena *arena, const char *options)
+static struct source split_function(struct arena *arena, const char *text)
 {
-    const char *colon = strrchr(options, ':');
-    if (!colon || access(options, F_OK) == 0)
-        return (struct in_guest_walker_source){.path = options, .function = DEFAULT_FUNCTION};
-    return (struct in_guest_walker_source){
-        .path = arena_copy(arena, options, (size_t)(colon - options)), .function = colon + 1};
+    const char *colon = strrchr(text, ':');
+    if (!colon || access(text, F_OK) == 0)
+        return (struct source){.path = text};
+    return (struct source){arena_copy(arena, text, (size_t)(colon - text)), .function = colon + 1};
 }
 
-static const char *file_for(struct arena *arena, const char *path, const struct arch *arch)
+/** The options of a system's unwinder are its whole label. */
+static struct source parse_source(struct arena *arena, const char *options)
 {
-    return is_folder(path) ? arena_format(arena, "%s/%s.so", path, arch->name) : path;
+    const char *place = options;
+    const struct system_unwinder *system = system_unwinder_of(options, &place);
+    struct source source = split_function(arena, place);
+    source.system = system;
+    return source;
+}
+
+static bool is_one_file(const struct source *source)
+{
+    return *source->path && !is_folder(source->path);
+}
+
+/** NULL if there is none. */
+static const char *file_for(struct arena *arena, const struct source *source,
+                            const struct arch *arch)
+{
+    if (is_one_file(source))
+        return source->path;
+    if (source->system)
+        return system_unwinder_file(source->system, arena, source->path, arch);
+    const char *path = arena_format(arena, "%s/%s.so", source->path, arch->name);
+    return access(path, F_OK) == 0 ? path : NULL;
 }
 
 bool guest_unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *label,
                          struct error *error)
 {
     const char *options = label + strlen(GUEST_PREFIX);
-    const char *path = parse_source(arena, options).path;
+    const char *path = split_function(arena, options).path;
+    // A file of that name is not the built-in unwinder.
+    if (system_unwinder_of(options, &(const char *){NULL}))
+        options = arena_format(arena, "./%s", options);
     *unwinder =
         (struct unwinder){.label = label, .path = path, .options = options, .is_guest = true};
     return access(path, F_OK) == 0 ||
@@ -51,6 +85,26 @@ bool guest_unwinder_find_built_in(struct unwinder *unwinder, struct arena *arena
     return true;
 }
 
+bool guest_unwinder_find_system(struct unwinder *unwinder, struct arena *arena, const char *label,
+                                struct error *error)
+{
+    struct source source = parse_source(arena, label);
+    label = arena_format(arena, "%s%s", source.system->name, label + strlen(source.system->name));
+    *unwinder = (struct unwinder){.label = label,
+                                  .path = source.path,
+                                  .options = label,
+                                  .is_built_in = strcmp(label, source.system->name) == 0,
+                                  .is_guest = true};
+    return !*source.path || access(source.path, F_OK) == 0 ||
+           FAIL(error, "there is nothing at '%s'; after %s: comes a library, or a folder with %s",
+                source.path, source.system->name, source.system->soname);
+}
+
+static const char *driver_folder(struct arena *arena)
+{
+    return arena_format(arena, "%s/driver", unwinder_folder(arena));
+}
+
 static const char *missing_package(struct arena *arena, const char *folder, const struct arch *arch)
 {
     return file_first_line(arena, arena_format(arena, "%s/%s.missing", folder, arch->name));
@@ -61,6 +115,8 @@ bool guest_unwinder_was_built(const struct unwinder *unwinder, const struct arch
 {
     struct arena arena = {0};
     const char *package = missing_package(&arena, unwinder->path, arch);
+    if (!package && unwinder_walks(unwinder, arch))
+        package = missing_package(&arena, driver_folder(&arena), arch);
     bool ok = !package || FAIL(error,
                                "%s was not built for %s: install %s and build again, or choose "
                                "other architectures with --arch",
@@ -69,103 +125,200 @@ bool guest_unwinder_was_built(const struct unwinder *unwinder, const struct arch
     return ok;
 }
 
+/** Starting costs more than a small program's walks, and the fuzzer opens it for each. */
+static struct started {
+    struct started *next;
+    const struct arch *arch;
+    char *options;
+    struct in_guest_walker *walker;
+    bool is_open;
+} * started_walkers;
+
+static struct started *start_walker(const char *options, const struct arch *arch,
+                                    struct error *error)
+{
+    for (struct started *started = started_walkers; started; started = started->next)
+        if (!started->is_open && started->arch == arch && strcmp(started->options, options) == 0)
+            return started;
+    struct arena arena = {0};
+    struct source source = parse_source(&arena, options);
+    struct driver_source files = {arena_format(&arena, "%s/%s", driver_folder(&arena), arch->name),
+                                  file_for(&arena, &source, arch), source.function};
+    struct in_guest_walker *walker =
+        files.library || FAIL(error, "it has no library for %s", arch->name)
+            ? in_guest_walker_create(&files, error)
+            : NULL;
+    arena_deinit(&arena);
+    if (!walker)
+        return NULL;
+    struct started *started = allocate(1, sizeof *started);
+    size_t size = strlen(options) + 1;
+    *started = (struct started){started_walkers, arch, memcpy(allocate(size, 1), options, size),
+                                .walker = walker};
+    return started_walkers = started;
+}
+
 static const char *open_walks(const struct truestack_target *target, const char *options,
                               void **state)
 {
     static struct error error;
-    struct arena arena = {0};
-    const struct arch *arch = arch_by_name(target->arch);
-    struct in_guest_walker_source source = parse_source(&arena, options);
-    source.path = file_for(&arena, source.path, arch);
-    const char *runtime =
-        arena_format(&arena, "%s/runtime/%s.so", unwinder_folder(&arena), arch->name);
-    source.runtime_path = access(runtime, F_OK) == 0 ? runtime : NULL;
-    // Every target that the host gives out is part of a view.
-    const struct guest_view *view =
-        (const void *)((const char *)target - offsetof(struct guest_view, target));
-    *state = in_guest_walker_create(&source, view->image, &error);
-    arena_deinit(&arena);
-    return *state ? NULL : error.message;
+    struct started *started = start_walker(options, arch_by_name(target->arch), &error);
+    if (!started)
+        return error.message;
+    started->is_open = true;
+    *state = started->walker;
+    return NULL;
 }
 
 static void close_walks(void *state)
 {
-    in_guest_walker_destroy(state);
+    for (struct started *started = started_walkers; started; started = started->next)
+        started->is_open &= started->walker != state;
+    if (state)
+        in_guest_walker_forget(state);
 }
 
 /** What its files show of an unwinder. */
 struct survey {
+    struct arena arena;
+    struct source source;
     struct text arches;
     struct text needs;
+    /** These are the first library's. */
+    const struct arch *arch;
+    const char *function;
+    const char *version;
     bool reads_tables;
+    bool gives_registers;
+    bool probes;
 };
 
-static bool survey_file(struct survey *survey, const char *path, const char *function,
-                        struct error *error)
+static bool imports_any(const struct linkage *linkage, const char *names)
 {
-    struct arena arena = {0};
-    struct linkage linkage;
-    bool ok = linkage_read(&linkage, &arena, path, error) &&
-              (linkage_definition(&linkage, function) ||
-               FAIL(error, "%s does not define '%s'; name the function, as in guest:%s:FUNCTION",
-                    path, function, path));
-    if (ok) {
-        text_add(&survey->arches, "%s%s", survey->arches.length ? " " : "", linkage.arch->name);
-        // These are its only ways to find a module's tables.
-        survey->reads_tables |= linkage_imports(&linkage, "_dl_find_object") ||
-                                linkage_imports(&linkage, "dl_iterate_phdr");
+    for (size_t i = 0; i < linkage->symbols.count; i++)
+        if (linkage->symbols.items[i].is_import &&
+            words_include(names, linkage->symbols.items[i].name))
+            return true;
+    return false;
+}
+
+static void note_library(struct survey *survey, const char *path, const struct linkage *linkage,
+                         const struct entry_point *entry)
+{
+    const struct system_unwinder *system = survey->source.system;
+    char real[PATH_MAX];
+    text_add(&survey->arches, "%s%s", survey->arch ? " " : "", linkage->arch->name);
+    if (!survey->version && system && realpath(path, real))
+        survey->version = system->read_version(&survey->arena, real);
+    if (!survey->arch) {
+        survey->arch = linkage->arch;
+        survey->function = arena_string(&survey->arena, entry->name);
+        survey->gives_registers = true;
     }
+    survey->gives_registers &= entry_point_gives_registers(entry);
+    // glibc defines these itself.
+    survey->reads_tables |=
+        linkage_definition(linkage, "gnu_get_libc_version") || entry_point_gives_registers(entry) ||
+        imports_any(linkage, "_dl_find_object dl_iterate_phdr _Unwind_Backtrace backtrace");
+    survey->probes |=
+        imports_any(linkage, "mincore msync process_vm_readv sigprocmask syscall write");
+}
+
+static bool survey_file(struct survey *survey, const char *path, struct error *error)
+{
+    struct linkage linkage;
+    struct entry_point entry;
+    bool ok = linkage_read(&linkage, &survey->arena, path, error) &&
+              entry_point_find(&entry, &linkage, path, survey->source.function, error);
+    if (ok)
+        note_library(survey, path, &linkage, &entry);
     linkage_deinit(&linkage);
-    arena_deinit(&arena);
     return ok;
 }
 
-static bool survey_folder(struct survey *survey, struct arena *arena,
-                          const struct in_guest_walker_source *source, struct error *error)
+static bool survey_folder(struct survey *survey, struct error *error)
 {
+    struct arena *arena = &survey->arena;
+    const struct source *source = &survey->source;
     for (const struct arch *const *arch = arches; *arch; arch++) {
-        const char *path = file_for(arena, source->path, *arch);
+        const char *path = file_for(arena, source, *arch);
         const char *package = missing_package(arena, source->path, *arch);
         if (package)
             text_add(&survey->needs, "; %s needs %s", (*arch)->name, package);
-        else if (access(path, F_OK) == 0 && !survey_file(survey, path, source->function, error))
+        else if (path && !survey_file(survey, path, error))
             return false;
     }
-    return survey->arches.length > 0 || FAIL(error, "%s has no ARCH.so for any architecture%s",
-                                             source->path, text_string(&survey->needs));
+    if (survey->arch)
+        return true;
+    if (!source->system)
+        return FAIL(error, "%s has no ARCH.so for any architecture%s", source->path,
+                    text_string(&survey->needs));
+    return FAIL(error, "there is no %s under %s/: install %s, or write %s:PATH",
+                source->system->soname, source->path, source->system->package,
+                source->system->name);
+}
+
+/** So that an import which cannot be met is one error, and not one for each case. */
+static bool can_start(struct survey *survey, const char *options, struct error *error)
+{
+    return missing_package(&survey->arena, driver_folder(&survey->arena), survey->arch) ||
+           start_walker(options, survey->arch, error);
+}
+
+static void write_texts(struct declaration *texts, struct survey *survey,
+                        const struct unwinder *unwinder)
+{
+    const struct source *source = &survey->source;
+    const char *version =
+        source->system ? survey->version
+                       : file_first_line(&survey->arena,
+                                         arena_format(&survey->arena, "%s/version", source->path));
+    snprintf(texts->name, sizeof texts->name, "%s",
+             source->system ? source->system->name : survey->function);
+    snprintf(texts->version, sizeof texts->version, "%s", version ? version : "");
+    snprintf(texts->arches, sizeof texts->arches, "%s", text_string(&survey->arches));
+    snprintf(texts->about, sizeof texts->about, "%.100s inside the guest, entered by a signal%s",
+             source->system          ? source->system->about
+             : unwinder->is_built_in ? unwinder->label
+                                     : survey->function,
+             text_string(&survey->needs));
 }
 
 bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
                          struct error *error)
 {
+    // The fuzzer loads an unwinder for each program.
     static struct declaration texts;
-    struct arena arena = {0};
+    static struct truestack_unwinder last;
+    static const struct unwinder *last_unwinder;
+    if (unwinder == last_unwinder) {
+        *descriptor = last;
+        return true;
+    }
     struct survey survey = {0};
-    struct in_guest_walker_source source = parse_source(&arena, unwinder->options);
-    bool ok = is_folder(source.path) ? survey_folder(&survey, &arena, &source, error)
-                                     : survey_file(&survey, source.path, source.function, error);
-    snprintf(texts.name, sizeof texts.name, "%s", source.function);
-    const char *version = file_first_line(&arena, arena_format(&arena, "%s/version", source.path));
-    snprintf(texts.version, sizeof texts.version, "%s", version ? version : "");
-    snprintf(texts.arches, sizeof texts.arches, "%s", text_string(&survey.arches));
-    snprintf(texts.about, sizeof texts.about, "%.100s inside the guest, entered by a signal%s",
-             unwinder->is_built_in ? unwinder->label : source.function, text_string(&survey.needs));
-    *descriptor = (struct truestack_unwinder){
+    survey.source = parse_source(&survey.arena, unwinder->options);
+    bool ok = is_one_file(&survey.source) ? survey_file(&survey, survey.source.path, error) &&
+                                                can_start(&survey, unwinder->options, error)
+                                          : survey_folder(&survey, error);
+    if (ok)
+        write_texts(&texts, &survey, unwinder);
+    *descriptor = last = (struct truestack_unwinder){
         .size = sizeof *descriptor,
         .api_version = TRUESTACK_API_VERSION,
         .name = texts.name,
         .about = texts.about,
         .version = texts.version,
         .arches = texts.arches,
-        .reads = (survey.reads_tables ? TRUESTACK_READS_EH_FRAME : 0U) |
-                 (unwinder->is_built_in ? TRUESTACK_READS_REGISTERED_DWARF : 0U),
-        .habits = TRUESTACK_UNCHECKED_READS,
+        .reads = survey.reads_tables ? TRUESTACK_READS_EH_FRAME : 0,
+        .reports = survey.gives_registers ? TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS : 0,
+        .habits = TRUESTACK_UNCHECKED_READS | (survey.probes ? HABIT_PROBES_PAGES : 0),
         .open = open_walks,
         .close = close_walks,
         .walk = guest_walk,
     };
+    last_unwinder = ok ? unwinder : NULL;
     text_deinit(&survey.arches);
     text_deinit(&survey.needs);
-    arena_deinit(&arena);
+    arena_deinit(&survey.arena);
     return ok;
 }

@@ -14,6 +14,10 @@
 bool guest_unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *label,
                          struct error *error);
 
+/** The same for a label that system_unwinder_of() knows. */
+bool guest_unwinder_find_system(struct unwinder *unwinder, struct arena *arena, const char *label,
+                                struct error *error);
+
 /** Completes a built-in one, whose label and options are set. */
 bool guest_unwinder_find_built_in(struct unwinder *unwinder, struct arena *arena,
                                   struct error *error);

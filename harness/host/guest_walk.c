@@ -11,13 +11,16 @@ enum {
     INSTRUCTIONS_PER_MODULE_BYTE = 8,
 };
 
-static bool read_bytes(void *context, uint64_t address, void *buffer, size_t size,
+static bool read_bytes(void *context, uint64_t address, void *buffer, size_t size, bool is_probe,
                        size_t frame_count)
 {
     struct session *session = context;
     struct answer *answer = session->answer;
     size_t logged = answer->logged_count;
+    uint32_t habits = session->descriptor.habits;
+    session->descriptor.habits &= is_probe ? ~(uint32_t)TRUESTACK_UNCHECKED_READS : habits;
     bool ok = session->walk.read(&session->walk, address, buffer, size);
+    session->descriptor.habits = habits;
     // Its frames are reported only at the end, but an explanation needs the step of each read.
     if (answer->logged_count > logged)
         answer->reads[logged].frame_count = frame_count;
@@ -39,17 +42,24 @@ static struct registers damaged_registers(const struct stop *stop)
     return registers;
 }
 
-/** A abort freezes the answer, but the frames that were stored before it show where it struck. */
-static void report_frames(struct session *session, const struct in_guest_walker *walker)
+/** An abort freezes the answer, but the frames that were stored before it show where it struck. */
+static void report_frames(struct session *session, struct in_guest_walker *walker)
 {
     enum abort_reason abort_reason = session->answer->abort_reason;
     session->answer->abort_reason = ABORT_NONE;
     for (size_t i = 0; i < in_guest_walker_frame_count(walker); i++) {
-        struct truestack_frame frame = {.size = sizeof frame,
-                                        .pc = in_guest_walker_frame(walker, i)};
+        struct in_guest_frame given;
+        in_guest_walker_frame(walker, i, &given);
+        struct truestack_register registers[DRIVER_REGISTER_LIMIT];
+        for (size_t j = 0; j < given.register_count; j++)
+            registers[j] = (struct truestack_register){given.numbers[j], given.values[j], 0};
+        struct truestack_frame frame = {sizeof frame, given.pc, given.sp, .registers = registers,
+                                        .register_count = given.register_count};
         session->walk.report(&session->walk, &frame);
     }
     session->answer->abort_reason = abort_reason;
+    snprintf(session->answer->own_frames, sizeof session->answer->own_frames, "%s",
+             in_guest_walker_dropped(walker));
 }
 
 static void note_abort(struct answer *answer, enum abort_reason abort_reason, const char *what,
@@ -66,8 +76,9 @@ enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
     struct registers registers = damaged_registers(stop);
     size_t depth = stop->truth.frames.count;
     size_t size = session->view->total_size;
-    _Static_assert(DEPTH_LIMIT + 2 * SURPLUS_FRAMES <= IN_GUEST_FRAME_LIMIT, "any stack fits");
+    bool has_paged_damage = stop->damage && stop->hides_whole_pages;
     struct in_guest_walk request = {
+        .image = session->view->image,
         .map = stop->snapshot.map,
         .registers = &registers,
         .pc = walk->pc,
@@ -76,6 +87,8 @@ enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
         // Without a search table, each step may read a whole module's tables.
         .instruction_limit = INSTRUCTIONS_PER_WALK + INSTRUCTIONS_PER_MODULE_BYTE * size +
                              depth * (INSTRUCTIONS_PER_FRAME + size),
+        // A page that it has found once is expected to stay, and damage moves from walk to walk.
+        .starts_afresh = has_paged_damage,
         .read = read_bytes,
         .read_window = read_window,
         .context = session,
@@ -83,6 +96,8 @@ enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
     struct error error;
     enum in_guest_end end = in_guest_walker_walk(state, &request, &error);
     report_frames(session, state);
+    if (has_paged_damage)
+        session->answer->next_variant = stop->damage->next_paged_variant;
     if (end == IN_GUEST_DIED)
         note_abort(session->answer, ABORT_DEATH, "died: ", error.message);
     else if (end == IN_GUEST_PASSED_FRAME_LIMIT)

@@ -4,5 +4,5 @@
 #include "emulated/library/in_guest_walker.h"
 #include "harness/host/session.h"
 
-/** A descriptor's walk(). `state` is a in-guest walker, and `walk` is part of a session. */
+/** A descriptor's walk(). `state` is an in-guest walker, and `walk` is part of a session. */
 enum truestack_ending guest_walk(void *state, struct truestack_walk *walk);

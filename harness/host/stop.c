@@ -11,7 +11,7 @@ void stop_prepare(struct stop *stop, struct trace *trace, size_t step,
     if (plan->count) {
         damage_plan_apply(plan, &stop->snapshot, &stop->room);
         damage_choose_variant(&stop->room, variant);
-        if (stop->is_mapped)
+        if (stop->hides_whole_pages)
             damage_widen_to_pages(&stop->room, &stop->snapshot);
     }
 }

@@ -13,6 +13,8 @@ struct stop {
     struct truth truth;
     /** Set it for an unwinder that asked for mapped memory. */
     bool is_mapped;
+    /** Set it for one to which only whole pages can be absent. */
+    bool hides_whole_pages;
     /** NULL if the unwinder sees the snapshot as it is. */
     const struct damage *damage;
 

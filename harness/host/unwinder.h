@@ -11,6 +11,9 @@
 #define REFERENCE_UNWINDER "cfi"
 #define WIN64_REFERENCE_UNWINDER "win64"
 
+/** A habit that no plug-in has: it asks the kernel whether a page is there, and then reads it. */
+#define HABIT_PROBES_PAGES (1U << 31)
+
 /** A copy of the data in a plug-in's descriptor. Its lists are for words_include(). */
 struct declaration {
     char name[128];

@@ -2,6 +2,7 @@
 #include "harness/host/unwinder.h"
 
 #include "harness/host/guest_unwinder.h"
+#include "harness/host/system_unwinders.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/suggest.h"
@@ -18,14 +19,20 @@ const char *unwinder_folder(struct arena *arena)
     return arena_format(arena, "%s/unwinders", program_folder(arena));
 }
 
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(((const struct built_in *)left)->name, ((const struct built_in *)right)->name);
+}
+
 const struct built_in *unwinder_built_ins(struct arena *arena, size_t *count)
 {
     const char *folder = unwinder_folder(arena);
     struct dirent **entries = NULL;
     int entry_count = scandir(folder, &entries, NULL, alphasort);
-    struct built_in *found =
-        arena_allocate(arena, entry_count > 0 ? (size_t)entry_count : 0, sizeof *found);
-    *count = 0;
+    struct built_in *found = arena_allocate(
+        arena, (entry_count > 0 ? (size_t)entry_count : 0) + SYSTEM_UNWINDER_COUNT, sizeof *found);
+    for (*count = 0; *count < SYSTEM_UNWINDER_COUNT; ++*count)
+        found[*count] = (struct built_in){system_unwinders[*count].name, .is_guest = true};
     for (int i = 0; i < entry_count; i++) {
         const char *file = entries[i]->d_name;
         const char *extension = file + strcspn(file, ".");
@@ -38,6 +45,7 @@ const struct built_in *unwinder_built_ins(struct arena *arena, size_t *count)
         free(entries[i]);
     }
     free((void *)entries);
+    qsort(found, *count, sizeof *found, compare_names);
     return found;
 }
 
@@ -71,6 +79,8 @@ bool unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *l
 {
     if (strncasecmp(label, GUEST_PREFIX, strlen(GUEST_PREFIX)) == 0)
         return guest_unwinder_find(unwinder, arena, label, error);
+    if (system_unwinder_of(label, &(const char *){NULL}))
+        return guest_unwinder_find_system(unwinder, arena, label, error);
     // A path may itself hold a colon, so take the shortest start of the label that is a file.
     const char *end = label + strcspn(label, ":");
     const char *name = arena_copy(arena, label, (size_t)(end - label));

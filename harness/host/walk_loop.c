@@ -8,6 +8,7 @@ void walk_loop_prepare(struct walk_loop *loop)
     stop->ordinal = loop->at->ordinal;
     stop->truth.hides_trampolines = loop->habits & TRUESTACK_HIDES_TRAMPOLINES;
     stop->is_mapped = loop->habits & TRUESTACK_MAPPED_MEMORY;
+    stop->hides_whole_pages = stop->is_mapped || (loop->habits & HABIT_PROBES_PAGES);
     stop_prepare(stop, loop->trace, loop->steps[stop->ordinal], loop->plan, loop->at->variant);
 }
 

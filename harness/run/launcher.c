@@ -1,10 +1,8 @@
 #include "harness/run/launcher.h"
 
-#include "emulated/arch/linux_abi.h"
+#include "emulated/linux/sysroot.h"
 #include "support/child.h"
 #include "support/file.h"
-
-#include <sys/utsname.h>
 
 static const char *const *texts_of(struct arena *arena, const struct name *names, size_t count)
 {
@@ -22,16 +20,6 @@ static void write_output(void *context, uint64_t position, const void *bytes, si
         return;
     *launcher->written = position + size;
     write_fully(launcher->output, bytes, size);
-}
-
-/** For a foreign architecture, it is where Debian puts its cross libraries. */
-static const char *default_sysroot(struct arena *arena, const struct arch *arch)
-{
-    const char *machine = arch->linux_abi->linux_name;
-    struct utsname host;
-    return uname(&host) == 0 && strcmp(host.machine, machine) == 0
-               ? NULL
-               : arena_format(arena, "/usr/%s-linux-gnu", machine);
 }
 
 bool launcher_init(struct launcher *launcher, const struct scenario *scenario,

@@ -123,7 +123,7 @@ static void an_abort_an_endless_loop_and_an_error_each_get_their_verdict(void **
 {
     json_t *aborted = run_own(1, "aborter", "--max-stops 2");
     assert_int_equal(verdict_count(aborted, "crash"), 2);
-    assert_contains(string_at(finding_of(aborted, NULL, "died"), "explanation"), "calls 'abort'");
+    assert_contains(string_at(finding_of(aborted, NULL, "died"), "explanation"), "aborted");
     assert_int_equal(verdict_count(run_own(1, "spinner", "--max-stops 1"), "hang"), 1);
     assert_int_equal(verdict_count(run_own(1, "quitter", "--max-stops 2"), "gave_up"), 2);
 }

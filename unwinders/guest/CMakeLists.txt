@@ -1,19 +1,21 @@
 # Code that runs inside the guest, for each architecture whose gcc is installed:
-#   runtime/ARCH.so        what any such unwinder may import
+#   driver/ARCH            the program that calls any such unwinder
 #   libgcc.guest/ARCH.so   the built-in unwinder, with that gcc's own libgcc_eh.a
 #   libgcc.guest/version   the versions of those compilers
-# In place of the second, ARCH.missing names the Debian package that it needs.
+# In place of the first two, ARCH.missing names the Debian package that they need.
 set(libgcc_folder ${TRUESTACK_PLUGIN_DIR}/libgcc.guest)
+set(driver_folder ${TRUESTACK_PLUGIN_DIR}/driver)
 set(libgcc_versions "")
-file(MAKE_DIRECTORY ${libgcc_folder} ${TRUESTACK_PLUGIN_DIR}/runtime)
+file(MAKE_DIRECTORY ${libgcc_folder} ${driver_folder})
 
-function(truestack_guest_library output compiler source)
+function(truestack_guest_file output compiler)
     add_custom_command(OUTPUT ${output}
-        COMMAND ${compiler} -std=c11 -O2 -Wall -Wextra -fPIC -shared -nostdlib -ffreestanding
+        COMMAND ${compiler} -std=c11 -O2 -Wall -Wextra -fPIC -nostdlib -ffreestanding
                 -fasynchronous-unwind-tables -fno-stack-protector -fno-tree-loop-distribute-patterns
-                -fno-semantic-interposition -Wl,--eh-frame-hdr
-                -o ${output} ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${ARGN}
-        DEPENDS ${source} VERBATIM)
+                -fno-semantic-interposition -Wl,--eh-frame-hdr -o ${output} ${ARGN}
+        DEPENDS driver.c driver.h interposed.c libgcc.c
+                ${PROJECT_SOURCE_DIR}/emulated/library/driver_protocol.h
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 endfunction()
 
 # Further arguments are options for the compiler.
@@ -23,18 +25,21 @@ function(truestack_guest_code arch triple)
     set(compiler ${TRUESTACK_GUEST_GCC_${arch}})
     if(NOT compiler)
         string(REPLACE "_" "-" package gcc-${triple})
-        file(REMOVE ${libgcc_folder}/${arch}.so)
+        file(REMOVE ${libgcc_folder}/${arch}.so ${driver_folder}/${arch})
+        file(WRITE ${driver_folder}/${arch}.missing "${package}\n")
         file(WRITE ${libgcc_folder}/${arch}.missing "${package}\n")
         return()
     endif()
-    file(REMOVE ${libgcc_folder}/${arch}.missing)
+    file(REMOVE ${libgcc_folder}/${arch}.missing ${driver_folder}/${arch}.missing)
     execute_process(COMMAND ${compiler} -dumpfullversion
                     OUTPUT_VARIABLE version OUTPUT_STRIP_TRAILING_WHITESPACE)
     set(libgcc_versions ${libgcc_versions} ${version} PARENT_SCOPE)
-    set(runtime ${TRUESTACK_PLUGIN_DIR}/runtime/${arch}.so)
-    truestack_guest_library(${runtime} ${compiler} runtime.c ${ARGN})
-    truestack_guest_library(${libgcc_folder}/${arch}.so ${compiler} libgcc.c ${ARGN} -lgcc_eh -lgcc)
-    add_custom_target(truestack_guest_code_${arch} DEPENDS ${runtime} ${libgcc_folder}/${arch}.so)
+    set(driver ${driver_folder}/${arch})
+    truestack_guest_file(${driver} ${compiler} ${ARGN} -I${PROJECT_SOURCE_DIR} driver.c interposed.c
+                         -fno-omit-frame-pointer -pie -rdynamic -Wl,-e,truestack_start -l:libc.so.6)
+    truestack_guest_file(${libgcc_folder}/${arch}.so ${compiler} ${ARGN} -shared libgcc.c
+                         -lgcc_eh -lgcc)
+    add_custom_target(truestack_guest_code_${arch} DEPENDS ${driver} ${libgcc_folder}/${arch}.so)
     add_dependencies(truestack_unwinders truestack_guest_code_${arch})
 endfunction()
 

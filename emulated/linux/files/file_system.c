@@ -150,6 +150,12 @@ static bool find_program_at(struct file_system *files, const char *host_path, co
            try_program_name(files, "", host_path);
 }
 
+void file_system_set_program(struct file_system *files, struct inode *program)
+{
+    files->program = program;
+    link_set_target(add(files, "/proc/1000/exe", INODE_LINK), inode_path(files, program));
+}
+
 /** A program may go by the name of the link that it was started through, so that is tried first. */
 static void add_program(struct file_system *files, const char *sysroot)
 {
@@ -170,7 +176,7 @@ static void add_program(struct file_system *files, const char *sysroot)
                                 files->policy.program_climb + SPARE_CLIMB),
                    files->program_name, files->program, true);
     }
-    link_set_target(add(files, "/proc/1000/exe", INODE_LINK), inode_path(files, files->program));
+    file_system_set_program(files, files->program);
 }
 
 static void add_kernel_files(struct file_system *files)
@@ -247,4 +253,15 @@ struct inode *file_system_find(struct file_system *files, const char *path)
     return look_up(files, file_system_working_folder(files), path, LOOKUP_FOLLOW, &end) == 0
                ? end.node
                : NULL;
+}
+
+struct inode *file_system_lend(struct file_system *files, const char *path, const uint8_t *bytes,
+                               size_t size)
+{
+    file_system_working_folder(files);
+    struct inode *node = add(files, path, INODE_FILE);
+    inode_resize(&files->store, node, 0);
+    node->lent_bytes = bytes;
+    node->size = size;
+    return node;
 }

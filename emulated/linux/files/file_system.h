@@ -55,6 +55,13 @@ const char *file_system_program_name(struct file_system *files);
 /** Follows links. NULL if the file is absent or denied. */
 struct inode *file_system_find(struct file_system *files, const char *path);
 
+/** Makes the file at an absolute path show these bytes, which the caller keeps. */
+struct inode *file_system_lend(struct file_system *files, const char *path, const uint8_t *bytes,
+                               size_t size);
+
+/** Makes /proc/self/exe lead to it. */
+void file_system_set_program(struct file_system *files, struct inode *program);
+
 /** The guest's path to it, which lives as long as the file system. */
 const char *inode_path(struct file_system *files, const struct inode *node);
 void text_add_inode_path(struct text *text, const struct inode *node);

@@ -66,7 +66,7 @@ const uint8_t *inode_bytes(struct inode *node)
     if (node->size == 0)
         return (const uint8_t *)"";
     if (!node->host.path)
-        return node->contents.data;
+        return node->lent_bytes ? node->lent_bytes : node->contents.data;
     int descriptor = node->host_bytes ? -1 : host_file_open(&node->host);
     if (descriptor >= 0) {
         void *bytes = mmap(NULL, node->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
@@ -78,7 +78,7 @@ const uint8_t *inode_bytes(struct inode *node)
 
 uint64_t inode_resize(struct inode_store *store, struct inode *node, uint64_t size)
 {
-    const uint8_t *original = node->host.path && size ? inode_bytes(node) : NULL;
+    const uint8_t *original = node->host.path && size ? inode_bytes(node) : node->lent_bytes;
     if (node->host.path && size && !original)
         return failure(GUEST_EIO);
     if (size > node->contents.size && inode_store_charge(store, size - node->contents.size))
@@ -95,6 +95,7 @@ uint64_t inode_resize(struct inode_store *store, struct inode *node, uint64_t si
         drop_contents(node);
     // `host_bytes` stay, for whoever has them from inode_bytes().
     node->host.path = NULL;
+    node->lent_bytes = NULL;
     node->size = size;
     return 0;
 }

@@ -77,6 +77,8 @@ struct inode {
     /** What it shows, until the guest writes to it. */
     struct host_file host;
     const uint8_t *host_bytes;
+    /** In place of a host file: bytes that someone else owns. */
+    const uint8_t *lent_bytes;
     /** A written file's, or what waits to be read from a pipe or a socket, after `consumed`. */
     struct bytes contents;
     size_t consumed;

@@ -1,0 +1,204 @@
+#include "emulated/library/driver.h"
+
+#include "emulated/engine/address_space.h"
+#include "emulated/linux/process_files.h"
+#include "emulated/linux/sysroot.h"
+#include "support/endian.h"
+#include "support/path.h"
+
+/** Where the guest finds what the linker has made of an object. */
+#define LINKED_PATH "/guest/linked/unwinder.so"
+
+enum {
+    WORD_SIZE = 8,
+    STACK_SIZE = 256 << 10,
+    /** Linux leaves more above a frame than ours has, and whoever copies a ucontext_t reads it. */
+    ROOM_ABOVE_FRAME = 8 << 10,
+    START_INSTRUCTION_LIMIT = 200000000,
+    /** Registers with higher DWARF numbers are not integers, and need other functions. */
+    INTEGER_REGISTER_LIMIT = 32,
+};
+
+static const uint64_t signal_stack_start = 0x7b20000000;
+
+/** The exchange, the signal stack and the frames lie above `stack_end`, and no checkpoint has them.
+ */
+static const struct layout driver_layout = {
+    .pie_bias = DRIVER_START,
+    .interpreter_bias = 0x7820000000,
+    .vdso_address = 0x782fff0000,
+    .mmap_base = 0x7830000000,
+    .stack_end = 0x7b00000000,
+};
+
+void driver_store(struct driver *driver, size_t offset, uint64_t word)
+{
+    store_word(driver->exchange + offset, WORD_SIZE, driver->image.arch->big_endian, word);
+}
+
+static bool read_library(struct driver *driver, const struct driver_source *source,
+                         struct error *error)
+{
+    struct library *library = &driver->library;
+    if (!library_open(library, source->library, error))
+        return false;
+    if (!library->linkage.is_object)
+        return true;
+    struct file_view file;
+    if (!link_object(library, LINK_SHARED, &file, error))
+        return false;
+    linkage_deinit(&library->linkage);
+    driver->preload = LINKED_PATH;
+    return linkage_parse(&library->linkage, &library->arena, library->path, file.bytes, file.size,
+                         error);
+}
+
+/**
+ * To the file system the library is the program, so that it and what it needs can be read. Another
+ * build of glibc works only with its own loader, which is taken if it lies beside the library.
+ */
+static struct launch plan_launch(struct driver *driver)
+{
+    struct arena *arena = &driver->image.arena;
+    struct launch launch = {.program = driver->library.path,
+                            .sysroot = default_sysroot(arena, driver->image.arch)};
+    struct file_system files;
+    file_system_init(&files, &launch);
+    file_system_working_folder(&files);
+    const char *path = arena_string(arena, inode_path(&files, files.program));
+    struct module *program = driver->image.modules;
+    const char *loader = path_beside(arena, path, basename(program->needs));
+    if (file_system_find(&files, loader))
+        program->needs = loader;
+    file_system_deinit(&files);
+
+    driver->preload = driver->preload ? driver->preload : path;
+    const char *const environment[] = {
+        arena_format(arena, "LD_PRELOAD=%s", driver->preload),
+        arena_format(arena, "LD_LIBRARY_PATH=%s", path_beside(arena, path, ".")),
+        "LD_BIND_NOW=1",
+        NULL,
+    };
+    launch.environment =
+        (const char *const *)arena_copy(arena, (const void *)environment, sizeof environment);
+    return launch;
+}
+
+static uint8_t *map_data(struct driver *driver, uint64_t start, uint64_t size)
+{
+    struct engine *engine = &driver->process.engine;
+    return address_space_map(engine,
+                             (struct mapping){start, page_align_up(engine->arch, start + size),
+                                              ACCESS_READ | ACCESS_WRITE, .name = ""});
+}
+
+static bool refuse_library(const struct driver *driver, struct error *error)
+{
+    const char *words = driver->process.descriptors.first_words;
+    const char *cause = strstr(words, "undefined symbol");
+    cause = cause ? cause : strstr(words, ": ") ? strstr(words, ": ") + 2 : words;
+    (void)FAIL(error, "cannot load %s: %s", driver->library.path, *cause ? cause : error->message);
+    explain_denials(&driver->process, error);
+    return false;
+}
+
+static bool run_loader(struct driver *driver, struct error *error)
+{
+    struct process *process = &driver->process;
+    const struct linkage *linkage = &driver->library.linkage;
+    struct launch launch = plan_launch(driver);
+    driver->image.layout.stack_size = STACK_SIZE;
+    if (!process_init(process, &driver->image, &launch, error) ||
+        !bulk_init(&driver->bulk, &process->engine, error))
+        return false;
+    driver->exchange = map_data(driver, DRIVER_EXCHANGE, sizeof(struct driver_exchange));
+    if (!driver->exchange || !map_data(driver, signal_stack_start, STACK_SIZE + ROOM_ABOVE_FRAME))
+        return FAIL(error, "there is no room for its stack");
+    file_system_lend(&process->files, LINKED_PATH, linkage->file, linkage->file_size);
+    DRIVER_SET(driver, needs_first_call,
+               linkage_definition(linkage, "gnu_get_libc_version") != NULL);
+    process->engine.instruction_limit = START_INSTRUCTION_LIMIT;
+    return process_run_to(process, DRIVER_EXIT, error) || refuse_library(driver, error);
+}
+
+static bool tell_functions(struct driver *driver, struct error *error)
+{
+    const struct module *module = driver->image.modules;
+    const struct module *end = module + driver->image.module_count;
+    while (module < end &&
+           !(module->guest_path && strcmp(module->guest_path, driver->preload) == 0))
+        module++;
+    if (module == end) {
+        (void)FAIL(error, "the loader left it out");
+        return refuse_library(driver, error);
+    }
+    const struct entry_point *entry = &driver->entry;
+    DRIVER_SET(driver, interface, entry->interface);
+    for (size_t i = 0; i < FUNCTION_COUNT; i++)
+        if (entry->functions[i])
+            DRIVER_SET(driver, functions[i], module->load_bias + entry->functions[i]->value);
+    return true;
+}
+
+static void tell_registers(struct driver *driver)
+{
+    const struct arch *arch = driver->image.arch;
+    driver->frame_size = 1;
+    if (!entry_point_gives_registers(&driver->entry))
+        return;
+    for (size_t i = 0; i < arch->callee_saved_count; i++) {
+        if (arch->callee_saved[i] >= INTEGER_REGISTER_LIMIT)
+            continue;
+        DRIVER_SET(driver, registers[driver->register_count], arch->callee_saved[i]);
+        driver->registers[driver->register_count++] = arch->callee_saved[i];
+    }
+    driver->frame_size = FRAME_REGISTERS + driver->register_count;
+    DRIVER_SET(driver, register_count, driver->register_count);
+    DRIVER_SET(driver, pc_register, (uint64_t)driver->entry.pc_register);
+    DRIVER_SET(driver, sp_register, (uint64_t)driver->entry.sp_register);
+}
+
+/** The trampoline is the one that the C library gave to the kernel, or else the vDSO's. */
+static void plan_call(struct driver *driver)
+{
+    struct process *process = &driver->process;
+    struct engine *engine = &process->engine;
+    const struct signal_action *action = &process->actions[GUEST_SIGPROF - 1];
+    uint32_t thread_register = engine->arch->thread_register;
+    process->task->signals.stack =
+        (struct extra_stack){"", signal_stack_start, signal_stack_start + STACK_SIZE};
+    driver->call = (struct function_call){
+        .signal = {GUEST_SIGPROF, action->handler, action->trampoline,
+                   .stack = process->task->signals.stack},
+        .thread_pointer = thread_register == NO_REGISTER ? engine->thread->registers.thread_pointer
+                                                         : engine_register(engine, thread_register),
+        .exit_address = DRIVER_EXIT,
+    };
+}
+
+bool driver_init(struct driver *driver, const struct driver_source *source, struct error *error)
+{
+    const struct linkage *linkage = &driver->library.linkage;
+    if (!read_library(driver, source, error) ||
+        !entry_point_find(&driver->entry, linkage, source->library, source->function, error) ||
+        !image_load(&driver->image, source->program, &driver_layout, error))
+        return false;
+    if (linkage->arch != driver->image.arch)
+        return FAIL(error, "%s is not for %s", source->library, driver->image.arch->name);
+    if (!run_loader(driver, error) || !tell_functions(driver, error))
+        return false;
+    tell_registers(driver);
+    plan_call(driver);
+    checkpoint_init(&driver->checkpoint, &driver->process, DRIVER_START, driver_layout.stack_end);
+    return true;
+}
+
+void driver_deinit(struct driver *driver)
+{
+    checkpoint_deinit(&driver->checkpoint);
+    bulk_deinit(&driver->bulk);
+    if (driver->process.image)
+        process_deinit(&driver->process);
+    image_deinit(&driver->image);
+    library_deinit(&driver->library);
+}

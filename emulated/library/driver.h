@@ -1,0 +1,53 @@
+/* The process in which an unwinder runs: the driver, with the library and its real C library. */
+#pragma once
+
+#include "emulated/library/bulk.h"
+#include "emulated/library/entry_point.h"
+#include "emulated/library/library.h"
+#include "emulated/linux/call.h"
+#include "emulated/linux/checkpoint.h"
+
+struct driver_source {
+    /** Of the driver's program. */
+    const char *program;
+    /** A shared or relocatable object. */
+    const char *library;
+    /** As entry_point_find() takes it. */
+    const char *function;
+};
+
+struct driver {
+    /** First, so that a kernel file's generator can get from it to the driver. */
+    struct process process;
+    struct image image;
+    struct library library;
+    struct entry_point entry;
+    /** The DWARF numbers of the registers in each frame, and the words that one takes. */
+    uint32_t registers[DRIVER_REGISTER_LIMIT];
+    size_t register_count;
+    size_t frame_size;
+    /** The host's view of the struct driver_exchange. */
+    uint8_t *exchange;
+    /** How to enter its handler, but for what the signal interrupts. */
+    struct function_call call;
+    /** Of the process when it was ready. */
+    struct checkpoint checkpoint;
+
+    /* Private. */
+    struct bulk bulk;
+    /** The guest's path to the library. */
+    const char *preload;
+};
+
+static inline bool is_in_driver(uint64_t address)
+{
+    return address >= DRIVER_START && address < DRIVER_END;
+}
+
+/** Runs the loader and the constructors. `driver` must be zero, and not move. Deinit it anyway. */
+bool driver_init(struct driver *driver, const struct driver_source *source, struct error *error);
+void driver_deinit(struct driver *driver);
+
+void driver_store(struct driver *driver, size_t offset, uint64_t word);
+#define DRIVER_SET(driver, member, word)                                                           \
+    driver_store(driver, offsetof(struct driver_exchange, member), word)

@@ -1,0 +1,97 @@
+/*
+ * What the host shares with the driver, the guest program in unwinders/guest that calls an
+ * unwinder. Every member is a word in the guest's byte order.
+ */
+#pragma once
+
+#include <stdint.h>
+
+/* All of the driver's process lies here: above every module of a scenario, and below the stacks. */
+#define DRIVER_START 0x7800000000UL
+#define DRIVER_END 0x7c00000000UL
+/** Of the struct driver_exchange. */
+#define DRIVER_EXCHANGE 0x7b10000000UL
+#define DRIVER_FRAMES 0x7b30000000UL
+/** Nothing is mapped here. The driver calls it when it is ready, and with each walk's result. */
+#define DRIVER_EXIT 0x7b0f000000UL
+
+enum driver_interface {
+    /** int (void **pcs, int size, void *context), which suits backtrace() and unw_backtrace2(). */
+    INTERFACE_BACKTRACE,
+    /** _Unwind_Backtrace() */
+    INTERFACE_CALLBACK,
+    /** unw_init_local() and unw_step() */
+    INTERFACE_CURSOR,
+};
+
+enum driver_function {
+    /** The one that does the walk, or a step of it. */
+    FUNCTION_ENTRY,
+    FUNCTION_GET_CONTEXT,
+    FUNCTION_INIT_CURSOR,
+    FUNCTION_GET_PC,
+    FUNCTION_GET_CFA,
+    FUNCTION_GET_REGISTER,
+    FUNCTION_FLUSH_CACHE,
+    /** A variable: the argument of the last. */
+    FUNCTION_ADDRESS_SPACE,
+    FUNCTION_COUNT,
+};
+
+/** The words of a frame. An interface that gives only pcs has only the first. */
+enum driver_frame_word {
+    FRAME_PC,
+    FRAME_SP,
+    /** Bit i is set if register i follows. */
+    FRAME_KNOWN,
+    FRAME_REGISTERS,
+};
+
+enum {
+    DRIVER_REGISTER_LIMIT = 16,
+    DRIVER_MODULE_LIMIT = 4096,
+    DRIVER_PATH_SIZE = 288,
+};
+
+struct driver_module {
+    uint64_t start;
+    uint64_t end;
+    uint64_t load_bias;
+    uint64_t program_headers;
+    uint64_t program_header_count;
+    uint64_t eh_frame_hdr;
+    /** An .eh_frame_hdr with no search table, for a module that has only .eh_frame. */
+    uint8_t stand_in_header[16];
+    char path[DRIVER_PATH_SIZE];
+};
+
+/** A memcpy() or memset(). The host acts when `is_done` is read, and may decline. */
+struct driver_transfer {
+    uint64_t target;
+    /** For a fill, the byte, which is below any address. */
+    uint64_t source;
+    uint64_t size;
+    uint64_t is_done;
+};
+
+struct driver_exchange {
+    /** The library is glibc, whose backtrace() must be called once before any signal. */
+    uint64_t needs_first_call;
+    uint64_t interface;
+    /** 0 for one that the library lacks. */
+    uint64_t functions[FUNCTION_COUNT];
+    /* The library's numbers for registers. */
+    uint64_t pc_register;
+    uint64_t sp_register;
+    uint64_t register_count;
+    uint64_t registers[DRIVER_REGISTER_LIMIT];
+
+    uint64_t frame_limit;
+    struct driver_transfer transfer;
+    /** How often modules have come and gone, as dl_iterate_phdr() tells it. */
+    uint64_t additions;
+    uint64_t removals;
+    uint64_t module_count;
+    /** The snapshot's, in order of address. */
+    struct driver_module modules[DRIVER_MODULE_LIMIT];
+};

@@ -1,0 +1,158 @@
+#include "emulated/library/snapshot_modules.h"
+
+#include "emulated/linux/process_files.h"
+#include "support/endian.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    WORD_SIZE = 8,
+    HEADER_VERSION = 1,
+    DW_EH_PE_udata8 = 0x04,
+    DW_EH_PE_omit = 0xff,
+};
+
+struct shown_module {
+    const struct module *module;
+    struct inode *file;
+};
+
+struct module_path {
+    char text[DRIVER_PATH_SIZE];
+};
+
+static struct module_path path_of(const struct image *image, const struct module *module)
+{
+    struct module_path path;
+    const char *name = basename(module->name);
+    snprintf(path.text, sizeof path.text, "/guest/modules/%td/%.200s", module - image->modules,
+             *name ? name : "_");
+    return path;
+}
+
+static uint64_t section_address(const struct module *module, const char *name)
+{
+    const struct section *section = module_section(module, name);
+    return section ? section->address : 0;
+}
+
+/** The stand-in is for `gcc -static` programs, which register their .eh_frame as they start. */
+static void write_entry(struct driver *driver, size_t index, const struct module *module,
+                        const char *path)
+{
+    uint64_t header = section_address(module, ".eh_frame_hdr");
+    uint64_t frames = section_address(module, ".eh_frame");
+    size_t stand_in = offsetof(struct driver_exchange, modules[index].stand_in_header);
+    DRIVER_SET(driver, modules[index].start, module->start);
+    DRIVER_SET(driver, modules[index].end, module->end);
+    DRIVER_SET(driver, modules[index].load_bias, module->load_bias);
+    DRIVER_SET(driver, modules[index].program_headers, module->headers_address);
+    DRIVER_SET(driver, modules[index].program_header_count,
+               module->headers_address ? module->header_count : 0);
+    DRIVER_SET(driver, modules[index].eh_frame_hdr,
+               header || !frames ? header : DRIVER_EXCHANGE + stand_in);
+    const uint8_t encodings[] = {HEADER_VERSION, DW_EH_PE_udata8, DW_EH_PE_omit, DW_EH_PE_omit};
+    memcpy(driver->exchange + stand_in, encodings, sizeof encodings);
+    driver_store(driver, stand_in + sizeof encodings, frames);
+    memcpy(driver->exchange + offsetof(struct driver_exchange, modules[index].path), path,
+           strlen(path) + 1);
+}
+
+/** As with a real loader, the program has no name, and is found through /proc/self/exe. */
+static void add_module(struct snapshot_modules *modules, struct driver *driver,
+                       const struct module *module)
+{
+    struct file_system *files = &driver->process.files;
+    struct module_path path = path_of(modules->image, module);
+    bool is_program = module == modules->image->modules;
+    write_entry(driver, modules->shown.count, module, is_program ? "" : path.text);
+    struct inode *file = file_system_lend(files, path.text, module->file, module->file_size);
+    *VECTOR_ADD(&modules->shown) = (struct shown_module){module, file};
+    if (is_program)
+        file_system_set_program(files, file);
+}
+
+/** The first mapping of a module that unwinders are told of stands for it. */
+static const struct module *module_begun_by(const struct mapping *mapping)
+{
+    const struct module *module = mapping->module;
+    return module && !module->is_anonymous && mapping->start <= module->start ? module : NULL;
+}
+
+static void withdraw_files(struct snapshot_modules *modules)
+{
+    for (size_t i = 0; i < modules->shown.count; i++) {
+        struct inode *file = modules->shown.items[i].file;
+        file->size = file->lent_bytes ? 0 : file->size;
+        file->lent_bytes = NULL;
+    }
+    modules->shown.count = 0;
+}
+
+void snapshot_modules_show(struct snapshot_modules *modules, struct driver *driver,
+                           const struct image *image, const struct memory_map *map)
+{
+    modules->image = image;
+    modules->map = map;
+    size_t kept = 0;
+    for (size_t i = 0; i < modules->shown.count; i++) {
+        const struct module *module = modules->shown.items[i].module;
+        kept += memory_module_at(map, module->start) == module;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < map->count; i++)
+        count += module_begun_by(&map->mappings[i]) != NULL;
+    if (kept == count && kept == modules->shown.count)
+        return;
+    modules->removals += kept < modules->shown.count;
+    withdraw_files(modules);
+    _Static_assert((int)DRIVER_MODULE_LIMIT >= IMAGE_MODULE_LIMIT, "all fit");
+    for (size_t i = 0; i < map->count; i++)
+        if (module_begun_by(&map->mappings[i]))
+            add_module(modules, driver, map->mappings[i].module);
+    DRIVER_SET(driver, module_count, modules->shown.count);
+    DRIVER_SET(driver, additions, ++modules->changes);
+    DRIVER_SET(driver, removals, modules->removals);
+}
+
+void snapshot_modules_hide(struct snapshot_modules *modules)
+{
+    withdraw_files(modules);
+    modules->image = NULL;
+    modules->map = NULL;
+}
+
+void snapshot_modules_deinit(struct snapshot_modules *modules)
+{
+    free(modules->shown.items);
+}
+
+static void add_snapshots_maps(struct text *text, const struct snapshot_modules *modules,
+                               struct driver *driver, uint64_t start, uint64_t end)
+{
+    for (size_t i = 0; modules->map && i < modules->map->count; i++) {
+        struct mapping part = mapping_part(modules->map->mappings[i], start, end);
+        bool has_file = part.module && part.module != modules->image->vdso;
+        struct module_path path =
+            has_file ? path_of(modules->image, part.module) : (struct module_path){""};
+        if (part.end)
+            text_add_mapping(text, &driver->process, &part, has_file ? path.text : NULL);
+    }
+}
+
+void text_add_joint_maps(struct text *text, const struct snapshot_modules *modules,
+                         struct driver *driver)
+{
+    const struct memory_map *own = driver->process.guest.map;
+    add_snapshots_maps(text, modules, driver, 0, DRIVER_START);
+    for (size_t i = 0; i < own->count; i++) {
+        struct mapping mapping = own->mappings[i];
+        // The stack and the heap that it looks for are the snapshot's.
+        mapping.name = *mapping.name == '[' ? "" : mapping.name;
+        if (is_in_driver(mapping.start))
+            text_add_mapping(text, &driver->process, &mapping,
+                             mapping.module ? mapping.module->guest_path : NULL);
+    }
+    add_snapshots_maps(text, modules, driver, DRIVER_END, UINT64_MAX);
+}
