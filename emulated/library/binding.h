@@ -10,6 +10,16 @@ bool bind_to_nothing(struct library *library, const char *name, uint64_t *addres
 /** The address for one of the linkage's imports. A weak one that nothing defines is 0. */
 bool bind_import(struct library *library, size_t symbol, uint64_t *address, struct error *error);
 
+enum link_form {
+    /** At the library's base, with its imports bound. */
+    LINK_PROGRAM,
+    LINK_SHARED,
+};
+
+/** Has the system's linker link an object or an archive. The result is in the library's arena. */
+bool link_object(struct library *library, enum link_form form, struct file_view *file,
+                 struct error *error);
+
 /** Sets the module's `relocated`, and gives the image a thread with the library's variables. */
 bool relocate(struct library *library, struct error *error);
 

@@ -6,7 +6,7 @@
 #include "support/endian.h"
 #include "support/path.h"
 
-/** Where the guest finds what the linker has made of an object. */
+/** Where the guest finds what the linker has made of an object or an archive. */
 #define LINKED_PATH "/guest/linked/unwinder.so"
 
 enum {
@@ -36,23 +36,6 @@ void driver_store(struct driver *driver, size_t offset, uint64_t word)
     store_word(driver->exchange + offset, WORD_SIZE, driver->image.arch->big_endian, word);
 }
 
-static bool read_library(struct driver *driver, const struct driver_source *source,
-                         struct error *error)
-{
-    struct library *library = &driver->library;
-    if (!library_open(library, source->library, error))
-        return false;
-    if (!library->linkage.is_object)
-        return true;
-    struct file_view file;
-    if (!link_object(library, LINK_SHARED, &file, error))
-        return false;
-    linkage_deinit(&library->linkage);
-    driver->preload = LINKED_PATH;
-    return linkage_parse(&library->linkage, &library->arena, library->path, file.bytes, file.size,
-                         error);
-}
-
 /**
  * To the file system the library is the program, so that it and what it needs can be read. Another
  * build of glibc works only with its own loader, which is taken if it lies beside the library.
@@ -72,7 +55,7 @@ static struct launch plan_launch(struct driver *driver)
         program->needs = loader;
     file_system_deinit(&files);
 
-    driver->preload = driver->preload ? driver->preload : path;
+    driver->preload = driver->library.is_linked ? LINKED_PATH : path;
     const char *const environment[] = {
         arena_format(arena, "LD_PRELOAD=%s", driver->preload),
         arena_format(arena, "LD_LIBRARY_PATH=%s", path_beside(arena, path, ".")),
@@ -140,6 +123,14 @@ static bool tell_functions(struct driver *driver, struct error *error)
     return true;
 }
 
+uint32_t driver_unasked_registers(const struct arch *arch)
+{
+    uint32_t mask = 0;
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        mask |= (uint32_t)(arch->callee_saved[i] >= INTEGER_REGISTER_LIMIT) << i;
+    return mask;
+}
+
 static void tell_registers(struct driver *driver)
 {
     const struct arch *arch = driver->image.arch;
@@ -147,7 +138,7 @@ static void tell_registers(struct driver *driver)
     if (!entry_point_gives_registers(&driver->entry))
         return;
     for (size_t i = 0; i < arch->callee_saved_count; i++) {
-        if (arch->callee_saved[i] >= INTEGER_REGISTER_LIMIT)
+        if (driver_unasked_registers(arch) >> i & 1)
             continue;
         DRIVER_SET(driver, registers[driver->register_count], arch->callee_saved[i]);
         driver->registers[driver->register_count++] = arch->callee_saved[i];
@@ -179,7 +170,7 @@ static void plan_call(struct driver *driver)
 bool driver_init(struct driver *driver, const struct driver_source *source, struct error *error)
 {
     const struct linkage *linkage = &driver->library.linkage;
-    if (!read_library(driver, source, error) ||
+    if (!library_open_shared(&driver->library, source->library, error) ||
         !entry_point_find(&driver->entry, linkage, source->library, source->function, error) ||
         !image_load(&driver->image, source->program, &driver_layout, error))
         return false;

@@ -48,6 +48,9 @@ static inline bool is_in_driver(uint64_t address)
 bool driver_init(struct driver *driver, const struct driver_source *source, struct error *error);
 void driver_deinit(struct driver *driver);
 
+/** The callee-saved registers that frames lack, as a mask of their indices. */
+uint32_t driver_unasked_registers(const struct arch *arch);
+
 void driver_store(struct driver *driver, size_t offset, uint64_t word);
 #define DRIVER_SET(driver, member, word)                                                           \
     driver_store(driver, offsetof(struct driver_exchange, member), word)

@@ -14,7 +14,26 @@ enum {
 bool library_open(struct library *library, const char *path, struct error *error)
 {
     *library = (struct library){.path = path};
-    return linkage_read(&library->linkage, &library->arena, path, error);
+    return linkage_read(&library->linkage, &library->arena, path, error) &&
+           (!library->linkage.is_archive ||
+            FAIL_AT(error, (struct place){.file = path},
+                    "an archive; take an object out of it with `ar x`"));
+}
+
+bool library_open_shared(struct library *library, const char *path, struct error *error)
+{
+    *library = (struct library){.path = path};
+    struct linkage *linkage = &library->linkage;
+    struct file_view file;
+    if (!linkage_read(linkage, &library->arena, path, error))
+        return false;
+    library->is_linked = linkage->is_object;
+    if (!library->is_linked)
+        return true;
+    if (!link_object(library, LINK_SHARED, &file, error))
+        return false;
+    linkage_deinit(linkage);
+    return linkage_parse(linkage, &library->arena, path, file.bytes, file.size, error);
 }
 
 void library_deinit(struct library *library)

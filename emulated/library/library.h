@@ -17,6 +17,8 @@ enum {
 struct library {
     const char *path;
     struct linkage linkage;
+    /** The linkage is that of the linker's output. */
+    bool is_linked;
     /** The rest is set by library_load(). */
     struct image *image;
     struct module *module;
@@ -34,6 +36,8 @@ struct library {
 
 /** Deinit `library` either way. */
 bool library_open(struct library *library, const char *path, struct error *error);
+/** The same, but an object or an archive is first linked into a shared library. */
+bool library_open_shared(struct library *library, const char *path, struct error *error);
 void library_deinit(struct library *library);
 
 /**
@@ -41,16 +45,6 @@ void library_deinit(struct library *library);
  * the last library of an image may have unbound imports or thread-local variables.
  */
 bool library_load(struct library *library, struct image *image, uint64_t base, struct error *error);
-
-enum link_form {
-    /** At the library's base, with its imports bound. */
-    LINK_PROGRAM,
-    LINK_SHARED,
-};
-
-/** For an object: runs the system's linker on it. The result lives as long as `library`. */
-bool link_object(struct library *library, enum link_form form, struct file_view *file,
-                 struct error *error);
 
 /** The guest address of a symbol. For an IFUNC, it is what the resolver chooses. */
 bool library_find(struct library *library, const char *name, uint64_t *address,

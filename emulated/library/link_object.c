@@ -76,6 +76,7 @@ bool link_object(struct library *library, enum link_form form, struct file_view 
 {
     const char *const fixed[] = {
         NULL,
+        "--whole-archive",
         TOOL_INPUT_PATH,
         "-o",
         TOOL_OUTPUT_PATH,

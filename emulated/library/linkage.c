@@ -173,8 +173,6 @@ static bool read_header(const struct reader *reader, struct place place, struct 
 {
     struct linkage *linkage = reader->linkage;
     GElf_Ehdr header;
-    if (elf_kind(reader->elf) == ELF_K_AR)
-        return FAIL_AT(error, place, "an archive; take an object out of it with `ar x`");
     if (!gelf_getehdr(reader->elf, &header))
         return FAIL_AT(error, place, "not an ELF file");
     linkage->arch = arch_by_elf_machine(header.e_machine);
@@ -195,6 +193,17 @@ static bool read_header(const struct reader *reader, struct place place, struct 
                    "its section headers are missing; is the file truncated, or stripped of them?");
 }
 
+/** Passes over the archive's tables. NULL if it has no object. */
+static Elf *first_object(Elf *archive)
+{
+    Elf *member = NULL;
+    for (Elf_Cmd command = ELF_C_READ_MMAP;
+         (member = elf_begin(-1, command, archive)) && elf_kind(member) != ELF_K_ELF;
+         elf_end(member))
+        command = elf_next(member);
+    return member;
+}
+
 bool linkage_parse(struct linkage *linkage, struct arena *arena, const char *name,
                    const uint8_t *file, size_t size, struct error *error)
 {
@@ -202,13 +211,18 @@ bool linkage_parse(struct linkage *linkage, struct arena *arena, const char *nam
     // libelf may write to its buffer.
     char *copy = memcpy(allocate(size, 1), file, size);
     elf_version(EV_CURRENT);
-    struct reader reader = {.elf = elf_memory(copy, size), .linkage = linkage, .arena = arena};
+    Elf *whole = elf_memory(copy, size);
+    linkage->is_archive = elf_kind(whole) == ELF_K_AR;
+    struct reader reader = {linkage->is_archive ? first_object(whole) : whole, linkage,
+                            .arena = arena};
     struct place place = {.file = name};
     bool ok = read_header(&reader, place, error) &&
               (read_tables(&reader) ||
                FAIL_AT(error, place,
                        "truncated or damaged ELF file: cannot read its symbols or relocations"));
-    elf_end(reader.elf);
+    if (linkage->is_archive)
+        elf_end(reader.elf);
+    elf_end(whole);
     free(copy);
     return ok;
 }

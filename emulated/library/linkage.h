@@ -37,6 +37,8 @@ struct linkage {
     size_t file_size;
     /** It must go through a linker first, and its relocations are left out. */
     bool is_object;
+    /** The rest is then that of its first object. */
+    bool is_archive;
     /** It is linked at a fixed address. */
     bool is_program;
     /** Of all its symbol tables. */

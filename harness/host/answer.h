@@ -85,7 +85,9 @@ struct answer {
     enum abort_reason abort_reason;
     /** Why it gave up, or what the abort was. */
     char reason[200];
-    /** For an unwinder inside the guest, the leading frames that were its own. */
+    /** For an unwinder inside the guest: the callee-saved registers that it was not asked for, */
+    uint32_t unasked;
+    /** and the leading frames that were its own. */
     char own_frames[400];
     /** Under an exhaustive edit, the next walk that could go differently; or 0. */
     uint64_t next_variant;

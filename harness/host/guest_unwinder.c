@@ -208,6 +208,8 @@ static void note_library(struct survey *survey, const char *path, const struct l
     const struct system_unwinder *system = survey->source.system;
     char real[PATH_MAX];
     text_add(&survey->arches, "%s%s", survey->arch ? " " : "", linkage->arch->name);
+    if (!survey->version && system)
+        survey->version = system->read_version(&survey->arena, path);
     if (!survey->version && system && realpath(path, real))
         survey->version = system->read_version(&survey->arena, real);
     if (!survey->arch) {
@@ -226,13 +228,13 @@ static void note_library(struct survey *survey, const char *path, const struct l
 
 static bool survey_file(struct survey *survey, const char *path, struct error *error)
 {
-    struct linkage linkage;
+    struct library library;
     struct entry_point entry;
-    bool ok = linkage_read(&linkage, &survey->arena, path, error) &&
-              entry_point_find(&entry, &linkage, path, survey->source.function, error);
+    bool ok = library_open_shared(&library, path, error) &&
+              entry_point_find(&entry, &library.linkage, path, survey->source.function, error);
     if (ok)
-        note_library(survey, path, &linkage, &entry);
-    linkage_deinit(&linkage);
+        note_library(survey, path, &library.linkage, &entry);
+    library_deinit(&library);
     return ok;
 }
 

@@ -96,6 +96,7 @@ enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
     struct error error;
     enum in_guest_end end = in_guest_walker_walk(state, &request, &error);
     report_frames(session, state);
+    session->answer->unasked = driver_unasked_registers(stop->snapshot.arch);
     if (has_paged_damage)
         session->answer->next_variant = stop->damage->next_paged_variant;
     if (end == IN_GUEST_DIED)

@@ -131,7 +131,8 @@ void answer_clear(struct answer *answer)
 {
     answer->ending = TRUESTACK_UNSTATED;
     answer->abort_reason = ABORT_NONE;
-    answer->reason[0] = '\0';
+    answer->reason[0] = answer->own_frames[0] = '\0';
+    answer->unasked = 0;
     answer->next_variant = 0;
     answer->dropped_register = NO_REGISTER;
     answer->read_count = answer->logged_count = answer->other_count = answer->frame_count = 0;

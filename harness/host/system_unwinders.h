@@ -10,7 +10,7 @@ struct system_unwinder {
     /** The Debian package that has it. */
     const char *package;
     const char *about;
-    /** NULL if it cannot be told. `path` has no links in it. */
+    /** NULL if it cannot be told. */
     const char *(*read_version)(struct arena *arena, const char *path);
 };
 

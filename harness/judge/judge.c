@@ -122,7 +122,7 @@ struct register_states compare_registers(const struct judge_input *input, size_t
     uint32_t all = (1U << input->snapshot->arch->callee_saved_count) - 1;
     uint32_t right =
         reported->known & ~differing_registers(input, reported, true_frame_at(input, index));
-    uint32_t judged = judged_among(input, index, all & ~right);
+    uint32_t judged = judged_among(input, index, all & ~right & ~input->answer->unasked);
     return (struct register_states){right, judged & reported->known, judged & ~reported->known};
 }
 

@@ -48,6 +48,10 @@ truestack_guest_code(aarch64 aarch64-linux-gnu)
 truestack_guest_code(sparcv9 sparc64-linux-gnu -mno-fpu)
 truestack_guest_code(riscv64 riscv64-linux-gnu)
 
+# Never built: it tells editors and linters how to read these files.
+add_library(truestack_guest_sources OBJECT EXCLUDE_FROM_ALL driver.c interposed.c libgcc.c)
+target_include_directories(truestack_guest_sources PRIVATE ${PROJECT_SOURCE_DIR})
+
 list(REMOVE_DUPLICATES libgcc_versions)
 list(JOIN libgcc_versions ", " libgcc_versions)
 file(WRITE ${libgcc_folder}/version "${libgcc_versions}\n")

@@ -134,8 +134,7 @@ static void flush_after_removal(void)
     removals = exchange->removals;
 }
 
-/** Opaque to the compiler, so that no caller of it loses its frame. */
-static __attribute__((noipa)) void finish(int result)
+static void finish(int result)
 {
     ((void (*)(long))DRIVER_EXIT)(result);
 }

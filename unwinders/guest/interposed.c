@@ -38,6 +38,7 @@ typedef int header_visitor(struct header_info *info, size_t size, void *data);
     if (!next)                                                                                     \
     next = dlsym(RTLD_NEXT, #name)
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is glibc's.
 int _dl_find_object(void *pointer, struct found_object *found)
 {
     uint64_t address = (uint64_t)pointer;
