@@ -20,6 +20,13 @@ static struct {
     size_t table_size;
 } guest;
 
+static bool find_no_symbol(const struct truestack_module *module, const char *name,
+                           struct truestack_span *span)
+{
+    (void)module, (void)name, (void)span;
+    return false;
+}
+
 static bool find_section(const struct truestack_module *module, const char *name,
                          struct truestack_span *section)
 {
@@ -52,8 +59,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         .frame_limit = FRAME_LIMIT,
     };
     mock_walk_init(&mock, *arch, guest.header.pc);
-    static const struct truestack_module module = {
-        .size = sizeof module, .end = UINT64_MAX, .find_section = find_section};
+    static const struct truestack_module module = {.size = sizeof module,
+                                                   .end = UINT64_MAX,
+                                                   .find_section = find_section,
+                                                   .find_symbol = find_no_symbol};
     mock_walk_with(&mock, &cfi_unwinder, &module);
     // fp.c is linked in, and this is its descriptor.
     mock_walk_with(&mock, truestack_describe(""), &module);

@@ -84,6 +84,12 @@ static enum truestack_ending give_up(struct truestack_walk *walk, const char *re
     return TRUESTACK_GAVE_UP;
 }
 
+static bool find_no_symbol(const struct truestack_module *module, const char *name,
+                           struct truestack_span *span)
+{
+    return false;
+}
+
 static bool find_section(const struct truestack_module *module, const char *name,
                          struct truestack_span *section)
 {
@@ -96,8 +102,11 @@ static const struct truestack_target target = {.size = sizeof(target),
                                                .sp_register = RSP,
                                                .fp_register = RBP,
                                                .link_register = TRUESTACK_NO_REGISTER};
-static const struct truestack_module module = {
-    .size = sizeof(module), .start = ROOT, .end = 2 * (uint64_t)ROOT, .find_section = find_section};
+static const struct truestack_module module = {.size = sizeof(module),
+                                               .start = ROOT,
+                                               .end = 2 * (uint64_t)ROOT,
+                                               .find_section = find_section,
+                                               .find_symbol = find_no_symbol};
 
 static enum truestack_ending walk_from(uint64_t pc, uint64_t sp)
 {
