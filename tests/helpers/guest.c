@@ -7,7 +7,6 @@
 
 const char *const every_arch[] = {"x86_64", "aarch64", "sparcv9", "riscv64", NULL};
 const char *const hotspot_arches[] = {"x86_64", "aarch64", "sparcv9", NULL};
-const char *const glibc_arches[] = {"x86_64", "aarch64", "sparcv9", "riscv64", NULL};
 
 static struct arena kept;
 

@@ -7,8 +7,6 @@
 extern const char *const every_arch[];
 /** Those that the model of HotSpot has. */
 extern const char *const hotspot_arches[];
-/** Those that have a static glibc, then NULL. */
-extern const char *const glibc_arches[];
 
 /** The paths of the corpus programs that match a shell pattern, then NULL. There must be some. */
 const char *const *corpus_programs(const char *pattern);

@@ -42,14 +42,14 @@ static void jumps_and_coroutines_are_followed_at_each_level(void **state)
         {"coroutines_Os", "-Os tests/programs/coroutines.c"},
         {"jumps_fortified", "-D_FORTIFY_SOURCE=2 -fstack-protector-all tests/programs/jumps.c"},
     };
-    for (const char *const *arch = glibc_arches; *arch; arch++)
+    for (const char *const *arch = every_arch; *arch; arch++)
         for (size_t i = 0; i < COUNT_OF(builds); i++)
             assert_sound_as(builds[i].name, build_with_glibc(*arch, builds[i].inputs), "");
 }
 
 static void many_large_blocks_are_mapped_and_unmapped(void **state)
 {
-    for (const char *const *arch = glibc_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         json_t *result = assert_sound_as(
             "large_blocks", build_with_glibc(*arch, "tests/programs/large_blocks.c"), "");
         // gcc's table is wrong after each of SPARC's `return`s.

@@ -78,7 +78,7 @@ static void a_file_that_is_no_program_of_ours_is_refused(void **state)
 static void a_second_process_is_refused(void **state)
 {
     const char *source = source_of("#include <unistd.h>\nint main(void) { return fork(); }\n");
-    for (const char *const *arch = glibc_arches; *arch; arch++)
+    for (const char *const *arch = every_arch; *arch; arch++)
         assert_refused(build_with_glibc(*arch, source), "another process", "at _Fork");
 }
 
@@ -106,7 +106,7 @@ static void endless_recursion_overflows_the_stack(void **state)
 static void an_abort_is_reported_with_the_guests_last_words(void **state)
 {
     const char *source = source_of("#include <assert.h>\nint main(int n) { assert(n == 7); }\n");
-    for (const char *const *arch = glibc_arches; *arch; arch++)
+    for (const char *const *arch = every_arch; *arch; arch++)
         assert_refused(build_with_glibc(*arch, source), "`n == 7' failed", "aborted at");
 }
 

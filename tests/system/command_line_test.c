@@ -156,7 +156,7 @@ static void the_guests_system_calls_do_not_reach_the_host(void **state)
     const char *folder = scratch_path("files");
     assert_status(run_shell("mkdir %s", folder), 0);
     const char *kept = scratch_write("files/kept", "contents");
-    for (const char *const *arch = glibc_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         const char *text =
             formatted("program: %s\nargs: %s\nstop: main+0\n",
                       build_with_glibc(*arch, "tests/programs/touches_files.c"), folder);

@@ -124,7 +124,7 @@ static void a_wait_that_nothing_can_end_is_an_error(void **state)
 {
     const char *source =
         scratch_write("pause.c", "#include <unistd.h>\nint main(void) { pause(); }\n");
-    for (const char *const *arch = glibc_arches; *arch; arch++)
+    for (const char *const *arch = every_arch; *arch; arch++)
         assert_contains(run_guest(build_with_glibc(*arch, source)).out, "waits for ever");
 }
 

@@ -49,7 +49,7 @@ static void assert_true_chain(const char *program, const char *stop, const char 
 
 static void glibc_handlers_nest_switch_stacks_and_jump_out(void **state)
 {
-    for (const char *const *arch = glibc_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         const char *program = build_with_glibc(*arch, "tests/programs/handlers.c");
         const char *back = strcmp(*arch, "x86_64") == 0    ? "__restore_rt"
                            : strcmp(*arch, "sparcv9") == 0 ? "__rt_sigreturn_stub"

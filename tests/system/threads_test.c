@@ -11,7 +11,7 @@ static const char *threaded_program(const char *arch)
 
 static void threads_futexes_and_timers_behave_as_under_linux(void **state)
 {
-    for (const char *const *arch = glibc_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         const char *program = threaded_program(*arch);
         const char *runner = strcmp(*arch, "x86_64") == 0 ? "" : qemu_for(*arch);
         assert_status(run_shell("ulimit -v 8000000; %s %s", runner, program), 0);

@@ -7,7 +7,7 @@
 
 static void context_switches_are_followed_without_symbols(void **state)
 {
-    for (const char *const *arch = glibc_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         assert_sound(formatted(CORPUS_DIR "/swapcontext-%s-gcc-O2", *arch), "");
         assert_sound_as("coroutines", build_with_glibc(*arch, "tests/programs/coroutines.c"), "");
     }
@@ -22,7 +22,7 @@ static void a_coroutines_entry_is_not_blamed_for_the_switch_to_it(void **state)
 
 static void coroutines_that_share_a_stack_each_keep_their_chain(void **state)
 {
-    for (const char *const *arch = glibc_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         const char *program = build_with_glibc(*arch, "tests/programs/shared_stack.c");
         assert_contains(run_shell(TRUESTACK " show %s --stop resumed@1", program).out, "first+");
         assert_contains(run_shell(TRUESTACK " show %s --stop resumed@2", program).out, "second+");

@@ -124,7 +124,7 @@ static uint64_t address_of(const char *program, const char *name)
 
 static void jumps_and_switches_through_glibc_run_the_pcs_that_qemu_runs(void **state)
 {
-    for (const char *const *arch = glibc_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         const char *pattern = formatted("{longjmp,swapcontext}-%s-gcc-O2", *arch);
         for (const char *const *path = corpus_programs(pattern); *path; path++) {
             // qemu-user loses the link of a SPARC context, and exits when the context ends.

@@ -91,7 +91,7 @@ static struct truths assert_same_in_short_traces(const char *program)
 static void jumps_and_switches_reach_the_same_chains(void **state)
 {
     static const char *const sources[] = {"tests/programs/jumps.c", "tests/programs/coroutines.c"};
-    for (const char *const *arch = glibc_arches; *arch; arch++) {
+    for (const char *const *arch = every_arch; *arch; arch++) {
         for (size_t i = 0; i < COUNT_OF(sources); i++) {
             struct truths truths = assert_same_in_short_traces(build_with_glibc(*arch, sources[i]));
             assert_true(truths.counts[CHAIN_REACHED] > 0 && truths.unjudged_count > 0);
