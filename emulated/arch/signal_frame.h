@@ -79,6 +79,30 @@ enum signal_fde {
     SIGNAL_FDE_COMPLETE,
 };
 
+struct signal_numbers {
+    uint32_t on_stack_flag;
+    uint32_t no_defer_flag;
+    uint32_t reset_flag;
+    uint32_t restart_flag;
+    /** SIG_BLOCK, SIG_UNBLOCK and SIG_SETMASK. */
+    uint32_t mask_operations[3];
+    /** SIGCHLD, SIGCONT, SIGURG and SIGWINCH. */
+    uint64_t ignored_by_default;
+    /** SIGSTOP */
+    uint32_t stop_signal;
+};
+
+/** Those of <asm-generic/signal.h>. */
+static const struct signal_numbers generic_signal_numbers = {
+    .on_stack_flag = 0x08000000,
+    .no_defer_flag = 0x40000000,
+    .reset_flag = 0x80000000,
+    .restart_flag = 0x10000000,
+    .mask_operations = {0, 1, 2},
+    .ignored_by_default = SIGNAL_BIT(17) | SIGNAL_BIT(18) | SIGNAL_BIT(23) | SIGNAL_BIT(28),
+    .stop_signal = 19,
+};
+
 struct arch_signals {
     /** Ends with a count of 0. It includes the sp. */
     const struct saved_run *saved;
@@ -118,21 +142,13 @@ struct arch_signals {
     /** If not 0, the bits above so many must copy the highest, or a fault gives no address. */
     unsigned address_bits;
 
-    /* The kernel's `struct sigaction`, and the few constants that differ by architecture. */
-    uint32_t on_stack_flag;
-    uint32_t no_defer_flag;
-    uint32_t reset_flag;
-    uint32_t restart_flag;
+    /** &generic_signal_numbers, unless the architecture has its own. */
+    const struct signal_numbers *numbers;
+    /* The kernel's `struct sigaction`. */
     /** If 0, the trampoline is rt_sigaction's fourth argument. */
     uint32_t restorer_flag;
     /** Then the struct has no such member, and the trampoline is always the kernel's. */
     bool lacks_restorer;
-    /** SIG_BLOCK, SIG_UNBLOCK and SIG_SETMASK. */
-    uint32_t mask_operations[3];
-    /** SIGCHLD, SIGCONT, SIGURG and SIGWINCH. */
-    uint64_t ignored_by_default;
-    /** SIGSTOP */
-    uint32_t stop_signal;
     /** MINSIGSTKSZ */
     uint32_t least_stack_size;
 

@@ -46,7 +46,7 @@ uint64_t sys_sigaction(struct process *process, const uint64_t *args)
 uint64_t sys_sigprocmask(struct process *process, const uint64_t *args)
 {
     const struct arch *arch = process->engine.arch;
-    const uint32_t *operations = arch->signals->mask_operations;
+    const uint32_t *operations = arch->signals->numbers->mask_operations;
     uint64_t old = process->task->signals.blocked;
     uint64_t given = 0;
     if (!copy_words_in(&process->engine, args[1], &given, 1))

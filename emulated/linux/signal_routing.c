@@ -65,8 +65,8 @@ bool signal_interrupts_wait(struct process *process)
 bool signal_restarts_call(const struct process *process)
 {
     uint32_t number = next_signal(process);
-    return number &&
-           process->actions[number - 1].flags & process->engine.arch->signals->restart_flag;
+    return number && process->actions[number - 1].flags &
+                         process->engine.arch->signals->numbers->restart_flag;
 }
 
 void signal_replace_mask(struct process *process, uint64_t mask)

@@ -51,7 +51,7 @@ bool is_on_stack(const struct engine *engine, const struct extra_stack *stack)
 
 uint64_t blockable(const struct arch *arch, uint64_t set)
 {
-    return set & ~(SIGNAL_BIT(GUEST_SIGKILL) | SIGNAL_BIT(arch->signals->stop_signal));
+    return set & ~(SIGNAL_BIT(GUEST_SIGKILL) | SIGNAL_BIT(arch->signals->numbers->stop_signal));
 }
 
 static const struct trap_signal *trap_signal_of(const struct engine *engine)
@@ -198,7 +198,7 @@ bool signal_is_ignored(const struct process *process, uint64_t number)
     uint64_t handler = process->actions[number - 1].handler;
     return handler == HANDLER_IGNORE ||
            (handler == HANDLER_DEFAULT &&
-            (process->engine.arch->signals->ignored_by_default & SIGNAL_BIT(number)));
+            (process->engine.arch->signals->numbers->ignored_by_default & SIGNAL_BIT(number)));
 }
 
 /** `delivery` lacks what the guest's action decides. */
@@ -211,14 +211,15 @@ static bool run_action(struct process *process, struct signal_delivery delivery,
     delivery.handler = process->task->resume_pc = action->handler;
     process->task->resume_npc = action->handler + process->engine.arch->instruction_size;
     delivery.trampoline = action->trampoline;
-    if (action->flags & layout->on_stack_flag)
+    if (action->flags & layout->numbers->on_stack_flag)
         delivery.stack = signals->stack;
     if (!signal_deliver(process, &delivery, error))
         return false;
     signals->has_saved_mask = false;
     signals->blocked |=
-        action->mask | (action->flags & layout->no_defer_flag ? 0 : SIGNAL_BIT(delivery.number));
-    if (action->flags & layout->reset_flag)
+        action->mask |
+        (action->flags & layout->numbers->no_defer_flag ? 0 : SIGNAL_BIT(delivery.number));
+    if (action->flags & layout->numbers->reset_flag)
         action->handler = HANDLER_DEFAULT;
     if (signals->stack_disarms)
         signals->stack = (struct extra_stack){0};

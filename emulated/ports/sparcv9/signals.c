@@ -158,6 +158,16 @@ static const struct trap_signal traps[] = {
     {TRAP_UNDEFINED, GUEST_SIGILL, CODE_ILLEGAL_OPCODE, false},
 };
 
+static const struct signal_numbers numbers = {
+    .on_stack_flag = 0x1,
+    .no_defer_flag = 0x20,
+    .reset_flag = 0x4,
+    .restart_flag = 2,
+    .mask_operations = {1, 2, 4},
+    .ignored_by_default = SIGNAL_BIT(20) | SIGNAL_BIT(19) | SIGNAL_BIT(16) | SIGNAL_BIT(28),
+    .stop_signal = 17,
+};
+
 const struct arch_signals sparcv9_signals = {
     .saved = (const struct saved_run[]){{SPARC_G1, 15, 328}, {SPARC_L0, WINDOW_SIZE, 0}, {0}},
     .frame_size = FRAME_SIZE,
@@ -176,13 +186,7 @@ const struct arch_signals sparcv9_signals = {
     .pc_column = SPARC_G0,
     .pc_is_by_value = true,
     .traps = traps,
-    .on_stack_flag = 0x1,
-    .no_defer_flag = 0x20,
-    .reset_flag = 0x4,
-    .restart_flag = 2,
-    .mask_operations = {1, 2, 4},
-    .ignored_by_default = SIGNAL_BIT(20) | SIGNAL_BIT(19) | SIGNAL_BIT(16) | SIGNAL_BIT(28),
-    .stop_signal = 17,
+    .numbers = &numbers,
     .least_stack_size = 4096,
     .enter = enter,
     .leave = leave,
