@@ -1,11 +1,12 @@
 #include "cli/launch_options.h"
 
+#include "harness/scenario/word.h"
 #include "support/file.h"
 #include "support/folder.h"
+#include "support/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,7 +20,7 @@ bool take_stdin(struct options *options, const char *value, struct error *error)
     struct stat status;
     options->settings.launch.input.text = value;
     return find_file(value, &status, error) &&
-           (S_ISREG(status.st_mode) ||
+           (S_ISREG(status.st_mode) || is_same_file(value, NULL_DEVICE) ||
             FAIL(error, "'%s' is not a regular file, which every replay can read again", value));
 }
 
@@ -46,14 +47,24 @@ bool take_launch_sysroot(struct options *options, const char *value, struct erro
     return is_folder(value) || FAIL(error, "there is no folder '%s'", value);
 }
 
+static bool take_number(uint32_t *number, uint32_t most, const char *value, struct error *error)
+{
+    uint64_t given = 0;
+    bool ok = !number_parse(value, &given) && given <= most;
+    *number = (uint32_t)given;
+    return ok || FAIL(error, "'%s' is not a whole number from 0 to %u", value, most);
+}
+
 bool take_exit_status(struct options *options, const char *value, struct error *error)
 {
-    char *end = NULL;
-    unsigned long status = strtoul(value, &end, 10);
-    options->settings.launch.exit_status = (uint32_t)status;
     options->settings.launch.has_exit_status = true;
-    return (*value >= '0' && *value <= '9' && !*end && status <= EXIT_STATUS_LIMIT) ||
-           FAIL(error, "'%s' is not a whole number from 0 to %d", value, EXIT_STATUS_LIMIT);
+    return take_number(&options->settings.launch.exit_status, EXIT_STATUS_LIMIT, value, error);
+}
+
+bool take_launch_seed(struct options *options, const char *value, struct error *error)
+{
+    options->settings.launch.has_seed = true;
+    return take_number(&options->settings.launch.seed, UINT32_MAX, value, error);
 }
 
 bool take_guest_output(struct options *options, const char *value, struct error *error)

@@ -8,6 +8,7 @@ option_reader take_env;
 option_reader take_share;
 option_reader take_launch_sysroot;
 option_reader take_exit_status;
+option_reader take_launch_seed;
 option_reader take_guest_output;
 
 /** Takes what follows `--`. */

@@ -94,7 +94,9 @@ bool take_module(struct options *options, const char *value, struct error *error
 
 bool take_thread_name(struct options *options, const char *value, struct error *error)
 {
-    return take_name(VECTOR_ADD(&options->settings.threads), value, error);
+    struct name *name = VECTOR_ADD(&options->settings.threads);
+    *name = (struct name){0};
+    return take_name(&name->text, value, error);
 }
 
 bool take_call(struct options *options, const char *value, struct error *error)

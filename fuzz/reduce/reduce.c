@@ -215,11 +215,16 @@ static void keep_own_variant(struct candidate *candidate, struct variants *varia
     }
 }
 
-/** A scenario has no keys for the options that narrow a run, so it gets the stops that they led to.
- */
+/** For an option that narrows a run and has no key, the scenario gets the stops that it led to. */
 static bool adopt_narrowing(struct settings *settings, struct candidate *candidate,
                             struct error *error)
 {
+    struct scenario *scenario = &candidate->scenario;
+    if (settings->threads.count && scenario->program_path.text) {
+        scenario->threads = settings->threads.items;
+        scenario->thread_count = settings->threads.count;
+        settings->threads.count = 0;
+    }
     if (!settings->from.text && settings->modules.count == 0 && settings->threads.count == 0)
         return true;
     settings->from = (struct stop_spec){0};

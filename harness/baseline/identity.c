@@ -79,7 +79,7 @@ const char *options_identity(struct arena *arena, const struct settings *setting
     for (size_t i = 0; i < settings->modules.count; i++)
         text_add(&text, " --module %s", settings->modules.items[i]);
     for (size_t i = 0; i < settings->threads.count; i++)
-        text_add(&text, " --thread %s", settings->threads.items[i]);
+        text_add(&text, " --thread %s", settings->threads.items[i].text);
     if (settings->max_stops)
         text_add(&text, " --max-stops %lu", settings->max_stops);
     add_left_out_tags(&text, settings);
@@ -93,9 +93,9 @@ const char *options_identity(struct arena *arena, const struct settings *setting
 bool begins_as_options_do(const char *text)
 {
     static const char *const starts[] = {
-        "--call ",    "--args ",        "--expect ",  "--stop ",    "--from ", "--module ",
-        "--thread ",  "--max-stops ",   "--without ", "--stdin ",   "--env ",  "--share ",
-        "--sysroot ", "--exit-status ", "-- ",        OWN_NEW_STOPS};
+        "--call ",    "--args ",        "--expect ",  "--stop ",  "--from ",    "--module ",
+        "--thread ",  "--max-stops ",   "--without ", "--stdin ", "--env ",     "--share ",
+        "--sysroot ", "--exit-status ", "--seed ",    "-- ",      OWN_NEW_STOPS};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (starts_with(text, starts[i]))
             return true;

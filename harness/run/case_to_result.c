@@ -81,8 +81,6 @@ static void add_replay(struct text *text, const struct test_case *test,
         add_option(text, "--expect", level_names[settings->level]);
     if (settings->instruction_limit != DEFAULT_INSTRUCTION_LIMIT)
         text_add(text, " --max-instructions %lu", settings->instruction_limit);
-    if (settings->seed)
-        text_add(text, " --seed %lu", settings->seed);
     if (finding->thread_number && finding->replay_stop_count == 1)
         text_add(text, " --thread %u", finding->thread_number);
     for (size_t i = 0; i < finding->replay_stop_count; i++)
@@ -97,7 +95,7 @@ static void add_replay(struct text *text, const struct test_case *test,
     for (size_t i = 0; i < settings->modules.count; i++)
         add_option(text, "--module", settings->modules.items[i]);
     for (size_t i = 0; i < settings->threads.count; i++)
-        add_option(text, "--thread", settings->threads.items[i]);
+        add_option(text, "--thread", settings->threads.items[i].text);
     if (settings->without.length)
         add_option(text, "--without", text_string(&settings->without));
     text_add(text, " --max-stops %zu", finding->ordinal + 1);

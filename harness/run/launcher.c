@@ -48,7 +48,7 @@ bool launcher_init(struct launcher *launcher, const struct scenario *scenario,
         .sysroot = spec.sysroot.text ? launch_spec_locate(&spec, arena, spec.sysroot.text)
                                      : default_sysroot(arena, arch),
         .exit_status = spec.exit_status,
-        .seed = settings->seed,
+        .seed = spec.seed,
     };
     if (settings->guest_output) {
         launcher->written = shared_allocate(sizeof *launcher->written);

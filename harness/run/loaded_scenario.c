@@ -184,8 +184,11 @@ bool loaded_scenario_init(struct loaded_scenario *loaded, const struct scenario 
     loaded->selection.max_stops = settings->max_stops;
     loaded->selection.modules.names = settings->modules.items;
     loaded->selection.modules.name_count = settings->modules.count;
-    loaded->selection.threads.names = settings->threads.items;
-    loaded->selection.threads.name_count = settings->threads.count;
+    loaded->selection.threads = settings->threads.count
+                                    ? (struct thread_filter){.names = settings->threads.items,
+                                                             .name_count = settings->threads.count}
+                                    : (struct thread_filter){.names = scenario->threads,
+                                                             .name_count = scenario->thread_count};
     if (settings->from.text) {
         loaded->selection.from = &loaded->from;
         if (!selection_init(&loaded->from, &loaded->code_index, &settings->from, 1, error))

@@ -22,9 +22,9 @@ struct settings {
     struct stop_spec from;
     /** If there are any, stops lie only in the modules so named. */
     VECTOR(const char *) modules;
-    /** The same for threads. */
-    VECTOR(const char *) threads;
-    /** Of the scheduler, or of the fuzzer. */
+    /** The same for threads, in place of a scenario's. */
+    VECTOR(struct name) threads;
+    /** Of the fuzzer. */
     uint64_t seed;
     /** See call_spec_choose(). */
     struct call_spec call;

@@ -35,7 +35,7 @@ bool thread_filter_allows(struct thread_filter *filter, const struct thread_iden
         filter->last = thread;
         filter->allows_last = false;
         for (size_t i = 0; i < filter->name_count; i++)
-            filter->allows_last |= is_called(thread, filter->names[i]);
+            filter->allows_last |= is_called(thread, filter->names[i].text);
     }
     return filter->allows_last;
 }
@@ -68,10 +68,10 @@ bool thread_filter_check(const struct thread_filter *filter, struct error *error
         bool has_run = false;
         for (size_t j = 0; j < filter->seen.capacity && !has_run; j++) {
             const struct thread_identity *thread = filter->seen.entries[j].value;
-            has_run = thread && is_called(thread, filter->names[i]);
+            has_run = thread && is_called(thread, filter->names[i].text);
         }
         if (!has_run)
-            return refuse(&filter->seen, filter->names[i], error);
+            return refuse(&filter->seen, filter->names[i].text, error);
     }
     return true;
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "emulated/guest/thread.h"
+#include "emulated/synth/program.h"
 #include "support/error.h"
 #include "support/map.h"
 
 /** Set `names` and `name_count`, and zero the rest. With no names it lets everything through. */
 struct thread_filter {
     /** Each is a thread's number or its name. */
-    const char *const *names;
+    const struct name *names;
     size_t name_count;
 
     /* Private. */

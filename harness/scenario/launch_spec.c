@@ -73,6 +73,8 @@ void launch_spec_add_options(struct text *text, const struct launch_spec *spec)
     add_each(text, " --sysroot ", &spec->sysroot, spec->sysroot.text != NULL);
     if (spec->has_exit_status)
         text_add(text, " --exit-status %u", spec->exit_status);
+    if (spec->has_seed)
+        text_add(text, " --seed %u", spec->seed);
 }
 
 void launch_spec_add_args(struct text *text, const struct launch_spec *spec)
@@ -117,7 +119,8 @@ bool launch_spec_choose(struct launch_spec *chosen, struct arena *arena,
         return true;
     bool is_written = scenario->program_path.place.file;
     chosen->folder = is_written ? path_beside(arena, scenario->path, ".") : ".";
-    bool ok = !chosen->input.text || check_is_own(chosen, arena, "stdin", chosen->input, error);
+    bool ok = !chosen->input.text || strcmp(chosen->input.text, NULL_DEVICE) == 0 ||
+              check_is_own(chosen, arena, "stdin", chosen->input, error);
     if (ok && chosen->sysroot.text && !asked->sysroot.text)
         ok = check_is_own(chosen, arena, "sysroot", chosen->sysroot, error) &&
              (is_folder(launch_spec_locate(chosen, arena, chosen->sysroot.text)) ||
@@ -136,6 +139,11 @@ bool launch_spec_choose(struct launch_spec *chosen, struct arena *arena,
         chosen->sysroot = from_scenario(arena, scenario, chosen, asked->sysroot);
     if (asked->has_exit_status)
         chosen->exit_status = asked->exit_status;
+    if (chosen->input.text &&
+        is_same_file(launch_spec_locate(chosen, arena, chosen->input.text), NULL_DEVICE))
+        chosen->input.text = NULL;
+    if (asked->has_seed)
+        chosen->seed = asked->seed;
     if (asked->args) {
         chosen->args = asked->args;
         chosen->arg_count = asked->arg_count;

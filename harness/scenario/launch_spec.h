@@ -21,7 +21,13 @@ struct launch_spec {
     uint32_t exit_status;
     /** On the command line, where it may be 0. */
     bool has_exit_status;
+    /** Of the scheduler, likewise. */
+    uint32_t seed;
+    bool has_seed;
 };
+
+/** As standard input, it is the same as none. */
+#define NULL_DEVICE "/dev/null"
 
 enum {
     EXIT_STATUS_LIMIT = 255,
@@ -38,6 +44,7 @@ void launch_spec_add_share(struct launch_spec *spec, struct arena *arena, struct
 const char *launch_spec_locate(const struct launch_spec *spec, struct arena *arena,
                                const char *path);
 
+/** A seed does not count: it changes nothing for a scenario that has no threads. */
 bool launch_spec_is_empty(const struct launch_spec *spec);
 
 /** Adds the options that ask for it but for the arguments, each after a space. */

@@ -75,6 +75,9 @@ struct scenario {
     /** Empty for every instruction. */
     const struct stop_spec *stops;
     size_t stop_count;
+    /** Those in which stops may lie, by name or number. Empty for all. */
+    const struct name *threads;
+    size_t thread_count;
     enum level level;
     /** `expect: {frames: [...]}`, innermost first, or empty. */
     const struct name *frames;
