@@ -126,8 +126,9 @@ static bool read_guest(void *context, uint64_t address, void *buffer, size_t siz
     return ok;
 }
 
-static void write_maps(void *process, struct text *text)
+static void write_maps(void *process, const struct inode *node, struct text *text)
 {
+    (void)node;
     struct running *running = process;
     text_add_joint_maps(text, &running->modules, &running->driver);
 }
@@ -160,7 +161,7 @@ static bool start(struct in_guest_walker *walker, struct error *error)
     }
     struct inode *maps = file_system_find(&process->files, "/proc/self/maps");
     if (maps)
-        maps->generate = write_maps;
+        maps->hooks.generate = write_maps;
     return true;
 }
 

@@ -262,6 +262,7 @@ void process_deinit(struct process *process)
 {
     scheduler_deinit(&process->scheduler);
     free(process->timers.items);
+    free(process->shared_mappings.items);
     engine_deinit(&process->engine);
     guest_deinit(&process->guest);
     process_files_deinit(process);

@@ -18,6 +18,9 @@ enum {
     GUEST_FUTEX_COMMAND = 0x7f,
     GUEST_FUTEX_CLOCK_REALTIME = 0x100,
     GUEST_FUTEX_OWNER = 0x3fffffff,
+    GUEST_FUTEX_OWNER_DIED = 0x40000000,
+    /** Linux's, against a list that is a circle. */
+    ROBUST_LIST_LIMIT = 2048,
 };
 #define GUEST_FUTEX_WAITERS 0x80000000U
 #define ALL_BITS UINT32_MAX
@@ -75,7 +78,7 @@ static uint64_t lock(struct process *process, const uint64_t *args, uint32_t val
     if (owner && (args[1] & GUEST_FUTEX_COMMAND) == GUEST_FUTEX_TRYLOCK_PI)
         return failure(GUEST_EAGAIN);
     uint64_t result =
-        give_int(&process->engine, args[0], (owner ? owner : id) | GUEST_FUTEX_WAITERS);
+        give_int(&process->engine, args[0], (owner ? value : value | id) | GUEST_FUTEX_WAITERS);
     if (result || !owner || (result = read_timeout(process, args[3], &time)))
         return result;
     return task_wait(process, (struct wait){deadline_at(process, CLOCK_OF_DATE, time), args[0],
@@ -124,4 +127,56 @@ uint64_t sys_futex(struct process *process, const uint64_t *args)
     default:
         return failure(GUEST_ENOSYS);
     }
+}
+
+/** A `struct robust_list_head`. The low bit of a pointer marks a mutex that inherits priority. */
+enum robust_word {
+    ROBUST_FIRST,
+    ROBUST_FUTEX_OFFSET,
+    ROBUST_PENDING,
+    ROBUST_WORD_COUNT,
+};
+
+uint64_t sys_set_robust_list(struct process *process, const uint64_t *args)
+{
+    if (args[1] != ROBUST_WORD_COUNT * sizeof(uint64_t))
+        return failure(GUEST_EINVAL);
+    process->task->robust_list = args[0];
+    return 0;
+}
+
+uint64_t sys_get_robust_list(struct process *process, const uint64_t *args)
+{
+    const struct task *task =
+        (uint32_t)args[0] ? scheduler_find_task(process, (uint32_t)args[0]) : process->task;
+    const uint64_t size = ROBUST_WORD_COUNT * sizeof(uint64_t);
+    if (!task)
+        return failure(GUEST_ESRCH);
+    uint64_t result = give_words(&process->engine, args[2], &size, 1, 0);
+    return result ? result : give_words(&process->engine, args[1], &task->robust_list, 1, 0);
+}
+
+static void abandon(struct process *process, uint64_t address)
+{
+    uint32_t value =
+        (uint32_t)memory_word(process->guest.map, process->engine.arch, address, sizeof value);
+    if ((value & GUEST_FUTEX_OWNER) == process->task->identity->id &&
+        give_int(&process->engine, address,
+                 (value & GUEST_FUTEX_WAITERS) | GUEST_FUTEX_OWNER_DIED) == 0)
+        futex_wake(process, address, UINT32_MAX);
+}
+
+void futex_abandon_robust(struct process *process)
+{
+    uint64_t list = process->task->robust_list;
+    uint64_t head[ROBUST_WORD_COUNT] = {0};
+    if (!copy_words_in(&process->engine, list, head, COUNT_OF(head)))
+        return;
+    uint64_t entry = head[ROBUST_FIRST] & ~1UL;
+    for (size_t i = 0; entry && entry != list && i < ROBUST_LIST_LIMIT; i++) {
+        abandon(process, entry + head[ROBUST_FUTEX_OFFSET]);
+        entry = memory_word(process->guest.map, process->engine.arch, entry, sizeof entry) & ~1UL;
+    }
+    if (head[ROBUST_PENDING])
+        abandon(process, (head[ROBUST_PENDING] & ~1UL) + head[ROBUST_FUTEX_OFFSET]);
 }

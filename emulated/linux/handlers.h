@@ -41,7 +41,9 @@ syscall_handler sys_setitimer, sys_getitimer, sys_alarm, sys_timer_create, sys_t
     sys_timer_gettime, sys_timer_delete;
 
 /* futex.c */
-syscall_handler sys_futex;
+syscall_handler sys_futex, sys_set_robust_list, sys_get_robust_list;
+/** Tells those who wait for the running thread's robust mutexes that it has died. */
+void futex_abandon_robust(struct process *process);
 /** Returns how many it woke. */
 uint64_t futex_wake(struct process *process, uint64_t address, uint32_t limit);
 

@@ -58,6 +58,12 @@ static uint64_t no_room(struct process *process)
     return failure(ENDS_THE_RUN);
 }
 
+static bool unmap(struct process *process, uint64_t start, uint64_t end)
+{
+    shared_mappings_remove(process, start, end);
+    return address_space_unmap(&process->engine, start, end);
+}
+
 uint64_t sys_brk(struct process *process, const uint64_t *args)
 {
     struct engine *engine = &process->engine;
@@ -131,10 +137,11 @@ static uint64_t map_at(struct process *process, struct file_request request)
     if (covered && is_segment_of(process, covered, wanted, request.node))
         wanted->module = covered;
     wanted->name = wanted->module ? wanted->module->name : "";
-    if (!address_space_unmap(engine, start, wanted->end))
+    if (!unmap(process, start, wanted->end))
         return no_room(process);
 
     bool is_mapped = false;
+    shared_mappings_flush(process, request.node, request.offset, wanted->end - start);
     if (!request.node)
         is_mapped = wanted->access ? address_space_map(engine, *wanted) != NULL
                                    : address_space_reserve(engine, start, wanted->end);
@@ -162,7 +169,7 @@ static uint64_t place_for(const struct process *process, uint64_t start, uint64_
                : start;
 }
 
-/** Returns 0 or a failure. A file that the guest could change through the mapping is refused. */
+/** Returns 0 or a failure. */
 static uint64_t find_mapped_node(struct process *process, const uint64_t *args, struct inode **node)
 {
     const struct open_file *file = descriptor_file(&process->descriptors, args[4]);
@@ -174,7 +181,19 @@ static uint64_t find_mapped_node(struct process *process, const uint64_t *args, 
     if (file->node->kind == INODE_ZERO)
         return 0;
     *node = file->node;
-    return file->node->kind != INODE_FILE || would_write ? failure(GUEST_ENODEV) : 0;
+    return file->node->kind != INODE_FILE ? failure(GUEST_ENODEV) : 0;
+}
+
+static uint64_t map_shared(struct process *process, struct file_request request, bool may_write)
+{
+    const struct mapping *wanted = &request.wanted;
+    const struct shared_mapping shared = {wanted->start, wanted->end,
+                                          request.node,  request.offset,
+                                          may_write,     wanted->access & ACCESS_WRITE};
+    uint64_t result = shared_mapping_prepare(process, &shared);
+    if (!result && !is_failure(result = map_at(process, request)))
+        *VECTOR_ADD(&process->shared_mappings) = shared;
+    return result;
 }
 
 uint64_t sys_mmap(struct process *process, const uint64_t *args)
@@ -182,7 +201,8 @@ uint64_t sys_mmap(struct process *process, const uint64_t *args)
     const struct arch *arch = process->engine.arch;
     uint64_t size = page_align_up(arch, args[1]);
     struct file_request request = {.offset = args[5]};
-    if (request.offset % arch->page_size)
+    if (request.offset % arch->page_size ||
+        ((int64_t)request.offset < 0 && !(args[3] & GUEST_MAP_ANONYMOUS)))
         return failure(GUEST_EINVAL);
     uint64_t refusal =
         args[3] & GUEST_MAP_ANONYMOUS ? 0 : find_mapped_node(process, args, &request.node);
@@ -192,7 +212,12 @@ uint64_t sys_mmap(struct process *process, const uint64_t *args)
         return failure(args[1] ? GUEST_ENOMEM : GUEST_EINVAL);
     uint64_t start = place_for(process, args[0], size, args[3]);
     request.wanted = (struct mapping){start, start + size, .access = access_of(args[2])};
-    return is_failure(start) ? start : map_at(process, request);
+    if (is_failure(start))
+        return start;
+    return request.node && (args[3] & GUEST_MAP_SHARED)
+               ? map_shared(process, request,
+                            descriptor_file(&process->descriptors, args[4])->flags.writes)
+               : map_at(process, request);
 }
 
 uint64_t sys_munmap(struct process *process, const uint64_t *args)
@@ -200,7 +225,7 @@ uint64_t sys_munmap(struct process *process, const uint64_t *args)
     uint64_t end = 0;
     if (!page_range(process->engine.arch, args, &end) || end == args[0])
         return failure(GUEST_EINVAL);
-    return address_space_unmap(&process->engine, args[0], end) ? 0 : no_room(process);
+    return unmap(process, args[0], end) ? 0 : no_room(process);
 }
 
 uint64_t sys_mprotect(struct process *process, const uint64_t *args)
@@ -211,6 +236,10 @@ uint64_t sys_mprotect(struct process *process, const uint64_t *args)
         return failure(GUEST_EINVAL);
     if (!is_all_mapped(engine->guest->map, args[0], end))
         return failure(GUEST_ENOMEM);
+    uint64_t refusal =
+        args[2] & ACCESS_WRITE ? shared_mappings_allow_writes(process, args[0], end) : 0;
+    if (refusal)
+        return refusal;
     return end == args[0] || address_space_protect(engine, args[0], end, access_of(args[2]))
                ? 0
                : no_room(process);
@@ -232,11 +261,11 @@ static uint64_t move_mapping(struct process *process, struct mapping old, uint64
 {
     struct engine *engine = &process->engine;
     uint64_t old_size = old.end - old.start;
-    if (!address_space_unmap(engine, to, to + size) ||
+    if (!unmap(process, to, to + size) ||
         !address_space_map(engine, (struct mapping){to, to + size, old.access, .name = ""}))
         return no_room(process);
     copy_to_new(engine->guest->map, to, old.start, size < old_size ? size : old_size);
-    return address_space_unmap(engine, old.start, old.end) ? to : no_room(process);
+    return unmap(process, old.start, old.end) ? to : no_room(process);
 }
 
 uint64_t sys_mremap(struct process *process, const uint64_t *args)
@@ -256,9 +285,9 @@ uint64_t sys_mremap(struct process *process, const uint64_t *args)
     struct mapping old = {start, end, .access = first->access};
     uint64_t old_size = end - start;
     if (size <= old_size && !is_fixed)
-        return address_space_unmap(engine, start + size, end) ? start : no_room(process);
-    // A mapping does not keep its file, so there would be nothing to grow it with.
-    if (size > old_size && first->is_from_file)
+        return unmap(process, start + size, end) ? start : no_room(process);
+    // A mapping of a file does not grow, and a shared one does not move.
+    if ((size > old_size && first->is_from_file) || shared_mappings_cover_any(process, start, end))
         return failure(GUEST_ENOMEM);
     if (args[3] == 0) {
         if (!is_vacant(process, end, size - old_size))

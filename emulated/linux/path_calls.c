@@ -81,7 +81,7 @@ static uint64_t create_file(struct process *process, struct path_end *end, uint6
 static uint64_t generate_contents(struct process *process, struct inode *node)
 {
     struct text text = {0};
-    node->generate(process->files.kernel_context, &text);
+    node->hooks.generate(process->files.kernel_context, node, &text);
     uint64_t result = inode_resize(&process->files.store, node, text.length);
     if (!result && text.length)
         memcpy(node->contents.data, text.bytes, text.length);
@@ -103,12 +103,10 @@ static uint64_t prepare_to_open(struct process *process, struct inode *node, uin
         return failure(GUEST_ELOOP);
     if (node->kind == INODE_FOLDER && (flags & (GUEST_O_ACCMODE | numbers->create)))
         return failure(GUEST_EISDIR);
-    if (node->generate)
+    if (node->hooks.generate)
         return generate_contents(process, node);
-    if (node->kind != INODE_FILE || !(flags & numbers->truncate))
-        return 0;
-    inode_touch(&process->files.store, node);
-    return inode_resize(&process->files.store, node, 0);
+    return node->kind == INODE_FILE && (flags & numbers->truncate) ? set_file_size(process, node, 0)
+                                                                   : 0;
 }
 
 uint64_t sys_openat(struct process *process, const uint64_t *args)

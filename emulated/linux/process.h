@@ -4,6 +4,7 @@
 #include "emulated/linux/files/descriptors.h"
 #include "emulated/linux/files/file_system.h"
 #include "emulated/linux/scheduler.h"
+#include "emulated/linux/shared_mappings.h"
 #include "emulated/linux/timers.h"
 
 enum {
@@ -56,6 +57,7 @@ struct process {
     uint64_t heap_start;
     uint64_t heap_break;
     uint64_t heap_end;
+    VECTOR(struct shared_mapping) shared_mappings;
     struct scheduler scheduler;
     /** The one that is running. */
     struct task *task;

@@ -1,5 +1,6 @@
 #include "emulated/linux/scheduler.h"
 
+#include "emulated/linux/deadlock.h"
 #include "emulated/linux/errors.h"
 #include "emulated/linux/signals.h"
 #include "support/random.h"
@@ -137,31 +138,6 @@ static bool idle(struct process *process)
     process->clocks.idle += delay;
     timers_fire(process);
     return true;
-}
-
-static bool report_deadlock(struct process *process, struct error *error)
-{
-    const struct image *image = process->guest.image;
-    if (process->guest.thread_count == 1)
-        return FAIL(error, "the guest waits for ever in %s at %s: nothing can wake its one thread",
-                    process->task->call_name,
-                    image_describe(image, process->engine.thread->site->pc).text);
-    (void)FAIL(error, "deadlock: every thread waits for ever");
-    cpu_save(&process->engine, &process->task->cpu);
-    for (uint32_t number = 0; number < process->guest.thread_count; number++) {
-        const struct task *task = scheduler_find_task(process, GUEST_PID + number);
-        if (!task || task->state == TASK_ENDED)
-            continue;
-        uint64_t caller =
-            process->watcher.caller_in_program
-                ? process->watcher.caller_in_program(process->engine.observer, task->identity)
-                : 0;
-        (void)FAIL(error, "%s; thread %s in %s at %s%s%s", error->message,
-                   thread_label(task->identity).text, task->call_name,
-                   image_describe(image, task->cpu.thread.site->pc).text, caller ? ", under " : "",
-                   caller ? image_describe(image, caller).text : "");
-    }
-    return false;
 }
 
 static void move_to_end(struct scheduler *scheduler, struct task *task)

@@ -82,6 +82,24 @@ static void convert_count(const struct process *process, const struct inode *nod
     }
 }
 
+static uint64_t write_bytes(struct process *process, const struct open_file *file, uint64_t offset,
+                            const uint8_t *bytes, size_t size)
+{
+    if (file->node->hooks.accept)
+        return file->node->hooks.accept(process, file->node, bytes, size);
+    uint64_t result = transfer_out(&process->descriptors, file, offset, bytes, size);
+    if (!is_failure(result))
+        shared_mappings_refresh(process, file->node, offset, result);
+    return result;
+}
+
+static uint64_t read_bytes(struct process *process, const struct open_file *file, uint64_t offset,
+                           uint8_t *bytes, size_t size)
+{
+    shared_mappings_flush(process, file->node, offset, size);
+    return transfer_in(&process->descriptors, file, offset, bytes, size);
+}
+
 static uint64_t move_bytes(struct process *process, const struct request *request,
                            const struct open_file *file, uint64_t offset, size_t size)
 {
@@ -91,9 +109,8 @@ static uint64_t move_bytes(struct process *process, const struct request *reques
     if (request->is_write) {
         copy_parts(process, request, buffer.data, size);
         convert_count(process, file->node, buffer.data, size);
-        result = transfer_out(&process->descriptors, file, offset, buffer.data, size);
-    } else if (!is_failure(
-                   result = transfer_in(&process->descriptors, file, offset, buffer.data, size))) {
+        result = write_bytes(process, file, offset, buffer.data, size);
+    } else if (!is_failure(result = read_bytes(process, file, offset, buffer.data, size))) {
         convert_count(process, file->node, buffer.data, result);
         copy_parts(process, request, buffer.data, result);
     }
@@ -256,12 +273,16 @@ uint64_t sys_llseek(struct process *process, const uint64_t *args)
     return is_failure(position) ? position : give_words(&process->engine, args[3], &position, 1, 0);
 }
 
-static uint64_t set_size(struct process *process, struct inode *node, uint64_t size)
+uint64_t set_file_size(struct process *process, struct inode *node, uint64_t size)
 {
     if (node->kind != INODE_FILE || (int64_t)size < 0)
         return failure(node->kind == INODE_FOLDER ? GUEST_EISDIR : GUEST_EINVAL);
     inode_touch(&process->files.store, node);
-    return inode_resize(&process->files.store, node, size);
+    uint64_t old_size = node->size;
+    uint64_t result = inode_resize(&process->files.store, node, size);
+    if (!result && size < old_size)
+        shared_mappings_refresh(process, node, size, old_size - size);
+    return result;
 }
 
 uint64_t sys_ftruncate(struct process *process, const uint64_t *args)
@@ -269,14 +290,14 @@ uint64_t sys_ftruncate(struct process *process, const uint64_t *args)
     const struct open_file *file = descriptor_file(&process->descriptors, args[0]);
     if (!file || !file->flags.writes)
         return failure(file ? GUEST_EINVAL : GUEST_EBADF);
-    return set_size(process, file->node, args[1]);
+    return set_file_size(process, file->node, args[1]);
 }
 
 uint64_t sys_truncate(struct process *process, const uint64_t *args)
 {
     struct inode *node = NULL;
     uint64_t result = find_at(process, GUEST_AT_FDCWD, args[0], 0, &node);
-    return result ? result : set_size(process, node, args[1]);
+    return result ? result : set_file_size(process, node, args[1]);
 }
 
 uint64_t sys_fallocate(struct process *process, const uint64_t *args)
@@ -286,6 +307,7 @@ uint64_t sys_fallocate(struct process *process, const uint64_t *args)
         return failure(GUEST_EBADF);
     if ((uint32_t)args[1])
         return failure(GUEST_EOPNOTSUPP);
-    return args[2] + args[3] > file->node->size ? set_size(process, file->node, args[2] + args[3])
-                                                : 0;
+    return args[2] + args[3] > file->node->size
+               ? set_file_size(process, file->node, args[2] + args[3])
+               : 0;
 }

@@ -56,6 +56,8 @@ struct task {
     struct signal_state signals;
     /** Where its id is cleared when it ends, or 0. */
     uint64_t id_address;
+    /** The head of its list of the robust mutexes that it holds, or 0. */
+    uint64_t robust_list;
     /** As prctl() gives it. Unlike the identity's name, it is inherited. */
     char command[THREAD_NAME_SIZE];
     /** Its CPU time before its present slice. */

@@ -89,6 +89,7 @@ bool sys_exit(struct process *process, const uint64_t *args, struct error *error
     struct task *task = process->task;
     if (process->scheduler.tasks.count == 1)
         return sys_exit_group(process, args, error);
+    futex_abandon_robust(process);
     if (task->id_address && give_int(&process->engine, task->id_address, 0) == 0)
         futex_wake(process, task->id_address, 1);
     task->state = TASK_ENDED;

@@ -213,11 +213,54 @@ static void waiting(void)
     CHECK(total == 200000 && pthread_join(writer, NULL) == 0);
 }
 
+/** SPARC's, which is two of the others'. */
+#define PAGE 8192L
+
+static char *map_shared(int file, int protection, size_t size, off_t offset)
+{
+    char *bytes = mmap(NULL, size, protection, MAP_SHARED, file, offset);
+    CHECK(bytes != MAP_FAILED);
+    return bytes;
+}
+
+static void shared_mappings(void)
+{
+    int file = open("mapped", O_RDWR | O_CREAT, 0666);
+    CHECK(ftruncate(file, 3 * PAGE) == 0);
+    char *bytes = map_shared(file, PROT_READ | PROT_WRITE, 3 * PAGE, 0);
+    for (int i = 0; i < 3; i++)
+        bytes[i * PAGE + 1] = (char)('a' + i);
+    CHECK(pwrite(file, "x", 1, PAGE) == 1 && strcmp(bytes + PAGE, "xb") == 0);
+    CHECK(munmap(bytes + PAGE, PAGE) == 0 && msync(bytes, PAGE, MS_SYNC) == 0);
+    CHECK(pread(file, buffer, 3 * PAGE, 0) == 3 * PAGE && buffer[1] == 'a' &&
+          strcmp(buffer + PAGE, "xb") == 0 && buffer[2 * PAGE + 1] == 'c');
+    CHECK(ftruncate(file, 2 * PAGE + 1) == 0 && ftruncate(file, 3 * PAGE) == 0);
+    CHECK(bytes[2 * PAGE + 1] == 0);
+
+    char *middle = map_shared(file, PROT_READ, PAGE, PAGE);
+    CHECK(pwrite(file, "y", 1, PAGE + 2) == 1 && strcmp(middle, "xby") == 0);
+    CHECK(mprotect(middle, PAGE, PROT_READ | PROT_WRITE) == 0);
+    middle[0] = 'z';
+    CHECK(strcmp(mmap(NULL, PAGE, PROT_READ, MAP_PRIVATE, file, PAGE), "zby") == 0);
+
+    create("read", "abc");
+    char *fixed = map_shared(open("read", O_RDONLY), PROT_READ, PAGE, 0);
+    FAILS(mprotect(fixed, PAGE, PROT_WRITE), EACCES);
+    create("read", "d");
+    CHECK(strcmp(fixed, "d") == 0 && unlink("read") == 0 && unlink("mapped") == 0);
+
+    int nameless = memfd_create("", 0);
+    CHECK(ftruncate(nameless, 2) == 0);
+    memset(map_shared(nameless, PROT_WRITE, PAGE, 0), 'm', 3);
+    CHECK(reads(nameless, "mm"));
+}
+
 int main(void)
 {
     umask(027);
     contents();
     names();
+    shared_mappings();
     devices();
     pipes();
     events();

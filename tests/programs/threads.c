@@ -195,22 +195,71 @@ static void *sleep_for_ever(void *unused)
     return unused;
 }
 
+static void *await_post(void *unused)
+{
+    sem_wait(&posted);
+    return unused;
+}
+
+static void check_naming_another(void)
+{
+    char name[16];
+    sem_init(&posted, 0, 0);
+    pthread_t other = start(await_post, NULL);
+    CHECK(pthread_setname_np(other, "fifteen-letters") == 0);
+    CHECK(pthread_getname_np(other, name, sizeof name) == 0);
+    CHECK(strcmp(name, "fifteen-letters") == 0);
+    sem_post(&posted);
+    join(other);
+}
+
+static void *die_holding(void *unused)
+{
+    CHECK(pthread_mutex_lock(&mutex) == 0);
+    sem_post(&posted);
+    usleep(1000);
+    return unused;
+}
+
+static void check_robust_mutex(int protocol)
+{
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setprotocol(&attributes, protocol);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    CHECK(pthread_mutex_init(&mutex, &attributes) == 0);
+    pthread_t holder = start(die_holding, NULL);
+    sem_wait(&posted);
+    CHECK(pthread_mutex_lock(&mutex) == EOWNERDEAD && pthread_mutex_consistent(&mutex) == 0);
+    CHECK(pthread_mutex_unlock(&mutex) == 0 && pthread_mutex_trylock(&mutex) == 0);
+    CHECK(pthread_mutex_unlock(&mutex) == 0);
+    join(holder);
+}
+
 static void *outlive(void *first)
 {
     join(*(pthread_t *)first);
     exit(0);
 }
 
-int main(void)
+/** An argument leaves out robust lists, which qemu-user lacks, and priority inheritance, for which
+ * it gives the host a word in the guest's byte order. */
+int main(int argc, char **argv)
 {
+    (void)argv;
     static pthread_t first;
     check_mutex(PTHREAD_PRIO_NONE);
-    check_mutex(PTHREAD_PRIO_INHERIT);
+    check_mutex(argc == 1 ? PTHREAD_PRIO_INHERIT : PTHREAD_PRIO_NONE);
     check_pre_emption();
     check_timed_wait();
     check_interruption(0, EINTR);
     check_interruption(SA_RESTART, -1);
     check_timers();
+    check_naming_another();
+    if (argc == 1) {
+        check_robust_mutex(PTHREAD_PRIO_NONE);
+        check_robust_mutex(PTHREAD_PRIO_INHERIT);
+    }
     // On SPARC, glibc 2.36's table for its signal trampoline sends libgcc round in a circle.
 #ifndef __sparc__
     pthread_t sleeper = start(sleep_for_ever, NULL);

@@ -184,6 +184,7 @@ static void options_add_to_a_scenarios_keys_or_replace_them(void **state)
         "s/s.yaml --env A=2 --env C= --stdin in --exit-status 0 --share in -- /dev/stdin ../in");
     assert_status(outcome, 0);
     assert_contains(outcome.out, "A=2\nB=a b\nC=\n/dev/stdin: other\n../in: other\n");
+    assert_contains(run_in(folder, "s/s.yaml --stdin /dev/null").out, "/dev/stdin: \n");
     assert_contains(run_in(folder, "s/s.yaml -- =0").out, "exited with status 0, not 3,");
 }
 
@@ -215,10 +216,26 @@ static void a_replay_and_a_reduced_scenario_start_the_program_alike(void **state
 
 static struct outcome run_source(const char *body, const char *options)
 {
-    const char *source = formatted(
-        "#include <fcntl.h>\n#include <unistd.h>\nchar block[1 << 20];\nint main() { %s }\n", body);
+    const char *source = formatted("#include <fcntl.h>\n#include <sys/mman.h>\n#include "
+                                   "<unistd.h>\nchar block[1 << 20];\nint main() { %s }\n",
+                                   body);
     return run_shell(TRUESTACK " run %s %s 2>&1",
                      build_with_glibc("x86_64", scratch_write("source.c", source)), options);
+}
+
+static void a_write_through_a_shared_mapping_stays_in_the_guest(void **state)
+{
+    const char *path = scratch_write("mapped", "host");
+    const char *body = formatted(
+        "int f = open(\"%s\", O_RDWR); *(char *)mmap(0, 4, PROT_WRITE, MAP_SHARED, f, 0) = 'g';"
+        "write(1, block, read(f, block, 9));"
+        "return mmap(0, 4, PROT_READ, MAP_SHARED, f, 0) != MAP_FAILED;",
+        path);
+    struct outcome outcome =
+        run_source(body, formatted("--stop main --share %s --guest-output -", path));
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "gost");
+    assert_string_equal(read_whole_file(path, NULL), "host");
 }
 
 static void output_is_written_once_even_if_the_guest_runs_away(void **state)
@@ -280,6 +297,7 @@ int main(void)
         cmocka_unit_test(the_guest_sees_the_same_from_any_folder),
         cmocka_unit_test(options_add_to_a_scenarios_keys_or_replace_them),
         cmocka_unit_test(a_replay_and_a_reduced_scenario_start_the_program_alike),
+        cmocka_unit_test(a_write_through_a_shared_mapping_stays_in_the_guest),
         cmocka_unit_test(output_is_written_once_even_if_the_guest_runs_away),
         cmocka_unit_test(passing_a_limit_on_files_is_an_error),
         cmocka_unit_test(bad_values_are_refused_by_name),

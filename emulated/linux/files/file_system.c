@@ -186,11 +186,11 @@ static void add_kernel_files(struct file_system *files)
         if (standard_files[i].target)
             link_set_target(node, standard_files[i].target);
     }
-    files->descriptor_folder = add(files, "/proc/1000/fd", INODE_FOLDER);
     for (const struct kernel_file *file = files->kernel_files; file && file->path; file++) {
-        struct inode *node = add(files, file->path, INODE_FILE);
-        node->permissions = 0444;
-        node->generate = file->generate;
+        struct inode *node =
+            add(files, file->path, file->hooks.refresh ? INODE_FOLDER : INODE_FILE);
+        node->permissions &= 0555;
+        node->hooks = file->hooks;
         if (file->text && inode_resize(&files->store, node, strlen(file->text)) == 0)
             memcpy(node->contents.data, file->text, node->size);
     }

@@ -13,11 +13,11 @@ enum {
 /** Holds the folders that stand for the working folder and for the program's. */
 #define STAND_IN_FOLDER "/guest"
 
-/** A file in /proc or /sys. It has `text`, or `generate`. */
+/** A file or folder in /proc or /sys. It has `text`, or `hooks`. */
 struct kernel_file {
     const char *path;
     const char *text;
-    void (*generate)(void *context, struct text *text);
+    struct kernel_hooks hooks;
 };
 
 struct file_system {
@@ -26,15 +26,12 @@ struct file_system {
     /** Ends in one with no path. May be NULL. */
     const struct kernel_file *kernel_files;
     void *kernel_context;
-    /** Those that /proc/self/fd shows, or NULL. */
-    const struct descriptors *descriptors;
     uint32_t umask;
 
     /* The rest is set up when the first path is used. */
     struct host_policy policy;
     struct inode *root;
     struct inode *working_folder;
-    struct inode *descriptor_folder;
     const char *program_name;
     /** NULL if the launch has none. */
     struct inode *program;

@@ -55,6 +55,16 @@ struct epoll_watch {
     uint64_t reported;
 };
 
+/** How the process supplies what is in /proc. Each may be NULL. */
+struct kernel_hooks {
+    /** Writes a file's contents anew whenever it is opened. */
+    void (*generate)(void *context, const struct inode *node, struct text *text);
+    /** Takes what is written to a file, and returns what write() does. */
+    uint64_t (*accept)(void *context, const struct inode *node, const uint8_t *bytes, size_t size);
+    /** Brings a folder up to date before it is searched or listed. */
+    void (*refresh)(void *context, struct inode *folder);
+};
+
 struct inode {
     enum inode_kind kind;
     uint32_t permissions;
@@ -82,8 +92,9 @@ struct inode {
     /** A written file's, or what waits to be read from a pipe or a socket, after `consumed`. */
     struct bytes contents;
     size_t consumed;
-    /** If set, it writes the contents anew whenever the file is opened. */
-    void (*generate)(void *context, struct text *text);
+    struct kernel_hooks hooks;
+    /** The thread that a file in /proc tells of. */
+    uint32_t thread_id;
 
     /** A folder's names that have been looked up or made, in order, over those of its sources. */
     folder_entries entries;

@@ -1,6 +1,5 @@
 #include "emulated/linux/files/lookup.h"
 
-#include "emulated/linux/files/descriptors.h"
 #include "support/path.h"
 
 #include <dirent.h>
@@ -55,28 +54,10 @@ static struct inode *child_from_sources(struct file_system *files, struct inode 
     return node;
 }
 
-static void refresh_descriptor_links(struct file_system *files)
-{
-    for (size_t i = 0; files->descriptors && i < files->descriptors->slots.count; i++) {
-        const struct open_file *file = descriptor_file(files->descriptors, i);
-        char name[24];
-        snprintf(name, sizeof name, "%zu", i);
-        const struct folder_entry *entry = folder_entry(files->descriptor_folder, name);
-        if (file && entry && entry->node && entry->node->peer == file->node)
-            continue;
-        struct inode *link = file ? inode_create(&files->store, INODE_LINK) : NULL;
-        if (link) {
-            link->peer = file->node;
-            link_set_target(link, inode_path(files, file->node));
-        }
-        folder_put(&files->store, files->descriptor_folder, name, link, true);
-    }
-}
-
 static struct inode *child_of(struct file_system *files, struct inode *folder, const char *name)
 {
-    if (folder == files->descriptor_folder)
-        refresh_descriptor_links(files);
+    if (folder->hooks.refresh)
+        folder->hooks.refresh(files->kernel_context, folder);
     const struct folder_entry *entry = folder_entry(folder, name);
     return entry ? entry->node : child_from_sources(files, folder, name);
 }
@@ -218,8 +199,8 @@ static void read_source(struct file_system *files, struct inode *folder, const c
 
 void folder_list(struct file_system *files, struct inode *folder, folder_entries *entries)
 {
-    if (folder == files->descriptor_folder)
-        refresh_descriptor_links(files);
+    if (folder->hooks.refresh)
+        folder->hooks.refresh(files->kernel_context, folder);
     for (size_t i = 0; i < SOURCE_LIMIT && !folder->has_read_sources; i++)
         if (folder->sources[i].grant >= GRANT_PUBLIC)
             read_source(files, folder, folder->sources[i].path);
