@@ -59,7 +59,8 @@ bool for_each_chain_at(const char *program, uint64_t pc, chain_visitor *visit, v
     struct image image;
     struct recording recording = {
         .image = &image,
-        .launch.program = program,
+        // With a seed, threads take shorter turns.
+        .launch = {.program = program, .seed = 1},
         .instruction_limit = DEFAULT_INSTRUCTION_LIMIT,
         .choose = choose,
         .consume = visit_trace,

@@ -36,6 +36,7 @@ struct options {
     unsigned features;
     bool is_stripped;
     bool is_dynamic;
+    bool is_threaded;
 };
 
 /** In 32 batches each compiler has each level, with frame pointers and symbols and without. */
@@ -49,6 +50,7 @@ static struct options options_for(const struct toolchain *toolchain, unsigned ba
     bool has_frame_pointers = (round + level) % 2 == 0;
     bool is_stripped = (round / 2 + level) % 2 == 0;
     bool is_dynamic = batch % 3 == 1;
+    bool is_threaded = batch % 5 < 2;
     bool is_cxx = mix_bits(batch + 1) % 2;
     unsigned features = offered & (is_cxx ? ~0U : ~(unsigned)WITNESS_EXCEPTIONS);
     return (struct options){formatted("%s%s %s -f%somit-frame-pointer -x %s",
@@ -56,7 +58,7 @@ static struct options options_for(const struct toolchain *toolchain, unsigned ba
                                       is_clang ? toolchain->triple : "-gcc", levels[level],
                                       has_frame_pointers ? "no-" : "",
                                       features & WITNESS_EXCEPTIONS ? "c++" : "c"),
-                            features, is_stripped, is_dynamic};
+                            features, is_stripped, is_dynamic, is_threaded};
 }
 
 static const char *runner_for(const char *arch)
@@ -80,11 +82,13 @@ struct witness_build witness_build(const char *arch, unsigned first_seed, unsign
     const char *written = scratch_write("generated", text_string(&source));
     text_deinit(&source);
 
-    const char *support = formatted("%s/witness-%s.o", folder, arch);
+    const char *support =
+        formatted("%s/witness-%s%s.o", folder, arch, options.is_threaded ? "-threaded" : "");
     const char *base = formatted("%s/%s-%u", folder, arch, first_seed);
     assert_status(run_shell("cp '%s' '%s.c' && test -e '%s' || "
-                            "%s-gcc -O2 -D_GNU_SOURCE -c tests/programs/witness.c -o '%s'",
-                            written, base, support, toolchain->triple, support),
+                            "%s-gcc -O2 -D_GNU_SOURCE %s -c tests/programs/witness.c -o '%s'",
+                            written, base, support, toolchain->triple,
+                            options.is_threaded ? "-DIN_A_THREAD" : "", support),
                   0);
     struct witness_build build = {
         .program = options.is_stripped ? formatted("%s-stripped", base) : base,

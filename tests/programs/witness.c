@@ -3,6 +3,7 @@
 
 #include "witness_chain.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -25,8 +26,15 @@ enum {
     FRAME_LIMIT = 2048,
     /** Each takes at least three instructions. */
     SPIN_TURNS = 34000,
+#ifdef IN_A_THREAD
+    /** glibc has clone and start_thread. */
+    LIBRARY_ROOT_FRAMES = 2,
+    /** More than SPARC has windows. */
+    RIVAL_DEPTH_LIMIT = 11,
+#else
     /** glibc has _start, __libc_start_main and __libc_start_call_main. */
-    FRAMES_BELOW_MAIN = 3,
+    LIBRARY_ROOT_FRAMES = 3,
+#endif
 };
 
 volatile struct statement statement;
@@ -217,19 +225,68 @@ void prepare_context(ucontext_t *context, void (*function)(void), void *stack, s
     makecontext(context, function, 0);
 }
 
-int main(void)
+/** The frame of main() or of a thread's function, on those of the C library. */
+static struct stated_frame *state_root(uintptr_t function, uintptr_t return_address, uintptr_t sp)
 {
     struct stated_frame *outer = NULL;
-    for (int i = 0; i < FRAMES_BELOW_MAIN; i++)
+    for (int i = 0; i < LIBRARY_ROOT_FRAMES; i++)
         outer = add_frame((uintptr_t)outer, 0, 0, 0);
-    outer->pc = RETURN_ADDRESS + RETURN_OFFSET;
-    outer->sp = CALLERS_SP;
-    struct stated_frame *self = add_frame((uintptr_t)outer, (uintptr_t)main, 0, 0);
+    outer->pc = return_address + RETURN_OFFSET;
+    outer->sp = sp;
+    return add_frame((uintptr_t)outer, function, 0, 0);
+}
+
+__attribute__((always_inline)) static inline void run_programs(const struct stated_frame *self)
+{
     for (const struct program *program = programs; program->run; program++) {
         statement.seed = program->seed;
-        frame_count = FRAMES_BELOW_MAIN + 1;
+        frame_count = LIBRARY_ROOT_FRAMES + 1;
         program->run(at_call(self));
         free_blocks();
     }
+}
+
+#ifdef IN_A_THREAD
+static volatile sig_atomic_t is_done;
+
+static void set_mask(int how)
+{
+    sigset_t all;
+    sigfillset(&all);
+    require(pthread_sigmask(how, &all, NULL) == 0);
+}
+
+SEPARATE static void *run_thread(void *unused)
+{
+    set_mask(SIG_UNBLOCK);
+    run_programs(state_root((uintptr_t)run_thread, RETURN_ADDRESS, CALLERS_SP));
+    is_done = 1;
+    return unused;
+}
+
+/** Gives way at another depth each time. */
+SEPARATE static void take_a_turn(unsigned depth)
+{
+    if (depth)
+        take_a_turn(depth - 1);
+    else
+        sched_yield();
+    __asm__ volatile("");
+}
+
+int main(void)
+{
+    pthread_t thread;
+    set_mask(SIG_BLOCK);
+    require(pthread_create(&thread, NULL, run_thread, NULL) == 0);
+    for (unsigned turn = 0; !is_done; turn++)
+        take_a_turn(turn % RIVAL_DEPTH_LIMIT);
+    return pthread_join(thread, NULL);
+}
+#else
+int main(void)
+{
+    run_programs(state_root((uintptr_t)main, RETURN_ADDRESS, CALLERS_SP));
     return 0;
 }
+#endif
