@@ -11,6 +11,7 @@
 #include "support/random.h"
 
 #include <elf.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -79,6 +80,7 @@ static void push_arguments(struct process *process, struct stack *stack,
     const struct module *program = process->guest.image->modules;
     word_list words = {0};
     const char *name = file_system_program_name(&process->files);
+    snprintf(process->task->command, sizeof process->task->command, "%s", basename(name));
     *VECTOR_ADD(&words) = 0;
     *VECTOR_ADD(&words) = push_bytes(stack, name, strlen(name) + 1);
     push_strings(&words, stack, process->launch.args);

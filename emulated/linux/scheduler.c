@@ -47,7 +47,6 @@ static void task_destroy(struct task *task)
 void scheduler_init(struct process *process, uint64_t seed)
 {
     struct task *task = process->task = new_task(process, (struct thread_identity){.name = "main"});
-    snprintf(task->command, sizeof task->command, "%s", process->guest.image->modules->name);
     process->guest.thread->identity = task->identity;
     process->scheduler.random_state = seed;
     begin_slice(process);

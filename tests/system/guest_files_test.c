@@ -157,6 +157,7 @@ static void a_share_is_found_by_the_path_that_names_it(void **state)
 static void the_guest_sees_the_same_from_any_folder(void **state)
 {
     static const char arguments[] = "--share data -- . .. / /tmp /proc/self/maps "
+                                    "/proc/self/task/1000/comm "
                                     "/proc/self/cmdline data '#data' '#/usr' /dev/urandom";
     const char *first = run_in(make_folder("echo x > data"), formatted("peek %s", arguments)).out;
     const char *second =
