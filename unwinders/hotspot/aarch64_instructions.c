@@ -1,214 +1,308 @@
+/* Decoded by hand, since Capstone 4 lacks the atomics and later versions differ in their aliases.
+ */
 #include "hotspot/instruction.h"
-#include "support/alloc.h"
 #include "support/endian.h"
-
-#include <string.h>
 
 enum {
     DISPATCH_REGISTER = 9,
-    FP = 29,
-    LR = 30,
-    SP = 31,
+    /** It stands for sp or for zero, as the instruction has it. */
+    R31 = 31,
     FIRST_SAVED_VECTOR = 8,
     SAVED_VECTOR_COUNT = 8,
     WORD = 8,
-    SCALE_SHIFT_LIMIT = 14,
+    SIZE = 4,
+    PAGE = 4096,
 };
 
-/** `first` names register 0 at some width. */
-static uint8_t vector(unsigned name, unsigned first)
+enum indexing {
+    POST_INDEX = 1,
+    OFFSET = 2,
+    PRE_INDEX = 3,
+};
+
+struct encoded {
+    uint32_t word;
+    uint64_t pc;
+};
+
+static uint32_t bits(struct encoded code, unsigned low, unsigned count)
 {
-    unsigned index = name - first - FIRST_SAVED_VECTOR;
+    return code.word >> low & ((1U << count) - 1);
+}
+
+static int64_t signed_bits(struct encoded code, unsigned low, unsigned count)
+{
+    return (int64_t)bits(code, low, count) - ((int64_t)bits(code, low + count - 1, 1) << count);
+}
+
+static uint8_t or_sp(struct encoded code, unsigned low)
+{
+    return (uint8_t)bits(code, low, 5);
+}
+
+static uint8_t or_zero(struct encoded code, unsigned low)
+{
+    return or_sp(code, low) == R31 ? HS_ZERO : or_sp(code, low);
+}
+
+static uint8_t vector(uint32_t number)
+{
+    uint32_t index = number - FIRST_SAVED_VECTOR;
     return index < SAVED_VECTOR_COUNT ? (uint8_t)(HS_FIRST_VECTOR + index) : HS_OTHER;
 }
 
-static uint8_t whole(unsigned name)
+static void go(struct encoded code, enum hs_flow flow, int64_t distance,
+               struct hs_instruction *result)
 {
-    switch (name) {
-    case ARM64_REG_INVALID:
-    case ARM64_REG_XZR:
-        return HS_ZERO;
-    case ARM64_REG_X29:
-        return FP;
-    case ARM64_REG_X30:
-        return LR;
-    case ARM64_REG_SP:
-        return SP;
-    default:
-        return name - ARM64_REG_X0 < FP ? (uint8_t)(name - ARM64_REG_X0)
-                                        : vector(name, ARM64_REG_D0);
-    }
+    result->flow = flow;
+    result->target = hs_offset(HS_ZERO, (int64_t)code.pc + distance * SIZE);
 }
 
-/** The register that `name` overlaps. */
-static uint8_t containing(unsigned name)
+static void jump_or_call(struct encoded code, struct hs_instruction *result)
 {
-    static const unsigned widths[] = {ARM64_REG_B0, ARM64_REG_H0, ARM64_REG_S0, ARM64_REG_Q0,
-                                      ARM64_REG_V0};
-    uint8_t number = name - ARM64_REG_W0 <= LR ? (uint8_t)(name - ARM64_REG_W0) : whole(name);
-    for (size_t i = 0; i < COUNT_OF(widths) && number == HS_OTHER; i++)
-        number = vector(name, widths[i]);
-    return number;
+    go(code, bits(code, 31, 1) ? HS_CALL : HS_JUMP, signed_bits(code, 0, 26), result);
 }
 
-/** A register or a constant, with its shift. */
-static struct hs_sum value_of(const cs_arm64_op *operand)
+static void branch(struct encoded code, struct hs_instruction *result)
 {
-    unsigned shift = operand->shift.value;
-    if (operand->type == ARM64_OP_IMM)
-        return hs_offset(HS_ZERO, (int64_t)((uint64_t)operand->imm << shift));
-    bool is_plain =
-        shift == 0 || (operand->shift.type == ARM64_SFT_LSL && shift <= SCALE_SHIFT_LIMIT);
-    if (operand->type != ARM64_OP_REG || !is_plain)
-        return hs_offset(HS_OTHER, 0);
-    return shift ? (struct hs_sum){HS_ZERO, whole(operand->reg), (int16_t)(1 << shift), 0}
-                 : hs_offset(whole(operand->reg), 0);
+    go(code, HS_BRANCH, signed_bits(code, 5, 19), result);
 }
 
-static struct hs_sum sum_of(uint8_t base, int sign, const cs_arm64_op *operand)
+static void branch_on_bit(struct encoded code, struct hs_instruction *result)
 {
-    struct hs_sum term = value_of(operand);
-    bool is_scaled = term.index != HS_ZERO;
-    return (struct hs_sum){base, is_scaled ? term.index : term.base,
-                           (int16_t)(is_scaled ? sign * term.scale : sign),
-                           (uint64_t)sign * term.constant};
+    go(code, HS_BRANCH, signed_bits(code, 5, 14), result);
 }
 
-/** Its registers come before the operand at `position`, and any increment after it. */
-static void translate_access(const cs_insn *decoded, size_t position, struct hs_instruction *result)
+static void go_by_register(struct encoded code, struct hs_instruction *result)
 {
-    const cs_arm64 *detail = &decoded->detail->arm64;
-    const arm64_op_mem *memory = &detail->operands[position].mem;
-    uint8_t base = whole(memory->base);
-    struct hs_sum address = hs_offset(memory->index ? HS_OTHER : base, memory->disp);
-    unsigned id = decoded->id;
-    bool loads = id == ARM64_INS_LDR || id == ARM64_INS_LDUR || id == ARM64_INS_LDP;
-    bool stores = id == ARM64_INS_STR || id == ARM64_INS_STUR || id == ARM64_INS_STP;
-    for (size_t i = 0; i < position; i++) {
+    static const enum hs_flow flows[] = {HS_JUMP, HS_CALL, HS_RETURN, HS_TRAP};
+    result->target = hs_offset(or_zero(code, 5), 0);
+    result->flow = flows[bits(code, 21, 2)];
+    if (result->flow == HS_JUMP && result->target.base == DISPATCH_REGISTER)
+        result->flow = HS_DISPATCH;
+}
+
+static void trap(struct encoded code, struct hs_instruction *result)
+{
+    go(code, HS_TRAP, 0, result);
+}
+
+static void take_address(struct encoded code, struct hs_instruction *result)
+{
+    int64_t distance = signed_bits(code, 5, 19) * 4 + bits(code, 29, 2);
+    int64_t pc = (int64_t)code.pc;
+    hs_add_effect(
+        result, HS_SET, or_zero(code, 0),
+        hs_offset(HS_ZERO, bits(code, 31, 1) ? (pc & -PAGE) + distance * PAGE : pc + distance));
+}
+
+static int sign_of_sum(struct encoded code)
+{
+    return bits(code, 30, 1) ? -1 : 1;
+}
+
+/** A sum that sets the flags cannot go to sp. */
+static uint8_t destination_of_sum(struct encoded code)
+{
+    return bits(code, 29, 1) ? or_zero(code, 0) : or_sp(code, 0);
+}
+
+static void add_constant(struct encoded code, struct hs_instruction *result)
+{
+    int64_t constant = (int64_t)bits(code, 10, 12) * (bits(code, 22, 1) ? PAGE : 1);
+    hs_add_effect(result, HS_SET, destination_of_sum(code),
+                  hs_offset(or_sp(code, 5), sign_of_sum(code) * constant));
+}
+
+static void add_extended(struct encoded code, struct hs_instruction *result)
+{
+    bool is_whole = bits(code, 13, 2) == 3;
+    hs_add_effect(result, HS_SET, destination_of_sum(code),
+                  (struct hs_sum){or_sp(code, 5), is_whole ? or_zero(code, 16) : HS_OTHER,
+                                  (int16_t)(sign_of_sum(code) * (1 << bits(code, 10, 3))), 0});
+}
+
+static void add_shifted(struct encoded code, struct hs_instruction *result)
+{
+    hs_add_effect(result, HS_SET, or_zero(code, 0),
+                  (struct hs_sum){or_zero(code, 5), or_zero(code, 16),
+                                  (int16_t)(sign_of_sum(code) * (1 << bits(code, 10, 3))), 0});
+}
+
+static void move(struct encoded code, struct hs_instruction *result)
+{
+    hs_add_effect(result, HS_SET, or_zero(code, 0), hs_offset(or_zero(code, 16), 0));
+}
+
+/** One run of ones, rotated. */
+static int64_t bit_mask(struct encoded code)
+{
+    uint64_t ones = UINT64_MAX >> (63 - bits(code, 10, 6));
+    unsigned rotation = bits(code, 16, 6);
+    return (int64_t)(ones >> rotation | ones << (-rotation & 63));
+}
+
+static void and_mask(struct encoded code, struct hs_instruction *result)
+{
+    hs_add_effect(result, HS_AND, or_sp(code, 0), hs_offset(or_zero(code, 5), bit_mask(code)));
+}
+
+static void move_mask(struct encoded code, struct hs_instruction *result)
+{
+    hs_add_effect(result, HS_SET, or_sp(code, 0), hs_offset(HS_ZERO, bit_mask(code)));
+}
+
+/** movn, movz and movk */
+static void move_wide(struct encoded code, struct hs_instruction *result)
+{
+    uint8_t subject = or_zero(code, 0);
+    unsigned shift = bits(code, 21, 2) * 16;
+    int64_t constant = (int64_t)((uint64_t)bits(code, 5, 16) << shift);
+    bool keeps = bits(code, 29, 1);
+    if (keeps)
+        hs_add_effect(result, HS_AND, subject,
+                      hs_offset(subject, (int64_t) ~((uint64_t)UINT16_MAX << shift)));
+    hs_add_effect(result, HS_SET, subject,
+                  hs_offset(keeps ? subject : HS_ZERO, bits(code, 30, 1) ? constant : ~constant));
+}
+
+/** Loads or stores the register that is named at bit `low`. */
+static void transfer(struct encoded code, unsigned low, bool loads, int64_t size, int64_t offset,
+                     struct hs_instruction *result)
+{
+    uint8_t subject = bits(code, 26, 1) ? vector(bits(code, low, 5)) : or_zero(code, low);
+    if (size == WORD)
+        hs_add_effect(result, loads ? HS_LOAD : HS_STORE, subject,
+                      hs_offset(or_sp(code, 5), offset));
+    else if (loads)
+        hs_clobber(result, subject);
+}
+
+static void write_back(struct encoded code, uint32_t indexing, int64_t offset,
+                       struct hs_instruction *result)
+{
+    if (indexing == POST_INDEX || indexing == PRE_INDEX)
+        hs_add_effect(result, HS_SET, or_sp(code, 5), hs_offset(or_sp(code, 5), offset));
+}
+
+static void transfer_pair(struct encoded code, struct hs_instruction *result)
+{
+    int64_t size = 4 << (bits(code, 26, 1) ? bits(code, 30, 2) : bits(code, 31, 1));
+    int64_t offset = signed_bits(code, 15, 7) * size;
+    uint32_t indexing = bits(code, 23, 2);
+    for (unsigned i = 0; i < 2; i++) {
         // The base may be among the registers that are loaded, and then it comes last.
-        size_t slot = whole(detail->operands[0].reg) == base ? position - 1 - i : i;
-        unsigned name = detail->operands[slot].reg;
-        struct hs_sum sum = address;
-        sum.constant += slot * WORD;
-        if ((loads || stores) && whole(name) != HS_OTHER)
-            hs_add_effect(result, loads ? HS_LOAD : HS_STORE, whole(name), sum);
-        else if (decoded->mnemonic[0] != 's' || (slot == 0 && strchr(decoded->mnemonic, 'x')))
-            hs_clobber(result, containing(name));
+        unsigned slot = or_zero(code, 0) == or_sp(code, 5) ? 1 - i : i;
+        transfer(code, slot * 10, bits(code, 22, 1), size,
+                 (indexing == POST_INDEX ? 0 : offset) + slot * size, result);
     }
-    if (position + 1 < detail->op_count)
-        hs_add_effect(result, HS_SET, base, sum_of(base, 1, &detail->operands[position + 1]));
-    else if (detail->writeback)
-        hs_add_effect(result, HS_SET, base, address);
-    if (loads && detail->operands[0].reg == ARM64_REG_WZR)
+    write_back(code, indexing, offset, result);
+}
+
+static void transfer_one(struct encoded code, struct hs_instruction *result)
+{
+    bool is_vector = bits(code, 26, 1);
+    int64_t size = is_vector && bits(code, 23, 1) ? 2 * WORD : 1 << bits(code, 30, 2);
+    bool is_scaled = bits(code, 24, 1);
+    int64_t offset = is_scaled ? bits(code, 10, 12) * size : signed_bits(code, 12, 9);
+    uint32_t indexing = is_scaled ? OFFSET : bits(code, 10, 2);
+    bool loads = bits(code, 22, is_vector ? 1 : 2);
+    transfer(code, 0, loads, size, indexing == POST_INDEX ? 0 : offset, result);
+    write_back(code, indexing, offset, result);
+    if (loads && !is_vector && or_zero(code, 0) == HS_ZERO)
         result->flow = HS_POLL;
 }
 
-static void translate_data(const cs_insn *decoded, struct hs_instruction *result)
+/** ld1 to ld4 and their stores, of whole registers. */
+static void transfer_vectors(struct encoded code, struct hs_instruction *result)
 {
-    const cs_arm64 *detail = &decoded->detail->arm64;
-    const cs_arm64_op *operands = detail->operands;
-    for (size_t i = 0; i < detail->op_count; i++) {
-        if (operands[i].type == ARM64_OP_MEM) {
-            translate_access(decoded, i, result);
-            return;
-        }
-    }
-    if (detail->op_count < 2 || operands[0].type != ARM64_OP_REG)
-        return;
-    uint8_t subject = whole(operands[0].reg);
-    uint8_t first = value_of(&operands[1]).base;
-    switch (subject <= SP ? decoded->id : ARM64_INS_INVALID) {
-    case ARM64_INS_MOV:
-    case ARM64_INS_MOVZ:
-    case ARM64_INS_ADR:
-    case ARM64_INS_ADRP:
-        hs_add_effect(result, HS_SET, subject, value_of(&operands[1]));
-        break;
-    case ARM64_INS_MOVK:
-        hs_add_effect(
-            result, HS_AND, subject,
-            hs_offset(subject, (int64_t) ~((uint64_t)UINT16_MAX << operands[1].shift.value)));
-        hs_add_effect(result, HS_SET, subject, sum_of(subject, 1, &operands[1]));
-        break;
-    case ARM64_INS_ADD:
-    case ARM64_INS_SUB:
-        hs_add_effect(result, HS_SET, subject,
-                      sum_of(first, decoded->id == ARM64_INS_ADD ? 1 : -1, &operands[2]));
-        break;
-    case ARM64_INS_ORR:
-        hs_add_effect(result, HS_SET, subject,
-                      first == HS_ZERO ? value_of(&operands[2]) : hs_offset(HS_OTHER, 0));
-        break;
-    case ARM64_INS_AND:
-        hs_add_effect(result, HS_AND, subject,
-                      operands[2].type == ARM64_OP_IMM ? hs_offset(first, operands[2].imm)
-                                                       : hs_offset(HS_OTHER, 0));
-        break;
-    default:
-        hs_clobber(result, containing(operands[0].reg));
-    }
+    static const uint8_t counts[16] = {
+        [0] = 4, [2] = 4, [4] = 3, [6] = 3, [7] = 1, [8] = 2, [10] = 2};
+    uint32_t count = counts[bits(code, 12, 4)];
+    for (uint32_t i = 0; bits(code, 22, 1) && i < count; i++)
+        hs_clobber(result, vector(bits(code, 0, 5) + i));
+    uint64_t size = (uint64_t)count * WORD << bits(code, 30, 1);
+    uint8_t step = or_zero(code, 16);
+    if (bits(code, 23, 1))
+        hs_add_effect(result, HS_SET, or_sp(code, 5),
+                      (struct hs_sum){or_sp(code, 5), step, 1, step == HS_ZERO ? size : 0});
 }
 
-static void translate(const cs_insn *decoded, struct hs_instruction *result)
+static void clobber_general(struct encoded code, struct hs_instruction *result)
 {
-    const cs_arm64 *detail = &decoded->detail->arm64;
-    result->target =
-        detail->op_count ? value_of(&detail->operands[detail->op_count - 1]) : hs_offset(LR, 0);
-    switch (decoded->id) {
-    case ARM64_INS_BL:
-    case ARM64_INS_BLR:
-        result->flow = HS_CALL;
-        break;
-    case ARM64_INS_B:
-        result->flow =
-            detail->cc == ARM64_CC_INVALID || detail->cc == ARM64_CC_AL ? HS_JUMP : HS_BRANCH;
-        break;
-    case ARM64_INS_CBZ:
-    case ARM64_INS_CBNZ:
-    case ARM64_INS_TBZ:
-    case ARM64_INS_TBNZ:
-        result->flow = HS_BRANCH;
-        break;
-    case ARM64_INS_BR:
-        result->flow = result->target.base == DISPATCH_REGISTER ? HS_DISPATCH : HS_JUMP;
-        break;
-    case ARM64_INS_RET:
-        result->flow = HS_RETURN;
-        break;
-    case ARM64_INS_BRK:
-    case ARM64_INS_HLT:
-    case ARM64_INS_DCPS1:
-        result->flow = HS_TRAP;
-        break;
-    case ARM64_INS_CMP:
-    case ARM64_INS_CMN:
-    case ARM64_INS_CCMP:
-    case ARM64_INS_CCMN:
-    case ARM64_INS_TST:
-    case ARM64_INS_FCMP:
-        break;
-    default:
-        translate_data(decoded, result);
-    }
+    hs_clobber(result, or_zero(code, 0));
 }
 
-/** Capstone 4 knows only ARMv8.0. Of the later instructions, these leave sp and control alone. */
-static bool translate_new(const uint8_t *bytes, size_t size, struct hs_instruction *result)
+static void clobber_exclusive(struct encoded code, struct hs_instruction *result)
 {
-    uint32_t word = size < sizeof(word) ? 0 : (uint32_t)load_word(bytes, sizeof(word), false);
-    bool is_atomic = (word & 0x3f200c00) == 0x38200000 || (word & 0x3f200000) == 0x08200000;
-    bool is_simd = (word & 0x0e000000) == 0x0e000000;
-    bool is_sve = (word & 0x1e000000) == 0x04000000 && (word & 0xffa0f81f) != 0x0420501f;
-    const uint8_t results[] = {word & SP, word >> 16 & SP};
-    for (size_t i = 0; i < COUNT_OF(results); i++) {
-        if (is_atomic && results[i] != SP)
-            hs_clobber(result, results[i]);
-        else if (!is_atomic)
-            hs_clobber(result, vector(results[i], 0));
-    }
-    result->size = sizeof(word);
-    return is_atomic || is_simd || is_sve;
+    clobber_general(code, result);
+    hs_clobber(result, or_zero(code, 10));
+    hs_clobber(result, or_zero(code, 16));
 }
 
-const struct hs_instruction_set hs_aarch64_instructions = {CS_ARCH_ARM64, CS_MODE_ARM, translate,
-                                                           translate_new};
+static void clobber_general_or_sp(struct encoded code, struct hs_instruction *result)
+{
+    hs_clobber(result, or_sp(code, 0));
+}
+
+static void clobber_vector(struct encoded code, struct hs_instruction *result)
+{
+    hs_clobber(result, vector(bits(code, 0, 5)));
+}
+
+/** The first that matches holds. One with no function does nothing of note. */
+static const struct {
+    uint32_t mask;
+    uint32_t pattern;
+    void (*translate)(struct encoded code, struct hs_instruction *result);
+} forms[] = {
+    {0x7c000000, 0x14000000, jump_or_call},
+    {0xff000000, 0x54000000, branch}, // b.cond
+    {0x7e000000, 0x34000000, branch}, // cbz, cbnz
+    {0x7e000000, 0x36000000, branch_on_bit},
+    {0xfe000000, 0xd6000000, go_by_register},
+    {0xff000000, 0xd4000000, trap}, // brk, hlt, dcps1
+    {0x1e000000, 0x00000000, trap}, // udf
+    {0xffe00000, 0xd5000000, NULL}, // hints, barriers, msr
+    {0x1f000000, 0x10000000, take_address},
+    {0x9f800000, 0x91000000, add_constant},
+    {0x9fe00000, 0x8b200000, add_extended},
+    {0x9fe0e000, 0x8b000000, add_shifted},
+    {0xffe0ffe0, 0xaa0003e0, move},
+    {0xffc00000, 0x92400000, and_mask},
+    {0xffc003e0, 0xb24003e0, move_mask},
+    {0x9f800000, 0x92800000, move_wide},
+    {0x1fe00000, 0x1a400000, NULL}, // ccmp
+    {0x3a000000, 0x28000000, transfer_pair},
+    {0xfec00000, 0xf8800000, NULL}, // prfm
+    {0x3b000000, 0x39000000, transfer_one},
+    {0x3b200000, 0x38000000, transfer_one},
+    {0x3be00c00, 0x38200800, NULL}, // a store with an index
+    {0xbf000000, 0x0c000000, transfer_vectors},
+    {0x3f000000, 0x08000000, clobber_exclusive},
+    {0xffa0f800, 0x04205000, clobber_general_or_sp}, // addvl, addpl
+    {0x5f22fc00, 0x1e200000, clobber_general},       // fcvt to an integer
+    {0x5f27fc00, 0x1e260000, clobber_general},       // fmov to an integer
+    {0xbfe0ec00, 0x0e002c00, clobber_general},       // umov, smov
+    {0x04000000, 0x00000000, clobber_general},
+    {0xffe00000, 0xd5200000, clobber_general}, // mrs
+    {0x00000000, 0x00000000, clobber_vector},
+};
+
+static bool decode(void *decoder, uint64_t pc, const uint8_t *bytes, size_t size,
+                   struct hs_instruction *result)
+{
+    (void)decoder;
+    if (size < SIZE)
+        return false;
+    struct encoded code = {(uint32_t)load_word(bytes, SIZE, false), pc};
+    size_t i = 0;
+    while ((code.word & forms[i].mask) != forms[i].pattern)
+        i++;
+    if (forms[i].translate)
+        forms[i].translate(code, result);
+    result->size = SIZE;
+    return true;
+}
+
+const struct hs_instruction_set hs_aarch64_instructions = {.decode = decode};

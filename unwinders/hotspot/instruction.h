@@ -1,8 +1,8 @@
 /* What an instruction does to the stack and to control, in terms that suit any architecture. */
 #pragma once
 
-#include <capstone/capstone.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
@@ -67,12 +67,12 @@ struct hs_instruction {
 };
 
 struct hs_instruction_set {
-    cs_arch arch;
-    cs_mode mode;
-    /** Fills in all but the size. `result` begins as an instruction that does nothing. */
-    void (*translate)(const cs_insn *decoded, struct hs_instruction *result);
-    /** The same, with the size, for an instruction that Capstone may not know. May be NULL. */
-    bool (*translate_new)(const uint8_t *bytes, size_t size, struct hs_instruction *result);
+    /** Returns NULL if it fails. This and `close` may both be NULL. */
+    void *(*open)(void);
+    void (*close)(void *decoder);
+    /** `result` begins as an instruction that does nothing. False if there is none. */
+    bool (*decode)(void *decoder, uint64_t pc, const uint8_t *bytes, size_t size,
+                   struct hs_instruction *result);
 };
 
 extern const struct hs_instruction_set hs_x86_64_instructions;

@@ -29,8 +29,7 @@ struct store {
 
 struct hs_lookahead {
     const struct hs_instruction_set *set;
-    csh capstone;
-    cs_insn *decoded;
+    void *decoder;
     struct cached cache[CACHE_SIZE];
 
     /* The search in hand. */
@@ -48,14 +47,12 @@ struct hs_lookahead {
 
 struct hs_lookahead *hs_lookahead_create(const struct hs_instruction_set *set)
 {
-    csh capstone;
-    if (cs_open(set->arch, set->mode, &capstone) != CS_ERR_OK)
+    void *decoder = set->open ? set->open() : NULL;
+    if (set->open && !decoder)
         return NULL;
-    cs_option(capstone, CS_OPT_DETAIL, CS_OPT_ON);
     struct hs_lookahead *lookahead = allocate(1, sizeof(*lookahead));
     lookahead->set = set;
-    lookahead->capstone = capstone;
-    lookahead->decoded = cs_malloc(capstone);
+    lookahead->decoder = decoder;
     return lookahead;
 }
 
@@ -63,22 +60,11 @@ void hs_lookahead_destroy(struct hs_lookahead *lookahead)
 {
     if (!lookahead)
         return;
-    cs_free(lookahead->decoded, 1);
-    cs_close(&lookahead->capstone);
+    if (lookahead->decoder)
+        lookahead->set->close(lookahead->decoder);
     free(lookahead->stores.items);
     free(lookahead->untried.items);
     free(lookahead);
-}
-
-static bool decode(struct hs_lookahead *lookahead, uint64_t pc, const uint8_t *bytes, size_t size,
-                   struct hs_instruction *result)
-{
-    const struct hs_instruction_set *set = lookahead->set;
-    if (!cs_disasm_iter(lookahead->capstone, &bytes, &size, &pc, lookahead->decoded))
-        return set->translate_new && set->translate_new(bytes, size, result);
-    result->size = (uint8_t)lookahead->decoded->size;
-    set->translate(lookahead->decoded, result);
-    return true;
 }
 
 /** NULL if it is out of range, or cannot be read or decoded. */
@@ -98,7 +84,7 @@ static const struct hs_instruction *fetch(struct hs_walk *walk, uint64_t pc)
         return &cached->instruction;
 
     struct hs_instruction instruction = {0};
-    if (!decode(lookahead, pc, bytes, size, &instruction))
+    if (!lookahead->set->decode(lookahead->decoder, pc, bytes, size, &instruction))
         return NULL;
     *cached = (struct cached){.pc = pc, .instruction = instruction};
     memcpy(cached->bytes, bytes, instruction.size);

@@ -35,7 +35,7 @@ typedef enum hs_sighting hs_observer(void *context, const struct hs_path *path,
                                      const struct hs_instruction *instruction,
                                      struct hs_term target);
 
-/** Returns NULL if Capstone lacks the instruction set. */
+/** Returns NULL if the decoder cannot be opened. */
 struct hs_lookahead *hs_lookahead_create(const struct hs_instruction_set *set);
 void hs_lookahead_destroy(struct hs_lookahead *lookahead);
 

@@ -1,6 +1,8 @@
 #include "hotspot/instruction.h"
 #include "support/alloc.h"
 
+#include <capstone/capstone.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -203,4 +205,39 @@ static void translate(const cs_insn *decoded, struct hs_instruction *result)
     }
 }
 
-const struct hs_instruction_set hs_x86_64_instructions = {CS_ARCH_X86, CS_MODE_64, translate, NULL};
+struct decoder {
+    csh capstone;
+    cs_insn *decoded;
+};
+
+static void *open_decoder(void)
+{
+    csh capstone;
+    if (cs_open(CS_ARCH_X86, CS_MODE_64, &capstone) != CS_ERR_OK)
+        return NULL;
+    cs_option(capstone, CS_OPT_DETAIL, CS_OPT_ON);
+    struct decoder *decoder = allocate(1, sizeof(*decoder));
+    *decoder = (struct decoder){capstone, cs_malloc(capstone)};
+    return decoder;
+}
+
+static void close_decoder(void *state)
+{
+    struct decoder *decoder = state;
+    cs_free(decoder->decoded, 1);
+    cs_close(&decoder->capstone);
+    free(decoder);
+}
+
+static bool decode(void *state, uint64_t pc, const uint8_t *bytes, size_t size,
+                   struct hs_instruction *result)
+{
+    const struct decoder *decoder = state;
+    if (!cs_disasm_iter(decoder->capstone, &bytes, &size, &pc, decoder->decoded))
+        return false;
+    result->size = (uint8_t)decoder->decoded->size;
+    translate(decoder->decoded, result);
+    return true;
+}
+
+const struct hs_instruction_set hs_x86_64_instructions = {open_decoder, close_decoder, decode};
