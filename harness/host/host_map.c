@@ -1,5 +1,6 @@
 #include "harness/host/host_map.h"
 
+#include "harness/host/copy_mapping.h"
 #include "support/endian.h"
 
 #include <errno.h>
@@ -7,7 +8,9 @@
 #include <unistd.h>
 
 enum {
-    SPARE_STACK_SIZE = 256 << 10
+    SPARE_STACK_SIZE = 256 << 10,
+    /** A smaller mapping is quicker to compare than to ask the kernel about. */
+    LARGE_MAPPING = 512 << 10,
 };
 
 static struct {
@@ -101,6 +104,23 @@ static void drop_stale_regions(const struct memory_map *map)
     host.regions.count = kept;
 }
 
+static void fill_region(const struct mapping *mapping, bool is_new)
+{
+    size_t size = mapping->end - mapping->start;
+    struct mapping writable = *mapping;
+    writable.access |= ACCESS_WRITE;
+    bool is_read_only = writable.access != mapping->access;
+    if (is_read_only)
+        mprotect(at(mapping->start), size, protection_of(&writable));
+    if (!is_new || size < LARGE_MAPPING ||
+        !copy_mapping(at(mapping->start), mapping->bytes, size)) {
+        for (uint64_t page = mapping->start; page < mapping->end; page += host.page_size)
+            refresh_page(&writable, page);
+    }
+    if (is_read_only)
+        mprotect(at(mapping->start), size, protection_of(mapping));
+}
+
 static bool add_region(const struct mapping *mapping, struct error *error)
 {
     struct mapping *region = region_at(mapping->start);
@@ -114,8 +134,7 @@ static bool add_region(const struct mapping *mapping, struct error *error)
                                 "the unwinder asks for mapped memory, but this host cannot map the "
                                 "guest's 0x%lx-0x%lx: %s",
                                 mapping->start, mapping->end, strerror(errno));
-    for (uint64_t page = mapping->start; page < mapping->end; page += host.page_size)
-        refresh_page(mapping, page);
+    fill_region(mapping, !region);
     *(region ? region : VECTOR_ADD(&host.regions)) = *mapping;
     return true;
 }
