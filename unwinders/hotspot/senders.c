@@ -113,7 +113,12 @@ static enum hs_sighting observe_nmethod(void *context, const struct hs_path *pat
     if (instruction->flow != HS_RETURN &&
         (target.unknown || lies_in(target, blob->code_begin, blob->code_end)))
         return found_whole(search, path, 0);
-    return found(search, bare_sender(search, path));
+    // On AArch64, C1 calls some stubs by a jump. No caller's return address is like theirs.
+    struct sender sender = bare_sender(search, path);
+    if (instruction->flow != HS_RETURN && lies_in(sender.pc, blob->code_begin, nmethod->stubs) &&
+        !hs_is_safepoint(search->walk, search->frame, sender.pc.offset))
+        return found_whole(search, path, 0);
+    return found(search, sender);
 }
 
 /** Code that is called as C is called gives back C's registers. */

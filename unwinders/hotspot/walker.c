@@ -137,6 +137,14 @@ static void check_step(struct hs_walk *walk, const struct hs_frame *frame,
     }
 }
 
+/** Tells apart neighbours whose callers have one sp, since a leaf need take no stack. */
+static uint64_t rank_of(const struct hs_frame *frame)
+{
+    if (frame->code == HS_NATIVE)
+        return frame->is_trampoline;
+    return hs_kind_of(frame) == TRUESTACK_STUB ? 2 : 3;
+}
+
 /** `caller` is NULL if it was not found. */
 static bool report(const struct hs_walker *walker, struct hs_walk *walk,
                    const struct hs_frame *frame, const struct hs_frame *caller)
@@ -146,9 +154,8 @@ static bool report(const struct hs_walker *walker, struct hs_walk *walk,
     struct truestack_register registers[UNWIND_REGISTER_LIMIT];
     struct truestack_frame answer = win64_walk_answer(walk->native, registers);
     answer.flags = frame->is_guess ? TRUESTACK_FRAME_GUESS : 0;
-    // A signal's trampoline and the leaf that it interrupted have callers with the same sp.
     if (caller)
-        answer.identity = hs_sp(walk, caller) + frame->is_trampoline;
+        answer.identity = hs_sp(walk, caller) + rank_of(frame);
     return walk->guest.host->report(walk->guest.host, &answer) &&
            walker->hooks.report_methods(walk, frame);
 }

@@ -120,6 +120,10 @@ static bool follow_jump(struct follower *follower, const struct code *from, uint
     if (is_codelet(from) && code_covers(from, resume))
         return activation_call(follower, from, resume, resume, to->entry_sp, to);
     if (from->role == CODE_NMETHOD && to->entry_sp < chain->entry_sp) {
+        // On AArch64, C1 calls some stubs by a jump, with another return address than the next.
+        if (from_pc < from->stubs && to->code && to->code->role == CODE_STUB &&
+            code_covers(from, resume))
+            return activation_call(follower, from, from_pc, resume, to->entry_sp, to);
         // A handler passes on the pc at which its frame last waited.
         resume = from_pc >= from->stubs ? chain->origin.landing : from_pc;
         return activation_call(follower, from, resume, resume, chain->entry_sp - from->frame_size,
