@@ -1,14 +1,13 @@
-/* The HotSpot model and its walker, beside Debian's default OpenJDK. */
+/* The HotSpot model and its walker, beside real JVMs. */
 #include "emulated/runtimes/hotspot/published.h"
 #include "helpers/jdk17.h"
+#include "helpers/jvms.h"
 #include "helpers/report.h"
 #include "support/text.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define JDK "/usr/lib/jvm/default-java"
 
 enum {
     SECONDS_ALLOWED = 900
@@ -27,51 +26,72 @@ static void add_jstack_frames(struct text *frames, const char *listing)
     }
 }
 
-/** The same for an imported scenario. jhsdb gives a native method the index 0. */
-static void add_imported_frames(struct text *frames, const char *scenario)
+/** The same, with no bci, for the VM's own `jstack`. */
+static void add_own_frames(struct text *frames, const char *listing)
 {
-    for (const char *at = scenario; (at = strstr(at, "{method: ")); at++) {
-        const char *method = at + strlen("{method: ");
-        size_t length = strcspn(method, ",}");
-        if (strncmp(method, "StubRoutines", strlen("StubRoutines")) != 0)
-            text_add(frames, "%.*s %ld\n", (int)length, method,
-                     method[length] == ',' ? strtol(method + length + strlen(", bci:"), NULL, 10)
-                                           : 0);
+    const char *line = strstr(listing, "\n\"main\"");
+    assert_non_null(line);
+    const char *end = strstr(line, "\n\n");
+    while ((line = strstr(line + 1, "\n\tat ")) && line < end) {
+        const char *method = line + strlen("\n\tat ");
+        text_add(frames, "%.*s\n", (int)strcspn(method, "("), method);
     }
 }
 
+/** Compares them with an imported scenario's. jhsdb gives a native method the index 0. */
+static void assert_same_frames(struct text *theirs, const char *scenario, bool has_bcis)
+{
+    struct text ours = {0};
+    for (const char *at = scenario; (at = strstr(at, "{method: ")); at++) {
+        const char *method = at + strlen("{method: ");
+        size_t length = strcspn(method, ",}");
+        if (starts_with(method, "StubRoutines"))
+            continue;
+        text_add(&ours, "%.*s", (int)length, method);
+        if (has_bcis)
+            text_add(&ours, " %ld",
+                     method[length] == ',' ? strtol(method + length + strlen(", bci:"), NULL, 10)
+                                           : 0);
+        text_add(&ours, "\n");
+    }
+    assert_string_equal(text_string(&ours), text_string(theirs));
+    text_deinit(theirs);
+    text_deinit(&ours);
+}
+
 /** Returns the imported scenario's text. */
-static const char *compare_with_jhsdb(const char *flags)
+static const char *import_core(const struct jvm *jvm, const char *flags)
 {
     const char *folder = scratch_path("");
     const char *path = scratch_path("jvm.yaml");
     allow_commands(SECONDS_ALLOWED);
-    assert_status(run_shell("tests/programs/dump_jvm.sh " JDK " '%s' %s", folder, flags), 0);
-    struct outcome jstack =
-        run_shell(JDK "/bin/jhsdb jstack --exe " JDK "/bin/java --core '%s/core'", folder);
-    assert_status(jstack, 0);
-    assert_status(run_shell(TRUESTACK " import '%s/core' --exe " JDK "/bin/java -u hotspot "
+    assert_status(run_shell("tests/programs/dump_jvm.sh '%s' '%s' %s", jvm->home, folder, flags),
+                  0);
+    assert_status(run_shell(TRUESTACK " import '%s/core' --exe '%s/bin/java' -u hotspot "
                                       "--thread \"$(cat '%s/thread')\" --force --out '%s'",
-                            folder, folder, path),
+                            folder, jvm->home, folder, path),
                   0);
     const char *scenario = read_whole_file(path, NULL);
-
-    struct text theirs = {0};
-    struct text ours = {0};
-    add_jstack_frames(&theirs, jstack.out);
-    add_imported_frames(&ours, scenario);
-    assert_string_equal(text_string(&ours), text_string(&theirs));
-    text_deinit(&theirs);
-    text_deinit(&ours);
-
-    assert_contains(jstack.out, "(Compiled frame [deoptimized])");
     assert_contains(scenario, "end: root");
     assert_contains(scenario, "kind: interpreted, methods: [{method: Stopped.main, bci: ");
-    assert_contains(scenario, "kind: native method, methods: [{method: java.lang.Thread.sleep}]");
+    assert_contains(scenario, "kind: native method, methods: [{method: java.lang.Thread.sleep");
     assert_contains(scenario,
                     "}, {method: Stopped.inlinedOuter, bci: 3}, {method: Stopped.compiled");
     json_t *result = case_of(run_truestack("run '%s' -u hotspot", path), NULL, NULL, NULL);
     assert_int_equal(verdict_count(result, "exact"), 1);
+    return scenario;
+}
+
+static const char *compare_with_jhsdb(const char *flags)
+{
+    const char *scenario = import_core(jvms, flags);
+    struct outcome jstack = run_shell("'%s/bin/jhsdb' jstack --exe '%s/bin/java' --core '%s'",
+                                      jvms->home, jvms->home, scratch_path("core"));
+    assert_status(jstack, 0);
+    assert_contains(jstack.out, "(Compiled frame [deoptimized])");
+    struct text theirs = {0};
+    add_jstack_frames(&theirs, jstack.out);
+    assert_same_frames(&theirs, scenario, true);
     return scenario;
 }
 
@@ -85,6 +105,37 @@ static void the_walker_lists_what_jhsdb_lists_under_c1(void **state)
 {
     assert_contains(compare_with_jhsdb("-XX:TieredStopAtLevel=1 -XX:+PreserveFramePointer"),
                     "compiler: c1");
+}
+
+/** The jhsdb of these builds cannot read their cores. */
+static void in_a_later_jdks_core_the_walker_lists_what_the_vm_listed(void **state)
+{
+    for (const struct jvm *jvm = jvms + 1; jvm < jvms + JVM_COUNT; jvm++) {
+        if (jvm->is_foreign)
+            continue;
+        const char *scenario = import_core(jvm, "-Djdk.reflect.useNativeAccessorOnly=true");
+        assert_contains(scenario, "compiler: c2");
+        struct text theirs = {0};
+        add_own_frames(&theirs, read_whole_file(scratch_path("jstack"), NULL));
+        assert_same_frames(&theirs, scenario, false);
+    }
+}
+
+static void raw_pointers_lead_to_libjvm_the_thread_and_the_code_as_it_is_now(void **state)
+{
+    const char *plugin = scratch_path("pointers.so");
+    allow_commands(SECONDS_ALLOWED);
+    assert_status(run_shell("cc -shared -fPIC -D_GNU_SOURCE -I include "
+                            "tests/programs/jvm_pointers_plugin.c -o '%s'",
+                            plugin),
+                  0);
+    struct outcome run = run_shell("cd '%s' && " TRUESTACK " run %s --from Sum.main --thread main "
+                                   "--module generated --stop first -u '%s' -- -Xint -cp . Sum",
+                                   compile_java("Sum"), jvm_command(jvms), plugin);
+    assert_contains(run.out, "stops: thread found, code found");
+    assert_null(strstr(run.out, " lost, code"));
+    assert_null(strstr(run.out, "code lost"));
+    assert_null(strstr(run.out, "(crash)"));
 }
 
 /** An entry of gHotSpotVMStructs, and one of gHotSpotVMTypes. */
@@ -130,7 +181,7 @@ static void check_type(const struct real_type *real, const struct hotspot_type *
 
 static void every_field_and_type_that_the_guest_publishes_is_in_libjvm_too(void **state)
 {
-    void *libjvm = dlopen(JDK "/lib/server/libjvm.so", RTLD_NOW);
+    void *libjvm = dlopen(formatted("%s/lib/server/libjvm.so", jvms->home), RTLD_NOW);
     assert_non_null(libjvm);
     const struct real_field *const *fields = dlsym(libjvm, "gHotSpotVMStructs");
     const struct real_type *const *types = dlsym(libjvm, "gHotSpotVMTypes");
@@ -145,6 +196,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_walker_lists_what_jhsdb_lists_under_c2_and_the_code_is_the_models),
         cmocka_unit_test(the_walker_lists_what_jhsdb_lists_under_c1),
+        cmocka_unit_test(in_a_later_jdks_core_the_walker_lists_what_the_vm_listed),
+        cmocka_unit_test(raw_pointers_lead_to_libjvm_the_thread_and_the_code_as_it_is_now),
         cmocka_unit_test(every_field_and_type_that_the_guest_publishes_is_in_libjvm_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

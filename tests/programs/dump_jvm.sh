@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: dump_jvm.sh JDK FOLDER [FLAG]...
-# Runs Stopped.java until it sleeps. Leaves FOLDER/core, and its main thread's id in FOLDER/thread.
+# Runs Stopped.java until it sleeps. Leaves FOLDER/core, its main thread's id in FOLDER/thread,
+# and the VM's own list of its frames in FOLDER/jstack.
 set -eu
 jdk=$1 folder=$2
 shift 2
@@ -19,6 +20,6 @@ read -r _ <"$folder/said"
 thread=$(find "/proc/$pid/task" -mindepth 2 -maxdepth 2 -name comm ! -path "*/task/$pid/*" \
     -exec grep -lx java {} + | cut -d/ -f5)
 echo "$thread" >"$folder/thread"
-until "$jdk/bin/jstack" "$pid" | grep -q 'Thread.sleep(.*Native Method'; do sleep 1; done
+until "$jdk/bin/jstack" "$pid" | tee "$folder/jstack" | grep 'Thread.sleep.*Native Method' >/dev/null; do sleep 1; done
 gcore -o "$folder/core" "$pid" >"$folder/gcore.log" 2>&1
 mv "$folder/core.$pid" "$folder/core"
