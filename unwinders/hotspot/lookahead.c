@@ -185,6 +185,20 @@ static void clobber(struct hs_walk *walk, struct hs_path *path, uint64_t registe
         path->registers[__builtin_ctzll(registers)] = new_unknown(walk);
 }
 
+static void execute(struct hs_walk *walk, struct hs_path *path,
+                    const struct hs_instruction *instruction)
+{
+    for (size_t i = 0; i < instruction->effect_count; i++)
+        apply(walk, path, &instruction->effects[i]);
+    clobber(walk, path, instruction->clobbers);
+}
+
+static bool is_direct(const struct hs_instruction *instruction)
+{
+    return instruction->target.base == HS_ZERO &&
+           (instruction->flow == HS_JUMP || instruction->flow == HS_BRANCH);
+}
+
 /** Leaves the other side of each branch in `untried`. */
 static bool try_path(struct hs_walk *walk, struct hs_path *path, hs_observer *observe,
                      void *context)
@@ -194,9 +208,7 @@ static bool try_path(struct hs_walk *walk, struct hs_path *path, hs_observer *ob
     while (++lookahead->step_count < STEP_LIMIT && (instruction = fetch(walk, path->pc))) {
         enum hs_flow flow = instruction->flow;
         uint64_t next = path->pc + instruction->size;
-        for (size_t i = 0; i < instruction->effect_count; i++)
-            apply(walk, path, &instruction->effects[i]);
-        clobber(walk, path, instruction->clobbers);
+        execute(walk, path, instruction);
         if (flow == HS_NEXT) {
             path->pc = next;
             continue;
@@ -205,12 +217,14 @@ static bool try_path(struct hs_walk *walk, struct hs_path *path, hs_observer *ob
             return false;
 
         struct hs_term target = evaluate(walk, path, instruction->target);
-        bool is_direct =
-            instruction->target.base == HS_ZERO && (flow == HS_JUMP || flow == HS_BRANCH);
+        // The condition that guards a jump to 0 must lead the other way.
+        if (flow == HS_JUMP && !target.unknown && target.offset == 0)
+            return false;
         bool is_in_range =
             !target.unknown && target.offset >= lookahead->begin && target.offset < lookahead->end;
-        enum hs_sighting sighting =
-            is_direct && is_in_range ? HS_GO_ON : observe(context, path, instruction, target);
+        enum hs_sighting sighting = is_in_range && is_direct(instruction)
+                                        ? HS_GO_ON
+                                        : observe(context, path, instruction, target);
         if (sighting == HS_FOUND || (sighting == HS_DEAD_END && flow != HS_BRANCH))
             return sighting == HS_FOUND;
         if (flow == HS_BRANCH && is_in_range) {

@@ -2,9 +2,9 @@
  * HotSpot's frames on SPARC v9, as JDK 7 and 8 made them. Frame sizes play no part: all that
  * matters is whether the frame has opened its window, and where it keeps its sender's sp.
  */
-#include "hotspot/excerpt.h"
 #include "hotspot/frame.h"
 #include "hotspot/scopes.h"
+#include "support/endian.h"
 
 #define WHOLE UINT32_MAX
 /** save %sp, anything, %sp */
@@ -33,6 +33,8 @@ enum {
     BIAS = 2047,
     RETURN_OFFSET = 8,
     CALL_STUB_REACH = 96,
+    INSTRUCTION_SIZE = 4,
+    PROLOGUE_LIMIT = 1024,
     /** So many native frames may lie between an anchor and the frame that it is read from. */
     WINDOW_LIMIT = 1 << 16,
 };
@@ -77,12 +79,13 @@ static void leave_without_window(struct hs_walk *walk, const struct hs_frame *fr
 static bool has_passed(struct hs_walk *walk, const struct hs_frame *frame, uint64_t start,
                        uint32_t instruction, uint32_t mask)
 {
-    struct hs_excerpt code;
-    hs_read_excerpt(&walk->guest, &code, start, frame->blob.code_end);
-    uint64_t found = hs_find_instruction(&code, start, instruction, mask);
-    if (found == UINT64_MAX)
-        hs_cannot_tell(walk, frame);
-    return frame->state.pc > found;
+    uint64_t end = frame->blob.code_end;
+    for (uint64_t at = start; at < end && at - start < PROLOGUE_LIMIT; at += INSTRUCTION_SIZE) {
+        if (((uint32_t)hs_int(&walk->guest, at) & mask) == instruction)
+            return frame->state.pc > at;
+    }
+    hs_cannot_tell(walk, frame);
+    return false;
 }
 
 /** Every return is a `ret` with the `restore` in its delay slot, so only prologues lack one. */
@@ -225,7 +228,7 @@ static void follow_anchor(struct hs_walk *walk, const struct hs_frame *frame, ui
 const struct hs_arch hs_sparcv9 = {
     .name = "sparcv9",
     .bcp_register = L1_BCP,
-    .quiet_deopt_bytes = 5 * HS_INSTRUCTION_SIZE,
+    .quiet_deopt_bytes = 5 * INSTRUCTION_SIZE,
     .register_count = REGISTER_COUNT,
     .anchor_is_only_sp = true,
     .read_activation = read_activation,
