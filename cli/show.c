@@ -71,6 +71,9 @@ static void answered(void *context, const struct stop *stop, const struct answer
         if (answer->ending == TRUESTACK_GAVE_UP && answer->reason[0])
             text_add(&text, "   It gave up: %s.\n", answer->reason);
     }
+    if (answer->own_frames[0])
+        text_add(&text, "   its own frames, which came first and are dropped: %s\n",
+                 answer->own_frames);
     if (!is_listed) {
         text_add(&text, "   its reads, where S is the sp of #0:\n");
         list_reads(&text, input, anchor);

@@ -20,11 +20,15 @@ PAGE = DOCS / "findings.md"
 PROGRAMS = ["alloca", "dispatch", "dispatch_signed", "noreturn", "realign", "registers"]
 SCENARIOS = ["shapes/every-shape.yaml", "calls/noreturn-after-neighbour.yaml",
              "layout/libraries.yaml", "signals/fault-in-leaf.yaml", "damage/smashed-return.yaml"]
-# It takes too long to start for the programs.
-SCENARIOS_ONLY = ["lldb"]
+# These take too long for the programs.
+SCENARIOS_ONLY = ("lldb", "glibc", "libunwind:local", "llvm-libunwind")
 
 # Newer versions than Debian 12's default, which `ci/test --long` unpacks into BUILD/newest.
 NEWEST = ["lldb:lldb-22"]
+# The folders in BUILD/newest/shipped, which stand for the system's copies of their unwinders.
+SHIPPED = {"glibc-2.39": "glibc",
+           "libunwind-1.6.2": "libunwind:local", "libunwind-1.8.3": "libunwind:local",
+           "llvm-libunwind-14": "llvm-libunwind", "llvm-libunwind-22": "llvm-libunwind"}
 
 Case = dict[str, Any]
 
@@ -32,7 +36,12 @@ Case = dict[str, Any]
 def real_unwinders(truestack: Path) -> list[str]:
     """An adapter states its library's version; our own walkers have none."""
     listing = output_of(truestack, "list").split("unwinders:\n")[1].split("tags:\n")[0]
-    return sorted(re.findall(r"^  (\S+) .* \([^()]*\d[^()]*\)(?: \[.*\])?$", listing, re.M) + NEWEST)
+    names = re.findall(r"^  (\S+) .* \([^()]*\d[^()]*\)(?: \[.*\])?$", listing, re.M)
+    return sorted((set(names) - {"libunwind:local", "llvm-libunwind"}) | {*NEWEST, *SHIPPED})
+
+
+def label_of(name: str, build: Path) -> str:
+    return f"{SHIPPED[name]}:{build}/newest/shipped/{name}" if name in SHIPPED else name
 
 
 def baseline_of(unwinder: str) -> Path:
@@ -74,6 +83,7 @@ def table_of(title: str, cases: list[Case]) -> str:
     for label in sorted({case["unwinder"] for case in cases}):
         own = [case for case in cases if case["unwinder"] == label]
         name = label.partition(":")[0] if label in NEWEST else label
+        name = SHIPPED.get(Path(label).name, name)
         rows.append([f"`{name}` {own[0]['version']}",
                      *(cell_of([case for case in own if target_of(case) == target])
                        for target in targets)])
@@ -108,9 +118,10 @@ def main() -> int:
     status = 0
     with tempfile.TemporaryDirectory() as folder:
         for name in names:
-            inputs = scenarios if name.partition(":")[0] in SCENARIOS_ONLY else programs + scenarios
+            label = label_of(name, options.build)
+            inputs = scenarios if label.startswith(SCENARIOS_ONLY) else programs + scenarios
             report = Path(folder, baseline_of(name).stem)
-            command = [str(truestack), "run", *inputs, "-u", name, "--json", str(report),
+            command = [str(truestack), "run", *inputs, "-u", label, "--json", str(report),
                        "--baseline", str(baseline_of(name)),
                        *(["--update-baseline"] if options.update else [])]
             status = subprocess.run(command, check=False).returncode or status

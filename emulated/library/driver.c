@@ -56,8 +56,11 @@ static struct launch plan_launch(struct driver *driver)
     file_system_deinit(&files);
 
     driver->preload = driver->library.is_linked ? LINKED_PATH : path;
+    // As in a program that is linked with it, libgcc comes before glibc.
     const char *const environment[] = {
-        arena_format(arena, "LD_PRELOAD=%s", driver->preload),
+        arena_format(arena, "LD_PRELOAD=%s%s",
+                     linkage_is_glibc(&driver->library.linkage) ? "libgcc_s.so.1:" : "",
+                     driver->preload),
         arena_format(arena, "LD_LIBRARY_PATH=%s", path_beside(arena, path, ".")),
         "LD_BIND_NOW=1",
         NULL,
@@ -98,8 +101,7 @@ static bool run_loader(struct driver *driver, struct error *error)
     if (!driver->exchange || !map_data(driver, signal_stack_start, STACK_SIZE + ROOM_ABOVE_FRAME))
         return FAIL(error, "there is no room for its stack");
     file_system_lend(&process->files, LINKED_PATH, linkage->file, linkage->file_size);
-    DRIVER_SET(driver, needs_first_call,
-               linkage_definition(linkage, "gnu_get_libc_version") != NULL);
+    DRIVER_SET(driver, needs_first_call, linkage_is_glibc(linkage));
     process->engine.instruction_limit = START_INSTRUCTION_LIMIT;
     return process_run_to(process, DRIVER_EXIT, error) || refuse_library(driver, error);
 }

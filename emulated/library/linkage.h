@@ -69,3 +69,8 @@ void linkage_deinit(struct linkage *linkage);
 const struct linkage_symbol *linkage_definition(const struct linkage *linkage, const char *name);
 
 bool linkage_imports(const struct linkage *linkage, const char *name);
+
+static inline bool linkage_is_glibc(const struct linkage *linkage)
+{
+    return linkage_definition(linkage, "gnu_get_libc_version") != NULL;
+}

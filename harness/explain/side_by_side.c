@@ -121,10 +121,6 @@ void list_side_by_side(struct text *text, const struct judge_input *truth,
     }
     lay_out(text, &table);
     for (size_t i = 0; i < count; i++)
-        if (columns[i].input.answer->own_frames[0])
-            text_add(text, "%*s%s began with these frames of its own, which are dropped: %s\n",
-                     INDENT, "", columns[i].label, columns[i].input.answer->own_frames);
-    for (size_t i = 0; i < count; i++)
         answer_rows_deinit(&rows[i]);
     free(rows);
     free(next);

@@ -52,10 +52,10 @@ static const char *file_for(struct arena *arena, const struct source *source,
 {
     if (is_one_file(source))
         return source->path;
-    if (source->system)
-        return system_unwinder_file(source->system, arena, source->path, arch);
     const char *path = arena_format(arena, "%s/%s.so", source->path, arch->name);
-    return access(path, F_OK) == 0 ? path : NULL;
+    if (*source->path && access(path, F_OK) == 0)
+        return path;
+    return source->system ? system_unwinder_file(source->system, arena, source->path, arch) : NULL;
 }
 
 bool guest_unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *label,
@@ -218,9 +218,8 @@ static void note_library(struct survey *survey, const char *path, const struct l
         survey->gives_registers = true;
     }
     survey->gives_registers &= entry_point_gives_registers(entry);
-    // glibc defines these itself.
     survey->reads_tables |=
-        linkage_definition(linkage, "gnu_get_libc_version") || entry_point_gives_registers(entry) ||
+        linkage_is_glibc(linkage) || entry_point_gives_registers(entry) ||
         imports_any(linkage, "_dl_find_object dl_iterate_phdr _Unwind_Backtrace backtrace");
     survey->probes |=
         imports_any(linkage, "mincore msync process_vm_readv sigprocmask syscall write");
@@ -272,9 +271,10 @@ static void write_texts(struct declaration *texts, struct survey *survey,
 {
     const struct source *source = &survey->source;
     const char *version =
-        source->system ? survey->version
-                       : file_first_line(&survey->arena,
-                                         arena_format(&survey->arena, "%s/version", source->path));
+        *source->path ? file_first_line(&survey->arena,
+                                        arena_format(&survey->arena, "%s/version", source->path))
+                      : NULL;
+    version = version ? version : survey->version;
     snprintf(texts->name, sizeof texts->name, "%s",
              source->system ? source->system->name : survey->function);
     snprintf(texts->version, sizeof texts->version, "%s", version ? version : "");

@@ -8,8 +8,8 @@
 #define GUEST_EXTENSION ".guest"
 
 /**
- * Fills in `unwinder` from "guest:PATH" or "guest:PATH:FUNCTION". PATH is a shared or relocatable
- * object, or a folder with an ARCH.so for each architecture.
+ * Fills in `unwinder` from "guest:PATH" or "guest:PATH:FUNCTION". PATH is a library, an object,
+ * an archive, or a folder with an ARCH.so for each architecture.
  */
 bool guest_unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *label,
                          struct error *error);

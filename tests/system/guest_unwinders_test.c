@@ -128,6 +128,71 @@ static void an_abort_an_endless_loop_and_an_error_each_get_their_verdict(void **
     assert_int_equal(verdict_count(run_own(1, "quitter", "--max-stops 2"), "gave_up"), 2);
 }
 
+static json_t *run_ordinary(size_t target, const char *scenario, const char *function)
+{
+    static const char *paths[GLIBC_TARGET_COUNT];
+    if (!paths[target])
+        paths[target] = cross_build(&cross_targets[target], "ordinary_unwinder.c",
+                                    "-shared -fPIC -lc", "ordinary.so");
+    return case_of(run_truestack("run %s -u 'guest:%s:%s' --arch %s", scenario, paths[target],
+                                 function, cross_targets[target].arch),
+                   NULL, NULL, NULL);
+}
+
+static void the_real_c_library_works_and_tells_of_the_snapshot(void **state)
+{
+    for (size_t i = 0; i < GLIBC_TARGET_COUNT; i++)
+        assert_all_exact(run_ordinary(i, CHAIN " --max-stops 2", "inquirer"));
+}
+
+static void every_way_to_probe_an_address_sees_the_damage(void **state)
+{
+    const char *scenario = scratch_write("hidden.yaml", "functions:\n"
+                                                        "  main: {size: 9000, calls: inner}\n"
+                                                        "  inner: {}\n"
+                                                        "stop: inner.body\n"
+                                                        "damage: {unreadable: main.fp}\n");
+    for (size_t i = 0; i < GLIBC_TARGET_COUNT; i++) {
+        json_t *result = run_ordinary(i, scenario, "prober");
+        assert_string_equal(string_at(result, "status"), "pass");
+        assert_int_equal(verdict_count(result, "gave_up"), number_at(result, "stops"));
+    }
+}
+
+static void an_import_that_cannot_be_met_is_one_error(void **state)
+{
+    struct outcome outcome =
+        run_shell(TRUESTACK " run scenarios/basics -u 'guest:%s:twice'",
+                  cross_build(&cross_targets[0], "library.c", "-shared -fPIC", "needy.so"));
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "needy.so: undefined symbol: imported");
+    assert_lacks(strchr(outcome.err, '\n'), "imported");
+}
+
+static void glibc_and_libgcc_s_need_no_wrapper_and_the_second_gives_registers(void **state)
+{
+    const char *stops = "scenarios/basics/saved-registers.yaml --max-stops 12";
+    struct run glibc = run_truestack("run %s -u glibc", stops);
+    for (size_t i = 0; i < CROSS_TARGET_COUNT; i++) {
+        const char *arch = cross_targets[i].arch;
+        assert_all_exact(case_of(glibc, NULL, arch, NULL));
+        struct run run = run_truestack("run %s --expect full --arch %s -u guest:%s", stops, arch,
+                                       cross_library(&cross_targets[i], "libgcc_s.so.1"));
+        assert_all_exact(case_of(run, NULL, NULL, NULL));
+        assert_contains(run.outcome.out, "judged [pc sp registers]");
+    }
+}
+
+static void show_names_the_frames_that_are_dropped(void **state)
+{
+    struct outcome outcome =
+        run_shell(TRUESTACK " show scenarios/basics/three-frames.yaml --arch x86_64 --stop "
+                            "parse+0x1 -u libunwind:local");
+    assert_contains(outcome.out, "libunwind:local: exact");
+    assert_contains(outcome.out, "are dropped: truestack_handler+0x");
+    assert_contains(outcome.out, ", sigreturn\n");
+}
+
 static void a_missing_file_or_function_is_named(void **state)
 {
     struct outcome no_file = run_shell(TRUESTACK " run " CHAIN " -u guest:nowhere.so");
@@ -168,6 +233,11 @@ int main(void)
         cmocka_unit_test(what_it_writes_is_seen_by_that_walk_alone),
         cmocka_unit_test(a_crash_costs_one_stop_and_leaves_no_lock_held),
         cmocka_unit_test(an_abort_an_endless_loop_and_an_error_each_get_their_verdict),
+        cmocka_unit_test(the_real_c_library_works_and_tells_of_the_snapshot),
+        cmocka_unit_test(every_way_to_probe_an_address_sees_the_damage),
+        cmocka_unit_test(an_import_that_cannot_be_met_is_one_error),
+        cmocka_unit_test(glibc_and_libgcc_s_need_no_wrapper_and_the_second_gives_registers),
+        cmocka_unit_test(show_names_the_frames_that_are_dropped),
         cmocka_unit_test(a_missing_file_or_function_is_named),
         cmocka_unit_test(an_architecture_that_was_not_built_names_its_package),
     };

@@ -36,12 +36,16 @@ function(truestack_guest_code arch triple)
     set(libgcc_versions ${libgcc_versions} ${version} PARENT_SCOPE)
     set(driver ${driver_folder}/${arch})
     truestack_guest_file(${driver} ${compiler} ${ARGN} -I${PROJECT_SOURCE_DIR} driver.c interposed.c
-                         -fno-omit-frame-pointer -pie -rdynamic -Wl,-e,truestack_start -l:libc.so.6)
+                         -fno-omit-frame-pointer -pie -rdynamic -Wl,-e,truestack_start
+                         ${driver_needs_${arch}} -l:libc.so.6)
     truestack_guest_file(${libgcc_folder}/${arch}.so ${compiler} ${ARGN} -shared libgcc.c
                          -lgcc_eh -lgcc)
     add_custom_target(truestack_guest_code_${arch} DEPENDS ${driver} ${libgcc_folder}/${arch}.so)
     add_dependencies(truestack_unwinders truestack_guest_code_${arch})
 endfunction()
+
+# Its glibc has an _Unwind_Find_FDE() that would never see the snapshot's modules.
+set(driver_needs_sparcv9 -Wl,--no-as-needed -l:libgcc_s.so.1)
 
 truestack_guest_code(x86_64 x86_64-linux-gnu)
 truestack_guest_code(aarch64 aarch64-linux-gnu)

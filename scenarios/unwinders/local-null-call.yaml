@@ -1,0 +1,15 @@
+about: A signal interrupts a call through a null pointer.
+arch: x86_64
+functions:
+  main: {calls: f}
+  f:    {asm: "push %rax; .cfi_def_cfa_offset 16; xor %eax, %eax; call *%rax"}
+stop: fault
+known:
+  - {in: sub_0, blame: missing, why: No table covers address 0.}
+  - {in: sub_0, unwinder: [libunwind, libunwind:cached], diagnosis: wrong register}
+  - in: sub_0
+    unwinder: libunwind:local
+    diagnosis: stopped early
+    why: >-
+      After a call through a null pointer, the local walk ends at the trampoline (new in 1.8.3).
+      apply_reg_state() takes a pc of 0 for the root, even out of a signal frame.

@@ -1,0 +1,131 @@
+/* glibc, libunwind and LLVM's libunwind as they ship, in the folders that ci/test makes. */
+#include "helpers/report.h"
+
+#include <glob.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SHIPPED BUILD_DIR "/newest/shipped/"
+#define LLVM_14 "llvm-libunwind:" SHIPPED "llvm-libunwind-14"
+#define LLVM_22 "llvm-libunwind:" SHIPPED "llvm-libunwind-22"
+#define LIBUNWIND_OLD "libunwind:local:" SHIPPED "libunwind-1.6.2"
+#define LIBUNWIND_NEW "libunwind:local:" SHIPPED "libunwind-1.8.3"
+
+static void assert_all_pass(struct run run, size_t least_count)
+{
+    assert_status(run.outcome, 0);
+    size_t count = 0;
+    json_t *cases = json_object_get(run.json, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        count += strcmp(string_at(json_array_get(cases, i), "status"), "pass") == 0;
+    assert_true(count >= least_count);
+}
+
+static void each_passes_the_basic_scenarios_but_llvms_only_at_calls(void **state)
+{
+    const char *basics = "scenarios/basics --arch x86_64 --arch aarch64";
+    assert_all_pass(run_truestack("run %s -u glibc -u " LIBUNWIND_OLD, basics), 24);
+    assert_all_pass(run_truestack("run scenarios/basics/stop-at-calls.yaml -u " LLVM_14), 2);
+    assert_all_pass(run_truestack("run scenarios/basics/stop-at-calls.yaml -u " LLVM_22), 2);
+}
+
+static void each_fault_shows_and_is_in_the_newest_just_if_its_entry_says_so(void **state)
+{
+    glob_t found;
+    assert_int_equal(glob("scenarios/unwinders/{llvm,local}-*.yaml", GLOB_BRACE, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i];
+        const char *text = read_whole_file(path, NULL);
+        bool is_llvms = strstr(path, "/llvm-");
+        const char *const labels[] = {is_llvms ? LLVM_14 : LIBUNWIND_OLD,
+                                      is_llvms ? LLVM_22 : LIBUNWIND_NEW};
+        const bool is_there[] = {!strstr(text, "(new in "), !strstr(text, "(gone in ")};
+        for (size_t j = 0; j < COUNT_OF(labels); j++) {
+            json_t *result =
+                case_of(run_truestack("run %s -u %s", path, labels[j]), NULL, NULL, NULL);
+            assert_int_equal(strcmp(string_at(result, "status"), "xfail") == 0, is_there[j]);
+            assert_string_not_equal(string_at(result, "status"), "fail");
+        }
+    }
+    globfree(&found);
+}
+
+/** From `show`: the frames that an unwinder reported, as far as they are in the program. */
+static const char *frames_shown(const char *shown, const char *label)
+{
+    const char *frames = "";
+    const char *row = strstr(shown, formatted("\n%s: ", label));
+    assert_non_null(row);
+    for (int i = 0; i < 3; i++) {
+        char truth[100];
+        char reported[100];
+        row = strstr(row, formatted("   #%d ", i));
+        assert_true(row && sscanf(row, " #%*d %99s %*s %99s", truth, reported) == 2);
+        const char *frame = strcmp(reported, "same") == 0 ? truth : reported;
+        if (!strchr(frame, '+') || strstr(frame, "libc"))
+            break;
+        frames = formatted("%s%s ", frames, frame);
+    }
+    return frames;
+}
+
+static void compare_with_real_handlers(const char *arch, const char *runner, const char *libunwind)
+{
+    const char *program = scratch_path(arch);
+    assert_status(
+        run_shell("%s-linux-gnu-gcc -O2 -rdynamic -o %s tests/programs/interrupts_itself.c", arch,
+                  program),
+        0);
+    const char *const labels[] = {"glibc", LLVM_14, LIBUNWIND_OLD};
+    const char *const files[] = {"libc.so.6", formatted(SHIPPED "llvm-libunwind-14/%s.so", arch),
+                                 formatted(SHIPPED "libunwind-1.6.2/%s.so", arch)};
+    const char *const names[] = {"", "unw_getcontext unw_ -1", libunwind};
+    // The prologue and the epilogue.
+    const char *offsets =
+        run_shell(
+            "%s-linux-gnu-objdump --no-show-raw-insn --prefix-addresses --disassemble=middle %s | "
+            "grep -o '^[0-9a-f]* <middle+0x[0-9a-f]*' | cut -d+ -f2 >%s.offsets; "
+            "head -4 %s.offsets; tail -2 %s.offsets",
+            arch, program, program, program, program)
+            .out;
+    size_t short_count = 0;
+    char offset[20];
+    for (int length = 0; sscanf(offsets, "%19s%n", offset, &length) == 1; offsets += length) {
+        const char *shown = run_shell(TRUESTACK " show %s --stop middle+%s -u %s -u %s -u %s",
+                                      program, offset, labels[0], labels[1], labels[2])
+                                .out;
+        for (size_t i = 0; i < COUNT_OF(labels); i++) {
+            struct outcome real =
+                run_shell("LD_LIBRARY_PATH=$(dirname $(realpath %s)) %s %s %s %s %s", files[i],
+                          runner, program, files[i], offset, names[i]);
+            assert_status(real, 0);
+            assert_string_equal(frames_shown(shown, labels[i]), real.out);
+            short_count += !strstr(real.out, "outer");
+        }
+    }
+    // LLVM's takes the row before the instruction, so wrong answers were compared too.
+    assert_true(short_count > 0);
+}
+
+static void answers_equal_those_from_a_real_handler_natively(void **state)
+{
+    compare_with_real_handlers("x86_64", "", "_Ux86_64_getcontext _ULx86_64_ 16");
+}
+
+static void answers_equal_those_from_a_real_handler_under_qemu(void **state)
+{
+    compare_with_real_handlers("aarch64", "qemu-aarch64 -L /usr/aarch64-linux-gnu",
+                               "getcontext _ULaarch64_ 30");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_passes_the_basic_scenarios_but_llvms_only_at_calls),
+        cmocka_unit_test(each_fault_shows_and_is_in_the_newest_just_if_its_entry_says_so),
+        cmocka_unit_test(answers_equal_those_from_a_real_handler_natively),
+        cmocka_unit_test(answers_equal_those_from_a_real_handler_under_qemu),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
