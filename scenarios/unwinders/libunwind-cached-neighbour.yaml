@@ -7,7 +7,7 @@ functions:
 stop: die+0
 known:
   - in: fail
-    unwinder: libunwind:cached
+    unwinder: [libunwind:cached, libunwind:local]
     verdict: wrong
     blame: unwinder
     why: >-

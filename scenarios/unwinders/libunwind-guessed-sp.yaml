@@ -9,7 +9,7 @@ known:
   - {in: middle, blame: missing, diagnosis: stopped early, why: No table covers it.}
   - {in: middle, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
   - in: middle
-    unwinder: [libunwind, libunwind:cached]
+    unwinder: [libunwind, libunwind:cached, libunwind:local]
     diagnosis: wrong sp
     why: Following rbp, it adds 16 to the old sp, where the caller's sp is rbp + 16. See unw_step().
   - in: middle

@@ -8,7 +8,7 @@ known:
   - {in: sub_0, blame: missing, diagnosis: stopped early, why: No table covers address 0.}
   - {in: sub_0, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
   - in: sub_0
-    unwinder: [libunwind, libunwind:cached]
+    unwinder: [libunwind, libunwind:cached, libunwind:local]
     diagnosis: wrong register
     why: >-
       It finds the caller of a null pointer, and takes rbp for where rbp is saved. This is its

@@ -6,7 +6,7 @@ stop: main+0
 expect: safe
 known:
   in: main
-  unwinder: [libunwind, libunwind:cached]
+  unwinder: [libunwind, libunwind:cached, libunwind:local]
   verdict: crash
   why: >-
     A register number out of range in DW_CFA_register crashes it. apply_reg_state() uses the second

@@ -8,7 +8,7 @@ damage: {set: inner.frame_pointer, to: inner.fp}
 stop: inner+4
 known:
   - in: main
-    unwinder: [libunwind, libunwind:cached, libdw, libdw:inlined]
+    unwinder: [libunwind, libunwind:cached, libunwind:local, libdw, libdw:inlined]
     diagnosis: loop
     why: >-
       It follows a cycle of two frames for ever. libunwind compares a frame only with the one just

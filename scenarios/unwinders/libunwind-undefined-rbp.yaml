@@ -6,7 +6,7 @@ functions:
   die:    {asm: "xor %ebp, %ebp; .cfi_undefined %rbp; xor %edi, %edi; mov $231, %eax; syscall"}
 known:
   - in: die
-    unwinder: [libunwind, libunwind:cached]
+    unwinder: [libunwind, libunwind:cached, libunwind:local]
     verdict: cut_short
     blame: unwinder
     why: >-

@@ -9,7 +9,7 @@ functions:
       ret
 known:
   - in: f
-    unwinder: [libunwind, libunwind:cached]
+    unwinder: [libunwind, libunwind:cached, libunwind:local]
     diagnosis: wrong register
     blame: unwinder
     why: >-

@@ -9,7 +9,6 @@ known:
   - {in: sub_0, unwinder: [libunwind, libunwind:cached], diagnosis: wrong register}
   - in: sub_0
     unwinder: libunwind:local
-    diagnosis: stopped early
     why: >-
-      After a call through a null pointer, the local walk ends at the trampoline (new in 1.8.3).
+      After a call through a null pointer, the local walk ends at the trampoline (not in 1.6.2; new by 1.8.3).
       apply_reg_state() takes a pc of 0 for the root, even out of a signal frame.

@@ -1,7 +1,6 @@
 /* glibc, libunwind and LLVM's libunwind as they ship, in the folders that ci/test makes. */
 #include "helpers/report.h"
 
-#include <glob.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -30,25 +29,43 @@ static void each_passes_the_basic_scenarios_but_llvms_only_at_calls(void **state
     assert_all_pass(run_truestack("run scenarios/basics/stop-at-calls.yaml -u " LLVM_22), 2);
 }
 
-static void each_fault_shows_and_is_in_the_newest_just_if_its_entry_says_so(void **state)
+static json_t *case_for(const char *scenario, const char *label)
 {
-    glob_t found;
-    assert_int_equal(glob("scenarios/unwinders/{llvm,local}-*.yaml", GLOB_BRACE, NULL, &found), 0);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        const char *path = found.gl_pathv[i];
-        const char *text = read_whole_file(path, NULL);
-        bool is_llvms = strstr(path, "/llvm-");
-        const char *const labels[] = {is_llvms ? LLVM_14 : LIBUNWIND_OLD,
-                                      is_llvms ? LLVM_22 : LIBUNWIND_NEW};
-        const bool is_there[] = {!strstr(text, "(new in "), !strstr(text, "(gone in ")};
-        for (size_t j = 0; j < COUNT_OF(labels); j++) {
-            json_t *result =
-                case_of(run_truestack("run %s -u %s", path, labels[j]), NULL, NULL, NULL);
-            assert_int_equal(strcmp(string_at(result, "status"), "xfail") == 0, is_there[j]);
-            assert_string_not_equal(string_at(result, "status"), "fail");
-        }
+    return case_of(run_truestack("run scenarios/unwinders/%s.yaml -u %s", scenario, label), NULL,
+                   NULL, NULL);
+}
+
+static void llvms_faults_are_still_in_22(void **state)
+{
+    const char *const scenarios[] = {"llvm-row-before"};
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
+        assert_string_equal(string_at(case_for(scenarios[i], LLVM_14), "status"), "xfail");
+        assert_string_equal(string_at(case_for(scenarios[i], LLVM_22), "status"), "xfail");
     }
-    globfree(&found);
+}
+
+static void only_the_newer_libunwind_ends_at_the_trampoline_after_a_null_call(void **state)
+{
+    assert_null(find_finding(case_for("local-null-call", LIBUNWIND_OLD), NULL, "stopped early"));
+    json_t *finding = finding_of(case_for("local-null-call", LIBUNWIND_NEW), NULL, "stopped early");
+    assert_string_equal(string_at(finding, "blame"), "unwinder");
+}
+
+static void the_local_walker_has_libunwinds_faults_and_most_are_still_in_the_newest(void **state)
+{
+    const char *const scenarios[] = {"cached-neighbour", "register-number", "register-swap",
+                                     "two-frame-cycle",  "undefined-rbp",   "val-offset",
+                                     "guessed-sp"};
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
+        const char *name = formatted("libunwind-%s", scenarios[i]);
+        bool is_gone = strcmp(scenarios[i], "guessed-sp") == 0;
+        assert_int_not_equal(
+            json_array_size(json_object_get(case_for(name, LIBUNWIND_OLD), "findings")), 0);
+        json_t *newest = case_for(name, LIBUNWIND_NEW);
+        assert_int_equal(verdict_count(newest, "exact") + verdict_count(newest, "gave_up") ==
+                             number_at(newest, "stops"),
+                         is_gone);
+    }
 }
 
 /** From `show`: the frames that an unwinder reported, as far as they are in the program. */
@@ -123,7 +140,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_passes_the_basic_scenarios_but_llvms_only_at_calls),
-        cmocka_unit_test(each_fault_shows_and_is_in_the_newest_just_if_its_entry_says_so),
+        cmocka_unit_test(llvms_faults_are_still_in_22),
+        cmocka_unit_test(only_the_newer_libunwind_ends_at_the_trampoline_after_a_null_call),
+        cmocka_unit_test(the_local_walker_has_libunwinds_faults_and_most_are_still_in_the_newest),
         cmocka_unit_test(answers_equal_those_from_a_real_handler_natively),
         cmocka_unit_test(answers_equal_those_from_a_real_handler_under_qemu),
     };

@@ -1,0 +1,18 @@
+# Known failures, for `truestack run --baseline`. Give any entry a `why` or a `link`.
+format: 1
+known:
+  - {scenario: 'truestack::calls/noreturn-after-neighbour.yaml', arch: x86_64, unwinder: 'libunwind:local', in: fail, diagnosis: frame invented, verdict: wrong, blame: unwinder, pcs: 1, at: 13ccbdf9 17}
+  - {scenario: 'truestack::calls/noreturn-after-neighbour.yaml', arch: aarch64, unwinder: 'libunwind:local', in: fail, diagnosis: frame repeated, verdict: wrong, blame: unwinder, pcs: 1, at: 23261fdc 1c}
+  - {scenario: 'truestack::signals/fault-in-leaf.yaml', arch: aarch64, unwinder: 'libunwind:local', in: sigreturn, diagnosis: stopped early, verdict: cut_short, blame: unwinder, pcs: 1, at: 143f14b1 8}
+# What was judged, since less is a regression too. Updates rewrite this.
+judged:
+- unwinder: libunwind:local
+  arch: [x86_64, aarch64]
+  reads: eh_frame
+  reports: pc sp registers
+  scenarios:
+  - truestack::calls/noreturn-after-neighbour.yaml
+  - truestack::damage/smashed-return.yaml
+  - truestack::layout/libraries.yaml
+  - truestack::shapes/every-shape.yaml
+  - truestack::signals/fault-in-leaf.yaml
