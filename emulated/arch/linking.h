@@ -44,6 +44,8 @@ struct arch_linking {
     /** Thread-local variables end at the thread pointer, or else begin after a header there. */
     bool has_variables_below;
     uint32_t thread_header_size;
+    /** What __tls_get_addr() adds to an offset. */
+    uint32_t tls_offset_bias;
 
     /** Adds code that loads the call table's arguments and jumps to its target. Required. */
     void (*add_call_stub)(struct bytes *code);

@@ -178,7 +178,7 @@ uint8_t *image_add_region(struct image *image, const char *name, uint64_t start,
                           unsigned access)
 {
     uint8_t *bytes = arena_allocate(&image->arena, size, 1);
-    struct region region = {image->regions, name, start, size, access, bytes};
+    struct region region = {image->regions, name, start, size, access, bytes, NULL};
     image->regions = arena_copy(&image->arena, &region, sizeof region);
     return bytes;
 }

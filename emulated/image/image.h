@@ -49,7 +49,7 @@ struct extra_stack {
     uint64_t end;
 };
 
-/** Data that is mapped from the start, and is part of no module. */
+/** Data that is mapped from the start. */
 struct region {
     const struct region *next;
     const char *name;
@@ -58,6 +58,8 @@ struct region {
     /** A set of enum access. */
     unsigned access;
     const uint8_t *bytes;
+    /** NULL, or a module that `starts_unloaded` and of which this is a part. */
+    const struct module *module;
 };
 
 enum {
@@ -105,7 +107,8 @@ struct image {
     struct generated_code generated;
     const struct extra_stack *stacks;
     size_t stack_count;
-    const struct region *regions;
+    /** The newest is first. */
+    struct region *regions;
     struct imports imports;
     /** If not 0, the thread pointer starts with this value. */
     uint64_t thread_pointer;

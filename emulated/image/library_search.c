@@ -31,7 +31,7 @@ static uint64_t string_table_offset(Elf *elf, Elf_Data *dynamic, uint64_t otherw
 
 /** Returns false for a position-independent program. */
 static bool read_dynamic(Elf *elf, struct file_view file, const GElf_Phdr *header,
-                         struct text *folders)
+                         struct text *folders, struct text *needed)
 {
     Elf_Data *dynamic =
         elf_getdata_rawchunk(elf, (int64_t)header->p_offset, header->p_filesz, ELF_T_DYN);
@@ -47,6 +47,8 @@ static bool read_dynamic(Elf *elf, struct file_view file, const GElf_Phdr *heade
             text_add(folders, ":%s", string);
         else
             add_folder_of(folders, string);
+        if (!is_list && string)
+            text_add(needed, ":%s", string);
         is_program |= entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_PIE);
     }
     return !is_program;
@@ -59,13 +61,16 @@ struct library_search library_search_read(struct arena *arena, struct file_view 
     GElf_Ehdr file_header;
     GElf_Phdr header;
     struct text folders = {0};
+    struct text needed = {0};
     bool is_library = false;
     for (int i = 0; gelf_getehdr(elf, &file_header) && gelf_getphdr(elf, i, &header); i++) {
         if (header.p_type == PT_INTERP)
             add_folder_of(&folders, string_at(file, header.p_offset));
         if (header.p_type == PT_DYNAMIC)
-            is_library = read_dynamic(elf, file, &header, &folders) && file_header.e_type == ET_DYN;
+            is_library =
+                read_dynamic(elf, file, &header, &folders, &needed) && file_header.e_type == ET_DYN;
     }
     elf_end(elf);
-    return (struct library_search){is_library, arena_take_text(arena, &folders)};
+    return (struct library_search){is_library, arena_take_text(arena, &folders),
+                                   arena_take_text(arena, &needed)};
 }

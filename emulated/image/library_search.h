@@ -12,6 +12,8 @@ struct library_search {
      * by a path. Each follows a colon.
      */
     const char *folders;
+    /** Its DT_NEEDED, in the same way. */
+    const char *needed;
 };
 
 /** A file that is damaged, or not ELF, is no library and names no folders. */

@@ -25,3 +25,13 @@ bool relocate(struct library *library, struct error *error);
 
 /** Replaces each of the addresses, which are those of IFUNC resolvers, by what it returns. */
 bool run_resolvers(struct library *library, uint64_t *addresses, size_t count, struct error *error);
+
+/* dependencies.c */
+
+/** Sets the library's `dependencies`, if it needs any and they can be had. */
+void dependencies_load(struct library *library);
+void dependencies_unload(struct library *library);
+/** 0 unless one of them defines that import. */
+uint64_t dependencies_find(const struct library *library, const char *name);
+/** Adds their modules and memory, and gives the image their thread. There must be some. */
+bool dependencies_add_to_image(struct library *library, struct error *error);

@@ -1,10 +1,9 @@
 #include "emulated/library/driver.h"
 
 #include "emulated/engine/address_space.h"
+#include "emulated/library/preload.h"
 #include "emulated/linux/process_files.h"
-#include "emulated/linux/sysroot.h"
 #include "support/endian.h"
-#include "support/path.h"
 
 /** Where the guest finds what the linker has made of an object or an archive. */
 #define LINKED_PATH "/guest/linked/unwinder.so"
@@ -36,38 +35,16 @@ void driver_store(struct driver *driver, size_t offset, uint64_t word)
     store_word(driver->exchange + offset, WORD_SIZE, driver->image.arch->big_endian, word);
 }
 
-/**
- * To the file system the library is the program, so that it and what it needs can be read. Another
- * build of glibc works only with its own loader, which is taken if it lies beside the library.
- */
 static struct launch plan_launch(struct driver *driver)
 {
     struct arena *arena = &driver->image.arena;
-    struct launch launch = {.program = driver->library.path,
-                            .sysroot = default_sysroot(arena, driver->image.arch)};
-    struct file_system files;
-    file_system_init(&files, &launch);
-    file_system_working_folder(&files);
-    const char *path = arena_string(arena, inode_path(&files, files.program));
-    struct module *program = driver->image.modules;
-    const char *loader = path_beside(arena, path, basename(program->needs));
-    if (file_system_find(&files, loader))
-        program->needs = loader;
-    file_system_deinit(&files);
-
-    driver->preload = driver->library.is_linked ? LINKED_PATH : path;
+    struct preload preload = preload_plan(&driver->image, driver->library.path);
+    driver->preload = driver->library.is_linked ? LINKED_PATH : preload.path;
     // As in a program that is linked with it, libgcc comes before glibc.
-    const char *const environment[] = {
-        arena_format(arena, "LD_PRELOAD=%s%s",
-                     linkage_is_glibc(&driver->library.linkage) ? "libgcc_s.so.1:" : "",
-                     driver->preload),
-        arena_format(arena, "LD_LIBRARY_PATH=%s", path_beside(arena, path, ".")),
-        "LD_BIND_NOW=1",
-        NULL,
-    };
-    launch.environment =
-        (const char *const *)arena_copy(arena, (const void *)environment, sizeof environment);
-    return launch;
+    const char *before = linkage_is_glibc(&driver->library.linkage) ? "libgcc_s.so.1:" : "";
+    preload_set_environment(&preload, arena, arena_format(arena, "%s%s", before, driver->preload),
+                            "");
+    return preload.launch;
 }
 
 static uint8_t *map_data(struct driver *driver, uint64_t start, uint64_t size)
@@ -155,16 +132,13 @@ static void tell_registers(struct driver *driver)
 static void plan_call(struct driver *driver)
 {
     struct process *process = &driver->process;
-    struct engine *engine = &process->engine;
     const struct signal_action *action = &process->actions[GUEST_SIGPROF - 1];
-    uint32_t thread_register = engine->arch->thread_register;
     process->task->signals.stack =
         (struct extra_stack){"", signal_stack_start, signal_stack_start + STACK_SIZE};
     driver->call = (struct function_call){
         .signal = {GUEST_SIGPROF, action->handler, action->trampoline,
                    .stack = process->task->signals.stack},
-        .thread_pointer = thread_register == NO_REGISTER ? engine->thread->registers.thread_pointer
-                                                         : engine_register(engine, thread_register),
+        .thread_pointer = engine_thread_pointer(&process->engine),
         .exit_address = DRIVER_EXIT,
     };
 }

@@ -38,6 +38,7 @@ bool library_open_shared(struct library *library, const char *path, struct error
 
 void library_deinit(struct library *library)
 {
+    dependencies_unload(library);
     linkage_deinit(&library->linkage);
     free((void *)library->unbound.items);
     arena_deinit(&library->arena);
@@ -59,10 +60,13 @@ bool bind_to_nothing(struct library *library, const char *name, uint64_t *addres
 bool bind_import(struct library *library, size_t symbol, uint64_t *address, struct error *error)
 {
     const struct linkage_symbol *import = &library->linkage.symbols.items[symbol];
+    uint64_t real = dependencies_find(library, import->name);
     const struct symbol *given = image_symbol(library->image, import->name);
     uint64_t *binding = &library->bindings[symbol];
     bool ok = true;
-    if (given)
+    if (real)
+        *binding = real;
+    else if (given)
         *binding = given->address;
     else if (strcmp(import->name, "__stack_chk_guard") == 0)
         *binding = library->stack_guard;
@@ -139,8 +143,11 @@ bool library_load(struct library *library, struct image *image, uint64_t base, s
     library->base = base;
     library->stack_guard = base - LIBRARY_RESERVED_BELOW;
     forget_bindings(library);
+    dependencies_load(library);
     bool ok = (!library->linkage.is_object || replace_by_linked(library, error)) &&
-              add_module(library, error) && relocate(library, error);
+              add_module(library, error) &&
+              (!library->dependencies || dependencies_add_to_image(library, error)) &&
+              relocate(library, error);
     hand_over_imports(library);
     return ok;
 }

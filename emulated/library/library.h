@@ -1,8 +1,9 @@
 /*
- * A shared or relocatable object, loaded into an image without a dynamic linker.
+ * A shared or relocatable object, loaded into an image by a linker of our own.
  *
- * No constructor runs and no other library is loaded. An import is bound to a function of a module
- * that the image already has, or else to an address where nothing is mapped: see image_import_at().
+ * Its constructors do not run. An import is bound to a function of a module that the image already
+ * has, or to one of a real library, or else to an address where nothing is mapped: see
+ * image_import_at().
  */
 #pragma once
 
@@ -19,12 +20,15 @@ struct library {
     struct linkage linkage;
     /** The linkage is that of the linker's output. */
     bool is_linked;
+    /** Set it to the path of the binder's program, to have the libraries that it needs loaded. */
+    const char *binder;
     /** The rest is set by library_load(). */
     struct image *image;
     struct module *module;
 
     /* Private. */
     uint64_t base;
+    struct dependencies *dependencies;
     /** Added to an address that a user gives. */
     uint64_t address_bias;
     /** For each symbol, its address once it is known. */

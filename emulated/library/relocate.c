@@ -2,6 +2,7 @@
 #include "emulated/library/binding.h"
 
 #include "emulated/arch/linking.h"
+#include "emulated/library/binder_protocol.h"
 #include "emulated/synth/relocation.h"
 #include "support/endian.h"
 #include "support/random.h"
@@ -28,6 +29,8 @@ struct relocator {
     uint8_t *file;
     /** From the thread pointer to the first variable. */
     uint64_t tls_distance;
+    /** From the start of the first module's block, as __tls_get_addr() has it, to the same. */
+    uint64_t tls_offset;
     VECTOR(struct pending) pending;
     /** One for each that is pending. */
     VECTOR(uint64_t) resolvers;
@@ -99,6 +102,18 @@ static bool defer(struct relocator *relocator, const struct linkage_relocation *
     return true;
 }
 
+/** All variables count as the first module's. The linker may have filled in the offset after it. */
+static bool put_tls_module(const struct relocator *relocator,
+                           const struct linkage_relocation *relocation)
+{
+    bool big_endian = relocator->arch->big_endian;
+    uint8_t *offset = bytes_at(relocator, relocation->place + WORD_SIZE, WORD_SIZE);
+    if (offset && relocation->symbol == SIZE_MAX)
+        store_word(offset, WORD_SIZE, big_endian,
+                   load_word(offset, WORD_SIZE, big_endian) + relocator->tls_offset);
+    return put(relocator, relocation, 1);
+}
+
 static bool apply(struct relocator *relocator, const struct linkage_relocation *relocation)
 {
     static const struct linkage_symbol none = {.name = "", .is_absolute = true};
@@ -111,19 +126,22 @@ static bool apply(struct relocator *relocator, const struct linkage_relocation *
     uint64_t value = symbol->value + (symbol->is_absolute ? 0 : bias);
     if (symbol->is_import && !bind_import(library, relocation->symbol, &value, relocator->error))
         return false;
+    uint64_t from_thread_pointer =
+        addend + (symbol->is_import ? value - library->image->thread_pointer
+                                    : relocator->tls_distance + symbol->value);
     switch (dynamic_kind(relocator->arch, relocation->type)->value) {
     case DYNAMIC_RELATIVE:
         return put(relocator, relocation, bias + addend);
     case DYNAMIC_RESOLVED:
         return defer(relocator, relocation, addend, 0);
     case DYNAMIC_THREAD_OFFSET:
-        return put(relocator, relocation,
-                   addend + (symbol->is_import ? value - library->image->thread_pointer
-                                               : relocator->tls_distance + symbol->value));
+        return put(relocator, relocation, from_thread_pointer);
     case DYNAMIC_TLS_MODULE:
-        return put(relocator, relocation, 1);
+        return put_tls_module(relocator, relocation);
     case DYNAMIC_TLS_OFFSET:
-        return put(relocator, relocation, symbol->value + addend);
+        return put(relocator, relocation,
+                   from_thread_pointer - relocator->tls_distance + relocator->tls_offset -
+                       relocator->arch->linking->tls_offset_bias);
     case DYNAMIC_TLS_DESCRIPTOR:
         return bind_to_nothing(library, "_dl_tlsdesc_dynamic", &value, relocator->error) &&
                put(relocator, relocation, value);
@@ -163,6 +181,21 @@ static bool apply_pending(struct relocator *relocator)
     return ok;
 }
 
+/** With a real C library, the variables take the place of the binder's. */
+static uint8_t *variables_in_real_thread(struct relocator *relocator)
+{
+    const struct arch_linking *linking = relocator->arch->linking;
+    const struct image *image = relocator->library->image;
+    relocator->tls_offset =
+        relocator->tls_distance -
+        (linking->has_variables_below ? -(uint64_t)BINDER_TLS_SIZE : linking->thread_header_size);
+    uint64_t address = image->thread_pointer + relocator->tls_distance;
+    for (const struct region *region = image->regions; region; region = region->next)
+        if (address - region->start < region->size)
+            return (uint8_t *)region->bytes + (address - region->start);
+    return NULL;
+}
+
 /** The thread's memory begins with the stack protector's word. Gives the variables' bytes. */
 static bool add_thread(struct relocator *relocator, uint8_t **variables)
 {
@@ -178,6 +211,9 @@ static bool add_thread(struct relocator *relocator, uint8_t **variables)
     uint64_t room = round_up(is_below ? round_up(size, alignment) : header + size, THREAD_MARGIN);
     uint64_t pointer_offset = THREAD_MARGIN + (is_below ? room : 0);
     relocator->tls_distance = is_below ? -round_up(size, alignment) : header;
+    if (library->dependencies)
+        return (*variables = variables_in_real_thread(relocator)) ||
+               FAIL(relocator->error, "the C library has set up no thread");
     uint8_t *bytes = image_add_region(library->image, "[thread]", library->stack_guard,
                                       room + 2UL * THREAD_MARGIN, ACCESS_READ | ACCESS_WRITE);
     library->image->thread_pointer = library->stack_guard + pointer_offset;

@@ -21,5 +21,13 @@ struct function_call {
  */
 bool process_call(struct process *process, const struct function_call *call, struct error *error);
 
+/** The registers must be up to date. */
+static inline uint64_t engine_thread_pointer(const struct engine *engine)
+{
+    uint32_t number = engine->arch->thread_register;
+    return number == NO_REGISTER ? engine->thread->registers.thread_pointer
+                                 : engine_register(engine, number);
+}
+
 /** As process_run(). Says whether the run ended with a jump to an address that has no code. */
 bool process_run_to(struct process *process, uint64_t address, struct error *error);

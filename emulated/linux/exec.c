@@ -211,7 +211,8 @@ static bool map_regions(struct engine *engine, struct error *error)
          region = region->next) {
         uint64_t end = page_align_up(engine->arch, region->start + region->size);
         uint8_t *bytes = address_space_map(
-            engine, (struct mapping){region->start, end, region->access, .name = region->name});
+            engine, (struct mapping){region->start, end, region->access, .name = region->name,
+                                     .module = region->module});
         if (!bytes)
             return FAIL(error, "cannot map %s at 0x%lx", region->name, region->start);
         memcpy(bytes, region->bytes, region->size);

@@ -292,8 +292,8 @@ bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwin
     // The fuzzer loads an unwinder for each program.
     static struct declaration texts;
     static struct truestack_unwinder last;
-    static const struct unwinder *last_unwinder;
-    if (unwinder == last_unwinder) {
+    static char last_label[PATH_MAX];
+    if (strcmp(unwinder->label, last_label) == 0) {
         *descriptor = last;
         return true;
     }
@@ -318,7 +318,7 @@ bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwin
         .close = close_walks,
         .walk = guest_walk,
     };
-    last_unwinder = ok ? unwinder : NULL;
+    snprintf(last_label, sizeof last_label, "%s", ok ? unwinder->label : "");
     text_deinit(&survey.arches);
     text_deinit(&survey.needs);
     arena_deinit(&survey.arena);

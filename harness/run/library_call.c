@@ -3,6 +3,7 @@
 #include "emulated/arch/linking.h"
 #include "emulated/synth/frames.h"
 #include "emulated/synth/synthesise.h"
+#include "harness/host/unwinder.h"
 #include "harness/scenario/call.h"
 #include "harness/scenario/word.h"
 #include "support/endian.h"
@@ -138,6 +139,8 @@ bool library_call_load(struct library_call *call, struct image *image, struct er
 {
     uint64_t base = call->library.linkage.is_object ? object_base : image->layout.pie_bias;
     uint64_t words[1 + CALL_ARGUMENT_LIMIT] = {0};
+    call->library.binder = arena_format(&call->library.arena, "%s/driver/%s-binder",
+                                        unwinder_folder(&call->library.arena), image->arch->name);
     if (!library_load(&call->library, image, base, error) || !find_function(call, error))
         return false;
     words[0] = call->address;

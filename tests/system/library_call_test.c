@@ -84,6 +84,26 @@ static void an_import_that_nothing_defines_stops_the_run_and_is_named(void **sta
     }
 }
 
+static void other_imports_are_bound_to_the_real_libraries(void **state)
+{
+    // AArch64's default way to find a thread's variables has a relocation that is not applied.
+    for (size_t i = 0; i < CROSS_TARGET_COUNT; i++) {
+        const char *const forms[] = {
+            i == 1 ? "-shared -fPIC -mtls-dialect=trad -lc" : "-shared -fPIC -lc", "-c -fPIE"};
+        for (size_t j = 0; j < COUNT_OF(forms); j++) {
+            const char *path =
+                cross_build(&cross_targets[i], "library_with_libc.c", forms[j], "with-libc");
+            assert_returns(path, "use_libc --args str:12345 --stop use_libc");
+        }
+    }
+    const char *path =
+        cross_build(&cross_targets[0], "library_with_libc.c", "-shared -fPIC -lc", "with-libc");
+    struct run run = run_truestack(
+        "run '%s' --call use_libc --args str:12345 --stop strdup -u cfi -u glibc", path);
+    assert_status(run.outcome, 0);
+    assert_true(verdict_count(case_of(run, NULL, NULL, "glibc"), "exact") > 0);
+}
+
 static void an_import_is_bound_to_the_scenarios_function_of_that_name(void **state)
 {
     for (size_t i = 0; i < CROSS_TARGET_COUNT; i++) {
@@ -238,6 +258,7 @@ int main(void)
         cmocka_unit_test(pointers_ifuncs_and_thread_variables_work_and_no_constructor_runs),
         cmocka_unit_test(every_kind_of_argument_arrives),
         cmocka_unit_test(an_import_that_nothing_defines_stops_the_run_and_is_named),
+        cmocka_unit_test(other_imports_are_bound_to_the_real_libraries),
         cmocka_unit_test(an_import_is_bound_to_the_scenarios_function_of_that_name),
         cmocka_unit_test(a_planted_error_is_blamed_on_the_metadata_and_its_replay_fails_too),
         cmocka_unit_test(a_branch_not_taken_is_reported_as_never_reached),

@@ -1,8 +1,9 @@
 # Code that runs inside the guest, for each architecture whose gcc is installed:
 #   driver/ARCH            the program that calls any such unwinder
+#   driver/ARCH-binder     the one that finds a called library's imports
 #   libgcc.guest/ARCH.so   the built-in unwinder, with that gcc's own libgcc_eh.a
 #   libgcc.guest/version   the versions of those compilers
-# In place of the first two, ARCH.missing names the Debian package that they need.
+# In place of the programs and the library, ARCH.missing names the Debian package that they need.
 set(libgcc_folder ${TRUESTACK_PLUGIN_DIR}/libgcc.guest)
 set(driver_folder ${TRUESTACK_PLUGIN_DIR}/driver)
 set(libgcc_versions "")
@@ -13,8 +14,9 @@ function(truestack_guest_file output compiler)
         COMMAND ${compiler} -std=c11 -O2 -Wall -Wextra -fPIC -nostdlib -ffreestanding
                 -fasynchronous-unwind-tables -fno-stack-protector -fno-tree-loop-distribute-patterns
                 -fno-semantic-interposition -Wl,--eh-frame-hdr -o ${output} ${ARGN}
-        DEPENDS driver.c driver.h interposed.c libgcc.c
+        DEPENDS binder.c driver.c driver.h interposed.c libgcc.c
                 ${PROJECT_SOURCE_DIR}/emulated/library/driver_protocol.h
+                ${PROJECT_SOURCE_DIR}/emulated/library/binder_protocol.h
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 endfunction()
 
@@ -25,7 +27,7 @@ function(truestack_guest_code arch triple)
     set(compiler ${TRUESTACK_GUEST_GCC_${arch}})
     if(NOT compiler)
         string(REPLACE "_" "-" package gcc-${triple})
-        file(REMOVE ${libgcc_folder}/${arch}.so ${driver_folder}/${arch})
+        file(REMOVE ${libgcc_folder}/${arch}.so ${driver_folder}/${arch} ${driver_folder}/${arch}-binder)
         file(WRITE ${driver_folder}/${arch}.missing "${package}\n")
         file(WRITE ${libgcc_folder}/${arch}.missing "${package}\n")
         return()
@@ -38,9 +40,12 @@ function(truestack_guest_code arch triple)
     truestack_guest_file(${driver} ${compiler} ${ARGN} -I${PROJECT_SOURCE_DIR} driver.c interposed.c
                          -fno-omit-frame-pointer -pie -rdynamic -Wl,-e,truestack_start
                          ${driver_needs_${arch}} -l:libc.so.6)
+    truestack_guest_file(${driver}-binder ${compiler} ${ARGN} -I${PROJECT_SOURCE_DIR} binder.c
+                         -pie -Wl,-e,truestack_start -l:libc.so.6)
     truestack_guest_file(${libgcc_folder}/${arch}.so ${compiler} ${ARGN} -shared libgcc.c
                          -lgcc_eh -lgcc)
-    add_custom_target(truestack_guest_code_${arch} DEPENDS ${driver} ${libgcc_folder}/${arch}.so)
+    add_custom_target(truestack_guest_code_${arch} DEPENDS ${driver} ${driver}-binder
+                      ${libgcc_folder}/${arch}.so)
     add_dependencies(truestack_unwinders truestack_guest_code_${arch})
 endfunction()
 
@@ -53,7 +58,7 @@ truestack_guest_code(sparcv9 sparc64-linux-gnu -mno-fpu)
 truestack_guest_code(riscv64 riscv64-linux-gnu)
 
 # Never built: it tells editors and linters how to read these files.
-add_library(truestack_guest_sources OBJECT EXCLUDE_FROM_ALL driver.c interposed.c libgcc.c)
+add_library(truestack_guest_sources OBJECT EXCLUDE_FROM_ALL binder.c driver.c interposed.c libgcc.c)
 target_include_directories(truestack_guest_sources PRIVATE ${PROJECT_SOURCE_DIR})
 
 list(REMOVE_DUPLICATES libgcc_versions)

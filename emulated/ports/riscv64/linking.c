@@ -82,6 +82,7 @@ const struct arch_linking riscv64_linking = {
     .arguments = {10, 11, 12, 13, 14, 15, 16, 17},
     .argument_count = ARGUMENT_COUNT,
     .result_register = RISCV_A0,
+    .tls_offset_bias = 0x800,
     .add_call_stub = add_call_stub,
     .direct_target = direct_target,
 };
