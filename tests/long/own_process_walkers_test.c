@@ -90,10 +90,10 @@ static const char *frames_shown(const char *shown, const char *label)
 static void compare_with_real_handlers(const char *arch, const char *runner, const char *libunwind)
 {
     const char *program = scratch_path(arch);
-    assert_status(
-        run_shell("%s-linux-gnu-gcc -O2 -rdynamic -o %s tests/programs/interrupts_itself.c", arch,
-                  program),
-        0);
+    assert_status(run_shell("%s-linux-gnu-gcc -O2 -fno-ipa-ra -D_GNU_SOURCE -rdynamic -o %s "
+                            "tests/programs/interrupts_itself.c",
+                            arch, program),
+                  0);
     const char *const labels[] = {"glibc", LLVM_14, LIBUNWIND_OLD};
     const char *const files[] = {"libc.so.6", formatted(SHIPPED "llvm-libunwind-14/%s.so", arch),
                                  formatted(SHIPPED "libunwind-1.6.2/%s.so", arch)};

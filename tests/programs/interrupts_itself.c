@@ -2,7 +2,6 @@
  * With no arguments it only calls middle(). With LIBRARY OFFSET [GETCONTEXT PREFIX PC_REGISTER] it
  * has a signal land at middle+OFFSET, and prints what the library finds from the real handler.
  */
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdint.h>
@@ -21,18 +20,18 @@ static char *landing;
 static void *volatile pcs[FRAME_LIMIT];
 volatile long sink;
 
-__attribute__((noipa)) long leaf(long number)
+__attribute__((noinline)) long leaf(long number)
 {
     return sink = number;
 }
 
-__attribute__((noipa)) long middle(long a, long b)
+__attribute__((noinline)) long middle(long a, long b)
 {
     volatile long local[3] = {a, b};
     return leaf(a) + leaf(b) + a + local[1];
 }
 
-__attribute__((noipa)) long outer(long number)
+__attribute__((noinline)) long outer(long number)
 {
     return middle(number, 2) + number;
 }
@@ -40,7 +39,8 @@ __attribute__((noipa)) long outer(long number)
 /** The frames from the interrupted one on, as far as they are in this program. */
 static void print_frames(int number)
 {
-    Dl_info program, info;
+    Dl_info program;
+    Dl_info info;
     dladdr((void *)middle, &program);
     int i = 0;
     while (i < FRAME_LIMIT && pcs[i] != landing)
@@ -62,18 +62,20 @@ static void *find(const char *suffix)
 
 static void handler(int number)
 {
-    static _Alignas(16) char context[32 << 10], cursor[32 << 10];
+    static _Alignas(16) char context[32 << 10];
+    static _Alignas(16) char cursor[32 << 10];
     if (!args[3]) {
         ((int (*)(void *volatile *, int))dlsym(library, "backtrace"))(pcs, FRAME_LIMIT);
         print_frames(number);
     }
-    int (*get_register)(void *, int, void *volatile *) = find("get_reg");
-    int (*step)(void *) = find("step");
-    int (*init)(void *, void *) = find("init_local");
+    int (*get_register)(void *, int, void *volatile *) =
+        __extension__(int (*)(void *, int, void *volatile *)) find("get_reg");
+    int (*step)(void *) = __extension__(int (*)(void *)) find("step");
+    int (*init)(void *, void *) = __extension__(int (*)(void *, void *)) find("init_local");
     ((int (*)(void *))dlsym(library, args[3]))(context);
     init(cursor, context);
     for (int i = 0; i < FRAME_LIMIT && (i == 0 || step(cursor) > 0); i++)
-        get_register(cursor, atoi(args[5]), &pcs[i]);
+        get_register(cursor, (int)strtol(args[5], NULL, 10), &pcs[i]);
     print_frames(number);
 }
 
@@ -93,9 +95,9 @@ int main(int count, char **words)
         *(uint32_t *)landing = 0;
 #endif
         __builtin___clear_cache(landing, landing + 4);
-        signal(SIGILL, handler);
-        signal(SIGSEGV, print_frames);
-        signal(SIGBUS, print_frames);
+        sigaction(SIGILL, &(struct sigaction){.sa_handler = handler}, NULL);
+        sigaction(SIGSEGV, &(struct sigaction){.sa_handler = print_frames}, NULL);
+        sigaction(SIGBUS, &(struct sigaction){.sa_handler = print_frames}, NULL);
     }
     outer(count);
     return 0;

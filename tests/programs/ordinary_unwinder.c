@@ -1,5 +1,4 @@
 /* Walkers of frame records that use the C library freely, and abort if it tells them a lie. */
-#define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
 #include <link.h>
@@ -79,15 +78,20 @@ static int holds_pc(struct dl_phdr_info *info, size_t size, void *pc)
 static void require_code_of_a_file(uintptr_t pc)
 {
     FILE *maps = fopen("/proc/self/maps", "r");
-    uintptr_t start = 0, end = 0, offset = 0;
-    char access[5], path[256], line[400];
-    while (pc >= end)
-        require(fgets(line, sizeof line, maps) && sscanf(line, "%lx-%lx %4s %lx %*s %*s %255s",
-                                                         &start, &end, access, &offset, path) >= 4);
+    uintptr_t start = 0;
+    uintptr_t end = 0;
+    char line[400];
+    char *rest = line;
+    while (pc >= end) {
+        require(fgets(line, sizeof line, maps) != NULL);
+        start = strtoul(line, &rest, 16);
+        end = strtoul(rest + 1, &rest, 16);
+    }
     fclose(maps);
+    off_t offset = strtol(rest + strlen(" r-xp"), NULL, 16) + (off_t)(pc - start);
     unsigned char byte = 0;
-    int file = open(path, O_RDONLY);
-    require(pc >= start && access[2] == 'x' && pread(file, &byte, 1, offset + pc - start) == 1);
+    int file = open(strtok(strrchr(line, ' '), " \n"), O_RDONLY);
+    require(pc >= start && rest[3] == 'x' && pread(file, &byte, 1, offset) == 1);
     require(byte == *(unsigned char *)pc && close(file) == 0);
 }
 

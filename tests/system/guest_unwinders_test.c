@@ -133,7 +133,7 @@ static json_t *run_ordinary(size_t target, const char *scenario, const char *fun
     static const char *paths[GLIBC_TARGET_COUNT];
     if (!paths[target])
         paths[target] = cross_build(&cross_targets[target], "ordinary_unwinder.c",
-                                    "-shared -fPIC -lc", "ordinary.so");
+                                    "-D_GNU_SOURCE -shared -fPIC -lc", "ordinary.so");
     return case_of(run_truestack("run %s -u 'guest:%s:%s' --arch %s", scenario, paths[target],
                                  function, cross_targets[target].arch),
                    NULL, NULL, NULL);
