@@ -29,6 +29,15 @@ static const struct runtime_format *runtime_format(const struct show *show)
     return name ? runtime_format_by_name(show->loaded.image.runtime, name) : NULL;
 }
 
+/** The same for an answer. A runtime's form of a built-in format suits any guest's. */
+static const struct runtime_format *answer_format(const struct show *show)
+{
+    const struct runtime_format *own = runtime_format(show);
+    for (size_t i = 0; !own && show->options->format == FORMAT_SLOTS && runtimes[i]; i++)
+        own = runtime_format_by_name(runtimes[i], show->options->format_name);
+    return own;
+}
+
 /** Runs in the worker, where standard output is the unwinder's to print to. */
 static void answered(void *context, const struct stop *stop, const struct answer *answer)
 {
@@ -48,11 +57,9 @@ static void answered(void *context, const struct stop *stop, const struct answer
         row_count = answer->frame_count > row_count ? answer->frame_count : row_count;
     }
     uint64_t anchor = snapshot_sp(&stop->snapshot);
-    const struct runtime_format *own = runtime_format(show);
-    bool is_listed = own && own->list;
-    if (is_listed) {
+    const struct runtime_format *own = answer_format(show);
+    if (own && (own->list || judged.cause_count == 0)) {
         text_add(&text, "\n");
-        list_frames_as(own, &text, input);
     } else if (judged.cause_count > 0) {
         for (size_t i = 0; i < judged.cause_count; i++) {
             const struct cause *cause = &judged.causes[i];
@@ -74,7 +81,9 @@ static void answered(void *context, const struct stop *stop, const struct answer
     if (answer->own_frames[0])
         text_add(&text, "   its own frames, which came first and are dropped: %s\n",
                  answer->own_frames);
-    if (!is_listed) {
+    if (own)
+        list_frames_as(own, &text, input);
+    if (!runtime_format(show)) {
         text_add(&text, "   its reads, where S is the sp of #0:\n");
         list_reads(&text, input, anchor);
     }

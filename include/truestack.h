@@ -191,6 +191,15 @@ struct truestack_local {
     uint64_t value;
 };
 
+/** A word of a frame, and what it is for. */
+struct truestack_slot {
+    size_t size;
+    /** With no stack bias. */
+    uint64_t address;
+    /** In its runtime's words, such as "interpreter_frame_bcp" or "local 0". */
+    const char *label;
+};
+
 enum truestack_ending {
     /** The unwinder cannot tell whether it reached the outermost frame. */
     TRUESTACK_UNSTATED = 0,
@@ -253,6 +262,8 @@ struct truestack_walk {
     enum truestack_ending (*crash)(struct truestack_walk *walk, const char *reason);
     /** Frame 0's, as a frame has them. If NULL, some may be unknown: use read_register(). */
     const uint64_t *callee_saved;
+    /** As report(): adds a slot to the last frame. */
+    bool (*report_slot)(struct truestack_walk *walk, const struct truestack_slot *slot);
 };
 
 /** Unwind tables. A fault is blamed on tables only if the unwinder declares that it reads them. */
@@ -288,6 +299,7 @@ enum truestack_reports {
     TRUESTACK_REPORTS_METHODS_ALONE = 32,
     /** With methods alone, their `bci` is judged too. In logical frames it always is. */
     TRUESTACK_REPORTS_BCI = 64,
+    TRUESTACK_REPORTS_SLOTS = 128,
 };
 
 /** The pc of a frame that is waiting for a call to return. */

@@ -22,7 +22,8 @@ pkg_check_modules(TRUESTACK_CAPSTONE REQUIRED IMPORTED_TARGET capstone>=4)
 truestack_walker(hotspot
                  SOURCES aarch64.c aarch64_instructions.c anchors.c code_cache.c frame.c guest.c
                          identify.c logical.c lookahead.c methods.c methods_alone.c scopes.c
-                         senders.c sparcv9.c structs.c walker.c x86_64.c x86_64_instructions.c
+                         senders.c slots.c sparcv9.c structs.c walker.c x86_64.c
+                         x86_64_instructions.c
                  LIBRARIES truestack_win64_walker PkgConfig::TRUESTACK_CAPSTONE)
 
 # What the walkers of the other runtimes share.

@@ -13,8 +13,10 @@
  */
 #pragma once
 
+#include "emulated/image/source_note.h"
 #include "emulated/synth/program.h"
 
+struct arena;
 struct extra_stack;
 struct image;
 struct plan;
@@ -84,6 +86,19 @@ struct runtime_port {
     uint32_t absent_shapes;
 };
 
+struct described_slot {
+    uint64_t address;
+    const char *label;
+};
+
+/** The words of one frame that have labels. No two have the same. */
+struct described_frame {
+    const struct described_slot *slots;
+    size_t count;
+    /** A walker must give these and no others. If false, only what it gives of these is judged. */
+    bool is_complete;
+};
+
 /** A frame of the truth, or of an unwinder's answer. */
 struct listed_frame {
     uint64_t pc;
@@ -97,12 +112,25 @@ struct listed_frame {
     bool has_table_entry;
     /** The unwinder left it out on purpose. */
     bool is_hidden;
+
+    /* Only of an answer: what it gave, or zeroes. */
+    /** As the register has it. */
+    uint64_t sp;
+    /** That of its methods or, if it has none, that of the code at its pc. */
+    enum frame_kind kind;
+    const char *compiler;
+    /** Innermost first. A local that is no reference, and has no stated type, is an int. */
+    const struct logical_frame *methods;
+    size_t method_count;
+    struct described_frame described;
 };
 
 struct frame_list {
     const struct snapshot *snapshot;
     const struct listed_frame *frames;
     size_t count;
+    /** Why the unwinder gave up, or NULL. */
+    const char *reason;
 };
 
 /** A value of `show --format`. It takes the place of a built-in one with the same name. */
@@ -113,6 +141,8 @@ struct runtime_format {
                   struct error *error);
     /** In place of `print`, for a format that suits any guest, and unwinders' answers too. */
     void (*list)(struct text *text, const struct frame_list *list);
+    /** Beside `print`, for an unwinder's answer. */
+    void (*list_answer)(struct text *text, const struct frame_list *list);
 };
 
 /** Each list ends in an entry of zeroes. */
@@ -138,6 +168,9 @@ struct runtime {
     size_t state_size;
     /** Refuses what the facts above do not. The fuzzer asks it too. May be NULL. */
     bool (*check)(const struct function *function, struct error *error);
+    /** The slots of true frame `index` that walkers may describe. May be NULL. */
+    struct described_frame (*describe)(const struct snapshot *snapshot, const struct truth *truth,
+                                       size_t index, struct arena *arena);
     /** Fills `stack` if the program needs one beside those in `image`, for data. May be NULL. */
     bool (*place_side_stack)(const struct plan *plan, struct image *image,
                              struct extra_stack *stack, struct error *error);

@@ -37,7 +37,7 @@ static void add_what_happened(const struct explainer *explainer)
         text_add(explainer->text, "   It gave %s=%s in #%zu; the true value is %s.\n", name,
                  stack_address(difference->reported, explainer->anchor).text, difference->frame,
                  stack_address(difference->expected, explainer->anchor).text);
-    explain_logical(explainer->text, explainer->input, difference);
+    explain_logical(explainer->text, explainer->input, difference, explainer->anchor);
     if (answer->abort_reason != ABORT_NONE)
         text_add(explainer->text, "   It %s.\n", answer->reason);
     if (answer->abort_reason == ABORT_DEATH)

@@ -1,8 +1,10 @@
 #include "harness/explain/logical.h"
 
+#include "harness/explain/listing.h"
 #include "harness/host/logical.h"
 #include "harness/judge/logical.h"
 #include "harness/judge/methods.h"
+#include "harness/judge/slots.h"
 
 enum {
     METHOD_COLUMN = 10,
@@ -136,11 +138,30 @@ static void explain_local(struct text *text, const struct judge_input *input,
     text_add(text, "%s.\n", local ? "" : "that it has no value here");
 }
 
+static void explain_slot(struct text *text, const struct judge_input *input,
+                         const struct difference *difference, uint64_t anchor)
+{
+    struct arena arena = {0};
+    struct name_text label = printable(differing_label(input, difference, &arena));
+    arena_deinit(&arena);
+    if (difference->aspect == ASPECT_SLOT)
+        text_add(text, "   It put '%s' of #%zu at %s; ", label.text, difference->frame,
+                 stack_address(difference->reported, anchor).text);
+    else
+        text_add(text, "   It did not describe '%s' of #%zu; ", label.text, difference->frame);
+    if (difference->expected)
+        text_add(text, "that is at %s.\n", stack_address(difference->expected, anchor).text);
+    else
+        text_add(text, "the frame has no such slot.\n");
+}
+
 void explain_logical(struct text *text, const struct judge_input *input,
-                     const struct difference *difference)
+                     const struct difference *difference, uint64_t anchor)
 {
     if (difference->aspect == ASPECT_LOCAL)
         explain_local(text, input, difference);
+    else if (difference->aspect == ASPECT_SLOT || difference->aspect == ASPECT_SLOT_MISSING)
+        explain_slot(text, input, difference, anchor);
     else if (difference->aspect == ASPECT_IDENTITY_CHANGED)
         text_add(text, "   It gave #%zu the identity 0x%lx, and at an earlier stop 0x%lx.\n",
                  difference->frame, difference->reported, difference->expected);

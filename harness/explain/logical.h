@@ -21,9 +21,9 @@ void list_logical_frames(struct text *text, const struct judge_input *input, siz
 void add_reported_methods(struct text *text, const struct judge_input *input,
                           struct method_range reported);
 
-/** Adds a line on a wrong local, identity or count. */
+/** Adds a line on a wrong local, slot, identity or count. */
 void explain_logical(struct text *text, const struct judge_input *input,
-                     const struct difference *difference);
+                     const struct difference *difference, uint64_t anchor);
 
 /** Says why the blame is what it is, if a runtime's tables or inlining bear on it. Else NULL. */
 const char *source_blame_text(const struct judge_input *input, const struct cause *cause);

@@ -11,6 +11,7 @@ enum {
     OTHER_REGISTER_LIMIT = 4096,
     /** Of logical frames, and of locals. A program is refused long before it has so many. */
     REPORTED_ITEM_LIMIT = 1 << 18,
+    REPORTED_SLOT_LIMIT = 1 << 20,
     REPORTED_NAME_SIZE = 320,
     REPORTED_TEXT_SIZE = 48 << 20,
 };
@@ -50,6 +51,12 @@ struct reported_local {
     bool is_reference;
     bool is_live;
     uint64_t value;
+};
+
+struct reported_slot {
+    uint64_t address;
+    uint32_t frame;
+    uint32_t label;
 };
 
 /** A register outside the callee-saved set, in a frame where the truth has them all. */
@@ -108,11 +115,14 @@ struct answer {
     uint64_t left_out;
     size_t logical_count;
     size_t local_count;
+    size_t slot_count;
     size_t text_size;
     struct logged_read reads[READ_LOG_SIZE];
     struct other_register others[OTHER_REGISTER_LIMIT];
     struct reported_frame frames[DEPTH_LIMIT + SURPLUS_FRAME_LIMIT];
     struct reported_logical logicals[REPORTED_ITEM_LIMIT];
     struct reported_local locals[REPORTED_ITEM_LIMIT];
+    /** In order of frame. */
+    struct reported_slot slots[REPORTED_SLOT_LIMIT];
     char text[REPORTED_TEXT_SIZE];
 };

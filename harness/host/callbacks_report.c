@@ -121,6 +121,13 @@ static bool report_local(struct truestack_walk *walk, const struct truestack_loc
            (answer_add_local(session->answer, local) || pass_limit(session->answer, "locals"));
 }
 
+static bool report_slot(struct truestack_walk *walk, const struct truestack_slot *slot)
+{
+    struct session *session = session_of(walk);
+    return !is_cut_off(session) &&
+           (answer_add_slot(session->answer, slot) || pass_limit(session->answer, "slots"));
+}
+
 static enum truestack_ending give_up(struct truestack_walk *walk, const char *reason)
 {
     struct answer *answer = session_of(walk)->answer;
@@ -160,6 +167,7 @@ void offer_reports(struct truestack_walk *walk, uint32_t reports)
     walk->report = has_frames ? report : ignore_frame;
     walk->report_logical = has_frames ? report_logical : report_method_alone;
     walk->report_local = report_local;
+    walk->report_slot = report_slot;
     walk->give_up = give_up;
     walk->leave_out = leave_out;
     walk->crash = crash;

@@ -83,6 +83,33 @@ bool answer_add_local(struct answer *answer, const struct truestack_local *given
     return true;
 }
 
+bool answer_add_slot(struct answer *answer, const struct truestack_slot *given)
+{
+    struct truestack_slot slot = {0};
+    copy_sized(&slot, sizeof slot, given, given->size);
+    if (answer->slot_count == REPORTED_SLOT_LIMIT || !has_room(answer, 0))
+        return false;
+    if (answer->shown_count == 0)
+        return true;
+    answer->slots[answer->slot_count] = (struct reported_slot){
+        slot.address, (uint32_t)answer->last_shown, keep_text(answer, slot.label)};
+    answer->slot_count++;
+    return true;
+}
+
+size_t answer_first_slot(const struct answer *answer, size_t frame)
+{
+    size_t low = 0;
+    for (size_t high = answer->slot_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (answer->slots[middle].frame < frame)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void answer_skip_hidden(struct answer *answer, const struct stop *stop, uint32_t hides)
 {
     const struct truth_entry *frames = stop->truth.frames.items;

@@ -137,7 +137,7 @@ void answer_clear(struct answer *answer)
     answer->dropped_register = NO_REGISTER;
     answer->read_count = answer->logged_count = answer->other_count = answer->frame_count = 0;
     answer->shown_count = answer->last_shown = answer->frames_before_damage = 0;
-    answer->logical_count = answer->local_count = answer->text_size = 0;
+    answer->logical_count = answer->local_count = answer->slot_count = answer->text_size = 0;
     answer->has_left_out = false;
 }
 

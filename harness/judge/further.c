@@ -213,9 +213,7 @@ size_t find_further_faults(const struct judge_input *input, const struct judgeme
                         ? input->answer->frame_count
                         : input->truth->frames.count;
     // Only losses and admitted differences can lie before the first difference.
-    bool has_logic =
-        input->declares->reports & (TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_IDENTITY);
-    size_t first = with_losses || has_logic ? 0 : judgement->difference.frame;
+    size_t first = with_losses || reports_source(input) ? 0 : judgement->difference.frame;
     for (size_t i = first; i < common && search.count < limit; i++)
         visit(&search, i);
     if (!is_same_place(&end, &judgement->difference) &&

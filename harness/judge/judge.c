@@ -106,14 +106,12 @@ static struct difference compare_physical(const struct judge_input *input, size_
 
 struct difference compare_frame(const struct judge_input *input, size_t index, uint32_t ignored)
 {
-    const uint32_t logical = TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_IDENTITY;
     if (input->answer->frames[index].is_hidden)
         return (struct difference){.aspect = is_hidden(input, index) ? ASPECT_NONE : ASPECT_PC,
                                    .frame = index};
     struct difference difference = compare_physical(input, index, ignored);
-    return difference.aspect == ASPECT_NONE && (input->declares->reports & logical)
-               ? compare_logical(input, index)
-               : difference;
+    return difference.aspect == ASPECT_NONE && reports_source(input) ? compare_logical(input, index)
+                                                                     : difference;
 }
 
 struct register_states compare_registers(const struct judge_input *input, size_t index)

@@ -45,6 +45,8 @@ enum aspect {
     ASPECT_KIND,
     ASPECT_BCI,
     ASPECT_LOCAL,
+    ASPECT_SLOT,
+    ASPECT_SLOT_MISSING,
     ASPECT_IDENTITY_CHANGED,
     ASPECT_IDENTITY_SHARED,
     /** The count of the frames that a limit left out after it. */
@@ -96,6 +98,13 @@ uint64_t expected_sp(const struct judge_input *input, const struct true_frame *f
 static inline const struct true_frame *true_frame_at(const struct judge_input *input, size_t index)
 {
     return input->truth->frames.items[index].frame;
+}
+
+/** True if its frames hold more than pcs and registers. */
+static inline bool reports_source(const struct judge_input *input)
+{
+    return input->declares->reports & (TRUESTACK_REPORTS_LOGICAL_FRAMES |
+                                       TRUESTACK_REPORTS_IDENTITY | TRUESTACK_REPORTS_SLOTS);
 }
 
 /** Compares one frame that both sides have, but for the callee-saved registers in `ignored`. */

@@ -1,6 +1,7 @@
 #include "harness/judge/logical.h"
 
 #include "harness/host/logical.h"
+#include "harness/judge/slots.h"
 #include "support/random.h"
 
 size_t expected_logical_count(const struct judge_input *input, size_t index)
@@ -237,6 +238,8 @@ struct difference compare_logical(const struct judge_input *input, size_t index)
     bool is_unknown = source.is_stated && !source.note;
     if ((reports & TRUESTACK_REPORTS_LOGICAL_FRAMES) && !is_unknown)
         difference = compare_methods(input, index);
+    if (reports & TRUESTACK_REPORTS_SLOTS)
+        keep_worse(&difference, compare_slots(input, index));
     if (reports & TRUESTACK_REPORTS_IDENTITY)
         keep_worse(&difference, compare_identity(input, index));
     return difference;
@@ -296,6 +299,8 @@ enum diagnosis diagnose_logical(enum aspect aspect)
         [ASPECT_KIND] = DIAGNOSIS_WRONG_KIND,
         [ASPECT_BCI] = DIAGNOSIS_WRONG_BCI,
         [ASPECT_LOCAL] = DIAGNOSIS_WRONG_LOCAL,
+        [ASPECT_SLOT] = DIAGNOSIS_WRONG_SLOT,
+        [ASPECT_SLOT_MISSING] = DIAGNOSIS_SLOT_MISSING,
         [ASPECT_IDENTITY_CHANGED] = DIAGNOSIS_IDENTITY_CHANGED,
         [ASPECT_IDENTITY_SHARED] = DIAGNOSIS_IDENTITY_SHARED,
         [ASPECT_LEFT_OUT] = DIAGNOSIS_WRONG_COUNT,

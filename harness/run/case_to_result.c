@@ -36,7 +36,8 @@ static struct judged judged_in(const struct test_case *test, struct arena *arena
 {
     // After the first, they are the bits of truestack_reports and truestack_frame_kind.
     static const char *const reports[] = {"pc",     "sp",       "registers",     "logical_frames",
-                                          "locals", "identity", "methods_alone", "bci"};
+                                          "locals", "identity", "methods_alone", "bci",
+                                          "slots"};
     static const char *const kinds[] = {"trampolines",   "native", "interpreted", "compiled",
                                         "native_method", "stub",   "invisible"};
     // The later bits of truestack_metadata depend on how the machine's libraries were built.

@@ -224,6 +224,10 @@ bool loaded_scenario_suits(const struct loaded_scenario *loaded, const struct un
     if (image->runtime && !words_include(unwinder->declares.runtimes, image->runtime->name))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not read the tables of %s (try -u %s)",
                                 image->runtime->name, image->runtime->reference);
+    if ((unwinder->declares.reports & TRUESTACK_REPORTS_SLOTS) &&
+        (loaded->stored || image->live_runtime || (image->runtime && !image->runtime->describe)))
+        return FAIL_UNSUPPORTED(error, nowhere,
+                                "it describes slots, whose truth is not known here");
     uint32_t hides = unwinder->declares.hides;
     if (loaded->stored && hides && !stored_stop_tells_kinds(loaded->stored, hides, error))
         return false;

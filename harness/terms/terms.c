@@ -41,6 +41,8 @@ const char *const diagnosis_names[DIAGNOSIS_COUNT + 1] = {
     [DIAGNOSIS_IDENTITY_CHANGED] = "identity changed",
     [DIAGNOSIS_IDENTITY_SHARED] = "identity shared",
     [DIAGNOSIS_WRONG_COUNT] = "wrong omitted count",
+    [DIAGNOSIS_WRONG_SLOT] = "wrong slot",
+    [DIAGNOSIS_SLOT_MISSING] = "slot missing",
 };
 
 const char *const blame_names[BLAME_COUNT + 1] = {

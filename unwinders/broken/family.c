@@ -3,7 +3,8 @@
 #include <string.h>
 
 static const struct family *const families[] = {
-    &hotspot_family, &methods_family, &jikes_family, &maxine_family, &azul_family, NULL,
+    &hotspot_family, &methods_family, &slots_family, &jikes_family,
+    &maxine_family,  &azul_family,    NULL,
 };
 
 static const struct family_defect *find(const char *name, const struct family **family)

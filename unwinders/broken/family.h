@@ -24,6 +24,7 @@ struct family {
 
 extern const struct family hotspot_family;
 extern const struct family methods_family;
+extern const struct family slots_family;
 extern const struct family jikes_family;
 extern const struct family maxine_family;
 extern const struct family azul_family;

@@ -170,19 +170,13 @@ static const struct handler {
     bool needs_walk;
     enum outcome (*handle)(struct call *call);
 } handlers[] = {
-    {"report", true, report_frame},
-    {"report_logical", true, report_logical_frame},
-    {"report_local", true, report_local},
-    {"leave_out", true, leave_out},
-    {"read", true, read_bytes},
-    {"read_word", true, read_word},
-    {"read_register", true, read_register},
-    {"read_extra", true, read_extra},
-    {"read_window", true, read_window},
-    {"mappings", true, list_mappings},
-    {"function_tables", true, list_function_tables},
-    {"find_section", false, find_section},
-    {"read_section", false, read_section},
+    {"report", true, report_frame},        {"report_logical", true, report_logical_frame},
+    {"report_local", true, report_local},  {"report_slot", true, report_slot},
+    {"leave_out", true, leave_out},        {"read", true, read_bytes},
+    {"read_word", true, read_word},        {"read_register", true, read_register},
+    {"read_extra", true, read_extra},      {"read_window", true, read_window},
+    {"mappings", true, list_mappings},     {"function_tables", true, list_function_tables},
+    {"find_section", false, find_section}, {"read_section", false, read_section},
     {"find_symbol", false, find_symbol},
 };
 

@@ -39,6 +39,7 @@ static const struct {
     {MEMBER(reports), "identity", TRUESTACK_REPORTS_IDENTITY},
     {MEMBER(reports), "methods_alone", TRUESTACK_REPORTS_METHODS_ALONE},
     {MEMBER(reports), "bci", TRUESTACK_REPORTS_BCI},
+    {MEMBER(reports), "slots", TRUESTACK_REPORTS_SLOTS},
     {MEMBER(pc_convention), "resume", TRUESTACK_PC_RESUME},
     {MEMBER(pc_convention), "call_site", TRUESTACK_PC_CALL_SITE},
     {MEMBER(pc_convention), "resume_minus_1", TRUESTACK_PC_RESUME_MINUS_1},

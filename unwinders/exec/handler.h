@@ -22,3 +22,4 @@ struct call {
 enum outcome report_frame(struct call *call);
 enum outcome report_logical_frame(struct call *call);
 enum outcome report_local(struct call *call);
+enum outcome report_slot(struct call *call);

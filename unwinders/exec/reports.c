@@ -109,3 +109,16 @@ enum outcome report_local(struct call *call)
             return MALFORMED;
     return call->walk->report_local(call->walk, &local) ? OK : NO;
 }
+
+enum outcome report_slot(struct call *call)
+{
+    struct truestack_slot slot = {.size = sizeof slot};
+    const char *key = NULL;
+    for (char *value; next_field(&call->arguments, &key, &value);) {
+        if (strcmp(key, "label") == 0)
+            slot.label = value;
+        else if (strcmp(key, "address") != 0 || !parse_number(value, &slot.address))
+            return MALFORMED;
+    }
+    return call->walk->report_slot(call->walk, &slot) ? OK : NO;
+}

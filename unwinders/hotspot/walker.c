@@ -237,7 +237,7 @@ const struct truestack_unwinder hs_unwinder = {
     .arches = "x86_64 aarch64 sparcv9",
     // A leaf and its outlined part have callers with one sp, which is their identity.
     .without = "outlined",
-    .variants = "java methods",
+    .variants = "java methods slots",
     .reads = CFI_WALKER_READS | TRUESTACK_READS_WINDOWS_TABLES,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS |
                TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS |

@@ -104,7 +104,9 @@ const struct runtime runtime_azul = {
     .modules = (const struct module_description[]){{.name.text = "azul.vm"}, {.base = 0}},
     .keys = keys,
     .ports = (const struct runtime_port[]){{&arch_x86_64, azul_emit_x86_64, emit_data, 0}, {0}},
-    .formats = (const struct runtime_format[]){{"xml", .print = azul_print_xml}, {0}},
+    .formats =
+        (const struct runtime_format[]){
+            {"xml", .print = azul_print_xml, .list_answer = azul_list_xml}, {0}},
     .state_size = sizeof(struct code_table),
     .check = check,
     .place_side_stack = place_locals,

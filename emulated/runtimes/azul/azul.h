@@ -48,3 +48,4 @@ void azul_emit_x86_64(struct runtime_builder *builder, uint32_t module);
 
 bool azul_print_xml(struct text *text, const struct snapshot *snapshot, const struct truth *truth,
                     struct error *error);
+void azul_list_xml(struct text *text, const struct frame_list *list);

@@ -1,4 +1,4 @@
-/* `show --format xml`: the true stack, as Azul's monitoring agent prints a thread's. */
+/* `show --format xml`: a stack, as Azul's monitoring agent prints a thread's. */
 #include "support/xml.h"
 
 #include "emulated/runtimes/azul/azul.h"
@@ -12,7 +12,8 @@ struct printer {
     struct text *text;
     /** Objects are numbered as they are printed. */
     size_t next_id;
-    const struct code_record *record;
+    /** That of the frame in hand: one of the first four shapes. */
+    uint32_t kind;
     /** The method in hand, as the scenario has it and as it stands now. */
     const struct scope *scope;
     const struct logical_frame *frame;
@@ -114,7 +115,7 @@ static void add_compiled_slot(struct printer *printer, const struct local *local
 static void add_locals(struct printer *printer)
 {
     const struct logical_frame *frame = printer->frame;
-    bool is_interpreted = printer->record->kind == AZUL_INTERPRETED;
+    bool is_interpreted = printer->kind == AZUL_INTERPRETED;
     // In its prologue, an interpreted frame has no slots yet.
     size_t count = is_interpreted ? frame->local_count : printer->scope->local_count;
     for (size_t i = 0; i < count; i++) {
@@ -153,14 +154,14 @@ static void add_method_info(const struct printer *printer, size_t id)
     };
     const char *method = printer->frame->method;
     size_t name_length = strcspn(method, "(");
-    bool is_native = printer->record->kind == AZUL_NATIVE;
+    bool is_native = printer->kind == AZUL_NATIVE;
     begin(printer, "method_info");
     begin(printer, "object_ref");
     leaf(printer, "mid", "%zu", id);
     leaf(printer, "name", "%.*s", (int)name_length, method);
     leaf(printer, "signature", "%s", method[name_length] ? &method[name_length] : "()V");
     end(printer, "object_ref");
-    leaf(printer, "type", "%s", types[printer->record->kind]);
+    leaf(printer, "type", "%s", types[printer->kind]);
     if (!is_native)
         add_line(printer, name_length);
     leaf(printer, "bci", "%d", printer->frame->bci);
@@ -169,7 +170,7 @@ static void add_method_info(const struct printer *printer, size_t id)
     end(printer, "method_info");
 }
 
-static void add_frames(struct printer *printer, const struct code_position *position)
+static void add_stack_frame(struct printer *printer, size_t id)
 {
     static const char *const styles[] = {
         [AZUL_INTERPRETED] = "INTERPRETER",
@@ -177,15 +178,22 @@ static void add_frames(struct printer *printer, const struct code_position *posi
         [AZUL_C2] = "COMPILER2",
         [AZUL_NATIVE] = "NATIVE",
     };
+    begin(printer, "stack_frame");
+    add_method_info(printer, id);
+    leaf(printer, "frame_style", "%s", styles[printer->kind]);
+    add_locals(printer);
+    end(printer, "stack_frame");
+}
+
+static void add_frames(struct printer *printer, const struct code_record *record,
+                       const struct code_position *position)
+{
+    printer->kind = record->kind;
     for (size_t i = 0; i < position->frame_count; i++) {
         size_t depth = position->frame_count - 1 - i;
         printer->frame = &position->frames[i];
-        printer->scope = &printer->record->function->scopes[depth];
-        begin(printer, "stack_frame");
-        add_method_info(printer, printer->record->first_method + depth);
-        leaf(printer, "frame_style", "%s", styles[printer->record->kind]);
-        add_locals(printer);
-        end(printer, "stack_frame");
+        printer->scope = &record->function->scopes[depth];
+        add_stack_frame(printer, record->first_method + depth);
     }
 }
 
@@ -199,9 +207,48 @@ bool azul_print_xml(struct text *text, const struct snapshot *snapshot, const st
         struct frame_source source = frame_source(snapshot, truth->frames.items[i].frame);
         if (source.kind == KIND_NATIVE || source.kind == KIND_STUB)
             continue;
-        printer.record = source.note->details;
-        add_frames(&printer, source.position);
+        add_frames(&printer, source.note->details, source.position);
     }
     end(&printer, "stack_trace");
     return true;
+}
+
+/** The method as a scenario would have it, if it had only the locals that were reported. */
+static struct scope scope_of(const struct logical_frame *frame, struct arena *arena)
+{
+    struct local *locals = arena_allocate(arena, frame->local_count, sizeof *locals);
+    for (size_t i = 0; i < frame->local_count; i++)
+        locals[i] = (struct local){.name = frame->locals[i].name,
+                                   .slot = frame->locals[i].slot,
+                                   .type = frame->locals[i].type};
+    return (struct scope){.locals = locals, .local_count = frame->local_count};
+}
+
+/** A method's `mid` is that of the code at its frame's pc, or 0 if that has none. */
+void azul_list_xml(struct text *text, const struct frame_list *list)
+{
+    struct printer printer = {.text = text};
+    struct arena arena = {0};
+    begin(&printer, "stack_trace");
+    for (const struct listed_frame *frame = list->frames; frame < list->frames + list->count;
+         frame++) {
+        if (frame->kind & (KIND_NATIVE | KIND_STUB))
+            continue;
+        const struct function_note *code = snapshot_note_at(list->snapshot, frame->code);
+        const struct code_record *record = code && code->source ? code->source->details : NULL;
+        bool is_c1 = frame->compiler && strcmp(frame->compiler, "c1") == 0;
+        printer.kind = frame->kind == KIND_NATIVE_METHOD ? AZUL_NATIVE
+                       : frame->kind != KIND_COMPILED    ? AZUL_INTERPRETED
+                       : is_c1                           ? AZUL_C1
+                                                         : AZUL_C2;
+        for (size_t i = 0; i < frame->method_count; i++) {
+            struct scope scope = scope_of(&frame->methods[i], &arena);
+            printer.frame = &frame->methods[i];
+            printer.scope = &scope;
+            add_stack_frame(&printer,
+                            record ? record->first_method + frame->method_count - 1 - i : 0);
+        }
+    }
+    end(&printer, "stack_trace");
+    arena_deinit(&arena);
 }

@@ -9,6 +9,13 @@ enum {
     NO_OWNER = -1
 };
 
+/** Priorities. At one address, the higher comes first. */
+enum {
+    ORDINARY,
+    BOUNDARY,
+    TITLE,
+};
+
 struct frame_value {
     uint64_t address;
     int owner;

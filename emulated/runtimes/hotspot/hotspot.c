@@ -97,7 +97,7 @@ const struct hotspot_port *hotspot_port_for(const struct arch *arch)
     static const struct hotspot_port *const ports[] = {&hotspot_x86_64, &hotspot_aarch64,
                                                        &hotspot_sparcv9};
     for (size_t i = 0; i < COUNT_OF(ports); i++)
-        if (ports[i]->arch == arch)
+        if (strcmp(ports[i]->arch->name, arch->name) == 0) // With PE modules it is a copy.
             return ports[i];
     return NULL;
 }
@@ -123,8 +123,10 @@ const struct runtime runtime_hotspot = {
             {0},
         },
     .formats = (const struct runtime_format[]){{"hs_err", .list = hotspot_list_hs_err},
-                                               {"slots", .print = hotspot_print_slots},
+                                               {"slots", .print = hotspot_print_slots,
+                                                .list_answer = hotspot_list_answers_slots},
                                                {0}},
     .state_size = sizeof(struct hotspot_state),
     .check = check,
+    .describe = hotspot_describe,
 };

@@ -102,5 +102,8 @@ static inline uint32_t hotspot_max_stack(const struct function *function)
 /** `show --format slots`, in the form of HotSpot's FrameValues. */
 bool hotspot_print_slots(struct text *text, const struct snapshot *snapshot,
                          const struct truth *truth, struct error *error);
+void hotspot_list_answers_slots(struct text *text, const struct frame_list *list);
+struct described_frame hotspot_describe(const struct snapshot *snapshot, const struct truth *truth,
+                                        size_t index, struct arena *arena);
 
 void hotspot_list_hs_err(struct text *text, const struct frame_list *list);

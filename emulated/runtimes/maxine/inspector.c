@@ -1,4 +1,4 @@
-/* `show --format inspector`: the true stack, in the terms of Maxine's Inspector. */
+/* `show --format inspector`: a stack, in the terms of Maxine's Inspector. */
 #include "emulated/runtimes/maxine/layout.h"
 #include "emulated/truth/logical.h"
 #include "support/text.h"
@@ -120,6 +120,29 @@ static void add_compiled_frame(const struct view *view, const char *name)
             add_slot(view, offset);
 }
 
+/** `caller_sp` is 0 if it is not known. `name` is NULL for an adapter. */
+static void add_frame(struct text *text, const struct arch *arch, struct view view,
+                      const struct source_note *note, uint64_t caller_sp, const char *name)
+{
+    view.text = text;
+    view.bias = (int64_t)arch->stack_bias;
+    view.layout = maxine_layout_of(arch, note->details);
+    view.slot_base = caller_sp ? caller_sp - (uint64_t)maxine_caller_sp_offset(&view.layout)
+                               : view.sp + (uint64_t)view.layout.locals_size;
+    view.slot_base += (uint64_t)(view.bias + view.layout.window_area_size);
+    add_compiled_frame(&view, name                                         ? name
+                              : view.layout.kind == MAXINE_BASELINE_TO_OPT ? "BASELINE2OPT"
+                              : view.layout.kind == MAXINE_OPT_TO_BASELINE ? "OPT2BASELINE"
+                                                                           : "(no method)");
+}
+
+static void add_native_frame(struct text *text, size_t number, uint64_t pc, uint64_t sp)
+{
+    text_add(text, "#%zu native\n", number);
+    if (pc)
+        text_add(text, "   ip 0x%" PRIx64 ", sp 0x%" PRIx64 "\n", pc, sp);
+}
+
 bool maxine_print_inspector(struct text *text, const struct snapshot *snapshot,
                             const struct truth *truth, struct error *error)
 {
@@ -131,24 +154,43 @@ bool maxine_print_inspector(struct text *text, const struct snapshot *snapshot,
         struct frame_source source = frame_source(snapshot, frame);
         bool is_native = source.kind == KIND_NATIVE || !frame->caller;
         if (is_native && !is_in_native_run)
-            text_add(text, "#%zu native\n   ip 0x%" PRIx64 ", sp 0x%" PRIx64 "\n", number++,
-                     frame->pc, frame->sp);
+            add_native_frame(text, number++, frame->pc, frame->sp);
         is_in_native_run = is_native;
         if (is_native)
             continue;
-        struct view view = {text,
-                            (int64_t)snapshot->arch->stack_bias,
-                            frame->pc,
-                            frame->sp,
-                            source.position,
-                            .layout = maxine_layout_of(snapshot->arch, source.note->details)};
-        view.slot_base = frame->caller->sp + (uint64_t)(view.bias + view.layout.window_area_size -
-                                                        maxine_caller_sp_offset(&view.layout));
         size_t methods = source.position->frame_count;
         text_add(text, "#%zu ", number++);
-        add_compiled_frame(&view, methods ? source.position->frames[methods - 1].method
-                                  : view.layout.kind == MAXINE_BASELINE_TO_OPT ? "BASELINE2OPT"
-                                                                               : "OPT2BASELINE");
+        add_frame(text, snapshot->arch,
+                  (struct view){.pc = frame->pc, .sp = frame->sp, .position = source.position},
+                  source.note, frame->caller->sp,
+                  methods ? source.position->frames[methods - 1].method : NULL);
     }
     return true;
+}
+
+/** As in the Inspector, the walk gives pcs, sps and methods, and the code at a pc gives the slots.
+ */
+void maxine_list_inspector(struct text *text, const struct frame_list *list)
+{
+    size_t number = 0;
+    bool is_in_native_run = false;
+    for (size_t i = 0; i < list->count; i++) {
+        const struct listed_frame *frame = &list->frames[i];
+        const struct function_note *code = snapshot_note_at(list->snapshot, frame->code);
+        const struct source_note *note = code && !frame->is_hidden ? code->source : NULL;
+        bool is_native = !note || note->kind == KIND_NATIVE;
+        if (is_native && !is_in_native_run)
+            add_native_frame(text, number++, frame->pc, frame->sp);
+        is_in_native_run = is_native;
+        if (is_native)
+            continue;
+        text_add(text, "#%zu ", number++);
+        add_frame(text, list->snapshot->arch,
+                  (struct view){
+                      .pc = frame->pc, .sp = frame->sp, .position = position_at(note, frame->code)},
+                  note, i + 1 < list->count ? frame[1].sp : 0,
+                  frame->method_count ? frame->methods[frame->method_count - 1].method : NULL);
+    }
+    if (list->reason)
+        text_add(text, "#%zu %s\n", number, list->reason);
 }

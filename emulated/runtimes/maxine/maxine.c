@@ -52,6 +52,8 @@ const struct runtime runtime_maxine = {
             {&arch_sparcv9, maxine_emit_sparcv9, emit_data, 0},
             {0},
         },
-    .formats = (const struct runtime_format[]){{"inspector", .print = maxine_print_inspector}, {0}},
+    .formats = (const struct runtime_format[]){{"inspector", .print = maxine_print_inspector,
+                                                .list_answer = maxine_list_inspector},
+                                               {0}},
     .state_size = sizeof(struct code_table),
 };

@@ -51,3 +51,4 @@ void maxine_emit_sparcv9(struct runtime_builder *builder, uint32_t module);
 
 bool maxine_print_inspector(struct text *text, const struct snapshot *snapshot,
                             const struct truth *truth, struct error *error);
+void maxine_list_inspector(struct text *text, const struct frame_list *list);
