@@ -1,15 +1,15 @@
 #include "emulated/synth/hand_written.h"
 
+#include "emulated/arch/instruction.h"
 #include "emulated/synth/asm_text.h"
 #include "emulated/synth/assembler.h"
 #include "emulated/synth/call_graph.h"
 #include "emulated/synth/frames.h"
+#include "emulated/synth/runtime.h"
 #include "emulated/synth/seh_text.h"
 
-bool hand_written_check(const struct function *function, struct error *error)
+static bool check_other_keys(const struct function *function, struct error *error)
 {
-    if (!is_hand_written(function))
-        return true;
     const char *name = function->name.text;
     if (callee_count(function) || function->recurse || function->module_step_count ||
         function->stack.text || function->sign != SIGN_NONE)
@@ -20,6 +20,13 @@ bool hand_written_check(const struct function *function, struct error *error)
         return FAIL_AT(error, function->name.place,
                        "'%s' is hand-written, so it has no known body for 'unwind_info: body'",
                        name);
+    return true;
+}
+
+bool hand_written_check(const struct function *function, struct error *error)
+{
+    if (is_hand_written(function) && !check_other_keys(function, error))
+        return false;
     for (size_t i = 0; i < function->assembly.count; i++)
         if (!asm_text_check(&function->assembly.items[i], error))
             return false;
@@ -87,6 +94,40 @@ static void weigh_failure(const struct variant *source, const struct arch *faile
     }
 }
 
+/** Where calls push, the byte before a branch's displacement tells a call from a jump. */
+static bool jumps_out(const struct object_relocation *relocation, const struct arch *arch)
+{
+    enum {
+        OPCODE_SIZE = 1
+    };
+    const struct object_section *text = relocation->section;
+    if (arch->link_register != NO_REGISTER || !(relocation->kind->flags & IS_BRANCH) ||
+        !relocation->symbol->is_undefined || !text->bytes || relocation->offset < OPCODE_SIZE)
+        return false;
+    struct instruction instruction = {0};
+    size_t start = relocation->offset - OPCODE_SIZE;
+    arch->decoder->decode(text->bytes + start, text->size - start, &instruction);
+    return instruction.transfer != TRANSFER_CALL;
+}
+
+/** A runtime knows its code only as one stretch, and notes each way out of it. */
+static bool check_managed(const struct object *object, const struct function *function,
+                          const struct arch *arch, struct error *error)
+{
+    for (size_t i = 0; i < object->relocation_count; i++)
+        if (jumps_out(&object->relocations[i], arch))
+            return FAIL_AT(error, object->source->place,
+                           "'%s' is a %s frame, so it can jump to '%.80s' only by 'tail_call'",
+                           function->name.text, function->managed->name,
+                           object->relocations[i].symbol->name);
+    for (size_t i = 0; i < object->section_count; i++)
+        if (object->sections[i].role == ROLE_FRAGMENT)
+            return FAIL_AT(error, object->source->place,
+                           "'%s' is a %s frame, so its code must all be in .text",
+                           function->name.text, function->managed->name);
+    return true;
+}
+
 bool hand_written_build(struct object *object, const struct program *program,
                         const struct function *function, const struct arch *arch,
                         struct arena *arena, struct error *error)
@@ -101,7 +142,8 @@ bool hand_written_build(struct object *object, const struct program *program,
     if (!seh_text_translate(&translated, object->source, arena, error))
         return false;
     if (assemble(&assembly, &translated, arch, arena, error))
-        return object_read(object, assembly.file, assembly.size, arch, arena, error);
+        return object_read(object, assembly.file, assembly.size, arch, arena, error) &&
+               (!function->managed || check_managed(object, function, arch, error));
     if (assembly.complaint_count && !object->source->arch && !program->names_its_arches)
         weigh_failure(&translated, arch, assembly.complaint_count, arena, error);
     return false;

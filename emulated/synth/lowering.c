@@ -68,7 +68,7 @@ static void add_crossings(const struct lowering *lowering)
             calls[call] = way_to(lowering, prefix, callees[call], natively);
         function->calls = calls;
         if (function->tail_call.text)
-            function->tail_call = way_to(lowering, prefix, callees[function->call_count], true);
+            function->tail_call = way_to(lowering, prefix, callees[function->call_count], natively);
     }
 }
 

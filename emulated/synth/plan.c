@@ -85,7 +85,7 @@ static bool follow_hand_written_code(struct plan *plan, struct error *error)
         size_t i = plan->graph.callees_first[rank];
         struct frame *frame = &plan->frames[i];
         const struct function *function = frame->function;
-        frame->reaches_hand_written_code = is_hand_written(function);
+        frame->reaches_hand_written_code = has_given_code(function);
         for (size_t call = 0; call < callee_count(function); call++)
             frame->reaches_hand_written_code |=
                 plan->frames[plan->graph.callees[i][call]].reaches_hand_written_code;
@@ -154,9 +154,9 @@ static bool build_objects(struct plan *plan, struct arena *arena, struct error *
 {
     for (size_t i = 0; i < plan->program->function_count; i++) {
         const struct function *function = &plan->program->functions[i];
-        plan->has_hand_written_code |= is_hand_written(function);
-        if (is_hand_written(function) && !hand_written_build(&plan->objects[i], plan->program,
-                                                             function, plan->arch, arena, error))
+        plan->has_hand_written_code |= has_given_code(function);
+        if (has_given_code(function) && !hand_written_build(&plan->objects[i], plan->program,
+                                                            function, plan->arch, arena, error))
             return false;
     }
     return true;

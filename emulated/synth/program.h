@@ -217,13 +217,22 @@ struct function {
     /** Its own method, then each that is inlined into the one before. May be empty. */
     const struct scope *scopes;
     size_t scope_count;
+    /** The name that the runtime has for its code, or NULL. */
+    const char *blob;
     /** The values of its runtime's keys. */
     uint32_t options[RUNTIME_KEY_LIMIT];
 };
 
-static inline bool is_hand_written(const struct function *function)
+/** It has `asm` or `bytes`. */
+static inline bool has_given_code(const struct function *function)
 {
     return function->assembly.count || function->machine_code.count;
+}
+
+/** Those are all of a native function. A runtime's shape says what becomes of them in its own. */
+static inline bool is_hand_written(const struct function *function)
+{
+    return has_given_code(function) && !function->managed;
 }
 
 /** Some of its code lies after the other functions. */

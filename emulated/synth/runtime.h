@@ -36,9 +36,14 @@ enum shape_key {
     TAKES_SIZE = 16,
     TAKES_SAVES = 32,
     TAKES_RECURSE = 64,
+    /** `asm` or `bytes`, for builder_add_given_code(). */
+    TAKES_CODE = 128,
+    TAKES_BLOB = 256,
+    /** In place of `calls`. */
+    TAKES_TAIL_CALL = 512,
 };
 
-/** A kind of function. It returns to its caller, and makes only ordinary calls. */
+/** A kind of function. Unless it takes `tail_call`, it makes only ordinary calls and returns. */
 struct runtime_shape {
     /** "RUNTIME.SHAPE". It is the value of `frame`, and a tag. */
     const char *name;
@@ -75,6 +80,13 @@ struct runtime_key {
     const char *help;
 };
 
+/** Machine code that the fuzzer may give a function of one shape. */
+struct code_sample {
+    const struct runtime_shape *shape;
+    const char *bytes;
+    size_t size;
+};
+
 /** How to build a runtime's modules for one architecture. Both hooks run for each, in order. */
 struct runtime_port {
     const struct arch *arch;
@@ -84,6 +96,8 @@ struct runtime_port {
     void (*emit_data)(struct runtime_builder *builder, uint32_t module);
     /** Bit i is set if shape i does not exist here. */
     uint32_t absent_shapes;
+    /** Ends in an entry of zeroes. May be NULL. */
+    const struct code_sample *samples;
 };
 
 struct described_slot {

@@ -1,5 +1,6 @@
 #include "emulated/synth/runtime_builder.h"
 
+#include "emulated/arch/instruction.h"
 #include "emulated/synth/cfi.h"
 #include "support/random.h"
 #include "support/text.h"
@@ -60,6 +61,36 @@ void builder_end_routine(struct runtime_builder *builder)
         builder->note->positions = arena_copy(builder->arena, builder->positions.items,
                                               count * sizeof *builder->positions.items);
     unit_add_routine(builder->unit, *routine);
+}
+
+/**
+ * An adapter may have moved the return address, so that only a note tells a return for what it is.
+ * Nothing says where instructions begin, but a note inside one is never looked up.
+ */
+static void note_returns(struct runtime_builder *builder, const struct object_section *text)
+{
+    const struct arch *arch = builder->code->arch;
+    struct code_position position = builder->positions.items[builder->positions.count - 1];
+    for (size_t offset = 0; text->bytes && offset < text->size;
+         offset += arch->frames->code_alignment) {
+        struct instruction instruction = {0};
+        arch->decoder->decode(text->bytes + offset, text->size - offset, &instruction);
+        enum noted_transfer transfer =
+            instruction.transfer == TRANSFER_RETURN && !instruction.has_delay_slot ? NOTED_RETURN
+                                                                                   : NOTED_NOTHING;
+        if (transfer == position.transfer)
+            continue;
+        position.start = text->address + offset;
+        position.transfer = transfer;
+        *VECTOR_ADD(&builder->positions) = position;
+    }
+}
+
+void builder_add_given_code(struct runtime_builder *builder, size_t position)
+{
+    unit_place(builder->unit, builder->plan->objects[position].text);
+    note_returns(builder, builder->plan->objects[position].text);
+    code_align(builder->code, builder->code->arch->frames->code_alignment);
 }
 
 void builder_mark(struct runtime_builder *builder, struct code_position position)

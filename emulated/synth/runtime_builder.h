@@ -68,6 +68,10 @@ void builder_begin_body(struct runtime_builder *builder);
 void builder_end_body(struct runtime_builder *builder);
 void builder_end_routine(struct runtime_builder *builder);
 
+/** Adds the `asm` or `bytes` of function `position`, with no alignment. The last mark holds in it.
+ */
+void builder_add_given_code(struct runtime_builder *builder, size_t position);
+
 /** `position` holds from the next instruction on. Its `start` is filled in. */
 void builder_mark(struct runtime_builder *builder, struct code_position position);
 

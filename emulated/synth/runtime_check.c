@@ -9,7 +9,9 @@ static unsigned keys_given(const struct function *function)
 {
     unsigned given =
         (function->scope_count > 1 ? TAKES_INLINED : 0U) | (function->size ? TAKES_SIZE : 0U) |
-        (function->save_count ? TAKES_SAVES : 0U) | (function->recurse ? TAKES_RECURSE : 0U);
+        (function->save_count ? TAKES_SAVES : 0U) | (function->recurse ? TAKES_RECURSE : 0U) |
+        (has_given_code(function) ? TAKES_CODE : 0U) | (function->blob ? TAKES_BLOB : 0U) |
+        (function->tail_call.text ? TAKES_TAIL_CALL : 0U);
     for (size_t i = 0; i < function->scope_count; i++) {
         const struct scope *scope = &function->scopes[i];
         given |= (scope->has_bci ? TAKES_BCI : 0U) | (scope->local_count ? TAKES_LOCALS : 0U);
@@ -22,13 +24,16 @@ static unsigned keys_given(const struct function *function)
 /** A key that the function has and its shape does not take, or NULL. */
 static const char *surplus_key(const struct function *function)
 {
-    static const char *const by_bit[] = {"bci",  "inlined", "locals", "register",
-                                         "size", "saves",   "recurse"};
+    static const char *const by_bit[] = {"bci",  "inlined",  "locals",  "register",
+                                         "size", "saves",    "recurse", "asm or bytes",
+                                         "blob", "tail_call"};
     for (const struct key *key = function_keys; key->name; key++)
         if (key->is_native_only && key_is_given(key, function))
             return key->name;
     if (function->module_step_count > 0)
         return "load or unload";
+    if (function->call_count > 0 && (function->managed->takes & TAKES_TAIL_CALL))
+        return "calls";
     const struct runtime_key *keys = function->managed->runtime->keys;
     for (size_t i = 0; keys && keys[i].name; i++)
         if (function->options[i] && !(keys[i].shapes & runtime_shape_bit(function->managed)))
@@ -60,6 +65,9 @@ static bool check_native(const struct program *program, const struct function *f
                          uint64_t pe_modules, struct error *error)
 {
     struct name name = function->name;
+    if (function->blob)
+        return FAIL_AT(error, name.place, "'%s' is native, and 'blob' needs a runtime's frame",
+                       name.text);
     if (function->scope_count == 0)
         return true;
     if (keys_given(function) & TAKES_LOCALS)

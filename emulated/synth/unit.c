@@ -114,7 +114,7 @@ static bool add_functions(struct builder *builder)
     for (size_t i = 0; i < plan->program->function_count; i++) {
         if (!is_in_hand(builder, i))
             continue;
-        if (plan->objects[i].source)
+        if (is_hand_written(&plan->program->functions[i]))
             add_code_section(builder, i, plan->objects[i].text);
         else if (!plan->program->functions[i].managed && !add_synthesised(builder, i))
             return false;

@@ -104,6 +104,16 @@ static void draw_options(struct function *function, uint64_t *random)
                 (uint32_t)(next_random(random) % (runtime_key_limit(&keys[i]) + UINT64_C(1)));
 }
 
+static void draw_code(struct draft *draft, struct function *function, uint64_t *random)
+{
+    const struct code_sample *sample =
+        runtime_port_for(function->managed->runtime, draft->rules->arch)->samples;
+    for (; sample && sample->shape; sample++)
+        if (sample->shape == function->managed && next_random(random) % 3 == 0 &&
+            rules_allow(draft->rules, "bytes"))
+            function->machine_code = one_variant(draft->arena, sample->bytes, sample->size);
+}
+
 /** Its calls stay as they are: the builder adds the crossings that they need. */
 static void convert(struct draft *draft, struct member *member, const struct runtime_shape *shape)
 {
@@ -120,10 +130,17 @@ static void convert(struct draft *draft, struct member *member, const struct run
         .calls = member->calls,
         .call_count = old->call_count,
     };
+    if (shape->takes & TAKES_TAIL_CALL && old->call_count > 0) {
+        if (old->call_count > 1 || !rules_allow(draft->rules, "tail_call"))
+            return;
+        function.tail_call = member->calls[0];
+        function.call_count = 0;
+    }
     uint64_t random = (uint64_t)member->genes->variant << 8 | member->genes->save_set;
     if (random) {
         draw_scopes(draft, &function, shape->takes, &random);
         draw_options(&function, &random);
+        draw_code(draft, &function, &random);
     }
     struct error error;
     if (!shape->runtime->check || shape->runtime->check(&function, &error))

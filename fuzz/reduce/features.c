@@ -13,6 +13,8 @@ enum {
 static void drop_hand_written(struct candidate *candidate, struct function *function)
 {
     struct function old = *function;
+    if (function->managed)
+        function->assembly.count = function->machine_code.count = 0;
     if (!is_hand_written(function))
         return;
     *function = (struct function){.name = old.name, .module = old.module, .segment = old.segment};

@@ -5,7 +5,10 @@
 
 void drop_runtime(struct function *function)
 {
+    if (function->managed)
+        function->assembly.count = function->machine_code.count = 0;
     function->managed = NULL;
+    function->blob = NULL;
     function->scope_count = 0;
     memset(function->options, 0, sizeof function->options);
 }

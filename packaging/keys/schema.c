@@ -154,6 +154,11 @@ static json_t *companions_of(const struct key *keys, const struct key *key)
     if (key->unless)
         json_object_set_new(rules, "anyOf",
                             json_pack("[O{s[s]}]", absence, "required", key->unless));
+    else if (key->role == ROLE_CODE) // A runtime's frame, whose name has a dot, may have code too.
+        json_object_set_new(rules, "anyOf",
+                            json_pack("[O{s[s]s{s{ss}}s{s[ss]}}]", absence, "required", "frame",
+                                      "properties", "frame", "pattern", "\\.", "not", "required",
+                                      "asm", "bytes"));
     else if (json_array_size(excluded))
         json_object_update(rules, absence);
     json_decref(absence);

@@ -73,6 +73,38 @@ static void half_made_entry_frames_under_such_code_are_no_fault_of_the_walker(vo
     assert_status(run_shell(TRUESTACK " run '%s' -u hotspot:java --stop i2c_adapter", path), 0);
 }
 
+static void given_code_runs_in_a_blob_of_its_own_or_inside_a_method(void **state)
+{
+    struct outcome outcome = run_shell(TRUESTACK " show " SCENARIOS "stubs.yaml --arch x86_64 "
+                                                 "--stop via_size@1 --format hs_err");
+    assert_contains(outcome.out, "v  ~BufferBlob::vtable chunks\nJ 1 c2 Main.hash()V");
+    // A frame's size is wrong between the push and the pop, and nowhere else in the body.
+    struct run run = run_truestack("run " SCENARIOS "stubs.yaml --stop hash.body "
+                                   "-u broken:hotspot-size-in-epilogue");
+    static const char *const flat[] = {"x86_64", "aarch64"};
+    for (size_t i = 0; i < COUNT_OF(flat); i++) {
+        json_t *result = case_of(run, NULL, flat[i], NULL);
+        assert_int_equal(number_at(result, "stops") - verdict_count(result, "exact"), 1);
+    }
+}
+
+static void what_given_code_cannot_have_is_refused(void **state)
+{
+    static const char *const refusals[][2] = {
+        {"{frame: hotspot.interpreted, asm: nop}", "takes no 'asm or bytes'"},
+        {"{frame: hotspot.blob, calls: g}", "takes no 'calls'"},
+        {"{frame: hotspot.compiled, tail_call: g}", "takes no 'tail_call'"},
+        {"{frame: hotspot.blob, blob: nmethod}", "is the name of a method's blob"},
+        {"{frame: hotspot.blob, asm: jmp g}", "can jump to 'g' only by 'tail_call'"},
+        {"{blob: stubs}", "'blob' needs a runtime's frame"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        const char *path = scratch_write(
+            "refused.yaml", formatted("functions:\n  f: %s\n  g: {}\n", refusals[i][0]));
+        assert_contains(run_shell(TRUESTACK " run '%s' --arch x86_64", path).err, refusals[i][1]);
+    }
+}
+
 static void each_defect_is_caught_where_it_lies(void **state)
 {
     static const struct {
@@ -229,6 +261,8 @@ int main(void)
         cmocka_unit_test(anchors_alone_lead_across_c_code_that_has_no_tables),
         cmocka_unit_test(an_anchor_is_reached_from_a_leaf_that_moves_its_sp_or_its_link),
         cmocka_unit_test(half_made_entry_frames_under_such_code_are_no_fault_of_the_walker),
+        cmocka_unit_test(given_code_runs_in_a_blob_of_its_own_or_inside_a_method),
+        cmocka_unit_test(what_given_code_cannot_have_is_refused),
         cmocka_unit_test(each_defect_is_caught_where_it_lies),
         cmocka_unit_test(a_frame_size_in_an_epilogue_is_wrong_only_from_the_pop_on),
         cmocka_unit_test(a_sender_sp_below_the_stack_is_refused_before_it_is_used),

@@ -103,7 +103,9 @@ const struct runtime runtime_azul = {
     .way_out = &shapes[AZUL_NATIVE],
     .modules = (const struct module_description[]){{.name.text = "azul.vm"}, {.base = 0}},
     .keys = keys,
-    .ports = (const struct runtime_port[]){{&arch_x86_64, azul_emit_x86_64, emit_data, 0}, {0}},
+    .ports =
+        (const struct runtime_port[]){
+            {&arch_x86_64, azul_emit_x86_64, emit_data, .absent_shapes = 0}, {0}},
     .formats =
         (const struct runtime_format[]){
             {"xml", .print = azul_print_xml, .list_answer = azul_list_xml}, {0}},

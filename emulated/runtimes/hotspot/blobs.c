@@ -163,6 +163,7 @@ static void emit_functions(struct hotspot_emitter *emitter, uint32_t module)
         [HOTSPOT_COMPILED] = hotspot_emit_compiled, [HOTSPOT_DEOPTIMISED] = hotspot_emit_compiled,
         [HOTSPOT_NATIVE] = hotspot_emit_way_out,    [HOTSPOT_STUB] = hotspot_emit_way_out,
         [HOTSPOT_ENTRY] = hotspot_emit_way_in,      [HOTSPOT_RICOCHET] = emit_handle_adapter,
+        [HOTSPOT_BLOB] = hotspot_emit_blob,
     };
     const struct program *program = emitter->builder->plan->program;
     for (size_t i = 0; i < program->function_count; i++) {

@@ -22,12 +22,6 @@ static const struct function *callee_of(const struct hotspot_emitter *emitter, s
     return builder_function(emitter->builder, hotspot_callee(emitter, call));
 }
 
-static bool takes_adapter(const struct function *callee)
-{
-    return hotspot_shape_of(callee) == HOTSPOT_INTERPRETED ||
-           hotspot_shape_of(callee) == HOTSPOT_RICOCHET;
-}
-
 static bool is_diverted(const struct function *function, size_t call)
 {
     return hotspot_shape_of(function) == HOTSPOT_DEOPTIMISED &&
@@ -128,7 +122,7 @@ static void emit_call(struct compiler *compiler, size_t call)
     struct hotspot_emitter *emitter = compiler->emitter;
     const struct function *callee = callee_of(emitter, call);
     bool is_to_handle = hotspot_shape_of(callee) == HOTSPOT_RICOCHET;
-    bool has_stub = takes_adapter(callee) || is_diverted(emitter->function, call);
+    bool has_stub = hotspot_takes_adapter(callee) || is_diverted(emitter->function, call);
     compiler->targets[call] =
         has_stub ? code_new_label(emitter->code) : (struct label){hotspot_callee(emitter, call)};
     uint64_t resume = emitter->port->call(emitter, compiler->targets[call], is_to_handle);
@@ -192,6 +186,7 @@ static void emit_body(struct compiler *compiler)
 
     builder_begin_body(emitter->builder);
     enter_scopes(compiler);
+    hotspot_emit_given_code(emitter);
     emit_calls(compiler);
     builder_end_body(emitter->builder);
 }
@@ -223,12 +218,7 @@ static void emit_call_site_stub(struct compiler *compiler, size_t call)
     if (is_diverted(emitter->function, call))
         port->divert_return(emitter, compiler->nmethod.original_pc_offset,
                             builder_get(builder, "deopt handler %zu", emitter->position));
-    if (takes_adapter(callee_of(emitter, call))) {
-        port->set(emitter->code, port->method_register, hotspot_method(builder, target.id, 0));
-        target = emitter->labels.c2i;
-    }
-    hotspot_mark_transfer(emitter, NOTED_TAIL_CALL);
-    port->jump(emitter->code, target);
+    hotspot_jump_to_method(emitter, target.id);
     builder_end_routine(builder);
 }
 

@@ -25,6 +25,25 @@ uint64_t hotspot_string(struct hotspot_emitter *emitter, const char *text)
     return builder_get(emitter->builder, "string %zu", index);
 }
 
+bool hotspot_takes_adapter(const struct function *callee)
+{
+    return hotspot_shape_of(callee) == HOTSPOT_INTERPRETED ||
+           hotspot_shape_of(callee) == HOTSPOT_RICOCHET;
+}
+
+void hotspot_jump_to_method(const struct hotspot_emitter *emitter, size_t callee)
+{
+    const struct hotspot_port *port = emitter->port;
+    struct label target = {callee};
+    if (hotspot_takes_adapter(builder_function(emitter->builder, callee))) {
+        port->set(emitter->code, port->method_register,
+                  hotspot_method(emitter->builder, callee, 0));
+        target = emitter->labels.c2i;
+    }
+    hotspot_mark_transfer(emitter, NOTED_TAIL_CALL);
+    port->jump(emitter->code, target);
+}
+
 static void open_routine(struct hotspot_emitter *emitter, enum hotspot_role role)
 {
     struct runtime_builder *builder = emitter->builder;
@@ -95,6 +114,7 @@ void hotspot_mark_transfer(const struct hotspot_emitter *emitter, enum noted_tra
                                        .slots = slots,
                                        .slot_count = count,
                                        .transfer = transfer,
+                                       .lacks_step = emitter->is_undescribed,
                                    });
 }
 

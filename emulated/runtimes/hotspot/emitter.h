@@ -70,6 +70,8 @@ struct hotspot_emitter {
     struct value_location return_address;
     /** They end in an entry with no name. May be NULL. */
     const struct noted_slot *slots;
+    /** No table says what the scenario's own code does to the frame. */
+    bool is_undescribed;
 };
 
 /** One architecture's interpreter frames. */
@@ -188,6 +190,11 @@ uint64_t hotspot_method(const struct runtime_builder *builder, size_t position, 
 /** The address that a C string will have in libjvm. */
 uint64_t hotspot_string(struct hotspot_emitter *emitter, const char *text);
 
+/** Compiled code reaches these only by way of the c2i adapter. */
+bool hotspot_takes_adapter(const struct function *callee);
+/** Ends the open routine, as compiled code, with a jump to function `callee`. */
+void hotspot_jump_to_method(const struct hotspot_emitter *emitter, size_t callee);
+
 /** Begins function `position`, or a routine that serves the last function or all of them. */
 void hotspot_begin_function(struct hotspot_emitter *emitter, size_t position);
 void hotspot_begin_routine(struct hotspot_emitter *emitter, const char *name, enum frame_kind kind,
@@ -228,6 +235,10 @@ void hotspot_emit_compiled(struct hotspot_emitter *emitter, size_t position);
 /** A native wrapper or a RuntimeStub. */
 void hotspot_emit_way_out(struct hotspot_emitter *emitter, size_t position);
 void hotspot_emit_way_in(struct hotspot_emitter *emitter, size_t position);
+void hotspot_emit_blob(struct hotspot_emitter *emitter, size_t position);
+
+/** Adds the open function's `asm` or `bytes`, if it has any. */
+void hotspot_emit_given_code(struct hotspot_emitter *emitter);
 
 /** Gives the open interpreted function's locals their values. Local 0 is at `base` + `offset`. */
 void hotspot_store_locals(const struct hotspot_emitter *emitter, uint32_t base, int64_t offset);

@@ -4,12 +4,13 @@
 #include "emulated/ports/sparcv9/sparcv9.h"
 #include "emulated/ports/x86_64/x86_64.h"
 #include "emulated/runtimes/hotspot/emitter.h"
+#include "support/text.h"
 
 #include <string.h>
 
 enum {
     METHOD_KEYS = TAKES_BCI | TAKES_LOCALS | TAKES_RECURSE,
-    COMPILED_KEYS = METHOD_KEYS | TAKES_INLINED | TAKES_REGISTER_LOCALS | TAKES_SIZE,
+    COMPILED_KEYS = METHOD_KEYS | TAKES_INLINED | TAKES_REGISTER_LOCALS | TAKES_SIZE | TAKES_CODE,
     NMETHODS = 1 << HOTSPOT_COMPILED | 1 << HOTSPOT_DEOPTIMISED,
 
     OPERAND_LIMIT = 8,
@@ -32,6 +33,29 @@ static const struct runtime_shape shapes[HOTSPOT_SHAPE_COUNT + 1] = {
     [HOTSPOT_ENTRY] = {"hotspot.entry", &runtime_hotspot, KIND_NATIVE, .is_called_natively = true,
                        .module = HOTSPOT_LIBJVM, .weight = 1},
     [HOTSPOT_RICOCHET] = {"hotspot.ricochet", &runtime_hotspot, KIND_STUB, .weight = 2},
+    [HOTSPOT_BLOB] = {"hotspot.blob", &runtime_hotspot, KIND_STUB,
+                      .takes = TAKES_CODE | TAKES_BLOB | TAKES_TAIL_CALL, .weight = 2},
+};
+
+#define SAMPLE(shape, bytes)                                                                       \
+    {                                                                                              \
+        &shapes[shape], bytes, sizeof(bytes) - 1                                                   \
+    }
+
+static const struct code_sample x86_64_code[] = {
+    // push rax; pop rax
+    SAMPLE(HOTSPOT_COMPILED, "\x50\x58"),
+    // push rbp; mov rbp, rsp; push rbx; pop rbx; leave
+    SAMPLE(HOTSPOT_BLOB, "\x55\x48\x89\xe5\x53\x5b\xc9"),
+    {0},
+};
+
+static const struct code_sample aarch64_code[] = {
+    // stp x0, x1, [sp, #-16]!; ldp x0, x1, [sp], #16
+    SAMPLE(HOTSPOT_COMPILED, "\xe0\x07\xbf\xa9\xe0\x07\xc1\xa8"),
+    // stp x29, x30, [sp, #-16]!; mov x29, sp; ldp x29, x30, [sp], #16
+    SAMPLE(HOTSPOT_BLOB, "\xfd\x7b\xbf\xa9\xfd\x03\x00\x91\xfd\x7b\xc1\xa8"),
+    {0},
 };
 
 static const char *const truth_values[] = {"false", "true", NULL};
@@ -82,6 +106,14 @@ static bool check(const struct function *function, struct error *error)
                            "'%s' has a signature; HotSpot's methods are named as in pkg.Class.run",
                            method);
     }
+    // Walkers would take it for one of these, and look for fields that it lacks.
+    static const char *const reserved[] = {"nmethod", "native nmethod", "Interpreter"};
+    for (size_t i = 0; function->blob && i < COUNT_OF(reserved); i++)
+        if (starts_with(function->blob, reserved[i]))
+            return FAIL_AT(error, function->name.place,
+                           "'%s' is the name of a method's blob; to put code in a method, give "
+                           "'asm' to a hotspot.compiled frame",
+                           reserved[i]);
     if (function->size > COMPILED_SIZE_LIMIT)
         return FAIL_AT(error, function->name.place,
                        "'%s' has a size of %u; a %s frame's limit is %d", function->name.text,
@@ -117,9 +149,11 @@ const struct runtime runtime_hotspot = {
     .keys = keys,
     .ports =
         (const struct runtime_port[]){
-            {&arch_x86_64, hotspot_emit_code, hotspot_emit_data, 1 << HOTSPOT_RICOCHET},
-            {&arch_aarch64, hotspot_emit_code, hotspot_emit_data, 1 << HOTSPOT_RICOCHET},
-            {&arch_sparcv9, hotspot_emit_code, hotspot_emit_data, 0},
+            {&arch_x86_64, hotspot_emit_code, hotspot_emit_data, 1 << HOTSPOT_RICOCHET,
+             x86_64_code},
+            {&arch_aarch64, hotspot_emit_code, hotspot_emit_data, 1 << HOTSPOT_RICOCHET,
+             aarch64_code},
+            {&arch_sparcv9, hotspot_emit_code, hotspot_emit_data, .absent_shapes = 0},
             {0},
         },
     .formats = (const struct runtime_format[]){{"hs_err", .list = hotspot_list_hs_err},

@@ -15,6 +15,8 @@ enum hotspot_shape {
     /** The VM's own code that calls Java, through the call stub. */
     HOTSPOT_ENTRY,
     HOTSPOT_RICOCHET,
+    /** Only the code that it is given, such as a vtable stub or an intrinsic. */
+    HOTSPOT_BLOB,
     HOTSPOT_SHAPE_COUNT,
 };
 
@@ -56,6 +58,7 @@ enum hotspot_role {
     ROLE_SAFEPOINT,
     ROLE_HANDLE_ADAPTER,
     ROLE_RICOCHET,
+    ROLE_BLOB,
     ROLE_COUNT,
 };
 

@@ -63,6 +63,7 @@ void hotspot_add_hs_err_line(struct text *text, const struct hotspot_view *view,
         break;
     case ROLE_ADAPTER:
     case ROLE_HANDLE_ADAPTER:
+    case ROLE_BLOB:
         // Their blobs are BufferBlobs, which the VM tests for first.
         text_add(text, "v  ~BufferBlob::%s", view->blob_name);
         break;

@@ -239,7 +239,8 @@ struct described_frame hotspot_describe(const struct snapshot *snapshot, const s
                                         size_t index, struct arena *arena)
 {
     struct frame_values values = {0};
-    bool is_generated = describe_frame(&values, snapshot, truth, index, 0);
+    const struct true_frame *frame = truth->frames.items[index].frame;
+    describe_frame(&values, snapshot, truth, index, 0);
     struct described_slot *slots = arena_allocate(arena, values.values.count, sizeof *slots);
     size_t count = 0;
     for (size_t i = 0; i < values.values.count; i++) {
@@ -251,8 +252,8 @@ struct described_frame hotspot_describe(const struct snapshot *snapshot, const s
                 value->address, arena_format(arena, "%.*s", (int)length, value->text)};
     }
     frame_values_deinit(&values);
-    return (struct described_frame){slots, count,
-                                    is_generated && !truth->frames.items[index].frame->interrupted};
+    return (struct described_frame){
+        slots, count, !frame->interrupted && hotspot_view_of(snapshot, frame).is_whole};
 }
 
 bool hotspot_print_slots(struct text *text, const struct snapshot *snapshot,

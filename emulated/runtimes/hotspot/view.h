@@ -28,8 +28,9 @@ static inline struct hotspot_view hotspot_view_of(const struct snapshot *snapsho
         .position = source.position,
         .role = bounces ? ROLE_RICOCHET : routine->role,
         .blob_name = bounces ? "RicochetBlob" : routine->blob_name,
-        .is_whole = !frame->interrupted ||
-                    (frame->pc >= routine->whole_from && frame->pc < routine->whole_to),
+        .is_whole = !source.position->lacks_step &&
+                    (!frame->interrupted ||
+                     (frame->pc >= routine->whole_from && frame->pc < routine->whole_to)),
     };
 }
 

@@ -43,7 +43,7 @@ const struct runtime runtime_jikes = {
     .keys = keys,
     .ports =
         (const struct runtime_port[]){
-            {&arch_x86_64, jikes_emit_x86_64, jikes_emit_tables, 0},
+            {&arch_x86_64, jikes_emit_x86_64, jikes_emit_tables, .absent_shapes = 0},
             {0},
         },
     .state_size = sizeof(struct jikes_state),

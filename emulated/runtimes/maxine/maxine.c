@@ -47,9 +47,9 @@ const struct runtime runtime_maxine = {
     .keys = keys,
     .ports =
         (const struct runtime_port[]){
-            {&arch_x86_64, maxine_emit_x86_64, emit_data, 0},
-            {&arch_aarch64, maxine_emit_aarch64, emit_data, 0},
-            {&arch_sparcv9, maxine_emit_sparcv9, emit_data, 0},
+            {&arch_x86_64, maxine_emit_x86_64, emit_data, .absent_shapes = 0},
+            {&arch_aarch64, maxine_emit_aarch64, emit_data, .absent_shapes = 0},
+            {&arch_sparcv9, maxine_emit_sparcv9, emit_data, .absent_shapes = 0},
             {0},
         },
     .formats = (const struct runtime_format[]){{"inspector", .print = maxine_print_inspector,
