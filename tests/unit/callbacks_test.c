@@ -37,7 +37,7 @@ static void walk_on(const struct arch *tracked,
         .descriptor = {.reports = TRUESTACK_REPORTS_REGISTERS, .walk = walk},
     };
     offer_reads(&session.walk);
-    offer_reports(&session.walk);
+    offer_reports(&session.walk, 0);
     session_walk(&session, &stop, &answer);
     assert_int_equal(answer.ending, TRUESTACK_COMPLETE);
     session_close(&session);
