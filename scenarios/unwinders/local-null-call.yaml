@@ -5,8 +5,9 @@ functions:
   f:    {asm: "push %rax; .cfi_def_cfa_offset 16; xor %eax, %eax; call *%rax"}
 stop: fault
 known:
-  - {in: sub_0, blame: missing, why: No table covers address 0.}
+  - {in: sub_0, blame: missing, diagnosis: stopped early, why: No table covers address 0.}
   - {in: sub_0, unwinder: [libunwind, libunwind:cached], diagnosis: wrong register}
+  - {in: sub_0, unwinder: [libdw, libdw:inlined], blame: missing, diagnosis: caller skipped}
   - in: sub_0
     unwinder: libunwind:local
     why: >-
