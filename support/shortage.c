@@ -44,9 +44,10 @@ static const struct limit {
 /**
  * By shortage: some process has ended for it. Without that, the same status is a plug-in's or a
  * command's own. All forks share it. The program exports the pointer, so that it takes the place of
- * the one in each plug-in's copy of this file.
+ * the one in each plug-in's copy of this file. It is weak, or ASan would take the two for a
+ * mistake.
  */
-extern volatile bool *truestack_shortages_met __attribute__((visibility("default")));
+extern volatile bool *truestack_shortages_met __attribute__((weak, visibility("default")));
 volatile bool *truestack_shortages_met;
 
 __attribute__((constructor)) static void share_shortages(void)
