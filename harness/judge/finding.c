@@ -26,6 +26,13 @@ static void add_registers(struct register_counts *total, const struct register_c
     total->ever_lost |= more->ever_lost;
 }
 
+static const char *kind_of_code(const struct judge_input *input)
+{
+    struct frame_source source = source_of(input, 0);
+    return source.note && source.note->compiler ? source.note->compiler
+                                                : frame_kind_name(source.kind);
+}
+
 void counts_add_walk(struct counts *counts, const struct judge_input *input,
                      const struct judgement *judgement)
 {
@@ -37,6 +44,8 @@ void counts_add_walk(struct counts *counts, const struct judge_input *input,
     counts->past_frame_0 += has_found_a_caller(input, judgement);
     if (judgement->verdict == VERDICT_GAVE_UP)
         give_ups_add_walk(&counts->give_ups, input->answer);
+    if (gives_methods_alone(input))
+        by_code_verdicts(&counts->by_code, kind_of_code(input))[judgement->verdict]++;
     if (reports_methods(input))
         count_logical_frames(counts, input, judgement);
     if (input->declares->reports & TRUESTACK_REPORTS_REGISTERS)
@@ -65,6 +74,7 @@ void counts_add(struct counts *total, const struct counts *more)
     for (size_t i = 0; i < more->give_ups.count; i++)
         give_ups_add(&total->give_ups, more->give_ups.items[i].reason,
                      more->give_ups.items[i].walks);
+    by_code_add(&total->by_code, &more->by_code);
 }
 
 uint64_t counts_excused(const struct counts *counts)

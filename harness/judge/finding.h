@@ -1,6 +1,7 @@
 /* Failing stops folded by cause, and the counts that go with them. Nothing here holds a pointer. */
 #pragma once
 
+#include "harness/judge/by_code.h"
 #include "harness/judge/diagnose.h"
 #include "harness/judge/give_ups.h"
 
@@ -88,6 +89,8 @@ struct counts {
     /** Honest stops where the toolchain left no table. */
     uint64_t excused[TOOLCHAIN_PART_COUNT];
     struct give_ups give_ups;
+    /** Only for an unwinder that reports methods alone. */
+    struct by_code by_code;
 };
 
 void counts_add_walk(struct counts *counts, const struct judge_input *input,

@@ -211,12 +211,29 @@ static void map_give_ups(struct mapper mapper, struct give_ups *give_ups)
                      json_count_at(json_array_get(array, i), "stops"));
 }
 
+static void map_verdicts(struct mapper mapper, uint64_t *verdicts)
+{
+    for (size_t i = 0; i < VERDICT_COUNT; i++)
+        map_count(mapper, verdict_names[i], &verdicts[i]);
+}
+
+static void map_by_code(struct mapper mapper, struct by_code *by_code)
+{
+    if (!has(mapper, "by_code", by_code->count))
+        return;
+    struct mapper kinds = inside(mapper, "by_code", json_object);
+    for (void *at = json_object_iter(kinds.object); at;
+         at = json_object_iter_next(kinds.object, at))
+        by_code_verdicts(by_code, json_object_iter_key(at));
+    for (struct code_kind *kind = by_code->items; kind < by_code->items + by_code->count; kind++)
+        map_verdicts(inside(kinds, kind->name, json_object), kind->verdicts);
+}
+
 static void map_counts(struct mapper mapper, struct counts *counts)
 {
     map_count(mapper, "stops", &counts->stops);
-    struct mapper verdicts = inside(mapper, "verdicts", json_object);
-    for (size_t i = 0; i < VERDICT_COUNT; i++)
-        map_count(verdicts, verdict_names[i], &counts->verdicts[i]);
+    map_verdicts(inside(mapper, "verdicts", json_object), counts->verdicts);
+    map_by_code(mapper, &counts->by_code);
     map_give_ups(mapper, &counts->give_ups);
     map_count(mapper, "true_frames", &counts->true_frames);
     map_count(mapper, "recovered_frames", &counts->recovered_frames);
