@@ -38,7 +38,8 @@ list(TRANSFORM plugins PREPEND truestack_unwinder_ OUTPUT_VARIABLE plugin_target
 file(GLOB not_built ${built}/*.missing)
 install(TARGETS ${plugin_targets} DESTINATION ${home}/unwinders)
 install(FILES ${scripts} ${not_built} DESTINATION ${home}/unwinders)
-install(DIRECTORY ${built}/libgcc.guest ${built}/driver DESTINATION ${home}/unwinders)
+install(DIRECTORY ${built}/asgct.guest ${built}/libgcc.guest ${built}/driver
+        DESTINATION ${home}/unwinders)
 
 # `fuzz --afl` is a component of its own, because AFL++'s licence does not go with Unicorn's.
 

@@ -81,4 +81,5 @@ truestack_adapter(libdw libdw>=0.188 libdw-dev)
 truestack_adapter(libunwind libunwind-generic libunwind-dev)
 
 add_subdirectory(guest)
+add_subdirectory(asgct)
 add_subdirectory(dbghelp)

@@ -14,6 +14,8 @@
 #define DRIVER_FRAMES 0x7b30000000UL
 /** Nothing is mapped here. The driver calls it when it is ready, and with each walk's result. */
 #define DRIVER_EXIT 0x7b0f000000UL
+/** Nor here. A handler of SIGSEGV calls it for a fault that is fatal. */
+#define DRIVER_FATAL_EXIT 0x7b0f001000UL
 
 enum driver_interface {
     /** int (void **pcs, int size, void *context), which suits backtrace() and unw_backtrace2(). */

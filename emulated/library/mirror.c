@@ -28,10 +28,20 @@ static bool was_written(const struct mirror *mirror, uint64_t address)
     return mask && (*mask & 1U << address % WORD_SIZE);
 }
 
+static bool was_all_written(const struct mirror *mirror, uint64_t address, size_t size)
+{
+    for (uint64_t at = address; at < address + size; at++)
+        if (!was_written(mirror, at))
+            return false;
+    return true;
+}
+
 /** Brings bytes over, but for those that this engine has written. */
 static bool fetch(struct mirror *mirror, uint64_t address, size_t size, bool is_probe)
 {
     uint8_t bytes[READ_SIZE_LIMIT];
+    if (mirror->written.count && was_all_written(mirror, address, size))
+        return true;
     if (!mirror->read(mirror->context, address, bytes, size, is_probe))
         return false;
     uint8_t *target = NULL;
@@ -53,8 +63,16 @@ static bool is_own(const struct pager *pager, uint64_t address, size_t size)
     return address >= mirror->own_start && address < mirror->own_end;
 }
 
+static bool is_code(const struct mirror *mirror, uint64_t address)
+{
+    const struct mapping *mapping = memory_find(mirror->engine->guest->map, address);
+    return mapping && (mapping->access & ACCESS_EXECUTE);
+}
+
 static bool supply(struct pager *pager, uint64_t address, size_t size)
 {
+    if (is_code((struct mirror *)pager, address))
+        return true;
     for (size_t done = 0, count = 0; done < size && !is_own(pager, address, size); done += count) {
         count = size - done < READ_SIZE_LIMIT ? size - done : READ_SIZE_LIMIT;
         if (!fetch((struct mirror *)pager, address + done, count, true))
@@ -127,9 +145,13 @@ static bool add_mapping(struct mirror *mirror, const struct mapping *other)
         return !(other->access & ACCESS_READ);
     struct mapping copy = {other->start, other->end, other->access & ~(unsigned)ACCESS_EXECUTE,
                            .name = ""};
-    if (!(copy.access ? address_space_map(mirror->engine, copy) != NULL
-                      : address_space_reserve(mirror->engine, copy.start, copy.end)))
+    if (mirror->runs_modules && other->module)
+        copy.access = other->access;
+    uint8_t *bytes = copy.access ? address_space_map(mirror->engine, copy) : NULL;
+    if (copy.access ? !bytes : !address_space_reserve(mirror->engine, copy.start, copy.end))
         return false;
+    if (copy.access & ACCESS_EXECUTE)
+        memcpy(bytes, other->bytes, copy.end - copy.start);
     *VECTOR_ADD(&mirror->shown) = *other;
     return true;
 }

@@ -16,6 +16,8 @@ struct mirror {
     /** If it fails, an instruction faults. A probe is the kernel's, and only fails with it. */
     bool (*read)(void *context, uint64_t address, void *buffer, size_t size, bool is_probe);
     void *context;
+    /** The code of the other's modules can be run. It is copied once, so it must not change. */
+    bool runs_modules;
 
     /* Private. */
     size_t hooks[4];
@@ -30,7 +32,7 @@ struct mirror {
 bool mirror_init(struct mirror *mirror, struct error *error);
 void mirror_deinit(struct mirror *mirror);
 
-/** Makes room for the mappings of `map`, in place of the last map's. None can be run. */
+/** Makes room for the mappings of `map`, in place of the last map's. */
 bool mirror_show(struct mirror *mirror, const struct memory_map *map, struct error *error);
 
 /** Writes as the engine would: reads see these bytes in place of the other engine's. */

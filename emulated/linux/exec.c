@@ -237,6 +237,8 @@ bool process_init(struct process *process, struct image *image, const struct lau
     scheduler_init(process, process->launch.seed);
     if (!engine_init(engine, &process->guest, error) || !process_files_init(process, error))
         return false;
+    if (launch && launch->lent.path)
+        file_system_lend(&process->files, launch->lent.path, launch->lent.bytes, launch->lent.size);
     for (size_t i = 0; i < image->module_count; i++)
         if (!image->modules[i].starts_unloaded &&
             !address_space_load_module(engine, &image->modules[i], error))

@@ -20,6 +20,12 @@ struct launch {
     const char *input;
     /** A host folder in which the guest's paths are tried first, or NULL. */
     const char *sysroot;
+    /** A file of truestack's own that the guest finds at `path`, unless that is NULL. */
+    struct {
+        const char *path;
+        const uint8_t *bytes;
+        size_t size;
+    } lent;
     /** Any other is an error. */
     unsigned exit_status;
     /** For the scheduler. */

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/campaign.h"
 
+#include "harness/host/asgct.h"
 #include "harness/host/guest_unwinder.h"
 
 bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct error *error)
@@ -11,6 +12,8 @@ bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct err
                     "%s hides native frames and declares no `runtimes`, so it has no frame "
                     "to report",
                     unwinder->label);
+    if (is_asgct(unwinder))
+        return FAIL(error, "asgct is part of a real JVM, and cannot walk generated programs");
     for (const struct arch *const *arch = arches; *arch; arch++) {
         if (!arches_allow(settings->arches, *arch))
             continue;

@@ -33,8 +33,7 @@ static bool read_window(void *context, uint64_t sp, uint64_t window[WINDOW_SIZE]
     return session->walk.read_window(&session->walk, sp, window);
 }
 
-/** A signal frame holds every register, so one that is withheld keeps its true value. */
-static struct registers damaged_registers(const struct stop *stop)
+struct registers damaged_registers(const struct stop *stop)
 {
     struct registers registers = *stop->snapshot.registers;
     for (uint32_t number = 0; stop->damage && number < REGISTER_LIMIT; number++)

@@ -1,6 +1,7 @@
 /* Loads a plug-in, and checks and copies its descriptor. */
 #include "harness/host/unwinder.h"
 
+#include "harness/host/asgct.h"
 #include "harness/host/guest_unwinder.h"
 #include "harness/host/mapped.h"
 #include "harness/host/watchdog.h"
@@ -36,6 +37,10 @@ static bool settle_reports(struct truestack_unwinder *descriptor, const char *la
 bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
                    struct error *error)
 {
+    if (is_asgct(unwinder)) {
+        *descriptor = asgct_descriptor;
+        return true;
+    }
     if (unwinder->is_guest)
         return guest_unwinder_load(unwinder, descriptor, error);
     void *library = dlopen(unwinder->path, RTLD_NOW | RTLD_LOCAL);

@@ -75,6 +75,9 @@ static void add_replay(struct text *text, const struct test_case *test,
     if (settings->call.list)
         add_option(text, "--args", settings->call.list);
     add_option(text, "-u", test->unwinder->label);
+    const struct unwinder *with_agent = unwinder_with_agent(test->scenario, settings);
+    if (with_agent && with_agent != test->unwinder)
+        add_option(text, "-u", with_agent->label);
     if (test->arch)
         add_option(text, "--arch", test->arch->name);
     patience_add_option(text, &test->unwinder->patience);

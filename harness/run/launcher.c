@@ -1,8 +1,12 @@
 #include "harness/run/launcher.h"
 
 #include "emulated/linux/sysroot.h"
+#include "harness/host/asgct.h"
 #include "support/child.h"
 #include "support/file.h"
+
+#include <limits.h>
+#include <stdlib.h>
 
 static const char *const *texts_of(struct arena *arena, const struct name *names, size_t count)
 {
@@ -20,6 +24,50 @@ static void write_output(void *context, uint64_t position, const void *bytes, si
         return;
     *launcher->written = position + size;
     write_fully(launcher->output, bytes, size);
+}
+
+/** The option must precede the class. JAVA_TOOL_OPTIONS would be announced on standard error. */
+static bool add_agent(struct launcher *launcher, const struct unwinder *unwinder,
+                      const struct arch *arch, struct error *error)
+{
+    struct launch *launch = &launcher->launch;
+    struct error refusal;
+    if (!unwinder || !unwinder_suits_arch(unwinder, arch, &refusal))
+        return true;
+    const char *file = arena_format(&launcher->arena, "%s/%s.so", unwinder->path, arch->name);
+    if (!file_view_open(&launcher->agent, file, error))
+        return false;
+    launch->lent.path = ASGCT_AGENT_PATH;
+    launch->lent.bytes = launcher->agent.bytes;
+    launch->lent.size = launcher->agent.size;
+    size_t count = 0;
+    while (launch->args[count])
+        count++;
+    const char **args = (const char **)arena_allocate(&launcher->arena, count + 2, sizeof *args);
+    args[0] = "-agentpath:" ASGCT_AGENT_PATH;
+    memcpy((void *)(args + 1), (const void *)launch->args, count * sizeof *args);
+    launch->args = args;
+    return true;
+}
+
+const struct unwinder *unwinder_with_agent(const struct scenario *scenario,
+                                           const struct settings *settings)
+{
+    const char *program = scenario->program_path.text;
+    char real[PATH_MAX];
+    for (size_t i = 0; i < settings->unwinders.count; i++)
+        if (is_asgct(&settings->unwinders.items[i]) && program && realpath(program, real) &&
+            strcmp(basename(real), "java") == 0)
+            return &settings->unwinders.items[i];
+    return NULL;
+}
+
+bool launcher_suits(const struct launcher *launcher, const struct unwinder *unwinder,
+                    struct error *error)
+{
+    return !is_asgct(unwinder) || launcher->launch.lent.path ||
+           FAIL_UNSUPPORTED(error, (struct place){0},
+                            "it is part of a real JVM, so the program must be `java`");
 }
 
 bool launcher_init(struct launcher *launcher, const struct scenario *scenario,
@@ -55,12 +103,13 @@ bool launcher_init(struct launcher *launcher, const struct scenario *scenario,
         launcher->launch.write_output = write_output;
         launcher->launch.output_context = launcher;
     }
-    return true;
+    return add_agent(launcher, unwinder_with_agent(scenario, settings), arch, error);
 }
 
 void launcher_deinit(struct launcher *launcher)
 {
     if (launcher->written)
         shared_free(launcher->written, sizeof *launcher->written);
+    file_view_close(launcher->agent);
     arena_deinit(&launcher->arena);
 }

@@ -3,12 +3,14 @@
 
 #include "emulated/linux/launch.h"
 #include "harness/run/settings.h"
+#include "support/file_view.h"
 
 struct launcher {
     struct launch launch;
 
     /* Private. */
     struct arena arena;
+    struct file_view agent;
     int output;
     /** How much of the guest's output has been written, by this process or by its first pass. */
     uint64_t *written;
@@ -18,3 +20,11 @@ struct launcher {
 bool launcher_init(struct launcher *launcher, const struct scenario *scenario,
                    const struct arch *arch, const struct settings *settings, struct error *error);
 void launcher_deinit(struct launcher *launcher);
+
+/** The one that puts an agent into a JVM, which changes the run for all the others; or NULL. */
+const struct unwinder *unwinder_with_agent(const struct scenario *scenario,
+                                           const struct settings *settings);
+
+/** Fails with ERROR_UNSUPPORTED if the unwinder needs an agent, and the program takes none. */
+bool launcher_suits(const struct launcher *launcher, const struct unwinder *unwinder,
+                    struct error *error);

@@ -219,7 +219,8 @@ bool loaded_scenario_suits(const struct loaded_scenario *loaded, const struct un
     size_t win64_count = image_count_modules(image, &pe_container);
     if (loaded->stored && !unwinder_walks_cores(unwinder, image->arch, error))
         return false;
-    if (!unwinder_suits_arch(unwinder, image->arch, error))
+    if (!unwinder_suits_arch(unwinder, image->arch, error) ||
+        !launcher_suits(&loaded->launcher, unwinder, error))
         return false;
     if (image->runtime && !words_include(unwinder->declares.runtimes, image->runtime->name))
         return FAIL_UNSUPPORTED(error, nowhere, "it does not read the tables of %s (try -u %s)",

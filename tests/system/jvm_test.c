@@ -6,7 +6,7 @@ static void a_java_method_is_a_stop_and_its_callers_have_their_names(void **stat
     allow_commands(300);
     struct outcome shown =
         run_shell("cd '%s' && " TRUESTACK " show %s --thread main --stop Sum.square@2 -u hotspot "
-                  "-- -Xint -XX:+UseG1GC -cp . Sum",
+                  "-u asgct -- -Xint -XX:+UseG1GC -cp . Sum",
                   compile_java("Sum"), jvm_command(jvms));
     assert_status(shown, 0);
     assert_contains(shown.out, "thread 2 (main)");
@@ -14,6 +14,7 @@ static void a_java_method_is_a_stop_and_its_callers_have_their_names(void **stat
     // As `javap -c` has it, the second call is at 8.
     assert_contains(shown.out, "Sum.main @ 8 (interpreted)");
     assert_contains(shown.out, "hotspot: exact");
+    assert_contains(shown.out, "asgct: exact");
 }
 
 int main(void)

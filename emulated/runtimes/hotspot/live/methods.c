@@ -26,8 +26,7 @@ static size_t read_symbol(const struct vm *vm, uint64_t symbol, char *text)
     return memory_read(vm->guest->map, symbol + vm->at.symbol_body, text, length) ? length : 0;
 }
 
-/** Such as "java.lang.String.length". Equal names are one pointer. */
-static const char *method_name(struct method_cache *cache, uint64_t method)
+const char *method_name(struct method_cache *cache, uint64_t method)
 {
     const struct vm *vm = cache->vm;
     uint64_t constant_part = vm_word(vm, method + vm->at.method_constant_part);

@@ -27,6 +27,9 @@ struct method_cache {
 void method_cache_deinit(struct method_cache *cache);
 
 /* `method` is the address of a Method. */
+
+/** Such as "java.lang.String.length". Equal names are one pointer. */
+const char *method_name(struct method_cache *cache, uint64_t method);
 const struct method_notes *interpreted_method(struct method_cache *cache, uint64_t method);
 const struct method_notes *compiled_method(struct method_cache *cache, uint64_t nmethod);
 
