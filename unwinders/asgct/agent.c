@@ -23,7 +23,7 @@ struct call_trace {
 void AsyncGetCallTrace(struct call_trace *trace, int depth, void *context);
 int JVM_handle_linux_signal(int number, void *info, void *context, int aborts_if_unrecognised);
 void *pthread_getspecific(unsigned key);
-int Agent_OnLoad(struct interface *loading_vm, char *options, void *reserved);
+int Agent_OnLoad(struct interface *loading_vm, const char *options, void *reserved);
 
 struct asgct_handlers truestack_handlers;
 static struct interface *vm;
@@ -93,7 +93,7 @@ static void ignore_event(void) {}
  * AsyncGetCallTrace refuses to work without the events for loaded classes. Those for compiled
  * methods make the compilers describe every instruction, as -XX:+DebugNonSafepoints does.
  */
-int Agent_OnLoad(struct interface *loading_vm, char *options, void *reserved)
+int Agent_OnLoad(struct interface *loading_vm, const char *options, void *reserved)
 {
     (void)options, (void)reserved;
     static const uint32_t capabilities[4] = {1U << CAN_GENERATE_COMPILED_METHOD_LOAD_EVENTS};
