@@ -11,6 +11,7 @@ set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/Shlibdeps.cmake)
 
 set(CPACK_DEBIAN_TRUESTACK_PACKAGE_NAME truestack)
 set(CPACK_DEBIAN_TRUESTACK_DESCRIPTION
@@ -20,7 +21,8 @@ its answer is wrong.")
 # Bundled scenarios have `asm` for each architecture, and are errors without its assembler.
 set(CPACK_DEBIAN_TRUESTACK_PACKAGE_DEPENDS "binutils-x86-64-linux-gnu, \
 binutils-aarch64-linux-gnu, binutils-riscv64-linux-gnu, binutils-sparc64-linux-gnu")
-set(CPACK_DEBIAN_TRUESTACK_PACKAGE_RECOMMENDS gdb-multiarch)
+set(CPACK_DEBIAN_TRUESTACK_PACKAGE_RECOMMENDS
+    "gdb-multiarch, libc6-arm64-cross, libc6-riscv64-cross, libc6-sparc64-cross, libgcc-s1-sparc64-cross")
 set(CPACK_DEBIAN_TRUESTACK_PACKAGE_SUGGESTS "truestack-afl, lldb, wine64")
 
 set(CPACK_DEBIAN_TRUESTACK-AFL_PACKAGE_NAME truestack-afl)
