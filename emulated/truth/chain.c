@@ -182,13 +182,28 @@ void chain_note_handler_place(struct chain *chain, const struct true_frame *fram
             arena_copy(&chain->guest->arena, &place, sizeof place));
 }
 
+/** The heap, or a module's data, may be several mappings in a row. */
+static bool continues_into_next(const struct memory_map *map, const struct mapping *mapping)
+{
+    const struct mapping *next = mapping + 1;
+    return next < map->mappings + map->count && next->start == mapping->end &&
+           next->access == mapping->access &&
+           (next->allocation == mapping->allocation ||
+            (mapping->name[0] && strcmp(next->name, mapping->name) == 0));
+}
+
 bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame)
 {
-    const struct guest *guest = chain->guest;
-    uint64_t bias = guest->arch->stack_bias;
+    if (frame->sp > frame->entry_sp)
+        return false;
+    const struct memory_map *map = chain->guest->map;
+    uint64_t bias = chain->guest->arch->stack_bias;
     // An sp may be the very end of its stack.
-    return frame->sp <= frame->entry_sp && memory_find(guest->map, frame->entry_sp + bias - 1) ==
-                                               memory_find(guest->map, frame->sp + bias - 1);
+    const struct mapping *own = memory_find(map, frame->sp + bias - 1);
+    const struct mapping *entered = memory_find(map, frame->entry_sp + bias - 1);
+    while (own && own != entered && continues_into_next(map, own))
+        own++;
+    return own == entered;
 }
 
 static bool may_have_switched_stacks(const struct chain *chain, const struct true_frame *frame)
