@@ -7,6 +7,7 @@
 #include "emulated/ports/sparcv9/fields.h"
 #include "emulated/ports/sparcv9/kernel.h"
 #include "emulated/ports/sparcv9/operands.h"
+#include "emulated/ports/sparcv9/quad_conversions.h"
 #include "emulated/ports/sparcv9/register_windows.h"
 #include "emulated/ports/sparcv9/traps.h"
 #include "emulated/ports/sparcv9/unicorn_state.h"
@@ -47,6 +48,9 @@ static void complete(struct engine *engine, const struct instruction *instructio
         if (!(cpu->fprs & SPARC_FPU_ENABLED))
             end_block(engine);
         cpu->fprs |= SPARC_FPU_ENABLED;
+        break;
+    case SPARC_OP3_FPOP1:
+        sparc_quiet_converted_nan(cpu, instruction->assist);
         break;
     case SPARC_OP3_FLUSH:
         end_block(engine);

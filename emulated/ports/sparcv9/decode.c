@@ -3,6 +3,7 @@
 
 #include "emulated/arch/instruction.h"
 #include "emulated/ports/sparcv9/fields.h"
+#include "emulated/ports/sparcv9/quad_conversions.h"
 #include "support/endian.h"
 
 #include <capstone.h>
@@ -10,7 +11,6 @@
 enum {
     OP2_SETHI = 4,
     OP3_MOVCC = 0x2c,
-    OP3_FIRST_FPOP = 0x34,
     OP3_VIS = 0x36,
     OP3_FIRST_ALTERNATE_SPACE = 0x10,
     ANNUL = 1 << 29,
@@ -105,7 +105,7 @@ static bool has_integer_rd(struct sparc_fields fields)
     if (fields.format == SPARC_FORMAT_MEMORY)
         return !sparc_accesses_fpu(fields);
     return fields.format == SPARC_FORMAT_ARITHMETIC &&
-           (fields.op3 < OP3_FIRST_FPOP || fields.op3 > OP3_VIS);
+           (fields.op3 < SPARC_OP3_FPOP1 || fields.op3 > OP3_VIS);
 }
 
 static void decode(const uint8_t *code, size_t size, struct instruction *instruction)
@@ -132,7 +132,7 @@ static void decode(const uint8_t *code, size_t size, struct instruction *instruc
     instruction->may_read =
         window_bit(fields.rd) | window_bit(fields.rs1) | window_bit(word & 0x1f);
     instruction->leaves_alone = leaves_alone(fields);
-    instruction->needs_completing = needs_assist(fields);
+    instruction->needs_completing = needs_assist(fields) || sparc_converts_quad(word);
     instruction->assist = instruction->needs_completing ? word : 0;
     if (is_arithmetic && fields.op3 == OP3_VIS && works_on_pixels(word))
         instruction->refusal = "Unicorn has mistakes in the VIS instructions for pixels";
