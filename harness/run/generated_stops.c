@@ -21,7 +21,7 @@ static bool meets_code(struct generated_stop *stop, const struct site *site)
                                           (!point->visit || point->visit == site->visits)));
 }
 
-static bool meets_method(struct generated_stop *stop, const struct moment *moment)
+static bool is_in_method(struct generated_stop *stop, const struct moment *moment)
 {
     const struct origin *origin = &moment->chain->origin;
     if (!origin->source || !origin->source->position_count)
@@ -31,10 +31,26 @@ static bool meets_method(struct generated_stop *stop, const struct moment *momen
     if (method != stop->last_method)
         stop->names_last_method = stands_for(stop->point->name, method);
     stop->last_method = method;
-    if (!stop->names_last_method || !stop->is_one_instruction)
-        return stop->names_last_method;
-    return moment->site->pc == origin->entry && stop->point->offset == 0 &&
-           (!stop->point->visit || ++stop->entries == stop->point->visit);
+    return stop->names_last_method;
+}
+
+static bool is_at_entry(struct generated_stop *stop, const struct moment *moment)
+{
+    return moment->site->pc == moment->chain->origin.entry && is_in_method(stop, moment);
+}
+
+void generated_stop_count(struct generated_stop *stop, const struct moment *moment)
+{
+    stop->entries += !moment->is_fault && is_at_entry(stop, moment);
+}
+
+static bool meets_method(struct generated_stop *stop, const struct moment *moment)
+{
+    const struct stop_point *point = stop->point;
+    if (!stop->is_one_instruction)
+        return is_in_method(stop, moment);
+    return is_at_entry(stop, moment) && point->offset == 0 &&
+           (!point->visit || stop->entries == point->visit);
 }
 
 bool generated_stop_meets(struct generated_stop *stop, const struct moment *moment)

@@ -18,5 +18,8 @@ struct generated_stop {
     uint64_t entries;
 };
 
-/** Call once for each instruction. A method's one instruction is the first of an activation. */
+/** Call once for each instruction of the run, chosen or not, before generated_stop_meets(). */
+void generated_stop_count(struct generated_stop *stop, const struct moment *moment);
+
+/** A method's one instruction is the first of an activation. */
 bool generated_stop_meets(struct generated_stop *stop, const struct moment *moment);

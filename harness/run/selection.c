@@ -152,8 +152,21 @@ static bool matches(struct selection *selection, const struct moment *moment)
     return is_stop;
 }
 
+static void count_entries(struct selection *selection, const struct moment *moment)
+{
+    catch_up_with_modules(selection);
+    for (size_t i = 0; i < selection->targets.found.count; i++)
+        if (selection->targets.found.items[i].generated.point)
+            generated_stop_count(&selection->targets.found.items[i].generated, moment);
+}
+
 enum choice selection_pass(struct selection *selection, const struct moment *moment)
 {
+    if (!moment->site->module && moment->chain) {
+        count_entries(selection, moment);
+        if (selection->from)
+            count_entries(selection->from, moment);
+    }
     bool is_spent = selection->spent_count == selection->spec_count;
     selection->was_cut |=
         !is_spent && selection->max_stops && selection->chosen == selection->max_stops;

@@ -5,7 +5,8 @@ static void a_java_method_is_a_stop_and_its_callers_have_their_names(void **stat
 {
     allow_commands(300);
     struct outcome shown =
-        run_shell("cd '%s' && " TRUESTACK " show %s --thread main --stop Sum.square@2 -u hotspot "
+        run_shell("cd '%s' && " TRUESTACK
+                  " show %s --thread main --from Sum.square@2 --stop Sum.square@2 -u hotspot "
                   "-u asgct -- -Xint -XX:+UseG1GC -cp . Sum",
                   compile_java("Sum"), jvm_command(jvms));
     assert_status(shown, 0);
