@@ -75,9 +75,6 @@ static void add_replay(struct text *text, const struct test_case *test,
     if (settings->call.list)
         add_option(text, "--args", settings->call.list);
     add_option(text, "-u", test->unwinder->label);
-    const struct unwinder *with_agent = unwinder_with_agent(test->scenario, settings);
-    if (with_agent && with_agent != test->unwinder)
-        add_option(text, "-u", with_agent->label);
     if (test->arch)
         add_option(text, "--arch", test->arch->name);
     patience_add_option(text, &test->unwinder->patience);
@@ -108,6 +105,16 @@ static void add_replay(struct text *text, const struct test_case *test,
         text_add(text, " -v");
 }
 
+/** Ends a command with what makes the guest run as it did. */
+static void add_launch(struct text *text, const struct test_case *test)
+{
+    const struct unwinder *with_agent = unwinder_with_agent(test->scenario, test->settings);
+    if (with_agent && with_agent != test->unwinder)
+        add_option(text, "-u", with_agent->label);
+    launch_spec_add_options(text, &test->settings->launch);
+    launch_spec_add_args(text, &test->settings->launch);
+}
+
 static const char *code_of(const struct finding *finding, struct arena *arena)
 {
     return finding->mnemonic_hash ? arena_format(arena, "%08x", finding->mnemonic_hash) : NULL;
@@ -119,8 +126,7 @@ static struct finding_result finding_to_result(const struct test_case *test,
     const struct known *known = case_known_entry(test, finding);
     struct text replay = {0};
     add_replay(&replay, test, finding);
-    launch_spec_add_options(&replay, &test->settings->launch);
-    launch_spec_add_args(&replay, &test->settings->launch);
+    add_launch(&replay, test);
     struct finding_result result = {
         .function = arena_string(arena, finding->function.text),
         .kind = kind_of_finding(finding),
@@ -183,6 +189,10 @@ static const char *listing_of(const struct test_case *test, struct arena *arena)
     json_object_set_new(listing, "args", json_text(test->settings->call.list));
     json_object_set_new(listing, "timeout",
                         json_text(patience_option_value(&test->unwinder->patience, arena)));
+    struct text launch = {0};
+    add_launch(&launch, test);
+    json_object_set_new(listing, "launch", json_text(launch.length ? text_string(&launch) : NULL));
+    text_deinit(&launch);
     const char *text = json_compact(arena, listing);
     json_decref(listing);
     return text;

@@ -144,7 +144,9 @@ static void a_million_stops_make_a_small_page_that_accounts_for_all(void **state
         "click:[aria-current].instruction", "key:End", TEXT_OF("#walks"), NULL});
     assert_contains(seen, formatted("listed %lld\n", stops));
     assert_contains(seen, "small true");
-    assert_contains(seen, "#1   __run_exit_handlers+0x");
+    // The C library alone has more instructions than the page has room for walks.
+    assert_contains(seen, "The page has no room for this walk");
+    assert_contains(seen, "--stop _Exit+0x");
 }
 
 int main(void)

@@ -263,7 +263,7 @@ function showCommand(stop) {
   const options = ["call", "args", "timeout"].filter(key => view.listing[key])
     .flatMap(key => [`--${key}`, view.listing[key]]);
   return ["truestack", "show", path, ...options, "-u", unwinder, "--arch", arch, "--stop", stop]
-    .map(shellWord).join(" ");
+    .map(shellWord).join(" ") + (view.listing.launch ?? "");
 }
 
 function drawWalks(instruction, walks) {
