@@ -30,7 +30,8 @@ static void the_agent_leaves_the_output_alone_and_is_in_every_replay(void **stat
 
     json_t *finding = finding_of(case_of(run, NULL, NULL, "fp"), NULL, NULL);
     const char *replay = string_at(finding, "replay");
-    assert_contains(replay, "-u fp -u asgct");
+    assert_contains(replay, " -u fp ");
+    assert_contains(replay, " -u asgct ");
     struct outcome replayed = run_shell("cd '%s' && %s", folder, replay);
     assert_contains(replayed.out, string_at(finding, "function"));
     assert_contains(replayed.out, string_at(finding, "diagnosis"));
