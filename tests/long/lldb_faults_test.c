@@ -10,7 +10,7 @@
 static void each_fault_shows_and_is_in_the_newest_lldb_just_if_its_entry_says_so(void **state)
 {
     glob_t found;
-    assert_int_equal(glob("scenarios/unwinders/lldb-*.yaml", 0, NULL, &found), 0);
+    assert_int_equal(glob(SOURCE_DIR "/scenarios/unwinders/lldb-*.yaml", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i];
         const char *text = read_whole_file(path, NULL);
