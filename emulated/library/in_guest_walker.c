@@ -289,12 +289,18 @@ enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,
     walker->walk = walk;
     walker->read_has_failed = false;
     walker->stored_count = walker->own_count = 0;
-    if ((walker->must_reset || walk->starts_afresh || !walker->running) && !reset(walker, error))
+    // __deregister_frame() would read tables that are gone by now.
+    bool is_afresh =
+        walker->must_reset || walk->starts_afresh || !walker->running ||
+        (walker->running->map_serial != walk->map->serial && image_registers_frames(walk->image));
+    if (is_afresh && !reset(walker, error))
         return IN_GUEST_DIED;
     walker->must_reset = false;
     struct running *running = walker->running;
     if (!prepare_frames(walker, error) || !see_map(running, walk, error))
         return IN_GUEST_DIED;
+    if (is_afresh)
+        snapshot_modules_list_frames(&running->modules, &running->driver);
     mirror_forget_writes(&running->mirror);
     spill_windows(walker);
     struct function_call call = running->driver.call;

@@ -8,6 +8,7 @@
 
 enum {
     WORD_SIZE = 8,
+    REGISTERED_LIMIT = 32,
     HEADER_VERSION = 1,
     DW_EH_PE_udata8 = 0x04,
     DW_EH_PE_omit = 0xff,
@@ -114,6 +115,30 @@ void snapshot_modules_show(struct snapshot_modules *modules, struct driver *driv
     DRIVER_SET(driver, module_count, modules->shown.count);
     DRIVER_SET(driver, additions, ++modules->changes);
     DRIVER_SET(driver, removals, modules->removals);
+}
+
+bool image_registers_frames(const struct image *image)
+{
+    for (size_t i = 0; image->is_synthesised && i < image->module_count; i++)
+        if (image->modules[i].jit_entry)
+            return true;
+    return false;
+}
+
+void snapshot_modules_list_frames(const struct snapshot_modules *modules, struct driver *driver)
+{
+    const struct symbol *list = image_symbol(&driver->image, "truestack_registered_frames");
+    uint64_t words[REGISTERED_LIMIT + 1] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < modules->image->module_count && count < REGISTERED_LIMIT; i++) {
+        const struct module *module = &modules->image->modules[i];
+        if (module->jit_entry && memory_module_at(modules->map, module->start) == module)
+            store_word(&words[count++], WORD_SIZE, driver->image.arch->big_endian,
+                       section_address(module, ".eh_frame"));
+    }
+    if (list && list->size >= sizeof words)
+        memory_write(driver->process.guest.map, &driver->process.guest.journal, list->address,
+                     words, sizeof words);
 }
 
 void snapshot_modules_hide(struct snapshot_modules *modules)

@@ -25,3 +25,7 @@ void snapshot_modules_deinit(struct snapshot_modules *modules);
 /** /proc/self/maps, with the snapshot's mappings around the driver's. */
 void text_add_joint_maps(struct text *text, const struct snapshot_modules *modules,
                          struct driver *driver);
+
+bool image_registers_frames(const struct image *image);
+/** Gives the built-in libgcc what it is to pass to __register_frame(), for the map last shown. */
+void snapshot_modules_list_frames(const struct snapshot_modules *modules, struct driver *driver);

@@ -311,7 +311,9 @@ bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwin
         .about = texts.about,
         .version = texts.version,
         .arches = texts.arches,
-        .reads = survey.reads_tables ? TRUESTACK_READS_EH_FRAME : 0,
+        .reads = (survey.reads_tables ? TRUESTACK_READS_EH_FRAME : 0U) |
+                 (unwinder->is_built_in && !survey.source.system ? TRUESTACK_READS_REGISTERED_DWARF
+                                                                 : 0U),
         .reports = survey.gives_registers ? TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS : 0,
         .habits = TRUESTACK_UNCHECKED_READS | (survey.probes ? HABIT_PROBES_PAGES : 0),
         .open = open_walks,
