@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static struct disassembly ask_capstone(const struct arch *arch, const uint8_t *code, size_t size,
-                                       uint64_t address)
+static struct disassembly ask_decoder(const struct arch *arch, const uint8_t *code, size_t size,
+                                      uint64_t address)
 {
     const struct arch_decoder *decoder = arch->decoder;
     struct instruction instruction = {0};
@@ -21,6 +21,16 @@ static struct disassembly ask_capstone(const struct arch *arch, const uint8_t *c
     snprintf(result.text, sizeof result.text, "%s 0x%0*lx", result.size == 1 ? ".byte" : ".inst",
              (int)result.size * 2, load_word(code, result.size, arch->big_endian));
 
+    if (decoder->format) {
+        struct text text = {0};
+        if (result.size > 1)
+            decoder->format(&text, (uint32_t)load_word(code, result.size, arch->big_endian),
+                            result.size, address);
+        if (text.length > 0)
+            snprintf(result.text, sizeof result.text, "%s", text.bytes);
+        text_deinit(&text);
+        return result;
+    }
     csh handle = 0;
     if (cs_open((cs_arch)decoder->capstone_arch, (cs_mode)decoder->capstone_mode, &handle) !=
         CS_ERR_OK)
@@ -40,9 +50,9 @@ struct disassembly disassemble(const struct arch *arch, const uint8_t *code, siz
                                uint64_t address)
 {
     static const char hidden_prefix[] = "notrack ";
-    struct disassembly result = ask_capstone(arch, code, size, address);
+    struct disassembly result = ask_decoder(arch, code, size, address);
     const char *name = without_prefix(result.text, hidden_prefix);
-    bool has_name = *name != '.' || (result.size > 1 && !cs_support(arch->decoder->capstone_arch));
+    bool has_name = *name != '.' || (result.size > 1 && arch->decoder->format);
     const char *older =
         has_name && arch->decoder->older_mnemonic ? arch->decoder->older_mnemonic(code) : NULL;
     if (older)

@@ -6,7 +6,7 @@
 struct disassembly {
     /** At least 1. */
     size_t size;
-    /** Hex bytes where Capstone does not know the instruction. */
+    /** Hex bytes for an instruction that is not known. */
     char text[200];
     /** Its first word as Capstone 4 spells it, even under 5, unless the instruction is rare. */
     char stable_mnemonic[32];

@@ -54,9 +54,16 @@ struct instruction {
     const char *refusal;
 };
 
+struct text;
+
 struct arch_decoder {
     int capstone_arch;
     int capstone_mode;
+    /**
+     * In Capstone's place, for an architecture that it lacks: adds the text of an instruction of at
+     * most four bytes, or nothing if it is unknown. May be NULL.
+     */
+    void (*format)(struct text *text, uint32_t word, size_t size, uint64_t pc);
     /** Fills a zeroed `instruction` from at least one byte. Called once per address. Required. */
     void (*decode)(const uint8_t *code, size_t size, struct instruction *instruction);
     /** Capstone 4's name for a whole instruction that 5 names otherwise, or NULL. May be NULL. */

@@ -6,7 +6,6 @@
 #include "emulated/ports/riscv64/nan_boxing.h"
 #include "support/endian.h"
 
-#include <capstone.h>
 #include <unicorn/unicorn.h>
 
 /** Control and status registers. */
@@ -126,18 +125,8 @@ static int register_id(uint32_t number)
     return number < 32 ? UC_RISCV_REG_X0 + (int)number : UC_RISCV_REG_F0 + (int)(number - 32);
 }
 
-enum {
-    /** The mode was CS_MODE_RISCVC, and became CS_MODE_RISCV_C between two releases called 6.0. */
-    CAPSTONE_COMPRESSED = 1 << 2
-};
-
 const struct arch_decoder riscv64_decoder = {
-#if CS_API_MAJOR >= 5
-    .capstone_arch = CS_ARCH_RISCV,
-    .capstone_mode = CS_MODE_RISCV64 | CAPSTONE_COMPRESSED,
-#else
-    .capstone_arch = CS_ARCH_MAX, // Listings are then in hex.
-#endif
+    .format = riscv64_format,
     .decode = riscv64_decode,
     .older_mnemonic = older_mnemonic,
 };

@@ -45,9 +45,13 @@ enum riscv_opcode {
 };
 
 struct instruction;
+struct text;
 
 /** As engine_port.decode. An instruction's `assist` is the whole of it. */
 void riscv64_decode(const uint8_t *code, size_t size, struct instruction *instruction);
+
+/** As arch_decoder.format. */
+void riscv64_format(struct text *text, uint32_t word, size_t size, uint64_t pc);
 
 enum {
     RISCV_EBREAK = 0x00100073
