@@ -5,7 +5,7 @@
 build_packages=(
     gcc libc6-dev binutils cmake ninja-build pkgconf
     libunicorn-dev libcapstone-dev libyaml-dev libjansson-dev libelf-dev zlib1g-dev libzstd-dev
-    libdw-dev libunwind-dev liblzma-dev
+    libiberty-dev libdw-dev libunwind-dev liblzma-dev
 )
 
 # The bundled scenarios have `asm` for each architecture.

@@ -7,7 +7,10 @@
 #include <string.h>
 
 enum {
-    ABOUT_COLUMN = 32
+    ABOUT_COLUMN = 32,
+    LINE_WIDTH = 120,
+    /** An unwinder with more variants is a family of tests, and they are listed only on request. */
+    LISTED_VARIANT_LIMIT = 8,
 };
 
 static void add_unwinder(struct text *text, const struct unwinder *unwinder)
@@ -41,6 +44,22 @@ static char *add_by_label(struct text *text, struct arena *arena, const char *la
     return NULL;
 }
 
+static size_t count_words(const char *words)
+{
+    size_t count = 0;
+    for (const char *at = words; at && *at; at++)
+        count += *at != ' ' && (at == words || at[-1] == ' ');
+    return count;
+}
+
+static void add_tag(struct text *text, const char *tag, bool is_alone)
+{
+    size_t width = strlen(strrchr(text->bytes, '\n') + 1);
+    bool is_first = text->bytes[text->length - 1] == ':';
+    text_add(text, "%s %s", is_alone || is_first || width + strlen(tag) >= LINE_WIDTH ? "\n " : "",
+             tag);
+}
+
 enum exit_status list_command(struct options *options)
 {
     struct text text = {0};
@@ -57,6 +76,12 @@ enum exit_status list_command(struct options *options)
     const struct built_in *built_ins = unwinder_built_ins(&options->arena, &count);
     for (size_t i = 0; i < count; i++) {
         char *variants = add_by_label(&text, &options->arena, built_ins[i].name);
+        if (count_words(variants) > LISTED_VARIANT_LIMIT && !options->verbose) {
+            text_add(&text, "  %s:NAME", built_ins[i].name);
+            text_pad(&text, ABOUT_COLUMN);
+            text_add(&text, "%zu of them, which -v lists\n", count_words(variants));
+            continue;
+        }
         for (const char *variant = NULL; (variant = strsep(&variants, " "));)
             if (*variant)
                 add_by_label(&text, &options->arena,
@@ -65,13 +90,14 @@ enum exit_status list_command(struct options *options)
     for (size_t i = 0; i < options->settings.unwinders.count; i++)
         add_unwinder(&text, &options->settings.unwinders.items[i]);
 
-    text_add(&text, "tags:\n");
+    text_add(&text, "tags:");
     for (const char *const *tag = function_tags(); *tag; tag++)
-        text_add(&text, "  %s\n", *tag);
-    text_add(&text, "  %s\n", INLINED_TAG);
+        add_tag(&text, *tag, options->verbose);
+    add_tag(&text, INLINED_TAG, options->verbose);
     for (const struct runtime *const *runtime = runtimes; *runtime; runtime++)
         for (const struct runtime_shape *shape = (*runtime)->shapes; shape->name; shape++)
-            text_add(&text, "  %s\n", shape->name);
+            add_tag(&text, shape->name, options->verbose);
+    text_add(&text, "\n");
     print_text(&text);
     return EXIT_AS_EXPECTED;
 }

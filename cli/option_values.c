@@ -142,6 +142,18 @@ bool take_expect(struct options *options, const char *value, struct error *error
     return ok;
 }
 
+bool take_blame(struct options *options, const char *value, struct error *error)
+{
+    char *rest = arena_string(&options->arena, value);
+    for (const char *word = NULL; (word = strsep(&rest, ","));) {
+        size_t blame = 0;
+        if (!parse_word(word, blame_names, &blame, error))
+            return false;
+        options->blames |= 1U << blame;
+    }
+    return true;
+}
+
 bool take_without(struct options *options, const char *value, struct error *error)
 {
     struct text *without = &options->settings.without;

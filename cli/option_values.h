@@ -19,6 +19,7 @@ option_reader take_timeout;
 option_reader take_expect;
 option_reader take_without;
 option_reader take_jobs;
+option_reader take_blame;
 option_reader take_baseline;
 option_reader take_shard;
 option_reader take_out;

@@ -90,6 +90,8 @@ static const struct option_kind kinds[] = {
     // With no name, it stands for each of report_formats.
     {NULL, 0, REPORTING, "FILE", NULL, .take = NULL},
     {"tap", 0, REPORTING, NULL, "print it as TAP", SETS(prints_tap)},
+    {"blame", 0, REPORTING, "LIST", "whose findings fail: unwinder,metadata,missing (the default)",
+     .take = take_blame},
     {"baseline", 0, GATING, "FILE", "known failures, so that only a regression fails",
      .take = take_baseline},
     {"update-baseline", 0, GATING, NULL, "make the baseline agree with this run",
@@ -129,6 +131,8 @@ static const struct option_kind kinds[] = {
     {"force", 0, WRITING | COMMAND_SHOW, NULL,
      "replace a file that is no earlier output, but never an input", SETS(overwrites)},
     {"verbose", 'v', COMMAND_IMPORT, NULL, "list every range that is kept", SETS(verbose)},
+    {"verbose", 'v', COMMAND_LIST, NULL, "also list each broken walker, and put one tag on a line",
+     SETS(verbose)},
     {"verbose", 'v', REPORTING, NULL, "list every case and explain every finding", SETS(verbose)},
     {"help", 'h', ALL | COMMAND_MERGE | COMMAND_EXPORT, NULL, "show this text", SETS(wants_help)},
 };

@@ -58,6 +58,8 @@ struct options {
     /** In microseconds. */
     uint64_t time_limit;
     uint64_t max_findings;
+    /** Has bit N for blame N. 0 if all count. */
+    unsigned blames;
     /** Has bit N for fuzz_mode N. */
     unsigned modes;
     /** FORMAT_COUNT for one that only a runtime has. The name is NULL if none was given. */

@@ -1,12 +1,22 @@
 #include "cli/reporter.h"
 
 #include "cli/commands.h"
+#include "harness/report/causes.h"
 #include "harness/report/tap.h"
 #include "support/file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+/** As a replay does. Whoever names an instruction wants to read about all that happens there. */
+static bool names_instructions(const struct settings *settings)
+{
+    for (size_t i = 0; i < settings->stops.count; i++)
+        if (settings->stops.items[i].kind != STOP_POINT)
+            return false;
+    return settings->stops.count > 0;
+}
 
 bool reporter_init(struct reporter *reporter, const struct options *options, struct error *error)
 {
@@ -18,6 +28,8 @@ bool reporter_init(struct reporter *reporter, const struct options *options, str
         .verbose = options->verbose,
         .explain_known = options->verbose || options->settings.stops.count > 0 ||
                          options->settings.max_stops > 0,
+        .is_brief =
+            !options->verbose && !options->prints_tap && !names_instructions(&options->settings),
     };
     if (options->baseline_path && !baseline_read(&reporter->baseline, options->baseline_path,
                                                  options->updates_baseline, error))
@@ -63,6 +75,8 @@ static void take_next_case(struct reporter *reporter)
     struct case_result *result = &list->cases.items[reporter->taken_count++];
     if (options->baseline_path)
         baseline_apply(&reporter->baseline, &options->settings, result, &list->arena);
+    if (options->blames)
+        case_result_choose_blames(result, options->blames);
     struct text text = {0};
     if (options->prints_tap)
         tap_add_case(&text, result, reporter->taken_count);
@@ -124,7 +138,12 @@ void reporter_sum_up(struct reporter *reporter)
         update_baseline(reporter, &note);
     baseline_add_notes(&note, &reporter->baseline, &reporter->options->settings);
     struct text summary = {0};
-    terminal_add_summary(&summary, &reporter->report.list);
+    struct report *report = &reporter->report;
+    report->groups = group_findings(&report->list);
+    struct terminal_style style =
+        reporter->options->prints_tap ? (struct terminal_style){0} : reporter->style;
+    add_causes(&summary, &report->list, report->groups, &style);
+    terminal_add_summary(&summary, &report->list, report->groups);
     text_add(&summary, "%s", text_string(&note));
     text_deinit(&note);
     if (reporter->options->prints_tap) {

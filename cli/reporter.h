@@ -28,7 +28,8 @@ void reporter_deinit(struct reporter *reporter);
 /** Holds the new cases to the baseline, and prints them. */
 void reporter_catch_up(struct reporter *reporter);
 
-/** Call after the last case. Updates the baseline if that was asked for, and prints the totals. */
+/** Call after the last case. Updates the baseline if that was asked for, and prints the causes and
+ * totals. */
 void reporter_sum_up(struct reporter *reporter);
 
 /** An error that belongs to no case. One that was said already is not said again. */

@@ -132,6 +132,8 @@ static enum exit_status run_all(struct run *run)
     struct inputs inputs = {0};
     if (shard->count > 0) {
         shard_describe(shard, arena, &options->settings, files, run->paths.files.count);
+        if (options->blames)
+            shard->run = arena_format(arena, "%s-%x", shard->run, options->blames);
         inputs_init(&inputs, options);
     }
     run->reporter.shows_progress = is_terminal(STDERR_FILENO);

@@ -65,7 +65,7 @@ static void answered(void *context, const struct stop *stop, const struct answer
             const struct cause *cause = &judged.causes[i];
             text_add(&text, "%s, %s\n", i ? "   Also" : "",
                      diagnosis_text(cause->diagnosis, cause->distance).text);
-            explain(&text, input, cause);
+            explain(&text, input, cause, anchor);
         }
     } else {
         if (judged.is_excused)
@@ -110,7 +110,7 @@ static void ask_unwinders(struct show *show, struct trace *trace, const size_t *
     close(show->output);
     if (answers.workers.count > 1 && answer_set_is_possible(&show->loaded)) {
         text_add(&show->text, "side by side:\n");
-        answer_set_describe(&show->text, &answers, steps[count - 1], 0, SIZE_MAX);
+        answer_set_describe(&show->text, &answers, steps[count - 1], 0, SIZE_MAX, 0);
         print_text(&show->text);
     }
     answer_set_deinit(&answers);

@@ -57,6 +57,11 @@ struct arch_linking {
      * Eight bytes can be read. Required.
      */
     uint64_t (*direct_target)(const uint8_t *code, size_t size, uint64_t pc);
+    /**
+     * If an entry of the PLT starts at `pc`, the place of its relocation; else 0, or an address
+     * that has none. At least eight bytes can be read. May be NULL.
+     */
+    uint64_t (*plt_slot)(const uint8_t *code, size_t size, uint64_t pc);
     /** Whether this is the rest of a stub by which the linker lengthens a call. May be NULL. */
     bool (*is_veneer)(const uint8_t *code, size_t size);
 };

@@ -98,13 +98,11 @@ bool module_use_debug_file(struct module *module, struct arena *arena, const cha
     return is_used;
 }
 
-static bool use_by_build_id(struct module *module, struct arena *arena, const char *root)
+const char *module_build_id_path(const struct module *module, struct arena *arena, const char *root)
 {
     const char *id = arena_hex(arena, module->build_id, module->build_id_size);
-    return *id &&
-           module_use_debug_file(
-               module, arena,
-               arena_format(arena, "%s" DEBUG_FOLDER "/.build-id/%.2s/%s.debug", root, id, id + 2));
+    return *id ? arena_format(arena, "%s" DEBUG_FOLDER "/.build-id/%.2s/%s.debug", root, id, id + 2)
+               : NULL;
 }
 
 /** `folder` is absolute, and has no links in it. */
@@ -133,7 +131,8 @@ void module_find_debug_file(struct module *module, struct arena *arena, const ch
         module_section(module, ".debug_line"))
         return;
     root = root ? root : "";
-    if (use_by_build_id(module, arena, root) || !module_debug_link(module))
+    const char *by_id = module_build_id_path(module, arena, root);
+    if ((by_id && module_use_debug_file(module, arena, by_id)) || !module_debug_link(module))
         return;
     char *folder = realpath(path, NULL);
     if (folder) {

@@ -16,5 +16,9 @@ void module_find_debug_file(struct module *module, struct arena *arena, const ch
  */
 bool module_use_debug_file(struct module *module, struct arena *arena, const char *debug_path);
 
+/** Where the debug file would be by the module's build id, or NULL if it has none. */
+const char *module_build_id_path(const struct module *module, struct arena *arena,
+                                 const char *root);
+
 /** The file's name in .gnu_debuglink, or NULL. */
 const char *module_debug_link(const struct module *module);

@@ -1,6 +1,7 @@
 #include "emulated/image/module_code.h"
 
 #include "emulated/arch/linking.h"
+#include "support/text.h"
 
 enum {
     SHORT_FUNCTION_SIZE = 512
@@ -13,6 +14,11 @@ const struct section *module_code_section_at(const struct module *module, uint64
         if (section->is_code && address - section->address < section->size)
             return section;
     return NULL;
+}
+
+bool section_is_plt(const struct section *section)
+{
+    return section && (starts_with(section->name, ".plt") || strcmp(section->name, ".iplt") == 0);
 }
 
 struct file_instruction module_instruction_at(const struct module *module, uint64_t pc)

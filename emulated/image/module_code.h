@@ -17,6 +17,9 @@ static inline bool code_range_has(struct code_range range, uint64_t address)
 /** NULL if the address is in no section of code. */
 const struct section *module_code_section_at(const struct module *module, uint64_t address);
 
+/** `section` may be NULL. */
+bool section_is_plt(const struct section *section);
+
 /** One instruction in a module's file. */
 struct file_instruction {
     /** Its `size` is 0 if the file has no code there. */

@@ -283,6 +283,14 @@ static enum in_guest_end end_of_failure(struct in_guest_walker *walker)
                                                       : IN_GUEST_DIED;
 }
 
+struct address_text in_guest_walker_crash_site(const struct in_guest_walker *walker)
+{
+    const struct driver *driver = walker->running ? &walker->running->driver : NULL;
+    const struct site *site = driver ? driver->process.engine.thread->site : NULL;
+    return site && walker->must_reset ? image_describe(&driver->image, site->pc)
+                                      : (struct address_text){""};
+}
+
 enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,
                                        const struct in_guest_walk *walk, struct error *error)
 {

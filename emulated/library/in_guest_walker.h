@@ -63,6 +63,9 @@ void in_guest_walker_forget(struct in_guest_walker *walker);
 enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,
                                        const struct in_guest_walk *walk, struct error *error);
 
+/** The instruction of the unwinder at which the last walk died, or a read failed. Else "". */
+struct address_text in_guest_walker_crash_site(const struct in_guest_walker *walker);
+
 /** The frames of the last walk, however it ended, without the leading ones in its own process. */
 size_t in_guest_walker_frame_count(const struct in_guest_walker *walker);
 void in_guest_walker_frame(const struct in_guest_walker *walker, size_t index,

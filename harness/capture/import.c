@@ -237,7 +237,7 @@ static bool describe_dispute(struct import *import, const struct capture *whole,
         text_add(&import->dispute, "%s:\n", dispute);
         answer_set_describe(&import->dispute, &answers, 0,
                             row > ROWS_BEFORE_DISPUTE ? row - ROWS_BEFORE_DISPUTE : 0,
-                            row + ROWS_OF_DISPUTE);
+                            row + ROWS_OF_DISPUTE, 0);
     }
     loaded_scenario_deinit(&loaded);
     return ok;

@@ -1,6 +1,7 @@
 #include "harness/explain/explain.h"
 
 #include "emulated/truth/slots.h"
+#include "harness/explain/crash_site.h"
 #include "harness/explain/listing.h"
 #include "harness/explain/logical.h"
 #include "harness/explain/reads.h"
@@ -40,6 +41,9 @@ static void add_what_happened(const struct explainer *explainer)
     explain_logical(explainer->text, explainer->input, difference, explainer->anchor);
     if (answer->abort_reason != ABORT_NONE)
         text_add(explainer->text, "   It %s.\n", answer->reason);
+    struct name_text site = describe_crash_site(&answer->crash_site);
+    if (*site.text)
+        text_add(explainer->text, "   It crashed at %s.\n", site.text);
     if (answer->abort_reason == ABORT_DEATH)
         text_add(explainer->text,
                  "   To see what it printed, replay with `show` in place of `run`.\n");
@@ -175,7 +179,7 @@ static void add_table_fault(const struct explainer *explainer)
 static void add_blame(const struct explainer *explainer)
 {
     enum blame blame = explainer->cause->culprit.blame;
-    text_add(explainer->text, "   blame: %s. ", blame_names[blame]);
+    text_add(explainer->text, "   blame: %s. ", blame_phrases[blame]);
     const char *in_source = source_blame_text(explainer->input, explainer->cause);
     if (in_source)
         text_add(explainer->text, "%s", in_source);
@@ -192,7 +196,15 @@ static void add_blame(const struct explainer *explainer)
     text_add(explainer->text, "\n");
 }
 
-void explain(struct text *text, const struct judge_input *input, const struct cause *cause)
+uint64_t explanation_anchor(const struct judge_input *input, const struct cause *cause)
+{
+    size_t index = cause->culprit.frame;
+    return expected_sp(input,
+                       true_frame_at(input, index + (index + 1 < input->truth->frames.count)));
+}
+
+void explain(struct text *text, const struct judge_input *input, const struct cause *cause,
+             uint64_t anchor)
 {
     size_t index = cause->culprit.frame;
     size_t wrong = cause->difference.frame;
@@ -203,8 +215,8 @@ void explain(struct text *text, const struct judge_input *input, const struct ca
         .arch = input->snapshot->arch,
         .frame = true_frame_at(input, index),
         .caller = index + 1 < input->truth->frames.count ? true_frame_at(input, index + 1) : NULL,
+        .anchor = anchor,
     };
-    explainer.anchor = expected_sp(input, explainer.caller ? explainer.caller : explainer.frame);
     size_t first = wrong > FRAMES_BEFORE ? wrong - FRAMES_BEFORE : 0;
     // Hidden frames would push the last right method out of sight.
     if (gives_methods_alone(input) && index < first && first - index <= HIDDEN_FRAMES_LISTED)

@@ -3,6 +3,7 @@
 #include "emulated/arch/disassemble.h"
 #include "harness/judge/logical.h"
 #include "harness/judge/methods.h"
+#include "harness/names/labels.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +47,7 @@ struct name_text true_pc(const struct judge_input *input, size_t index)
     const struct true_frame *frame = true_frame_at(input, index);
     struct function_id function =
         code_index_function_of(input->code_index, input->snapshot->map, frame);
-    return function_offset(&function, expected_pc(input, frame));
+    return label_with_offset(&function, expected_pc(input, frame));
 }
 
 static struct name_text reported_pc(const struct judge_input *input, size_t index)
@@ -57,7 +58,7 @@ static struct name_text reported_pc(const struct judge_input *input, size_t inde
             return true_pc(input, i);
     struct function_id function;
     if (code_index_function_at(input->code_index, input->snapshot->map, pc, &function))
-        return function_offset(&function, pc);
+        return label_with_offset(&function, pc);
     struct name_text name;
     snprintf(name.text, sizeof name.text, "0x%lx", pc);
     return name;
@@ -242,7 +243,7 @@ void list_code(struct text *text, const struct judge_input *input, size_t frame,
     struct function_id function =
         code_index_function_of(input->code_index, snapshot->map, true_frame_at(input, frame));
     uint64_t pc = frame_code_address(true_frame_at(input, frame));
-    size_t width = strlen(function_offset(&function, pc).text);
+    size_t width = strlen(label_with_offset(&function, pc).text);
     size_t column = 10 + (width < NAME_WIDTH_LIMIT ? width : 0);
     struct cfi_names names = register_names(snapshot->arch);
     struct disassembly instruction;
@@ -251,9 +252,9 @@ void list_code(struct text *text, const struct judge_input *input, size_t frame,
          instruction_at(snapshot, address, &instruction);
          address += instruction.size) {
         text_add(text, "   %s ", address == pc ? "->" : "  ");
-        if (width < NAME_WIDTH_LIMIT)
-            text_add(text, "%s", function_name(&function).text);
-        text_add(text, "+0x%lx", address - function.start);
+        struct code_label label = label_of(&function, address);
+        text_add(text, "%s+0x%lx", width < NAME_WIDTH_LIMIT ? label.name.text : "",
+                 address - label.start);
         text_pad(text, column);
         text_add(text, "%s", instruction.text);
         const struct cfi_row *row = NULL;

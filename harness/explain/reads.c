@@ -2,6 +2,7 @@
 
 #include "harness/explain/listing.h"
 #include "harness/explain/slots.h"
+#include "harness/names/labels.h"
 
 enum {
     SUMMARY_LENGTH = 3
@@ -53,7 +54,7 @@ static void add_meaning(struct text *text, const struct legend *legend, uint64_t
         const struct true_frame *frame = true_frame_at(input, owner);
         struct function_id function =
             code_index_function_of(input->code_index, snapshot->map, frame);
-        text_add(text, "%s's ", function_name(&function).text);
+        text_add(text, "%s's ", label_of(&function, frame_code_address(frame)).name.text);
         if (slot)
             add_slot_meaning(text, snapshot->arch, slot);
         else if (!frame->caller && snapshot_is_open_ended(snapshot))

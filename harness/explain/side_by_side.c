@@ -17,6 +17,7 @@ struct table {
     struct arena arena;
     VECTOR(const char *) cells;
     size_t column_count;
+    uint64_t anchor;
     /** The cell that is being written. */
     struct text cell;
 };
@@ -43,7 +44,7 @@ static bool add_row(struct table *table, const struct judge_input *truth,
                     const struct column *columns, const struct answer_rows *rows, size_t *next,
                     size_t row)
 {
-    uint64_t anchor = snapshot_sp(truth->snapshot);
+    uint64_t anchor = table->anchor;
     size_t cell_count = table->cells.count;
     bool is_needed = row < truth->truth->frames.count;
     text_add(&table->cell, "#%zu", row);
@@ -95,9 +96,10 @@ static void lay_out(struct text *text, const struct table *table)
 }
 
 void list_side_by_side(struct text *text, const struct judge_input *truth,
-                       const struct column *columns, size_t count, size_t first, size_t end)
+                       const struct column *columns, size_t count, size_t first, size_t end,
+                       uint64_t anchor)
 {
-    struct table table = {.column_count = LEADING_COLUMNS + count};
+    struct table table = {.column_count = LEADING_COLUMNS + count, .anchor = anchor};
     size_t *next = allocate(count, sizeof *next);
     struct answer_rows *rows = allocate(count, sizeof *rows);
     add_cell(&table, "");

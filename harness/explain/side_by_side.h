@@ -12,4 +12,5 @@ struct column {
 
 /** `truth` has every true frame and no answer. The rows run from `first` up to `end`. */
 void list_side_by_side(struct text *text, const struct judge_input *truth,
-                       const struct column *columns, size_t count, size_t first, size_t end);
+                       const struct column *columns, size_t count, size_t first, size_t end,
+                       uint64_t anchor);

@@ -1,5 +1,6 @@
 #include "harness/explain/slots.h"
 
+#include "harness/names/labels.h"
 #include "support/order.h"
 
 #include <stdlib.h>
@@ -46,7 +47,8 @@ static void begin_label(const struct lister *lister, size_t frame, bool *is_firs
                                                          true_frame_at(input, frame));
     text_add(lister->text, "%s", *is_first ? "" : "\n");
     text_pad(lister->text, LABEL_COLUMN);
-    text_add(lister->text, "#%zu %s: ", frame, function_name(&function).text);
+    text_add(lister->text, "#%zu %s: ", frame,
+             label_of(&function, frame_code_address(true_frame_at(input, frame))).name.text);
     *is_first = false;
 }
 

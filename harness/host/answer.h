@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/truth/chain.h"
+#include "harness/host/crash_site.h"
 #include "truestack.h"
 
 enum {
@@ -117,6 +118,7 @@ struct answer {
     size_t local_count;
     size_t slot_count;
     size_t text_size;
+    struct crash_site crash_site;
     struct logged_read reads[READ_LOG_SIZE];
     struct other_register others[OTHER_REGISTER_LIMIT];
     struct reported_frame frames[DEPTH_LIMIT + SURPLUS_FRAME_LIMIT];

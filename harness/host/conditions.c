@@ -8,20 +8,49 @@
 #include <signal.h>
 #include <unistd.h>
 
-static void on_crash(int number)
+enum {
+    /** Of the handlers' own stack, since the unwinder may have overflowed the worker's. */
+    HANDLER_STACK_SIZE = 64 << 10
+};
+
+static struct crash_site *crash_site;
+
+void conditions_crash(int number)
 {
-    if (errno == ENOMEM)
-        exit_short_of(SHORT_OF_MEMORY);
+    signal(number, SIG_DFL);
+    if (crash_site)
+        crash_site_note(crash_site);
     raise(number);
 }
 
-void conditions_watch(void)
+static void on_crash_when_tight(int number)
 {
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGABRT};
+    if (errno == ENOMEM)
+        exit_short_of(SHORT_OF_MEMORY);
+    conditions_crash(number);
+}
+
+bool conditions_may_handle(int number)
+{
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 &&
+           (action.sa_handler == SIG_DFL || action.sa_handler == conditions_crash);
+}
+
+void conditions_watch(struct crash_site *site)
+{
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
+    static char stack[HANDLER_STACK_SIZE];
+    stack_t earlier;
+    if (sigaltstack(NULL, &earlier) == 0 && (earlier.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    crash_site = site;
     bool is_tight = !has_memory_to_spare();
-    struct sigaction action = {.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; is_tight && i < COUNT_OF(crashes); i++)
-        sigaction(crashes[i], &action, NULL);
+    struct sigaction action = {.sa_handler = is_tight ? on_crash_when_tight : conditions_crash,
+                               .sa_flags = SA_ONSTACK};
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        if (is_tight || conditions_may_handle(crashes[i]))
+            sigaction(crashes[i], &action, NULL);
     errno = 0;
 }
 

@@ -98,6 +98,9 @@ enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
     session->answer->unasked = driver_unasked_registers(stop->snapshot.arch);
     if (has_paged_damage)
         session->answer->next_variant = stop->damage->next_paged_variant;
+    if (end == IN_GUEST_DIED || session->answer->abort_reason == ABORT_WILD_READ)
+        session->answer->crash_site.in_guest =
+            printable_name(in_guest_walker_crash_site(state).text);
     if (end == IN_GUEST_DIED)
         note_abort(session->answer, ABORT_DEATH, "died: ", error.message);
     else if (end == IN_GUEST_PASSED_FRAME_LIMIT)

@@ -1,6 +1,7 @@
 #include "harness/host/mapped.h"
 
 #include "emulated/arch/signal_frame.h"
+#include "harness/host/conditions.h"
 #include "harness/host/host_map.h"
 #include "harness/host/session.h"
 #include "harness/host/stepped_map.h"
@@ -54,17 +55,15 @@ static void note_fault(int number, siginfo_t *info, void *context)
                          : "touched an address outside the guest, and did not handle the fault",
                  address);
     }
-    signal(number, SIG_DFL);
-    raise(number);
+    conditions_crash(number);
 }
 
 /** Our handler goes in first, so that one which the unwinder installs comes before it. */
 static const char *open_mapped(const struct truestack_target *target, const char *options,
                                void **state)
 {
-    struct sigaction action;
     host_map_forget();
-    if (sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+    if (conditions_may_handle(SIGSEGV))
         sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = note_fault, .sa_flags = SA_SIGINFO},
                   NULL);
     return wrapped.open ? wrapped.open(target, options, state) : NULL;

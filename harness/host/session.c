@@ -132,6 +132,7 @@ void answer_clear(struct answer *answer)
     answer->ending = TRUESTACK_UNSTATED;
     answer->abort_reason = ABORT_NONE;
     answer->reason[0] = answer->own_frames[0] = '\0';
+    answer->crash_site.file[0] = answer->crash_site.in_guest.text[0] = '\0';
     answer->unasked = 0;
     answer->next_variant = 0;
     answer->dropped_register = NO_REGISTER;

@@ -197,7 +197,7 @@ static enum phase work(struct worker *worker, struct series *series, const struc
     struct session session;
     if (!worker->in_foreground)
         child_isolate(worker->keep_output);
-    conditions_watch();
+    conditions_watch(&worker->answer->crash_site);
     if (!session_open(&session, worker->unwinder, worker->view, &progress->error) ||
         !mapped_prepare(&series->stop, &progress->error)) {
         conditions_check_errno();

@@ -108,6 +108,7 @@ void finding_describe(struct finding *finding, const struct judge_input *input,
     finding->distance = cause->distance;
     finding->blame = cause->culprit.blame;
     finding->registers = cause->difference.registers;
+    finding->traits = UINT32_MAX;
     finding->needs_idleness = finding->is_excused = false;
     finding->is_our_fault =
         finding->blame != BLAME_UNWINDER && note && note->tables_are_right &&
@@ -133,6 +134,7 @@ void finding_absorb(struct finding *total, const struct finding *more)
     total->stops += more->stops;
     total->pcs += more->pcs;
     total->registers |= more->registers;
+    total->traits &= more->traits;
     total->is_our_fault |= more->is_our_fault;
     if (more->function_start != total->function_start)
         return;

@@ -10,6 +10,7 @@ enum {
     /** A replay needs its own stop, and perhaps one before it. */
     REPLAY_STOP_LIMIT = 2,
     OFFSET_LIMIT = 64,
+    FUNCTION_TRAITS_SIZE = 512,
 };
 
 struct finding {
@@ -21,6 +22,8 @@ struct finding {
     enum blame blame;
     /** The set of callee-saved registers that were wrong, or lost. */
     uint32_t registers;
+    /** Those that all its steps have: see traits_of_step(). */
+    uint32_t traits;
     /** It stands only if no stop of the case got past frame 0. */
     bool needs_idleness;
     /** It blames tables that the builder meant to be right. */
@@ -45,6 +48,15 @@ struct finding {
     uint32_t mnemonic_hash;
     /** See code_hash_of(). 0 also if the run has no baseline. */
     uint32_t code_hash;
+    /** The index of the step's module, or SIZE_MAX, and the address of its instruction. */
+    size_t module;
+    uint64_t address;
+    /** See add_function_traits(). */
+    char function_traits[FUNCTION_TRAITS_SIZE];
+    /** The function as people know it. */
+    struct name_text label;
+    /** Where in the unwinder it crashed, or "". */
+    struct name_text crash_site;
     /** The innermost logical frame in the function. `method` is "" if there is none. */
     int32_t bci;
     struct name_text method;
@@ -54,6 +66,8 @@ struct finding {
     size_t ordinal;
     size_t opened_at;
     size_t wrong_frame;
+    /** The address that its texts call S. */
+    uint64_t anchor;
     /** The stops that reproduce it. There are none if only all the stops before it do. */
     size_t replay_stop_count;
     struct name_text replay_stops[REPLAY_STOP_LIMIT];

@@ -25,8 +25,9 @@ static json_t *shard_to_json(const struct shard *shard)
 static void add_report(struct text *text, const struct report *report)
 {
     bool is_shard = report->shard.count > 0;
-    json_t *root = json_pack("{s:i, s:o*, s:o, s:o*}", "format", JSON_REPORT_VERSION, "shard",
-                             is_shard ? shard_to_json(&report->shard) : NULL, "cases",
+    json_t *root = json_pack("{s:i, s:o*, s:o, s:o, s:o*}", "format", JSON_REPORT_VERSION, "shard",
+                             is_shard ? shard_to_json(&report->shard) : NULL, "groups",
+                             groups_to_json(report->groups), "cases",
                              cases_to_json(report->list.cases.items, report->list.cases.count,
                                            is_shard ? JSON_FOR_MERGE : JSON_FOR_USERS),
                              "errors",

@@ -1,6 +1,7 @@
 /* JUnit XML, with a suite for each unwinder and architecture. */
 #include "harness/report/report.h"
 
+#include "harness/report/causes.h"
 #include "harness/report/judged.h"
 #include "harness/report/terminal.h"
 #include "support/xml.h"
@@ -57,15 +58,11 @@ static void add_message(struct text *text, const struct case_result *result)
         text_add(text, "%s", result->regression ? result->regression : result->reason);
         return;
     }
-    for (size_t i = 0; i < result->finding_count; i++) {
-        struct finding_kind kind = result->findings[i].kind;
-        if (result->findings[i].is_known)
-            continue;
-        text_add(text, "%s: %s (%s)", result->findings[i].function,
-                 diagnosis_text(kind.diagnosis, kind.distance).text, verdict_names[kind.verdict]);
-        return;
-    }
-    if (result->counts.abandoned > 0)
+    const struct finding_result *worst = worst_finding(result, &(struct terminal_style){0});
+    if (worst)
+        text_add(text, "%s: %s; cause %lu", finding_name(worst),
+                 finding_kind_text(worst->kind).text, worst->group);
+    else if (result->counts.abandoned > 0)
         text_add(text, "%lu stops were not walked", result->counts.abandoned);
     else if (result->missed_count > 0)
         text_add(text, "the known finding in %s did not occur", result->missed->function);
@@ -101,9 +98,32 @@ static void add_outcome(struct text *text, const struct case_result *result)
     text_deinit(&details);
 }
 
+/** The causes that fail the suite which has `member`. */
+static void add_suites_causes(struct text *text, const struct report *report,
+                              const struct case_result *member)
+{
+    struct text causes = {0};
+    for (size_t i = 0; i < report->groups.count; i++) {
+        const struct group *group = &report->groups.items[i];
+        bool fails_it = false;
+        for (size_t j = 0; j < group->member_count && !fails_it; j++)
+            fails_it =
+                finding_fails(finding_at(&report->list, group->members[j])) &&
+                are_of_one_suite(&report->list.cases.items[group->members[j].case_index], member);
+        if (fails_it)
+            add_cause(&causes, &report->list, report->groups, i, true, &(struct terminal_style){0});
+    }
+    if (causes.length > 0) {
+        text_add(text, "    <system-out>");
+        xml_add_escaped(text, causes.bytes, false);
+        text_add(text, "</system-out>\n");
+    }
+    text_deinit(&causes);
+}
+
 /** The suite that begins with `cases[0]`. Its cases are marked in `is_added`. */
-static void add_suite(struct text *text, const struct case_result *cases, size_t count,
-                      bool *is_added)
+static void add_suite(struct text *text, const struct report *report,
+                      const struct case_result *cases, size_t count, bool *is_added)
 {
     struct text name = {0};
     text_add(&name, "%s%s%s", cases->unwinder, cases->arch ? "." : "",
@@ -123,6 +143,7 @@ static void add_suite(struct text *text, const struct case_result *cases, size_t
         add_outcome(text, &cases[i]);
         text_add(text, "</testcase>\n");
     }
+    add_suites_causes(text, report, cases);
     text_add(text, "  </testsuite>\n");
     text_deinit(&name);
 }
@@ -146,7 +167,7 @@ static void add_report(struct text *text, const struct report *report)
     text_add(text, ">\n");
     for (size_t i = 0; i < count; i++)
         if (!is_added[i])
-            add_suite(text, cases + i, count - i, is_added + i);
+            add_suite(text, report, cases + i, count - i, is_added + i);
     text_add(text, "</testsuites>\n");
     free(is_added);
     free(cases);

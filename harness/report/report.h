@@ -2,13 +2,15 @@
 #pragma once
 
 #include "harness/report/shards.h"
-#include "harness/result/case_result.h"
+#include "harness/result/groups.h"
 #include "support/file_view.h"
 #include "support/text.h"
 
 /** Zero is a valid empty report. */
 struct report {
     struct case_list list;
+    /** Of its findings, once the last case is in. */
+    struct group_list groups;
     /** The errors that belong to no case. */
     VECTOR(const char *) problems;
     struct shard shard;

@@ -1,5 +1,7 @@
 #include "harness/report/terminal.h"
 
+#include "harness/names/plt.h"
+#include "harness/report/causes.h"
 #include "harness/report/coverage.h"
 #include "harness/report/judged.h"
 #include "support/random.h"
@@ -10,7 +12,15 @@
 enum {
     EXPLAINED_LIMIT = 3,
     LISTED_LIMIT = 20,
+    /** A range gives a name of up to this length at both ends. */
+    REPEATED_NAME_LIMIT = 20,
 };
+
+void terminal_add_case_name(struct text *text, const struct case_result *result)
+{
+    text_add(text, "%s  %s%s%s", result->scenario, result->arch ? result->arch : "",
+             result->arch ? "  " : "", result->unwinder);
+}
 
 static void add_heading(struct text *text, const struct case_result *result, enum status status,
                         const struct terminal_style *style)
@@ -23,32 +33,42 @@ static void add_heading(struct text *text, const struct case_result *result, enu
         text_add(text, "\x1b[%sm", colours[status]);
     for (const char *letter = status_names[status]; *letter; letter++)
         text_add(text, "%c", toupper(*letter));
-    text_add(text, "%s %s  %s%s%s", style->colour ? "\x1b[0m" : "", result->scenario,
-             result->arch ? result->arch : "", result->arch ? "  " : "", result->unwinder);
+    text_add(text, "%s ", style->colour ? "\x1b[0m" : "");
+    terminal_add_case_name(text, result);
 }
 
-static void add_finding(struct text *text, const struct case_result *result,
-                        const struct finding_result *finding, bool in_full,
-                        const struct terminal_style *style)
+void terminal_add_place(struct text *text, const struct case_result *result,
+                        const struct finding_result *finding)
 {
-    struct finding_kind kind = finding->kind;
-    add_heading(text, result, finding->is_known ? STATUS_XFAIL : STATUS_FAIL, style);
-    text_add(text, "   %lu of %lu stops, %s+0x%lx", finding->stops, result->counts.stops,
-             finding->function, finding->first_offset);
-    if (finding->last_offset != finding->first_offset)
-        text_add(text, "..%s+0x%lx", finding->function, finding->last_offset);
+    const char *name = finding_name(finding);
+    text_add(text, "   %lu of %lu stops, %s", finding->stops, result->counts.stops, name);
+    // The offsets may be from the start of the whole PLT.
+    if (!finding->name || !strstr(name, PLT_SUFFIX)) {
+        text_add(text, "+0x%lx", finding->first_offset);
+        if (finding->last_offset != finding->first_offset)
+            text_add(text, "..%s+0x%lx", strlen(name) > REPEATED_NAME_LIMIT ? "" : name,
+                     finding->last_offset);
+    }
+    if (finding->source)
+        text_add(text, " at %s", finding->source);
+    if (finding->library)
+        text_add(text, " in %s", finding->library);
     if (finding->thread)
         text_add(text, ", first in thread %s", finding->thread);
-    text_add(text, ": %s (%s%s%s)\n", diagnosis_text(kind.diagnosis, kind.distance).text,
-             verdict_names[kind.verdict],
-             in_full ? "" : "; blame: ", in_full ? "" : blame_names[kind.blame]);
+}
+
+static void add_regression(struct text *text, const struct finding_result *finding)
+{
     if (finding->regression)
         text_add(text, "   %s\n", finding->regression);
-    if (!in_full)
-        return;
+}
+
+void terminal_add_explanation(struct text *text, const struct finding_result *finding)
+{
+    add_regression(text, finding);
     text_add(text, "%s", finding->explanation);
     if (finding->side_by_side)
-        text_add(text, "   side by side, where S is the sp of #0:\n%s", finding->side_by_side);
+        text_add(text, "   side by side:\n%s", finding->side_by_side);
     if (finding->why)
         text_add(text, "   known: %s\n", finding->why);
     if (finding->link)
@@ -56,19 +76,76 @@ static void add_finding(struct text *text, const struct case_result *result,
     text_add(text, "   replay: %s\n\n", finding->replay);
 }
 
+/** It ends in no newline. */
+static void add_headline(struct text *text, const struct case_result *result,
+                         const struct finding_result *finding, const struct terminal_style *style)
+{
+    add_heading(text, result, finding_fails(finding) ? STATUS_FAIL : STATUS_XFAIL, style);
+    terminal_add_place(text, result, finding);
+    text_add(text, ": %s", finding_kind_text(finding->kind).text);
+}
+
+static int worst_first(const void *left, const void *right)
+{
+    const struct finding_result *a = *(const struct finding_result *const *)left;
+    const struct finding_result *b = *(const struct finding_result *const *)right;
+    int order = finding_fails(b) - finding_fails(a);
+    order = order ? order : compare_badness(a->kind, a->stops, b->kind, b->stops);
+    return order ? order : (a > b) - (a < b);
+}
+
+const struct finding_result *worst_finding(const struct case_result *result,
+                                           const struct terminal_style *style)
+{
+    const struct finding_result *worst = NULL;
+    for (size_t i = 0; i < result->finding_count; i++) {
+        const struct finding_result *finding = &result->findings[i];
+        if (terminal_shows(style, finding) &&
+            (!worst || worst_first((const void *)&finding, (const void *)&worst) < 0))
+            worst = finding;
+    }
+    return worst;
+}
+
+static void add_worst_finding(struct text *text, const struct case_result *result,
+                              const struct terminal_style *style)
+{
+    const struct finding_result *worst = worst_finding(result, style);
+    if (!worst)
+        return;
+    size_t others = 0;
+    for (size_t i = 0; i < result->finding_count; i++)
+        others += &result->findings[i] != worst && terminal_shows(style, &result->findings[i]);
+    add_headline(text, result, worst, style);
+    if (others)
+        text_add(text, ", and %zu more finding%s", others, plural(others));
+    text_add(text, "\n");
+    add_regression(text, worst);
+}
+
 static void add_findings(struct text *text, const struct case_result *result,
                          const struct terminal_style *style)
 {
-    size_t shown = 0;
-    for (size_t i = 0; i < result->finding_count; i++) {
-        const struct finding_result *finding = &result->findings[i];
-        if (finding->is_known && !style->explain_known)
-            continue;
-        if (shown++ < LISTED_LIMIT || style->verbose)
-            add_finding(text, result, finding, shown <= EXPLAINED_LIMIT || style->verbose, style);
+    VECTOR(const struct finding_result *) shown = {0};
+    for (size_t i = 0; i < result->finding_count; i++)
+        if (terminal_shows(style, &result->findings[i]))
+            *VECTOR_ADD(&shown) = &result->findings[i];
+    if (shown.count > EXPLAINED_LIMIT && !style->verbose)
+        qsort((void *)shown.items, shown.count, sizeof(const struct finding_result *), worst_first);
+    for (size_t i = 0; i < shown.count && (i < LISTED_LIMIT || style->verbose); i++) {
+        const struct finding_result *finding = shown.items[i];
+        add_headline(text, result, finding, style);
+        if (i < EXPLAINED_LIMIT || style->verbose) {
+            text_add(text, "\n");
+            terminal_add_explanation(text, finding);
+        } else {
+            text_add(text, "; blame: %s\n", blame_phrases[finding->kind.blame]);
+            add_regression(text, finding);
+        }
     }
-    if (shown > EXPLAINED_LIMIT && !style->verbose)
-        text_add(text, "   (%zu findings in all; -v explains each)\n\n", shown);
+    if (shown.count > EXPLAINED_LIMIT && !style->verbose)
+        text_add(text, "   (%zu findings in all; -v explains each)\n\n", shown.count);
+    free((void *)shown.items);
 }
 
 static void add_missed(struct text *text, const struct case_result *result,
@@ -100,7 +177,7 @@ void terminal_add_case(struct text *text, const struct case_result *result,
 {
     enum status status = result->status;
     uint64_t stops = result->counts.stops;
-    add_findings(text, result, style);
+    (style->is_brief ? add_worst_finding : add_findings)(text, result, style);
     add_missed(text, result, style);
     if (result->regression) {
         add_heading(text, result, status, style);
@@ -195,7 +272,7 @@ static void add_not_compiled(struct text *text, const struct case_list *list)
     map_deinit(&seen);
 }
 
-void terminal_add_summary(struct text *text, const struct case_list *list)
+void terminal_add_summary(struct text *text, const struct case_list *list, struct group_list groups)
 {
     struct map seen = {0};
     VECTOR(const char *) unwinders = {0};
@@ -221,6 +298,7 @@ void terminal_add_summary(struct text *text, const struct case_list *list)
     map_deinit(&seen);
 
     add_not_compiled(text, list);
+    add_blame_summary(text, groups);
     text_add(text, "%lu case%s", total.case_count, plural(total.case_count));
     const char *separator = ": ";
     for (enum status status = STATUS_PASS; status < STATUS_COUNT; status++) {

@@ -31,6 +31,9 @@ struct finding_kind {
     enum blame blame;
 };
 
+/** Such as "frame invented (wrong)". */
+struct name_text finding_kind_text(struct finding_kind kind);
+
 struct finding_result {
     const char *function;
     struct finding_kind kind;
@@ -40,6 +43,10 @@ struct finding_result {
     uint64_t pcs;
     /** A `known` or baseline entry accounts for it. */
     bool is_known;
+    /** Its blame is not among those of `--blame`, so it does not fail the case. */
+    bool is_ignored;
+    /** From 1, once the run's findings are grouped: see groups.h. */
+    uint64_t group;
     /** A shell command. */
     const char *replay;
     const char *explanation;
@@ -47,6 +54,16 @@ struct finding_result {
     /* Each of these may be NULL. */
     /** The stops that show it by themselves, in order. */
     const char *replay_stops[REPLAY_STOP_LIMIT];
+    /** The function as people know it, where that is not `function`: demangled, or a stub's. */
+    const char *name;
+    /** The shared library that a real program has it in. */
+    const char *library;
+    /** "file:line" of its first stop's step. */
+    const char *source;
+    /** Where in the unwinder it crashed. */
+    const char *crash_site;
+    /** Words for what its steps have in common: see traits.h. */
+    const char *traits;
     /** See offsets.h. */
     const char *offsets;
     /** For a function with no symbol, the hash of its mnemonics. */
@@ -64,6 +81,16 @@ struct finding_result {
     /** Of `method`. */
     int64_t bci;
 };
+
+static inline const char *finding_name(const struct finding_result *finding)
+{
+    return finding->name ? finding->name : finding->function;
+}
+
+static inline bool finding_fails(const struct finding_result *finding)
+{
+    return !finding->is_known && !finding->is_ignored;
+}
 
 /** Honest stops where the toolchain left no table. An entry for them is needless, but no error. */
 struct excused_finding {
@@ -166,6 +193,12 @@ void case_list_deinit(struct case_list *list);
 
 /** Sets the status from the rest. An error, or a case that is unsupported, stays so. */
 void case_result_conclude(struct case_result *result);
+
+/**
+ * Lets only findings with a blame in `blames`, which has a bit for each, fail the case. A crash or
+ * a hang counts as the unwinder's too, whatever provoked it.
+ */
+void case_result_choose_blames(struct case_result *result, unsigned blames);
 
 /** For a case whose status is `error` or `unsupported`. */
 struct error case_result_error(const struct case_result *result);

@@ -134,6 +134,9 @@ static void map_finding(struct mapper mapper, void *item)
 {
     struct finding_result *finding = item;
     map_text(mapper, "function", &finding->function);
+    map_optional_text(mapper, "name", &finding->name);
+    map_optional_text(mapper, "library", &finding->library);
+    map_optional_text(mapper, "source", &finding->source);
     map_count(mapper, "first_offset", &finding->first_offset);
     map_count(mapper, "last_offset", &finding->last_offset);
     map_count(mapper, "stops", &finding->stops);
@@ -146,7 +149,12 @@ static void map_finding(struct mapper mapper, void *item)
         map_count(mapper, "bci", (uint64_t *)&finding->bci);
     map_kind(mapper, &finding->kind);
     map_optional_text(mapper, "registers", &finding->registers);
+    map_optional_text(mapper, "crash_site", &finding->crash_site);
+    map_optional_text(mapper, "traits", &finding->traits);
+    map_optional_count(mapper, "group", &finding->group);
     map_flag(mapper, "known", &finding->is_known);
+    if (has(mapper, "ignored", finding->is_ignored))
+        map_flag(mapper, "ignored", &finding->is_ignored);
     map_optional_text(mapper, "why", &finding->why);
     map_text(mapper, "replay", &finding->replay);
     map_text(mapper, "explanation", &finding->explanation);
@@ -314,6 +322,23 @@ json_t *cases_to_json(const struct case_result *cases, size_t count, enum json_a
         map_case(mapper, &copy);
         json_array_append_new(array, mapper.object);
     }
+    return array;
+}
+
+json_t *groups_to_json(struct group_list groups)
+{
+    json_t *array = json_array();
+    for (const struct group *group = groups.items; group < groups.items + groups.count; group++)
+        json_array_append_new(
+            array,
+            json_pack("{ss ss ss sb sb so* sI sI sI s{sI sI}}", "title", group->title, "verdict",
+                      verdict_names[group->verdict], "blame", blame_names[group->blame], "known",
+                      group->is_known, "ignored", group->is_ignored, "traits",
+                      group->traits ? json_text(group->traits) : NULL, "findings",
+                      (json_int_t)group->member_count, "cases", (json_int_t)group->case_count,
+                      "stops", (json_int_t)group->stops, "example", "case",
+                      (json_int_t)group->example.case_index, "finding",
+                      (json_int_t)group->example.finding_index));
     return array;
 }
 

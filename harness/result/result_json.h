@@ -1,7 +1,7 @@
 /* A case as JSON, and back. docs/command-line.md has the format. */
 #pragma once
 
-#include "harness/result/case_result.h"
+#include "harness/result/groups.h"
 
 #include <jansson.h>
 
@@ -14,6 +14,9 @@ enum json_audience {
 };
 
 json_t *cases_to_json(const struct case_result *cases, size_t count, enum json_audience audience);
+
+/** They are never read back: whoever has the cases can group them again. */
+json_t *groups_to_json(struct group_list groups);
 
 /** Adds an array's cases to `list`. `place` is for the error. */
 bool cases_from_json(struct case_list *list, const json_t *array, struct place place,

@@ -47,7 +47,7 @@ struct column_state {
 };
 
 void answer_set_describe(struct text *text, const struct answer_set *answers, size_t step,
-                         size_t first, size_t end)
+                         size_t first, size_t end, uint64_t anchor)
 {
     static const struct declaration plain = {.reports = TRUESTACK_REPORTS_SP};
     struct loaded_scenario *loaded = answers->loaded;
@@ -71,7 +71,8 @@ void answer_set_describe(struct text *text, const struct answer_set *answers, si
     stop_prepare(&whole, answers->trace, step, &loaded->damage, 0);
     struct judge_input truth = {&loaded->code_index, &plain, &whole.snapshot, &whole.truth,
                                 .answer = NULL};
-    list_side_by_side(text, &truth, columns, count, first, end);
+    list_side_by_side(text, &truth, columns, count, first, end,
+                      anchor ? anchor : snapshot_sp(&whole.snapshot));
     truth_deinit(&whole.truth);
     for (size_t i = 0; i < count; i++) {
         truth_deinit(&states[i].stop.truth);

@@ -26,6 +26,9 @@ bool answer_set_is_possible(const struct loaded_scenario *loaded);
 bool answer_set_ask(struct answer_set *answers, const struct unwinder *unwinder,
                     const size_t *steps, size_t count, struct error *error);
 
-/** Adds a table of the answers at `step`, for the true frames from `first` up to `end`. */
+/**
+ * Adds a table of the answers at `step`, for the true frames from `first` up to `end`. It calls
+ * `anchor` S, or if that is 0, the sp of frame 0.
+ */
 void answer_set_describe(struct text *text, const struct answer_set *answers, size_t step,
-                         size_t first, size_t end);
+                         size_t first, size_t end, uint64_t anchor);

@@ -1,5 +1,6 @@
 #include "harness/run/case.h"
 
+#include "harness/judge/traits.h"
 #include "harness/result/json_values.h"
 #include "harness/result/offsets.h"
 #include "harness/run/samples.h"
@@ -100,8 +101,8 @@ static void add_replay(struct text *text, const struct test_case *test,
     if (settings->without.length)
         add_option(text, "--without", text_string(&settings->without));
     text_add(text, " --max-stops %zu", finding->ordinal + 1);
-    // So many findings would come before it that it would not be listed.
-    if (test->by_key.count > SHORT_REPLAY_LIMIT)
+    // Another finding might be the example of its group.
+    if (finding != test->findings.items[0])
         text_add(text, " -v");
 }
 
@@ -118,6 +119,23 @@ static void add_launch(struct text *text, const struct test_case *test)
 static const char *code_of(const struct finding *finding, struct arena *arena)
 {
     return finding->mnemonic_hash ? arena_format(arena, "%08x", finding->mnemonic_hash) : NULL;
+}
+
+static const char *traits_of(const struct test_case *test, const struct finding *finding,
+                             struct arena *arena)
+{
+    struct text words = {0};
+    text_add(&words, "%s", finding->function_traits);
+    for (size_t i = 0; i < TRAIT_COUNT; i++)
+        if (finding->traits & 1U << i)
+            words_add(&words, trait_names[i]);
+    if (test->scenario->edit_count > 0)
+        words_add(&words, "damage");
+    if (test->scenario->windows_are_live)
+        words_add(&words, "live_windows");
+    const char *traits = copy_if_any(arena, text_string(&words));
+    text_deinit(&words);
+    return traits;
 }
 
 static struct finding_result finding_to_result(const struct test_case *test,
@@ -140,6 +158,11 @@ static struct finding_result finding_to_result(const struct test_case *test,
                                     finding->needs_idleness
                                         ? "   `honest` allows giving up, but not at every stop.\n"
                                         : ""),
+        .name = strcmp(finding->label.text, finding->function.text) != 0
+                    ? arena_string(arena, finding->label.text)
+                    : NULL,
+        .crash_site = copy_if_any(arena, finding->crash_site.text),
+        .traits = traits_of(test, finding, arena),
         .offsets = offsets_of(arena, finding, test->counts.path),
         .code = code_of(finding, arena),
         .registers = name_registers(arena, test->convention, finding->registers),

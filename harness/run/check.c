@@ -1,9 +1,12 @@
 #include "harness/run/check.h"
 
+#include "harness/explain/crash_site.h"
 #include "harness/explain/explain.h"
 #include "harness/host/worker.h"
 #include "harness/judge/code_hash.h"
+#include "harness/judge/traits.h"
 #include "harness/judge/walk_result.h"
+#include "harness/names/labels.h"
 #include "harness/run/case.h"
 #include "harness/run/comparison.h"
 #include "harness/run/samples.h"
@@ -102,15 +105,45 @@ static void rule_on(struct checker *checker, const struct stop *stop, const stru
     judge_walk(judged, &input, check->level, &checker->spare);
 }
 
-static void note_pc(struct shared_records *shared_records, const struct finding *finding)
+/** Returns false if the finding has failed at this pc before. */
+static bool note_pc(struct shared_records *shared_records, const struct finding *finding)
 {
     uint64_t pc = finding->function_start + finding->first_offset;
     struct record record = {.key = mix_bits(mix_bits(finding->key) ^ pc),
                             .owner = finding->key,
                             .kind = RECORD_FAILING_PC,
                             .offset = (uint32_t)finding->first_offset};
-    if (!shared_records_find(shared_records, record.key))
-        shared_records_add(shared_records, &record, NULL);
+    if (shared_records_find(shared_records, record.key))
+        return false;
+    shared_records_add(shared_records, &record, NULL);
+    return true;
+}
+
+/** What only a finding's first stop in the whole case supplies. */
+static void describe_first_stop(const struct check *check, struct finding *finding,
+                                const struct judge_input *input, const struct cause *cause)
+{
+    const struct true_frame *frame = true_frame_at(input, cause->culprit.frame);
+    finding->mnemonic_hash = mnemonic_hash_of(input->code_index, input->snapshot, frame);
+    if (check->loaded->settings->has_baseline && !concerns_the_root(cause->diagnosis))
+        finding->code_hash = code_hash_of(input->code_index, input->snapshot, frame);
+    if (finding->is_excused)
+        return;
+    finding->address = frame_code_address(frame);
+    const struct module *module = memory_module_at(input->snapshot->map, finding->address);
+    finding->module = module ? (size_t)(module - input->snapshot->image->modules) : SIZE_MAX;
+    struct function_id function =
+        code_index_function_of(input->code_index, input->snapshot->map, frame);
+    finding->label = label_of(&function, finding->address).name;
+    finding->crash_site = describe_crash_site(&input->answer->crash_site);
+    finding->anchor = explanation_anchor(input, cause);
+    struct text text = {0};
+    add_function_traits(&text, input, cause);
+    snprintf(finding->function_traits, sizeof finding->function_traits, "%s", text_string(&text));
+    text_deinit(&text);
+    explain(&text, input, cause, finding->anchor);
+    snprintf(finding->explanation, sizeof finding->explanation, "%s", text_string(&text));
+    text_deinit(&text);
 }
 
 static void fold(struct checker *checker, const struct stop *stop, const struct walk_result *judged,
@@ -125,7 +158,8 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
     finding->needs_idleness = judged->is_idle;
     finding->is_excused = cause == &judged->excused;
     finding->key ^= (uint64_t)finding->is_excused << 63;
-    note_pc(&checker->shared_records, finding);
+    if (note_pc(&checker->shared_records, finding) && !finding->is_excused)
+        finding->traits = traits_of_step(&judged->input, cause);
     struct finding *same = map_get(&checker->by_key, finding->key);
     finding->last_walk = tally->counts.stops;
     if (same) {
@@ -140,17 +174,8 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
     finding->ordinal = checker->first_ordinal + stop->ordinal;
     finding->opened_at = checker->first_ordinal + stop->opened_at;
     finding->wrong_frame = cause->difference.frame;
-    if (!map_get(checker->check->earlier, finding->key)) {
-        const struct true_frame *frame = true_frame_at(&judged->input, cause->culprit.frame);
-        finding->mnemonic_hash = mnemonic_hash_of(judged->input.code_index, &stop->snapshot, frame);
-        if (checker->check->loaded->settings->has_baseline && !concerns_the_root(cause->diagnosis))
-            finding->code_hash = code_hash_of(judged->input.code_index, &stop->snapshot, frame);
-        struct text text = {0};
-        if (!finding->is_excused)
-            explain(&text, &judged->input, cause);
-        snprintf(finding->explanation, sizeof finding->explanation, "%s", text_string(&text));
-        text_deinit(&text);
-    }
+    if (!map_get(checker->check->earlier, finding->key))
+        describe_first_stop(checker->check, finding, &judged->input, cause);
     tally->finding_count++;
 }
 

@@ -27,8 +27,8 @@ void compare_unwinders(const struct check *check, const size_t *steps, size_t co
     size_t frame = finding->wrong_frame;
     if (answers.workers.count > 1)
         answer_set_describe(&text, &answers, steps[count - 1],
-                            frame > FRAMES_BEFORE ? frame - FRAMES_BEFORE : 0,
-                            frame + FRAMES_AFTER);
+                            frame > FRAMES_BEFORE ? frame - FRAMES_BEFORE : 0, frame + FRAMES_AFTER,
+                            finding->anchor);
     snprintf(finding->side_by_side, sizeof finding->side_by_side, "%s", text_string(&text));
     text_deinit(&text);
     answer_set_deinit(&answers);

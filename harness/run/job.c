@@ -1,6 +1,7 @@
 #include "harness/run/job.h"
 
 #include "emulated/synth/runtime.h"
+#include "harness/names/source_lines.h"
 #include "harness/result/result_json.h"
 #include "harness/run/case.h"
 #include "harness/run/expected_names.h"
@@ -225,6 +226,23 @@ static void run(struct runner *runner)
     }
 }
 
+static void add_origins(struct case_result *result, const struct test_case *test,
+                        const struct image *image, struct source_lines *lines, struct arena *arena)
+{
+    if (!image->modules || image->is_synthesised)
+        return;
+    for (size_t i = 0; i < result->finding_count; i++) {
+        const struct finding *finding = test->findings.items[i];
+        if (finding->module == SIZE_MAX)
+            continue;
+        const struct module *module = &image->modules[finding->module];
+        struct name_text line = source_line_at(lines, module, finding->address);
+        if (finding->module > 0)
+            result->findings[i].library = arena_string(arena, printable_name(module->name).text);
+        result->findings[i].source = *line.text ? arena_string(arena, line.text) : NULL;
+    }
+}
+
 void job_run(const struct job *job, struct case_list *list)
 {
     const struct settings *settings = job->settings;
@@ -260,8 +278,10 @@ void job_run(const struct job *job, struct case_list *list)
             ? coverage_by_function(&loaded->coverage, &loaded->code_index, &list->arena,
                                    &coverage_count)
             : NULL;
+    struct source_lines lines = {0};
     for (size_t i = 0; i < runner.job_case_count; i++) {
         struct case_result result = case_to_result(&runner.job_cases[i].test, &list->arena);
+        add_origins(&result, &runner.job_cases[i].test, &loaded->image, &lines, &list->arena);
         if (result.counts.stops > 0) {
             result.coverage = coverage;
             result.coverage_count = coverage_count;
@@ -270,6 +290,7 @@ void job_run(const struct job *job, struct case_list *list)
         case_deinit(&runner.job_cases[i].test);
         free(runner.job_cases[i].left_out);
     }
+    source_lines_deinit(&lines);
     free(runner.job_cases);
     named_frames_deinit(&runner.named_frames);
     loaded_scenario_deinit(loaded);

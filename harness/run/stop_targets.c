@@ -1,6 +1,8 @@
 #include "harness/run/stop_targets.h"
 
 #include "emulated/image/module_code.h"
+#include "harness/names/demangle.h"
+#include "harness/names/plt.h"
 #include "harness/scenario/word.h"
 #include "harness/terms/terms.h"
 #include "support/suggest.h"
@@ -58,11 +60,40 @@ static void add_unnamed(struct stop_targets *targets, const struct module *modul
     add_target(targets, module, address, range.end - address);
 }
 
+static void add_demangled(struct stop_targets *targets, const struct module *module,
+                          const char *name)
+{
+    // A library that is loaded later must not give a plain symbol a second meaning.
+    if (image_symbol(targets->code_index->image, name))
+        return;
+    for (size_t i = 0; i < module->function_count; i++)
+        if (demangles_to(module->functions[i].name, name))
+            add_target(targets, module, module->functions[i].address, module->functions[i].size);
+}
+
+static void add_plt_entries(struct stop_targets *targets, const struct module *module,
+                            const char *name)
+{
+    for (size_t i = 0; strstr(name, PLT_SUFFIX) && i < module->section_count; i++) {
+        const struct section *section = &module->sections[i];
+        for (uint64_t at = 0; section_is_plt(section) && at < section->size; at += PLT_ALIGNMENT) {
+            uint64_t pc = section->address + at;
+            struct plt_entry entry;
+            if (!plt_entry_at(module, pc, &entry) || strcmp(entry.name.text, name) != 0)
+                continue;
+            if (entry.start == pc || targets->found.count == 0)
+                add_target(targets, module, pc, PLT_ALIGNMENT);
+            else
+                targets->found.items[targets->found.count - 1].end += PLT_ALIGNMENT;
+        }
+    }
+}
+
 /** The first kind of name that fits anything is the one meant. */
 static void add_name(struct stop_targets *targets, const char *name)
 {
-    static void (*const kinds[])(struct stop_targets *, const struct module *,
-                                 const char *) = {add_symbols, add_body, add_unnamed};
+    static void (*const kinds[])(struct stop_targets *, const struct module *, const char *) = {
+        add_symbols, add_body, add_unnamed, add_plt_entries, add_demangled};
     const struct image *image = targets->code_index->image;
     size_t before = targets->found.count;
     for (size_t kind = 0; kind < COUNT_OF(kinds) && targets->found.count == before; kind++)

@@ -38,6 +38,15 @@ static bool cut_visit(const struct stop_parser *parser, char *text, uint64_t *vi
            (*visit > 0 || refuse(parser, "visits count from 1"));
 }
 
+/** A demangled name may have a '+' of its own, as `operator+=` and `f<dyn A + B>` do. */
+static size_t length_of_name(const char *text)
+{
+    const char *last = strrchr(text, '+');
+    if (!last || !(strstr(text, "operator+") || strchr(text, '<')))
+        return strcspn(text, "+");
+    return isdigit((unsigned char)last[1]) ? (size_t)(last - text) : strlen(text);
+}
+
 /** `*is_bare` says whether it was only a name. */
 static bool parse_point(const struct stop_parser *parser, const char *start, size_t length,
                         struct stop_point *point, bool *is_bare)
@@ -50,7 +59,7 @@ static bool parse_point(const struct stop_parser *parser, const char *start, siz
             return refuse(parser, "write an address in hex, beginning with 0x");
         return parse_number(parser, "address", text, &point->offset);
     }
-    size_t name_length = strcspn(text, "+");
+    size_t name_length = length_of_name(text);
     bool has_offset = text[name_length] == '+';
     point->name = trimmed_copy(parser->arena, text, name_length);
     if (!*point->name)

@@ -137,8 +137,7 @@ static bool is_detour(struct code_index *code_index, const struct module *module
 
 static bool is_linker_stub(struct code_index *code_index, const struct module *module, uint64_t pc)
 {
-    const struct section *section = module_code_section_at(module, pc);
-    if (section && (starts_with(section->name, ".plt") || strcmp(section->name, ".iplt") == 0))
+    if (section_is_plt(module_code_section_at(module, pc)))
         return true;
     const struct arch_linking *linking = module->arch->linking;
     const struct symbol *symbol = module_function_at(module, pc);

@@ -51,6 +51,12 @@ const char *const blame_names[BLAME_COUNT + 1] = {
     [BLAME_MISSING] = "missing",
 };
 
+const char *const blame_phrases[BLAME_COUNT + 1] = {
+    [BLAME_UNWINDER] = "the unwinder",
+    [BLAME_METADATA] = "the program's tables",
+    [BLAME_MISSING] = "the program's lack of tables",
+};
+
 const char *const toolchain_part_names[TOOLCHAIN_PART_COUNT + 1] = {
     [TOOLCHAIN_START_UP] = "start-up code",
     [TOOLCHAIN_STUBS] = "linker stubs",

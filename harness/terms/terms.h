@@ -82,6 +82,8 @@ extern const char *const verdict_names[VERDICT_COUNT + 1];
 extern const char *const level_names[LEVEL_COUNT + 1];
 extern const char *const diagnosis_names[DIAGNOSIS_COUNT + 1];
 extern const char *const blame_names[BLAME_COUNT + 1];
+/** Whose fault it is, to follow "blame: " in a text for people. */
+extern const char *const blame_phrases[BLAME_COUNT + 1];
 extern const char *const toolchain_part_names[TOOLCHAIN_PART_COUNT + 1];
 
 /** The diagnosis as reports spell it. */

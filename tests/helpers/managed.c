@@ -49,7 +49,7 @@ void assert_defects_are_caught(const char *runtime, const struct caught_defect *
         assert_string_equal(string_at(finding, "verdict"), defect->verdict);
         assert_string_equal(string_at(finding, "blame"), "unwinder");
     }
-    assert_string_equal(run_shell(TRUESTACK " list | grep -o 'broken:%s-' | wc -l", runtime).out,
+    assert_string_equal(run_shell(TRUESTACK " list -v | grep -o 'broken:%s-' | wc -l", runtime).out,
                         formatted("%zu\n", count));
 }
 

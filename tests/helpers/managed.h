@@ -18,7 +18,7 @@ void assert_reference_passes(const char *runtime, const char *arch);
 /** `scenarios` are paths. It is exact at calls, and gives up only where tables are to blame. */
 void assert_exact_where_tables_say(const char *scenarios);
 
-/** Also fails if `truestack list` has a defect of the runtime that is not among these. */
+/** Also fails if `truestack list -v` has a defect of the runtime that is not among these. */
 void assert_defects_are_caught(const char *runtime, const struct caught_defect *defects,
                                size_t count);
 

@@ -45,7 +45,7 @@ static void a_trampoline_with_no_entry_is_not_held_to_its_neighbours(void **stat
 static void a_trampolines_entry_that_begins_too_late_is_blamed_for_that(void **state)
 {
     assert_contains(run_handler("-static -DWITH_FDE").outcome.out,
-                    "blame: metadata. Its entry begins at the return address");
+                    "blame: the program's tables. Its entry begins at the return address");
 }
 
 int main(void)

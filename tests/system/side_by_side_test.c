@@ -28,7 +28,10 @@ static void run_shows_what_the_others_answer_at_a_finding(void **state)
     json_t *finding = finding_of(case_of(run, NULL, NULL, "broken:wrong-sp"), NULL, NULL);
     assert_contains(run.outcome.out, string_at(finding, "side_by_side"));
     const char *table = squeezed(string_at(finding, "side_by_side"));
-    assert_contains(table, " sp=S+0x8 same parse+");
+    // S is the same address in the explanation above it.
+    assert_contains(squeezed(string_at(finding, "explanation")), " #0 emit+0x0 sp=S-0x8 same\n");
+    assert_contains(table, " #0 emit+0x0 sp=S-0x8 same same\n");
+    assert_contains(table, " sp=S same parse+");
     assert_contains(table, " verdict exact wrong\n");
 }
 

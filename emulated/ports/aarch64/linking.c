@@ -78,6 +78,23 @@ static bool is_veneer(const uint8_t *code, size_t size)
     return false;
 }
 
+/** `adrp x16, slot` and `ldr x17, [x16, :lo12:slot]`, perhaps after `bti c`. */
+static uint64_t plt_slot(const uint8_t *code, size_t size, uint64_t pc)
+{
+    static const struct pattern adrp_x16 = {0x9f00001f, 0x90000010};
+    static const struct pattern ldr_x17 = {0xffc003ff, 0xf9400211};
+    static const uint32_t bti_c = 0xd503245f;
+    size_t at = load_word(code, sizeof bti_c, false) == bti_c ? sizeof bti_c : 0;
+    if (at + 2 * sizeof(uint32_t) > size)
+        return 0;
+    uint32_t page = (uint32_t)load_word(code + at, sizeof page, false);
+    uint32_t load = (uint32_t)load_word(code + at + sizeof page, sizeof load, false);
+    if (!matches(page, adrp_x16) || !matches(load, ldr_x17))
+        return 0;
+    uint64_t pages = signed_bits(page, 5, 19) << 2 | unsigned_bits(page, 29, 2);
+    return (((pc + at) >> 12) + pages) << 12 | unsigned_bits(load, 10, 12) << 3;
+}
+
 const struct arch_linking aarch64_linking = {
     .relocations = relocations,
     .arguments = {0, 1, 2, 3, 4, 5, 6, 7},
@@ -86,5 +103,6 @@ const struct arch_linking aarch64_linking = {
     .thread_header_size = 16,
     .add_call_stub = add_call_stub,
     .direct_target = direct_target,
+    .plt_slot = plt_slot,
     .is_veneer = is_veneer,
 };

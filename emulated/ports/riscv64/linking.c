@@ -77,6 +77,17 @@ static uint64_t direct_target(const uint8_t *code, size_t size, uint64_t pc)
     return is_far ? pc + (signed_bits(word, 12, 20) << 12) + signed_bits(next, 20, 12) : 0;
 }
 
+/** `auipc t3` and `ld t3` from it. */
+static uint64_t plt_slot(const uint8_t *code, size_t size, uint64_t pc)
+{
+    (void)size;
+    uint32_t high = (uint32_t)load_word(code, sizeof high, false);
+    uint32_t load = (uint32_t)load_word(code + sizeof high, sizeof load, false);
+    bool is_entry = unsigned_bits(high, 0, 12) == (RISCV_T3 << 7 | OP_AUIPC) &&
+                    unsigned_bits(load, 0, 12) == (RISCV_T3 << 7 | OP_LOAD);
+    return is_entry ? pc + (signed_bits(high, 12, 20) << 12) + signed_bits(load, 20, 12) : 0;
+}
+
 const struct arch_linking riscv64_linking = {
     .relocations = relocations,
     .arguments = {10, 11, 12, 13, 14, 15, 16, 17},
@@ -85,4 +96,5 @@ const struct arch_linking riscv64_linking = {
     .tls_offset_bias = 0x800,
     .add_call_stub = add_call_stub,
     .direct_target = direct_target,
+    .plt_slot = plt_slot,
 };

@@ -68,6 +68,14 @@ static uint64_t direct_target(const uint8_t *code, size_t size, uint64_t pc)
     return fields.op2 == SPARC_OP2_BPCC ? pc + size * signed_bits(word, 0, 19) : 0;
 }
 
+/** The loader rewrites the entry itself. */
+static uint64_t plt_slot(const uint8_t *code, size_t size, uint64_t pc)
+{
+    (void)code;
+    (void)size;
+    return pc;
+}
+
 const struct arch_linking sparcv9_linking = {
     .relocations = relocations,
     .arguments = {SPARC_O0, SPARC_O0 + 1, SPARC_O0 + 2, SPARC_O0 + 3, SPARC_O0 + 4, SPARC_O0 + 5},
@@ -77,4 +85,5 @@ const struct arch_linking sparcv9_linking = {
     .add_call_stub = add_call_stub,
     .add_jump = add_jump,
     .direct_target = direct_target,
+    .plt_slot = plt_slot,
 };

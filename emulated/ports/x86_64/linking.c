@@ -56,6 +56,22 @@ static uint64_t direct_target(const uint8_t *code, size_t size, uint64_t pc)
     return is_near ? pc + size + (uint64_t)(int32_t)load_word(code + size - 4, 4, false) : 0;
 }
 
+/** `jmp *slot(%rip)`, perhaps after `endbr64` and with a `bnd` prefix. */
+static uint64_t plt_slot(const uint8_t *code, size_t size, uint64_t pc)
+{
+    enum {
+        BND = 0xf2,
+        JMP_THROUGH_RIP = 0x25ff,
+        JUMP_SIZE = 6,
+    };
+    static const uint32_t endbr64 = 0xfa1e0ff3;
+    size_t at = load_word(code, sizeof endbr64, false) == endbr64 ? sizeof endbr64 : 0;
+    at += code[at] == BND;
+    if (at + JUMP_SIZE > size || load_word(code + at, 2, false) != JMP_THROUGH_RIP)
+        return 0;
+    return pc + at + JUMP_SIZE + (uint64_t)(int32_t)load_word(code + at + 2, 4, false);
+}
+
 const struct arch_linking x86_64_linking = {
     .relocations = relocations,
     .arguments = {X86_64_RDI, X86_64_RSI, X86_64_RDX, X86_64_RCX, X86_64_R8, X86_64_R9},
@@ -64,4 +80,5 @@ const struct arch_linking x86_64_linking = {
     .has_variables_below = true,
     .add_call_stub = add_call_stub,
     .direct_target = direct_target,
+    .plt_slot = plt_slot,
 };
