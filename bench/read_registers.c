@@ -81,7 +81,7 @@ int main(int argc, char **argv)
     struct image image;
     struct error error = {.message = "Unicorn did not run that many instructions"};
     struct reader reader = {.left = strtoul(argv[2], NULL, 10)};
-    bool ok = image_load(&image, argv[1], &default_layout, &error) && run(image.modules, &reader);
+    bool ok = image_load(&image, argv[1], &error) && run(image.modules, &reader);
     if (!ok)
         fprintf(stderr, "read-registers: error: %s\n", error.message);
     image_deinit(&image);

@@ -40,7 +40,7 @@ struct truestack_register {
 /** The guest's architecture. It stays valid and the same from open() to close(). */
 struct truestack_target {
     size_t size;
-    /** "x86_64", "aarch64", "sparcv9" or "riscv64". Later versions may add more. */
+    /** "x86_64", "aarch64", "sparcv9", "riscv64" or "arm". Later versions may add more. */
     const char *arch;
     bool big_endian;
     uint32_t sp_register;
@@ -58,6 +58,10 @@ struct truestack_target {
     /** Added to the fp register to get the address of the frame record, which holds the caller's
         fp and then the return address: -16 on RISC-V, else 0. SPARC has windows instead. */
     int64_t record_offset;
+    /** Of a pointer and of a general register: 4 on ARM, else 8. */
+    uint32_t word_size;
+    /** The bit of a code pointer that says "Thumb" on ARM, else 0. A reported pc may have it. */
+    uint64_t mode_mask;
 };
 
 /** A section or a symbol of a module. */
@@ -226,14 +230,15 @@ struct truestack_walk {
 
     /** Copies guest bytes. Returns false if any of them cannot be read. */
     bool (*read)(struct truestack_walk *walk, uint64_t address, void *buffer, size_t length);
-    /** Reads 8 bytes in the guest's byte order. */
+    /** Reads `word_size` bytes in the guest's byte order. */
     bool (*read_word)(struct truestack_walk *walk, uint64_t address, uint64_t *word);
     /** Gives a register of frame 0. Returns false if it is unknown. */
     bool (*read_register)(struct truestack_walk *walk, uint32_t number,
                           struct truestack_register *value);
     /**
-     * Gives state that has no DWARF number: "thread_pointer", "npc" (SPARC) or "signing_mask"
-     * (AArch64: the bits of a code address that hold its signature). False if there is none.
+     * Gives state that has no DWARF number: "thread_pointer", "npc" (SPARC), "signing_mask"
+     * (AArch64: the bits of a code address that hold its signature) or "mode" (ARM: 1 if `pc` is in
+     * Thumb code, else 0). False if there is none.
      */
     bool (*read_extra)(struct truestack_walk *walk, const char *name, uint64_t *value);
     /**

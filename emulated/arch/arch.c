@@ -40,6 +40,13 @@ uint32_t arch_register_by_name(const struct arch *arch, const char *name)
     return NO_REGISTER;
 }
 
+uint32_t arch_register_by_dwarf_number(const struct arch *arch, uint64_t number)
+{
+    uint64_t own = number < REGISTER_LIMIT ? number : number - arch->vector_number_bias;
+    return own < REGISTER_LIMIT && arch_dwarf_number(arch, (uint32_t)own) == number ? (uint32_t)own
+                                                                                    : NO_REGISTER;
+}
+
 bool arch_register_varies(const struct arch *arch, uint32_t number)
 {
     for (size_t i = arch_whole_count(arch); i < arch->callee_saved_count; i++)

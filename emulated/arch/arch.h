@@ -52,15 +52,29 @@ struct arch {
     /** 0 if it has no `win64`. */
     uint16_t pe_machine;
     bool big_endian;
+    /** Of a pointer and of a general register: 4 or 8. */
+    uint8_t word_size;
     uint64_t page_size;
     /** The size of every instruction, or 0 if it varies. */
     uint8_t instruction_size;
     bool has_delay_slots;
     /** The bits of a code address that can hold a signature. */
     uint64_t signing_mask;
+    /**
+     * The bit of a code pointer that chooses a second instruction set, as Thumb's does; else 0.
+     * That bit alone is a "mode". No pc or symbol of ours has it.
+     */
+    uint64_t mode_mask;
+    /** How the names begin of the symbols that mark code without that bit, and with it. */
+    const char *mode_symbols[2];
 
-    /** Indexed by DWARF number; REGISTER_LIMIT entries. */
+    /** Indexed by DWARF number, but see `vector_number_bias`; REGISTER_LIMIT entries. */
     const struct arch_register *registers;
+    /**
+     * Where DWARF's numbers for vector registers pass REGISTER_LIMIT, ours are lower by this. Only
+     * plug-ins and written tables need arch_dwarf_number().
+     */
+    uint32_t vector_number_bias;
     /** DWARF numbers of the registers whose low 64 bits a call preserves, sp aside. */
     const uint32_t *callee_saved;
     size_t callee_saved_count;
@@ -92,6 +106,8 @@ struct arch {
     uint64_t red_zone;
 
     const struct arch_decoder *decoder;
+    /** For code whose mode is not 0. */
+    const struct arch_decoder *second_decoder;
     /** NULL if it has none. */
     const struct arch_register_windows *register_windows;
     /** How Unicorn runs its code. */
@@ -120,6 +136,42 @@ static inline uint64_t page_align_up(const struct arch *arch, uint64_t address)
 {
     return (address + arch->page_size - 1) & -arch->page_size;
 }
+
+static inline uint64_t arch_word_mask(const struct arch *arch)
+{
+    return UINT64_MAX >> (64 - 8 * arch->word_size);
+}
+
+/** The pc that a code pointer leads to: without its signature and its mode. */
+static inline uint64_t pc_of_pointer(const struct arch *arch, uint64_t pointer)
+{
+    return pointer & ~(arch->signing_mask | arch->mode_mask);
+}
+
+static inline const struct arch_decoder *arch_decoder_of(const struct arch *arch, uint64_t mode)
+{
+    return mode ? arch->second_decoder : arch->decoder;
+}
+
+/** Bytes that a call pushes. */
+static inline uint64_t pushed_by_call(const struct arch *arch)
+{
+    return arch->link_register == NO_REGISTER ? arch->word_size : 0;
+}
+
+/** Of the slot in which a function saves it, or the part of it that a call preserves. */
+static inline size_t arch_register_size(const struct arch *arch, uint32_t number)
+{
+    return arch->registers[number].is_vector ? sizeof(uint64_t) : arch->word_size;
+}
+
+static inline uint32_t arch_dwarf_number(const struct arch *arch, uint32_t number)
+{
+    return arch->registers[number].is_vector ? number + arch->vector_number_bias : number;
+}
+
+/** The reverse. NO_REGISTER if there is none. */
+uint32_t arch_register_by_dwarf_number(const struct arch *arch, uint64_t number);
 
 /** How many of `callee_saved` are real registers, rather than halves. */
 static inline size_t arch_whole_count(const struct arch *arch)

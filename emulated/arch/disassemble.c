@@ -9,9 +9,9 @@
 #include <string.h>
 
 static struct disassembly ask_decoder(const struct arch *arch, const uint8_t *code, size_t size,
-                                      uint64_t address)
+                                      uint64_t pointer)
 {
-    const struct arch_decoder *decoder = arch->decoder;
+    const struct arch_decoder *decoder = arch_decoder_of(arch, pointer & arch->mode_mask);
     struct instruction instruction = {0};
     if (size > 0)
         decoder->decode(code, size, &instruction);
@@ -25,7 +25,7 @@ static struct disassembly ask_decoder(const struct arch *arch, const uint8_t *co
         struct text text = {0};
         if (result.size > 1)
             decoder->format(&text, (uint32_t)load_word(code, result.size, arch->big_endian),
-                            result.size, address);
+                            result.size, pointer);
         if (text.length > 0)
             snprintf(result.text, sizeof result.text, "%s", text.bytes);
         text_deinit(&text);
@@ -36,7 +36,7 @@ static struct disassembly ask_decoder(const struct arch *arch, const uint8_t *co
         CS_ERR_OK)
         return result;
     cs_insn *decoded = NULL;
-    if (cs_disasm(handle, code, size, address, 1, &decoded) == 1) {
+    if (cs_disasm(handle, code, size, pointer & ~arch->mode_mask, 1, &decoded) == 1) {
         result.size = decoded->size;
         snprintf(result.text, sizeof result.text, "%s%s%s", decoded->mnemonic,
                  decoded->op_str[0] ? " " : "", decoded->op_str);
@@ -47,10 +47,10 @@ static struct disassembly ask_decoder(const struct arch *arch, const uint8_t *co
 }
 
 struct disassembly disassemble(const struct arch *arch, const uint8_t *code, size_t size,
-                               uint64_t address)
+                               uint64_t pointer)
 {
     static const char hidden_prefix[] = "notrack ";
-    struct disassembly result = ask_decoder(arch, code, size, address);
+    struct disassembly result = ask_decoder(arch, code, size, pointer);
     const char *name = without_prefix(result.text, hidden_prefix);
     bool has_name = *name != '.' || (result.size > 1 && arch->decoder->format);
     const char *older =

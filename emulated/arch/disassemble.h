@@ -12,6 +12,6 @@ struct disassembly {
     char stable_mnemonic[32];
 };
 
-/** `size` must be at least 1. */
+/** `size` must be at least 1. `pointer` is the code's address with its mode. */
 struct disassembly disassemble(const struct arch *arch, const uint8_t *code, size_t size,
-                               uint64_t address);
+                               uint64_t pointer);

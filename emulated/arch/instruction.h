@@ -24,6 +24,8 @@ struct instruction {
     enum transfer transfer;
     /** The next word runs before the transfer, unless it is annulled. */
     bool has_delay_slot;
+    /** For engine_port.skips: if not 0, what it needs in order to run, in the port's own terms. */
+    uint8_t condition;
     /** Bytes that a return pops besides its address. */
     uint16_t pops;
     /** It gives sp a value that need not come from the old one. */

@@ -54,7 +54,7 @@ struct arch_linking {
 
     /**
      * Where an instruction of `size` bytes calls, jumps or branches to, if its bytes say; else 0.
-     * Eight bytes can be read. Required.
+     * Eight bytes can be read. `pc` has its mode, and the result has none. Required.
      */
     uint64_t (*direct_target)(const uint8_t *code, size_t size, uint64_t pc);
     /**

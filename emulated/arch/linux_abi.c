@@ -1,7 +1,7 @@
 /* From each architecture's <asm/fcntl.h> and <asm/ioctls.h>. */
 #include "emulated/arch/linux_abi.h"
 
-/** AArch64 keeps 32-bit ARM's values of two. */
+/** ARM, and so AArch64, has its own values of two more. */
 #define GENERIC_FILE_NUMBERS                                                                       \
     .create = 0x40, .exclusive = 0x80, .truncate = 0x200, .append = 0x400, .nonblocking = 0x800,   \
     .close_on_exec = 0x80000, .path = 0x200000, .temporary = 0x400000, .get_lock = 5,              \
@@ -10,8 +10,8 @@
 
 const struct file_numbers usual_file_numbers = {GENERIC_FILE_NUMBERS, .directory = 0x10000,
                                                 .no_follow = 0x20000};
-const struct file_numbers aarch64_file_numbers = {GENERIC_FILE_NUMBERS, .directory = 0x4000,
-                                                  .no_follow = 0x8000};
+const struct file_numbers arm_file_numbers = {GENERIC_FILE_NUMBERS, .directory = 0x4000,
+                                              .no_follow = 0x8000};
 
 const struct file_numbers sparc_file_numbers = {
     .create = 0x200,

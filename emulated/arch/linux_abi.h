@@ -15,6 +15,7 @@ enum syscall_abi {
     /** What Linux gives to every newer architecture. */
     SYSCALL_ABI_GENERIC,
     SYSCALL_ABI_SPARC64,
+    SYSCALL_ABI_ARM,
     SYSCALL_ABI_COUNT,
 };
 
@@ -39,13 +40,15 @@ struct file_numbers {
     uint32_t fionread, fionbio, fioclex, fionclex;
 };
 
-extern const struct file_numbers usual_file_numbers, aarch64_file_numbers, sparc_file_numbers;
+extern const struct file_numbers usual_file_numbers, arm_file_numbers, sparc_file_numbers;
 
 struct arch_linux {
     /** As `uname -m` has it. */
     const char *linux_name;
-    /** That name is AT_PLATFORM too. */
-    bool names_platform;
+    /** AT_PLATFORM, or NULL. */
+    const char *platform;
+    /** Debian's, under which /usr has its cross libraries. */
+    const char *triple;
     /** AT_HWCAP */
     uint64_t hardware_capabilities;
     enum syscall_abi syscall_abi;

@@ -53,10 +53,14 @@ struct trap_signal {
 struct signal_frame {
     uint64_t base;
     uint64_t size;
+    /** 0, or `plain_sp_offset`: the frame then lacks so many bytes, and the sp is past them. */
+    uint64_t sp_offset;
     uint8_t bytes[SIGNAL_FRAME_LIMIT];
     uint64_t number;
     /** The signal is for the engine's present fault. */
     bool is_fault;
+    /** A code pointer, as is `trampoline`. */
+    uint64_t handler;
     /** Where the handler will return to. */
     uint64_t trampoline;
     /** Where the interrupted code goes on. */
@@ -64,7 +68,7 @@ struct signal_frame {
     uint64_t npc;
 };
 
-/** Registers with consecutive DWARF numbers in consecutive words. */
+/** Registers with consecutive DWARF numbers side by side, each of its own size. */
 struct saved_run {
     uint32_t first;
     uint32_t count;
@@ -80,6 +84,7 @@ enum signal_fde {
 };
 
 struct signal_numbers {
+    uint32_t info_flag;
     uint32_t on_stack_flag;
     uint32_t no_defer_flag;
     uint32_t reset_flag;
@@ -94,6 +99,7 @@ struct signal_numbers {
 
 /** Those of <asm-generic/signal.h>. */
 static const struct signal_numbers generic_signal_numbers = {
+    .info_flag = 4,
     .on_stack_flag = 0x08000000,
     .no_defer_flag = 0x40000000,
     .reset_flag = 0x80000000,
@@ -120,6 +126,8 @@ struct arch_signals {
     uint32_t context_offset;
     /** The true sp inside the trampoline, less the base. */
     uint32_t trampoline_sp_offset;
+    /** If the frame of a handler without SA_SIGINFO lacks the first part, its size; else 0. */
+    uint32_t plain_sp_offset;
     uint32_t argument_registers[3];
 
     /**

@@ -94,7 +94,7 @@ static bool commit_map(struct engine *engine, struct memory_map *map)
 static bool is_free(const struct engine *engine, uint64_t start, uint64_t end)
 {
     return start < end && (start | end) % engine->arch->page_size == 0 &&
-           (end <= STUB_ADDRESS || start >= STUB_ADDRESS + STUB_PAGE_SIZE) &&
+           (end <= engine->stub_page || start >= engine->stub_page + STUB_PAGE_SIZE) &&
            !memory_first_in(engine->guest->map, start, end);
 }
 

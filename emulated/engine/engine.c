@@ -173,6 +173,14 @@ static void complete_instruction(struct engine *engine)
     engine->must_complete = false;
 }
 
+static bool is_skipped(struct engine *engine, const struct site *site)
+{
+    engine->thread->has_skipped = engine->arch->port->skips(engine, &site->instruction);
+    if (engine->thread->has_skipped)
+        engine_jump(engine, site->pc + site->instruction.size, 0);
+    return engine->thread->has_skipped;
+}
+
 /** Shows the next instruction to the observer, and says whether Unicorn may run it. */
 static enum pause begin_instruction(struct engine *engine, struct site *site)
 {
@@ -186,6 +194,8 @@ static enum pause begin_instruction(struct engine *engine, struct site *site)
         return PAUSE_ASKED;
     if (!engine->observe)
         journal_forget(&engine->guest->journal);
+    if (engine->arch->port->skips && is_skipped(engine, site))
+        return PAUSE_JUMP;
     if (instruction->refusal)
         return PAUSE_REFUSED;
     if (instruction->is_syscall)
@@ -221,6 +231,12 @@ static bool is_current(const struct engine *engine, const struct site *site, uin
     return site && site->pc == pc && site->epoch == engine->guest->code_epoch;
 }
 
+static struct site *decoded_site(struct engine *engine, uint64_t pc)
+{
+    const struct engine_port *port = engine->arch->port;
+    return guest_decoded_site(engine->guest, pc | (port->mode ? port->mode(engine) : 0));
+}
+
 static struct site *site_at(struct engine *engine, uint64_t pc)
 {
     struct site *last = engine->thread->site;
@@ -232,7 +248,7 @@ static struct site *site_at(struct engine *engine, uint64_t pc)
         last && last->successor && last->successor->pc == pc ? last->successor : *recent;
     if (!is_current(engine, known, pc))
         known = known && known->pc == pc ? guest_renew_site(engine->guest, known)
-                                         : guest_decoded_site(engine->guest, pc);
+                                         : decoded_site(engine, pc);
     if (last)
         last->successor = known;
     return *recent = known;
@@ -263,7 +279,7 @@ static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *contex
     if (engine->thread->site && engine->thread->site->pc == pc &&
         engine->thread->site->instruction.repeats)
         return;
-    if (pc - STUB_ADDRESS < STUB_PAGE_SIZE) {
+    if (pc - engine->stub_page < STUB_PAGE_SIZE) {
         engine_fail(engine, FAULT_FETCH, pc);
         uc_emu_stop(unicorn);
         return;
@@ -328,7 +344,7 @@ static enum pause arrive_at_no_code(struct engine *engine)
     if (engine->jump_delay == 1)
         return PAUSE_JUMP;
     engine->previous_pc = engine->thread->site ? engine->thread->site->pc : 0;
-    engine->thread->site = guest_decoded_site(engine->guest, engine->fault.address);
+    engine->thread->site = decoded_site(engine, engine->fault.address);
     engine->thread->site->visits++;
     engine_read_registers(engine);
     return !engine->observe || engine->observe(engine->observer) ? PAUSE_FAULT : PAUSE_ASKED;
@@ -341,7 +357,9 @@ enum pause engine_run(struct engine *engine)
         engine->pause = PAUSE_NONE;
         engine->fault.kind = FAULT_NONE;
         engine->must_complete = false;
-        uint64_t start = engine->jump_target;
+        uint64_t start = engine->arch->port->begin_run
+                             ? engine->arch->port->begin_run(engine, engine->jump_target)
+                             : engine->jump_target;
         engine->jump_delay = 0;
         if (engine->resume_npc)
             engine_jump(engine, engine->resume_npc, AFTER_DELAY_SLOT);
@@ -416,6 +434,7 @@ bool engine_init(struct engine *engine, struct guest *guest, struct error *error
         .thread = guest->thread,
         .instruction_limit = UINT64_MAX,
         .slice_end = UINT64_MAX,
+        .stub_page = stub_address(guest->arch),
         .vectors_are_stale = true,
     };
     guest->thread->cpu_state = arena_allocate(&guest->arena, 1, port->state_size);

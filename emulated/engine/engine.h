@@ -85,6 +85,7 @@ struct engine {
     uint64_t jump_target;
     /** If not 0, `jump_target` is a delay slot, and this pc follows it. */
     uint64_t resume_npc;
+    uint64_t stub_page;
     /** Not 0 while a stub runs. */
     uint64_t stub_end;
     bool vectors_are_stale;
@@ -112,7 +113,10 @@ enum {
     AFTER_DELAY_SLOT = 2
 };
 
-/** Goes on at `target`: now if `delay` is 0, or else after the next instruction. */
+/**
+ * Goes on at `target`: now if `delay` is 0, or else after the next instruction. A target with no
+ * mode is in the instruction set that the thread is in.
+ */
 void engine_jump(struct engine *engine, uint64_t target, unsigned delay);
 
 /** While paused: goes on at `pc`, and then at `npc` unless that is 0. */

@@ -143,9 +143,10 @@ struct instance *instance_take(const struct arch *arch, struct engine *user, str
 /** Each stub keeps a slot, because Unicorn must translate a changed one again. */
 uint64_t instance_load_stub(struct instance *instance, const uint8_t *code, size_t size)
 {
+    uint64_t page = stub_address(instance->arch);
     if (!instance->stub_page) {
         instance->stub_page = allocate(1, STUB_PAGE_SIZE);
-        if (uc_mem_map_ptr(instance->unicorn, STUB_ADDRESS, STUB_PAGE_SIZE, UC_PROT_EXEC,
+        if (uc_mem_map_ptr(instance->unicorn, page, STUB_PAGE_SIZE, UC_PROT_EXEC,
                            instance->stub_page) != UC_ERR_OK)
             return 0;
     }
@@ -153,9 +154,9 @@ uint64_t instance_load_stub(struct instance *instance, const uint8_t *code, size
     memcpy(padded, code, size);
     for (size_t i = 0; i < instance->stub_count && i < STUB_SLOT_COUNT; i++)
         if (memcmp(instance->stub_page + i * STUB_SIZE_LIMIT, padded, sizeof padded) == 0)
-            return STUB_ADDRESS + i * STUB_SIZE_LIMIT;
+            return page + i * STUB_SIZE_LIMIT;
     size_t offset = instance->stub_count++ % STUB_SLOT_COUNT * STUB_SIZE_LIMIT;
-    uint64_t address = STUB_ADDRESS + offset;
+    uint64_t address = page + offset;
     memcpy(instance->stub_page + offset, padded, sizeof padded);
     return uc_ctl_remove_cache(instance->unicorn, address, address + STUB_SIZE_LIMIT) == UC_ERR_OK
                ? address

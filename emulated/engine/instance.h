@@ -5,7 +5,11 @@
 #include "emulated/engine/port.h"
 
 /** A page for code that is no part of the guest. The guest can neither read nor write it. */
-#define STUB_ADDRESS UINT64_C(0xffffff0000)
+static inline uint64_t stub_address(const struct arch *arch)
+{
+    return UINT64_C(0xffffff0000) & arch_word_mask(arch);
+}
+
 enum {
     STUB_PAGE_SIZE = 8192,
     STUB_SIZE_LIMIT = 64,

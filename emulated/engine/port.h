@@ -22,6 +22,14 @@ struct engine_port {
 
     /** Sets up a new engine, before any memory is mapped. May be NULL. */
     bool (*prepare)(struct engine *engine, struct error *error);
+    /* The next three may be NULL where there is one instruction set, and only branches can fail to
+     * run. */
+    /** The mode of the code that Unicorn is in. */
+    uint8_t (*mode)(struct engine *engine);
+    /** Called before each run. Gives the code pointer by which Unicorn is to start at `target`. */
+    uint64_t (*begin_run)(struct engine *engine, uint64_t target);
+    /** Whether the current instruction fails its condition. It is asked once for each. */
+    bool (*skips)(struct engine *engine, const struct instruction *instruction);
     /** Does what Unicorn cannot, just before it runs an instruction that asks for it. Required. */
     void (*assist)(struct engine *engine, const struct instruction *instruction);
     /** Corrects what Unicorn has just done. The engine's `registers` are still those before. */

@@ -62,8 +62,10 @@ struct site *guest_site(struct guest *guest, uint64_t pc)
     return site;
 }
 
-struct site *guest_decoded_site(struct guest *guest, uint64_t pc)
+struct site *guest_decoded_site(struct guest *guest, uint64_t pointer)
 {
+    uint8_t mode = (uint8_t)(pointer & guest->arch->mode_mask);
+    uint64_t pc = pointer - mode;
     struct site *site = guest_site(guest, pc);
     if (site->epoch == guest->code_epoch)
         return site;
@@ -73,11 +75,12 @@ struct site *guest_decoded_site(struct guest *guest, uint64_t pc)
     size_t available = 0;
     const uint8_t *code = memory_span(guest->map, pc, ACCESS_EXECUTE, &available);
     // A compiler at run time writes all the time, and seldom over what has run.
-    if (!code || available < sizeof site->code || !site->instruction.size ||
+    if (!code || available < sizeof site->code || !site->instruction.size || site->mode != mode ||
         memcmp(code, site->code, sizeof site->code) != 0) {
         site->instruction = (struct instruction){0};
+        site->mode = mode;
         if (code) {
-            guest->arch->decoder->decode(code, available, &site->instruction);
+            arch_decoder_of(guest->arch, mode)->decode(code, available, &site->instruction);
             memcpy(site->code, code, available < sizeof site->code ? available : sizeof site->code);
         }
     }
@@ -90,7 +93,7 @@ struct site *guest_decoded_site(struct guest *guest, uint64_t pc)
 struct site *guest_renew_site(struct guest *guest, struct site *site)
 {
     if (!site->is_constant || site->map_serial != guest->map->serial)
-        return guest_decoded_site(guest, site->pc);
+        return guest_decoded_site(guest, site->pc | site->mode);
     site->epoch = guest->code_epoch;
     return site;
 }

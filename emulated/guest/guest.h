@@ -23,6 +23,8 @@ struct site {
     /** The serial of the map at that time, and whether the guest could not write here. */
     uint64_t map_serial;
     bool is_constant;
+    /** That of `instruction`. See arch.mode_mask. */
+    uint8_t mode;
     /** The bytes that were there then. */
     uint8_t code[16];
     uint64_t visits;
@@ -79,8 +81,8 @@ struct site *guest_find_site(const struct guest *guest, uint64_t pc);
 /** Creates the site if it is new. */
 struct site *guest_site(struct guest *guest, uint64_t pc);
 
-/** The same, with the instruction that is there now. */
-struct site *guest_decoded_site(struct guest *guest, uint64_t pc);
+/** The same for a pc with its mode, with the instruction that is there now. */
+struct site *guest_decoded_site(struct guest *guest, uint64_t pointer);
 
 /** The same, for an address that had this site in an earlier epoch. */
 struct site *guest_renew_site(struct guest *guest, struct site *site);
@@ -99,6 +101,6 @@ static inline uint64_t guest_resume_address(const struct guest *guest)
     const struct arch *arch = guest->arch;
     if (arch->link_register == NO_REGISTER)
         return memory_word(guest->map, arch, guest_register(guest, arch->sp_register),
-                           sizeof(uint64_t));
-    return (guest_register(guest, arch->link_register) & ~arch->signing_mask) + arch->return_offset;
+                           arch->word_size);
+    return pc_of_pointer(arch, guest_register(guest, arch->link_register)) + arch->return_offset;
 }

@@ -44,6 +44,8 @@ struct thread {
     void *cpu_state;
     /** The current instruction. */
     struct site *site;
+    /** The last one that it began failed its condition, and did nothing. Not in the journal. */
+    bool has_skipped;
 
     /** Set while whatever runs the thread reads its registers only on demand, which is faster. */
     void (*read_registers)(void *context);

@@ -3,6 +3,9 @@
 
 #include "emulated/image/elf_section.h"
 #include "support/alloc.h"
+#include "support/endian.h"
+#include "support/order.h"
+#include "support/text.h"
 #include "tables/dwarf/eh_frame_hdr.h"
 
 #include <stdlib.h>
@@ -16,6 +19,8 @@ enum {
     DUMPED_ADDRESS_BITS = 56,
 };
 
+typedef VECTOR(uint64_t) word_list;
+
 struct reader {
     Elf *elf;
     struct module *module;
@@ -23,6 +28,7 @@ struct reader {
     struct place place;
     struct error *error;
     int address_bits;
+    word_list *mode_marks;
 };
 
 static bool damaged(const struct reader *reader, const char *part)
@@ -37,6 +43,48 @@ static bool is_elf_file(const void *start, size_t size)
     return size >= SELFMAG && memcmp(start, ELFMAG, SELFMAG) == 0;
 }
 
+const struct arch *arch_of_elf_file(const uint8_t *file, size_t file_size)
+{
+    if (!is_elf_file(file, file_size) || file_size < sizeof(Elf32_Ehdr))
+        return NULL;
+    bool big_endian = file[EI_DATA] == ELFDATA2MSB;
+    const struct arch *arch = arch_by_elf_machine((uint16_t)load_word(
+        file + offsetof(Elf32_Ehdr, e_machine), sizeof(Elf32_Half), big_endian));
+    return arch && big_endian == arch->big_endian &&
+                   file[EI_CLASS] == (arch->word_size == sizeof(uint64_t) ? ELFCLASS64 : ELFCLASS32)
+               ? arch
+               : NULL;
+}
+
+/** Notes the mode of a pointer to code in the file, and gives its pc in the guest. */
+static uint64_t take_code_pointer(const struct reader *reader, uint64_t pointer)
+{
+    uint64_t mask = reader->module->arch->mode_mask;
+    pointer += reader->module->load_bias;
+    if (mask)
+        *VECTOR_ADD(reader->mode_marks) = pointer;
+    return pointer & ~mask;
+}
+
+static void take_mode_symbol(const struct reader *reader, const char *name, uint64_t address)
+{
+    const struct arch *arch = reader->module->arch;
+    for (size_t i = 0; arch->mode_mask && i < COUNT_OF(arch->mode_symbols); i++)
+        if (starts_with(name, arch->mode_symbols[i]))
+            take_code_pointer(reader, i ? address | arch->mode_mask : address);
+}
+
+static void keep_mode_marks(const struct reader *reader)
+{
+    word_list *marks = reader->mode_marks;
+    if (marks->count == 0)
+        return;
+    qsort(marks->items, marks->count, sizeof *marks->items, lowest_first);
+    reader->module->mode_marks =
+        arena_copy(reader->arena, marks->items, marks->count * sizeof *marks->items);
+    reader->module->mode_mark_count = marks->count;
+}
+
 static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t pie_bias)
 {
     struct module *module = reader->module;
@@ -44,10 +92,10 @@ static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t
         return FAIL_AT(reader->error, reader->place, "not an ELF file");
     if (!gelf_getehdr(reader->elf, header))
         return damaged(reader, "header");
-    module->arch = arch_by_elf_machine(header->e_machine);
+    module->arch = arch_of_elf_file(module->file, module->file_size);
     bool big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
     bool is_64_bit = header->e_ident[EI_CLASS] == ELFCLASS64;
-    if (!module->arch || !is_64_bit || big_endian != module->arch->big_endian)
+    if (!module->arch)
         return FAIL_AT(reader->error, reader->place,
                        "an ELF file for an unsupported architecture (machine %u, %d-bit, "
                        "%s-endian); `truestack list` shows the supported ones",
@@ -69,7 +117,7 @@ static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t
     module->convention = module->arch->convention_of ? module->arch->convention_of(header->e_flags)
                                                      : &module->arch->convention;
     module->load_bias = header->e_type == ET_DYN ? pie_bias : 0;
-    module->entry = header->e_entry ? header->e_entry + module->load_bias : 0;
+    module->entry = header->e_entry ? take_code_pointer(reader, header->e_entry) : 0;
     module->header_count = header->e_phnum;
     return true;
 }
@@ -89,11 +137,12 @@ static bool add_segment(const struct reader *reader, struct segment *segments,
     if (!module_file_has(reader->module, offset, header->p_filesz) ||
         header->p_filesz > header->p_memsz || address < module->end)
         return damaged(reader, "segments");
-    if ((header->p_vaddr | header->p_memsz | address | (address + header->p_memsz)) >>
-        reader->address_bits)
+    int word_bits = 8 * module->arch->word_size;
+    int address_bits = reader->address_bits < word_bits ? reader->address_bits : word_bits;
+    if ((header->p_vaddr | header->p_memsz | address | (address + header->p_memsz)) >> address_bits)
         return FAIL_AT(reader->error, reader->place,
                        "the segment at 0x%lx passes the address limit of 2^%d", header->p_vaddr,
-                       reader->address_bits);
+                       address_bits);
     if (module->segment_count == SEGMENT_LIMIT)
         return FAIL_AT(reader->error, reader->place, "more than %d segments", SEGMENT_LIMIT);
     if (module->segment_count == 0)
@@ -170,14 +219,16 @@ static bool read_symbols(const struct reader *reader, Elf_Scn *table)
     if (!data || !names)
         return damaged(reader, "symbols");
 
-    struct symbol *symbols =
-        arena_allocate(reader->arena, data->d_size / sizeof(Elf64_Sym), sizeof *symbols);
+    struct symbol *symbols = arena_allocate(
+        reader->arena, data->d_size / gelf_fsize(reader->elf, ELF_T_SYM, 1, EV_CURRENT),
+        sizeof *symbols);
     size_t count = 0;
     GElf_Sym entry;
     for (int i = 0; gelf_getsym(data, i, &entry); i++) {
         int type = GELF_ST_TYPE(entry.st_info);
         const char *name = entry.st_name < names_size ? names + entry.st_name : "";
         bool is_typed_code = type == STT_FUNC || type == STT_GNU_IFUNC;
+        take_mode_symbol(reader, name, entry.st_value);
         // Names such as "$x" only mark the start of code or data.
         if (!*name || *name == '$' || entry.st_shndx == SHN_UNDEF ||
             entry.st_shndx >= module->section_count ||
@@ -186,8 +237,10 @@ static bool read_symbols(const struct reader *reader, Elf_Scn *table)
         // Hand-written assembly often leaves out `.type`.
         bool is_untyped_code = type == STT_NOTYPE && module->sections[entry.st_shndx].is_code &&
                                GELF_ST_BIND(entry.st_info) != STB_LOCAL;
-        symbols[count++] = (struct symbol){name, entry.st_value + module->load_bias, entry.st_size,
-                                           is_typed_code || is_untyped_code};
+        uint64_t address = is_typed_code ? take_code_pointer(reader, entry.st_value)
+                                         : entry.st_value + module->load_bias;
+        symbols[count++] =
+            (struct symbol){name, address, entry.st_size, is_typed_code || is_untyped_code};
     }
     module_index_symbols(reader->module, reader->arena, symbols, count);
     return true;
@@ -265,7 +318,9 @@ static void imply_unwind_tables(const struct reader *reader, struct cfi_section 
         struct cfi_section contents = {module->file + segment->file_offset, segment->file_size,
                                        segment->address};
         imply_section(reader, ".eh_frame",
-                      eh_frame_hdr_target(header, contents, module->arch->big_endian), false);
+                      eh_frame_hdr_target(header, contents, module->arch->big_endian,
+                                          module->arch->word_size),
+                      false);
     }
 }
 
@@ -309,19 +364,27 @@ static bool read_elf(struct module *module, struct arena *arena, const char *nam
     // libelf may write to its buffer, as when it uncompresses a section.
     char *copy = memcpy(allocate(file_size, 1), file, file_size);
     elf_version(EV_CURRENT);
-    struct reader reader = {
-        elf_memory(copy, file_size), module, arena, {.file = name}, error, address_bits};
+    word_list mode_marks = {0};
+    struct reader reader = {elf_memory(copy, file_size),
+                            module,
+                            arena,
+                            {.file = name},
+                            error,
+                            address_bits,
+                            &mode_marks};
     GElf_Ehdr header;
     bool ok = read_header(&reader, &header, pie_bias) && read_segments(&reader, &header) &&
               read_sections(&reader);
     if (ok)
         imply_sections(&reader);
+    keep_mode_marks(&reader);
     // Go's functions preserve no register, and its tables have no rule for any.
     static const struct convention go_convention = {.unpreserved = UINT32_MAX};
     if (ok && module_section(module, ".go.buildinfo"))
         module->convention = &go_convention;
     elf_end(reader.elf);
     free(copy);
+    free(mode_marks.items);
     return ok;
 }
 

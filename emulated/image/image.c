@@ -16,7 +16,7 @@ enum {
 };
 
 // Stack, PIE and mappings lie above 4 GiB, so that an unwinder that cuts an address is caught.
-const struct layout default_layout = {
+static const struct layout wide_layout = {
     .module_base = 0x400000,
     .pie_bias = 0x5500000000,
     .vdso_address = 0x5fffff0000,
@@ -26,17 +26,39 @@ const struct layout default_layout = {
     .stack_size = 256 << 10,
 };
 
-bool image_load(struct image *image, const char *path, const struct layout *layout,
-                struct error *error)
+// The stack lies above 2 GiB, so that one that extends an address's sign is caught.
+static const struct layout narrow_layout = {
+    .module_base = 0x400000,
+    .pie_bias = 0x10000000,
+    .vdso_address = 0x3fff0000,
+    .interpreter_bias = 0x3f000000,
+    .mmap_base = 0x40000000,
+    .stack_end = 0xbef00000,
+    .stack_size = 256 << 10,
+};
+
+const struct layout *default_layout_of(const struct arch *arch)
 {
-    *image = (struct image){.layout = *layout};
-    image->layout.stack_size = PROGRAM_STACK_SIZE;
+    return arch->word_size == sizeof(uint64_t) ? &wide_layout : &narrow_layout;
+}
+
+bool image_load(struct image *image, const char *path, struct error *error)
+{
+    return image_load_at(image, path, NULL, error);
+}
+
+bool image_load_at(struct image *image, const char *path, const struct layout *layout,
+                   struct error *error)
+{
+    *image = (struct image){0};
     struct module module;
     uint8_t *file = NULL;
     size_t size = 0;
     if (!file_read(&image->arena, path, PROGRAM_FILE_LIMIT, &file, &size, error))
         return false;
     bool is_pe = container_of_file(file, size) == &pe_container;
+    const struct arch *arch = arch_of_elf_file(file, size);
+    layout = layout ? layout : arch ? default_layout_of(arch) : &wide_layout;
     if (!(is_pe ? &pe_container : &elf_container)
              ->read(&module, &image->arena, path, file, size, is_pe ? 0 : layout->pie_bias, error))
         return false;
@@ -58,6 +80,8 @@ bool image_load(struct image *image, const char *path, const struct layout *layo
             "it has no entry point, so it is not a program; check one function with --call");
     module_find_debug_file(&module, &image->arena, path, NULL);
     image->arch = module.arch;
+    image->layout = *layout;
+    image->layout.stack_size = PROGRAM_STACK_SIZE;
     return image_add_module(image, &module, error) && (is_pe || image_add_vdso(image, error));
 }
 

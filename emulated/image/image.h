@@ -22,7 +22,7 @@ struct layout {
     uint64_t mmap_base;
 };
 
-extern const struct layout default_layout;
+const struct layout *default_layout_of(const struct arch *arch);
 
 /** What the builder knows about a function that it made. */
 struct function_note {
@@ -121,8 +121,10 @@ struct image {
 };
 
 /** Loads an ELF or PE program, without its interpreter. Deinit `image` either way. */
-bool image_load(struct image *image, const char *path, const struct layout *layout,
-                struct error *error);
+bool image_load(struct image *image, const char *path, struct error *error);
+/** The same, in another layout than its architecture's default. */
+bool image_load_at(struct image *image, const char *path, const struct layout *layout,
+                   struct error *error);
 void image_deinit(struct image *image);
 
 /** Keeps a copy of `module`, as the last. It may be called at any time, during a run too. */

@@ -118,3 +118,17 @@ const struct container *container_of_file(const void *start, size_t size)
             return containers[i];
     return NULL;
 }
+
+uint64_t module_pointer_to(const struct module *module, uint64_t pc)
+{
+    uint64_t mask = module->arch->mode_mask;
+    size_t low = 0;
+    for (size_t high = module->mode_mark_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if ((module->mode_marks[middle] & ~mask) <= pc)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return module->mode_mark_count ? pc | (module->mode_marks[low ? low - 1 : 0] & mask) : pc;
+}

@@ -96,6 +96,9 @@ struct module {
     /** In order of address, one for each address: of several names, the most public. */
     const struct symbol *functions;
     size_t function_count;
+    /** In order, code pointers from each of which the code is in that pointer's mode. */
+    const uint64_t *mode_marks;
+    size_t mode_mark_count;
 };
 
 /** A kind of file that holds a module. */
@@ -116,6 +119,9 @@ extern const struct container pe_container;
 
 /** NULL if the file is no program or library. */
 const struct container *container_of_file(const void *start, size_t size);
+
+/** By its header alone. NULL unless it is an ELF file of an architecture that we run. */
+const struct arch *arch_of_elf_file(const uint8_t *file, size_t file_size);
 
 /** elf_container's `read`. */
 bool module_read_elf(struct module *module, struct arena *arena, const char *name,
@@ -148,6 +154,9 @@ const struct section *module_section(const struct module *module, const char *na
 
 /** The first of the `*count` adjacent symbols with that name, or NULL. */
 const struct symbol *module_symbols(const struct module *module, const char *name, size_t *count);
+
+/** `pc` with the mode that the module's symbols give it: what a call of it needs. */
+uint64_t module_pointer_to(const struct module *module, uint64_t pc);
 
 /** The function that contains `address`, or NULL. One with no size contains only its start. */
 const struct symbol *module_function_at(const struct module *module, uint64_t address);

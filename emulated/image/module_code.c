@@ -29,9 +29,10 @@ struct file_instruction module_instruction_at(const struct module *module, uint6
         return result;
     const uint8_t *code = module->file + offset;
     size_t size = module->file_size - offset;
-    module->arch->decoder->decode(code, size, &result.decoded);
+    uint64_t pointer = module_pointer_to(module, pc);
+    arch_decoder_of(module->arch, pointer - pc)->decode(code, size, &result.decoded);
     if (result.decoded.size > 0 && size >= 2 * sizeof(uint32_t))
-        result.target = module->arch->linking->direct_target(code, result.decoded.size, pc);
+        result.target = module->arch->linking->direct_target(code, result.decoded.size, pointer);
     return result;
 }
 

@@ -86,7 +86,7 @@ static bool run_binder(struct dependencies *dependencies, struct library *librar
 {
     struct error ignored;
     struct image *image = &dependencies->image;
-    if (!image_load(image, library->binder, &binder_layout, &ignored))
+    if (!image_load_at(image, library->binder, &binder_layout, &ignored))
         return false;
     image->layout.stack_size = STACK_SIZE;
     // libelf may write to its buffer.

@@ -148,7 +148,7 @@ bool driver_init(struct driver *driver, const struct driver_source *source, stru
     const struct linkage *linkage = &driver->library.linkage;
     if (!library_open_shared(&driver->library, source->library, error) ||
         !entry_point_find(&driver->entry, linkage, source->library, source->function, error) ||
-        !image_load(&driver->image, source->program, &driver_layout, error))
+        !image_load_at(&driver->image, source->program, &driver_layout, error))
         return false;
     if (linkage->arch != driver->image.arch)
         return FAIL(error, "%s is not for %s", source->library, driver->image.arch->name);

@@ -10,6 +10,7 @@ enum {
     GUEST_F_SETFD = 2,
     GUEST_F_GETFL = 3,
     GUEST_F_SETFL = 4,
+    GUEST_F_GETLK64 = 12,
     GUEST_F_OFD_GETLK = 36,
     GUEST_F_OFD_SETLK = 37,
     GUEST_F_OFD_SETLKW = 38,
@@ -82,6 +83,9 @@ uint64_t sys_dup2(struct process *process, const uint64_t *args)
 static uint64_t control_lock(struct process *process, uint32_t command, uint64_t address)
 {
     const struct file_numbers *numbers = file_numbers_of(process);
+    // With words of 32 bits, the three have twins for long offsets.
+    if (process->engine.arch->word_size < sizeof(uint64_t) && command - GUEST_F_GETLK64 < 3)
+        command += numbers->get_lock - GUEST_F_GETLK64;
     if (command == numbers->get_lock || command == GUEST_F_OFD_GETLK) {
         uint8_t type[2];
         store_word(type, sizeof type, process->engine.arch->big_endian, numbers->unlocked);
@@ -168,7 +172,7 @@ static uint64_t give_pair(struct process *process, uint64_t address, uint64_t fi
     if (is_failure(first) || is_failure(second))
         return is_failure(first) ? first : second;
     uint64_t word = word_of_ints(process->engine.arch, (uint32_t)first, (uint32_t)second);
-    if (give_words(&process->engine, address, &word, 1, 0) == 0)
+    if (give_wide(&process->engine, address, &word, 1, 0) == 0)
         return 0;
     descriptor_close(&process->descriptors, first);
     descriptor_close(&process->descriptors, second);

@@ -52,7 +52,7 @@ static void add_auxiliaries_for_libc(word_list *words, struct stack *stack,
     add_auxiliary(words, AT_EGID, GUEST_UID);
     add_auxiliary(words, AT_EXECFN, words->items[1]);
     uint64_t platform =
-        abi->names_platform ? push_bytes(stack, abi->linux_name, strlen(abi->linux_name) + 1) : 0;
+        abi->platform ? push_bytes(stack, abi->platform, strlen(abi->platform) + 1) : 0;
     add_auxiliary(words, platform ? AT_PLATFORM : AT_IGNORE, platform);
 }
 
@@ -90,9 +90,10 @@ static void push_arguments(struct process *process, struct stack *stack,
     const uint64_t random[] = {mix_bits(1), mix_bits(2)};
     add_auxiliary(&words, AT_PHDR, program->headers_address);
     add_auxiliary(&words, AT_PHNUM, program->header_count);
-    add_auxiliary(&words, AT_PHENT, sizeof(Elf64_Phdr));
+    add_auxiliary(&words, AT_PHENT,
+                  arch->word_size == sizeof(Elf64_Addr) ? sizeof(Elf64_Phdr) : sizeof(Elf32_Phdr));
     add_auxiliary(&words, AT_PAGESZ, arch->page_size);
-    add_auxiliary(&words, AT_ENTRY, program->entry);
+    add_auxiliary(&words, AT_ENTRY, module_pointer_to(program, program->entry));
     add_auxiliary(&words, AT_RANDOM, push_bytes(stack, random, sizeof random));
     add_auxiliary(&words, AT_SECURE, 0);
     // Scenarios name addresses on the stack, so the first sp of their programs must never move.
@@ -103,38 +104,42 @@ static void push_arguments(struct process *process, struct stack *stack,
         add_auxiliary(&words, AT_SYSINFO_EHDR, process->guest.image->vdso->start);
     add_auxiliary(&words, AT_NULL, 0);
 
-    stack->top = (stack->top - 8 * words.count) & ~15UL;
+    stack->top = (stack->top - arch->word_size * words.count) & ~15UL;
     for (size_t i = 0; i < words.count; i++)
-        store_word(stack->bytes + (stack->top - stack->start) + 8 * i, 8, arch->big_endian,
-                   words.items[i]);
+        store_word(stack->bytes + (stack->top - stack->start) + arch->word_size * i,
+                   arch->word_size, arch->big_endian, words.items[i]);
     free(words.items);
 }
 
-static void compute_filler(uint8_t *bytes, uint64_t start, uint64_t end, bool big_endian)
+static void compute_filler(uint8_t *bytes, uint64_t start, uint64_t end, const struct arch *arch)
 {
-    for (uint64_t address = start; address < end; address += 8)
-        store_word(bytes + (address - start), 8, big_endian, filler_word(FILLER_STACK, address));
+    for (uint64_t address = start; address < end; address += sizeof(uint64_t)) {
+        uint64_t word = filler_word(arch, FILLER_STACK, address);
+        if (arch->word_size == sizeof(uint32_t))
+            word |= filler_word(arch, FILLER_STACK, address + arch->word_size) << 32;
+        store_word(bytes + (address - start), sizeof word, arch->big_endian, word);
+    }
 }
 
 /** Nearly every stack ends at the same address, so a process with many keeps the filler. */
-static void fill_stack(uint8_t *bytes, uint64_t start, uint64_t end, bool big_endian)
+static void fill_stack(uint8_t *bytes, uint64_t start, uint64_t end, const struct arch *arch)
 {
     static struct kept_filler {
         uint64_t size;
         uint8_t bytes[KEPT_FILLER_SIZE];
-    } by_byte_order[2];
+    } by_word[2][2];
     static size_t stack_count;
 
-    struct kept_filler *kept = &by_byte_order[big_endian];
+    struct kept_filler *kept = &by_word[arch->word_size == sizeof(uint64_t)][arch->big_endian];
     uint64_t size = end - start < KEPT_FILLER_SIZE ? end - start : KEPT_FILLER_SIZE;
-    if (end != default_layout.stack_end || stack_count++ == 0)
+    if (end != default_layout_of(arch)->stack_end || stack_count++ == 0)
         size = 0;
     uint8_t *top = kept->bytes + KEPT_FILLER_SIZE - size;
     if (size > kept->size) {
-        compute_filler(top, end - size, end - kept->size, big_endian);
+        compute_filler(top, end - size, end - kept->size, arch);
         kept->size = size;
     }
-    compute_filler(bytes, start, end - size, big_endian);
+    compute_filler(bytes, start, end - size, arch);
     memcpy(bytes + (end - size - start), top, size);
 }
 
@@ -151,7 +156,7 @@ static uint8_t *map_stack(struct engine *engine, const char *name, uint64_t star
         return NULL;
     }
     pages_expect_full(bytes, end - start);
-    fill_stack(bytes, start, end, arch->big_endian);
+    fill_stack(bytes, start, end, arch);
     return bytes;
 }
 
@@ -197,9 +202,11 @@ static void seed_registers(struct engine *engine)
     const struct arch *arch = engine->arch;
     size_t count = arch_whole_count(arch);
     for (size_t i = 0; i < count; i++) {
-        struct register_value value = {filler_word(FILLER_REGISTER, i + 1), 0};
+        struct register_value value = {filler_word(arch, FILLER_REGISTER, i + 1), 0};
+        if (arch_register_size(arch, arch->callee_saved[i]) > arch->word_size)
+            value.low |= filler_word(arch, FILLER_REGISTER, i + 1 + count) << 32;
         if (i + arch->wide_count >= count)
-            value.high = filler_word(FILLER_REGISTER, i + 1 + arch->wide_count);
+            value.high = filler_word(arch, FILLER_REGISTER, i + 1 + arch->wide_count);
         engine_copy_in(engine, arch->port->register_id(arch->callee_saved[i]), &value,
                        sizeof value);
     }
@@ -259,7 +266,8 @@ bool process_init(struct process *process, struct image *image, const struct lau
     if (image->thread_pointer)
         engine_set_thread_pointer(engine, image->thread_pointer);
     process->guest.entry = (interpreter ? interpreter : program)->entry;
-    engine_jump(engine, process->guest.entry, 0);
+    engine_jump(engine,
+                module_pointer_to(interpreter ? interpreter : program, process->guest.entry), 0);
     return make_stack(process, interpreter, error);
 }
 

@@ -37,9 +37,9 @@ syscall_handler sys_mkdirat, sys_mkdir, sys_unlinkat, sys_unlink, sys_rmdir, sys
     sys_renameat, sys_rename, sys_symlinkat, sys_symlink, sys_linkat, sys_link;
 
 /* status_calls.c */
-syscall_handler sys_fstat, sys_fstatat, sys_stat, sys_lstat, sys_statfs, sys_fstatfs,
-    sys_getdents64, sys_fchmod, sys_fchmodat, sys_chmod, sys_fchownat, sys_chown, sys_utimensat,
-    sys_xattr;
+syscall_handler sys_fstat, sys_fstatat, sys_stat, sys_lstat, sys_statfs, sys_fstatfs, sys_statfs64,
+    sys_fstatfs64, sys_getdents64, sys_fchmod, sys_fchmodat, sys_chmod, sys_fchownat, sys_chown,
+    sys_utimensat, sys_xattr;
 
 /* stream_calls.c */
 /** As truncate() does. Returns 0 or a failure. */

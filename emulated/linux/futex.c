@@ -139,7 +139,7 @@ enum robust_word {
 
 uint64_t sys_set_robust_list(struct process *process, const uint64_t *args)
 {
-    if (args[1] != ROBUST_WORD_COUNT * sizeof(uint64_t))
+    if (args[1] != ROBUST_WORD_COUNT * (uint64_t)process->engine.arch->word_size)
         return failure(GUEST_EINVAL);
     process->task->robust_list = args[0];
     return 0;
@@ -149,7 +149,7 @@ uint64_t sys_get_robust_list(struct process *process, const uint64_t *args)
 {
     const struct task *task =
         (uint32_t)args[0] ? scheduler_find_task(process, (uint32_t)args[0]) : process->task;
-    const uint64_t size = ROBUST_WORD_COUNT * sizeof(uint64_t);
+    const uint64_t size = ROBUST_WORD_COUNT * (uint64_t)process->engine.arch->word_size;
     if (!task)
         return failure(GUEST_ESRCH);
     uint64_t result = give_words(&process->engine, args[2], &size, 1, 0);
@@ -158,6 +158,7 @@ uint64_t sys_get_robust_list(struct process *process, const uint64_t *args)
 
 static void abandon(struct process *process, uint64_t address)
 {
+    address &= arch_word_mask(process->engine.arch);
     uint32_t value =
         (uint32_t)memory_word(process->guest.map, process->engine.arch, address, sizeof value);
     if ((value & GUEST_FUTEX_OWNER) == process->task->identity->id &&
@@ -175,7 +176,9 @@ void futex_abandon_robust(struct process *process)
     uint64_t entry = head[ROBUST_FIRST] & ~1UL;
     for (size_t i = 0; entry && entry != list && i < ROBUST_LIST_LIMIT; i++) {
         abandon(process, entry + head[ROBUST_FUTEX_OFFSET]);
-        entry = memory_word(process->guest.map, process->engine.arch, entry, sizeof entry) & ~1UL;
+        entry = memory_word(process->guest.map, process->engine.arch, entry,
+                            process->engine.arch->word_size) &
+                ~1UL;
     }
     if (head[ROBUST_PENDING])
         abandon(process, (head[ROBUST_PENDING] & ~1UL) + head[ROBUST_FUTEX_OFFSET]);

@@ -21,7 +21,8 @@ static inline bool is_own_pid(uint64_t pid)
 }
 
 /* memory_calls.c */
-syscall_handler sys_brk, sys_mmap, sys_munmap, sys_mprotect, sys_mremap, sys_madvise;
+syscall_handler sys_brk, sys_mmap, sys_mmap2, sys_munmap, sys_mprotect, sys_mremap, sys_madvise,
+    sys_cacheflush;
 
 /* probe_calls.c */
 syscall_handler sys_mincore, sys_msync, sys_process_vm_readv;
@@ -58,7 +59,7 @@ syscall_diversion sys_exit_group;
 /* process_calls.c */
 syscall_handler sys_getpid, sys_getppid, sys_getuid, sys_getresuid, sys_getgroups, sys_uname,
     sys_sysinfo, sys_getrlimit, sys_setrlimit, sys_prlimit, sys_sched_getaffinity, sys_getcpu,
-    sys_wait4, sys_getrandom, sys_arch_prctl;
+    sys_wait4, sys_getrandom, sys_arch_prctl, sys_set_tls;
 
 /* signal_calls.c */
 syscall_handler sys_sigaction, sys_sigprocmask, sys_sigaltstack, sys_sigpending, sys_sigsuspend,

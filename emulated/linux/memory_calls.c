@@ -220,6 +220,22 @@ uint64_t sys_mmap(struct process *process, const uint64_t *args)
                : map_at(process, request);
 }
 
+uint64_t sys_mmap2(struct process *process, const uint64_t *args)
+{
+    enum {
+        OFFSET_UNIT = 4096
+    };
+    return sys_mmap(process, (const uint64_t[]){args[0], args[1], args[2], args[3], args[4],
+                                                args[5] * OFFSET_UNIT});
+}
+
+/** The engine sees every store to code, so there is nothing to flush. */
+uint64_t sys_cacheflush(struct process *process, const uint64_t *args)
+{
+    (void)process, (void)args;
+    return 0;
+}
+
 uint64_t sys_munmap(struct process *process, const uint64_t *args)
 {
     uint64_t end = 0;

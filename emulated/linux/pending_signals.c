@@ -11,8 +11,9 @@ void signal_info_store(const struct arch *arch, const struct signal_info *info, 
 {
     store_word(bytes, 4, arch->big_endian, info->number);
     store_word(bytes + 8, 4, arch->big_endian, (uint32_t)info->code);
-    store_word(bytes + 16, 8, arch->big_endian, info->details[0]);
-    store_word(bytes + 24, 8, arch->big_endian, info->details[1]);
+    uint8_t *details = bytes + signal_details_offset(arch);
+    store_word(details, 8, arch->big_endian, info->details[0]);
+    store_word(details + 8, arch->word_size, arch->big_endian, info->details[1]);
 }
 
 uint64_t pending_set(const struct pending_signals *pending)

@@ -22,6 +22,12 @@ struct pending_signals {
     size_t count;
 };
 
+/** They follow three ints. */
+static inline size_t signal_details_offset(const struct arch *arch)
+{
+    return 2 * sizeof(uint32_t) + arch->word_size;
+}
+
 /** Fills SIGNAL_INFO_SIZE zeroed bytes. */
 void signal_info_store(const struct arch *arch, const struct signal_info *info, uint8_t *bytes);
 

@@ -22,7 +22,7 @@ static unsigned readiness_at(const struct descriptors *descriptors, uint64_t num
 uint64_t wait_under_mask(struct process *process, uint64_t address)
 {
     uint64_t mask = process->task->signals.blocked;
-    if (!copy_words_in(&process->engine, address, &mask, 1))
+    if (!copy_wide_in(&process->engine, address, &mask, 1))
         return failure(GUEST_EFAULT);
     signal_replace_mask(process, mask);
     return 0;
@@ -109,7 +109,7 @@ static uint64_t select_for(struct process *process, const uint64_t *args, uint64
     uint32_t count = (uint32_t)args[0] < DESCRIPTOR_LIMIT ? (uint32_t)args[0] : DESCRIPTOR_LIMIT;
     uint64_t result = 0;
     for (size_t i = 0; i < SET_COUNT; i++) {
-        uint64_t ready = copy_words_in(&process->engine, args[1 + i], sets[i], (count + 63) / 64)
+        uint64_t ready = copy_wide_in(&process->engine, args[1 + i], sets[i], (count + 63) / 64)
                              ? keep_ready(&process->descriptors, sets[i], count, wanted[i])
                              : failure(GUEST_EFAULT);
         if (is_failure(ready))
@@ -119,7 +119,7 @@ static uint64_t select_for(struct process *process, const uint64_t *args, uint64
     result = wait_unless_ready(process, result ? result : wait_under_mask(process, mask_address),
                                timeout);
     for (size_t i = 0; i < SET_COUNT && !is_failure(result); i++)
-        if (!copy_words_out(&process->engine, args[1 + i], sets[i], (count + 63) / 64))
+        if (!copy_wide_out(&process->engine, args[1 + i], sets[i], (count + 63) / 64))
             return failure(GUEST_EFAULT);
     return result;
 }

@@ -57,7 +57,8 @@ struct parts {
 /** Moves on to a part that is not empty, if there is one. Fails if the array cannot be read. */
 static bool refill(const struct engine *engine, struct parts *parts)
 {
-    for (; !parts->rest[1] && parts->count; parts->count--, parts->next += sizeof parts->rest)
+    for (; !parts->rest[1] && parts->count;
+         parts->count--, parts->next += 2UL * engine->arch->word_size)
         if (!parts->next || !copy_words_in(engine, parts->next, parts->rest, 2))
             return false;
     return true;

@@ -17,7 +17,8 @@ static struct disassembly current_instruction(const struct engine *engine)
     size_t available = 0;
     const uint8_t *code =
         memory_span(engine->guest->map, engine->thread->site->pc, ACCESS_EXECUTE, &available);
-    return code ? disassemble(engine->arch, code, available, engine->thread->site->pc)
+    return code ? disassemble(engine->arch, code, available,
+                              engine->thread->site->pc | engine->thread->site->mode)
                 : (struct disassembly){.text = "?"};
 }
 

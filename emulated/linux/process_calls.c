@@ -72,9 +72,10 @@ uint64_t sys_sysinfo(struct process *process, const uint64_t *args)
         FREE_RAM = 5,
         UNIT = 13
     };
-    const uint64_t words[] = {[TOTAL_RAM] = GUEST_MEMORY_LIMIT,
-                              [FREE_RAM] = GUEST_MEMORY_LIMIT,
-                              [UNIT] = word_of_ints(process->engine.arch, 1, 0)};
+    uint64_t half_of_addresses = arch_word_mask(process->engine.arch) / 2 + 1;
+    uint64_t size = GUEST_MEMORY_LIMIT < half_of_addresses ? GUEST_MEMORY_LIMIT : half_of_addresses;
+    const uint64_t words[] = {
+        [TOTAL_RAM] = size, [FREE_RAM] = size, [UNIT] = word_of_ints(process->engine.arch, 1, 0)};
     return give_words(&process->engine, args[0], words, COUNT_OF(words), 0);
 }
 
@@ -91,9 +92,9 @@ static struct resource_limit first_limit(const struct engine *engine, uint32_t r
     return limit;
 }
 
-/** A limit is remembered, but not enforced. */
+/** A limit is remembered, but not enforced. Only prlimit() `is_wide` on every architecture. */
 static uint64_t swap_limit(struct process *process, uint32_t resource, uint64_t new_address,
-                           uint64_t old_address)
+                           uint64_t old_address, bool is_wide)
 {
     if (resource >= RESOURCE_COUNT)
         return failure(GUEST_EINVAL);
@@ -102,31 +103,33 @@ static uint64_t swap_limit(struct process *process, uint32_t resource, uint64_t 
         *limit = first_limit(&process->engine, resource);
     const uint64_t old[] = {limit->soft, limit->hard};
     uint64_t given[] = {limit->soft, limit->hard};
-    if (!copy_words_in(&process->engine, new_address, given, COUNT_OF(given)))
+    if (!(is_wide ? copy_wide_in : copy_words_in)(&process->engine, new_address, given,
+                                                  COUNT_OF(given)))
         return failure(GUEST_EFAULT);
     if (given[0] > given[1])
         return failure(GUEST_EINVAL);
     if (given[1] > limit->hard)
         return failure(GUEST_EPERM);
     *limit = (struct resource_limit){true, given[0], given[1]};
-    return copy_words_out(&process->engine, old_address, old, COUNT_OF(old))
+    return (is_wide ? copy_wide_out : copy_words_out)(&process->engine, old_address, old,
+                                                      COUNT_OF(old))
                ? 0
                : failure(GUEST_EFAULT);
 }
 
 uint64_t sys_getrlimit(struct process *process, const uint64_t *args)
 {
-    return swap_limit(process, (uint32_t)args[0], 0, args[1]);
+    return swap_limit(process, (uint32_t)args[0], 0, args[1], false);
 }
 
 uint64_t sys_setrlimit(struct process *process, const uint64_t *args)
 {
-    return swap_limit(process, (uint32_t)args[0], args[1], 0);
+    return swap_limit(process, (uint32_t)args[0], args[1], 0, false);
 }
 
 uint64_t sys_prlimit(struct process *process, const uint64_t *args)
 {
-    return is_own_pid(args[0]) ? swap_limit(process, (uint32_t)args[1], args[2], args[3])
+    return is_own_pid(args[0]) ? swap_limit(process, (uint32_t)args[1], args[2], args[3], true)
                                : failure(GUEST_ESRCH);
 }
 
@@ -135,9 +138,10 @@ uint64_t sys_sched_getaffinity(struct process *process, const uint64_t *args)
     const uint64_t first_cpu = 1;
     if (!is_own_pid(args[0]) && !scheduler_find_task(process, (uint32_t)args[0]))
         return failure(GUEST_ESRCH);
-    return (uint32_t)args[1] < sizeof first_cpu
+    return (uint32_t)args[1] < process->engine.arch->word_size
                ? failure(GUEST_EINVAL)
-               : give_words(&process->engine, args[2], &first_cpu, 1, sizeof first_cpu);
+               : give_words(&process->engine, args[2], &first_cpu, 1,
+                            process->engine.arch->word_size);
 }
 
 uint64_t sys_getcpu(struct process *process, const uint64_t *args)
@@ -169,5 +173,11 @@ uint64_t sys_arch_prctl(struct process *process, const uint64_t *args)
     if (args[0] != GUEST_ARCH_SET_FS)
         return failure(GUEST_EINVAL);
     engine->arch->port->set_thread_pointer(engine, args[1]);
+    return 0;
+}
+
+uint64_t sys_set_tls(struct process *process, const uint64_t *args)
+{
+    engine_set_thread_pointer(&process->engine, args[0]);
     return 0;
 }

@@ -15,7 +15,6 @@ uint64_t sys_sigaction(struct process *process, const uint64_t *args)
         HANDLER,
         FLAGS,
         RESTORER,
-        MASK,
         WORD_COUNT
     };
     struct engine *engine = &process->engine;
@@ -26,18 +25,21 @@ uint64_t sys_sigaction(struct process *process, const uint64_t *args)
     struct signal_action *action = &process->actions[number - 1];
     uint64_t old[WORD_COUNT] = {action->handler, action->flags, action->trampoline};
     uint64_t given[WORD_COUNT] = {0};
-    size_t mask_word = arch->signals->lacks_restorer ? RESTORER : MASK;
-    old[mask_word] = action->mask;
-    if (!copy_words_in(engine, args[1], given, mask_word + 1) ||
-        !copy_words_out(engine, args[2], old, mask_word + 1))
+    uint64_t mask = 0;
+    size_t count = arch->signals->lacks_restorer ? RESTORER : WORD_COUNT;
+    size_t mask_offset = count * arch->word_size;
+    if (!copy_words_in(engine, args[1], given, count) ||
+        (args[1] && !copy_wide_in(engine, args[1] + mask_offset, &mask, 1)) ||
+        !copy_words_out(engine, args[2], old, count) ||
+        (args[2] && !copy_wide_out(engine, args[2] + mask_offset, &action->mask, 1)))
         return failure(GUEST_EFAULT);
     if (!args[1])
         return 0;
     uint64_t trampoline = given[FLAGS] & arch->signals->restorer_flag ? given[RESTORER] : 0;
     if (!arch->signals->restorer_flag && !arch->signals->lacks_restorer && args[3])
         trampoline = args[3] + arch->return_offset;
-    *action = (struct signal_action){given[HANDLER], given[FLAGS], trampoline,
-                                     blockable(arch, given[mask_word])};
+    *action =
+        (struct signal_action){given[HANDLER], given[FLAGS], trampoline, blockable(arch, mask)};
     if (signal_is_ignored(process, number))
         signals_discard(process, SIGNAL_BIT(number));
     return 0;
@@ -49,7 +51,7 @@ uint64_t sys_sigprocmask(struct process *process, const uint64_t *args)
     const uint32_t *operations = arch->signals->numbers->mask_operations;
     uint64_t old = process->task->signals.blocked;
     uint64_t given = 0;
-    if (!copy_words_in(&process->engine, args[1], &given, 1))
+    if (!copy_wide_in(&process->engine, args[1], &given, 1))
         return failure(GUEST_EFAULT);
     if (!args[1] || (uint32_t)args[0] == operations[0])
         given |= old;
@@ -58,7 +60,7 @@ uint64_t sys_sigprocmask(struct process *process, const uint64_t *args)
     else if ((uint32_t)args[0] != operations[2])
         return failure(GUEST_EINVAL);
     process->task->signals.blocked = blockable(arch, given);
-    return copy_words_out(&process->engine, args[2], &old, 1) ? 0 : failure(GUEST_EFAULT);
+    return copy_wide_out(&process->engine, args[2], &old, 1) ? 0 : failure(GUEST_EFAULT);
 }
 
 uint64_t sys_sigaltstack(struct process *process, const uint64_t *args)
@@ -93,13 +95,13 @@ uint64_t sys_sigaltstack(struct process *process, const uint64_t *args)
 uint64_t sys_sigpending(struct process *process, const uint64_t *args)
 {
     uint64_t pending = signals_pending_for(process, process->task);
-    return give_words(&process->engine, args[0], &pending, 1, 0);
+    return give_wide(&process->engine, args[0], &pending, 1, 0);
 }
 
 uint64_t sys_sigsuspend(struct process *process, const uint64_t *args)
 {
     uint64_t mask = 0;
-    if (!args[0] || !copy_words_in(&process->engine, args[0], &mask, 1))
+    if (!args[0] || !copy_wide_in(&process->engine, args[0], &mask, 1))
         return failure(GUEST_EFAULT);
     signal_replace_mask(process, mask);
     return sys_pause(process, args);
@@ -116,7 +118,7 @@ uint64_t sys_sigtimedwait(struct process *process, const uint64_t *args)
     uint64_t wanted = 0;
     uint64_t timeout = 0;
     struct signal_info info;
-    if (!args[0] || !copy_words_in(&process->engine, args[0], &wanted, 1))
+    if (!args[0] || !copy_wide_in(&process->engine, args[0], &wanted, 1))
         return failure(GUEST_EFAULT);
     if (!signal_take(process, wanted, &info)) {
         uint64_t result = read_timeout(process, args[2], &timeout);
@@ -166,12 +168,16 @@ uint64_t sys_tkill(struct process *process, const uint64_t *args)
 
 uint64_t sys_tgsigqueueinfo(struct process *process, const uint64_t *args)
 {
-    uint64_t words[4] = {0};
-    if (!args[3] || !copy_words_in(&process->engine, args[3], words, COUNT_OF(words)))
+    const struct arch *arch = process->engine.arch;
+    uint64_t words[2] = {0};
+    uint64_t value = 0;
+    if (!args[3] || !copy_wide_in(&process->engine, args[3], words, COUNT_OF(words)) ||
+        !copy_words_in(&process->engine, args[3] + signal_details_offset(arch) + sizeof *words,
+                       &value, 1))
         return failure(GUEST_EFAULT);
-    int32_t code = (int32_t)first_int(process->engine.arch, words[1]);
+    int32_t code = (int32_t)first_int(arch, words[1]);
     return send_to(process, args[0], (uint32_t)args[1],
-                   (struct signal_info){(uint32_t)args[2], code, {0, words[3]}});
+                   (struct signal_info){(uint32_t)args[2], code, {0, value}});
 }
 
 uint64_t sys_sigqueueinfo(struct process *process, const uint64_t *args)

@@ -7,8 +7,6 @@
 enum {
     HANDLER_DEFAULT = 0,
     HANDLER_IGNORE = 1,
-    STACK_FLAGS_OFFSET = 8,
-    STACK_SIZE_OFFSET = 16,
 };
 
 /** The vDSO's, or else one on a page of its own with no table. Returns 0 if there is no room. */
@@ -35,12 +33,12 @@ static uint64_t kernel_trampoline(struct process *process)
 
 static void put(const struct arch *arch, struct signal_frame *frame, uint64_t offset, uint64_t word)
 {
-    store_word(frame->bytes + offset, 8, arch->big_endian, word);
+    store_word(frame->bytes + offset, arch->word_size, arch->big_endian, word);
 }
 
 static uint64_t get(const struct arch *arch, const struct signal_frame *frame, uint64_t offset)
 {
-    return load_word(frame->bytes + offset, 8, arch->big_endian);
+    return load_word(frame->bytes + offset, arch->word_size, arch->big_endian);
 }
 
 bool is_on_stack(const struct engine *engine, const struct extra_stack *stack)
@@ -84,21 +82,24 @@ static void fill_frame(const struct process *process, const struct signal_delive
     const struct engine *engine = &process->engine;
     const struct arch *arch = engine->arch;
     const struct arch_signals *layout = arch->signals;
-    for (const struct saved_run *run = layout->saved; run->count; run++)
+    for (const struct saved_run *run = layout->saved; run->count; run++) {
+        size_t size = arch_register_size(arch, run->first);
         for (uint32_t i = 0; i < run->count; i++)
-            put(arch, frame, run->offset + 8UL * i, engine_register(engine, run->first + i));
+            store_word(frame->bytes + run->offset + size * i, size, arch->big_endian,
+                       engine_register(engine, run->first + i));
+    }
     const struct signal_state *signals = &process->task->signals;
     put(arch, frame, layout->pc_offset, frame->pc);
-    put(arch, frame, layout->mask_offset,
-        signals->has_saved_mask ? signals->saved_mask : signals->blocked);
+    store_word(frame->bytes + layout->mask_offset, sizeof signals->blocked, arch->big_endian,
+               signals->has_saved_mask ? signals->saved_mask : signals->blocked);
     const struct extra_stack *stack = delivery->stack.end ? &delivery->stack : &signals->stack;
     put(arch, frame, layout->alternate_stack_offset, stack->start);
-    store_word(frame->bytes + layout->alternate_stack_offset + STACK_FLAGS_OFFSET, 4,
-               arch->big_endian,
+    store_word(frame->bytes + layout->alternate_stack_offset + arch->word_size, 4, arch->big_endian,
                !stack->end                                                  ? STACK_DISABLED
                : signals->stack_disarms && stack->end == signals->stack.end ? STACK_DISARMS
                                                                             : 0);
-    put(arch, frame, layout->alternate_stack_offset + STACK_SIZE_OFFSET, stack->end - stack->start);
+    put(arch, frame, layout->alternate_stack_offset + 2UL * arch->word_size,
+        stack->end - stack->start);
     struct signal_info info = delivery->info ? *delivery->info
                               : frame->is_fault
                                   ? describe_fault(engine)
@@ -118,7 +119,9 @@ bool signal_deliver(struct process *process, const struct signal_delivery *deliv
     uint64_t sp = engine_register(engine, arch->sp_register) + arch->stack_bias;
     bool switches = delivery->stack.end && !is_on_stack(engine, &delivery->stack);
     struct signal_frame frame = {
+        .sp_offset = delivery->is_plain ? layout->plain_sp_offset : 0,
         .number = delivery->number,
+        .handler = delivery->handler,
         .trampoline = delivery->trampoline ? delivery->trampoline : kernel_trampoline(process),
         .pc = delivery->pc,
         .npc = delivery->npc,
@@ -132,14 +135,14 @@ bool signal_deliver(struct process *process, const struct signal_delivery *deliv
             engine_set_register(engine, number, engine_register(engine, number));
     fill_frame(process, delivery, &frame);
     layout->enter(engine, switches ? delivery->stack.end : sp - arch->red_zone, &frame);
-    if (!memory_write(engine->guest->map, &engine->guest->journal, frame.base, frame.bytes,
-                      frame.size))
+    if (!memory_write(engine->guest->map, &engine->guest->journal, frame.base + frame.sp_offset,
+                      frame.bytes + frame.sp_offset, frame.size - frame.sp_offset))
         return FAIL(error,
                     "there is no room on the stack for the signal that lands at %s; give the "
                     "handler a stack of its own",
                     image_describe(engine->guest->image, delivery->pc).text);
 
-    engine_set_register(engine, arch->sp_register, frame.base - arch->stack_bias);
+    engine_set_register(engine, arch->sp_register, frame.base + frame.sp_offset - arch->stack_bias);
     engine_set_register(engine, layout->argument_registers[0], delivery->number);
     engine_set_register(engine, layout->argument_registers[1], frame.base + layout->info_offset);
     engine_set_register(engine, layout->argument_registers[2], frame.base + layout->context_offset);
@@ -153,32 +156,39 @@ static void rearm_stack(struct process *process, const struct signal_frame *fram
 {
     const struct arch *arch = process->engine.arch;
     uint32_t offset = arch->signals->alternate_stack_offset;
-    if (load_word(frame->bytes + offset + STACK_FLAGS_OFFSET, 4, arch->big_endian) != STACK_DISARMS)
+    if (load_word(frame->bytes + offset + arch->word_size, 4, arch->big_endian) != STACK_DISARMS)
         return;
     uint64_t start = get(arch, frame, offset);
     process->task->signals.stack =
-        (struct extra_stack){"", start, start + get(arch, frame, offset + STACK_SIZE_OFFSET)};
+        (struct extra_stack){"", start, start + get(arch, frame, offset + 2UL * arch->word_size)};
     process->task->signals.stack_disarms = true;
 }
 
-bool signal_return(struct process *process, struct error *error)
+bool signal_return(struct process *process, bool is_plain, struct error *error)
 {
     struct engine *engine = &process->engine;
     const struct arch *arch = engine->arch;
     const struct arch_signals *layout = arch->signals;
+    uint64_t absent = is_plain ? layout->plain_sp_offset : 0;
     struct signal_frame frame = {
         .base = engine_register(engine, arch->sp_register) + arch->stack_bias -
-                layout->trampoline_sp_offset,
+                layout->trampoline_sp_offset - absent,
     };
-    if (!memory_read(engine->guest->map, frame.base, frame.bytes, layout->frame_size))
+    if (!memory_read(engine->guest->map, frame.base + absent, frame.bytes + absent,
+                     layout->frame_size - absent))
         return FAIL(error, "there is no signal frame for the return at %s",
                     image_describe(engine->guest->image, engine->thread->site->pc).text);
     frame.pc = get(arch, &frame, layout->pc_offset);
     layout->leave(engine, &frame);
-    for (const struct saved_run *run = layout->saved; run->count; run++)
+    for (const struct saved_run *run = layout->saved; run->count; run++) {
+        size_t size = arch_register_size(arch, run->first);
         for (uint32_t i = 0; i < run->count; i++)
-            engine_set_register(engine, run->first + i, get(arch, &frame, run->offset + 8UL * i));
-    process->task->signals.blocked = blockable(arch, get(arch, &frame, layout->mask_offset));
+            engine_set_register(
+                engine, run->first + i,
+                load_word(frame.bytes + run->offset + size * i, size, arch->big_endian));
+    }
+    process->task->signals.blocked = blockable(
+        arch, load_word(frame.bytes + layout->mask_offset, sizeof(uint64_t), arch->big_endian));
     rearm_stack(process, &frame);
     engine_read_registers(engine);
     engine_resume(engine, frame.pc, frame.npc);
@@ -208,7 +218,9 @@ static bool run_action(struct process *process, struct signal_delivery delivery,
     const struct arch_signals *layout = process->engine.arch->signals;
     struct signal_state *signals = &process->task->signals;
     struct signal_action *action = &process->actions[delivery.number - 1];
-    delivery.handler = process->task->resume_pc = action->handler;
+    delivery.handler = action->handler;
+    process->task->resume_pc = action->handler & ~process->engine.arch->mode_mask;
+    delivery.is_plain = action->trampoline && !(action->flags & layout->numbers->info_flag);
     process->task->resume_npc = action->handler + process->engine.arch->instruction_size;
     delivery.trampoline = action->trampoline;
     if (action->flags & layout->numbers->on_stack_flag)

@@ -26,14 +26,16 @@ struct signal_delivery {
     uint64_t npc;
     /** What the sender said, or NULL. */
     const struct signal_info *info;
+    /** The handler lacks SA_SIGINFO, and its trampoline knows that. */
+    bool is_plain;
 };
 
 /** The engine must be paused, with its registers up to date. Fails if the frame has no room. */
 bool signal_deliver(struct process *process, const struct signal_delivery *delivery,
                     struct error *error);
 
-/** Performs rt_sigreturn. */
-bool signal_return(struct process *process, struct error *error);
+/** Performs rt_sigreturn, or for a plain frame sigreturn. */
+bool signal_return(struct process *process, bool is_plain, struct error *error);
 
 /** True if the guest has a handler for the signal, and is not blocking it. */
 bool signal_is_handled(const struct process *process, uint64_t number);

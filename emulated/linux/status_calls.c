@@ -28,11 +28,18 @@ static uint64_t give_status(struct process *process, struct inode *node, uint64_
         words[i] = date / SECOND;
         words[i + 1] = date % SECOND;
     }
-    bool is_generic = arch->linux_abi->syscall_abi == SYSCALL_ABI_GENERIC;
+    enum syscall_abi abi = arch->linux_abi->syscall_abi;
+    bool is_generic = abi == SYSCALL_ABI_GENERIC || abi == SYSCALL_ABI_ARM;
     words[2] = is_generic ? word_of_ints(arch, inode_mode(node), links) : links;
     words[3] = word_of_ints(arch, is_generic ? GUEST_UID : inode_mode(node), GUEST_UID);
     words[4] = is_generic ? 0 : word_of_ints(arch, GUEST_UID, 0);
-    return give_words(&process->engine, address, words, is_generic ? 16 : 18, 0);
+    if (abi != SYSCALL_ABI_ARM)
+        return give_wide(&process->engine, address, words, is_generic ? 16 : 18, 0);
+    // Its `struct stat64` has short times, and the inode twice.
+    words[9] = words[10] = words[11] = word_of_ints(arch, (uint32_t)words[9], (uint32_t)words[10]);
+    words[12] = words[1];
+    words[1] = word_of_ints(arch, 0, (uint32_t)words[1]);
+    return give_wide(&process->engine, address, words, 13, 0);
 }
 
 uint64_t sys_fstat(struct process *process, const uint64_t *args)
@@ -63,6 +70,13 @@ static uint64_t give_file_system_status(struct process *process, uint64_t addres
 {
     const uint64_t blocks = WRITTEN_BYTE_LIMIT / BLOCK_SIZE;
     const uint64_t free = blocks - process->files.store.written_bytes / BLOCK_SIZE;
+    const struct arch *arch = process->engine.arch;
+    if (arch->word_size < sizeof(uint64_t)) {
+        const uint64_t wide[10] = {
+            word_of_ints(arch, GUEST_TMPFS_MAGIC, BLOCK_SIZE),  blocks, free, free, blocks, free, 0,
+            word_of_ints(arch, GUEST_NAME_SIZE - 1, BLOCK_SIZE)};
+        return give_wide(&process->engine, address, wide, COUNT_OF(wide), 0);
+    }
     const uint64_t words[15] = {
         GUEST_TMPFS_MAGIC,   BLOCK_SIZE, blocks, free, free, blocks, free, 0,
         GUEST_NAME_SIZE - 1, BLOCK_SIZE};
@@ -80,6 +94,18 @@ uint64_t sys_fstatfs(struct process *process, const uint64_t *args)
     return descriptor_file(&process->descriptors, args[0])
                ? give_file_system_status(process, args[1])
                : failure(GUEST_EBADF);
+}
+
+/* These are also told the structure's size. */
+
+uint64_t sys_statfs64(struct process *process, const uint64_t *args)
+{
+    return CALL_WITH(sys_statfs, process, args[0], args[2]);
+}
+
+uint64_t sys_fstatfs64(struct process *process, const uint64_t *args)
+{
+    return CALL_WITH(sys_fstatfs, process, args[0], args[2]);
 }
 
 /** The listing is kept, so that changes to the folder do not move the place in it. */

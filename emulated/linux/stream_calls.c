@@ -173,7 +173,8 @@ static uint64_t perform_many(struct process *process, const uint64_t *args, stru
         return failure(GUEST_EINVAL);
     for (uint64_t i = 0; i < args[2]; i++) {
         uint64_t words[2];
-        if (!args[1] || !copy_words_in(&process->engine, args[1] + sizeof words * i, words, 2))
+        if (!args[1] || !copy_words_in(&process->engine,
+                                       args[1] + 2 * i * process->engine.arch->word_size, words, 2))
             return failure(GUEST_EFAULT);
         parts[i] = (struct part){words[0], words[1]};
     }
@@ -270,7 +271,7 @@ uint64_t sys_lseek(struct process *process, const uint64_t *args)
 uint64_t sys_llseek(struct process *process, const uint64_t *args)
 {
     uint64_t position = CALL_WITH(sys_lseek, process, args[0], args[1] << 32 | args[2], args[4]);
-    return is_failure(position) ? position : give_words(&process->engine, args[3], &position, 1, 0);
+    return is_failure(position) ? position : give_wide(&process->engine, args[3], &position, 1, 0);
 }
 
 uint64_t set_file_size(struct process *process, struct inode *node, uint64_t size)

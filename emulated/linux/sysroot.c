@@ -7,9 +7,8 @@
 
 const char *default_sysroot(struct arena *arena, const struct arch *arch)
 {
-    const char *machine = arch->linux_abi->linux_name;
     struct utsname host;
-    return uname(&host) == 0 && strcmp(host.machine, machine) == 0
+    return uname(&host) == 0 && strcmp(host.machine, arch->linux_abi->linux_name) == 0
                ? NULL
-               : arena_format(arena, "/usr/%s-linux-gnu", machine);
+               : arena_format(arena, "/usr/%s", arch->linux_abi->triple);
 }

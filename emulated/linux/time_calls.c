@@ -40,7 +40,7 @@ uint64_t sys_gettimeofday(struct process *process, const uint64_t *args)
     const uint64_t words[] = {time / SECOND, microseconds_word(process->engine.arch, time)};
     const uint64_t zone = 0;
     return copy_words_out(&process->engine, args[0], words, COUNT_OF(words)) &&
-                   copy_words_out(&process->engine, args[1], &zone, 1)
+                   copy_wide_out(&process->engine, args[1], &zone, 1)
                ? 0
                : failure(GUEST_EFAULT);
 }

@@ -177,7 +177,8 @@ uint64_t sys_timer_create(struct process *process, const uint64_t *args)
         id++;
     // A `struct sigevent`: the value; the signal and the way; the thread.
     uint64_t event[] = {id, word_of_ints(arch, GUEST_SIGALRM, 0), 0};
-    if (!copy_words_in(&process->engine, args[1], event, COUNT_OF(event)))
+    if (args[1] && (!copy_words_in(&process->engine, args[1], event, 1) ||
+                    !copy_wide_in(&process->engine, args[1] + arch->word_size, event + 1, 2)))
         return failure(GUEST_EFAULT);
     uint32_t way = (uint32_t)(arch->big_endian ? event[1] : event[1] >> 32);
     uint32_t owner = (int32_t)args[0] < 0 ? ~(uint32_t)args[0] >> CPU_CLOCK_ID_SHIFT : 0;

@@ -119,9 +119,3 @@ static inline bool chain_is_unknown(const struct chain *chain)
 {
     return chain->origin.source == &unknown_source || (chain->top && chain->top->is_unknown);
 }
-
-/** Bytes that a call pushes. */
-static inline uint64_t pushed_by_call(const struct arch *arch)
-{
-    return arch->link_register == NO_REGISTER ? sizeof(uint64_t) : 0;
-}

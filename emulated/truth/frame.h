@@ -81,13 +81,12 @@ struct true_frame {
     uint64_t sp_at_tail_call;
     /** A runtime may have replaced its return address by this, which is then as true. Or 0. */
     uint64_t redirected_pc;
+    /** Read it with frame_saves(). */
+    struct saves *saves;
     /** A runtime built it, so no call has shown its sp. */
     bool lacks_sp;
     /** It, or a frame further out, has the `unknown_source`. */
     bool is_unknown;
-
-    /** Read it with frame_saves(). */
-    struct saves *saves;
 
     /* Private to the recorder. */
     bool may_be_void;
@@ -133,8 +132,12 @@ static inline bool is_trampoline(const struct true_frame *frame)
     return frame->caller && frame->caller->interrupted;
 }
 
-/** A slot is a register, in the host's byte order, or memory, in the guest's. */
-static inline bool slot_holds(const struct arch *arch, const void *slot, uint64_t value)
+/** Whether it holds `value` for the register `number`. A slot is a register, in the host's byte
+ * order, or memory, in the guest's. */
+static inline bool slot_holds(const struct arch *arch, const void *slot, uint32_t number,
+                              uint64_t value)
 {
+    if (arch_register_size(arch, number) == sizeof(uint32_t))
+        return load_word(slot, sizeof(uint32_t), arch->big_endian) == value;
     return load_word(slot, 8, false) == value || load_word(slot, 8, arch->big_endian) == value;
 }

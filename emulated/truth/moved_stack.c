@@ -9,9 +9,10 @@ static bool holds_return_address(const struct guest *guest, const struct true_fr
     const uint8_t *bytes =
         memory_span(guest->map, frame->sp + distance + arch->stack_bias, ACCESS_READ, &size);
     uint64_t extent = frame->caller->sp - frame->sp;
-    for (size_t i = 0; bytes && extent <= size && i + sizeof(uint64_t) <= extent;
-         i += sizeof(uint64_t))
-        if (load_word(bytes + i, sizeof(uint64_t), arch->big_endian) + arch->return_offset ==
+    for (size_t i = 0; bytes && extent <= size && i + arch->word_size <= extent;
+         i += arch->word_size)
+        if ((load_word(bytes + i, arch->word_size, arch->big_endian) & ~arch->mode_mask) +
+                arch->return_offset ==
             frame->caller->pc)
             return true;
     return false;

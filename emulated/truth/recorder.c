@@ -64,6 +64,8 @@ static bool follow(struct recorder *recorder, const struct site *site)
 {
     struct chain *chain = &recorder->chain;
     const struct instruction *done = &recorder->previous->instruction;
+    if (chain->guest->thread->has_skipped)
+        return true;
     if (recorder_needs_every_register(recorder))
         note_saves(chain, done, last_step(recorder)->position);
     if (recorder->follower && !recorder->previous->module)
@@ -240,9 +242,11 @@ bool recorder_signal_entered(struct recorder *recorder, const struct signal_fram
     frame->has_faulted = is_injected && signal->is_fault;
     frame->delayed = recorder->delayed;
     recorder->previous = recorder->delayed = NULL;
-    uint64_t sp = signal->base + arch->signals->trampoline_sp_offset - arch->stack_bias;
-    return chain_push(chain, frame, signal->trampoline, recorder->error) &&
-           chain_push(chain, chain_new_frame(chain, signal->trampoline, sp), handler,
+    uint64_t sp =
+        signal->base + signal->sp_offset + arch->signals->trampoline_sp_offset - arch->stack_bias;
+    uint64_t trampoline = signal->trampoline & ~arch->mode_mask;
+    return chain_push(chain, frame, trampoline, recorder->error) &&
+           chain_push(chain, chain_new_frame(chain, trampoline, sp), handler & ~arch->mode_mask,
                       recorder->error);
 }
 

@@ -3,6 +3,8 @@
 struct store {
     struct chain *chain;
     struct guest *guest;
+    /** The frame whose callee makes it. */
+    struct true_frame *top;
     /** Where the instruction's changes lie in the journal, which may move as it grows. */
     size_t first;
     size_t end;
@@ -13,22 +15,66 @@ static bool is_register(const struct guest *guest, const void *word)
     return (uintptr_t)word - (uintptr_t)&guest->thread->registers < sizeof guest->thread->registers;
 }
 
+static bool is_taken(const struct saves *saves, const void *slot)
+{
+    bool is = saves->return_slot == slot;
+    for (uint64_t rest = saves->registers; rest; rest &= rest - 1)
+        is |= saves->slots[__builtin_ctzl(rest)] == slot;
+    return is;
+}
+
+/**
+ * The journal's words have 64 bits, of which a store may have written only half. Where the same
+ * value lies in several, a half that has changed is best, and then one that nothing else has.
+ */
+static const void *half_that_holds(const struct store *store, uint32_t number, bool in_memory)
+{
+    const struct guest *guest = store->guest;
+    const uint64_t *source = &guest->thread->registers.value[number].low;
+    const uint8_t *best = NULL;
+    int best_rank = -1;
+    for (size_t i = store->first; i < store->end; i++) {
+        const struct change *change = &guest->journal.changes.items[i];
+        bool is_in_register = is_register(guest, change->word);
+        if (change->word == source || (in_memory && is_in_register))
+            continue;
+        for (size_t at = 0; at < (is_in_register ? 1 : sizeof(uint64_t)); at += sizeof(uint32_t)) {
+            const uint8_t *half = (const uint8_t *)change->word + at;
+            if (!slot_holds(guest->arch, half, number, *source))
+                continue;
+            int rank = 2 * !is_taken(frame_saves(store->top), half) +
+                       (memcmp(half, (const uint8_t *)&change->other + at, sizeof(uint32_t)) != 0);
+            best = rank > best_rank ? half : best;
+            best_rank = rank > best_rank ? rank : best_rank;
+        }
+    }
+    return best;
+}
+
 /** A word to which the instruction copied a register, or NULL. */
 static const void *copy_of(const struct store *store, uint32_t number, bool in_memory)
 {
     const struct guest *guest = store->guest;
+    if (arch_register_size(guest->arch, number) == sizeof(uint32_t))
+        return half_that_holds(store, number, in_memory);
     const uint64_t *source = &guest->thread->registers.value[number].low;
     for (size_t i = store->first; i < store->end; i++) {
-        const void *word = guest->journal.changes.items[i].word;
-        if (word != source && slot_holds(guest->arch, word, *source) &&
+        const uint8_t *word = guest->journal.changes.items[i].word;
+        if (word != (const void *)source && slot_holds(guest->arch, word, number, *source) &&
             !(in_memory && is_register(guest, word)))
             return word;
+        // Where the stack is aligned to 32 bits, it may lie across two.
+        if (i + 1 < store->end && guest->arch->word_size == sizeof(uint32_t) &&
+            guest->journal.changes.items[i + 1].word == word + sizeof(uint64_t) &&
+            slot_holds(guest->arch, word + sizeof(uint32_t), number, *source))
+            return word + sizeof(uint32_t);
     }
     return NULL;
 }
 
-static void note_registers(const struct store *store, struct true_frame *top, uint32_t candidates)
+static void note_registers(const struct store *store, uint32_t candidates)
 {
+    struct true_frame *top = store->top;
     struct guest *guest = store->guest;
     candidates &= (1U << guest->arch->callee_saved_count) - 1;
     for (uint64_t rest = candidates & ~frame_saves(top)->registers; rest; rest &= rest - 1) {
@@ -45,11 +91,12 @@ static void note_registers(const struct store *store, struct true_frame *top, ui
     }
 }
 
-static void note_return_address(const struct store *store, struct true_frame *top)
+static void note_return_address(const struct store *store)
 {
+    struct true_frame *top = store->top;
     struct guest *guest = store->guest;
     const struct arch *arch = guest->arch;
-    uint64_t link = guest_register(guest, arch->link_register) & ~arch->signing_mask;
+    uint64_t link = pc_of_pointer(arch, guest_register(guest, arch->link_register));
     const void *slot =
         link + arch->return_offset == top->pc ? copy_of(store, arch->link_register, true) : NULL;
     if (slot) {
@@ -61,20 +108,20 @@ static void note_return_address(const struct store *store, struct true_frame *to
 void note_saves(struct chain *chain, const struct instruction *instruction, size_t since)
 {
     struct guest *guest = chain->guest;
-    struct store store = {chain, guest, since, guest->journal.changes.count};
     struct true_frame *top = chain->top;
     // A routine that serves its caller's prologue stores into that caller's frame.
     if (top && top->kept_link)
         top = top->caller;
     if (!top || top->interrupted)
         return;
+    struct store store = {chain, guest, top, since, guest->journal.changes.count};
     if (instruction->opens_window || instruction->closes_window) {
         journal_set(&guest->journal, &chain_saves_of(chain, top)->has_window,
                     instruction->opens_window);
     } else if (!frame_saves(top)->has_window) {
-        note_registers(&store, top, instruction->may_read);
+        note_registers(&store, instruction->may_read);
         if (guest->arch->link_register != NO_REGISTER && !frame_saves(top)->return_slot)
-            note_return_address(&store, top);
+            note_return_address(&store);
     }
 }
 

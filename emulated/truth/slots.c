@@ -49,11 +49,13 @@ static uint64_t guest_address(const struct memory_map *map, const void *word)
 
 static void claim_signal_frame(const struct slot_owner *owner, uint64_t base)
 {
-    const struct arch_signals *layout = owner->snapshot->arch->signals;
+    const struct arch *arch = owner->snapshot->arch;
+    const struct arch_signals *layout = arch->signals;
     claim(owner, base + layout->pc_offset, SLOT_SIGNAL_PC, NO_REGISTER);
     for (const struct saved_run *run = layout->saved; run->count; run++)
         for (uint32_t i = 0; i < run->count; i++)
-            claim(owner, base + run->offset + 8UL * i, SLOT_SIGNAL_REGISTER, run->first + i);
+            claim(owner, base + run->offset + arch_register_size(arch, run->first) * i,
+                  SLOT_SIGNAL_REGISTER, run->first + i);
     for (const struct saved_run *run = layout->vector_runs; run && run->count; run++)
         for (uint32_t i = 0; i < run->count; i++)
             claim(owner, base + run->offset + (uint64_t)VECTOR_SIZE * i, SLOT_SIGNAL_REGISTER,
@@ -102,7 +104,7 @@ static void claim_return_address(const struct slot_owner *owner, const struct tr
         claim(owner, guest_address(map, frame_saves(caller)->return_slot), SLOT_RETURN_ADDRESS,
               NO_REGISTER);
     else if (owner->frame->sp != caller->sp)
-        claim(owner, caller->sp - 8, SLOT_RETURN_ADDRESS, NO_REGISTER);
+        claim(owner, caller->sp - pushed_by_call(arch), SLOT_RETURN_ADDRESS, NO_REGISTER);
 }
 
 static void claim_saves(const struct slot_owner *owner, const struct true_frame *caller)
@@ -117,7 +119,8 @@ static void claim_saves(const struct slot_owner *owner, const struct true_frame 
                                ? guest_address(map, frame_saves(caller)->slots[i])
                                : 0;
         bool is_kept = address && address >= owner->low &&
-                       slot_holds(arch, frame_saves(caller)->slots[i], caller->registers[i]);
+                       slot_holds(arch, frame_saves(caller)->slots[i], arch->callee_saved[i],
+                                  caller->registers[i]);
         if (is_kept || owner->frame->registers[i] != caller->registers[i] ||
             !owner->frame->interrupted)
             claim(owner, address, SLOT_SAVED_REGISTER, arch->callee_saved[i]);
@@ -188,6 +191,7 @@ static void add_start(struct slot_map *map, size_t frame, uint64_t address)
 void slot_map_fill(struct slot_map *map, const struct snapshot *snapshot, const struct truth *truth)
 {
     const struct arch *arch = snapshot->arch;
+    map->arch = arch;
     map->slots.count = map->starts.count = 0;
     for (size_t i = 0; i < truth->frames.count; i++) {
         const struct true_frame *frame = truth->frames.items[i].frame;
@@ -227,10 +231,15 @@ static const struct slot *first_not_above(const struct slot *slots, size_t count
     return low < count ? &slots[low] : NULL;
 }
 
+size_t slot_size(const struct arch *arch, const struct slot *slot)
+{
+    return slot->number == NO_REGISTER ? arch->word_size : arch_register_size(arch, slot->number);
+}
+
 const struct slot *slot_map_at(const struct slot_map *map, uint64_t address)
 {
     const struct slot *slot = first_not_above(map->slots.items, map->slots.count, address);
-    return slot && address - slot->address < 8 ? slot : NULL;
+    return slot && address - slot->address < slot_size(map->arch, slot) ? slot : NULL;
 }
 
 size_t slot_map_owner(const struct slot_map *map, const struct snapshot *snapshot, uint64_t address)
@@ -249,7 +258,8 @@ const struct slot *slot_map_overlap(const struct slot_map *map)
 {
     for (size_t i = 0; i + 1 < map->slots.count; i++) {
         const struct slot *slot = &map->slots.items[i];
-        if (slot[0].address - slot[1].address < 8 && slot[0].frame != slot[1].frame)
+        if (slot[0].address - slot[1].address < slot_size(map->arch, &slot[1]) &&
+            slot[0].frame != slot[1].frame)
             return slot;
     }
     return NULL;

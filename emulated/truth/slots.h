@@ -31,6 +31,7 @@ struct slot {
 
 /** Zero is valid, and it may be filled again and again. */
 struct slot_map {
+    const struct arch *arch;
     /** From the highest address down. */
     VECTOR(struct slot) slots;
     /** Where each frame's part of a stack begins, from the highest address down. */
@@ -59,3 +60,5 @@ bool slot_is_stale(const struct snapshot *snapshot, const struct slot *slot);
 
 /** The innermost frame that runs in this frame's window. A spill goes to that frame's sp. */
 size_t window_user(const struct truth *truth, size_t frame);
+
+size_t slot_size(const struct arch *arch, const struct slot *slot);

@@ -39,9 +39,10 @@ static uint32_t unjudged_registers(const struct arch *arch, const struct true_fr
     for (size_t i = 0; i < arch->callee_saved_count; i++) {
         uint32_t bit = 1U << i;
         uint64_t value = frame->registers[i];
-        bool is_kept = frame_saves(frame)->registers & bit
-                           ? slot_holds(arch, frame_saves(frame)->slots[i], value)
-                           : callee->frame->registers[i] == value && !(callee->unjudged & bit);
+        bool is_kept =
+            frame_saves(frame)->registers & bit
+                ? slot_holds(arch, frame_saves(frame)->slots[i], arch->callee_saved[i], value)
+                : callee->frame->registers[i] == value && !(callee->unjudged & bit);
         unjudged |= is_kept ? 0 : bit;
     }
     return unjudged;
@@ -155,12 +156,11 @@ static bool is_about_to_tail_call(const struct snapshot *snapshot, const struct 
     const struct site *site = snapshot->guest && callee->interrupted
                                   ? guest_find_site(snapshot->guest, callee->pc)
                                   : NULL;
-    uint8_t slot[sizeof(uint64_t)];
     return site &&
            (site->instruction.transfer == TRANSFER_JUMP ||
             site->instruction.transfer == TRANSFER_INDIRECT_JUMP) &&
-           memory_read(snapshot->map, callee->sp, slot, sizeof slot) &&
-           slot_holds(snapshot->arch, slot, caller->pc);
+           memory_word(snapshot->map, snapshot->arch, callee->sp, snapshot->arch->word_size) ==
+               caller->pc;
 }
 
 bool truth_allows_sp(const struct truth *truth, const struct snapshot *snapshot, size_t index,
@@ -174,8 +174,21 @@ bool truth_allows_sp(const struct truth *truth, const struct snapshot *snapshot,
     if (frame_source(snapshot, callee).kind != KIND_NATIVE && !callee->origin.source)
         return false;
     return sp == frame->sp_after_return || sp == frame->sp_at_tail_call ||
-           (snapshot->arch->link_register == NO_REGISTER && sp == callee->sp + sizeof(uint64_t) &&
+           (pushed_by_call(snapshot->arch) && sp == callee->sp + pushed_by_call(snapshot->arch) &&
             !frame->interrupted && is_about_to_tail_call(snapshot, callee, frame));
+}
+
+uint64_t snapshot_pointer_to(const struct snapshot *snapshot, uint64_t pc)
+{
+    if (!snapshot->arch->mode_mask)
+        return pc;
+    const struct site *site = snapshot->guest ? guest_find_site(snapshot->guest, pc) : NULL;
+    if (site && site->instruction.size)
+        return pc | site->mode;
+    if (pc == snapshot->pc)
+        return pc | snapshot->mode;
+    const struct module *module = memory_module_at(snapshot->map, pc);
+    return module ? module_pointer_to(module, pc) : pc;
 }
 
 bool truth_allows_pc(const struct snapshot *snapshot, const struct true_frame *frame, uint64_t pc)

@@ -11,6 +11,8 @@ struct snapshot {
     uint64_t pc;
     /** The pc that follows: it differs from pc + 4 in a delay slot. */
     uint64_t npc;
+    /** That of the code at `pc`. See arch.mode_mask. */
+    uint8_t mode;
     /** Counts the arrivals at this pc, from 1. */
     uint64_t visit;
     /** NULL until the guest has started a second. */
@@ -90,6 +92,9 @@ static inline bool snapshot_window(const struct snapshot *snapshot, uint64_t sp,
     return snapshot->may_lack_windows &&
            snapshot->arch->register_windows->read(snapshot->guest, sp, window);
 }
+
+/** `pc` with the mode in which it has run, or else with the one that symbols give it. */
+uint64_t snapshot_pointer_to(const struct snapshot *snapshot, uint64_t pc);
 
 /** Gives the words that may differ from another moment of the same run. False if unknown. */
 bool snapshot_changes_since(const struct snapshot *snapshot, uint64_t moment,

@@ -57,6 +57,7 @@ static void start_from_context(struct snapshot *snapshot)
         return;
     snapshot->pc = frame->pc;
     snapshot->npc = frame->npc;
+    snapshot->mode = (uint8_t)(snapshot_pointer_to(snapshot, frame->pc) - frame->pc);
     snapshot->registers = frame->interrupted;
     snapshot->top = frame->caller;
     snapshot->origin = frame->origin;
@@ -77,6 +78,7 @@ static void seek(struct trace *trace, size_t index, struct snapshot *snapshot)
         .image = guest->image,
         .pc = step->site->pc,
         .npc = step->npc,
+        .mode = step->site->mode,
         .visit = step->visit,
         .thread = guest->thread_count > 1 ? guest->thread->identity : NULL,
         .registers = &guest->thread->registers,

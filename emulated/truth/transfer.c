@@ -319,8 +319,9 @@ bool follow_signal_return(struct chain *chain, struct true_frame *frame, uint64_
     uint64_t new_sp = guest_register(chain->guest, arch->sp_register);
     uint64_t pc = frame->pc;
     uint64_t sp = frame->sp;
-    uint64_t old_link =
-        pushed_by_call(arch) ? 0 : frame->interrupted->value[arch->link_register].low;
+    uint64_t old_link = pushed_by_call(arch)
+                            ? 0
+                            : frame->interrupted->value[arch->link_register].low & ~arch->mode_mask;
     chain_unwind_to(chain, frame);
     if (target == pc || guest_resume_address(chain->guest) != pc ||
         (pushed_by_call(arch) ? new_sp >= sp

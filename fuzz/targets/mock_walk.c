@@ -76,7 +76,7 @@ static enum truestack_ending give_up(struct truestack_walk *walk, const char *re
 
 void mock_walk_init(struct mock_walk *mock, const struct arch *arch, uint64_t pc)
 {
-    mock->target = target_of(arch);
+    mock->target = target_of(arch, mock->callee_saved);
     mock->walk = (struct truestack_walk){
         .size = sizeof mock->walk,
         .target = &mock->target,

@@ -9,6 +9,7 @@ struct mock_walk {
     /** First, so that the callbacks find the rest. A target may add to it after init. */
     struct truestack_walk walk;
     struct truestack_target target;
+    uint32_t callee_saved[CALLEE_SAVED_LIMIT];
 
     uint64_t memory_address;
     const uint8_t *memory;

@@ -74,7 +74,7 @@ static void add_damage(const struct explainer *explainer)
 static bool holds_return_address(const struct explainer *explainer, uint64_t word)
 {
     const struct arch *arch = explainer->arch;
-    return (word & ~arch->signing_mask) + arch->return_offset == explainer->caller->pc;
+    return pc_of_pointer(arch, word) + arch->return_offset == explainer->caller->pc;
 }
 
 static void add_return_address(const struct explainer *explainer)
@@ -93,10 +93,10 @@ static void add_return_address(const struct explainer *explainer)
         const struct slot *slot = &map.slots.items[i];
         uint8_t word[8];
         if (slot->frame != explainer->cause->culprit.frame || !slot_is_return_address(arch, slot) ||
-            !memory_read(explainer->input->snapshot->map, slot->address, word, sizeof word))
+            !memory_read(explainer->input->snapshot->map, slot->address, word, arch->word_size))
             continue;
         text_add(explainer->text, "   The return address %s at %s.\n",
-                 holds_return_address(explainer, load_word(word, sizeof word, arch->big_endian))
+                 holds_return_address(explainer, load_word(word, arch->word_size, arch->big_endian))
                      ? "is"
                      : "belongs, but is not,",
                  stack_address(slot->address, explainer->anchor).text);

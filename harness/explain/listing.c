@@ -215,7 +215,7 @@ static bool instruction_at(const struct snapshot *snapshot, uint64_t pc, struct 
     size_t available = 0;
     const uint8_t *code = memory_span(snapshot->map, pc, ACCESS_EXECUTE, &available);
     if (code)
-        *result = disassemble(snapshot->arch, code, available, pc);
+        *result = disassemble(snapshot->arch, code, available, snapshot_pointer_to(snapshot, pc));
     return code != NULL;
 }
 

@@ -68,18 +68,19 @@ static const char *plain_meaning(const struct lister *lister, size_t owner, uint
 static void add_word(const struct lister *lister, uint64_t address)
 {
     const struct arch *arch = lister->snapshot->arch;
+    int digits = 2 * arch->word_size;
     uint8_t word[8] = {0};
-    if (!memory_read(lister->snapshot->map, address, word, sizeof word) &&
+    if (!memory_read(lister->snapshot->map, address, word, arch->word_size) &&
         lister->snapshot->map->pager)
-        text_add(lister->text, " 0x%016lx: %-18s", address, "(dropped)");
+        text_add(lister->text, " 0x%0*lx: %-*s", digits, address, digits + 2, "(dropped)");
     else
-        text_add(lister->text, " 0x%016lx: 0x%016lx", address,
-                 load_word(word, sizeof word, arch->big_endian));
+        text_add(lister->text, " 0x%0*lx: 0x%0*lx", digits, address, digits,
+                 load_word(word, arch->word_size, arch->big_endian));
 
     bool is_first = true;
     const struct slot *end = lister->map.slots.items + lister->map.slots.count;
     for (const struct slot *slot = slot_map_at(&lister->map, address);
-         slot && slot < end && address - slot->address < 8; slot++) {
+         slot && slot < end && address - slot->address < slot_size(arch, slot); slot++) {
         begin_label(lister, slot->frame, &is_first);
         add_slot_meaning(lister->text, arch, slot);
         if (slot_is_stale(lister->snapshot, slot))
@@ -92,7 +93,8 @@ static void add_word(const struct lister *lister, uint64_t address)
     }
     // Frames with equal sps are adjacent, and `owner` is the outermost of them.
     for (size_t i = owner;
-         i != SIZE_MAX && true_frame_at(lister->input, i)->sp + arch->stack_bias - address < 8;
+         i != SIZE_MAX &&
+         true_frame_at(lister->input, i)->sp + arch->stack_bias - address < arch->word_size;
          i--) {
         text_add(lister->text, "%s", is_first ? "" : "\n");
         text_pad(lister->text, LABEL_COLUMN);
@@ -105,28 +107,30 @@ static void add_word(const struct lister *lister, uint64_t address)
 /** Lists the words from `high` down to, but not including, `low`. */
 static void add_run(const struct lister *lister, uint64_t high, uint64_t low)
 {
-    uint64_t count = (high - low) / 8;
+    uint64_t size = lister->snapshot->arch->word_size;
+    uint64_t count = (high - low) / size;
     for (uint64_t i = 0; i < count; i++) {
         if (count > RUN_LIMIT && i == RUN_END_LENGTH) {
             text_add(lister->text, " ... %lu more words\n", count - 2UL * RUN_END_LENGTH);
             i = count - RUN_END_LENGTH;
         }
-        add_word(lister, high - 8 * i);
+        add_word(lister, high - size * i);
     }
 }
 
 static void add_words(const struct lister *lister)
 {
     const struct memory_map *map = lister->snapshot->map;
+    uint64_t size = lister->snapshot->arch->word_size;
     VECTOR(uint64_t) marks = {0};
     for (size_t i = 0; i < lister->map.slots.count; i++)
-        *VECTOR_ADD(&marks) = lister->map.slots.items[i].address & ~7UL;
+        *VECTOR_ADD(&marks) = lister->map.slots.items[i].address & -size;
     for (size_t i = 0; i < lister->map.starts.count; i++)
-        *VECTOR_ADD(&marks) = lister->map.starts.items[i].address & ~7UL;
+        *VECTOR_ADD(&marks) = lister->map.starts.items[i].address & -size;
     for (size_t i = 0; i < lister->input->truth->frames.count; i++) {
         const struct true_frame *frame = true_frame_at(lister->input, i);
         if (frame->signal_size)
-            *VECTOR_ADD(&marks) = (frame->signal_base + frame->signal_size - 8) & ~7UL;
+            *VECTOR_ADD(&marks) = (frame->signal_base + frame->signal_size - size) & -size;
     }
     if (marks.count)
         qsort(marks.items, marks.count, sizeof *marks.items, highest_first);
@@ -143,8 +147,8 @@ static void add_words(const struct lister *lister)
         // A module's data holds only the odd saved register, with no frame between them.
         bool goes_on = i + 1 < marks.count && memory_find(map, marks.items[i + 1]) == mapping &&
                        (marks.items[i + 1] == mark ||
-                        slot_map_owner(&lister->map, lister->snapshot, mark - 8) != SIZE_MAX);
-        add_run(lister, mark, goes_on ? marks.items[i + 1] : mark - 8);
+                        slot_map_owner(&lister->map, lister->snapshot, mark - size) != SIZE_MAX);
+        add_run(lister, mark, goes_on ? marks.items[i + 1] : mark - size);
     }
     free(marks.items);
 }

@@ -117,9 +117,9 @@ __attribute__((noinline)) static bool read_any_word(struct truestack_walk *walk,
                                                     uint64_t *word)
 {
     uint8_t bytes[sizeof *word];
-    if (!read_anything(walk, address, bytes, sizeof bytes))
+    if (!read_anything(walk, address, bytes, walk->target->word_size))
         return false;
-    *word = load_word(bytes, sizeof bytes, walk->target->big_endian);
+    *word = load_word(bytes, walk->target->word_size, walk->target->big_endian);
     return true;
 }
 
@@ -128,16 +128,22 @@ static bool read_word(struct truestack_walk *walk, uint64_t address, uint64_t *w
     struct session *session = session_of(walk);
     const uint8_t *bytes = session->plain_stack.bytes;
     uint64_t offset = address - session->plain_stack.start;
-    if (!reads_plain_stack(session, address, sizeof *word))
+    const struct truestack_target *target = walk->target;
+    if (!reads_plain_stack(session, address, target->word_size))
         return read_any_word(walk, address, word);
-    *word = load_word(bytes + offset, sizeof *word, walk->target->big_endian);
+    // Sizes that are constant need no call.
+    *word = target->word_size == sizeof(uint64_t)
+                ? load_word(bytes + offset, sizeof(uint64_t), target->big_endian)
+                : load_word(bytes + offset, sizeof(uint32_t), target->big_endian);
     return true;
 }
 
-__attribute__((noinline)) static bool
-read_any_register(struct truestack_walk *walk, uint32_t number, struct truestack_register *value)
+__attribute__((noinline)) static bool read_any_register(struct truestack_walk *walk,
+                                                        uint32_t dwarf_number,
+                                                        struct truestack_register *value)
 {
     const struct stop *stop = session_of(walk)->stop;
+    uint32_t number = arch_register_by_dwarf_number(stop->snapshot.arch, dwarf_number);
     struct register_value known;
     if (stop->damage && number < REGISTER_LIMIT && unwind_set_has(&stop->damage->withheld, number))
         meet_damage(session_of(walk), true);
@@ -153,7 +159,7 @@ read_any_register(struct truestack_walk *walk, uint32_t number, struct truestack
     struct answer *answer = session_of(walk)->answer;
     if (fate == REGISTER_DROPPED && answer->dropped_register == NO_REGISTER)
         answer->dropped_register = number;
-    *value = (struct truestack_register){number, known.low, known.high};
+    *value = (struct truestack_register){dwarf_number, known.low, known.high};
     return true;
 }
 
@@ -176,6 +182,8 @@ static bool read_extra(struct truestack_walk *walk, const char *name, uint64_t *
     uint32_t thread = snapshot->arch->thread_register;
     if (strcmp(name, "signing_mask") == 0 && arch->signing_mask)
         *value = arch->signing_mask;
+    else if (strcmp(name, "mode") == 0 && arch->mode_mask)
+        *value = snapshot->mode;
     else if (strcmp(name, "npc") == 0 && arch->has_delay_slots)
         *value = snapshot->npc;
     else if (strcmp(name, "thread_pointer") == 0)

@@ -28,14 +28,15 @@ __attribute__((noinline)) static void keep_listed_registers(struct session *sess
                          snapshot_is_executed(&session->stop->snapshot) &&
                          session->stop->truth.frames.items[index].frame->interrupted;
     for (size_t i = 0; i < frame->register_count; i++) {
-        const struct truestack_register *value = &frame->registers[i];
-        if (value->number >= REGISTER_LIMIT)
+        struct truestack_register value = frame->registers[i];
+        value.number = arch_register_by_dwarf_number(session->stop->snapshot.arch, value.number);
+        if (value.number == NO_REGISTER)
             continue;
-        unsigned slot = session->view->callee_saved_slot[value->number];
+        unsigned slot = session->view->callee_saved_slot[value.number];
         if (slot) {
-            keep_callee_saved(session->stop->snapshot.arch, slot - 1, value, kept);
+            keep_callee_saved(session->stop->snapshot.arch, slot - 1, &value, kept);
         } else if (truth_has_all && answer->other_count < OTHER_REGISTER_LIMIT) {
-            answer->others[answer->other_count++] = (struct other_register){index, *value};
+            answer->others[answer->other_count++] = (struct other_register){index, value};
         }
     }
 }
@@ -76,7 +77,10 @@ static bool report(struct truestack_walk *walk, const struct truestack_frame *fr
         frame = memcpy(memset(&whole, 0, sizeof whole), frame, frame->size);
 
     struct reported_frame *kept = &answer->frames[answer->frame_count];
-    kept->pc = frame->pc;
+    // The byte before a resume address is odd in any mode.
+    kept->pc = session->descriptor.pc_convention == TRUESTACK_PC_RESUME_MINUS_1
+                   ? frame->pc
+                   : frame->pc & ~walk->target->mode_mask;
     kept->sp = frame->sp;
     kept->is_guess = frame->flags & TRUESTACK_FRAME_GUESS;
     kept->is_hidden = false;

@@ -24,6 +24,7 @@ struct guest_view {
     /** One for each module that the image had at the last update. */
     struct public_module *modules;
     size_t module_count;
+    uint32_t callee_saved[CALLEE_SAVED_LIMIT];
     /** For each DWARF number, 1 + its index in arch->callee_saved, or 0. */
     uint8_t callee_saved_slot[REGISTER_LIMIT];
     /** How many of the callee-saved registers have no upper half. They come first. */

@@ -20,7 +20,8 @@ static uint32_t hash_code(const struct snapshot *snapshot, uint64_t start, uint6
         const uint8_t *code = memory_span(snapshot->map, pc, ACCESS_EXECUTE, &available);
         if (!code)
             break;
-        struct disassembly instruction = disassemble(snapshot->arch, code, available, pc);
+        struct disassembly instruction =
+            disassemble(snapshot->arch, code, available, snapshot_pointer_to(snapshot, pc));
         pc += instruction.size;
         if (!strstr(instruction.stable_mnemonic, "nop"))
             hash = mix_text(hash, instruction.stable_mnemonic, strlen(instruction.stable_mnemonic));

@@ -151,8 +151,8 @@ static uint64_t return_address_in(const struct judge_input *input, uint64_t slot
 {
     const struct arch *arch = input->snapshot->arch;
     uint8_t word[sizeof(uint64_t)];
-    return damage_read(input->damage, input->snapshot, slot, word, sizeof word)
-               ? load_word(word, sizeof word, arch->big_endian) & ~arch->signing_mask
+    return damage_read(input->damage, input->snapshot, slot, word, arch->word_size)
+               ? pc_of_pointer(arch, load_word(word, arch->word_size, arch->big_endian))
                : 0;
 }
 

@@ -68,7 +68,7 @@ static struct function_coverage sweep(const struct coverage *coverage,
     for (uint64_t pc = function->start; pc < function->end;) {
         struct disassembly instruction =
             disassemble(coverage->module->arch, section->bytes + (pc - section->address),
-                        function->end - pc, pc);
+                        function->end - pc, module_pointer_to(coverage->module, pc));
         bool has_run = map_get(&coverage->has_run, pc);
         bool is_padding = !has_run && starts_with(instruction.text, "nop");
         if (!is_padding) {

@@ -66,7 +66,7 @@ static bool add_trampoline_module(struct image *image, const struct signal_specs
                                   struct error *error)
 {
     static const struct function filler = {.name.text = "vdso", .shape = SHAPE_LEAF};
-    struct layout layout = default_layout;
+    struct layout layout = *default_layout_of(image->arch);
     layout.module_base = layout.mmap_base - TRAMPOLINE_MODULE_GAP;
     struct image made;
     struct module module;
@@ -112,7 +112,7 @@ static bool load_program(struct loaded_scenario *loaded, struct error *error)
 {
     const struct scenario *scenario = loaded->scenario;
     if (!check_was_compiled(loaded, error) ||
-        !image_load(&loaded->image, scenario->program_path.text, &default_layout, error))
+        !image_load(&loaded->image, scenario->program_path.text, error))
         return false;
     if (scenario->program.stack_size)
         loaded->image.layout.stack_size = scenario->program.stack_size;
@@ -125,8 +125,8 @@ static bool load_library(struct loaded_scenario *loaded, struct call_spec spec, 
     const struct scenario *scenario = loaded->scenario;
     struct library_call call = {.spec = spec};
     bool ok = library_call_open(&call, scenario, error) &&
-              build(call.program, &scenario->signals, call.library.linkage.arch, &default_layout,
-                    &loaded->image, error) &&
+              build(call.program, &scenario->signals, call.library.linkage.arch,
+                    default_layout_of(call.library.linkage.arch), &loaded->image, error) &&
               library_call_load(&call, &loaded->image, error);
     loaded->coverage.module = call.library.module;
     library_deinit(&call.library);
@@ -145,8 +145,8 @@ static bool make_image(struct loaded_scenario *loaded, const struct arch *arch, 
     if (scenario->core)
         return stored_image_load(&loaded->image, scenario->core, error);
     if (!scenario->program_path.text)
-        return build(scenario->program, &scenario->signals, arch, &default_layout, &loaded->image,
-                     error) &&
+        return build(scenario->program, &scenario->signals, arch, default_layout_of(arch),
+                     &loaded->image, error) &&
                (scenario->signals.count == 0 ||
                 loaded->image.modules->container == &elf_container ||
                 add_trampoline_module(&loaded->image, &scenario->signals, error));

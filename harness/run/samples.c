@@ -23,8 +23,9 @@ static size_t add_instruction(struct text *text, const struct judge_input *input
     const struct snapshot *snapshot = input->snapshot;
     size_t available = 0;
     const uint8_t *code = memory_span(snapshot->map, pc, ACCESS_EXECUTE, &available);
-    struct disassembly instruction = code ? disassemble(snapshot->arch, code, available, pc)
-                                          : (struct disassembly){.text = "(no code)"};
+    struct disassembly instruction =
+        code ? disassemble(snapshot->arch, code, available, snapshot_pointer_to(snapshot, pc))
+             : (struct disassembly){.text = "(no code)"};
     text_add(text, "%lu\t%s\t", pc - start, instruction.text);
     const struct cfi_row *row = NULL;
     struct cfi_names names = register_names(snapshot->arch);

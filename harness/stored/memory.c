@@ -30,7 +30,7 @@ static bool load_module(struct module *module, struct arena *arena,
 
 bool stored_image_load(struct image *image, const struct capture *capture, struct error *error)
 {
-    *image = (struct image){.arch = capture->arch, .layout = default_layout};
+    *image = (struct image){.arch = capture->arch, .layout = *default_layout_of(capture->arch)};
     for (const struct capture_module *stored = capture->modules;
          image->module_count < capture->module_count; stored++) {
         struct module module;

@@ -20,7 +20,7 @@ void code_index_init(struct code_index *code_index, const struct image *image)
         .image = image,
         .abi = unwind_abi_of((struct unwind_facts){arch->name, arch->big_endian, arch->sp_register,
                                                    arch->link_register, arch->callee_saved,
-                                                   arch->callee_saved_count}),
+                                                   arch->callee_saved_count, arch->word_size}),
     };
 }
 

@@ -1,12 +1,14 @@
 #include "tables/dwarf/abi.h"
 
 #include "support/alloc.h"
+#include "tables/dwarf/constants.h"
 
 #include <string.h>
 
 static const struct unwind_abi abis[] = {
     {
         .name = "x86_64",
+        .word_size = 8,
         .sp_register = 7,
         .pc_register = 16,
         .sign_state_register = UNWIND_NO_REGISTER,
@@ -15,6 +17,7 @@ static const struct unwind_abi abis[] = {
     },
     {
         .name = "aarch64",
+        .word_size = 8,
         .sp_register = 31,
         .pc_register = 32,
         .sign_state_register = 34,
@@ -25,6 +28,7 @@ static const struct unwind_abi abis[] = {
     {
         .name = "sparcv9",
         .big_endian = true,
+        .word_size = 8,
         .sp_register = 14,
         .pc_register = UNWIND_NO_REGISTER,
         .sign_state_register = UNWIND_NO_REGISTER,
@@ -33,6 +37,18 @@ static const struct unwind_abi abis[] = {
         // %l0 to %i7, which a leaf routine shares with its caller.
         .preserved = {{UNWIND_BITS(16, 31)}},
         .extensions = UNWIND_SPARC_EXTENSIONS,
+    },
+    {
+        .name = "arm",
+        .word_size = 4,
+        .mode_mask = 1,
+        .vector_number_bias = DW_ARM_D0 - UNWIND_FIRST_VECTOR,
+        .sp_register = 13,
+        .pc_register = 15,
+        .sign_state_register = UNWIND_NO_REGISTER,
+        // r4 to r11, the link register; d8 to d15.
+        .preserved = {{UNWIND_BITS(4, 11) | UNWIND_BITS(14, 14), UNWIND_BITS(72, 79)}},
+        .extensions = UNWIND_ARM_EXTENSIONS,
     },
 };
 
@@ -53,6 +69,7 @@ struct unwind_abi unwind_abi_of(struct unwind_facts facts)
     struct unwind_abi abi = {
         .name = facts.arch,
         .big_endian = facts.big_endian,
+        .word_size = (uint8_t)facts.word_size,
         .sp_register = facts.sp_register,
         .pc_register = UNWIND_NO_REGISTER,
         .sign_state_register = UNWIND_NO_REGISTER,

@@ -8,7 +8,10 @@
 enum {
     /** Frames hold the registers whose DWARF numbers are below this. */
     UNWIND_REGISTER_LIMIT = 96,
+    /** From here on, they are vector registers on every architecture. */
+    UNWIND_FIRST_VECTOR = 64,
     UNWIND_NO_REGISTER = 0xffff,
+    /** Of the widest word, and of a vector register's part that is kept. */
     UNWIND_WORD_SIZE = 8,
 };
 
@@ -54,11 +57,19 @@ enum unwind_extensions {
     UNWIND_SPARC_EXTENSIONS,
     /** "DWARF for the Arm 64-bit Architecture" (aadwarf64). */
     UNWIND_AARCH64_EXTENSIONS,
+    /** "DWARF for the Arm Architecture" (aadwarf32). */
+    UNWIND_ARM_EXTENSIONS,
 };
 
 struct unwind_abi {
     const char *name;
     bool big_endian;
+    uint8_t word_size;
+    /** The bit of a return address that chooses an instruction set, and is no part of the pc. */
+    uint64_t mode_mask;
+    /** Where DWARF's numbers for vector registers are too high for a frame, theirs are lower by
+     * this. */
+    uint32_t vector_number_bias;
     uint32_t sp_register;
     /** The number by which expressions read the pc, or UNWIND_NO_REGISTER. */
     uint32_t pc_register;
@@ -73,6 +84,28 @@ struct unwind_abi {
     enum unwind_extensions extensions;
 };
 
+static inline uint64_t unwind_word_mask(const struct unwind_abi *abi)
+{
+    return UINT64_MAX >> (64 - 8 * abi->word_size);
+}
+
+static inline size_t unwind_register_size(const struct unwind_abi *abi, uint32_t number)
+{
+    return number >= UNWIND_FIRST_VECTOR ? UNWIND_WORD_SIZE : abi->word_size;
+}
+
+/** From a register's number in a frame to DWARF's, and back. */
+static inline uint32_t unwind_dwarf_number(const struct unwind_abi *abi, uint32_t number)
+{
+    return number >= UNWIND_FIRST_VECTOR ? number + abi->vector_number_bias : number;
+}
+
+static inline uint32_t unwind_own_number(const struct unwind_abi *abi, uint32_t dwarf_number)
+{
+    return dwarf_number >= UNWIND_REGISTER_LIMIT ? dwarf_number - abi->vector_number_bias
+                                                 : dwarf_number;
+}
+
 /** For an architecture whose tables have a convention of their own. NULL for any other. */
 const struct unwind_abi *unwind_abi_find(const char *arch);
 
@@ -85,6 +118,7 @@ struct unwind_facts {
     uint32_t link_register;
     const uint32_t *callee_saved;
     size_t callee_saved_count;
+    size_t word_size;
 };
 
 /** For any architecture. */

@@ -120,7 +120,8 @@ const char *cfi_table_index_fault(struct cfi_table *table, uint64_t pc)
         return NULL;
     if (!table->has_read_header)
         table->is_header_readable = eh_frame_hdr_read(&table->header, sections->eh_frame_hdr,
-                                                      table->eh_frame.source.abi->big_endian);
+                                                      table->eh_frame.source.abi->big_endian,
+                                                      table->eh_frame.source.abi->word_size);
     table->has_read_header = true;
     const struct search_table_entry *entry = NULL;
     bool is_in_order = eh_frame_hdr_search(&table->header, pc, &entry);

@@ -128,3 +128,11 @@ enum {
     DW_AARCH64_Z0 = 96,
     DW_AARCH64_VECTOR_COUNT = 32,
 };
+
+/* aadwarf32's registers. gcc describes a saved double as two singles, whose numbers are obsolete.
+ */
+enum {
+    DW_ARM_S0 = 64,
+    DW_ARM_D0 = 256,
+    DW_ARM_VECTOR_COUNT = 32,
+};

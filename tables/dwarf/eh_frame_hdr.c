@@ -17,7 +17,7 @@ enum {
 static const uint8_t cie_id[ID_SIZE] = {0};
 
 static uint64_t read_pointer(const struct cfi_section *section, struct dwarf_cursor *cursor,
-                             uint8_t encoding)
+                             uint8_t encoding, size_t word_size)
 {
     uint64_t base = 0;
     switch (encoding & (DW_EH_PE_BASE_MASK | DW_EH_PE_indirect)) {
@@ -32,7 +32,8 @@ static uint64_t read_pointer(const struct cfi_section *section, struct dwarf_cur
     default:
         dwarf_fail(cursor);
     }
-    return base + dwarf_read_encoded(cursor, encoding, UNWIND_WORD_SIZE);
+    return (base + dwarf_read_encoded(cursor, encoding, word_size)) &
+           UINT64_MAX >> (64 - 8 * word_size);
 }
 
 static void note_extremes(struct search_table_entry *entries, size_t count)
@@ -46,7 +47,8 @@ static void note_extremes(struct search_table_entry *entries, size_t count)
     }
 }
 
-bool eh_frame_hdr_read(struct eh_frame_hdr *header, struct cfi_section section, bool big_endian)
+bool eh_frame_hdr_read(struct eh_frame_hdr *header, struct cfi_section section, bool big_endian,
+                       size_t word_size)
 {
     *header = (struct eh_frame_hdr){0};
     struct dwarf_cursor cursor = {section.bytes, section.bytes + section.size, big_endian, false};
@@ -55,12 +57,13 @@ bool eh_frame_hdr_read(struct eh_frame_hdr *header, struct cfi_section section, 
     uint8_t pointer_encoding = dwarf_byte(&cursor);
     uint8_t count_encoding = dwarf_byte(&cursor);
     uint8_t table_encoding = dwarf_byte(&cursor);
-    header->eh_frame = read_pointer(&section, &cursor, pointer_encoding);
+    header->eh_frame = read_pointer(&section, &cursor, pointer_encoding, word_size);
     bool has_table = count_encoding != DW_EH_PE_omit && table_encoding != DW_EH_PE_omit;
-    uint64_t count = has_table ? read_pointer(&section, &cursor, count_encoding) : 0;
+    uint64_t count = has_table ? read_pointer(&section, &cursor, count_encoding, word_size) : 0;
     for (uint64_t i = 0; i < count && !cursor.failed; i++) {
-        struct search_table_entry entry = {.code = read_pointer(&section, &cursor, table_encoding)};
-        entry.fde = read_pointer(&section, &cursor, table_encoding);
+        struct search_table_entry entry = {
+            .code = read_pointer(&section, &cursor, table_encoding, word_size)};
+        entry.fde = read_pointer(&section, &cursor, table_encoding, word_size);
         *VECTOR_ADD(&header->entries) = entry;
     }
     note_extremes(header->entries.items, header->entries.count);
@@ -95,10 +98,10 @@ static size_t record_end(const struct cfi_section *segment, uint64_t offset, boo
 }
 
 struct cfi_section eh_frame_hdr_target(struct cfi_section section, struct cfi_section segment,
-                                       bool big_endian)
+                                       bool big_endian, size_t word_size)
 {
     struct eh_frame_hdr header;
-    eh_frame_hdr_read(&header, section, big_endian);
+    eh_frame_hdr_read(&header, section, big_endian, word_size);
     uint64_t start = header.eh_frame - segment.address;
     size_t end = 0;
     if (!record_end(&segment, start, big_endian) ||

@@ -20,7 +20,8 @@ struct eh_frame_hdr {
 };
 
 /** Returns false if it cannot be read, as when it is too short for its count. */
-bool eh_frame_hdr_read(struct eh_frame_hdr *header, struct cfi_section section, bool big_endian);
+bool eh_frame_hdr_read(struct eh_frame_hdr *header, struct cfi_section section, bool big_endian,
+                       size_t word_size);
 
 /**
  * Gives the entry at which a binary search for `pc` ends, or NULL if all lie above it. Returns
@@ -34,4 +35,4 @@ bool eh_frame_hdr_search(const struct eh_frame_hdr *header, uint64_t pc,
  * `segment`. It is empty if there is none.
  */
 struct cfi_section eh_frame_hdr_target(struct cfi_section section, struct cfi_section segment,
-                                       bool big_endian);
+                                       bool big_endian, size_t word_size);

@@ -137,7 +137,10 @@ uint64_t dwarf_read_address(const struct dwarf_source *source, const struct dwar
 
     // For a function that it discards, a linker leaves the FDE and writes 0 or -1 as its address.
     bool is_absolute = (encoding & DW_EH_PE_BASE_MASK) == DW_EH_PE_absptr;
-    return is_absolute && (value == 0 || value == UINT64_MAX) ? 0 : base + value;
+    uint64_t mask = unwind_word_mask(source->abi);
+    return is_absolute && (value == 0 || (value & mask) == mask)
+               ? 0
+               : (base + value) & mask & ~source->abi->mode_mask;
 }
 
 static bool read_augmentation_data(const struct dwarf_source *source, const char *letters,
@@ -206,7 +209,7 @@ static bool read_cie(const struct dwarf_source *source, uint64_t offset, struct 
     if ((version != 1 && version != 3 && version != 4) || !read_string(body, letters))
         return false;
 
-    *cie = (struct dwarf_cie){.address_size = UNWIND_WORD_SIZE};
+    *cie = (struct dwarf_cie){.address_size = source->abi->word_size};
     if (version == 4) {
         cie->address_size = dwarf_byte(body);
         cie->segment_size = dwarf_byte(body);

@@ -27,12 +27,19 @@ static uint64_t fault(struct evaluator *evaluator)
     return 0;
 }
 
+/** Entries are as wide as an address. They are kept with their sign extended. */
+static uint64_t as_unsigned(const struct evaluator *evaluator, uint64_t entry)
+{
+    return entry & unwind_word_mask(evaluator->inputs->row->abi);
+}
+
 static void push(struct evaluator *evaluator, uint64_t value)
 {
+    uint64_t sign = as_unsigned(evaluator, UINT64_MAX) / 2 + 1;
     if (evaluator->depth == STACK_LIMIT)
         fault(evaluator);
     else
-        evaluator->stack[evaluator->depth++] = value;
+        evaluator->stack[evaluator->depth++] = (as_unsigned(evaluator, value) ^ sign) - sign;
 }
 
 static uint64_t pop(struct evaluator *evaluator)
@@ -68,10 +75,10 @@ static uint64_t register_plus_offset(struct evaluator *evaluator, uint64_t numbe
 
 static uint64_t dereference(struct evaluator *evaluator, size_t size, bool has_address_space)
 {
-    uint64_t address = pop(evaluator);
+    uint64_t address = as_unsigned(evaluator, pop(evaluator));
     if (has_address_space)
         pop(evaluator); // There is only one.
-    if (evaluator->code.failed || size == 0 || size > UNWIND_WORD_SIZE)
+    if (evaluator->code.failed || size == 0 || size > evaluator->inputs->row->abi->word_size)
         return fault(evaluator);
     uint64_t value = 0;
     evaluator->outcome = dwarf_read_memory(evaluator->inputs, address, size, &value);
@@ -122,11 +129,12 @@ static uint64_t combine(struct evaluator *evaluator, uint8_t opcode)
     case DW_OP_div:
         return right ? divide_signed(left, right) : fault(evaluator);
     case DW_OP_mod:
-        return right ? left % right : fault(evaluator);
+        return right ? as_unsigned(evaluator, left) % as_unsigned(evaluator, right)
+                     : fault(evaluator);
     case DW_OP_shl:
         return right < 64 ? left << right : 0;
     case DW_OP_shr:
-        return right < 64 ? left >> right : 0;
+        return right < 64 ? as_unsigned(evaluator, left) >> right : 0;
     case DW_OP_shra:
         return shift_right_signed(left, right);
     case DW_OP_eq:
@@ -175,7 +183,8 @@ static uint64_t compute(struct evaluator *evaluator, uint8_t opcode)
 
     switch (opcode) {
     case DW_OP_addr:
-        return dwarf_unsigned(code, UNWIND_WORD_SIZE) + evaluator->inputs->row->load_bias;
+        return dwarf_unsigned(code, evaluator->inputs->row->abi->word_size) +
+               evaluator->inputs->row->load_bias;
     case DW_OP_constu:
         return dwarf_uleb(code);
     case DW_OP_consts:
@@ -190,7 +199,8 @@ static uint64_t compute(struct evaluator *evaluator, uint8_t opcode)
         return pick(evaluator, dwarf_byte(code));
     case DW_OP_deref:
     case DW_OP_xderef:
-        return dereference(evaluator, UNWIND_WORD_SIZE, opcode == DW_OP_xderef);
+        return dereference(evaluator, evaluator->inputs->row->abi->word_size,
+                           opcode == DW_OP_xderef);
     case DW_OP_deref_size:
     case DW_OP_xderef_size:
         return dereference(evaluator, dwarf_byte(code), opcode == DW_OP_xderef_size);
@@ -257,6 +267,6 @@ struct cfi_outcome dwarf_evaluate(const struct dwarf_inputs *inputs, const struc
         if (evaluator.outcome.status != CFI_OK && !evaluator.code.failed)
             return evaluator.outcome;
     }
-    *result = pop(&evaluator);
+    *result = as_unsigned(&evaluator, pop(&evaluator));
     return (struct cfi_outcome){evaluator.code.failed ? CFI_BAD_RULE : CFI_OK, 0};
 }

@@ -33,7 +33,10 @@ static inline struct cfi_outcome dwarf_read_memory(const struct dwarf_inputs *in
     uint8_t bytes[UNWIND_WORD_SIZE];
     if (!inputs->memory->read(inputs->memory->context, address, bytes, size))
         return (struct cfi_outcome){CFI_UNREADABLE, address};
-    *value = load_word(bytes, size, inputs->row->abi->big_endian);
+    // A size that is constant needs no call.
+    *value = size == UNWIND_WORD_SIZE
+                 ? load_word(bytes, UNWIND_WORD_SIZE, inputs->row->abi->big_endian)
+                 : load_word(bytes, size, inputs->row->abi->big_endian);
     return (struct cfi_outcome){CFI_OK, 0};
 }
 

@@ -33,13 +33,22 @@ struct machine {
     VECTOR(struct rules) remembered;
 };
 
-/** An SVE register begins with the V register of the same number, which is all that we track. */
+/** Where ARM's singles wait, above all registers, until join_singles(). */
+enum {
+    FIRST_SINGLE = UNWIND_REGISTER_LIMIT
+};
+
 static uint64_t unaliased(const struct machine *machine, uint64_t column)
 {
-    return machine->source->abi->extensions == UNWIND_AARCH64_EXTENSIONS &&
-                   column - DW_AARCH64_Z0 < DW_AARCH64_VECTOR_COUNT
-               ? column - DW_AARCH64_Z0 + DW_AARCH64_V0
-               : column;
+    enum unwind_extensions extensions = machine->source->abi->extensions;
+    // An SVE register begins with the V register of the same number, which is all that we track.
+    if (extensions == UNWIND_AARCH64_EXTENSIONS && column - DW_AARCH64_Z0 < DW_AARCH64_VECTOR_COUNT)
+        return column - DW_AARCH64_Z0 + DW_AARCH64_V0;
+    if (extensions != UNWIND_ARM_EXTENSIONS || column < DW_ARM_S0)
+        return column;
+    return column - DW_ARM_S0 < DW_ARM_VECTOR_COUNT   ? column - DW_ARM_S0 + FIRST_SINGLE
+           : column - DW_ARM_D0 < DW_ARM_VECTOR_COUNT ? column - DW_ARM_D0 + UNWIND_FIRST_VECTOR
+                                                      : UNWIND_NO_REGISTER;
 }
 
 static void set_rule(struct machine *machine, uint64_t column, struct cfi_rule rule)
@@ -262,6 +271,23 @@ static bool run(struct machine *machine, struct dwarf_cursor code, uint64_t pc)
     return !machine->code.failed;
 }
 
+/** A double is where its two singles are, if that is side by side. */
+static void join_singles(struct cfi_rule *columns)
+{
+    for (size_t i = 0; i < DW_ARM_VECTOR_COUNT / 2; i++) {
+        struct cfi_rule *halves = &columns[FIRST_SINGLE + 2 * i];
+        bool agree =
+            halves[0].kind == halves[1].kind &&
+            (halves[0].kind <= CFI_RULE_SAME_VALUE ||
+             (halves[0].kind == CFI_RULE_OFFSET &&
+              (uint64_t)halves[1].offset - (uint64_t)halves[0].offset == sizeof(uint32_t)));
+        if (halves[0].kind != CFI_RULE_NONE || !agree)
+            columns[UNWIND_FIRST_VECTOR + i] =
+                agree ? halves[0] : (struct cfi_rule){.kind = CFI_RULE_UNDEFINED};
+        halves[0].kind = halves[1].kind = CFI_RULE_NONE;
+    }
+}
+
 static const struct cfi_row *compact(struct arena *arena, const struct machine *machine)
 {
     const struct rules *now = &machine->now;
@@ -298,5 +324,7 @@ const struct cfi_row *dwarf_build_row(struct arena *arena, const struct dwarf_so
     machine.initial = machine.now;
     sound = sound && run(&machine, fde->instructions, pc);
     free(machine.remembered.items);
+    if (source->abi->extensions == UNWIND_ARM_EXTENSIONS)
+        join_singles(machine.now.columns);
     return sound ? compact(arena, &machine) : NULL;
 }

@@ -15,7 +15,10 @@ static void note_slot(struct cfi_trail *trail, uint32_t column, uint64_t address
 static struct cfi_outcome read_slot(const struct dwarf_inputs *inputs, uint32_t column,
                                     uint64_t address, struct cfi_trail *trail, uint64_t *value)
 {
-    struct cfi_outcome outcome = dwarf_read_memory(inputs, address, UNWIND_WORD_SIZE, value);
+    const struct unwind_abi *abi = inputs->row->abi;
+    address &= unwind_word_mask(abi);
+    struct cfi_outcome outcome =
+        dwarf_read_memory(inputs, address, unwind_register_size(abi, column), value);
     if (outcome.status == CFI_OK)
         note_slot(trail, column, address);
     return outcome;
@@ -30,7 +33,7 @@ static struct cfi_outcome find_cfa(const struct dwarf_inputs *inputs, uint64_t *
         return bad_rule;
     struct cfi_outcome outcome = dwarf_read_register(inputs, rule->base, cfa);
     if (outcome.status == CFI_OK)
-        *cfa += (uint64_t)rule->offset;
+        *cfa = (*cfa + (uint64_t)rule->offset) & unwind_word_mask(inputs->row->abi);
     return outcome;
 }
 
@@ -47,7 +50,7 @@ static struct cfi_outcome follow(const struct dwarf_inputs *inputs, const struct
     case CFI_RULE_WINDOW:
         return read_slot(inputs, rule->column, trail->cfa + (uint64_t)rule->offset, trail, value);
     case CFI_RULE_VAL_OFFSET:
-        *value = trail->cfa + (uint64_t)rule->offset;
+        *value = (trail->cfa + (uint64_t)rule->offset) & unwind_word_mask(inputs->row->abi);
         return success;
     case CFI_RULE_EXPRESSION: {
         uint64_t address = 0;
@@ -199,7 +202,7 @@ cfi_step(const struct cfi_row *row, const struct unwind_frame *frame,
 
     recover_registers(&inputs, return_address, caller, trail);
     // libgcc and libdw add SPARC's 8 out of a signal frame too, so tables must allow for it.
-    caller->pc = return_address + row->abi->return_offset;
+    caller->pc = (return_address & ~row->abi->mode_mask) + row->abi->return_offset;
     caller->interrupted = row->signal_frame;
     caller->signing_mask = frame->signing_mask;
     return success;

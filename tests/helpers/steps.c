@@ -35,7 +35,7 @@ void for_each_step(const char *program, void (*visit)(void *context, const struc
         .consume = visit_trace,
         .context = &(struct visitor){visit, context},
     };
-    bool ok = image_load(&image, program, &default_layout, &error) && record(&recording, &error);
+    bool ok = image_load(&image, program, &error) && record(&recording, &error);
     image_deinit(&image);
     if (!ok)
         fail_test("%s: %s", program, error.message);

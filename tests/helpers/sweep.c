@@ -281,8 +281,7 @@ void assert_sweep_agrees(const char *arch, const struct sweep_target *target, un
 
     struct image image;
     struct error error = {0};
-    if (!image_load(&image, guest, &default_layout, &error) ||
-        !process_init(&process, &image, NULL, &error))
+    if (!image_load(&image, guest, &error) || !process_init(&process, &image, NULL, &error))
         fail_test("%s", error.message);
     // NOLINTNEXTLINE(cert-env33-c): the output is too long to keep.
     FILE *witness = popen(formatted("ulimit -c 0; ulimit -v 4000000; exec timeout 3000 %s '%s'",

@@ -66,7 +66,7 @@ bool for_each_chain_at(const char *program, uint64_t pc, chain_visitor *visit, v
         .consume = visit_trace,
         .context = &(struct watch){pc, visit, context},
     };
-    bool ok = image_load(&image, program, &default_layout, error);
+    bool ok = image_load(&image, program, error);
     if (ok)
         recording.launch.sysroot =
             formatted("/usr/%s-linux-gnu", image.arch->linux_abi->linux_name);

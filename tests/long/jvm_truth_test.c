@@ -110,7 +110,7 @@ static void the_truth_is_javas_own_stack_trace(void **state)
         .choose = look,
         .context = &watch,
     };
-    if (!image_load(&image, program, &default_layout, &error) || !record(&recording, &error))
+    if (!image_load(&image, program, &error) || !record(&recording, &error))
         fail_test("JDK %s: %s", jvm->name, error.message);
     assert_string_equal(text_string(&watch.output), native.out);
     // The last line is the sum.

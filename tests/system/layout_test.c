@@ -15,7 +15,8 @@ static bool build(struct image *image, const char *path, const char *arch)
     if (!scenario_read(&scenario, path, &error))
         fail_test("%s: %s", error.where, error.message);
     scenario.program.names_its_arches = false;
-    bool ok = synthesise(&scenario.program, arch_by_name(arch), &default_layout, image, &error);
+    bool ok = synthesise(&scenario.program, arch_by_name(arch),
+                         default_layout_of(arch_by_name(arch)), image, &error);
     scenario_deinit(&scenario);
     if (!ok && error.kind != ERROR_UNSUPPORTED)
         fail_test("%s: %s", error.where, error.message);

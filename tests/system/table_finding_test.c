@@ -50,7 +50,7 @@ static void a_file_with_no_section_headers_has_its_tables_and_build_id(void **st
 
     struct image image;
     struct error error;
-    assert_true(image_load(&image, path, &default_layout, &error));
+    assert_true(image_load(&image, path, &error));
     const struct module *module = image.modules;
     assert_contains(run_shell("readelf -n '%s.whole'", path).out,
                     formatted("Build ID: %s\n",
@@ -115,7 +115,7 @@ static void a_debug_file_is_found_by_build_id(void **state)
                              "objcopy --only-keep-debug $p $d/cdef01.debug && strip $p");
     struct image image;
     struct error error;
-    assert_true(image_load(&image, path, &default_layout, &error));
+    assert_true(image_load(&image, path, &error));
     struct module module = *image.modules;
     assert_null(module_section(&module, ".debug_frame"));
     module_find_debug_file(&module, &image.arena, path, scratch_path("root"));
@@ -179,7 +179,7 @@ static const char *with_spoiled_index(const char *path, void (*spoil)(uint32_t *
 {
     struct image image;
     struct error error;
-    assert_true(image_load(&image, path, &default_layout, &error));
+    assert_true(image_load(&image, path, &error));
     const struct module *module = image.modules;
     const struct section *header = module_section(module, ".eh_frame_hdr");
     uint32_t words[WORD_COUNT];

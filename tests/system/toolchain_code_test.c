@@ -164,7 +164,7 @@ static void branch_targets_are_those_that_objdump_gives(void **state)
         const char *path = build(formatted("%s-gcc", target->triple), "-static");
         struct image image;
         struct error error;
-        assert_true(image_load(&image, path, &default_layout, &error));
+        assert_true(image_load(&image, path, &error));
         char *lines = (char *)run_shell(
                           "%s-objdump -d --no-show-raw-insn --stop-address=%lu %s | sed -nE "
                           "'s/^ *([0-9a-f]+):\\t(addr32 )?(j|b|cb|tb|call)[^#!]*[ \\t,]([0-9a-f]+) "

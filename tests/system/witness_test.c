@@ -126,7 +126,8 @@ static uint64_t address_of(const struct witness_build *build, const char *symbol
 {
     struct outcome found = run_shell("nm '%s' | grep ' %s$'", build->with_symbols, symbol);
     assert_status(found, 0);
-    return strtoull(found.out, NULL, 16) + (build->is_dynamic ? default_layout.pie_bias : 0);
+    return strtoull(found.out, NULL, 16) +
+           (build->is_dynamic ? default_layout_of(arch_by_name(build->arch))->pie_bias : 0);
 }
 
 static unsigned probe_count;

@@ -279,7 +279,8 @@ static void shortcuts_change_no_read_frame_or_ending(void **state)
 {
     for (const struct arch *const *arch = arches; *arch; arch++) {
         guest.arch = *arch;
-        const struct truestack_target target = target_of(guest.arch);
+        uint32_t callee_saved[CALLEE_SAVED_LIMIT];
+        const struct truestack_target target = target_of(guest.arch, callee_saved);
         word_reads = 0;
         for (size_t i = 0; i < TABLE_COUNT; i++)
             compare_on_one_table(&target);

@@ -125,7 +125,7 @@ static const char *listing_init(struct listing *listing, const struct arch *arch
     program.module_count = 1;
     *listing = (struct listing){.dialect = dialect, .omits_values = omits_values};
     struct error error;
-    assert_true(synthesise(&program, arch, &default_layout, &listing->image, &error));
+    assert_true(synthesise(&program, arch, default_layout_of(arch), &listing->image, &error));
     const struct module *module = listing->image.modules;
     return scratch_write_bytes(formatted(FILE_PREFIX "%" PRIx64, dialect), module->file,
                                module->file_size);

@@ -65,7 +65,7 @@ static struct truths truths_of(const char *program, size_t trace_length)
         .consume = add_truths,
         .context = &truths,
     };
-    bool ok = image_load(&image, program, &default_layout, &error) && record(&recording, &error);
+    bool ok = image_load(&image, program, &error) && record(&recording, &error);
     image_deinit(&image);
     if (!ok)
         fail_test("%s: %s", program, error.message);

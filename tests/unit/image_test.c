@@ -20,7 +20,7 @@ static void a_module_that_is_added_later_moves_no_other_and_is_seen_by_all(void 
     struct code_index code_index;
     struct guest_view view;
     struct error error;
-    assert_true(image_load(&image, PROGRAM, &default_layout, &error));
+    assert_true(image_load(&image, PROGRAM, &error));
     code_index_init(&code_index, &image);
     assert_true(guest_view_init(&view, &image, &error));
     const struct module *program = image.modules;

@@ -25,7 +25,8 @@ static bool builds(const struct program *program, const char *arch, struct error
 {
     assert_true(program_check(program, error));
     struct image image;
-    bool ok = synthesise(program, arch_by_name(arch), &default_layout, &image, error);
+    bool ok = synthesise(program, arch_by_name(arch), default_layout_of(arch_by_name(arch)), &image,
+                         error);
     image_deinit(&image);
     return ok;
 }

@@ -14,7 +14,8 @@ static void assert_linked_as_ld_does(const char *arch, const char *triple, const
     struct image image;
     struct error error;
     if (!program_check(program, &error) ||
-        !synthesise(program, arch_by_name(arch), &default_layout, &image, &error))
+        !synthesise(program, arch_by_name(arch), default_layout_of(arch_by_name(arch)), &image,
+                    &error))
         fail_test("%s: %s", arch, error.message);
     const struct function_note *g = &image.notes[1];
     const struct function_note *f = &image.notes[2];

@@ -21,7 +21,7 @@ static const char *build(const struct program *program, const struct arch *arch,
 {
     struct error error;
     if (!program_check(program, &error) ||
-        !synthesise(program, arch, &default_layout, image, &error))
+        !synthesise(program, arch, default_layout_of(arch), image, &error))
         fail_test("%s: %s", arch->name, error.message);
     const char *path =
         scratch_write_bytes("program", image->modules->file, image->modules->file_size);

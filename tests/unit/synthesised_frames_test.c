@@ -45,13 +45,13 @@ static void inspect_program(const struct program *program, const char *title,
         struct error error;
         struct image image;
         assert_true(program_check(program, &error));
-        assert_true(synthesise(program, *arch, &default_layout, &image, &error));
+        assert_true(synthesise(program, *arch, default_layout_of(*arch), &image, &error));
         const struct section *eh_frame = module_section(image.modules, ".eh_frame");
         struct cfi_sections sections = {
             .eh_frame = {eh_frame->bytes, eh_frame->size, eh_frame->address}};
         struct unwind_abi abi = unwind_abi_of((struct unwind_facts){
             (*arch)->name, (*arch)->big_endian, (*arch)->sp_register, (*arch)->link_register,
-            (*arch)->callee_saved, (*arch)->callee_saved_count});
+            (*arch)->callee_saved, (*arch)->callee_saved_count, (*arch)->word_size});
         struct inspection inspection = {
             .inspect = inspect,
             .title = formatted("%s on %s", title, (*arch)->name),

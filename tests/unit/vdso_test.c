@@ -6,7 +6,8 @@
 
 static const char *read_vdso(const char *arch, const char *options)
 {
-    struct image image = {.arch = arch_by_name(arch), .layout = default_layout};
+    struct image image = {.arch = arch_by_name(arch),
+                          .layout = *default_layout_of(arch_by_name(arch))};
     struct error error;
     assert_true(image_add_vdso(&image, &error));
     const char *path = scratch_write_bytes("vdso", image.vdso->file, image.vdso->file_size);

@@ -144,11 +144,14 @@ __attribute__((noinline)) static struct shortcut *make(struct shortcuts *shortcu
     return shortcut;
 }
 
-void shortcuts_init(struct shortcuts *shortcuts, const struct truestack_target *target)
+void shortcuts_init(struct shortcuts *shortcuts, const struct unwind_abi *abi,
+                    const struct truestack_target *target)
 {
     *shortcuts = (struct shortcuts){0};
-    for (size_t i = 0; i < target->callee_saved_count; i++)
-        unwind_set_add(&shortcuts->callee_saved, target->callee_saved[i]);
+    for (size_t i = 0; i < target->callee_saved_count; i++) {
+        shortcuts->numbers[i] = unwind_own_number(abi, target->callee_saved[i]);
+        unwind_set_add(&shortcuts->callee_saved, shortcuts->numbers[i]);
+    }
 }
 
 void shortcuts_forget(struct shortcuts *shortcuts)
@@ -239,7 +242,8 @@ static bool take(struct shortcuts *shortcuts, const struct shortcut *shortcut,
         return_address = stripped(shortcut, frame, frame->registers[shortcut->return_base]);
         bool is_sound =
             shortcut->kind == KIND_LEAF
-                ? walk->depth == 0 && return_address + abi->return_offset != frame->pc
+                ? walk->depth == 0 &&
+                      (return_address & ~abi->mode_mask) + abi->return_offset != frame->pc
                 : return_address && low < cfa && load_window(shortcuts, shortcut, host, frame, cfa);
         if (!is_sound)
             return false;
@@ -253,7 +257,7 @@ static bool take(struct shortcuts *shortcuts, const struct shortcut *shortcut,
     if (shortcut->return_column != UNWIND_NO_REGISTER)
         frame->registers[shortcut->return_column] = return_address;
     answer->sp = frame->registers[abi->sp_register] = cfa - abi->stack_bias;
-    answer->pc = frame->pc = return_address + abi->return_offset;
+    answer->pc = frame->pc = (return_address & ~abi->mode_mask) + abi->return_offset;
     frame->interrupted = false;
     return true;
 }
@@ -280,7 +284,7 @@ bool shortcuts_follow(struct shortcuts *shortcuts, struct cfi_walk *walk, struct
                target->callee_saved_count * sizeof(uint64_t));
     else
         for (size_t i = 0; i < target->callee_saved_count; i++)
-            shortcuts->listed[i] = frame->registers[target->callee_saved[i]];
+            shortcuts->listed[i] = frame->registers[shortcuts->numbers[i]];
     struct shortcut *shortcut = find(shortcuts, walk, unwind_lookup_pc(frame));
     while (host->report(host, &answer)) {
         if (!shortcut || shortcut->kind == KIND_NONE)
@@ -304,11 +308,12 @@ bool shortcuts_follow(struct shortcuts *shortcuts, struct cfi_walk *walk, struct
     return false;
 }
 
-bool early_reads_repeat(struct early_reads *reads, void *buffer, bool big_endian, bool *succeeded)
+bool early_reads_repeat(struct early_reads *reads, void *buffer, size_t size, bool big_endian,
+                        bool *succeeded)
 {
     *succeeded = reads->next < reads->count;
     if (*succeeded) {
-        store_word(buffer, UNWIND_WORD_SIZE, big_endian, reads->words[reads->next++]);
+        store_word(buffer, size, big_endian, reads->words[reads->next++]);
         return true;
     }
     bool had_failed = reads->has_failed;

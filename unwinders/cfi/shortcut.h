@@ -28,11 +28,14 @@ struct shortcuts {
     struct arena arena;
     struct early_reads early_reads;
     struct unwind_set callee_saved;
+    /** Their numbers in a frame, in the target's order. */
+    uint32_t numbers[UNWIND_REGISTER_LIMIT];
     /** The present frame's callee-saved registers, in the target's order, ready to report. */
     uint64_t listed[UNWIND_REGISTER_LIMIT];
 };
 
-void shortcuts_init(struct shortcuts *shortcuts, const struct truestack_target *target);
+void shortcuts_init(struct shortcuts *shortcuts, const struct unwind_abi *abi,
+                    const struct truestack_target *target);
 /** Frees all that it has made. Call it when a module goes, and at the end. */
 void shortcuts_forget(struct shortcuts *shortcuts);
 
@@ -48,4 +51,5 @@ bool shortcuts_follow(struct shortcuts *shortcuts, struct cfi_walk *walk, struct
                       enum truestack_ending *ending);
 
 /** If a shortcut already made the general step's next read, repeats it and sets `*succeeded`. */
-bool early_reads_repeat(struct early_reads *reads, void *buffer, bool big_endian, bool *succeeded);
+bool early_reads_repeat(struct early_reads *reads, void *buffer, size_t size, bool big_endian,
+                        bool *succeeded);

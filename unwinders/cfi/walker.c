@@ -32,11 +32,11 @@ const char *cfi_walker_open(const struct truestack_target *target, const struct 
 {
     struct unwind_abi abi = unwind_abi_of((struct unwind_facts){
         target->arch, target->big_endian, target->sp_register, target->link_register,
-        target->callee_saved, target->callee_saved_count});
+        target->callee_saved, target->callee_saved_count, target->word_size});
     struct cfi_walker *walker = allocate(1, sizeof(*walker));
     *walker = (struct cfi_walker){.abi = abi, .hooks = *hooks, .usual_registers = abi.preserved};
     walker->has_hooks = memcmp(hooks, &(struct cfi_hooks){0}, sizeof(*hooks)) != 0;
-    shortcuts_init(&walker->shortcuts, target);
+    shortcuts_init(&walker->shortcuts, &walker->abi, target);
     unwind_set_add(&walker->usual_registers, abi.sp_register);
     if (target->link_register != TRUESTACK_NO_REGISTER)
         unwind_set_add(&walker->usual_registers, target->link_register);
@@ -118,7 +118,7 @@ static bool read_memory(void *context, uint64_t address, void *buffer, size_t le
     struct early_reads *early = &walk->walker->shortcuts.early_reads;
     bool succeeded = false;
     if ((early->next < early->count || early->has_failed) &&
-        early_reads_repeat(early, buffer, walk->walker->abi.big_endian, &succeeded))
+        early_reads_repeat(early, buffer, length, walk->walker->abi.big_endian, &succeeded))
         return succeeded;
     return walk->host->read(walk->host, address, buffer, length);
 }
@@ -134,14 +134,14 @@ static void fetch_registers(struct cfi_walk *walk, struct unwind_set wanted)
     struct truestack_walk *host = walk->host;
     struct truestack_register value;
     for (uint32_t number = 0; unwind_set_take(&wanted, &number);)
-        if (host->read_register(host, number, &value))
+        if (host->read_register(host, unwind_dwarf_number(&walk->walker->abi, number), &value))
             unwind_frame_set(walk->frame, number, value.low);
 }
 
 static void copy_callee_saved(struct cfi_walk *walk)
 {
     const uint64_t *values = walk->callee_saved;
-    const uint32_t *numbers = walk->host->target->callee_saved;
+    const uint32_t *numbers = walk->walker->shortcuts.numbers;
     struct unwind_frame *frame = walk->frame;
 #pragma GCC unroll 4
     for (size_t i = 0, count = walk->host->target->callee_saved_count; i < count; i++)
@@ -185,9 +185,10 @@ struct truestack_frame cfi_walk_answer(const struct cfi_walk *walk,
     const struct unwind_frame *frame = walk->frame;
     size_t count = 0;
     for (size_t i = 0; i < target->callee_saved_count; i++) {
-        uint32_t number = target->callee_saved[i];
+        uint32_t number = walk->walker->shortcuts.numbers[i];
         if (unwind_set_has(&frame->known, number))
-            registers[count++] = (struct truestack_register){number, frame->registers[number], 0};
+            registers[count++] =
+                (struct truestack_register){target->callee_saved[i], frame->registers[number], 0};
     }
     return (struct truestack_frame){.size = sizeof(struct truestack_frame),
                                     .pc = frame->pc,

@@ -1,6 +1,7 @@
 /* Guest code: backtrace() on libgcc's _Unwind_Backtrace(). It repairs nothing. */
 #include <unwind.h>
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is libgcc's.
 void __register_frame(void *eh_frame);
 
 /** The .eh_frame of each piece of generated code, and then NULL. After a change, all starts anew.

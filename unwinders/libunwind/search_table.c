@@ -40,7 +40,7 @@ static void supply(struct search_table *table, const struct truestack_target *ta
                                     .load_bias = table->module->load_bias};
     struct unwind_abi abi = unwind_abi_of((struct unwind_facts){
         target->arch, target->big_endian, target->sp_register, target->link_register,
-        target->callee_saved, target->callee_saved_count});
+        target->callee_saved, target->callee_saved_count, target->word_size});
     struct cfi_table *cfi = cfi_table_create(&abi, &sections);
     const struct cfi_fde *fdes = cfi_table_eh_frame_index(cfi, &table->count);
 

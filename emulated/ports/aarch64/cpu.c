@@ -221,11 +221,12 @@ const struct arch_decoder aarch64_decoder = {
 
 const struct arch_linux aarch64_linux = {
     .linux_name = "aarch64",
-    .names_platform = true,
+    .triple = "aarch64-linux-gnu",
+    .platform = "aarch64",
     // FP, ASIMD, AES, PMULL, SHA1, SHA2, CRC32, ATOMICS, CPUID, PACA
     .hardware_capabilities = 0x400009fb,
     .syscall_abi = SYSCALL_ABI_GENERIC,
-    .file_numbers = &aarch64_file_numbers,
+    .file_numbers = &arm_file_numbers,
     .syscall_number_register = AARCH64_X0 + 8,
     .syscall_arguments = {0, 1, 2, 3, 4, 5},
 };

@@ -32,6 +32,7 @@ const struct arch arch_aarch64 = {
     .name = "aarch64",
     .aliases = (const char *const[]){"arm64", NULL},
     .elf_machine = EM_AARCH64,
+    .word_size = 8,
     .page_size = 4096,
     .instruction_size = 4,
     .signing_mask = 0x007f000000000000,

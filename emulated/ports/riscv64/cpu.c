@@ -133,6 +133,7 @@ const struct arch_decoder riscv64_decoder = {
 
 const struct arch_linux riscv64_linux = {
     .linux_name = "riscv64",
+    .triple = "riscv64-linux-gnu",
     // A bit for each letter of IMAFDC.
     .hardware_capabilities = 0x112d,
     .syscall_abi = SYSCALL_ABI_GENERIC,

@@ -51,6 +51,7 @@ const struct arch arch_riscv64 = {
     .aliases = (const char *const[]){"rv64", NULL},
     .elf_machine = EM_RISCV,
     .elf_flags = EF_RISCV_RVC | EF_RISCV_FLOAT_ABI_DOUBLE,
+    .word_size = 8,
     .page_size = 4096,
     .sp_register = RISCV_SP,
     .fp_register = RISCV_S0,

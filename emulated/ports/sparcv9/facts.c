@@ -22,6 +22,7 @@ const struct arch arch_sparcv9 = {
     .aliases = (const char *const[]){"sparc64", "sparc-v9", "sparc_v9", NULL},
     .elf_machine = EM_SPARCV9,
     .big_endian = true,
+    .word_size = 8,
     .page_size = 8192,
     .instruction_size = 4,
     .has_delay_slots = true,

@@ -46,6 +46,7 @@ void sparc_start_thread(struct engine *engine, uint64_t sp)
 
 const struct arch_linux sparcv9_linux = {
     .linux_name = "sparc64",
+    .triple = "sparc64-linux-gnu",
     // FLUSH, STBAR, SWAP, MULDIV, V9, MUL32, DIV32, V8PLUS
     .hardware_capabilities = 0xb1f,
     .syscall_abi = SYSCALL_ABI_SPARC64,

@@ -101,7 +101,8 @@ bool windows_fill_caller(struct engine *engine)
 
 static uint64_t junk(const struct guest *guest, uint32_t number)
 {
-    return filler_word(FILLER_REGISTER, guest->instruction_count * REGISTER_LIMIT + number);
+    return filler_word(guest->arch, FILLER_REGISTER,
+                       guest->instruction_count * REGISTER_LIMIT + number);
 }
 
 void windows_save(struct engine *engine)

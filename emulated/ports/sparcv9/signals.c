@@ -159,6 +159,7 @@ static const struct trap_signal traps[] = {
 };
 
 static const struct signal_numbers numbers = {
+    .info_flag = 0x200,
     .on_stack_flag = 0x1,
     .no_defer_flag = 0x20,
     .reset_flag = 0x4,

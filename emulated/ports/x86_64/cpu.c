@@ -255,7 +255,8 @@ const struct arch_decoder x86_64_decoder = {
 
 const struct arch_linux x86_64_linux = {
     .linux_name = "x86_64",
-    .names_platform = true,
+    .triple = "x86_64-linux-gnu",
+    .platform = "x86_64",
     .hardware_capabilities = X86_64_BASIC_FEATURES,
     .syscall_abi = SYSCALL_ABI_X86_64,
     .file_numbers = &usual_file_numbers,

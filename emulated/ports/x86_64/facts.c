@@ -38,6 +38,7 @@ static const uint32_t callee_saved[] = {
     .aliases = (const char *const[]){"amd64", "x86-64", "x64", NULL},   \
     .elf_machine = EM_X86_64,                                           \
     .pe_machine = PE_MACHINE_AMD64,                                     \
+    .word_size = 8,                                                     \
     .page_size = 4096,                                                  \
     .sp_register = X86_64_RSP,                                          \
     .fp_register = X86_64_RBP,                                          \
