@@ -78,9 +78,9 @@ bool guest_view_init(struct guest_view *view, const struct image *image, struct 
     const struct arch *arch = image_tracked_arch(image);
     *view = (struct guest_view){
         .image = image,
-        .target = target_of(arch, view->callee_saved),
         .narrow_count = arch_whole_count(arch) - arch->wide_count,
     };
+    view->target = target_of(arch, view->callee_saved);
     for (size_t number = 0; number < REGISTER_LIMIT; number++)
         view->has_register[number] =
             arch->registers[number].name && arch_dwarf_number(arch, (uint32_t)number) == number;
