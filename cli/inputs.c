@@ -2,6 +2,7 @@
 
 #include "cli/paths.h"
 #include "emulated/image/debug_file.h"
+#include "emulated/synth/table_writer.h"
 #include "harness/run/loaded_scenario.h"
 #include "harness/scenario/capture.h"
 #include "support/file_view.h"
@@ -152,6 +153,8 @@ void inputs_init(struct inputs *inputs, const struct options *options)
         add_unwinder(inputs, &options->settings.unwinders.items[i]);
     if (options->settings.uses_references)
         add_named_unwinder(inputs, WIN64_REFERENCE_UNWINDER);
+    for (size_t i = 1; options->settings.uses_references && table_writers[i]; i++)
+        add_named_unwinder(inputs, table_writers[i]->words[0]);
     if (options->trusted)
         add_named_unwinder(inputs, options->trusted);
     if (!options->updates_baseline)

@@ -13,7 +13,7 @@ find_library(TRUESTACK_LIBIBERTY iberty REQUIRED)
 find_path(TRUESTACK_LIBIBERTY_HEADERS libiberty/demangle.h REQUIRED)
 
 truestack_folder(terms)
-truestack_folder(tables USES api emulated/truth harness/terms tables/win64)
+truestack_folder(tables USES api emulated/truth harness/terms tables/win64 PRIVATE tables/sframe)
 truestack_folder(names USES harness/tables)
 truestack_folder(scenario USES api emulated/core emulated/synth harness/terms)
 truestack_folder(damage USES harness/scenario harness/tables)

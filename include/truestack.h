@@ -287,6 +287,10 @@ enum truestack_metadata {
     /** The .eh_frame of generated code, which is no module. The guest lists it at
         __jit_debug_descriptor. Without this, stops that have such code are left out. */
     TRUESTACK_READS_REGISTERED_DWARF = 64,
+    /** .sframe. Scenarios then have it, in the newest version that `without` does not name. */
+    TRUESTACK_READS_SFRAME = 128,
+    /** .ARM.exidx and .ARM.extab. */
+    TRUESTACK_READS_EHABI = 256,
 };
 
 /** What frames hold besides a pc. What is not declared is not judged. */

@@ -18,6 +18,7 @@ endfunction()
 truestack_walker(cfi SOURCES circles.c generated_code.c shortcut.c walker.c
                  LIBRARIES truestack_api truestack_tables)
 truestack_walker(win64 SOURCES walker.c LIBRARIES truestack_cfi_walker)
+truestack_walker(sframe SOURCES walker.c LIBRARIES truestack_cfi_walker)
 pkg_check_modules(TRUESTACK_CAPSTONE REQUIRED IMPORTED_TARGET capstone>=4)
 truestack_walker(hotspot
                  SOURCES aarch64.c aarch64_instructions.c anchors.c code_cache.c frame.c guest.c
@@ -80,6 +81,7 @@ endfunction()
 truestack_adapter(libdw libdw>=0.188 libdw-dev)
 truestack_adapter(libunwind libunwind-generic libunwind-dev)
 
+add_subdirectory(libsframe)
 add_subdirectory(guest)
 add_subdirectory(asgct)
 add_subdirectory(dbghelp)

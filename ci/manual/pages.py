@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 DOCS = ROOT / "docs"
 PAGE_LIMIT = 20
-WORD_LIMIT = 24_000
+WORD_LIMIT = 26_000
 
 
 def read(path: Path) -> str:

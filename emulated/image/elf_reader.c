@@ -7,6 +7,7 @@
 #include "support/order.h"
 #include "support/text.h"
 #include "tables/dwarf/eh_frame_hdr.h"
+#include "tables/sframe/constants.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -336,6 +337,8 @@ static void imply_sections(const struct reader *reader)
                                     header.p_vaddr + module->load_bias};
         if (header.p_type == PT_GNU_EH_FRAME && !module_section(module, ".eh_frame_hdr"))
             imply_unwind_tables(reader, place);
+        else if (header.p_type == SFRAME_SEGMENT_TYPE)
+            imply_section(reader, ".sframe", place, false);
         else if (header.p_type == PT_DYNAMIC)
             imply_section(reader, ".dynamic", place, false);
         else if (header.p_type == PT_INTERP)

@@ -139,33 +139,35 @@ struct cfi_mark cfi_here(const struct code *code)
     return (struct cfi_mark){code->first_rule, code->rules.count, code->cfa};
 }
 
-struct state {
-    struct rule cfa;
-    struct rule columns[REGISTER_LIMIT];
-    bool is_signed;
-    bool has_window;
-};
-
-static struct state state_at(const struct code *code, struct cfi_mark mark)
+void cfi_state_init(struct cfi_state *state, const struct arch *arch)
 {
-    const struct arch *arch = code->arch;
-    struct state state = {
-        .cfa = {RULE_CFA, .base = arch->sp_register, .offset = arch->frames->entry_cfa_offset}};
+    state->cfa = (struct rule){RULE_CFA, .base = arch->sp_register,
+                               .offset = arch->frames->entry_cfa_offset};
+    state->is_signed = state->has_window = false;
     for (uint32_t reg = 0; reg < REGISTER_LIMIT; reg++) {
         bool is_pushed = arch->link_register == NO_REGISTER && reg == arch->frames->return_column;
-        state.columns[reg] = is_pushed ? (struct rule){RULE_OFFSET, reg, .offset = -WORD_SIZE}
-                                       : (struct rule){RULE_RESTORE, .reg = reg};
+        state->columns[reg] = is_pushed ? (struct rule){RULE_OFFSET, reg, .offset = -WORD_SIZE}
+                                        : (struct rule){RULE_RESTORE, .reg = reg};
     }
-    for (size_t i = mark.first_rule; i < mark.end; i++) {
-        struct rule rule = code->rules.items[i];
-        rule.remembers = rule.brings_back = false;
-        if (rule.kind == RULE_NEGATE_RA_STATE)
-            state.is_signed = !state.is_signed;
-        else if (rule.kind == RULE_WINDOW_SAVE)
-            state.has_window = true;
-        else if (rule.kind != RULE_ARGS_SIZE)
-            *(rule_is_for_cfa(&rule) ? &state.cfa : &state.columns[rule.reg]) = rule;
-    }
+}
+
+void cfi_state_apply(struct cfi_state *state, struct rule rule)
+{
+    rule.remembers = rule.brings_back = false;
+    if (rule.kind == RULE_NEGATE_RA_STATE)
+        state->is_signed = !state->is_signed;
+    else if (rule.kind == RULE_WINDOW_SAVE)
+        state->has_window = true;
+    else if (rule.kind != RULE_ARGS_SIZE)
+        *(rule_is_for_cfa(&rule) ? &state->cfa : &state->columns[rule.reg]) = rule;
+}
+
+static struct cfi_state state_at(const struct code *code, struct cfi_mark mark)
+{
+    struct cfi_state state;
+    cfi_state_init(&state, code->arch);
+    for (size_t i = mark.first_rule; i < mark.end; i++)
+        cfi_state_apply(&state, code->rules.items[i]);
     return state;
 }
 
@@ -178,8 +180,8 @@ static void record_change(struct code *code, struct rule old, struct rule rule)
 
 void cfi_restate(struct code *code, struct cfi_mark mark)
 {
-    struct state old = state_at(code, cfi_here(code));
-    struct state wanted = state_at(code, mark);
+    struct cfi_state old = state_at(code, cfi_here(code));
+    struct cfi_state wanted = state_at(code, mark);
     if (wanted.is_signed != old.is_signed)
         cfi_negate_ra_state(code);
     if (wanted.has_window && !old.has_window)
@@ -200,7 +202,7 @@ void cfi_restore_state(struct code *code, struct cfi_mark mark)
 
 void cfi_move_cfa(struct code *code, uint32_t distance)
 {
-    struct state state = state_at(code, cfi_here(code));
+    struct cfi_state state = state_at(code, cfi_here(code));
     set_cfa_offset(code, code->cfa.offset + distance);
     for (uint32_t reg = 0; reg < REGISTER_LIMIT; reg++)
         if (state.columns[reg].kind == RULE_OFFSET)

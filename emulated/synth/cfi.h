@@ -42,6 +42,18 @@ void cfi_negate_ra_state(struct code *code);
 void cfi_window_save(struct code *code);
 void cfi_args_size(struct code *code, uint32_t size);
 
+/** A whole row, for a format that does not state changes. */
+struct cfi_state {
+    struct rule cfa;
+    struct rule columns[REGISTER_LIMIT];
+    bool is_signed;
+    bool has_window;
+};
+
+/** Gives it the rules that hold straight after a call. */
+void cfi_state_init(struct cfi_state *state, const struct arch *arch);
+void cfi_state_apply(struct cfi_state *state, struct rule rule);
+
 /** The rules that hold at some instruction. */
 struct cfi_mark {
     size_t first_rule;

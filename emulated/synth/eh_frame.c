@@ -1,10 +1,11 @@
-#include "emulated/synth/eh_frame.h"
-
+/* .eh_frame and .eh_frame_hdr, which every ELF module has. */
 #include "emulated/synth/cfi_entries.h"
 #include "emulated/synth/cfi_writer.h"
 #include "emulated/synth/exception_data.h"
+#include "emulated/synth/table_writer.h"
 #include "support/endian.h"
 #include "tables/dwarf/constants.h"
+#include "truestack.h"
 
 #include <stdlib.h>
 
@@ -171,7 +172,7 @@ static void write_sections(struct unit *unit, struct table *table)
     fill_table(&unit->code, header, table);
 }
 
-bool eh_frame_write(struct unit *unit, struct error *error)
+static bool write_tables(struct unit *unit, struct error *error)
 {
     struct table table = {0};
     bool ok = true;
@@ -189,3 +190,10 @@ bool eh_frame_write(struct unit *unit, struct error *error)
     free(table.fdes.items);
     return ok;
 }
+
+const struct table_writer dwarf_writer = {
+    .words = (const char *const[]){"dwarf", NULL},
+    .reads = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME,
+    .only_tag = "only_dwarf",
+    .write = write_tables,
+};

@@ -14,24 +14,19 @@ enum {
     SEGMENT_GAP = 0x10000,
 };
 
-static const struct section_facts {
-    const char *name;
-    uint32_t type;
-    uint32_t flags;
-    uint32_t alignment;
-} kinds[SECTION_KIND_COUNT] = {
-    [SECTION_NULL] = {"", SHT_NULL, 0, 0},
-    [SECTION_BUILD_ID] = {".note.gnu.build-id", SHT_NOTE, SHF_ALLOC, 4},
-    [SECTION_TEXT] = {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, 16},
-    [SECTION_GOT] = {".got", SHT_PROGBITS, SHF_ALLOC, 8},
-    [SECTION_EXCEPTION_DATA] = {".gcc_except_table", SHT_PROGBITS, SHF_ALLOC, 8},
-    [SECTION_EH_FRAME_HDR] = {".eh_frame_hdr", SHT_PROGBITS, SHF_ALLOC, 4},
-    [SECTION_EH_FRAME] = {".eh_frame", SHT_PROGBITS, SHF_ALLOC, 8},
-    [SECTION_DATA] = {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE, 16},
-    [SECTION_DEBUG] = {".debug_info", SHT_PROGBITS, 0, 1},
-    [SECTION_SYMTAB] = {".symtab", SHT_SYMTAB, 0, 8},
-    [SECTION_STRTAB] = {".strtab", SHT_STRTAB, 0, 1},
-    [SECTION_SHSTRTAB] = {".shstrtab", SHT_STRTAB, 0, 1},
+static const struct section_facts kinds[SECTION_KIND_COUNT] = {
+    [SECTION_NULL] = {"", SHT_NULL, 0, .alignment = 0},
+    [SECTION_BUILD_ID] = {".note.gnu.build-id", SHT_NOTE, SHF_ALLOC, .alignment = 4},
+    [SECTION_TEXT] = {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, .alignment = 16},
+    [SECTION_GOT] = {".got", SHT_PROGBITS, SHF_ALLOC, .alignment = 8},
+    [SECTION_EXCEPTION_DATA] = {".gcc_except_table", SHT_PROGBITS, SHF_ALLOC, .alignment = 8},
+    [SECTION_EH_FRAME_HDR] = {".eh_frame_hdr", SHT_PROGBITS, SHF_ALLOC, .alignment = 4},
+    [SECTION_EH_FRAME] = {".eh_frame", SHT_PROGBITS, SHF_ALLOC, .alignment = 8},
+    [SECTION_DATA] = {".data", SHT_PROGBITS, SHF_ALLOC | SHF_WRITE, .alignment = 16},
+    [SECTION_DEBUG] = {".debug_info", SHT_PROGBITS, 0, .alignment = 1},
+    [SECTION_SYMTAB] = {".symtab", SHT_SYMTAB, 0, .alignment = 8},
+    [SECTION_STRTAB] = {".strtab", SHT_STRTAB, 0, .alignment = 1},
+    [SECTION_SHSTRTAB] = {".shstrtab", SHT_STRTAB, 0, .alignment = 1},
 };
 
 /** Sets a member of the `type` that lies at offset `at` of the file. */
@@ -61,7 +56,7 @@ static struct elf_extent extent_from_here(const struct elf_writer *writer)
 static struct elf_extent extent_of(const struct elf_writer *writer, enum section_kind kind)
 {
     for (size_t i = 0; i < writer->section_count; i++)
-        if (writer->sections[i].kind == kind)
+        if (writer->sections[i].facts == &kinds[kind])
             return writer->sections[i].extent;
     return (struct elf_extent){0};
 }
@@ -78,8 +73,15 @@ void elf_begin_section(struct elf_writer *writer, enum section_kind kind, const 
 {
     bool needs_page = writer->place.is_win64 && kind != SECTION_BUILD_ID;
     code_align(writer->code, needs_page ? writer->code->arch->page_size : kinds[kind].alignment);
+    writer->sections[writer->section_count++] = (struct elf_section){
+        &kinds[kind], name ? name : kinds[kind].name, extent_from_here(writer)};
+}
+
+void elf_begin_table_section(struct elf_writer *writer, const struct section_facts *facts)
+{
+    code_align(writer->code, facts->alignment);
     writer->sections[writer->section_count++] =
-        (struct elf_section){kind, name ? name : kinds[kind].name, extent_from_here(writer)};
+        (struct elf_section){facts, facts->name, extent_from_here(writer)};
 }
 
 void elf_end_section(struct elf_writer *writer)
@@ -87,7 +89,7 @@ void elf_end_section(struct elf_writer *writer)
     struct elf_section *section = &writer->sections[elf_open_section(writer)];
     struct elf_extent *segment = &writer->segments[writer->segment_count - 1].extent;
     section->extent.size = writer->code->text.size - section->extent.offset;
-    if (kinds[section->kind].flags & SHF_ALLOC)
+    if (section->facts->flags & SHF_ALLOC)
         segment->size = writer->code->text.size - segment->offset;
 }
 
@@ -110,7 +112,7 @@ void elf_writer_init(struct elf_writer *writer, struct code *code, struct module
     *writer = (struct elf_writer){
         .code = code,
         .place = place,
-        .sections = {{.name = ""}},
+        .sections = {{&kinds[SECTION_NULL], .name = ""}},
         .section_count = 1,
         .segments = {{.extent.address = code->origin}},
         .segment_count = 1,
@@ -189,7 +191,7 @@ static size_t add_section_headers(struct elf_writer *writer, uint32_t first_glob
     size_t name = 0;
     for (size_t i = 0; i < writer->section_count; i++) {
         const struct elf_section *section = &writer->sections[i];
-        const struct section_facts *kind = &kinds[section->kind];
+        const struct section_facts *kind = section->facts;
         size_t at = reserve(writer, sizeof(Elf64_Shdr));
         SET(writer, at, Elf64_Shdr, sh_name, name);
         SET(writer, at, Elf64_Shdr, sh_type, kind->type);
@@ -199,7 +201,7 @@ static size_t add_section_headers(struct elf_writer *writer, uint32_t first_glob
         SET(writer, at, Elf64_Shdr, sh_offset, section->extent.offset);
         SET(writer, at, Elf64_Shdr, sh_size, section->extent.size);
         SET(writer, at, Elf64_Shdr, sh_addralign, kind->alignment);
-        if (section->kind == SECTION_SYMTAB) {
+        if (kind->type == SHT_SYMTAB) {
             SET(writer, at, Elf64_Shdr, sh_link, i + 1); // Its strings come next.
             SET(writer, at, Elf64_Shdr, sh_info, first_global);
             SET(writer, at, Elf64_Shdr, sh_entsize, sizeof(Elf64_Sym));
@@ -224,7 +226,8 @@ static void set_program_header(struct elf_writer *writer, size_t index, uint32_t
     SET(writer, at, Elf64_Phdr, p_align, alignment);
 }
 
-static void set_program_headers(struct elf_writer *writer)
+/** Returns how many there are. */
+static size_t set_program_headers(struct elf_writer *writer)
 {
     size_t i = 0;
     for (; i < writer->segment_count; i++)
@@ -235,11 +238,19 @@ static void set_program_headers(struct elf_writer *writer)
     struct elf_extent index = extent_of(writer, SECTION_EH_FRAME_HDR);
     set_program_header(writer, i++, index.size ? PT_GNU_EH_FRAME : PT_NULL, PF_R, index,
                        kinds[SECTION_EH_FRAME_HDR].alignment);
-    set_program_header(writer, i, PT_GNU_STACK, PF_R | PF_W, (struct elf_extent){0},
+    for (size_t j = 0; j < writer->section_count; j++) {
+        const struct elf_section *section = &writer->sections[j];
+        if (section->facts->segment_type)
+            set_program_header(writer, i++, section->facts->segment_type, PF_R, section->extent,
+                               section->facts->alignment);
+    }
+    set_program_header(writer, i++, PT_GNU_STACK, PF_R | PF_W, (struct elf_extent){0},
                        STACK_ALIGNMENT);
+    return i;
 }
 
-static void set_file_header(struct elf_writer *writer, uint64_t entry, size_t section_headers)
+static void set_file_header(struct elf_writer *writer, uint64_t entry, size_t section_headers,
+                            size_t program_header_count)
 {
     const struct arch *arch = writer->code->arch;
     uint8_t *identity = writer->code->text.data;
@@ -256,7 +267,7 @@ static void set_file_header(struct elf_writer *writer, uint64_t entry, size_t se
     SET(writer, 0, Elf64_Ehdr, e_flags, arch->elf_flags);
     SET(writer, 0, Elf64_Ehdr, e_ehsize, sizeof(Elf64_Ehdr));
     SET(writer, 0, Elf64_Ehdr, e_phentsize, sizeof(Elf64_Phdr));
-    SET(writer, 0, Elf64_Ehdr, e_phnum, writer->segment_count + OTHER_HEADER_COUNT);
+    SET(writer, 0, Elf64_Ehdr, e_phnum, program_header_count);
     SET(writer, 0, Elf64_Ehdr, e_shentsize, sizeof(Elf64_Shdr));
     SET(writer, 0, Elf64_Ehdr, e_shnum, writer->section_count);
     SET(writer, 0, Elf64_Ehdr, e_shstrndx, elf_open_section(writer));
@@ -265,6 +276,5 @@ static void set_file_header(struct elf_writer *writer, uint64_t entry, size_t se
 void elf_finish(struct elf_writer *writer, uint64_t entry)
 {
     size_t section_headers = add_section_headers(writer, add_symbols(writer));
-    set_program_headers(writer);
-    set_file_header(writer, entry, section_headers);
+    set_file_header(writer, entry, section_headers, set_program_headers(writer));
 }

@@ -8,7 +8,9 @@
 #include "emulated/synth/placement.h"
 
 enum {
-    DEBUG_SECTION_COUNT = 5
+    DEBUG_SECTION_COUNT = 5,
+    /** Of the table formats besides DWARF, together. */
+    TABLE_SECTION_LIMIT = 4,
 };
 
 enum section_kind {
@@ -27,6 +29,16 @@ enum section_kind {
     SECTION_KIND_COUNT,
 };
 
+/** What the sections of one kind have in common. */
+struct section_facts {
+    const char *name;
+    uint32_t type;
+    uint32_t flags;
+    uint32_t alignment;
+    /** If not 0, the type of a program header that leads to it. */
+    uint32_t segment_type;
+};
+
 /** A part of the file. Its address includes the load bias, as all addresses here do. */
 struct elf_extent {
     size_t offset;
@@ -35,7 +47,7 @@ struct elf_extent {
 };
 
 struct elf_section {
-    enum section_kind kind;
+    const struct section_facts *facts;
     const char *name;
     struct elf_extent extent;
 };
@@ -58,14 +70,18 @@ struct elf_symbol {
 struct elf_writer {
     struct code *code;
     struct module_place place;
-    struct elf_section sections[SECTION_KIND_COUNT + CODE_SEGMENT_LIMIT + DEBUG_SECTION_COUNT];
+    struct elf_section sections[SECTION_KIND_COUNT + CODE_SEGMENT_LIMIT + DEBUG_SECTION_COUNT +
+                                TABLE_SECTION_LIMIT];
     uint32_t section_count;
     struct elf_segment segments[CODE_SEGMENT_LIMIT + 1];
     size_t segment_count;
     VECTOR(struct elf_symbol) symbols;
 };
 
-/** Begins a file in the empty `code`, and opens the first of its `segment_count` segments. */
+/**
+ * Begins a file in the empty `code`, and opens its first segment. `segment_count` counts those that
+ * are loaded, and the sections that will have a `segment_type`.
+ */
 void elf_writer_init(struct elf_writer *writer, struct code *code, struct module_place place,
                      size_t segment_count);
 void elf_writer_deinit(struct elf_writer *writer);
@@ -74,6 +90,8 @@ void elf_writer_deinit(struct elf_writer *writer);
 void elf_begin_segment(struct elf_writer *writer, bool is_data);
 /** `name` may be NULL for the kind's usual one. */
 void elf_begin_section(struct elf_writer *writer, enum section_kind kind, const char *name);
+/** For a kind that only one table format has. `facts` outlive the writer. */
+void elf_begin_table_section(struct elf_writer *writer, const struct section_facts *facts);
 void elf_end_section(struct elf_writer *writer);
 
 static inline uint32_t elf_open_section(const struct elf_writer *writer)

@@ -41,6 +41,8 @@ struct routine {
     uint64_t body_end;
     uint64_t end;
     enum fde_kind fde;
+    /** A set of table_word(): the formats that describe it, and their encodings. */
+    uint64_t tables;
     /** Indices in the code's `rules`. */
     size_t rules_start;
     size_t rules_end;

@@ -149,8 +149,9 @@ const struct key function_keys[] = {
      .excludes = "asm", .role = ROLE_CODE, .tag.any = "bytes"},
     {"unwind_info", KEY_WORD, AT(unwind_info),
      "Its unwind table is complete, has no rows for the prologue or the epilogue, is absent, or is "
-     "given as bytes.",
-     .words = WORDS("full", "body", "none"), .role = ROLE_ANY_CODE, .is_native_only = true,
+     "given as bytes. The other words are as in a module.",
+     .form = FORM_LIST, .words = WORDS("full", "body", "none"), .role = ROLE_ANY_CODE,
+     .is_native_only = true,
      .tag =
          {BY_VALUE([UNWIND_INFO_BODY] = "body_unwind_info", [UNWIND_INFO_NONE] = "no_unwind_info",
                    [UNWIND_INFO_BYTES] = "bytes_unwind_info")}},

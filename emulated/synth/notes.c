@@ -4,6 +4,7 @@
 #include "emulated/synth/key.h"
 #include "emulated/synth/runtime_builder.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/table_writer.h"
 #include "emulated/synth/win64_dialect.h"
 #include "support/alloc.h"
 
@@ -11,7 +12,7 @@
 #include <string.h>
 
 enum {
-    TAG_LIMIT = 192
+    TAG_LIMIT = 256
 };
 
 /** Ends in NULL. */
@@ -50,6 +51,29 @@ static void add_win64_dialect_tags(struct tag_set *set, uint64_t dialect)
     add_tag(set, win64_dialect_is_rare(dialect), RARE_DIALECT_TAG);
     for (size_t word = 0; dialect && win64_dialect_word(word); word++)
         add_tag(set, dialect >> word & 1, win64_dialect_word(word));
+}
+
+static void add_table_tags(struct tag_set *set, uint64_t tables)
+{
+    for (const struct table_writer *const *writer = table_writers + 1; *writer; writer++) {
+        uint64_t words = table_words_of(*writer, tables);
+        add_tag(set, words & (*writer)->rare_words, RARE_DIALECT_TAG);
+        for (; words; words &= words - 1)
+            add_tag(set, true, (*writer)->words[__builtin_ctzll(words)]);
+    }
+}
+
+/** The one format that describes it, if its module has several; else NULL. */
+static const struct table_writer *only_format(const struct unit *unit,
+                                              const struct routine *routine)
+{
+    const struct table_writer *only = NULL;
+    for (const struct table_writer *const *writer = table_writers; *writer; writer++) {
+        if (only && table_words_of(*writer, routine->tables))
+            return NULL;
+        only = table_words_of(*writer, routine->tables) ? *writer : only;
+    }
+    return unit->tables == DWARF_WORD ? NULL : only;
 }
 
 const char *const *function_tags(void)
@@ -96,6 +120,9 @@ const char *const *function_tags(void)
     add_tag(&all, true, DEEP_STACK_TAG);
     add_dialect_tags(&all, UINT64_MAX);
     add_win64_dialect_tags(&all, UINT64_MAX);
+    add_table_tags(&all, UINT64_MAX);
+    for (const struct table_writer *const *writer = table_writers; *writer; writer++)
+        add_tag(&all, true, (*writer)->only_tag);
     return all.items;
 }
 
@@ -128,10 +155,14 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
     add_tag(&own, unit->index > 0 && !is_anonymous && !is_runtimes, "library");
     add_tag(&own, is_anonymous && !is_runtimes, "anonymous");
     add_tag(&own, true, routine->tag);
-    add_tag(&own, routine->tag && routine->fde == FDE_NONE, "no_unwind_info");
+    add_tag(&own, routine->tag && !routine->tables, "no_unwind_info");
     add_tag(&own, routine->is_trampoline, "signal");
     add_tag(&own, unit->elf.place.is_win64, shape_names[SHAPE_WIN64]);
     add_dialect_tags(&own, routine->dialect);
+    add_table_tags(&own, routine->tables);
+    // Every chain ends in the root, which needs no table to be found.
+    const struct table_writer *only = only_format(unit, routine);
+    add_tag(&own, strcmp(routine->name, START_NAME) != 0, only ? only->only_tag : NULL);
 
     struct tag_set ordered = {0};
     if (routine->frame) {
@@ -146,10 +177,10 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
 }
 
 /** Hand-written code may wreck the frames of its callers, through no fault of their tables. */
-static bool tables_are_right(const struct routine *routine)
+static bool tables_are_right(const struct unit *unit, const struct routine *routine)
 {
     const struct frame *frame = routine->frame;
-    return routine->fde != FDE_NONE && !routine->is_trampoline &&
+    return routine->fde != FDE_NONE && !routine->is_trampoline && !only_format(unit, routine) &&
            (!frame || (frame->function->unwind_info == UNWIND_INFO_FULL &&
                        !frame->function->win64.lacks_padding && !frame->reaches_hand_written_code));
 }
@@ -174,7 +205,7 @@ void notes_add(struct image *image, const struct unit *units)
                 .body_start = routine->body_start,
                 .body_end = routine->body_end,
                 .tags = list_tags(image, unit, routine),
-                .tables_are_right = tables_are_right(routine),
+                .tables_are_right = tables_are_right(unit, routine),
                 .source = routine->source,
             };
             image->has_source_notes |= routine->source != NULL;

@@ -4,6 +4,7 @@
 #include "emulated/synth/seh_text.h"
 #include "emulated/synth/seh_writer.h"
 
+#include <elf.h>
 #include <string.h>
 
 /** What linkers give a library that is meant to be moved. */
@@ -206,7 +207,7 @@ bool pe_finish(struct unit *unit, uint64_t entry, struct error *error)
     for (size_t i = FIRST_SECTION; i < unit->elf.section_count; i++) {
         const struct elf_section *section = &unit->elf.sections[i];
         add_section(&writer, section->name, section->extent.offset, section->extent.size,
-                    section->kind == SECTION_TEXT ? PE_SECTION_EXECUTE : PE_SECTION_WRITE);
+                    section->facts->flags & SHF_EXECINSTR ? PE_SECTION_EXECUTE : PE_SECTION_WRITE);
     }
     if (module_has_tables(module_description(unit->plan->program, unit->index)))
         add_tables(&writer);

@@ -211,6 +211,8 @@ struct function {
     struct variants rules;
     /** A set of enum dialect_word, which is added to its module's. */
     uint64_t dialect;
+    /** A set of table_word(). The formats that it names take the place of its module's. */
+    uint64_t tables;
 
     /** A runtime's shape, which takes the place of `shape`; or NULL. */
     const struct runtime_shape *managed;
@@ -262,6 +264,8 @@ struct module_description {
     enum module_format format;
     /** A set of enum dialect_word. */
     uint64_t dialect;
+    /** A set of table_word(); or 0 for DWARF and whatever else is usual, named or wanted. */
+    uint64_t tables;
 };
 
 static inline bool module_has_tables(const struct module_description *module)
@@ -317,4 +321,6 @@ struct program {
     uint32_t vector_length;
     /** The user chose its architectures, so code that does not suit one of them is a mistake. */
     bool names_its_arches;
+    /** A set of table_word(): the formats and versions that suit the unwinder under test. */
+    uint64_t wanted_tables;
 };

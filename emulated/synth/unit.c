@@ -3,13 +3,13 @@
 #include "emulated/synth/cfi_entries.h"
 #include "emulated/synth/compose.h"
 #include "emulated/synth/debug_info.h"
-#include "emulated/synth/eh_frame.h"
 #include "emulated/synth/jit.h"
 #include "emulated/synth/pe_writer.h"
 #include "emulated/synth/plt.h"
 #include "emulated/synth/routine_dialect.h"
 #include "emulated/synth/runtime_builder.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/table_writer.h"
 #include "emulated/synth/win64.h"
 #include "support/map.h"
 
@@ -33,6 +33,7 @@ void unit_add_routine(struct unit *unit, struct routine routine)
 {
     if (!module_has_tables(module_description(unit->plan->program, unit->index)))
         routine.fde = FDE_NONE;
+    routine_choose_tables(unit, &routine);
     routine.dialect = routine_dialect(unit, &routine);
     if (unit->elf.place.is_win64)
         pe_end_routine(unit, &routine);
@@ -286,12 +287,15 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
             needs_data |= has_data(&plan->objects[i]);
         }
     }
+    if (!unit_choose_tables(unit, error))
+        return false;
     elf_writer_init(&unit->elf, &unit->code, place,
-                    (size_t)__builtin_popcount(segments) + needs_data);
+                    (size_t)__builtin_popcount(segments) + needs_data +
+                        unit_table_header_count(unit));
     struct builder builder = {unit, plan, room, .arena = arena, .error = error};
     bool has_code = add_code(&builder, segments);
     free(builder.unfinished.items);
-    if (!has_code || (!place.is_win64 && !eh_frame_write(unit, error)) ||
+    if (!has_code || (!place.is_win64 && !unit_write_tables(unit, error)) ||
         (needs_data && !add_data(&builder)))
         return false;
     for (size_t i = 0; i < count; i++)

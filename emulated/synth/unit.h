@@ -15,6 +15,9 @@ struct unit {
     const struct plan *plan;
     /** Among the program's modules. */
     size_t index;
+    /** Sets of table_word(): all that it has, and those of a routine that names none. */
+    uint64_t tables;
+    uint64_t default_tables;
     struct code code;
     struct elf_writer elf;
     /** In order of address. */

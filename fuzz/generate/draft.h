@@ -106,6 +106,14 @@ void draft_add_code_shapes(struct draft *draft);
 /** After that: chooses how the DWARF rules of modules and functions are encoded. */
 void draft_add_dialects(struct draft *draft);
 
+/** The same for the other formats that the unwinder reads. */
+void draft_add_table_formats(struct draft *draft);
+/** One of those whose entries can be corrupted, or NULL. */
+const struct table_writer *corruptible_format(const struct fuzz_rules *rules);
+/** If it is such a format's turn, leaves the function's module with no other and adds an entry. */
+bool draft_corrupt_other_format(struct draft *draft, const struct function *function,
+                                struct bytes *entry);
+
 /** Whether the unwinder is to be given PE modules. If so, the two after this do something. */
 bool rules_allow_win64(const struct fuzz_rules *rules);
 /** Before there is any member, and before draft_lay_out(). */

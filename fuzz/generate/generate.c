@@ -36,7 +36,8 @@ bool fuzz_mode_applies(const struct fuzz_rules *rules)
     if (reads_only_win64_tables(rules) && !rules_allow_win64(rules))
         return false;
     if (rules->mode == MODE_TABLES)
-        return ((declares->reads & TRUESTACK_READS_EH_FRAME) || rules_allow_win64(rules)) &&
+        return ((declares->reads & TRUESTACK_READS_EH_FRAME) || rules_allow_win64(rules) ||
+                corruptible_format(rules)) &&
                rules_allow(rules, "bytes_unwind_info");
     return rules->mode == MODE_INTACT || rules_allow(rules, "damage");
 }
@@ -100,6 +101,7 @@ void generate(struct scenario *scenario, const uint8_t *bytes, size_t size,
     draft_add_code_shapes(&draft);
     draft_choose_stops(&draft);
     draft_add_dialects(&draft);
+    draft_add_table_formats(&draft);
     publish_program(&draft);
     if (rules->mode == MODE_STACKS)
         generate_damage(scenario, draft.arena, draft.genes.damage, DAMAGE_INPUT_SIZE, rules);

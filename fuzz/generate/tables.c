@@ -198,7 +198,8 @@ void draft_damage_tables(struct draft *draft)
     bool is_win64 = draft_is_in_pe_module(draft, &functions[index]);
     if (is_win64)
         corrupt_unwind_info(&rules, draft->genes.damage);
-    for (size_t i = 0; !is_win64 && i < PICK(counts, genes.count); i++)
+    bool is_dwarf = !is_win64 && !draft_corrupt_other_format(draft, &functions[index], &rules);
+    for (size_t i = 0; is_dwarf && i < PICK(counts, genes.count); i++)
         add_rule(&rules, draft->rules->arch, &genes.rules[i]);
     functions[index].unwind_info = UNWIND_INFO_BYTES;
     functions[index].rules = one_variant(draft->arena, rules.data, rules.size);

@@ -85,7 +85,7 @@ move make_all_plain, drop_feature_everywhere, drop_feature, shrink_number, unrol
 /* In hand_written.c: shorter rules and assembly text. */
 move drop_rule_bytes, drop_assembly_lines;
 /* In dialects.c: plainer encodings. */
-move drop_dialect_word, drop_win64_dialect_word, weaken_dialect;
+move drop_dialect_word, drop_win64_dialect_word, drop_table_word, weaken_dialect;
 /* In methods.c: fewer scopes and locals, and plainer ones. */
 move simplify_methods;
 /** Makes it a native function, if it is a runtime's. */

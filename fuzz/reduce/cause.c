@@ -3,6 +3,7 @@
 #include "emulated/synth/frames.h"
 #include "emulated/synth/key.h"
 #include "emulated/synth/runtime.h"
+#include "emulated/synth/table_writer.h"
 #include "emulated/synth/win64_dialect.h"
 #include "fuzz/reduce/candidate.h"
 #include "harness/run/selection.h"
@@ -29,6 +30,12 @@ static void note_dialect(struct words *words, uint64_t dialect)
         note(words, dialect >> i & 1, dialect_word(i));
 }
 
+static void note_tables(struct words *words, uint64_t tables)
+{
+    for (; tables; tables &= tables - 1)
+        note(words, true, table_word((size_t)__builtin_ctzll(tables)));
+}
+
 static void note_function(struct words *words, const struct function *function)
 {
     note(words, function->shape != SHAPE_FP, shape_names[function->shape]);
@@ -40,6 +47,7 @@ static void note_function(struct words *words, const struct function *function)
     for (const struct key *key = function_keys; key->name; key++)
         note(words, true, key_cause(key, function));
     note_dialect(words, function->dialect);
+    note_tables(words, function->tables);
     for (size_t i = 0; win64_dialect_word(i); i++)
         note(words, function->win64.dialect >> i & 1, win64_dialect_word(i));
     // Once rules are reduced, their first opcode is most often the one that matters.
@@ -69,6 +77,7 @@ static void note_surroundings(struct words *words, const struct scenario *scenar
         note(words, i > 0, module->is_anonymous ? "anonymous" : "library");
         note(words, module->format == MODULE_PE, shape_names[SHAPE_WIN64]);
         note_dialect(words, module->dialect);
+        note_tables(words, module->tables);
         note(words, module->is_registered, "registered");
         note(words, module->base || module->bias, module->base ? "base" : "bias");
         note(words, module->starts_unloaded, module->at.text ? "address_reused" : "load");

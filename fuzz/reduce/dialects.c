@@ -18,6 +18,16 @@ static uint64_t *nth_win64_dialect(struct candidate *candidate, size_t n)
                                                           : NULL;
 }
 
+/** The same for the words of `unwind_info`. */
+static uint64_t *nth_tables(struct candidate *candidate, size_t n)
+{
+    const struct program *program = &candidate->scenario.program;
+    if (n < program->module_count)
+        return &candidate->modules[n].tables;
+    n -= program->module_count;
+    return n < program->function_count ? &candidate->functions[n].tables : NULL;
+}
+
 /** First all words, then each word everywhere, then each word in each place. */
 static bool drop_word(struct candidate *candidate, size_t n,
                       uint64_t *(*nth)(struct candidate *, size_t))
@@ -52,6 +62,11 @@ bool drop_dialect_word(struct candidate *candidate, size_t n)
 bool drop_win64_dialect_word(struct candidate *candidate, size_t n)
 {
     return drop_word(candidate, n, nth_win64_dialect);
+}
+
+bool drop_table_word(struct candidate *candidate, size_t n)
+{
+    return drop_word(candidate, n, nth_tables);
 }
 
 /** A word gives way to the one that it implies, which may be all that the fault needs. */

@@ -46,6 +46,7 @@ static move *const shrinking_moves[] = {
     drop_dialect_word,
     weaken_dialect,
     drop_win64_dialect_word,
+    drop_table_word,
     make_all_plain,
     drop_unreachable,
     drop_edit,

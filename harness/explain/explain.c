@@ -149,8 +149,8 @@ static void add_table_fault(const struct explainer *explainer)
         text_add(explainer->text, "Its entry begins at the return address, but unwinders look up "
                                   "the byte before. The entry must cover that too, as with a nop.");
     else if (step.lookup == CFI_WRONG_INDEX)
-        text_add(explainer->text, "The table's index is wrong here: .eh_frame_hdr %s.",
-                 step.found.index_fault);
+        text_add(explainer->text, "The table's index is wrong here: %s %s.",
+                 step.found.format->index_name, step.found.index_fault);
     else if (step.lookup != CFI_FOUND)
         text_add(explainer->text, "The table for this pc cannot be decoded.");
     else if (culprit->number == NO_REGISTER &&

@@ -1,14 +1,28 @@
 /* What follows from an unwinder's declarations. */
 #include "harness/host/unwinder.h"
 
+#include "emulated/synth/table_writer.h"
 #include "harness/host/guest_unwinder.h"
 
 #include <string.h>
 
+/** An unwinder that reads no table at all is held to every function. */
+static bool reads_only_other_formats(const struct declaration *declares, const char *tag)
+{
+    uint32_t others = 0;
+    bool lacks_format = false;
+    for (const struct table_writer *const *writer = table_writers; *writer; writer++) {
+        others |= declares->reads & (*writer)->reads;
+        lacks_format |=
+            !(declares->reads & (*writer)->reads) && strcmp(tag, (*writer)->only_tag) == 0;
+    }
+    return others && lacks_format;
+}
+
 bool declaration_leaves_out(const struct declaration *declares, const char *tag)
 {
     uint32_t sections = declares->reads & (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME);
-    return words_include(declares->without, tag) ||
+    return words_include(declares->without, tag) || reads_only_other_formats(declares, tag) ||
            (!(declares->reads & TRUESTACK_READS_REGISTERED_DWARF) &&
             strcmp(tag, "registered_dwarf") == 0) ||
            (sections == TRUESTACK_READS_EH_FRAME && strcmp(tag, "debug_frame") == 0);

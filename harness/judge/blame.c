@@ -143,13 +143,32 @@ static bool callee_gives(const struct judge_input *input, size_t index, uint32_t
     return true;
 }
 
-void try_damaged_tables(const struct judge_input *input, size_t index, uint32_t reads,
-                        const struct damage *damage, struct unwind_set withheld,
-                        struct table_step *step)
+/** Past frame 0, such a table has only the sp and the fp to go by. */
+static void try_without_other_registers(const struct judge_input *input, size_t index,
+                                        uint32_t reads, const struct damage *damage,
+                                        struct unwind_set withheld, struct table_step *step)
+{
+    const struct arch *arch = input->snapshot->arch;
+    for (uint32_t number = 0; number < UNWIND_REGISTER_LIMIT; number++)
+        if (number != arch->sp_register && number != arch->fp_register)
+            unwind_set_add(&withheld, number);
+    struct unwind_frame frame;
+    load_frame(input->snapshot, true_frame_at(input, index), withheld, &frame);
+    try_frame(input, index, reads, damage, &frame, step);
+    step->blame = step->pc_is_right ? step->blame : BLAME_MISSING;
+}
+
+static void try_first_table(const struct judge_input *input, size_t index, uint32_t reads,
+                            const struct damage *damage, struct unwind_set withheld,
+                            struct table_step *step)
 {
     struct unwind_frame frame;
     load_frame(input->snapshot, true_frame_at(input, index), withheld, &frame);
     try_frame(input, index, reads, damage, &frame, step);
+    if (index > 0 && step->pc_is_right && step->found.format->restores_only_fp) {
+        try_without_other_registers(input, index, reads, damage, withheld, step);
+        return;
+    }
     if (step->outcome.status != CFI_UNKNOWN_REGISTER || index == 0 ||
         step->outcome.culprit >= UNWIND_REGISTER_LIMIT)
         return;
@@ -161,6 +180,20 @@ void try_damaged_tables(const struct judge_input *input, size_t index, uint32_t 
     load_frame(input->snapshot, true_frame_at(input, index), withheld, &frame);
     unwind_frame_set(&frame, number, value);
     try_frame(input, index, reads, damage, &frame, step);
+}
+
+void try_damaged_tables(const struct judge_input *input, size_t index, uint32_t reads,
+                        const struct damage *damage, struct unwind_set withheld,
+                        struct table_step *step)
+{
+    // An unwinder that reads DWARF and another format may follow either, so each must be right.
+    uint32_t other = reads & RIVAL_TABLES;
+    if (other && other != reads && reads != ALL_TABLES) {
+        try_first_table(input, index, other, damage, withheld, step);
+        if (step->blame == BLAME_METADATA && !(step->pc_is_right && step->sp_is_right))
+            return;
+    }
+    try_first_table(input, index, reads, damage, withheld, step);
 }
 
 void try_tables(const struct judge_input *input, size_t frame, uint32_t reads,
@@ -272,6 +305,24 @@ static bool died_of_next_table(const struct judge_input *input, const struct dif
     return step.lookup == CFI_WRONG_INDEX || step.lookup == CFI_MALFORMED;
 }
 
+/** Whether the answer differs in a register of which the step's table can say nothing. */
+static bool is_beyond_format(const struct judge_input *input, const struct difference *difference,
+                             const struct table_step *step)
+{
+    return difference->aspect == ASPECT_REGISTER && step->row &&
+           step->found.format->restores_only_fp &&
+           difference->number != input->snapshot->arch->fp_register;
+}
+
+static bool is_reported(const struct judge_input *input, const struct difference *difference)
+{
+    const struct arch *arch = input->snapshot->arch;
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        if (arch->callee_saved[i] == difference->number)
+            return input->answer->frames[difference->frame].known >> i & 1;
+    return true;
+}
+
 struct culprit assign_blame(const struct judge_input *input, const struct difference *difference)
 {
     size_t index = difference->frame ? difference->frame - 1 : 0;
@@ -288,6 +339,9 @@ struct culprit assign_blame(const struct judge_input *input, const struct differ
 
     struct table_step step;
     bool suffices = tables_suffice(input, difference, 0, &step);
+    if (is_beyond_format(input, difference, &step))
+        return is_reported(input, difference) ? own
+                                              : (struct culprit){BLAME_MISSING, index, NO_REGISTER};
     // The table that passed off a jump's target as a return address is at fault, not the target's.
     if (!suffices && true_frame_at(input, index)->is_fresh)
         return (struct culprit){BLAME_METADATA, index - 1, NO_REGISTER};

@@ -112,7 +112,8 @@ void finding_describe(struct finding *finding, const struct judge_input *input,
     finding->needs_idleness = finding->is_excused = false;
     finding->is_our_fault =
         finding->blame != BLAME_UNWINDER && note && note->tables_are_right &&
-        (input->declares->reads & (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_WINDOWS_TABLES));
+        ((input->declares->reads & (TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_WINDOWS_TABLES)) ||
+         (input->declares->reads & RIVAL_TABLES && finding->blame == BLAME_METADATA));
     finding->function_start = function.start;
     finding->function = function_name(&function);
     finding->first_offset = finding->last_offset = frame->pc - function.start;

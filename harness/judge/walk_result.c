@@ -166,7 +166,7 @@ static bool is_toolchains(const struct judge_input *input, const struct cause *c
     const struct memory_map *map = input->snapshot->map;
     return (cause->culprit.blame == BLAME_MISSING ||
             toolchain_shares_entry_table(input->code_index, map, frame)) &&
-           toolchain_part_of(input->code_index, map, frame, part);
+           toolchain_part_of(input->code_index, map, frame, input->declares->reads, part);
 }
 
 static void excuse_toolchain(struct walk_result *judged)

@@ -12,13 +12,13 @@ static const char *copy_if_any(struct arena *arena, const char *text)
     return text && *text ? arena_string(arena, text) : NULL;
 }
 
-/** `names` has one for each bit of `set`. NULL if the set is empty. */
+/** `names` has one, or NULL, for each bit of `set`. NULL if the set is empty. */
 static const char *name_each(struct arena *arena, uint32_t set, const char *const *names,
                              size_t count)
 {
     struct text words = {0};
     for (size_t i = 0; i < count; i++)
-        if (set & 1U << i)
+        if (set & 1U << i && names[i])
             words_add(&words, names[i]);
     const char *text = copy_if_any(arena, text_string(&words));
     text_deinit(&words);
@@ -41,8 +41,10 @@ static struct judged judged_in(const struct test_case *test, struct arena *arena
                                           "slots"};
     static const char *const kinds[] = {"trampolines",   "native", "interpreted", "compiled",
                                         "native_method", "stub",   "invisible"};
-    // The later bits of truestack_metadata depend on how the machine's libraries were built.
-    static const char *const tables[] = {"eh_frame", "debug_frame", "windows_tables", "debug_info"};
+    // The bits of truestack_metadata that have no name depend on how libraries were built.
+    static const char *const tables[] = {"eh_frame",   "debug_frame", "windows_tables",
+                                         "debug_info", NULL,          NULL,
+                                         NULL,         "sframe",      "ehabi"};
     const struct declaration *declares = &test->unwinder->declares;
     bool hides_trampolines = declares->habits & TRUESTACK_HIDES_TRAMPOLINES;
     bool has_pcs = !(declares->reports & TRUESTACK_REPORTS_METHODS_ALONE);

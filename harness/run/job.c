@@ -1,11 +1,13 @@
 #include "harness/run/job.h"
 
 #include "emulated/synth/runtime.h"
+#include "emulated/synth/table_writer.h"
 #include "harness/names/source_lines.h"
 #include "harness/result/result_json.h"
 #include "harness/run/case.h"
 #include "harness/run/expected_names.h"
 #include "harness/run/named_frames.h"
+#include "harness/run/wanted_tables.h"
 #include "harness/tables/toolchain.h"
 #include "support/child.h"
 #include "support/file.h"
@@ -159,17 +161,21 @@ static void fail_to_load(struct runner *runner, const struct error *error)
 }
 
 /** The reference that the image needs in place of the usual one, or NULL. */
-static const char *special_reference(const struct image *image)
+static const char *special_reference(const struct image *image, const struct program *program)
 {
+    const struct table_writer *writer = table_writer_in_place_of_dwarf(program);
     return image->runtime                              ? image->runtime->reference
            : image_count_modules(image, &pe_container) ? WIN64_REFERENCE_UNWINDER
+           : writer                                    ? writer->words[0]
                                                        : NULL;
 }
 
 static bool bring_reference(struct runner *runner, struct job_case *job_case, struct error *error)
 {
     struct image *image = &runner->loaded.image;
-    const char *name = runner->job->settings->uses_references ? special_reference(image) : NULL;
+    const char *name = runner->job->settings->uses_references
+                           ? special_reference(image, &runner->job->scenario->program)
+                           : NULL;
     if (!name)
         return true;
     struct unwinder *reference = arena_allocate(&image->arena, 1, sizeof *reference);
@@ -243,7 +249,8 @@ static void add_origins(struct case_result *result, const struct test_case *test
     }
 }
 
-void job_run(const struct job *job, struct case_list *list)
+/** One image serves all of the job's unwinders. */
+static void run_together(const struct job *job, struct case_list *list)
 {
     const struct settings *settings = job->settings;
     struct runner runner = {
@@ -294,6 +301,37 @@ void job_run(const struct job *job, struct case_list *list)
     free(runner.job_cases);
     named_frames_deinit(&runner.named_frames);
     loaded_scenario_deinit(loaded);
+}
+
+/** The code that is synthesised for one unwinder must not depend on who else walks it. */
+static bool can_share_image(const struct job *job, const struct unwinder *a,
+                            const struct unwinder *b)
+{
+    const struct scenario *scenario = job->scenario;
+    if (job->error || !(scenario->program.function_count || scenario->signals.count ||
+                        scenario->call.function.text || job->settings->call.function.text))
+        return true;
+    for (const struct arch *const *arch = arches; *arch; arch++)
+        if ((!job->arch || job->arch == *arch) &&
+            wanted_tables(&a->declares, *arch) != wanted_tables(&b->declares, *arch))
+            return false;
+    return true;
+}
+
+void job_run(const struct job *job, struct case_list *list)
+{
+    const struct unwinder *end = job->settings->unwinders.items + job->settings->unwinders.count;
+    struct settings settings = *job->settings;
+    struct job part = *job;
+    part.settings = &settings;
+    for (; settings.unwinders.items < end; settings.unwinders.items += settings.unwinders.count) {
+        const struct unwinder *first = settings.unwinders.items;
+        const struct unwinder *next = first + 1;
+        while (next < end && can_share_image(job, first, next))
+            next++;
+        settings.unwinders.count = (size_t)(next - first);
+        run_together(&part, list);
+    }
 }
 
 bool job_write(void *job, int output)

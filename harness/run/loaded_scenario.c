@@ -6,6 +6,7 @@
 #include "emulated/synth/trampoline.h"
 #include "harness/result/case_result.h"
 #include "harness/run/library_call.h"
+#include "harness/run/wanted_tables.h"
 #include "support/file.h"
 
 #include <ar.h>
@@ -48,10 +49,13 @@ bool read_scenario_or_program(struct scenario *scenario, const char *path, struc
     return is_program || FAIL_AT(error, (struct place){.file = path}, "%s", refusal);
 }
 
-static bool build(struct program program, const struct signal_specs *signals,
+static bool build(struct program program, const struct loaded_scenario *loaded,
                   const struct arch *arch, const struct layout *layout, struct image *image,
                   struct error *error)
 {
+    const struct signal_specs *signals = &loaded->scenario->signals;
+    if (loaded->settings->unwinders.count)
+        program.wanted_tables = wanted_tables(&loaded->settings->unwinders.items->declares, arch);
     struct arena arena = {0};
     struct trampoline trampoline = trampoline_make(&arena, arch, signals->trampoline);
     if (signals->count > 0 && !(win64_modules(&program) & 1))
@@ -62,16 +66,16 @@ static bool build(struct program program, const struct signal_specs *signals,
 }
 
 /** A real or PE program's trampoline gets a module of its own, as the kernel's has in the vDSO. */
-static bool add_trampoline_module(struct image *image, const struct signal_specs *signals,
-                                  struct error *error)
+static bool add_trampoline_module(struct loaded_scenario *loaded, struct error *error)
 {
+    struct image *image = &loaded->image;
     static const struct function filler = {.name.text = "vdso", .shape = SHAPE_LEAF};
     struct layout layout = *default_layout_of(image->arch);
     layout.module_base = layout.mmap_base - TRAMPOLINE_MODULE_GAP;
     struct image made;
     struct module module;
     bool ok =
-        build((struct program){.functions = &filler, .function_count = 1}, signals, image->arch,
+        build((struct program){.functions = &filler, .function_count = 1}, loaded, image->arch,
               &layout, &made, error) &&
         module_read_elf(&module, &image->arena, "vdso",
                         arena_copy(&image->arena, made.modules->file, made.modules->file_size),
@@ -116,8 +120,7 @@ static bool load_program(struct loaded_scenario *loaded, struct error *error)
         return false;
     if (scenario->program.stack_size)
         loaded->image.layout.stack_size = scenario->program.stack_size;
-    return scenario->signals.count == 0 ||
-           add_trampoline_module(&loaded->image, &scenario->signals, error);
+    return scenario->signals.count == 0 || add_trampoline_module(loaded, error);
 }
 
 static bool load_library(struct loaded_scenario *loaded, struct call_spec spec, struct error *error)
@@ -125,7 +128,7 @@ static bool load_library(struct loaded_scenario *loaded, struct call_spec spec, 
     const struct scenario *scenario = loaded->scenario;
     struct library_call call = {.spec = spec};
     bool ok = library_call_open(&call, scenario, error) &&
-              build(call.program, &scenario->signals, call.library.linkage.arch,
+              build(call.program, loaded, call.library.linkage.arch,
                     default_layout_of(call.library.linkage.arch), &loaded->image, error) &&
               library_call_load(&call, &loaded->image, error);
     loaded->coverage.module = call.library.module;
@@ -145,11 +148,11 @@ static bool make_image(struct loaded_scenario *loaded, const struct arch *arch, 
     if (scenario->core)
         return stored_image_load(&loaded->image, scenario->core, error);
     if (!scenario->program_path.text)
-        return build(scenario->program, &scenario->signals, arch, default_layout_of(arch),
-                     &loaded->image, error) &&
+        return build(scenario->program, loaded, arch, default_layout_of(arch), &loaded->image,
+                     error) &&
                (scenario->signals.count == 0 ||
                 loaded->image.modules->container == &elf_container ||
-                add_trampoline_module(&loaded->image, &scenario->signals, error));
+                add_trampoline_module(loaded, error));
     if (call.function.text ? !load_library(loaded, call, error) : !load_program(loaded, error))
         return blame_program(scenario, error);
     arch = loaded->image.arch;

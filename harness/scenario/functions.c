@@ -1,5 +1,6 @@
 #include "harness/scenario/functions.h"
 
+#include "emulated/synth/table_writer.h"
 #include "harness/scenario/code.h"
 #include "harness/scenario/keys.h"
 #include "harness/scenario/layout.h"
@@ -17,19 +18,41 @@ enum {
 
 static const struct key rule_keys[] = {
     {"bytes", KEY_HEX, LIST_FIELD(struct function, rules.items, rules.count),
-     "The call frame instructions of its FDE or, in a PE module, a whole `UNWIND_INFO`.",
+     "The call frame instructions of its FDE; in a PE module, a whole `UNWIND_INFO`; or its entry "
+     "in the format that its module has in place of DWARF.",
      .form = FORM_BY_ARCH},
     {0},
 };
 
+/** The words that say how complete its table is, and then those of the formats. */
+static const char *unwind_info_word(size_t index)
+{
+    return index < UNWIND_INFO_BYTES ? key_named(function_keys, "unwind_info")->words[index]
+                                     : table_word(index - UNWIND_INFO_BYTES);
+}
+
+static const struct key unwind_info_words = {"unwind_info",
+                                             KEY_WORD_SET,
+                                             {.size = sizeof(uint64_t)},
+                                             .form = FORM_LIST,
+                                             .word_at = unwind_info_word};
+
 static bool read_unwind_info(struct reader *reader, const struct node *value, void *target)
 {
     struct function *function = target;
-    if (value->kind != NODE_MAPPING || !value->count)
-        return read_field(reader, value, key_named(function_keys, reader->key), function);
-    function->unwind_info = UNWIND_INFO_BYTES;
-    return read_keys(reader, value, rule_keys, function) &&
-           (function->rules.count || refuse_type(reader, value, "'bytes'"));
+    if (value->kind == NODE_MAPPING && value->count) {
+        function->unwind_info = UNWIND_INFO_BYTES;
+        return read_keys(reader, value, rule_keys, function) &&
+               (function->rules.count || refuse_type(reader, value, "'bytes'"));
+    }
+    uint64_t words = 0;
+    if (!read_field(reader, value, &unwind_info_words, &words))
+        return false;
+    uint64_t extents = words & ((1U << UNWIND_INFO_BYTES) - 1);
+    function->unwind_info = extents ? (enum unwind_info)__builtin_ctzll(extents) : UNWIND_INFO_FULL;
+    function->tables = words >> UNWIND_INFO_BYTES;
+    return (words && __builtin_popcountll(extents) <= 1) ||
+           FAIL_AT(reader->error, value->place, "'unwind_info' takes one of full, body and none");
 }
 
 static void write_unwind_info(struct emitter *emitter, const char *key, const void *target)
@@ -38,9 +61,11 @@ static void write_unwind_info(struct emitter *emitter, const char *key, const vo
     if (function->unwind_info == UNWIND_INFO_BYTES) {
         emit_text(emitter, key);
         write_keys(emitter, STYLE_FLOW, rule_keys, function);
-    } else {
-        write_field(emitter, key_named(function_keys, key), function);
+        return;
     }
+    uint64_t words = function->tables << UNWIND_INFO_BYTES |
+                     (function->unwind_info ? UINT64_C(1) << function->unwind_info : 0);
+    write_field(emitter, &unwind_info_words, &words);
 }
 
 static bool read_saves(struct reader *reader, const struct node *value, void *target)
@@ -148,7 +173,8 @@ const struct key *function_table(void)
         {"saves", .read = read_saves, .write = write_saves},
         {"calls", .keys = step_keys, .read = read_calls, .write = write_calls},
         {"bytes", .read = read_bytes},
-        {"unwind_info", .keys = rule_keys, .read = read_unwind_info, .write = write_unwind_info},
+        {"unwind_info", .keys = rule_keys, .word_at = unwind_info_word, .read = read_unwind_info,
+         .write = write_unwind_info},
         {0},
     };
     static struct key table[KEY_LIMIT + 1];

@@ -1,6 +1,7 @@
 #include "harness/scenario/layout.h"
 
 #include "emulated/synth/dialect.h"
+#include "emulated/synth/table_writer.h"
 #include "harness/scenario/keys.h"
 #include "harness/scenario/scenario.h"
 #include "harness/scenario/word.h"
@@ -71,6 +72,9 @@ const struct key module_keys[] = {
      "How its DWARF rules are encoded: the words of a function's `dialect`, and three for the "
      "index.",
      .form = FORM_LIST, .word_at = dialect_word},
+    {"unwind_info", KEY_WORD_SET, MODULE(tables),
+     "The formats of its tables, and their encodings. A word brings its format, and is a tag.",
+     .fallback = "`dwarf`, and what the unwinder reads", .form = FORM_LIST, .word_at = table_word},
     {0},
 };
 

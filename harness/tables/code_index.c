@@ -7,11 +7,14 @@
 #include <stdlib.h>
 
 /** Where several cover a pc, the first counts. */
-static const struct table_format *const formats[TABLE_FORMAT_COUNT] = {
+static const struct table_format *const formats[] = {
     &eh_frame_format,
     &debug_frame_format,
     &win64_format,
+    &sframe_format,
 };
+
+_Static_assert(COUNT_OF(formats) <= TABLE_FORMAT_LIMIT, "a module has room for each format");
 
 void code_index_init(struct code_index *code_index, const struct image *image)
 {
@@ -27,7 +30,7 @@ void code_index_init(struct code_index *code_index, const struct image *image)
 void code_index_deinit(struct code_index *code_index)
 {
     for (size_t i = 0; i < code_index->modules.count; i++)
-        for (size_t j = 0; j < TABLE_FORMAT_COUNT; j++)
+        for (size_t j = 0; j < COUNT_OF(formats); j++)
             if (code_index->modules.items[i].tables[j] && formats[j]->close)
                 formats[j]->close(code_index->modules.items[i].tables[j]);
     free(code_index->modules.items);
@@ -43,7 +46,7 @@ static const struct module_tables *tables_of(struct code_index *code_index,
     while (code_index->modules.count <= index)
         *VECTOR_ADD(&code_index->modules) = (struct module_tables){0};
     struct module_tables *own = &code_index->modules.items[index];
-    for (size_t i = 0; !own->is_open && i < TABLE_FORMAT_COUNT; i++) {
+    for (size_t i = 0; !own->is_open && i < COUNT_OF(formats); i++) {
         if (formats[i]->container != module->container)
             continue;
         own->tables[i] = formats[i]->open(module, &code_index->abi);
@@ -59,7 +62,7 @@ enum cfi_lookup code_index_find(struct code_index *code_index, const struct modu
     const struct module_tables *own = module ? tables_of(code_index, module) : NULL;
     enum cfi_lookup result = CFI_NO_FDE;
     found->format = NULL;
-    for (size_t i = 0; own && i < TABLE_FORMAT_COUNT; i++) {
+    for (size_t i = 0; own && i < COUNT_OF(formats); i++) {
         enum cfi_lookup lookup = own->tables[i] && !(own->needs[i] & ~reads)
                                      ? formats[i]->find_row(own->tables[i], query, found)
                                      : CFI_NO_FDE;
@@ -100,7 +103,7 @@ bool code_index_table_range(struct code_index *code_index, const struct module *
                             struct cfi_range *range)
 {
     const struct module_tables *own = tables_of(code_index, module);
-    for (size_t i = 0; i < TABLE_FORMAT_COUNT; i++)
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (own->tables[i] && formats[i]->find_range(own->tables[i], pc, range))
             return true;
     return false;

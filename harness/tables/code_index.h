@@ -14,8 +14,8 @@ struct identity {
 struct module_tables {
     bool is_open;
     /** By format: what its open() gave, or NULL if the module cannot have it, and its needs. */
-    void *tables[TABLE_FORMAT_COUNT];
-    uint32_t needs[TABLE_FORMAT_COUNT];
+    void *tables[TABLE_FORMAT_LIMIT];
+    uint32_t needs[TABLE_FORMAT_LIMIT];
 };
 
 struct code_index {

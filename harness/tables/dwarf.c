@@ -64,6 +64,7 @@ static bool find_range(void *table, uint64_t pc, struct cfi_range *range)
 }
 
 const struct table_format eh_frame_format = {
+    .index_name = ".eh_frame_hdr",
     .container = &elf_container,
     .needs = eh_frame_needs,
     .open = open_eh_frame,
@@ -73,6 +74,7 @@ const struct table_format eh_frame_format = {
 };
 
 const struct table_format debug_frame_format = {
+    .index_name = ".debug_frame",
     .container = &elf_container,
     .needs = debug_frame_needs,
     .open = open_debug_frame,

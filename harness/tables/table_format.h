@@ -6,12 +6,13 @@
 #include "truestack.h"
 
 enum {
-    TABLE_FORMAT_COUNT = 3,
-    /** The `reads` of an unwinder that reads them all. */
-    ALL_TABLES = TRUESTACK_READS_EH_FRAME | TRUESTACK_READS_DEBUG_FRAME |
-                 TRUESTACK_READS_WINDOWS_TABLES | TRUESTACK_READS_ZSTD |
-                 TRUESTACK_READS_DEBUG_FILES | TRUESTACK_READS_REGISTERED_DWARF,
+    TABLE_FORMAT_LIMIT = 8
 };
+
+/** The `reads` of an unwinder that reads them all. */
+#define ALL_TABLES (~(uint32_t)TRUESTACK_READS_DEBUG_INFO)
+/** The formats that an ELF module may have beside DWARF or in its place: all the later flags. */
+#define RIVAL_TABLES (~((uint32_t)TRUESTACK_READS_SFRAME - 1))
 
 struct table_query {
     /** Exact if `interrupted`, else a resume address. */
@@ -33,15 +34,19 @@ struct table_row {
 };
 
 struct table_format {
+    /** For reports: the section that a search for a pc goes through. */
+    const char *index_name;
     /** The kind of file that may have it. */
     const struct container *container;
     /** It describes no prologue or epilogue, so it is never blamed for an interrupted frame. */
     bool holds_only_at_calls;
+    /** It gives a caller's pc, sp and fp, and has no way to give another register. */
+    bool restores_only_fp;
     /** Its own platform looks up a return address as it is, so it must hold there too. */
     bool must_hold_at_return_address;
     /** The truestack_metadata that an unwinder must declare to be held to the module's table. */
     uint32_t (*needs)(const struct module *module);
-    /** Gives the `table` that the others take. `abi` outlives it. */
+    /** Gives the `table` that the others take, or NULL if it has none. `abi` outlives it. */
     void *(*open)(const struct module *module, const struct unwind_abi *abi);
     /** May be NULL. */
     void (*close)(void *table);
@@ -53,3 +58,4 @@ struct table_format {
 extern const struct table_format eh_frame_format;
 extern const struct table_format debug_frame_format;
 extern const struct table_format win64_format;
+extern const struct table_format sframe_format;

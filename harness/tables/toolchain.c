@@ -23,20 +23,26 @@ struct toolchain_code {
     bool is_vdso;
 };
 
-static bool has_table(struct code_index *code_index, const struct module *module, uint64_t pc)
+static bool is_covered(struct code_index *code_index, const struct module *module, uint32_t reads,
+                       uint64_t pc)
 {
     struct table_row row;
-    return code_index_find(code_index, module, TRUESTACK_READS_EH_FRAME,
-                           (struct table_query){pc, true, NULL}, &row) != CFI_NO_FDE;
+    return code_index_find(code_index, module, reads, (struct table_query){pc, true, NULL}, &row) !=
+           CFI_NO_FDE;
+}
+
+static bool has_table(struct code_index *code_index, const struct module *module, uint64_t pc)
+{
+    return is_covered(code_index, module, TRUESTACK_READS_EH_FRAME, pc);
 }
 
 static bool mostly_has_tables(struct code_index *code_index, const struct module *module,
-                              struct code_range code)
+                              uint32_t reads, struct code_range code)
 {
     size_t bare = 0;
     for (size_t i = 0; i < PROBE_COUNT; i++)
-        bare +=
-            !has_table(code_index, module, code.start + (code.end - code.start) * i / PROBE_COUNT);
+        bare += !is_covered(code_index, module, reads,
+                            code.start + (code.end - code.start) * i / PROBE_COUNT);
     return bare < PROBE_COUNT / 4;
 }
 
@@ -84,7 +90,7 @@ static bool is_real(const struct image *image, const struct module *module)
 }
 
 static void examine(struct toolchain_code *code, struct code_index *code_index,
-                    const struct module *module)
+                    const struct module *module, uint32_t reads)
 {
     const struct image *image = code_index->image;
     const char *soname = module_soname(module);
@@ -99,22 +105,26 @@ static void examine(struct toolchain_code *code, struct code_index *code_index,
     else if (text && is_shared_c_library(module, soname))
         code->c_library = (struct code_range){text->address, text->address + text->size};
     code->c_library_lacks_tables =
-        code->c_library.end && !mostly_has_tables(code_index, module, code->c_library);
+        code->c_library.end && !mostly_has_tables(code_index, module, reads, code->c_library);
     if (code->c_library_lacks_tables && module == image->modules)
         find_cold_functions(code, module);
 }
 
 /** NULL for a module that truestack made, or that is not ELF. */
 static const struct toolchain_code *code_of(struct code_index *code_index,
-                                            const struct module *module)
+                                            const struct module *module, uint32_t reads)
 {
     if (!module || !is_real(code_index->image, module))
         return NULL;
-    struct toolchain_code *code = map_get(&code_index->toolchain_code, (uintptr_t)module);
+    // A C library may have been built with one format and without another.
+    reads = reads & RIVAL_TABLES ? reads & (RIVAL_TABLES | TRUESTACK_READS_EH_FRAME)
+                                 : TRUESTACK_READS_EH_FRAME;
+    uint64_t key = (uint64_t)(module - code_index->image->modules) << 32 | reads;
+    struct toolchain_code *code = map_get(&code_index->toolchain_code, key);
     if (!code) {
         code = arena_allocate(&code_index->arena, 1, sizeof *code);
-        map_put(&code_index->toolchain_code, (uintptr_t)module, code);
-        examine(code, code_index, module);
+        map_put(&code_index->toolchain_code, key, code);
+        examine(code, code_index, module, reads);
     }
     return code;
 }
@@ -122,7 +132,7 @@ static const struct toolchain_code *code_of(struct code_index *code_index,
 void toolchain_prepare(struct code_index *code_index)
 {
     for (size_t i = 0; i < code_index->image->module_count; i++)
-        code_of(code_index, &code_index->image->modules[i]);
+        code_of(code_index, &code_index->image->modules[i], TRUESTACK_READS_EH_FRAME);
 }
 
 /** The linker's way round a processor's erratum: one instruction, moved, and a jump back. */
@@ -175,11 +185,11 @@ static bool is_start_up(struct code_index *code_index, const struct toolchain_co
 }
 
 bool toolchain_part_of(struct code_index *code_index, const struct memory_map *map,
-                       const struct true_frame *frame, enum toolchain_part *part)
+                       const struct true_frame *frame, uint32_t reads, enum toolchain_part *part)
 {
     uint64_t pc = frame_code_address(frame);
     const struct module *module = memory_module_at(map, pc);
-    const struct toolchain_code *code = code_of(code_index, module);
+    const struct toolchain_code *code = code_of(code_index, module, reads);
     if (!code)
         return false;
     if (code->is_vdso)
@@ -202,7 +212,7 @@ bool toolchain_shares_entry_table(struct code_index *code_index, const struct me
 {
     uint64_t pc = frame_code_address(frame);
     const struct module *module = memory_module_at(map, pc);
-    const struct toolchain_code *code = code_of(code_index, module);
+    const struct toolchain_code *code = code_of(code_index, module, TRUESTACK_READS_EH_FRAME);
     struct cfi_range range;
     return code && code_range_has(code->files.text, pc) &&
            code_index_table_range(code_index, module, pc, &range) && range.start == module->entry;

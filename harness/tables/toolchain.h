@@ -7,9 +7,9 @@
 /** Looks through the modules that are new, so that each child need not. */
 void toolchain_prepare(struct code_index *code_index);
 
-/** Whether the frame is in such code, and in which. */
+/** Whether the frame is in such code, and in which, for an unwinder that `reads` those tables. */
 bool toolchain_part_of(struct code_index *code_index, const struct memory_map *map,
-                       const struct true_frame *frame, enum toolchain_part *part);
+                       const struct true_frame *frame, uint32_t reads, enum toolchain_part *part);
 
 /**
  * Whether it is start-up code that shares the entry point's table, which calls it outermost. On

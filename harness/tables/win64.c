@@ -53,6 +53,7 @@ static void *open_table(const struct module *module, const struct unwind_abi *ab
 }
 
 const struct table_format win64_format = {
+    .index_name = ".pdata",
     .container = &pe_container,
     .must_hold_at_return_address = true,
     .needs = needs,

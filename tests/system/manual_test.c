@@ -22,12 +22,12 @@ static void a_stale_part_a_dead_link_and_too_many_words_are_each_reported(void *
 {
     struct outcome outcome = check_after("sed -i /--seed/d docs/command-line.md && "
                                          "echo '[a](gone.md) [b](limits.md#gone)' >new.md && "
-                                         "seq 24000 >>new.md && mv new.md docs");
+                                         "seq 26000 >>new.md && mv new.md docs");
     assert_status(outcome, 1);
     assert_contains(outcome.err, "command-line.md: the part 'options' is stale");
     assert_contains(outcome.err, "new.md: gone.md leads nowhere");
     assert_contains(outcome.err, "new.md: limits.md#gone leads nowhere");
-    assert_contains(outcome.err, "and may have 20 and 24,000");
+    assert_contains(outcome.err, "and may have 20 and 26,000");
 }
 
 int main(void)

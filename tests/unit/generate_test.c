@@ -1,6 +1,7 @@
 #include "emulated/synth/dialect.h"
 #include "emulated/synth/key.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/table_writer.h"
 #include "emulated/synth/win64_dialect.h"
 #include "fuzz/campaign/trial.h"
 #include "harness/scenario/writer.h"
@@ -141,7 +142,9 @@ static void every_tag_but_asm_and_no_padding_is_generated(void **state)
                                &settings_for(WIN64_REFERENCE_UNWINDER)->unwinders.items->declares,
                                NULL};
     seen = formatted("%s%s", seen, tags_seen(&win64, BUILD_COUNT));
-    for (const char *const *tag = function_tags(); *tag; tag++)
+    // Those of the table formats come last, and each format's own test looks for them.
+    const char *last = table_word(1) ? table_word(1) : dwarf_writer.only_tag;
+    for (const char *const *tag = function_tags(); strcmp(*tag, last) != 0; tag++)
         if (words_include(seen, *tag) == words_include("asm no_padding", *tag))
             fail_test("wrong about the tag %s", *tag);
 }

@@ -45,10 +45,8 @@ static bool returns_to_itself(const struct cfi_walk *walk, const struct cfi_row 
            (!frame->interrupted && keeps_link_register(row));
 }
 
-bool detours_add(struct detours *detours, const struct unwind_abi *abi,
-                 const struct unwind_frame *caller)
+bool detours_add_position(struct detours *detours, struct position next)
 {
-    struct position next = {unwind_lookup_pc(caller), sp_of(abi, caller)};
     for (size_t i = 0; i < detours->ends.count; i++) {
         const struct position *end = &detours->ends.items[i];
         if (end->lookup_pc == next.lookup_pc && end->sp == next.sp)
@@ -56,6 +54,13 @@ bool detours_add(struct detours *detours, const struct unwind_abi *abi,
     }
     *VECTOR_ADD(&detours->ends) = next;
     return detours->ends.count <= DETOUR_LIMIT;
+}
+
+bool detours_add(struct detours *detours, const struct unwind_abi *abi,
+                 const struct unwind_frame *caller)
+{
+    return detours_add_position(detours,
+                                (struct position){unwind_lookup_pc(caller), sp_of(abi, caller)});
 }
 
 bool is_going_round(struct detours *detours, const struct cfi_walk *walk, const struct cfi_row *row,

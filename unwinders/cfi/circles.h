@@ -21,6 +21,8 @@ struct detours {
 /** Notes a detour to `caller`. Returns false if there has been one before, or too many to any. */
 bool detours_add(struct detours *detours, const struct unwind_abi *abi,
                  const struct unwind_frame *caller);
+/** The same, for a walker that has frames of its own. */
+bool detours_add_position(struct detours *detours, struct position next);
 
 /** Judges the step that the walk has just worked out by `row`, and notes it if it is a detour. */
 bool is_going_round(struct detours *detours, const struct cfi_walk *walk, const struct cfi_row *row,

@@ -32,6 +32,8 @@ static const struct {
     {MEMBER(reads), "zstd", TRUESTACK_READS_ZSTD},
     {MEMBER(reads), "debug_files", TRUESTACK_READS_DEBUG_FILES},
     {MEMBER(reads), "registered_dwarf", TRUESTACK_READS_REGISTERED_DWARF},
+    {MEMBER(reads), "sframe", TRUESTACK_READS_SFRAME},
+    {MEMBER(reads), "ehabi", TRUESTACK_READS_EHABI},
     {MEMBER(reports), "sp", TRUESTACK_REPORTS_SP},
     {MEMBER(reports), "registers", TRUESTACK_REPORTS_REGISTERS},
     {MEMBER(reports), "logical_frames", TRUESTACK_REPORTS_LOGICAL_FRAMES},

@@ -1,0 +1,135 @@
+#include "emulated/synth/table_writer.h"
+
+#include "emulated/synth/unit.h"
+
+const struct table_writer *const table_writers[] = {&dwarf_writer, &sframe_writer, NULL};
+
+static size_t word_count(const struct table_writer *writer)
+{
+    size_t count = 0;
+    while (writer->words[count])
+        count++;
+    return count;
+}
+
+static size_t first_bit(const struct table_writer *writer)
+{
+    size_t bit = 0;
+    for (size_t i = 0; table_writers[i] && table_writers[i] != writer; i++)
+        bit += word_count(table_writers[i]);
+    return bit;
+}
+
+const char *table_word(size_t index)
+{
+    for (const struct table_writer *const *writer = table_writers; *writer; writer++) {
+        if (index < word_count(*writer))
+            return (*writer)->words[index];
+        index -= word_count(*writer);
+    }
+    return NULL;
+}
+
+uint64_t table_words_of(const struct table_writer *writer, uint64_t set)
+{
+    return set >> first_bit(writer) & ((UINT64_C(1) << word_count(writer)) - 1);
+}
+
+uint64_t table_set_of(const struct table_writer *writer, uint64_t words)
+{
+    return words << first_bit(writer);
+}
+
+const struct table_writer *table_writer_in_place_of_dwarf(const struct program *program)
+{
+    uint64_t set = 0;
+    for (size_t i = 0; i < program->module_count; i++)
+        set |= program->modules[i].tables & DWARF_WORD ? 0 : program->modules[i].tables;
+    for (size_t i = 0; i < program->function_count; i++)
+        set |= program->functions[i].tables & DWARF_WORD ? 0 : program->functions[i].tables;
+    const struct table_writer *const *writer = table_writers;
+    while (*writer && !table_words_of(*writer, set))
+        writer++;
+    return *writer;
+}
+
+bool unit_choose_tables(struct unit *unit, struct error *error)
+{
+    const struct program *program = unit->plan->program;
+    const struct arch *arch = unit->plan->arch;
+    const struct module_description *module = module_description(program, unit->index);
+    uint64_t named_anywhere = 0;
+    uint64_t named = module->tables;
+    for (size_t i = 0; i < program->module_count; i++)
+        named_anywhere |= program->modules[i].tables;
+    for (size_t i = 0; i < program->function_count; i++) {
+        named_anywhere |= program->functions[i].tables;
+        named |= unit_holds(unit, i) ? program->functions[i].tables : 0;
+    }
+    uint64_t usual = DWARF_WORD;
+    uint64_t versions = 0;
+    for (const struct table_writer *const *next = table_writers + 1; *next; next++) {
+        const struct table_writer *writer = *next;
+        uint64_t wanted = table_words_of(writer, program->wanted_tables);
+        bool is_named = table_words_of(writer, named_anywhere);
+        if (is_named && !writer->suits(arch))
+            return FAIL_UNSUPPORTED(error, (struct place){0}, "%s has no '%s' tables", arch->name,
+                                    writer->words[0]);
+        if (writer->suits(arch) && (writer->is_usual || wanted || is_named))
+            usual |= table_set_of(writer, 1);
+        if (!(table_words_of(writer, named) & writer->versions))
+            versions |= table_set_of(writer, wanted & writer->versions);
+    }
+    // Nothing leads to other tables in generated code.
+    bool takes_others = !module->is_anonymous && !(unit->plan->win64_modules >> unit->index & 1);
+    unit->tables = takes_others ? usual | named | versions : DWARF_WORD;
+    unit->default_tables = module->tables ? module->tables : usual;
+    return true;
+}
+
+static uint64_t asked_for(const struct unit *unit, const struct function *function)
+{
+    uint64_t own = function ? function->tables : 0;
+    uint64_t asked = own ? own : unit->default_tables;
+    for (const struct table_writer *const *writer = table_writers; *writer; writer++)
+        if (table_words_of(*writer, own))
+            asked |= table_set_of(*writer, table_words_of(*writer, unit->default_tables));
+    return asked & unit->tables;
+}
+
+void routine_choose_tables(const struct unit *unit, struct routine *routine)
+{
+    const struct function *function = routine->frame ? routine->frame->function : NULL;
+    bool has_rules = routine->fde != FDE_NONE;
+    bool is_assembled = function && function->assembly.count &&
+                        function->unwind_info == UNWIND_INFO_FULL &&
+                        module_has_tables(module_description(unit->plan->program, unit->index));
+    uint64_t asked = asked_for(unit, function);
+    bool is_given_as_dwarf = function && routine->given_rules && asked & DWARF_WORD;
+    routine->tables = 0;
+    for (const struct table_writer *const *writer = table_writers + 1; *writer; writer++) {
+        uint64_t words = table_words_of(*writer, asked);
+        if (words && has_rules && !is_given_as_dwarf)
+            routine->tables |= table_set_of(*writer, (*writer)->describe(unit, routine, words));
+    }
+    if (routine->tables && !(asked & DWARF_WORD))
+        routine->fde = FDE_NONE;
+    else if (has_rules || is_assembled)
+        routine->tables |= DWARF_WORD;
+}
+
+size_t unit_table_header_count(const struct unit *unit)
+{
+    size_t count = 0;
+    for (const struct table_writer *const *writer = table_writers + 1; *writer; writer++)
+        count += table_words_of(*writer, unit->tables) != 0;
+    return count;
+}
+
+bool unit_write_tables(struct unit *unit, struct error *error)
+{
+    for (const struct table_writer *const *writer = table_writers; *writer; writer++)
+        if (table_words_of(*writer, unit->tables) && !(*writer)->write(unit, error))
+            return false;
+    return true;
+}
