@@ -215,6 +215,11 @@ bool take_out(struct options *options, const char *value, struct error *error)
     return take_name(&options->out_path, value, error);
 }
 
+bool take_only(struct options *options, const char *value, struct error *error)
+{
+    return take_name(&options->only_stop, value, error);
+}
+
 bool take_exe(struct options *options, const char *value, struct error *error)
 {
     return take_name(&options->program_path, value, error);

@@ -23,6 +23,7 @@ option_reader take_blame;
 option_reader take_baseline;
 option_reader take_shard;
 option_reader take_out;
+option_reader take_only;
 option_reader take_exe;
 option_reader take_sysroot;
 option_reader take_trust;

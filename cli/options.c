@@ -100,6 +100,8 @@ static const struct option_kind kinds[] = {
      .take = take_shard},
     {"format", 0, COMMAND_SHOW, "FORMAT",
      "frames (the default), slots, code, hs_err, or a runtime's own", .take = take_format},
+    {"only", 0, COMMAND_SHOW, "STOP", "walk all the stops, but show this one, such as f+0x4@3",
+     .take = take_only},
     {"mode", 0, COMMAND_FUZZ, "MODE", "intact, stacks or tables; may be repeated",
      .take = take_mode},
     {"seed", 0, COMMAND_FUZZ, "N", "chooses the programs; the default is 0", .take = take_seed},

@@ -65,6 +65,8 @@ struct options {
     /** FORMAT_COUNT for one that only a runtime has. The name is NULL if none was given. */
     enum show_format format;
     const char *format_name;
+    /** The name of the one stop to show, or NULL. */
+    const char *only_stop;
     bool uses_afl;
     bool in_foreground;
     bool overwrites;

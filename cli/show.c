@@ -18,6 +18,11 @@ struct show {
     struct text text;
     /** The one that is walking. */
     const struct unwinder *unwinder;
+    /** An unwinder walks each stop after those before it, as in a run. */
+    bool keeps_history;
+    bool has_shown;
+    /** How many stops it walks only to be as it was at the one that is shown. */
+    size_t unshown_count;
     int output;
     enum exit_status status;
 };
@@ -42,6 +47,8 @@ static const struct runtime_format *answer_format(const struct show *show)
 static void answered(void *context, const struct stop *stop, const struct answer *answer)
 {
     struct show *show = context;
+    if (stop->ordinal < show->unshown_count)
+        return;
     struct text text = {0};
     struct truth spare = {0};
     struct walk_result judged;
@@ -164,17 +171,27 @@ static void show_stop(struct show *show, struct trace *trace, size_t step)
 static void consume(void *context, struct trace *trace)
 {
     struct show *show = context;
+    const char *only = show->options->only_stop;
+    bool walks_at_the_end = show->options->in_foreground && !only;
     VECTOR(size_t) steps = {0};
     for (size_t i = 0; i < trace->count; i++) {
         if (!trace->steps[i].is_stop)
             continue;
+        *VECTOR_ADD(&steps) = i;
+        if (only &&
+            strcmp(only, selection_name_step(&show->loaded.image, &trace->steps[i]).text) != 0)
+            continue;
         show_stop(show, trace, i);
-        if (show->options->in_foreground)
-            *VECTOR_ADD(&steps) = i;
-        else
-            ask_unwinders(show, trace, &i, 1);
+        show->has_shown = true;
+        if (walks_at_the_end)
+            continue;
+        show->unshown_count = show->keeps_history ? steps.count - 1 : 0;
+        ask_unwinders(show, trace, steps.items + steps.count - 1 - show->unshown_count,
+                      show->unshown_count + 1);
     }
-    if (steps.count > 0)
+    if (only && show->has_shown)
+        show->loaded.selection.max_stops = show->loaded.selection.chosen;
+    if (walks_at_the_end && steps.count > 0)
         ask_unwinders(show, trace, steps.items, steps.count);
     free(steps.items);
 }
@@ -190,6 +207,14 @@ static bool all_walk(const struct settings *settings, const struct loaded_scenar
     return true;
 }
 
+static bool names_single_visits(const struct settings *settings)
+{
+    for (size_t i = 0; i < settings->stops.count; i++)
+        if (settings->stops.items[i].kind != STOP_POINT || !settings->stops.items[i].first.visit)
+            return false;
+    return settings->stops.count > 0;
+}
+
 enum exit_status show_command(struct options *options)
 {
     struct settings *settings = &options->settings;
@@ -202,11 +227,13 @@ enum exit_status show_command(struct options *options)
         (void)FAIL(&error, "--foreground takes one unwinder");
         return print_error(&error);
     }
-    if (settings->max_stops == 0)
-        settings->max_stops =
-            options->in_foreground && settings->stops.count ? settings->stops.count : 1;
+    bool is_replay = names_single_visits(settings);
+    if (settings->max_stops == 0 && !options->only_stop)
+        settings->max_stops = (options->in_foreground || is_replay) && settings->stops.count
+                                  ? settings->stops.count
+                                  : 1;
 
-    struct show show = {.options = options};
+    struct show show = {.options = options, .keeps_history = is_replay || options->only_stop};
     struct scenario scenario;
     const struct arch *arch = NULL;
     bool ok = read_scenario_or_program(&scenario, options->paths.items[0], &error) &&
@@ -214,6 +241,8 @@ enum exit_status show_command(struct options *options)
               loaded_scenario_init(&show.loaded, &scenario, arch, settings, &error) &&
               all_walk(settings, &show.loaded, &error) &&
               loaded_scenario_record(&show.loaded, consume, &show, &error);
+    if (ok && options->only_stop && !show.has_shown)
+        ok = FAIL(&error, "no stop is called '%s'; name it as a replay does", options->only_stop);
     loaded_scenario_deinit(&show.loaded);
     scenario_deinit(&scenario);
     return ok ? show.status : print_error(&error);

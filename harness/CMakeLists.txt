@@ -35,7 +35,16 @@ target_link_libraries(truestack_harness_result PUBLIC PkgConfig::TRUESTACK_JANSS
 
 truestack_layer(harness)
 include(../cmake/Embed.cmake)
-truestack_embed(truestack_harness report/page/page.html report/page/page.css report/page/page.js)
+set(styles base overview case)
+set(scripts words dom report address text finding
+            filters causes overview
+            listing functions_pane code_pane walks_pane case_notes case_view
+            keys main)
+list(TRANSFORM styles REPLACE ".+" report/page/\\0.css)
+list(TRANSFORM scripts REPLACE ".+" report/page/\\0.js)
+truestack_embed(truestack_harness page_html report/page/page.html)
+truestack_embed(truestack_harness page_css ${styles})
+truestack_embed(truestack_harness page_js ${scripts})
 target_link_libraries(truestack_harness
     PRIVATE ${TRUESTACK_LIBDW_FILE} ${TRUESTACK_LIBIBERTY}
     PUBLIC truestack_api truestack_emulated truestack_tables PkgConfig::TRUESTACK_JANSSON

@@ -32,19 +32,10 @@ void patience_start(struct patience *patience)
     patience_set_retries(patience, retries_within(patience, RETRY_TIME));
 }
 
-const char *patience_option_value(const struct patience *patience, struct arena *arena)
-{
-    return patience->time_limit ? arena_format(arena, "%.8g", (double)patience->time_limit / 1e6)
-                                : NULL;
-}
-
 void patience_add_option(struct text *command, const struct patience *patience)
 {
-    struct arena arena = {0};
-    const char *seconds = patience_option_value(patience, &arena);
-    if (seconds)
-        text_add(command, " --timeout %s", seconds);
-    arena_deinit(&arena);
+    if (patience->time_limit)
+        text_add(command, " --timeout %.8g", (double)patience->time_limit / 1e6);
 }
 
 uint64_t patience_for_a_walk(const struct patience *patience)

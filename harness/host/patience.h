@@ -26,8 +26,6 @@ struct patience {
 /** Begins a record, which later children share. It lasts as long as the process. */
 void patience_start(struct patience *patience);
 
-/** The value of --timeout, or NULL if it was not given. */
-const char *patience_option_value(const struct patience *patience, struct arena *arena);
 /** Adds " --timeout SECONDS" to a command, if that was given. */
 void patience_add_option(struct text *command, const struct patience *patience);
 

@@ -31,8 +31,13 @@ static void add_report(struct text *text, const struct report *report)
     struct text problems = {0};
     for (size_t i = 0; i < report->problems.count; i++)
         text_add(&problems, "%s\n", report->problems.items[i]);
-    json_t *data = json_pack("{s:o, s:o}", "cases", cases_to_json(cases, count, JSON_FOR_USERS),
-                             "problems", json_text(text_string(&problems)));
+    json_t *blames = json_object();
+    for (size_t i = 0; i < BLAME_COUNT; i++)
+        json_object_set_new(blames, blame_names[i], json_string(blame_phrases[i]));
+    json_t *data =
+        json_pack("{s:o, s:o, s:o, s:o}", "cases", cases_to_json(cases, count, JSON_FOR_USERS),
+                  "groups", groups_to_json(report->groups), "blames", blames, "problems",
+                  json_text(text_string(&problems)));
     struct arena arena = {0};
     add_data(text, "report", 0, json_compact(&arena, data));
     text_add(text, "<script>\n%s</script>\n", page_js);

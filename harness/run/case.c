@@ -24,16 +24,25 @@ void case_fail(struct test_case *test, const struct error *error)
     test->has_error = true;
 }
 
+/** Whether a check looks for a finding's history depends on -j, but for these it always does. */
+static bool keeps_history(const struct test_case *test, const struct record *history)
+{
+    const struct finding *finding = map_get(&test->by_key, history->owner);
+    return finding->ordinal >= test->counts.steps && test->by_key.count <= SHORT_REPLAY_LIMIT;
+}
+
 static void add_records(struct test_case *test, const struct tally *tally)
 {
     const char *bytes = (const char *)tally + tally_size(tally->finding_count);
     for (size_t done = 0; done < tally->shared_records_size;) {
         const struct record *record = (const struct record *)(bytes + done);
+        done += record->size;
+        if (record->kind == RECORD_HISTORY && !keeps_history(test, record))
+            continue;
         struct finding *finding =
             record->kind == RECORD_FAILING_PC ? map_get(&test->by_key, record->owner) : NULL;
         if (records_absorb(&test->records, record) && finding && finding->pcs++ < OFFSET_LIMIT)
             finding->offsets[finding->pcs - 1] = record->offset;
-        done += record->size;
     }
 }
 
@@ -76,6 +85,7 @@ static bool merge_into_earlier(struct test_case *test, size_t earlier_count,
         struct finding *earlier = test->findings.items[i];
         if (earlier->diagnosis != finding->diagnosis || earlier->blame != finding->blame)
             continue;
+        map_put(&test->by_key, finding->key, earlier);
         if (finding->verdict > earlier->verdict) {
             finding_absorb(finding, earlier);
             *earlier = *finding;

@@ -66,12 +66,12 @@ static void add_option(struct text *text, const char *option, const char *value)
     text_add_shell_word(text, value);
 }
 
-static void add_replay(struct text *text, const struct test_case *test,
-                       const struct finding *finding)
+/** Begins a command that has this case's program and unwinder. */
+static void add_command(struct text *text, const struct test_case *test, const char *command)
 {
     const struct settings *settings = test->settings;
     text_add_shell_word(text, settings->command);
-    text_add(text, " run %s", test->scenario->path[0] == '-' ? "./" : "");
+    text_add(text, " %s %s", command, test->scenario->path[0] == '-' ? "./" : "");
     text_add_shell_word(text, test->scenario->path);
     if (settings->call.function.text)
         add_option(text, "--call", settings->call.function.text);
@@ -85,6 +85,29 @@ static void add_replay(struct text *text, const struct test_case *test,
         add_option(text, "--expect", level_names[settings->level]);
     if (settings->instruction_limit != DEFAULT_INSTRUCTION_LIMIT)
         text_add(text, " --max-instructions %lu", settings->instruction_limit);
+}
+
+static void add_threads(struct text *text, const struct settings *settings)
+{
+    for (size_t i = 0; i < settings->threads.count; i++)
+        add_option(text, "--thread", settings->threads.items[i].text);
+}
+
+static void add_choice_of_stops(struct text *text, const struct settings *settings)
+{
+    for (size_t i = 0; i < settings->stops.count; i++)
+        add_option(text, "--stop", settings->stops.items[i].text);
+    if (settings->from.text)
+        add_option(text, "--from", settings->from.text);
+    for (size_t i = 0; i < settings->modules.count; i++)
+        add_option(text, "--module", settings->modules.items[i]);
+}
+
+static void add_replay(struct text *text, const struct test_case *test,
+                       const struct finding *finding)
+{
+    const struct settings *settings = test->settings;
+    add_command(text, test, "run");
     if (finding->thread_number && finding->replay_stop_count == 1)
         text_add(text, " --thread %u", finding->thread_number);
     for (size_t i = 0; i < finding->replay_stop_count; i++)
@@ -92,14 +115,8 @@ static void add_replay(struct text *text, const struct test_case *test,
     if (finding->replay_stop_count > 0)
         return;
     // No shorter history reproduces it, so repeat this run up to the stop.
-    for (size_t i = 0; i < settings->stops.count; i++)
-        add_option(text, "--stop", settings->stops.items[i].text);
-    if (settings->from.text)
-        add_option(text, "--from", settings->from.text);
-    for (size_t i = 0; i < settings->modules.count; i++)
-        add_option(text, "--module", settings->modules.items[i]);
-    for (size_t i = 0; i < settings->threads.count; i++)
-        add_option(text, "--thread", settings->threads.items[i].text);
+    add_choice_of_stops(text, settings);
+    add_threads(text, settings);
     if (settings->without.length)
         add_option(text, "--without", text_string(&settings->without));
     text_add(text, " --max-stops %zu", finding->ordinal + 1);
@@ -208,15 +225,19 @@ static void add_findings(struct case_result *result, const struct test_case *tes
 
 static const char *listing_of(const struct test_case *test, struct arena *arena)
 {
-    json_t *listing = samples_to_json(&test->records);
-    // The page's `show` commands need these.
-    json_object_set_new(listing, "call", json_text(test->settings->call.function.text));
-    json_object_set_new(listing, "args", json_text(test->settings->call.list));
-    json_object_set_new(listing, "timeout",
-                        json_text(patience_option_value(&test->unwinder->patience, arena)));
+    json_t *listing = samples_to_json(test);
+    struct text show = {0};
+    struct text stops = {0};
     struct text launch = {0};
+    add_command(&show, test, "show");
+    add_threads(&show, test->settings);
+    add_choice_of_stops(&stops, test->settings);
     add_launch(&launch, test);
-    json_object_set_new(listing, "launch", json_text(launch.length ? text_string(&launch) : NULL));
+    json_object_set_new(listing, "show", json_text(text_string(&show)));
+    json_object_set_new(listing, "stops", json_text(text_string(&stops)));
+    json_object_set_new(listing, "launch", json_text(text_string(&launch)));
+    text_deinit(&show);
+    text_deinit(&stops);
     text_deinit(&launch);
     const char *text = json_compact(arena, listing);
     json_decref(listing);

@@ -25,7 +25,10 @@ enum {
     PROGRESS_STRIDE = 256,
     /** How many findings of a trace are worth a search for the one earlier stop they need. */
     SEARCH_LIMIT = 32,
-    /** And how many are worth the other unwinders' answers. */
+    /** For the HTML report, how many other walks of such a finding are tried, and searched for. */
+    WALK_TRY_LIMIT = 50,
+    WALK_SEARCH_LIMIT = 8,
+    /** And how many findings are worth the other unwinders' answers. */
     COMPARISON_LIMIT = 3,
     /** An unwinder that has died at so many pcs of a trace is tried at no more. */
     FATAL_PC_LIMIT = 200,
@@ -40,6 +43,8 @@ struct checker {
     /** The tally's findings by key. Each process catches up with the tally when it needs it. */
     struct map by_key;
     struct shared_records shared_records;
+    /** By the key of a finding, the last record of walks that it gave their verdict. */
+    struct map last_walks;
     struct truth spare;
     /** The ordinal of the first stop that the worker was given. */
     size_t first_ordinal;
@@ -146,8 +151,9 @@ static void describe_first_stop(const struct check *check, struct finding *findi
     text_deinit(&text);
 }
 
-static void fold(struct checker *checker, const struct stop *stop, const struct walk_result *judged,
-                 const struct cause *cause)
+/** Returns the key of the finding. */
+static uint64_t fold(struct checker *checker, const struct stop *stop,
+                     const struct walk_result *judged, const struct cause *cause)
 {
     struct tally *tally = checker->tally;
     for (size_t i = checker->by_key.count; i < tally->finding_count; i++)
@@ -167,7 +173,7 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
         finding->stops = same->last_walk != finding->last_walk;
         same->last_walk = finding->last_walk;
         finding_absorb(same, finding);
-        return;
+        return finding->key;
     }
     if (tally->finding_count == finding_limit(checker->check))
         abort();
@@ -177,6 +183,7 @@ static void fold(struct checker *checker, const struct stop *stop, const struct 
     if (!map_get(checker->check->earlier, finding->key))
         describe_first_stop(checker->check, finding, &judged->input, cause);
     tally->finding_count++;
+    return finding->key;
 }
 
 static void answered(void *context, const struct stop *stop, const struct answer *answer)
@@ -184,14 +191,19 @@ static void answered(void *context, const struct stop *stop, const struct answer
     struct checker *checker = context;
     struct walk_result judged;
     rule_on(checker, stop, answer, &judged);
+    uint64_t findings[CAUSES_PER_WALK];
     for (size_t i = 0; i < judged.cause_count; i++)
-        fold(checker, stop, &judged, &judged.causes[i]);
+        findings[i] = fold(checker, stop, &judged, &judged.causes[i]);
     if (judged.is_excused) {
         fold(checker, stop, &judged, &judged.excused);
         checker->tally->counts.excused[judged.excused_in]++;
     }
+    size_t ordinal = checker->first_ordinal + stop->ordinal;
+    struct sampled_walk walk = {&judged, findings,
+                                &checker->check->trace->steps[checker->steps.items[ordinal]],
+                                ordinal, checker->first_ordinal + stop->opened_at};
     if (checker->check->loaded->settings->keeps_samples)
-        samples_add_walk(&checker->shared_records, checker->check->earlier_records, &judged);
+        samples_add_walk(&checker->shared_records, checker->check->earlier_records, &walk);
     // After a death this is the check's own process, so the next worker inherits the map.
     if (answer->abort_reason != ABORT_NONE)
         map_add_key(&checker->fatal_pcs, stop->snapshot.pc);
@@ -247,22 +259,95 @@ static size_t latest_needed_stop(struct checker *checker, const struct finding *
     return enough;
 }
 
-/** A fault in a cache needs an earlier walk to show, so the replay is tried before it is given. */
-static void find_replay(struct checker *checker, struct finding *finding, bool may_search)
+/** The steps that a replay walks: the last one or two of `pair`, or none if those will not do. */
+struct replay {
+    size_t pair[2];
+    size_t count;
+};
+
+/** A fault in a cache needs an earlier walk to show, so a replay is tried before it is given. */
+static struct replay find_replay(struct checker *checker, const struct finding *finding,
+                                 bool may_search)
 {
-    const struct image *image = &checker->check->loaded->image;
-    const struct step *steps = checker->check->trace->steps;
-    size_t pair[2] = {0, checker->steps.items[finding->ordinal]};
-    size_t count = 0;
-    if (finding->ordinal == finding->opened_at || reproduces(checker, finding, &pair[1], 1)) {
-        count = 1;
+    struct replay replay = {{0, checker->steps.items[finding->ordinal]}, 0};
+    if (finding->ordinal == finding->opened_at ||
+        reproduces(checker, finding, &replay.pair[1], 1)) {
+        replay.count = 1;
     } else if (may_search) {
-        pair[0] = checker->steps.items[latest_needed_stop(checker, finding)];
-        count = reproduces(checker, finding, pair, 2) ? 2 : 0;
+        replay.pair[0] = checker->steps.items[latest_needed_stop(checker, finding)];
+        replay.count = reproduces(checker, finding, replay.pair, 2) ? 2 : 0;
     }
-    for (size_t i = 0; i < count; i++)
-        finding->replay_stops[i] = selection_name_step(image, &steps[pair[2 - count + i]]);
-    finding->replay_stop_count = count;
+    return replay;
+}
+
+static struct name_text name_step(const struct checker *checker, size_t step)
+{
+    return selection_name_step(&checker->check->loaded->image, &checker->check->trace->steps[step]);
+}
+
+/** The finding as if the first of these walks were its first. */
+static struct finding finding_from(const struct finding *finding, const struct record *walks)
+{
+    struct finding later = *finding;
+    later.ordinal = walks->ordinal;
+    later.opened_at = walks->opened_at;
+    return later;
+}
+
+/** A walk may spoil a cache for itself at one instruction, and only for its successors at others.
+ */
+static bool last_walk_stands_alone(struct checker *checker, const struct finding *finding)
+{
+    const struct record_index *index = shared_records_index(&checker->shared_records);
+    bool is_filled = checker->last_walks.count > 0;
+    for (size_t i = 0; i < index->all.count && !is_filled; i++)
+        if (index->all.items[i]->kind == RECORD_FAILING_WALKS)
+            map_put(&checker->last_walks, samples_first_finding(index->all.items[i]),
+                    index->all.items[i]);
+    const struct record *walks = map_get(&checker->last_walks, finding->key);
+    if (!walks || walks->ordinal == finding->ordinal || finding->verdict == VERDICT_HANG)
+        return true;
+    struct finding last = finding_from(finding, walks);
+    return find_replay(checker, &last, false).count == 1;
+}
+
+/** For the HTML report's commands. Most of a finding's walks need the same earlier stop. */
+static void find_histories(struct checker *checker, const struct finding *finding)
+{
+    struct shared_records *records = &checker->shared_records;
+    const struct record_index *index = shared_records_index(records);
+    struct replay latest = {0};
+    size_t searches = 0;
+    for (size_t i = 0, tries = 0; i < index->all.count && tries < WALK_TRY_LIMIT; i++) {
+        const struct record *walks = index->all.items[i];
+        if (walks->kind != RECORD_FAILING_WALKS || samples_first_finding(walks) != finding->key)
+            continue;
+        tries++;
+        struct finding later = finding_from(finding, walks);
+        struct replay own = find_replay(checker, &later, false);
+        latest.pair[1] = own.pair[1];
+        if (own.count == 0 && latest.count > 0 && reproduces(checker, &later, latest.pair, 2))
+            own = latest;
+        if (own.count == 0 && searches++ < WALK_SEARCH_LIMIT)
+            own = latest = find_replay(checker, &later, true);
+        if (own.count > 0)
+            samples_add_history(records, finding, walks->key,
+                                own.count == 2 ? name_step(checker, own.pair[0]).text : "");
+    }
+}
+
+static void give_replay(struct checker *checker, struct finding *finding, bool may_search)
+{
+    struct replay replay = find_replay(checker, finding, may_search);
+    for (size_t i = 0; i < replay.count; i++)
+        finding->replay_stops[i] = name_step(checker, replay.pair[2 - replay.count + i]);
+    finding->replay_stop_count = replay.count;
+    if (!checker->check->loaded->settings->keeps_samples ||
+        (replay.count == 1 && last_walk_stands_alone(checker, finding)))
+        return;
+    samples_add_history(&checker->shared_records, finding, finding->key, "");
+    if (may_search && replay.count > 0 && finding->verdict != VERDICT_HANG)
+        find_histories(checker, finding);
 }
 
 /** A known finding is explained only if its stop was asked for. */
@@ -338,7 +423,7 @@ bool check_trace(const struct check *check, int output)
         struct finding *finding = &tally->findings[i];
         bool is_void = finding->needs_idleness && tally->counts.past_frame_0 > 0;
         if (!is_void && !finding->is_excused && !map_get(check->earlier, finding->key))
-            find_replay(&checker, finding, i < SEARCH_LIMIT);
+            give_replay(&checker, finding, i < SEARCH_LIMIT);
     }
     compare_answers(&checker);
 
@@ -349,6 +434,7 @@ bool check_trace(const struct check *check, int output)
     worker_deinit(&checker.worker);
     truth_deinit(&checker.spare);
     map_deinit(&checker.by_key);
+    map_deinit(&checker.last_walks);
     map_deinit(&checker.fatal_pcs);
     free(checker.steps.items);
     shared_free(checker.has_occurred, sizeof(bool));

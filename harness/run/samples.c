@@ -1,12 +1,16 @@
 #include "harness/run/samples.h"
 
 #include "emulated/arch/disassemble.h"
+#include "harness/explain/explain.h"
 #include "harness/explain/listing.h"
 #include "harness/explain/reads.h"
 #include "harness/explain/slots.h"
+#include "harness/names/demangle.h"
+#include "harness/names/plt.h"
 #include "harness/run/selection.h"
 #include "support/random.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -39,7 +43,9 @@ static void add_function(struct shared_records *shared_records, uint64_t key,
                          const struct judge_input *input, const struct function_id *function)
 {
     struct text text = {0};
-    text_add(&text, "%s\n", function_name(function).text);
+    struct name_text name = function_name(function);
+    struct name_text label = function->symbol ? demangled(function->symbol) : name;
+    text_add(&text, "%s\n%s\n", name.text, strcmp(label.text, name.text) != 0 ? label.text : "");
     for (uint64_t pc = function->start, size = 1;
          size > 0 && pc < function->end && pc - function->start < FUNCTION_BYTES_LISTED; pc += size)
         size = add_instruction(&text, input, function->start, pc);
@@ -120,22 +126,20 @@ static void add_slots(struct text *text, const struct judge_input *input)
 static void add_sample(struct text *text, const struct walk_result *judged)
 {
     const struct judge_input *input = &judged->input;
-    const struct snapshot *snapshot = input->snapshot;
-    struct site site = {.pc = snapshot->pc,
-                        .module = memory_module_at(snapshot->map, snapshot->pc)};
-    struct step step = {.site = &site, .visit = snapshot->visit};
-    text_add(text, "%s\n\f\n", selection_name_step(snapshot->image, &step).text);
     for (size_t i = 0; i < judged->cause_count; i++) {
         const struct cause *cause = &judged->causes[i];
         text_add(text, "%s in the step from #%zu; blame: %s\n",
                  diagnosis_text(cause->diagnosis, cause->distance).text, cause->culprit.frame,
-                 blame_names[cause->culprit.blame]);
+                 blame_phrases[cause->culprit.blame]);
     }
     if (input->answer->reason[0])
         text_add(text, "%s: %s\n", input->answer->abort_reason ? "cut off" : "it gave up",
                  input->answer->reason);
-    // With S at the caller, the lines stay the same from one instruction to the next.
-    uint64_t anchor = expected_sp(input, true_frame_at(input, input->truth->frames.count > 1));
+    // With S at a caller, the lines stay the same from one instruction to the next.
+    uint64_t anchor =
+        judged->cause_count > 0
+            ? explanation_anchor(input, judged->causes)
+            : expected_sp(input, true_frame_at(input, input->truth->frames.count > 1));
     text_add(text, "\f\n");
     add_frames(text, judged, anchor);
     text_add(text, "\f\n");
@@ -147,21 +151,32 @@ static void add_sample(struct text *text, const struct walk_result *judged)
 }
 
 void samples_add_walk(struct shared_records *shared_records, const struct record_index *earlier,
-                      const struct walk_result *judged)
+                      const struct sampled_walk *walk)
 {
+    const struct walk_result *judged = walk->judged;
     const struct judge_input *input = &judged->input;
     const struct snapshot *snapshot = input->snapshot;
     struct function_id function =
         code_index_function_of(input->code_index, snapshot->map, true_frame_at(input, 0));
+    // Modules that take turns at one address have different symbols.
+    uint64_t owner = mix_bits(mix_bits(function.start) ^ (uintptr_t)function.symbol);
+    struct plt_entry stub;
+    if (!function.symbol && function.module && plt_entry_at(function.module, snapshot->pc, &stub)) {
+        function = (struct function_id){stub.start, stub.start, stub.name.text, function.module};
+        owner = mix_string(stub.start, stub.name.text);
+    }
     struct record walks = {
-        // Modules that take turns at one address have different symbols.
-        .owner = mix_bits(mix_bits(function.start) ^ (uintptr_t)function.symbol),
+        .owner = owner,
         .kind = judged->cause_count > 0 && !judged->is_idle ? RECORD_FAILING_WALKS
                                                             : RECORD_PASSING_WALKS,
         .verdict = judged->judgement.verdict,
         .count = 1,
+        .ordinal = (uint32_t)walk->ordinal,
+        .opened_at = (uint32_t)walk->opened_at,
     };
     walks.key = mix_bits(mix_bits(walks.owner ^ snapshot->pc) ^ (walks.kind << 8 | walks.verdict));
+    for (size_t i = 0; i < judged->cause_count; i++)
+        walks.key = mix_bits(walks.key ^ walk->findings[i]);
     struct record *same = shared_records_find(shared_records, walks.key);
     if (same) {
         same->count++;
@@ -174,11 +189,42 @@ void samples_add_walk(struct shared_records *shared_records, const struct record
     // These only save work: samples_to_json() would drop such a sample, at any -j.
     struct text text = {0};
     if (!map_get(&earlier->by_key, walks.key)) {
+        for (size_t i = 0; i < judged->cause_count; i++)
+            text_add(&text, "%s%lx", i ? " " : "", walk->findings[i]);
+        text_add(&text, "\n");
         add_instruction(&text, input, function.start, snapshot->pc);
+        text_add(&text, "%s\n", selection_name_step(snapshot->image, walk->step).text);
         if (earlier->counts[walks.kind] < SAMPLE_LIMIT &&
             shared_records->index.counts[walks.kind] < SAMPLE_LIMIT)
             add_sample(&text, judged);
     }
     shared_records_add(shared_records, &walks, &text);
     text_deinit(&text);
+}
+
+uint64_t samples_first_finding(const struct record *walks)
+{
+    return strtoull(walks->text, NULL, 16);
+}
+
+static uint64_t history_key(uint64_t subject)
+{
+    return mix_bits(subject ^ RECORD_HISTORY);
+}
+
+void samples_add_history(struct shared_records *shared_records, const struct finding *finding,
+                         uint64_t subject, const char *earlier_stop)
+{
+    struct record history = {
+        .key = history_key(subject), .owner = finding->key, .kind = RECORD_HISTORY};
+    struct text text = {0};
+    text_add(&text, "%s", earlier_stop);
+    shared_records_add(shared_records, &history, &text);
+    text_deinit(&text);
+}
+
+const char *samples_history(const struct record_index *records, uint64_t subject)
+{
+    const struct record *history = map_get(&records->by_key, history_key(subject));
+    return history ? history->text : NULL;
 }

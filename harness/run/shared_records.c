@@ -59,14 +59,19 @@ void shared_records_deinit(struct shared_records *shared_records)
     shared_free(shared_records->used, sizeof *shared_records->used);
 }
 
-struct record *shared_records_find(struct shared_records *shared_records, uint64_t key)
+const struct record_index *shared_records_index(struct shared_records *shared_records)
 {
     while (shared_records->indexed < *shared_records->used) {
         struct record *record = (struct record *)(shared_records->bytes + shared_records->indexed);
         index_add(&shared_records->index, record);
         shared_records->indexed += record->size;
     }
-    return map_get(&shared_records->index.by_key, key);
+    return &shared_records->index;
+}
+
+struct record *shared_records_find(struct shared_records *shared_records, uint64_t key)
+{
+    return map_get(&shared_records_index(shared_records)->by_key, key);
 }
 
 struct record *shared_records_add(struct shared_records *shared_records,
@@ -79,7 +84,7 @@ struct record *shared_records_add(struct shared_records *shared_records,
         abort();
     struct record *added = (struct record *)(shared_records->bytes + *shared_records->used);
     *added = *record;
-    added->size = size;
+    added->size = (uint32_t)size;
     if (length > 0)
         memcpy(added->text, text->bytes, length);
     *shared_records->used += size;

@@ -11,12 +11,16 @@
 enum record_kind {
     /** One pc of the finding whose key is `owner`. */
     RECORD_FAILING_PC,
-    /** Its text is a name, then a line "OFFSET\tINSTRUCTION\tRULE" for each instruction. */
+    /** Its text is a name, a label or "", and a line "OFFSET\tINSTRUCTION\tRULE" for each
+     * instruction. */
     RECORD_FUNCTION,
-    /* Walks with one verdict from one instruction of the function whose key is `owner`. The text
-       is that instruction's line, then a sample of the first walk. */
+    /* Walks with one verdict and one set of findings, from one instruction of the function whose
+       key is `owner`. The text is a line of the findings' keys, that instruction's line, and a
+       sample of the first walk. */
     RECORD_PASSING_WALKS,
     RECORD_FAILING_WALKS,
+    /** Of the finding whose key is `owner`: see samples_add_history(). */
+    RECORD_HISTORY,
     RECORD_KIND_COUNT,
 };
 
@@ -30,7 +34,10 @@ struct record {
     /** Of a failing pc, in its function. */
     uint32_t offset;
     /** In bytes, with its text and the padding up to the next record. */
-    size_t size;
+    uint32_t size;
+    /* Of the first of its walks, as in a finding, but within the trace. */
+    uint32_t ordinal;
+    uint32_t opened_at;
     char text[];
 };
 
@@ -50,7 +57,7 @@ void records_deinit(struct record_index *records);
 struct shared_records {
     size_t *used;
     char *bytes;
-    /** Each process brings its own up to date in shared_records_find(). */
+    /** Each process has its own: see shared_records_index(). */
     struct record_index index;
 
     /* Private. */
@@ -60,6 +67,9 @@ struct shared_records {
 
 void shared_records_init(struct shared_records *shared_records, bool holds_texts);
 void shared_records_deinit(struct shared_records *shared_records);
+
+/** Brings this process's index up to date. */
+const struct record_index *shared_records_index(struct shared_records *shared_records);
 
 /** NULL if there is none. */
 struct record *shared_records_find(struct shared_records *shared_records, uint64_t key);

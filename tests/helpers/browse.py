@@ -1,131 +1,186 @@
-"""Opens a local page in headless Chromium, with no network, and takes steps in it.
+"""Drives a headless browser by WebDriver BiDi, for tests/helpers/browser.c.
 
-Usage: browse.py PAGE STEP...
-  key:NAME      presses a key         click:SELECTOR  clicks with the mouse
-  print:SCRIPT  prints its value      shot:FILE       saves a screenshot
-An exception, a dialog or a request for anything but the page is a failure.
+Usage: browse.py chromium|firefox
+Each line of input is a JSON list: the name of a method of Tab, then its arguments. Each gets a
+line of output, a JSON object with a "value" or an "error". An exception in the page, a dialog, or
+a request for anything but a page that was opened is an error. The browser can resolve no names.
 """
 import base64
 import json
 import os
+import re
+import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
-KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "Home": 36,
-             "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
-FLAGS = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-dev-shm-usage",
-         "--no-first-run", "--disable-background-networking", "--disable-component-update",
-         "--disable-sync", "--disable-extensions", "--no-proxy-server",
-         "--host-resolver-rules=MAP * ~NOTFOUND"]
+import websocket  # type: ignore[import]
+
+TIME_LIMIT = 120
 NO_DESKTOP = {"DBUS_SYSTEM_BUS_ADDRESS": "disabled:", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+CHROMIUM_FLAGS = [
+    "--headless", "--disable-gpu", "--disable-dev-shm-usage", "--disable-quic", "--no-first-run",
+    "--disable-background-networking", "--disable-component-update", "--disable-sync",
+    "--disable-extensions", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
+FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True, "network.proxy.type": 0, "network.trr.mode": 5,
+    "network.captive-portal-service.enabled": False, "network.connectivity-service.enabled": False,
+    "dom.ipc.processPrelaunch.enabled": False, "browser.newtab.preload": False}
+EVENTS = ["log.entryAdded", "network.beforeRequestSent", "browsingContext.userPromptOpened"]
+# WebDriver's code points for keys that type nothing.
+KEYS = {"Backspace": "\ue003", "Tab": "\ue004", "Enter": "\ue006", "Control": "\ue009",
+        "Escape": "\ue00c", "End": "\ue010", "Home": "\ue011", "ArrowLeft": "\ue012",
+        "ArrowUp": "\ue013", "ArrowRight": "\ue014", "ArrowDown": "\ue015"}
 
 
 class Browser:
-    """Speaks the DevTools protocol, on descriptors 3 and 4 of Chromium's."""
+    """Its process, and a session with it on a port of the loopback interface."""
 
-    def __init__(self, profile: str, url: str) -> None:
-        # Chromium's sandbox refuses to run as root.
-        flags = FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else [])
-        self.process = subprocess.Popen(
-            ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >&2', "sh", *flags,
-             f"--user-data-dir={profile}"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-            env={"PATH": os.environ["PATH"], "HOME": profile, **NO_DESKTOP})
-        self.url = url
-        self.pending = b""
+    def __init__(self, name: str, home: Path) -> None:
+        capabilities: dict[str, Any] = {}
+        if name == "firefox":
+            (home / "user.js").write_text("".join(
+                f"user_pref({json.dumps(key)}, {json.dumps(value)});\n"
+                for key, value in FIREFOX_PREFERENCES.items()))
+            command = ["firefox-esr", "--headless", "--profile", str(home),
+                       "--remote-debugging-port=0", "about:blank"]
+        else:
+            # Chromium's sandbox refuses to run as root.
+            flags = CHROMIUM_FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else [])
+            capabilities["goog:chromeOptions"] = {"binary": shutil.which("chromium"), "args": flags}
+            command = ["chromedriver", "--port=0"]
+        self.log = home / "log"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True,
+                env={"PATH": os.environ["PATH"], "HOME": str(home), "TMPDIR": str(home), **NO_DESKTOP})
+        self.capabilities = capabilities
+        self.pages = {"about:blank"}
         self.last_id = 0
-        self.has_loaded = False
-        self.session: dict[str, str] = {}
 
-    def receive(self) -> Any:
-        assert self.process.stdout
-        while b"\0" not in self.pending:
-            more = os.read(self.process.stdout.fileno(), 1 << 20)
-            assert more, "Chromium ended"
-            self.pending += more
-        text, self.pending = self.pending.split(b"\0", 1)
-        message = json.loads(text)
-        method = message.get("method")
-        assert method not in ("Runtime.exceptionThrown", "Page.javascriptDialogOpening"), message
-        if method == "Network.requestWillBeSent":
-            assert message["params"]["request"]["url"] == self.url, message
-        self.has_loaded |= method == "Page.loadEventFired"
-        return message
+    def connect(self) -> None:
+        deadline = time.monotonic() + TIME_LIMIT
+        announcement = r"(?:ws://127.0.0.1:|successfully on port )(\d+)\D"
+        while not (port := re.search(announcement, self.log.read_text())):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.log.read_text()
+            time.sleep(0.05)
+        self.socket = websocket.create_connection(
+            f"ws://127.0.0.1:{port[1]}/session", timeout=TIME_LIMIT, suppress_origin=True,
+            skip_utf8_validation=True, http_no_proxy=["127.0.0.1"])
+        self.call("session.new", capabilities={"alwaysMatch": self.capabilities})
 
     def call(self, method: str, **params: Any) -> Any:
-        assert self.process.stdin
         self.last_id += 1
-        request = {"id": self.last_id, "method": method, "params": params, **self.session}
-        self.process.stdin.write(json.dumps(request).encode() + b"\0")
-        self.process.stdin.flush()
-        while (message := self.receive()).get("id") != self.last_id:
-            pass
-        assert "error" not in message, message
+        self.socket.send(json.dumps({"id": self.last_id, "method": method, "params": params}))
+        while (message := json.loads(self.socket.recv())).get("id") != self.last_id:
+            if message["type"] == "event":
+                url = message["params"].get("request", {}).get("url", "")
+                assert url.partition("#")[0] in self.pages or url.startswith("data:"), message
+        assert message["type"] == "success", message
         return message["result"]
 
-    def open(self) -> None:
-        target = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", flatten=True, **target)
-        self.evaluate("document.readyState")
-        for domain in "Page", "Runtime", "Network":
-            self.call(f"{domain}.enable")
-        self.call("Emulation.setDeviceMetricsOverride", width=1280, height=760,
-                  deviceScaleFactor=1, mobile=False)
-        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
-        self.has_loaded = False
-        self.call("Page.navigate", url=self.url)
-        while not self.has_loaded:
-            self.receive()
-
-    def evaluate(self, script: str) -> Any:
-        result = self.call("Runtime.evaluate", expression=script, returnByValue=True)
-        assert "exceptionDetails" not in result, result
-        return result["result"].get("value")
-
-    def press(self, key: str) -> None:
-        text = "\r" if key == "Enter" else key if len(key) == 1 else ""
-        for kind in "keyDown", "keyUp":
-            self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text,
-                      windowsVirtualKeyCode=KEY_CODES.get(key) or ord(key.upper()))
-
-    def click(self, selector: str) -> None:
-        x, y = self.evaluate(f"""{{
-            const element = document.querySelector({json.dumps(selector)});
-            element.scrollIntoView({{block: "nearest"}});
-            const box = element.getBoundingClientRect();
-            [box.x + box.width / 2, box.y + box.height / 2]; }}""")
-        for kind in "mousePressed", "mouseReleased":
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
-
-    def take(self, step: str) -> None:
-        kind, argument = step.split(":", 1)
-        if kind == "key":
-            self.press(argument)
-        elif kind == "click":
-            self.click(argument)
-        elif kind == "shot":
-            image = self.call("Page.captureScreenshot")["data"]
-            Path(argument).write_bytes(base64.b64decode(image))
-        else:
-            assert kind == "print", step
-            print(self.evaluate(argument))
-
     def close(self) -> None:
-        """Chromium ends when its pipe is closed."""
-        self.process.communicate()
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+class Tab:
+    """What a user can do."""
+
+    def __init__(self, browser: Browser) -> None:
+        self.browser = browser
+        self.context = ""
+        self.change_tab()
+
+    def call(self, method: str, **params: Any) -> Any:
+        return self.browser.call(method, context=self.context, **params)
+
+    def change_tab(self) -> None:
+        context = self.browser.call("browsingContext.create", type="tab")["context"]
+        if self.context:
+            self.call("browsingContext.close")
+        self.context = context
+        self.browser.call("session.subscribe", contexts=[context], events=EVENTS)
+
+    def open(self, url: str) -> None:
+        self.navigate("about:blank")
+        self.resize("1400")
+        self.navigate(url)
+
+    def navigate(self, url: str) -> None:
+        self.browser.pages.add(url.partition("#")[0])
+        self.call("browsingContext.navigate", url=url, wait="complete")
+
+    def reload(self) -> None:
+        self.call("browsingContext.reload", wait="complete")
+
+    def back(self) -> None:
+        self.evaluate("new Promise(done => { onpopstate = done; history.back(); }).then(() => '')")
+
+    def resize(self, width: str) -> None:
+        self.call("browsingContext.setViewport", viewport={"width": int(width), "height": 850})
+
+    def evaluate(self, script: str) -> str:
+        """Runs once the page has dealt with the events before it."""
+        result = self.browser.call(
+            "script.evaluate", target={"context": self.context}, awaitPromise=True,
+            expression=f"new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+                       f".then(() => ({script})).then(String)")
+        assert result["type"] == "success", result["exceptionDetails"]["text"]
+        return str(result["result"]["value"])
+
+    def read(self, selector: str) -> str:
+        return self.evaluate(f"""[...document.querySelectorAll({json.dumps(selector)})]
+            .filter(element => element.checkVisibility())
+            .map(element => element.innerText.trim().replace(/\\s+/g, " ")).join("\\n")""")
+
+    def press(self, keys: str) -> None:
+        """Keys with spaces between them, such as "n ArrowDown Control+v"."""
+        for chord in keys.split():
+            values = [KEYS.get(key, key) for key in chord.split("+")]
+            actions = [{"type": "keyDown", "value": value} for value in values]
+            actions += [{"type": "keyUp", "value": value} for value in reversed(values)]
+            self.call("input.performActions", actions=[{"type": "key", "id": "keys", "actions": actions}])
+
+    def click(self, selector: str, text: str) -> None:
+        """On the first element that has the text."""
+        x, y = self.evaluate(f"""(element => {{
+            element.scrollIntoView({{block: "center"}});
+            const [box] = element.getClientRects();
+            return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
+        }})([...document.querySelectorAll({json.dumps(selector)})]
+            .find(element => element.textContent.includes({json.dumps(text)})))""").split(",")
+        self.call("input.performActions", actions=[{"type": "pointer", "id": "mouse", "actions": [
+            {"type": "pointerMove", "x": int(x), "y": int(y)},
+            {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}]}])
+
+    def screenshot(self, path: str) -> None:
+        Path(path).write_bytes(base64.b64decode(self.call("browsingContext.captureScreenshot")["data"]))
+
+
+def serve(tab: Tab) -> None:
+    for line in sys.stdin:
+        method, *arguments = json.loads(line)
+        try:
+            reply = {"value": getattr(tab, method)(*arguments) or ""}
+        except AssertionError as error:
+            reply = {"error": str(error)}
+        print(json.dumps(reply), flush=True)
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        browser = Browser(profile, Path(sys.argv[1]).resolve().as_uri())
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        browser = Browser(sys.argv[1], Path(home))
         try:
-            browser.open()
-            for step in sys.argv[2:]:
-                browser.take(step)
+            browser.connect()
+            serve(Tab(browser))
         finally:
             browser.close()
 
 
-main()
+if __name__ == "__main__":
+    main()

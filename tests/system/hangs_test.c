@@ -50,7 +50,7 @@ static void the_page_has_the_timeout_for_its_commands(void **state)
 {
     const char *page = scratch_path("page.html");
     assert_status(run_tardy(formatted("prompt --timeout 30.5 --html %s", page)).outcome, 0);
-    assert_contains(read_whole_file(page, NULL), "\"timeout\":\"30.5\"");
+    assert_contains(read_whole_file(page, NULL), " --timeout 30.5\",\"stops\"");
 }
 
 static void a_slow_walk_after_a_hang_is_no_hang(void **state)

@@ -43,12 +43,38 @@ static void a_fault_in_a_cache_is_wrong_in_its_column_too(void **state)
                     formatted(" verdict %s exact\n", string_at(finding, "verdict")));
 }
 
+static void show_walks_the_stops_of_a_replay_with_one_unwinder(void **state)
+{
+    struct run run = run_truestack("run " THREE_FRAMES " -u broken:stale-row");
+    json_t *finding = finding_of(case_of(run, NULL, NULL, NULL), NULL, NULL);
+    const char *options = strstr(string_at(finding, "replay"), " run ") + strlen(" run ");
+    assert_string_equal(
+        run_shell(TRUESTACK " show %s | grep -o '^broken:stale-row: [a-z_]*'", options).out,
+        formatted("broken:stale-row: exact\nbroken:stale-row: %s\n",
+                  string_at(finding, "verdict")));
+}
+
+static void show_only_gives_a_stop_the_verdict_that_it_had_in_the_run(void **state)
+{
+    struct run run = run_truestack("run " THREE_FRAMES " -u broken:stale-row");
+    json_t *finding = finding_of(case_of(run, NULL, NULL, NULL), NULL, NULL);
+    const char *stop = strrchr(string_at(finding, "replay"), ' ');
+    const char *show = TRUESTACK " show " THREE_FRAMES " -u broken:stale-row";
+    assert_contains(run_shell("%s --stop %s", show, stop).out, "stale-row: exact");
+    struct outcome shown = run_shell("%s --only %s", show, stop);
+    assert_contains(shown.out, formatted("stale-row: %s", string_at(finding, "verdict")));
+    assert_lacks(shown.out, "stale-row: exact");
+    assert_contains(run_shell("%s --only main+0x0@2", show).err, "no stop is called 'main+0x0@2'");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(show_has_a_column_for_each_unwinder),
         cmocka_unit_test(run_shows_what_the_others_answer_at_a_finding),
         cmocka_unit_test(a_fault_in_a_cache_is_wrong_in_its_column_too),
+        cmocka_unit_test(show_walks_the_stops_of_a_replay_with_one_unwinder),
+        cmocka_unit_test(show_only_gives_a_stop_the_verdict_that_it_had_in_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
