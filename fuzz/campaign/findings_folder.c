@@ -78,17 +78,24 @@ static bool was_met(const struct findings_folder *folder, const char *cause,
     return false;
 }
 
-static bool add_reduction(struct findings_folder *folder, const struct reduction *reduction,
-                          const struct arch *arch, struct error *error)
+/** Notes the cause. True the first time, unless the baseline has it. */
+static bool is_new(struct findings_folder *folder, const struct reduction *reduction,
+                   const struct arch *arch)
 {
-    const char *cause = arena_string(&folder->arena, reduction->cause);
-    if (was_met(folder, cause, arch))
-        return true;
-    *VECTOR_ADD(&folder->causes) = (struct met_cause){cause, arch};
-    if (folder->baseline && fault_is_known(folder->baseline, folder->settings, arch, reduction)) {
-        folder->known_count++;
-        return true;
-    }
+    if (was_met(folder, reduction->cause, arch))
+        return false;
+    *VECTOR_ADD(&folder->causes) =
+        (struct met_cause){arena_string(&folder->arena, reduction->cause), arch};
+    bool is_known =
+        folder->baseline && fault_is_known(folder->baseline, folder->settings, arch, reduction);
+    folder->known_count += is_known;
+    return !is_known;
+}
+
+static bool write_reduction(struct findings_folder *folder, const struct reduction *reduction,
+                            const struct arch *arch, struct error *error)
+{
+    const char *cause = reduction->cause;
     const char *name =
         folder->baseline ? arena_format(&folder->arena, "%s %s", arch->name, cause) : cause;
     const char *path = path_for(folder, name, name, "yaml");
@@ -98,6 +105,29 @@ static bool add_reduction(struct findings_folder *folder, const struct reduction
     list_fault(&folder->faults, folder->settings, arch, reduction);
     folder->written(folder->context, path, reduction);
     return true;
+}
+
+/**
+ * A fault that most programs have is what any failure with its symptom can be reduced to. So in a
+ * baseline it accounts only for the sites at which it was recorded.
+ */
+static bool add_common_fault(struct findings_folder *folder, struct reduction *reduction,
+                             const struct scenario *scenario, const struct arch *arch,
+                             const char *site, struct error *error)
+{
+    reduction->cause = arena_format(&reduction->arena, "%s %s", reduction->cause, site);
+    if (!is_new(folder, reduction, arch))
+        return true;
+    // The file should show what is new, which the first reduction may have dropped.
+    struct symptom symptom = reduction->symptom;
+    symptom.site = site;
+    struct reduction closer;
+    struct error ignored;
+    bool is_closer = reduce(&closer, scenario, arch, folder->settings, symptom, &ignored);
+    closer.cause = reduction->cause;
+    bool ok = write_reduction(folder, is_closer ? &closer : reduction, arch, error);
+    reduction_deinit(&closer);
+    return ok;
 }
 
 static struct history *history_of(struct findings_folder *folder, const struct arch *arch,
@@ -155,7 +185,7 @@ bool findings_folder_add(struct findings_folder *folder, const struct scenario *
         diagnosis = diagnosis_text(suspect->diagnosis, suspect->distance);
         symptoms[0] = (struct symptom){
             concerns_the_root(suspect->diagnosis) ? NULL : verdict_names[suspect->verdict],
-            diagnosis.text, blame_names[suspect->blame]};
+            diagnosis.text, .blame = blame_names[suspect->blame]};
     }
     // No unwinder can be exact without a table, and the file must pass once the fault is mended.
     struct scenario failing = *scenario;
@@ -167,10 +197,14 @@ bool findings_folder_add(struct findings_folder *folder, const struct scenario *
         bool is_confirmed =
             reduce(&reduction, &failing, arch, folder->settings, symptoms[i], &reason);
         bool is_absent = reduction.has_no_finding;
-        bool ok = is_confirmed && add_reduction(folder, &reduction, arch, error);
+        bool ok = is_confirmed;
         if (is_confirmed)
             history->causes =
                 arena_format(&folder->arena, "%s%s\n", history->causes, reduction.cause);
+        if (is_confirmed && folder->baseline && suspect && reduction.is_common)
+            ok = add_common_fault(folder, &reduction, &failing, arch, suspect->site.word, error);
+        else if (is_confirmed && is_new(folder, &reduction, arch))
+            ok = write_reduction(folder, &reduction, arch, error);
         reduction_deinit(&reduction);
         if (!is_absent)
             return is_confirmed ? ok : findings_folder_keep_error(folder, scenario, &reason, error);

@@ -48,17 +48,6 @@ void trial_deinit(struct trial *trial)
     instances_stop_reusing();
 }
 
-/** The culprit's shape, which part of it was running, and whether it was the innermost frame. */
-static uint64_t circumstances(const struct true_frame *frame, const struct function_note *note)
-{
-    uint64_t hash = frame->interrupted != NULL;
-    if (!note)
-        return hash;
-    hash |= (uint64_t)(frame->pc < note->body_start) << 1 | (uint64_t)(frame->pc >= note->body_end)
-                                                                << 2;
-    return *note->tags ? mix_text(hash, *note->tags, strlen(*note->tags)) : hash;
-}
-
 /** The worst verdict at a step whose table was left out or spoiled on purpose. */
 static enum verdict excused_verdict(enum level level, const struct judge_input *input,
                                     enum blame blame)
@@ -80,15 +69,19 @@ static void add_suspect(struct trial *trial, enum level level, const struct walk
     if (tables_were_weakened &&
         cause->verdict <= excused_verdict(level, input, cause->culprit.blame))
         return;
-    uint64_t kind = cause_kind(cause);
-    uint64_t signature = mix_bits(mix_bits(kind) ^ circumstances(frame, note));
+    struct step_site site = site_of(note, frame->pc, !frame->interrupted);
+    uint64_t signature = mix_string(mix_bits(cause_kind(cause)), site.word);
     for (size_t i = 0; i < trial->suspect_count; i++)
         if (trial->suspects[i].signature == signature)
             return;
     if (trial->suspect_count < SUSPECT_LIMIT)
-        trial->suspects[trial->suspect_count++] =
-            (struct suspect){cause->verdict,       cause->diagnosis, cause->distance,
-                             cause->culprit.blame, judged->is_idle,  signature};
+        trial->suspects[trial->suspect_count++] = (struct suspect){cause->verdict,
+                                                                   cause->diagnosis,
+                                                                   cause->distance,
+                                                                   cause->culprit.blame,
+                                                                   judged->is_idle,
+                                                                   signature,
+                                                                   site};
 }
 
 /** Giving up at once is a fault only in an unwinder that does no better at any stop. */

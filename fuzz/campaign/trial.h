@@ -1,6 +1,7 @@
 /* Checks scenarios with the unwinder in this very process, as fast as they can be checked. */
 #pragma once
 
+#include "fuzz/reduce/site.h"
 #include "harness/host/session.h"
 #include "harness/host/watchdog.h"
 #include "harness/judge/finding.h"
@@ -16,6 +17,7 @@ struct suspect {
     bool needs_idleness;
     /** Tells apart findings that may have different causes, whatever the program around them. */
     uint64_t signature;
+    struct step_site site;
 };
 
 enum {

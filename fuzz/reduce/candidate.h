@@ -102,8 +102,8 @@ move rename_in_order, drop_absent_known, expect_the_default;
 /** Its functions have the names that the generator gives. */
 bool was_generated(const struct scenario *scenario);
 
-/** The kind of symptom, the blame, and after a colon the features that the scenario needs. */
-void describe_cause(struct text *text, const struct scenario *scenario, struct symptom symptom);
+/** Sets `cause`: the kind of symptom, the blame, and after a colon the features that it needs. */
+void describe_cause(struct reduction *reduction, const struct scenario *scenario);
 
 /** Makes its stops those that show the probed finding by themselves. False if there are none. */
 bool stop_at_replay(struct candidate *candidate);

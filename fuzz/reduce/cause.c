@@ -6,6 +6,7 @@
 #include "emulated/synth/table_writer.h"
 #include "emulated/synth/win64_dialect.h"
 #include "fuzz/reduce/candidate.h"
+#include "fuzz/reduce/site.h"
 #include "harness/run/selection.h"
 #include "support/words.h"
 
@@ -136,8 +137,9 @@ static const char *kind_of(const char *diagnosis, bool has_trigger)
     return is_wrong_caller(diagnosis) || (has_trigger && is_wrong_value) ? "wrong step" : diagnosis;
 }
 
-void describe_cause(struct text *text, const struct scenario *scenario, struct symptom symptom)
+void describe_cause(struct reduction *reduction, const struct scenario *scenario)
 {
+    struct symptom symptom = reduction->symptom;
     // Any rule that makes no progress shows that a check for cycles is missing.
     struct words words = {.names_opcodes =
                               strcmp(symptom.diagnosis, diagnosis_names[DIAGNOSIS_LOOP]) != 0};
@@ -149,10 +151,13 @@ void describe_cause(struct text *text, const struct scenario *scenario, struct s
 
     const char **list = words.list.items;
     qsort((void *)list, words.list.count, sizeof *list, compare_words);
-    text_add(text, "%s, %s:", kind_of(symptom.diagnosis, has_trigger), symptom.blame);
+    struct text text = {0};
+    text_add(&text, "%s, %s:", kind_of(symptom.diagnosis, has_trigger), symptom.blame);
     for (size_t i = 0; i < words.list.count; i++)
         if ((i == 0 || strcmp(list[i - 1], list[i]) != 0) && !(has_trigger && is_ordinary(list[i])))
-            text_add(text, " %s", list[i]);
+            text_add(&text, " %s", list[i]);
+    reduction->cause = arena_take_text(&reduction->arena, &text);
+    reduction->is_common = !has_trigger;
     free((void *)list);
     arena_deinit(&words.arena);
 }
@@ -186,7 +191,11 @@ size_t count_possible_causes(const struct scenario *scenario, const char *causes
         text_add(&features, "%s ", words.list.items[i]);
     size_t count = 0;
     for (char *rest = arena_string(&words.arena, causes); rest;) {
-        char *colon = strchr(strsep(&rest, "\n"), ':');
+        char *cause = strsep(&rest, "\n");
+        char *site = strstr(cause, " " SITE_PREFIX);
+        if (site)
+            *site = '\0';
+        char *colon = strchr(cause, ':');
         count += colon && has_all(text_string(&features), colon + 1);
     }
     text_deinit(&features);

@@ -1,26 +1,44 @@
 #include "fuzz/reduce/probe.h"
 
+#include "fuzz/reduce/site.h"
 #include "harness/run/job.h"
+#include "harness/run/loaded_scenario.h"
 
 static bool word_fits(const char *word, const char *wanted)
 {
     return !wanted || strcmp(word, wanted) == 0;
 }
 
-static void take_if_wanted(const struct prober *prober, const struct finding_result *finding,
-                           struct probe_result *probed)
+static bool site_fits(const struct prober *prober, const struct scenario *scenario,
+                      const struct finding_result *finding)
+{
+    if (!prober->wanted.site)
+        return true;
+    struct loaded_scenario loaded;
+    struct error error;
+    bool fits = loaded_scenario_init(&loaded, scenario, prober->arch, &prober->settings, &error) &&
+                site_is_within(prober->wanted.site, &loaded.image, finding->function,
+                               finding->first_offset, finding->last_offset);
+    loaded_scenario_deinit(&loaded);
+    return fits;
+}
+
+static void take_if_wanted(const struct prober *prober, const struct scenario *scenario,
+                           const struct finding_result *finding, struct probe_result *probed)
 {
     struct arena *arena = prober->arena;
     struct finding_kind kind = finding->kind;
     struct name_text diagnosis = diagnosis_text(kind.diagnosis, kind.distance);
     if (!word_fits(verdict_names[kind.verdict], prober->wanted.verdict) ||
         !word_fits(diagnosis.text, prober->wanted.diagnosis) ||
-        !word_fits(blame_names[kind.blame], prober->wanted.blame))
+        !word_fits(blame_names[kind.blame], prober->wanted.blame) ||
+        !site_fits(prober, scenario, finding))
         return;
     probed->culprit = arena_string(arena, finding->function);
     probed->kind = kind;
-    probed->symptom = (struct symptom){
-        verdict_names[kind.verdict], arena_string(arena, diagnosis.text), blame_names[kind.blame]};
+    probed->symptom =
+        (struct symptom){verdict_names[kind.verdict], arena_string(arena, diagnosis.text),
+                         blame_names[kind.blame], prober->wanted.site};
     for (size_t i = 0; i < REPLAY_STOP_LIMIT && finding->replay_stops[i]; i++)
         probed->stops[probed->replay_count++] = arena_string(arena, finding->replay_stops[i]);
 }
@@ -44,7 +62,7 @@ static bool read_result(const struct prober *prober, const struct scenario *scen
         if (result->findings[i].is_known)
             text_add(&known_in, "%s ", result->findings[i].function);
         else if (!probed->culprit)
-            take_if_wanted(prober, &result->findings[i], probed);
+            take_if_wanted(prober, scenario, &result->findings[i], probed);
     }
     probed->known_in = arena_take_text(prober->arena, &known_in);
     return probed->culprit || FAIL_AT(error, (struct place){.file = scenario->path},

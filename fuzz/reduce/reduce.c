@@ -356,10 +356,7 @@ bool reduce(struct reduction *reduction, const struct scenario *scenario, const 
     bool ok = find_first(&reducer, scenario, error) && adopt(&reducer, scenario, error);
     if (ok) {
         (is_slow(&reducer.probed) ? run_passes_in_haste : run_passes)(&reducer);
-        struct text cause = {0};
-        describe_cause(&cause, &reducer.best, reduction->symptom);
-        reduction->cause = arena_string(&reduction->arena, text_string(&cause));
-        text_deinit(&cause);
+        describe_cause(reduction, &reducer.best);
     }
     reduction->has_no_finding = !ok && !reducer.probed.culprit && !reducer.probed.has_error;
     tokens_deinit(&reducer.prober.tokens);

@@ -10,6 +10,8 @@ struct symptom {
     const char *verdict;
     const char *diagnosis;
     const char *blame;
+    /** The word of a `struct step_site`. */
+    const char *site;
 };
 
 struct reduction {
@@ -21,6 +23,8 @@ struct reduction {
     struct text yaml;
     /** Its symptom and the features that it still needs. Equal for two cases of one fault. */
     const char *cause;
+    /** It needs no feature but those that most programs have. */
+    bool is_common;
     /** How many candidates were run. */
     size_t tries;
     /** reduce() failed only because the scenario, which ran to its end, has no such finding. */

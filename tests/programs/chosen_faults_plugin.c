@@ -4,6 +4,7 @@
  *   large      a wrong sp in the caller of a frame of over 4 KiB
  *   recursion  a wrong sp in a frame that has its callee's pc
  *   abort      abort() at such a frame
+ *   return     a wrong sp in the caller of a frame that is at an x86_64 `ret`
  *
  * Define REFERENCE as the path of cfi.so.
  */
@@ -31,9 +32,13 @@ static bool report_with_faults(struct truestack_walk *walk, const struct truesta
     struct truestack_frame changed = *frame;
     bool is_recursive = frame->pc == callee.pc;
     bool is_large = frame->sp - callee.sp > 4096;
+    uint8_t opcode = 0;
+    bool follows_return = has_fault("return") && callee.pc == walk->pc &&
+                          walk->read(walk, walk->pc, &opcode, 1) && opcode == 0xc3;
     if (is_recursive && has_fault("abort"))
         abort();
-    if ((is_recursive && has_fault("recursion")) || (is_large && has_fault("large")))
+    if ((is_recursive && has_fault("recursion")) || (is_large && has_fault("large")) ||
+        follows_return)
         changed.sp -= 8;
     callee = *frame;
     return report(walk, &changed);

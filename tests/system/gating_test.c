@@ -3,6 +3,9 @@
 
 #define PORT "port --arch x86_64"
 #define FUZZ "fuzz --arch x86_64 --mode intact --without signal --without stack_switch --runs 200"
+#define FUZZ_FP                                                                                    \
+    FUZZ " --runs 20 --without sp --without leaf --without alloca --without realign --without "    \
+         "bytes --without noreturn_call --without tail_call"
 #define UPDATE " --update-baseline"
 
 static const char *plugin;
@@ -66,6 +69,15 @@ static void fuzz_passes_a_recorded_fault_and_fails_another_with_its_diagnosis(vo
     assert_status(gate("large", FUZZ " --arch riscv64 --max-findings 1", "fuzz.known"), 1);
 }
 
+static void a_recorded_fault_that_every_program_has_hides_none_at_another_site(void **state)
+{
+    assert_status(gate("return", FUZZ_FP UPDATE, "plain.known"), 0);
+    assert_contains(read_whole_file(scratch_path("plain.known"), NULL), "plain at_fp_epilogue");
+    assert_status(gate("return", FUZZ_FP, "plain.known"), 0);
+    assert_status(gate("return recursion", FUZZ_FP " --out new", "plain.known"), 1);
+    assert_contains(run_shell("cat %s/*", scratch_path("new")).out, "recurse");
+}
+
 static void a_recorded_crash_hides_no_wrong_answer(void **state)
 {
     assert_status(gate("abort", FUZZ UPDATE, "crash.known"), 0);
@@ -101,6 +113,7 @@ int main(void)
         cmocka_unit_test(port_passes_a_recorded_fault_and_fails_a_new_or_mended_one),
         cmocka_unit_test(port_fails_a_new_fault_in_a_scenario_with_a_known_one),
         cmocka_unit_test(fuzz_passes_a_recorded_fault_and_fails_another_with_its_diagnosis),
+        cmocka_unit_test(a_recorded_fault_that_every_program_has_hides_none_at_another_site),
         cmocka_unit_test(a_recorded_crash_hides_no_wrong_answer),
         cmocka_unit_test(each_command_updates_only_its_own_entries),
     };

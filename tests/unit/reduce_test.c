@@ -27,7 +27,7 @@ static void assert_reduces(const struct scenario *scenario, const struct setting
     const char *label = settings->unwinders.items->label;
     struct name_text diagnosis = diagnosis_text(suspect->diagnosis, suspect->distance);
     struct symptom wanted = {verdict_names[suspect->verdict], diagnosis.text,
-                             blame_names[suspect->blame]};
+                             .blame = blame_names[suspect->blame]};
     struct reduction reduction;
     struct reduction again;
     struct error error;
@@ -55,7 +55,7 @@ static void assert_cause(const char *label, const char *arch_name, const char *f
     const struct settings *settings = settings_for(label);
     struct fuzz_rules rules = {arch_by_name(arch_name), MODE_INTACT,
                                &settings->unwinders.items->declares,
-                               "no_unwind_info,body_unwind_info"};
+                               "no_unwind_info,body_unwind_info,rare_dialect"};
     struct trial trial;
     struct error error;
     assert_true(trial_init(&trial, settings, &error));
