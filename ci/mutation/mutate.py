@@ -10,7 +10,11 @@ OPERATORS = {
     "+": "-", "-": "+", "*": "+", "/": "*", "%": "/", "<<": ">>", ">>": "<<", "&": "|", "|": "&",
     "^": "|", "+=": "-=", "-=": "+=", "|=": "&=", "&=": "|=",
 }
-WORDS = {"true": "false", "false": "true", "int64_t": "uint64_t", "int32_t": "uint32_t"}
+WORDS = {
+    "true": "false", "false": "true", "int64_t": "uint64_t", "int32_t": "uint32_t",
+    "dwarf_uleb": "dwarf_sleb", "dwarf_sleb": "dwarf_uleb",
+    "dwarf_unsigned": "dwarf_signed", "dwarf_signed": "dwarf_unsigned",
+}
 
 NOT_CODE = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|^\#[^\n]*""",
                       re.DOTALL | re.MULTILINE)

@@ -12,6 +12,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -24,7 +25,10 @@ FUZZED_PROGRAMS = 3000
 # Of CPU time. Every stop of a case may hang, so the limit is short, and one hang is then confirmed.
 SECONDS_FOR_A_WALK = 0.01
 SECONDS_FOR_A_HANG = 0.25
+# By the clock. A whole run takes a few seconds. One that is cut off has caught nothing.
+SECONDS_FOR_A_RUN = 300
 LIKELY_CASE_COUNT = 2
+FAILURES = ("FAIL ", "XPASS ", "ERROR ", "FOUND ")
 
 
 class Case(NamedTuple):
@@ -47,12 +51,19 @@ def first_failure(plugin: Path, *arguments: str | Path,
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True,
                           stderr=subprocess.DEVNULL, errors="replace",
                           process_group=0) as process:
+        limit = threading.Timer(SECONDS_FOR_A_RUN, os.killpg, (process.pid, signal.SIGKILL))
+        limit.daemon = True
+        limit.start()
         lines = iter(process.stdout or ())
-        for line in lines:
-            if line.startswith(("FAIL ", "XPASS ", "ERROR ", "FOUND ")):
-                is_sure = seconds == SECONDS_FOR_A_HANG or "(hang" not in line or hangs_again(lines)
-                os.killpg(process.pid, signal.SIGKILL)
-                return line.split() if is_sure else first_failure(plugin, *arguments)
+        line = next((line for line in lines if line.startswith(FAILURES)), "")
+        limit.cancel()
+        if line:
+            is_sure = seconds == SECONDS_FOR_A_HANG or "(hang" not in line or hangs_again(lines)
+            os.killpg(process.pid, signal.SIGKILL)
+            return line.split() if is_sure else first_failure(plugin, *arguments)
+    if process.returncode == -signal.SIGKILL:
+        print(f"Cut off after {SECONDS_FOR_A_RUN} seconds: truestack {arguments[0]}", flush=True)
+        return None
     return [] if process.returncode else None
 
 
