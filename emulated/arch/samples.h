@@ -1,6 +1,7 @@
 /* Code that only one architecture can run, for `port` and for the fuzzer. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct literal {
@@ -17,6 +18,10 @@ struct literal {
 struct snippet {
     struct literal code;
     struct literal rules;
+    /** No compiler writes such rules, so the tag `rare_dialect` leaves it out. */
+    bool is_rare;
+    /** So does the tag `sign`. */
+    bool signs;
 };
 
 struct arch_samples {
@@ -25,7 +30,8 @@ struct arch_samples {
      * None has `asm`, so that `port` needs no cross assembler.
      */
     const char *const *traps;
-    /** Each one returns. To add or move one changes the program that a seed gives. */
+    /** Each one returns, and the first is plain. Any change alters the program that a seed gives.
+     */
     const struct snippet *snippets;
     size_t snippet_count;
     /** Against a fuzzed function's being called twice. Tuned for programs of about 120 stops. */

@@ -2,6 +2,7 @@
 
 #include "emulated/synth/cfi_rows.h"
 #include "emulated/synth/exception_data.h"
+#include "tables/dwarf/cfi.h"
 #include "tables/dwarf/constants.h"
 
 #include <stdlib.h>
@@ -50,10 +51,33 @@ static bool is_augmented(const struct cfi_writer *writer)
     return !(writer->dialect & (DIALECT(DEBUG_FRAME) | DIALECT(NO_AUGMENTATION)));
 }
 
+/** And the personality's. */
 static uint8_t lsda_encoding(const struct cfi_writer *writer)
 {
-    return DW_EH_PE_pcrel |
-           (writer->dialect & DIALECT(WIDE_PERSONALITY) ? DW_EH_PE_sdata8 : DW_EH_PE_sdata4);
+    if (writer->dialect & DIALECT(WIDE_PERSONALITY))
+        return DW_EH_PE_pcrel | DW_EH_PE_sdata8;
+    // The routine itself may be too far away for two bytes.
+    if (writer->dialect & DIALECT(DIRECT_PERSONALITY) && writer->dialect & DIALECT(SDATA2))
+        return DW_EH_PE_pcrel | DW_EH_PE_sdata4;
+    return cfi_address_encoding(writer);
+}
+
+/** Where augmentation data and its size are. */
+struct data_place {
+    size_t size_field;
+    size_t start;
+};
+
+static struct data_place begin_data(const struct cfi_writer *writer)
+{
+    size_t size_field = writer->out->size;
+    cfi_put_uleb(writer, 0);
+    return (struct data_place){size_field, writer->out->size};
+}
+
+static void end_data(struct bytes *out, struct data_place place)
+{
+    out->data[place.size_field] |= (uint8_t)(out->size - place.start); // It fits the first digit.
 }
 
 /** The letters after the 'z' that have data. */
@@ -84,10 +108,7 @@ static void put_personality(const struct cfi_entries *entries, const struct cfi_
 static void put_augmentation_data(const struct cfi_entries *entries,
                                   const struct cfi_writer *writer)
 {
-    struct bytes *out = writer->out;
-    size_t length_field = out->size;
-    cfi_put_uleb(writer, 0);
-    size_t start = out->size;
+    struct data_place place = begin_data(writer);
     for (const char *letters = letters_of(writer); *letters; letters++) {
         if (*letters == 'P')
             put_personality(entries, writer);
@@ -95,7 +116,7 @@ static void put_augmentation_data(const struct cfi_entries *entries,
             cfi_put_byte(writer,
                          *letters == 'L' ? lsda_encoding(writer) : cfi_address_encoding(writer));
     }
-    out->data[length_field] |= (uint8_t)(out->size - start); // It fits the first digit.
+    end_data(writer->out, place);
 }
 
 static void put_cie(const struct cfi_entries *entries, const struct cfi_writer *writer,
@@ -148,19 +169,19 @@ size_t cfi_entries_add_cie(struct cfi_entries *entries, enum fde_kind kind, uint
 }
 
 /** Writes all that comes before the instructions, and returns what end_entry() takes. */
-static size_t begin_fde(const struct cfi_writer *writer, const struct routine *routine, size_t cie,
-                        uint64_t length)
+static size_t begin_fde(const struct cfi_writer *writer, size_t cie, struct cfi_range code,
+                        uint64_t lsda)
 {
     size_t body = begin_entry(writer);
     bytes_add_word(writer->out, field_size(writer),
                    writer->dialect & DIALECT(DEBUG_FRAME) ? cie : body - cie);
-    cfi_put_pointer(writer, cfi_address_encoding(writer), routine->start - routine->lead);
-    cfi_put_encoded(writer, cfi_address_encoding(writer), length);
-    if (writer->dialect & DIALECT(LSDA)) {
-        cfi_put_uleb(writer, cfi_encoded_size(lsda_encoding(writer)));
-        cfi_put_pointer(writer, lsda_encoding(writer), routine->lsda);
-    } else if (is_augmented(writer)) {
-        cfi_put_uleb(writer, 0);
+    cfi_put_pointer(writer, cfi_address_encoding(writer), code.start);
+    cfi_put_encoded(writer, cfi_address_encoding(writer), code.end - code.start);
+    if (is_augmented(writer)) {
+        struct data_place place = begin_data(writer);
+        if (writer->dialect & DIALECT(LSDA))
+            cfi_put_pointer(writer, lsda_encoding(writer), lsda);
+        end_data(writer->out, place);
     }
     return body;
 }
@@ -169,8 +190,18 @@ static size_t begin_fde(const struct cfi_writer *writer, const struct routine *r
 static void add_empty_fde(const struct cfi_writer *writer, const struct routine *routine,
                           size_t cie)
 {
+    uint64_t start = routine->start - routine->lead;
     if (writer->dialect & DIALECT(EMPTY_FDES))
-        end_entry(writer, begin_fde(writer, routine, cie, 0));
+        end_entry(writer, begin_fde(writer, cie, (struct cfi_range){start, start}, routine->lsda));
+}
+
+/** For a function that it drops, a linker leaves the length and writes 0 as the address. */
+static void add_discarded_fde(const struct cfi_writer *writer, const struct routine *routine,
+                              size_t cie)
+{
+    if (writer->dialect & DIALECT(DISCARDED_FDES))
+        end_entry(writer,
+                  begin_fde(writer, cie, (struct cfi_range){writer->bias, routine->end}, 0));
 }
 
 size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *routine)
@@ -180,11 +211,14 @@ size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *ro
     uint64_t start = routine->start - routine->lead;
     if (writer.origin + out->size + HEADS_SIZE_LIMIT - start > INT16_MAX)
         writer.dialect &= ~DIALECT(SDATA2);
+    if (writer.origin + out->size > UINT32_MAX)
+        writer.dialect &= ~DIALECT(UDATA4);
     size_t cie = cfi_entries_add_cie(entries, routine->fde, writer.dialect);
 
+    add_discarded_fde(&writer, routine, cie);
     add_empty_fde(&writer, routine, cie);
     size_t offset = out->size;
-    size_t body = begin_fde(&writer, routine, cie, routine->end - start);
+    size_t body = begin_fde(&writer, cie, (struct cfi_range){start, routine->end}, routine->lsda);
     size_t count = routine->rules_end - routine->rules_start;
     if (routine->given_rules)
         bytes_add(out, routine->given_rules, routine->given_size);

@@ -36,6 +36,9 @@ struct term {
     BINARY(COMPARE, BIT_32, name, 0, greater), BINARY(COMPARE, INT64_MIN, name, INT64_MAX, less)
 /** Makes the top two entries one, so that their order shows: the lower less twice the upper. */
 #define FOLD N(2), OP(mul), OP(minus)
+/** The sum of four literals. */
+#define LITERALS(n) \
+    {DIALECT_OP_CONST, 4 * (n) + 6, {N(n), N((n) + 1), OP(plus), N((n) + 2), OP(plus), N((n) + 3), OP(plus)}}
 #define BIT_32 INT64_C(0x100000000)
 
 /** By DWARF 5, section 2.5.1. Branches count bytes: a number below 32 takes one, and a branch 3. */
@@ -43,12 +46,14 @@ static const struct term terms[] = {
     CONSTANT(const1u, 0x81), CONSTANT(const1s, -0x7f),
     CONSTANT(const2u, 0x8102), CONSTANT(const2s, -0x7f02),
     CONSTANT(const4u, 0x81020304), CONSTANT(const4s, -0x7f020304),
+    // Bits that a mask for the sign, or a shift that extends it, must leave alone.
+    CONSTANT(const1s, 0x7f), CONSTANT(const2s, 0x7fff), CONSTANT(const4s, 0x7fffffff),
     CONSTANT(const8u, -0x7f02030405060708), CONSTANT(const8s, -0x7102030405060708),
     CONSTANT(constu, 0x40), CONSTANT(constu, 0x80), CONSTANT(constu, INT64_MIN + 1),
     CONSTANT(consts, 0x3f), CONSTANT(consts, 0x40), CONSTANT(consts, -0x40),
     CONSTANT(consts, -0x41), CONSTANT(consts, -BIT_32), CONSTANT(consts, INT64_MIN),
-    {DIALECT_OP_CONST, 0, {OP(lit0)}},
-    {DIALECT_OP_CONST, 31, {OP(lit31)}},
+    LITERALS(0), LITERALS(4), LITERALS(8), LITERALS(12),
+    LITERALS(16), LITERALS(20), LITERALS(24), LITERALS(28),
 
     {DIALECT_OP_ADDR, 0x7102030405, {WITH(addr, 0x7102030405)}},
 
@@ -161,6 +166,8 @@ void cfi_put_operator_terms(const struct cfi_writer *writer)
         if (!is_first)
             cfi_put_byte(writer, DW_OP_plus);
         sum = sum * BASE + (uint64_t)terms[i].value;
+        if (terms[i].word == DIALECT_OP_ADDR)
+            sum += writer->bias;
         is_first = false;
     }
     if (!is_first)

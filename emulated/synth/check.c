@@ -47,7 +47,7 @@ static bool check_code_shape(const struct function *function, bool is_in_pe_modu
 
 static bool check_dialect(uint64_t dialect, const struct name *owner, struct error *error)
 {
-    for (enum dialect_word word = 0; dialect >> word; word++) {
+    for (enum dialect_word word = 0; dialect && word < DIALECT_WORD_COUNT; word++) {
         uint64_t rivals = dialect >> word & 1 ? dialect & dialect_rivals(word) : 0;
         if (rivals)
             return FAIL_AT(error, owner->place,

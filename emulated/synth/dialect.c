@@ -48,6 +48,7 @@ static const char *const names[DIALECT_WORD_COUNT + 1] = {
     [DIALECT_VERSION_3] = "version_3",
     [DIALECT_VERSION_4] = "version_4",
     [DIALECT_DEBUG_FRAME] = "debug_frame",
+    [DIALECT_DISCARDED_FDES] = "discarded_fdes",
     [DIALECT_LENGTH_64] = "length_64",
     [DIALECT_PERSONALITY] = "personality",
     [DIALECT_WIDE_PERSONALITY] = "wide_personality",
@@ -89,6 +90,8 @@ static const struct {
     {DIALECT_RANGE(VAL_EXPRESSION, OP_DEREF_SIZE), DIALECT(EXPRESSIONS)},
     // The LSB has no version 4. It has long lengths, but tools disagree on the field after one.
     {DIALECT(VERSION_4) | DIALECT(LENGTH_64), DIALECT(DEBUG_FRAME)},
+    // Linkers take such entries out of .eh_frame.
+    {DIALECT(DISCARDED_FDES), DIALECT(DEBUG_FRAME)},
 };
 
 /** What gcc, clang, their assemblers or a linker write for some program or option. */

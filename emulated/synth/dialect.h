@@ -65,6 +65,7 @@ enum dialect_word {
     DIALECT_VERSION_3,
     DIALECT_VERSION_4,
     DIALECT_DEBUG_FRAME,
+    DIALECT_DISCARDED_FDES,
     DIALECT_LENGTH_64,
     DIALECT_PERSONALITY,
     DIALECT_WIDE_PERSONALITY,
@@ -88,7 +89,7 @@ enum dialect_word {
     DIALECT_WORD_COUNT,
 };
 
-_Static_assert(DIALECT_WORD_COUNT < 64, "a dialect is one word of bits");
+_Static_assert(DIALECT_WORD_COUNT <= 64, "a dialect is one word of bits");
 
 #define DIALECT(word) (UINT64_C(1) << DIALECT_##word)
 #define DIALECT_RANGE(first, last) (2 * DIALECT(last) - DIALECT(first))

@@ -52,8 +52,8 @@ uint64_t routine_dialect(const struct unit *unit, const struct routine *routine)
         dialect &= ~(DEBUG_FRAME_WORDS | DIALECT(NO_AUGMENTATION));
     if (dialect & DIALECT(DEBUG_FRAME))
         dialect &= ~(AUGMENTATIONS | ENCODINGS);
-    // An absolute address in a module that moves would need a relocation.
-    if (unit->elf.place.is_position_independent)
+    // An absolute address in the .eh_frame of a module that moves would need a relocation.
+    if (unit->elf.place.is_position_independent && !(dialect & DIALECT(DEBUG_FRAME)))
         dialect &= ~(DIALECT_RANGE(NO_AUGMENTATION, ULEB128) | DIALECT(OP_ADDR));
     if (unit->elf.place.is_position_independent && dialect & DIALECT(ALIGNED_PERSONALITY))
         dialect ^= DIALECT(ALIGNED_PERSONALITY) | DIALECT(PERSONALITY);

@@ -111,8 +111,9 @@ static void register_libraries(struct draft *draft)
         can &= !draft->members[i].function.managed && !draft->members[i].function.scope_count;
     for (size_t i = 1; can && i < draft->scenario->program.module_count; i++) {
         struct module_description *module = &draft->modules[i];
+        // The second may stay a library, and so come and go while the first is registered.
         if (module->format != MODULE_PE && !module->is_registered &&
-            draft->genes.code_shapes % 4 == 3) {
+            draft->genes.code_shapes % 4 == 3 && (i == 1 || draft->genes.code_shapes % 8 == 7)) {
             module->is_anonymous = module->is_registered = true;
             module->format = MODULE_ELF;
         }

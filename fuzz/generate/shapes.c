@@ -108,8 +108,8 @@ static const struct shape shapes[] = {
     {"sp", 9, SHAPE_SP, true, true, NULL, fill_frame},
     {"leaf", 5, SHAPE_LEAF, false, true, NULL, fill_frame},
     {"alloca", 3, SHAPE_ALLOCA, true, true, NULL, fill_frame},
-    {"realign", 3, SHAPE_REALIGN, true, true, NULL, fill_frame},
-    {"bytes", 1, SHAPE_FP, false, false, snippet_fits, snippet_fill},
+    {"realign", 2, SHAPE_REALIGN, true, true, NULL, fill_frame},
+    {"bytes", 2, SHAPE_FP, false, false, snippet_fits, snippet_fill},
     {"scalable", 2, SHAPE_SCALABLE, true, true, arch_scales, fill_scalable},
 };
 

@@ -117,9 +117,6 @@ static bool find_base(const struct dwarf_source *source, const struct dwarf_fde 
     case DW_EH_PE_datarel:
         *base = source->module->data_base;
         return *base != 0;
-    case DW_EH_PE_funcrel:
-        *base = fde->function.start;
-        return *base != 0;
     default:
         return false;
     }

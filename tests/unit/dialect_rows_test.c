@@ -13,7 +13,7 @@
 
 enum {
     COLUMN_LIMIT = 64,
-    MIX_COUNT = 6,
+    MIX_COUNT = 9,
     /** The plain one twice, each word alone, and the mixes. */
     LISTING_LIMIT = 2 + DIALECT_WORD_COUNT + MIX_COUNT,
 };
@@ -100,13 +100,14 @@ static void read_llvm_line(struct listing *listing, char *line)
     }
 }
 
-/** An FDE may begin early, so its end says whose it is. An empty one is nobody's. */
+/** An FDE may begin early, so its end says whose it is. An empty or discarded one is nobody's. */
 static const struct function_note *function_of(const struct image *image, const char *heading)
 {
     const char *dot = strrchr(heading, '.');
-    if (dot && strtoull(strstr(heading, "pc=") + 3, NULL, 16) == strtoull(dot + 1, NULL, 16))
+    uint64_t start = dot ? strtoull(strstr(heading, "pc=") + 3, NULL, 16) : 0;
+    if (!start || start == strtoull(dot + 1, NULL, 16))
         return NULL;
-    for (size_t i = 0; dot && i < image->note_count; i++)
+    for (size_t i = 0; i < image->note_count; i++)
         if (image->notes[i].end == strtoull(dot + 1, NULL, 16))
             return &image->notes[i];
     return NULL;
@@ -155,6 +156,9 @@ static void compare_dialects(const struct tool *tool, const struct arch *arch)
         DIALECT(ADVANCE_LOC4) | DIALECT(EARLY_START) | DIALECT(SIGNED) | DIALECT(DATA_FACTOR_8),
         DIALECT(WIDE_PERSONALITY) | DIALECT(LSDA) | DIALECT(REORDERED) | DIALECT(UDATA4),
         DIALECT(LONG_LEB128) | DIALECT(VERSION_3) | DIALECT(SIGNED) | DIALECT(VAL_OFFSET),
+        DIALECT(DIRECT_PERSONALITY) | DIALECT(LSDA) | DIALECT(UDATA4),
+        DIALECT(PERSONALITY) | DIALECT(LSDA) | DIALECT(SDATA2),
+        DIALECT(PERSONALITY) | DIALECT(LSDA) | DIALECT(ULEB128),
         DIALECT(SET_LOC) | DIALECT(DEBUG_FRAME),
         DIALECT(CODE_FACTOR_2) | DIALECT(LENGTH_64),
     };

@@ -26,12 +26,16 @@ static const char *const traps[] = {
 
 static const struct snippet snippets[] = {
     // addi sp, sp, -16; addi sp, sp, 16; ret. All are compressed, and shift what follows by two.
-    {LITERAL("\x41\x11\x41\x01\x82\x80"), LITERAL("\x41\x0e\x10\x41\x0e\x00")},
+    {LITERAL("\x41\x11\x41\x01\x82\x80"), .rules = LITERAL("\x41\x0e\x10\x41\x0e\x00")},
     // mv t1, ra; li ra, 0; jr t1
-    {LITERAL("\x06\x83\x81\x40\x02\x83"), LITERAL("\x41\x09\x01\x06")},
+    {LITERAL("\x06\x83\x81\x40\x02\x83"), .rules = LITERAL("\x41\x09\x01\x06")},
     // fmv.x.d t1, fs0; fmv.d.x fs0, zero; fmv.d.x fs0, t1; ret. A save in another kind of register.
     {LITERAL("\x53\x03\x04\xe2\x53\x04\x00\xf2\x53\x04\x03\xf2\x82\x80"),
-     LITERAL("\x42\x09\x28\x06\x44\xe8")},
+     .rules = LITERAL("\x42\x09\x28\x06\x44\xe8")},
+    // addi t6, sp, 32; fmv.d ft11, fs11; fmv.d.x fs11, t6; fmv.d fs11, ft11; ret
+    // The CFA is DW_OP_breg31 -32.
+    {LITERAL("\x93\x0f\x01\x02\xd3\x8f\xbd\x23\xd3\x8d\x0f\xf2\xd3\x8d\xff\x23\x67\x80\x00\x00"),
+     .rules = LITERAL("\x42\x0f\x02\x8f\x60\x42\x09\x3b\x3f\x44\xfb"), .is_rare = true},
 };
 
 const struct arch_samples riscv64_samples = {

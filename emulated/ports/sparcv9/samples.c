@@ -24,10 +24,10 @@ static const char *const traps[] = {
 static const struct snippet snippets[] = {
     // save %sp, -176, %sp; ret; restore
     {LITERAL("\x9d\xe3\xbf\x50\x81\xc7\xe0\x08\x81\xe8\x00\x00"),
-     LITERAL("\x41\x2d\x09\x0f\x1f\x0d\x1e")},
+     .rules = LITERAL("\x41\x2d\x09\x0f\x1f\x0d\x1e")},
     // mov %o7, %g1; clr %o7; jmp %g1 + 8; nop
     {LITERAL("\x82\x10\x00\x0f\x9e\x10\x00\x00\x81\xc0\x60\x08\x01\x00\x00\x00"),
-     LITERAL("\x41\x09\x0f\x01")},
+     .rules = LITERAL("\x41\x09\x0f\x01")},
 };
 
 const struct arch_samples sparcv9_samples = {

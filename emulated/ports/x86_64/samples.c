@@ -21,12 +21,40 @@ static const char *const traps[] = {
 
 static const struct snippet snippets[] = {
     // push %rax; pop %rax; ret
-    {LITERAL("\x50\x58\xc3"), LITERAL("\x41\x0e\x10\x41\x0e\x08")},
+    {LITERAL("\x50\x58\xc3"), .rules = LITERAL("\x41\x0e\x10\x41\x0e\x08")},
     // pop %r11; push %r11; ret. The return address passes through a register.
-    {LITERAL("\x41\x5b\x41\x53\xc3"), LITERAL("\x42\x0e\x00\x09\x10\x0b\x42\x0e\x08\x90\x01")},
+    {LITERAL("\x41\x5b\x41\x53\xc3"),
+     .rules = LITERAL("\x42\x0e\x00\x09\x10\x0b\x42\x0e\x08\x90\x01")},
     // mov %rbx, -8(%rsp); xor %ebx, %ebx; mov -8(%rsp), %rbx; ret. A save in the red zone.
     {LITERAL("\x48\x89\x5c\x24\xf8\x31\xdb\x48\x8b\x5c\x24\xf8\xc3"),
-     LITERAL("\x45\x83\x02\x47\xc3")},
+     .rules = LITERAL("\x45\x83\x02\x47\xc3")},
+    // sub $0x208, %rsp; save rbx and r15 at the bottom, and clear them; pop both; add; ret
+    // Their factored offsets have the bit that would be a sign.
+    {LITERAL("\x48\x81\xec\x08\x02\x00\x00\x48\x89\x1c\x24\x4c\x89\x7c\x24\x08\x31\xdb\x45\x31"
+             "\xff\x5b\x41\x5f\x48\x81\xc4\xf8\x01\x00\x00\xc3"),
+     .rules =
+         LITERAL("\x47\x0e\x90\x04\x44\x83\x42\x45\x05\x0f\x41\x46\x0e\x88\x04\xc3\x42\x0e\x80\x04"
+                 "\xcf\x47\x0e\x08")},
+    // lea 40(%rsp), %rax; mov %rbx, %rdx; xor %ebx, %ebx; mov %rdx, %rbx; ret
+    // The CFA is DW_OP_breg0 -32.
+    {LITERAL("\x48\x8d\x44\x24\x28\x48\x89\xda\x31\xdb\x48\x89\xd3\xc3"),
+     .rules = LITERAL("\x45\x0f\x02\x70\x60\x43\x09\x03\x01\x45\xc3"), .is_rare = true},
+    // xchg %r12, %r13; xchg %r12, %r13; ret
+    {LITERAL("\x4d\x87\xe5\x4d\x87\xe5\xc3"),
+     .rules = LITERAL("\x43\x09\x0c\x0d\x09\x0d\x0c\x43\xcc\xcd"), .is_rare = true},
+    // push %rbx; xor %ebx, %ebx; pop %rbx; ret. The expression for rbx branches to its own start.
+    {LITERAL("\x53\x31\xdb\x5b\xc3"),
+     .rules =
+         LITERAL("\x41\x0e\x10\x10\x03\x09\x38\x1c\x12\x77\x00\x2e\x28\xf7\xff\x43\x0e\x08\xc3"),
+     .is_rare = true},
+    // ret. The expression for the CFA branches to its own end.
+    {LITERAL("\xc3"), .rules = LITERAL("\x0f\x06\x77\x08\x2f\x01\x00\x30"), .is_rare = true},
+    // not %rbx; push %rbx; not %rbx; pop %rax; ret. rbx is put together from 1, 3 and 4 bytes.
+    {LITERAL("\x48\xf7\xd3\x53\x48\xf7\xd3\x58\xc3"),
+     .rules =
+         LITERAL("\x43\x16\x03\x03\x73\x00\x20\x41\x0e\x10\x16\x03\x14\x77\x00\x94\x01\x77\x01\x94"
+                 "\x03\x38\x24\x22\x77\x04\x94\x04\x08\x20\x24\x22\x20\x44\x0e\x08\xc3"),
+     .is_rare = true},
 };
 
 const struct arch_samples x86_64_samples = {

@@ -1,0 +1,26 @@
+about: Unsigned operands whose last digit has the bit that would be a sign.
+arch: x86_64
+functions:
+  main: {saves: 6, calls: [offsets, blocks]}
+  offsets:
+    asm: |
+      sub $0x208, %rsp; .cfi_def_cfa_offset 0x210
+      mov %rbx, (%rsp); .cfi_offset %rbx, -0x210
+      mov %r15, 8(%rsp); .cfi_escape 0x05, 15, 0x41  # DW_CFA_offset_extended
+      xor %ebx, %ebx; xor %r15d, %r15d
+      pop %rbx; .cfi_def_cfa_offset 0x208; .cfi_restore %rbx
+      pop %r15; .cfi_def_cfa_offset 0x200; .cfi_restore %r15
+      add $0x1c0, %rsp; .cfi_def_cfa_offset 0x40
+      sub $8, %rsp; .cfi_def_cfa %rsp, 0x48
+      add $0x40, %rsp; .cfi_def_cfa_offset 8
+      ret
+  blocks:
+    asm: |
+      # Each expression is DW_OP_breg7 and DW_OP_nop, 64 bytes in all.
+      push %rbx
+      .cfi_escape 0x0f, 64, 0x77, 16; .rept 62; .cfi_escape 0x96; .endr
+      .cfi_escape 0x10, 3, 64, 0x77, 0; .rept 62; .cfi_escape 0x96; .endr
+      .cfi_escape 0x16, 7, 64, 0x77, 16; .rept 62; .cfi_escape 0x96; .endr
+      xor %ebx, %ebx
+      pop %rbx; .cfi_def_cfa %rsp, 8; .cfi_restore %rbx; .cfi_restore %rsp
+      ret
