@@ -4,6 +4,7 @@
 
 const struct unwind_abi win64_abi = {
     .name = "x86_64",
+    .word_size = 8,
     .sp_register = 7,
     .pc_register = 16,
     .sign_state_register = UNWIND_NO_REGISTER,
