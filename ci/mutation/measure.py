@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from causes import causes_of, summary_of
 from mutate import Mutant, mutants_of
 from plugins import BUILD, WALKERS, Builder, own_sources
 from search import FUZZED_PROGRAMS, Case, Fuzzer, Scenarios
@@ -48,6 +49,8 @@ def parse_arguments() -> argparse.Namespace:
                         help=f"try only the mutants that {RECORD} has as survivors")
     parser.add_argument("--uncounted", action="store_true",
                         help="try only the listed mutants, and fail if an equivalent one is caught")
+    parser.add_argument("--causes", action="store_true",
+                        help="only count the causes that the scenarios report for each mutant")
     parser.add_argument("--group", type=int, default=16, metavar="N",
                         help="how many likely survivors share a run; with 1, none can hide another")
     parser.add_argument("--at-least", type=float, default=0, metavar="PERCENT",
@@ -61,13 +64,24 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def try_mutants(walker: str, mutants: list[Mutant], arguments: argparse.Namespace,
-                record: dict[str, Outcome], folder: Path) -> list[Mutant]:
-    """Updates `record`, and gives the mutants that changed the walker's code."""
+def build_walker(walker: str, folder: Path) -> tuple[Builder, Path]:
     builder = Builder(walker, folder)
     original = builder.plugin([])
     if not original:
         sys.exit(f"ci/mutants: error: {walker} does not build with no mutation")
+    return builder, original
+
+
+def count_causes(walker: str, mutants: list[Mutant]) -> list[int]:
+    with tempfile.TemporaryDirectory() as folder:
+        builder, original = build_walker(walker, Path(folder))
+        return list(causes_of(builder, original, list(filter(builder.changes_code, mutants))))
+
+
+def try_mutants(walker: str, mutants: list[Mutant], arguments: argparse.Namespace,
+                record: dict[str, Outcome], folder: Path) -> list[Mutant]:
+    """Updates `record`, and gives the mutants that changed the walker's code."""
+    builder, original = build_walker(walker, folder)
     mutants = list(filter(builder.changes_code, mutants))
     outcomes = {mutant: record.setdefault(mutant.name, Outcome({})) for mutant in mutants}
 
@@ -117,6 +131,11 @@ def main() -> None:
     uncounted = read_uncounted()
     chosen = choose(arguments, record, uncounted)
     walkers = {path: walker_for(path) for path in arguments.files}
+    if arguments.causes:
+        print(summary_of([count for walker in WALKERS
+                          if (own := [m for m in chosen if walkers[m.path] == walker])
+                          for count in count_causes(walker, own)]))
+        return
     tried = []
     for walker in WALKERS:
         if own := [mutant for mutant in chosen if walkers[mutant.path] == walker]:

@@ -1,0 +1,35 @@
+"""Counts the causes that the whole bundled suite reports when one fault is planted."""
+import json
+import subprocess
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mutate import Mutant
+from plugins import BUILD, Builder
+from search import supported_scenarios
+
+# A hang costs this at each of many stops.
+SECONDS_FOR_A_WALK = 0.03
+FEW = 3
+
+
+def causes_of(builder: Builder, original: Path, mutants: Sequence[Mutant]) -> Iterator[int]:
+    """Gives a count for each mutant that fails the baseline of the unchanged walker."""
+    baseline, report = builder.folder / "causes.yaml", builder.folder / "causes.json"
+    supported_scenarios(original, builder.folder, "--baseline", baseline, "--update-baseline")
+    for mutant in mutants:
+        command = [BUILD / "truestack", "run", "truestack::", "-u", builder.plugin([mutant]),
+                   "--baseline", baseline, "--json", report, "--timeout", SECONDS_FOR_A_WALK]
+        if subprocess.run(list(map(str, command)), capture_output=True).returncode:
+            count = sum(not group["known"] for group in json.loads(report.read_text())["groups"])
+            print(f"{count} causes: {mutant.name}", flush=True)
+            yield count
+
+
+def summary_of(counts: Sequence[int]) -> str:
+    """A mutant that is caught with no finding, as by an error, has no cause and is left out."""
+    tally = Counter(min(count, FEW + 1) for count in counts if count)
+    few = tally.total() - tally[FEW + 1]
+    return (f"Of {tally.total()} caught by findings, {tally[1]} gave one cause, and {few} at most "
+            f"{FEW} ({few / max(tally.total(), 1):.1%})")
