@@ -12,7 +12,14 @@ enum exit_status merge_command(struct options *options);
 enum exit_status port_command(struct options *options);
 enum exit_status export_command(struct options *options);
 enum exit_status import_command(struct options *options);
+enum exit_status report_command(struct options *options);
 enum exit_status list_command(struct options *options);
+
+/** `export`, but it only adds the names of the files, each after a space. */
+bool export_to_folder(struct options *options, struct text *names, struct error *failure);
+
+/** Adds a line for truestack, and one for each library that runs the guest. */
+void add_versions(struct text *text);
 
 struct scenario;
 

@@ -146,22 +146,7 @@ static bool write_files(struct exporter *exporter, struct error *error)
     return ok;
 }
 
-static void print_result(const struct exporter *exporter)
-{
-    struct text text = {0};
-    text_add(&text, "Wrote");
-    for (size_t i = 0; i < exporter->export.files.count; i++)
-        text_add(&text, "%s %s", i ? "," : "", exporter->export.files.items[i].name);
-    text_add(&text, " in ");
-    text_add_shell_word(&text, exporter->options->out_path);
-    text_add(&text, ". From there, compare " EXPORT_FRAMES_FILE " with:\n"
-                    "   gdb-multiarch -batch -x backtrace.gdb program core\n"
-                    "   eu-stack -e program --core core\n"
-                    "   lldb -b -o bt -c core program\n");
-    print_text(&text);
-}
-
-enum exit_status export_command(struct options *options)
+bool export_to_folder(struct options *options, struct text *names, struct error *failure)
 {
     struct settings *settings = &options->settings;
     struct exporter exporter = {.options = options};
@@ -182,12 +167,32 @@ enum exit_status export_command(struct options *options)
               loaded_scenario_record(&exporter.loaded, consume, &exporter, error) &&
               exporter.is_done && check_room(&exporter, error) && make_folder(&exporter, error) &&
               write_files(&exporter, error);
-    if (ok)
-        print_result(&exporter);
+    for (size_t i = 0; ok && i < exporter.export.files.count; i++)
+        text_add(names, "%s %s", i ? "," : "", exporter.export.files.items[i].name);
+    *failure = *error;
     free((void *)exporter.leftovers.items);
     inputs_deinit(&exporter.inputs);
     export_deinit(&exporter.export);
     loaded_scenario_deinit(&exporter.loaded);
     scenario_deinit(&scenario);
-    return ok ? EXIT_AS_EXPECTED : print_error(error);
+    return ok;
+}
+
+enum exit_status export_command(struct options *options)
+{
+    struct text text = {0};
+    struct error error;
+    text_add(&text, "Wrote");
+    if (!export_to_folder(options, &text, &error)) {
+        text_deinit(&text);
+        return print_error(&error);
+    }
+    text_add(&text, " in ");
+    text_add_shell_word(&text, options->out_path);
+    text_add(&text, ". From there, compare " EXPORT_FRAMES_FILE " with:\n"
+                    "   gdb-multiarch -batch -x backtrace.gdb program core\n"
+                    "   eu-stack -e program --core core\n"
+                    "   lldb -b -o bt -c core program\n");
+    print_text(&text);
+    return EXIT_AS_EXPECTED;
 }

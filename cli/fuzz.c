@@ -65,7 +65,7 @@ static void show_finding(void *context, const char *file, const struct reduction
     struct text text = {0};
     clear_status(context);
     text_add(&text, "FOUND %s   %s (%s; blame: %s)\n", file, reduction->symptom.diagnosis,
-             reduction->symptom.verdict, reduction->symptom.blame);
+             reduction->symptom.verdict, blame_phrases[reduction->kind.blame]);
     print_text(&text);
 }
 

@@ -36,6 +36,8 @@ static const struct command_kind commands[] = {
     {"export", COMMAND_EXPORT, "PATH",
      "Write one stop as a program and a core file, with its true frames.", export_command},
     {"import", COMMAND_IMPORT, "CORE", "Make a scenario of a Linux core file.", import_command},
+    {"report", COMMAND_REPORT, "PATH", "Write a finding as a folder for its maintainer.",
+     report_command},
     {"list", COMMAND_LIST, "", "List the scenarios' folder, architectures, unwinders and tags.",
      list_command},
 };
@@ -50,6 +52,12 @@ static void print_usage(FILE *stream)
     fputs("\n`truestack COMMAND --help` lists a command's options.\n"
           "The PATH `" BUNDLED_PREFIX "` is the folder of bundled scenarios.\n",
           stream);
+}
+
+void add_versions(struct text *text)
+{
+    text_add(text, "truestack " TRUESTACK_VERSION "\n");
+    add_library_versions(text);
 }
 
 static bool add_references(struct options *options, struct error *error)
@@ -133,8 +141,9 @@ int main(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     if (strcmp(argv[1], "--version") == 0) {
-        puts("truestack " TRUESTACK_VERSION);
-        print_library_versions(stdout);
+        struct text text = {0};
+        add_versions(&text);
+        print_text(&text);
     } else if (words_include("--help -h help", argv[1])) {
         print_usage(stdout);
     } else {

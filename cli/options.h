@@ -23,11 +23,13 @@ enum command {
     COMMAND_PORT = 64,
     COMMAND_EXPORT = 128,
     COMMAND_IMPORT = 256,
+    COMMAND_REPORT = 512,
 };
 
 enum {
     /** They start a program, and take its arguments after `--`. */
-    COMMANDS_THAT_LAUNCH = COMMAND_RUN | COMMAND_SHOW | COMMAND_EXPORT | COMMAND_REDUCE
+    COMMANDS_THAT_LAUNCH =
+        COMMAND_RUN | COMMAND_SHOW | COMMAND_EXPORT | COMMAND_REDUCE | COMMAND_REPORT
 };
 
 enum show_format {

@@ -1,5 +1,5 @@
 /* `truestack reduce`. */
-#include "fuzz/reduce/reduce.h"
+#include "cli/reduce.h"
 
 #include "cli/commands.h"
 #include "harness/capture/save.h"
@@ -37,42 +37,36 @@ static void place_path(struct name *kept, struct name *rest, const char *out,
     }
 }
 
-/** What a scenario at `out` may say of the launch. The user is told to ask for the rest again. */
+/** What a scenario at `out` may say of the launch. The `rest` must be asked for again. */
 static struct launch_spec launch_for(const char *out, const struct launch_spec *launch,
-                                     struct arena *arena)
+                                     struct launch_spec *rest, struct arena *arena)
 {
     const char *folder = out ? path_beside(arena, out, ".") : launch->folder;
     struct launch_spec kept = *launch;
-    struct launch_spec rest = {0};
+    *rest = (struct launch_spec){0};
     kept.share_count = 0;
     for (size_t i = 0; i < launch->share_count; i++)
         launch_spec_add_share(
             is_in_folder(launch_spec_locate(launch, arena, launch->shares[i].text), folder) ? &kept
-                                                                                            : &rest,
+                                                                                            : rest,
             arena, launch->shares[i]);
-    place_path(&kept.input, &rest.input, out, launch, arena);
-    place_path(&kept.sysroot, &rest.sysroot, out, launch, arena);
-    struct text options = {0};
-    launch_spec_add_options(&options, &rest);
-    if (options.length)
-        fprintf(stderr,
-                "note: a scenario names nothing outside its folder, so run this one with%s\n",
-                options.bytes);
-    text_deinit(&options);
+    place_path(&kept.input, &rest->input, out, launch, arena);
+    place_path(&kept.sysroot, &rest->sysroot, out, launch, arena);
     return kept;
 }
 
-static bool write_result(const struct text *reduced, const struct options *options,
-                         struct error *error)
+bool write_reduction(const struct reduction *reduction, struct options *options, const char *out,
+                     const char *program, struct launch_spec *rest, struct error *error)
 {
-    const char *out = options->out_path;
+    const struct text *reduced = &reduction->yaml;
     struct scenario scenario;
     struct text yaml = {0};
     bool ok =
         scenario_parse(&scenario, "", (const uint8_t *)reduced->bytes, reduced->length, error);
     if (ok && scenario.program_path.text) {
-        scenario.program_path.text = path_from(&scenario.arena, out, scenario.program_path.text);
-        scenario.launch = launch_for(out, &options->settings.launch, &scenario.arena);
+        scenario.program_path.text =
+            path_from(&scenario.arena, out, program ? program : scenario.program_path.text);
+        scenario.launch = launch_for(out, &options->settings.launch, rest, &options->arena);
     }
     if (ok && scenario.core)
         scenario.core = capture_moved_to(&scenario.arena, scenario.core, out);
@@ -86,29 +80,25 @@ static bool write_result(const struct text *reduced, const struct options *optio
     return ok;
 }
 
-/** Takes the first architecture on which the scenario fails. */
-static bool reduce_scenario(const struct options *options, const struct scenario *scenario,
-                            struct error *error)
+static bool reduce_scenario(struct reduction *reduction, const struct settings *settings,
+                            const struct scenario *scenario, struct error *error)
 {
-    const struct settings *settings = &options->settings;
     bool has_run = false;
     (void)FAIL_AT(error, scenario->arches_place, "the scenario is for other architectures");
     for (const struct arch *const *arch = arches; *arch; arch++) {
         if (!arches_allow(scenario->arches, *arch) || !arches_allow(settings->arches, *arch))
             continue;
-        struct reduction reduction;
         struct error failure;
-        bool is_reduced =
-            reduce(&reduction, scenario, *arch, settings, (struct symptom){0}, &failure);
-        bool is_written = is_reduced && write_result(&reduction.yaml, options, &failure);
-        bool has_no_finding = reduction.has_no_finding;
-        reduction_deinit(&reduction);
-        if (is_written)
+        if (reduce(reduction, scenario, *arch, settings, (struct symptom){0}, &failure))
             return true;
-        bool is_unsupported = !is_reduced && failure.kind == ERROR_UNSUPPORTED;
+        bool has_no_finding = reduction->has_no_finding;
+        bool is_unsupported = failure.kind == ERROR_UNSUPPORTED;
+        reduction_deinit(reduction);
         if (!is_unsupported || !has_run)
             *error = failure;
         has_run |= has_no_finding;
+        *reduction =
+            (struct reduction){.has_no_finding = has_no_finding || (has_run && is_unsupported)};
         if ((!has_no_finding && !is_unsupported) || scenario->program_path.text)
             break;
     }
@@ -116,26 +106,50 @@ static bool reduce_scenario(const struct options *options, const struct scenario
 }
 
 /** It is settled once, because the candidates lie in no folder. */
-static bool choose_launch(struct options *options, const struct scenario *scenario,
+static bool choose_launch(struct options *options, const struct scenario *scenario, const char *out,
                           struct error *error)
 {
     struct launch_spec *launch = &options->settings.launch;
     struct launch_spec asked = *launch;
     return !scenario->program_path.text ||
            (launch_spec_choose(launch, &options->arena, scenario, &asked, error) &&
-            check_can_move(launch, &options->arena, options->out_path, error));
+            check_can_move(launch, &options->arena, out, error));
+}
+
+bool reduce_for_file(struct reduction *reduction, struct options *options,
+                     const struct scenario *scenario, const char *out, struct error *error)
+{
+    *reduction = (struct reduction){0};
+    return choose_launch(options, scenario, out, error) &&
+           reduce_scenario(reduction, &options->settings, scenario, error);
+}
+
+static void ask_for_rest(const struct launch_spec *rest)
+{
+    struct text options = {0};
+    launch_spec_add_options(&options, rest);
+    if (options.length)
+        fprintf(stderr,
+                "note: a scenario names nothing outside its folder, so run this one with%s\n",
+                options.bytes);
+    text_deinit(&options);
 }
 
 enum exit_status reduce_command(struct options *options)
 {
     struct error error;
     struct scenario scenario = {0};
+    struct reduction reduction = {0};
+    struct launch_spec rest = {0};
     bool ok =
         (options->paths.count == 1 ||
          FAIL(&error, "`reduce` needs one scenario or program (see --help)")) &&
         (options->settings.unwinders.count == 1 || FAIL(&error, "`reduce` takes one unwinder")) &&
         read_scenario_or_program(&scenario, options->paths.items[0], &error) &&
-        choose_launch(options, &scenario, &error) && reduce_scenario(options, &scenario, &error);
+        reduce_for_file(&reduction, options, &scenario, options->out_path, &error) &&
+        write_reduction(&reduction, options, options->out_path, NULL, &rest, &error);
+    ask_for_rest(&rest);
+    reduction_deinit(&reduction);
     scenario_deinit(&scenario);
     return ok ? EXIT_AS_EXPECTED : print_error(&error);
 }

@@ -2,10 +2,12 @@
 
 #include "emulated/arch/linking.h"
 #include "emulated/engine/address_space.h"
+#include "emulated/image/dynamic_section.h"
 #include "emulated/library/mirror.h"
 #include "emulated/library/snapshot_modules.h"
 #include "support/endian.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /** Stands for each pc, so that the frames stored before a crash can be told from the rest. */
@@ -287,8 +289,15 @@ struct address_text in_guest_walker_crash_site(const struct in_guest_walker *wal
 {
     const struct driver *driver = walker->running ? &walker->running->driver : NULL;
     const struct site *site = driver ? driver->process.engine.thread->site : NULL;
-    return site && walker->must_reset ? image_describe(&driver->image, site->pc)
-                                      : (struct address_text){""};
+    struct address_text place = {""};
+    if (!site || !walker->must_reset)
+        return place;
+    const struct module *module = site->module;
+    const char *soname = module ? module_soname(module) : NULL;
+    if (!soname || module_function_at(module, site->pc))
+        return image_describe(&driver->image, site->pc);
+    snprintf(place.text, sizeof place.text, "0x%lx (%.100s)", site->pc - module->load_bias, soname);
+    return place;
 }
 
 enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,

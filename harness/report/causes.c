@@ -5,6 +5,8 @@
 
 enum {
     EXPLAINED_LIMIT = 20,
+    /** With more causes than this, so many are named again at the end. */
+    RECALLED_COUNT = 5,
     /** A list goes on only while it is shorter than this. */
     LIST_WIDTH = 60,
 };
@@ -96,6 +98,18 @@ void add_cause(struct text *text, const struct case_list *list, struct group_lis
         terminal_add_explanation(text, example);
 }
 
+/** The end of a log is what is read first, and the worst causes are then far above. */
+static void recall_worst(struct text *text, struct group_list groups)
+{
+    text_add(text, "The worst of these:\n");
+    for (size_t i = 0; i < RECALLED_COUNT; i++) {
+        const struct group *group = &groups.items[i];
+        text_add(text, "   %zu: %s in %zu case%s%s%s; blame: %s\n", i + 1, group->title,
+                 group->case_count, plural(group->case_count), group->traits ? ", with " : "",
+                 group->traits ? group->traits : "", blame_phrases[group->blame]);
+    }
+}
+
 void add_causes(struct text *text, const struct case_list *list, struct group_list groups,
                 const struct terminal_style *style)
 {
@@ -111,9 +125,12 @@ void add_causes(struct text *text, const struct case_list *list, struct group_li
     for (size_t i = 0; i < groups.count; i++)
         if (terminal_shows(style, finding_at(list, groups.items[i].example)))
             add_cause(text, list, groups, i, style->is_brief && shown++ < EXPLAINED_LIMIT, style);
-    if (shown > EXPLAINED_LIMIT)
-        text_add(text, "   (-v explains each finding)\n");
-    text_add(text, "%s", style->is_brief && shown <= EXPLAINED_LIMIT ? "" : "\n");
+    if (shown > RECALLED_COUNT)
+        recall_worst(text, groups);
+    if (shown > 0)
+        text_add(text, "-v explains each finding. For a maintainer, put `report --out DIR` in "
+                       "place of a replay's `run`.\n");
+    text_add(text, "\n");
 }
 
 static void add_counts(struct text *text, struct group_list groups, bool is_ignored)

@@ -109,8 +109,8 @@ static void a_fault_beyond_outlined_code_is_not_blamed_on_the_tables(void **stat
     struct outcome outcome = run_shell(TRUESTACK " run %s --arch sparcv9 -u libdw",
                                        with_keys("frame: leaf, size: 16, outlined: body"));
     assert_status(outcome, 1);
-    assert_contains(outcome.out, "blame: unwinder");
-    assert_lacks(outcome.out, "blame: metadata");
+    assert_contains(outcome.out, "blame: the unwinder");
+    assert_lacks(outcome.out, "blame: the program's tables");
 }
 
 static void registered_dwarf_is_left_out_unless_the_unwinder_reads_it(void **state)

@@ -202,8 +202,8 @@ static void the_foreground_walk_keeps_the_unwinder_open_and_lets_it_crash(void *
 {
     const char *command = TRUESTACK " show scenarios/basics/three-frames.yaml --arch x86_64";
     const char *stops = "-u broken:stale-row --stop main+0@1 --stop main+1@1";
-    assert_lacks(run_shell("%s %s --max-stops 2", command, stops).out, "blame: unwinder");
-    assert_contains(run_shell("%s %s --foreground", command, stops).out, "blame: unwinder");
+    assert_lacks(run_shell("%s %s --max-stops 2", command, stops).out, "blame: the unwinder");
+    assert_contains(run_shell("%s %s --foreground", command, stops).out, "blame: the unwinder");
     assert_status(run_shell("ulimit -c 0; %s -u broken:abort-always --foreground", command), 134);
 }
 

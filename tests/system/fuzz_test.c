@@ -28,7 +28,8 @@ static void an_unmarked_guess_is_found_and_its_file_passes_once_the_walker_stops
     struct fuzzing fuzzing =
         run_fuzz("-u broken:invents-caller --arch x86_64 --mode intact --runs 60");
     assert_short_and_replayable(fuzzing, "broken:invents-caller");
-    assert_contains(fuzzing.outcome.out, "frame invented (wrong; blame: missing)");
+    assert_contains(fuzzing.outcome.out,
+                    "frame invented (wrong; blame: the program's lack of tables)");
     assert_status(run_shell("'" TRUESTACK "' run '%s' -u cfi", fuzzing.folder), 0);
 }
 

@@ -81,7 +81,8 @@ static void a_walk_that_gives_up_leaves_the_frames_beyond_to_the_others(void **s
     assert_contains(import_in(folder, "--force -u libdw").out, "From #2 nothing confirms libdw");
     assert_string_equal(expected_pcs(formatted("%s/s.yaml", folder)), true_pcs(folder));
     assert_status(in_folder(folder, "truestack run s.yaml -u libdw"), 0);
-    assert_contains(in_folder(folder, "truestack run s.yaml -u cfi").out, "blame: missing");
+    assert_contains(in_folder(folder, "truestack run s.yaml -u cfi").out,
+                    "blame: the program's lack of tables");
 
     folder = exported("%s --arch x86_64 --stop jitted.body", path);
     assert_status(import_in(folder, ""), 0);

@@ -178,7 +178,8 @@ static void a_finding_reduces_to_a_scenario_that_runs_and_shows(void **state)
     assert_contains(read_whole_file(reduced, NULL),
                     "program: x86_64-planted.so\ncall: planted\nargs: [1, 0]\n");
     assert_status(run_shell(TRUESTACK " run '%s'", reduced), 1);
-    assert_contains(run_shell(TRUESTACK " show '%s' -u cfi", reduced).out, "blame: metadata");
+    assert_contains(run_shell(TRUESTACK " show '%s' -u cfi", reduced).out,
+                    "blame: the program's tables");
 }
 
 static void glibcs_string_routines_run_in_the_versions_that_their_resolvers_choose(void **state)

@@ -70,7 +70,7 @@ static void wrong_hand_written_rules_are_kept_as_they_are(void **state)
                                                  "        pop %rbx\n"
                                                  "        .cfi_adjust_cfa_offset -16\n"
                                                  "        ret\n");
-    const char *yaml = reduced(path, "cfi", "blame: metadata");
+    const char *yaml = reduced(path, "cfi", "blame: the program's tables");
     assert_contains(yaml, "    asm: |\n      push %rbx\n      .cfi_adjust_cfa_offset 16\n");
     assert_lacks(yaml, "other");
     assert_lacks(yaml, "aarch64");
