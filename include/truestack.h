@@ -56,7 +56,8 @@ struct truestack_target {
     const uint32_t *callee_saved;
     size_t callee_saved_count;
     /** Added to the fp register to get the address of the frame record, which holds the caller's
-        fp and then the return address: -16 on RISC-V, else 0. SPARC has windows instead. */
+        fp and then the return address: -16 on RISC-V, -4 in gcc's ARM code, else 0. SPARC has
+       windows instead. */
     int64_t record_offset;
     /** Of a pointer and of a general register: 4 on ARM, else 8. */
     uint32_t word_size;
@@ -343,7 +344,7 @@ struct truestack_unwinder {
     const char *about;
     /** The version of the library under test. */
     const char *version;
-    /** The architectures it walks, separated by spaces, or "all". NULL means all. */
+    /** The architectures it walks, separated by spaces, or "all". NULL means all of 64 bits. */
     const char *arches;
     /** Tags of the shapes and features that it leaves out on purpose, separated by spaces. */
     const char *without;

@@ -246,9 +246,11 @@ static struct site *site_at(struct engine *engine, uint64_t pc)
         &engine->instance->recent_sites[(pc ^ pc / RECENT_SITE_COUNT) % RECENT_SITE_COUNT];
     struct site *known =
         last && last->successor && last->successor->pc == pc ? last->successor : *recent;
+    // Other code at the same address may be in another mode.
     if (!is_current(engine, known, pc))
-        known = known && known->pc == pc ? guest_renew_site(engine->guest, known)
-                                         : decoded_site(engine, pc);
+        known = known && known->pc == pc && !engine->arch->mode_mask
+                    ? guest_renew_site(engine->guest, known)
+                    : decoded_site(engine, pc);
     if (last)
         last->successor = known;
     return *recent = known;

@@ -53,3 +53,14 @@ struct code_range module_code_from(const struct module *module, uint64_t start)
     }
     return (struct code_range){start, start};
 }
+
+uint64_t image_mode_of(const struct image *image, const char *name)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < image->module_count; i++) {
+        const struct symbol *symbol = module_symbols(&image->modules[i], name, &count);
+        if (symbol)
+            return module_pointer_to(&image->modules[i], symbol->address) - symbol->address;
+    }
+    return 0;
+}

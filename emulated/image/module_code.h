@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emulated/arch/instruction.h"
-#include "emulated/image/module.h"
+#include "emulated/image/image.h"
 
 struct code_range {
     uint64_t start;
@@ -31,3 +31,6 @@ struct file_instruction module_instruction_at(const struct module *module, uint6
 
 /** From `start` to the first jump or return that no branch passes. It is for short functions. */
 struct code_range module_code_from(const struct module *module, uint64_t start);
+
+/** The mode of the code at image_symbol(), or 0 if there is no such symbol. */
+uint64_t image_mode_of(const struct image *image, const char *name);

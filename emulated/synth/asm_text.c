@@ -30,6 +30,7 @@ static const char *const allowed[] = {
     ".size", ".rept", ".endr", ".if", ".elseif", ".else", ".endif",
 
     ".intel_syntax", ".att_syntax", ".arch", ".arch_extension", ".register", ".option", ".insn",
+    ".arm", ".thumb", ".thumb_func", ".code", ".syntax", ".fpu", ".inst.n", ".inst.w",
     NULL,
 };
 // clang-format on
@@ -155,7 +156,7 @@ bool asm_text_uses(const struct variant *source, const char *prefix)
     return false;
 }
 
-void asm_text_wrap(struct text *out, const struct variant *source)
+void asm_text_wrap(struct text *out, const struct variant *source, const char *prelude)
 {
     bool has_own = false;
     bool opens_itself = false;
@@ -168,7 +169,8 @@ void asm_text_wrap(struct text *out, const struct variant *source)
         opens_itself |= is_open && !has_own;
         has_own = true;
     }
-    text_add(out, ".text; %s\n%s\n", opens_itself ? "" : ".cfi_startproc", source->text);
+    text_add(out, ".text; %s %s\n%s\n", prelude ? prelude : "",
+             opens_itself ? "" : ".cfi_startproc", source->text);
     if (is_open)
         text_add(out, "%s .cfi_endproc\n", has_own ? "" : ".text;");
 }

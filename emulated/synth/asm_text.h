@@ -27,8 +27,9 @@ bool asm_text_uses(const struct variant *source, const char *prefix);
 /** Refuses every directive that is not known to be harmless. */
 bool asm_text_check(const struct variant *source, struct error *error);
 
-/** Adds a checked text, with the .cfi_startproc and .cfi_endproc that it lacks. */
-void asm_text_wrap(struct text *out, const struct variant *source);
+/** Adds a checked text, with the .cfi_startproc and .cfi_endproc that it lacks. `prelude` may be
+ * NULL. */
+void asm_text_wrap(struct text *out, const struct variant *source, const char *prelude);
 
 /** Where the user wrote a line of the text, counting from 0. */
 struct place asm_text_place(const struct variant *source, size_t line);

@@ -57,12 +57,12 @@ static bool explain(struct assembly *assembly, const struct variant *source,
 }
 
 bool assemble(struct assembly *assembly, const struct variant *source, const struct arch *arch,
-              struct arena *arena, struct error *error)
+              uint64_t mode, struct arena *arena, struct error *error)
 {
     *assembly = (struct assembly){0};
     const struct arch_assembly *facts = arch->frames->assembly;
     struct text text = {0};
-    asm_text_wrap(&text, source);
+    asm_text_wrap(&text, source, facts->preludes[mode != 0]);
     struct tool_run run = {text.bytes, text.length, .output_limit = OUTPUT_LIMIT};
     bool ok = run_first_installed(facts, &run, arena, error);
     text_deinit(&text);

@@ -18,4 +18,4 @@ struct assembly {
  * asm_text_check(). The error is ERROR_UNSUPPORTED if neither is installed.
  */
 bool assemble(struct assembly *assembly, const struct variant *source, const struct arch *arch,
-              struct arena *arena, struct error *error);
+              uint64_t mode, struct arena *arena, struct error *error);

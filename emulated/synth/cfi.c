@@ -146,8 +146,9 @@ void cfi_state_init(struct cfi_state *state, const struct arch *arch)
     state->is_signed = state->has_window = false;
     for (uint32_t reg = 0; reg < REGISTER_LIMIT; reg++) {
         bool is_pushed = arch->link_register == NO_REGISTER && reg == arch->frames->return_column;
-        state->columns[reg] = is_pushed ? (struct rule){RULE_OFFSET, reg, .offset = -WORD_SIZE}
-                                        : (struct rule){RULE_RESTORE, .reg = reg};
+        state->columns[reg] = is_pushed
+                                  ? (struct rule){RULE_OFFSET, reg, .offset = -arch->word_size}
+                                  : (struct rule){RULE_RESTORE, .reg = reg};
     }
 }
 
@@ -169,6 +170,11 @@ static struct cfi_state state_at(const struct code *code, struct cfi_mark mark)
     for (size_t i = mark.first_rule; i < mark.end; i++)
         cfi_state_apply(&state, code->rules.items[i]);
     return state;
+}
+
+bool cfi_has_rule(const struct code *code, uint32_t reg)
+{
+    return state_at(code, cfi_here(code)).columns[reg].kind != RULE_RESTORE;
 }
 
 static void record_change(struct code *code, struct rule old, struct rule rule)

@@ -1,6 +1,6 @@
 /*
  * Unwind rules, named after the assembler's directives. As there, a rule follows the instruction
- * that causes it and holds from the next one. Registers are DWARF numbers. Rules are only
+ * that causes it and holds from the next one. Registers have our numbers. Rules are only
  * recorded here; cfi_entries.h writes them once all code is in place.
  */
 #pragma once
@@ -61,6 +61,8 @@ struct cfi_mark {
     struct cfa_rule cfa;
 };
 
+/** Whether `reg` has another rule now than on entry. */
+bool cfi_has_rule(const struct code *code, uint32_t reg);
 struct cfi_mark cfi_here(const struct code *code);
 /** States whatever has to change for `mark`'s rules to hold. It cannot undo cfi_window_save(). */
 void cfi_restate(struct code *code, struct cfi_mark mark);

@@ -42,7 +42,7 @@ static size_t begin_entry(const struct cfi_writer *writer)
 static void end_entry(const struct cfi_writer *writer, size_t body)
 {
     struct bytes *out = writer->out;
-    bytes_pad_to(out, round_up(out->size, WORD_SIZE)); // Zero is DW_CFA_nop.
+    bytes_pad_to(out, round_up(out->size, writer->arch->word_size)); // Zero is DW_CFA_nop.
     bytes_set_word(out, body - field_size(writer), field_size(writer), out->size - body);
 }
 
@@ -94,7 +94,7 @@ static void put_personality(const struct cfi_entries *entries, const struct cfi_
 {
     if (writer->dialect & DIALECT(ALIGNED_PERSONALITY)) {
         cfi_put_byte(writer, DW_EH_PE_aligned);
-        bytes_pad_to(writer->out, round_up(writer->out->size, WORD_SIZE));
+        bytes_pad_to(writer->out, round_up(writer->out->size, writer->arch->word_size));
         cfi_put_pointer(writer, DW_EH_PE_absptr, personality_of(entries->unit));
         return;
     }
@@ -140,7 +140,7 @@ static void put_cie(const struct cfi_entries *entries, const struct cfi_writer *
     }
     cfi_put_byte(writer, '\0');
     if (version == 4) {
-        cfi_put_byte(writer, WORD_SIZE);
+        cfi_put_byte(writer, writer->arch->word_size);
         cfi_put_byte(writer, 0); // The size of a segment selector.
     }
     cfi_put_uleb(writer, cfi_code_factor(writer));

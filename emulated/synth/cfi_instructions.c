@@ -210,8 +210,11 @@ static bool takes_expression(const struct cfi_writer *writer, enum rule_kind kin
     return kind <= RULE_CFA_SCALABLE || kind == RULE_STORED;
 }
 
-void cfi_put_rule(const struct cfi_writer *writer, const struct rule *rule, const struct rule *cfa)
+void cfi_put_rule(const struct cfi_writer *writer, const struct rule *own, const struct rule *cfa)
 {
+    struct rule renumbered = *own;
+    const struct rule *rule = &renumbered;
+    renumbered.reg = arch_dwarf_number(writer->arch, own->reg);
     if (writer->dialect & DIALECT(NOP))
         cfi_put_byte(writer, DW_CFA_nop);
     if (takes_expression(writer, rule->kind)) {

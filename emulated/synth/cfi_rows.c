@@ -27,7 +27,7 @@ void cfi_put_entry_rules(const struct cfi_writer *writer)
 {
     const struct arch *arch = writer->arch;
     struct rule cfa = entry_cfa(arch);
-    struct rule pushed = {RULE_OFFSET, arch->frames->return_column, .offset = -WORD_SIZE};
+    struct rule pushed = {RULE_OFFSET, arch->frames->return_column, .offset = -arch->word_size};
     cfi_put_rule(writer, &cfa, NULL);
     if (arch->link_register == NO_REGISTER)
         cfi_put_rule(writer, &pushed, NULL);

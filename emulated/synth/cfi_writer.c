@@ -20,15 +20,17 @@ void cfi_put_sleb(const struct cfi_writer *writer, int64_t value)
     bytes_add_padded_sleb(writer->out, value, least_leb_size(writer));
 }
 
-size_t cfi_encoded_size(uint8_t encoding)
+size_t cfi_encoded_size(const struct cfi_writer *writer, uint8_t encoding)
 {
     switch (encoding & DW_EH_PE_FORMAT_MASK & ~DW_EH_PE_signed) {
     case DW_EH_PE_udata2:
         return sizeof(uint16_t);
     case DW_EH_PE_udata4:
         return sizeof(uint32_t);
+    case DW_EH_PE_udata8:
+        return sizeof(uint64_t);
     default:
-        return WORD_SIZE;
+        return writer->arch->word_size;
     }
 }
 
@@ -39,7 +41,7 @@ void cfi_put_encoded(const struct cfi_writer *writer, uint8_t encoding, uint64_t
     else if ((encoding & DW_EH_PE_FORMAT_MASK) == DW_EH_PE_sleb128)
         cfi_put_sleb(writer, (int64_t)value);
     else
-        bytes_add_word(writer->out, cfi_encoded_size(encoding), value);
+        bytes_add_word(writer->out, cfi_encoded_size(writer, encoding), value);
 }
 
 void cfi_put_pointer(const struct cfi_writer *writer, uint8_t encoding, uint64_t address)
@@ -82,5 +84,6 @@ int64_t cfi_data_factor(const struct cfi_writer *writer)
         return -4;
     if (writer->dialect & DIALECT(DATA_FACTOR_MINUS_1))
         return -1;
-    return writer->dialect & DIALECT(DATA_FACTOR_8) ? WORD_SIZE : -WORD_SIZE;
+    return writer->dialect & DIALECT(DATA_FACTOR_8) ? writer->arch->word_size
+                                                    : -writer->arch->word_size;
 }

@@ -26,7 +26,7 @@ void cfi_put_encoded(const struct cfi_writer *writer, uint8_t encoding, uint64_t
 /** `encoding` is absolute or pc-relative. */
 void cfi_put_pointer(const struct cfi_writer *writer, uint8_t encoding, uint64_t address);
 /** For a format of fixed size. */
-size_t cfi_encoded_size(uint8_t encoding);
+size_t cfi_encoded_size(const struct cfi_writer *writer, uint8_t encoding);
 
 /* What the CIE of the writer's dialect says. */
 uint8_t cfi_address_encoding(const struct cfi_writer *writer);

@@ -29,10 +29,22 @@ void code_align(struct code *code, size_t alignment)
     bytes_pad_to(&code->text, round_up(code->text.size, alignment));
 }
 
+void code_set_mode(struct code *code, uint64_t mode)
+{
+    code->mode = mode;
+    if (code->arch->mode_mask)
+        code_align(code, code_alignment_of(code->arch, mode));
+}
+
 struct label code_new_label(struct code *code)
 {
-    *VECTOR_ADD(&code->labels) = 0;
+    *VECTOR_ADD(&code->labels) = code->mode;
     return (struct label){code->labels.count - 1};
+}
+
+void code_expect_mode(struct code *code, struct label label, uint64_t mode)
+{
+    code->labels.items[label.id] = mode;
 }
 
 struct label code_probe_label(struct code *code)
@@ -44,7 +56,7 @@ struct label code_probe_label(struct code *code)
 
 void code_place(struct code *code, struct label label)
 {
-    code->labels.items[label.id] = code_address(code);
+    code->labels.items[label.id] = code_address(code) | code->mode;
 }
 
 static void add_use(struct code *code, struct label label, enum use_kind kind)
@@ -65,7 +77,7 @@ void code_refer_to_address(struct code *code, struct label label)
 void code_add_address(struct code *code, struct label label)
 {
     add_use(code, label, USE_WORD);
-    bytes_add_word(&code->text, WORD_SIZE, 0);
+    bytes_add_word(&code->text, code->arch->word_size, 0);
 }
 
 void code_link(struct code *code)
@@ -75,7 +87,7 @@ void code_link(struct code *code)
         uint8_t *instruction = code->text.data + use->offset;
         uint64_t target = code->labels.items[use->label.id];
         if (use->kind == USE_WORD)
-            bytes_set_word(&code->text, use->offset, WORD_SIZE, target);
+            bytes_set_word(&code->text, use->offset, code->arch->word_size, target);
         else if (use->kind == USE_ADDRESS || code_is_far(code, use->label))
             code->arch->frames->link_far(instruction, target);
         else

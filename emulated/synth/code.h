@@ -46,7 +46,9 @@ struct code {
     struct bytes text;
     /** The address less the offset, in the part of `text` that is being written. */
     uint64_t origin;
-    /** Addresses, by label. */
+    /** The instruction set that is being written: see `arch.mode_mask`. */
+    uint64_t mode;
+    /** By label: its mode, and its address too once it is placed. */
     VECTOR(uint64_t) labels;
     /** The module of each reserved label, or NULL if there is only this one. */
     const size_t *homes;
@@ -87,7 +89,17 @@ static inline bool code_is_far(const struct code *code, struct label label)
     return code->homes && label.id < code->reserved_labels && code->homes[label.id] != code->module;
 }
 
+/** Goes on in `mode`, at an address that suits it. */
+void code_set_mode(struct code *code, uint64_t mode);
+
+static inline uint64_t code_mode_of(const struct code *code, struct label label)
+{
+    return code->labels.items[label.id] & code->arch->mode_mask;
+}
+
+/** For code in the present mode, unless code_expect_mode() says otherwise. */
 struct label code_new_label(struct code *code);
+void code_expect_mode(struct code *code, struct label label, uint64_t mode);
 struct label code_probe_label(struct code *code);
 /** Puts `label` at the next instruction. */
 void code_place(struct code *code, struct label label);

@@ -50,14 +50,14 @@ static void push_arguments(struct code *code, const struct code_shape *shape)
     shapes_of(code)->push(code, shape->arguments);
     // As gcc does. An exception has to take them off on its way to the pad.
     if (shape->has_landing_pad)
-        cfi_args_size(code, pushed_size(shape->arguments));
+        cfi_args_size(code, pushed_size(code->arch, shape->arguments));
 }
 
 static void pop_arguments(struct code *code, const struct code_shape *shape)
 {
     if (!shape->arguments)
         return;
-    shapes_of(code)->raise_sp(code, pushed_size(shape->arguments));
+    shapes_of(code)->raise_sp(code, pushed_size(code->arch, shape->arguments));
     if (shape->has_landing_pad)
         cfi_args_size(code, 0);
 }
@@ -185,7 +185,7 @@ static void begin_sp_rule(struct code *code, const struct frame *frame)
     uint32_t bias = (uint32_t)code->arch->stack_bias;
     bool is_saved = frame->function->code_shape.sp_rule == SP_SAVED;
     // A register window is always found at the CFA.
-    uint32_t distance = has_window(code, frame) ? 0 : WORD_SIZE;
+    uint32_t distance = has_window(code, frame) ? 0 : code->arch->word_size;
     if (is_saved)
         shapes->add(code, shapes->scratch, code->cfa.reg, code->cfa.offset - bias);
     if (distance)
@@ -194,7 +194,8 @@ static void begin_sp_rule(struct code *code, const struct frame *frame)
         cfi_register(code, sp, shapes->scratch);
         shapes->push(code, 1);
         cfi_offset(code, sp,
-                   (int64_t)(distance + frame->depth + pushed_size(1)) - shapes->argument_offset);
+                   (int64_t)(distance + frame->depth + pushed_size(code->arch, 1)) -
+                       shapes->argument_offset);
     } else {
         cfi_val_offset(code, sp, -(int64_t)(distance + bias));
         shapes->nop(code);
@@ -204,7 +205,7 @@ static void begin_sp_rule(struct code *code, const struct frame *frame)
 static void end_sp_rule(struct code *code, const struct frame *frame, struct cfi_mark before)
 {
     if (frame->function->code_shape.sp_rule == SP_SAVED)
-        shapes_of(code)->raise_sp(code, pushed_size(1));
+        shapes_of(code)->raise_sp(code, pushed_size(code->arch, 1));
     else
         shapes_of(code)->nop(code);
     // To some readers DW_CFA_GNU_window_save has given sp this rule, which a restore would drop.
@@ -342,14 +343,29 @@ static void add_neighbours(struct composition *composition, struct arena *arena)
         struct function function = {.shape = SHAPE_SP,
                                     .size = (1 + i % NEIGHBOUR_SIZES) * STACK_ALIGNMENT};
         struct frame frame = {.function = &function};
-        struct routine routine = routine_begin(
-            code, arena_format(arena, "%s.%u", owner->name.text, i + 1), UNWIND_INFO_FULL);
+        struct routine routine = routine_begin_in(
+            code, composition->frame.mode, arena_format(arena, "%s.%u", owner->name.text, i + 1),
+            UNWIND_INFO_FULL);
         routine.tag = tag_of(&composition->frame, "neighbours");
         code_place(code, code_new_label(code));
         emit->lay_out(&frame);
         emit->prologue(code, &frame);
         emit->epilogue(code, &frame);
         unit_add_routine(composition->unit, routine_end(code, routine));
+    }
+}
+
+/** No branch changes the mode, so a linker leads such a tail call through a veneer. */
+static void plan_veneer(struct composition *composition)
+{
+    struct code *code = &composition->unit->code;
+    struct frame *frame = &composition->frame;
+    composition->has_veneer = frame->ending == ENDING_TAIL_CALL &&
+                              !code_is_far(code, frame->target) &&
+                              code_mode_of(code, frame->target) != frame->mode;
+    if (composition->has_veneer) {
+        composition->beyond_veneer = frame->target;
+        frame->target = code_new_label(code);
     }
 }
 
@@ -360,8 +376,10 @@ bool compose_function(struct composition *composition, struct unit *unit, size_t
     const struct frame *planned = &unit->plan->frames[position];
     const struct function *function = planned->function;
     *composition = (struct composition){unit, position, .frame = *planned};
+    code_set_mode(code, planned->mode);
     if (callee_count(function) > function->call_count)
         composition->frame.target = plt_way_to(unit, planned->target.id);
+    plan_veneer(composition);
     if (function->code_shape.outlined == OUTLINED_SAVES) {
         composition->frame.save_routine = code_new_label(code);
         composition->frame.restore_routine = code_new_label(code);
@@ -431,7 +449,8 @@ static void add_outlined(const struct composition *composition, const char *name
                          void (*emit)(struct code *code, const struct frame *frame))
 {
     struct code *code = &composition->unit->code;
-    struct routine routine = routine_begin(code, name, UNWIND_INFO_FULL);
+    struct routine routine =
+        routine_begin_in(code, composition->frame.mode, name, UNWIND_INFO_FULL);
     routine.tag = tag_of(&composition->frame, "outlined");
     routine.fde = kind;
     code_place(code, label);
@@ -443,6 +462,15 @@ static void add_outlined(const struct composition *composition, const char *name
     unit_add_routine(composition->unit, routine_end(code, routine));
 }
 
+static void add_veneer(const struct composition *composition, const char *name)
+{
+    struct code *code = &composition->unit->code;
+    code_set_mode(code, composition->frame.mode);
+    code_place(code, composition->frame.target);
+    unit_add_routine(composition->unit,
+                     emit_stub(code, code->mode, name, composition->beyond_veneer));
+}
+
 void compose_distant_parts(struct composition *composition, struct arena *arena)
 {
     const struct frame *frame = &composition->frame;
@@ -451,6 +479,8 @@ void compose_distant_parts(struct composition *composition, struct arena *arena)
     const char *name = frame->function->name.text;
     if (shape->has_cold_part)
         add_cold_part(composition, arena);
+    if (composition->has_veneer)
+        add_veneer(composition, arena_format(arena, "%s.veneer", name));
     if (shape->outlined == OUTLINED_BODY)
         add_outlined(composition, arena_format(arena, "%s.outlined", name), composition->outlined,
                      millicode ? FDE_SECOND_LINK : FDE_ORDINARY, emit_outlined_code);

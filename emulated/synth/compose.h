@@ -24,6 +24,9 @@ struct composition {
     size_t cold_parent;
     struct excursion pad;
     struct label outlined;
+    /** Where its tail call leads, if that is in another mode; `frame.target` is then a veneer. */
+    struct label beyond_veneer;
+    bool has_veneer;
     struct label first_neighbour;
 };
 
@@ -31,5 +34,5 @@ struct composition {
 bool compose_function(struct composition *composition, struct unit *unit, size_t position,
                       struct arena *arena, struct error *error);
 
-/** Adds its cold part, and what is outlined. */
+/** Adds its cold part, what is outlined, and its veneer. */
 void compose_distant_parts(struct composition *composition, struct arena *arena);

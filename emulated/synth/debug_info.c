@@ -32,6 +32,8 @@ enum {
 
     DWARF_VERSION = 4,
     ARANGES_VERSION = 2,
+    /** With its padding, for addresses of either size. */
+    ARANGES_HEADER_SIZE = 16,
     /** Of a length or an offset. */
     FIELD_SIZE = 4,
     /** Each unit has one source file. */
@@ -81,6 +83,7 @@ struct sections {
     struct bytes lines;
     struct bytes ranges;
     uint64_t bias;
+    uint8_t word_size;
 };
 
 static void add_string(struct bytes *out, const char *text)
@@ -108,7 +111,7 @@ static void end_length(struct bytes *out, size_t start)
 
 static void add_extent(struct sections *sections, uint64_t start, uint64_t end)
 {
-    bytes_add_word(&sections->info, WORD_SIZE, start - sections->bias);
+    bytes_add_word(&sections->info, sections->word_size, start - sections->bias);
     bytes_add_word(&sections->info, FIELD_SIZE, end - start);
 }
 
@@ -119,7 +122,7 @@ static void add_entries(struct sections *sections, const struct routine *routine
     size_t unit = begin_length(out);
     bytes_add_word(out, 2, DWARF_VERSION);
     bytes_add_word(out, FIELD_SIZE, 0); // Where its abbreviations are.
-    bytes_add_word(out, 1, WORD_SIZE);
+    bytes_add_word(out, 1, sections->word_size);
     bytes_add_uleb(out, ABBREVIATION_UNIT);
     add_file_name(out, routine);
     bytes_add_word(out, 1, DW_LANG_C99);
@@ -166,8 +169,8 @@ static void add_lines(struct sections *sections, const struct routine *routine)
     struct bytes *out = &sections->lines;
     size_t unit = begin_length(out);
     add_line_header(out, routine);
-    bytes_add(out, (const uint8_t[]){0, 1 + WORD_SIZE, DW_LNE_set_address}, 3);
-    bytes_add_word(out, WORD_SIZE, routine->start - sections->bias);
+    bytes_add(out, (const uint8_t[]){0, (uint8_t)(1 + sections->word_size), DW_LNE_set_address}, 3);
+    bytes_add_word(out, sections->word_size, routine->start - sections->bias);
     int64_t line = 1;
     const struct source_note *note = routine->source;
     for (size_t i = 0; i < note->position_count; i++) {
@@ -190,11 +193,11 @@ static void add_range(struct sections *sections, const struct routine *routine)
     size_t unit = begin_length(out);
     bytes_add_word(out, 2, ARANGES_VERSION);
     bytes_add_word(out, FIELD_SIZE, sections->info.size);
-    bytes_add_word(out, 1, WORD_SIZE);
-    bytes_pad_to(out, unit + 2UL * WORD_SIZE);
-    bytes_add_word(out, WORD_SIZE, routine->start - sections->bias);
-    bytes_add_word(out, WORD_SIZE, routine->end - routine->start);
-    bytes_pad_to(out, out->size + 2UL * WORD_SIZE);
+    bytes_add_word(out, 1, sections->word_size);
+    bytes_pad_to(out, unit + ARANGES_HEADER_SIZE);
+    bytes_add_word(out, sections->word_size, routine->start - sections->bias);
+    bytes_add_word(out, sections->word_size, routine->end - routine->start);
+    bytes_pad_to(out, out->size + 2UL * sections->word_size);
     end_length(out, unit);
 }
 
@@ -230,7 +233,8 @@ static void add_section(struct unit *unit, const char *name, const void *bytes, 
 void debug_info_write(struct unit *unit, struct arena *arena)
 {
     const struct bytes empty = {.big_endian = unit->code.arch->big_endian};
-    struct sections sections = {empty, empty, empty, unit->elf.place.bias};
+    struct sections sections = {empty, empty, empty, unit->elf.place.bias,
+                                unit->code.arch->word_size};
     for (size_t i = 0; i < unit->routines.count; i++) {
         struct routine *routine = &unit->routines.items[i];
         if (routine->source || !routine->frame || routine->frame->function->scope_count == 0)

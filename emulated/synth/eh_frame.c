@@ -114,9 +114,9 @@ static struct header add_header(struct unit *unit, uint64_t dialect, size_t fde_
     struct cfi_writer writer = {.out = file};
     bool has_table = !(dialect & DIALECT(EMPTY_INDEX));
     uint8_t format = dialect & DIALECT(WIDE_INDEX) ? DW_EH_PE_udata8 : DW_EH_PE_udata4;
-    size_t size = cfi_encoded_size(format);
+    size_t size = cfi_encoded_size(&writer, format);
     // With a table its size is 4 more than a multiple of 8, so this leaves no gap before .eh_frame.
-    bytes_pad_to(file, round_up(file->size + FIELD_SIZE, WORD_SIZE) - FIELD_SIZE);
+    bytes_pad_to(file, round_up(file->size + FIELD_SIZE, sizeof(uint64_t)) - FIELD_SIZE);
     elf_begin_section(&unit->elf, SECTION_EH_FRAME_HDR, NULL);
     struct header header = {file->size, file->size + FIELD_SIZE + 2 * size, has_table ? size : 0};
     size_t frames = header.table + 2 * fde_count * header.field_size;

@@ -1,8 +1,8 @@
 #include "emulated/synth/elf_writer.h"
 
 #include "emulated/synth/frames.h"
+#include "support/elf_class.h"
 
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,8 +10,6 @@ enum {
     /** The note, the search table and the stack's permissions. */
     OTHER_HEADER_COUNT = 3,
     BUILD_ID_SIZE = 16,
-    /** A multiple of every page size, and well within the reach of a conditional branch. */
-    SEGMENT_GAP = 0x10000,
 };
 
 static const struct section_facts kinds[SECTION_KIND_COUNT] = {
@@ -29,10 +27,13 @@ static const struct section_facts kinds[SECTION_KIND_COUNT] = {
     [SECTION_SHSTRTAB] = {".shstrtab", SHT_STRTAB, 0, .alignment = 1},
 };
 
+#define SIZE(writer, type) ELF_SIZE((writer)->code->arch->word_size, type)
+
 /** Sets a member of the `type` that lies at offset `at` of the file. */
 #define SET(writer, at, type, member, value)                                                       \
-    bytes_set_word(&(writer)->code->text, (at) + offsetof(type, member), sizeof((type){0}.member), \
-                   value)
+    bytes_set_word(&(writer)->code->text,                                                          \
+                   (at) + ELF_OFFSET((writer)->code->arch->word_size, type, member),               \
+                   ELF_MEMBER_SIZE((writer)->code->arch->word_size, type, member), value)
 
 /** Adds zeroes for SET to fill, and returns their offset. */
 static size_t reserve(struct elf_writer *writer, size_t size)
@@ -96,10 +97,10 @@ void elf_end_section(struct elf_writer *writer)
 static void add_blank_build_id(struct elf_writer *writer)
 {
     elf_begin_section(writer, SECTION_BUILD_ID, NULL);
-    size_t at = reserve(writer, sizeof(Elf64_Nhdr));
-    SET(writer, at, Elf64_Nhdr, n_namesz, sizeof ELF_NOTE_GNU);
-    SET(writer, at, Elf64_Nhdr, n_descsz, BUILD_ID_SIZE);
-    SET(writer, at, Elf64_Nhdr, n_type, NT_GNU_BUILD_ID);
+    size_t at = reserve(writer, SIZE(writer, Nhdr));
+    SET(writer, at, Nhdr, n_namesz, sizeof ELF_NOTE_GNU);
+    SET(writer, at, Nhdr, n_descsz, BUILD_ID_SIZE);
+    SET(writer, at, Nhdr, n_type, NT_GNU_BUILD_ID);
     add_string(writer, ELF_NOTE_GNU);
     reserve(writer, BUILD_ID_SIZE);
     elf_end_section(writer);
@@ -117,7 +118,7 @@ void elf_writer_init(struct elf_writer *writer, struct code *code, struct module
         .segments = {{.extent.address = code->origin}},
         .segment_count = 1,
     };
-    reserve(writer, sizeof(Elf64_Ehdr) + (segment_count + OTHER_HEADER_COUNT) * sizeof(Elf64_Phdr));
+    reserve(writer, SIZE(writer, Ehdr) + (segment_count + OTHER_HEADER_COUNT) * SIZE(writer, Phdr));
     add_blank_build_id(writer);
 }
 
@@ -138,6 +139,12 @@ void elf_seal(struct elf_writer *writer)
     memcpy(file->data + note.offset + note.size - BUILD_ID_SIZE, &hash, BUILD_ID_SIZE);
 }
 
+void elf_add_symbol(struct elf_writer *writer, const char *name, uint64_t address, uint64_t size)
+{
+    *VECTOR_ADD(&writer->symbols) = (struct elf_symbol){
+        name, address, size, elf_open_section(writer), .mode = writer->code->mode};
+}
+
 /** Adds the functions or the labels, and returns how many. */
 static uint32_t add_symbols_of_kind(struct elf_writer *writer, bool functions)
 {
@@ -146,14 +153,15 @@ static uint32_t add_symbols_of_kind(struct elf_writer *writer, bool functions)
     for (size_t i = 0; i < writer->symbols.count; i++) {
         const struct elf_symbol *symbol = &writer->symbols.items[i];
         if ((symbol->size > 0) == functions) {
-            size_t at = reserve(writer, sizeof(Elf64_Sym));
-            SET(writer, at, Elf64_Sym, st_name, name);
-            SET(writer, at, Elf64_Sym, st_info,
+            size_t at = reserve(writer, SIZE(writer, Sym));
+            SET(writer, at, Sym, st_name, name);
+            SET(writer, at, Sym, st_info,
                 functions ? ELF64_ST_INFO(STB_GLOBAL, symbol->is_object ? STT_OBJECT : STT_FUNC)
                           : ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE));
-            SET(writer, at, Elf64_Sym, st_shndx, symbol->section);
-            SET(writer, at, Elf64_Sym, st_value, symbol->address - writer->place.bias);
-            SET(writer, at, Elf64_Sym, st_size, symbol->size);
+            SET(writer, at, Sym, st_shndx, symbol->section);
+            SET(writer, at, Sym, st_value,
+                (symbol->address - writer->place.bias) | (functions ? symbol->mode : 0));
+            SET(writer, at, Sym, st_size, symbol->size);
             count++;
         }
         name += strlen(symbol->name) + 1;
@@ -165,7 +173,7 @@ static uint32_t add_symbols_of_kind(struct elf_writer *writer, bool functions)
 static uint32_t add_symbols(struct elf_writer *writer)
 {
     elf_begin_section(writer, SECTION_SYMTAB, NULL);
-    reserve(writer, sizeof(Elf64_Sym));
+    reserve(writer, SIZE(writer, Sym));
     uint32_t label_count = add_symbols_of_kind(writer, false);
     add_symbols_of_kind(writer, true);
     elf_end_section(writer);
@@ -186,25 +194,25 @@ static size_t add_section_headers(struct elf_writer *writer, uint32_t first_glob
         add_string(writer, writer->sections[i].name);
     elf_end_section(writer);
 
-    code_align(writer->code, WORD_SIZE);
+    code_align(writer->code, writer->code->arch->word_size);
     size_t first = writer->code->text.size;
     size_t name = 0;
     for (size_t i = 0; i < writer->section_count; i++) {
         const struct elf_section *section = &writer->sections[i];
         const struct section_facts *kind = section->facts;
-        size_t at = reserve(writer, sizeof(Elf64_Shdr));
-        SET(writer, at, Elf64_Shdr, sh_name, name);
-        SET(writer, at, Elf64_Shdr, sh_type, kind->type);
-        SET(writer, at, Elf64_Shdr, sh_flags, kind->flags);
+        size_t at = reserve(writer, SIZE(writer, Shdr));
+        SET(writer, at, Shdr, sh_name, name);
+        SET(writer, at, Shdr, sh_type, kind->type);
+        SET(writer, at, Shdr, sh_flags, kind->flags);
         if (kind->flags & SHF_ALLOC)
-            SET(writer, at, Elf64_Shdr, sh_addr, section->extent.address - writer->place.bias);
-        SET(writer, at, Elf64_Shdr, sh_offset, section->extent.offset);
-        SET(writer, at, Elf64_Shdr, sh_size, section->extent.size);
-        SET(writer, at, Elf64_Shdr, sh_addralign, kind->alignment);
+            SET(writer, at, Shdr, sh_addr, section->extent.address - writer->place.bias);
+        SET(writer, at, Shdr, sh_offset, section->extent.offset);
+        SET(writer, at, Shdr, sh_size, section->extent.size);
+        SET(writer, at, Shdr, sh_addralign, kind->alignment);
         if (kind->type == SHT_SYMTAB) {
-            SET(writer, at, Elf64_Shdr, sh_link, i + 1); // Its strings come next.
-            SET(writer, at, Elf64_Shdr, sh_info, first_global);
-            SET(writer, at, Elf64_Shdr, sh_entsize, sizeof(Elf64_Sym));
+            SET(writer, at, Shdr, sh_link, i + 1); // Its strings come next.
+            SET(writer, at, Shdr, sh_info, first_global);
+            SET(writer, at, Shdr, sh_entsize, SIZE(writer, Sym));
         }
         name += strlen(section->name) + 1;
     }
@@ -215,15 +223,15 @@ static void set_program_header(struct elf_writer *writer, size_t index, uint32_t
                                uint32_t flags, struct elf_extent extent, uint64_t alignment)
 {
     uint64_t address = extent.size ? extent.address - writer->place.bias : 0;
-    size_t at = sizeof(Elf64_Ehdr) + index * sizeof(Elf64_Phdr);
-    SET(writer, at, Elf64_Phdr, p_type, type);
-    SET(writer, at, Elf64_Phdr, p_flags, flags);
-    SET(writer, at, Elf64_Phdr, p_offset, extent.offset);
-    SET(writer, at, Elf64_Phdr, p_vaddr, address);
-    SET(writer, at, Elf64_Phdr, p_paddr, address);
-    SET(writer, at, Elf64_Phdr, p_filesz, extent.size);
-    SET(writer, at, Elf64_Phdr, p_memsz, extent.size);
-    SET(writer, at, Elf64_Phdr, p_align, alignment);
+    size_t at = SIZE(writer, Ehdr) + index * SIZE(writer, Phdr);
+    SET(writer, at, Phdr, p_type, type);
+    SET(writer, at, Phdr, p_flags, flags);
+    SET(writer, at, Phdr, p_offset, extent.offset);
+    SET(writer, at, Phdr, p_vaddr, address);
+    SET(writer, at, Phdr, p_paddr, address);
+    SET(writer, at, Phdr, p_filesz, extent.size);
+    SET(writer, at, Phdr, p_memsz, extent.size);
+    SET(writer, at, Phdr, p_align, alignment);
 }
 
 /** Returns how many there are. */
@@ -255,22 +263,22 @@ static void set_file_header(struct elf_writer *writer, uint64_t entry, size_t se
     const struct arch *arch = writer->code->arch;
     uint8_t *identity = writer->code->text.data;
     memcpy(identity, (const uint8_t[]){ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3}, SELFMAG);
-    identity[EI_CLASS] = ELFCLASS64;
+    identity[EI_CLASS] = arch->word_size == sizeof(Elf64_Addr) ? ELFCLASS64 : ELFCLASS32;
     identity[EI_DATA] = arch->big_endian ? ELFDATA2MSB : ELFDATA2LSB;
     identity[EI_VERSION] = EV_CURRENT;
-    SET(writer, 0, Elf64_Ehdr, e_type, writer->place.is_position_independent ? ET_DYN : ET_EXEC);
-    SET(writer, 0, Elf64_Ehdr, e_machine, arch->elf_machine);
-    SET(writer, 0, Elf64_Ehdr, e_version, EV_CURRENT);
-    SET(writer, 0, Elf64_Ehdr, e_entry, entry ? entry - writer->place.bias : 0);
-    SET(writer, 0, Elf64_Ehdr, e_phoff, sizeof(Elf64_Ehdr));
-    SET(writer, 0, Elf64_Ehdr, e_shoff, section_headers);
-    SET(writer, 0, Elf64_Ehdr, e_flags, arch->elf_flags);
-    SET(writer, 0, Elf64_Ehdr, e_ehsize, sizeof(Elf64_Ehdr));
-    SET(writer, 0, Elf64_Ehdr, e_phentsize, sizeof(Elf64_Phdr));
-    SET(writer, 0, Elf64_Ehdr, e_phnum, program_header_count);
-    SET(writer, 0, Elf64_Ehdr, e_shentsize, sizeof(Elf64_Shdr));
-    SET(writer, 0, Elf64_Ehdr, e_shnum, writer->section_count);
-    SET(writer, 0, Elf64_Ehdr, e_shstrndx, elf_open_section(writer));
+    SET(writer, 0, Ehdr, e_type, writer->place.is_position_independent ? ET_DYN : ET_EXEC);
+    SET(writer, 0, Ehdr, e_machine, arch->elf_machine);
+    SET(writer, 0, Ehdr, e_version, EV_CURRENT);
+    SET(writer, 0, Ehdr, e_entry, entry ? entry - writer->place.bias : 0);
+    SET(writer, 0, Ehdr, e_phoff, SIZE(writer, Ehdr));
+    SET(writer, 0, Ehdr, e_shoff, section_headers);
+    SET(writer, 0, Ehdr, e_flags, arch->elf_flags);
+    SET(writer, 0, Ehdr, e_ehsize, SIZE(writer, Ehdr));
+    SET(writer, 0, Ehdr, e_phentsize, SIZE(writer, Phdr));
+    SET(writer, 0, Ehdr, e_phnum, program_header_count);
+    SET(writer, 0, Ehdr, e_shentsize, SIZE(writer, Shdr));
+    SET(writer, 0, Ehdr, e_shnum, writer->section_count);
+    SET(writer, 0, Ehdr, e_shstrndx, elf_open_section(writer));
 }
 
 void elf_finish(struct elf_writer *writer, uint64_t entry)

@@ -65,6 +65,8 @@ struct elf_symbol {
     uint32_t section;
     /** It is global data instead. */
     bool is_object;
+    /** That of the code there. Only a function's value has it. */
+    uint64_t mode;
 };
 
 struct elf_writer {
@@ -98,6 +100,9 @@ static inline uint32_t elf_open_section(const struct elf_writer *writer)
 {
     return writer->section_count - 1;
 }
+
+/** For code in the open section and the present mode. */
+void elf_add_symbol(struct elf_writer *writer, const char *name, uint64_t address, uint64_t size);
 
 /** Adds the symbols and headers. `entry` is 0 in a library. */
 void elf_finish(struct elf_writer *writer, uint64_t entry);

@@ -15,6 +15,13 @@ static const struct {
 
 struct routine routine_begin(struct code *code, const char *name, enum unwind_info info)
 {
+    return routine_begin_in(code, 0, name, info);
+}
+
+struct routine routine_begin_in(struct code *code, uint64_t mode, const char *name,
+                                enum unwind_info info)
+{
+    code_set_mode(code, mode);
     cfi_startproc(code, timings[info].prologue);
     return (struct routine){
         .name = name,
@@ -28,7 +35,8 @@ struct routine routine_begin(struct code *code, const char *name, enum unwind_in
 struct routine routine_begin_function(struct code *code, const struct frame *frame)
 {
     const struct function *function = frame->function;
-    struct routine routine = routine_begin(code, function->name.text, function->unwind_info);
+    struct routine routine =
+        routine_begin_in(code, frame->mode, function->name.text, function->unwind_info);
     routine.frame = frame;
     if (routine.fde != FDE_NONE && function->sign == SIGN_KEY_B)
         routine.fde = FDE_B_KEY;
@@ -89,9 +97,9 @@ struct routine emit_trampoline(struct code *code, const struct trampoline *tramp
     return routine_end(code, routine);
 }
 
-struct routine emit_stub(struct code *code, const char *name, struct label target)
+struct routine emit_stub(struct code *code, uint64_t mode, const char *name, struct label target)
 {
-    struct routine routine = routine_begin(code, name, UNWIND_INFO_FULL);
+    struct routine routine = routine_begin_in(code, mode, name, UNWIND_INFO_FULL);
     code->arch->frames->jump(code, target);
     return routine_end(code, routine);
 }

@@ -61,6 +61,9 @@ struct routine {
 
 /** Its body is all of it, unless that is changed before it ends. */
 struct routine routine_begin(struct code *code, const char *name, enum unwind_info info);
+/** The same for code in any mode. */
+struct routine routine_begin_in(struct code *code, uint64_t mode, const char *name,
+                                enum unwind_info info);
 /** For a function, or one range of it. */
 struct routine routine_begin_function(struct code *code, const struct frame *frame);
 /** Ends a function's prologue. */
@@ -73,8 +76,8 @@ void emit_bare_return(struct code *code);
 
 struct routine emit_start(struct code *code);
 struct routine emit_trampoline(struct code *code, const struct trampoline *trampoline);
-/** A jump to a function in another module. */
-struct routine emit_stub(struct code *code, const char *name, struct label target);
+/** A jump, from code in `mode`, to a function in another module or mode. */
+struct routine emit_stub(struct code *code, uint64_t mode, const char *name, struct label target);
 /** The stack probe that a PE module's large frames call. */
 struct routine emit_probe(struct code *code);
 /** Adds any rules for hand-written code that is in place already, from `start` to here. */

@@ -51,9 +51,9 @@ uint64_t exception_data_write(struct unit *unit)
             add_lsda(&unit->code.text, routine);
         }
     }
-    code_align(&unit->code, WORD_SIZE);
+    code_align(&unit->code, unit->code.arch->word_size);
     uint64_t address = code_address(&unit->code);
-    bytes_add_word(&unit->code.text, WORD_SIZE, personality_of(unit));
+    bytes_add_word(&unit->code.text, unit->code.arch->word_size, personality_of(unit));
     elf_end_section(&unit->elf);
     return address;
 }

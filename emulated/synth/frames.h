@@ -19,7 +19,9 @@
 #include "emulated/synth/relocation.h"
 
 enum {
+    /** For ports and runtimes of 64 bits. Shared code asks the architecture. */
     WORD_SIZE = 8,
+    /** Enough for any architecture. */
     STACK_ALIGNMENT = 16,
     REALIGNMENT = 64,
     /** A frame touches the stack at least this often as it grows. */
@@ -54,6 +56,8 @@ struct slot {
 struct frame {
     const struct function *function;
     enum ending ending;
+    /** That of its first instruction. */
+    uint64_t mode;
     /** Where a tail call or a never-returning call goes. */
     struct label target;
     /** The body puts this + DEPTH in its locals, and adds the register's number for a register. */
@@ -161,15 +165,18 @@ struct arch_code_shapes {
     const struct arch_millicode *millicode;
 };
 
-static inline uint32_t pushed_size(uint32_t count)
+static inline uint32_t pushed_size(const struct arch *arch, uint32_t count)
 {
-    return (uint32_t)round_up((uint64_t)count * WORD_SIZE, STACK_ALIGNMENT);
+    return (uint32_t)round_up(count, 2) * arch->word_size;
 }
 
 /** All but the last two members are required. Each emitter states its code's unwind rules. */
 struct arch_frames {
     /** Every instruction's size is a multiple of this. */
     uint32_t code_alignment;
+    /** Only with a `mode_mask`: the same in mode 0, and the frame pointer in the other mode. */
+    uint32_t first_mode_alignment;
+    uint32_t second_fp_register;
     /** The column of the unwind table that holds the return address. */
     uint32_t return_column;
     /** The CFA less the stack pointer register, at a function's first instruction. */
@@ -213,7 +220,7 @@ struct arch_frames {
     /** Undoes the prologue and leaves, for the endings that return or make a tail call. */
     void (*epilogue)(struct code *code, const struct frame *frame);
 
-    /** Makes a call or branch go to `distance` bytes from its own first byte. */
+    /** Makes a call or branch go to `distance` bytes from its own first byte, plus a mode. */
     void (*link)(uint8_t *instruction, int64_t distance);
     /** Puts `address` in the instructions that reach a far label. */
     void (*link_far)(uint8_t *instructions, uint64_t address);
@@ -223,3 +230,9 @@ struct arch_frames {
     /** The routine at code_probe_label(), for prologues that call one. */
     void (*probe)(struct code *code);
 };
+
+static inline uint32_t code_alignment_of(const struct arch *arch, uint64_t mode)
+{
+    return arch->mode_mask && !mode ? arch->frames->first_mode_alignment
+                                    : arch->frames->code_alignment;
+}

@@ -46,13 +46,14 @@ bool variant_choose(const struct variant **chosen, const struct variants *varian
 }
 
 static bool wrap_bytes(struct object *object, const struct program *program,
-                       const struct arch *arch, struct arena *arena, struct error *error)
+                       const struct arch *arch, uint64_t mode, struct arena *arena,
+                       struct error *error)
 {
     const struct variant *source = object->source;
     bool is_meant = source->arch || program->names_its_arches;
-    uint32_t unit = arch->frames->code_alignment;
+    uint32_t unit = code_alignment_of(arch, mode);
     // Bytes for no stated architecture are most likely x86's, unless they are whole words.
-    if (!is_meant && unit > 1)
+    if (!is_meant && !mode && unit > 1)
         unit = sizeof(uint32_t);
     if (source->size % unit) {
         error_set(error, is_meant ? ERROR_INPUT : ERROR_UNSUPPORTED, source->place,
@@ -66,7 +67,8 @@ static bool wrap_bytes(struct object *object, const struct program *program,
                                             .role = ROLE_TEXT,
                                             .bytes = (const uint8_t *)source->text,
                                             .size = source->size,
-                                            .alignment = 1};
+                                            .alignment = 1,
+                                            .mode = mode};
     return true;
 }
 
@@ -82,7 +84,7 @@ static void weigh_failure(const struct variant *source, const struct arch *faile
         struct error other;
         if (*arch == failed)
             continue;
-        if (assemble(&assembly, source, *arch, arena, &other)) {
+        if (assemble(&assembly, source, *arch, 0, arena, &other)) {
             (void)FAIL_UNSUPPORTED(error, source->place, "this 'asm' assembles for %s, not for %s",
                                    (*arch)->name, failed->name);
             return;
@@ -132,19 +134,20 @@ bool hand_written_build(struct object *object, const struct program *program,
                         const struct function *function, const struct arch *arch,
                         struct arena *arena, struct error *error)
 {
+    uint64_t mode = mode_of(arch, function);
     if (function->machine_code.count)
         return variant_choose(&object->source, &function->machine_code, "bytes", arch, error) &&
-               wrap_bytes(object, program, arch, arena, error);
+               wrap_bytes(object, program, arch, mode, arena, error);
     if (!variant_choose(&object->source, &function->assembly, "asm", arch, error))
         return false;
     struct assembly assembly;
     struct variant translated;
     if (!seh_text_translate(&translated, object->source, arena, error))
         return false;
-    if (assemble(&assembly, &translated, arch, arena, error))
-        return object_read(object, assembly.file, assembly.size, arch, arena, error) &&
+    if (assemble(&assembly, &translated, arch, mode, arena, error))
+        return object_read(object, assembly.file, assembly.size, arch, mode, arena, error) &&
                (!function->managed || check_managed(object, function, arch, error));
-    if (assembly.complaint_count && !object->source->arch && !program->names_its_arches)
+    if (assembly.complaint_count && !object->source->arch && !program->names_its_arches && !mode)
         weigh_failure(&translated, arch, assembly.complaint_count, arena, error);
     return false;
 }

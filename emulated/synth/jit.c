@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-/** Above every module, and below an unwinder that runs in the guest. */
-#define FIRST_ENTRY UINT64_C(0x7400000000)
-
-enum {
-    ENTRY_SPACING = 1 << 28
-};
-
 bool jit_is_described_in(const struct unit *unit)
 {
     const struct program *program = unit->plan->program;
@@ -32,25 +25,27 @@ void jit_add_hook(struct unit *unit)
 void jit_add_descriptor(struct unit *unit)
 {
     struct bytes *file = &unit->code.text;
-    code_align(&unit->code, WORD_SIZE);
-    size_t end = file->size + sizeof(struct jit_descriptor);
-    *VECTOR_ADD(&unit->elf.symbols) = (struct elf_symbol){
-        JIT_DESCRIPTOR_NAME, code_address(&unit->code), sizeof(struct jit_descriptor),
-        elf_open_section(&unit->elf), .is_object = true};
+    size_t word_size = unit->code.arch->word_size;
+    size_t size = jit_layout_of(word_size).descriptor_size;
+    code_align(&unit->code, word_size);
+    size_t end = file->size + size;
+    *VECTOR_ADD(&unit->elf.symbols) =
+        (struct elf_symbol){JIT_DESCRIPTOR_NAME, code_address(&unit->code), size,
+                            elf_open_section(&unit->elf), .is_object = true};
     bytes_add_word(file, sizeof(uint32_t), JIT_VERSION);
     bytes_pad_to(file, end);
 }
 
 void jit_add_entry(struct image *image, struct module *module)
 {
-    bool big_endian = image->arch->big_endian;
-    module->jit_entry = FIRST_ENTRY + image->module_count * ENTRY_SPACING;
+    const struct arch *arch = image->arch;
+    struct jit_layout layout = jit_layout_of(arch->word_size);
+    module->jit_entry = place_jit_entry(arch, image->module_count);
     uint8_t *entry =
-        image_add_region(image, "", module->jit_entry, sizeof(struct jit_entry) + module->file_size,
+        image_add_region(image, "", module->jit_entry, layout.entry_size + module->file_size,
                          ACCESS_READ | ACCESS_WRITE);
-    store_word(entry + offsetof(struct jit_entry, file), WORD_SIZE, big_endian,
-               module->jit_entry + sizeof(struct jit_entry));
-    store_word(entry + offsetof(struct jit_entry, file_size), WORD_SIZE, big_endian,
-               module->file_size);
-    memcpy(entry + sizeof(struct jit_entry), module->file, module->file_size);
+    store_word(entry + layout.file, arch->word_size, arch->big_endian,
+               module->jit_entry + layout.entry_size);
+    store_word(entry + layout.file_size, sizeof(uint64_t), arch->big_endian, module->file_size);
+    memcpy(entry + layout.entry_size, module->file, module->file_size);
 }

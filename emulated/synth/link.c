@@ -11,6 +11,8 @@
 struct symbol_entry {
     const char *name;
     uint64_t address;
+    uint64_t mode;
+    bool is_function;
 };
 
 struct linker {
@@ -33,21 +35,23 @@ static void gather_exports(struct linker *linker)
     const struct program *program = linker->plan->program;
     for (size_t i = 0; i < module_count(program); i++) {
         const struct elf_writer *elf = &linker->units[i].elf;
-        for (size_t j = 0; j < elf->symbols.count; j++)
-            *VECTOR_ADD(&linker->exports) =
-                (struct symbol_entry){elf->symbols.items[j].name, elf->symbols.items[j].address};
+        for (size_t j = 0; j < elf->symbols.count; j++) {
+            const struct elf_symbol *symbol = &elf->symbols.items[j];
+            *VECTOR_ADD(&linker->exports) = (struct symbol_entry){symbol->name, symbol->address,
+                                                                  symbol->mode, symbol->size > 0};
+        }
     }
     for (size_t i = 0; i < program->stack_count; i++) {
         const struct extra_stack *stack = &linker->plan->stacks[i];
-        *VECTOR_ADD(&linker->exports) =
-            (struct symbol_entry){arena_format(&linker->arena, "%s.top", stack->name), stack->end};
+        *VECTOR_ADD(&linker->exports) = (struct symbol_entry){
+            arena_format(&linker->arena, "%s.top", stack->name), .address = stack->end};
     }
     if (linker->exports.count)
         qsort(linker->exports.items, linker->exports.count, sizeof *linker->exports.items, by_name);
 }
 
 static bool find_export(const struct linker *linker, const struct object *object, const char *name,
-                        uint64_t *address)
+                        struct symbol_entry *target)
 {
     const struct symbol_entry *first = linker->exports.items;
     const struct symbol_entry *end = first + linker->exports.count;
@@ -60,7 +64,7 @@ static bool find_export(const struct linker *linker, const struct object *object
         return FAIL_AT(linker->error, asm_text_place_of_symbol(object->source, name),
                        "'%.200s' names two places", name);
     if (found) {
-        *address = found->address;
+        *target = *found;
         return true;
     }
     struct suggestion suggestion = {.typed = name};
@@ -77,12 +81,20 @@ static bool find_target(const struct linker *linker, const struct object *object
                         const struct object_relocation *relocation, uint64_t *address)
 {
     const struct object_symbol *symbol = relocation->symbol;
+    struct symbol_entry target = {symbol->name,
+                                  symbol->value + (symbol->section ? symbol->section->address : 0),
+                                  symbol->mode, symbol->is_function};
     *address = relocation->stub;
     if (relocation->stub)
         return true;
-    if (symbol->is_undefined)
-        return find_export(linker, object, symbol->name, address);
-    *address = symbol->value + (symbol->section ? symbol->section->address : 0);
+    if (symbol->is_undefined && !find_export(linker, object, symbol->name, &target))
+        return false;
+    if (!relocation_reaches(relocation->kind, target.mode))
+        return FAIL_AT(linker->error, asm_text_place_of_symbol(object->source, symbol->name),
+                       "'%.200s' is in the other instruction set, which this branch cannot reach",
+                       symbol->name);
+    *address = target.address |
+               (target.is_function || relocation->kind->flags & IS_BRANCH ? target.mode : 0);
     return !symbol->section || symbol->section->address ||
            FAIL_AT(linker->error, asm_text_place_of_symbol(object->source, symbol->section->name),
                    "section '%.80s' is empty or not loaded; give it the flags \"ax\" for code or "
@@ -119,8 +131,8 @@ static bool link_place(const struct linker *linker, const struct object *object,
     return relocation_apply(relocation->kind, code->arch, word, place_of(source), target) ||
            FAIL_AT(linker->error, asm_text_place_of_symbol(object->source, source->symbol->name),
                    "the address of '%.200s', 0x%lx, is too far or too odd for this "
-                   "instruction; load all 64 bits of it",
-                   source->symbol->name, target);
+                   "instruction; load all %d bits of it",
+                   source->symbol->name, target, code->arch->word_size * 8);
 }
 
 static bool link_object(const struct linker *linker, size_t function)

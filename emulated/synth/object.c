@@ -2,14 +2,18 @@
 
 #include "emulated/synth/asm_text.h"
 #include "emulated/synth/seh_text.h"
+#include "support/alloc.h"
+#include "support/text.h"
 
 #include <gelf.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct reader {
     Elf *elf;
     struct object *object;
     const struct arch *arch;
+    uint64_t mode;
     struct arena *arena;
     struct error *error;
     /** As many as the file has room for. Only tables that overlap could hold more. */
@@ -52,6 +56,7 @@ static bool read_section(const struct reader *reader, size_t index, size_t names
         .bytes = data->d_buf ? arena_copy(reader->arena, data->d_buf, data->d_size) : NULL,
         .size = header.sh_size,
         .alignment = header.sh_addralign ? header.sh_addralign : 1,
+        .mode = reader->mode,
     };
     if (section->role == ROLE_TEXT && object->text)
         section->role = ROLE_FRAGMENT;
@@ -87,10 +92,44 @@ static bool read_sections(const struct reader *reader)
            FAIL_AT(reader->error, object->source->place, "there is no instruction in .text");
 }
 
+/** Marks come before the other symbols at their place. */
+static int by_place(const void *left, const void *right)
+{
+    const struct object_symbol *a = *(struct object_symbol *const *)left;
+    const struct object_symbol *b = *(struct object_symbol *const *)right;
+    if (a->section != b->section)
+        return a->section < b->section ? -1 : 1;
+    return a->value != b->value ? (a->value < b->value ? -1 : 1) : b->is_mark - a->is_mark;
+}
+
+/** Gives each symbol the mode of the mark before it, and each section that of its start. */
+static void find_modes(const struct reader *reader, struct object_symbol *symbols, size_t count)
+{
+    const struct arch *arch = reader->arch;
+    struct object_symbol **sorted =
+        (struct object_symbol **)arena_allocate(reader->arena, count + 1, sizeof(void *));
+    size_t placed = 0;
+    for (size_t i = 0; i < count; i++)
+        if (symbols[i].section)
+            sorted[placed++] = &symbols[i];
+    qsort((void *)sorted, placed, sizeof(void *), by_place);
+    for (size_t i = 0; i < placed; i++) {
+        struct object_symbol *symbol = sorted[i];
+        symbol->mode =
+            i && sorted[i - 1]->section == symbol->section ? sorted[i - 1]->mode : reader->mode;
+        for (size_t j = 0; j < COUNT_OF(arch->mode_symbols); j++)
+            if (starts_with(symbol->name, arch->mode_symbols[j]))
+                symbol->mode = j ? arch->mode_mask : 0;
+        if (symbol->value == 0)
+            reader->object->sections[symbol->section - reader->object->sections].mode =
+                symbol->mode;
+    }
+}
+
 static bool read_symbols(const struct reader *reader, Elf_Data *data, size_t names)
 {
     struct object *object = reader->object;
-    size_t count = data->d_size / sizeof(Elf64_Sym);
+    size_t count = data->d_size / gelf_fsize(reader->elf, ELF_T_SYM, 1, EV_CURRENT);
     struct object_symbol *symbols = arena_allocate(reader->arena, count, sizeof *symbols);
     for (size_t i = 0; i < count; i++) {
         GElf_Sym entry;
@@ -101,18 +140,33 @@ static bool read_symbols(const struct reader *reader, Elf_Data *data, size_t nam
             return unreadable(reader);
         bool is_placed = entry.st_shndx != SHN_UNDEF && entry.st_shndx < object->section_count;
         const struct object_section *section = is_placed ? &object->sections[entry.st_shndx] : NULL;
+        bool is_function = GELF_ST_TYPE(entry.st_info) == STT_FUNC;
         symbols[i] = (struct object_symbol){
             .name = *name || !section ? arena_string(reader->arena, name) : section->name,
             .section = section,
-            .value = entry.st_value,
+            .value = entry.st_value & ~(is_function ? reader->arch->mode_mask : 0),
             .is_undefined = i > 0 && entry.st_shndx == SHN_UNDEF,
-            // Names such as "$x" only mark the start of code or data.
             .is_label = section && *name && *name != '$' && strncmp(name, ".L", 2) != 0 &&
                         GELF_ST_TYPE(entry.st_info) != STT_SECTION,
+            .is_mark = section && *name == '$',
+            .is_function = is_function,
         };
     }
+    if (reader->arch->mode_mask)
+        find_modes(reader, symbols, count);
     object->symbols = symbols;
     object->symbol_count = count;
+    return true;
+}
+
+static bool get_relocation(Elf_Data *data, int index, GElf_Rela *entry)
+{
+    GElf_Rel bare;
+    if (data->d_type == ELF_T_RELA)
+        return gelf_getrela(data, index, entry);
+    if (!gelf_getrel(data, index, &bare))
+        return false;
+    *entry = (GElf_Rela){bare.r_offset, bare.r_info, 0};
     return true;
 }
 
@@ -123,7 +177,7 @@ static bool read_relocations(const struct reader *reader, Elf_Data *data, size_t
         return unreadable(reader);
     const struct object_section *section = &object->sections[target];
     GElf_Rela entry;
-    for (int i = 0; section->role != ROLE_UNUSED && gelf_getrela(data, i, &entry); i++) {
+    for (int i = 0; section->role != ROLE_UNUSED && get_relocation(data, i, &entry); i++) {
         if (GELF_R_SYM(entry.r_info) >= object->symbol_count ||
             object->relocation_count == reader->relocation_limit)
             return unreadable(reader);
@@ -142,6 +196,8 @@ static bool read_relocations(const struct reader *reader, Elf_Data *data, size_t
                            symbol->name, type);
         if (entry.r_offset > section->size || kind->size > section->size - entry.r_offset)
             return unreadable(reader);
+        if (data->d_type == ELF_T_REL && section->bytes)
+            entry.r_addend = relocation_addend(kind, reader->arch, section->bytes + entry.r_offset);
         object->relocations[object->relocation_count++] = (struct object_relocation){
             section, entry.r_offset, kind, symbol, entry.r_addend, .stub = 0};
     }
@@ -166,15 +222,15 @@ static bool read_tables(const struct reader *reader, uint32_t type)
 }
 
 bool object_read(struct object *object, uint8_t *file, size_t size, const struct arch *arch,
-                 struct arena *arena, struct error *error)
+                 uint64_t mode, struct arena *arena, struct error *error)
 {
     elf_version(EV_CURRENT);
-    struct reader reader = {elf_memory((char *)file, size), object, arch, arena, error,
-                            size / sizeof(Elf64_Rela)};
+    struct reader reader = {elf_memory((char *)file, size), object, arch, mode, arena, error,
+                            size / (2UL * arch->word_size)};
     object->relocations =
         arena_allocate(arena, reader.relocation_limit, sizeof *object->relocations);
     bool ok = read_sections(&reader) && read_tables(&reader, SHT_SYMTAB) &&
-              read_tables(&reader, SHT_RELA);
+              read_tables(&reader, SHT_RELA) && read_tables(&reader, SHT_REL);
     elf_end(reader.elf);
     return ok;
 }

@@ -30,6 +30,8 @@ struct object_section {
     const uint8_t *bytes;
     size_t size;
     size_t alignment;
+    /** That of its first instruction. */
+    uint64_t mode;
 
     // Set when it is placed in a module.
 
@@ -47,6 +49,11 @@ struct object_symbol {
     bool is_undefined;
     /** The user named this place, so it becomes a symbol of the module. */
     bool is_label;
+    /** Its name, such as "$x", only marks the start of code or data. */
+    bool is_mark;
+    /** That of the code there. A pointer to it has that only if it is typed as a function. */
+    uint64_t mode;
+    bool is_function;
 };
 
 struct object_relocation {
@@ -71,6 +78,6 @@ struct object {
     size_t relocation_count;
 };
 
-/** Reads what an assembler made of `object->source`. */
+/** Reads what an assembler made of `object->source`. `mode` is that of code with no mark. */
 bool object_read(struct object *object, uint8_t *file, size_t size, const struct arch *arch,
-                 struct arena *arena, struct error *error);
+                 uint64_t mode, struct arena *arena, struct error *error);

@@ -6,11 +6,26 @@
 #include <inttypes.h>
 #include <string.h>
 
-/** Above 4 GiB, so that an unwinder that cuts an address is caught. */
-#define FIRST_LIBRARY_BIAS UINT64_C(0x6800000000)
+struct address_plan {
+    uint64_t first_library;
+    /** Between libraries, and between JIT entries. No module is larger. */
+    uint64_t spacing;
+    /** Modules begin below this. */
+    uint64_t module_limit;
+    /** Above every module, and below an unwinder that runs in the guest. */
+    uint64_t first_jit_entry;
+};
+
+static struct address_plan address_plan_of(const struct arch *arch)
+{
+    // Thumb's calls reach no farther than this spacing.
+    if (arch->word_size < sizeof(uint64_t))
+        return (struct address_plan){0x40000000, 16 << 20, 0x60000000, 0x61000000};
+    // Above 4 GiB, so that an unwinder that cuts an address is caught.
+    return (struct address_plan){0x6800000000, 256 << 20, MODULE_ADDRESS_LIMIT, 0x7400000000};
+}
 
 enum {
-    LIBRARY_SPACING = 1 << 28,
     /** Left free below the first stack for its overflow, and above it for a signal stack. */
     CLEARANCE_BELOW = 64 << 20,
     CLEARANCE_ABOVE = 16 << 20,
@@ -128,8 +143,8 @@ bool placement_check(const struct program *program, struct error *error)
     return true;
 }
 
-struct module_place place_module(const struct program *program, size_t index,
-                                 const struct layout *layout)
+struct module_place place_module(const struct program *program, const struct arch *arch,
+                                 size_t index, const struct layout *layout)
 {
     const struct module_description *module = module_description(program, index);
     bool is_generated = module_registers_dwarf(module);
@@ -139,13 +154,19 @@ struct module_place place_module(const struct program *program, size_t index,
     }
     if (index == 0 && !module->bias)
         return (struct module_place){.base = module->base ? module->base : layout->module_base};
+    struct address_plan addresses = address_plan_of(arch);
     uint64_t bias =
-        module->bias ? module->bias : FIRST_LIBRARY_BIAS + (index - 1) * LIBRARY_SPACING;
+        module->bias ? module->bias : addresses.first_library + (index - 1) * addresses.spacing;
     // Nothing tells a debugger of a bias for such code.
     if (is_generated)
         return (struct module_place){.base = module->base + bias};
     return (struct module_place){
         .base = module->base, .bias = bias, .is_position_independent = true};
+}
+
+uint64_t place_jit_entry(const struct arch *arch, size_t index)
+{
+    return address_plan_of(arch).first_jit_entry + index * address_plan_of(arch).spacing;
 }
 
 void place_stacks(struct image *image, const struct program *program)
@@ -172,6 +193,35 @@ void place_stacks(struct image *image, const struct program *program)
     image->stack_count = program->stack_count;
 }
 
+bool placement_check_room(const struct arch *arch, const struct program *program, size_t index,
+                          struct module_place place, size_t size, struct error *error)
+{
+    struct address_plan addresses = address_plan_of(arch);
+    struct name name = module_description(program, index)->name;
+    uint64_t start = place.base + place.bias;
+    if (start >= addresses.module_limit && start < MODULE_ADDRESS_LIMIT)
+        return FAIL_UNSUPPORTED(error, name.place,
+                                "'%s' would begin at 0x%" PRIx64 "; the limit on %s is 0x%" PRIx64,
+                                name.text, start, arch->name, addresses.module_limit);
+    if (size + (size_t)CODE_SEGMENT_LIMIT * SEGMENT_GAP > addresses.spacing)
+        return FAIL_UNSUPPORTED(error, name.place, "'%s' passes the limit of %" PRIu64 " MiB on %s",
+                                name.text, addresses.spacing >> 20, arch->name);
+    return true;
+}
+
+static bool check_stacks_fit(const struct image *image, const struct program *program,
+                             struct error *error)
+{
+    uint64_t lowest = place_jit_entry(image->arch, module_count(program));
+    bool fit = image->layout.stack_end - image->layout.stack_size >= lowest;
+    for (size_t i = 0; i < image->stack_count; i++)
+        fit &=
+            image->stacks[i].start >= lowest && image->stacks[i].end <= arch_word_mask(image->arch);
+    return fit ||
+           FAIL_UNSUPPORTED(error, (struct place){0},
+                            "the stacks do not fit in the address space of %s", image->arch->name);
+}
+
 bool placement_check_image(const struct image *image, const struct program *program,
                            struct error *error)
 {
@@ -194,5 +244,5 @@ bool placement_check_image(const struct image *image, const struct program *prog
                                "'%s' overlaps '%s'; move it, or give it 'loaded: false'",
                                module->name, other->name);
     }
-    return true;
+    return check_stacks_fit(image, program, error);
 }

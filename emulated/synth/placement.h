@@ -4,6 +4,12 @@
 #include "emulated/image/image.h"
 #include "emulated/synth/program.h"
 
+enum {
+    /** Between a module's segments: a multiple of every page size, and well within the reach of a
+     * conditional branch. */
+    SEGMENT_GAP = 0x10000,
+};
+
 /** A program's module count, with the first, which needs no description. */
 static inline size_t module_count(const struct program *program)
 {
@@ -28,12 +34,19 @@ struct module_place {
     bool is_win64;
 };
 
-struct module_place place_module(const struct program *program, size_t index,
-                                 const struct layout *layout);
+struct module_place place_module(const struct program *program, const struct arch *arch,
+                                 size_t index, const struct layout *layout);
+
+/** Where the copy of a registered module's file goes. */
+uint64_t place_jit_entry(const struct arch *arch, size_t index);
 
 /** Fills `image->stacks`, around the first stack of `image->layout`. */
 void place_stacks(struct image *image, const struct program *program);
 
-/** Checks that the built modules begin on pages, and that none that start loaded overlap. */
+/** Checks that the architecture has addresses for a module whose file has `size` bytes. */
+bool placement_check_room(const struct arch *arch, const struct program *program, size_t index,
+                          struct module_place place, size_t size, struct error *error);
+
+/** Checks that the built modules and the stacks fit, and that none that start loaded overlap. */
 bool placement_check_image(const struct image *image, const struct program *program,
                            struct error *error);

@@ -21,9 +21,11 @@ enum {
     MEBIBYTE = 1 << 20,
 };
 
-/** 0xc5NNNNNNa0000000, for the Nth function: no address, and easy to place in a report. */
-static uint64_t frame_value(size_t position)
+/** 0xc5NNNNNNa0000000 or 0xeNN00000, for the Nth function: no address, and easy to place. */
+static uint64_t frame_value(const struct arch *arch, size_t position)
 {
+    if (arch->word_size < sizeof(uint64_t))
+        return UINT32_C(0xe0000000) | (uint32_t)(uint8_t)(position + 1) << 20;
     return UINT64_C(0xc5000000a0000000) | (uint64_t)(position + 1) << 32;
 }
 
@@ -107,8 +109,8 @@ static uint64_t stack_need(const struct plan *plan, size_t i, const uint64_t *ne
     bool dynamic = function->shape == SHAPE_ALLOCA || function->shape == SHAPE_REALIGN ||
                    frame->frame_register;
     uint64_t size = frame->depth + frame->scalable_size + (dynamic ? DYNAMIC_SIZE_LIMIT : 0U);
-    size += pushed_size(function->code_shape.arguments) +
-            (function->code_shape.sp_rule == SP_SAVED ? pushed_size(1) : 0);
+    size += pushed_size(plan->arch, function->code_shape.arguments) +
+            (function->code_shape.sp_rule == SP_SAVED ? pushed_size(plan->arch, 1) : 0);
     if (function->managed)
         size += RUNTIME_FRAME_RESERVE;
     for (size_t scope = 0; scope < function->scope_count; scope++)
@@ -154,6 +156,9 @@ static bool build_objects(struct plan *plan, struct arena *arena, struct error *
 {
     for (size_t i = 0; i < plan->program->function_count; i++) {
         const struct function *function = &plan->program->functions[i];
+        if (function->is_thumb && !plan->arch->mode_mask)
+            return FAIL_UNSUPPORTED(error, function->name.place, "%s has no Thumb code",
+                                    plan->arch->name);
         plan->has_hand_written_code |= has_given_code(function);
         if (has_given_code(function) && !hand_written_build(&plan->objects[i], plan->program,
                                                             function, plan->arch, arena, error))
@@ -209,6 +214,8 @@ static bool plan_frame(struct plan *plan, size_t position, struct error *error)
     const struct function *function = &program->functions[position];
     struct frame *frame = &plan->frames[position];
     frame->function = function;
+    frame->mode = has_given_code(function) ? plan->objects[position].text->mode
+                                           : mode_of(plan->arch, function);
     plan->homes[position] = module_index(program, &function->module);
     if (function->unwind_info == UNWIND_INFO_BYTES &&
         !variant_choose(&frame->given_rules, &function->rules, "unwind_info", plan->arch, error))
@@ -221,7 +228,7 @@ static bool plan_frame(struct plan *plan, size_t position, struct error *error)
     if (function->shape == SHAPE_SCALABLE && !plan->vector_length)
         plan->vector_length = VECTOR_LENGTH_DEFAULT;
     frame->vector_length = plan->vector_length;
-    frame->value = frame_value(position);
+    frame->value = frame_value(arch, position);
     frame->checks_depth = function->recurse && (program->handler_count ||
                                                 plan->has_hand_written_code || plan->has_runtime);
     arch->frames->lay_out(frame);

@@ -9,6 +9,7 @@ struct label plt_way_to(struct unit *unit, size_t function)
         if (unit->imports.items[i].function == function)
             return unit->imports.items[i].entry;
     struct plt_import import = {function, code_new_label(&unit->code), code_new_label(&unit->code)};
+    code_expect_mode(&unit->code, import.entry, 0);
     *VECTOR_ADD(&unit->imports) = import;
     return import.entry;
 }
@@ -16,7 +17,7 @@ struct label plt_way_to(struct unit *unit, size_t function)
 /** Nothing writes to a lazy slot, so each call takes the long way, as with LD_BIND_NOT. */
 static void add_lazy_slots(struct unit *unit, uint64_t targets, struct label resolver)
 {
-    bytes_add_word(&unit->code.text, WORD_SIZE, targets);
+    bytes_add_word(&unit->code.text, unit->code.arch->word_size, targets);
     code_add_address(&unit->code, resolver);
     for (size_t i = 0; i < unit->imports.count; i++)
         code_add_address(&unit->code, unit->imports.items[i].unbound);
@@ -36,10 +37,11 @@ static void add_entries(struct unit *unit, uint64_t got, uint64_t slots)
     for (uint32_t i = 0; i < unit->imports.count; i++) {
         const struct plt_import *import = &unit->imports.items[i];
         code_place(code, import->entry);
-        shapes->plt_entry(
-            code,
-            (struct plt_entry){
-                {import->function}, slots + (uint64_t)i * WORD_SIZE, i, header, import->unbound});
+        shapes->plt_entry(code, (struct plt_entry){{import->function},
+                                                   slots + (uint64_t)i * code->arch->word_size,
+                                                   i,
+                                                   header,
+                                                   import->unbound});
     }
     unit_add_routine(unit, routine_end(code, routine));
 }
@@ -69,7 +71,7 @@ void plt_write(struct unit *unit)
     uint64_t got = code_address(code);
     if (is_lazy)
         add_lazy_slots(unit, targets, resolver);
-    uint64_t slots = code_address(code) - unit->imports.count * WORD_SIZE;
+    uint64_t slots = code_address(code) - unit->imports.count * code->arch->word_size;
     elf_end_section(&unit->elf);
 
     elf_begin_section(&unit->elf, SECTION_TEXT, ".plt");

@@ -78,7 +78,7 @@ enum signing {
     SIGN_KEY_B,
 };
 
-/** Where AArch64 keeps x29 and x30 in a frame. Other architectures have no choice. */
+/** Where AArch64 keeps x29 and x30 in a frame. On ARM it chooses the same compilers' layouts. */
 enum record_position {
     /** At the lowest address, as gcc does. */
     RECORD_BOTTOM,
@@ -178,6 +178,8 @@ struct function {
     uint32_t segment;
     /** None means the first. */
     struct name module;
+    /** It is in the architecture's second instruction set. */
+    bool is_thumb;
 
     enum signing sign;
     enum record_position record;
@@ -224,6 +226,14 @@ struct function {
     /** The values of its runtime's keys. */
     uint32_t options[RUNTIME_KEY_LIMIT];
 };
+
+/** What its keys ask for. Assembly text may go on to choose otherwise. */
+static inline uint64_t mode_of(const struct arch *arch, const struct function *function)
+{
+    return function->is_thumb ? arch->mode_mask : 0;
+}
+
+uint32_t frame_pointer_of(const struct arch *arch, uint64_t mode);
 
 /** It has `asm` or `bytes`. */
 static inline bool has_given_code(const struct function *function)

@@ -36,6 +36,21 @@ static bool fits(const struct relocation_kind *kind, uint64_t value)
            (kind->flags & FITS_SIGNED && value + mask / 2 + 1 <= mask);
 }
 
+int64_t relocation_addend(const struct relocation_kind *kind, const struct arch *arch,
+                          const uint8_t *word)
+{
+    uint64_t bits = load_word(word, kind->size, arch->big_endian);
+    uint64_t value = 0;
+    // The two halves of an address both hold the low bits of the addend.
+    unsigned used = kind->flags & IS_BRANCH ? kind->shift : 0;
+    for (size_t i = 0; i < COUNT_OF(kind->fields) && kind->fields[i].width; i++) {
+        value |= (bits >> kind->fields[i].position & low_bits(kind->fields[i].width)) << used;
+        used += kind->fields[i].width;
+    }
+    uint64_t sign = used ? UINT64_C(1) << (used - 1) : 0;
+    return (int64_t)((value ^ sign) - sign);
+}
+
 bool relocation_apply(const struct relocation_kind *kind, const struct arch *arch, uint8_t *word,
                       uint64_t place, uint64_t target)
 {
@@ -50,7 +65,11 @@ bool relocation_apply(const struct relocation_kind *kind, const struct arch *arc
     if (kind->flags & (ADDS | SUBTRACTS))
         value = kind->flags & ADDS ? bits + value : bits - value;
     unsigned used = kind->shift;
-    for (size_t i = 0; i < COUNT_OF(kind->fields) && kind->fields[i].width; i++) {
+    bool has_fields = !(kind->flags & HAS_OWN_ENCODING);
+    if (!has_fields &&
+        !arch->frames->assembly->encode_branch[is_in_second_mode(kind)](&bits, value))
+        return false;
+    for (size_t i = 0; has_fields && i < COUNT_OF(kind->fields) && kind->fields[i].width; i++) {
         uint64_t mask = low_bits(kind->fields[i].width);
         bits &= ~(mask << kind->fields[i].position);
         bits |= (value >> used & mask) << kind->fields[i].position;

@@ -4,6 +4,11 @@
 
 #include <strings.h>
 
+uint32_t frame_pointer_of(const struct arch *arch, uint64_t mode)
+{
+    return mode ? arch->frames->second_fp_register : arch->fp_register;
+}
+
 static uint32_t register_named(const struct arch *arch, const char *name)
 {
     for (const struct register_alias *alias = arch->frames->aliases; alias->name; alias++)
@@ -96,9 +101,9 @@ bool saves_choose(struct frame *frame, const struct arch *arch, struct error *er
     for (size_t i = 0; i < arch_whole_count(arch); i++) {
         uint32_t reg = arch->callee_saved[i];
         bool wanted = function->save_names ? named[reg] : frame->save_count < function->save_count;
-        bool taken = frame->frame_register
-                         ? reg == frame->frame_register
-                         : reg == arch->fp_register && shape_has_frame_pointer(function->shape);
+        bool taken = frame->frame_register ? reg == frame->frame_register
+                                           : reg == frame_pointer_of(arch, frame->mode) &&
+                                                 shape_has_frame_pointer(function->shape);
         if (wanted && !taken)
             frame->saves[frame->save_count++] = reg;
     }

@@ -19,8 +19,10 @@ static bool lay_out_units(struct unit *units, const struct plan *plan, const str
 {
     size_t room = CODE_SIZE_LIMIT;
     for (size_t i = 0; i < module_count(plan->program); i++) {
-        if (!unit_init(&units[i], plan, i, place_module(plan->program, i, layout), room, arena,
-                       error))
+        if (!unit_init(&units[i], plan, i, place_module(plan->program, plan->arch, i, layout), room,
+                       arena, error) ||
+            !placement_check_room(plan->arch, plan->program, i, units[i].elf.place,
+                                  units[i].code.text.size, error))
             return false;
         room -= units[i].code.text.size < room ? units[i].code.text.size : room;
     }

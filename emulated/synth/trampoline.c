@@ -95,11 +95,13 @@ static void add_rules(struct bytes *rules, const struct arch *arch)
     const struct arch_signals *layout = arch->signals;
     for (const struct saved_run *run = layout->saved; run->count; run++) {
         for (uint32_t i = 0; i < run->count; i++) {
-            uint64_t offset = run->offset + 8UL * i;
-            if (run->first + i == arch->sp_register)
+            uint32_t reg = run->first + i;
+            uint64_t offset = run->offset + arch_register_size(arch, reg) * i;
+            if (reg == arch->sp_register)
                 add_sp_rules(rules, arch, offset);
             else
-                add_rule(rules, DW_CFA_expression, run->first + i, address_of(arch, offset));
+                add_rule(rules, DW_CFA_expression, arch_dwarf_number(arch, reg),
+                         address_of(arch, offset));
         }
     }
     for (const struct saved_run *run = layout->vector_runs; run && run->count; run++)

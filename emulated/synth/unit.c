@@ -38,9 +38,11 @@ void unit_add_routine(struct unit *unit, struct routine routine)
     if (unit->elf.place.is_win64)
         pe_end_routine(unit, &routine);
     *VECTOR_ADD(&unit->routines) = routine;
-    *VECTOR_ADD(&unit->elf.symbols) =
-        (struct elf_symbol){routine.name, routine.start, routine.end - routine.start,
-                            elf_open_section(&unit->elf), .is_object = false};
+    elf_add_symbol(&unit->elf, routine.name, routine.start, routine.end - routine.start);
+    // An assembler has marked its own code, and the data in it.
+    const struct arch *arch = unit->code.arch;
+    if (arch->mode_mask && !(routine.frame && routine.frame->function->assembly.count))
+        elf_add_symbol(&unit->elf, arch->mode_symbols[unit->code.mode != 0], routine.start, 0);
 }
 
 void unit_place(struct unit *unit, struct object_section *section)
@@ -84,12 +86,14 @@ static void add_code_section(const struct builder *builder, size_t function,
     const struct frame *frame = &builder->plan->frames[function];
     const char *name = frame->function->name.text;
     bool is_fragment = section->role == ROLE_FRAGMENT;
+    code_set_mode(&unit->code, section->mode);
     code_align(&unit->code, section->alignment);
     if (!is_fragment)
         code_place(&unit->code, (struct label){function});
     unit_place(unit, section);
     code_align(&unit->code, unit->code.arch->frames->code_alignment);
     struct routine routine = emit_hand_written(&unit->code, frame, section->address);
+    unit->code.mode = section->mode;
     if (is_fragment) {
         routine.name = fragment_name(builder->arena, name, section->name);
         routine.fde = FDE_NONE;
@@ -103,7 +107,7 @@ static bool add_synthesised(struct builder *builder, size_t function)
     struct composition composition;
     if (!compose_function(&composition, builder->unit, function, builder->arena, builder->error))
         return false;
-    if (has_distant_parts(composition.frame.function))
+    if (has_distant_parts(composition.frame.function) || composition.has_veneer)
         *VECTOR_ADD(&builder->unfinished) = composition;
     return true;
 }
@@ -155,27 +159,35 @@ static bool add_sections(const struct builder *builder, enum section_role role)
     return true;
 }
 
-/** `stubs` leads from a function to the first relocation that needed a stub for it. */
+/** `stubs` leads from a function and a mode to the first relocation that needed a stub for it. */
 static void add_stub(const struct builder *builder, struct object_relocation *relocation,
                      struct map *stubs)
 {
     struct unit *unit = builder->unit;
     const char *name = relocation->symbol->name;
+    const struct relocation_kind *kind = relocation->kind;
     size_t target = 0;
-    if (!(relocation->kind->flags & IS_BRANCH) || !relocation->symbol->is_undefined ||
-        relocation->addend != unit->code.arch->frames->assembly->branch_addend ||
-        !call_graph_find(&builder->plan->graph, name, &target) || unit_holds(unit, target))
+    if (!(kind->flags & IS_BRANCH) || !relocation->symbol->is_undefined ||
+        relocation->addend !=
+            unit->code.arch->frames->assembly->branch_addends[is_in_second_mode(kind)] ||
+        !call_graph_find(&builder->plan->graph, name, &target) ||
+        (unit_holds(unit, target) && relocation_reaches(kind, builder->plan->frames[target].mode)))
         return;
-    const struct object_relocation *earlier = map_get(stubs, target);
-    relocation->stub = earlier ? earlier->stub : code_address(&unit->code);
-    if (earlier)
+    size_t key = 2 * target + is_in_second_mode(kind);
+    const struct object_relocation *earlier = map_get(stubs, key);
+    if (earlier) {
+        relocation->stub = earlier->stub;
         return;
-    unit_add_routine(unit, emit_stub(&unit->code, arena_format(builder->arena, "%s@plt", name),
-                                     (struct label){target}));
-    map_put(stubs, target, relocation);
+    }
+    name = arena_format(builder->arena, "%s@%s", name, unit_holds(unit, target) ? "veneer" : "plt");
+    uint64_t mode = is_in_second_mode(kind) ? unit->code.arch->mode_mask : 0;
+    struct routine stub = emit_stub(&unit->code, mode, name, (struct label){target});
+    relocation->stub = stub.start | mode;
+    unit_add_routine(unit, stub);
+    map_put(stubs, key, relocation);
 }
 
-/** Hand-written branches cannot reach other modules by themselves. */
+/** Hand-written branches cannot reach other modules, and some not other modes, by themselves. */
 static void add_stubs(const struct builder *builder)
 {
     struct map stubs = {0};
@@ -194,9 +206,7 @@ static void add_trampoline(struct unit *unit, const struct trampoline *trampolin
     unit_add_routine(unit, routine);
     // Debuggers know a trampoline by this name.
     uint64_t entry = routine.start + trampoline->nop_size;
-    *VECTOR_ADD(&unit->elf.symbols) =
-        (struct elf_symbol){trampoline->linux_name, entry, routine.end - entry,
-                            elf_open_section(&unit->elf), .is_object = false};
+    elf_add_symbol(&unit->elf, trampoline->linux_name, entry, routine.end - entry);
 }
 
 /** `segments` is a set of their numbers. */
@@ -256,16 +266,18 @@ static void add_labels(struct unit *unit, size_t function, struct arena *arena)
     const char *owner = unit->plan->program->functions[function].name.text;
     for (size_t i = 0; i < object->symbol_count; i++) {
         const struct object_symbol *symbol = &object->symbols[i];
-        if (!symbol->is_label || !symbol->section->address)
+        bool is_mark = symbol->is_mark && unit->code.arch->mode_mask;
+        if (!(symbol->is_label || is_mark) || !symbol->section->address)
             continue;
-        const char *name = arena_format(arena, "%s.%s", owner, symbol->name);
+        const char *name =
+            is_mark ? symbol->name : arena_format(arena, "%s.%s", owner, symbol->name);
         const struct object_section *section = symbol->section;
         bool names_its_fragment = section->role == ROLE_FRAGMENT && symbol->value == 0 &&
                                   strcmp(name, fragment_name(arena, owner, section->name)) == 0;
         if (!names_its_fragment)
             *VECTOR_ADD(&unit->elf.symbols) =
                 (struct elf_symbol){name, section->address + symbol->value, 0,
-                                    section->output_section, .is_object = false};
+                                    section->output_section, .mode = symbol->mode};
     }
 }
 
@@ -278,6 +290,8 @@ bool unit_init(struct unit *unit, const struct plan *plan, size_t index, struct 
     code_init(&unit->code, plan_module_arch(plan, index), count);
     unit->code.homes = plan->homes;
     unit->code.module = index;
+    for (size_t i = 0; i < count; i++)
+        code_expect_mode(&unit->code, (struct label){i}, plan->frames[i].mode);
 
     bool needs_data = builder_owns(plan->builder, index) || jit_is_described_in(unit);
     uint32_t segments = index == 0 || needs_data; // _start, or a runtime's code, is in the first.

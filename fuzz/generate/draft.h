@@ -138,6 +138,13 @@ struct live_functions {
 };
 struct live_functions live_functions_of(const struct scenario *scenario);
 
+/** An extreme number of 64 bits, as its like in the architecture's word. */
+static inline uint64_t narrow_number(const struct arch *arch, uint64_t number)
+{
+    uint64_t mask = arch_word_mask(arch);
+    return (number & mask >> 1) | (number >> 63 ? mask - (mask >> 1) : 0);
+}
+
 static inline struct variants one_variant(struct arena *arena, const void *bytes, size_t size)
 {
     struct variant variant = {.text = arena_copy(arena, bytes, size), .size = size};

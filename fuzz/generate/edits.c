@@ -66,7 +66,7 @@ static struct term choose_slot(const struct edit_chooser *chooser, uint8_t funct
     // Nothing lies above the first frame on a named stack, and an edit needs memory.
     uint64_t words = chooser->program->stack_count ? 0 : offset % SLOT_REACH;
     if (!has_frame(function) || one_in(4, gene))
-        return part_of(chooser, function, "sp", words * WORD_SIZE);
+        return part_of(chooser, function, "sp", words * chooser->arch->word_size);
     if (gene % 2 && shape_has_frame_pointer(function->shape))
         return part_of(chooser, function, "frame_pointer", 0);
     return part_of(chooser, function, "return_address", 0);
@@ -96,7 +96,7 @@ static struct term choose_value(const struct edit_chooser *chooser, const struct
     switch (genes->value_kind % 8) {
     case 0:
     case 1:
-        return (struct term){.offset = PICK(wild, genes->value)};
+        return (struct term){.offset = narrow_number(chooser->arch, PICK(wild, genes->value))};
     case 2:
     case 3: {
         // A decoy: an address in, or just past, the code of any function.

@@ -83,6 +83,8 @@ struct genes {
     struct code_shape_genes function_code_shapes[MEMBER_LIMIT];
     /** Whether a function has very many frames, neighbours or bytes. */
     uint8_t extreme;
+    /** Whether none, some or all of the functions are in the second instruction set. */
+    uint8_t modes;
 };
 
 _Static_assert(sizeof(struct genes) <= GENERATOR_INPUT_SIZE, "every gene must get a random byte");

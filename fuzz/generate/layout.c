@@ -18,11 +18,13 @@ enum {
 };
 
 /** Each module has a range of its own, so that none overlap. */
-static void choose_address(struct module_description *module, size_t slot, uint8_t gene)
+static void choose_address(const struct draft *draft, struct module_description *module,
+                           size_t slot, uint8_t gene)
 {
+    uint64_t high = draft->rules->arch->word_size < sizeof high ? 0x18000000 : 0x5500000000;
     uint64_t offset = (uint64_t)(1 + gene / 4U % 8) * ADDRESS_STEP;
     if (gene % 4 != 0)
-        module->bias = (gene % 2 ? UINT64_C(0x5500000000) : 0x10000000) + (slot << 28) + offset;
+        module->bias = (gene % 2 ? high : 0x10000000) + (slot << 28) + offset;
     if (gene % 4 == 0 || gene % 4 == 3)
         module->base = offset;
 }
@@ -53,7 +55,7 @@ static struct module_description imagine_library(const struct draft *draft, size
     if (libraries_share_address(draft) && draft->scenario->program.module_count > 1)
         module.at = draft->modules[1].name;
     else if (one_in(2, genes->address))
-        choose_address(&module, slot + 1, genes->address);
+        choose_address(draft, &module, slot + 1, genes->address);
     return module;
 }
 
@@ -149,7 +151,7 @@ void draft_lay_out(struct draft *draft)
     const struct genes *genes = &draft->genes;
     if (one_in(8, genes->program_address)) {
         draft_describe_main_module(draft);
-        choose_address(&draft->modules[0], 0, genes->program_address);
+        choose_address(draft, &draft->modules[0], 0, genes->program_address);
     }
     draft->scenario->program.stack_size = stack_need(draft);
     draft->scenario->windows_are_live = draft->rules->arch->register_windows &&

@@ -83,6 +83,9 @@ static void fill_frame(struct draft *draft, struct member *member)
     function->size = choose_size(draft, member);
     function->unwind_info = choose_unwind_info(draft, member);
     function->record = one_in(3, variant) ? RECORD_TOP : RECORD_BOTTOM;
+    function->is_thumb = draft->rules->arch->mode_mask && draft->genes.modes % 4 != 0 &&
+                         (one_in(4, draft->genes.modes) || variant % 2) &&
+                         rules_allow(draft->rules, "thumb");
     choose_saves(draft, member);
     if (draft->rules->arch->frames->signs && one_in(3, draft->genes.signing) &&
         rules_allow(draft->rules, "sign"))

@@ -111,7 +111,9 @@ static bool save_object(struct maker *maker, const struct program *program)
              text++) {
             struct assembly assembly;
             if (!text->arch || text->arch == maker->arch)
-                return assemble(&assembly, text, maker->arch, &maker->arena, &maker->error) &&
+                return assemble(&assembly, text, maker->arch,
+                                mode_of(maker->arch, &program->functions[i]), &maker->arena,
+                                &maker->error) &&
                        save(maker, "object", assembly.file, assembly.size);
         }
     }

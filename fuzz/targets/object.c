@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         struct arena arena = {0};
         struct object object = {.source = &source};
         struct error error;
-        if (object_read(&object, arena_copy(&arena, bytes, size), size, *arch, &arena, &error))
+        if (object_read(&object, arena_copy(&arena, bytes, size), size, *arch, 0, &arena, &error))
             check(&object);
         arena_deinit(&arena);
     }

@@ -38,7 +38,7 @@ static size_t frame_named(struct edit_applier *applier, const char *name)
 /** The window is the current one, or in a signal frame, if what last ran in it was stopped. */
 static struct location locate_in_window(const struct edit_applier *applier, const struct slot *slot)
 {
-    struct location location = {{slot->address, sizeof(uint64_t)}, .number = NO_REGISTER};
+    struct location location = {{slot->address, applier->arch->word_size}, .number = NO_REGISTER};
     size_t user = window_user(&applier->truth, slot->frame);
     if (user == 0)
         location.number = slot->number;
@@ -70,7 +70,7 @@ static struct location locate_slot(const struct edit_applier *applier, size_t fr
             continue;
         if (slot->kind == SLOT_WINDOW && !place->offset)
             return locate_in_window(applier, slot);
-        return (struct location){{slot->address + place->offset, sizeof(uint64_t)},
+        return (struct location){{slot->address + place->offset, applier->arch->word_size},
                                  .number = NO_REGISTER};
     }
     if (frame > 0 || place->offset || place->kind == PLACE_NOTED)
@@ -100,8 +100,9 @@ static struct location locate_frame(const struct edit_applier *applier,
 static struct location locate(struct edit_applier *applier, const struct damage_place *place)
 {
     if (place->kind == PLACE_FIXED)
-        return (struct location){{place->offset, place->size ? place->size : sizeof(uint64_t)},
-                                 .number = NO_REGISTER};
+        return (struct location){
+            {place->offset, place->size ? place->size : applier->arch->word_size},
+            .number = NO_REGISTER};
     if (place->kind == PLACE_REGISTER)
         return (struct location){.number = place->number};
     size_t index = place->kind < PLACE_FRAME ? SIZE_MAX : frame_named(applier, place->function);
@@ -113,7 +114,8 @@ static struct location locate(struct edit_applier *applier, const struct damage_
     if (place->kind != PLACE_POINTER)
         return locate_slot(applier, index, place);
     uint64_t address = pointer_of(applier->arch, frame, place->number) + applier->arch->stack_bias;
-    return (struct location){{address + place->offset, sizeof(uint64_t)}, .number = NO_REGISTER};
+    return (struct location){{address + place->offset, applier->arch->word_size},
+                             .number = NO_REGISTER};
 }
 
 /** An address that is written out may be of no memory, where an edit would do nothing. */
@@ -146,6 +148,7 @@ static bool apply_set(struct edit_applier *applier, size_t index, struct damage 
     uint64_t value = 0;
     if (!evaluate(applier, &applier->plan->values[index], &value))
         return false;
+    value &= arch_word_mask(applier->arch);
     if (target->kind == PLACE_PC) {
         damage->alters_pc = true;
         damage->pc = value;
@@ -187,7 +190,7 @@ void damage_plan_apply(const struct damage_plan *plan, const struct snapshot *sn
     struct edit_applier applier = {.plan = plan, .snapshot = snapshot, .arch = snapshot->arch};
     truth_collect(&applier.truth, snapshot, CHAIN_OF_CALLS);
     slot_map_fill(&applier.slots, snapshot, &applier.truth);
-    *damage = (struct damage){.withheld = plan->withheld};
+    *damage = (struct damage){.word_size = snapshot->arch->word_size, .withheld = plan->withheld};
     for (size_t i = 0; i < plan->count; i++)
         damage->applied |= (uint32_t)apply_edit(&applier, i, damage) << i;
     slot_map_deinit(&applier.slots);

@@ -10,7 +10,7 @@ void damage_choose_variant(struct damage *damage, uint64_t variant)
 bool damage_alters_span(const struct damage *damage, struct span span)
 {
     for (size_t i = 0; i < damage->word_count; i++)
-        if (spans_meet((struct span){damage->words[i].place, sizeof(uint64_t)}, span))
+        if (spans_meet((struct span){damage->words[i].place, damage->word_size}, span))
             return true;
     return false;
 }
@@ -40,8 +40,8 @@ static void alter(const struct damage *damage, const struct arch *arch, uint64_t
     for (const struct patch *patch = damage->words; patch < damage->words + damage->word_count;
          patch++) {
         uint8_t word[sizeof patch->value];
-        store_word(word, sizeof word, arch->big_endian, patch->value);
-        for (size_t i = 0; i < sizeof word; i++)
+        store_word(word, arch->word_size, arch->big_endian, patch->value);
+        for (size_t i = 0; i < arch->word_size; i++)
             if (patch->place + i - address < size)
                 bytes[patch->place + i - address] = word[i];
     }

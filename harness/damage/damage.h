@@ -25,6 +25,7 @@ struct damage {
     /** An edit alters two where a signal frame has a copy of the word. */
     struct patch words[2 * EDIT_LIMIT];
     size_t word_count;
+    size_t word_size;
     struct patch registers[EDIT_LIMIT];
     size_t register_count;
     bool alters_pc;

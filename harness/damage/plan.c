@@ -1,6 +1,7 @@
 /* Gives each name in an edit its meaning on one architecture. */
 #include "harness/damage/plan.h"
 
+#include "emulated/image/module_code.h"
 #include "harness/scenario/word.h"
 #include "harness/terms/terms.h"
 #include "support/suggest.h"
@@ -98,8 +99,9 @@ static bool resolve_part(struct damage_plan *plan, const struct term *term, cons
     place->kind = keyword_equal(part, "return_address")                    ? PLACE_RETURN_ADDRESS
                   : keyword_equal(part, "sp") || keyword_equal(part, "fp") ? PLACE_POINTER
                                                                            : PLACE_SAVED;
-    place->number =
-        keyword_equal(part, "frame_pointer") ? arch->fp_register : register_named(arch, part);
+    place->number = keyword_equal(part, "frame_pointer") || keyword_equal(part, "fp")
+                        ? frame_pointer_of(arch, image_mode_of(image, place->function))
+                        : register_named(arch, part);
     if (place->kind == PLACE_SAVED && place->number == arch->link_register &&
         place->number != NO_REGISTER)
         place->kind = PLACE_RETURN_ADDRESS;

@@ -31,8 +31,9 @@ bool declaration_leaves_out(const struct declaration *declares, const char *tag)
 bool declaration_allows(const struct declaration *declares, const struct arch *arch)
 {
     const char *declared = declares->arches;
-    bool walks =
-        !*declared || words_include(declared, "all") || words_include(declared, arch->name);
+    // One that declares none may take a word for eight bytes.
+    bool walks = (!*declared && arch->word_size == sizeof(uint64_t)) ||
+                 words_include(declared, "all") || words_include(declared, arch->name);
     for (const char *const *alias = arch->aliases; *alias; alias++)
         walks |= words_include(declared, *alias);
     return walks;
@@ -49,5 +50,9 @@ bool unwinder_suits_arch(const struct unwinder *unwinder, const struct arch *arc
     if (unwinder->is_guest && !guest_unwinder_was_built(unwinder, arch, error))
         return false;
     return unwinder_walks(unwinder, arch) ||
-           FAIL_UNSUPPORTED(error, (struct place){0}, "it does not walk %s", arch->name);
+           FAIL_UNSUPPORTED(error, (struct place){0},
+                            *unwinder->declares.arches
+                                ? "it does not walk %s"
+                                : "it does not declare %s, whose words have 32 bits",
+                            arch->name);
 }

@@ -31,6 +31,16 @@ static bool keeps_history(const struct test_case *test, const struct record *his
     return finding->ordinal >= test->counts.steps && test->by_key.count <= SHORT_REPLAY_LIMIT;
 }
 
+void case_fail_for_scenario(struct test_case *test, const struct error *error)
+{
+    struct error own = *error;
+    if (own.kind == ERROR_INPUT && test->arch && test->arch->word_size < sizeof(uint64_t) &&
+        test->scenario->program.function_count && !test->scenario->arches[0] &&
+        !test->settings->arches[0])
+        own.kind = ERROR_UNSUPPORTED;
+    case_fail(test, &own);
+}
+
 static void add_records(struct test_case *test, const struct tally *tally)
 {
     const char *bytes = (const char *)tally + tally_size(tally->finding_count);
@@ -156,7 +166,7 @@ void case_conclude(struct test_case *test)
         (void)FAIL_AT(&error, test->scenario->edits[i].place,
                       "on %s this edit does nothing: the place that it names exists at no stop",
                       test->arch->name);
-        case_fail(test, &error);
+        case_fail_for_scenario(test, &error);
     }
 }
 

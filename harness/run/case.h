@@ -41,6 +41,12 @@ void case_deinit(struct test_case *test);
 /** Only the first error is kept. */
 void case_fail(struct test_case *test, const struct error *error);
 
+/**
+ * The same for a scenario that cannot be built or run as it is written. If neither it nor the user
+ * chose this 32-bit architecture, it may have been written for 64 bits, and is unsupported.
+ */
+void case_fail_for_scenario(struct test_case *test, const struct error *error);
+
 /** Adds the next trace's tally. */
 void case_add(struct test_case *test, const struct tally *tally);
 

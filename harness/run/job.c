@@ -145,7 +145,7 @@ static void consume(void *context, struct trace *trace)
 static void fail_all(struct runner *runner, const struct error *error)
 {
     for (size_t i = 0; i < runner->job_case_count; i++)
-        case_fail(&runner->job_cases[i].test, error);
+        case_fail_for_scenario(&runner->job_cases[i].test, error);
 }
 
 /** An assembler that is missing, say, is no concern of an unwinder for other architectures. */
@@ -156,7 +156,7 @@ static void fail_to_load(struct runner *runner, const struct error *error)
         struct error refusal;
         bool is_concerned =
             !runner->job->arch || unwinder_suits_arch(test->unwinder, runner->job->arch, &refusal);
-        case_fail(test, is_concerned ? error : &refusal);
+        case_fail_for_scenario(test, is_concerned ? error : &refusal);
     }
 }
 

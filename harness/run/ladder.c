@@ -77,7 +77,7 @@ const struct rung ladder[] = {
     {"modules",
      "Find each pc's module and its load bias, and forget a module's rules when it goes.",
      {"modules:\n"
-      "  libone.so: {base: 0x200000, bias: 0x3000000000}\n"
+      "  libone.so: {base: 0x200000}\n"
       "functions:\n"
       "  main:     {calls: enter}\n"
       "  enter:    {module: libone.so, frame: sp, calls: callback}\n"

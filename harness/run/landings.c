@@ -1,6 +1,7 @@
 #include "harness/run/landings.h"
 
 #include "emulated/arch/signal_frame.h"
+#include "emulated/image/module_code.h"
 
 enum {
     /** Enough for a handler with the largest frame. */
@@ -42,7 +43,7 @@ static bool find_handler(struct landings *landings, size_t index)
         delivery->handler ? NULL
                           : image_symbol(landings->image, landings->specs[index].handler.text);
     if (handler && handler->is_function)
-        delivery->handler = handler->address;
+        delivery->handler = handler->address | image_mode_of(landings->image, handler->name);
     return delivery->handler;
 }
 

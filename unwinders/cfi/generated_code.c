@@ -1,9 +1,9 @@
 #include "cfi/generated_code.h"
 
+#include "support/elf_class.h"
 #include "support/endian.h"
 #include "support/jit_interface.h"
 
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +15,11 @@ enum {
 
 /** Reads a member of the `type` that lies at `address` in the guest. 0 if it cannot be read. */
 #define MEMBER_AT(host, address, type, member)                                                     \
-    read_number(host, (address) + offsetof(type, member), sizeof((type){0}.member))
+    read_number(host, (address) + ELF_OFFSET((host)->target->word_size, type, member),             \
+                ELF_MEMBER_SIZE((host)->target->word_size, type, member))
+#define JIT_POINTER_AT(host, address, member)                                                      \
+    read_number(host, (address) + jit_layout_of((host)->target->word_size).member,                 \
+                (host)->target->word_size)
 
 static uint64_t read_number(struct truestack_walk *host, uint64_t address, size_t size)
 {
@@ -28,15 +32,14 @@ static uint64_t read_number(struct truestack_walk *host, uint64_t address, size_
 static uint64_t find_eh_frame(struct truestack_walk *host, uint64_t file)
 {
     static const char wanted[] = ".eh_frame";
-    uint64_t headers = file + MEMBER_AT(host, file, Elf64_Ehdr, e_shoff);
-    uint64_t end = headers + MEMBER_AT(host, file, Elf64_Ehdr, e_shnum) * sizeof(Elf64_Shdr);
-    uint64_t of_names =
-        headers + MEMBER_AT(host, file, Elf64_Ehdr, e_shstrndx) * sizeof(Elf64_Shdr);
-    uint64_t names = file + MEMBER_AT(host, of_names, Elf64_Shdr, sh_offset);
-    for (uint64_t header = headers; header < end; header += sizeof(Elf64_Shdr)) {
+    size_t header_size = ELF_SIZE(host->target->word_size, Shdr);
+    uint64_t headers = file + MEMBER_AT(host, file, Ehdr, e_shoff);
+    uint64_t end = headers + MEMBER_AT(host, file, Ehdr, e_shnum) * header_size;
+    uint64_t of_names = headers + MEMBER_AT(host, file, Ehdr, e_shstrndx) * header_size;
+    uint64_t names = file + MEMBER_AT(host, of_names, Shdr, sh_offset);
+    for (uint64_t header = headers; header < end; header += header_size) {
         char name[sizeof wanted];
-        if (host->read(host, names + MEMBER_AT(host, header, Elf64_Shdr, sh_name), name,
-                       sizeof name) &&
+        if (host->read(host, names + MEMBER_AT(host, header, Shdr, sh_name), name, sizeof name) &&
             memcmp(name, wanted, sizeof name) == 0)
             return header;
     }
@@ -48,11 +51,11 @@ static struct generated_object read_object(const struct unwind_abi *abi,
                                            struct truestack_walk *host, uint64_t entry)
 {
     struct generated_object object = {.entry = entry};
-    uint64_t header = find_eh_frame(host, MEMBER_AT(host, entry, struct jit_entry, file));
-    uint64_t size = header ? MEMBER_AT(host, header, Elf64_Shdr, sh_size) : 0;
+    uint64_t header = find_eh_frame(host, JIT_POINTER_AT(host, entry, file));
+    uint64_t size = header ? MEMBER_AT(host, header, Shdr, sh_size) : 0;
     if (size == 0 || size > EH_FRAME_SIZE_LIMIT)
         return object;
-    uint64_t address = MEMBER_AT(host, header, Elf64_Shdr, sh_addr);
+    uint64_t address = MEMBER_AT(host, header, Shdr, sh_addr);
     object.eh_frame = allocate(size, 1);
     if (host->read(host, address, object.eh_frame, size))
         object.table = cfi_table_create(
@@ -91,9 +94,8 @@ bool generated_code_update(struct generated_code *code, const struct unwind_abi 
 {
     bool has_dropped = false;
     size_t count = 0;
-    for (uint64_t entry = MEMBER_AT(host, code->descriptor, struct jit_descriptor, first_entry);
-         entry && count < OBJECT_LIMIT;
-         entry = MEMBER_AT(host, entry, struct jit_entry, next), count++) {
+    for (uint64_t entry = JIT_POINTER_AT(host, code->descriptor, first_entry);
+         entry && count < OBJECT_LIMIT; entry = JIT_POINTER_AT(host, entry, next), count++) {
         if (count < code->objects.count && code->objects.items[count].entry == entry &&
             code->objects.items[count].table)
             continue;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 enum {
-    WORD_SIZE = 8,
     SPARC_I7 = 31,
     /** Where %i6 and %i7 are among a window's sixteen registers. */
     WINDOW_FP = 14,
@@ -18,18 +17,36 @@ struct link {
 };
 
 static const char *const leads_down = "the chain does not lead up the stack";
+static const char *const in_thumb_code = "Thumb code keeps no chain of frame pointers in r11";
 
 /** Frame records and save areas both keep the return address just above the frame pointer. */
 static bool read_link(struct truestack_walk *walk, uint64_t address, struct link *link)
 {
     return walk->read_word(walk, address, &link->fp) &&
-           walk->read_word(walk, address + WORD_SIZE, &link->return_address);
+           walk->read_word(walk, address + walk->target->word_size, &link->return_address);
 }
 
 static bool report(struct truestack_walk *walk, uint64_t pc)
 {
     return walk->report(
         walk, &(struct truestack_frame){.size = sizeof(struct truestack_frame), .pc = pc});
+}
+
+static bool is_in_module(const struct truestack_walk *walk, uint64_t address)
+{
+    for (size_t i = 0; i < walk->module_count; i++)
+        if (address >= walk->modules[i]->start && address < walk->modules[i]->end)
+            return true;
+    return false;
+}
+
+/** On ARM, gcc's frame pointer leads to the return address and clang's to the word below it. */
+static bool read_record(struct truestack_walk *walk, uint64_t fp, struct link *link)
+{
+    uint64_t word = 0;
+    bool is_clangs = strcmp(walk->target->arch, "arm") == 0 && walk->read_word(walk, fp, &word) &&
+                     !is_in_module(walk, word);
+    return read_link(walk, is_clangs ? fp : fp + (uint64_t)walk->target->record_offset, link);
 }
 
 static enum truestack_ending walk_records(struct truestack_walk *walk, uint64_t fp)
@@ -39,10 +56,12 @@ static enum truestack_ending walk_records(struct truestack_walk *walk, uint64_t 
         signing_mask = 0;
 
     for (struct link link; fp != 0; fp = link.fp) {
-        if (!read_link(walk, fp + (uint64_t)walk->target->record_offset, &link))
+        if (!read_record(walk, fp, &link))
             return walk->give_up(walk, "a frame record is unreadable");
         if (!report(walk, link.return_address & ~signing_mask))
             return TRUESTACK_UNSTATED;
+        if (link.return_address & walk->target->mode_mask)
+            return walk->give_up(walk, in_thumb_code);
         if (link.fp != 0 && link.fp <= fp)
             return walk->give_up(walk, leads_down);
     }
@@ -53,7 +72,7 @@ static bool read_window_link(struct truestack_walk *walk, uint64_t sp, struct li
 {
     uint64_t window[16];
     if (!walk->read_window(walk, sp, window))
-        return read_link(walk, sp + walk->target->stack_bias + (uint64_t)WINDOW_FP * WORD_SIZE,
+        return read_link(walk, sp + walk->target->stack_bias + (uint64_t)WINDOW_FP * sizeof *window,
                          link);
     *link = (struct link){window[WINDOW_FP], window[WINDOW_RETURN_ADDRESS]};
     return true;
@@ -82,6 +101,9 @@ static enum truestack_ending walk_chain(void *state, struct truestack_walk *walk
 {
     (void)state;
     report(walk, walk->pc);
+    uint64_t mode = 0;
+    if (walk->target->mode_mask && walk->read_extra(walk, "mode", &mode) && mode)
+        return walk->give_up(walk, in_thumb_code);
     struct truestack_register fp;
     if (!walk->read_register(walk, walk->target->fp_register, &fp))
         return walk->give_up(walk, "the frame pointer is unknown");
@@ -97,6 +119,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
         .name = "fp",
         .about = "follows frame pointers, or SPARC's register windows, and reads no tables",
         .arches = "all",
+        .without = "thumb",
         .walk = walk_chain,
     };
     return options[0] == '\0' ? &unwinder : NULL;

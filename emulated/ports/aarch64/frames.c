@@ -376,7 +376,7 @@ static void add_amount(struct code *code, uint32_t to, uint32_t from, uint32_t a
 
 static void push_scratch(struct code *code, uint32_t count)
 {
-    lower_sp(code, pushed_size(count));
+    lower_sp(code, pushed_size(code->arch, count));
     for (uint32_t i = 0; i < count; i++)
         move_single(code, STORE, SCRATCH, OFFSET, (int64_t)i * WORD_SIZE);
 }

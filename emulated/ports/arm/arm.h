@@ -42,3 +42,6 @@ extern const struct arch_decoder thumb_decoder;
 extern const struct engine_port arm_port;
 extern const struct arch_linux arm_linux;
 extern const struct arch_signals arm_signals;
+extern const struct arch_frames arm_frames;
+extern const struct arch_assembly arm_assembly;
+extern const struct arch_samples arm_samples;

@@ -39,9 +39,12 @@ const struct arch arch_arm = {
     .fp_register = ARM_FP,
     .link_register = ARM_LR,
     .thread_register = NO_REGISTER,
+    .record_offset = -4,
     .decoder = &arm_decoder,
     .second_decoder = &thumb_decoder,
     .port = &arm_port,
     .linux_abi = &arm_linux,
     .signals = &arm_signals,
+    .frames = &arm_frames,
+    .samples = &arm_samples,
 };

@@ -275,7 +275,7 @@ static void branch(struct code *code, struct label target)
 
 static void push_scratch(struct code *code, uint32_t count)
 {
-    lower_sp(code, pushed_size(count));
+    lower_sp(code, pushed_size(code->arch, count));
     for (uint32_t i = 0; i < count; i++)
         stx(code, SCRATCH, SP, BIAS + MINIMUM_FRAME + (int64_t)i * WORD_SIZE);
 }

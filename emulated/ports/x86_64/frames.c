@@ -287,7 +287,7 @@ static void add_amount(struct code *code, uint32_t to, uint32_t from, uint32_t a
 
 static void push_scratch(struct code *code, uint32_t count)
 {
-    lower_sp(code, pushed_size(count) - count * WORD_SIZE);
+    lower_sp(code, pushed_size(code->arch, count) - count * WORD_SIZE);
     for (uint32_t i = 0; i < count; i++) {
         push(code, SCRATCH);
         cfi_sp_lowered(code, WORD_SIZE);

@@ -17,6 +17,6 @@ static const struct relocation_kind relocations[] = {
 
 const struct arch_assembly x86_64_assembly = {
     .triple = "x86_64-linux-gnu",
-    .branch_addend = -4, // A displacement counts from its own end.
+    .branch_addends = {-4}, // A displacement counts from its own end.
     .relocations = relocations,
 };
