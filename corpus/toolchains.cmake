@@ -1,11 +1,12 @@
 # Finds the compilers for the corpus. For each ARCH-COMPILER that works, sets the command
 # corpus_c_ARCH-COMPILER and, where there is a C++ library to link, corpus_cxx_ARCH-COMPILER.
 
-set(corpus_arches x86_64 aarch64 sparcv9 riscv64)
+set(corpus_arches x86_64 aarch64 sparcv9 riscv64 arm)
 set(corpus_triple_x86_64 x86_64-linux-gnu)
 set(corpus_triple_aarch64 aarch64-linux-gnu)
 set(corpus_triple_sparcv9 sparc64-linux-gnu)
 set(corpus_triple_riscv64 riscv64-linux-gnu)
+set(corpus_triple_arm arm-linux-gnueabihf)
 
 function(corpus_lacks what)
     if(TRUESTACK_TESTS)

@@ -89,6 +89,37 @@ BEGIN(exit_program)
         ecall
 END(exit_program)
 
+#elif defined(__arm__)
+#define SYS_EXIT 1
+
+        .cfi_sections .debug_frame
+        .arm
+        .balign 4
+BEGIN(_start)
+        .fnstart
+        .cantunwind
+        .cfi_undefined lr
+        mov     fp, #0
+        mov     lr, #0
+        bl      main
+        mov     r7, #SYS_EXIT
+        svc     #0
+        .fnend
+END(_start)
+
+BEGIN(exit_program)
+        .fnstart
+        mov     r7, #SYS_EXIT
+        .cfi_undefined r7
+        svc     #0
+        .fnend
+END(exit_program)
+
+/* EHABI's entries refer to their personality routines, which only an exception would call. */
+        .globl  __aeabi_unwind_cpp_pr0, __aeabi_unwind_cpp_pr1
+        .set    __aeabi_unwind_cpp_pr0, 0
+        .set    __aeabi_unwind_cpp_pr1, 0
+
 #else
 #error "no entry point for this architecture"
 #endif

@@ -202,6 +202,8 @@ static void seed_registers(struct engine *engine)
     const struct arch *arch = engine->arch;
     size_t count = arch_whole_count(arch);
     for (size_t i = 0; i < count; i++) {
+        if (arch->linux_abi->unseeded >> i & 1 && !engine->guest->image->is_synthesised)
+            continue;
         struct register_value value = {filler_word(arch, FILLER_REGISTER, i + 1), 0};
         if (arch_register_size(arch, arch->callee_saved[i]) > arch->word_size)
             value.low |= filler_word(arch, FILLER_REGISTER, i + 1 + count) << 32;

@@ -268,6 +268,16 @@ uint64_t sys_lseek(struct process *process, const uint64_t *args)
     return file->position = positions[whence];
 }
 
+uint64_t sys_recv(struct process *process, const uint64_t *args)
+{
+    return CALL_WITH(sys_recvfrom, process, args[0], args[1], args[2], args[3]);
+}
+
+uint64_t sys_send(struct process *process, const uint64_t *args)
+{
+    return CALL_WITH(sys_sendto, process, args[0], args[1], args[2], args[3]);
+}
+
 uint64_t sys_llseek(struct process *process, const uint64_t *args)
 {
     uint64_t position = CALL_WITH(sys_lseek, process, args[0], args[1] << 32 | args[2], args[4]);

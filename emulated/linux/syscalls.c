@@ -15,6 +15,8 @@ struct syscall {
     uint32_t numbers[SYSCALL_ABI_COUNT];
     syscall_handler *handler;
     syscall_diversion *divert;
+    /** The arguments that are signed words, as a mask. */
+    unsigned signed_arguments;
     /** The arguments that have 64 bits everywhere, as a mask. */
     unsigned offset_arguments;
 };
@@ -136,15 +138,19 @@ static const struct syscall syscalls[] = {
     {"pread64", {17, 67, 67, 180}, .handler = sys_pread, .offset_arguments = 1 << 3},
     {"preadv", {295, 69, 324, 361}, .handler = sys_preadv},
     {"recvfrom", {45, 207, 125, 292}, .handler = sys_recvfrom},
+    {"recv", {NONE, NONE, NONE, 291}, .handler = sys_recv},
     {"write", {1, 64, 4, 4}, .handler = sys_write},
     {"writev", {20, 66, 121, 146}, .handler = sys_writev},
     {"pwrite64", {18, 68, 68, 181}, .handler = sys_pwrite, .offset_arguments = 1 << 3},
     {"pwritev", {296, 70, 325, 362}, .handler = sys_pwritev},
     {"sendto", {44, 206, 133, 290}, .handler = sys_sendto},
-    {"lseek", {8, 62, 19, NONE}, .handler = sys_lseek},
+    {"send", {NONE, NONE, NONE, 289}, .handler = sys_send},
+    {"lseek", {8, 62, 19, 19}, .handler = sys_lseek, .signed_arguments = 1 << 1},
     {"_llseek", {NONE, NONE, 236, 140}, .handler = sys_llseek},
-    {"ftruncate", {77, 46, 130, 194}, .handler = sys_ftruncate, .offset_arguments = 1 << 1},
-    {"truncate", {76, 45, 129, 193}, .handler = sys_truncate, .offset_arguments = 1 << 1},
+    {"ftruncate", {77, 46, 130, 93}, .handler = sys_ftruncate},
+    {"ftruncate64", {NONE, NONE, NONE, 194}, .handler = sys_ftruncate, .offset_arguments = 1 << 1},
+    {"truncate", {76, 45, 129, 92}, .handler = sys_truncate},
+    {"truncate64", {NONE, NONE, NONE, 193}, .handler = sys_truncate, .offset_arguments = 1 << 1},
     {"fallocate",
      {285, 47, 314, 352},
      .handler = sys_fallocate,
@@ -332,9 +338,12 @@ static bool perform_context_trap(struct process *process, struct error *error)
     return deliver_pending_signals(process, error);
 }
 
-/** With words of 32 bits, such an argument takes an even register and the next, low half first. */
-static void join_offsets(uint64_t *args, unsigned offset_arguments)
+/** With words of 32 bits, an offset takes an even register and the next, low half first. */
+static void widen_arguments(uint64_t *args, const struct syscall *call)
 {
+    unsigned offset_arguments = call->offset_arguments;
+    for (size_t i = 0; i < SYSCALL_ARGUMENT_COUNT; i++)
+        args[i] = call->signed_arguments >> i & 1 ? (uint64_t)(int32_t)args[i] : args[i];
     for (size_t i = 0, from = 0; offset_arguments >> i; i++, from++) {
         bool is_pair = offset_arguments >> i & 1;
         from += is_pair ? from % 2 : 0;
@@ -361,7 +370,7 @@ bool syscall_perform(struct process *process, struct error *error)
     }
     const struct syscall *call = find_syscall(engine->arch, number);
     if (call && engine->arch->word_size < sizeof(uint64_t))
-        join_offsets(args, call->offset_arguments);
+        widen_arguments(args, call);
     if (call && call->divert)
         return call->divert(process, args, error);
     uint64_t result = call ? call->handler(process, args) : failure(GUEST_ENOSYS);

@@ -1,11 +1,13 @@
 #include "helpers/guest.h"
 
+#include "emulated/arch/linux_abi.h"
 #include "support/arena.h"
 
 #include <glob.h>
 #include <string.h>
 
-const char *const every_arch[] = {"x86_64", "aarch64", "sparcv9", "riscv64", NULL};
+const char *const every_arch[] = {"x86_64", "aarch64", "sparcv9", "riscv64", "arm", NULL};
+const char *const eh_frame_arches[] = {"x86_64", "aarch64", "sparcv9", "riscv64", NULL};
 const char *const hotspot_arches[] = {"x86_64", "aarch64", "sparcv9", NULL};
 
 static struct arena kept;
@@ -22,9 +24,15 @@ const char *const *corpus_programs(const char *pattern)
     return paths;
 }
 
-static const char *gnu_name(const char *arch)
+const char *triple_of(const char *arch)
 {
-    return strcmp(arch, "sparcv9") == 0 ? "sparc64" : arch;
+    return arch_by_name(arch)->linux_abi->triple;
+}
+
+/** On ARM compilers write only .debug_frame. */
+static const char *dwarf_option(const char *arch)
+{
+    return strcmp(arch, "arm") == 0 ? "-g" : "";
 }
 
 /** Runs a command that takes `-o FILE`, and returns the file. */
@@ -38,16 +46,15 @@ static const char *make_file(const char *command)
 
 const char *build_bare(const char *arch, const char *inputs)
 {
-    return make_file(formatted("%s-linux-gnu-gcc -O2 -ffreestanding -fno-stack-protector -fno-pie "
-                               "-fasynchronous-unwind-tables -nostdlib -static "
+    return make_file(formatted("%s-gcc -O2 -ffreestanding -fno-stack-protector -fno-pie "
+                               "-fasynchronous-unwind-tables %s -nostdlib -static "
                                "corpus/bare/start.S %s",
-                               gnu_name(arch), inputs));
+                               triple_of(arch), dwarf_option(arch), inputs));
 }
 
 const char *build_with_glibc(const char *arch, const char *inputs)
 {
-    return make_file(formatted("%s-linux-gnu-gcc -O2 -fasynchronous-unwind-tables -static %s",
-                               gnu_name(arch), inputs));
+    return make_file(formatted("%s-gcc -O2 -fasynchronous-unwind-tables %s -static %s", triple_of(arch), dwarf_option(arch), inputs));
 }
 
 const char *build_plugin(const char *inputs)
@@ -62,5 +69,5 @@ const char *stripped(const char *program)
 
 const char *qemu_for(const char *arch)
 {
-    return formatted("qemu-%s -L /usr/%s-linux-gnu", gnu_name(arch), gnu_name(arch));
+    return formatted("qemu-%.*s -L /usr/%s", (int)strcspn(triple_of(arch), "-"), triple_of(arch), triple_of(arch));
 }

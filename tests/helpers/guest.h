@@ -6,10 +6,15 @@
 /** Their names, then NULL. */
 extern const char *const every_arch[];
 /** Those that the model of HotSpot has. */
+/** Those whose compilers and C library have .eh_frame. */
+extern const char *const eh_frame_arches[];
 extern const char *const hotspot_arches[];
 
 /** The paths of the corpus programs that match a shell pattern, then NULL. There must be some. */
 const char *const *corpus_programs(const char *pattern);
+
+/** With which the names of its cross tools begin. */
+const char *triple_of(const char *arch);
 
 /*
  * These run gcc on `inputs`, which are flags and paths relative to the checkout, and return the

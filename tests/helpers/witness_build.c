@@ -16,11 +16,14 @@ static const struct toolchain {
     const char *triple;
     /** gcc has them all. */
     unsigned clang_features;
+    /** If there are two, the options that choose them. */
+    const char *instruction_sets[2];
 } toolchains[] = {
-    {"x86_64", "x86_64-linux-gnu", CLANGS},
-    {"aarch64", "aarch64-linux-gnu", CLANGS},
-    {"riscv64", "riscv64-linux-gnu", CLANGS},
-    {"sparcv9", "sparc64-linux-gnu", WITNESS_EXCEPTIONS},
+    {"x86_64", "x86_64-linux-gnu", .clang_features = CLANGS},
+    {"aarch64", "aarch64-linux-gnu", .clang_features = CLANGS},
+    {"riscv64", "riscv64-linux-gnu", .clang_features = CLANGS},
+    {"sparcv9", "sparc64-linux-gnu", .clang_features = WITNESS_EXCEPTIONS},
+    {"arm", "arm-linux-gnueabihf", CLANGS, {"-mthumb", "-marm"}},
 };
 
 static const struct toolchain *toolchain_for(const char *arch)
@@ -52,10 +55,11 @@ static struct options options_for(const struct toolchain *toolchain, unsigned ba
     bool is_dynamic = batch % 3 == 1;
     bool is_threaded = batch % 5 < 2;
     bool is_cxx = mix_bits(batch + 1) % 2;
+    const char *set = toolchain->instruction_sets[mix_bits(batch + 1) / 2 % 2];
     unsigned features = offered & (is_cxx ? ~0U : ~(unsigned)WITNESS_EXCEPTIONS);
-    return (struct options){formatted("%s%s %s -f%somit-frame-pointer -x %s",
+    return (struct options){formatted("%s%s %s %s -f%somit-frame-pointer -x %s",
                                       is_clang ? "clang --target=" : toolchain->triple,
-                                      is_clang ? toolchain->triple : "-gcc", levels[level],
+                                      is_clang ? toolchain->triple : "-gcc", levels[level], set ? set : "",
                                       has_frame_pointers ? "no-" : "",
                                       features & WITNESS_EXCEPTIONS ? "c++" : "c"),
                             features, is_stripped, is_dynamic, is_threaded};
@@ -86,7 +90,7 @@ struct witness_build witness_build(const char *arch, unsigned first_seed, unsign
         formatted("%s/witness-%s%s.o", folder, arch, options.is_threaded ? "-threaded" : "");
     const char *base = formatted("%s/%s-%u", folder, arch, first_seed);
     assert_status(run_shell("cp '%s' '%s.c' && test -e '%s' || "
-                            "%s-gcc -O2 -D_GNU_SOURCE %s -c tests/programs/witness.c -o '%s'",
+                            "%s-gcc -O2 -funwind-tables -D_GNU_SOURCE %s -c tests/programs/witness.c -o '%s'",
                             written, base, support, toolchain->triple,
                             options.is_threaded ? "-DIN_A_THREAD" : "", support),
                   0);

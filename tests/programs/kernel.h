@@ -7,10 +7,18 @@
 #include <linux/errno.h>
 #include <linux/signal.h>
 
+#ifdef __arm__
+#define __NR_mmap __NR_mmap2           // NOLINT(bugprone-reserved-identifier,cert-*)
+#define __NR_getrlimit __NR_ugetrlimit // NOLINT(bugprone-reserved-identifier,cert-*)
+#undef __NR_getuid
+#undef __NR_geteuid
+#define __NR_getuid __NR_getuid32 // NOLINT(bugprone-reserved-identifier,cert-*)
+#define __NR_geteuid __NR_geteuid32 // NOLINT(bugprone-reserved-identifier,cert-*)
+#endif
 #ifndef SA_RESTORER
 #define SA_RESTORER 0
 #endif
-#define SET_OF(number) (1UL << ((number)-1))
+#define SET_OF(number) (1ULL << ((number)-1))
 
 /** Gives a result or -errno. Arguments that are left out are 0. */
 #define CALL(...) CALL_WITH(__VA_ARGS__, 0, 0, 0, 0, 0, 0)
@@ -39,6 +47,10 @@ static inline long call(long number, long a, long b, long c, long d, long e)
     register long n __asm__("a7") = number;
 #define ARGUMENT(index) __asm__("a" #index)
 #define ENTER "ecall"
+#elif defined(__arm__)
+    register long n __asm__("r7") = number;
+#define ARGUMENT(index) __asm__("r" #index)
+#define ENTER "svc 0"
 #else
     register long n __asm__("g1") = number;
 #define ARGUMENT(index) __asm__("o" #index)
@@ -73,7 +85,7 @@ typedef void handler(int number, siginfo_t *info, void *context);
 
 static inline long handle(int number, handler *function, unsigned long flags)
 {
-    long action[4] = {(long)function, (long)(flags | SA_SIGINFO)};
+    long action[5] = {(long)function, (long)(flags | SA_SIGINFO)};
 #if defined(__x86_64__)
     action[1] |= SA_RESTORER;
     action[2] = (long)restore;

@@ -80,6 +80,29 @@ BEGIN(helper)
         ret
 END(helper)
 
+#elif defined(__arm__)
+#define OPEN push {r4, lr}; .cfi_def_cfa_offset 8; .cfi_offset r4, -8; .cfi_offset lr, -4
+        .syntax unified
+        .thumb
+BEGIN(main)
+        OPEN
+        bl      1f
+1:      mov     r0, lr
+        bl      helper
+        bl      follower
+END(main)
+
+BEGIN(follower)
+        OPEN
+        bl      helper
+        movs    r0, #0
+        blx     exit_program
+END(follower)
+
+BEGIN(helper)
+        bx      lr
+END(helper)
+
 #else
 #define SAVE save %sp, -176, %sp; .cfi_window_save; .cfi_register 15, 31; .cfi_def_cfa_register 30
 BEGIN(main)

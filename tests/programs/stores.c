@@ -5,7 +5,7 @@ static _Alignas(PAGE) unsigned char pages[2 * PAGE] = {1};
 /** It straddles two pages. */
 static unsigned char *const buffer = pages + PAGE - BUFFER_SIZE / 2;
 
-__attribute__((noinline)) void checkpoint(const void *bytes, uint64_t digest)
+__attribute__((noinline)) void checkpoint(const void *bytes, unsigned long digest)
 {
     __asm__ volatile("" : : "r"(bytes), "r"(digest) : "memory");
 }
@@ -13,7 +13,7 @@ __attribute__((noinline)) void checkpoint(const void *bytes, uint64_t digest)
 #define STORE(code, offset, ...)                                                                   \
     do {                                                                                           \
         __asm__ volatile(code : : "r"(buffer + (offset)), "r"(value) : "memory", __VA_ARGS__);     \
-        checkpoint(buffer, digest_of(buffer));                                                     \
+        checkpoint(buffer, (unsigned long)digest_of(buffer));                                                     \
         value = value * DIGEST_FACTOR + 1;                                                         \
     } while (0)
 
@@ -48,6 +48,15 @@ static void store_in_every_way(uint64_t value)
     STORE("amoadd.w.aqrl t1, %1, (%0)", middle, "t1");
     STORE("amomaxu.d t1, %1, (%0)", 96, "t1");
     STORE("1: lr.d t1, (%0); sc.d t1, %1, (%0); bnez t1, 1b", 64, "t1");
+#elif defined(__arm__)
+    STORE("str %Q1, [%0]", middle - 3, "cc");
+    STORE("strh %Q1, [%0]", middle - 1, "cc");
+    STORE("strd %Q1, %R1, [%0]", middle - 4, "cc");
+    STORE("mov r0, %Q1; mov r1, %R1; mov r2, %Q1; stm %0, {r0-r2}", 12, "r0", "r1", "r2");
+    STORE("vmov d0, %Q1, %R1; vmov.f64 d1, d0; vstm %0, {d0, d1}", middle - 12, "d0", "d1");
+    STORE("vmov d0, %Q1, %R1; .fpu neon; vst1.8 {d0}, [%0]", 5, "d0");
+    STORE("cmp %0, %0; ite ne; strne %R1, [%0]; streq %Q1, [%0]", 40, "cc");
+    STORE("1: ldrexd r0, r1, [%0]; strexd r0, %Q1, %R1, [%0]; cmp r0, #0; bne 1b", 64, "r0", "r1", "cc");
 #else
     STORE("stx %1, [%0]", middle, "cc");
     STORE("st %1, [%0]", middle - 4, "cc");

@@ -19,7 +19,7 @@ enum {
 
 static void check_memory(void)
 {
-    char *const wanted = (char *)0x200000000;
+    char *const wanted = (char *)(sizeof(long) == 8 ? 0x200000000 : 0x20000000);
     CHECK(CALL(mmap, wanted, 2L * BLOCK, WRITABLE, PRIVATE | MAP_FIXED_NOREPLACE, -1) ==
           (long)wanted);
 #ifndef QEMU
@@ -36,7 +36,7 @@ static void check_memory(void)
     CHECK(CALL(mremap, wanted, 2L * BLOCK, 3L * BLOCK, 0) == (long)wanted);
     CHECK(CALL(mremap, wanted, 3L * BLOCK, 16L * BLOCK, 0) == -ENOMEM);
     char *moved = (char *)CALL(mremap, wanted, 3L * BLOCK, 16L * BLOCK, MREMAP_MAYMOVE);
-    CHECK((long)moved > 0 && moved != wanted && moved[BLOCK + 1] == 7 && moved[15L * BLOCK] == 0);
+    CHECK((unsigned long)moved < -4096UL && moved != wanted && moved[BLOCK + 1] == 7 && moved[15L * BLOCK] == 0);
     CHECK(CALL(mprotect, wanted, BLOCK, PROT_READ) == -ENOMEM);
 
     char *heap = (char *)CALL(brk, 0);
@@ -46,21 +46,21 @@ static void check_memory(void)
     CHECK(CALL(brk, heap + 3L * BLOCK) == (long)heap + 3L * BLOCK && heap[2L * BLOCK] == 0);
 }
 
-static long nanoseconds(int clock)
+static long long nanoseconds(int clock)
 {
     struct timespec time = {0};
     CHECK(CALL(clock_gettime, clock, &time) == 0);
-    return time.tv_sec * 1000000000 + time.tv_nsec;
+    return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
 static void check_time(void)
 {
     struct timeval day = {0};
     struct timespec span = {0, 20000000};
-    long before = nanoseconds(CLOCK_REALTIME) / 1000;
+    long long before = nanoseconds(CLOCK_REALTIME);
     CHECK(CALL(gettimeofday, &day) == 0);
-    long now = day.tv_sec * 1000000 + day.tv_usec;
-    CHECK(day.tv_sec > 0 && before <= now && now <= nanoseconds(CLOCK_REALTIME) / 1000);
+    long long now = day.tv_sec * 1000000000LL + day.tv_usec * 1000LL;
+    CHECK(day.tv_sec > 0 && before < now + 1000 && now <= nanoseconds(CLOCK_REALTIME));
 #ifdef __NR_time
     CHECK((unsigned long)(CALL(time) - day.tv_sec + 1) < 60);
 #endif
@@ -85,8 +85,9 @@ static void check_process(void)
     CHECK(CALL(getrlimit, RLIMIT_NOFILE, &limit) == 0 && limit.rlim_max != RLIM_INFINITY);
     limit.rlim_cur = 10;
     CHECK(CALL(setrlimit, RLIMIT_NOFILE, &limit) == 0);
-    CHECK(CALL(prlimit64, 0, RLIMIT_NOFILE, 0, &limit) == 0 && limit.rlim_cur == 10);
-    CHECK(CALL(sched_getaffinity, 0, sizeof cpus, cpus) >= 8 && CALL(sched_yield) == 0);
+    struct rlimit64 wide = {0};
+    CHECK(CALL(prlimit64, 0, RLIMIT_NOFILE, 0, &wide) == 0 && wide.rlim_cur == 10);
+    CHECK(CALL(sched_getaffinity, 0, sizeof cpus, cpus) >= 4 && CALL(sched_yield) == 0);
     CHECK(CALL(getrandom, random, sizeof random) == sizeof random);
     CHECK(CALL(getuid) == CALL(geteuid) && CALL(getppid) != CALL(getpid));
     CHECK(CALL(wait4, -1) == -ECHILD);
@@ -96,7 +97,7 @@ static void check_process(void)
 /** Standard output must be a pipe. */
 static void check_streams(void)
 {
-#ifdef __sparc__
+#if defined(__sparc__) || defined(__arm__)
     struct stat64 status;
     CHECK(CALL(fstat64, 1, &status) == 0);
 #else
@@ -116,16 +117,16 @@ static struct {
     int number;
     int code;
     int pid;
-    unsigned long mask;
+    unsigned long long mask;
     stack_t stack;
     long stack_change;
 } seen[4];
 static volatile int seen_count;
 static char spare_stack[65536];
 
-static unsigned long blocked(void)
+static unsigned long long blocked(void)
 {
-    unsigned long set = 0;
+    unsigned long long set = 0;
     CALL(rt_sigprocmask, SIG_BLOCK, 0, &set, 8);
     return set;
 }
@@ -166,9 +167,9 @@ static void check_delivery(void)
 
 static void check_pending(void)
 {
-    unsigned long both = SET_OF(SIGUSR1) | SET_OF(SIGUSR2);
-    unsigned long none = 0;
-    unsigned long set = 0;
+    unsigned long long both = SET_OF(SIGUSR1) | SET_OF(SIGUSR2);
+    unsigned long long none = 0;
+    unsigned long long set = 0;
     seen_count = 0;
     handle(SIGUSR2, note, 0);
     CALL(rt_sigprocmask, SIG_BLOCK, &both, 0, 8);

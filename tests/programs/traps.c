@@ -70,6 +70,12 @@ static void check_traps(void)
     CHECK_TRAP(".4byte 0x00100073", SIGTRAP, TRAP_BRKPT, here)
     CHECK_TRAP("amoadd.w zero, zero, (%0)", SIGBUS, BUS_ADRALN, bytes + 1)
     CHECK_TRAP("ld %1, 8(%1)", SIGSEGV, SEGV_MAPERR, (void *)8)
+#elif defined(__arm__)
+    CHECK_TRAP("udf 0", SIGILL, ANY_CODE, here)
+    CHECK_TRAP("mrc p15, 0, %1, c1, c0, 0", SIGILL, ANY_CODE, here)
+    CHECK_TRAP("bkpt 0", SIGTRAP, ANY_CODE, here)
+    CHECK_TRAP("ldrex %1, [%0]", SIGBUS, BUS_ADRALN, bytes + 1)
+    CHECK_TRAP("cmp %1, #0; it eq; ldreq %1, [%1, 8]", SIGSEGV, SEGV_MAPERR, (void *)8)
 #endif
 }
 
@@ -95,7 +101,7 @@ static void check_floating_point(void)
 {
     static volatile long double one = 1;
     static volatile double three = 3;
-    CHECK(one / 3 * 3 == 1 && one / 3 != (double)(one / 3));
+    CHECK(one / 3 * 3 == 1 && (one / 3 != (double)(one / 3) || sizeof one == sizeof three));
     fesetround(FE_UPWARD);
     volatile double third = 1 / three;
     long double kept = one / 7;

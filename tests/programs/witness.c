@@ -123,12 +123,16 @@ callee *hidden_callee(callee *function)
 #define INTERRUPTED_PC(context) MACHINE(context).__gregs[REG_PC]
 #define INTERRUPTED_SP(context) MACHINE(context).__gregs[REG_SP]
 #define TRAMPOLINE_SP(info, context) (info)
+#elif defined(__arm__)
+#define INTERRUPTED_PC(context) MACHINE(context).arm_pc
+#define INTERRUPTED_SP(context) MACHINE(context).arm_sp
+#define TRAMPOLINE_SP(info, context) (info)
 #endif
 
 enum {
     BLOCK_LIMIT = 32,
-    /** raise() and pthread_kill(), which call the function that is interrupted. */
-    FRAMES_IN_RAISE = 2,
+    /** raise() and pthread_kill(), which call the function that is interrupted; on ARM, one more. */
+    FRAMES_IN_RAISE = 3,
 };
 
 static void *blocks[BLOCK_LIMIT];

@@ -19,7 +19,7 @@ static void assert_all_exact(json_t *report_case)
 
 static void qsort_calls_back_and_goes_through_plt_stubs(void **state)
 {
-    for (const char *const *arch = every_arch; *arch; arch++) {
+    for (const char *const *arch = eh_frame_arches; *arch; arch++) {
         // gcc's table is wrong after each of SPARC's `return`s.
         bool is_sparc = strcmp(*arch, "sparcv9") == 0;
         assert_true(verdict_count(assert_sound(from_gcc("qsort", *arch), ""), "wrong") == 0 ||
@@ -36,7 +36,7 @@ static void qsort_calls_back_and_goes_through_plt_stubs(void **state)
 
 static void longjmp_drops_the_frames_that_it_leaves(void **state)
 {
-    for (const char *const *arch = every_arch; *arch; arch++) {
+    for (const char *const *arch = eh_frame_arches; *arch; arch++) {
         const char *program = from_gcc("longjmp", *arch);
         assert_sound(program, "");
         assert_frames(program, "descend@4",
@@ -53,7 +53,7 @@ static void a_jump_lands_in_the_frame_that_set_it_up(void **state)
         "recursive, recursive", "builtin",
         "computed_goto",
     };
-    for (const char *const *arch = every_arch; *arch; arch++) {
+    for (const char *const *arch = eh_frame_arches; *arch; arch++) {
         const char *program = build_with_glibc(*arch, "tests/programs/jumps.c");
         assert_sound_as("jumps", program, "");
         for (size_t i = 0; i < COUNT_OF(landings); i++)
@@ -64,7 +64,7 @@ static void a_jump_lands_in_the_frame_that_set_it_up(void **state)
 
 static void an_exception_resumes_in_the_frames_that_clean_up_and_catch(void **state)
 {
-    for (const char *const *arch = every_arch; *arch; arch++) {
+    for (const char *const *arch = eh_frame_arches; *arch; arch++) {
         const char *program = formatted(CORPUS_DIR "/exception-%s-gcc-O0", *arch);
         assert_frames(program, "__cxa_throw@1", "__cxa_throw, thrower, guarded, " BELOW_MAIN);
         assert_frames(program, "__cxa_begin_catch@1", "__cxa_begin_catch, " BELOW_MAIN);
@@ -73,7 +73,7 @@ static void an_exception_resumes_in_the_frames_that_clean_up_and_catch(void **st
 
 static void each_coroutine_keeps_its_own_chain_wherever_its_stack_is(void **state)
 {
-    for (const char *const *arch = every_arch; *arch; arch++) {
+    for (const char *const *arch = eh_frame_arches; *arch; arch++) {
         const char *program = build_with_glibc(*arch, "tests/programs/coroutines.c");
         assert_frames(program, "in_scheduler+0", "in_scheduler, schedule, " BELOW_MAIN);
         // glibc's root for a context is not marked as outermost, so only the truth is looked at.
@@ -102,7 +102,7 @@ static void retpolines_are_jumps_and_calls(void **state)
 
 static void a_call_that_never_returns_may_end_its_function(void **state)
 {
-    for (const char *const *arch = every_arch; *arch; arch++)
+    for (const char *const *arch = eh_frame_arches; *arch; arch++)
         assert_all_exact(assert_sound(from_gcc("noreturn", *arch), ""));
 }
 

@@ -37,12 +37,15 @@ struct comparison {
     unsigned failures;
 };
 
+/** The architecture of the program that is running. */
+static const struct arch *running;
+
 static struct stated_frame read_frame(const struct true_chain_view *view, uint64_t address)
 {
     return (struct stated_frame){
         .caller = READ_MEMBER(view, address, struct stated_frame, caller),
-        .function = READ_MEMBER(view, address, struct stated_frame, function),
-        .pc = READ_MEMBER(view, address, struct stated_frame, pc),
+        .function = READ_MEMBER(view, address, struct stated_frame, function) & ~running->mode_mask,
+        .pc = READ_MEMBER(view, address, struct stated_frame, pc) & ~running->mode_mask,
         .sp = READ_MEMBER(view, address, struct stated_frame, sp),
         .is_interrupted = READ_MEMBER(view, address, struct stated_frame, is_interrupted),
         .library_frames = READ_MEMBER(view, address, struct stated_frame, library_frames),
@@ -126,8 +129,8 @@ static uint64_t address_of(const struct witness_build *build, const char *symbol
 {
     struct outcome found = run_shell("nm '%s' | grep ' %s$'", build->with_symbols, symbol);
     assert_status(found, 0);
-    return strtoull(found.out, NULL, 16) +
-           (build->is_dynamic ? default_layout_of(arch_by_name(build->arch))->pie_bias : 0);
+    return (strtoull(found.out, NULL, 16) & ~running->mode_mask) +
+           (build->is_dynamic ? default_layout_of(running)->pie_bias : 0);
 }
 
 static unsigned probe_count;
@@ -135,6 +138,7 @@ static unsigned probe_count;
 /** Returns how many of the programs disagree. The seeds are all of one batch. */
 static unsigned compare(const char *arch, unsigned first_seed, unsigned count, const char *folder)
 {
+    running = arch_by_name(arch);
     struct witness_build build = witness_build(arch, first_seed, count, folder);
     if (count == 1)
         print_message("%s\n", build.command);
@@ -153,9 +157,9 @@ static void the_truth_is_the_chain_that_each_program_states(void **state)
 {
     unsigned failures = 0;
     unsigned batch = 0;
-    for (const char *const *arch = every_arch; *arch; arch++)
+    for (const struct arch *const *arch = arches; *arch; arch++)
         for (int i = 0; i < QUICK_BATCHES; i++)
-            failures += compare(*arch, batch++ * WITNESS_BATCH, QUICK_SEEDS, scratch_path(""));
+            failures += compare((*arch)->name, batch++ * WITNESS_BATCH, QUICK_SEEDS, scratch_path(""));
     assert_int_equal(failures, 0);
 }
 

@@ -28,7 +28,7 @@ struct qemu_log {
 static struct qemu_log run_qemu(const char *arch, const char *program, const char *items)
 {
     const char *path = scratch_path("qemu.log");
-    assert_status(run_shell("ulimit -c 0 && ulimit -v 4000000 && %s -singlestep -d %s -D %s '%s'",
+    assert_status(run_shell("ulimit -c 0 && ulimit -d 4000000 && %s -singlestep -d %s -D %s '%s'",
                             qemu_for(arch), items, path, program),
                   0);
     return (struct qemu_log){program, read_whole_file(path, NULL), 0};
@@ -88,10 +88,10 @@ static bool needs_libc(const char *program)
 
 static void every_program_without_libc_runs_the_pcs_that_qemu_runs(void **state)
 {
-    for (const char *const *arch = every_arch; *arch; arch++)
-        for (const char *const *path = corpus_programs(formatted("*-%s-*", *arch)); *path; path++)
+    for (const struct arch *const *arch = arches; *arch; arch++)
+        for (const char *const *path = corpus_programs(formatted("*-%s-*", (*arch)->name)); *path; path++)
             if (!needs_libc(*path))
-                compare_pcs(*arch, *path);
+                compare_pcs((*arch)->name, *path);
 }
 
 /** What glibc does before and after depends on the auxiliary vector, and on the environment. */
@@ -117,22 +117,22 @@ static void compare_pc_under_main(void *context, const struct snapshot *snapshot
     comparison->has_ended = snapshot->pc == comparison->exit;
 }
 
-static uint64_t address_of(const char *program, const char *name)
+static uint64_t address_of(const char *arch, const char *program, const char *name)
 {
-    return strtoull(run_shell("nm %s | grep ' %s$'", program, name).out, NULL, 16);
+    return strtoull(run_shell("nm %s | grep ' %s$'", program, name).out, NULL, 16) & ~arch_by_name(arch)->mode_mask;
 }
 
 static void jumps_and_switches_through_glibc_run_the_pcs_that_qemu_runs(void **state)
 {
-    for (const char *const *arch = every_arch; *arch; arch++) {
-        const char *pattern = formatted("{longjmp,swapcontext}-%s-gcc-O2", *arch);
+    for (const struct arch *const *arch = arches; *arch; arch++) {
+        const char *pattern = formatted("{longjmp,swapcontext}-%s-gcc-O2", (*arch)->name);
         for (const char *const *path = corpus_programs(pattern); *path; path++) {
             // qemu-user loses the link of a SPARC context, and exits when the context ends.
             const char *end = strstr(*path, "/swapcontext-sparcv9") ? "__start_context" : "exit";
             struct main_comparison comparison = {
-                .pcs = {.log = run_qemu(*arch, *path, "exec,nochain")},
-                .main = address_of(*path, "main"),
-                .exit = address_of(*path, end),
+                .pcs = {.log = run_qemu((*arch)->name, *path, "exec,nochain")},
+                .main = address_of((*arch)->name, *path, "main"),
+                .exit = address_of((*arch)->name, *path, end),
             };
             for_each_step(*path, compare_pc_under_main, &comparison);
             assert_true(comparison.has_ended);
@@ -315,7 +315,7 @@ static void compare_memory(void *context, const struct snapshot *snapshot)
     uint8_t buffer[BUFFER_SIZE];
     assert_true(memory_read(snapshot->map, register_named(snapshot, comparison->buffer_register),
                             buffer, sizeof buffer));
-    if (digest_of(buffer) != register_named(snapshot, comparison->digest_register))
+    if ((digest_of(buffer) & arch_word_mask(snapshot->arch)) != register_named(snapshot, comparison->digest_register))
         fail_test("%s: after store %zu, the replayed memory is not what the guest read",
                   snapshot->arch->name, comparison->checkpoints);
     comparison->checkpoints++;
@@ -327,7 +327,7 @@ static void check_stores(const char *arch, const char *first_argument, const cha
     struct memory_comparison comparison = {
         .buffer_register = first_argument,
         .digest_register = second_argument,
-        .checkpoint = address_of(program, "checkpoint"),
+        .checkpoint = address_of(arch, program, "checkpoint"),
     };
     for_each_step(program, compare_memory, &comparison);
     assert_int_equal(comparison.checkpoints, ROUNDS * STORES_IN_A_ROUND);
@@ -340,6 +340,7 @@ static void replayed_memory_is_what_the_guest_read_after_each_kind_of_store(void
     check_stores("aarch64", "x0", "x1");
     check_stores("sparcv9", "o0", "o1");
     check_stores("riscv64", "a0", "a1");
+    check_stores("arm", "r0", "r1");
 }
 
 int main(void)

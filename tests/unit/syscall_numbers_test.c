@@ -1,7 +1,7 @@
 /* Each architecture's table of system calls, against the kernel's headers. */
 #include "helpers/test.h"
 
-#include "emulated/arch/arch.h"
+#include "emulated/arch/linux_abi.h"
 #include "emulated/linux/syscalls.h"
 
 #include <string.h>
@@ -9,9 +9,13 @@
 static void every_number_is_the_kernels(void **state)
 {
     for (const struct arch *const *arch = arches; *arch; arch++) {
+        // ARM's are "(__NR_SYSCALL_BASE + N)". Where it has an older call too, ours is the newer.
         const char *macros =
-            run_shell("%s-linux-gnu-gcc -E -dM -include asm/unistd.h - | grep '^#define __NR'",
-                      strcmp((*arch)->name, "sparcv9") == 0 ? "sparc64" : (*arch)->name)
+            run_shell("%s-gcc -E -dM -include asm/unistd.h - | grep '^#define __NR' | sed -E "
+                      "'s/\\(__NR_SYSCALL_BASE \\+ (.*)\\)/\\1/; "
+                      "s/_(_new|u|arm_)(select|getrlimit|fadvise64)(_64)? /_\\2 /; "
+                      "s/(id|groups|chown)32 /\\1 /; s/fcntl64 221/fcntl 221/'",
+                      (*arch)->linux_abi->triple)
                 .out;
         for (uint64_t number = 0; number < 1000; number++) {
             const char *name = syscall_name(*arch, number);

@@ -1,5 +1,6 @@
 /* The registers that `decode` says an instruction leaves alone are so when Unicorn runs it. */
 #include "emulated/engine/address_space.h"
+#include "emulated/engine/saved_cpu.h"
 #include "helpers/test.h"
 #include "support/endian.h"
 #include "support/random.h"
@@ -62,12 +63,12 @@ static void fill_at_random(uint8_t *bytes, size_t size, uint64_t *random)
 }
 
 /** Only if it vouches for some register. Unicorn aborts on some others, so none may follow it. */
-static bool write_instruction(const struct arch *arch, uint8_t *code, uint64_t *random)
+static bool write_instruction(const struct arch_decoder *decoder, uint8_t *code, uint64_t *random)
 {
     uint8_t bytes[INSTRUCTION_SIZE_LIMIT];
     struct instruction instruction = {0};
     fill_at_random(bytes, sizeof bytes, random);
-    arch->decoder->decode(bytes, sizeof bytes, &instruction);
+    decoder->decode(bytes, sizeof bytes, &instruction);
     bool may_jump_into_itself = instruction.transfer != TRANSFER_NONE &&
                                 bytes[instruction.size - 1] > UINT8_MAX - INSTRUCTION_SIZE_LIMIT;
     if (may_jump_into_itself || !instruction.leaves_alone || instruction.assist ||
@@ -77,7 +78,7 @@ static bool write_instruction(const struct arch *arch, uint8_t *code, uint64_t *
     return true;
 }
 
-static void run_random_instructions(const struct arch *arch)
+static void run_random_instructions(const struct arch *arch, uint64_t mode)
 {
     const struct image image = {.arch = arch};
     struct trial *trial = allocate(1, sizeof *trial);
@@ -93,24 +94,30 @@ static void run_random_instructions(const struct arch *arch)
     assert_true(code && data);
     memset(code, NO_INSTRUCTION, CODE_SIZE);
     fill_at_random(data, DATA_SIZE, &random);
+    struct saved_cpu at_start = {0};
+    cpu_save(engine, &at_start);
     size_t run_count = 0;
     engine->observe = check_after_last_step;
     engine->observer = trial;
     for (uint64_t i = 0; i < TRIAL_COUNT; i++) {
         trial->code = code + i * SLOT_SIZE;
         trial->steps_left = 1;
-        if (!write_instruction(arch, code + i * SLOT_SIZE, &random))
+        if (!write_instruction(arch_decoder_of(arch, mode), code + i * SLOT_SIZE, &random))
             continue;
         // An earlier trial may have jumped here, and had the filler decoded.
         engine->guest->code_epoch++;
         run_count++;
+        // An earlier trial may have left the other instruction set in force.
+        if (arch->mode_mask)
+            cpu_restore(engine, &at_start);
         scatter_registers(engine, &random);
-        engine_jump(engine, CODE + i * SLOT_SIZE, 0);
+        engine_jump(engine, (CODE + i * SLOT_SIZE) | mode, 0);
         engine_run(engine);
         memset(code + i * SLOT_SIZE, NO_INSTRUCTION, SLOT_SIZE);
     }
     // The rest fault.
     assert_in_range(trial->checked, run_count / 5, run_count);
+    saved_cpu_deinit(&at_start);
     engine_deinit(engine);
     guest_deinit(&trial->guest);
     free(trial);
@@ -119,7 +126,8 @@ static void run_random_instructions(const struct arch *arch)
 static void random_instructions_change_no_register_that_goes_unread(void **state)
 {
     for (const struct arch *const *arch = arches; *arch; arch++)
-        run_random_instructions(*arch);
+        for (uint64_t mode = 0; mode <= (*arch)->mode_mask; mode++)
+            run_random_instructions(*arch, mode);
 }
 
 /** Without a flush Unicorn may run the old instruction, as a processor may. */

@@ -40,6 +40,7 @@ extern const struct arch arch_arm;
 extern const struct arch_decoder arm_decoder;
 extern const struct arch_decoder thumb_decoder;
 extern const struct engine_port arm_port;
+extern const struct arch_linking arm_linking;
 extern const struct arch_linux arm_linux;
 extern const struct arch_signals arm_signals;
 extern const struct arch_frames arm_frames;

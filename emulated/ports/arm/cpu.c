@@ -60,6 +60,10 @@ static uint64_t begin_run(struct engine *engine, uint64_t target)
 
 static void assist(struct engine *engine, const struct instruction *instruction)
 {
+    if (instruction->assist & ASSIST_ALIGNMENT) {
+        stand_in_is_aligned(engine, engine_register(engine, instruction->assist & 0xf), instruction->assist >> 4 & 0xf, ARM_TRAP_DATA_ABORT);
+        return;
+    }
     if (instruction->assist & ASSIST_IT)
         it_block_set(engine, instruction->assist & UINT8_MAX,
                      engine->thread->site->pc + instruction->size);
@@ -110,6 +114,8 @@ const struct arch_linux arm_linux = {
     .file_numbers = &arm_file_numbers,
     .syscall_number_register = ARM_R7,
     .syscall_arguments = {0, 1, 2, 3, 4, 5},
+    // Before 2.40, glibc's _dl_start_user indexes its GOT by r4, which it never sets.
+    .unseeded = 1,
 };
 
 const struct engine_port arm_port = {

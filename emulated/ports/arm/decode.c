@@ -44,6 +44,8 @@ void decode_coprocessor(uint32_t word, struct instruction *instruction)
     bool is_memory = unsigned_bits(word, 25, 3) == 6 && !moves_two;
     bool is_store = is_memory && !unsigned_bits(word, 20, 1);
     writes(instruction, is_memory ? rn : moves_two || unsigned_bits(word, 4, 1) ? rt | rn : 0);
+    if (is_memory)
+        needs_alignment(instruction, unsigned_bits(word, 16, 4), 4);
     instruction->may_write_vectors = !is_store;
     instruction->may_read = is_store ? stored_doubles(word) : 0;
 }

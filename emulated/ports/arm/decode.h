@@ -4,11 +4,14 @@
 #include "emulated/arch/instruction.h"
 #include "emulated/ports/arm/arm.h"
 
-/** An instruction's `assist` is one of these, with ASSIST_IT's ITSTATE in its low byte. */
+/** An instruction's `assist` is one of these, with an operand in its low byte. */
 enum arm_assist {
+    /** With its ITSTATE. */
     ASSIST_IT = 0x100,
     /** `yield`, `wfe` and `wfi`, at which Unicorn would stop. */
     ASSIST_WAIT = 0x200,
+    /** Unicorn does not check the alignment. The operand is 16 * the size + the base register. */
+    ASSIST_ALIGNMENT = 0x400,
 };
 
 /** An instruction's `condition` is 0 or one of these. */
@@ -30,6 +33,11 @@ static inline void writes(struct instruction *instruction, uint32_t registers)
 static inline void copies(struct instruction *instruction, uint32_t registers)
 {
     instruction->may_read = registers >> ARM_R4 & UINT8_MAX;
+}
+
+static inline void needs_alignment(struct instruction *instruction, uint32_t base, uint32_t size)
+{
+    instruction->assist = base == ARM_PC || base == ARM_SP ? 0 : ASSIST_ALIGNMENT | size << 4 | base;
 }
 
 /** A load of one register, or of two, by way of `base`. */

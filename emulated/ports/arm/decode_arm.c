@@ -24,6 +24,8 @@ enum {
     HINT = 0x320f0,
     /** Set in multiplications, and in loads and stores of halves and of pairs. */
     EXTRA_BITS = 0x90,
+    EXCLUSIVE_MASK = 0x0f8000f0,
+    EXCLUSIVE = 0x01800090,
     OPERATION_MOV = 13,
     OPERATION_MVN = 15,
 };
@@ -59,6 +61,9 @@ static void decode_data(uint32_t word, struct instruction *instruction)
         bool is_strd = unsigned_bits(word, 4, 4) == 0xf && !unsigned_bits(word, 20, 1);
         writes(instruction, rn | rd | rd << 1);
         copies(instruction, is_strd ? rd | rd << 1 : 0);
+        static const uint8_t exclusive_sizes[] = {4, 8, 1, 2};
+        if ((word & EXCLUSIVE_MASK) == EXCLUSIVE)
+            needs_alignment(instruction, unsigned_bits(word, 16, 4), exclusive_sizes[unsigned_bits(word, 21, 2)]);
     } else if (unsigned_bits(word, 23, 2) == 2) {
         // Comparisons; or, in their place, `movw`, `clz`, short multiplications and the like.
         writes(instruction, unsigned_bits(word, 20, 1) ? 0 : rd | rn);
@@ -127,7 +132,7 @@ static void decode(const uint8_t *code, size_t size, struct instruction *instruc
     decode_conditional(word, instruction);
     // Unicorn is left to skip the rest, since nothing depends on whether they ran.
     if (condition != ALWAYS && (instruction->transfer > TRANSFER_BRANCH || instruction->loads_sp ||
-                                instruction->is_syscall))
+                                instruction->is_syscall || instruction->assist))
         instruction->condition = (uint8_t)(CONDITION_IN_OPCODE | condition);
 }
 

@@ -173,11 +173,18 @@ static const struct encoding short_encodings[] = {
 
 /* A wide instruction's first half is the high one. */
 
-static void pair_or_exclusive(uint32_t word, struct instruction *instruction)
+static void pair_of_words(uint32_t word, struct instruction *instruction)
 {
     uint32_t pair = 1U << unsigned_bits(word, 12, 4) | 1U << unsigned_bits(word, 8, 4);
     writes(instruction, pair | 1U << unsigned_bits(word, 16, 4) | 1U << unsigned_bits(word, 0, 4));
     copies(instruction, unsigned_bits(word, 20, 1) ? 0 : pair);
+}
+
+static void exclusive(uint32_t word, struct instruction *instruction)
+{
+    bool is_word = !unsigned_bits(word, 23, 1);
+    pair_of_words(word, instruction);
+    needs_alignment(instruction, unsigned_bits(word, 16, 4), is_word ? 4 : 1U << unsigned_bits(word, 4, 2));
 }
 
 static void wide_data(uint32_t word, struct instruction *instruction)
@@ -223,7 +230,8 @@ static void writes_any_field(uint32_t word, struct instruction *instruction)
 static const struct encoding wide_encodings[] = {
     {0xfe400000, 0xe8000000, decode_multiple},
     {0xfff0ffe0, 0xe8d0f000, branch}, // tbb and tbh, which stay in their function
-    {0xfe400000, 0xe8400000, pair_or_exclusive},
+    {0xff600000, 0xe8400000, exclusive},
+    {0xfe400000, 0xe8400000, pair_of_words},
     {0xfe000000, 0xea000000, wide_data},
     {0xef000000, 0xef000000, neon},
     {0xec000000, 0xec000000, decode_coprocessor},

@@ -43,6 +43,7 @@ const struct arch arch_arm = {
     .decoder = &arm_decoder,
     .second_decoder = &thumb_decoder,
     .port = &arm_port,
+    .linking = &arm_linking,
     .linux_abi = &arm_linux,
     .signals = &arm_signals,
     .frames = &arm_frames,
