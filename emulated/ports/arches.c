@@ -6,6 +6,7 @@
     APPLY(arch_aarch64) \
     APPLY(arch_sparcv9) \
     APPLY(arch_riscv64) \
+    APPLY(arch_arm) \
     /* A new one goes last. */
 // clang-format on
 

@@ -28,5 +28,11 @@ functions:
         jal here
         here: mv a0, ra
         jr t1
+      arm: |
+        mov ip, lr
+        .cfi_register lr, ip
+        bl here
+        here: mov r0, lr
+        bx ip
 stop: [where, where.here]
 expect: {frames: [where, main, _start]}

@@ -25,10 +25,16 @@ functions:
         jr t1
         .section .rodata
         table: .quad 0, cases.second
+      arm: |
+        ldr ip, =table
+        ldr pc, [ip, #4]
+        .section .rodata
+        table: .word 0, cases.second
   cases:
     asm:
       x86_64: "ud2; second: jmp last"
       aarch64: "brk 0; second: b last"
       sparcv9: "unimp 0; second: ba,a last"
       riscv64: "ebreak; second: j last"
+      arm: "udf #0; second: b last"
   last: {}

@@ -50,4 +50,12 @@ functions:
         addi sp, sp, 16
         .cfi_def_cfa_offset 0
         ret
+      arm: |
+        push {r4, lr}
+        .cfi_def_cfa_offset 8
+        .cfi_offset r4, -8
+        .cfi_offset lr, -4
+        mov r4, #0
+        bl inner
+        pop {r4, pc}
   inner: {frame: sp, saves: 2}

@@ -78,6 +78,22 @@ functions:
         .bss
         .skip 4096
         top:
+      arm: |
+        push {r4, lr}
+        .cfi_def_cfa_offset 8
+        .cfi_offset r4, -8
+        .cfi_offset lr, -4
+        mov r4, sp
+        .cfi_def_cfa_register r4
+        ldr ip, =top
+        mov sp, ip
+        bl worker
+        mov sp, r4
+        .cfi_def_cfa_register sp
+        pop {r4, pc}
+        .bss
+        .skip 4096
+        top:
   worker: {saves: 3, size: 64}
 known:
   in: switcher

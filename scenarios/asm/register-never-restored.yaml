@@ -7,4 +7,5 @@ functions:
       aarch64: "mov x19, x30; ret"
       sparcv9: "retl; add %o7, 8, %l7"
       riscv64: "mv s1, ra; ret"
+      arm: "mov r4, lr; bx lr"
   after: {saves: 1}

@@ -34,6 +34,13 @@ functions:
         mv ra, t1
         .cfi_restore ra
         ret
+      arm: |
+        mov ip, lr
+        .cfi_register lr, ip
+        mov lr, #0
+        mov lr, ip
+        .cfi_restore lr
+        bx lr
 stop: vfork
 expect: {frames: [vfork, main, _start]}
 known:

@@ -24,4 +24,9 @@ functions:
         .cfi_register ra, t6
         li ra, 0
         jr t6
+      arm: |
+        mov r3, lr
+        .cfi_register lr, r3
+        mov lr, #0
+        mov pc, r3
   after: {frame: leaf}

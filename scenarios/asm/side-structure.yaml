@@ -65,6 +65,26 @@ functions:
         ret
         .data
         parked: .quad 0, 0, 0, kernel.top
+      arm: |
+        ldr ip, =parked
+        str lr, [ip]
+        str sp, [ip, #4]
+        str r4, [ip, #8]
+        mov r4, ip
+        .cfi_escape 0x10, 4, 2, 0x74, 8           @ r4 is at r4+8
+        .cfi_escape 0x10, 14, 2, 0x74, 0          @ lr is at r4
+        .cfi_escape 0x0f, 3, 0x74, 4, 0x06        @ the CFA is stored at r4+4
+        ldr sp, [r4, #12]
+        bl service
+        ldr lr, [r4]
+        .cfi_restore lr
+        ldr sp, [r4, #4]
+        .cfi_def_cfa sp, 0
+        ldr r4, [r4, #8]
+        .cfi_restore r4
+        bx lr
+        .data
+        parked: .word 0, 0, 0, kernel.top
   service: {saves: 2}
 known:
   - in: dispatcher

@@ -68,4 +68,20 @@ functions:
         .cfi_offset ra, -8
         call callback
         j back
+      arm: |
+        push {r4, lr}
+        .cfi_def_cfa_offset 8
+        .cfi_offset r4, -8
+        .cfi_offset lr, -4
+        cmp lr, #0
+        bne cold
+        back: pop {r4, pc}
+        .cfi_endproc
+        .section .text.cold
+        cold: .cfi_startproc
+        .cfi_def_cfa_offset 8
+        .cfi_offset r4, -8
+        .cfi_offset lr, -4
+        bl callback
+        b back
   callback: {frame: sp}

@@ -10,6 +10,7 @@ functions:
         ; call %g0; nop"
       riscv64: "addi sp, sp, -16; .cfi_def_cfa_offset 16; sd ra, 8(sp); .cfi_offset ra, -8
         ; jalr ra, 0(zero)"
+      arm: "push {r3, lr}; .cfi_def_cfa_offset 8; .cfi_offset lr, -4; mov r0, #0; blx r0"
 stop: fault
 expect: {frames: [sub_0, f, main, _start]}
 known:

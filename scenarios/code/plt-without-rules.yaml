@@ -1,5 +1,5 @@
 about: PLT entries where GNU ld writes no rules for them.
-arch: [aarch64, sparcv9, riscv64]
+arch: [aarch64, sparcv9, riscv64, arm]
 modules: {lib: {}}
 functions:
   main:     {frame: sp, saves: 1, calls: [first, second]}

@@ -7,6 +7,7 @@ functions:
       aarch64: "mov x0, #0; ldr x0, [x0]; ret"
       sparcv9: "clr %o0; ldx [%o0], %o0; retl; nop"
       riscv64: "li a0, 0; ld a0, 0(a0); ret"
+      arm: "mov r0, #0; ldr r0, [r0]; bx lr"
   handler: {saves: 2, calls: helper}
   helper:  {frame: leaf}
 signal: {at: fault, handler: handler}

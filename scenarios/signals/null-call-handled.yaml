@@ -28,6 +28,13 @@ functions:
         .cfi_offset ra, -8
         li a0, 0
         jalr a0
+      arm: |
+        push {r4, lr}
+        .cfi_def_cfa_offset 8
+        .cfi_offset r4, -8
+        .cfi_offset lr, -4
+        mov r0, #0
+        blx r0
   handler: {saves: 1}
 signal: {at: fault, handler: handler}
 known:

@@ -2,7 +2,7 @@ about: The state that a core file shows after an overflow by frames with no loca
 stack: {size: 8192}
 functions:
   main:    {calls: descend}
-  descend: {recurse: 1000}
+  descend: {recurse: 2000}
 stop: fault
 known:
   - in: descend

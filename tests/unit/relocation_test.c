@@ -76,6 +76,17 @@ static void riscv64_relocations_match_the_linkers(void **state)
         ".word g, g - 1b; .quad g, g - 2b; .2byte 3b - 1b; .byte 2b - 1b, 0, 0, 0");
 }
 
+static void arm_relocations_match_the_linkers(void **state)
+{
+    assert_linked_as_ld_does(
+        "arm", "arm-linux-gnueabihf",
+        ".syntax unified; .arch armv7-a; bl g; b g; bleq g+8; movw r0, #:lower16:g+0x1234;"
+        "movt r0, #:upper16:g-4; movw r0, #:lower16:g-.; movt r0, #:upper16:g-.;"
+        ".thumb; blx g; nop; blx g; movw r0, #:lower16:g+0x7edc; movt r0, #:upper16:g+0x7edc;"
+        "bl far; b.w far; beq.w far; b.n far; bne.n far; .global far; .thumb_func; far: nop;"
+        ".balign 4; .word g+3, g - ., far");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -83,6 +94,7 @@ int main(void)
         cmocka_unit_test(aarch64_relocations_match_the_linkers),
         cmocka_unit_test(sparcv9_relocations_match_the_linkers),
         cmocka_unit_test(riscv64_relocations_match_the_linkers),
+        cmocka_unit_test(arm_relocations_match_the_linkers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
