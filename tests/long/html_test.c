@@ -356,7 +356,9 @@ static void names_from_files_stay_text(void **state)
     browser_open(page_of(formatted("%s --arch x86_64", awkward_folder())));
     browser_click(".cause.known summary", "");
     assert_contains(browser_read("#causes"), "</system-out>");
-    browser_click("#cases a", "error");
+    assert_reads("#other-failures .badge", "xpass\nerror");
+    assert_contains(browser_read("#other-failures"), "The known finding in main");
+    browser_click("#other-failures a", "error");
     assert_contains(browser_read(".warning"), "'<key>");
     browser_press("Escape n ArrowDown");
     browser_reload();

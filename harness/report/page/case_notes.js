@@ -5,14 +5,14 @@
  * Those that bear on its status.
  * @param {Case} test
  */
-const warningsOn = test => [
+const warningsOn = test => textsAmong([
   test.reason && (test.where ? `${test.where}: ${test.reason}` : test.reason),
   test.news,
   ...test.missed.map(missed => `The known finding in ${missed.function} ` +
                                `(${missed.baseline ?? test.scenario}:${missed.line}) did not occur.`),
   test.abandoned ? `${count(test.abandoned, "stop")} not walked, because it kept dying or hanging.`
                  : test.partial && "This result is partial: some stops were not walked.",
-];
+]);
 
 /** @param {Case} test */
 function whatWasJudged(test) {
@@ -51,6 +51,6 @@ const remarksOn = test => [
 const drawCaseNotes = (test, hasListing) => {
   const noCode = !hasListing && test.stops && "There is no code: the run that made this case had no --html.";
   byId("case-notes").replaceChildren(
-    ...warningsOn(test).filter(Boolean).map(warning => make("p", "warning", `${warning}`)),
-    make("p", "faint", [...remarksOn(test), noCode].filter(Boolean).join(" ")));
+    ...warningsOn(test).map(warning => make("p", "warning", warning)),
+    make("p", "faint", textsAmong([...remarksOn(test), noCode]).join(" ")));
 };

@@ -29,15 +29,17 @@ class CaseView {
     if (address.at ? !asked : address.finding && !named)
       byId("notice").textContent = `This case has no ${address.at ?? address.finding}.`;
     const finding = named ?? this.findings[0];
-    this.#position = asked ?? (finding && positionOfFinding(this.functions, finding)) ??
-                     this.#worstOf(this.functionsPane.listed[0]);
+    this.#position = asked ?? (finding && positionOfFinding(this.functions, finding));
+    // A stored shard's walks may not say which finding is theirs.
+    const isAlone = !this.#position && finding !== undefined;
+    this.#position ??= this.functionsPane.listed[0]?.worstPosition;
 
     /** @type {HTMLAnchorElement} */ (byId("to-overview")).href = fragmentOf(addressOf({}));
     byId("walks-pane").hidden = !this.#position && !finding;
     this.#markFindings();
     this.functionsPane.choose(this.#position?.code);
     const row = this.codePane.choose(this.#position);
-    if (this.listing && this.#position) drawWalksPane(this.listing, this.#position, named);
+    if (this.listing && this.#position && !isAlone) drawWalksPane(this.listing, this.#position, named);
     else drawFindingAlone(finding);
     (row ?? byId("case-title")).focus();
   }
@@ -77,12 +79,6 @@ class CaseView {
     if (near) return code.place(near);
     const next = all.at(all.includes(code) ? (all.indexOf(code) + step) % all.length : nearest);
     return next?.place(failuresIn(next).at(nearest));
-  }
-
-  /** @param {Code | undefined} code */
-  #worstOf(code) {
-    const instruction = code?.worstInstruction;
-    return code && instruction && {code, instruction};
   }
 
   #drawFindings() {

@@ -2,7 +2,6 @@
 "use strict";
 
 const FINDINGS_SHOWN = 20;
-const NAMES_LISTED = 6;
 
 /** @type {{standing: Standing, title: string, shown: number}[]} */
 const SECTIONS = [
@@ -31,13 +30,6 @@ function exampleOf(cause) {
   const {example} = report.groups[cause[0].finding.group - 1];
   const smallest = report.cases[example.case].findings[example.finding];
   return cause.find(found => found.finding === smallest) ?? cause[0];
-}
-
-/** @param {string[]} names */
-function listOf(names) {
-  const all = distinct(names);
-  const more = all.length - NAMES_LISTED;
-  return all.slice(0, NAMES_LISTED).join(", ") + (more > 0 ? ` and ${number(more)} more` : "");
 }
 
 /** @param {Found[]} cause */

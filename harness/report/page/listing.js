@@ -47,14 +47,31 @@ class Code {
     return this.instructions.filter(instruction => instruction.walks.length);
   }
 
-  get worstInstruction() {
-    return this.walked.find(({walks}) => badness(walks[0]) === badness(this.worst));
+  get worstPosition() {
+    return this.#positionOf(({walks}) => walks.length > 0 && badness(walks[0]) === badness(this.worst));
   }
 
-  /** @param {Instruction} [instruction] @returns {Place} */
+  /** @param {number} offset */
+  positionAt(offset) {
+    return this.#positionOf(instruction => instruction.offset === offset);
+  }
+
+  /**
+   * @param {Instruction} [instruction]
+   * @returns {Place}
+   */
   place(instruction) {
     return {...placeOfCase(this.test), at: this.listed.name + (instruction ? hex(instruction.offset) : ""),
             nth: this.nth > 1 ? `${this.nth}` : undefined};
+  }
+
+  /**
+   * @param {(instruction: Instruction) => boolean} isWanted
+   * @returns {Position | undefined}
+   */
+  #positionOf(isWanted) {
+    const instruction = this.instructions.find(isWanted);
+    return instruction && {code: this, instruction};
   }
 
   #unpack() {
@@ -86,9 +103,7 @@ const positionAt = (functions, {at = "", nth = "1"}) => {
   const [, name = at, offset] = at.match(/^(.*)\+(0x[\da-f]+|\d+)$/is) ?? [];
   const code = functions.find(each =>
     (each.listed.name === name || each.name === name) && each.nth === Number(nth));
-  const instruction = offset ? code?.instructions.find(each => each.offset === Number(offset))
-                             : code?.worstInstruction;
-  return code && instruction && {code, instruction};
+  return offset ? code?.positionAt(Number(offset)) : code?.worstPosition;
 };
 
 /**
@@ -101,7 +116,7 @@ const positionOfFinding = (functions, finding) => {
   for (const code of [...own, ...functions]) {
     const place = code.test.findings.indexOf(finding);
     const [offset] = code.listed.walks.find(([, , , , , , , places]) => places?.includes(place)) ?? [];
-    if (offset !== undefined) return positionAt([code], {...code.place(), at: code.listed.name + hex(offset)});
+    if (offset !== undefined) return code.positionAt(offset);
   }
   return undefined;
 };

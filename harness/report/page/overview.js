@@ -2,6 +2,7 @@
 "use strict";
 
 const ROWS_SHOWN = 100;
+const OTHER_FAILURES_SHOWN = 10;
 
 /** The fragment of the filters that the overview is drawn for. While they hold it stays as it is. */
 let drawnFilters = "";
@@ -40,6 +41,21 @@ function drawCases(tests) {
          appendSome(make("tbody", ""), rows, drawRow, ROWS_SHOWN)));
 }
 
+/**
+ * Errors, known findings that did not occur, and whatever else no cause accounts for.
+ * @param {Case[]} tests
+ */
+function drawOtherFailures(tests) {
+  const failed = tests.filter(test => failsTheRun(test) && warningsOn(test).length);
+  /** @param {Case} test */
+  const draw = test => make("div", `cause ${test.status}`,
+    linkTo(placeOfCase(test), "", drawStatus(test.status), " ", nameOfCase(test)),
+    make("p", "note", listOf(warningsOn(test), " ")));
+  byId("other-failures").hidden = !failed.length;
+  byId("other-failures").replaceChildren(make("h2", "", `Other failures: ${count(failed.length, "case")}`));
+  appendSome(byId("other-failures"), failed, draw, OTHER_FAILURES_SHOWN);
+}
+
 function drawOverview() {
   const filters = fragmentOf(filtersOf(address));
   if (filters === drawnFilters) return;
@@ -54,7 +70,9 @@ function drawOverview() {
   byId("cases").hidden = !matches.length;
   drawFilters();
   drawCauses(matches);
-  drawCases(matches.map(match => match.test));
+  const tests = matches.map(match => match.test);
+  drawOtherFailures(tests);
+  drawCases(tests);
 }
 
 function goToWorstFailure() {
@@ -73,7 +91,7 @@ function goToWorstFailure() {
  */
 const moveInOverview = (step, isVertical) => {
   const focused = /** @type {HTMLElement} */ (document.activeElement);
-  const selector = /** @type {"a"} */ (":is(#causes, #cases) :is(summary, a, .more)");
+  const selector = /** @type {"a"} */ (":is(#causes, #other-failures, #cases) :is(summary, a, .more)");
   const all = [...document.querySelectorAll(selector)].filter(isUnfolded);
   const column = focused.closest("td")?.cellIndex;
   const side = step > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;

@@ -59,7 +59,7 @@ const drawWalksPane = (listing, {code, instruction}, chosen) => {
 };
 
 /**
- * For a case that has no code.
+ * For a finding that leads to no instruction.
  * @param {Finding | undefined} finding
  */
 function drawFindingAlone(finding) {

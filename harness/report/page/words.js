@@ -20,6 +20,12 @@ const sum = (items, value) => items.reduce((total, item) => total + value(item),
 /** @type {<Item>(items: Item[]) => Item[]} */
 const distinct = items => [...new Set(items)];
 
+/** @param {string[]} names */
+function listOf(names, separator = ", ", most = 6) {
+  const all = distinct(names);
+  return all.slice(0, most).join(separator) + (all.length > most ? ` and ${number(all.length - most)} more` : "");
+}
+
 /** @type {<Item, Key>(items: Item[], keyOf: (item: Item) => Key) => Map<Key, Item[]>} */
 const groupBy = (items, keyOf) => {
   const groups = new Map();
@@ -30,6 +36,12 @@ const groupBy = (items, keyOf) => {
   }
   return groups;
 };
+
+/**
+ * Keeps the texts, and drops the values of conditions that did not hold.
+ * @param {(string | number | boolean | undefined)[]} items
+ */
+const textsAmong = items => items.filter(Boolean).map(String);
 
 /** @type {(text: string, part: string) => boolean} */
 const mentions = (text, part) => text.toLowerCase().includes(part.trim().toLowerCase());
