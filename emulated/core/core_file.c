@@ -1,5 +1,6 @@
 #include "emulated/core/core_file.h"
 
+#include "emulated/image/foreign_file.h"
 #include "emulated/core/core_notes.h"
 #include "support/endian.h"
 #include "support/text.h"
@@ -64,27 +65,6 @@ static bool require_bytes(const struct reader *reader, uint64_t offset, uint64_t
                    reader->size, offset + size < offset ? UINT64_MAX : offset + size);
 }
 
-static bool refuse_other_format(const struct reader *reader)
-{
-    static const struct {
-        const char *magic;
-        const char *what;
-    } formats[] = {
-        {"\x28\xb5\x2f\xfd", "compressed with zstd; uncompress it first"},
-        {"\x04\x22\x4d\x18", "compressed with lz4; uncompress it first"},
-        {"\xfd\x37\x7a\x58", "compressed with xz; uncompress it first"},
-        {"\x1f\x8b", "compressed with gzip; uncompress it first"},
-        {"MDMP", "a minidump"},
-        {"\xcf\xfa\xed\xfe", "a Mach-O file"},
-    };
-    const char *what = reader->size ? "not an ELF file" : "empty";
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (reader->size >= strlen(formats[i].magic) &&
-            memcmp(reader->bytes, formats[i].magic, strlen(formats[i].magic)) == 0)
-            what = formats[i].what;
-    return FAIL_AT(reader->error, reader->place, "not a Linux core file: it is %s", what);
-}
-
 static bool read_header(const struct reader *reader)
 {
     GElf_Ehdr header;
@@ -98,11 +78,13 @@ static bool read_header(const struct reader *reader)
     bool is_64_bit = header.e_ident[EI_CLASS] == ELFCLASS64;
     if (!arch || !arch->core_notes || !is_64_bit || big_endian != arch->big_endian)
         return FAIL_AT(reader->error, reader->place,
-                       "a core file of an unsupported architecture (machine %u, %d-bit, %s-endian)",
-                       header.e_machine, is_64_bit ? 64 : 32, big_endian ? "big" : "little");
+                       "a core file of an unsupported architecture (%s)",
+                       elf_machine_text(header.e_ident, header.e_machine).text);
+    const char *system = foreign_system_name(header.e_ident[EI_OSABI]);
     if (header.e_ident[EI_OSABI] != ELFOSABI_NONE && header.e_ident[EI_OSABI] != ELFOSABI_LINUX)
         return FAIL_AT(reader->error, reader->place,
-                       "not a Linux core file: it is from another system (OS ABI %u)",
+                       "not a Linux core file: it is from %s (OS ABI %u)",
+                       system ? system : "another system",
                        header.e_ident[EI_OSABI]);
     // A count that does not fit the header is in a section header, at the very end of the file.
     return require_bytes(reader, header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr)) &&
@@ -182,7 +164,7 @@ bool core_file_read(struct core_file *core, const char *name, const uint8_t *byt
     *core = (struct core_file){0};
     struct reader reader = {core, NULL, bytes, size, {.file = name}, error};
     if (size < SELFMAG || memcmp(bytes, ELFMAG, SELFMAG) != 0)
-        return refuse_other_format(&reader);
+        return FAIL_AT(error, reader.place, "not a Linux core file: it is %s", kind_in_place_of_elf(bytes, size));
     if (!require_bytes(&reader, 0, sizeof(Elf64_Ehdr)))
         return false;
     reader.elf = open_in_place(bytes, size);

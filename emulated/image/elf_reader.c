@@ -1,6 +1,7 @@
 /* Reads a linked ELF file into a module, trusting nothing in it. */
 #include "emulated/image/module.h"
 
+#include "emulated/image/foreign_file.h"
 #include "emulated/image/elf_section.h"
 #include "support/alloc.h"
 #include "support/endian.h"
@@ -90,17 +91,15 @@ static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t
 {
     struct module *module = reader->module;
     if (!is_elf_file(module->file, module->file_size))
-        return FAIL_AT(reader->error, reader->place, "not an ELF file");
+        return FAIL_AT(reader->error, reader->place, "it is %s", kind_in_place_of_elf(module->file, module->file_size));
     if (!gelf_getehdr(reader->elf, header))
         return damaged(reader, "header");
     module->arch = arch_of_elf_file(module->file, module->file_size);
-    bool big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
-    bool is_64_bit = header->e_ident[EI_CLASS] == ELFCLASS64;
     if (!module->arch)
         return FAIL_AT(reader->error, reader->place,
-                       "an ELF file for an unsupported architecture (machine %u, %d-bit, "
-                       "%s-endian); `truestack list` shows the supported ones",
-                       header->e_machine, is_64_bit ? 64 : 32, big_endian ? "big" : "little");
+                       "an ELF file for an unsupported architecture (%s); `truestack list` "
+                       "shows the supported ones",
+                       elf_machine_text(header->e_ident, header->e_machine).text);
     if (header->e_type != ET_EXEC && header->e_type != ET_DYN)
         return FAIL_AT(reader->error, reader->place, "%s, not a linked program%s",
                        header->e_type == ET_REL    ? "an object file"

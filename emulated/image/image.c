@@ -1,11 +1,13 @@
 #include "emulated/image/image.h"
 
+#include "emulated/image/foreign_file.h"
 #include "emulated/image/debug_file.h"
 #include "emulated/image/vdso.h"
 #include "support/alloc.h"
 #include "support/file.h"
 #include "support/printable.h"
 
+#include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -64,6 +66,9 @@ bool image_load_at(struct image *image, const char *path, const struct layout *l
         return false;
 
     struct place place = {.file = path};
+    const char *system = is_pe ? NULL : foreign_system_name(file[EI_OSABI]);
+    if (system)
+        return FAIL_AT(error, place, "a program for %s; only Linux's system calls are run", system);
     if (module.needs && is_pe)
         return FAIL_AT(error, place,
                        "it imports from %.200s; link it with no libraries (-nostdlib or "

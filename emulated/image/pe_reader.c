@@ -1,4 +1,5 @@
 /* Reads a linked PE file into a module, trusting nothing in it. */
+#include "emulated/image/foreign_file.h"
 #include "emulated/image/module.h"
 #include "emulated/image/pe.h"
 #include "support/order.h"
@@ -74,8 +75,8 @@ static bool read_header(struct reader *reader, uint64_t address)
     module->arch = arch_by_pe_machine(header->machine);
     if (!module->arch || header->magic != PE_MAGIC_64)
         return FAIL_AT(reader->error, reader->place,
-                       "a PE file for an unsupported architecture (machine 0x%x); only x64 is read",
-                       header->machine);
+                       "a PE file for an unsupported architecture (%s); only x64 is read",
+                       pe_machine_text(header->machine).text);
     size_t count =
         header->directory_count < PE_DIRECTORY_COUNT ? header->directory_count : PE_DIRECTORY_COUNT;
     if (!read_file(reader, offset + offsetof(struct pe_header, directories), header->directories,

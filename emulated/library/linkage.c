@@ -1,5 +1,6 @@
 #include "emulated/library/linkage.h"
 
+#include "emulated/image/foreign_file.h"
 #include "support/endian.h"
 #include "support/file.h"
 
@@ -174,14 +175,14 @@ static bool read_header(const struct reader *reader, struct place place, struct 
     struct linkage *linkage = reader->linkage;
     GElf_Ehdr header;
     if (!gelf_getehdr(reader->elf, &header))
-        return FAIL_AT(error, place, "not an ELF file");
+        return FAIL_AT(error, place, "it is %s", kind_in_place_of_elf(linkage->file, linkage->file_size));
     linkage->arch = arch_by_elf_machine(header.e_machine);
     linkage->is_object = header.e_type == ET_REL;
     if (!linkage->arch || header.e_ident[EI_CLASS] != ELFCLASS64 ||
         linkage->arch->big_endian != (header.e_ident[EI_DATA] == ELFDATA2MSB))
         return FAIL_AT(error, place,
-                       "an ELF file for an unsupported architecture; `truestack list` shows the "
-                       "supported ones");
+                       "an ELF file for an unsupported architecture (%s); `truestack list` "
+                       "shows the supported ones", elf_machine_text(header.e_ident, header.e_machine).text);
     linkage->is_program = header.e_type == ET_EXEC;
     if (header.e_type != ET_DYN && !linkage->is_object && !linkage->is_program)
         return FAIL_AT(error, place, "neither a shared library nor an object file");

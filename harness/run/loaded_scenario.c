@@ -1,5 +1,6 @@
 #include "harness/run/loaded_scenario.h"
 
+#include "emulated/image/foreign_file.h"
 #include "emulated/image/pe.h"
 #include "emulated/synth/runtime.h"
 #include "emulated/synth/synthesise.h"
@@ -9,30 +10,13 @@
 #include "harness/run/wanted_tables.h"
 #include "support/file.h"
 
-#include <ar.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-/** How libc.so and its like begin. */
-#define LINKER_SCRIPT_START "/* GNU ld script"
-
 enum {
-    TRAMPOLINE_MODULE_GAP = 16 << 20
+    TRAMPOLINE_MODULE_GAP = 16 << 20,
+    PROGRESS_STEPS = 1 << 20,
 };
-
-/** For files that are named like libraries, and are none. */
-enum {
-    PROGRESS_STEPS = 1 << 20
-};
-
-static const char *refusal_by_start(const char *start)
-{
-    if (memcmp(start, ARMAG, SARMAG) == 0)
-        return "an archive; take an object out of it with `ar x`";
-    if (memcmp(start, LINKER_SCRIPT_START, strlen(LINKER_SCRIPT_START)) == 0)
-        return "a linker script; name the library that it lists, such as libc.so.6";
-    return NULL;
-}
 
 bool read_scenario_or_program(struct scenario *scenario, const char *path, struct error *error)
 {
@@ -42,11 +26,11 @@ bool read_scenario_or_program(struct scenario *scenario, const char *path, struc
     bool is_program = size > 0 && container_of_file(magic, (size_t)size);
     if (descriptor >= 0)
         close(descriptor);
-    const char *refusal = refusal_by_start(magic);
+    const char *refusal = size > 0 ? foreign_file_kind(magic, (size_t)size) : NULL;
     if (!is_program && !refusal)
         return scenario_read(scenario, path, error);
     *scenario = (struct scenario){.path = path, .program_path = {.text = path}};
-    return is_program || FAIL_AT(error, (struct place){.file = path}, "%s", refusal);
+    return is_program || FAIL_AT(error, (struct place){.file = path}, "not a scenario, nor a program that truestack runs: it is %s", refusal);
 }
 
 static bool build(struct program program, const struct loaded_scenario *loaded,

@@ -194,9 +194,9 @@ static void truncated_and_foreign_cores_get_clear_errors(void **state)
         {"gzip <whole >core", "compressed with gzip"},
         {"cp frames.txt core", "not an ELF file"},
         {"cp program core", "not a core file: it is a program"},
-        {"patch 18 '\\025'", "unsupported architecture (machine 21, 64-bit, little-endian)"},
+        {"patch 18 '\\025'", "unsupported architecture (64-bit little-endian PowerPC, machine 21)"},
         {"patch 4 '\\001'", "32-bit"},
-        {"patch 7 '\\011'", "another system (OS ABI 9)"},
+        {"patch 7 '\\011'", "FreeBSD (OS ABI 9)"},
         {"patch 18 '\\267'", "cannot read its registers"},
         {"rm core", "cannot open"},
     };

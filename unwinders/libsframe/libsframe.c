@@ -30,8 +30,8 @@ static void close_table(void *state)
 }
 
 #if SFRAME_VERSION >= 3
-#define OFFSET_OF(what, table, fre, type, error)                                                   \
-    sframe_fre_get_##what##_offset((table)->decoder, fre, type, error)
+#define OFFSET_OF(what, table, fre, error)                                                   \
+    sframe_fre_get_##what##_offset((table)->decoder, fre, SFRAME_FDE_TYPE_DEFAULT, error)
 
 /** sframe_find_fre() does not say which FDE it used. Returns false if none covers the pc. */
 static bool read_fde(const struct table *table, int64_t pc, struct sframe_row *row, uint32_t *type)
@@ -61,30 +61,35 @@ static bool read_fde(const struct table *table, int64_t pc, struct sframe_row *r
     return false;
 }
 
-/** In a flexible FDE, gives each rule the base that its control word names. */
-static void read_controls(const sframe_frame_row_entry *fre, struct sframe_row *row)
+/** The library gives a flexible FDE's words, and leaves their meaning to its caller. */
+static void read_flexible(const struct table *table, const sframe_frame_row_entry *fre,
+                          struct sframe_row *row)
 {
     struct sframe_rule *rules[] = {&row->cfa, &row->return_address, &row->fp};
-    int word = 0;
-    for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        int error = 0;
+    uint32_t sign = 1U << ((8 << SFRAME_V3_FRE_DATAWORD_SIZE(fre->fre_info)) - 1);
+    int count = SFRAME_V3_FRE_DATAWORD_COUNT(fre->fre_info);
+    int error = 0;
+    row->return_address = sframe_saved_at(table->abi->return_column,
+                                          sframe_decoder_get_fixed_ra_offset(table->decoder));
+    row->fp = sframe_saved_at(table->abi->fp_register, 0);
+    for (int i = 0, word = 0; i < (int)COUNT_OF(rules) && word < count; i++) {
         uint32_t control = sframe_get_fre_udata(fre, word++, &error);
-        if (error || !control)
-            continue;
-        word++;
-        rules[i]->base = SFRAME_V3_FLEX_FDE_CTRLWORD_REG_P(control)
-                             ? SFRAME_V3_FLEX_FDE_CTRLWORD_REGNUM(control)
-                             : SFRAME_CFA;
-        rules[i]->is_stored = SFRAME_V3_FLEX_FDE_CTRLWORD_DEREF_P(control);
+        if (control)
+            *rules[i] = (struct sframe_rule){
+                SFRAME_V3_FLEX_FDE_CTRLWORD_REG_P(control)
+                    ? SFRAME_V3_FLEX_FDE_CTRLWORD_REGNUM(control)
+                    : SFRAME_CFA,
+                (int32_t)((sframe_get_fre_udata(fre, word++, &error) ^ sign) - sign),
+                SFRAME_V3_FLEX_FDE_CTRLWORD_DEREF_P(control)};
     }
 }
 #else
-#define OFFSET_OF(what, table, fre, type, error)                                                   \
-    ((void)(type), sframe_fre_get_##what##_offset((table)->decoder, fre, error))
+#define OFFSET_OF(what, table, fre, error)                                                   \
+    sframe_fre_get_##what##_offset((table)->decoder, fre, error)
 #endif
 
 static enum cfi_lookup read_rules(const struct table *table, sframe_frame_row_entry *fre,
-                                  uint32_t type, struct sframe_row *row)
+struct sframe_row *row)
 {
     const struct sframe_abi *abi = table->abi;
     int error = 0;
@@ -92,14 +97,13 @@ static enum cfi_lookup read_rules(const struct table *table, sframe_frame_row_en
     int no_fp = 0;
     bool is_from_sp = sframe_fre_get_base_reg_id(fre, &error) == SFRAME_BASE_REG_SP;
     row->cfa = (struct sframe_rule){is_from_sp ? abi->sp_register : abi->fp_register,
-                                    OFFSET_OF(cfa, table, fre, type, &error), false};
-    int32_t return_offset = OFFSET_OF(ra, table, fre, type, &no_return);
-    int32_t fp_offset = OFFSET_OF(fp, table, fre, type, &no_fp);
+                                    OFFSET_OF(cfa, table, fre, &error), false};
+    int32_t return_offset = OFFSET_OF(ra, table, fre, &no_return);
+    int32_t fp_offset = OFFSET_OF(fp, table, fre, &no_fp);
     if (no_return || !return_offset)
         return_offset = (int32_t)sframe_decoder_get_fixed_ra_offset(table->decoder);
     row->return_address = sframe_saved_at(abi->return_column, return_offset);
     row->fp = sframe_saved_at(abi->fp_register, no_fp ? 0 : fp_offset);
-    row->is_signed = sframe_fre_get_ra_mangled_p(table->decoder, fre, &error);
     return error ? CFI_MALFORMED : CFI_FOUND;
 }
 
@@ -108,11 +112,11 @@ static enum cfi_lookup find_row(void *state, uint64_t pc, struct sframe_row *row
     const struct table *table = state;
     int64_t offset = (int64_t)(pc - table->address);
     sframe_frame_row_entry fre;
-    uint32_t type = 0;
     *row = (struct sframe_row){0};
     if (!table->decoder)
         return CFI_MALFORMED;
 #if SFRAME_VERSION >= 3
+    uint32_t type = SFRAME_FDE_TYPE_DEFAULT;
     if (read_fde(table, offset, row, &type) && row->is_outermost)
         return CFI_FOUND;
 #endif
@@ -121,12 +125,14 @@ static enum cfi_lookup find_row(void *state, uint64_t pc, struct sframe_row *row
 #ifdef SFRAME_V2_FRE_RA_UNDEFINED_P
     row->is_outermost = sframe_fre_get_ra_undefined_p(table->decoder, &fre, NULL);
 #endif
-    enum cfi_lookup lookup = row->is_outermost ? CFI_FOUND : read_rules(table, &fre, type, row);
+    row->is_signed = sframe_fre_get_ra_mangled_p(table->decoder, &fre, &(int){0});
 #if SFRAME_VERSION >= 3
-    if (type == SFRAME_FDE_TYPE_FLEX)
-        read_controls(&fre, row);
+    if (type == SFRAME_FDE_TYPE_FLEX) {
+        read_flexible(table, &fre, row);
+        return CFI_FOUND;
+    }
 #endif
-    return lookup;
+    return row->is_outermost ? CFI_FOUND : read_rules(table, &fre, row);
 }
 
 static const char *open_walker(const struct truestack_target *target, const char *options,
