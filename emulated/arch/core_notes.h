@@ -7,15 +7,7 @@
 enum {
     CORE_NPC = REGISTER_LIMIT,
     CORE_THREAD_POINTER,
-};
-
-/* The parts of struct elf_prstatus that are the same on every 64-bit architecture. */
-enum {
-    PRSTATUS_SIGNAL_OFFSET = 12,
-    PRSTATUS_THREAD_OFFSET = 32,
-    PRSTATUS_REGISTERS_OFFSET = 112,
-    /** pr_fpvalid and its padding follow the registers. */
-    PRSTATUS_TAIL_SIZE = 8,
+    CORE_STATUS,
 };
 
 /* The kernel's struct user_sve_header. With no flags, a copy of NT_FPREGSET follows it. */
@@ -37,7 +29,15 @@ struct arch_core_notes {
     /** The index of the pc, which may be a DWARF register too. */
     size_t pc_word;
 
-    /** Of NT_FPREGSET; 0 if there is none. */
+    /** The status word of a program, and what it has besides in the second mode. */
+    uint32_t status;
+    uint32_t status_of_mode;
+    /** An EI_OSABI that its cores may have, besides Linux's. */
+    uint8_t own_os_abi;
+
+    /** The type of a note owned by "LINUX" that takes the place of NT_FPREGSET, or 0. */
+    uint32_t vector_note;
+    /** Of either; 0 if there is none. */
     uint32_t vector_note_size;
     /** The vector registers in it, in order and `vector_size` bytes each. */
     uint32_t first_vector;
@@ -62,7 +62,21 @@ struct arch_core_notes {
     const struct opcode *restores_frame_pointer;
 };
 
-static inline size_t prstatus_size(const struct arch_core_notes *notes)
+/** Offsets in struct elf_prstatus, and its size. */
+struct prstatus_layout {
+    size_t signal;
+    size_t thread;
+    size_t registers;
+    size_t size;
+};
+
+static inline struct prstatus_layout prstatus_layout_of(const struct arch *arch)
 {
-    return PRSTATUS_REGISTERS_OFFSET + sizeof(uint64_t) * notes->word_count + PRSTATUS_TAIL_SIZE;
+    size_t word = arch->word_size;
+    // Two sets of signals come before the four ids, and four times of two words each after them.
+    size_t thread = 4 * sizeof(uint32_t) + 2 * word;
+    size_t registers = thread + 4 * sizeof(uint32_t) + 8 * word;
+    // pr_fpvalid ends it, padded to a word.
+    return (struct prstatus_layout){3 * sizeof(uint32_t), thread, registers,
+                                    registers + word * (arch->core_notes->word_count + 1)};
 }

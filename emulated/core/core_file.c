@@ -1,6 +1,7 @@
 #include "emulated/core/core_file.h"
 
 #include "emulated/image/foreign_file.h"
+#include "emulated/arch/core_notes.h"
 #include "emulated/core/core_notes.h"
 #include "support/endian.h"
 #include "support/text.h"
@@ -73,22 +74,20 @@ static bool read_header(const struct reader *reader)
     if (header.e_type != ET_CORE)
         return FAIL_AT(reader->error, reader->place, "not a core file: it is %s",
                        header.e_type == ET_REL ? "an object file" : "a program or a library");
-    const struct arch *arch = reader->core->arch = arch_by_elf_machine(header.e_machine);
-    bool big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
-    bool is_64_bit = header.e_ident[EI_CLASS] == ELFCLASS64;
-    if (!arch || !arch->core_notes || !is_64_bit || big_endian != arch->big_endian)
+    const struct arch *arch = reader->core->arch = arch_of_elf_file(reader->bytes, reader->size);
+    if (!arch || !arch->core_notes)
         return FAIL_AT(reader->error, reader->place,
                        "a core file of an unsupported architecture (%s)",
                        elf_machine_text(header.e_ident, header.e_machine).text);
-    const char *system = foreign_system_name(header.e_ident[EI_OSABI]);
-    if (header.e_ident[EI_OSABI] != ELFOSABI_NONE && header.e_ident[EI_OSABI] != ELFOSABI_LINUX)
+    uint8_t os_abi = header.e_ident[EI_OSABI];
+    const char *system = foreign_system_name(os_abi);
+    if (os_abi != ELFOSABI_NONE && os_abi != ELFOSABI_LINUX && os_abi != arch->core_notes->own_os_abi)
         return FAIL_AT(reader->error, reader->place,
                        "not a Linux core file: it is from %s (OS ABI %u)",
-                       system ? system : "another system",
-                       header.e_ident[EI_OSABI]);
+                       system ? system : "another system", os_abi);
     // A count that does not fit the header is in a section header, at the very end of the file.
-    return require_bytes(reader, header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr)) &&
-           (header.e_phnum != PN_XNUM || require_bytes(reader, header.e_shoff, sizeof(Elf64_Shdr)));
+    return require_bytes(reader, header.e_phoff, gelf_fsize(reader->elf, ELF_T_PHDR, header.e_phnum, EV_CURRENT)) &&
+           (header.e_phnum != PN_XNUM || require_bytes(reader, header.e_shoff, gelf_fsize(reader->elf, ELF_T_SHDR, 1, EV_CURRENT)));
 }
 
 static bool read_notes(const struct reader *reader, const GElf_Phdr *header)
@@ -206,9 +205,9 @@ bool core_word_at(const struct core_file *core, uint64_t address, uint64_t *word
 {
     size_t available = 0;
     const uint8_t *bytes = core_bytes_at(core, address, &available);
-    if (available < sizeof *word)
+    if (available < core->arch->word_size)
         return false;
-    *word = load_word(bytes, sizeof *word, core->arch->big_endian);
+    *word = load_word(bytes, core->arch->word_size, core->arch->big_endian);
     return true;
 }
 

@@ -7,6 +7,8 @@ struct core_thread {
     uint32_t id;
     uint64_t pc;
     uint64_t npc;
+    /** See arch.mode_mask. */
+    uint64_t mode;
     /** 0 for the architecture's usual one. It depends on the kernel's size of addresses. */
     uint64_t signing_mask;
     struct registers registers;

@@ -6,7 +6,6 @@
 #include <elf.h>
 
 enum {
-    WORD = sizeof(uint64_t),
     /** NT_FILE has a count and a page size, then a start, an end and a page for each entry. */
     FILES_HEADER_WORDS = 2,
     FILE_ENTRY_WORDS = 3,
@@ -16,18 +15,25 @@ enum {
 
 static uint64_t word_of(const struct core_file *core, const uint8_t *bytes, size_t index)
 {
-    return load_word(bytes + WORD * index, WORD, core->arch->big_endian);
+    size_t size = core->arch->word_size;
+    return load_word(bytes + size * index, size, core->arch->big_endian);
+}
+
+static size_t words_in(const struct core_file *core, const struct core_note *note)
+{
+    return note->size / core->arch->word_size;
 }
 
 static const char *take_thread(struct core_file *core, const struct core_note *note)
 {
     const struct arch_core_notes *layout = core->arch->core_notes;
-    if (note->size != prstatus_size(layout))
+    struct prstatus_layout status = prstatus_layout_of(core->arch);
+    if (note->size != status.size)
         return "registers";
-    const uint8_t *words = note->bytes + PRSTATUS_REGISTERS_OFFSET;
+    const uint8_t *words = note->bytes + status.registers;
     struct core_thread *thread = VECTOR_ADD(&core->threads);
     *thread = (struct core_thread){
-        .id = (uint32_t)load_word(note->bytes + PRSTATUS_THREAD_OFFSET, 4, core->arch->big_endian),
+        .id = (uint32_t)load_word(note->bytes + status.thread, 4, core->arch->big_endian),
         .pc = word_of(core, words, layout->pc_word),
     };
     for (size_t i = 0; i < layout->word_count; i++) {
@@ -37,6 +43,8 @@ static const char *take_thread(struct core_file *core, const struct core_note *n
             thread->npc = value;
         } else if (number == CORE_THREAD_POINTER) {
             thread->registers.thread_pointer = value;
+        } else if (number == CORE_STATUS) {
+            thread->mode = value & layout->status_of_mode ? core->arch->mode_mask : 0;
         } else if (number != NO_REGISTER) {
             thread->registers.value[number].low = value;
             thread->has_register[number] = true;
@@ -55,15 +63,15 @@ static void take_linux_note(struct core_file *core, const struct core_note *note
 {
     const struct arch_core_notes *layout = core->arch->core_notes;
     struct core_thread *thread = last_thread(core);
-    if (note->type == layout->thread_pointer_note && note->size >= WORD)
+    if (note->type == layout->thread_pointer_note && words_in(core, note) > 0)
         thread->registers.thread_pointer = word_of(core, note->bytes, 0);
-    if (note->type == layout->signing_mask_note && note->size / WORD > CODE_MASK_WORD) {
+    if (note->type == layout->signing_mask_note && words_in(core, note) > CODE_MASK_WORD) {
         uint64_t mask = word_of(core, note->bytes, CODE_MASK_WORD);
         thread->signing_mask = mask == core->arch->signing_mask ? 0 : mask;
     }
     if (note->type == layout->vector_length_note && note->size >= VECTOR_LENGTH_HEADER_SIZE) {
         thread->registers.value[layout->vector_length_register].low =
-            load_word(note->bytes + VECTOR_LENGTH_OFFSET, 2, core->arch->big_endian) / WORD;
+            load_word(note->bytes + VECTOR_LENGTH_OFFSET, 2, core->arch->big_endian) / sizeof(uint64_t);
         thread->has_register[layout->vector_length_register] = true;
     }
 }
@@ -76,14 +84,14 @@ static void take_vectors(struct core_file *core, const struct core_note *note)
         return;
     for (size_t i = 0; i < layout->vector_count; i++) {
         const uint8_t *vector = note->bytes + layout->vector_offset + i * layout->vector_size;
-        thread->registers.value[layout->first_vector + i].low = word_of(core, vector, 0);
+        thread->registers.value[layout->first_vector + i].low = load_word(vector, sizeof(uint64_t), core->arch->big_endian);
         thread->has_register[layout->first_vector + i] = true;
     }
 }
 
 static void take_auxiliary_vector(struct core_file *core, const struct core_note *note)
 {
-    for (size_t i = 0; i + 1 < note->size / WORD; i += 2) {
+    for (size_t i = 0; i + 1 < words_in(core, note); i += 2) {
         uint64_t type = word_of(core, note->bytes, i);
         uint64_t *member = type == AT_ENTRY          ? &core->entry
                            : type == AT_PHDR         ? &core->headers_address
@@ -99,14 +107,14 @@ static void take_auxiliary_vector(struct core_file *core, const struct core_note
 static const char *take_files(struct core_file *core, const struct core_note *note)
 {
     static const char part[] = "list of mapped files";
-    size_t word_count = note->size / WORD;
+    size_t word_count = words_in(core, note);
     if (word_count < FILES_HEADER_WORDS ||
         word_of(core, note->bytes, 0) > (word_count - FILES_HEADER_WORDS) / FILE_ENTRY_WORDS)
         return part;
     size_t count = word_of(core, note->bytes, 0);
     uint64_t page_size = word_of(core, note->bytes, 1);
     const char *text = arena_copy(&core->arena, note->bytes, note->size);
-    size_t name = WORD * (FILES_HEADER_WORDS + FILE_ENTRY_WORDS * count);
+    size_t name = core->arch->word_size * (FILES_HEADER_WORDS + FILE_ENTRY_WORDS * count);
     for (size_t i = 0; i < count; i++) {
         size_t first = FILES_HEADER_WORDS + FILE_ENTRY_WORDS * i;
         struct mapped_file file = {
@@ -130,11 +138,14 @@ const char *core_take_note(struct core_file *core, const struct core_note *note)
         return take_thread(core, note);
     if (is_core && note->type == NT_FILE)
         return take_files(core, note);
+    uint32_t vector_note = core->arch->core_notes->vector_note;
+    bool is_linux = note->type && strcmp(note->owner, "LINUX") == 0;
+    bool has_vectors = vector_note ? is_linux && note->type == vector_note : is_core && note->type == NT_FPREGSET;
     if (is_core && note->type == NT_AUXV)
         take_auxiliary_vector(core, note);
-    else if (core->threads.count > 0 && is_core && note->type == NT_FPREGSET)
+    else if (core->threads.count > 0 && has_vectors)
         take_vectors(core, note);
-    else if (core->threads.count > 0 && note->type && strcmp(note->owner, "LINUX") == 0)
+    else if (core->threads.count > 0 && is_linux)
         take_linux_note(core, note);
     return NULL;
 }

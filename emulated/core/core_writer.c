@@ -2,20 +2,23 @@
 
 #include "emulated/arch/core_notes.h"
 #include "support/bytes.h"
+#include "support/elf_class.h"
+#include "support/endian.h"
 
 #include <elf.h>
 #include <signal.h>
 
 enum {
-    WORD = sizeof(uint64_t),
+    /** Of a vector register. */
+    HALF_SIZE = sizeof(uint64_t),
     NOTE_ALIGNMENT = 4,
     NT_OPENBSD_REGISTERS = 20,
 
-    /* struct elf_prpsinfo. */
-    PRPSINFO_PROCESS_OFFSET = 24,
-    PRPSINFO_NAME_OFFSET = 40,
-    PRPSINFO_ARGUMENTS_OFFSET = 56,
-    PRPSINFO_SIZE = 136,
+    /* Of struct elf_prpsinfo. Three words come before its ids, if users' ids have half a word. */
+    PRPSINFO_WORDS = 3,
+    PRPSINFO_IDS_SIZE = 16,
+    PRPSINFO_NAME_SIZE = 16,
+    PRPSINFO_ARGUMENTS_SIZE = 80,
 };
 
 /** Adds the note, and empties `value` for the next. */
@@ -31,51 +34,58 @@ static void add_note(struct bytes *notes, const char *owner, uint32_t type, stru
     value->size = 0;
 }
 
-static void add_general_registers(struct bytes *value, const struct arch_core_notes *layout,
+static void add_general_registers(struct bytes *value, const struct arch *arch,
                                   const struct core_thread *thread)
 {
+    const struct arch_core_notes *layout = arch->core_notes;
+    uint64_t status = layout->status | (thread->mode ? layout->status_of_mode : 0);
     for (size_t i = 0; i < layout->word_count; i++) {
         uint32_t number = layout->words[i];
-        bytes_add_word(value, WORD,
+        bytes_add_word(value, arch->word_size,
                        i == layout->pc_word            ? thread->pc
                        : number == CORE_NPC            ? thread->npc
                        : number == CORE_THREAD_POINTER ? thread->registers.thread_pointer
+                       : number == CORE_STATUS ? status
                        : number == NO_REGISTER         ? 0
                                                        : thread->registers.value[number].low);
     }
 }
 
-static void add_status(struct bytes *value, const struct arch_core_notes *layout,
+static void add_status(struct bytes *value, const struct arch *arch,
                        const struct core_thread *thread)
 {
+    struct prstatus_layout status = prstatus_layout_of(arch);
     bytes_add_word(value, 4, SIGTRAP);
-    bytes_pad_to(value, PRSTATUS_SIGNAL_OFFSET);
+    bytes_pad_to(value, status.signal);
     bytes_add_word(value, 2, SIGTRAP);
-    bytes_pad_to(value, PRSTATUS_THREAD_OFFSET);
+    bytes_pad_to(value, status.thread);
     bytes_add_word(value, 4, thread->id);
-    bytes_pad_to(value, PRSTATUS_REGISTERS_OFFSET);
-    add_general_registers(value, layout, thread);
-    bytes_add_word(value, 4, layout->vector_note_size > 0);
-    bytes_pad_to(value, prstatus_size(layout));
+    bytes_pad_to(value, status.registers);
+    add_general_registers(value, arch, thread);
+    bytes_add_word(value, 4, arch->core_notes->vector_note_size > 0);
+    bytes_pad_to(value, status.size);
 }
 
-static void add_process(struct bytes *value, uint32_t id, const char *program)
+static void add_process(struct bytes *value, size_t word_size, uint32_t id, const char *program)
 {
-    size_t length = strnlen(program, PRPSINFO_ARGUMENTS_OFFSET - PRPSINFO_NAME_OFFSET - 1);
-    bytes_pad_to(value, PRPSINFO_PROCESS_OFFSET);
+    size_t length = strnlen(program, PRPSINFO_NAME_SIZE - 1);
+    size_t ids = PRPSINFO_WORDS * word_size;
+    size_t arguments = ids + PRPSINFO_IDS_SIZE + PRPSINFO_NAME_SIZE;
+    bytes_pad_to(value, ids);
     bytes_add_word(value, 4, id);
-    bytes_pad_to(value, PRPSINFO_NAME_OFFSET);
+    bytes_pad_to(value, ids + PRPSINFO_IDS_SIZE);
     bytes_add(value, program, length);
-    bytes_pad_to(value, PRPSINFO_ARGUMENTS_OFFSET);
+    bytes_pad_to(value, arguments);
     bytes_add(value, program, length);
-    bytes_pad_to(value, PRPSINFO_SIZE);
+    bytes_pad_to(value, arguments + PRPSINFO_ARGUMENTS_SIZE);
 }
 
 static void add_auxiliary_vector(struct bytes *value, const struct core_file *core)
 {
+    size_t word = core->arch->word_size;
     const uint64_t entries[][2] = {
         {AT_PHDR, core->headers_address},
-        {AT_PHENT, sizeof(Elf64_Phdr)},
+        {AT_PHENT, ELF_SIZE(word, Phdr)},
         {AT_PHNUM, core->header_count},
         {AT_ENTRY, core->entry},
         {AT_PAGESZ, core->arch->page_size},
@@ -84,19 +94,20 @@ static void add_auxiliary_vector(struct bytes *value, const struct core_file *co
         {AT_NULL, 0},
     };
     for (size_t i = 0; i < COUNT_OF(entries); i++) {
-        bytes_add_word(value, WORD, entries[i][0]);
-        bytes_add_word(value, WORD, entries[i][1]);
+        bytes_add_word(value, word, entries[i][0]);
+        bytes_add_word(value, word, entries[i][1]);
     }
 }
 
 static void add_files(struct bytes *value, const struct core_file *core)
 {
-    bytes_add_word(value, WORD, core->files.count);
-    bytes_add_word(value, WORD, core->arch->page_size);
+    size_t word = core->arch->word_size;
+    bytes_add_word(value, word, core->files.count);
+    bytes_add_word(value, word, core->arch->page_size);
     for (size_t i = 0; i < core->files.count; i++) {
-        bytes_add_word(value, WORD, core->files.items[i].start);
-        bytes_add_word(value, WORD, core->files.items[i].end);
-        bytes_add_word(value, WORD, core->files.items[i].offset / core->arch->page_size);
+        bytes_add_word(value, word, core->files.items[i].start);
+        bytes_add_word(value, word, core->files.items[i].end);
+        bytes_add_word(value, word, core->files.items[i].offset / core->arch->page_size);
     }
     for (size_t i = 0; i < core->files.count; i++)
         bytes_add(value, core->files.items[i].path, strlen(core->files.items[i].path) + 1);
@@ -108,9 +119,9 @@ static void add_vectors(struct bytes *value, const struct arch_core_notes *layou
     size_t start = value->size;
     bytes_pad_to(value, start + layout->vector_offset);
     for (size_t i = 0; i < layout->vector_count; i++) {
-        bytes_add_word(value, WORD, thread->registers.value[layout->first_vector + i].low);
-        if (layout->vector_size > WORD)
-            bytes_add_word(value, WORD, thread->registers.value[layout->first_vector + i].high);
+        bytes_add_word(value, HALF_SIZE, thread->registers.value[layout->first_vector + i].low);
+        if (layout->vector_size > HALF_SIZE)
+            bytes_add_word(value, HALF_SIZE, thread->registers.value[layout->first_vector + i].high);
     }
     bytes_pad_to(value, start + layout->vector_note_size);
 }
@@ -120,7 +131,7 @@ static void add_vector_length(struct bytes *value, const struct arch_core_notes 
                               const struct core_thread *thread)
 {
     uint64_t size = VECTOR_LENGTH_HEADER_SIZE + layout->vector_note_size;
-    uint64_t length = WORD * thread->registers.value[layout->vector_length_register].low;
+    uint64_t length = HALF_SIZE * thread->registers.value[layout->vector_length_register].low;
     bytes_add_word(value, 4, size);
     bytes_add_word(value, 4, size);
     bytes_add_word(value, 2, length);
@@ -134,9 +145,9 @@ static void add_notes(struct bytes *notes, const struct core_file *core, const c
     const struct arch_core_notes *layout = core->arch->core_notes;
     const struct core_thread *thread = core->threads.items;
     struct bytes value = {.big_endian = notes->big_endian};
-    add_status(&value, layout, thread);
+    add_status(&value, core->arch, thread);
     add_note(notes, "CORE", NT_PRSTATUS, &value);
-    add_process(&value, thread->id, program);
+    add_process(&value, core->arch->word_size, thread->id, program);
     add_note(notes, "CORE", NT_PRPSINFO, &value);
     add_auxiliary_vector(&value, core);
     add_note(notes, "CORE", NT_AUXV, &value);
@@ -144,10 +155,10 @@ static void add_notes(struct bytes *notes, const struct core_file *core, const c
     add_note(notes, "CORE", NT_FILE, &value);
     if (layout->vector_note_size) {
         add_vectors(&value, layout, thread);
-        add_note(notes, "CORE", NT_FPREGSET, &value);
+        add_note(notes, layout->vector_note ? "LINUX" : "CORE", layout->vector_note ? layout->vector_note : NT_FPREGSET, &value);
     }
     if (layout->thread_pointer_note) {
-        bytes_add_word(&value, WORD, thread->registers.thread_pointer);
+        bytes_add_word(&value, core->arch->word_size, thread->registers.thread_pointer);
         add_note(notes, "LINUX", layout->thread_pointer_note, &value);
     }
     if (layout->vector_length_note && thread->has_register[layout->vector_length_register]) {
@@ -155,12 +166,12 @@ static void add_notes(struct bytes *notes, const struct core_file *core, const c
         add_note(notes, "LINUX", layout->vector_length_note, &value);
     }
     if (layout->signing_mask_note) {
-        bytes_add_word(&value, WORD, core->arch->signing_mask);
-        bytes_add_word(&value, WORD, core->arch->signing_mask);
+        bytes_add_word(&value, core->arch->word_size, core->arch->signing_mask);
+        bytes_add_word(&value, core->arch->word_size, core->arch->signing_mask);
         add_note(notes, "LINUX", layout->signing_mask_note, &value);
     }
     if (layout->needs_openbsd_note) {
-        add_general_registers(&value, layout, thread);
+        add_general_registers(&value, core->arch, thread);
         add_note(notes, "OpenBSD", NT_OPENBSD_REGISTERS, &value);
     }
     bytes_deinit(&value);
@@ -168,36 +179,42 @@ static void add_notes(struct bytes *notes, const struct core_file *core, const c
 
 static void add_file_header(struct bytes *file, const struct arch *arch, size_t header_count)
 {
+    size_t word = arch->word_size;
     // lldb tells the operating system by the ABI byte.
     const uint8_t identity[EI_NIDENT] = {ELFMAG0,    ELFMAG1,
                                          ELFMAG2,    ELFMAG3,
-                                         ELFCLASS64, arch->big_endian ? ELFDATA2MSB : ELFDATA2LSB,
+                                         (uint8_t)by_elf_class(word, ELFCLASS32, ELFCLASS64), arch->big_endian ? ELFDATA2MSB : ELFDATA2LSB,
                                          EV_CURRENT, ELFOSABI_LINUX};
     bytes_add(file, identity, sizeof identity);
     bytes_add_word(file, 2, ET_CORE);
     bytes_add_word(file, 2, arch->elf_machine);
     bytes_add_word(file, 4, EV_CURRENT);
-    bytes_pad_to(file, offsetof(Elf64_Ehdr, e_phoff));
-    bytes_add_word(file, WORD, sizeof(Elf64_Ehdr));
-    bytes_pad_to(file, offsetof(Elf64_Ehdr, e_ehsize));
-    bytes_add_word(file, 2, sizeof(Elf64_Ehdr));
-    bytes_add_word(file, 2, sizeof(Elf64_Phdr));
+    bytes_pad_to(file, ELF_OFFSET(word, Ehdr, e_phoff));
+    bytes_add_word(file, word, ELF_SIZE(word, Ehdr));
+    bytes_pad_to(file, ELF_OFFSET(word, Ehdr, e_ehsize));
+    bytes_add_word(file, 2, ELF_SIZE(word, Ehdr));
+    bytes_add_word(file, 2, ELF_SIZE(word, Phdr));
     bytes_add_word(file, 2, header_count);
-    bytes_pad_to(file, sizeof(Elf64_Ehdr));
+    bytes_pad_to(file, ELF_SIZE(word, Ehdr));
 }
 
-static void add_program_header(struct bytes *file, uint32_t type, uint64_t offset,
-                               const struct core_segment *segment, uint64_t alignment)
+static void add_program_header(struct bytes *file, const struct arch *arch, uint32_t type,
+                               uint64_t offset, const struct core_segment *segment)
 {
+    size_t word = arch->word_size;
+    size_t start = file->size;
     bytes_add_word(file, 4, type);
-    bytes_add_word(file, 4,
-                   (segment->access & ACCESS_READ ? PF_R : 0U) |
-                       (segment->access & ACCESS_WRITE ? PF_W : 0U) |
-                       (segment->access & ACCESS_EXECUTE ? PF_X : 0U));
-    const uint64_t words[] = {
-        offset, segment->start, 0, segment->size, segment->end - segment->start, alignment};
+    bytes_pad_to(file, start + ELF_OFFSET(word, Phdr, p_offset));
+    const uint64_t words[] = {offset, segment->start, 0, segment->size, segment->end - segment->start};
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        bytes_add_word(file, WORD, words[i]);
+        bytes_add_word(file, word, words[i]);
+    bytes_pad_to(file, start + ELF_OFFSET(word, Phdr, p_align));
+    bytes_add_word(file, word, type == PT_NOTE ? NOTE_ALIGNMENT : arch->page_size);
+    // The flags come second in one class, and last but one in the other.
+    store_word(file->data + start + ELF_OFFSET(word, Phdr, p_flags), 4, arch->big_endian,
+               (segment->access & ACCESS_READ ? PF_R : 0U) |
+                   (segment->access & ACCESS_WRITE ? PF_W : 0U) |
+                   (segment->access & ACCESS_EXECUTE ? PF_X : 0U));
 }
 
 /** The first offset from `end` on that lies in a page as the segment's address does. */
@@ -216,13 +233,12 @@ void core_file_write(struct bytes *file, const struct core_file *core, const cha
 
     file->big_endian = arch->big_endian;
     add_file_header(file, arch, count + 1);
-    uint64_t end = file->size + (count + 1) * sizeof(Elf64_Phdr);
-    add_program_header(file, PT_NOTE, end, &(struct core_segment){.size = notes.size},
-                       NOTE_ALIGNMENT);
+    uint64_t end = file->size + (count + 1) * ELF_SIZE(arch->word_size, Phdr);
+    add_program_header(file, arch, PT_NOTE, end, &(struct core_segment){.size = notes.size});
     end += notes.size;
     for (size_t i = 0; i < count; i++) {
         end = offset_for(&segments[i], end, arch->page_size);
-        add_program_header(file, PT_LOAD, end, &segments[i], arch->page_size);
+        add_program_header(file, arch, PT_LOAD, end, &segments[i]);
         end += segments[i].size;
     }
     bytes_add(file, notes.data, notes.size);

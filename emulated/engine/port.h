@@ -22,10 +22,11 @@ struct engine_port {
 
     /** Sets up a new engine, before any memory is mapped. May be NULL. */
     bool (*prepare)(struct engine *engine, struct error *error);
-    /* The next three may be NULL where there is one instruction set, and only branches can fail to
+    /* The next four may be NULL where there is one instruction set, and only branches can fail to
      * run. */
     /** The mode of the code that Unicorn is in. */
     uint8_t (*mode)(struct engine *engine);
+    void (*set_mode)(struct engine *engine, uint8_t mode);
     /** Called before each run. Gives the code pointer by which Unicorn is to start at `target`. */
     uint64_t (*begin_run)(struct engine *engine, uint64_t target);
     /** Whether the current instruction fails its condition. It is asked once for each. */

@@ -46,7 +46,7 @@ static bool read_debug_frame(const struct module *module, struct arena *arena, E
                              struct file_view file, struct section *frames)
 {
     size_t names = 0;
-    if (gelf_getclass(elf) != ELFCLASS64 || elf_getshdrstrndx(elf, &names) != 0)
+    if (gelf_getclass(elf) != module->file[EI_CLASS] || elf_getshdrstrndx(elf, &names) != 0)
         return false;
     struct module own = {0};
     Elf_Scn *found = NULL;

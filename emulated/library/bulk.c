@@ -6,19 +6,22 @@
 #include <unicorn/unicorn.h>
 
 enum {
-    WORD_SIZE = 8,
+    MEMBER_SIZE = sizeof(uint64_t),
     /** So that the limit on instructions still bounds the time of a walk. */
     BULK_LIMIT = 4096,
 };
 
-static const uint64_t request_address =
-    DRIVER_EXCHANGE + offsetof(struct driver_exchange, transfer);
+static uint64_t request_address(const struct bulk *bulk)
+{
+    return driver_address(bulk->engine->arch->word_size, DRIVER_EXCHANGE) +
+           offsetof(struct driver_exchange, transfer);
+}
 
 /** NULL unless they are all in one mapping of the engine's own, and are not code to be written. */
 static uint8_t *own_bytes(const struct bulk *bulk, uint64_t address, uint64_t size, unsigned access)
 {
     const struct mapping *mapping = memory_find(bulk->engine->guest->map, address);
-    if (address < DRIVER_START || address >= DRIVER_END || !mapping ||
+    if (!driver_spans(bulk->engine->arch->word_size, address) || !mapping ||
         !(mapping->access & access) || size > mapping->end - address ||
         (access == ACCESS_WRITE && (mapping->access & ACCESS_EXECUTE)))
         return NULL;
@@ -48,13 +51,13 @@ static void on_read(uc_engine *engine, uc_mem_type type, uint64_t address, int s
     const struct bulk *bulk = context;
     bool big_endian = bulk->engine->arch->big_endian;
     uint8_t *request =
-        own_bytes(bulk, request_address, sizeof(struct driver_transfer), ACCESS_READ);
+        own_bytes(bulk, request_address(bulk), sizeof(struct driver_transfer), ACCESS_READ);
     if (!request)
         return;
-    uint64_t words[offsetof(struct driver_transfer, is_done) / WORD_SIZE];
+    uint64_t words[offsetof(struct driver_transfer, is_done) / MEMBER_SIZE];
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        words[i] = load_word(request + i * WORD_SIZE, WORD_SIZE, big_endian);
-    store_word(request + sizeof words, WORD_SIZE, big_endian,
+        words[i] = load_word(request + i * MEMBER_SIZE, MEMBER_SIZE, big_endian);
+    store_word(request + sizeof words, MEMBER_SIZE, big_endian,
                transfer(bulk, words[0], words[1], words[2]));
 }
 
@@ -65,7 +68,7 @@ bool bulk_init(struct bulk *bulk, struct engine *engine, struct error *error)
     uc_cb_hookmem_t callback = on_read;
     void *pointer = NULL;
     memcpy((void *)&pointer, (void *)&callback, sizeof pointer);
-    uint64_t trigger = request_address + offsetof(struct driver_transfer, is_done);
+    uint64_t trigger = request_address(bulk) + offsetof(struct driver_transfer, is_done);
     return uc_hook_add(engine->unicorn, &bulk->hook, UC_HOOK_MEM_READ, pointer, bulk, trigger,
                        trigger) == UC_ERR_OK ||
            FAIL_HARNESS(error, "Unicorn refused a hook");

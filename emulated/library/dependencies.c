@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 enum {
-    WORD_SIZE = 8,
     STACK_SIZE = 128 << 10,
     INSTRUCTION_LIMIT = 200000000,
 };
@@ -68,10 +67,10 @@ static bool list_names(struct dependencies *dependencies, struct library *librar
     for (size_t i = 0; i < linkage->symbols.count; i++)
         if (is_wanted(library, &linkage->symbols.items[i]))
             names[dependencies->count++] = linkage->symbols.items[i].name;
-    uint64_t next = BINDER_NAMES + (dependencies->count + 1) * WORD_SIZE;
+    uint64_t next = BINDER_NAMES + (dependencies->count + 1) * linkage->arch->word_size;
     for (size_t i = 0; i < dependencies->count; next += strlen(names[i++]) + 1)
-        bytes_add_word(&table, WORD_SIZE, next);
-    bytes_add_word(&table, WORD_SIZE, 0);
+        bytes_add_word(&table, linkage->arch->word_size, next);
+    bytes_add_word(&table, linkage->arch->word_size, 0);
     for (size_t i = 0; i < dependencies->count; i++)
         bytes_add(&table, names[i], strlen(names[i]) + 1);
     uint8_t *bytes =
@@ -130,7 +129,7 @@ uint64_t dependencies_find(const struct library *library, const char *name)
     const struct dependencies *dependencies = library->dependencies;
     for (size_t i = 0; dependencies && i < dependencies->count; i++)
         if (strcmp(dependencies->names[i], name) == 0)
-            return load_word(dependencies->words + i * WORD_SIZE, WORD_SIZE,
+            return load_word(dependencies->words + i * library->image->arch->word_size, library->image->arch->word_size,
                              library->image->arch->big_endian);
     return 0;
 }

@@ -9,7 +9,6 @@
 #define LINKED_PATH "/guest/linked/unwinder.so"
 
 enum {
-    WORD_SIZE = 8,
     STACK_SIZE = 256 << 10,
     /** Linux leaves more above a frame than ours has, and whoever copies a ucontext_t reads it. */
     ROOM_ABOVE_FRAME = 8 << 10,
@@ -18,21 +17,20 @@ enum {
     INTEGER_REGISTER_LIMIT = 32,
 };
 
-static const uint64_t signal_stack_start = 0x7b20000000;
-
-/** The exchange, the signal stack and the frames lie above `stack_end`, and no checkpoint has them.
- */
-static const struct layout driver_layout = {
-    .pie_bias = DRIVER_START,
-    .interpreter_bias = 0x7820000000,
-    .vdso_address = 0x782fff0000,
-    .mmap_base = 0x7830000000,
-    .stack_end = 0x7b00000000,
-};
+struct layout driver_layout_of(const struct arch *arch)
+{
+    return (struct layout){
+        .pie_bias = driver_address(arch->word_size, DRIVER_START),
+        .interpreter_bias = driver_address(arch->word_size, DRIVER_INTERPRETER),
+        .vdso_address = driver_address(arch->word_size, DRIVER_VDSO),
+        .mmap_base = driver_address(arch->word_size, DRIVER_MAPPINGS),
+        .stack_end = driver_address(arch->word_size, DRIVER_STACK_END),
+    };
+}
 
 void driver_store(struct driver *driver, size_t offset, uint64_t word)
 {
-    store_word(driver->exchange + offset, WORD_SIZE, driver->image.arch->big_endian, word);
+    store_word(driver->exchange + offset, sizeof word, driver->image.arch->big_endian, word);
 }
 
 static struct launch plan_launch(struct driver *driver)
@@ -47,8 +45,9 @@ static struct launch plan_launch(struct driver *driver)
     return preload.launch;
 }
 
-static uint8_t *map_data(struct driver *driver, uint64_t start, uint64_t size)
+static uint8_t *map_data(struct driver *driver, enum driver_place place, uint64_t size)
 {
+    uint64_t start = driver_place(driver, place);
     struct engine *engine = &driver->process.engine;
     return address_space_map(engine,
                              (struct mapping){start, page_align_up(engine->arch, start + size),
@@ -75,12 +74,12 @@ static bool run_loader(struct driver *driver, struct error *error)
         !bulk_init(&driver->bulk, &process->engine, error))
         return false;
     driver->exchange = map_data(driver, DRIVER_EXCHANGE, sizeof(struct driver_exchange));
-    if (!driver->exchange || !map_data(driver, signal_stack_start, STACK_SIZE + ROOM_ABOVE_FRAME))
+    if (!driver->exchange || !map_data(driver, DRIVER_SIGNAL_STACK, STACK_SIZE + ROOM_ABOVE_FRAME))
         return FAIL(error, "there is no room for its stack");
     file_system_lend(&process->files, LINKED_PATH, linkage->file, linkage->file_size);
     DRIVER_SET(driver, needs_first_call, linkage_is_glibc(linkage));
     process->engine.instruction_limit = START_INSTRUCTION_LIMIT;
-    return process_run_to(process, DRIVER_EXIT, error) || refuse_library(driver, error);
+    return process_run_to(process, driver_place(driver, DRIVER_EXIT), error) || refuse_library(driver, error);
 }
 
 static bool tell_functions(struct driver *driver, struct error *error)
@@ -133,13 +132,13 @@ static void plan_call(struct driver *driver)
 {
     struct process *process = &driver->process;
     const struct signal_action *action = &process->actions[GUEST_SIGPROF - 1];
-    process->task->signals.stack =
-        (struct extra_stack){"", signal_stack_start, signal_stack_start + STACK_SIZE};
+    uint64_t stack = driver_place(driver, DRIVER_SIGNAL_STACK);
+    process->task->signals.stack = (struct extra_stack){"", stack, stack + STACK_SIZE};
     driver->call = (struct function_call){
         .signal = {GUEST_SIGPROF, action->handler, action->trampoline,
-                   .stack = process->task->signals.stack},
+                   .stack = process->task->signals.stack, .is_plain = action->trampoline},
         .thread_pointer = engine_thread_pointer(&process->engine),
-        .exit_address = DRIVER_EXIT,
+        .exit_address = driver_place(driver, DRIVER_EXIT),
     };
 }
 
@@ -147,8 +146,10 @@ bool driver_init(struct driver *driver, const struct driver_source *source, stru
 {
     const struct linkage *linkage = &driver->library.linkage;
     if (!library_open_shared(&driver->library, source->library, error) ||
-        !entry_point_find(&driver->entry, linkage, source->library, source->function, error) ||
-        !image_load_at(&driver->image, source->program, &driver_layout, error))
+        !entry_point_find(&driver->entry, linkage, source->library, source->function, error))
+        return false;
+    struct layout layout = driver_layout_of(linkage->arch);
+    if (!image_load_at(&driver->image, source->program, &layout, error))
         return false;
     if (linkage->arch != driver->image.arch)
         return FAIL(error, "%s is not for %s", source->library, driver->image.arch->name);
@@ -156,7 +157,7 @@ bool driver_init(struct driver *driver, const struct driver_source *source, stru
         return false;
     tell_registers(driver);
     plan_call(driver);
-    checkpoint_init(&driver->checkpoint, &driver->process, DRIVER_START, driver_layout.stack_end);
+    checkpoint_init(&driver->checkpoint, &driver->process, layout.pie_bias, layout.stack_end);
     return true;
 }
 

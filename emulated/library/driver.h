@@ -39,10 +39,17 @@ struct driver {
     const char *preload;
 };
 
-static inline bool is_in_driver(uint64_t address)
+static inline uint64_t driver_place(const struct driver *driver, enum driver_place place)
 {
-    return address >= DRIVER_START && address < DRIVER_END;
+    return driver_address(driver->library.linkage.arch->word_size, place);
 }
+
+static inline bool is_in_driver(const struct driver *driver, uint64_t address)
+{
+    return driver_spans(driver->library.linkage.arch->word_size, address);
+}
+
+struct layout driver_layout_of(const struct arch *arch);
 
 /** Runs the loader and the constructors. `driver` must be zero, and not move. Deinit it anyway. */
 bool driver_init(struct driver *driver, const struct driver_source *source, struct error *error);

@@ -1,21 +1,46 @@
 /*
  * What the host shares with the driver, the guest program in unwinders/guest that calls an
- * unwinder. Every member is a word in the guest's byte order.
+ * unwinder. Members have 64 bits in any guest, and its byte order.
  */
 #pragma once
 
 #include <stdint.h>
 
-/* All of the driver's process lies here: above every module of a scenario, and below the stacks. */
-#define DRIVER_START 0x7800000000UL
-#define DRIVER_END 0x7c00000000UL
-/** Of the struct driver_exchange. */
-#define DRIVER_EXCHANGE 0x7b10000000UL
-#define DRIVER_FRAMES 0x7b30000000UL
-/** Nothing is mapped here. The driver calls it when it is ready, and with each walk's result. */
-#define DRIVER_EXIT 0x7b0f000000UL
-/** Nor here. A handler of SIGSEGV calls it for a fault that is fatal. */
-#define DRIVER_FATAL_EXIT 0x7b0f001000UL
+/** Distances from the start of the driver's process, in units that suit the size of a word. */
+enum driver_place {
+    DRIVER_START = 0,
+    DRIVER_INTERPRETER = 0x20,
+    DRIVER_VDSO = 0x2f,
+    DRIVER_MAPPINGS = 0x30,
+    /** No checkpoint has what lies above. */
+    DRIVER_STACK_END = 0x200,
+    /** Nothing is mapped here. The driver calls it when it is ready, and with each walk's result. */
+    DRIVER_EXIT = 0x20e,
+    /** Nor here. A handler of SIGSEGV calls it for a fault that is fatal. */
+    DRIVER_FATAL_EXIT = 0x20f,
+    /** The struct driver_exchange. */
+    DRIVER_EXCHANGE = 0x210,
+    DRIVER_SIGNAL_STACK = 0x220,
+    /** They are made of the guest's words. */
+    DRIVER_FRAMES = 0x230,
+    DRIVER_END = 0x400,
+};
+
+/** With 64 bits, between a scenario's modules and the stacks. With 32, where a kernel would be. */
+static inline uint64_t driver_address(unsigned word_size, enum driver_place place)
+{
+    return word_size == sizeof(uint64_t) ? 0x7800000000 + ((uint64_t)place << 24)
+                                         : 0xc0000000 + ((uint64_t)place << 18);
+}
+
+static inline int driver_spans(unsigned word_size, uint64_t address)
+{
+    return address >= driver_address(word_size, DRIVER_START) &&
+           address < driver_address(word_size, DRIVER_END);
+}
+
+/** For guest code. */
+#define OWN_ADDRESS(place) ((uintptr_t)driver_address(sizeof(void *), place))
 
 enum driver_interface {
     /** int (void **pcs, int size, void *context), which suits backtrace() and unw_backtrace2(). */
@@ -34,6 +59,8 @@ enum driver_function {
     FUNCTION_GET_PC,
     FUNCTION_GET_CFA,
     FUNCTION_GET_REGISTER,
+    /** EHABI's __gnu_unwind_frame(), with which a personality routine steps over its frame. */
+    FUNCTION_UNWIND_FRAME,
     FUNCTION_FLUSH_CACHE,
     /** A variable: the argument of the last. */
     FUNCTION_ADDRESS_SPACE,
@@ -62,6 +89,9 @@ struct driver_module {
     uint64_t program_headers;
     uint64_t program_header_count;
     uint64_t eh_frame_hdr;
+    /** Of .ARM.exidx. */
+    uint64_t exidx;
+    uint64_t exidx_size;
     /** An .eh_frame_hdr with no search table, for a module that has only .eh_frame. */
     uint8_t stand_in_header[16];
     char path[DRIVER_PATH_SIZE];
@@ -79,6 +109,8 @@ struct driver_transfer {
 struct driver_exchange {
     /** The library is glibc, whose backtrace() must be called once before any signal. */
     uint64_t needs_first_call;
+    /** Set by the driver, or 0: what runs when the unwinder calls code of the snapshot's. */
+    uint64_t personality;
     uint64_t interface;
     /** 0 for one that the library lacks. */
     uint64_t functions[FUNCTION_COUNT];

@@ -16,23 +16,28 @@ struct known_entry {
     const char *patterns[FUNCTION_COUNT];
 };
 
+/** _Uarm_getcontext() is left out, as it does not fill what unw_init_local() reads. */
 #define LIBUNWIND_CURSOR(prefix)                                                                   \
     {                                                                                              \
-        [FUNCTION_ENTRY] = prefix "_step", [FUNCTION_GET_CONTEXT] = "_U[a-z]*_getcontext",         \
+        [FUNCTION_ENTRY] = prefix "_step", [FUNCTION_GET_CONTEXT] = "_U[a-z]*[0-9v]_getcontext",         \
         [FUNCTION_INIT_CURSOR] = prefix "_init_local",                                             \
         [FUNCTION_GET_REGISTER] = prefix "_get_reg",                                               \
     }
 
 /** Those that give more come first. */
 static const struct known_entry known_entries[] = {
-    {"unw_step", INTERFACE_CURSOR, LIBUNWIND_CURSOR("_UL[a-z]*[0-9v]")},
+    {"unw_step", INTERFACE_CURSOR, LIBUNWIND_CURSOR("_UL[a-z]*[0-9vm]")},
     {"unw_step",
      INTERFACE_CURSOR,
      {[FUNCTION_ENTRY] = "unw_step",
       [FUNCTION_GET_CONTEXT] = "unw_getcontext",
       [FUNCTION_INIT_CURSOR] = "unw_init_local",
       [FUNCTION_GET_REGISTER] = "unw_get_reg"}},
-    {"unw_step", INTERFACE_CURSOR, LIBUNWIND_CURSOR("_U[a-z]*[0-9v]")},
+    {"unw_step", INTERFACE_CURSOR, LIBUNWIND_CURSOR("_U[a-z]*[0-9vm]")},
+    // In EHABI the others are macros.
+    {"_Unwind_Backtrace",
+     INTERFACE_CALLBACK,
+     {[FUNCTION_ENTRY] = "_Unwind_Backtrace", [FUNCTION_GET_REGISTER] = "_Unwind_VRS_Get"}},
     {"_Unwind_Backtrace",
      INTERFACE_CALLBACK,
      {[FUNCTION_ENTRY] = "_Unwind_Backtrace",
@@ -48,7 +53,7 @@ static const struct known_entry known_entries[] = {
 static const struct {
     const char *arch;
     int number;
-} libunwind_pc_registers[] = {{"x86_64", 16}, {"aarch64", 30}, {"riscv64", 64}, {"sparcv9", 15}};
+} libunwind_pc_registers[] = {{"x86_64", 16}, {"aarch64", 30}, {"riscv64", 64}, {"sparcv9", 15}, {"arm", 15}};
 
 static const struct linkage_symbol *find_like(const struct linkage *linkage, const char *pattern)
 {
@@ -83,6 +88,7 @@ static bool try_entry(struct entry_point *entry, const struct linkage *linkage,
             return false;
     entry->functions[FUNCTION_FLUSH_CACHE] = find_like(linkage, "_U[a-z]*_flush_cache");
     entry->functions[FUNCTION_ADDRESS_SPACE] = find_like(linkage, "_U*_local_addr_space");
+    entry->functions[FUNCTION_UNWIND_FRAME] = find_like(linkage, "__gnu_unwind_frame");
     choose_register_numbers(entry, linkage->arch);
     return true;
 }

@@ -14,7 +14,6 @@
 static const uint64_t not_stored = 0x5ad15ad15ad15ad1;
 
 enum {
-    WORD_SIZE = 8,
     /** More than any CPU has. */
     SPILLED_WINDOW_LIMIT = 32,
     NAMED_FRAME_LIMIT = 8,
@@ -50,30 +49,34 @@ struct in_guest_walker {
     struct text names;
 };
 
+static const struct arch *arch_of(const struct in_guest_walker *walker)
+{
+    return walker->running->driver.image.arch;
+}
+
 static uint8_t *word_of_frame(const struct in_guest_walker *walker, size_t index, size_t word)
 {
     const struct running *running = walker->running;
-    return running->frames + (index * running->driver.frame_size + word) * WORD_SIZE;
+    return running->frames + (index * running->driver.frame_size + word) * arch_of(walker)->word_size;
 }
 
 static uint64_t stored_word(const struct in_guest_walker *walker, size_t index, size_t word)
 {
-    return load_word(word_of_frame(walker, index, word), WORD_SIZE,
-                     walker->running->driver.image.arch->big_endian);
+    return load_word(word_of_frame(walker, index, word), arch_of(walker)->word_size, arch_of(walker)->big_endian);
 }
 
 static void count_own_frames(struct in_guest_walker *walker)
 {
     walker->own_count = 0;
     while (walker->own_count < walker->stored_count &&
-           is_in_driver(stored_word(walker, walker->own_count, FRAME_PC)))
+           is_in_driver(&walker->running->driver, stored_word(walker, walker->own_count, FRAME_PC)))
         walker->own_count++;
 }
 
 static void count_stored_frames(struct in_guest_walker *walker)
 {
     while (walker->stored_count < walker->walk->frame_limit &&
-           stored_word(walker, walker->stored_count, FRAME_PC) != not_stored)
+           stored_word(walker, walker->stored_count, FRAME_PC) != (not_stored & arch_word_mask(arch_of(walker))))
         walker->stored_count++;
     count_own_frames(walker);
 }
@@ -103,14 +106,14 @@ const char *in_guest_walker_dropped(struct in_guest_walker *walker)
 {
     uint64_t pcs[NAMED_FRAME_LIMIT] = {0};
     for (size_t i = 0; i < walker->own_count && i < NAMED_FRAME_LIMIT; i++)
-        pcs[i] = stored_word(walker, i, FRAME_PC);
+        pcs[i] = stored_word(walker, i, FRAME_PC) & ~arch_of(walker)->mode_mask;
     if (memcmp(pcs, walker->named_pcs, sizeof pcs) != 0) {
         memcpy(walker->named_pcs, pcs, sizeof pcs);
         text_deinit(&walker->names);
         walker->names = (struct text){0};
         for (size_t i = 0; i < NAMED_FRAME_LIMIT && pcs[i]; i++)
             text_add(&walker->names, "%s%s", i ? ", " : "",
-                     pcs[i] == walker->running->driver.call.signal.trampoline
+                     pcs[i] == pc_of_pointer(arch_of(walker), walker->running->driver.call.signal.trampoline)
                          ? "sigreturn"
                          : image_describe(&walker->running->driver.image, pcs[i]).text);
     }
@@ -147,17 +150,23 @@ static void stop(struct in_guest_walker *walker)
     walker->running = NULL;
 }
 
+static bool start_mirror(struct in_guest_walker *walker, struct error *error)
+{
+    struct driver *driver = &walker->running->driver;
+    walker->running->mirror = (struct mirror){.engine = &driver->process.engine,
+                                              .own_start = driver_place(driver, DRIVER_START),
+                                              .own_end = driver_place(driver, DRIVER_END),
+                                              .read = read_guest,
+                                              .context = walker};
+    return mirror_init(&walker->running->mirror, error);
+}
+
 static bool start(struct in_guest_walker *walker, struct error *error)
 {
     struct running *running = walker->running = allocate(1, sizeof *running);
     struct process *process = &running->driver.process;
-    running->mirror = (struct mirror){.engine = &process->engine,
-                                      .own_start = DRIVER_START,
-                                      .own_end = DRIVER_END,
-                                      .read = read_guest,
-                                      .context = walker};
     if (!driver_init(&running->driver, &walker->source, error) ||
-        !mirror_init(&running->mirror, error)) {
+        !start_mirror(walker, error)) {
         stop(walker);
         return false;
     }
@@ -223,18 +232,21 @@ static bool prepare_frames(struct in_guest_walker *walker, struct error *error)
     struct running *running = walker->running;
     struct engine *engine = &running->driver.process.engine;
     size_t limit = walker->walk->frame_limit;
-    size_t size = limit * running->driver.frame_size * WORD_SIZE;
+    size_t size = limit * running->driver.frame_size * engine->arch->word_size;
     if (size > running->frames_size) {
-        uint64_t end = page_align_up(engine->arch, DRIVER_FRAMES + 2 * size);
-        address_space_unmap(engine, DRIVER_FRAMES, end);
+        uint64_t start = driver_place(&running->driver, DRIVER_FRAMES);
+        uint64_t end = page_align_up(engine->arch, start + 2 * size);
+        if (!is_in_driver(&running->driver, end))
+            return FAIL(error, "there is no room for its frames");
+        address_space_unmap(engine, start, end);
         running->frames = address_space_map(
-            engine, (struct mapping){DRIVER_FRAMES, end, ACCESS_READ | ACCESS_WRITE, .name = ""});
-        running->frames_size = running->frames ? end - DRIVER_FRAMES : 0;
+            engine, (struct mapping){start, end, ACCESS_READ | ACCESS_WRITE, .name = ""});
+        running->frames_size = running->frames ? end - start : 0;
         if (!running->frames)
             return FAIL(error, "there is no room for its frames");
     }
     for (size_t i = 0; i < limit; i++)
-        store_word(word_of_frame(walker, i, FRAME_PC), WORD_SIZE, engine->arch->big_endian,
+        store_word(word_of_frame(walker, i, FRAME_PC), engine->arch->word_size, engine->arch->big_endian,
                    not_stored);
     DRIVER_SET(&running->driver, frame_limit, limit);
     return true;
@@ -244,7 +256,7 @@ static bool prepare_frames(struct in_guest_walker *walker, struct error *error)
 static void spill_windows(struct in_guest_walker *walker)
 {
     const struct in_guest_walk *walk = walker->walk;
-    const struct arch *arch = walker->running->driver.image.arch;
+    const struct arch *arch = arch_of(walker);
     uint64_t sp = walk->registers->value[arch->sp_register].low;
     uint64_t window[WINDOW_SIZE];
     for (size_t i = 0; i < SPILLED_WINDOW_LIMIT && walk->read_window(walk->context, sp, window);
@@ -252,8 +264,8 @@ static void spill_windows(struct in_guest_walker *walker)
         uint64_t save_area = sp + arch->stack_bias;
         sp = window[WINDOW_SIZE - 2];
         for (size_t j = 0; j < WINDOW_SIZE; j++)
-            store_word(&window[j], WORD_SIZE, arch->big_endian, window[j]);
-        if (!is_in_driver(save_area))
+            store_word(&window[j], arch->word_size, arch->big_endian, window[j]);
+        if (!is_in_driver(&walker->running->driver, save_area))
             mirror_write(&walker->running->mirror, save_area, window, sizeof window);
     }
 }
@@ -277,12 +289,29 @@ static enum in_guest_end end_of_failure(struct in_guest_walker *walker)
     uint8_t byte = 0;
     // Where nothing is mirrored Unicorn faults before any hook, but the owner must hear of it too.
     if (!walker->read_has_failed && engine->pause == PAUSE_FAULT &&
-        engine->fault.kind == FAULT_READ && !is_in_driver(address))
+        engine->fault.kind == FAULT_READ && !is_in_driver(&walker->running->driver, address))
         read_guest(walker, address, &byte, sizeof byte, false);
     walker->must_reset = true;
     return walker->read_has_failed                    ? IN_GUEST_READ_FAILED
            : engine->pause == PAUSE_INSTRUCTION_LIMIT ? IN_GUEST_PASSED_INSTRUCTION_LIMIT
                                                       : IN_GUEST_DIED;
+}
+
+/** Under EHABI a step may call the frame's personality routine, which is the snapshot's code. */
+static bool run_through_personalities(struct in_guest_walker *walker, struct error *error)
+{
+    struct driver *driver = &walker->running->driver;
+    struct engine *engine = &driver->process.engine;
+    uint64_t stand_in = load_word(driver->exchange + offsetof(struct driver_exchange, personality),
+                                  sizeof stand_in, engine->arch->big_endian);
+    size_t size = 0;
+    while (stand_in && engine->pause == PAUSE_FAULT && engine->fault.kind == FAULT_FETCH &&
+           memory_span(walker->walk->map, engine->fault.address, ACCESS_EXECUTE, &size)) {
+        engine_jump(engine, stand_in, 0);
+        if (process_run_to(&driver->process, driver->call.exit_address, error))
+            return true;
+    }
+    return false;
 }
 
 struct address_text in_guest_walker_crash_site(const struct in_guest_walker *walker)
@@ -323,9 +352,10 @@ enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,
     struct function_call call = running->driver.call;
     call.signal.pc = walk->pc;
     call.signal.npc = walk->npc;
+    call.mode = walk->mode;
     call.registers = walk->registers;
     call.instruction_limit = walk->instruction_limit;
-    bool has_returned = process_call(&running->driver.process, &call, error);
+    bool has_returned = process_call(&running->driver.process, &call, error) || run_through_personalities(walker, error);
     count_stored_frames(walker);
     return has_returned ? end_of_return(walker) : end_of_failure(walker);
 }

@@ -15,6 +15,7 @@ struct in_guest_walk {
     const struct registers *registers;
     uint64_t pc;
     uint64_t npc;
+    uint8_t mode;
     size_t frame_limit;
     uint64_t instruction_limit;
     /** It must not rely on what it has learnt in earlier walks. */

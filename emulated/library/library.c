@@ -57,17 +57,31 @@ bool bind_to_nothing(struct library *library, const char *name, uint64_t *addres
     return true;
 }
 
+uint64_t library_given(const struct library *library, const char *name)
+{
+    const struct image *image = library->image;
+    size_t count = 0;
+    for (const struct module *module = image->modules;
+         module < image->modules + image->module_count && module != library->module; module++) {
+        const struct symbol *symbol = module_symbols(module, name, &count);
+        if (symbol)
+            return symbol->is_function ? module_pointer_to(module, symbol->address)
+                                       : symbol->address;
+    }
+    return 0;
+}
+
 bool bind_import(struct library *library, size_t symbol, uint64_t *address, struct error *error)
 {
     const struct linkage_symbol *import = &library->linkage.symbols.items[symbol];
     uint64_t real = dependencies_find(library, import->name);
-    const struct symbol *given = image_symbol(library->image, import->name);
+    uint64_t given = library_given(library, import->name);
     uint64_t *binding = &library->bindings[symbol];
     bool ok = true;
     if (real)
         *binding = real;
     else if (given)
-        *binding = given->address;
+        *binding = given;
     else if (strcmp(import->name, "__stack_chk_guard") == 0)
         *binding = library->stack_guard;
     else if (!*binding && !import->is_weak)

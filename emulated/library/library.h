@@ -50,12 +50,16 @@ void library_deinit(struct library *library);
  */
 bool library_load(struct library *library, struct image *image, uint64_t base, struct error *error);
 
-/** The guest address of a symbol. For an IFUNC, it is what the resolver chooses. */
+/** A pointer to a symbol of the modules that the image had before the library, or 0. */
+uint64_t library_given(const struct library *library, const char *name);
+
+/** A pointer to a symbol of its own. For an IFUNC, it is what the resolver chooses. */
 bool library_find(struct library *library, const char *name, uint64_t *address,
                   struct error *error);
 
-/** The guest address for one that objdump shows; in an object, that is an offset in .text. */
+/** The code pointer for an address that objdump shows; in an object, that is an offset in .text. */
 static inline uint64_t library_address(const struct library *library, uint64_t address)
 {
-    return address + library->address_bias;
+    address += library->address_bias;
+    return module_pointer_to(library->module, address);
 }

@@ -1,41 +1,36 @@
 /* A relocatable object needs a GOT, a search table and more, which are a linker's to make. */
 #include "emulated/library/binding.h"
 
-#include "emulated/synth/frames.h"
+#include "emulated/arch/linux_abi.h"
 #include "emulated/synth/tool.h"
+#include "support/elf_class.h"
+#include "support/endian.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     LINKED_SIZE_LIMIT = 1 << 30,
 };
 
-struct command {
-    VECTOR(const char *) words;
-};
-
-/** The name goes into an expression of the linker's, where it must stay a name. */
-static bool is_plain_name(const char *name)
+/** Makes each an absolute symbol. Only as a function's does its value tell the linker a mode. */
+static bool define_imports(struct library *library, uint8_t *object, struct error *error)
 {
-    static const char letters[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$";
-    return !name[strspn(name, letters)];
-}
-
-static bool define_imports(struct library *library, struct command *command, struct error *error)
-{
+    const struct arch *arch = library->linkage.arch;
+    size_t word = arch->word_size;
     for (size_t i = 0; i < library->linkage.symbols.count; i++) {
         const struct linkage_symbol *symbol = &library->linkage.symbols.items[i];
         uint64_t address = 0;
-        if (!symbol->is_import || symbol->is_thread_local || !is_plain_name(symbol->name) ||
+        if (!symbol->is_import || symbol->is_thread_local ||
             strcmp(symbol->name, "_GLOBAL_OFFSET_TABLE_") == 0)
             continue;
         if (!bind_import(library, i, &address, error))
             return false;
-        if (address)
-            *VECTOR_ADD(&command->words) =
-                arena_format(&library->arena, "--defsym=\"%s\"=0x%lx", symbol->name, address);
+        if (!address)
+            continue;
+        uint8_t *entry = object + symbol->entry_offset;
+        entry[ELF_OFFSET(word, Sym, st_info)] = ELF32_ST_INFO(STB_GLOBAL, STT_FUNC);
+        store_word(entry + ELF_OFFSET(word, Sym, st_shndx), 2, arch->big_endian, SHN_ABS);
+        store_word(entry + ELF_OFFSET(word, Sym, st_value), word, arch->big_endian, address);
     }
     return true;
 }
@@ -50,18 +45,17 @@ static const char *last_line(char *messages)
     return start ? start + 1 : messages;
 }
 
-static bool run_linker(struct library *library, struct command *command, struct tool_run *run,
+static bool run_linker(struct library *library, const char **command, struct tool_run *run,
                        struct error *error)
 {
-    *VECTOR_ADD(&command->words) = NULL;
-    const char *triple = library->linkage.arch->frames->assembly->triple;
+    const char *triple = library->linkage.arch->linux_abi->triple;
     struct place place = {.file = library->path};
-    command->words.items[0] = arena_format(&library->arena, "%s-ld", triple);
-    if (!tool_run(run, command->words.items, &library->arena, error))
+    command[0] = arena_format(&library->arena, "%s-ld", triple);
+    if (!tool_run(run, command, &library->arena, error))
         return false;
-    command->words.items[0] = "ld";
+    command[0] = "ld";
     if (run->is_missing && tool_is_native(triple) &&
-        !tool_run(run, command->words.items, &library->arena, error))
+        !tool_run(run, command, &library->arena, error))
         return false;
     if (run->is_missing)
         return FAIL_AT(error, place, "an object file must be linked first, by %s-ld: install %s",
@@ -74,7 +68,7 @@ static bool run_linker(struct library *library, struct command *command, struct 
 bool link_object(struct library *library, enum link_form form, struct file_view *file,
                  struct error *error)
 {
-    const char *const fixed[] = {
+    const char *command[] = {
         NULL,
         "--whole-archive",
         TOOL_INPUT_PATH,
@@ -88,18 +82,16 @@ bool link_object(struct library *library, enum link_form form, struct file_view 
         "-Bsymbolic",
         form == LINK_SHARED ? "-shared"
                             : arena_format(&library->arena, "-Ttext-segment=0x%lx", library->base),
+        NULL,
     };
-    struct command command = {0};
-    for (size_t i = 0; i < COUNT_OF(fixed); i++)
-        *VECTOR_ADD(&command.words) = fixed[i];
+    uint8_t *object = arena_copy(&library->arena, library->linkage.file, library->linkage.file_size);
     struct tool_run run = {
-        .input = library->linkage.file,
+        .input = object,
         .input_size = library->linkage.file_size,
         .output_limit = LINKED_SIZE_LIMIT,
     };
-    bool ok = (form == LINK_SHARED || define_imports(library, &command, error)) &&
-              run_linker(library, &command, &run, error);
-    free((void *)command.words.items);
+    bool ok = (form == LINK_SHARED || define_imports(library, object, error)) &&
+              run_linker(library, command, &run, error);
     *file = (struct file_view){run.output, run.output_size};
     return ok;
 }

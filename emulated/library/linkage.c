@@ -12,8 +12,6 @@ enum {
     /** SHT_RELR, which older headers lack. */
     SECTION_PACKED_RELATIVE = 19,
     VERSION_HIDDEN = 0x8000,
-    WORD_SIZE = 8,
-    BITMAP_WORDS = 63,
 };
 
 struct reader {
@@ -84,6 +82,7 @@ static bool read_symbols(const struct reader *reader, uint32_t table_type)
         *VECTOR_ADD(&reader->linkage->symbols) = (struct linkage_symbol){
             .name = name,
             .value = entry.st_value,
+            .entry_offset = header.sh_offset + gelf_fsize(reader->elf, ELF_T_SYM, (size_t)i, EV_CURRENT),
             .is_import = *name && entry.st_shndx == SHN_UNDEF,
             .is_weak = GELF_ST_BIND(entry.st_info) == STB_WEAK,
             .is_local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
@@ -97,28 +96,39 @@ static bool read_symbols(const struct reader *reader, uint32_t table_type)
     return true;
 }
 
-static bool read_relocations(const struct reader *reader)
+static bool read_entry(Elf_Data *data, int index, GElf_Rela *entry)
+{
+    GElf_Rel plain;
+    if (data->d_type == ELF_T_RELA)
+        return gelf_getrela(data, index, entry);
+    if (!gelf_getrel(data, index, &plain))
+        return false;
+    *entry = (GElf_Rela){plain.r_offset, plain.r_info, 0};
+    return true;
+}
+
+static bool read_relocations(const struct reader *reader, uint32_t table_type)
 {
     struct linkage *linkage = reader->linkage;
     Elf_Scn *section = NULL;
     GElf_Shdr header;
-    for (Elf_Data *data; (data = next_section(reader, SHT_RELA, &section, &header)) != NULL;) {
+    size_t limit = linkage->file_size / gelf_fsize(reader->elf, ELF_T_REL, 1, EV_CURRENT);
+    for (Elf_Data *data; (data = next_section(reader, table_type, &section, &header)) != NULL;) {
         GElf_Rela entry;
-        for (int i = 0; (header.sh_flags & SHF_ALLOC) && gelf_getrela(data, i, &entry); i++) {
+        for (int i = 0; (header.sh_flags & SHF_ALLOC) && read_entry(data, i, &entry); i++) {
             size_t symbol = GELF_R_SYM(entry.r_info);
             // Only tables that overlap could hold more than the file has room for.
-            if ((symbol && symbol >= reader->dynamic_count) ||
-                linkage->relocations.count > linkage->file_size / sizeof entry)
+            if ((symbol && symbol >= reader->dynamic_count) || linkage->relocations.count > limit)
                 return false;
             *VECTOR_ADD(&linkage->relocations) = (struct linkage_relocation){
                 entry.r_offset, entry.r_addend, symbol ? symbol : SIZE_MAX,
-                (uint32_t)GELF_R_TYPE(entry.r_info)};
+                (uint32_t)GELF_R_TYPE(entry.r_info), table_type == SHT_REL};
         }
     }
     return !section;
 }
 
-/** An even word is a place. An odd one is a bitmap of the 63 words that come next. */
+/** An even word is a place. An odd one is a bitmap of the words that come next. */
 static bool read_packed_relocations(const struct reader *reader)
 {
     struct linkage *linkage = reader->linkage;
@@ -126,17 +136,18 @@ static bool read_packed_relocations(const struct reader *reader)
     GElf_Shdr header;
     next_section(reader, SECTION_PACKED_RELATIVE, &section, &header);
     Elf_Data *data = section ? elf_rawdata(section, NULL) : NULL;
+    size_t word_size = linkage->arch->word_size;
     uint64_t next = 0;
-    for (size_t at = 0; data && at + WORD_SIZE <= data->d_size; at += WORD_SIZE) {
+    for (size_t at = 0; data && at + word_size <= data->d_size; at += word_size) {
         uint64_t word =
-            load_word((uint8_t *)data->d_buf + at, WORD_SIZE, linkage->arch->big_endian);
+            load_word((uint8_t *)data->d_buf + at, word_size, linkage->arch->big_endian);
         bool is_bitmap = word & 1;
         next = is_bitmap ? next : word;
         for (uint64_t rest = is_bitmap ? word >> 1 : 1; rest; rest &= rest - 1)
             *VECTOR_ADD(&linkage->relative_places) =
-                next + WORD_SIZE * (uint64_t)__builtin_ctzl(rest);
-        next += is_bitmap ? BITMAP_WORDS * WORD_SIZE : WORD_SIZE;
-        if (linkage->relative_places.count > linkage->file_size / WORD_SIZE)
+                next + word_size * (uint64_t)__builtin_ctzl(rest);
+        next += is_bitmap ? (8 * word_size - 1) * word_size : word_size;
+        if (linkage->relative_places.count > linkage->file_size / word_size)
             return false;
     }
     return !section || data;
@@ -167,7 +178,7 @@ static bool read_tables(struct reader *reader)
     reader->dynamic_count = reader->linkage->symbols.count;
     return read_symbols(reader, SHT_SYMTAB) &&
            (reader->linkage->is_object ||
-            (read_relocations(reader) && read_packed_relocations(reader) && read_tls(reader)));
+            (read_relocations(reader, SHT_RELA) && read_relocations(reader, SHT_REL) && read_packed_relocations(reader) && read_tls(reader)));
 }
 
 static bool read_header(const struct reader *reader, struct place place, struct error *error)
@@ -178,7 +189,7 @@ static bool read_header(const struct reader *reader, struct place place, struct 
         return FAIL_AT(error, place, "it is %s", kind_in_place_of_elf(linkage->file, linkage->file_size));
     linkage->arch = arch_by_elf_machine(header.e_machine);
     linkage->is_object = header.e_type == ET_REL;
-    if (!linkage->arch || header.e_ident[EI_CLASS] != ELFCLASS64 ||
+    if (!linkage->arch || gelf_fsize(reader->elf, ELF_T_ADDR, 1, EV_CURRENT) != linkage->arch->word_size ||
         linkage->arch->big_endian != (header.e_ident[EI_DATA] == ELFDATA2MSB))
         return FAIL_AT(error, place,
                        "an ELF file for an unsupported architecture (%s); `truestack list` "

@@ -9,6 +9,8 @@
 struct linkage_symbol {
     const char *name;
     uint64_t value;
+    /** Of its entry, in the file. */
+    uint64_t entry_offset;
     bool is_import;
     bool is_weak;
     bool is_local;
@@ -29,6 +31,8 @@ struct linkage_relocation {
     /** An index into the symbols, or SIZE_MAX. */
     size_t symbol;
     uint32_t type;
+    /** It is of the form REL, so its place holds the addend. */
+    bool lacks_addend;
 };
 
 struct linkage {

@@ -2,18 +2,17 @@
 
 #include "emulated/arch/signal_frame.h"
 #include "emulated/engine/address_space.h"
-#include "emulated/library/driver_protocol.h"
+#include "emulated/library/driver.h"
 
 enum {
     /** A process must start with a stack, though no handler runs on it. */
     STACK_SIZE = 16 << 10
 };
 
-static const struct layout copy_layout = {
-    .mmap_base = 0x7830000000,
-    .stack_end = 0x7b00000000,
-    .stack_size = STACK_SIZE,
-};
+static uint64_t place_in(const struct process *process, enum driver_place place)
+{
+    return driver_address(process->engine.arch->word_size, place);
+}
 
 /** The kernel writes a signal's frame with no instruction, so the mirror must be told. */
 static bool keep_frame(void *mirror, const struct signal_frame *frame,
@@ -29,7 +28,8 @@ bool process_copy_init(struct process_copy *copy, const struct image *walked, si
 {
     struct process *process = &copy->process;
     struct engine *engine = &process->engine;
-    copy->image = (struct image){.arch = walked->arch, .layout = copy_layout};
+    copy->image = (struct image){.arch = walked->arch, .layout = driver_layout_of(walked->arch)};
+    copy->image.layout.stack_size = STACK_SIZE;
     for (size_t i = 0; i < walked->module_count; i++) {
         struct module module = walked->modules[i];
         module.starts_unloaded = true;
@@ -41,12 +41,13 @@ bool process_copy_init(struct process_copy *copy, const struct image *walked, si
         return false;
     process->watcher.entered = keep_frame;
     engine->observer = &copy->mirror;
-    uint64_t end = page_align_up(engine->arch, DRIVER_FRAMES + results_size);
+    uint64_t start = place_in(process, DRIVER_FRAMES);
+    uint64_t end = page_align_up(engine->arch, start + results_size);
     copy->results = address_space_map(
-        engine, (struct mapping){DRIVER_FRAMES, end, ACCESS_READ | ACCESS_WRITE, .name = ""});
+        engine, (struct mapping){start, end, ACCESS_READ | ACCESS_WRITE, .name = ""});
     copy->mirror.engine = engine;
-    copy->mirror.own_start = DRIVER_START;
-    copy->mirror.own_end = DRIVER_END;
+    copy->mirror.own_start = place_in(process, DRIVER_START);
+    copy->mirror.own_end = place_in(process, DRIVER_END);
     copy->mirror.runs_modules = true;
     return (copy->results || FAIL(error, "there is no room for its results")) &&
            mirror_init(&copy->mirror, error);
@@ -69,9 +70,9 @@ static bool run_through_faults(struct process *process, struct error *error)
         uint64_t pc = engine->thread->site->pc;
         if (!signal_raise(process, GUEST_SIGSEGV, pc, pc + engine->arch->instruction_size, &later))
             return false;
-        if (process_run_to(process, DRIVER_EXIT, &later))
+        if (process_run_to(process, place_in(process, DRIVER_EXIT), &later))
             return true;
-        if (engine->pause != PAUSE_FAULT || engine->fault.address != DRIVER_FATAL_EXIT)
+        if (engine->pause != PAUSE_FAULT || engine->fault.address != place_in(process, DRIVER_FATAL_EXIT))
             *error = later;
     }
     return false;
@@ -90,11 +91,12 @@ enum handler_end process_copy_call(struct process_copy *copy, const struct handl
     mirror_forget_writes(&copy->mirror);
     process->task->signals.blocked = 0;
     process->actions[GUEST_SIGSEGV - 1].handler = call->fault_handler;
+    uint64_t exit_address = place_in(process, DRIVER_EXIT);
     struct function_call entry = {
-        .signal = {GUEST_SIGPROF, call->handler, DRIVER_EXIT, .pc = call->pc, .npc = call->npc},
+        .signal = {GUEST_SIGPROF, call->handler, exit_address, .pc = call->pc, .npc = call->npc},
         .registers = call->registers,
         .thread_pointer = call->thread_pointer,
-        .exit_address = DRIVER_EXIT,
+        .exit_address = exit_address,
         .instruction_limit = call->instruction_limit,
     };
     if (process_call(process, &entry, error) || run_through_faults(process, error))

@@ -10,7 +10,6 @@
 #include <stdlib.h>
 
 enum {
-    WORD_SIZE = 8,
     TLS_SIZE_LIMIT = 4 << 20,
     /** On each side of the variables, for the C library's description of the thread. */
     THREAD_MARGIN = 64 << 10,
@@ -79,7 +78,9 @@ static bool put(const struct relocator *relocator, const struct linkage_relocati
         if (dynamic->is_code)
             arch->linking->add_jump(&given, value);
         else
-            bytes_add_word(&given, WORD_SIZE, value);
+            // Which of a descriptor's two words is the function differs.
+            for (int i = 0; i <= (dynamic->value == DYNAMIC_TLS_DESCRIPTOR); i++)
+                bytes_add_word(&given, arch->word_size, value);
         return put_bytes(relocator, place, &given);
     }
     const struct relocation_kind *kind = relocation_kind(arch, relocation->type);
@@ -102,15 +103,35 @@ static bool defer(struct relocator *relocator, const struct linkage_relocation *
     return true;
 }
 
+/** False if the file does not have that word. */
+static bool add_to_word(const struct relocator *relocator, uint64_t place, uint64_t amount)
+{
+    const struct arch *arch = relocator->arch;
+    uint8_t *word = bytes_at(relocator, place, arch->word_size);
+    if (word)
+        store_word(word, arch->word_size, arch->big_endian,
+                   load_word(word, arch->word_size, arch->big_endian) + amount);
+    return word != NULL;
+}
+
+/** A slot of the PLT holds no addend, but the address of the code that binds it lazily. */
+static uint64_t addend_of(const struct relocator *relocator,
+                          const struct linkage_relocation *relocation)
+{
+    const struct arch *arch = relocator->arch;
+    const uint8_t *word = bytes_at(relocator, relocation->place, arch->word_size);
+    return relocation->lacks_addend && word &&
+                   dynamic_kind(arch, relocation->type)->value != DYNAMIC_SYMBOL
+               ? load_word(word, arch->word_size, arch->big_endian)
+               : (uint64_t)relocation->addend;
+}
+
 /** All variables count as the first module's. The linker may have filled in the offset after it. */
 static bool put_tls_module(const struct relocator *relocator,
                            const struct linkage_relocation *relocation)
 {
-    bool big_endian = relocator->arch->big_endian;
-    uint8_t *offset = bytes_at(relocator, relocation->place + WORD_SIZE, WORD_SIZE);
-    if (offset && relocation->symbol == SIZE_MAX)
-        store_word(offset, WORD_SIZE, big_endian,
-                   load_word(offset, WORD_SIZE, big_endian) + relocator->tls_offset);
+    if (relocation->symbol == SIZE_MAX)
+        add_to_word(relocator, relocation->place + relocator->arch->word_size, relocator->tls_offset);
     return put(relocator, relocation, 1);
 }
 
@@ -121,7 +142,7 @@ static bool apply(struct relocator *relocator, const struct linkage_relocation *
     const struct linkage_symbol *symbol = relocation->symbol == SIZE_MAX
                                               ? &none
                                               : &library->linkage.symbols.items[relocation->symbol];
-    uint64_t addend = (uint64_t)relocation->addend;
+    uint64_t addend = addend_of(relocator, relocation);
     uint64_t bias = library->module->load_bias;
     uint64_t value = symbol->value + (symbol->is_absolute ? 0 : bias);
     if (symbol->is_import && !bind_import(library, relocation->symbol, &value, relocator->error))
@@ -147,7 +168,7 @@ static bool apply(struct relocator *relocator, const struct linkage_relocation *
                put(relocator, relocation, value);
     default:
         return symbol->is_indirect && !symbol->is_import
-                   ? defer(relocator, relocation, symbol->value, relocation->addend)
+                   ? defer(relocator, relocation, symbol->value, (int64_t)addend)
                    : put(relocator, relocation, value + addend);
     }
 }
@@ -155,15 +176,10 @@ static bool apply(struct relocator *relocator, const struct linkage_relocation *
 static bool apply_all(struct relocator *relocator)
 {
     const struct linkage *linkage = &relocator->library->linkage;
-    bool big_endian = relocator->arch->big_endian;
-    for (size_t i = 0; i < linkage->relative_places.count; i++) {
-        uint8_t *word = bytes_at(relocator, linkage->relative_places.items[i], WORD_SIZE);
-        if (!word)
+    for (size_t i = 0; i < linkage->relative_places.count; i++)
+        if (!add_to_word(relocator, linkage->relative_places.items[i], relocator->library->module->load_bias))
             return refuse(relocator, linkage->relative_places.items[i],
                           "it is outside the file's contents");
-        store_word(word, WORD_SIZE, big_endian,
-                   load_word(word, WORD_SIZE, big_endian) + relocator->library->module->load_bias);
-    }
     for (size_t i = 0; i < linkage->relocations.count; i++)
         if (linkage->relocations.items[i].type != RELOCATION_NONE &&
             !apply(relocator, &linkage->relocations.items[i]))
@@ -217,10 +233,10 @@ static bool add_thread(struct relocator *relocator, uint8_t **variables)
     uint8_t *bytes = image_add_region(library->image, "[thread]", library->stack_guard,
                                       room + 2UL * THREAD_MARGIN, ACCESS_READ | ACCESS_WRITE);
     library->image->thread_pointer = library->stack_guard + pointer_offset;
-    store_word(bytes, WORD_SIZE, arch->big_endian, mix_bits(1));
+    store_word(bytes, arch->word_size, arch->big_endian, mix_bits(1));
     // Where the variables lie below the thread pointer, the word at it holds its own address.
     if (is_below)
-        store_word(bytes + pointer_offset, WORD_SIZE, arch->big_endian,
+        store_word(bytes + pointer_offset, arch->word_size, arch->big_endian,
                    library->image->thread_pointer);
     *variables = bytes + (pointer_offset + relocator->tls_distance);
     return true;

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 enum {
-    WORD_SIZE = 8,
     REGISTERED_LIMIT = 32,
     HEADER_VERSION = 1,
     DW_EH_PE_udata8 = 0x04,
@@ -52,7 +51,10 @@ static void write_entry(struct driver *driver, size_t index, const struct module
     DRIVER_SET(driver, modules[index].program_header_count,
                module->headers_address ? module->header_count : 0);
     DRIVER_SET(driver, modules[index].eh_frame_hdr,
-               header || !frames ? header : DRIVER_EXCHANGE + stand_in);
+               header || !frames ? header : driver_place(driver, DRIVER_EXCHANGE) + stand_in);
+    const struct section *exidx = module_section(module, ".ARM.exidx");
+    DRIVER_SET(driver, modules[index].exidx, exidx ? exidx->address : 0);
+    DRIVER_SET(driver, modules[index].exidx_size, exidx ? exidx->size : 0);
     const uint8_t encodings[] = {HEADER_VERSION, DW_EH_PE_udata8, DW_EH_PE_omit, DW_EH_PE_omit};
     memcpy(driver->exchange + stand_in, encodings, sizeof encodings);
     driver_store(driver, stand_in + sizeof encodings, frames);
@@ -133,7 +135,7 @@ void snapshot_modules_list_frames(const struct snapshot_modules *modules, struct
     for (size_t i = 0; i < modules->image->module_count && count < REGISTERED_LIMIT; i++) {
         const struct module *module = &modules->image->modules[i];
         if (module->jit_entry && memory_module_at(modules->map, module->start) == module)
-            store_word(&words[count++], WORD_SIZE, driver->image.arch->big_endian,
+            store_word(&words[count++], sizeof *words, driver->image.arch->big_endian,
                        section_address(module, ".eh_frame"));
     }
     if (list && list->size >= sizeof words)
@@ -170,14 +172,14 @@ void text_add_joint_maps(struct text *text, const struct snapshot_modules *modul
                          struct driver *driver)
 {
     const struct memory_map *own = driver->process.guest.map;
-    add_snapshots_maps(text, modules, driver, 0, DRIVER_START);
+    add_snapshots_maps(text, modules, driver, 0, driver_place(driver, DRIVER_START));
     for (size_t i = 0; i < own->count; i++) {
         struct mapping mapping = own->mappings[i];
         // The stack and the heap that it looks for are the snapshot's.
         mapping.name = *mapping.name == '[' ? "" : mapping.name;
-        if (is_in_driver(mapping.start))
+        if (is_in_driver(driver, mapping.start))
             text_add_mapping(text, &driver->process, &mapping,
                              mapping.module ? mapping.module->guest_path : NULL);
     }
-    add_snapshots_maps(text, modules, driver, DRIVER_END, UINT64_MAX);
+    add_snapshots_maps(text, modules, driver, driver_place(driver, DRIVER_END), UINT64_MAX);
 }

@@ -7,6 +7,8 @@ bool process_call(struct process *process, const struct function_call *call, str
     process->task->state = TASK_RUNNABLE;
     process->task->is_in_call = false;
     engine->thread->registers = *call->registers;
+    if (engine->arch->port->set_mode)
+        engine->arch->port->set_mode(engine, call->mode);
     engine->instruction_limit = engine->guest->instruction_count + call->instruction_limit;
     if (!signal_deliver(process, &call->signal, error))
         return false;

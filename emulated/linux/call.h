@@ -8,6 +8,7 @@ struct function_call {
     struct signal_delivery signal;
     /** What the signal frame holds. */
     const struct registers *registers;
+    uint8_t mode;
     /** If not 0, the function runs with it, whatever the frame holds. */
     uint64_t thread_pointer;
     /** The call ends with a jump here, where there must be no code: the trampoline, say. */

@@ -2,6 +2,7 @@
 
 #include "emulated/arch/signal_frame.h"
 #include "harness/capture/methods.h"
+#include "harness/stored/memory.h"
 
 #define RECORDS REFERENCE_UNWINDER " (continued by frame pointers)"
 
@@ -87,9 +88,10 @@ static uint64_t resume_pc(const struct agreement *agreement, const struct declar
         return pc + arch->return_offset;
     uint8_t code[INSTRUCTION_SIZE_LIMIT];
     struct instruction call = {0};
+    const struct arch_decoder *decoder = stored_decoder_at(agreement->map, arch, pc);
     for (size_t size = 1; !call.size && size <= sizeof code; size++)
         if (memory_read(agreement->map, pc, code, size))
-            arch->decoder->decode(code, size, &call);
+            decoder->decode(code, size, &call);
     return pc + call.size;
 }
 

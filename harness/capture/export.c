@@ -96,6 +96,7 @@ static void add_thread(struct core_file *core, const struct stop *stop)
         .id = snapshot->thread ? snapshot->thread->id : PROCESS_ID,
         .pc = stop->damage && stop->damage->alters_pc ? stop->damage->pc : snapshot->pc,
         .npc = snapshot->npc,
+        .mode = snapshot->mode,
         .registers.thread_pointer = snapshot->registers->thread_pointer,
     };
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
@@ -177,7 +178,7 @@ static void add_program_and_core(struct export *export, const struct stop *stop)
     const struct snapshot *snapshot = &stop->snapshot;
     const struct image *image = snapshot->image;
     struct core_file core = {.arch = snapshot->arch,
-                             .entry = image->modules->entry,
+                             .entry = module_pointer_to(image->modules, image->modules->entry),
                              .headers_address = image->modules->headers_address,
                              .header_count = image->modules->header_count,
                              .vdso_address = image->vdso ? image->vdso->start : 0};

@@ -3,28 +3,30 @@
 #include <elf.h>
 #include <limits.h>
 
-/* Offsets in struct r_debug and struct link_map, as <link.h> has them for 64-bit programs. */
+/* Which word of ElfN_Dyn, struct r_debug or struct link_map each member is. */
 enum {
-    R_MAP = 8,
+    D_TAG = 0,
+    D_UN = 1,
+    DYN_WORDS = 2,
+    R_MAP = 1,
     L_ADDR = 0,
-    L_NAME = 8,
-    L_LD = 16,
-    L_NEXT = 24,
+    L_NAME = 1,
+    L_LD = 2,
+    L_NEXT = 3,
 };
 
-static uint64_t word_at(const struct core_file *core, uint64_t address)
+static uint64_t word_at(const struct core_file *core, uint64_t address, uint64_t index)
 {
     uint64_t word = 0;
-    return core_word_at(core, address, &word) ? word : 0;
+    return core_word_at(core, address + index * core->arch->word_size, &word) ? word : 0;
 }
 
 static uint64_t first_link(const struct core_file *core, const struct module *program)
 {
     const struct section *dynamic = module_section(program, ".dynamic");
-    for (uint64_t i = 0; dynamic && dynamic->bytes && i < dynamic->size; i += sizeof(Elf64_Dyn))
-        if (word_at(core, dynamic->address + i) == DT_DEBUG)
-            return word_at(core,
-                           word_at(core, dynamic->address + i + offsetof(Elf64_Dyn, d_un)) + R_MAP);
+    for (uint64_t i = 0; dynamic && dynamic->bytes && i < dynamic->size / core->arch->word_size; i += DYN_WORDS)
+        if (word_at(core, dynamic->address, i + D_TAG) == DT_DEBUG)
+            return word_at(core, word_at(core, dynamic->address, i + D_UN), R_MAP);
     return 0;
 }
 
@@ -49,11 +51,11 @@ const struct linked_object *link_map_read(const struct core_file *core,
     struct linked_object *objects = arena_allocate(arena, limit, sizeof *objects);
     *count = 0;
     for (uint64_t link = first_link(core, program); link && *count < limit;
-         link = word_at(core, link + L_NEXT))
+         link = word_at(core, link, L_NEXT))
         objects[(*count)++] = (struct linked_object){
-            .path = path_at(core, program, arena, word_at(core, link + L_NAME)),
-            .load_bias = word_at(core, link + L_ADDR),
-            .dynamic = word_at(core, link + L_LD),
+            .path = path_at(core, program, arena, word_at(core, link, L_NAME)),
+            .load_bias = word_at(core, link, L_ADDR),
+            .dynamic = word_at(core, link, L_LD),
         };
     return objects;
 }

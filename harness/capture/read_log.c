@@ -31,22 +31,23 @@ static void saw_bytes(struct capture_watcher *watcher, const struct capture_run 
 {
     struct read_log *log = (struct read_log *)watcher;
     const struct capture *capture = log->watched;
+    size_t word_size = capture->arch->word_size;
     uint8_t word[sizeof(uint64_t)];
     read_log_add(log, address, size);
     if (!run->bytes ||
         !log->has_stand_ins[capture_mapping_at(capture, address) - capture->mappings])
         return;
-    for (uint64_t at = address & -sizeof word; at < address + size; at += sizeof word) {
-        if (at < run->start || at + sizeof word > run->end)
+    for (uint64_t at = address & -word_size; at < address + size; at += word_size) {
+        if (at < run->start || at + word_size > run->end)
             continue;
         uint64_t value =
-            load_word(run->bytes + (at - run->start), sizeof word, capture->arch->big_endian);
-        store_word(word, sizeof word, capture->arch->big_endian,
+            load_word(run->bytes + (at - run->start), word_size, capture->arch->big_endian);
+        store_word(word, word_size, capture->arch->big_endian,
                    stand_in_for(log->stand_ins, value));
-        for (size_t i = 0; i < sizeof word; i++)
+        for (size_t i = 0; i < word_size; i++)
             if (at + i - address < size)
                 place[at + i - address] = word[i];
-        read_log_add(log, at, sizeof word);
+        read_log_add(log, at, word_size);
     }
 }
 

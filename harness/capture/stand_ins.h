@@ -30,10 +30,13 @@ struct stand_ins {
 struct stand_ins *stand_ins_create(const struct capture *capture, const struct capture *earlier);
 void stand_ins_destroy(struct stand_ins *stand_ins);
 
-/** What to store in the place of `value`, which may be one of the earlier stand-ins. */
+/**
+ * What to store in the place of `value`, which may be one of the earlier stand-ins. A register of two
+ * words gets two, as it does where it is saved.
+ */
 uint64_t stand_in_for(struct stand_ins *stand_ins, uint64_t value);
 
 static inline bool is_stand_in(const struct capture *capture, uint64_t value)
 {
-    return value - FIRST_STAND_IN < capture->stand_in_count;
+    return value - first_stand_in(capture->arch) < capture->stand_in_count;
 }

@@ -82,6 +82,7 @@ enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
         .registers = &registers,
         .pc = walk->pc,
         .npc = stop->snapshot.npc,
+        .mode = stop->snapshot.mode,
         .frame_limit = depth + SURPLUS_FRAMES,
         // Without a search table, each step may read a whole module's tables.
         .instruction_limit = INSTRUCTIONS_PER_WALK + INSTRUCTIONS_PER_MODULE_BYTE * size +

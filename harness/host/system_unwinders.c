@@ -84,7 +84,7 @@ static bool is_for(struct arena *arena, const char *path, const struct arch *arc
 const char *system_unwinder_file(const struct system_unwinder *unwinder, struct arena *arena,
                                  const char *root, const struct arch *arch)
 {
-    const char *triple = arena_format(arena, "%s-linux-gnu", arch->linux_abi->linux_name);
+    const char *triple = arch->linux_abi->triple;
     const char *const folders[] = {
         arena_format(arena, "usr/lib/%s", triple),
         arena_format(arena, "lib/%s", triple),

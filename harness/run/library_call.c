@@ -16,7 +16,6 @@
 
 /** Low enough for code that is not position-independent, and in reach of the scenario's. */
 static const uint64_t object_base = 0x7000000;
-static const uint64_t first_buffer = 0x5f00000000;
 
 enum {
     OWN_FUNCTION_COUNT = 2,
@@ -24,6 +23,19 @@ enum {
     /** Zeros after a buffer: they end a string, and vector loops may read past its end. */
     BUFFER_SLACK = 256,
 };
+
+/** Where a shared library and the first buffer go. The libraries that it needs lie below 1 GiB. */
+struct call_layout {
+    uint64_t library_base;
+    uint64_t first_buffer;
+};
+
+static struct call_layout call_layout_of(const struct image *image)
+{
+    return image->arch->word_size == sizeof(uint64_t)
+               ? (struct call_layout){image->layout.pie_bias, 0x5f00000000}
+               : (struct call_layout){0x78000000, 0x90000000};
+}
 
 static struct variants stub_code(struct arena *arena, const struct arch *arch)
 {
@@ -88,10 +100,11 @@ static bool find_function(struct library_call *call, struct error *error)
             "of its versions",
             name.text);
     uint32_t alignment = call->library.module->arch->frames->code_alignment;
-    if (call->address % alignment)
+    uint64_t pc = call->address & ~call->library.module->arch->mode_mask;
+    if (pc % alignment)
         return FAIL_AT(error, name.place, "'%.200s' is not aligned to %u bytes, as code must be",
                        name.text, alignment);
-    return is_code(call->library.module, call->address) ||
+    return is_code(call->library.module, pc) ||
            FAIL_AT(error, name.place, "'%.200s' is not in the code of %s", name.text,
                    call->library.path);
 }
@@ -99,7 +112,7 @@ static bool find_function(struct library_call *call, struct error *error)
 /** Every pattern is the same, so that comparing two of them runs to their ends. */
 static uint64_t add_buffer(struct image *image, size_t index, const struct argument *argument)
 {
-    uint64_t address = first_buffer + index * BUFFER_SPACING;
+    uint64_t address = call_layout_of(image).first_buffer + index * BUFFER_SPACING;
     const char *name = arena_format(&image->arena, "[argument %zu]", index + 1);
     uint8_t *bytes = image_add_region(image, name, address, argument->number + BUFFER_SLACK,
                                       ACCESS_READ | ACCESS_WRITE);
@@ -121,23 +134,16 @@ static bool value_of(struct library_call *call, size_t index, uint64_t *value, s
                                                   : add_buffer(image, index, &argument);
         return true;
     }
-    size_t count = 0;
-    for (const struct module *module = image->modules; module < call->library.module; module++) {
-        const struct symbol *symbol = module_symbols(module, call->spec.args[index].text, &count);
-        if (symbol) {
-            *value = symbol->address;
-            return true;
-        }
-    }
     struct name name = call->spec.args[index];
-    return library_find(&call->library, name.text, value, error) ||
+    *value = library_given(&call->library, name.text);
+    return *value || library_find(&call->library, name.text, value, error) ||
            FAIL_AT(error, name.place, "in argument %zu (for a text, write str:%.80s): %s",
                    index + 1, name.text, error->message);
 }
 
 bool library_call_load(struct library_call *call, struct image *image, struct error *error)
 {
-    uint64_t base = call->library.linkage.is_object ? object_base : image->layout.pie_bias;
+    uint64_t base = call->library.linkage.is_object ? object_base : call_layout_of(image).library_base;
     uint64_t words[1 + CALL_ARGUMENT_LIMIT] = {0};
     call->library.binder = arena_format(&call->library.arena, "%s/driver/%s-binder",
                                         unwinder_folder(&call->library.arena), image->arch->name);
@@ -149,7 +155,8 @@ bool library_call_load(struct library_call *call, struct image *image, struct er
             return false;
     uint8_t *table =
         image_add_region(image, "[call]", CALL_TABLE_ADDRESS, sizeof words, ACCESS_READ);
+    size_t word_size = image->arch->word_size;
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        store_word(table + i * WORD_SIZE, WORD_SIZE, image->arch->big_endian, words[i]);
+        store_word(table + i * word_size, word_size, image->arch->big_endian, words[i]);
     return true;
 }

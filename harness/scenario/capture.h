@@ -14,7 +14,10 @@ enum {
     CAPTURE_STAND_IN_LIMIT = 1 << 20,
 };
 
-#define FIRST_STAND_IN 0xdadadada00000000UL
+static inline uint64_t first_stand_in(const struct arch *arch)
+{
+    return arch->word_size == sizeof(uint64_t) ? 0xdadadada00000000 : 0xdad00000;
+}
 
 struct capture_module {
     const char *name;
@@ -116,7 +119,7 @@ struct capture {
     /** Readable bytes outside these and the modules' read-only segments were dropped. */
     const struct capture_run *runs;
     size_t run_count;
-    /** This many words from FIRST_STAND_IN up stand in for data, in memory and in registers. */
+    /** This many words from first_stand_in() up stand in for data, in memory and in registers. */
     uint32_t stand_in_count;
     /** May be NULL. It is no part of the file. */
     struct capture_watcher *watcher;

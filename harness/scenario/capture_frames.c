@@ -12,6 +12,10 @@ static bool read_register(struct reader *reader, const struct node *key, const s
         return read_wide_number(reader, value, &thread->pc);
     if (keyword_equal(key->text, "npc"))
         return read_wide_number(reader, value, &thread->npc);
+    if (keyword_equal(key->text, "mode") && arch->mode_mask)
+        return read_wide_number(reader, value, &thread->mode) &&
+               (!(thread->mode & ~arch->mode_mask) ||
+                FAIL_AT(reader->error, value->place, "'mode' must be 0 or %lu", arch->mode_mask));
     if (keyword_equal(key->text, "thread_pointer"))
         return read_wide_number(reader, value, &thread->registers.thread_pointer);
     if (keyword_equal(key->text, "signing_mask") && arch->signing_mask)
@@ -51,6 +55,7 @@ void write_capture_thread(struct emitter *emitter, const char *key, const void *
     emit_mapping(emitter, STYLE_FLOW);
     emit_hex(emitter, "pc", thread->pc);
     emit_address_entry(emitter, "npc", thread->npc);
+    emit_address_entry(emitter, "mode", thread->mode);
     emit_address_entry(emitter, "thread_pointer", thread->registers.thread_pointer);
     emit_address_entry(emitter, "signing_mask", thread->signing_mask);
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++)

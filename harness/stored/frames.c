@@ -2,6 +2,7 @@
 
 #include "emulated/arch/signal_frame.h"
 #include "harness/judge/blame.h"
+#include "harness/stored/memory.h"
 
 /** Instructions may vary in length, so the way back is forward from the function's start. */
 static uint64_t call_before(struct code_index *code_index, const struct memory_map *map,
@@ -19,7 +20,7 @@ static uint64_t call_before(struct code_index *code_index, const struct memory_m
         size_t size = pc - at < sizeof code ? pc - at : sizeof code;
         instruction = (struct instruction){0};
         if (memory_read(map, at, code, size))
-            arch->decoder->decode(code, size, &instruction);
+            stored_decoder_at(map, arch, at)->decode(code, size, &instruction);
         if (at + instruction.size == pc && instruction.transfer == TRANSFER_CALL)
             return at;
     }
@@ -71,12 +72,12 @@ static void learn_from(const struct table_step *step, const struct snapshot *sna
 }
 
 /** Reads the slot too, so that an import keeps it whichever unwinders walk. */
-static const void *slot_at(const struct memory_map *map, uint64_t address)
+static const void *slot_at(const struct snapshot *snapshot, uint64_t address)
 {
     uint64_t word = 0;
     size_t available = 0;
-    return memory_read(map, address, &word, sizeof word)
-               ? memory_span(map, address, ACCESS_READ, &available)
+    return memory_read(snapshot->map, address, &word, snapshot->arch->word_size)
+               ? memory_span(snapshot->map, address, ACCESS_READ, &available)
                : NULL;
 }
 
@@ -88,16 +89,16 @@ static void learn_without_table(const struct snapshot *snapshot, const struct tr
     struct saves *saves = frame->saves = arena_allocate(arena, 1, sizeof *saves);
     saves->owner = frame;
     if (found_by == FOUND_BY_LEAF && arch->link_register == NO_REGISTER)
-        saves->return_slot = slot_at(snapshot->map, callee->sp);
+        saves->return_slot = slot_at(snapshot, callee->sp);
     for (size_t i = 0; found_by == FOUND_BY_FRAME_POINTER && i < arch->callee_saved_count; i++) {
         if (arch->callee_saved[i] != arch->fp_register)
             continue;
         uint64_t record = callee->registers[i] + (uint64_t)arch->record_offset;
-        saves->slots[i] = slot_at(snapshot->map, record);
+        saves->slots[i] = slot_at(snapshot, record);
         saves->registers = (uint64_t)(saves->slots[i] != NULL) << i;
-        saves->return_slot = slot_at(snapshot->map, record + sizeof(uint64_t));
+        saves->return_slot = slot_at(snapshot, record + arch->word_size);
         if (snapshot_lacks_sp(snapshot, frame))
-            frame->sp = record + 2 * sizeof(uint64_t);
+            frame->sp = record + 2UL * arch->word_size;
     }
 }
 

@@ -52,6 +52,13 @@ bool module_spans(const struct module *module, uint64_t address)
     return address >= module->start && (address & -module->arch->page_size) < module->end;
 }
 
+const struct arch_decoder *stored_decoder_at(const struct memory_map *map, const struct arch *arch,
+                                             uint64_t pc)
+{
+    const struct module *module = memory_module_at(map, pc);
+    return arch_decoder_of(arch, module ? module_pointer_to(module, pc) & arch->mode_mask : 0);
+}
+
 static uint64_t least(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;
@@ -85,8 +92,8 @@ bool capture_read(const struct capture *capture, uint64_t address, uint8_t *byte
 uint64_t capture_word_at(const struct capture *capture, uint64_t address)
 {
     uint8_t bytes[sizeof(uint64_t)];
-    return capture_read(capture, address, bytes, sizeof bytes)
-               ? load_word(bytes, sizeof bytes, capture->arch->big_endian)
+    return capture_read(capture, address, bytes, capture->arch->word_size)
+               ? load_word(bytes, capture->arch->word_size, capture->arch->big_endian)
                : 0;
 }
 

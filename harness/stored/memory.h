@@ -36,3 +36,7 @@ bool module_spans(const struct module *module, uint64_t address);
 bool capture_read(const struct capture *capture, uint64_t address, uint8_t *bytes, size_t size);
 /** 0 if it lacks some of the word. */
 uint64_t capture_word_at(const struct capture *capture, uint64_t address);
+
+/** A core has the mode of frame 0 alone, so this goes by symbols. */
+const struct arch_decoder *stored_decoder_at(const struct memory_map *map, const struct arch *arch,
+                                             uint64_t pc);

@@ -66,7 +66,7 @@ static const char *vouchers_of(struct arena *arena, const struct capture *captur
         text_add(&text,
                  " Words from 0x%lx up stand in for data that no walk needed; `import --update -u` "
                  "restores those that an unwinder needs.",
-                 FIRST_STAND_IN);
+                 first_stand_in(capture->arch));
     text_deinit(&last);
     return arena_take_text(arena, &text);
 }
@@ -113,6 +113,7 @@ static void make_trace(struct stored_stop *stored, const struct image *image)
         .image = image,
         .pc = thread->pc,
         .npc = thread->npc,
+        .mode = (uint8_t)thread->mode,
         .visit = 1,
         .registers = &thread->registers,
         .map = map,
@@ -122,7 +123,8 @@ static void make_trace(struct stored_stop *stored, const struct image *image)
     // It is a stop whether or not there is code at its pc.
     stored->site = (struct site){.pc = thread->pc,
                                  .module = memory_module_at(map, thread->pc),
-                                 .instruction.size = 1,
+                                 .mode = (uint8_t)thread->mode,
+.instruction.size = 1,
                                  .visits = 1};
     stored->step =
         (struct step){.site = &stored->site, .npc = thread->npc, .visit = 1, .is_stop = true};

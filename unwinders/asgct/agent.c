@@ -32,7 +32,7 @@ static unsigned thread_key;
 static void take_sample(int number, void *info, void *context)
 {
     (void)number, (void)info;
-    struct asgct_sample *sample = (struct asgct_sample *)DRIVER_FRAMES;
+    struct asgct_sample *sample = (struct asgct_sample *)OWN_ADDRESS(DRIVER_FRAMES);
     struct call_trace trace = {.frames = sample->frames};
     // In a thread that is new to the VM, GetEnv() would allocate its thread-local storage.
     if (pthread_getspecific(thread_key))
@@ -45,7 +45,7 @@ static void take_sample(int number, void *info, void *context)
 static void handle_fault(int number, void *info, void *context)
 {
     if (!JVM_handle_linux_signal(number, info, context, 0))
-        ((any_function *)DRIVER_FATAL_EXIT)();
+        ((any_function *)OWN_ADDRESS(DRIVER_FATAL_EXIT))();
 }
 
 static int enable(struct interface *jvmti, enum jvmti_event event)

@@ -89,6 +89,9 @@ const char *conversation_open(struct conversation *conversation,
         text_add(request, " link_register=%u", target->link_register);
     if (target->record_offset)
         text_add(request, " record_offset=%ld", target->record_offset);
+    if (target->mode_mask)
+        text_add(request, " mode_mask=%lu", target->mode_mask);
+    text_add(request, " word_size=%u", target->word_size);
     text_add(request, " stack_bias=%lu return_offset=%lu callee_saved=", target->stack_bias,
              target->return_offset);
     for (size_t i = 0; i < target->callee_saved_count; i++)

@@ -51,11 +51,23 @@ static const struct register_run riscv64_runs[] = {
     {0},
 };
 
+static const struct register_run arm_runs[] = {
+    {13, 4, FROM_REGISTER, .number = 0, .name = "r", .feature = "arm.core"},
+    {1, 4, FROM_REGISTER, .number = 13, .name = "sp", .type = "data_ptr"},
+    {1, 4, FROM_REGISTER, .number = 14, .name = "lr"},
+    {1, 4, FROM_PC, .name = "pc", .type = "code_ptr"},
+    {1, 4, FROM_MODE, .name = "cpsr"},
+    {32, 8, FROM_REGISTER, .number = ARM_D0, .name = "d", .feature = "arm.vfp"},
+    {1, 4, FROM_NOWHERE, .name = "fpscr"},
+    {0},
+};
+
 static const struct register_layout layouts[] = {
     {"x86_64", "i386:x86-64", x86_64_runs, false},
     {"aarch64", "aarch64", aarch64_runs, true},
     {"sparcv9", "sparc:v9", sparcv9_runs, false},
     {"riscv64", "riscv:rv64", riscv64_runs, true},
+    {"arm", "arm", arm_runs, true},
     {0},
 };
 

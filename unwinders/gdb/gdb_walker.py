@@ -27,7 +27,7 @@ SETTINGS = [
 ON_INTERNAL_ERROR = ["quit no", "corefile no", "backtrace off"]
 
 ARCHITECTURES = {"x86_64": "i386:x86-64", "aarch64": "aarch64", "sparcv9": "sparc:v9",
-                 "riscv64": "riscv:rv64"}
+                 "riscv64": "riscv:rv64", "arm": "arm"}
 
 # gdb's names for the callee-saved registers, by DWARF number.
 REGISTERS = {
@@ -36,12 +36,14 @@ REGISTERS = {
     "sparcv9": dict(enumerate("l0 l1 l2 l3 l4 l5 l6 l7 i0 i1 i2 i3 i4 i5 fp i7".split(), 16)),
     "riscv64": {first + n: f"{kind}{n}" for first, kind in [(0, "x"), (32, "f")]
                 for n in [8, 9, *range(18, 28)]},
+    "arm": {n: f"r{n}" for n in range(4, 12)} | {256 + n: f"d{n}" for n in range(8, 16)},
 }
 
 # gdb makes these up from debug information. They have no place on the stack.
 VIRTUAL_FRAMES = (gdb.INLINE_FRAME, gdb.TAILCALL_FRAME)
 
-JIT_FIRST_ENTRY_OFFSET = 16
+# A version and an action come before the descriptor's two pointers.
+JIT_POINTERS_OFFSET = 8
 
 
 def register_field(frame: gdb.Frame, key: str, name: str) -> str:
@@ -50,7 +52,7 @@ def register_field(frame: gdb.Frame, key: str, name: str) -> str:
         value = frame.read_register(name)
         if value.type.code == gdb.TYPE_CODE_ARRAY:
             value = value[0]
-        return f" {key}={int(value) % 2**64:#x}"
+        return f" {key}={int(value) % 2**(8 * value.type.sizeof):#x}"
     except gdb.error:
         return ""
 
@@ -63,13 +65,13 @@ def was_built_for(arch: str) -> bool:
 def tables_read() -> str:
     """gdb 13 and later read zstd if they were linked with it."""
     reads_zstd = has_zstd() and int(re.findall(r"(\d+)\.", gdb.VERSION)[0]) >= 13
-    return "eh_frame,debug_frame,debug_files,registered_dwarf" + (",zstd" if reads_zstd else "")
+    return "eh_frame,debug_frame,ehabi,debug_files,registered_dwarf" + (",zstd" if reads_zstd else "")
 
 
 def jit_descriptor() -> int:
     """0 if no module has one."""
     try:
-        return int(gdb.parse_and_eval("(unsigned long long) &__jit_debug_descriptor"))
+        return int(gdb.parse_and_eval("(unsigned long) &__jit_debug_descriptor"))
     except gdb.error:
         return 0
 
@@ -78,11 +80,12 @@ def jit_entries() -> list[int]:
     """The links of the list of generated code, as far as it can be read."""
     entries: list[int] = []
     descriptor = jit_descriptor()
-    link = descriptor + JIT_FIRST_ENTRY_OFFSET if descriptor else 0
+    word_size = gdb.lookup_type("unsigned long").sizeof
+    link = descriptor + JIT_POINTERS_OFFSET + word_size if descriptor else 0
     try:
         while link and link not in entries:
             entries.append(link)
-            link = int(gdb.parse_and_eval(f"*(unsigned long long *) {link}"))
+            link = int(gdb.parse_and_eval(f"*(unsigned long *) {link}"))
     except gdb.error:
         pass
     return entries

@@ -14,14 +14,14 @@ function(truestack_guest_file output compiler)
         COMMAND ${compiler} -std=c11 -O2 -Wall -Wextra -fPIC -nostdlib -ffreestanding
                 -fasynchronous-unwind-tables -fno-stack-protector -fno-tree-loop-distribute-patterns
                 -fno-semantic-interposition -Wl,--eh-frame-hdr -o ${output} ${ARGN}
-        DEPENDS binder.c driver.c driver.h interposed.c libgcc.c
+        DEPENDS binder.c driver.c driver.h ehabi.c interposed.c itanium.c libgcc.c
                 ${PROJECT_SOURCE_DIR}/emulated/library/driver_protocol.h
                 ${PROJECT_SOURCE_DIR}/emulated/library/binder_protocol.h
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 endfunction()
 
-# Further arguments are options for the compiler.
-function(truestack_guest_code arch triple)
+# ABI is that of its unwinders, and names the driver's file for it. Further arguments are options for the compiler.
+function(truestack_guest_code arch triple abi)
     find_program(TRUESTACK_GUEST_GCC_${arch} ${triple}-gcc)
     mark_as_advanced(TRUESTACK_GUEST_GCC_${arch})
     set(compiler ${TRUESTACK_GUEST_GCC_${arch}})
@@ -38,7 +38,7 @@ function(truestack_guest_code arch triple)
     set(libgcc_versions ${libgcc_versions} ${version} PARENT_SCOPE)
     set(driver ${driver_folder}/${arch})
     truestack_guest_file(${driver} ${compiler} ${ARGN} -I${PROJECT_SOURCE_DIR} driver.c interposed.c
-                         -fno-omit-frame-pointer -pie -rdynamic -Wl,-e,truestack_start
+                         ${abi}.c -fno-omit-frame-pointer -pie -rdynamic -Wl,-e,truestack_start
                          ${driver_needs_${arch}} -l:libc.so.6)
     truestack_guest_file(${driver}-binder ${compiler} ${ARGN} -I${PROJECT_SOURCE_DIR} binder.c
                          -pie -Wl,-e,truestack_start -l:libc.so.6)
@@ -52,13 +52,18 @@ endfunction()
 # Its glibc has an _Unwind_Find_FDE() that would never see the snapshot's modules.
 set(driver_needs_sparcv9 -Wl,--no-as-needed -l:libgcc_s.so.1)
 
-truestack_guest_code(x86_64 x86_64-linux-gnu)
-truestack_guest_code(aarch64 aarch64-linux-gnu)
-truestack_guest_code(sparcv9 sparc64-linux-gnu -mno-fpu)
-truestack_guest_code(riscv64 riscv64-linux-gnu)
+truestack_guest_code(x86_64 x86_64-linux-gnu itanium)
+truestack_guest_code(aarch64 aarch64-linux-gnu itanium)
+truestack_guest_code(sparcv9 sparc64-linux-gnu itanium -mno-fpu)
+truestack_guest_code(riscv64 riscv64-linux-gnu itanium)
+# Each table names its personality routine only to make a static link take it.
+truestack_guest_code(arm arm-linux-gnueabihf ehabi -mthumb
+                     -Wl,--ignore-unresolved-symbol=__aeabi_unwind_cpp_pr0
+                     -Wl,--ignore-unresolved-symbol=__aeabi_unwind_cpp_pr1)
 
 # Never built: it tells editors and linters how to read these files.
-add_library(truestack_guest_sources OBJECT EXCLUDE_FROM_ALL binder.c driver.c interposed.c libgcc.c)
+add_library(truestack_guest_sources OBJECT EXCLUDE_FROM_ALL
+            binder.c driver.c ehabi.c interposed.c itanium.c libgcc.c)
 target_include_directories(truestack_guest_sources PRIVATE ${PROJECT_SOURCE_DIR})
 
 list(REMOVE_DUPLICATES libgcc_versions)

@@ -4,100 +4,75 @@
  */
 #include "driver.h"
 
-#include <stdbool.h>
-
 enum {
     SIGPROF = 27,
     UNW_INIT_SIGNAL_FRAME = 1,
     URC_NO_REASON = 0,
     URC_NORMAL_STOP = 4,
     URC_END_OF_STACK = 5,
+    /** Only EHABI has it. libgcc ends every walk with it, whether or not at the root. */
+    URC_FAILURE = 9,
     /** More than any unw_context_t or unw_cursor_t takes. */
     OPAQUE_SIZE = 32 << 10,
-#ifdef __sparc__
-    STACK_BIAS = 2047,
-#else
-    STACK_BIAS = 0,
-#endif
 };
 
-#define FUNCTION(type, index) ((type *)exchange->functions[index])
-
 typedef void signal_handler(int number, void *info, void *context);
-typedef int backtrace_function(uint64_t *pcs, int size, void *context, int flags);
+typedef int backtrace_function(uintptr_t *pcs, int size, void *context, int flags);
 typedef int frame_callback(void *frame, void *argument);
 typedef int callback_walk(frame_callback *callback, void *argument);
-typedef uint64_t pc_getter(void *frame, int *is_interrupted);
-typedef uint64_t cfa_getter(void *frame);
-typedef uint64_t register_getter(void *frame, int number);
-typedef int context_getter(void *context);
 typedef int cursor_starter(void *cursor, void *context);
 typedef int cursor_stepper(void *cursor);
-typedef int cursor_reader(void *cursor, int number, uint64_t *value);
-typedef void cache_flusher(void *address_space, uint64_t start, uint64_t end);
+typedef int cursor_reader(void *cursor, int number, uintptr_t *value);
+typedef void cache_flusher(void *address_space, uintptr_t start, uintptr_t end);
 
 signal_handler *signal(int number, signal_handler *handler);
-int getcontext(void *context);
 int backtrace(void **pcs, int size);
 
-static uint64_t *frame_at(int index)
+static uintptr_t *frame_at(int index)
 {
-    return (uint64_t *)DRIVER_FRAMES + (size_t)index * (FRAME_REGISTERS + exchange->register_count);
+    return (uintptr_t *)OWN_ADDRESS(DRIVER_FRAMES) +
+           (size_t)index * (FRAME_REGISTERS + exchange()->register_count);
 }
 
 /** The host drops these frames, so their registers need not be asked for. */
-static bool is_own(uint64_t pc)
+static bool is_own(uintptr_t pc)
 {
-    return pc >= DRIVER_START && pc < DRIVER_END;
-}
-
-/** Outside x86_64, libgcc takes a signal frame's CFA to be the address of the saved registers. */
-static uint64_t sp_of(void *frame, bool is_interrupted)
-{
-#if defined(__aarch64__) || defined(__riscv)
-    if (is_interrupted)
-        return FUNCTION(register_getter, FUNCTION_GET_REGISTER)(frame, (int)exchange->sp_register);
-#endif
-    (void)is_interrupted;
-    return FUNCTION(cfa_getter, FUNCTION_GET_CFA)(frame) - STACK_BIAS;
+    return driver_spans(sizeof pc, pc);
 }
 
 static int add_frame(void *frame, void *argument)
 {
     int *count = argument;
-    int is_interrupted = 0;
-    uint64_t pc = FUNCTION(pc_getter, FUNCTION_GET_PC)(frame, &is_interrupted);
-    // After the root, libgcc gives one more frame, whose pc is 0.
-    if (pc == 0 && !is_interrupted)
+    uintptr_t pc = 0;
+    if (!read_pc(frame, &pc))
         return URC_NO_REASON;
-    uint64_t *words = frame_at(*count);
-    words[FRAME_SP] = is_own(pc) ? 0 : sp_of(frame, is_interrupted);
-    for (size_t i = 0; !is_own(pc) && i < exchange->register_count; i++)
-        words[FRAME_REGISTERS + i] =
-            FUNCTION(register_getter, FUNCTION_GET_REGISTER)(frame, (int)exchange->registers[i]);
-    words[FRAME_KNOWN] = UINT64_MAX;
+    uintptr_t *words = frame_at(*count);
+    words[FRAME_SP] = is_own(pc) ? 0 : read_sp(frame);
+    for (size_t i = 0; !is_own(pc) && i < exchange()->register_count; i++)
+        words[FRAME_REGISTERS + i] = read_register(frame, (int)exchange()->registers[i]);
+    words[FRAME_KNOWN] = UINTPTR_MAX;
     words[FRAME_PC] = pc;
-    return ++*count < (int)exchange->frame_limit ? URC_NO_REASON : URC_NORMAL_STOP;
+    return ++*count < (int)exchange()->frame_limit ? URC_NO_REASON : URC_NORMAL_STOP;
 }
 
 static int walk_by_callback(void)
 {
     int count = 0;
     int code = FUNCTION(callback_walk, FUNCTION_ENTRY)(add_frame, &count);
-    return code == URC_END_OF_STACK || count == (int)exchange->frame_limit ? count : -1;
+    return code == URC_END_OF_STACK || code == URC_FAILURE || count == (int)exchange()->frame_limit ? count : -1;
 }
 
 /** The pc comes last, since the host takes it as the sign of a whole frame. */
-static bool store_cursor(void *cursor, uint64_t *words)
+static bool store_cursor(void *cursor, uintptr_t *words)
 {
     cursor_reader *read = FUNCTION(cursor_reader, FUNCTION_GET_REGISTER);
-    uint64_t pc = 0;
-    uint64_t known = 0;
-    if (read(cursor, (int)exchange->pc_register, &pc) != 0 ||
-        read(cursor, (int)exchange->sp_register, &words[FRAME_SP]) != 0)
+    uintptr_t pc = 0;
+    uintptr_t known = 0;
+    if (read(cursor, (int)exchange()->pc_register, &pc) != 0 ||
+        read(cursor, (int)exchange()->sp_register, &words[FRAME_SP]) != 0)
         return false;
-    for (size_t i = 0; !is_own(pc) && i < exchange->register_count; i++)
-        if (read(cursor, (int)exchange->registers[i], &words[FRAME_REGISTERS + i]) == 0)
+    for (size_t i = 0; !is_own(pc) && i < exchange()->register_count; i++)
+        if (read(cursor, (int)exchange()->registers[i], &words[FRAME_REGISTERS + i]) == 0)
             known |= 1UL << i;
     words[FRAME_KNOWN] = known;
     words[FRAME_PC] = pc;
@@ -108,15 +83,14 @@ static inline __attribute__((always_inline)) int walk_by_cursor(void)
 {
     static _Alignas(16) char context[OPAQUE_SIZE];
     static _Alignas(16) char cursor[OPAQUE_SIZE];
-    // Where libunwind's own is a macro, it fills what getcontext() does.
     context_getter *get_context = FUNCTION(context_getter, FUNCTION_GET_CONTEXT);
-    (get_context ? get_context : getcontext)(context);
+    (get_context ? get_context : libunwind_context_getter())(context);
     if (FUNCTION(cursor_starter, FUNCTION_INIT_CURSOR)(cursor, context) != 0)
         return -1;
     for (int count = 0;;) {
         if (!store_cursor(cursor, frame_at(count++)))
             return -1;
-        int status = count < (int)exchange->frame_limit
+        int status = count < (int)exchange()->frame_limit
                          ? FUNCTION(cursor_stepper, FUNCTION_ENTRY)(cursor)
                          : 0;
         if (status <= 0)
@@ -129,27 +103,27 @@ static void flush_after_removal(void)
 {
     static uint64_t removals;
     cache_flusher *flush = FUNCTION(cache_flusher, FUNCTION_FLUSH_CACHE);
-    if (removals != exchange->removals && flush && exchange->functions[FUNCTION_ADDRESS_SPACE])
+    if (removals != exchange()->removals && flush && exchange()->functions[FUNCTION_ADDRESS_SPACE])
         flush(*FUNCTION(void *, FUNCTION_ADDRESS_SPACE), 0, 0);
-    removals = exchange->removals;
+    removals = exchange()->removals;
 }
 
 static void finish(int result)
 {
-    ((void (*)(long))DRIVER_EXIT)(result);
+    ((void (*)(long))OWN_ADDRESS(DRIVER_EXIT))(result);
 }
 
 static void truestack_handler(int number, void *info, void *context)
 {
     (void)number, (void)info;
     flush_after_removal();
-    if (exchange->interface == INTERFACE_CURSOR)
+    if (exchange()->interface == INTERFACE_CURSOR)
         finish(walk_by_cursor());
-    else if (exchange->interface == INTERFACE_CALLBACK)
+    else if (exchange()->interface == INTERFACE_CALLBACK)
         finish(walk_by_callback());
     else
         finish(FUNCTION(backtrace_function, FUNCTION_ENTRY)(
-            (uint64_t *)DRIVER_FRAMES, (int)exchange->frame_limit, context, UNW_INIT_SIGNAL_FRAME));
+            frame_at(0), (int)exchange()->frame_limit, context, UNW_INIT_SIGNAL_FRAME));
 }
 
 /** The loader has run every constructor by now. */
@@ -159,8 +133,9 @@ __attribute__((force_align_arg_pointer))
 void truestack_start(void)
 {
     signal(SIGPROF, truestack_handler);
+    exchange()->personality = (uintptr_t)personality_routine();
     // glibc's backtrace() loads libgcc when it is first called, which a handler must not do.
-    if (exchange->needs_first_call)
+    if (exchange()->needs_first_call)
         backtrace(NULL, 0);
     finish(0);
 }

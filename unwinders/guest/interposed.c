@@ -1,28 +1,32 @@
 /*
- * Guest code: the functions that the driver puts in front of the C library's. Two add the
- * snapshot's modules to those that the loader knows, and two only save time.
+ * Guest code: the functions that the driver puts in front of the C library's. Two only save
+ * time, and the others add the snapshot's modules to those that the loader knows.
  */
 #include "driver.h"
 
 enum {
     /** Asking the host costs three stores. */
     TRANSFER_THRESHOLD = 32,
+    EXIDX_ENTRY_SIZE = 8,
 };
 
-/** The part of glibc's `struct dl_find_object` that every architecture has. */
+/** The start of glibc's `struct dl_find_object`. */
 struct found_object {
     uint64_t flags;
-    uint64_t start;
-    uint64_t end;
+    uintptr_t start;
+    uintptr_t end;
     void *link_map;
-    uint64_t eh_frame_hdr;
+    uintptr_t search_table;
+#ifdef __ARM_EABI__
+    int entry_count;
+#endif
 };
 
 /** `struct dl_phdr_info` */
 struct header_info {
-    uint64_t load_bias;
+    uintptr_t load_bias;
     const char *name;
-    uint64_t program_headers;
+    uintptr_t program_headers;
     uint16_t program_header_count;
     uint64_t additions;
     uint64_t removals;
@@ -41,17 +45,22 @@ typedef int header_visitor(struct header_info *info, size_t size, void *data);
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is glibc's.
 int _dl_find_object(void *pointer, struct found_object *found)
 {
-    uint64_t address = (uint64_t)pointer;
-    for (size_t low = 0, high = exchange->module_count; low < high;) {
+    uintptr_t address = (uintptr_t)pointer;
+    for (size_t low = 0, high = exchange()->module_count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        const struct driver_module *module = &exchange->modules[middle];
+        const struct driver_module *module = &exchange()->modules[middle];
         if (address < module->start) {
             high = middle;
         } else if (address >= module->end) {
             low = middle + 1;
         } else {
-            *found =
-                (struct found_object){0, module->start, module->end, NULL, module->eh_frame_hdr};
+            *found = (struct found_object){.start = module->start, .end = module->end};
+#ifdef __ARM_EABI__
+            found->search_table = module->exidx;
+            found->entry_count = module->exidx_size / EXIDX_ENTRY_SIZE;
+#else
+            found->search_table = module->eh_frame_hdr;
+#endif
             return 0;
         }
     }
@@ -59,17 +68,29 @@ int _dl_find_object(void *pointer, struct found_object *found)
     return next ? next(pointer, found) : -1;
 }
 
+#ifdef __ARM_EABI__
+/** glibc's calls its own _dl_find_object(), and not ours. */
+uintptr_t __gnu_Unwind_Find_exidx(void *pc, int *entry_count)
+{
+    struct found_object found;
+    if (_dl_find_object(pc, &found) != 0)
+        return 0;
+    *entry_count = found.entry_count;
+    return found.search_table;
+}
+#endif
+
 int dl_iterate_phdr(header_visitor *visit, void *data)
 {
-    for (size_t i = 0; i < exchange->module_count; i++) {
-        const struct driver_module *module = &exchange->modules[i];
+    for (size_t i = 0; i < exchange()->module_count; i++) {
+        const struct driver_module *module = &exchange()->modules[i];
         struct header_info info = {
             .load_bias = module->load_bias,
             .name = module->path,
             .program_headers = module->program_headers,
             .program_header_count = (uint16_t)module->program_header_count,
-            .additions = exchange->additions,
-            .removals = exchange->removals,
+            .additions = exchange()->additions,
+            .removals = exchange()->removals,
         };
         int result = visit(&info, sizeof info, data);
         if (result)
@@ -81,10 +102,10 @@ int dl_iterate_phdr(header_visitor *visit, void *data)
 
 static int host_transfers(void *target, uint64_t source, size_t size)
 {
-    volatile struct driver_transfer *transfer = &exchange->transfer;
+    volatile struct driver_transfer *transfer = &exchange()->transfer;
     if (size < TRANSFER_THRESHOLD)
         return 0;
-    transfer->target = (uint64_t)target;
+    transfer->target = (uintptr_t)target;
     transfer->source = source;
     transfer->size = size;
     return transfer->is_done != 0;
@@ -100,7 +121,7 @@ void *memset(void *target, int byte, size_t size)
 
 void *memcpy(void *target, const void *source, size_t size)
 {
-    if ((uint64_t)source > UINT8_MAX && host_transfers(target, (uint64_t)source, size))
+    if ((uintptr_t)source > UINT8_MAX && host_transfers(target, (uintptr_t)source, size))
         return target;
     FIND_NEXT(memcpy);
     return next(target, source, size);

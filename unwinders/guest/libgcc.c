@@ -1,6 +1,12 @@
 /* Guest code: backtrace() on libgcc's _Unwind_Backtrace(). It repairs nothing. */
 #include <unwind.h>
 
+#ifdef __ARM_EABI__
+// EHABI has no way to register generated code.
+static void register_frames(void)
+{
+}
+#else
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is libgcc's.
 void __register_frame(void *eh_frame);
 
@@ -14,6 +20,7 @@ static void register_frames(void)
     while (*next)
         __register_frame(*next++);
 }
+#endif
 
 struct frames {
     _Unwind_Ptr *pcs;
@@ -30,7 +37,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argu
     if (pc == 0 && !is_interrupted)
         return _URC_NO_REASON;
     frames->pcs[frames->count++] = pc;
-    return frames->count < frames->size ? _URC_NO_REASON : _URC_NORMAL_STOP;
+    return frames->count < frames->size ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 int backtrace(void **pcs, int size)
@@ -38,5 +45,9 @@ int backtrace(void **pcs, int size)
     struct frames frames = {(_Unwind_Ptr *)pcs, size, 0};
     register_frames();
     _Unwind_Reason_Code code = _Unwind_Backtrace(add_frame, &frames);
+#ifdef __ARM_EABI__
+    // Every walk ends so, whether or not at the root.
+    code = code == _URC_FAILURE ? _URC_END_OF_STACK : code;
+#endif
     return code == _URC_END_OF_STACK || frames.count == size ? frames.count : -1;
 }

@@ -25,11 +25,19 @@
 #elif defined UNW_TARGET_SPARC64
 #define TARGET_NAME "sparcv9"
 #define PC_REGISTER UNW_SPARC64_PC
+#elif defined UNW_TARGET_ARM
+#define TARGET_NAME "arm"
+#define PC_REGISTER UNW_ARM_R15
 #else
 #error "truestack does not run the architecture that this libunwind is for"
 #endif
 
 enum {
+#ifdef UNW_TARGET_ARM
+    READS_EHABI = TRUESTACK_READS_EHABI,
+#else
+    READS_EHABI = 0,
+#endif
     REGISTER_LIMIT = 96
 };
 
@@ -46,26 +54,61 @@ struct adapter {
     struct truestack_walk *walk;
 };
 
+static int search_eh_frame(struct adapter *adapter, const struct search_table *table, unw_word_t ip,
+                           unw_proc_info_t *info, int need_unwind_info)
+{
+    if (table->count == 0)
+        return -UNW_ENOINFO;
+    unw_dyn_info_t description = {
+        .format = UNW_INFO_FORMAT_REMOTE_TABLE,
+        .start_ip = (unw_word_t)table->module->start,
+        .end_ip = (unw_word_t)table->module->end,
+        .u.rti = {.segbase = (unw_word_t)table->base,
+                  .table_data = (unw_word_t)table->address,
+                  .table_len = (unw_word_t)(table->count * sizeof(struct search_entry) / sizeof(unw_word_t))},
+    };
+    adapter->searching = table;
+    int result = UNW_OBJ(dwarf_search_unwind_table)(adapter->space, ip, &description, info,
+                                                    need_unwind_info, adapter);
+    adapter->searching = NULL;
+    return result;
+}
+
+#ifdef UNW_TARGET_ARM
+int UNW_OBJ(search_unwind_table)(unw_addr_space_t space, unw_word_t ip, unw_dyn_info_t *table,
+                                 unw_proc_info_t *info, int need_unwind_info, void *argument);
+
+static int search_exidx(struct adapter *adapter, const struct truestack_module *module, unw_word_t ip,
+                        unw_proc_info_t *info, int need_unwind_info)
+{
+    struct truestack_span exidx;
+    if (!module->find_section(module, ".ARM.exidx", &exidx) || exidx.length == 0)
+        return -UNW_ENOINFO;
+    unw_dyn_info_t description = {
+        .format = UNW_INFO_FORMAT_ARM_EXIDX,
+        .start_ip = (unw_word_t)module->start,
+        .end_ip = (unw_word_t)module->end,
+        .u.rti = {.table_data = (unw_word_t)exidx.address, .table_len = (unw_word_t)exidx.length},
+    };
+    return UNW_OBJ(search_unwind_table)(adapter->space, ip, &description, info, need_unwind_info, adapter);
+}
+#endif
+
+/** In the order of libunwind-ptrace. */
 static int find_proc_info(unw_addr_space_t space, unw_word_t ip, unw_proc_info_t *info,
                           int need_unwind_info, void *argument)
 {
+    (void)space;
     struct adapter *adapter = argument;
     for (size_t i = 0; i < adapter->tables.count; i++) {
         const struct search_table *table = &adapter->tables.items[i];
-        if (ip < table->module->start || ip >= table->module->end || table->count == 0)
+        if (ip < table->module->start || ip >= table->module->end)
             continue;
-        unw_dyn_info_t description = {
-            .format = UNW_INFO_FORMAT_REMOTE_TABLE,
-            .start_ip = table->module->start,
-            .end_ip = table->module->end,
-            .u.rti = {.segbase = table->base,
-                      .table_data = table->address,
-                      .table_len = table->count * sizeof(struct search_entry) / sizeof(unw_word_t)},
-        };
-        adapter->searching = table;
-        int result = UNW_OBJ(dwarf_search_unwind_table)(space, ip, &description, info,
-                                                        need_unwind_info, adapter);
-        adapter->searching = NULL;
+        int result = search_eh_frame(adapter, table, ip, info, need_unwind_info);
+#ifdef UNW_TARGET_ARM
+        if (result == -UNW_ENOINFO)
+            result = search_exidx(adapter, table->module, ip, info, need_unwind_info);
+#endif
         return result;
     }
     return -UNW_ENOINFO;
@@ -78,9 +121,12 @@ static int access_mem(unw_addr_space_t space, unw_word_t address, unw_word_t *wo
     struct adapter *adapter = argument;
     if (write)
         return -UNW_EINVAL;
-    if (adapter->searching && search_table_read(adapter->searching, address, word))
-        return 0;
-    return adapter->walk->read_word(adapter->walk, address, word) ? 0 : -UNW_EINVAL;
+    uint64_t wide = 0;
+    if (!(adapter->searching && search_table_read(adapter->searching, address, &wide)) &&
+        !adapter->walk->read_word(adapter->walk, address, &wide))
+        return -UNW_EINVAL;
+    *word = (unw_word_t)wide;
+    return 0;
 }
 
 static int access_reg(unw_addr_space_t space, unw_regnum_t number, unw_word_t *word, int write,
@@ -93,7 +139,7 @@ static int access_reg(unw_addr_space_t space, unw_regnum_t number, unw_word_t *w
         return -UNW_EREADONLYREG;
     if (number != PC_REGISTER && !walk->read_register(walk, (uint32_t)number, &value))
         return -UNW_EBADREG;
-    *word = value.low;
+    *word = (unw_word_t)value.low;
     return 0;
 }
 
@@ -191,7 +237,7 @@ static void load_module(void *state, const struct truestack_module *module)
 static void unload_module(void *state, const struct truestack_module *module)
 {
     struct adapter *adapter = state;
-    unw_flush_cache(adapter->space, module->start, module->end);
+    unw_flush_cache(adapter->space, (unw_word_t)module->start, (unw_word_t)module->end);
     for (size_t i = 0; i < adapter->tables.count; i++) {
         if (adapter->tables.items[i].module == module) {
             search_table_deinit(&adapter->tables.items[i]);
@@ -201,11 +247,19 @@ static void unload_module(void *state, const struct truestack_module *module)
     }
 }
 
+static int get_word(unw_cursor_t *cursor, unw_regnum_t number, uint64_t *value)
+{
+    unw_word_t word = 0;
+    int result = unw_get_reg(cursor, number, &word);
+    *value = word;
+    return result;
+}
+
 /** Gives a register's low 64 bits, which is all that a callee must save. */
 static bool get_register(unw_cursor_t *cursor, unw_regnum_t number, uint64_t *value)
 {
     if (!unw_is_fpreg(number))
-        return unw_get_reg(cursor, number, value) == 0;
+        return get_word(cursor, number, value) == 0;
     unw_fpreg_t wide;
     if (unw_get_fpreg(cursor, number, &wide) != 0)
         return false;
@@ -219,9 +273,9 @@ static int report_frame(struct truestack_walk *walk, unw_cursor_t *cursor)
     struct truestack_register registers[REGISTER_LIMIT];
     struct truestack_frame frame = {.size = sizeof(frame), .registers = registers};
     // A step may only note where these are saved, and leave the read until now.
-    int result = unw_get_reg(cursor, UNW_REG_IP, &frame.pc);
+    int result = get_word(cursor, UNW_REG_IP, &frame.pc);
     if (result == 0)
-        result = unw_get_reg(cursor, UNW_REG_SP, &frame.sp);
+        result = get_word(cursor, UNW_REG_SP, &frame.sp);
     if (result < 0)
         return result;
     uint64_t value;
@@ -268,7 +322,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
         .arches = TARGET_NAME,
         .variants = "cached",
         // The remote interface reads .debug_frame only from the address space of its own process.
-        .reads = TRUESTACK_READS_EH_FRAME,
+        .reads = (uint32_t)TRUESTACK_READS_EH_FRAME | READS_EHABI,
         .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
         .open = open_adapter,
         .close = close_adapter,

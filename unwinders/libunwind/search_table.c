@@ -7,8 +7,11 @@
 
 #include <stdlib.h>
 
-/** In the kernel's half of the address space, where a guest has nothing. */
-static const uint64_t spare_address = UINT64_C(0xffffa00000000000);
+/** In the kernel's part of the address space, where a guest has nothing. */
+static uint64_t spare_address(const struct truestack_target *target)
+{
+    return target->word_size == sizeof(uint64_t) ? UINT64_C(0xffffa00000000000) : 0xe0000000;
+}
 
 enum {
     HEADER_VERSION = 1,
@@ -45,7 +48,7 @@ static void supply(struct search_table *table, const struct truestack_target *ta
     const struct cfi_fde *fdes = cfi_table_eh_frame_index(cfi, &table->count);
 
     table->base = eh_frame.address;
-    table->address = spare_address;
+    table->address = spare_address(target);
     table->supplied = allocate(table->count, sizeof(struct search_entry));
     for (size_t i = 0; i < table->count; i++) {
         table->supplied[i].start = (int32_t)(fdes[i].function.start - table->base);
@@ -57,7 +60,7 @@ static void supply(struct search_table *table, const struct truestack_target *ta
 void search_table_init(struct search_table *table, const struct truestack_target *target,
                        const struct truestack_module *module)
 {
-    *table = (struct search_table){.module = module, .big_endian = target->big_endian};
+    *table = (struct search_table){.module = module, .big_endian = target->big_endian, .word_size = target->word_size};
     if (!find_in_header(table, target))
         supply(table, target);
 }
@@ -74,6 +77,8 @@ bool search_table_read(const struct search_table *table, uint64_t address, uint6
         return false;
     uint64_t start = (uint32_t)table->supplied[index].start;
     uint64_t fde = (uint32_t)table->supplied[index].fde;
-    *word = table->big_endian ? start << 32 | fde : fde << 32 | start;
+    *word = table->word_size == sizeof(int32_t) ? (address % sizeof(struct search_entry) ? fde : start)
+            : table->big_endian ? start << 32 | fde
+                                : fde << 32 | start;
     return true;
 }

@@ -19,6 +19,7 @@ struct search_table {
     /** The entries if they are not in the guest, else NULL. */
     struct search_entry *supplied;
     bool big_endian;
+    uint32_t word_size;
 };
 
 /** Finds the table in .eh_frame_hdr. Programs from `gcc -static` have none, so it makes one. */

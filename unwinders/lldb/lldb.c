@@ -49,10 +49,21 @@ static const struct register_run riscv64_runs[] = {
     {0},
 };
 
+static const struct register_run arm_runs[] = {
+    {13, 4, FROM_REGISTER, .number = 0, .name = "r", .feature = "arm.core"},
+    {1, 4, FROM_REGISTER, .number = 13, .name = "sp"},
+    {1, 4, FROM_REGISTER, .number = 14, .name = "lr"},
+    {1, 4, FROM_PC, .number = 15, .name = "pc"},
+    {1, 4, FROM_MODE, .name = "cpsr"},
+    {32, 8, FROM_REGISTER, .number = ARM_D0, .name = "d"},
+    {0},
+};
+
 static const struct register_layout layouts[] = {
     {"x86_64", "i386:x86-64", x86_64_runs, true},
     {"aarch64", "aarch64", aarch64_runs, true},
     {"riscv64", "riscv64", riscv64_runs, true},
+    {"arm", "arm", arm_runs, true},
     {0},
 };
 

@@ -24,7 +24,8 @@ VERSION = re.findall(r"\d+(?:\.\d+)+", lldb.SBDebugger.GetVersionString())[0]
 MAJOR_VERSION = int(VERSION.partition(".")[0])
 
 # LLVM's name for each, and the first lldb that knows its ABI. None knows SPARC's.
-ARCHITECTURES = {"x86_64": ("X86", 0), "aarch64": ("AArch64", 0), "riscv64": ("RISCV", 18)}
+ARCHITECTURES = {"x86_64": ("X86", 0), "aarch64": ("AArch64", 0), "riscv64": ("RISCV", 18),
+                 "arm": ("ARM", 0)}
 
 # The callee-saved registers, by DWARF number, as lldb.c names them.
 REGISTERS = {
@@ -33,6 +34,7 @@ REGISTERS = {
                 | {64 + n: f"v{n}" for n in range(8, 16)}),
     "riscv64": {first + n: f"{kind}{n}" for first, kind in [(0, "x"), (32, "f")]
                 for n in [8, 9, *range(18, 28)]} | {8: "fp"},
+    "arm": {n: f"r{n}" for n in range(4, 12)} | {256 + n: f"d{n}" for n in range(8, 16)},
 }
 
 
@@ -51,7 +53,8 @@ def check(error: lldb.SBError, task: str) -> None:
 def register_field(frame: lldb.SBFrame, number: int, name: str) -> str:
     """Returns "" if lldb does not know the value."""
     error = lldb.SBError()
-    value = frame.FindRegister(name).GetData().GetUnsignedInt64(error, 0)
+    data = frame.FindRegister(name).GetData()
+    value = (data.GetUnsignedInt32 if data.size == 4 else data.GetUnsignedInt64)(error, 0)
     return f" r{number}={value:#x}" if error.Success() else ""
 
 
@@ -73,7 +76,7 @@ class Walker(RemoteWalker):
         zstd = ",zstd" if has_zstd() and MAJOR_VERSION >= 16 else ""
         return (f"unwinder 1 name=lldb about={about} version={VERSION} "
                 f"arches={','.join(arches_built_for()) or 'none'} "
-                f"reads=eh_frame,debug_frame,debug_files{zstd} reports=sp,registers")
+                f"reads=eh_frame,debug_frame,ehabi,debug_files{zstd} reports=sp,registers")
 
     def on_open(self, fields: Fields) -> str:
         self.registers = REGISTERS[fields["arch"]]

@@ -40,8 +40,8 @@ static void add_stop(struct text *reply, const struct stub *stub, struct truesta
 
 static void add_process(struct text *reply, const struct truestack_target *target)
 {
-    static const char system[] = "-unknown-linux-gnu";
-    text_add(reply, "pid:1;ptrsize:8;endian:little;ostype:linux;triple:");
+    const char *system = target->mode_mask ? "-unknown-linux-gnueabihf" : "-unknown-linux-gnu";
+    text_add(reply, "pid:1;ptrsize:%u;endian:little;ostype:linux;triple:", target->word_size);
     add_hex(reply, (const uint8_t *)target->arch, strlen(target->arch));
     add_hex(reply, (const uint8_t *)system, strlen(system));
     text_add(reply, ";");

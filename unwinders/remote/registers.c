@@ -6,6 +6,8 @@
 #include <string.h>
 
 enum {
+    CPSR_USER = 0x10,
+    CPSR_THUMB = 0x20,
     SHORTEST_VG = 2,
     REGISTER_SIZE_LIMIT = 256,
 };
@@ -17,6 +19,11 @@ static bool read_value(struct truestack_walk *walk, const struct register_run *r
         return walk->read_register(walk, run->number + index, value);
     if (run->source == FROM_EXTRA)
         return walk->read_extra(walk, run->extra, &value->low);
+    if (run->source == FROM_MODE) {
+        bool is_known = walk->read_extra(walk, "mode", &value->low);
+        value->low = CPSR_USER | (value->low ? CPSR_THUMB : 0);
+        return is_known;
+    }
     value->low = run->source == FROM_PC ? walk->pc : 0;
     return true;
 }

@@ -6,7 +6,8 @@
 #include <truestack.h>
 
 enum {
-    AARCH64_VG = 46
+    AARCH64_VG = 46,
+    ARM_D0 = 256,
 };
 
 enum register_source {
@@ -15,6 +16,8 @@ enum register_source {
     FROM_REGISTER,
     FROM_PC,
     FROM_EXTRA,
+    /** ARM's CPSR, of which only the T bit is known. */
+    FROM_MODE,
 };
 
 /** Registers of one size that follow each other, in the debugger's order and in DWARF's. */

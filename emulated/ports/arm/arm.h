@@ -42,6 +42,7 @@ extern const struct arch_decoder thumb_decoder;
 extern const struct engine_port arm_port;
 extern const struct arch_linking arm_linking;
 extern const struct arch_linux arm_linux;
+extern const struct arch_core_notes arm_core_notes;
 extern const struct arch_signals arm_signals;
 extern const struct arch_frames arm_frames;
 extern const struct arch_assembly arm_assembly;

@@ -26,6 +26,11 @@ static uint8_t mode(struct engine *engine)
     return engine_special(engine, UC_ARM_REG_CPSR) & ARM_CPSR_THUMB ? ARM_THUMB : 0;
 }
 
+static void set_mode(struct engine *engine, uint8_t wanted)
+{
+    engine_set_special(engine, UC_ARM_REG_CPSR, ARM_CPSR_USER | (wanted ? ARM_CPSR_THUMB : 0));
+}
+
 static void on_translation(uc_engine *unicorn, uc_tb *block, uc_tb *previous, void *context)
 {
     (void)unicorn, (void)block, (void)previous;
@@ -125,6 +130,7 @@ const struct engine_port arm_port = {
     .state_size = sizeof(struct it_block),
     .prepare = prepare,
     .mode = mode,
+    .set_mode = set_mode,
     .begin_run = begin_run,
     .skips = arm_skips,
     .assist = assist,

@@ -42,6 +42,7 @@ const struct arch arch_arm = {
     .record_offset = -4,
     .decoder = &arm_decoder,
     .second_decoder = &thumb_decoder,
+    .core_notes = &arm_core_notes,
     .port = &arm_port,
     .linking = &arm_linking,
     .linux_abi = &arm_linux,
