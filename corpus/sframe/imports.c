@@ -1,4 +1,5 @@
-/* Calls through each kind of PLT entry. The address of puts() is taken, so it has one in .plt.got. */
+/* Calls through each kind of PLT entry. The address of puts() is taken, so it has one in .plt.got.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -55,7 +55,8 @@ struct arch_linux {
     const struct file_numbers *file_numbers;
     uint32_t syscall_number_register;
     uint32_t syscall_arguments[SYSCALL_ARGUMENT_COUNT];
-    /** The callee-saved registers that start as zero, as in Linux, since some program needs that. */
+    /** The callee-saved registers that start as zero, as in Linux, since some program needs that.
+     */
     uint32_t unseeded;
     /** Bytes between the stack pointer and argc at the entry point. */
     uint64_t entry_frame_size;

@@ -1,8 +1,8 @@
 #include "emulated/core/core_file.h"
 
-#include "emulated/image/foreign_file.h"
 #include "emulated/arch/core_notes.h"
 #include "emulated/core/core_notes.h"
+#include "emulated/image/foreign_file.h"
 #include "support/endian.h"
 #include "support/text.h"
 
@@ -81,13 +81,17 @@ static bool read_header(const struct reader *reader)
                        elf_machine_text(header.e_ident, header.e_machine).text);
     uint8_t os_abi = header.e_ident[EI_OSABI];
     const char *system = foreign_system_name(os_abi);
-    if (os_abi != ELFOSABI_NONE && os_abi != ELFOSABI_LINUX && os_abi != arch->core_notes->own_os_abi)
+    if (os_abi != ELFOSABI_NONE && os_abi != ELFOSABI_LINUX &&
+        os_abi != arch->core_notes->own_os_abi)
         return FAIL_AT(reader->error, reader->place,
                        "not a Linux core file: it is from %s (OS ABI %u)",
                        system ? system : "another system", os_abi);
     // A count that does not fit the header is in a section header, at the very end of the file.
-    return require_bytes(reader, header.e_phoff, gelf_fsize(reader->elf, ELF_T_PHDR, header.e_phnum, EV_CURRENT)) &&
-           (header.e_phnum != PN_XNUM || require_bytes(reader, header.e_shoff, gelf_fsize(reader->elf, ELF_T_SHDR, 1, EV_CURRENT)));
+    return require_bytes(reader, header.e_phoff,
+                         gelf_fsize(reader->elf, ELF_T_PHDR, header.e_phnum, EV_CURRENT)) &&
+           (header.e_phnum != PN_XNUM ||
+            require_bytes(reader, header.e_shoff,
+                          gelf_fsize(reader->elf, ELF_T_SHDR, 1, EV_CURRENT)));
 }
 
 static bool read_notes(const struct reader *reader, const GElf_Phdr *header)
@@ -163,7 +167,8 @@ bool core_file_read(struct core_file *core, const char *name, const uint8_t *byt
     *core = (struct core_file){0};
     struct reader reader = {core, NULL, bytes, size, {.file = name}, error};
     if (size < SELFMAG || memcmp(bytes, ELFMAG, SELFMAG) != 0)
-        return FAIL_AT(error, reader.place, "not a Linux core file: it is %s", kind_in_place_of_elf(bytes, size));
+        return FAIL_AT(error, reader.place, "not a Linux core file: it is %s",
+                       kind_in_place_of_elf(bytes, size));
     if (!require_bytes(&reader, 0, sizeof(Elf64_Ehdr)))
         return false;
     reader.elf = open_in_place(bytes, size);

@@ -71,7 +71,8 @@ static void take_linux_note(struct core_file *core, const struct core_note *note
     }
     if (note->type == layout->vector_length_note && note->size >= VECTOR_LENGTH_HEADER_SIZE) {
         thread->registers.value[layout->vector_length_register].low =
-            load_word(note->bytes + VECTOR_LENGTH_OFFSET, 2, core->arch->big_endian) / sizeof(uint64_t);
+            load_word(note->bytes + VECTOR_LENGTH_OFFSET, 2, core->arch->big_endian) /
+            sizeof(uint64_t);
         thread->has_register[layout->vector_length_register] = true;
     }
 }
@@ -84,7 +85,8 @@ static void take_vectors(struct core_file *core, const struct core_note *note)
         return;
     for (size_t i = 0; i < layout->vector_count; i++) {
         const uint8_t *vector = note->bytes + layout->vector_offset + i * layout->vector_size;
-        thread->registers.value[layout->first_vector + i].low = load_word(vector, sizeof(uint64_t), core->arch->big_endian);
+        thread->registers.value[layout->first_vector + i].low =
+            load_word(vector, sizeof(uint64_t), core->arch->big_endian);
         thread->has_register[layout->first_vector + i] = true;
     }
 }
@@ -140,7 +142,8 @@ const char *core_take_note(struct core_file *core, const struct core_note *note)
         return take_files(core, note);
     uint32_t vector_note = core->arch->core_notes->vector_note;
     bool is_linux = note->type && strcmp(note->owner, "LINUX") == 0;
-    bool has_vectors = vector_note ? is_linux && note->type == vector_note : is_core && note->type == NT_FPREGSET;
+    bool has_vectors =
+        vector_note ? is_linux && note->type == vector_note : is_core && note->type == NT_FPREGSET;
     if (is_core && note->type == NT_AUXV)
         take_auxiliary_vector(core, note);
     else if (core->threads.count > 0 && has_vectors)

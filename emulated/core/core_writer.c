@@ -45,7 +45,7 @@ static void add_general_registers(struct bytes *value, const struct arch *arch,
                        i == layout->pc_word            ? thread->pc
                        : number == CORE_NPC            ? thread->npc
                        : number == CORE_THREAD_POINTER ? thread->registers.thread_pointer
-                       : number == CORE_STATUS ? status
+                       : number == CORE_STATUS         ? status
                        : number == NO_REGISTER         ? 0
                                                        : thread->registers.value[number].low);
     }
@@ -121,7 +121,8 @@ static void add_vectors(struct bytes *value, const struct arch_core_notes *layou
     for (size_t i = 0; i < layout->vector_count; i++) {
         bytes_add_word(value, HALF_SIZE, thread->registers.value[layout->first_vector + i].low);
         if (layout->vector_size > HALF_SIZE)
-            bytes_add_word(value, HALF_SIZE, thread->registers.value[layout->first_vector + i].high);
+            bytes_add_word(value, HALF_SIZE,
+                           thread->registers.value[layout->first_vector + i].high);
     }
     bytes_pad_to(value, start + layout->vector_note_size);
 }
@@ -155,7 +156,8 @@ static void add_notes(struct bytes *notes, const struct core_file *core, const c
     add_note(notes, "CORE", NT_FILE, &value);
     if (layout->vector_note_size) {
         add_vectors(&value, layout, thread);
-        add_note(notes, layout->vector_note ? "LINUX" : "CORE", layout->vector_note ? layout->vector_note : NT_FPREGSET, &value);
+        add_note(notes, layout->vector_note ? "LINUX" : "CORE",
+                 layout->vector_note ? layout->vector_note : NT_FPREGSET, &value);
     }
     if (layout->thread_pointer_note) {
         bytes_add_word(&value, core->arch->word_size, thread->registers.thread_pointer);
@@ -181,10 +183,14 @@ static void add_file_header(struct bytes *file, const struct arch *arch, size_t 
 {
     size_t word = arch->word_size;
     // lldb tells the operating system by the ABI byte.
-    const uint8_t identity[EI_NIDENT] = {ELFMAG0,    ELFMAG1,
-                                         ELFMAG2,    ELFMAG3,
-                                         (uint8_t)by_elf_class(word, ELFCLASS32, ELFCLASS64), arch->big_endian ? ELFDATA2MSB : ELFDATA2LSB,
-                                         EV_CURRENT, ELFOSABI_LINUX};
+    const uint8_t identity[EI_NIDENT] = {ELFMAG0,
+                                         ELFMAG1,
+                                         ELFMAG2,
+                                         ELFMAG3,
+                                         (uint8_t)by_elf_class(word, ELFCLASS32, ELFCLASS64),
+                                         arch->big_endian ? ELFDATA2MSB : ELFDATA2LSB,
+                                         EV_CURRENT,
+                                         ELFOSABI_LINUX};
     bytes_add(file, identity, sizeof identity);
     bytes_add_word(file, 2, ET_CORE);
     bytes_add_word(file, 2, arch->elf_machine);
@@ -205,7 +211,8 @@ static void add_program_header(struct bytes *file, const struct arch *arch, uint
     size_t start = file->size;
     bytes_add_word(file, 4, type);
     bytes_pad_to(file, start + ELF_OFFSET(word, Phdr, p_offset));
-    const uint64_t words[] = {offset, segment->start, 0, segment->size, segment->end - segment->start};
+    const uint64_t words[] = {offset, segment->start, 0, segment->size,
+                              segment->end - segment->start};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         bytes_add_word(file, word, words[i]);
     bytes_pad_to(file, start + ELF_OFFSET(word, Phdr, p_align));

@@ -1,8 +1,8 @@
 /* Reads a linked ELF file into a module, trusting nothing in it. */
 #include "emulated/image/module.h"
 
-#include "emulated/image/foreign_file.h"
 #include "emulated/image/elf_section.h"
+#include "emulated/image/foreign_file.h"
 #include "support/alloc.h"
 #include "support/endian.h"
 #include "support/order.h"
@@ -91,7 +91,8 @@ static bool read_header(const struct reader *reader, GElf_Ehdr *header, uint64_t
 {
     struct module *module = reader->module;
     if (!is_elf_file(module->file, module->file_size))
-        return FAIL_AT(reader->error, reader->place, "it is %s", kind_in_place_of_elf(module->file, module->file_size));
+        return FAIL_AT(reader->error, reader->place, "it is %s",
+                       kind_in_place_of_elf(module->file, module->file_size));
     if (!gelf_getehdr(reader->elf, header))
         return damaged(reader, "header");
     module->arch = arch_of_elf_file(module->file, module->file_size);

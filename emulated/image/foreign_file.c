@@ -62,7 +62,9 @@ const char *kind_in_place_of_elf(const void *start, size_t size)
     const char *kind = foreign_file_kind(start, size);
     if (kind)
         return kind;
-    return size == 0 ? "empty" : pe_container.recognises(start, size) ? "a Windows PE file" : "not an ELF file";
+    return size == 0                              ? "empty"
+           : pe_container.recognises(start, size) ? "a Windows PE file"
+                                                  : "not an ELF file";
 }
 
 /** A list ends in one with no name. */
@@ -81,14 +83,30 @@ static const char *name_in(const struct named_number *list, uint16_t number, con
 struct machine_text elf_machine_text(const uint8_t *identity, uint16_t machine)
 {
     static const struct named_number names[] = {
-        {EM_386, "i386"},         {EM_X86_64, "x86_64"},      {EM_ARM, "ARM"},
-        {EM_AARCH64, "AArch64"},  {EM_PPC, "PowerPC"},        {EM_PPC64, "PowerPC"},
-        {EM_S390, "s390"},        {EM_MIPS, "MIPS"},          {EM_RISCV, "RISC-V"},
-        {EM_SPARC, "SPARC"},      {EM_SPARC32PLUS, "SPARC"},  {EM_SPARCV9, "SPARC"},
-        {258, "LoongArch"},       {EM_IA_64, "Itanium"},      {EM_PARISC, "PA-RISC"},
-        {EM_ALPHA, "Alpha"},      {EM_68K, "m68k"},           {EM_SH, "SuperH"},
-        {EM_XTENSA, "Xtensa"},    {EM_QDSP6, "Hexagon"},      {EM_AVR, "AVR"},
-        {EM_BPF, "BPF"},          {EM_CUDA, "CUDA"},          {EM_AMDGPU, "AMD GPU"},
+        {EM_386, "i386"},
+        {EM_X86_64, "x86_64"},
+        {EM_ARM, "ARM"},
+        {EM_AARCH64, "AArch64"},
+        {EM_PPC, "PowerPC"},
+        {EM_PPC64, "PowerPC"},
+        {EM_S390, "s390"},
+        {EM_MIPS, "MIPS"},
+        {EM_RISCV, "RISC-V"},
+        {EM_SPARC, "SPARC"},
+        {EM_SPARC32PLUS, "SPARC"},
+        {EM_SPARCV9, "SPARC"},
+        {258, "LoongArch"},
+        {EM_IA_64, "Itanium"},
+        {EM_PARISC, "PA-RISC"},
+        {EM_ALPHA, "Alpha"},
+        {EM_68K, "m68k"},
+        {EM_SH, "SuperH"},
+        {EM_XTENSA, "Xtensa"},
+        {EM_QDSP6, "Hexagon"},
+        {EM_AVR, "AVR"},
+        {EM_BPF, "BPF"},
+        {EM_CUDA, "CUDA"},
+        {EM_AMDGPU, "AMD GPU"},
         {0},
     };
     struct machine_text result;
@@ -102,13 +120,20 @@ struct machine_text elf_machine_text(const uint8_t *identity, uint16_t machine)
 struct machine_text pe_machine_text(uint16_t machine)
 {
     static const struct named_number names[] = {
-        {0x14c, "i386"},   {0x1c0, "ARM"},      {0x1c4, "ARM"},     {0x200, "Itanium"},
-        {0xaa64, "ARM64"}, {0xa641, "ARM64EC"}, {0xa64e, "ARM64X"}, {0x5064, "RISC-V"},
-        {0x8664, "x64 with a 32-bit header"}, {0},
+        {0x14c, "i386"},
+        {0x1c0, "ARM"},
+        {0x1c4, "ARM"},
+        {0x200, "Itanium"},
+        {0xaa64, "ARM64"},
+        {0xa641, "ARM64EC"},
+        {0xa64e, "ARM64X"},
+        {0x5064, "RISC-V"},
+        {0x8664, "x64 with a 32-bit header"},
+        {0},
     };
     struct machine_text result;
-    snprintf(result.text, sizeof result.text, "%s, machine 0x%x", name_in(names, machine, "unknown"),
-             machine);
+    snprintf(result.text, sizeof result.text, "%s, machine 0x%x",
+             name_in(names, machine, "unknown"), machine);
     return result;
 }
 

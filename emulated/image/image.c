@@ -1,7 +1,7 @@
 #include "emulated/image/image.h"
 
-#include "emulated/image/foreign_file.h"
 #include "emulated/image/debug_file.h"
+#include "emulated/image/foreign_file.h"
 #include "emulated/image/vdso.h"
 #include "support/alloc.h"
 #include "support/file.h"

@@ -129,8 +129,8 @@ uint64_t dependencies_find(const struct library *library, const char *name)
     const struct dependencies *dependencies = library->dependencies;
     for (size_t i = 0; dependencies && i < dependencies->count; i++)
         if (strcmp(dependencies->names[i], name) == 0)
-            return load_word(dependencies->words + i * library->image->arch->word_size, library->image->arch->word_size,
-                             library->image->arch->big_endian);
+            return load_word(dependencies->words + i * library->image->arch->word_size,
+                             library->image->arch->word_size, library->image->arch->big_endian);
     return 0;
 }
 

@@ -79,7 +79,8 @@ static bool run_loader(struct driver *driver, struct error *error)
     file_system_lend(&process->files, LINKED_PATH, linkage->file, linkage->file_size);
     DRIVER_SET(driver, needs_first_call, linkage_is_glibc(linkage));
     process->engine.instruction_limit = START_INSTRUCTION_LIMIT;
-    return process_run_to(process, driver_place(driver, DRIVER_EXIT), error) || refuse_library(driver, error);
+    return process_run_to(process, driver_place(driver, DRIVER_EXIT), error) ||
+           refuse_library(driver, error);
 }
 
 static bool tell_functions(struct driver *driver, struct error *error)

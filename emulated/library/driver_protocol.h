@@ -14,7 +14,8 @@ enum driver_place {
     DRIVER_MAPPINGS = 0x30,
     /** No checkpoint has what lies above. */
     DRIVER_STACK_END = 0x200,
-    /** Nothing is mapped here. The driver calls it when it is ready, and with each walk's result. */
+    /** Nothing is mapped here. The driver calls it when it is ready, and with each walk's result.
+     */
     DRIVER_EXIT = 0x20e,
     /** Nor here. A handler of SIGSEGV calls it for a fault that is fatal. */
     DRIVER_FATAL_EXIT = 0x20f,

@@ -19,7 +19,7 @@ struct known_entry {
 /** _Uarm_getcontext() is left out, as it does not fill what unw_init_local() reads. */
 #define LIBUNWIND_CURSOR(prefix)                                                                   \
     {                                                                                              \
-        [FUNCTION_ENTRY] = prefix "_step", [FUNCTION_GET_CONTEXT] = "_U[a-z]*[0-9v]_getcontext",         \
+        [FUNCTION_ENTRY] = prefix "_step", [FUNCTION_GET_CONTEXT] = "_U[a-z]*[0-9v]_getcontext",   \
         [FUNCTION_INIT_CURSOR] = prefix "_init_local",                                             \
         [FUNCTION_GET_REGISTER] = prefix "_get_reg",                                               \
     }
@@ -53,7 +53,8 @@ static const struct known_entry known_entries[] = {
 static const struct {
     const char *arch;
     int number;
-} libunwind_pc_registers[] = {{"x86_64", 16}, {"aarch64", 30}, {"riscv64", 64}, {"sparcv9", 15}, {"arm", 15}};
+} libunwind_pc_registers[] = {
+    {"x86_64", 16}, {"aarch64", 30}, {"riscv64", 64}, {"sparcv9", 15}, {"arm", 15}};
 
 static const struct linkage_symbol *find_like(const struct linkage *linkage, const char *pattern)
 {

@@ -57,12 +57,14 @@ static const struct arch *arch_of(const struct in_guest_walker *walker)
 static uint8_t *word_of_frame(const struct in_guest_walker *walker, size_t index, size_t word)
 {
     const struct running *running = walker->running;
-    return running->frames + (index * running->driver.frame_size + word) * arch_of(walker)->word_size;
+    return running->frames +
+           (index * running->driver.frame_size + word) * arch_of(walker)->word_size;
 }
 
 static uint64_t stored_word(const struct in_guest_walker *walker, size_t index, size_t word)
 {
-    return load_word(word_of_frame(walker, index, word), arch_of(walker)->word_size, arch_of(walker)->big_endian);
+    return load_word(word_of_frame(walker, index, word), arch_of(walker)->word_size,
+                     arch_of(walker)->big_endian);
 }
 
 static void count_own_frames(struct in_guest_walker *walker)
@@ -76,7 +78,8 @@ static void count_own_frames(struct in_guest_walker *walker)
 static void count_stored_frames(struct in_guest_walker *walker)
 {
     while (walker->stored_count < walker->walk->frame_limit &&
-           stored_word(walker, walker->stored_count, FRAME_PC) != (not_stored & arch_word_mask(arch_of(walker))))
+           stored_word(walker, walker->stored_count, FRAME_PC) !=
+               (not_stored & arch_word_mask(arch_of(walker))))
         walker->stored_count++;
     count_own_frames(walker);
 }
@@ -113,7 +116,8 @@ const char *in_guest_walker_dropped(struct in_guest_walker *walker)
         walker->names = (struct text){0};
         for (size_t i = 0; i < NAMED_FRAME_LIMIT && pcs[i]; i++)
             text_add(&walker->names, "%s%s", i ? ", " : "",
-                     pcs[i] == pc_of_pointer(arch_of(walker), walker->running->driver.call.signal.trampoline)
+                     pcs[i] == pc_of_pointer(arch_of(walker),
+                                             walker->running->driver.call.signal.trampoline)
                          ? "sigreturn"
                          : image_describe(&walker->running->driver.image, pcs[i]).text);
     }
@@ -165,8 +169,7 @@ static bool start(struct in_guest_walker *walker, struct error *error)
 {
     struct running *running = walker->running = allocate(1, sizeof *running);
     struct process *process = &running->driver.process;
-    if (!driver_init(&running->driver, &walker->source, error) ||
-        !start_mirror(walker, error)) {
+    if (!driver_init(&running->driver, &walker->source, error) || !start_mirror(walker, error)) {
         stop(walker);
         return false;
     }
@@ -246,8 +249,8 @@ static bool prepare_frames(struct in_guest_walker *walker, struct error *error)
             return FAIL(error, "there is no room for its frames");
     }
     for (size_t i = 0; i < limit; i++)
-        store_word(word_of_frame(walker, i, FRAME_PC), engine->arch->word_size, engine->arch->big_endian,
-                   not_stored);
+        store_word(word_of_frame(walker, i, FRAME_PC), engine->arch->word_size,
+                   engine->arch->big_endian, not_stored);
     DRIVER_SET(&running->driver, frame_limit, limit);
     return true;
 }
@@ -355,7 +358,8 @@ enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,
     call.mode = walk->mode;
     call.registers = walk->registers;
     call.instruction_limit = walk->instruction_limit;
-    bool has_returned = process_call(&running->driver.process, &call, error) || run_through_personalities(walker, error);
+    bool has_returned = process_call(&running->driver.process, &call, error) ||
+                        run_through_personalities(walker, error);
     count_stored_frames(walker);
     return has_returned ? end_of_return(walker) : end_of_failure(walker);
 }

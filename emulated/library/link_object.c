@@ -84,7 +84,8 @@ bool link_object(struct library *library, enum link_form form, struct file_view 
                             : arena_format(&library->arena, "-Ttext-segment=0x%lx", library->base),
         NULL,
     };
-    uint8_t *object = arena_copy(&library->arena, library->linkage.file, library->linkage.file_size);
+    uint8_t *object =
+        arena_copy(&library->arena, library->linkage.file, library->linkage.file_size);
     struct tool_run run = {
         .input = object,
         .input_size = library->linkage.file_size,

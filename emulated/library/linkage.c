@@ -82,7 +82,8 @@ static bool read_symbols(const struct reader *reader, uint32_t table_type)
         *VECTOR_ADD(&reader->linkage->symbols) = (struct linkage_symbol){
             .name = name,
             .value = entry.st_value,
-            .entry_offset = header.sh_offset + gelf_fsize(reader->elf, ELF_T_SYM, (size_t)i, EV_CURRENT),
+            .entry_offset =
+                header.sh_offset + gelf_fsize(reader->elf, ELF_T_SYM, (size_t)i, EV_CURRENT),
             .is_import = *name && entry.st_shndx == SHN_UNDEF,
             .is_weak = GELF_ST_BIND(entry.st_info) == STB_WEAK,
             .is_local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
@@ -178,7 +179,8 @@ static bool read_tables(struct reader *reader)
     reader->dynamic_count = reader->linkage->symbols.count;
     return read_symbols(reader, SHT_SYMTAB) &&
            (reader->linkage->is_object ||
-            (read_relocations(reader, SHT_RELA) && read_relocations(reader, SHT_REL) && read_packed_relocations(reader) && read_tls(reader)));
+            (read_relocations(reader, SHT_RELA) && read_relocations(reader, SHT_REL) &&
+             read_packed_relocations(reader) && read_tls(reader)));
 }
 
 static bool read_header(const struct reader *reader, struct place place, struct error *error)
@@ -186,14 +188,17 @@ static bool read_header(const struct reader *reader, struct place place, struct 
     struct linkage *linkage = reader->linkage;
     GElf_Ehdr header;
     if (!gelf_getehdr(reader->elf, &header))
-        return FAIL_AT(error, place, "it is %s", kind_in_place_of_elf(linkage->file, linkage->file_size));
+        return FAIL_AT(error, place, "it is %s",
+                       kind_in_place_of_elf(linkage->file, linkage->file_size));
     linkage->arch = arch_by_elf_machine(header.e_machine);
     linkage->is_object = header.e_type == ET_REL;
-    if (!linkage->arch || gelf_fsize(reader->elf, ELF_T_ADDR, 1, EV_CURRENT) != linkage->arch->word_size ||
+    if (!linkage->arch ||
+        gelf_fsize(reader->elf, ELF_T_ADDR, 1, EV_CURRENT) != linkage->arch->word_size ||
         linkage->arch->big_endian != (header.e_ident[EI_DATA] == ELFDATA2MSB))
         return FAIL_AT(error, place,
                        "an ELF file for an unsupported architecture (%s); `truestack list` "
-                       "shows the supported ones", elf_machine_text(header.e_ident, header.e_machine).text);
+                       "shows the supported ones",
+                       elf_machine_text(header.e_ident, header.e_machine).text);
     linkage->is_program = header.e_type == ET_EXEC;
     if (header.e_type != ET_DYN && !linkage->is_object && !linkage->is_program)
         return FAIL_AT(error, place, "neither a shared library nor an object file");

@@ -72,7 +72,8 @@ static bool run_through_faults(struct process *process, struct error *error)
             return false;
         if (process_run_to(process, place_in(process, DRIVER_EXIT), &later))
             return true;
-        if (engine->pause != PAUSE_FAULT || engine->fault.address != place_in(process, DRIVER_FATAL_EXIT))
+        if (engine->pause != PAUSE_FAULT ||
+            engine->fault.address != place_in(process, DRIVER_FATAL_EXIT))
             *error = later;
     }
     return false;

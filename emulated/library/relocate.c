@@ -131,7 +131,8 @@ static bool put_tls_module(const struct relocator *relocator,
                            const struct linkage_relocation *relocation)
 {
     if (relocation->symbol == SIZE_MAX)
-        add_to_word(relocator, relocation->place + relocator->arch->word_size, relocator->tls_offset);
+        add_to_word(relocator, relocation->place + relocator->arch->word_size,
+                    relocator->tls_offset);
     return put(relocator, relocation, 1);
 }
 
@@ -177,7 +178,8 @@ static bool apply_all(struct relocator *relocator)
 {
     const struct linkage *linkage = &relocator->library->linkage;
     for (size_t i = 0; i < linkage->relative_places.count; i++)
-        if (!add_to_word(relocator, linkage->relative_places.items[i], relocator->library->module->load_bias))
+        if (!add_to_word(relocator, linkage->relative_places.items[i],
+                         relocator->library->module->load_bias))
             return refuse(relocator, linkage->relative_places.items[i],
                           "it is outside the file's contents");
     for (size_t i = 0; i < linkage->relocations.count; i++)

@@ -44,9 +44,9 @@ syscall_handler sys_fstat, sys_fstatat, sys_stat, sys_lstat, sys_statfs, sys_fst
 /* stream_calls.c */
 /** As truncate() does. Returns 0 or a failure. */
 uint64_t set_file_size(struct process *process, struct inode *node, uint64_t size);
-syscall_handler sys_read, sys_readv, sys_pread, sys_preadv, sys_recvfrom, sys_recv, sys_send, sys_write, sys_writev,
-    sys_pwrite, sys_pwritev, sys_sendto, sys_lseek, sys_llseek, sys_ftruncate, sys_truncate,
-    sys_fallocate;
+syscall_handler sys_read, sys_readv, sys_pread, sys_preadv, sys_recvfrom, sys_recv, sys_send,
+    sys_write, sys_writev, sys_pwrite, sys_pwritev, sys_sendto, sys_lseek, sys_llseek,
+    sys_ftruncate, sys_truncate, sys_fallocate;
 
 /* descriptor_calls.c */
 syscall_handler sys_close, sys_close_range, sys_dup, sys_dup2, sys_dup3, sys_fcntl, sys_ioctl,

@@ -111,7 +111,8 @@ static bool check_same_byte(const struct import *import, const struct capture *w
     uint8_t byte = 0;
     if (capture_read(whole, address, &byte, 1))
         return byte == stored ||
-               is_stand_in(earlier, capture_word_at(earlier, address - address % earlier->arch->word_size)) ||
+               is_stand_in(earlier, capture_word_at(
+                                        earlier, address - address % earlier->arch->word_size)) ||
                refuse_other_core(import, error);
     const char *path = inventory_path_at(&import->inventory, address);
     return path ? FAIL_AT(error, core_place(import),

@@ -112,7 +112,8 @@ static bool take_program(struct inventory *inventory, struct error *error)
 {
     const struct core_file *core = inventory->core;
     const char *path = inventory->program_path;
-    struct anchor anchor = {core->entry ? ANCHOR_ENTRY : ANCHOR_BIAS, pc_of_pointer(core->arch, core->entry)};
+    struct anchor anchor = {core->entry ? ANCHOR_ENTRY : ANCHOR_BIAS,
+                            pc_of_pointer(core->arch, core->entry)};
     struct module module = {0};
     uint8_t *file = NULL;
     size_t size = 0;

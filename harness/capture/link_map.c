@@ -24,7 +24,8 @@ static uint64_t word_at(const struct core_file *core, uint64_t address, uint64_t
 static uint64_t first_link(const struct core_file *core, const struct module *program)
 {
     const struct section *dynamic = module_section(program, ".dynamic");
-    for (uint64_t i = 0; dynamic && dynamic->bytes && i < dynamic->size / core->arch->word_size; i += DYN_WORDS)
+    for (uint64_t i = 0; dynamic && dynamic->bytes && i < dynamic->size / core->arch->word_size;
+         i += DYN_WORDS)
         if (word_at(core, dynamic->address, i + D_TAG) == DT_DEBUG)
             return word_at(core, word_at(core, dynamic->address, i + D_UN), R_MAP);
     return 0;

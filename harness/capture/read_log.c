@@ -42,8 +42,7 @@ static void saw_bytes(struct capture_watcher *watcher, const struct capture_run 
             continue;
         uint64_t value =
             load_word(run->bytes + (at - run->start), word_size, capture->arch->big_endian);
-        store_word(word, word_size, capture->arch->big_endian,
-                   stand_in_for(log->stand_ins, value));
+        store_word(word, word_size, capture->arch->big_endian, stand_in_for(log->stand_ins, value));
         for (size_t i = 0; i < word_size; i++)
             if (at + i - address < size)
                 place[at + i - address] = word[i];

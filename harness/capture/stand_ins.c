@@ -34,7 +34,7 @@ static bool is_data(const struct capture *capture, uint64_t value)
 }
 
 static void recall_word(struct stand_ins *stand_ins, const struct capture *earlier, uint64_t stored,
-                   uint64_t value)
+                        uint64_t value)
 {
     if (!is_data(stand_ins->capture, value))
         return;

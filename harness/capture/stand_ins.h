@@ -31,8 +31,8 @@ struct stand_ins *stand_ins_create(const struct capture *capture, const struct c
 void stand_ins_destroy(struct stand_ins *stand_ins);
 
 /**
- * What to store in the place of `value`, which may be one of the earlier stand-ins. A register of two
- * words gets two, as it does where it is saved.
+ * What to store in the place of `value`, which may be one of the earlier stand-ins. A register of
+ * two words gets two, as it does where it is saved.
  */
 uint64_t stand_in_for(struct stand_ins *stand_ins, uint64_t value);
 

@@ -143,7 +143,8 @@ static bool value_of(struct library_call *call, size_t index, uint64_t *value, s
 
 bool library_call_load(struct library_call *call, struct image *image, struct error *error)
 {
-    uint64_t base = call->library.linkage.is_object ? object_base : call_layout_of(image).library_base;
+    uint64_t base =
+        call->library.linkage.is_object ? object_base : call_layout_of(image).library_base;
     uint64_t words[1 + CALL_ARGUMENT_LIMIT] = {0};
     call->library.binder = arena_format(&call->library.arena, "%s/driver/%s-binder",
                                         unwinder_folder(&call->library.arena), image->arch->name);

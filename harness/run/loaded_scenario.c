@@ -30,7 +30,9 @@ bool read_scenario_or_program(struct scenario *scenario, const char *path, struc
     if (!is_program && !refusal)
         return scenario_read(scenario, path, error);
     *scenario = (struct scenario){.path = path, .program_path = {.text = path}};
-    return is_program || FAIL_AT(error, (struct place){.file = path}, "not a scenario, nor a program that truestack runs: it is %s", refusal);
+    return is_program ||
+           FAIL_AT(error, (struct place){.file = path},
+                   "not a scenario, nor a program that truestack runs: it is %s", refusal);
 }
 
 static bool build(struct program program, const struct loaded_scenario *loaded,

@@ -202,7 +202,8 @@ const struct key capture_keys[] = {
     {"registers",
      KEY_ADDRESS,
      {0},
-     "Those of frame 0, with `pc`, `npc`, `mode`, `thread_pointer`, and `signing_mask` unless it is that "
+     "Those of frame 0, with `pc`, `npc`, `mode`, `thread_pointer`, and `signing_mask` unless it "
+     "is that "
      "of 48-bit addresses.",
      .form = FORM_BY_NAME,
      .is_required = true,

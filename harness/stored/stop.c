@@ -124,7 +124,7 @@ static void make_trace(struct stored_stop *stored, const struct image *image)
     stored->site = (struct site){.pc = thread->pc,
                                  .module = memory_module_at(map, thread->pc),
                                  .mode = (uint8_t)thread->mode,
-.instruction.size = 1,
+                                 .instruction.size = 1,
                                  .visits = 1};
     stored->step =
         (struct step){.site = &stored->site, .npc = thread->npc, .visit = 1, .is_stop = true};

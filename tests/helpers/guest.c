@@ -54,7 +54,8 @@ const char *build_bare(const char *arch, const char *inputs)
 
 const char *build_with_glibc(const char *arch, const char *inputs)
 {
-    return make_file(formatted("%s-gcc -O2 -fasynchronous-unwind-tables %s -static %s", triple_of(arch), dwarf_option(arch), inputs));
+    return make_file(formatted("%s-gcc -O2 -fasynchronous-unwind-tables %s -static %s",
+                               triple_of(arch), dwarf_option(arch), inputs));
 }
 
 const char *build_plugin(const char *inputs)
@@ -69,5 +70,6 @@ const char *stripped(const char *program)
 
 const char *qemu_for(const char *arch)
 {
-    return formatted("qemu-%.*s -L /usr/%s", (int)strcspn(triple_of(arch), "-"), triple_of(arch), triple_of(arch));
+    return formatted("qemu-%.*s -L /usr/%s", (int)strcspn(triple_of(arch), "-"), triple_of(arch),
+                     triple_of(arch));
 }

@@ -68,8 +68,7 @@ bool for_each_chain_at(const char *program, uint64_t pc, chain_visitor *visit, v
     };
     bool ok = image_load(&image, program, error);
     if (ok)
-        recording.launch.sysroot =
-            formatted("/usr/%s", image.arch->linux_abi->triple);
+        recording.launch.sysroot = formatted("/usr/%s", image.arch->linux_abi->triple);
     ok = ok && record(&recording, error);
     image_deinit(&image);
     return ok;

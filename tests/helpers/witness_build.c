@@ -59,8 +59,8 @@ static struct options options_for(const struct toolchain *toolchain, unsigned ba
     unsigned features = offered & (is_cxx ? ~0U : ~(unsigned)WITNESS_EXCEPTIONS);
     return (struct options){formatted("%s%s %s %s -f%somit-frame-pointer -x %s",
                                       is_clang ? "clang --target=" : toolchain->triple,
-                                      is_clang ? toolchain->triple : "-gcc", levels[level], set ? set : "",
-                                      has_frame_pointers ? "no-" : "",
+                                      is_clang ? toolchain->triple : "-gcc", levels[level],
+                                      set ? set : "", has_frame_pointers ? "no-" : "",
                                       features & WITNESS_EXCEPTIONS ? "c++" : "c"),
                             features, is_stripped, is_dynamic, is_threaded};
 }
@@ -89,11 +89,12 @@ struct witness_build witness_build(const char *arch, unsigned first_seed, unsign
     const char *support =
         formatted("%s/witness-%s%s.o", folder, arch, options.is_threaded ? "-threaded" : "");
     const char *base = formatted("%s/%s-%u", folder, arch, first_seed);
-    assert_status(run_shell("cp '%s' '%s.c' && test -e '%s' || "
-                            "%s-gcc -O2 -funwind-tables -D_GNU_SOURCE %s -c tests/programs/witness.c -o '%s'",
-                            written, base, support, toolchain->triple,
-                            options.is_threaded ? "-DIN_A_THREAD" : "", support),
-                  0);
+    assert_status(
+        run_shell("cp '%s' '%s.c' && test -e '%s' || "
+                  "%s-gcc -O2 -funwind-tables -D_GNU_SOURCE %s -c tests/programs/witness.c -o '%s'",
+                  written, base, support, toolchain->triple,
+                  options.is_threaded ? "-DIN_A_THREAD" : "", support),
+        0);
     struct witness_build build = {
         .program = options.is_stripped ? formatted("%s-stripped", base) : base,
         .with_symbols = base,

@@ -12,7 +12,7 @@
 #define __NR_getrlimit __NR_ugetrlimit // NOLINT(bugprone-reserved-identifier,cert-*)
 #undef __NR_getuid
 #undef __NR_geteuid
-#define __NR_getuid __NR_getuid32 // NOLINT(bugprone-reserved-identifier,cert-*)
+#define __NR_getuid __NR_getuid32   // NOLINT(bugprone-reserved-identifier,cert-*)
 #define __NR_geteuid __NR_geteuid32 // NOLINT(bugprone-reserved-identifier,cert-*)
 #endif
 #ifndef SA_RESTORER

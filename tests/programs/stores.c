@@ -13,7 +13,7 @@ __attribute__((noinline)) void checkpoint(const void *bytes, unsigned long diges
 #define STORE(code, offset, ...)                                                                   \
     do {                                                                                           \
         __asm__ volatile(code : : "r"(buffer + (offset)), "r"(value) : "memory", __VA_ARGS__);     \
-        checkpoint(buffer, (unsigned long)digest_of(buffer));                                                     \
+        checkpoint(buffer, (unsigned long)digest_of(buffer));                                      \
         value = value * DIGEST_FACTOR + 1;                                                         \
     } while (0)
 
@@ -56,7 +56,8 @@ static void store_in_every_way(uint64_t value)
     STORE("vmov d0, %Q1, %R1; vmov.f64 d1, d0; vstm %0, {d0, d1}", middle - 12, "d0", "d1");
     STORE("vmov d0, %Q1, %R1; .fpu neon; vst1.8 {d0}, [%0]", 5, "d0");
     STORE("cmp %0, %0; ite ne; strne %R1, [%0]; streq %Q1, [%0]", 40, "cc");
-    STORE("1: ldrexd r0, r1, [%0]; strexd r0, %Q1, %R1, [%0]; cmp r0, #0; bne 1b", 64, "r0", "r1", "cc");
+    STORE("1: ldrexd r0, r1, [%0]; strexd r0, %Q1, %R1, [%0]; cmp r0, #0; bne 1b", 64, "r0", "r1",
+          "cc");
 #else
     STORE("stx %1, [%0]", middle, "cc");
     STORE("st %1, [%0]", middle - 4, "cc");

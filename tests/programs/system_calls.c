@@ -36,7 +36,8 @@ static void check_memory(void)
     CHECK(CALL(mremap, wanted, 2L * BLOCK, 3L * BLOCK, 0) == (long)wanted);
     CHECK(CALL(mremap, wanted, 3L * BLOCK, 16L * BLOCK, 0) == -ENOMEM);
     char *moved = (char *)CALL(mremap, wanted, 3L * BLOCK, 16L * BLOCK, MREMAP_MAYMOVE);
-    CHECK((unsigned long)moved < -4096UL && moved != wanted && moved[BLOCK + 1] == 7 && moved[15L * BLOCK] == 0);
+    CHECK((unsigned long)moved < -4096UL && moved != wanted && moved[BLOCK + 1] == 7 &&
+          moved[15L * BLOCK] == 0);
     CHECK(CALL(mprotect, wanted, BLOCK, PROT_READ) == -ENOMEM);
 
     char *heap = (char *)CALL(brk, 0);

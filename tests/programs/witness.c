@@ -131,7 +131,8 @@ callee *hidden_callee(callee *function)
 
 enum {
     BLOCK_LIMIT = 32,
-    /** raise() and pthread_kill(), which call the function that is interrupted; on ARM, one more. */
+    /** raise() and pthread_kill(), which call the function that is interrupted; on ARM, one more.
+     */
     FRAMES_IN_RAISE = 3,
 };
 

@@ -57,11 +57,10 @@ static void a_call_or_a_return_whose_condition_fails_changes_no_frame(void **sta
 /** See translate_some_thumb(). The exit is the first ARM code after a block that ends in an IT. */
 static void arm_code_can_be_stopped_after_a_block_that_ends_inside_an_it(void **state)
 {
-    assert_runs_to_its_end(
-        assembled(".thumb\nmain: adr r2, 1f + 1; b 2f\n"
-                  ".balign 4\n1: adr r2, 3f; movs r0, #0; it ne; bxne r0\n"
-                  "2: bx r2\n"
-                  ".arm\n.balign 4\n3: mov r7, #1; svc #0; udf #0\n"));
+    assert_runs_to_its_end(assembled(".thumb\nmain: adr r2, 1f + 1; b 2f\n"
+                                     ".balign 4\n1: adr r2, 3f; movs r0, #0; it ne; bxne r0\n"
+                                     "2: bx r2\n"
+                                     ".arm\n.balign 4\n3: mov r7, #1; svc #0; udf #0\n"));
 }
 
 /** objdump lists one as "ADDRESS <...> MNEMONIC [rN, ]TARGET <...>". */
@@ -71,11 +70,11 @@ static void each_branch_goes_where_objdump_says(void **state)
     struct image image;
     struct error error;
     assert_true(image_load(&image, program, &error));
-    const char *listed =
-        run_shell("arm-linux-gnueabihf-objdump -d --prefix-addresses %s | sed -nE "
-                  "'s/^(\\w+) <[^>]*> (b[a-z.]*\\s|cbn?z\\sr., )(\\w{8}) <.*/\\1 \\3/p' | awk 'NR %% 3 == 0'",
-                  program)
-            .out;
+    const char *listed = run_shell("arm-linux-gnueabihf-objdump -d --prefix-addresses %s | sed -nE "
+                                   "'s/^(\\w+) <[^>]*> (b[a-z.]*\\s|cbn?z\\sr., )(\\w{8}) <.*/\\1 "
+                                   "\\3/p' | awk 'NR %% 3 == 0'",
+                                   program)
+                             .out;
     size_t count = 0;
     for (char *end = (char *)listed; end[0] && end[1]; count++) {
         uint64_t pc = strtoull(end, &end, 16);

@@ -159,7 +159,8 @@ static void the_truth_is_the_chain_that_each_program_states(void **state)
     unsigned batch = 0;
     for (const struct arch *const *arch = arches; *arch; arch++)
         for (int i = 0; i < QUICK_BATCHES; i++)
-            failures += compare((*arch)->name, batch++ * WITNESS_BATCH, QUICK_SEEDS, scratch_path(""));
+            failures +=
+                compare((*arch)->name, batch++ * WITNESS_BATCH, QUICK_SEEDS, scratch_path(""));
     assert_int_equal(failures, 0);
 }
 

@@ -89,7 +89,8 @@ static bool needs_libc(const char *program)
 static void every_program_without_libc_runs_the_pcs_that_qemu_runs(void **state)
 {
     for (const struct arch *const *arch = arches; *arch; arch++)
-        for (const char *const *path = corpus_programs(formatted("*-%s-*", (*arch)->name)); *path; path++)
+        for (const char *const *path = corpus_programs(formatted("*-%s-*", (*arch)->name)); *path;
+             path++)
             if (!needs_libc(*path))
                 compare_pcs((*arch)->name, *path);
 }
@@ -119,7 +120,8 @@ static void compare_pc_under_main(void *context, const struct snapshot *snapshot
 
 static uint64_t address_of(const char *arch, const char *program, const char *name)
 {
-    return strtoull(run_shell("nm %s | grep ' %s$'", program, name).out, NULL, 16) & ~arch_by_name(arch)->mode_mask;
+    return strtoull(run_shell("nm %s | grep ' %s$'", program, name).out, NULL, 16) &
+           ~arch_by_name(arch)->mode_mask;
 }
 
 static void jumps_and_switches_through_glibc_run_the_pcs_that_qemu_runs(void **state)
@@ -315,7 +317,8 @@ static void compare_memory(void *context, const struct snapshot *snapshot)
     uint8_t buffer[BUFFER_SIZE];
     assert_true(memory_read(snapshot->map, register_named(snapshot, comparison->buffer_register),
                             buffer, sizeof buffer));
-    if ((digest_of(buffer) & arch_word_mask(snapshot->arch)) != register_named(snapshot, comparison->digest_register))
+    if ((digest_of(buffer) & arch_word_mask(snapshot->arch)) !=
+        register_named(snapshot, comparison->digest_register))
         fail_test("%s: after store %zu, the replayed memory is not what the guest read",
                   snapshot->arch->name, comparison->checkpoints);
     comparison->checkpoints++;

@@ -59,7 +59,9 @@ static int walk_by_callback(void)
 {
     int count = 0;
     int code = FUNCTION(callback_walk, FUNCTION_ENTRY)(add_frame, &count);
-    return code == URC_END_OF_STACK || code == URC_FAILURE || count == (int)exchange()->frame_limit ? count : -1;
+    return code == URC_END_OF_STACK || code == URC_FAILURE || count == (int)exchange()->frame_limit
+               ? count
+               : -1;
 }
 
 /** The pc comes last, since the host takes it as the sign of a whole frame. */

@@ -16,7 +16,8 @@ static inline struct driver_exchange *exchange(void)
 
 #define FUNCTION(type, index) ((type *)(uintptr_t)exchange()->functions[index])
 
-/* What differs between the Itanium ABI, in itanium.c, and ARM's, in ehabi.c. They are not exported. */
+/* What differs between the Itanium ABI, in itanium.c, and ARM's, in ehabi.c. They are not exported.
+ */
 #pragma GCC visibility push(hidden)
 
 /** Of a frame that _Unwind_Backtrace() gives. Returns false for one that is past the root. */

@@ -19,7 +19,8 @@ typedef int frame_stepper(void *control_block, void *frame);
 uintptr_t read_register(void *frame, int number)
 {
     uintptr_t value = 0;
-    FUNCTION(register_getter, FUNCTION_GET_REGISTER)(frame, UVRSC_CORE, number, UVRSD_UINT32, &value);
+    FUNCTION(register_getter, FUNCTION_GET_REGISTER)
+    (frame, UVRSC_CORE, number, UVRSD_UINT32, &value);
     return value;
 }
 

@@ -3,9 +3,7 @@
 
 #ifdef __ARM_EABI__
 // EHABI has no way to register generated code.
-static void register_frames(void)
-{
-}
+static void register_frames(void) {}
 #else
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is libgcc's.
 void __register_frame(void *eh_frame);

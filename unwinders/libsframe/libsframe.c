@@ -30,7 +30,7 @@ static void close_table(void *state)
 }
 
 #if SFRAME_VERSION >= 3
-#define OFFSET_OF(what, table, fre, error)                                                   \
+#define OFFSET_OF(what, table, fre, error)                                                         \
     sframe_fre_get_##what##_offset((table)->decoder, fre, SFRAME_FDE_TYPE_DEFAULT, error)
 
 /** sframe_find_fre() does not say which FDE it used. Returns false if none covers the pc. */
@@ -84,12 +84,12 @@ static void read_flexible(const struct table *table, const sframe_frame_row_entr
     }
 }
 #else
-#define OFFSET_OF(what, table, fre, error)                                                   \
+#define OFFSET_OF(what, table, fre, error)                                                         \
     sframe_fre_get_##what##_offset((table)->decoder, fre, error)
 #endif
 
 static enum cfi_lookup read_rules(const struct table *table, sframe_frame_row_entry *fre,
-struct sframe_row *row)
+                                  struct sframe_row *row)
 {
     const struct sframe_abi *abi = table->abi;
     int error = 0;

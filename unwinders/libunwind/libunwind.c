@@ -65,7 +65,8 @@ static int search_eh_frame(struct adapter *adapter, const struct search_table *t
         .end_ip = (unw_word_t)table->module->end,
         .u.rti = {.segbase = (unw_word_t)table->base,
                   .table_data = (unw_word_t)table->address,
-                  .table_len = (unw_word_t)(table->count * sizeof(struct search_entry) / sizeof(unw_word_t))},
+                  .table_len = (unw_word_t)(table->count * sizeof(struct search_entry) /
+                                            sizeof(unw_word_t))},
     };
     adapter->searching = table;
     int result = UNW_OBJ(dwarf_search_unwind_table)(adapter->space, ip, &description, info,
@@ -78,8 +79,8 @@ static int search_eh_frame(struct adapter *adapter, const struct search_table *t
 int UNW_OBJ(search_unwind_table)(unw_addr_space_t space, unw_word_t ip, unw_dyn_info_t *table,
                                  unw_proc_info_t *info, int need_unwind_info, void *argument);
 
-static int search_exidx(struct adapter *adapter, const struct truestack_module *module, unw_word_t ip,
-                        unw_proc_info_t *info, int need_unwind_info)
+static int search_exidx(struct adapter *adapter, const struct truestack_module *module,
+                        unw_word_t ip, unw_proc_info_t *info, int need_unwind_info)
 {
     struct truestack_span exidx;
     if (!module->find_section(module, ".ARM.exidx", &exidx) || exidx.length == 0)
@@ -90,7 +91,8 @@ static int search_exidx(struct adapter *adapter, const struct truestack_module *
         .end_ip = (unw_word_t)module->end,
         .u.rti = {.table_data = (unw_word_t)exidx.address, .table_len = (unw_word_t)exidx.length},
     };
-    return UNW_OBJ(search_unwind_table)(adapter->space, ip, &description, info, need_unwind_info, adapter);
+    return UNW_OBJ(search_unwind_table)(adapter->space, ip, &description, info, need_unwind_info,
+                                        adapter);
 }
 #endif
 

@@ -60,7 +60,8 @@ static void supply(struct search_table *table, const struct truestack_target *ta
 void search_table_init(struct search_table *table, const struct truestack_target *target,
                        const struct truestack_module *module)
 {
-    *table = (struct search_table){.module = module, .big_endian = target->big_endian, .word_size = target->word_size};
+    *table = (struct search_table){
+        .module = module, .big_endian = target->big_endian, .word_size = target->word_size};
     if (!find_in_header(table, target))
         supply(table, target);
 }
@@ -77,7 +78,8 @@ bool search_table_read(const struct search_table *table, uint64_t address, uint6
         return false;
     uint64_t start = (uint32_t)table->supplied[index].start;
     uint64_t fde = (uint32_t)table->supplied[index].fde;
-    *word = table->word_size == sizeof(int32_t) ? (address % sizeof(struct search_entry) ? fde : start)
+    *word = table->word_size == sizeof(int32_t)
+                ? (address % sizeof(struct search_entry) ? fde : start)
             : table->big_endian ? start << 32 | fde
                                 : fde << 32 | start;
     return true;

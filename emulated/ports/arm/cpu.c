@@ -66,7 +66,8 @@ static uint64_t begin_run(struct engine *engine, uint64_t target)
 static void assist(struct engine *engine, const struct instruction *instruction)
 {
     if (instruction->assist & ASSIST_ALIGNMENT) {
-        stand_in_is_aligned(engine, engine_register(engine, instruction->assist & 0xf), instruction->assist >> 4 & 0xf, ARM_TRAP_DATA_ABORT);
+        stand_in_is_aligned(engine, engine_register(engine, instruction->assist & 0xf),
+                            instruction->assist >> 4 & 0xf, ARM_TRAP_DATA_ABORT);
         return;
     }
     if (instruction->assist & ASSIST_IT)

@@ -37,7 +37,8 @@ static inline void copies(struct instruction *instruction, uint32_t registers)
 
 static inline void needs_alignment(struct instruction *instruction, uint32_t base, uint32_t size)
 {
-    instruction->assist = base == ARM_PC || base == ARM_SP ? 0 : ASSIST_ALIGNMENT | size << 4 | base;
+    instruction->assist =
+        base == ARM_PC || base == ARM_SP ? 0 : ASSIST_ALIGNMENT | size << 4 | base;
 }
 
 /** A load of one register, or of two, by way of `base`. */

@@ -63,7 +63,8 @@ static void decode_data(uint32_t word, struct instruction *instruction)
         copies(instruction, is_strd ? rd | rd << 1 : 0);
         static const uint8_t exclusive_sizes[] = {4, 8, 1, 2};
         if ((word & EXCLUSIVE_MASK) == EXCLUSIVE)
-            needs_alignment(instruction, unsigned_bits(word, 16, 4), exclusive_sizes[unsigned_bits(word, 21, 2)]);
+            needs_alignment(instruction, unsigned_bits(word, 16, 4),
+                            exclusive_sizes[unsigned_bits(word, 21, 2)]);
     } else if (unsigned_bits(word, 23, 2) == 2) {
         // Comparisons; or, in their place, `movw`, `clz`, short multiplications and the like.
         writes(instruction, unsigned_bits(word, 20, 1) ? 0 : rd | rn);

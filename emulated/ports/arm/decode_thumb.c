@@ -184,7 +184,8 @@ static void exclusive(uint32_t word, struct instruction *instruction)
 {
     bool is_word = !unsigned_bits(word, 23, 1);
     pair_of_words(word, instruction);
-    needs_alignment(instruction, unsigned_bits(word, 16, 4), is_word ? 4 : 1U << unsigned_bits(word, 4, 2));
+    needs_alignment(instruction, unsigned_bits(word, 16, 4),
+                    is_word ? 4 : 1U << unsigned_bits(word, 4, 2));
 }
 
 static void wide_data(uint32_t word, struct instruction *instruction)
