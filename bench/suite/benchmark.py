@@ -1,5 +1,6 @@
 """Prints how fast truestack is, beside yardsticks from the same run. See docs/speed.md."""
 import argparse
+import importlib
 import re
 import sys
 import tempfile
@@ -7,24 +8,20 @@ import time
 from pathlib import Path
 
 import bars
-import breadth
-import fuzzing
-import length
-import share
-import start
-import stepping
-import two_cores
 from commands import CORES, Failure, architectures
 from inputs import Inputs
 
-SECTIONS = {section.__name__.replace("_", "-"): section for section in
-            (stepping, share, two_cores, length, breadth, start, fuzzing)}
+# A section is a file of this folder that has `measure`. Its docstring is its heading.
+MODULES = [importlib.import_module(file.stem) for file in sorted(Path(__file__).parent.glob("*.py"))
+           if file.stem != Path(__file__).stem]
+SECTIONS = {module.__name__.replace("_", "-"): module for module in MODULES
+            if hasattr(module, "measure")}
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="ci/bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="sections:\n" + "".join(f"  {name:<12}{section.__doc__}\n"
+        epilog="sections:\n" + "".join(f"  {name:<14}{section.__doc__}\n"
                                        for name, section in SECTIONS.items()))
     parser.add_argument("sections", nargs="*", metavar="SECTION", help="default: all")
     parser.add_argument("--size", type=float, default=1,

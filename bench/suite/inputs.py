@@ -18,6 +18,11 @@ THREE_FRAMES = """functions:
 """
 
 
+def compiler_for(arch: str) -> str:
+    triples = {"sparcv9": "sparc64-linux-gnu", "arm": "arm-linux-gnueabihf"}
+    return triples.get(arch, f"{arch}-linux-gnu") + "-gcc"
+
+
 @dataclass
 class Inputs:
     """A folder for one section, and what share of the full sizes to use."""
@@ -30,8 +35,7 @@ class Inputs:
 
     def workload(self, arch: str, rounds: int, *flags: str) -> Path:
         program = self.folder / f"workload-{arch}-{rounds}{''.join(flags)}"
-        compiler = f"{arch.replace('sparcv9', 'sparc64')}-linux-gnu-gcc"
-        run(compiler, *BARE_FLAGS, *ARCH_FLAGS.get(arch, []), f"-DROUNDS={rounds}", *flags,
+        run(compiler_for(arch), *BARE_FLAGS, *ARCH_FLAGS.get(arch, []), f"-DROUNDS={rounds}", *flags,
             "corpus/bare/start.S", WORKLOAD, "-o", program)
         return program
 
