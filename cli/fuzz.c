@@ -2,7 +2,9 @@
 
 #include "fuzz/afl/afl.h"
 #include "fuzz/campaign/random_campaign.h"
+#include "support/child.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -11,7 +13,8 @@ enum {
     DEFAULT_SECONDS = 60
 };
 
-static volatile sig_atomic_t interrupted;
+/** For the signal handler. */
+static struct campaign_end *campaign_end;
 
 struct display {
     const struct findings_folder *folder;
@@ -20,10 +23,24 @@ struct display {
     bool is_live;
 };
 
+/** Children inherit it. Only once the campaign should be over does a second signal kill. */
 static void on_interrupt(int number)
 {
-    (void)number;
-    interrupted = 1;
+    if (campaign_end->was_interrupted && deadline_has_passed(&campaign_end->reduction)) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+    campaign_end->was_interrupted = true;
+    campaign_end_in(campaign_end, 0);
+}
+
+static void plan_end(const struct options *options)
+{
+    if (options->seconds || !options->runs)
+        campaign_end_in(campaign_end, options->seconds ? options->seconds : DEFAULT_SECONDS);
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
 }
 
 static void add_status(struct text *text, const struct display *display)
@@ -60,13 +77,32 @@ static void clear_status(const struct display *display)
         fputs("\r\x1b[K", stderr);
 }
 
-static void show_finding(void *context, const char *file, const struct reduction *reduction)
+static void show_finding(void *context, const char *file, struct finding_kind kind)
 {
     struct text text = {0};
     clear_status(context);
-    text_add(&text, "FOUND %s   %s (%s; blame: %s)\n", file, reduction->symptom.diagnosis,
-             reduction->symptom.verdict, blame_phrases[reduction->kind.blame]);
+    text_add(&text, "FOUND %s   %s (%s; blame: %s)\n", file,
+             diagnosis_text(kind.diagnosis, kind.distance).text, verdict_names[kind.verdict],
+             blame_phrases[kind.blame]);
     print_text(&text);
+}
+
+static void add_unfinished_work(struct text *text, const struct display *display)
+{
+    const struct findings_folder *folder = display->folder;
+    if (folder->unreduced)
+        text_add(text,
+                 "There was no time to reduce %zu: use `truestack reduce` on unreduced-*.yaml.\n",
+                 folder->unreduced);
+    if (!folder->unexamined)
+        return;
+    text_add(text,
+             "There was no time for %lu failure%s that may have an old cause: ", folder->unexamined,
+             plural(folder->unexamined));
+    if (display->status.runs_to_examine)
+        text_add(text, "use --runs %lu in place of --time.\n", display->status.runs_to_examine);
+    else
+        text_add(text, "run again.\n");
 }
 
 static void show_conclusion(const struct display *display, const struct settings *settings)
@@ -75,6 +111,7 @@ static void show_conclusion(const struct display *display, const struct settings
     clear_status(display);
     add_status(&text, display);
     text_add(&text, "\n");
+    add_unfinished_work(&text, display);
     if (display->folder->count > 0) {
         text_add(&text, "replay: ");
         text_add_shell_word(&text, settings->command);
@@ -131,10 +168,12 @@ static enum exit_status fuzz(struct options *options, const struct baseline *bas
                              const char *known_causes)
 {
     struct display display = {.start = time(NULL), .is_live = is_terminal(STDERR_FILENO)};
+    campaign_end = shared_allocate(sizeof *campaign_end);
     struct findings_folder folder = {
         .path = options->out_path ? options->out_path : DEFAULT_FINDINGS_FOLDER,
         .settings = &options->settings,
         .baseline = baseline,
+        .deadline = &campaign_end->reduction,
         .written = show_finding,
         .context = &display,
     };
@@ -145,8 +184,7 @@ static enum exit_status fuzz(struct options *options, const struct baseline *bas
         .findings = options->max_findings,
         .seed = options->settings.seed,
         .runs = options->runs,
-        .seconds = options->runs || options->seconds ? options->seconds : DEFAULT_SECONDS,
-        .interrupted = &interrupted,
+        .end = campaign_end,
         .report = show_status,
         .context = &display,
     };
@@ -159,16 +197,12 @@ static enum exit_status fuzz(struct options *options, const struct baseline *bas
 
     // The level is for intact programs only, so it must not override every scenario's.
     options->settings.level = LEVEL_COUNT;
-    // Children inherit the handler, so the work in hand is finished. A second Ctrl-C ends it all.
-    struct sigaction action = {.sa_handler = on_interrupt,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    plan_end(options);
     bool ok = (options->uses_afl ? afl_campaign : random_campaign)(&campaign, &folder, &error);
     show_conclusion(&display, &options->settings);
     ok = ok && (!options->updates_baseline || update_baseline(options, &folder, &error));
-    bool has_regression =
-        (folder.count > 0 && !options->updates_baseline) || folder.unconfirmed > 0;
+    bool has_regression = (folder.count > 0 && !options->updates_baseline) ||
+                          folder.unconfirmed > 0 || folder.unreduced > 0;
     ok = ok && (has_regression ||
                 check_work_was_done(&display.status, options->settings.unwinders.items, &error));
     findings_folder_deinit(&folder);

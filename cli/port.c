@@ -223,7 +223,7 @@ static bool explain_first_failure(struct port_run *port)
     // A failure that comes and goes cannot be reduced, but is still the first to fix.
     bool is_reduced = parse(&scenario, port, port->failed) &&
                       reduce(&reduction, &scenario, port->arch, &port->options->settings,
-                             (struct symptom){0}, port->error);
+                             (struct symptom){0}, NULL, port->error);
     const char *yaml = text_string(&reduction.yaml);
     bool ok = is_reduced ? run_scenario(port, yaml, &list) &&
                                print_failure(port, "smallest scenario", yaml, list.cases.items)

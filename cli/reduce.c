@@ -89,7 +89,7 @@ static bool reduce_scenario(struct reduction *reduction, const struct settings *
         if (!arches_allow(scenario->arches, *arch) || !arches_allow(settings->arches, *arch))
             continue;
         struct error failure;
-        if (reduce(reduction, scenario, *arch, settings, (struct symptom){0}, &failure))
+        if (reduce(reduction, scenario, *arch, settings, (struct symptom){0}, NULL, &failure))
             return true;
         bool has_no_finding = reduction->has_no_finding;
         bool is_unsupported = failure.kind == ERROR_UNSUPPORTED;

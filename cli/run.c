@@ -70,12 +70,16 @@ static void take_job(void *context, const struct task_result *result)
 static void start_job(struct run *run, const struct scenario *scenario, const struct arch *arch,
                       const struct error *error)
 {
-    struct job job = {
-        &run->options->settings,     scenario, arch, error, &run->tokens, &run->progress->stops,
-        &run->progress->instructions};
+    struct job job = {&run->options->settings,
+                      scenario,
+                      arch,
+                      error,
+                      &run->tokens,
+                      &run->progress->stops,
+                      .instruction_count = &run->progress->instructions};
     struct job_tag *tag = allocate(1, sizeof *tag);
     *tag = (struct job_tag){run->started_count - 1, arch};
-    pool_start(&run->pool, job_write, &job, tag);
+    job_start(&job, &run->pool, tag);
 }
 
 static void start_file(struct run *run, const char *path)

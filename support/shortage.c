@@ -156,12 +156,16 @@ bool fail_for_errno(struct error *error, const char *task)
                : fail_short_of(error, task, shortage);
 }
 
-bool has_memory_to_spare(void)
+bool has_addresses_to_spare(size_t size)
 {
-    const size_t size = 2UL << 30;
     void *room = mmap(NULL, size, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return room != MAP_FAILED && munmap(room, size) == 0;
+}
+
+bool has_memory_to_spare(void)
+{
+    return has_addresses_to_spare(2UL << 30);
 }
 
 void note_low_limits(struct error *error)

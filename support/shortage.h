@@ -4,6 +4,8 @@
 
 #include "support/error.h"
 
+#include <stddef.h>
+
 enum shortage {
     SHORT_OF_NOTHING,
     SHORT_OF_MEMORY,
@@ -38,6 +40,8 @@ bool fail_short_of(struct error *error, const char *who, enum shortage shortage)
 /** The same after a system call. If errno is no shortage, the fault is ours. */
 bool fail_for_errno(struct error *error, const char *task);
 
+/** False if the limits on this process keep it from mapping so many more bytes. */
+bool has_addresses_to_spare(size_t size);
 /** False if this process may not grow by 2 GiB, which is what an unwinder is allowed. */
 bool has_memory_to_spare(void);
 

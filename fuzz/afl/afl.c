@@ -6,7 +6,6 @@
 #include "support/file.h"
 #include "support/random.h"
 
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -16,7 +15,6 @@ enum {
 
 struct afl_run {
     const struct campaign *campaign;
-    struct timespec start;
     struct arena arena;
     struct afl_fleet fleet;
     struct afl_decoder decoder;
@@ -85,7 +83,7 @@ static bool sow(struct afl_run *run)
 static bool is_over(const struct afl_run *run)
 {
     const struct campaign *campaign = run->campaign;
-    return campaign_must_end(campaign, run->start) ||
+    return deadline_has_passed(&campaign->end->search) ||
            (campaign->runs && run->state.tally->runs >= campaign->runs);
 }
 
@@ -122,7 +120,7 @@ static bool finish_harvest(struct afl_run *run)
 {
     afl_harvest_look(&run->harvest, false);
     bool ok = true;
-    while (ok && afl_harvest_has_work(&run->harvest) && !*run->campaign->interrupted) {
+    while (ok && afl_harvest_has_work(&run->harvest) && !run->campaign->end->was_interrupted) {
         ok = afl_harvest_next(&run->harvest, run->error);
         report(run);
     }
@@ -149,7 +147,6 @@ bool afl_campaign(const struct campaign *campaign, struct findings_folder *folde
                   struct error *error)
 {
     struct afl_run run = {.campaign = campaign, .error = error};
-    clock_gettime(CLOCK_MONOTONIC, &run.start);
     bool ok = afl_fleet_init(&run.fleet, campaign, error) &&
               afl_decoder_init(&run.decoder, campaign, error) && check_instrumented(&run) &&
               run_in_folder(&run, folder);

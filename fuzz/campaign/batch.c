@@ -16,6 +16,7 @@ enum {
 struct batch_progress {
     struct pulse pulse;
     uint64_t run;
+    struct trial trial;
     struct batch_result result;
 };
 
@@ -36,11 +37,23 @@ static void add_lead(const struct campaign *campaign, struct batch_result *resul
         if (result->leads[i].kind == lead.kind &&
             result->leads[i].suspect.signature == lead.suspect.signature)
             return;
-    result->leads[result->lead_count++] = lead;
+    result->leads[result->lead_count] = lead;
+    result->lead_count++;
 }
 
-static void try_run(const struct campaign *campaign, struct trial *trial,
-                    struct batch_progress *progress)
+static void take_results(const struct campaign *campaign, struct batch_progress *progress)
+{
+    struct trial *trial = &progress->trial;
+    struct batch_result *result = &progress->result;
+    result->status.stops += trial->counts.stops;
+    result->status.past_frame_0 += trial->counts.past_frame_0;
+    for (size_t i = 0; i < trial->suspect_count; i++)
+        add_lead(campaign, result,
+                 (struct lead){progress->run, LEAD_SUSPECT, .suspect = trial->suspects[i]});
+    trial_clear_results(trial);
+}
+
+static void try_run(const struct campaign *campaign, struct batch_progress *progress)
 {
     struct batch_result *result = &progress->result;
     struct scenario scenario;
@@ -49,31 +62,24 @@ static void try_run(const struct campaign *campaign, struct trial *trial,
     const struct fuzz_rules *rules = generate_run(&scenario, campaign, progress->run);
     result->status.runs++;
     result->status.functions += scenario.program.function_count;
-    if (!trial_run(trial, &scenario, rules->arch, &error)) {
+    if (!trial_run(&progress->trial, &scenario, rules->arch, &error)) {
         if (!result->error.message[0])
             result->error = error;
         add_lead(campaign, result, (struct lead){.run = progress->run, .kind = LEAD_ERROR});
     }
-    result->status.stops += trial->counts.stops;
-    result->status.past_frame_0 += trial->counts.past_frame_0;
-    for (size_t i = 0; i < trial->suspect_count; i++)
-        add_lead(campaign, result,
-                 (struct lead){progress->run, LEAD_SUSPECT, .suspect = trial->suspects[i]});
+    take_results(campaign, progress);
     scenario_deinit(&scenario);
 }
 
 static void try_runs(const struct batch *batch, struct batch_progress *progress)
 {
-    struct trial trial;
     child_isolate(false);
-    if (!trial_init(&trial, batch->campaign->settings, &progress->result.error))
+    if (!trial_init(&progress->trial, batch->campaign->settings, &progress->result.error))
         _exit(EXIT_FAILURE);
-    trial.pulse = &progress->pulse;
-    for (; progress->run < batch->end && !campaign_must_end(batch->campaign, batch->start);
-         progress->run++)
-        try_run(batch->campaign, &trial, progress);
-    progress->run = batch->end;
-    trial_deinit(&trial);
+    progress->trial.pulse = &progress->pulse;
+    for (; progress->run < batch->end; progress->run++)
+        try_run(batch->campaign, progress);
+    trial_deinit(&progress->trial);
 }
 
 bool batch_work(void *argument, int output)
@@ -82,6 +88,7 @@ bool batch_work(void *argument, int output)
     struct batch_progress *progress = shared_allocate(sizeof *progress);
     struct batch_result *result = &progress->result;
     size_t hangs = 0;
+    progress->pulse.deadline = &batch->campaign->end->search;
     for (progress->run = batch->first; progress->run < batch->end && hangs < HANG_LIMIT;) {
         int status = 0;
         pulse_allow(&progress->pulse, SET_UP_MICROSECONDS);
@@ -90,7 +97,13 @@ bool batch_work(void *argument, int output)
             try_runs(batch, progress);
             _exit(EXIT_SUCCESS);
         }
-        hangs += !watchdog_wait(pid, &progress->pulse, &status);
+        bool was_killed = !watchdog_wait(pid, &progress->pulse, &status);
+        if (was_killed && deadline_has_passed(progress->pulse.deadline)) {
+            trial_drop_idle_suspects(&progress->trial);
+            take_results(batch->campaign, progress);
+            break;
+        }
+        hangs += was_killed;
         if (progress->run < batch->end)
             add_lead(batch->campaign, result,
                      (struct lead){.run = progress->run++, .kind = LEAD_DEATH, .death = status});

@@ -4,8 +4,6 @@
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/trial.h"
 
-#include <time.h>
-
 enum {
     BATCH_LENGTH = 1024
 };
@@ -35,7 +33,8 @@ struct batch_result {
     struct campaign_status status;
     /** Of the first LEAD_ERROR. */
     struct error error;
-    size_t lead_count;
+    /** Raised last, since the process may be killed at any time. */
+    _Atomic size_t lead_count;
     /** In order of run. Each signature is here once, unless there is a baseline. */
     struct lead leads[BATCH_LENGTH * (SUSPECT_LIMIT + 1)];
 };
@@ -44,9 +43,10 @@ struct batch {
     const struct campaign *campaign;
     uint64_t first;
     uint64_t end;
-    /** When the campaign began, by CLOCK_MONOTONIC. A slow batch ends early with it. */
-    struct timespec start;
 };
 
-/** For pool_start(): takes a `struct batch`, and writes the used part of a batch_result. */
+/**
+ * For pool_start(): takes a `struct batch`, and writes the used part of a batch_result. It ends
+ * with the campaign's search, and keeps what the unfinished run had found.
+ */
 bool batch_work(void *argument, int output);

@@ -3,6 +3,11 @@
 #include "harness/host/asgct.h"
 #include "harness/host/guest_unwinder.h"
 
+enum {
+    /** For reducing, after the search has ended. With the rest of the way out, it is under 2 s. */
+    GRACE_MILLISECONDS = 1300
+};
+
 bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct error *error)
 {
     const struct settings *settings = campaign->settings;
@@ -34,10 +39,8 @@ bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct err
                 unwinder->label);
 }
 
-bool campaign_must_end(const struct campaign *campaign, struct timespec start)
+void campaign_end_in(struct campaign_end *end, uint64_t seconds)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    uint64_t elapsed = (uint64_t)(now.tv_sec - start.tv_sec - (now.tv_nsec < start.tv_nsec));
-    return *campaign->interrupted || (campaign->seconds && elapsed >= campaign->seconds);
+    deadline_advance(&end->search, 1000 * seconds);
+    deadline_advance(&end->reduction, 1000 * seconds + GRACE_MILLISECONDS);
 }

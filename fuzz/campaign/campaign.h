@@ -4,8 +4,14 @@
 #include "fuzz/campaign/findings_folder.h"
 #include "fuzz/generate/generate.h"
 
-#include <signal.h>
-#include <time.h>
+/** In memory that all the campaign's processes share. */
+struct campaign_end {
+    /** For trying programs. */
+    struct deadline search;
+    /** A little later, for reducing what they found. */
+    struct deadline reduction;
+    _Atomic bool was_interrupted;
+};
 
 struct campaign_status {
     uint64_t runs;
@@ -14,6 +20,8 @@ struct campaign_status {
     uint64_t stops;
     /** Stops at which the unwinder found a caller. */
     uint64_t past_frame_0;
+    /** So many runs take in every failure that was left unexamined. 0 with AFL++. */
+    uint64_t runs_to_examine;
 };
 
 struct campaign {
@@ -29,9 +37,8 @@ struct campaign {
     uint64_t seed;
     /** It ends at whichever comes first. 0 is no limit. */
     uint64_t runs;
-    uint64_t seconds;
     uint64_t findings;
-    const volatile sig_atomic_t *interrupted;
+    struct campaign_end *end;
     /** Called several times a second, and at the end. */
     void (*report)(void *context, const struct campaign_status *status);
     void *context;
@@ -40,5 +47,5 @@ struct campaign {
 /** Fills in `rules`. `modes` has bit N for mode N. Fails if none is left. */
 bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct error *error);
 
-/** Its time is up, or it was interrupted. `start` is when it began, by CLOCK_MONOTONIC. */
-bool campaign_must_end(const struct campaign *campaign, struct timespec start);
+/** Has the search end so long from now, unless it would sooner. A signal handler may call this. */
+void campaign_end_in(struct campaign_end *end, uint64_t seconds);

@@ -12,7 +12,11 @@
 #include <unistd.h>
 
 enum {
-    NAME_LENGTH_LIMIT = 80
+    NAME_LENGTH_LIMIT = 80,
+    /** How often a symptom is reduced to an earlier cause before that is expected of it. */
+    REPEAT_LIMIT = 2,
+    /** From then on, one in so many is reduced, and later fewer. */
+    REPEAT_STRIDE = 32,
 };
 
 struct met_cause {
@@ -20,12 +24,16 @@ struct met_cause {
     const struct arch *arch;
 };
 
-/** Of the failures with one signature on one architecture. */
+/** Of the failures with one signature, or one symptom, on one architecture. */
 struct history {
     /** What they were reduced to, as lines. */
     const char *causes;
     /** How many lacked a feature of each cause before them. */
     uint64_t unexplained;
+    /** How many were reduced to one of the causes before them, and how many more were expected to
+     * be. */
+    uint64_t repeats;
+    uint64_t expected_repeats;
 };
 
 bool findings_folder_create(struct findings_folder *folder, struct error *error)
@@ -87,7 +95,7 @@ static bool is_new(struct findings_folder *folder, const struct reduction *reduc
     *VECTOR_ADD(&folder->causes) =
         (struct met_cause){arena_string(&folder->arena, reduction->cause), arch};
     bool is_known =
-        folder->baseline && fault_is_known(folder->baseline, folder->settings, arch, reduction);
+        folder->baseline && fault_is_known(folder->baseline, folder->settings, arch, reduction->kind, reduction->cause);
     folder->known_count += is_known;
     return !is_known;
 }
@@ -103,7 +111,7 @@ static bool write_reduction(struct findings_folder *folder, const struct reducti
         return false;
     folder->count++;
     list_fault(&folder->faults, folder->settings, arch, reduction);
-    folder->written(folder->context, path, reduction);
+    folder->written(folder->context, path, reduction->kind);
     return true;
 }
 
@@ -123,7 +131,7 @@ static bool add_common_fault(struct findings_folder *folder, struct reduction *r
     symptom.site = site;
     struct reduction closer;
     struct error ignored;
-    bool is_closer = reduce(&closer, scenario, arch, folder->settings, symptom, &ignored);
+    bool is_closer = reduce(&closer, scenario, arch, folder->settings, symptom, folder->deadline, &ignored);
     closer.cause = reduction->cause;
     bool ok = write_reduction(folder, is_closer ? &closer : reduction, arch, error);
     reduction_deinit(&closer);
@@ -140,6 +148,23 @@ static struct history *history_of(struct findings_folder *folder, const struct a
         map_put(&folder->histories, key, history);
     }
     return history;
+}
+
+static struct history *history_of_symptom(struct findings_folder *folder, const struct arch *arch,
+                                          struct finding_kind kind)
+{
+    uint64_t symptom =
+        ((uint64_t)kind.diagnosis * VERDICT_COUNT + kind.verdict) * BLAME_COUNT + kind.blame;
+    return history_of(folder, arch, mix_bits(mix_bits(symptom) ^ kind.distance));
+}
+
+static void note_cause(struct findings_folder *folder, struct history *history, const char *cause)
+{
+    const char *line = arena_format(&folder->arena, "%s\n", cause);
+    if (strstr(history->causes, line))
+        history->repeats++;
+    else
+        history->causes = arena_format(&folder->arena, "%s%s", history->causes, line);
 }
 
 static bool keep(struct findings_folder *folder, const struct scenario *scenario, const char *kind,
@@ -165,6 +190,69 @@ bool findings_folder_keep_error(struct findings_folder *folder, const struct sce
     if (keep(folder, scenario, "error", error))
         *error = *reason;
     return false;
+}
+
+/** A process that was killed for hanging has no status. */
+static struct finding_kind kind_of_failure(const struct suspect *suspect, int death)
+{
+    if (suspect)
+        return (struct finding_kind){suspect->verdict, suspect->diagnosis, suspect->distance,
+                                     suspect->blame};
+    return (struct finding_kind){death ? VERDICT_CRASH : VERDICT_HANG,
+                                 death ? DIAGNOSIS_DIED : DIAGNOSIS_RUNAWAY,
+                                 .blame = BLAME_UNWINDER};
+}
+
+bool findings_folder_expects_repeat(struct findings_folder *folder, const struct scenario *scenario,
+                                    const struct arch *arch, const struct suspect *suspect)
+{
+    struct history *history = history_of_symptom(folder, arch, kind_of_failure(suspect, 0));
+    // With a baseline, an old cause at a new site is a new fault.
+    return !folder->baseline && history->repeats >= REPEAT_LIMIT &&
+           count_possible_causes(scenario, history->causes) > 0 &&
+           (++history->expected_repeats % REPEAT_STRIDE != 0 ||
+            !is_worth_examining(history->expected_repeats / REPEAT_STRIDE));
+}
+
+static bool may_be_old(const struct findings_folder *folder, const struct scenario *scenario,
+                       const struct arch *arch, struct finding_kind kind)
+{
+    struct arena arena = {0};
+    const char *const causes[] = {widest_cause(&arena, scenario, kind, false),
+                                  widest_cause(&arena, scenario, kind, true)};
+    bool may = false;
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        may |= was_met(folder, causes[i], arch) ||
+               (folder->baseline &&
+                fault_is_known(folder->baseline, folder->settings, arch, kind, causes[i]));
+    arena_deinit(&arena);
+    return may;
+}
+
+/** `best` is what the reducer had got to, and may be empty. */
+static bool add_unreduced(struct findings_folder *folder, const struct scenario *scenario,
+                          const struct arch *arch, struct finding_kind kind, struct text *best,
+                          struct error *error)
+{
+    if (may_be_old(folder, scenario, arch, kind)) {
+        folder->unexamined++;
+        return true;
+    }
+    // With no features, it stands for all later failures with this kind of symptom.
+    char *cause = arena_string(&folder->arena, widest_cause(&folder->arena, scenario, kind, false));
+    strchr(cause, ':')[1] = '\0';
+    *VECTOR_ADD(&folder->causes) = (struct met_cause){cause, arch};
+    if (best->length == 0 && !scenario_write(best, scenario, error))
+        return false;
+    const char *path = path_for(
+        folder, arena_format(&folder->arena, "unreduced %s", diagnosis_names[kind.diagnosis]),
+        text_string(best), "yaml");
+    if (!write_if_absent(path, best, error))
+        return false;
+    folder->count++;
+    folder->unreduced++;
+    folder->written(folder->context, path, kind);
+    return true;
 }
 
 bool findings_folder_add(struct findings_folder *folder, const struct scenario *scenario,
@@ -194,13 +282,21 @@ bool findings_folder_add(struct findings_folder *folder, const struct scenario *
     for (size_t i = 0; i < (suspect ? 1 : COUNT_OF(symptoms)); i++) {
         struct reduction reduction;
         struct error reason;
-        bool is_confirmed =
-            reduce(&reduction, &failing, arch, folder->settings, symptoms[i], &reason);
+        bool is_confirmed = reduce(&reduction, &failing, arch, folder->settings, symptoms[i],
+                                   folder->deadline, &reason);
+        if (reduction.is_unfinished) {
+            bool ok = add_unreduced(folder, &failing, arch, kind_of_failure(suspect, death),
+                                    &reduction.yaml, error);
+            reduction_deinit(&reduction);
+            return ok;
+        }
         bool is_absent = reduction.has_no_finding;
         bool ok = is_confirmed;
-        if (is_confirmed)
-            history->causes =
-                arena_format(&folder->arena, "%s%s\n", history->causes, reduction.cause);
+        if (is_confirmed) {
+            note_cause(folder, history, reduction.cause);
+            note_cause(folder, history_of_symptom(folder, arch, kind_of_failure(suspect, death)),
+                       reduction.cause);
+        }
         if (is_confirmed && folder->baseline && suspect && reduction.is_common)
             ok = add_common_fault(folder, &reduction, &failing, arch, suspect->site.word, error);
         else if (is_confirmed && is_new(folder, &reduction, arch))

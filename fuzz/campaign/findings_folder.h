@@ -11,8 +11,10 @@ struct findings_folder {
     /** May be NULL. With one, each architecture has faults of its own, and known ones get no file.
      */
     const struct baseline *baseline;
+    /** From then on, nothing is reduced. */
+    const struct deadline *deadline;
     /** Told of each file as soon as it is whole. */
-    void (*written)(void *context, const char *file, const struct reduction *reduction);
+    void (*written)(void *context, const char *file, struct finding_kind kind);
     void *context;
     /** The distinct new faults of this run, also those whose files were there already. */
     size_t count;
@@ -21,6 +23,10 @@ struct findings_folder {
     size_t known_count;
     /** Failures that did not occur again in a fresh process. */
     uint64_t unconfirmed;
+    /** Of `count`, those that the deadline kept from being reduced. They are not in `faults`. */
+    size_t unreduced;
+    /** Failures after the deadline that may be cases of a fault which was found or is known. */
+    uint64_t unexamined;
 
     /* Private. */
     struct arena arena;
@@ -43,6 +49,14 @@ void findings_folder_deinit(struct findings_folder *folder);
 bool findings_folder_add(struct findings_folder *folder, const struct scenario *scenario,
                          const struct arch *arch, const struct suspect *suspect, int death,
                          struct error *error);
+
+/**
+ * True if reducing would most likely give an earlier cause once more, as it has done for others
+ * with this symptom. Ever fewer such failures are let through, or a common fault takes all the
+ * time.
+ */
+bool findings_folder_expects_repeat(struct findings_folder *folder, const struct scenario *scenario,
+                                    const struct arch *arch, const struct suspect *suspect);
 
 /* These keep a scenario as it is, in a .txt file, where `run` on the folder passes it by. */
 

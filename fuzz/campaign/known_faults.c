@@ -28,15 +28,15 @@ static bool is_case_of(const char *cause, const char *recorded)
 }
 
 bool fault_is_known(const struct baseline *baseline, const struct settings *settings,
-                    const struct arch *arch, const struct reduction *reduction)
+                    const struct arch *arch, struct finding_kind kind, const char *cause)
 {
     struct known_scope scope = {.arch = arch, .unwinder = settings->unwinders.items};
     for (const struct baseline_entry *entry = baseline_first_entry(baseline, FUZZ_SCENARIO); entry;
          entry = entry->next) {
-        if (entry->is_fixed || !known_accounts_for(&entry->common.known, scope, reduction->kind))
+        if (entry->is_fixed || !known_accounts_for(&entry->common.known, scope, kind))
             continue;
         for (size_t i = 0; i < entry->common.function_count; i++)
-            if (is_case_of(reduction->cause, entry->common.functions[i].text))
+            if (is_case_of(cause, entry->common.functions[i].text))
                 return true;
     }
     return false;

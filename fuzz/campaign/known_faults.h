@@ -6,7 +6,7 @@
 
 /** True if an entry has the reduction's cause, or the same with fewer features. */
 bool fault_is_known(const struct baseline *baseline, const struct settings *settings,
-                    const struct arch *arch, const struct reduction *reduction);
+                    const struct arch *arch, struct finding_kind kind, const char *cause);
 
 /** Adds the cause of each entry, as a line. */
 void add_known_causes(struct text *lines, const struct baseline *baseline);

@@ -5,8 +5,6 @@
 #include "support/child.h"
 #include "support/map.h"
 
-#include <time.h>
-
 enum {
     FIRST_BATCH_LENGTH = 8,
 };
@@ -27,48 +25,68 @@ static bool has_found_enough(const struct search *search)
     return search->campaign->findings && search->folder->count >= search->campaign->findings;
 }
 
-static bool is_new(struct search *search, const struct lead *lead)
+static bool is_seen(const struct search *search, const struct lead *lead)
 {
-    if (search->folder->baseline)
-        return true;
+    return !search->folder->baseline && lead->kind == LEAD_SUSPECT &&
+           map_get(&search->seen, lead->suspect.signature);
+}
+
+static bool examine_in(struct search *search, const struct scenario *scenario,
+                       const struct arch *arch, const struct lead *lead)
+{
+    struct findings_folder *folder = search->folder;
     if (lead->kind == LEAD_DEATH)
-        return is_worth_examining(++search->deaths);
-    return map_add_key(&search->seen, lead->suspect.signature);
+        return !(folder->baseline || is_worth_examining(++search->deaths)) ||
+               findings_folder_add(folder, scenario, arch, NULL, lead->death, search->error);
+    // Its signature stays unseen, to be examined in a program that no earlier cause fits.
+    if (findings_folder_expects_repeat(folder, scenario, arch, &lead->suspect))
+        return true;
+    map_add_key(&search->seen, lead->suspect.signature);
+    return findings_folder_add(folder, scenario, arch, &lead->suspect, 0, search->error);
 }
 
 static bool examine(struct search *search, const struct batch_result *result,
                     const struct lead *lead)
 {
     struct scenario scenario;
+    uint64_t unexamined = search->folder->unexamined;
     const struct arch *arch = generate_run(&scenario, search->campaign, lead->run)->arch;
-    bool ok =
-        lead->kind == LEAD_ERROR
-            ? findings_folder_keep_error(search->folder, &scenario, &result->error, search->error)
-            : findings_folder_add(search->folder, &scenario, arch,
-                                  lead->kind == LEAD_SUSPECT ? &lead->suspect : NULL, lead->death,
-                                  search->error);
+    bool ok = lead->kind == LEAD_ERROR ? findings_folder_keep_error(search->folder, &scenario,
+                                                                    &result->error, search->error)
+                                       : examine_in(search, &scenario, arch, lead);
     scenario_deinit(&scenario);
+    if (search->folder->unexamined > unexamined)
+        search->status.runs_to_examine = lead->run + 1;
     return ok;
 }
 
-static void take_batch(void *context, const struct task_result *task)
+static bool is_over(const struct search *search)
 {
-    struct search *search = context;
-    const struct batch_result *result = task->bytes;
-    if (search->failed || has_found_enough(search))
-        return;
-    if (task->status) {
-        search->failed = !child_fail(search->error, "a fuzzing process", task->status);
-        return;
-    }
+    return search->failed || has_found_enough(search);
+}
+
+static void take_result(struct search *search, const struct batch_result *result)
+{
     search->status.runs += result->status.runs;
     search->status.functions += result->status.functions;
     search->status.stops += result->status.stops;
     search->status.past_frame_0 += result->status.past_frame_0;
     for (const struct lead *lead = result->leads;
-         lead < result->leads + result->lead_count && !search->failed && !has_found_enough(search);
-         lead++)
-        search->failed = is_new(search, lead) && !examine(search, result, lead);
+         lead < result->leads + result->lead_count && !is_over(search); lead++)
+        search->failed = !is_seen(search, lead) && !examine(search, result, lead);
+}
+
+static void take_batch(void *context, const struct task_result *task)
+{
+    struct search *search = context;
+    if (is_over(search))
+        return;
+    if (task->status)
+        search->failed = !child_fail(search->error, "a fuzzing process", task->status);
+    else
+        take_result(search, task->bytes);
+    if (is_over(search))
+        campaign_end_in(search->campaign->end, 0);
 }
 
 static void tick(void *context)
@@ -87,9 +105,7 @@ bool random_campaign(const struct campaign *campaign, struct findings_folder *fo
     uint64_t runs = campaign->runs ? campaign->runs : UINT64_MAX;
     // Batches start short, so that an unwinder that fails at once is reported at once.
     struct batch batch = {.campaign = campaign};
-    clock_gettime(CLOCK_MONOTONIC, &batch.start);
-    while (batch.end < runs && !search.failed && !has_found_enough(&search) &&
-           !campaign_must_end(campaign, batch.start)) {
+    while (batch.end < runs && !deadline_has_passed(&campaign->end->search)) {
         uint64_t length = batch.end + FIRST_BATCH_LENGTH;
         length = length < BATCH_LENGTH ? length : BATCH_LENGTH;
         batch.first = batch.end;

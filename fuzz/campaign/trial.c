@@ -74,18 +74,15 @@ static void add_suspect(struct trial *trial, enum level level, const struct walk
     for (size_t i = 0; i < trial->suspect_count; i++)
         if (trial->suspects[i].signature == signature)
             return;
-    if (trial->suspect_count < SUSPECT_LIMIT)
-        trial->suspects[trial->suspect_count++] = (struct suspect){cause->verdict,
-                                                                   cause->diagnosis,
-                                                                   cause->distance,
-                                                                   cause->culprit.blame,
-                                                                   judged->is_idle,
-                                                                   signature,
-                                                                   site};
+    if (trial->suspect_count == SUSPECT_LIMIT)
+        return;
+    trial->suspects[trial->suspect_count] =
+        (struct suspect){cause->verdict,       cause->diagnosis, cause->distance,
+                         cause->culprit.blame, judged->is_idle, signature, site};
+    trial->suspect_count++;
 }
 
-/** Giving up at once is a fault only in an unwinder that does no better at any stop. */
-static void drop_idle_suspects(struct trial *trial)
+void trial_drop_idle_suspects(struct trial *trial)
 {
     size_t kept = 0;
     for (size_t i = 0; i < trial->suspect_count; i++)
@@ -136,7 +133,7 @@ static void consume(void *context, struct trace *trace)
             walk_step(context, trace, i);
 }
 
-static void clear_results(struct trial *trial)
+void trial_clear_results(struct trial *trial)
 {
     trial->counts = (struct counts){0};
     trial->suspect_count = 0;
@@ -152,7 +149,7 @@ bool trial_run(struct trial *trial, const struct scenario *scenario, const struc
                           .session = &session,
                           .level = scenario->level,
                           .error = error};
-    clear_results(trial);
+    trial_clear_results(trial);
     bool ok = loaded_scenario_init(&loaded, scenario, arch, trial->settings, error) &&
               session_open(&session, trial->settings->unwinders.items, &loaded.view, error);
     if (ok) {
@@ -160,7 +157,7 @@ bool trial_run(struct trial *trial, const struct scenario *scenario, const struc
         session_close(&session);
     }
     if (trial->counts.past_frame_0 > 0)
-        drop_idle_suspects(trial);
+        trial_drop_idle_suspects(trial);
     truth_deinit(&visit.stop.truth);
     loaded_scenario_deinit(&loaded);
     return ok;
@@ -171,7 +168,7 @@ bool trial_walk(struct trial *trial, struct session *session, struct loaded_scen
 {
     struct visit visit = {
         .trial = trial, .loaded = loaded, .session = session, .level = level, .error = error};
-    clear_results(trial);
+    trial_clear_results(trial);
     walk_step(&visit, trace, step);
     truth_deinit(&visit.stop.truth);
     return !visit.has_failed;

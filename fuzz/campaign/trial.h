@@ -35,7 +35,8 @@ struct trial {
     /* The result of the last run. */
     struct counts counts;
     struct suspect suspects[SUSPECT_LIMIT];
-    size_t suspect_count;
+    /** Raised last, since a process that shares this may kill ours at any time. */
+    _Atomic size_t suspect_count;
 
     /* Private. */
     struct answer *answer;
@@ -49,6 +50,10 @@ void trial_deinit(struct trial *trial);
 /** Builds, records and walks. The unwinder is opened for this scenario alone. */
 bool trial_run(struct trial *trial, const struct scenario *scenario, const struct arch *arch,
                struct error *error);
+
+/** Giving up at once is a fault only in an unwinder that does no better at any stop. */
+void trial_drop_idle_suspects(struct trial *trial);
+void trial_clear_results(struct trial *trial);
 
 /**
  * Walks one step of a trace that was recorded earlier, with `loaded->damage` as it now is.

@@ -181,25 +181,40 @@ bool cause_includes(const char *cause, const char *simpler)
     return includes;
 }
 
-size_t count_possible_causes(const struct scenario *scenario, const char *causes)
+static const char *all_features(struct arena *arena, const struct scenario *scenario)
 {
     struct words words = {.names_opcodes = true};
     struct text features = {0};
     note_scenario(&words, scenario);
     note(&words, true, "plain");
     for (size_t i = 0; i < words.list.count; i++)
-        text_add(&features, "%s ", words.list.items[i]);
+        text_add(&features, " %s", words.list.items[i]);
+    free((void *)words.list.items);
+    arena_deinit(&words.arena);
+    return arena_take_text(arena, &features);
+}
+
+const char *widest_cause(struct arena *arena, const struct scenario *scenario,
+                         struct finding_kind kind, bool has_trigger)
+{
+    struct name_text diagnosis = diagnosis_text(kind.diagnosis, kind.distance);
+    return arena_format(arena, "%s, %s:%s", kind_of(diagnosis.text, has_trigger),
+                        blame_names[kind.blame], all_features(arena, scenario));
+}
+
+size_t count_possible_causes(const struct scenario *scenario, const char *causes)
+{
+    struct arena arena = {0};
+    const char *features = all_features(&arena, scenario);
     size_t count = 0;
-    for (char *rest = arena_string(&words.arena, causes); rest;) {
+    for (char *rest = arena_string(&arena, causes); rest;) {
         char *cause = strsep(&rest, "\n");
         char *site = strstr(cause, " " SITE_PREFIX);
         if (site)
             *site = '\0';
         char *colon = strchr(cause, ':');
-        count += colon && has_all(text_string(&features), colon + 1);
+        count += colon && has_all(features, colon + 1);
     }
-    text_deinit(&features);
-    free((void *)words.list.items);
-    arena_deinit(&words.arena);
+    arena_deinit(&arena);
     return count;
 }

@@ -81,10 +81,13 @@ bool probe_scenario(const struct prober *prober, const struct scenario *scenario
                       .scenario = scenario,
                       .arch = scenario->program_path.text ? NULL : prober->arch,
                       .tokens = &prober->tokens,
-                      .progress = &progress};
+                      .progress = &progress,
+                      .replayed_kind = prober->kind,
+                      .deadline = prober->deadline};
     struct case_list list = {0};
     *probed = (struct probe_result){.has_error = true};
-    bool found = job_run_alone(&job, &list, error) &&
+    bool found = (!deadline_has_passed(prober->deadline) || FAIL(error, "the time is up")) &&
+                 job_run_alone(&job, &list, error) &&
                  read_result(prober, scenario, list.cases.items, probed, error);
     case_list_deinit(&list);
     return found;

@@ -12,6 +12,10 @@ struct prober {
     struct tokens tokens;
     const struct arch *arch;
     struct symptom wanted;
+    /** NULL until a finding has been chosen. Then no time goes on the replays of others. */
+    const struct finding_kind *kind;
+    /** May be NULL. */
+    const struct deadline *deadline;
 };
 
 struct probe_result {

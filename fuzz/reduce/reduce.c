@@ -147,7 +147,8 @@ static enum attempt attempt(struct reducer *reducer, move *change, size_t n)
 static bool is_spent(const struct reducer *reducer)
 {
     return reducer->reduction->tries >= TRY_LIMIT || reducer->hangs >= HANG_LIMIT ||
-           reducer->written_bytes >= WRITTEN_BYTES_LIMIT;
+           reducer->written_bytes >= WRITTEN_BYTES_LIMIT ||
+           deadline_has_passed(reducer->prober.deadline);
 }
 
 static bool keep_all(struct reducer *reducer, move *change)
@@ -196,6 +197,8 @@ static bool find_first(struct reducer *reducer, const struct scenario *scenario,
     }
     prober->wanted = reducer->reduction->symptom = reducer->probed.symptom;
     reducer->reduction->kind = reducer->probed.kind;
+    // The finding at a wanted site need not be the first of its kind.
+    prober->kind = prober->wanted.site ? NULL : &reducer->reduction->kind;
     if (prober->settings.max_stops < STOP_LIMIT)
         prober->settings.max_stops = STOP_LIMIT;
     if (!scenario->program_path.text &&
@@ -342,7 +345,8 @@ static void run_passes_in_haste(struct reducer *reducer)
 }
 
 bool reduce(struct reduction *reduction, const struct scenario *scenario, const struct arch *arch,
-            const struct settings *settings, struct symptom wanted, struct error *error)
+            const struct settings *settings, struct symptom wanted, const struct deadline *deadline,
+            struct error *error)
 {
     *reduction = (struct reduction){0};
     struct reducer reducer = {
@@ -350,7 +354,8 @@ bool reduce(struct reduction *reduction, const struct scenario *scenario, const 
         .prober = {.arena = &reduction->arena,
                    .settings = *settings,
                    .arch = arch,
-                   .wanted = wanted},
+                   .wanted = wanted,
+                   .deadline = deadline},
     };
     tokens_init(&reducer.prober.tokens, 1);
     bool ok = find_first(&reducer, scenario, error) && adopt(&reducer, scenario, error);
@@ -358,6 +363,7 @@ bool reduce(struct reduction *reduction, const struct scenario *scenario, const 
         (is_slow(&reducer.probed) ? run_passes_in_haste : run_passes)(&reducer);
         describe_cause(reduction, &reducer.best);
     }
+    reduction->is_unfinished = deadline_has_passed(deadline);
     reduction->has_no_finding = !ok && !reducer.probed.culprit && !reducer.probed.has_error;
     tokens_deinit(&reducer.prober.tokens);
     map_deinit(&reducer.seen);

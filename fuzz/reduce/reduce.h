@@ -4,6 +4,7 @@
 #include "harness/result/case_result.h"
 #include "harness/run/settings.h"
 #include "harness/scenario/scenario.h"
+#include "support/deadline.h"
 
 /** What must stay the same, in the words of a report. NULL matches anything. */
 struct symptom {
@@ -29,19 +30,29 @@ struct reduction {
     size_t tries;
     /** reduce() failed only because the scenario, which ran to its end, has no such finding. */
     bool has_no_finding;
+    /** The deadline came first. If reduce() did not fail, the result is the best so far. */
+    bool is_unfinished;
 };
 
 /**
  * Keeps the first finding that fits `wanted` and that the scenario does not know. `settings` has
  * one unwinder, which runs only in child processes. Fails if there is no such finding.
- * Deinit `reduction` either way.
+ * `deadline` may be NULL. Deinit `reduction` either way.
  */
 bool reduce(struct reduction *reduction, const struct scenario *scenario, const struct arch *arch,
-            const struct settings *settings, struct symptom wanted, struct error *error);
+            const struct settings *settings, struct symptom wanted, const struct deadline *deadline,
+            struct error *error);
 void reduction_deinit(struct reduction *reduction);
 
 /** True if `cause` is `simpler`, or is the same with more features. */
 bool cause_includes(const char *cause, const char *simpler);
+
+/**
+ * Includes every cause that such a finding in the scenario can be reduced to: those that need more
+ * than ordinary features if `has_trigger`, and else the others.
+ */
+const char *widest_cause(struct arena *arena, const struct scenario *scenario,
+                         struct finding_kind kind, bool has_trigger);
 
 /** How many of `causes`, which are lines, have only features that the scenario has. */
 size_t count_possible_causes(const struct scenario *scenario, const char *causes);

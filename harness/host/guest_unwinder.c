@@ -4,6 +4,7 @@
 #include "harness/host/system_unwinders.h"
 #include "support/file.h"
 #include "support/folder.h"
+#include "support/shortage.h"
 #include "support/text.h"
 
 #include <limits.h>
@@ -11,6 +12,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/** Unicorn takes 1 GiB for each engine: this one, a job's, another unwinder's, and then a worker
+ * may grow by 2. */
+#define ENGINES_ROOM (5UL << 30)
 
 /** Where an unwinder's libraries are. */
 struct source {
@@ -125,11 +130,14 @@ bool guest_unwinder_was_built(const struct unwinder *unwinder, const struct arch
     return ok;
 }
 
-/** Starting costs more than a small program's walks, and the fuzzer opens it for each. */
+/** Holds what is kept below, for as long as the process lasts. */
+static struct arena lasting;
+
+/** Starting costs more than a small program's walks, so each open() takes up an earlier walker. */
 static struct started {
     struct started *next;
     const struct arch *arch;
-    char *options;
+    const char *options;
     struct in_guest_walker *walker;
     bool is_open;
 } * started_walkers;
@@ -151,11 +159,9 @@ static struct started *start_walker(const char *options, const struct arch *arch
     arena_deinit(&arena);
     if (!walker)
         return NULL;
-    struct started *started = allocate(1, sizeof *started);
-    size_t size = strlen(options) + 1;
-    *started = (struct started){started_walkers, arch, memcpy(allocate(size, 1), options, size),
-                                .walker = walker};
-    return started_walkers = started;
+    struct started started = {started_walkers, arch, arena_string(&lasting, options),
+                              .walker = walker};
+    return started_walkers = arena_copy(&lasting, &started, sizeof started);
 }
 
 static const char *open_walks(const struct truestack_target *target, const char *options,
@@ -286,31 +292,32 @@ static void write_texts(struct declaration *texts, struct survey *survey,
              text_string(&survey->needs));
 }
 
-bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
-                         struct error *error)
+/** A survey reads each library, and may have to link it, so a process makes it once. */
+static struct surveyed {
+    struct surveyed *next;
+    const char *label;
+    struct declaration texts;
+    struct truestack_unwinder descriptor;
+} * surveyed_unwinders;
+
+static bool describe(struct surveyed *surveyed, const struct unwinder *unwinder,
+                     struct error *error)
 {
-    // The fuzzer loads an unwinder for each program.
-    static struct declaration texts;
-    static struct truestack_unwinder last;
-    static char last_label[PATH_MAX];
-    if (strcmp(unwinder->label, last_label) == 0) {
-        *descriptor = last;
-        return true;
-    }
+    struct declaration *texts = &surveyed->texts;
     struct survey survey = {0};
     survey.source = parse_source(&survey.arena, unwinder->options);
     bool ok = is_one_file(&survey.source) ? survey_file(&survey, survey.source.path, error) &&
                                                 can_start(&survey, unwinder->options, error)
                                           : survey_folder(&survey, error);
     if (ok)
-        write_texts(&texts, &survey, unwinder);
-    *descriptor = last = (struct truestack_unwinder){
-        .size = sizeof *descriptor,
+        write_texts(texts, &survey, unwinder);
+    surveyed->descriptor = (struct truestack_unwinder){
+        .size = sizeof surveyed->descriptor,
         .api_version = TRUESTACK_API_VERSION,
-        .name = texts.name,
-        .about = texts.about,
-        .version = texts.version,
-        .arches = texts.arches,
+        .name = texts->name,
+        .about = texts->about,
+        .version = texts->version,
+        .arches = texts->arches,
         .reads = (survey.reads_tables ? TRUESTACK_READS_EH_FRAME : 0U) |
                  (unwinder->is_built_in && !survey.source.system ? TRUESTACK_READS_REGISTERED_DWARF
                                                                  : 0U),
@@ -320,9 +327,35 @@ bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwin
         .close = close_walks,
         .walk = guest_walk,
     };
-    snprintf(last_label, sizeof last_label, "%s", ok ? unwinder->label : "");
     text_deinit(&survey.arches);
     text_deinit(&survey.needs);
     arena_deinit(&survey.arena);
     return ok;
+}
+
+bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
+                         struct error *error)
+{
+    struct surveyed *surveyed = surveyed_unwinders;
+    while (surveyed && strcmp(surveyed->label, unwinder->label) != 0)
+        surveyed = surveyed->next;
+    if (!surveyed) {
+        surveyed = arena_allocate(&lasting, 1, sizeof *surveyed);
+        if (!describe(surveyed, unwinder, error))
+            return false;
+        surveyed->next = surveyed_unwinders;
+        surveyed->label = arena_string(&lasting, unwinder->label);
+        surveyed_unwinders = surveyed;
+    }
+    *descriptor = surveyed->descriptor;
+    return true;
+}
+
+void guest_unwinder_prepare(const struct unwinder *unwinder, const struct arch *arch)
+{
+    struct truestack_unwinder descriptor;
+    struct error ignored;
+    if (has_addresses_to_spare(ENGINES_ROOM) &&
+        guest_unwinder_load(unwinder, &descriptor, &ignored))
+        start_walker(unwinder->options, arch, &ignored);
 }

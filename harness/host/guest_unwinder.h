@@ -26,6 +26,9 @@ bool guest_unwinder_find_built_in(struct unwinder *unwinder, struct arena *arena
 bool guest_unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
                          struct error *error);
 
+/** Runs its loader, which takes longer than a scenario's walks. Errors are left to open(). */
+void guest_unwinder_prepare(const struct unwinder *unwinder, const struct arch *arch);
+
 /** Fails with ERROR_UNSUPPORTED if a missing package kept it from being built for `arch`. */
 bool guest_unwinder_was_built(const struct unwinder *unwinder, const struct arch *arch,
                               struct error *error);

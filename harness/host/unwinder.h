@@ -10,6 +10,7 @@
 
 #define REFERENCE_UNWINDER "cfi"
 #define WIN64_REFERENCE_UNWINDER "win64"
+#define JVM_REFERENCE_UNWINDER "hotspot"
 
 /** A habit that no plug-in has: it asks the kernel whether a page is there, and then reads it. */
 #define HABIT_PROBES_PAGES (1U << 31)
@@ -51,6 +52,9 @@ bool unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *l
 
 /** Fills in `declares`, and starts `patience`. The plug-in is loaded only in a child process. */
 bool unwinder_describe(struct unwinder *unwinder, struct error *error);
+
+/** Does here what each worker forked later would do again. It runs none of a plug-in's code. */
+void unwinder_prepare(const struct unwinder *unwinder, const struct arch *arch);
 
 /** Loads the plug-in into this process, for good. */
 bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,

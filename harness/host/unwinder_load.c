@@ -78,6 +78,12 @@ bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *d
     return true;
 }
 
+void unwinder_prepare(const struct unwinder *unwinder, const struct arch *arch)
+{
+    if (unwinder->is_guest && !is_asgct(unwinder) && unwinder_walks(unwinder, arch))
+        guest_unwinder_prepare(unwinder, arch);
+}
+
 struct description {
     struct pulse pulse;
     bool is_done;

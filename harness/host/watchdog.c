@@ -73,7 +73,7 @@ bool watchdog_wait(pid_t worker, const struct pulse *pulse, int *status)
     family_init(&watch.family, worker);
     bool is_sound = true;
     while (is_sound && !child_wait(worker, status, TICK_MILLISECONDS))
-        is_sound = is_within_limits(&watch, pulse);
+        is_sound = is_within_limits(&watch, pulse) && !deadline_has_passed(pulse->deadline);
     if (!is_sound)
         child_kill(worker);
     family_deinit(&watch.family);

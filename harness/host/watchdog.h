@@ -1,6 +1,8 @@
 /* The last resort against a worker that neither returns nor calls back: time and memory. */
 #pragma once
 
+#include "support/deadline.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,6 +14,8 @@ struct pulse {
     _Atomic uint64_t beat;
     /** What it may spend on that, in microseconds. */
     _Atomic uint64_t allowance;
+    /** When it is killed, however lively. May be NULL. */
+    const struct deadline *deadline;
 };
 
 static inline void pulse_allow(struct pulse *pulse, uint64_t microseconds)

@@ -350,6 +350,31 @@ static void give_replay(struct checker *checker, struct finding *finding, bool m
         find_histories(checker, finding);
 }
 
+static bool is_new_and_of_kind(const struct check *check, const struct finding *finding,
+                               struct finding_kind kind)
+{
+    return finding->verdict == kind.verdict && finding->diagnosis == kind.diagnosis &&
+           finding->distance == kind.distance && finding->blame == kind.blame &&
+           !case_known_entry(check->test, finding);
+}
+
+static void find_replays(struct checker *checker)
+{
+    const struct check *check = checker->check;
+    struct tally *tally = checker->tally;
+    size_t tried_count = check->earlier->count < SHORT_REPLAY_LIMIT ? SHORT_REPLAY_LIMIT : 0;
+    for (size_t i = 0; i < tally->finding_count && i < tried_count; i++) {
+        struct finding *finding = &tally->findings[i];
+        bool is_void = finding->needs_idleness && tally->counts.past_frame_0 > 0;
+        if (is_void || finding->is_excused || map_get(check->earlier, finding->key) ||
+            (check->replayed_kind && !is_new_and_of_kind(check, finding, *check->replayed_kind)))
+            continue;
+        give_replay(checker, finding, i < SEARCH_LIMIT);
+        if (check->replayed_kind)
+            return;
+    }
+}
+
 /** A known finding is explained only if its stop was asked for. */
 static void compare_answers(struct checker *checker)
 {
@@ -418,13 +443,7 @@ bool check_trace(const struct check *check, int output)
         tally->counts.path = mix_bits(check->path_hash ^ tally->counts.steps);
     *check->progress += tally->counts.stops % PROGRESS_STRIDE;
 
-    size_t tried_count = check->earlier->count < SHORT_REPLAY_LIMIT ? SHORT_REPLAY_LIMIT : 0;
-    for (size_t i = 0; i < tally->finding_count && i < tried_count; i++) {
-        struct finding *finding = &tally->findings[i];
-        bool is_void = finding->needs_idleness && tally->counts.past_frame_0 > 0;
-        if (!is_void && !finding->is_excused && !map_get(check->earlier, finding->key))
-            give_replay(&checker, finding, i < SEARCH_LIMIT);
-    }
+    find_replays(&checker);
     compare_answers(&checker);
 
     tally->shared_records_size = *checker.shared_records.used;

@@ -47,6 +47,8 @@ struct check {
     /** By key, findings from earlier traces. They need no explanation or replay again. */
     const struct map *earlier;
     const struct record_index *earlier_records;
+    /** Unless it is NULL, only the first new finding of this kind gets a short replay. */
+    const struct finding_kind *replayed_kind;
     /** Counts stops as they are walked, for a progress line. */
     _Atomic uint64_t *progress;
 };

@@ -135,6 +135,7 @@ static void consume(void *context, struct trace *trace)
             .leaves_out_all = leaves_out_all(&job_case->test),
             .earlier = &job_case->test.by_key,
             .earlier_records = &job_case->test.records,
+            .replayed_kind = job->replayed_kind,
             .progress = job->progress,
         };
         if (!job_case->is_out)
@@ -161,9 +162,11 @@ static void fail_to_load(struct runner *runner, const struct error *error)
 }
 
 /** The reference that the image needs in place of the usual one, or NULL. */
-static const char *special_reference(const struct image *image, const struct program *program)
+static const char *special_reference(const struct scenario *scenario, const struct image *image)
 {
-    const struct table_writer *writer = table_writer_in_place_of_dwarf(program);
+    if (scenario_runs_java(scenario))
+        return JVM_REFERENCE_UNWINDER;
+    const struct table_writer *writer = table_writer_in_place_of_dwarf(&scenario->program);
     return image->runtime                              ? image->runtime->reference
            : image_count_modules(image, &pe_container) ? WIN64_REFERENCE_UNWINDER
            : writer                                    ? writer->words[0]
@@ -174,7 +177,7 @@ static bool bring_reference(struct runner *runner, struct job_case *job_case, st
 {
     struct image *image = &runner->loaded.image;
     const char *name = runner->job->settings->uses_references
-                           ? special_reference(image, &runner->job->scenario->program)
+                           ? special_reference(runner->job->scenario, image)
                            : NULL;
     if (!name)
         return true;
@@ -201,6 +204,8 @@ static bool admit_job_cases(struct runner *runner)
         any |= !job_case->is_out;
         if (job_case->is_out)
             case_fail(&job_case->test, &error);
+        else
+            unwinder_prepare(job_case->test.unwinder, image->arch);
     }
     return any;
 }
@@ -334,7 +339,7 @@ void job_run(const struct job *job, struct case_list *list)
     }
 }
 
-bool job_write(void *job, int output)
+static bool write_cases(void *job, int output)
 {
     struct case_list list = {0};
     job_run(job, &list);
@@ -345,6 +350,13 @@ bool job_write(void *job, int output)
     json_decref(cases);
     case_list_deinit(&list);
     return ok;
+}
+
+void job_start(struct job *job, struct pool *pool, void *tag)
+{
+    for (size_t i = 0; job->arch && !job->error && i < job->settings->unwinders.count; i++)
+        unwinder_prepare(&job->settings->unwinders.items[i], job->arch);
+    pool_start(pool, write_cases, job, tag);
 }
 
 bool job_read(const struct task_result *result, struct case_list *list, struct error *error)
@@ -373,8 +385,11 @@ static void take_lone_job(void *context, const struct task_result *result)
 bool job_run_alone(struct job *job, struct case_list *list, struct error *error)
 {
     struct lone_job lone = {list, error, false};
-    struct pool pool = {.tokens = job->tokens, .finish = take_lone_job, .context = &lone};
-    pool_start(&pool, job_write, job, NULL);
+    struct pool pool = {.tokens = job->tokens,
+                        .finish = take_lone_job,
+                        .context = &lone,
+                        .deadline = job->deadline};
+    job_start(job, &pool, NULL);
     pool_drain(&pool);
     return lone.ok;
 }

@@ -19,13 +19,17 @@ struct job {
     /* For a progress line: the stops walked and, unless it is NULL, the instructions run. */
     _Atomic uint64_t *progress;
     _Atomic uint64_t *instruction_count;
+    /** As in struct check. */
+    const struct finding_kind *replayed_kind;
+    /** Ends job_run_alone(), which then fails. May be NULL. */
+    const struct deadline *deadline;
 };
 
 /** Adds a case for each unwinder to `list`. */
 void job_run(const struct job *job, struct case_list *list);
 
-/** The same as a task of a pool, which writes the cases to `output`. */
-bool job_write(void *job, int output);
+/** The same as a task of `pool`. */
+void job_start(struct job *job, struct pool *pool, void *tag);
 /** Adds the cases that such a task wrote. Fails if it died. */
 bool job_read(const struct task_result *result, struct case_list *list, struct error *error);
 

@@ -50,14 +50,18 @@ static bool add_agent(struct launcher *launcher, const struct unwinder *unwinder
     return true;
 }
 
-const struct unwinder *unwinder_with_agent(const struct scenario *scenario,
-                                           const struct settings *settings)
+bool scenario_runs_java(const struct scenario *scenario)
 {
     const char *program = scenario->program_path.text;
     char real[PATH_MAX];
+    return program && realpath(program, real) && strcmp(basename(real), "java") == 0;
+}
+
+const struct unwinder *unwinder_with_agent(const struct scenario *scenario,
+                                           const struct settings *settings)
+{
     for (size_t i = 0; i < settings->unwinders.count; i++)
-        if (is_asgct(&settings->unwinders.items[i]) && program && realpath(program, real) &&
-            strcmp(basename(real), "java") == 0)
+        if (is_asgct(&settings->unwinders.items[i]) && scenario_runs_java(scenario))
             return &settings->unwinders.items[i];
     return NULL;
 }

@@ -21,6 +21,9 @@ bool launcher_init(struct launcher *launcher, const struct scenario *scenario,
                    const struct arch *arch, const struct settings *settings, struct error *error);
 void launcher_deinit(struct launcher *launcher);
 
+/** Its libjvm is loaded only later, so this goes by the name of the program. */
+bool scenario_runs_java(const struct scenario *scenario);
+
 /** The one that puts an agent into a JVM, which changes the run for all the others; or NULL. */
 const struct unwinder *unwinder_with_agent(const struct scenario *scenario,
                                            const struct settings *settings);

@@ -4,6 +4,7 @@
 #include "support/shortage.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -77,6 +78,8 @@ static bool collect_ended(struct pool *pool)
     for (size_t i = pool->first_unfinished; i < pool->tasks.count; i++) {
         struct task *task = &pool->tasks.items[i];
         int status = 0;
+        if (task->pid && deadline_has_passed(pool->deadline))
+            kill(task->pid, SIGKILL);
         if (!task->pid || !child_wait(task->pid, &status, 0))
             continue;
         collect(task, status);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/alloc.h"
+#include "support/deadline.h"
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -30,6 +31,8 @@ struct pool {
     /** Called several times a second while waiting. May be NULL. */
     void (*tick)(void *context);
     void *context;
+    /** Tasks that are still running then are killed. May be NULL. */
+    const struct deadline *deadline;
 
     /* Private. */
     VECTOR(struct task) tasks;

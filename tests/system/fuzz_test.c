@@ -71,6 +71,33 @@ static void an_interrupted_run_keeps_its_findings(void **state)
     assert_contains(fuzzing.outcome.out, "replay: ");
 }
 
+/** No walk ends within the time limit, so only killing it ends the run. */
+static void the_end_of_the_time_waits_for_no_walk_and_is_no_hang(void **state)
+{
+    struct fuzzing fuzzing = run_fuzz("-u broken:sleep-always --timeout 3000 --time 1");
+    assert_status(fuzzing.outcome, 2);
+    assert_contains(fuzzing.outcome.out, ": 0 findings");
+}
+
+/** Its first wrong answer is its last, since it then tells the fuzzer to end, and stalls. */
+static struct fuzzing fuzz_until_stalled(void)
+{
+    struct fuzzing fuzzing = {.folder = scratch_path("stalled")};
+    fuzzing.outcome = run_shell(
+        "FUZZER=$$ exec '" TRUESTACK "' fuzz -u 'exec:sh tests/programs/wrong_then_stalled.sh' "
+        "--arch x86_64 --mode intact -j 1 --timeout 3000 --runs 100 --out '%s'",
+        fuzzing.folder);
+    return fuzzing;
+}
+
+static void a_failure_in_the_program_that_is_cut_off_is_kept_unreduced(void **state)
+{
+    struct fuzzing fuzzing = fuzz_until_stalled();
+    assert_status(fuzzing.outcome, 1);
+    assert_contains(fuzzing.outcome.out, "/unreduced-pc-off-by-");
+    assert_status(run_shell("'" TRUESTACK "' run '%s' -u broken:pc-off-by-one", fuzzing.folder), 1);
+}
+
 static void a_run_that_could_try_nothing_is_refused(void **state)
 {
     assert_status(run_fuzz("-u libunwind --arch sparcv9").outcome, 2);
@@ -88,6 +115,8 @@ int main(void)
         cmocka_unit_test(a_crash_is_reduced_like_any_finding),
         cmocka_unit_test(a_lost_register_is_found_only_at_level_full),
         cmocka_unit_test(an_interrupted_run_keeps_its_findings),
+        cmocka_unit_test(the_end_of_the_time_waits_for_no_walk_and_is_no_hang),
+        cmocka_unit_test(a_failure_in_the_program_that_is_cut_off_is_kept_unreduced),
         cmocka_unit_test(a_run_that_could_try_nothing_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

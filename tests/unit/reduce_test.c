@@ -31,8 +31,8 @@ static void assert_reduces(const struct scenario *scenario, const struct setting
     struct reduction reduction;
     struct reduction again;
     struct error error;
-    if (!reduce(&reduction, scenario, *scenario->arches, settings, wanted, &error) ||
-        !reduce(&again, scenario, *scenario->arches, settings, wanted, &error))
+    if (!reduce(&reduction, scenario, *scenario->arches, settings, wanted, NULL, &error) ||
+        !reduce(&again, scenario, *scenario->arches, settings, wanted, NULL, &error))
         fail_test("%s: %s", label, error.message);
     const char *yaml = text_string(&reduction.yaml);
     assert_string_equal(text_string(&again.yaml), yaml);
@@ -92,7 +92,7 @@ static void another_symptom_than_the_wanted_one_is_no_finding(void **state)
     struct error error;
     generate(&scenario, NULL, 0, &rules);
     assert_false(reduce(&reduction, &scenario, rules.arch, settings,
-                        (struct symptom){.diagnosis = "pc off by 2"}, &error));
+                        (struct symptom){.diagnosis = "pc off by 2"}, NULL, &error));
     assert_true(reduction.has_no_finding);
     reduction_deinit(&reduction);
     scenario_deinit(&scenario);
