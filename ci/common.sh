@@ -71,19 +71,27 @@ build() {
     cmake --build "$@" --parallel "$jobs"
 }
 
-# Usage: unpack_foreign_packages ARCH FOLDER PACKAGE...    The system's own lists stay as they are.
+# Usage: unpack_foreign_packages ARCH[/SUITE] FOLDER PACKAGE...
+# The system's own lists stay as they are. Another SUITE of Debian comes from the system's mirror.
 unpack_foreign_packages() {
-    local lists
+    local lists mirror arch=${1%/*}
     mkdir -p "$2/lists/partial"
     lists=$(realpath "$2/lists")
     cat >"$lists.conf" <<EOF
-APT::Architecture "$1";
-APT::Architectures "$1";
+APT::Architecture "$arch";
+APT::Architectures "$arch";
 Dir::State::Lists "$lists";
 Dir::State::status "/dev/null";
 Dir::Cache "$lists";
 EOF
+    if [[ $1 == */* ]]; then
+        # shellcheck disable=SC2016 # apt fills in the field.
+        mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+        echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror ${1#*/} main" \
+            >"$lists.list"
+        echo "Dir::Etc::SourceList \"$lists.list\"; Dir::Etc::SourceParts \"/dev/null\";" >>"$lists.conf"
+    fi
     APT_CONFIG=$lists.conf apt-get update -qq
     APT_CONFIG=$lists.conf unpack_packages "${@:2}"
-    rm -r "$lists" "$lists.conf"
+    rm -rf "$lists" "$lists".{conf,list}
 }

@@ -26,7 +26,8 @@ SCENARIOS_ONLY = ("lldb", "glibc", "libunwind:local", "llvm-libunwind")
 # Newer versions than Debian 12's default, which `ci/test --long` unpacks into BUILD/newest.
 NEWEST = ["lldb:lldb-22"]
 # The folders in BUILD/newest/shipped, which stand for the system's copies of their unwinders.
-SHIPPED = {"libunwind-1.6.2": "libunwind:local", "libunwind-1.8.3": "libunwind:local",
+SHIPPED = {"glibc-2.41": "glibc", "libunwind-1.6.2": "libunwind:local",
+           "libunwind-1.8.1": "libunwind:local", "libunwind-1.8.3": "libunwind:local",
            "llvm-libunwind-14": "llvm-libunwind", "llvm-libunwind-22": "llvm-libunwind"}
 
 Case = dict[str, Any]

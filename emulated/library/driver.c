@@ -4,6 +4,9 @@
 #include "emulated/library/preload.h"
 #include "emulated/linux/process_files.h"
 #include "support/endian.h"
+#include "support/file.h"
+
+#include <unistd.h>
 
 /** Where the guest finds what the linker has made of an object or an archive. */
 #define LINKED_PATH "/guest/linked/unwinder.so"
@@ -143,6 +146,16 @@ static void plan_call(struct driver *driver)
     };
 }
 
+/** A worker's standard error is kept only by `show`. The limit on output is not for all walks
+ * together. */
+static void pass_on_output(void *context, uint64_t position, const void *bytes, size_t size)
+{
+    (void)position;
+    struct process *process = context;
+    process->files.store.written_bytes -= size;
+    write_fully(STDERR_FILENO, bytes, size);
+}
+
 bool driver_init(struct driver *driver, const struct driver_source *source, struct error *error)
 {
     const struct linkage *linkage = &driver->library.linkage;
@@ -158,6 +171,8 @@ bool driver_init(struct driver *driver, const struct driver_source *source, stru
         return false;
     tell_registers(driver);
     plan_call(driver);
+    driver->process.launch.write_output = pass_on_output;
+    driver->process.launch.output_context = &driver->process;
     checkpoint_init(&driver->checkpoint, &driver->process, layout.pie_bias, layout.stack_end);
     return true;
 }

@@ -7,6 +7,7 @@
 #include "support/shortage.h"
 #include "support/text.h"
 
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -199,11 +200,15 @@ struct survey {
     bool probes;
 };
 
-static bool imports_any(const struct linkage *linkage, const char *names)
+/** A wrapper that calls one of these reads tables and probes, through libunwind. */
+#define LIBUNWIND_WALKS "unw_backtrace|unw_backtrace2|_U*_step"
+
+/** `patterns` is as in a shell: "@(first|second)". */
+static bool imports_any(const struct linkage *linkage, const char *patterns)
 {
     for (size_t i = 0; i < linkage->symbols.count; i++)
         if (linkage->symbols.items[i].is_import &&
-            words_include(names, linkage->symbols.items[i].name))
+            fnmatch(patterns, linkage->symbols.items[i].name, FNM_EXTMATCH) == 0)
             return true;
     return false;
 }
@@ -226,9 +231,10 @@ static void note_library(struct survey *survey, const char *path, const struct l
     survey->gives_registers &= entry_point_gives_registers(entry);
     survey->reads_tables |=
         linkage_is_glibc(linkage) || entry_point_gives_registers(entry) ||
-        imports_any(linkage, "_dl_find_object dl_iterate_phdr _Unwind_Backtrace backtrace");
-    survey->probes |=
-        imports_any(linkage, "mincore msync process_vm_readv sigprocmask syscall write");
+        imports_any(linkage, "@(_dl_find_object|dl_iterate_phdr|_Unwind_Backtrace|backtrace|unw_"
+                             "step|" LIBUNWIND_WALKS ")");
+    survey->probes |= imports_any(
+        linkage, "@(mincore|msync|process_vm_readv|sigprocmask|syscall|write|" LIBUNWIND_WALKS ")");
 }
 
 static bool survey_file(struct survey *survey, const char *path, struct error *error)

@@ -13,7 +13,9 @@ const struct jvm jvms[JVM_COUNT] = {
 const char *compile_java(const char *name)
 {
     const char *folder = scratch_path("classes");
-    assert_status(run_shell(SYSTEM_JDK "/bin/javac -d '%s' tests/programs/%s.java", folder, name),
+    assert_status(run_shell(SYSTEM_JDK
+                            "/bin/javac -sourcepath tests/programs -d '%s' tests/programs/%s.java",
+                            folder, name),
                   0);
     return folder;
 }

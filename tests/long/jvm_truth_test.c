@@ -19,7 +19,12 @@ static const char *const expected_code[][2] = {
     {"I2C_C2I_adapters", ""},
     {"ic_miss", ""},
     {"vtable_chunks", ""},
-    {"StubRoutines", ""},
+    {"Interpreter:monitorenter", ""},
+    {"Interpreter:method_entry_point", "synchronized"},
+    {"ExerciseMonitors.inMethod:c", ""},
+    // C1's stub for a lock that is taken, and C2's.
+    {"monitorenter", "Runtime"},
+    {"complete_monitor_locking", ""},
     {"DeoptimizationBlob", ""},
     {"UncommonTrapBlob", ""},
     {"ExceptionBlob", ""},
@@ -34,6 +39,8 @@ struct watch {
     const struct symbol *last_code;
     bool has_run[COUNT_OF(expected_code)];
     unsigned faults_in_nmethods;
+    /** Instructions of an intrinsic's stub, such as arraycopy's, that compiled code has called. */
+    uint64_t in_intrinsics;
     /** Instructions with an unknown truth, but for those in or under a deoptimiser. */
     uint64_t lost;
 };
@@ -56,6 +63,12 @@ static bool is_at_checkpoint(const struct moment *moment)
            strcmp(origin->source->positions->frames->method, "Exercise.checkpoint") == 0;
 }
 
+static bool is_called_by_compiled_code(const struct chain *chain)
+{
+    const struct source_note *caller = chain->top ? chain->top->origin.source : NULL;
+    return caller && caller->kind == KIND_COMPILED;
+}
+
 static void note_code(struct watch *watch, const struct symbol *code)
 {
     for (size_t i = 0; code != watch->last_code && i < COUNT_OF(expected_code); i++)
@@ -73,6 +86,8 @@ static enum choice look(void *context, const struct moment *moment)
         return CHOICE_SKIP;
     note_code(watch, code);
     watch->faults_in_nmethods += moment->is_fault && strstr(code->name, ":c");
+    watch->in_intrinsics +=
+        strstr(code->name, "StubRoutines") && is_called_by_compiled_code(moment->chain);
     watch->lost += chain_is_unknown(moment->chain) && strchr(code->name, ':');
     if (!is_at_checkpoint(moment))
         return CHOICE_SKIP;
@@ -86,9 +101,10 @@ static enum choice look(void *context, const struct moment *moment)
 static void the_truth_is_javas_own_stack_trace(void **state)
 {
     const struct jvm *jvm = *state;
-    const char *folder = compile_java("Exercise");
-    char *words = strdup(EXERCISE_FLAGS
-                         " -XX:-Inline -XX:CompileCommand=exclude,*::checkpoint -cp . Exercise");
+    const char *folder = compile_java("ExerciseMonitors");
+    char *words =
+        strdup(EXERCISE_FLAGS
+               " -XX:-Inline -XX:CompileCommand=exclude,*::checkpoint -cp . ExerciseMonitors");
     struct outcome native =
         run_shell("cd '%s' && set -f && %s/bin/java %s", folder, jvms->home, words);
     assert_status(native, 0);
@@ -123,6 +139,7 @@ static void the_truth_is_javas_own_stack_trace(void **state)
             missing = formatted("%s %s%s", missing, expected_code[i][0], expected_code[i][1]);
     assert_string_equal(missing, "");
     assert_true(watch.faults_in_nmethods > 0);
+    assert_true(watch.in_intrinsics > 0);
     assert_int_equal(watch.lost, 0);
     image_deinit(&image);
     text_deinit(&watch.output);

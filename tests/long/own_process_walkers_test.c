@@ -10,6 +10,8 @@
 #define LLVM_22 "llvm-libunwind:" SHIPPED "llvm-libunwind-22"
 #define LIBUNWIND_OLD "libunwind:local:" SHIPPED "libunwind-1.6.2"
 #define LIBUNWIND_NEW "libunwind:local:" SHIPPED "libunwind-1.8.3"
+#define LIBUNWIND_NEW_AARCH64 "libunwind:local:" SHIPPED "libunwind-1.8.1"
+#define GLIBC_NEW "glibc:" SHIPPED "glibc-2.41"
 
 static void assert_all_pass(struct run run, size_t least_count)
 {
@@ -24,7 +26,8 @@ static void assert_all_pass(struct run run, size_t least_count)
 static void each_passes_the_basic_scenarios_but_llvms_only_at_calls(void **state)
 {
     const char *basics = "scenarios/basics --arch x86_64 --arch aarch64";
-    assert_all_pass(run_truestack("run %s -u glibc -u " LIBUNWIND_OLD, basics), 24);
+    assert_all_pass(run_truestack("run %s -u glibc -u " GLIBC_NEW " -u " LIBUNWIND_OLD, basics),
+                    36);
     assert_all_pass(run_truestack("run scenarios/basics/stop-at-calls.yaml -u " LLVM_14), 2);
     assert_all_pass(run_truestack("run scenarios/basics/stop-at-calls.yaml -u " LLVM_22), 2);
 }
@@ -35,13 +38,27 @@ static json_t *case_for(const char *scenario, const char *label)
                    NULL, NULL);
 }
 
+static const char *status_for(const char *scenario, const char *label)
+{
+    return string_at(case_for(scenario, label), "status");
+}
+
 static void llvms_faults_are_still_in_22(void **state)
 {
-    const char *const scenarios[] = {"llvm-row-before"};
+    const char *const scenarios[] = {"llvm-row-before", "llvm-aborts", "llvm-signs", "llvm-set-loc",
+                                     "llvm-restore"};
     for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
-        assert_string_equal(string_at(case_for(scenarios[i], LLVM_14), "status"), "xfail");
-        assert_string_equal(string_at(case_for(scenarios[i], LLVM_22), "status"), "xfail");
+        assert_string_equal(status_for(scenarios[i], LLVM_14), "xfail");
+        assert_string_equal(status_for(scenarios[i], LLVM_22), "xfail");
     }
+}
+
+static void each_abort_is_told_with_its_own_words(void **state)
+{
+    struct run run = run_truestack("run scenarios/unwinders/llvm-aborts.yaml -v -u " LLVM_14);
+    assert_contains(run.outcome.out, "its last output: libunwind: evaluateExpression");
+    assert_contains(run.outcome.out, "its last output: libunwind: getSavedRegister - unsupported "
+                                     "restore location for register .\n");
 }
 
 static void only_the_newer_libunwind_ends_at_the_trampoline_after_a_null_call(void **state)
@@ -49,6 +66,16 @@ static void only_the_newer_libunwind_ends_at_the_trampoline_after_a_null_call(vo
     assert_null(find_finding(case_for("local-null-call", LIBUNWIND_OLD), NULL, "stopped early"));
     json_t *finding = finding_of(case_for("local-null-call", LIBUNWIND_NEW), NULL, "stopped early");
     assert_string_equal(string_at(finding, "blame"), "unwinder");
+}
+
+static void glibcs_fault_and_those_of_libunwind_on_aarch64_are_where_their_entries_say(void **state)
+{
+    assert_string_equal(status_for("local-null-call", "glibc"), "xfail");
+    assert_string_equal(status_for("local-null-call", GLIBC_NEW), "xfail");
+    assert_string_equal(status_for("local-val-expression", LIBUNWIND_OLD), "xfail");
+    assert_string_equal(status_for("local-val-expression", LIBUNWIND_NEW_AARCH64), "xfail");
+    assert_string_equal(status_for("local-zero-x29", LIBUNWIND_OLD), "pass");
+    assert_string_equal(status_for("local-zero-x29", LIBUNWIND_NEW_AARCH64), "xfail");
 }
 
 static void the_local_walker_has_libunwinds_faults_and_most_are_still_in_the_newest(void **state)
@@ -141,7 +168,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_passes_the_basic_scenarios_but_llvms_only_at_calls),
         cmocka_unit_test(llvms_faults_are_still_in_22),
+        cmocka_unit_test(each_abort_is_told_with_its_own_words),
         cmocka_unit_test(only_the_newer_libunwind_ends_at_the_trampoline_after_a_null_call),
+        cmocka_unit_test(
+            glibcs_fault_and_those_of_libunwind_on_aarch64_are_where_their_entries_say),
         cmocka_unit_test(the_local_walker_has_libunwinds_faults_and_most_are_still_in_the_newest),
         cmocka_unit_test(answers_equal_those_from_a_real_handler_natively),
         cmocka_unit_test(answers_equal_those_from_a_real_handler_under_qemu),

@@ -193,6 +193,27 @@ static void show_names_the_frames_that_are_dropped(void **state)
     assert_contains(outcome.out, ", sigreturn\n");
 }
 
+static void a_wrapper_of_libunwind_is_held_to_the_tables_and_show_passes_on_its_output(void **state)
+{
+    const char *library = scratch_path("wrapper.so");
+    assert_status(
+        run_shell("gcc -shared -fPIC tests/programs/libunwind_wrapper.c -lunwind -o '%s'", library),
+        0);
+    const char *scenario = scratch_path("no-rows.yaml");
+    assert_status(
+        run_shell(
+            "echo '{functions: {main: {calls: f}, f: {asm: push %%rax; pop %%rax; ret}}}' >'%s'",
+            scenario),
+        0);
+    const char *options =
+        formatted("'%s' --arch x86_64 --stop f+0x1 -u 'guest:%s'", scenario, library);
+    struct run run = run_truestack("run %s", options);
+    assert_string_equal(string_at(finding_of(case_of(run, NULL, NULL, NULL), "f", NULL), "blame"),
+                        "metadata");
+    assert_lacks(run.outcome.err, "walking");
+    assert_contains(run_shell(TRUESTACK " show %s", options).err, "walking");
+}
+
 static void a_missing_file_or_function_is_named(void **state)
 {
     struct outcome no_file = run_shell(TRUESTACK " run " CHAIN " -u guest:nowhere.so");
@@ -238,6 +259,8 @@ int main(void)
         cmocka_unit_test(an_import_that_cannot_be_met_is_one_error),
         cmocka_unit_test(glibc_and_libgcc_s_need_no_wrapper_and_the_second_gives_registers),
         cmocka_unit_test(show_names_the_frames_that_are_dropped),
+        cmocka_unit_test(
+            a_wrapper_of_libunwind_is_held_to_the_tables_and_show_passes_on_its_output),
         cmocka_unit_test(a_missing_file_or_function_is_named),
         cmocka_unit_test(an_architecture_that_was_not_built_names_its_package),
     };

@@ -152,6 +152,7 @@ static void keep_last_words(char *words, const uint8_t *bytes, size_t size)
         if (length == LAST_WORDS_SIZE)
             memmove(words, words + 1, length--);
         words[length] = as_printable(bytes[i]);
+        words[length + 1] = '\0';
     }
 }
 
