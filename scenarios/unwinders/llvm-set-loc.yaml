@@ -11,4 +11,4 @@ known:
     why: >-
       It takes DW_CFA_set_loc's address for an offset (still in 22). That lies past the pc, so
       parseFDEInstructions() runs no later rule.
-  - {in: [leaf, set_loc], unwinder: gdb, why: A pc-relative DW_CFA_set_loc crashes it.}
+  - {in: leaf, unwinder: gdb, why: A pc-relative DW_CFA_set_loc crashes it.}
