@@ -5,7 +5,7 @@ functions:
   op_stack:   {frame: sp, size: 200, dialect: op_stack, calls: leaf}
   val_offset: {frame: sp, size: 200, dialect: val_offset, calls: leaf}
   leaf:       {frame: leaf}
-stop: leaf+0
+stop: leaf+0xa
 known:
   - in: [op_stack, val_offset]
     unwinder: llvm-libunwind

@@ -4,7 +4,7 @@ functions:
   main:           {calls: restore_to_cie}
   restore_to_cie: {frame: sp, size: 200, dialect: restore_to_cie, calls: leaf}
   leaf:           {frame: leaf}
-stop: leaf+0
+stop: leaf+0xa
 known:
   - in: restore_to_cie
     unwinder: llvm-libunwind

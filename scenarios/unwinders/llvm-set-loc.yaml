@@ -4,7 +4,7 @@ functions:
   main:    {calls: set_loc}
   set_loc: {frame: sp, size: 200, dialect: set_loc, calls: leaf}
   leaf:    {frame: leaf}
-stop: leaf+0
+stop: leaf+0xa
 known:
   - in: set_loc
     unwinder: llvm-libunwind

@@ -5,7 +5,7 @@ functions:
   op_compare: {frame: sp, size: 200, dialect: op_compare, calls: leaf}
   op_mod:     {frame: sp, size: 200, dialect: op_mod, calls: leaf}
   leaf:       {frame: leaf}
-stop: leaf+0
+stop: leaf+0xa
 known:
   - in: [op_compare, op_mod]
     unwinder: llvm-libunwind
