@@ -214,17 +214,29 @@ bool findings_folder_expects_repeat(struct findings_folder *folder, const struct
             !is_worth_examining(history->expected_repeats / REPEAT_STRIDE));
 }
 
+static bool has_met_kind(const struct findings_folder *folder, const char *cause)
+{
+    for (size_t i = 0; i < folder->causes.count; i++)
+        if (strncmp(folder->causes.items[i].cause, cause, strcspn(cause, ":") + 1) == 0)
+            return true;
+    return false;
+}
+
+/**
+ * Reducing can bring out a feature that the scenario lacked, such as a smaller size. A known fault
+ * must never fail a run, so with a baseline only the symptom counts.
+ */
 static bool may_be_old(const struct findings_folder *folder, const struct scenario *scenario,
                        const struct arch *arch, struct finding_kind kind)
 {
     struct arena arena = {0};
     const char *const causes[] = {widest_cause(&arena, scenario, kind, false),
                                   widest_cause(&arena, scenario, kind, true)};
-    bool may = false;
+    bool may =
+        folder->baseline && fault_is_known(folder->baseline, folder->settings, arch, kind, NULL);
     for (size_t i = 0; i < COUNT_OF(causes); i++)
-        may |= was_met(folder, causes[i], arch) ||
-               (folder->baseline &&
-                fault_is_known(folder->baseline, folder->settings, arch, kind, causes[i]));
+        may |=
+            folder->baseline ? has_met_kind(folder, causes[i]) : was_met(folder, causes[i], arch);
     arena_deinit(&arena);
     return may;
 }

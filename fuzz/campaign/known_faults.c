@@ -36,7 +36,7 @@ bool fault_is_known(const struct baseline *baseline, const struct settings *sett
         if (entry->is_fixed || !known_accounts_for(&entry->common.known, scope, kind))
             continue;
         for (size_t i = 0; i < entry->common.function_count; i++)
-            if (is_case_of(cause, entry->common.functions[i].text))
+            if (!cause || is_case_of(cause, entry->common.functions[i].text))
                 return true;
     }
     return false;

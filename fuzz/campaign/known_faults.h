@@ -4,7 +4,7 @@
 #include "fuzz/reduce/reduce.h"
 #include "harness/baseline/baseline.h"
 
-/** True if an entry has the reduction's cause, or the same with fewer features. */
+/** True if an entry has this kind and cause, or the same with fewer features. NULL is any cause. */
 bool fault_is_known(const struct baseline *baseline, const struct settings *settings,
                     const struct arch *arch, struct finding_kind kind, const char *cause);
 

@@ -48,8 +48,8 @@ void reduction_deinit(struct reduction *reduction);
 bool cause_includes(const char *cause, const char *simpler);
 
 /**
- * Includes every cause that such a finding in the scenario can be reduced to: those that need more
- * than ordinary features if `has_trigger`, and else the others.
+ * The cause of such a finding if it needed every feature of the scenario. A kind of symptom has
+ * another name in a cause that `has_trigger`, which is a feature beyond the ordinary ones.
  */
 const char *widest_cause(struct arena *arena, const struct scenario *scenario,
                          struct finding_kind kind, bool has_trigger);

@@ -68,8 +68,10 @@ static void only_the_newer_libunwind_ends_at_the_trampoline_after_a_null_call(vo
     assert_string_equal(string_at(finding, "blame"), "unwinder");
 }
 
-static void glibcs_fault_and_those_of_libunwind_on_aarch64_are_where_their_entries_say(void **state)
+static void
+glibcs_faults_and_those_of_libunwind_on_aarch64_are_where_their_entries_say(void **state)
 {
+    assert_string_equal(status_for("glibc-no-progress", "glibc"), "xfail");
     assert_string_equal(status_for("local-null-call", "glibc"), "xfail");
     assert_string_equal(status_for("local-null-call", GLIBC_NEW), "xfail");
     assert_string_equal(status_for("local-val-expression", LIBUNWIND_OLD), "xfail");
@@ -171,7 +173,7 @@ int main(void)
         cmocka_unit_test(each_abort_is_told_with_its_own_words),
         cmocka_unit_test(only_the_newer_libunwind_ends_at_the_trampoline_after_a_null_call),
         cmocka_unit_test(
-            glibcs_fault_and_those_of_libunwind_on_aarch64_are_where_their_entries_say),
+            glibcs_faults_and_those_of_libunwind_on_aarch64_are_where_their_entries_say),
         cmocka_unit_test(the_local_walker_has_libunwinds_faults_and_most_are_still_in_the_newest),
         cmocka_unit_test(answers_equal_those_from_a_real_handler_natively),
         cmocka_unit_test(answers_equal_those_from_a_real_handler_under_qemu),

@@ -80,22 +80,35 @@ static void the_end_of_the_time_waits_for_no_walk_and_is_no_hang(void **state)
 }
 
 /** Its first wrong answer is its last, since it then tells the fuzzer to end, and stalls. */
-static struct fuzzing fuzz_until_stalled(void)
+static struct fuzzing fuzz_until_stalled(const char *name, const char *options)
 {
-    struct fuzzing fuzzing = {.folder = scratch_path("stalled")};
+    struct fuzzing fuzzing = {.folder = scratch_path(name)};
     fuzzing.outcome = run_shell(
         "FUZZER=$$ exec '" TRUESTACK "' fuzz -u 'exec:sh tests/programs/wrong_then_stalled.sh' "
-        "--arch x86_64 --mode intact -j 1 --timeout 3000 --runs 100 --out '%s'",
-        fuzzing.folder);
+        "--arch x86_64 --mode intact -j 1 --timeout 3000 --runs 100 %s --out '%s'",
+        options, fuzzing.folder);
     return fuzzing;
 }
 
 static void a_failure_in_the_program_that_is_cut_off_is_kept_unreduced(void **state)
 {
-    struct fuzzing fuzzing = fuzz_until_stalled();
+    struct fuzzing fuzzing = fuzz_until_stalled("stalled", "");
     assert_status(fuzzing.outcome, 1);
     assert_contains(fuzzing.outcome.out, "/unreduced-pc-off-by-");
     assert_status(run_shell("'" TRUESTACK "' run '%s' -u broken:pc-off-by-one", fuzzing.folder), 1);
+}
+
+static void an_unreduced_failure_whose_symptom_is_in_the_baseline_is_only_counted(void **state)
+{
+    const char *baseline = scratch_path("baseline.yaml");
+    assert_status(
+        run_shell("echo \"{format: 1, known: [{scenario: 'fuzz::', arch: x86_64, unwinder: stalls, "
+                  "in: 'pc off by 1, unwinder: alloca', diagnosis: pc off by 1}]}\" >'%s'",
+                  baseline),
+        0);
+    struct fuzzing fuzzing = fuzz_until_stalled("known", formatted("--baseline '%s'", baseline));
+    assert_int_not_equal(fuzzing.outcome.status, 1);
+    assert_contains(fuzzing.outcome.out, "1 failure that may have an old cause: use --runs 1 ");
 }
 
 static void a_run_that_could_try_nothing_is_refused(void **state)
@@ -117,6 +130,7 @@ int main(void)
         cmocka_unit_test(an_interrupted_run_keeps_its_findings),
         cmocka_unit_test(the_end_of_the_time_waits_for_no_walk_and_is_no_hang),
         cmocka_unit_test(a_failure_in_the_program_that_is_cut_off_is_kept_unreduced),
+        cmocka_unit_test(an_unreduced_failure_whose_symptom_is_in_the_baseline_is_only_counted),
         cmocka_unit_test(a_run_that_could_try_nothing_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
