@@ -94,8 +94,8 @@ static bool is_new(struct findings_folder *folder, const struct reduction *reduc
         return false;
     *VECTOR_ADD(&folder->causes) =
         (struct met_cause){arena_string(&folder->arena, reduction->cause), arch};
-    bool is_known =
-        folder->baseline && fault_is_known(folder->baseline, folder->settings, arch, reduction->kind, reduction->cause);
+    bool is_known = folder->baseline && fault_is_known(folder->baseline, folder->settings, arch,
+                                                       reduction->kind, reduction->cause);
     folder->known_count += is_known;
     return !is_known;
 }
@@ -131,11 +131,21 @@ static bool add_common_fault(struct findings_folder *folder, struct reduction *r
     symptom.site = site;
     struct reduction closer;
     struct error ignored;
-    bool is_closer = reduce(&closer, scenario, arch, folder->settings, symptom, folder->deadline, &ignored);
+    bool is_closer =
+        reduce(&closer, scenario, arch, folder->settings, symptom, folder->deadline, &ignored);
     closer.cause = reduction->cause;
     bool ok = write_reduction(folder, is_closer ? &closer : reduction, arch, error);
     reduction_deinit(&closer);
     return ok;
+}
+
+static bool add_reduction(struct findings_folder *folder, struct reduction *reduction,
+                          const struct scenario *scenario, const struct arch *arch,
+                          const struct suspect *suspect, struct error *error)
+{
+    if (folder->baseline && suspect && reduction->is_common)
+        return add_common_fault(folder, reduction, scenario, arch, suspect->site.word, error);
+    return !is_new(folder, reduction, arch) || write_reduction(folder, reduction, arch, error);
 }
 
 static struct history *history_of(struct findings_folder *folder, const struct arch *arch,
@@ -303,16 +313,12 @@ bool findings_folder_add(struct findings_folder *folder, const struct scenario *
             return ok;
         }
         bool is_absent = reduction.has_no_finding;
-        bool ok = is_confirmed;
         if (is_confirmed) {
             note_cause(folder, history, reduction.cause);
             note_cause(folder, history_of_symptom(folder, arch, kind_of_failure(suspect, death)),
                        reduction.cause);
         }
-        if (is_confirmed && folder->baseline && suspect && reduction.is_common)
-            ok = add_common_fault(folder, &reduction, &failing, arch, suspect->site.word, error);
-        else if (is_confirmed && is_new(folder, &reduction, arch))
-            ok = write_reduction(folder, &reduction, arch, error);
+        bool ok = is_confirmed && add_reduction(folder, &reduction, &failing, arch, suspect, error);
         reduction_deinit(&reduction);
         if (!is_absent)
             return is_confirmed ? ok : findings_folder_keep_error(folder, scenario, &reason, error);

@@ -76,9 +76,13 @@ static void add_suspect(struct trial *trial, enum level level, const struct walk
             return;
     if (trial->suspect_count == SUSPECT_LIMIT)
         return;
-    trial->suspects[trial->suspect_count] =
-        (struct suspect){cause->verdict,       cause->diagnosis, cause->distance,
-                         cause->culprit.blame, judged->is_idle, signature, site};
+    trial->suspects[trial->suspect_count] = (struct suspect){cause->verdict,
+                                                             cause->diagnosis,
+                                                             cause->distance,
+                                                             cause->culprit.blame,
+                                                             judged->is_idle,
+                                                             signature,
+                                                             site};
     trial->suspect_count++;
 }
 
