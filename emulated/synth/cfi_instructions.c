@@ -87,13 +87,22 @@ static void put_operations(const struct cfi_writer *writer, const struct rule *r
     }
 }
 
+/** An expression's values are as wide as an address, which ARM's doubles are not. */
+static bool takes_value_expression(const struct cfi_writer *writer, const struct rule *rule)
+{
+    const struct arch *arch = writer->arch;
+    uint32_t number = arch_register_by_dwarf_number(arch, rule->reg);
+    return writer->dialect & DIALECT(VAL_EXPRESSION) &&
+           (number == NO_REGISTER || arch_register_size(arch, number) <= arch->word_size);
+}
+
 static void put_expression(const struct cfi_writer *writer, const struct rule *rule)
 {
     struct bytes block = {.big_endian = writer->out->big_endian};
     struct cfi_writer inner = *writer;
     inner.out = &block;
     bool is_address = rule->kind == RULE_OFFSET || rule->kind == RULE_STORED;
-    bool loads = is_address && writer->dialect & DIALECT(VAL_EXPRESSION);
+    bool loads = is_address && takes_value_expression(writer, rule);
     put_operations(&inner, rule);
     if (is_address)
         cfi_put_load_terms(&inner);
@@ -201,12 +210,13 @@ void cfi_put_sp_rule(const struct cfi_writer *writer)
     put_value(writer, &(struct rule){RULE_VALUE, sp, .offset = -(int64_t)writer->arch->stack_bias});
 }
 
-static bool takes_expression(const struct cfi_writer *writer, enum rule_kind kind)
+static bool takes_expression(const struct cfi_writer *writer, const struct rule *rule)
 {
+    enum rule_kind kind = rule->kind;
     if (kind == RULE_CFA || kind == RULE_OFFSET)
         return writer->dialect & DIALECT(EXPRESSIONS);
     if (kind == RULE_REGISTER || kind == RULE_VALUE)
-        return writer->dialect & DIALECT(VAL_EXPRESSION);
+        return takes_value_expression(writer, rule);
     return kind <= RULE_CFA_SCALABLE || kind == RULE_STORED;
 }
 
@@ -217,7 +227,7 @@ void cfi_put_rule(const struct cfi_writer *writer, const struct rule *own, const
     renumbered.reg = arch_dwarf_number(writer->arch, own->reg);
     if (writer->dialect & DIALECT(NOP))
         cfi_put_byte(writer, DW_CFA_nop);
-    if (takes_expression(writer, rule->kind)) {
+    if (takes_expression(writer, rule)) {
         put_expression(writer, rule);
     } else if (rule->kind == RULE_CFA) {
         put_cfa(writer, rule, cfa);

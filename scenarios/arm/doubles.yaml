@@ -2,7 +2,7 @@ about: d8 to d15 take two words each, and a gap in them takes another `vpush`.
 arch: arm
 functions:
   main:  {saves: 16, calls: gaps}
-  gaps:  {thumb: true, record: top, saves: [r4, d8, d9, d12, d15], calls: pairs}
+  gaps:  {thumb: true, record: top, saves: [r4, d8, d9, d12, d15], calls: pairs, dialect: val_expression}
   pairs:
     asm: |
       vpush {d8}
