@@ -1,5 +1,6 @@
 /* `truestack import`. */
 #include "harness/capture/import.h"
+#include "harness/built_in/unwinder_find.h"
 
 #include "cli/commands.h"
 #include "cli/output_rule.h"

@@ -3,6 +3,7 @@
 #include "cli/paths.h"
 #include "emulated/image/debug_file.h"
 #include "emulated/synth/table_writer.h"
+#include "harness/built_in/unwinder_find.h"
 #include "harness/run/loaded_scenario.h"
 #include "harness/scenario/capture.h"
 #include "support/file_view.h"

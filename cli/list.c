@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "harness/built_in/unwinder_find.h"
 
 #include "cli/paths.h"
 #include "emulated/synth/runtime.h"

@@ -3,6 +3,7 @@
 #include "emulated/synth/runtime.h"
 #include "emulated/synth/synthesise.h"
 #include "fuzz/generate/generate.h"
+#include "harness/built_in/unwinder_find.h"
 #include "harness/scenario/word.h"
 
 #include <errno.h>

@@ -17,13 +17,14 @@ truestack_folder(tables USES api emulated/truth harness/terms tables/win64 PRIVA
 truestack_folder(names USES harness/tables)
 truestack_folder(scenario USES api emulated/core emulated/synth harness/terms)
 truestack_folder(damage USES harness/scenario harness/tables)
-truestack_folder(host USES harness/damage PRIVATE emulated/library emulated/runtimes)
+truestack_folder(host USES harness/damage PRIVATE emulated/library)
+truestack_folder(built_in USES harness/host PRIVATE emulated/library emulated/runtimes)
 truestack_folder(judge USES harness/host)
 truestack_folder(explain USES harness/judge harness/names)
 truestack_folder(stored USES harness/judge)
 truestack_folder(result USES harness/judge)
-truestack_folder(run USES emulated/library emulated/record harness/explain harness/result
-                          harness/stored)
+truestack_folder(run USES emulated/library emulated/record harness/built_in harness/explain
+                          harness/result harness/stored)
 truestack_folder(baseline USES harness/run)
 truestack_folder(report USES harness/baseline)
 truestack_folder(capture USES harness/run)

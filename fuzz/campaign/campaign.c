@@ -1,6 +1,6 @@
 #include "fuzz/campaign/campaign.h"
 
-#include "harness/host/asgct.h"
+#include "harness/built_in/asgct.h"
 #include "harness/host/guest_unwinder.h"
 
 enum {

@@ -1,5 +1,6 @@
 #include "fuzz/reduce/stored_core.h"
 
+#include "harness/built_in/unwinder_find.h"
 #include "harness/capture/keep.h"
 
 /** Where only other unwinders vouch for a frame, a corrected walk may need their bytes. */

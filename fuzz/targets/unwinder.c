@@ -3,6 +3,7 @@
 
 #include "fuzz/afl/input.h"
 #include "fuzz/afl/state.h"
+#include "harness/built_in/unwinder_find.h"
 #include "support/random.h"
 
 #include <pthread.h>

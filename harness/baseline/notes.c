@@ -1,4 +1,5 @@
 #include "harness/baseline/baseline.h"
+#include "harness/built_in/unwinder_find.h"
 
 #include "harness/baseline/identity.h"
 #include "harness/result/offsets.h"

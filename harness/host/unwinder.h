@@ -1,4 +1,4 @@
-/* Finding an unwinder's plug-in and learning what it declares. */
+/* Loading an unwinder, and learning what it declares. */
 #pragma once
 
 #include "emulated/arch/arch.h"
@@ -10,7 +10,6 @@
 
 #define REFERENCE_UNWINDER "cfi"
 #define WIN64_REFERENCE_UNWINDER "win64"
-#define JVM_REFERENCE_UNWINDER "hotspot"
 
 /** A habit that no plug-in has: it asks the kernel whether a page is there, and then reads it. */
 #define HABIT_PROBES_PAGES (1U << 31)
@@ -39,16 +38,14 @@ struct unwinder {
     bool is_built_in;
     /** It is guest code, and no plug-in. */
     bool is_guest;
+    /** Of a built-in one whose walk() is part of truestack itself; else NULL. */
+    const struct truestack_unwinder *linked;
     struct declaration declares;
     struct patience patience;
 };
 
 /** The folder of the built-in plug-ins. */
 const char *unwinder_folder(struct arena *arena);
-
-/** Fills in all but `declares`, from "NAME", "NAME:OPTIONS", "PATH" or "PATH:OPTIONS". */
-bool unwinder_find(struct unwinder *unwinder, struct arena *arena, const char *label,
-                   struct error *error);
 
 /** Fills in `declares`, and starts `patience`. The plug-in is loaded only in a child process. */
 bool unwinder_describe(struct unwinder *unwinder, struct error *error);
@@ -68,12 +65,3 @@ bool unwinder_walks(const struct unwinder *unwinder, const struct arch *arch);
  * tool. */
 bool unwinder_suits_arch(const struct unwinder *unwinder, const struct arch *arch,
                          struct error *error);
-
-/** The built-in plug-ins, present or not, in order of name. */
-struct built_in {
-    const char *name;
-    /** If it was not built, the Debian package that it needs; else NULL. */
-    const char *needs;
-    bool is_guest;
-};
-const struct built_in *unwinder_built_ins(struct arena *arena, size_t *count);

@@ -1,11 +1,11 @@
 /* Loads a plug-in, and checks and copies its descriptor. */
 #include "harness/host/unwinder.h"
 
-#include "harness/host/asgct.h"
 #include "harness/host/guest_unwinder.h"
 #include "harness/host/mapped.h"
 #include "harness/host/watchdog.h"
 #include "support/child.h"
+#include "support/path.h"
 #include "support/shortage.h"
 
 #include <dlfcn.h>
@@ -14,6 +14,11 @@
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+
+const char *unwinder_folder(struct arena *arena)
+{
+    return arena_format(arena, "%s/unwinders", program_folder(arena));
+}
 
 /** Refuses what would go unjudged, and adds what is implied. */
 static bool settle_reports(struct truestack_unwinder *descriptor, const char *label,
@@ -37,8 +42,8 @@ static bool settle_reports(struct truestack_unwinder *descriptor, const char *la
 bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
                    struct error *error)
 {
-    if (is_asgct(unwinder)) {
-        *descriptor = asgct_descriptor;
+    if (unwinder->linked) {
+        *descriptor = *unwinder->linked;
         return true;
     }
     if (unwinder->is_guest)
@@ -80,7 +85,7 @@ bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *d
 
 void unwinder_prepare(const struct unwinder *unwinder, const struct arch *arch)
 {
-    if (unwinder->is_guest && !is_asgct(unwinder) && unwinder_walks(unwinder, arch))
+    if (unwinder->is_guest && !unwinder->linked && unwinder_walks(unwinder, arch))
         guest_unwinder_prepare(unwinder, arch);
 }
 

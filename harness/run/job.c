@@ -1,4 +1,5 @@
 #include "harness/run/job.h"
+#include "harness/built_in/unwinder_find.h"
 
 #include "emulated/synth/runtime.h"
 #include "emulated/synth/table_writer.h"

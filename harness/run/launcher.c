@@ -1,7 +1,7 @@
 #include "harness/run/launcher.h"
 
 #include "emulated/linux/sysroot.h"
-#include "harness/host/asgct.h"
+#include "harness/built_in/asgct.h"
 #include "support/child.h"
 #include "support/file.h"
 

@@ -1,6 +1,7 @@
 /* From nothing, the fuzzer catches each broken walker on each of its architectures. */
 #include "helpers/fuzzing.h"
 
+#include "harness/built_in/unwinder_find.h"
 #include "harness/host/unwinder.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "harness/host/asgct.h"
+#include "harness/built_in/asgct.h"
 
 #include "emulated/library/asgct_protocol.h"
 #include "emulated/library/process_copy.h"

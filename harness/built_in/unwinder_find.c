@@ -1,6 +1,6 @@
-/* From a label to a file: a built-in plug-in, or the user's own. */
-#include "harness/host/unwinder.h"
+#include "harness/built_in/unwinder_find.h"
 
+#include "harness/built_in/asgct.h"
 #include "harness/host/guest_unwinder.h"
 #include "harness/host/system_unwinders.h"
 #include "support/file.h"
@@ -13,11 +13,6 @@
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
-
-const char *unwinder_folder(struct arena *arena)
-{
-    return arena_format(arena, "%s/unwinders", program_folder(arena));
-}
 
 static int compare_names(const void *left, const void *right)
 {
@@ -68,6 +63,8 @@ static bool find_built_in(struct unwinder *unwinder, struct arena *arena, const 
         unwinder->path = arena_format(arena, "%s/%s.so", unwinder_folder(arena), built_in->name);
         unwinder->label =
             arena_format(arena, "%s%s", built_in->name, unwinder->label + strlen(name));
+        if (strcmp(built_in->name, asgct_descriptor.name) == 0)
+            unwinder->linked = &asgct_descriptor;
         return !built_in->is_guest || guest_unwinder_find_built_in(unwinder, arena, error);
     }
     return FAIL(error, "no unwinder is called '%s' (see `truestack list`)%s", name,

@@ -3,8 +3,6 @@
 
 #include "harness/host/unwinder.h"
 
-#include <string.h>
-
 /** Where the guest finds the agent. */
 #define ASGCT_AGENT_PATH "/guest/agent/libasgct.so"
 
@@ -13,5 +11,5 @@ extern const struct truestack_unwinder asgct_descriptor;
 
 static inline bool is_asgct(const struct unwinder *unwinder)
 {
-    return unwinder->is_built_in && strcmp(unwinder->label, asgct_descriptor.name) == 0;
+    return unwinder->linked == &asgct_descriptor;
 }
