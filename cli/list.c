@@ -2,8 +2,11 @@
 #include "harness/built_in/unwinder_find.h"
 
 #include "cli/paths.h"
+#include "emulated/synth/dialect.h"
 #include "emulated/synth/runtime.h"
 #include "emulated/synth/synthesise.h"
+#include "emulated/synth/table_writer.h"
+#include "emulated/synth/win64_dialect.h"
 
 #include <string.h>
 
@@ -61,6 +64,35 @@ static void add_tag(struct text *text, const char *tag, bool is_alone)
              tag);
 }
 
+/** A word for one way to write a table. They are most of the tags. */
+static bool is_encoding(const char *tag)
+{
+    const char *(*const lists[])(size_t) = {dialect_word, win64_dialect_word, table_word};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (size_t j = 0; lists[i](j); j++)
+            if (strcmp(lists[i](j), tag) == 0)
+                return true;
+    return false;
+}
+
+static void add_tags(struct text *text, bool lists_all)
+{
+    size_t unlisted = 0;
+    text_add(text, "tags:");
+    for (const char *const *tag = function_tags(); *tag; tag++)
+        if (lists_all || !is_encoding(*tag))
+            add_tag(text, *tag, lists_all);
+        else
+            unlisted++;
+    add_tag(text, INLINED_TAG, lists_all);
+    for (const struct runtime *const *runtime = runtimes; *runtime; runtime++)
+        for (const struct runtime_shape *shape = (*runtime)->shapes; shape->name; shape++)
+            add_tag(text, shape->name, lists_all);
+    text_add(text, "\n");
+    if (unlisted)
+        text_add(text, "  and %zu for the encodings of tables, which -v lists\n", unlisted);
+}
+
 enum exit_status list_command(struct options *options)
 {
     struct text text = {0};
@@ -91,14 +123,7 @@ enum exit_status list_command(struct options *options)
     for (size_t i = 0; i < options->settings.unwinders.count; i++)
         add_unwinder(&text, &options->settings.unwinders.items[i]);
 
-    text_add(&text, "tags:");
-    for (const char *const *tag = function_tags(); *tag; tag++)
-        add_tag(&text, *tag, options->verbose);
-    add_tag(&text, INLINED_TAG, options->verbose);
-    for (const struct runtime *const *runtime = runtimes; *runtime; runtime++)
-        for (const struct runtime_shape *shape = (*runtime)->shapes; shape->name; shape++)
-            add_tag(&text, shape->name, options->verbose);
-    text_add(&text, "\n");
+    add_tags(&text, options->verbose);
     print_text(&text);
     return EXIT_AS_EXPECTED;
 }

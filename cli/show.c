@@ -125,8 +125,11 @@ static void ask_unwinders(struct show *show, struct trace *trace, const size_t *
 
 static void show_stop(struct show *show, struct trace *trace, size_t step)
 {
-    static const struct declaration plain = {.reports = TRUESTACK_REPORTS_SP};
     const struct options *options = show->options;
+    struct declaration plain = {.reports = TRUESTACK_REPORTS_SP};
+    // So that the code is listed with the rules that it would follow.
+    if (options->format == FORMAT_CODE && options->settings.unwinders.count == 1)
+        plain.reads = options->settings.unwinders.items->declares.reads;
     struct snapshot snapshot;
     struct truth truth = {0};
     trace_seek(trace, step, &snapshot);

@@ -140,6 +140,20 @@ static void add_wrong_rule(const struct explainer *explainer, const struct table
     text_add(text, "; that does not give the caller's.");
 }
 
+/** Where a module has two tables, the one that is right shows who made the other wrong. */
+static void add_which_table(const struct explainer *explainer, const struct table_step *blamed)
+{
+    const struct culprit *culprit = &explainer->cause->culprit;
+    if (!blamed->found.format || culprit->number != NO_REGISTER)
+        return;
+    struct table_step dwarf;
+    try_tables(explainer->input, culprit->frame, ALL_TABLES & ~RIVAL_TABLES, &dwarf);
+    if (dwarf.found.format && dwarf.found.format != blamed->found.format && dwarf.pc_is_right &&
+        dwarf.sp_is_right)
+        text_add(explainer->text, "\n   That is in %s. The module's DWARF is right here.",
+                 blamed->found.format->index_name);
+}
+
 static void add_table_fault(const struct explainer *explainer)
 {
     struct table_step step;
@@ -174,6 +188,7 @@ static void add_table_fault(const struct explainer *explainer)
         add_wrong_rule(explainer, &step, step.row->return_column, "the return address");
     else
         add_wrong_rule(explainer, &step, explainer->arch->sp_register, "the sp");
+    add_which_table(explainer, &step);
 }
 
 static void add_blame(const struct explainer *explainer)

@@ -236,6 +236,12 @@ static uint64_t step_back(const struct snapshot *snapshot, uint64_t start, uint6
     return result;
 }
 
+uint32_t listed_tables(const struct judge_input *input)
+{
+    uint32_t reads = input->declares ? input->declares->reads & ALL_TABLES : 0;
+    return reads ? reads : ALL_TABLES;
+}
+
 void list_code(struct text *text, const struct judge_input *input, size_t frame, size_t before,
                size_t after)
 {
@@ -258,7 +264,7 @@ void list_code(struct text *text, const struct judge_input *input, size_t frame,
         text_pad(text, column);
         text_add(text, "%s", instruction.text);
         const struct cfi_row *row = NULL;
-        if (code_index_row(input->code_index, snapshot->map, address, ALL_TABLES, &row) ==
+        if (code_index_row(input->code_index, snapshot->map, address, listed_tables(input), &row) ==
             CFI_FOUND) {
             text_pad(text, column + INSTRUCTION_WIDTH);
             cfi_format_cfa(text, row, &names);

@@ -41,6 +41,9 @@ const char *ending_of(const struct answer *answer);
 /** Adds each true frame's pc, sp and callee-saved registers. */
 void list_registers(struct text *text, const struct judge_input *input);
 
+/** The tables whose rules a listing shows: those that the unwinder reads, if it reads any. */
+uint32_t listed_tables(const struct judge_input *input);
+
 /** Adds a frame's function with its CFA rules, up to `before` and `after` instructions around. */
 void list_code(struct text *text, const struct judge_input *input, size_t frame, size_t before,
                size_t after);

@@ -1,6 +1,7 @@
 #include "harness/judge/traits.h"
 
 #include "harness/judge/logical.h"
+#include "harness/tables/toolchain.h"
 #include "support/words.h"
 
 const char *const trait_names[TRAIT_COUNT] = {
@@ -23,6 +24,8 @@ const char *const trait_names[TRAIT_COUNT] = {
     [TRAIT_VALUE_RULE] = "value_rule",
     [TRAIT_EXPRESSION_RULE] = "expression_rule",
     [TRAIT_SIGNED] = "sign",
+    [TRAIT_START_UP] = "start_up_code",
+    [TRAIT_LINKER_STUB] = "linker_stub",
 };
 
 static uint32_t trait_if(bool holds, enum trait trait)
@@ -73,6 +76,15 @@ static uint32_t traits_of_place(const struct judge_input *input, const struct tr
     return trait_if(frame->pc == function.end, TRAIT_LAST_CALL);
 }
 
+static uint32_t traits_of_author(const struct judge_input *input, const struct true_frame *frame)
+{
+    enum toolchain_part part = TOOLCHAIN_PART_COUNT;
+    toolchain_part_of(input->code_index, input->snapshot->map, frame, input->declares->reads,
+                      &part);
+    return trait_if(part == TOOLCHAIN_START_UP, TRAIT_START_UP) |
+           trait_if(part == TOOLCHAIN_STUBS, TRAIT_LINKER_STUB);
+}
+
 uint32_t traits_of_step(const struct judge_input *input, const struct cause *cause)
 {
     size_t index = cause->culprit.frame;
@@ -82,6 +94,7 @@ uint32_t traits_of_step(const struct judge_input *input, const struct cause *cau
            trait_if(index > 0 && frame->interrupted, TRAIT_INTERRUPTED) |
            trait_if(is_trampoline(frame), TRAIT_TRAMPOLINE) |
            trait_if(!frame->caller, TRAIT_OUTERMOST) | traits_of_place(input, frame) |
+           (cause->culprit.blame == BLAME_UNWINDER ? 0 : traits_of_author(input, frame)) |
            (source.kind == KIND_NATIVE ? traits_of_table(input, index) : 0);
 }
 

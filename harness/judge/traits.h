@@ -23,6 +23,9 @@ enum trait {
     TRAIT_VALUE_RULE,
     TRAIT_EXPRESSION_RULE,
     TRAIT_SIGNED,
+    /* Only where the tables are to blame: every module has such code, from one source. */
+    TRAIT_START_UP,
+    TRAIT_LINKER_STUB,
     TRAIT_COUNT,
 };
 

@@ -1,5 +1,6 @@
 #include "harness/result/likely_causes.h"
 
+#include "harness/judge/traits.h"
 #include "support/map.h"
 #include "support/random.h"
 #include "support/words.h"
@@ -105,6 +106,16 @@ static struct trait_set read_traits(struct attributor *attributor, const char *w
     return set;
 }
 
+/** Who made the code's tables. Each library has its own copy of the toolchain's code. */
+static const char *author_of(const struct finding_result *finding)
+{
+    static const enum trait toolchains[] = {TRAIT_START_UP, TRAIT_LINKER_STUB};
+    for (size_t i = 0; finding->traits && i < COUNT_OF(toolchains); i++)
+        if (words_include(finding->traits, trait_names[toolchains[i]]))
+            return trait_names[toolchains[i]];
+    return finding->library ? finding->library : "";
+}
+
 static uint64_t key_of(const struct case_result *result, const struct finding_result *finding,
                        const struct member *member)
 {
@@ -115,8 +126,8 @@ static uint64_t key_of(const struct case_result *result, const struct finding_re
     // One bad pointer is used at several instructions of a function.
     if (finding->crash_site && kind.diagnosis == DIAGNOSIS_DIED)
         key = mix_text(key, finding->crash_site, strcspn(finding->crash_site, "+"));
-    if (kind.blame != BLAME_UNWINDER && finding->library)
-        key = mix_string(key, finding->library);
+    if (kind.blame != BLAME_UNWINDER)
+        key = mix_string(key ^ (kind.diagnosis == DIAGNOSIS_PAST_ROOT), author_of(finding));
     return kind.blame == BLAME_METADATA && result->arch ? mix_string(key, result->arch) : key;
 }
 

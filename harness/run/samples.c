@@ -33,7 +33,8 @@ static size_t add_instruction(struct text *text, const struct judge_input *input
     text_add(text, "%lu\t%s\t", pc - start, instruction.text);
     const struct cfi_row *row = NULL;
     struct cfi_names names = register_names(snapshot->arch);
-    if (code_index_row(input->code_index, snapshot->map, pc, ALL_TABLES, &row) == CFI_FOUND)
+    if (code_index_row(input->code_index, snapshot->map, pc, listed_tables(input), &row) ==
+        CFI_FOUND)
         cfi_format_cfa(text, row, &names);
     text_add(text, "\n");
     return instruction.size;

@@ -90,6 +90,27 @@ static void separate_faults_of_a_real_unwinder_stay_apart(void **state)
                                     string_at(example_case(run, group_at(run, j)), "scenario"));
 }
 
+/** libdw guesses in the start files, which have no tables, and each module has a copy of them. */
+static void the_start_files_of_all_modules_are_one_cause(void **state)
+{
+    const char *library = scratch_path("libone.so");
+    const char *program = scratch_path("linked");
+    assert_status(run_shell("cc -shared -fPIC %s -o %s && cc %s %s -o %s",
+                            scratch_write("one.c", "int one(void) { return 0; }\n"), library,
+                            scratch_write("main.c", "int one(void); int main() { return one(); }"),
+                            library, program),
+                  0);
+    struct run run = run_truestack("run %s -u libdw --from main --stop first --module linked "
+                                   "--module libone",
+                                   program);
+    const char *findings = json_dumps(case_of(run, NULL, NULL, NULL), JSON_COMPACT);
+    assert_int_equal(occurrences(findings, "\"function\":\"deregister_tm_clones"), 2);
+    assert_contains(findings, "\"library\":\"libone.so\"");
+    assert_int_equal(group_count(run), 1);
+    assert_contains(string_at(group_at(run, 0), "traits"), "start_up_code");
+    free((void *)findings);
+}
+
 static const char *order_of(struct run run)
 {
     const char *order = "";
@@ -191,10 +212,13 @@ static void every_report_has_the_groups_and_so_has_a_merge(void **state)
 static void the_list_fits_two_screens_until_more_is_asked_for(void **state)
 {
     const char *brief = run_shell(TRUESTACK " list").out;
-    assert_in_range(occurrences(brief, "\n"), 20, 70);
+    assert_in_range(occurrences(brief, "\n"), 20, 60);
     assert_lacks(brief, "broken:wrong-sp");
     assert_contains(brief, " noreturn_call ");
-    assert_contains(run_shell(TRUESTACK " list -v").out, "\n  broken:wrong-sp ");
+    assert_lacks(brief, "advance_loc1");
+    const char *whole = run_shell(TRUESTACK " list -v").out;
+    assert_contains(whole, "\n  broken:wrong-sp ");
+    assert_contains(whole, "\n  advance_loc1\n");
 }
 
 int main(void)
@@ -202,6 +226,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_fault_is_one_group_and_is_explained_once),
         cmocka_unit_test(separate_faults_of_a_real_unwinder_stay_apart),
+        cmocka_unit_test(the_start_files_of_all_modules_are_one_cause),
         cmocka_unit_test(the_worst_comes_first),
         cmocka_unit_test(a_crash_is_placed_in_the_unwinders_source),
         cmocka_unit_test(blame_chooses_what_fails_and_counts_the_rest),
