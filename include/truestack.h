@@ -270,6 +270,14 @@ struct truestack_walk {
     const uint64_t *callee_saved;
     /** As report(): adds a slot to the last frame. */
     bool (*report_slot)(struct truestack_walk *walk, const struct truestack_slot *slot);
+    /**
+     * For an adapter that sends data ahead to an unwinder in another process. They give what read()
+     * and read_register() would, or fail if that is not certain. They do not count as reads, so
+     * make the real call for whatever the unwinder then uses.
+     */
+    bool (*peek)(struct truestack_walk *walk, uint64_t address, void *buffer, size_t length);
+    bool (*peek_register)(struct truestack_walk *walk, uint32_t number,
+                          struct truestack_register *value);
 };
 
 /** Unwind tables. A fault is blamed on tables only if the unwinder declares that it reads them. */

@@ -93,19 +93,22 @@ static bool receive_some(struct subprocess *child)
 static bool attend(struct subprocess *child, int milliseconds)
 {
     send_some(child);
+    // They are looked at in this order, so a line that came before the side's message is seen too.
     struct pollfd awaited[] = {
-        {.fd = child->output, .events = POLLIN},
-        {.fd = child->errors, .events = POLLIN},
         {.fd = child->side.serve ? child->side.descriptor : -1, .events = POLLIN},
+        {.fd = child->errors, .events = POLLIN},
+        {.fd = child->output, .events = POLLIN},
         {.fd = child->to_send.length ? child->input[WRITE_END] : -1, .events = POLLOUT},
     };
     if (poll(awaited, COUNT_OF(awaited), milliseconds) == 0)
         return false;
     if (awaited[1].revents)
         pass_on_errors(child);
-    if (awaited[2].revents && child->side.serve)
+    if (awaited[2].revents)
+        return receive_some(child);
+    if (awaited[0].revents && child->side.serve)
         child->side.serve(child->side.context);
-    return !awaited[0].revents || receive_some(child);
+    return true;
 }
 
 static void reap(struct subprocess *child)

@@ -14,14 +14,19 @@ void text_deinit(struct text *text)
 
 void text_add_list(struct text *text, const char *format, va_list arguments)
 {
+    char brief[256];
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    int length = vsnprintf(brief, sizeof brief, format, again);
     va_end(again);
     if (length < 0)
         abort();
-    text->bytes = grow(text->bytes, &text->capacity, text->length + (size_t)length + 1, 1);
-    vsnprintf(text->bytes + text->length, (size_t)length + 1, format, arguments);
+    size_t size = (size_t)length + 1;
+    text->bytes = grow(text->bytes, &text->capacity, text->length + size, 1);
+    if (size <= sizeof brief)
+        memcpy(text->bytes + text->length, brief, size);
+    else
+        vsnprintf(text->bytes + text->length, size, format, arguments);
     text->length += (size_t)length;
 }
 

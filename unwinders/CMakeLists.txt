@@ -47,7 +47,8 @@ truestack_plugin(example SOURCES example/example.c)
 truestack_plugin(mapped SOURCES example/mapped.c)
 
 add_library(truestack_conversation STATIC
-            exec/calls.c exec/conversation.c exec/greeting.c exec/reports.c exec/words.c)
+            exec/calls.c exec/conversation.c exec/greeting.c exec/previews.c exec/reports.c
+            exec/words.c)
 truestack_strict_warnings(truestack_conversation)
 truestack_expose(truestack_conversation exec exec)
 target_link_libraries(truestack_conversation PUBLIC truestack_api truestack_support)

@@ -201,6 +201,32 @@ static bool read_window(struct truestack_walk *walk, uint64_t sp, uint64_t regis
            damage_window(stop->damage, &stop->snapshot, sp, registers);
 }
 
+/** A core notes what is read of it, and `fail_each_read` goes by the order of reads. */
+static bool is_predictable(const struct stop *stop)
+{
+    return snapshot_is_executed(&stop->snapshot) && !stop->snapshot.map->pager &&
+           !(stop->damage && stop->damage->exhaustive == EDIT_FAIL_EACH_READ);
+}
+
+static bool peek(struct truestack_walk *walk, uint64_t address, void *buffer, size_t length)
+{
+    const struct stop *stop = session_of(walk)->stop;
+    return is_predictable(stop) &&
+           damage_read(stop->damage, &stop->snapshot, address, buffer, length);
+}
+
+static bool peek_register(struct truestack_walk *walk, uint32_t dwarf_number,
+                          struct truestack_register *value)
+{
+    const struct stop *stop = session_of(walk)->stop;
+    uint32_t number = arch_register_by_dwarf_number(stop->snapshot.arch, dwarf_number);
+    struct register_value known;
+    if (!is_predictable(stop) || !damage_register(stop->damage, &stop->snapshot, number, &known))
+        return false;
+    *value = (struct truestack_register){dwarf_number, known.low, known.high};
+    return true;
+}
+
 void offer_reads(struct truestack_walk *walk)
 {
     walk->read = read_bytes;
@@ -208,4 +234,6 @@ void offer_reads(struct truestack_walk *walk)
     walk->read_register = read_register;
     walk->read_extra = read_extra;
     walk->read_window = read_window;
+    walk->peek = peek;
+    walk->peek_register = peek_register;
 }

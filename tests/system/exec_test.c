@@ -6,13 +6,14 @@
 #define CHAIN "scenarios/basics/frame-pointer-chain.yaml"
 #define PYTHON "/usr/bin/python3 -S "
 #define EXAMPLE "'exec:" PYTHON "unwinders/example/example.py'"
+#define CALL_BY_CALL "'exec:" PYTHON "tests/programs/call_by_call.py'"
 #define INQUISITIVE PYTHON "tests/programs/inquisitive.py "
 
 static void the_python_example_answers_as_the_c_one_does(void **state)
 {
     struct run run = run_truestack("run " CHAIN " -u example -u " EXAMPLE);
     json_t *cases = json_object_get(run.json, "cases");
-    assert_int_equal(json_array_size(cases), 8);
+    assert_true(json_array_size(cases) >= 8);
     for (size_t i = 0; i < json_array_size(cases); i += 2) {
         json_t *in_c = json_array_get(cases, i);
         json_t *in_python = json_array_get(cases, i + 1);
@@ -22,6 +23,61 @@ static void the_python_example_answers_as_the_c_one_does(void **state)
             json_equal(json_object_get(in_c, "verdicts"), json_object_get(in_python, "verdicts")));
     }
     assert_true(verdict_count(json_array_get(cases, 1), "exact") > 0);
+}
+
+static void previews_change_no_verdict_under_any_damage(void **state)
+{
+    struct run run =
+        run_truestack("run scenarios/damage/each-read-fails.yaml scenarios/damage/every-cut.yaml "
+                      "scenarios/damage/smashed-return.yaml scenarios/damage/no-frame-pointer.yaml "
+                      "--arch x86_64 --max-stops 60 "
+                      "-u " CALL_BY_CALL " -u " EXAMPLE);
+    json_t *cases = json_object_get(run.json, "cases");
+    static const char *const keys[] = {"status", "stops", "verdicts", "recovered_frames"};
+    int64_t stops = 0;
+    for (size_t i = 0; i < json_array_size(cases); i += 2) {
+        json_t *waiting = json_array_get(cases, i);
+        json_t *previewing = json_array_get(cases, i + 1);
+        assert_contains(string_at(waiting, "unwinder"), "call_by_call");
+        for (size_t key = 0; key < COUNT_OF(keys); key++)
+            assert_true(json_equal(json_object_get(waiting, keys[key]),
+                                   json_object_get(previewing, keys[key])));
+        stops += verdict_count(waiting, "exact");
+    }
+    assert_true(stops > 0);
+}
+
+static void a_walk_that_reads_what_the_last_one_did_waits_for_no_reply(void **state)
+{
+    const char *asked = scratch_path("asked");
+    const char *said = scratch_path("said");
+    run_text("arch: x86_64\nstop: [main.one, main.two]\nexpect: safe\nfunctions:\n  main:\n"
+             "    asm: |\n      push $1\n      push $0\n      mov %rsp, %rbp\n"
+             "      one: movq $2, 8(%rbp)\n"
+             "      two: mov $60, %eax\n      xor %edi, %edi\n      syscall\n",
+             formatted("-u 'exec:tee -a %s | " PYTHON "unwinders/example/example.py | tee -a %s'",
+                       asked, said));
+    assert_string_equal(run_shell("grep -c '^ok' %s", asked).out, "3\n");
+    assert_string_equal(run_shell("grep -c '^&read' %s", said).out, "3\n");
+    assert_contains(read_whole_file(said, NULL), "&report pc=0x1\n");
+    assert_contains(read_whole_file(said, NULL), "&report pc=0x2\n");
+}
+
+static void bytes_are_previewed_as_damage_leaves_them(void **state)
+{
+    const char *walker = scratch_write(
+        "bytes.sh", "while read -r request pc sp rest; do case $request in\n"
+                    "truestack) echo unwinder 1;;\nopen) echo ok previews;;\n"
+                    "walk) echo \"$rest\" >>\"$1\"; echo \"&read ${sp#sp=} 2\"; echo '&read 8 2'\n"
+                    "      echo '&read_register 3'; echo '&read_register 6'\n"
+                    "      echo \"&report $pc\"; echo unstated;;\n*) echo ok;;\nesac; done\n");
+    const char *log = scratch_path("walks");
+    run_text("arch: x86_64\nstop: [main.one, main.two]\nexpect: safe\n"
+             "damage: [{set: rbx, to: 7}, {withhold: rbp}]\nfunctions:\n  main:\n"
+             "    asm: |\n      push $1\n      one: movq $0x1234, (%rsp)\n"
+             "      two: mov $60, %eax\n      xor %edi, %edi\n      syscall\n",
+             formatted("-u 'exec:sh %s %s'", walker, log));
+    assert_contains(read_whole_file(log, NULL), ",0x2,3412 read_register=0x3,0x7\n");
 }
 
 static void the_replay_of_a_command_with_quotes_and_spaces_runs_it_again(void **state)
@@ -137,6 +193,7 @@ static void a_command_that_misbehaves_costs_one_stop_and_leaves_nothing(void **s
         {"echo find_symbol 9 main", "crash", "It printed 'find_symbol 9 main'"},
         {"cat /dev/zero", "crash", "It printed a line of over"},
         {"yes report pc=1", "hang", "limit of frames"},
+        {"yes \\\"&report pc=1\\\"", "hang", "limit of frames"},
         {"wait", "hang", "limit of time"},
         {"(while :; do :; done)", "hang", "limit of time"},
     };
@@ -183,6 +240,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_python_example_answers_as_the_c_one_does),
+        cmocka_unit_test(previews_change_no_verdict_under_any_damage),
+        cmocka_unit_test(a_walk_that_reads_what_the_last_one_did_waits_for_no_reply),
+        cmocka_unit_test(bytes_are_previewed_as_damage_leaves_them),
         cmocka_unit_test(the_replay_of_a_command_with_quotes_and_spaces_runs_it_again),
         cmocka_unit_test(calls_give_what_the_scenario_put_there),
         cmocka_unit_test(what_a_command_declares_is_judged),

@@ -5,50 +5,70 @@ truestack run scenarios/basics -u 'exec:python3 unwinders/example/example.py'
 """
 import sys
 
+# Lines that need no reply wait here, and go out with the next one that does.
+unsent: list[str] = []
 
-def call(line: str) -> list[int] | None:
-    """Makes a call, and returns its results, or None if the answer is no."""
-    print(line, flush=True)
+
+def send(line: str) -> None:
+    unsent.append(line + "\n")
+    sys.stdout.write("\n".join(unsent))
+    sys.stdout.flush()
+    unsent.clear()
+
+
+def previews_in(field: str) -> dict[str, str]:
+    """The results that came with the walk, by the call's argument."""
+    items = iter(field.split(","))
+    return dict(zip(items, items))
+
+
+def read(call: str, place: str, previews: dict[str, str]) -> str | None:
+    """Returns None if it cannot be read."""
+    if result := previews.get(place):
+        unsent.append(f"&{call} {place}")  # Still a read, so truestack must hear of it.
+        return result
+    send(f"{call} {place}")
     status, *results = input().split()
-    return [int(result, 0) for result in results] if status == "ok" else None
+    return results[0] if status == "ok" else None
 
 
-def walk(pc: str, fp_register: str) -> str:
+def walk(fields: dict[str, str], fp_register: str) -> str:
     """Reports the frames at one stop, and returns how the walk ended."""
-    call(f"report pc={pc}")
-    fp = call(f"read_register {fp_register}")
+    words = previews_in(fields.get("read_word", ""))
+    unsent.append(f"&report pc={fields['pc']}")
+    fp = read("read_register", fp_register, previews_in(fields.get("read_register", "")))
     if fp is None:
         return "give_up the frame pointer is unknown"
 
     # A frame record is two words: the caller's frame pointer, then the return address.
-    record = fp[0]
+    record = int(fp, 16)
     while record != 0:
-        link = call(f"read_word {record}")
-        return_address = call(f"read_word {(record + 8) % 2**64}")
+        link = read("read_word", hex(record), words)
+        return_address = read("read_word", hex((record + 8) % 2**64), words)
         if link is None or return_address is None:
             return "give_up a frame record is unreadable"
-        if call(f"report pc={return_address[0]}") is None:
-            return "unstated"
-        if 0 < link[0] <= record:
+        unsent.append(f"&report pc={return_address}")
+        callers_record = int(link, 16)
+        if 0 < callers_record <= record:
             return "give_up the chain does not lead up the stack"
-        record = link[0]
+        record = callers_record
     return "complete"
 
 
 def main() -> None:
-    target: dict[str, str] = {}
+    fp_register = ""
     for line in sys.stdin:
         request, *words = line.split()
         fields = dict(word.partition("=")[::2] for word in words)
         if request == "truestack":
-            answer = "unwinder 1 name=example.py arches=x86_64,aarch64"
+            send("unwinder 1 name=example.py arches=x86_64,aarch64")
         elif request == "open":
-            target, answer = fields, "ok"
+            fp_register = hex(int(fields["fp_register"]))
+            send("ok previews")
         elif request == "walk":
-            answer = walk(fields["pc"], target["fp_register"])
+            send(walk(fields, fp_register))
         else:
-            answer = "ok"
-        print(answer, flush=True)
+            send("ok")
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ static const struct truestack_module *take_module(struct call *call)
 static enum outcome give_numbers(struct call *call, const uint64_t *numbers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        text_add(call->results, " 0x%lx", numbers[i]);
+        add_number(call->results, ' ', numbers[i]);
     return OK;
 }
 
@@ -49,6 +49,7 @@ static enum outcome read_bytes(struct call *call)
     uint64_t length = 0;
     if (!take_number(call, &address) || !take_number(call, &length) || length > READ_LIMIT)
         return MALFORMED;
+    previews_note(&call->scope->previews, PREVIEW_BYTES, address, length);
     uint8_t *bytes = allocate(length, 1);
     enum outcome outcome =
         call->walk->read(call->walk, address, bytes, length) ? give_bytes(call, bytes, length) : NO;
@@ -62,6 +63,7 @@ static enum outcome read_word(struct call *call)
     uint64_t word = 0;
     if (!take_number(call, &address))
         return MALFORMED;
+    previews_note(&call->scope->previews, PREVIEW_WORD, address, call->walk->target->word_size);
     return call->walk->read_word(call->walk, address, &word) ? give_numbers(call, &word, 1) : NO;
 }
 
@@ -71,11 +73,10 @@ static enum outcome read_register(struct call *call)
     struct truestack_register value;
     if (!take_number(call, &number) || number > UINT32_MAX)
         return MALFORMED;
+    previews_note(&call->scope->previews, PREVIEW_REGISTER, number, 0);
     if (!call->walk->read_register(call->walk, (uint32_t)number, &value))
         return NO;
-    if (value.high == 0)
-        return give_numbers(call, &value.low, 1);
-    text_add(call->results, " 0x%lx%016lx", value.high, value.low);
+    add_wide_number(call->results, ' ', value.low, value.high);
     return OK;
 }
 
@@ -170,29 +171,41 @@ static const struct handler {
     bool needs_walk;
     enum outcome (*handle)(struct call *call);
 } handlers[] = {
-    {"report", true, report_frame},        {"report_logical", true, report_logical_frame},
-    {"report_local", true, report_local},  {"report_slot", true, report_slot},
-    {"leave_out", true, leave_out},        {"read", true, read_bytes},
-    {"read_word", true, read_word},        {"read_register", true, read_register},
-    {"read_extra", true, read_extra},      {"read_window", true, read_window},
-    {"mappings", true, list_mappings},     {"function_tables", true, list_function_tables},
-    {"find_section", false, find_section}, {"read_section", false, read_section},
+    {"read_word", true, read_word},
+    {"report", true, report_frame},
+    {"report_logical", true, report_logical_frame},
+    {"report_local", true, report_local},
+    {"report_slot", true, report_slot},
+    {"leave_out", true, leave_out},
+    {"read", true, read_bytes},
+    {"read_register", true, read_register},
+    {"read_extra", true, read_extra},
+    {"read_window", true, read_window},
+    {"mappings", true, list_mappings},
+    {"function_tables", true, list_function_tables},
+    {"find_section", false, find_section},
+    {"read_section", false, read_section},
     {"find_symbol", false, find_symbol},
 };
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the handlers cut it into words.
-bool call_answer(const struct call_scope *scope, const char *verb, char *arguments,
-                 struct text *reply)
+bool call_answer(struct call_scope *scope, const char *verb, char *arguments, struct text *reply)
 {
+    bool is_silent = verb[0] == '&';
+    verb += is_silent;
     const struct handler *handler = handlers;
     while (handler < handlers + COUNT_OF(handlers) && strcmp(verb, handler->verb) != 0)
         handler++;
     if (handler == handlers + COUNT_OF(handlers) || (handler->needs_walk && !scope->walk))
         return false;
-    struct text results = {0};
-    struct call call = {scope, scope->walk, arguments, &results};
+    size_t start = reply->length;
+    if (!is_silent)
+        text_add(reply, "ok");
+    struct call call = {scope, scope->walk, arguments, reply};
     enum outcome outcome = handler->handle(&call);
-    text_add(reply, "%s%s\n", outcome == OK ? "ok" : "no", text_string(&results));
-    text_deinit(&results);
+    if (is_silent || outcome != OK)
+        reply->length = start;
+    if (!is_silent)
+        text_add(reply, outcome == OK ? "\n" : "no\n");
     return outcome != MALFORMED && !next_word(&call.arguments);
 }

@@ -61,12 +61,12 @@ static int converse(struct conversation *conversation, const char *const *last_w
     struct subprocess *child = &conversation->child;
     text_add(&child->to_send, "\n");
     for (const char *line; (line = subprocess_read_line(child));) {
-        conversation->line.length = 0;
-        text_add(&conversation->line, "%s", line);
-        *rest = conversation->line.bytes;
+        struct text *copy = &conversation->line;
+        size_t size = strlen(line) + 1;
+        *rest = copy->bytes = memcpy(grow(copy->bytes, &copy->capacity, size, 1), line, size);
         const char *verb = next_word(rest);
         for (int i = 0; verb && last_words[i]; i++)
-            if (strcmp(verb, last_words[i]) == 0)
+            if (verb[0] == last_words[i][0] && strcmp(verb, last_words[i]) == 0)
                 return i;
         if (!verb || !call_answer(&conversation->scope, verb, *rest, &child->to_send)) {
             fail(conversation, "printed '%.100s', which the protocol does not allow here", line);
@@ -98,9 +98,12 @@ const char *conversation_open(struct conversation *conversation,
         text_add(request, "%s%u", i ? "," : "", target->callee_saved[i]);
     text_add(request, "%s", more);
 
-    char *reason = NULL;
-    if (converse(conversation, openings, &reason) > 0)
-        fail(conversation, "%s", *reason ? reason : "it gave no reason");
+    char *rest = NULL;
+    int answer = converse(conversation, openings, &rest);
+    if (answer > 0)
+        fail(conversation, "%s", *rest ? rest : "it gave no reason");
+    for (const char *word; answer == 0 && (word = next_word(&rest));)
+        conversation->scope.previews.are_wanted |= strcmp(word, "previews") == 0;
     return conversation->owner ? NULL : text_string(&conversation->failure);
 }
 
@@ -109,6 +112,7 @@ void conversation_close(void *state)
     struct conversation *conversation = state;
     stop_command(conversation, GRACE_MILLISECONDS);
     conversation->scope.modules.count = 0;
+    previews_deinit(&conversation->scope.previews);
 }
 
 static void load_module(void *state, const struct truestack_module *module)
@@ -155,6 +159,7 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *walk
         text_add(&conversation->child.to_send,
                  "walk pc=0x%lx sp=0x%lx stack_start=0x%lx stack_end=0x%lx", walk->pc, walk->sp,
                  walk->stack_start, walk->stack_end);
+        previews_add(&conversation->child.to_send, &conversation->scope.previews, walk);
         conversation->scope.walk = walk;
         ending = converse(conversation, endings, &reason);
         conversation->scope.walk = NULL;

@@ -11,7 +11,7 @@ enum outcome {
 };
 
 struct call {
-    const struct call_scope *scope;
+    struct call_scope *scope;
     struct truestack_walk *walk;
     /** Those that are not yet taken. */
     char *arguments;

@@ -22,5 +22,9 @@ bool parse_wide_number(const char *word, uint64_t *low, uint64_t *high);
 /** Adds `string` as one word, with %XX for what is not printable ASCII, or is '%' or ','. */
 void add_word(struct text *text, const char *string);
 
+/** Adds `separator`, and the number in hexadecimal with "0x" and no leading zero. */
+void add_number(struct text *text, char separator, uint64_t number);
+void add_wide_number(struct text *text, char separator, uint64_t low, uint64_t high);
+
 /** Adds two digits for each byte. */
 void add_hex(struct text *text, const uint8_t *bytes, size_t size);
