@@ -43,6 +43,17 @@ static const struct runtime_format *answer_format(const struct show *show)
     return own;
 }
 
+static void add_excuse(struct text *text, const struct walk_result *judged)
+{
+    if (judged->is_excused)
+        text_add(text, ", which is excused: the toolchain left no table for #%zu, in %s",
+                 judged->excused.culprit.frame, toolchain_part_names[judged->excused_in]);
+    else if (judged->is_outside_body && judged->verdict_outside_body != VERDICT_EXACT)
+        text_add(text, ", which is set aside: EHABI describes no prologue or epilogue");
+    else if (judged->judgement.verdict != VERDICT_EXACT)
+        text_add(text, ", which the damage excuses");
+}
+
 /** Runs in the worker, where standard output is the unwinder's to print to. */
 static void answered(void *context, const struct stop *stop, const struct answer *answer)
 {
@@ -75,11 +86,7 @@ static void answered(void *context, const struct stop *stop, const struct answer
             explain(&text, input, cause, anchor);
         }
     } else {
-        if (judged.is_excused)
-            text_add(&text, ", which is excused: the toolchain left no table for #%zu, in %s",
-                     judged.excused.culprit.frame, toolchain_part_names[judged.excused_in]);
-        else if (judged.judgement.verdict != VERDICT_EXACT)
-            text_add(&text, ", which the damage excuses");
+        add_excuse(&text, &judged);
         text_add(&text, "\n");
         list_frames(&text, input, 0, row_count + 1, anchor);
         if (answer->ending == TRUESTACK_GAVE_UP && answer->reason[0])

@@ -19,6 +19,7 @@ truestack_walker(cfi SOURCES circles.c generated_code.c shortcut.c walker.c
                  LIBRARIES truestack_api truestack_tables)
 truestack_walker(win64 SOURCES walker.c LIBRARIES truestack_cfi_walker)
 truestack_walker(sframe SOURCES walker.c LIBRARIES truestack_cfi_walker)
+truestack_plugin(ehabi SOURCES ehabi/ehabi.c LIBRARIES truestack_cfi_walker)
 pkg_check_modules(TRUESTACK_CAPSTONE REQUIRED IMPORTED_TARGET capstone>=4)
 truestack_walker(hotspot
                  SOURCES aarch64.c aarch64_instructions.c anchors.c code_cache.c frame.c guest.c

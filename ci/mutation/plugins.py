@@ -14,6 +14,7 @@ COMPILE = ["cc", "-std=c11", "-D_GNU_SOURCE", "-O1", "-fPIC", "-w", "-pipe", "-f
 WALKERS = {
     "cfi": (["tables/dwarf", "unwinders/cfi"], None),
     "win64": (["tables/win64", "unwinders/win64"], "cfi"),
+    "ehabi": (["tables/ehabi", "unwinders/ehabi"], "cfi"),
     "sframe": (["tables/sframe", "unwinders/sframe"], "cfi"),
     "hotspot": (["unwinders/hotspot"], "win64"),
     "jikes": (["unwinders/jikes", "unwinders/managed"], "win64"),

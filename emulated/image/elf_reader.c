@@ -8,6 +8,7 @@
 #include "support/order.h"
 #include "support/text.h"
 #include "tables/dwarf/eh_frame_hdr.h"
+#include "tables/ehabi/table.h"
 #include "tables/sframe/constants.h"
 
 #include <stdlib.h>
@@ -310,14 +311,27 @@ static void imply_section(const struct reader *reader, const char *name, struct 
             (struct section){name, place.address, place.size, place.bytes, .is_code = is_code});
 }
 
+static struct cfi_section contents_of(const struct module *module, const struct segment *segment)
+{
+    return (struct cfi_section){module->file + segment->file_offset, segment->file_size,
+                                segment->address};
+}
+
+static void imply_arm_tables(const struct reader *reader, struct cfi_section index)
+{
+    const struct module *module = reader->module;
+    imply_section(reader, ".ARM.exidx", index, false);
+    for (size_t i = 0; i < module->segment_count && !module_section(module, ".ARM.extab"); i++)
+        imply_section(reader, ".ARM.extab",
+                      ehabi_entries_in(contents_of(module, &module->segments[i]), index), false);
+}
+
 static void imply_unwind_tables(const struct reader *reader, struct cfi_section header)
 {
     const struct module *module = reader->module;
     imply_section(reader, ".eh_frame_hdr", header, false);
     for (size_t i = 0; i < module->segment_count && !module_section(module, ".eh_frame"); i++) {
-        const struct segment *segment = &module->segments[i];
-        struct cfi_section contents = {module->file + segment->file_offset, segment->file_size,
-                                       segment->address};
+        struct cfi_section contents = contents_of(module, &module->segments[i]);
         imply_section(reader, ".eh_frame",
                       eh_frame_hdr_target(header, contents, module->arch->big_endian,
                                           module->arch->word_size),
@@ -339,6 +353,8 @@ static void imply_sections(const struct reader *reader)
             imply_unwind_tables(reader, place);
         else if (header.p_type == SFRAME_SEGMENT_TYPE)
             imply_section(reader, ".sframe", place, false);
+        else if (header.p_type == PT_ARM_EXIDX && module->arch->elf_machine == EM_ARM)
+            imply_arm_tables(reader, place);
         else if (header.p_type == PT_DYNAMIC)
             imply_section(reader, ".dynamic", place, false);
         else if (header.p_type == PT_INTERP)

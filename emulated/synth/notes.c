@@ -162,7 +162,9 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
     add_table_tags(&own, routine->tables);
     // Every chain ends in the root, which needs no table to be found.
     const struct table_writer *only = only_format(unit, routine);
-    add_tag(&own, strcmp(routine->name, START_NAME) != 0, only ? only->only_tag : NULL);
+    bool is_as_in_linux = routine->is_trampoline && !routine->given_rules;
+    add_tag(&own, strcmp(routine->name, START_NAME) != 0 && !is_as_in_linux,
+            only ? only->only_tag : NULL);
 
     struct tag_set ordered = {0};
     if (routine->frame) {

@@ -309,6 +309,8 @@ struct trampoline {
     const uint8_t *rules;
     size_t rules_size;
     uint32_t return_column;
+    /** Where another format than DWARF is usual, that describes it even if it has no `rules`. */
+    bool has_usual_table;
 };
 
 /** `_start` calls the first function. Functions lie in this order, with no padding. */

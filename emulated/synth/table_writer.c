@@ -2,7 +2,8 @@
 
 #include "emulated/synth/unit.h"
 
-const struct table_writer *const table_writers[] = {&dwarf_writer, &sframe_writer, NULL};
+const struct table_writer *const table_writers[] = {&dwarf_writer, &sframe_writer, &ehabi_writer,
+                                                    NULL};
 
 static size_t word_count(const struct table_writer *writer)
 {
@@ -38,6 +39,14 @@ uint64_t table_words_of(const struct table_writer *writer, uint64_t set)
 uint64_t table_set_of(const struct table_writer *writer, uint64_t words)
 {
     return words << first_bit(writer);
+}
+
+const struct table_writer *usual_table_writer(const struct arch *arch)
+{
+    const struct table_writer *const *writer = table_writers + 1;
+    while (*writer && !((*writer)->is_usual && (*writer)->suits(arch)))
+        writer++;
+    return *writer;
 }
 
 const struct table_writer *table_writer_in_place_of_dwarf(const struct program *program)
@@ -109,7 +118,9 @@ void routine_choose_tables(const struct unit *unit, struct routine *routine)
     routine->tables = 0;
     for (const struct table_writer *const *writer = table_writers + 1; *writer; writer++) {
         uint64_t words = table_words_of(*writer, asked);
-        if (words && has_rules && !is_given_as_dwarf)
+        bool is_c_librarys = routine->is_trampoline && (*writer)->is_usual &&
+                             unit->plan->program->trampoline->has_usual_table;
+        if (words && (has_rules || is_c_librarys) && !is_given_as_dwarf)
             routine->tables |= table_set_of(*writer, (*writer)->describe(unit, routine, words));
     }
     if (routine->tables && !(asked & DWARF_WORD))

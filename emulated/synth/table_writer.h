@@ -44,6 +44,7 @@ struct table_writer {
 extern const struct table_writer *const table_writers[];
 extern const struct table_writer dwarf_writer;
 extern const struct table_writer sframe_writer;
+extern const struct table_writer ehabi_writer;
 
 enum {
     DWARF_WORD = 1,
@@ -56,6 +57,8 @@ const char *table_word(size_t index);
 uint64_t table_words_of(const struct table_writer *writer, uint64_t set);
 uint64_t table_set_of(const struct table_writer *writer, uint64_t words);
 
+/** The format that real code has there in place of DWARF, or NULL. */
+const struct table_writer *usual_table_writer(const struct arch *arch);
 /** The format that the program gives some code in place of DWARF, or NULL. */
 const struct table_writer *table_writer_in_place_of_dwarf(const struct program *program);
 

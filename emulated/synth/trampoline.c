@@ -129,6 +129,7 @@ struct trampoline trampoline_make(struct arena *arena, const struct arch *arch,
         .nop_size = layout->nop_size,
         .linux_name = layout->linux_name,
         .return_column = layout->pc_column,
+        .has_usual_table = table != TRAMPOLINE_NONE,
     };
     enum signal_fde fde = table == TRAMPOLINE_LINUX ? layout->linux_fde
                           : table == TRAMPOLINE_CFI ? SIGNAL_FDE_COMPLETE

@@ -28,7 +28,7 @@ bool campaign_choose_rules(struct campaign *campaign, unsigned modes, struct err
             return FAIL(error, "%s does not walk %s", unwinder->label, (*arch)->name);
         for (enum fuzz_mode mode = MODE_INTACT;
              mode < MODE_COUNT && unwinder_walks(unwinder, *arch); mode++) {
-            struct fuzz_rules rules = {*arch, mode, &unwinder->declares,
+            struct fuzz_rules rules = {*arch, mode, unwinder_declaration(unwinder, *arch),
                                        text_string(&settings->without)};
             if ((modes & (1U << mode)) && fuzz_mode_applies(&rules))
                 campaign->rules[campaign->rule_count++] = rules;

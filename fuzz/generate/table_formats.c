@@ -34,12 +34,14 @@ static void choose_words(struct draft *draft, const struct table_writer *writer,
 {
     uint64_t allowed = allowed_words(draft->rules, writer);
     uint64_t encodings = one_in(2, draft->genes.dialects) ? allowed & ~writer->versions : 0;
+    // An unwinder that reads both would never turn from DWARF to the format that real code has.
+    uint64_t dwarf = writer->is_usual && next_random(&random) % 2 ? 0 : DWARF_WORD;
     draft_describe_main_module(draft);
     for (size_t i = 0; i < draft->scenario->program.module_count; i++) {
         uint64_t words = 1 | one_of(allowed & writer->versions, &random);
         words |= some_of(encodings, &random);
         if (!draft->modules[i].is_anonymous && draft->modules[i].format != MODULE_PE)
-            draft->modules[i].tables |= DWARF_WORD | table_set_of(writer, words);
+            draft->modules[i].tables |= dwarf | table_set_of(writer, words);
     }
 }
 

@@ -59,7 +59,8 @@ static bool is_in_trampoline(const struct agreement *agreement, const struct pro
 {
     const struct cfi_row *row = NULL;
     if (code_index_row(agreement->code_index, agreement->map, lookup_pc(proposal), ALL_TABLES,
-                       &row) == CFI_FOUND)
+                       &row) == CFI_FOUND &&
+        !row->is_implied)
         return row->signal_frame;
     const struct arch_signals *signals = agreement->arch->signals;
     size_t size = signals->code_size - signals->nop_size;
@@ -75,7 +76,7 @@ static bool is_outermost(const struct agreement *agreement, const struct capture
     const struct cfi_row *row = NULL;
     return code_index_row(agreement->code_index, agreement->map, frame->pc - !is_exact, ALL_TABLES,
                           &row) == CFI_FOUND &&
-           cfi_row_rule(row, row->return_column).kind == CFI_RULE_UNDEFINED;
+           !row->is_implied && cfi_row_rule(row, row->return_column).kind == CFI_RULE_UNDEFINED;
 }
 
 static uint64_t resume_pc(const struct agreement *agreement, const struct declaration *declares,
@@ -278,7 +279,8 @@ static void note_unread_tables(struct agreement *agreement, uint64_t pc)
 {
     const struct cfi_row *row = NULL;
     bool has_table =
-        code_index_row(agreement->code_index, agreement->map, pc, ALL_TABLES, &row) == CFI_FOUND;
+        code_index_row(agreement->code_index, agreement->map, pc, ALL_TABLES, &row) == CFI_FOUND &&
+        !row->is_implied;
     for (size_t i = 0; i < agreement->count; i++) {
         uint32_t reads = agreement->witnesses[i].unwinder->declares.reads;
         if (!agreement->witnesses[i].is_named || (has_table && (reads & ALL_TABLES)))

@@ -118,7 +118,9 @@ static bool has_prologue_before(const struct record_walk *walk, uint64_t pc)
 static const struct cfi_row *row_at(const struct record_walk *walk, uint64_t pc)
 {
     const struct cfi_row *row = NULL;
-    return code_index_row(walk->code_index, walk->snapshot->map, pc, ALL_TABLES, &row) == CFI_FOUND
+    return code_index_row(walk->code_index, walk->snapshot->map, pc, ALL_TABLES, &row) ==
+                       CFI_FOUND &&
+                   !row->is_implied
                ? row
                : NULL;
 }

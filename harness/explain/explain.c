@@ -191,6 +191,39 @@ static void add_table_fault(const struct explainer *explainer)
     add_which_table(explainer, &step);
 }
 
+static void add_lack_of_table(const struct explainer *explainer)
+{
+    struct table_step step;
+    try_tables(explainer->input, explainer->cause->culprit.frame, explainer->input->declares->reads,
+               &step);
+    text_add(
+        explainer->text,
+        !step.row || step.found.format != &ehabi_format || step.is_neighbours
+            ? "No table that it reads covers this pc."
+        : step.row->is_implied
+            ? "Its entry says that it cannot be unwound, as for C without -funwind-tables."
+            : "EHABI describes no prologue or epilogue, but this is worse than a wrong frame.");
+}
+
+/** EHABI's entries have no end. */
+static void add_shared_entry(const struct explainer *explainer)
+{
+    const struct judge_input *input = explainer->input;
+    struct table_step step;
+    try_tables(input, explainer->cause->culprit.frame, input->declares->reads, &step);
+    if (!step.row || step.found.format != &ehabi_format)
+        return;
+    const struct memory_map *map = input->snapshot->map;
+    struct function_id own = code_index_function_of(input->code_index, map, explainer->frame);
+    struct function_id first;
+    if (own.symbol && step.row->function.start < own.start &&
+        code_index_function_at(input->code_index, map, step.row->function.start, &first))
+        text_add(explainer->text,
+                 "\n   The entry begins at %s. Either this function has none, or the linker has "
+                 "merged the two.",
+                 function_name(&first).text);
+}
+
 static void add_blame(const struct explainer *explainer)
 {
     enum blame blame = explainer->cause->culprit.blame;
@@ -201,13 +234,15 @@ static void add_blame(const struct explainer *explainer)
     else if (blame == BLAME_METADATA)
         add_table_fault(explainer);
     else if (blame == BLAME_MISSING)
-        text_add(explainer->text, "No table that it reads covers this pc.");
+        add_lack_of_table(explainer);
     else if (explainer->cause->difference.frame == 0)
         text_add(explainer->text, "Frame 0 needs no table.");
     else if (explainer->input->declares->reads)
         text_add(explainer->text, "The table is right here.");
     else
         text_add(explainer->text, "It reads no tables.");
+    if (!in_source && blame == BLAME_METADATA)
+        add_shared_entry(explainer);
     text_add(explainer->text, "\n");
 }
 

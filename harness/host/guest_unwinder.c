@@ -365,3 +365,15 @@ void guest_unwinder_prepare(const struct unwinder *unwinder, const struct arch *
         guest_unwinder_load(unwinder, &descriptor, &ignored))
         start_walker(unwinder->options, arch, &ignored);
 }
+
+void guest_unwinder_declare_for_ehabi(struct unwinder *unwinder)
+{
+    struct declaration *declares = &unwinder->under_ehabi;
+    *declares = unwinder->declares;
+    if (!(declares->reads & TRUESTACK_READS_EH_FRAME))
+        return;
+    declares->reads = TRUESTACK_READS_EHABI;
+    declares->habits |= HABIT_NEEDS_ENTRY;
+    // To restore those registers it would use instructions that the guest's processor lacks.
+    snprintf(declares->without, sizeof declares->without, "wmmx_pops pac_pop");
+}

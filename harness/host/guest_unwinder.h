@@ -32,3 +32,6 @@ void guest_unwinder_prepare(const struct unwinder *unwinder, const struct arch *
 /** Fails with ERROR_UNSUPPORTED if a missing package kept it from being built for `arch`. */
 bool guest_unwinder_was_built(const struct unwinder *unwinder, const struct arch *arch,
                               struct error *error);
+
+/** Fills in `under_ehabi` from `declares`. */
+void guest_unwinder_declare_for_ehabi(struct unwinder *unwinder);

@@ -28,6 +28,13 @@ bool declaration_leaves_out(const struct declaration *declares, const char *tag)
            (sections == TRUESTACK_READS_EH_FRAME && strcmp(tag, "debug_frame") == 0);
 }
 
+const struct declaration *unwinder_declaration(const struct unwinder *unwinder,
+                                               const struct arch *arch)
+{
+    return unwinder->is_guest && arch && ehabi_writer.suits(arch) ? &unwinder->under_ehabi
+                                                                  : &unwinder->declares;
+}
+
 bool declaration_allows(const struct declaration *declares, const struct arch *arch)
 {
     const char *declared = declares->arches;

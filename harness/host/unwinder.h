@@ -13,6 +13,8 @@
 
 /** A habit that no plug-in has: it asks the kernel whether a page is there, and then reads it. */
 #define HABIT_PROBES_PAGES (1U << 31)
+/** Another: it reports a frame only once it has found its entry, as EHABI's backtraces do. */
+#define HABIT_NEEDS_ENTRY (1U << 30)
 
 /** A copy of the data in a plug-in's descriptor. Its lists are for words_include(). */
 struct declaration {
@@ -41,6 +43,8 @@ struct unwinder {
     /** Of a built-in one whose walk() is part of truestack itself; else NULL. */
     const struct truestack_unwinder *linked;
     struct declaration declares;
+    /** For guest code, what takes its place on ARM. See unwinder_declaration(). */
+    struct declaration under_ehabi;
     struct patience patience;
 };
 
@@ -56,6 +60,10 @@ void unwinder_prepare(const struct unwinder *unwinder, const struct arch *arch);
 /** Loads the plug-in into this process, for good. */
 bool unwinder_load(const struct unwinder *unwinder, struct truestack_unwinder *descriptor,
                    struct error *error);
+
+/** Guest code is built for each architecture, and reads the tables that are usual there. */
+const struct declaration *unwinder_declaration(const struct unwinder *unwinder,
+                                               const struct arch *arch);
 
 bool declaration_allows(const struct declaration *declares, const struct arch *arch);
 /** By its `without`, or because the tag puts rules in a section that it does not read. */

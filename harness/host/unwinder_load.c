@@ -145,6 +145,8 @@ bool unwinder_describe(struct unwinder *unwinder, struct error *error)
     bool has_ended = watchdog_wait(pid, &description->pulse, &status);
     bool ok = description->is_done && description->is_loaded;
     unwinder->declares = description->declares;
+    if (unwinder->is_guest)
+        guest_unwinder_declare_for_ehabi(unwinder);
     if (unwinder->declares.habits & TRUESTACK_MAPPED_MEMORY)
         confine_to_host(unwinder);
     if (!description->is_done)

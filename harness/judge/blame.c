@@ -94,9 +94,8 @@ static void apply_tables(const struct judge_input *input, uint32_t reads,
         step->is_neighbours
             ? code_index_row(input->code_index, map, frame_code_address(own), reads, &row)
             : step->lookup;
-    bool has_no_rule =
-        lookup == CFI_NO_FDE || (lookup == CFI_FOUND && row->is_implied) ||
-        (own->interrupted && step->found.format && step->found.format->holds_only_at_calls);
+    bool has_no_rule = lookup == CFI_NO_FDE || (lookup == CFI_FOUND && row->is_implied) ||
+                       (step->row && !table_row_holds(&step->found, input->snapshot, own));
     step->blame = has_no_rule ? BLAME_MISSING : BLAME_METADATA;
 }
 
@@ -231,6 +230,17 @@ static bool gives_register(const struct judge_input *input, const struct table_s
     return gives(step, number, frame->interrupted->value[number].low);
 }
 
+bool tables_give_whole_caller(const struct judge_input *input, size_t index)
+{
+    const struct arch *arch = input->snapshot->arch;
+    struct table_step step;
+    try_tables(input, index, input->declares->reads, &step);
+    bool is_whole = step.pc_is_right && step.sp_is_right;
+    for (size_t i = 0; i < arch->callee_saved_count && index + 1 < input->truth->frames.count; i++)
+        is_whole = is_whole && gives_register(input, &step, index + 1, arch->callee_saved[i]);
+    return is_whole;
+}
+
 /** Whether the tables are right in the very respect in which the answer is wrong. */
 static bool tables_suffice(const struct judge_input *input, const struct difference *difference,
                            uint32_t withheld, struct table_step *step)
@@ -305,6 +315,24 @@ static bool died_of_next_table(const struct judge_input *input, const struct dif
     return step.lookup == CFI_WRONG_INDEX || step.lookup == CFI_MALFORMED;
 }
 
+static bool stopped_for_next_table(const struct judge_input *input,
+                                   const struct difference *difference)
+{
+    if (!(input->declares->habits & HABIT_NEEDS_ENTRY) ||
+        input->answer->abort_reason != ABORT_NONE ||
+        difference->frame != input->answer->frame_count ||
+        difference->frame >= input->truth->frames.count)
+        return false;
+    struct table_step step;
+    if (difference->frame > 0) {
+        try_tables(input, difference->frame - 1, input->declares->reads, &step);
+        if (!step.pc_is_right)
+            return false;
+    }
+    try_tables(input, difference->frame, input->declares->reads, &step);
+    return step.lookup == CFI_NO_FDE || (step.row && step.row->is_implied);
+}
+
 /** Whether the answer differs in a register of which the step's table can say nothing. */
 static bool is_beyond_format(const struct judge_input *input, const struct difference *difference,
                              const struct table_step *step)
@@ -334,6 +362,8 @@ struct culprit assign_blame(const struct judge_input *input, const struct differ
         return own;
     if (died_of_next_table(input, difference))
         return (struct culprit){BLAME_METADATA, difference->frame, NO_REGISTER};
+    if (stopped_for_next_table(input, difference))
+        return (struct culprit){BLAME_MISSING, difference->frame, NO_REGISTER};
     if (difference->frame == 0)
         return own;
 

@@ -31,6 +31,9 @@ void try_damaged_tables(const struct judge_input *input, size_t index, uint32_t 
                         const struct damage *damage, struct unwind_set withheld,
                         struct table_step *step);
 
+/** Whether the unwinder's tables give the pc, the sp and every callee-saved register from there. */
+bool tables_give_whole_caller(const struct judge_input *input, size_t index);
+
 /**
  * Windows takes a return address for an exact pc, and its compilers pad calls to suit. True if a PE
  * module's tables are right at this frame's call, but wrong when they are read in that way.

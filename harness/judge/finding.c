@@ -58,8 +58,10 @@ void counts_add(struct counts *total, const struct counts *more)
     total->steps += more->steps;
     total->path += more->path;
     total->applied_edits |= more->applied_edits;
-    for (size_t i = 0; i < VERDICT_COUNT; i++)
+    for (size_t i = 0; i < VERDICT_COUNT; i++) {
         total->verdicts[i] += more->verdicts[i];
+        total->outside_bodies[i] += more->outside_bodies[i];
+    }
     total->true_frames += more->true_frames;
     total->recovered_frames += more->recovered_frames;
     total->true_logical_frames += more->true_logical_frames;
@@ -82,6 +84,14 @@ uint64_t counts_excused(const struct counts *counts)
     uint64_t total = 0;
     for (size_t i = 0; i < TOOLCHAIN_PART_COUNT; i++)
         total += counts->excused[i];
+    return total;
+}
+
+uint64_t counts_outside_bodies(const struct counts *counts)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < VERDICT_COUNT; i++)
+        total += counts->outside_bodies[i];
     return total;
 }
 

@@ -102,6 +102,8 @@ struct counts {
     uint64_t abandoned;
     /** Honest stops where the toolchain left no table. */
     uint64_t excused[TOOLCHAIN_PART_COUNT];
+    /** By verdict, the steps from prologues and epilogues that fail nothing: see bodies.h. */
+    uint64_t outside_bodies[VERDICT_COUNT];
     struct give_ups give_ups;
     /** Only for an unwinder that reports methods alone. */
     struct by_code by_code;
@@ -110,6 +112,7 @@ struct counts {
 void counts_add_walk(struct counts *counts, const struct judge_input *input,
                      const struct judgement *judgement);
 uint64_t counts_excused(const struct counts *counts);
+uint64_t counts_outside_bodies(const struct counts *counts);
 void counts_add(struct counts *total, const struct counts *more);
 
 /** The finding that one stop makes. Its ordinals, replay and explanation are left as they are. */

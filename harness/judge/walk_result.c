@@ -1,5 +1,6 @@
 #include "harness/judge/walk_result.h"
 
+#include "harness/judge/bodies.h"
 #include "harness/judge/further.h"
 #include "harness/judge/logical.h"
 #include "harness/judge/reach.h"
@@ -164,6 +165,12 @@ static bool is_toolchains(const struct judge_input *input, const struct cause *c
         return false;
     const struct true_frame *frame = true_frame_at(input, cause->culprit.frame);
     const struct memory_map *map = input->snapshot->map;
+    // The builder marks its root as the start files do, which hides it from some unwinders.
+    if (input->snapshot->image->is_synthesised && !frame->caller &&
+        cause->culprit.frame == cause->difference.frame && cause->culprit.blame == BLAME_MISSING) {
+        *part = TOOLCHAIN_START_UP;
+        return true;
+    }
     return (cause->culprit.blame == BLAME_MISSING ||
             toolchain_shares_entry_table(input->code_index, map, frame)) &&
            toolchain_part_of(input->code_index, map, frame, input->declares->reads, part);
@@ -205,6 +212,7 @@ void judge_walk(struct walk_result *judged, const struct judge_input *given, enu
         judged->causes[judged->cause_count++] = diagnose_loss(input, judgement);
     if (judged->cause_count > 0 && !judged->is_idle && judgement->verdict < VERDICT_CRASH)
         add_further_causes(judged, level);
+    set_aside_steps_outside_bodies(judged);
     judged->is_excused = false;
     if (!judged->is_idle)
         excuse_toolchain(judged);

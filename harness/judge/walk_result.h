@@ -22,6 +22,10 @@ struct walk_result {
     bool is_excused;
     struct cause excused;
     enum toolchain_part excused_in;
+    /** It came to a frame that its tables are not meant to describe: see bodies.h. */
+    bool is_outside_body;
+    /** What it made of that step. */
+    enum verdict verdict_outside_body;
 };
 
 static inline struct judge_input judge_input_of(struct code_index *code_index,
@@ -29,8 +33,9 @@ static inline struct judge_input judge_input_of(struct code_index *code_index,
                                                 const struct stop *stop,
                                                 const struct answer *answer)
 {
-    return (struct judge_input){code_index, &unwinder->declares, &stop->snapshot, &stop->truth,
-                                answer,     stop->damage,        .reach = {0}};
+    const struct declaration *declares = unwinder_declaration(unwinder, stop->snapshot.arch);
+    return (struct judge_input){code_index, declares,     &stop->snapshot, &stop->truth,
+                                answer,     stop->damage, .reach = {0}};
 }
 
 /** `spare` is room for another chain. The result is valid until it is used again. */

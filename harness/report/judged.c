@@ -45,6 +45,23 @@ static void add_excused(struct text *text, const struct counts *counts, const ch
     text_add(text, "\n");
 }
 
+static void add_outside_bodies(struct text *text, const struct counts *counts, const char *unwinder)
+{
+    uint64_t total = counts_outside_bodies(counts);
+    if (total == 0)
+        return;
+    text_add(text, "%s: set aside %lu step%s from prologues and epilogues, which EHABI leaves out",
+             unwinder, total, plural(total));
+    const char *separator = ": ";
+    for (size_t i = 0; i < VERDICT_COUNT; i++) {
+        if (counts->outside_bodies[i] == 0)
+            continue;
+        text_add(text, "%s%lu %s", separator, counts->outside_bodies[i], verdict_names[i]);
+        separator = ", ";
+    }
+    text_add(text, "\n");
+}
+
 static void add_give_ups(struct text *text, struct give_ups *give_ups, const char *unwinder)
 {
     give_ups_sort(give_ups);
@@ -71,6 +88,7 @@ void add_what_was_judged(struct text *text, const struct case_result *cases, siz
     if (words_include(text_string(&sum.reports), "methods_alone"))
         add_give_ups(text, &sum.counts.give_ups, unwinder);
     add_excused(text, &sum.counts, unwinder);
+    add_outside_bodies(text, &sum.counts, unwinder);
     text_deinit(&sum.reports);
     text_deinit(&sum.hides);
     text_deinit(&sum.without);

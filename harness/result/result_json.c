@@ -254,6 +254,8 @@ static void map_counts(struct mapper mapper, struct counts *counts)
     map_count(mapper, "left_out", &counts->left_out);
     map_count(mapper, "abandoned", &counts->abandoned);
     map_optional_count(mapper, "not_judged", &counts->not_judged);
+    if (has(mapper, "outside_bodies", counts_outside_bodies(counts)))
+        map_verdicts(inside(mapper, "outside_bodies", json_object), counts->outside_bodies);
     if (!has(mapper, "excused", counts_excused(counts)))
         return;
     struct mapper excused = inside(mapper, "excused", json_object);

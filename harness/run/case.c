@@ -114,6 +114,8 @@ static const char *why_nothing_was_judged(const struct test_case *test)
     bool hides = test->unwinder->declares.hides;
     if (counts->past_frame_0 == 0 && test->excused.count > 0)
         return "every walk ends at once where the toolchain left no table; choose other stops";
+    if (counts->past_frame_0 == 0 && counts_outside_bodies(counts) == counts->stops)
+        return "every stop is in a prologue or an epilogue, which EHABI leaves out";
     if (counts->true_frames > counts->stops || counts->past_frame_0 > 0 ||
         (hides && counts->recovered_logical_frames > 0))
         return NULL;

@@ -45,7 +45,7 @@ static struct judged judged_in(const struct test_case *test, struct arena *arena
     static const char *const tables[] = {"eh_frame",   "debug_frame", "windows_tables",
                                          "debug_info", NULL,          NULL,
                                          NULL,         "sframe",      "ehabi"};
-    const struct declaration *declares = &test->unwinder->declares;
+    const struct declaration *declares = unwinder_declaration(test->unwinder, test->convention);
     bool hides_trampolines = declares->habits & TRUESTACK_HIDES_TRAMPOLINES;
     bool has_pcs = !(declares->reports & TRUESTACK_REPORTS_METHODS_ALONE);
     if (test->counts.stops == 0)

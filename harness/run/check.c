@@ -198,6 +198,8 @@ static void answered(void *context, const struct stop *stop, const struct answer
         fold(checker, stop, &judged, &judged.excused);
         checker->tally->counts.excused[judged.excused_in]++;
     }
+    if (judged.is_outside_body)
+        checker->tally->counts.outside_bodies[judged.verdict_outside_body]++;
     size_t ordinal = checker->first_ordinal + stop->ordinal;
     struct sampled_walk walk = {&judged, findings,
                                 &checker->check->trace->steps[checker->steps.items[ordinal]],
@@ -205,7 +207,7 @@ static void answered(void *context, const struct stop *stop, const struct answer
     if (checker->check->loaded->settings->keeps_samples)
         samples_add_walk(&checker->shared_records, checker->check->earlier_records, &walk);
     // After a death this is the check's own process, so the next worker inherits the map.
-    if (answer->abort_reason != ABORT_NONE)
+    if (answer->abort_reason != ABORT_NONE && judged.cause_count > 0)
         map_add_key(&checker->fatal_pcs, stop->snapshot.pc);
     counts_add_walk(&checker->tally->counts, &judged.input, &judged.judgement);
     if (checker->tally->counts.stops % PROGRESS_STRIDE == 0)

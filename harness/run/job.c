@@ -43,8 +43,9 @@ struct runner {
 /** For a tag that the scenario has. The case keeps those for which it is true. */
 static bool goes_without(struct test_case *test, const char *tag)
 {
-    bool is_left_out = declaration_leaves_out(&test->unwinder->declares, tag) ||
-                       words_include(text_string(&test->settings->without), tag);
+    bool is_left_out =
+        declaration_leaves_out(unwinder_declaration(test->unwinder, test->convention), tag) ||
+        words_include(text_string(&test->settings->without), tag);
     if (is_left_out)
         words_add(&test->tags_left_out, tag);
     return is_left_out;
@@ -162,12 +163,21 @@ static void fail_to_load(struct runner *runner, const struct error *error)
     }
 }
 
+/** A linker leaves the word that ends .eh_frame, even if there are no entries. */
+static bool has_dwarf(const struct module *module)
+{
+    return table_section(module, ".eh_frame").size > sizeof(uint32_t) ||
+           table_section(module, ".debug_frame").size > 0;
+}
+
 /** The reference that the image needs in place of the usual one, or NULL. */
 static const char *special_reference(const struct scenario *scenario, const struct image *image)
 {
     if (scenario_runs_java(scenario))
         return JVM_REFERENCE_UNWINDER;
-    const struct table_writer *writer = table_writer_in_place_of_dwarf(&scenario->program);
+    const struct table_writer *writer = image->is_synthesised || has_dwarf(image->modules)
+                                            ? table_writer_in_place_of_dwarf(&scenario->program)
+                                            : usual_table_writer(image->arch);
     return image->runtime                              ? image->runtime->reference
            : image_count_modules(image, &pe_container) ? WIN64_REFERENCE_UNWINDER
            : writer                                    ? writer->words[0]

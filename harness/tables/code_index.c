@@ -8,10 +8,7 @@
 
 /** Where several cover a pc, the first counts. */
 static const struct table_format *const formats[] = {
-    &eh_frame_format,
-    &debug_frame_format,
-    &win64_format,
-    &sframe_format,
+    &eh_frame_format, &debug_frame_format, &win64_format, &sframe_format, &ehabi_format,
 };
 
 _Static_assert(COUNT_OF(formats) <= TABLE_FORMAT_LIMIT, "a module has room for each format");
@@ -70,6 +67,7 @@ enum cfi_lookup code_index_find(struct code_index *code_index, const struct modu
             continue;
         result = lookup;
         found->format = formats[i];
+        found->table = own->tables[i];
         // A table that is malformed elsewhere does not hide another's entry for this pc.
         struct cfi_range range;
         if (lookup != CFI_MALFORMED ||

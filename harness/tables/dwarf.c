@@ -1,20 +1,12 @@
 /* .eh_frame and .debug_frame. */
 #include "harness/tables/table_format.h"
 
-static struct cfi_section section_of(const struct module *module, const char *name)
-{
-    const struct section *section = module_section(module, name);
-    return section ? (struct cfi_section){section->bytes, section->bytes ? section->size : 0,
-                                          section->address}
-                   : (struct cfi_section){0};
-}
-
 static void *open_sections(const struct module *module, const struct unwind_abi *abi,
                            struct cfi_sections sections)
 {
     sections.load_bias = module->load_bias;
-    sections.text_base = section_of(module, ".text").address;
-    sections.data_base = section_of(module, ".got").address;
+    sections.text_base = table_section(module, ".text").address;
+    sections.data_base = table_section(module, ".got").address;
     return cfi_table_create(abi, &sections);
 }
 
@@ -22,14 +14,14 @@ static void *open_eh_frame(const struct module *module, const struct unwind_abi 
 {
     return open_sections(
         module, abi,
-        (struct cfi_sections){.eh_frame = section_of(module, ".eh_frame"),
-                              .eh_frame_hdr = section_of(module, ".eh_frame_hdr")});
+        (struct cfi_sections){.eh_frame = table_section(module, ".eh_frame"),
+                              .eh_frame_hdr = table_section(module, ".eh_frame_hdr")});
 }
 
 static void *open_debug_frame(const struct module *module, const struct unwind_abi *abi)
 {
-    return open_sections(module, abi,
-                         (struct cfi_sections){.debug_frame = section_of(module, ".debug_frame")});
+    return open_sections(
+        module, abi, (struct cfi_sections){.debug_frame = table_section(module, ".debug_frame")});
 }
 
 static void close_table(void *table)

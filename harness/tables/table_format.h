@@ -1,9 +1,11 @@
 /* A format of unwind tables, as the judge reads it. A module may have tables in several. */
 #pragma once
 
-#include "emulated/image/module.h"
+#include "emulated/truth/snapshot.h"
 #include "tables/win64/rows.h"
 #include "truestack.h"
+
+#include <elf.h>
 
 enum {
     TABLE_FORMAT_LIMIT = 8
@@ -26,6 +28,7 @@ struct table_query {
 struct table_row {
     /** The format that answered. NULL after CFI_NO_FDE. */
     const struct table_format *format;
+    void *table;
     /** After CFI_FOUND. Every format restates its entries as DWARF's rules. */
     const struct cfi_row *row;
     /** After CFI_WRONG_INDEX, what is wrong with it. */
@@ -38,8 +41,6 @@ struct table_format {
     const char *index_name;
     /** The kind of file that may have it. */
     const struct container *container;
-    /** It describes no prologue or epilogue, so it is never blamed for an interrupted frame. */
-    bool holds_only_at_calls;
     /** It gives a caller's pc, sp and fp, and has no way to give another register. */
     bool restores_only_fp;
     /** Its own platform looks up a return address as it is, so it must hold there too. */
@@ -53,9 +54,40 @@ struct table_format {
     enum cfi_lookup (*find_row)(void *table, struct table_query query, struct table_row *found);
     /** Gives the range of the entry that covers `pc`. Returns false if none does. */
     bool (*find_range)(void *table, uint64_t pc, struct cfi_range *range);
+    /**
+     * For a format that describes no prologue or epilogue; else NULL. Says whether the interrupted
+     * `frame`, for which it gave `row`, is in its function's body. That must not depend on whether
+     * the row is right.
+     */
+    bool (*is_in_body)(void *table, const struct snapshot *snapshot, const struct true_frame *frame,
+                       const struct cfi_row *row);
 };
+
+/** Whether the row that was found for a frame is meant to hold there. */
+static inline bool table_row_holds(const struct table_row *found, const struct snapshot *snapshot,
+                                   const struct true_frame *frame)
+{
+    return !frame->interrupted || !found->format->is_in_body ||
+           found->format->is_in_body(found->table, snapshot, frame, found->row);
+}
+
+/** False if table_row_holds() is always true. */
+static inline bool may_hold_only_in_bodies(uint32_t reads, const struct arch *arch)
+{
+    return reads & TRUESTACK_READS_EHABI && arch->elf_machine == EM_ARM;
+}
+
+/** Empty if the module has no such section, or not its contents. */
+static inline struct cfi_section table_section(const struct module *module, const char *name)
+{
+    const struct section *section = module_section(module, name);
+    return section ? (struct cfi_section){section->bytes, section->bytes ? section->size : 0,
+                                          section->address}
+                   : (struct cfi_section){0};
+}
 
 extern const struct table_format eh_frame_format;
 extern const struct table_format debug_frame_format;
 extern const struct table_format win64_format;
 extern const struct table_format sframe_format;
+extern const struct table_format ehabi_format;

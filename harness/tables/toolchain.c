@@ -27,8 +27,9 @@ static bool is_covered(struct code_index *code_index, const struct module *modul
                        uint64_t pc)
 {
     struct table_row row;
-    return code_index_find(code_index, module, reads, (struct table_query){pc, true, NULL}, &row) !=
-           CFI_NO_FDE;
+    enum cfi_lookup lookup =
+        code_index_find(code_index, module, reads, (struct table_query){pc, true, NULL}, &row);
+    return lookup == CFI_FOUND ? !row.row->is_implied : lookup != CFI_NO_FDE;
 }
 
 static bool has_table(struct code_index *code_index, const struct module *module, uint64_t pc)

@@ -11,11 +11,12 @@
 
 struct loaded_module {
     const struct truestack_module *module;
-    struct cfi_table *table;
+    void *table;
 };
 
 struct cfi_walker {
     struct unwind_abi abi;
+    const struct cfi_reader *reader;
     struct cfi_hooks hooks;
     /** The registers of frame 0 that nearly every row makes do with. */
     struct unwind_set usual_registers;
@@ -27,6 +28,39 @@ struct cfi_walker {
     struct shortcuts shortcuts;
 };
 
+struct cfi_section cfi_section_of(const struct truestack_module *module, const char *name)
+{
+    struct truestack_span span;
+    if (!module->find_section(module, name, &span) || !span.bytes)
+        return (struct cfi_section){0};
+    return (struct cfi_section){span.bytes, span.length, span.address};
+}
+
+static void *open_dwarf(const struct unwind_abi *abi, const struct truestack_module *module)
+{
+    struct cfi_sections sections = {
+        .eh_frame = cfi_section_of(module, ".eh_frame"),
+        .debug_frame = cfi_section_of(module, ".debug_frame"),
+        .eh_frame_hdr = cfi_section_of(module, ".eh_frame_hdr"),
+        .load_bias = module->load_bias,
+        .text_base = cfi_section_of(module, ".text").address,
+        .data_base = cfi_section_of(module, ".got").address,
+    };
+    return cfi_table_create(abi, &sections);
+}
+
+static void close_dwarf(void *table)
+{
+    cfi_table_destroy(table);
+}
+
+static enum cfi_lookup find_dwarf_row(void *table, uint64_t pc, const struct cfi_row **row)
+{
+    return cfi_table_row(table, pc, row);
+}
+
+static const struct cfi_reader dwarf_reader = {"FDE", open_dwarf, close_dwarf, find_dwarf_row};
+
 const char *cfi_walker_open(const struct truestack_target *target, const struct cfi_hooks *hooks,
                             void **state)
 {
@@ -34,7 +68,7 @@ const char *cfi_walker_open(const struct truestack_target *target, const struct 
         target->arch, target->big_endian, target->sp_register, target->link_register,
         target->callee_saved, target->callee_saved_count, target->word_size});
     struct cfi_walker *walker = allocate(1, sizeof(*walker));
-    *walker = (struct cfi_walker){.abi = abi, .hooks = *hooks, .usual_registers = abi.preserved};
+    *walker = (struct cfi_walker){abi, &dwarf_reader, *hooks, .usual_registers = abi.preserved};
     walker->has_hooks = memcmp(hooks, &(struct cfi_hooks){0}, sizeof(*hooks)) != 0;
     shortcuts_init(&walker->shortcuts, &walker->abi, target);
     unwind_set_add(&walker->usual_registers, abi.sp_register);
@@ -42,6 +76,14 @@ const char *cfi_walker_open(const struct truestack_target *target, const struct 
         unwind_set_add(&walker->usual_registers, target->link_register);
     *state = walker;
     return NULL;
+}
+
+const char *cfi_walker_open_with(const struct truestack_target *target,
+                                 const struct cfi_reader *reader, void **state)
+{
+    const char *refusal = cfi_walker_open(target, &(struct cfi_hooks){0}, state);
+    ((struct cfi_walker *)*state)->reader = reader;
+    return refusal;
 }
 
 static const char *open_reference(const struct truestack_target *target, const char *options,
@@ -55,7 +97,7 @@ static void close_walker(void *state)
 {
     struct cfi_walker *walker = state;
     for (size_t i = 0; i < walker->modules.count; i++)
-        cfi_table_destroy(walker->modules.items[i].table);
+        walker->reader->close(walker->modules.items[i].table);
     free(walker->modules.items);
     generated_code_deinit(&walker->generated);
     free(walker->detours.ends.items);
@@ -63,28 +105,13 @@ static void close_walker(void *state)
     free(walker);
 }
 
-static struct cfi_section section_of(const struct truestack_module *module, const char *name)
-{
-    struct truestack_span span;
-    if (!module->find_section(module, name, &span) || !span.bytes)
-        return (struct cfi_section){0};
-    return (struct cfi_section){span.bytes, span.length, span.address};
-}
-
 static void load_module(void *state, const struct truestack_module *module)
 {
     struct cfi_walker *walker = state;
-    struct cfi_sections sections = {
-        .eh_frame = section_of(module, ".eh_frame"),
-        .debug_frame = section_of(module, ".debug_frame"),
-        .eh_frame_hdr = section_of(module, ".eh_frame_hdr"),
-        .load_bias = module->load_bias,
-        .text_base = section_of(module, ".text").address,
-        .data_base = section_of(module, ".got").address,
-    };
     *VECTOR_ADD(&walker->modules) =
-        (struct loaded_module){module, cfi_table_create(&walker->abi, &sections)};
-    generated_code_seek_list(&walker->generated, module);
+        (struct loaded_module){module, walker->reader->open(&walker->abi, module)};
+    if (walker->reader == &dwarf_reader)
+        generated_code_seek_list(&walker->generated, module);
 }
 
 static void unload_module(void *state, const struct truestack_module *module)
@@ -95,7 +122,7 @@ static void unload_module(void *state, const struct truestack_module *module)
         generated_code_deinit(&walker->generated);
     for (size_t i = 0; i < walker->modules.count; i++) {
         if (walker->modules.items[i].module == module) {
-            cfi_table_destroy(walker->modules.items[i].table);
+            walker->reader->close(walker->modules.items[i].table);
             walker->modules.items[i] = walker->modules.items[--walker->modules.count];
             return;
         }
@@ -107,7 +134,7 @@ enum cfi_lookup cfi_walk_row(const struct cfi_walk *walk, uint64_t pc, const str
     for (size_t i = 0; i < walk->walker->modules.count; i++) {
         const struct loaded_module *loaded = &walk->walker->modules.items[i];
         if (pc >= loaded->module->start && pc < loaded->module->end)
-            return cfi_table_row(loaded->table, pc, row);
+            return walk->walker->reader->find_row(loaded->table, pc, row);
     }
     return generated_code_row(&walk->walker->generated, pc, row);
 }
@@ -259,7 +286,8 @@ enum truestack_ending cfi_walk_step(struct cfi_walk *walk, struct unwind_frame *
     enum cfi_lookup lookup = hooks->find_row ? hooks->find_row(walk, &row)
                                              : cfi_walk_row(walk, unwind_lookup_pc(frame), &row);
     if (lookup == CFI_NO_FDE)
-        return give_up(walk, "no FDE covers 0x%" PRIx64, frame->pc);
+        return give_up(walk, "no %s covers 0x%" PRIx64, walk->walker->reader->entry_name,
+                       frame->pc);
     if (lookup == CFI_WRONG_INDEX)
         return give_up(walk, "the table's index is wrong for 0x%" PRIx64, frame->pc);
     if (lookup == CFI_MALFORMED)

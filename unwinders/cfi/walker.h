@@ -40,11 +40,29 @@ struct cfi_hooks {
     enum truestack_ending (*finish)(struct cfi_walk *walk, enum truestack_ending ending);
 };
 
+/** Finds rows in a module's tables, which may be of another format than DWARF. */
+struct cfi_reader {
+    /** For the reason "no FDE covers ADDRESS". */
+    const char *entry_name;
+    /** Gives the `table` that the others take. `abi` outlives it. */
+    void *(*open)(const struct unwind_abi *abi, const struct truestack_module *module);
+    void (*close)(void *table);
+    /** As cfi_table_row(). */
+    enum cfi_lookup (*find_row)(void *table, uint64_t pc, const struct cfi_row **row);
+};
+
+/** Empty if the module has no such section. */
+struct cfi_section cfi_section_of(const struct truestack_module *module, const char *name);
+
 /** The reference. A variant copies it, and replaces open() by a call to cfi_walker_open(). */
 extern const struct truestack_unwinder cfi_unwinder;
 
 const char *cfi_walker_open(const struct truestack_target *target, const struct cfi_hooks *hooks,
                             void **state);
+
+/** The same with no hooks, for the rows of another reader. */
+const char *cfi_walker_open_with(const struct truestack_target *target,
+                                 const struct cfi_reader *reader, void **state);
 
 /** Finds the row for `pc` in whichever module holds it. */
 enum cfi_lookup cfi_walk_row(const struct cfi_walk *walk, uint64_t pc, const struct cfi_row **row);

@@ -1,0 +1,13 @@
+about: The virtual sp moves by one short opcode, by two, by a ULEB128, and from a frame pointer.
+arch: arm
+modules:
+  program: {unwind_info: ehabi}
+functions:
+  main:    {saves: 8, calls: [most, twice, least, large, forced]}
+  most:    {frame: sp, saves: 1, size: 256}
+  twice:   {frame: sp, saves: 1, size: 512}
+  least:   {frame: sp, saves: 2, size: 516}
+  large:   {frame: sp, size: 70000}
+  forced:  {frame: sp, size: 40, unwind_info: uleb_vsp, calls: thumb}
+  thumb:   {frame: alloca, thumb: true, size: 600, calls: aligned}
+  aligned: {frame: realign, thumb: true, record: top, saves: 8}

@@ -1,0 +1,12 @@
+about: The sp is popped, or taken from a register. Where a body's rules change, another entry begins.
+arch: arm
+modules:
+  program: {unwind_info: ehabi}
+stacks: {side: {}}
+functions:
+  main:     {frame: sp, saves: 2, size: 16, stack: side, calls: [saved, pushing, direct]}
+  saved:    {frame: sp, saves: 2, sp_rule: saved, calls: leaf}
+  direct:   {sp_rule: saved, unwind_info: pop_pc, noreturn_call: last}
+  pushing:  {frame: sp, arguments: 3, calls: leaf}
+  last:     {thumb: true}
+  leaf:     {frame: leaf}
