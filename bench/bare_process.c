@@ -20,8 +20,7 @@ static uint64_t last_pc;
 static int hand_over(uc_engine *unicorn, void *instance)
 {
     struct engine *engine = &process.engine;
-    engine->fresh_scalars = 0;
-    engine->vectors_are_stale = true;
+    engine->stale = ALL_REGISTERS;
     engine->thread->site = NULL;
     process.guest.instruction_count--;
     engine_on_code(unicorn, last_pc, 0, instance);
@@ -35,7 +34,7 @@ static void count(uc_engine *unicorn, uint64_t pc, uint32_t size, void *instance
         last_pc = pc;
         return;
     }
-    process.engine.fresh_scalars = 0;
+    process.engine.stale = ALL_REGISTERS;
     process.engine.thread->site = guest_decoded_site(&process.guest, last_pc);
     last_pc = pc;
     engine_on_code(unicorn, pc, size, instance);

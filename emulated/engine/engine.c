@@ -7,32 +7,22 @@
 #include <stdlib.h>
 #include <unicorn/unicorn.h>
 
-enum {
-    /** The DWARF numbers of scalar registers are below this. */
-    SCALAR_LIMIT = 64,
-};
-
-static void read_stale_scalars(struct engine *engine)
+static void read_scalars(struct engine *engine, uint64_t stale)
 {
-    int ids[SCALAR_LIMIT];
-    uint64_t values[SCALAR_LIMIT];
-    void *targets[SCALAR_LIMIT];
-    uint64_t stale = engine->scalars & ~engine->fresh_scalars;
+    struct register_batch *batch = &engine->scalar_batch;
+    struct journal *journal = &engine->guest->journal;
+    struct register_value *values = engine->thread->registers.value;
     int count = 0;
-    for (uint64_t rest = stale; rest; rest &= rest - 1, count++) {
-        ids[count] = engine->ids[__builtin_ctzl(rest)];
-        values[count] = 0;
-        targets[count] = &values[count];
-    }
-    if (count > 0)
-        uc_reg_read_batch(engine->unicorn, ids, targets, count);
+    for (uint64_t rest = stale; rest; rest &= rest - 1, count++)
+        batch->ids[count] = engine->ids[__builtin_ctzl(rest)];
+    uc_reg_read_batch(engine->unicorn, batch->ids, batch->targets, count);
+    journal_reserve(journal, (size_t)count);
     for (int i = 0; i < count; i++, stale &= stale - 1)
-        journal_set(&engine->guest->journal,
-                    &engine->thread->registers.value[__builtin_ctzl(stale)].low, values[i]);
-    engine->fresh_scalars = engine->scalars;
+        journal_set_in_room(journal, &values[__builtin_ctzl(stale)].low,
+                            batch->values[i].low & engine->word_mask);
 }
 
-static void read_vectors(struct engine *engine)
+__attribute__((noinline)) static void read_vectors(struct engine *engine)
 {
     struct register_batch *batch = &engine->vectors;
     uc_reg_read_batch(engine->unicorn, batch->ids, batch->targets, batch->count);
@@ -41,10 +31,6 @@ static void read_vectors(struct engine *engine)
         journal_set(&engine->guest->journal, &value->low, batch->values[i].low);
         journal_set(&engine->guest->journal, &value->high, batch->values[i].high);
     }
-}
-
-static void copy_upper_halves(struct engine *engine)
-{
     const struct arch *arch = engine->arch;
     struct register_value *values = engine->thread->registers.value;
     for (size_t i = arch_whole_count(arch); i < arch->callee_saved_count; i++)
@@ -52,43 +38,38 @@ static void copy_upper_halves(struct engine *engine)
                     values[arch->callee_saved[i - arch->wide_count]].high);
 }
 
-/** From the observer: reads the registers that may have changed since they were last read. */
-static void engine_update_registers(struct engine *engine)
+/** Reads those that may have changed since they were last read. */
+static void update_registers(void *context, uint64_t wanted)
 {
-    if (engine->scalars & ~engine->fresh_scalars)
-        read_stale_scalars(engine);
-    if (engine->vectors_are_stale) {
+    struct engine *engine = context;
+    uint64_t stale = wanted & engine->stale;
+    engine->stale ^= stale;
+    if (stale & engine->scalars)
+        read_scalars(engine, stale & engine->scalars);
+    if (stale & VECTOR_REGISTERS)
         read_vectors(engine);
-        copy_upper_halves(engine);
-    }
-    engine->vectors_are_stale = false;
-}
-
-static void update_registers(void *context)
-{
-    engine_update_registers(context);
 }
 
 void engine_read_on_demand(struct engine *engine, bool is_on_demand)
 {
-    engine_update_registers(engine);
+    if (!is_on_demand)
+        update_registers(engine, ALL_REGISTERS);
+    engine->at_ease_until = 0;
     engine->thread->read_registers = is_on_demand ? update_registers : NULL;
     engine->thread->context = engine;
 }
 
 void engine_read_registers(struct engine *engine)
 {
-    engine->fresh_scalars = 0;
-    engine_update_registers(engine);
+    engine->stale |= engine->scalars;
+    update_registers(engine, ALL_REGISTERS);
 }
 
 void engine_set_register(struct engine *engine, uint32_t number, uint64_t value)
 {
-    const struct arch_register *target = &engine->arch->registers[number];
     struct register_value wide = {value, 0};
     uc_reg_write(engine->unicorn, engine->ids[number], &wide);
-    engine->fresh_scalars &= number < SCALAR_LIMIT ? ~(1UL << number) : UINT64_MAX;
-    engine->vectors_are_stale |= target->is_vector;
+    engine->stale |= register_mask_of(engine->arch, number);
 }
 
 void engine_set_thread_pointer(struct engine *engine, uint64_t address)
@@ -111,13 +92,13 @@ void engine_copy_in(struct engine *engine, int id, const void *bytes, size_t siz
     struct register_value wide = {0};
     memcpy(&wide, bytes, size);
     uc_reg_write(engine->unicorn, id, &wide);
-    engine->fresh_scalars = 0;
-    engine->vectors_are_stale = true;
+    engine->stale = ALL_REGISTERS;
 }
 
 static void pause_for(struct engine *engine, enum pause pause)
 {
     engine->pause = pause;
+    engine->at_ease_until = 0;
     uc_emu_stop(engine->unicorn);
 }
 
@@ -146,6 +127,7 @@ void engine_fail(struct engine *engine, enum fault_kind kind, uint64_t address)
 {
     engine->fault = (struct fault){.kind = kind, .address = address};
     engine->pause = PAUSE_FAULT;
+    engine->at_ease_until = 0;
 }
 
 void engine_trap(struct engine *engine, uint32_t trap)
@@ -157,6 +139,7 @@ void engine_trap(struct engine *engine, uint32_t trap)
 void engine_refuse(struct engine *engine, const char *reason)
 {
     engine->thread->site->instruction.refusal = reason;
+    engine->thread->site->is_plain = false;
     engine->pause = PAUSE_REFUSED;
 }
 
@@ -189,7 +172,7 @@ static enum pause begin_instruction(struct engine *engine, struct site *site)
     site->visits++;
     if ((engine->observe && !engine->thread->read_registers) || instruction->assist ||
         instruction->is_syscall)
-        engine_update_registers(engine);
+        update_registers(engine, ALL_REGISTERS);
     if (engine->observe && !engine->observe(engine->observer))
         return PAUSE_ASKED;
     if (!engine->observe)
@@ -200,8 +183,7 @@ static enum pause begin_instruction(struct engine *engine, struct site *site)
         return PAUSE_REFUSED;
     if (instruction->is_syscall)
         return PAUSE_SYSCALL;
-    engine->fresh_scalars &= instruction->leaves_alone;
-    engine->vectors_are_stale |= instruction->may_write_vectors;
+    engine->stale |= registers_written_by(instruction);
     engine->must_complete = instruction->needs_completing || engine->completes_every_instruction;
     if (instruction->may_spoil_flags)
         uc_reg_read(engine->unicorn, engine->arch->port->flags_register, &engine->flags);
@@ -221,7 +203,7 @@ static bool can_end_slice(const struct engine *engine, const struct site *site)
 static enum pause end_slice(struct engine *engine, struct site *site)
 {
     engine->thread->site = site;
-    engine_update_registers(engine);
+    update_registers(engine, ALL_REGISTERS);
     return PAUSE_SLICE;
 }
 
@@ -237,22 +219,30 @@ static struct site *decoded_site(struct engine *engine, uint64_t pc)
     return guest_decoded_site(engine->guest, pc | (port->mode ? port->mode(engine) : 0));
 }
 
+/** It may be of an earlier epoch. NULL if there is none. */
+static struct site *known_successor(const struct site *last, uint64_t pc)
+{
+    if (last->next && last->next->pc == pc)
+        return last->next;
+    return last->target && last->target->pc == pc ? last->target : NULL;
+}
+
 static struct site *site_at(struct engine *engine, uint64_t pc)
 {
     struct site *last = engine->thread->site;
-    if (last && is_current(engine, last->successor, pc))
-        return last->successor;
+    struct site *known = last ? known_successor(last, pc) : NULL;
+    if (is_current(engine, known, pc))
+        return known;
     struct site **recent =
         &engine->instance->recent_sites[(pc ^ pc / RECENT_SITE_COUNT) % RECENT_SITE_COUNT];
-    struct site *known =
-        last && last->successor && last->successor->pc == pc ? last->successor : *recent;
+    known = known ? known : *recent;
     // Other code at the same address may be in another mode.
     if (!is_current(engine, known, pc))
         known = known && known->pc == pc && !engine->arch->mode_mask
                     ? guest_renew_site(engine->guest, known)
                     : decoded_site(engine, pc);
     if (last)
-        last->successor = known;
+        *(pc == last->pc + last->instruction.size ? &last->next : &last->target) = known;
     return *recent = known;
 }
 
@@ -261,10 +251,19 @@ static struct engine *user_of(const struct instance *instance)
     return instance->user;
 }
 
-static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *context)
+/** Whether the next instruction, if it `is_plain`, needs nothing but to be observed. */
+static bool is_at_ease(const struct engine *engine)
 {
-    (void)size;
-    struct engine *engine = user_of(context);
+    return engine->pause == PAUSE_NONE && !engine->jump_delay && !engine->must_complete &&
+           !engine->thread->site->instruction.repeats && !engine->arch->port->skips &&
+           !engine->completes_every_instruction && engine->observe &&
+           engine->thread->read_registers;
+}
+
+__attribute__((noinline)) static void on_any_code(struct engine *engine, uint64_t pc)
+{
+    uc_engine *unicorn = engine->unicorn;
+    engine->at_ease_until = 0;
     if (engine->stub_end && pc == engine->stub_end)
         uc_emu_stop(unicorn);
     if (engine->stub_end || engine->pause != PAUSE_NONE)
@@ -295,6 +294,32 @@ static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *contex
             : begin_instruction(engine, site);
     if (pause != PAUSE_NONE)
         pause_for(engine, pause);
+    if (is_at_ease(engine))
+        engine->at_ease_until = engine->slice_end < engine->instruction_limit
+                                    ? engine->slice_end
+                                    : engine->instruction_limit;
+}
+
+/** Does the commonest case of on_any_code() itself. */
+static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *context)
+{
+    (void)unicorn, (void)size;
+    struct engine *engine = user_of(context);
+    struct guest *guest = engine->guest;
+    struct site *site = guest->instruction_count < engine->at_ease_until
+                            ? known_successor(engine->thread->site, pc)
+                            : NULL;
+    if (!site || site->epoch != guest->code_epoch || !site->is_plain) {
+        on_any_code(engine, pc);
+        return;
+    }
+    guest->instruction_count++;
+    engine->thread->site = site;
+    site->visits++;
+    if (engine->observe(engine->observer))
+        engine->stale |= registers_written_by(&site->instruction);
+    else
+        pause_for(engine, PAUSE_ASKED);
 }
 
 static void on_write(uc_engine *unicorn, uc_mem_type type, uint64_t address, int size,
@@ -302,19 +327,23 @@ static void on_write(uc_engine *unicorn, uc_mem_type type, uint64_t address, int
 {
     (void)unicorn, (void)type, (void)value;
     struct engine *engine = user_of(context);
-    const struct mapping *mapping = memory_find(engine->guest->map, address);
+    const struct mapping *mapping = memory_find_near(engine->guest->map, address, &engine->written);
     if (!mapping || !(mapping->access & ACCESS_WRITE))
         return;
+    struct journal *journal = &engine->guest->journal;
+    uint8_t *word = mapping->bytes + ((address & ~7UL) - mapping->start);
     // A string instruction that stores bytes needs each word noted only once.
-    const struct journal *journal = &engine->guest->journal;
-    const uint8_t *word = mapping->bytes + ((address & ~7UL) - mapping->start);
     bool is_noted = size == 1 && engine->thread->site->instruction.repeats &&
                     journal->changes.count &&
                     journal->changes.items[journal->changes.count - 1].word == word &&
                     engine->written_during == engine->guest->instruction_count;
     engine->written_during = engine->guest->instruction_count;
-    if (engine->observe && !is_noted)
-        memory_note_write(engine->guest->map, &engine->guest->journal, address, (size_t)size);
+    if (engine->observe && address % 8 + (size_t)size > 8) {
+        memory_note_write(engine->guest->map, journal, address, (size_t)size);
+    } else if (engine->observe && !is_noted) {
+        journal_note(journal, word);
+        journal->memory_changes++;
+    }
     if (mapping->access & ACCESS_EXECUTE)
         engine->guest->code_epoch++;
 }
@@ -354,7 +383,7 @@ static enum pause arrive_at_no_code(struct engine *engine)
 
 enum pause engine_run(struct engine *engine)
 {
-    engine->fresh_scalars = 0;
+    engine->stale |= engine->scalars;
     do {
         engine->pause = PAUSE_NONE;
         engine->fault.kind = FAULT_NONE;
@@ -366,6 +395,7 @@ enum pause engine_run(struct engine *engine)
         if (engine->resume_npc)
             engine_jump(engine, engine->resume_npc, AFTER_DELAY_SLOT);
         instance_run(engine->instance, start);
+        engine->at_ease_until = 0;
         if (engine->pause == PAUSE_NONE)
             engine_trap(engine, TRAP_UNDEFINED);
         if (engine->pause == PAUSE_FAULT && engine->fault.kind != FAULT_FETCH &&
@@ -394,11 +424,11 @@ bool engine_run_stub(struct engine *engine, const uint32_t *words, size_t count)
 static void plan_reads(struct engine *engine)
 {
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
-        const struct arch_register *source = &engine->arch->registers[number];
+        engine->scalar_batch.targets[number] = &engine->scalar_batch.values[number];
         if (!arch_register_varies(engine->arch, number))
             continue;
         engine->ids[number] = engine->arch->port->register_id(number);
-        if (!source->is_vector && number < SCALAR_LIMIT) {
+        if (register_mask_of(engine->arch, number) != VECTOR_REGISTERS) {
             engine->scalars |= 1UL << number;
             continue;
         }
@@ -437,7 +467,8 @@ bool engine_init(struct engine *engine, struct guest *guest, struct error *error
         .instruction_limit = UINT64_MAX,
         .slice_end = UINT64_MAX,
         .stub_page = stub_address(guest->arch),
-        .vectors_are_stale = true,
+        .stale = ALL_REGISTERS,
+        .word_mask = arch_word_mask(guest->arch),
     };
     guest->thread->cpu_state = arena_allocate(&guest->arena, 1, port->state_size);
     plan_reads(engine);

@@ -77,9 +77,12 @@ struct engine {
     struct instance *instance;
     /** Unicorn's, by DWARF number. */
     int ids[REGISTER_LIMIT];
-    /** The instruction_count at the last write to memory. */
+    /** The instruction_count at the last write to memory, and the index of its mapping. */
     uint64_t written_during;
+    size_t written;
     enum pause pause;
+    /** Up to this instruction_count, nothing is pending or due between two instructions. */
+    uint64_t at_ease_until;
     /** A jump that takes effect after `jump_delay` - 1 more instructions; 0 if there is none. */
     unsigned jump_delay;
     uint64_t jump_target;
@@ -88,16 +91,17 @@ struct engine {
     uint64_t stub_page;
     /** Not 0 while a stub runs. */
     uint64_t stub_end;
-    bool vectors_are_stale;
     /** The current instruction has begun, and engine_port.complete has yet to see it. */
     bool must_complete;
     /** The port sets it to see each instruction as one that `needs_completing`. */
     bool completes_every_instruction;
     /** As they were before the last instruction that `may_spoil_flags`. */
     uint64_t flags;
-    /** The scalars that there are, and those that `registers` still has right, by DWARF number. */
+    /** The scalars that there are, and what `registers` may have wrong. See VECTOR_REGISTERS. */
     uint64_t scalars;
-    uint64_t fresh_scalars;
+    uint64_t stale;
+    uint64_t word_mask;
+    struct register_batch scalar_batch;
     struct register_batch vectors;
 };
 

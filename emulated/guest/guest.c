@@ -62,38 +62,62 @@ struct site *guest_site(struct guest *guest, uint64_t pc)
     return site;
 }
 
-struct site *guest_decoded_site(struct guest *guest, uint64_t pointer)
+static bool is_plain(const struct instruction *instruction)
 {
-    uint8_t mode = (uint8_t)(pointer & guest->arch->mode_mask);
-    uint64_t pc = pointer - mode;
-    struct site *site = guest_site(guest, pc);
-    if (site->epoch == guest->code_epoch)
-        return site;
+    return !instruction->assist && !instruction->refusal && !instruction->is_syscall &&
+           !instruction->repeats && !instruction->needs_completing && !instruction->may_spoil_flags;
+}
+
+struct site *guest_site_after(struct guest *guest, struct site *call, uint64_t resume)
+{
+    if (call->next && call->next->pc == resume && call->next->module == call->module)
+        return call->next;
+    struct site *site = guest_site(guest, resume);
+    if (resume == call->pc + call->instruction.size)
+        call->next = site;
+    return site;
+}
+
+static struct site *decode(const struct guest *guest, struct site *site, uint8_t mode)
+{
     site->epoch = guest->code_epoch;
     site->map_serial = guest->map->serial;
-    site->is_constant = true;
+    const struct mapping *mapping = memory_find(guest->map, site->pc);
     size_t available = 0;
-    const uint8_t *code = memory_span(guest->map, pc, ACCESS_EXECUTE, &available);
+    const uint8_t *code = memory_span(guest->map, site->pc, ACCESS_EXECUTE, &available);
     // A compiler at run time writes all the time, and seldom over what has run.
     if (!code || available < sizeof site->code || !site->instruction.size || site->mode != mode ||
         memcmp(code, site->code, sizeof site->code) != 0) {
         site->instruction = (struct instruction){0};
         site->mode = mode;
+        site->ignored_in = 0;
         if (code) {
             arch_decoder_of(guest->arch, mode)->decode(code, available, &site->instruction);
             memcpy(site->code, code, available < sizeof site->code ? available : sizeof site->code);
         }
+        site->is_plain = is_plain(&site->instruction);
     }
+    site->is_constant = !mapping || !(mapping->access & ACCESS_WRITE);
     // Where code can be overwritten, Unicorn may yet run the instruction that was there before.
-    if (memory_span(guest->map, pc, ACCESS_WRITE, &available))
-        site->instruction.leaves_alone = site->is_constant = 0;
+    if (!site->is_constant)
+        site->instruction.leaves_alone = 0;
     return site;
+}
+
+struct site *guest_decoded_site(struct guest *guest, uint64_t pointer)
+{
+    uint8_t mode = (uint8_t)(pointer & guest->arch->mode_mask);
+    struct site *site = guest_site(guest, pointer - mode);
+    return site->epoch == guest->code_epoch ? site : decode(guest, site, mode);
 }
 
 struct site *guest_renew_site(struct guest *guest, struct site *site)
 {
-    if (!site->is_constant || site->map_serial != guest->map->serial)
+    bool has_same_map = site->map_serial == guest->map->serial;
+    if (!has_same_map && memory_module_at(guest->map, site->pc) != site->module)
         return guest_decoded_site(guest, site->pc | site->mode);
+    if (!has_same_map || !site->is_constant)
+        return decode(guest, site, site->mode);
     site->epoch = guest->code_epoch;
     return site;
 }

@@ -8,27 +8,32 @@
 #include "emulated/image/image.h"
 #include "support/map.h"
 
-/** What is known about one code address. */
+/** What is known about one code address. What every visit needs comes first. */
 struct site {
     uint64_t pc;
-    /** The one that last ran after it, which mostly does so again. May be NULL. */
-    struct site *successor;
+    /** The one that follows it, and the one that it last jumped to. Each may be NULL. */
+    struct site *next;
+    struct site *target;
+    /** The guest's code_epoch when it was decoded. */
+    uint64_t epoch;
+    uint64_t visits;
+    /** The recorder's note: its consumer's phase when that last ignored this instruction, or 0. */
+    uint64_t ignored_in;
     /** NULL outside any. Modules that take turns at an address have a site each. */
     const struct module *module;
     /** NULL if no symbol covers it. */
     const struct symbol *function;
+    /** The engine has nothing to do for `instruction`, before or after it. */
+    bool is_plain;
     struct instruction instruction;
-    /** The guest's code_epoch when it was decoded. */
-    uint64_t epoch;
-    /** The serial of the map at that time, and whether the guest could not write here. */
+    /** The serial of the map when it was decoded, and whether the guest could not write here. */
     uint64_t map_serial;
     bool is_constant;
     /** That of `instruction`. See arch.mode_mask. */
     uint8_t mode;
     /** The bytes that were there then. */
     uint8_t code[16];
-    uint64_t visits;
-    /* The recorder's notes. */
+    /* More of the recorder's notes. */
     bool was_called;
     bool was_returned_to;
     /** If a call has had this as its resume address: that call's address, and when first. */
@@ -81,6 +86,9 @@ struct site *guest_find_site(const struct guest *guest, uint64_t pc);
 /** Creates the site if it is new. */
 struct site *guest_site(struct guest *guest, uint64_t pc);
 
+/** The same for the resume address of a call, which is mostly known without a search. */
+struct site *guest_site_after(struct guest *guest, struct site *call, uint64_t resume);
+
 /** The same for a pc with its mode, with the instruction that is there now. */
 struct site *guest_decoded_site(struct guest *guest, uint64_t pointer);
 
@@ -93,6 +101,13 @@ void guest_release_pages(struct guest *guest, const struct mapping *mapping);
 static inline uint64_t guest_register(const struct guest *guest, uint32_t number)
 {
     return guest->thread->registers.value[number].low;
+}
+
+/** A mask for thread_update_registers(). */
+static inline uint64_t registers_written_by(const struct instruction *instruction)
+{
+    return (~instruction->leaves_alone & ~VECTOR_REGISTERS) |
+           (instruction->may_write_vectors ? VECTOR_REGISTERS : 0);
 }
 
 /** Where the running code would return to, if it were a function just entered. */

@@ -57,6 +57,23 @@ static inline void journal_set(struct journal *journal, uint64_t *word, uint64_t
     }
 }
 
+/** Makes room for so many calls of journal_set_in_room(). */
+static inline void journal_reserve(struct journal *journal, size_t count)
+{
+    journal->changes.items = grow(journal->changes.items, &journal->changes.capacity,
+                                  journal->changes.count + count, sizeof(struct change));
+}
+
+/** Has no branch, for a word of which the host cannot predict whether it changes. */
+static inline void journal_set_in_room(struct journal *journal, uint64_t *word, uint64_t value)
+{
+    uint64_t old = *word;
+    size_t count = journal->changes.count;
+    journal->changes.items[count] = (struct change){word, old};
+    journal->changes.count = count + (old != value);
+    *word = value;
+}
+
 /** For members that are pointers. */
 #define JOURNAL_SET_POINTER(journal, member, value)                                                \
     (journal_note(journal, (void *)&(member)), (member) = (value))

@@ -45,6 +45,18 @@ struct memory_map {
 
 const struct mapping *memory_find(const struct memory_map *map, uint64_t address);
 
+/** The same, but first tries the mapping with the index `*last`, which it updates. */
+static inline const struct mapping *memory_find_near(const struct memory_map *map, uint64_t address,
+                                                     size_t *last)
+{
+    if (*last < map->count && address >= map->mappings[*last].start &&
+        address < map->mappings[*last].end)
+        return &map->mappings[*last];
+    const struct mapping *mapping = memory_find(map, address);
+    *last = mapping ? (size_t)(mapping - map->mappings) : *last;
+    return mapping;
+}
+
 /** The first mapping that has a part in the range, or NULL. */
 const struct mapping *memory_first_in(const struct memory_map *map, uint64_t start, uint64_t end);
 

@@ -48,13 +48,25 @@ struct thread {
     bool has_skipped;
 
     /** Set while whatever runs the thread reads its registers only on demand, which is faster. */
-    void (*read_registers)(void *context);
+    void (*read_registers)(void *context, uint64_t wanted);
     void *context;
 };
 
-/** Call before using the registers of a thread that may be running in that way. */
-static inline void thread_update_registers(struct thread *thread)
+/** In a mask of the scalar registers' DWARF numbers, this stands for all the vector registers. */
+#define VECTOR_REGISTERS (UINT64_C(1) << 63)
+#define ALL_REGISTERS UINT64_MAX
+
+static inline uint64_t register_mask_of(const struct arch *arch, uint32_t number)
+{
+    if (number == NO_REGISTER)
+        return 0;
+    return number < 63 && !arch->registers[number].is_vector ? UINT64_C(1) << number
+                                                             : VECTOR_REGISTERS;
+}
+
+/** Call before using these registers of a thread that may be running in that way. */
+static inline void thread_update_registers(struct thread *thread, uint64_t wanted)
 {
     if (thread->read_registers)
-        thread->read_registers(thread->context);
+        thread->read_registers(thread->context, wanted);
 }

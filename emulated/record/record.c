@@ -41,9 +41,9 @@ static bool signal_lands(struct recorded_process *run, struct moment moment)
 }
 
 /**
- * The first pass needs the registers only where the chain may change. But a handler must get those
- * from before its instruction, which a fault may have begun to change. A live runtime has only
- * simple instructions fault.
+ * The recorder needs the registers only at stops, and where the chain may change. But a handler and
+ * a stop at a fault must get those from before their instruction, which the fault may have begun to
+ * change. A live runtime has only simple instructions fault.
  */
 static void choose_when_to_read_registers(struct recorded_process *run)
 {
@@ -51,19 +51,26 @@ static void choose_when_to_read_registers(struct recorded_process *run)
     if (!run->has_chosen_reads)
         engine_read_on_demand(
             engine, !run->recording->interrupt &&
-                        (run->recorder.follower || !signal_handles_faults(&run->process)));
+                        (run->recorder.follower ||
+                         (!run->recording->may_fault && !signal_handles_faults(&run->process))));
     run->has_chosen_reads = !engine->thread->site->instruction.is_syscall;
+}
+
+__attribute__((noinline)) static bool record_step(struct recorded_process *run)
+{
+    struct recorder *recorder = &run->recorder;
+    choose_when_to_read_registers(run);
+    return recorder_arrive(recorder) &&
+           !(run->recording->interrupt && signal_lands(run, recorder_moment(recorder))) &&
+           recorder_step(recorder);
 }
 
 static bool on_instruction(void *context)
 {
     struct recorded_process *run = context;
-    struct recorder *recorder = &run->recorder;
-    if (!recorder_needs_every_register(recorder))
-        choose_when_to_read_registers(run);
-    return recorder_arrive(recorder) &&
-           !(run->recording->interrupt && signal_lands(run, recorder_moment(recorder))) &&
-           recorder_step(recorder);
+    return (!run->recording->interrupt &&
+            recorder_pass_over(&run->recorder, run->process.guest.thread->site)) ||
+           record_step(run);
 }
 
 static bool on_signal_entered(void *context, const struct signal_frame *signal,

@@ -33,10 +33,23 @@ static void release(struct chain *chain, struct true_frame *frame, const struct 
     }
 }
 
+static uint64_t frame_registers_of(const struct arch *arch)
+{
+    uint64_t mask =
+        register_mask_of(arch, arch->sp_register) | register_mask_of(arch, arch->fp_register) |
+        register_mask_of(arch, arch->link_register) |
+        (arch->second_link_register ? register_mask_of(arch, arch->second_link_register) : 0);
+    for (size_t i = 0; i < arch->callee_saved_count; i++)
+        mask |= register_mask_of(arch, arch->callee_saved[i]);
+    return mask;
+}
+
 void chain_init(struct chain *chain, struct guest *guest)
 {
-    *chain =
-        (struct chain){.guest = guest, .origin = {guest->entry, guest->entry, NULL}, .step = 1};
+    *chain = (struct chain){.guest = guest,
+                            .frame_registers = frame_registers_of(guest->arch),
+                            .origin = {guest->entry, guest->entry, NULL},
+                            .step = 1};
     chain_add_thread(chain);
 }
 
@@ -103,7 +116,7 @@ void chain_enter(struct chain *chain, struct origin origin, uint64_t entry_sp)
 void chain_note_sp_load(struct chain *chain, uint64_t old_sp)
 {
     struct guest *guest = chain->guest;
-    thread_update_registers(guest->thread);
+    thread_update_registers(guest->thread, 1UL << guest->arch->sp_register);
     chain->loaded_sp = guest_register(guest, guest->arch->sp_register);
     if (!chain->sp_before_load)
         journal_set(&guest->journal, &chain->sp_before_load, old_sp);

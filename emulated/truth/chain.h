@@ -32,6 +32,9 @@ struct chain {
     /** The caller of the running function, or NULL in the outermost one. */
     struct true_frame *top;
 
+    /** The registers that a frame is made from, as thread_update_registers() takes them. */
+    uint64_t frame_registers;
+
     /* Of the running function. */
     struct origin origin;
     /** Where its part of the stack ends: its caller's sp, if it has one. 0 until known. */
@@ -114,6 +117,12 @@ const struct handler_place *chain_find_handler_place(const struct chain *chain, 
 
 /** False if the frame's function has surely moved to another stack than it was called on. */
 bool chain_is_on_entry_stack(const struct chain *chain, const struct true_frame *frame);
+
+/** In it, nothing is handed out. */
+static inline bool chain_is_in_first_pass(const struct chain *chain)
+{
+    return chain->log.file != NULL;
+}
 
 static inline bool chain_is_unknown(const struct chain *chain)
 {

@@ -14,6 +14,7 @@ static const struct effect stays = {.kind = EFFECT_NONE};
 
 static bool some_register_holds(const struct guest *guest, uint64_t value)
 {
+    thread_update_registers(guest->thread, ALL_REGISTERS);
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
         if (guest_register(guest, number) == value)
             return true;

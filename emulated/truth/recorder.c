@@ -14,7 +14,7 @@ enum {
 void recorder_init(struct recorder *recorder, struct guest *guest, struct trace_consumer consumer,
                    struct error *error)
 {
-    *recorder = (struct recorder){.consumer = consumer, .error = error};
+    *recorder = (struct recorder){.consumer = consumer, .error = error, .phase = 1};
     chain_init(&recorder->chain, guest);
 }
 
@@ -33,6 +33,7 @@ struct moment recorder_moment(struct recorder *recorder)
     return (struct moment){.site = recorder->chain.guest->thread->site,
                            .thread = recorder->chain.guest->thread->identity,
                            .chain = &recorder->chain,
+                           .phase = &recorder->phase,
                            .signal_depth = top ? top->signal_depth : 0};
 }
 
@@ -66,7 +67,12 @@ static bool follow(struct recorder *recorder, const struct site *site)
     const struct instruction *done = &recorder->previous->instruction;
     if (chain->guest->thread->has_skipped)
         return true;
-    if (recorder_needs_every_register(recorder))
+    // Stops come in runs, and one read costs less than two.
+    if (last_step(recorder)->is_stop && recorder_notes_saves(recorder))
+        thread_update_registers(chain->guest->thread, ALL_REGISTERS);
+    if (recorder_notes_saves(recorder) &&
+        (may_save_registers(recorder->unsaved, done) ||
+         chain->guest->journal.memory_changes > recorder->memory_changes))
         note_saves(chain, done, last_step(recorder)->position);
     if (recorder->follower && !recorder->previous->module)
         return recorder->runtime->follow(recorder->follower, recorder->previous);
@@ -88,7 +94,7 @@ static bool follow(struct recorder *recorder, const struct site *site)
 
 static uint64_t present_sp(const struct guest *guest)
 {
-    thread_update_registers(guest->thread);
+    thread_update_registers(guest->thread, 1UL << guest->arch->sp_register);
     return guest_register(guest, guest->arch->sp_register);
 }
 
@@ -123,7 +129,7 @@ bool recorder_arrive(struct recorder *recorder)
                recorder->runtime->arrive(recorder->follower, previous);
     if (guest->map->serial != recorder->seen_map)
         look_for_runtime(recorder);
-    return !guest->image->runtime || recorder_is_in_first_pass(recorder) ||
+    return !guest->image->runtime || chain_is_in_first_pass(&recorder->chain) ||
            check_noted_locals(guest, recorder->chain.top, recorder->error);
 }
 
@@ -145,11 +151,11 @@ static bool end_trace(struct recorder *recorder)
 {
     struct chain *chain = &recorder->chain;
     if (recorder->stop_count && !recorder->hindsight.is_known &&
-        !recorder_is_in_first_pass(recorder))
+        !chain_is_in_first_pass(&recorder->chain))
         recorder->is_refused =
             begin_first_pass(&recorder->hindsight, chain, recorder->error) == PASS_FAILED;
     struct trace trace = present_trace(recorder);
-    if (trace.stop_count && !recorder_is_in_first_pass(recorder)) {
+    if (trace.stop_count && !chain_is_in_first_pass(&recorder->chain)) {
         hindsight_apply(&recorder->hindsight, chain);
         chain->guest->journal.is_shared = true;
         recorder->consumer.consume(recorder->consumer.context, &trace);
@@ -158,7 +164,8 @@ static bool end_trace(struct recorder *recorder)
     recorder->steps.count = recorder->stop_count = 0;
     recorder->delivered += trace.count;
     chain->log.trace_start = chain->step;
-    return recorder_is_in_first_pass(recorder) ||
+    recorder->must_ask = true;
+    return chain_is_in_first_pass(&recorder->chain) ||
            !(recorder->is_refused || recorder->has_had_enough);
 }
 
@@ -166,14 +173,14 @@ static bool end_trace(struct recorder *recorder)
 static void settle(struct recorder *recorder)
 {
     struct thread *thread = recorder->chain.guest->thread;
-    thread_update_registers(thread);
+    thread_update_registers(thread, ALL_REGISTERS);
     if (recorder->follower && !thread->site->module)
         recorder->runtime->arrive(recorder->follower, NULL);
 }
 
 static void settle_last_step(struct recorder *recorder)
 {
-    if (!recorder->follower)
+    if (!recorder->follower && chain_is_in_first_pass(&recorder->chain))
         return;
     settle(recorder);
     last_step(recorder)->position = (uint32_t)recorder->chain.guest->journal.changes.count;
@@ -182,43 +189,68 @@ static void settle_last_step(struct recorder *recorder)
 /** Makes the last step a stop, if the consumer chooses it. */
 static void offer(struct recorder *recorder, const struct moment *moment)
 {
-    if (recorder->has_had_enough)
-        return;
-    enum choice choice = recorder->consumer.choose(recorder->consumer.context, moment);
-    recorder->has_had_enough = choice == CHOICE_ENOUGH;
+    enum choice choice = recorder->has_had_enough
+                             ? CHOICE_IGNORE
+                             : recorder->consumer.choose(recorder->consumer.context, moment);
+    recorder->has_had_enough |= choice == CHOICE_ENOUGH;
+    recorder->must_ask = choice != CHOICE_IGNORE;
+    if (choice == CHOICE_IGNORE && !moment->is_fault)
+        recorder->chain.guest->thread->site->ignored_in = recorder->phase;
     if (choice == CHOICE_STOP && !moment->is_stop_already) {
-        settle_last_step(recorder);
+        // After a fault, Unicorn's registers may be partly changed.
+        if (!moment->is_fault || recorder->follower)
+            settle_last_step(recorder);
         last_step(recorder)->is_stop = true;
         recorder->stop_count++;
     }
 }
 
+static bool is_at_ease(const struct recorder *recorder, const struct site *site)
+{
+    const struct chain *chain = &recorder->chain;
+    const struct instruction *instruction = &site->instruction;
+    return !recorder->must_ask && !recorder->delayed && !instruction->has_delay_slot &&
+           !instruction->loads_sp && !may_save_registers(recorder->unsaved, instruction) &&
+           !(chain->top && chain->top->may_be_void) && !chain->guest->image->runtime &&
+           (site->module || !recorder->follower);
+}
+
 bool recorder_step(struct recorder *recorder)
 {
-    const struct guest *guest = recorder->chain.guest;
-    const struct site *site = guest->thread->site;
+    struct chain *chain = &recorder->chain;
+    const struct journal *journal = &chain->guest->journal;
+    const struct site *site = chain->guest->thread->site;
     bool is_full = recorder->steps.count == recorder->consumer.trace_length ||
-                   (guest->journal.memory_changes > CHANGE_LIMIT && recorder->steps.count > 0);
+                   (journal->memory_changes > CHANGE_LIMIT && recorder->steps.count > 0);
     if (is_full && !end_trace(recorder))
         return false;
     if (site->instruction.loads_sp)
-        recorder->previous_sp = present_sp(guest);
-    *VECTOR_ADD(&recorder->steps) = (struct step){
-        .site = site,
-        .npc = site->pc + site->instruction.size,
-        .visit = site->visits,
-        .position = (uint32_t)guest->journal.changes.count,
-    };
-    struct moment moment = recorder_moment(recorder);
-    offer(recorder, &moment);
-    recorder->chain.step++;
-    recorder->previous = site;
+        recorder->previous_sp = present_sp(chain->guest);
+    recorder->unsaved = recorder_notes_saves(recorder) ? unsaved_of(chain) : (struct unsaved){0};
+    recorder->memory_changes =
+        recorder->unsaved.return_address ? journal->memory_changes : CHANGE_LIMIT;
+    if (site->instruction.may_read & recorder->unsaved.registers)
+        prepare_for_saves(chain, &site->instruction);
+
+    bool is_ignored =
+        site->ignored_in == recorder->phase && recorder->previous && !recorder->must_ask;
+    recorder->steps.items = grow(recorder->steps.items, &recorder->steps.capacity,
+                                 recorder->steps.count + 1, sizeof(struct step));
+    recorder_add_step(recorder, site, journal);
+    if (!is_ignored) {
+        struct moment moment = recorder_moment(recorder);
+        offer(recorder, &moment);
+    }
+    chain->step++;
+    recorder->must_ask |= site->instruction.is_syscall;
+    recorder->is_at_ease = is_at_ease(recorder, site);
     return true;
 }
 
 struct moment recorder_fault(struct recorder *recorder, uint64_t npc)
 {
-    settle_last_step(recorder);
+    if (recorder->follower)
+        settle_last_step(recorder);
     struct moment moment = recorder_moment(recorder);
     moment.is_fault = true;
     moment.is_stop_already = last_step(recorder)->is_stop;
@@ -303,7 +335,7 @@ bool recorder_finish(struct recorder *recorder, enum run_end end, struct trace *
     bool is_whole = recorder->has_had_enough || recorder->is_over || end == RUN_EXITED;
     // Walking a guest that runs away could take hours, and would end in the same error.
     recorder->is_refused |= !is_whole && (end == RUN_RAN_AWAY || recorder->chain.is_too_deep);
-    if (recorder_is_in_first_pass(recorder))
+    if (chain_is_in_first_pass(&recorder->chain))
         end_first_pass(&recorder->chain, recorder->is_refused ? recorder->error : NULL);
     *last = present_trace(recorder);
     return is_whole && !recorder->is_refused;

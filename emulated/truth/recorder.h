@@ -2,8 +2,10 @@
 #pragma once
 
 #include "emulated/arch/signal_frame.h"
+#include "emulated/truth/classify.h"
 #include "emulated/truth/hindsight.h"
 #include "emulated/truth/live_runtime.h"
+#include "emulated/truth/saves.h"
 #include "emulated/truth/trace.h"
 
 enum {
@@ -13,6 +15,12 @@ enum {
 
 enum choice {
     CHOICE_SKIP,
+    /**
+     * Skip this site for as long as the moment's `phase` is what it is now. The consumer is still
+     * asked at the first step of a trace, and after any other choice, system call, signal or
+     * switch.
+     */
+    CHOICE_IGNORE,
     CHOICE_STOP,
     /** Skip this and all that follow: the rest of the run is of no interest. */
     CHOICE_ENOUGH,
@@ -21,9 +29,11 @@ enum choice {
 /** An instruction that is about to run. */
 struct moment {
     const struct site *site;
-    /* These two are NULL for a stored core. */
+    /* These three are NULL for a stored core. */
     const struct thread_identity *thread;
     struct chain *chain;
+    /** The consumer's to set, to anything but 0. See CHOICE_IGNORE. */
+    uint64_t *phase;
     /** How many injected signals are being handled. */
     uint32_t signal_depth;
     /** It was offered before and has since faulted. */
@@ -68,6 +78,15 @@ struct recorder {
     const struct site *previous;
     /** Before the last instruction that loads an sp. */
     uint64_t previous_sp;
+    uint64_t phase;
+    /** The consumer must be asked about the next step, even if it has ignored its site. */
+    bool must_ask;
+    /** As at the last step. Where saves are not noted, nothing is unsaved. */
+    struct unsaved unsaved;
+    /** With more changes to memory, a step may have saved the return address, or filled a trace. */
+    size_t memory_changes;
+    /** Nothing is left to do for that step, unless it jumps or has saved the return address. */
+    bool is_at_ease;
     /** The steps from here on are of no interest. */
     bool has_had_enough;
     /** The guest runs away, or the first pass was lost, so no step is handed out. */
@@ -78,19 +97,10 @@ void recorder_init(struct recorder *recorder, struct guest *guest, struct trace_
                    struct error *error);
 void recorder_deinit(struct recorder *recorder);
 
-/** In it, nothing is handed out. */
-static inline bool recorder_is_in_first_pass(const struct recorder *recorder)
+/** Whether it notes where callees save registers. A live runtime's own code preserves none. */
+static inline bool recorder_notes_saves(const struct recorder *recorder)
 {
-    return recorder->chain.log.file != NULL;
-}
-
-/**
- * If not, they may be read on demand, and where callees save registers is not noted. That would
- * cost a live runtime most of its speed, and its own code preserves none.
- */
-static inline bool recorder_needs_every_register(const struct recorder *recorder)
-{
-    return !recorder_is_in_first_pass(recorder) && !recorder->follower;
+    return !chain_is_in_first_pass(&recorder->chain) && !recorder->follower;
 }
 
 struct moment recorder_moment(struct recorder *recorder);
@@ -102,6 +112,41 @@ struct moment recorder_moment(struct recorder *recorder);
 bool recorder_arrive(struct recorder *recorder);
 /** That instruction begins. */
 bool recorder_step(struct recorder *recorder);
+
+static inline void recorder_add_step(struct recorder *recorder, const struct site *site,
+                                     const struct journal *journal)
+{
+    recorder->steps.items[recorder->steps.count++] = (struct step){
+        .site = site,
+        .npc = site->pc + site->instruction.size,
+        .visit = site->visits,
+        .position = (uint32_t)journal->changes.count,
+    };
+    recorder->previous = site;
+}
+
+/**
+ * Does the work of those two, and returns true, where that is only to count a step. Most of a run
+ * with few stops is like that.
+ */
+static inline bool recorder_pass_over(struct recorder *recorder, const struct site *site)
+{
+    const struct instruction *instruction = &site->instruction;
+    const struct site *previous = recorder->previous;
+    const struct journal *journal = &recorder->chain.guest->journal;
+    if (site->ignored_in != recorder->phase || !recorder->is_at_ease || !previous ||
+        recorder->steps.count == recorder->steps.capacity ||
+        recorder->steps.count == recorder->consumer.trace_length ||
+        journal->memory_changes > recorder->memory_changes || site->module != previous->module ||
+        instruction->loads_sp || instruction->has_delay_slot || instruction->is_syscall ||
+        may_save_registers(recorder->unsaved, instruction) ||
+        (previous->instruction.transfer && !is_plainly_local(&recorder->chain, previous)))
+        return false;
+    recorder_add_step(recorder, site, journal);
+    recorder->chain.step++;
+    return true;
+}
+
 /** It has faulted, and `npc` would have followed. */
 struct moment recorder_fault(struct recorder *recorder, uint64_t npc);
 

@@ -8,11 +8,22 @@ struct store {
     /** Where the instruction's changes lie in the journal, which may move as it grows. */
     size_t first;
     size_t end;
+    /** The registers that it may have written. Changes to any other were only noticed late. */
+    uint64_t written;
 };
 
 static bool is_register(const struct guest *guest, const void *word)
 {
     return (uintptr_t)word - (uintptr_t)&guest->thread->registers < sizeof guest->thread->registers;
+}
+
+static bool is_unwritten_register(const struct store *store, const void *word)
+{
+    const struct guest *guest = store->guest;
+    size_t number = ((uintptr_t)word - (uintptr_t)guest->thread->registers.value) /
+                    sizeof(struct register_value);
+    return number < REGISTER_LIMIT &&
+           !(store->written & register_mask_of(guest->arch, (uint32_t)number));
 }
 
 static bool is_taken(const struct saves *saves, const void *slot)
@@ -36,7 +47,8 @@ static const void *half_that_holds(const struct store *store, uint32_t number, b
     for (size_t i = store->first; i < store->end; i++) {
         const struct change *change = &guest->journal.changes.items[i];
         bool is_in_register = is_register(guest, change->word);
-        if (change->word == source || (in_memory && is_in_register))
+        if (change->word == source || (in_memory && is_in_register) ||
+            is_unwritten_register(store, change->word))
             continue;
         for (size_t at = 0; at < (is_in_register ? 1 : sizeof(uint64_t)); at += sizeof(uint32_t)) {
             const uint8_t *half = (const uint8_t *)change->word + at;
@@ -60,6 +72,8 @@ static const void *copy_of(const struct store *store, uint32_t number, bool in_m
     const uint64_t *source = &guest->thread->registers.value[number].low;
     for (size_t i = store->first; i < store->end; i++) {
         const uint8_t *word = guest->journal.changes.items[i].word;
+        if (is_unwritten_register(store, word))
+            continue;
         if (word != (const void *)source && slot_holds(guest->arch, word, number, *source) &&
             !(in_memory && is_register(guest, word)))
             return word;
@@ -76,8 +90,7 @@ static void note_registers(const struct store *store, uint32_t candidates)
 {
     struct true_frame *top = store->top;
     struct guest *guest = store->guest;
-    candidates &= (1U << guest->arch->callee_saved_count) - 1;
-    for (uint64_t rest = candidates & ~frame_saves(top)->registers; rest; rest &= rest - 1) {
+    for (uint64_t rest = candidates; rest; rest &= rest - 1) {
         int index = __builtin_ctzl(rest);
         uint32_t number = guest->arch->callee_saved[index];
         const void *slot = guest_register(guest, number) == top->registers[index]
@@ -105,24 +118,54 @@ static void note_return_address(const struct store *store)
     }
 }
 
+/** The frame whose registers the running code would save, or NULL. */
+static struct true_frame *frame_served(const struct chain *chain)
+{
+    // A routine that serves its caller's prologue stores into that caller's frame.
+    struct true_frame *top = chain->top && chain->top->kept_link ? chain->top->caller : chain->top;
+    return top && !top->interrupted ? top : NULL;
+}
+
+struct unsaved unsaved_of(const struct chain *chain)
+{
+    const struct arch *arch = chain->guest->arch;
+    const struct true_frame *top = frame_served(chain);
+    const struct saves *saves = top ? frame_saves(top) : NULL;
+    if (!saves || saves->has_window)
+        return (struct unsaved){0};
+    return (struct unsaved){((1U << arch->callee_saved_count) - 1) & ~(uint32_t)saves->registers,
+                            arch->link_register != NO_REGISTER && !saves->return_slot};
+}
+
+/** An assist may write what the decoder does not know of. */
+static uint64_t may_write(const struct instruction *instruction)
+{
+    return instruction->assist ? ALL_REGISTERS : registers_written_by(instruction);
+}
+
+void prepare_for_saves(struct chain *chain, const struct instruction *instruction)
+{
+    thread_update_registers(chain->guest->thread, may_write(instruction));
+}
+
 void note_saves(struct chain *chain, const struct instruction *instruction, size_t since)
 {
     struct guest *guest = chain->guest;
-    struct true_frame *top = chain->top;
-    // A routine that serves its caller's prologue stores into that caller's frame.
-    if (top && top->kept_link)
-        top = top->caller;
-    if (!top || top->interrupted)
+    struct true_frame *top = frame_served(chain);
+    if (!top)
         return;
-    struct store store = {chain, guest, top, since, guest->journal.changes.count};
     if (instruction->opens_window || instruction->closes_window) {
         journal_set(&guest->journal, &chain_saves_of(chain, top)->has_window,
                     instruction->opens_window);
-    } else if (!frame_saves(top)->has_window) {
-        note_registers(&store, instruction->may_read);
-        if (guest->arch->link_register != NO_REGISTER && !frame_saves(top)->return_slot)
-            note_return_address(&store);
+        return;
     }
+    struct unsaved unsaved = unsaved_of(chain);
+    thread_update_registers(guest->thread, chain->frame_registers | may_write(instruction));
+    struct store store = {
+        chain, guest, top, since, guest->journal.changes.count, may_write(instruction)};
+    note_registers(&store, instruction->may_read & unsaved.registers);
+    if (unsaved.return_address)
+        note_return_address(&store);
 }
 
 bool has_saves_above(const struct chain *chain, uint64_t sp)

@@ -3,6 +3,25 @@
 
 #include "emulated/truth/chain.h"
 
+/** What the running function has yet to put away. */
+struct unsaved {
+    /** As an instruction's `may_read`. */
+    uint32_t registers;
+    bool return_address;
+};
+
+struct unsaved unsaved_of(const struct chain *chain);
+
+/** Any instruction that writes to memory may also save the return address. */
+static inline bool may_save_registers(struct unsaved unsaved, const struct instruction *instruction)
+{
+    return (instruction->may_read & unsaved.registers) || instruction->opens_window ||
+           instruction->closes_window;
+}
+
+/** Call before such an instruction, so that the changes which follow are its own. */
+void prepare_for_saves(struct chain *chain, const struct instruction *instruction);
+
 /** The instruction has just run, and its changes are the journal's from `since` on. */
 void note_saves(struct chain *chain, const struct instruction *instruction, size_t since);
 

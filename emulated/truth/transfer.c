@@ -17,7 +17,7 @@ void follow_plain_instruction(struct chain *chain)
     const struct arch *arch = chain->guest->arch;
     if (!chain->top || !chain->top->may_be_void || !pushed_by_call(arch))
         return;
-    thread_update_registers(chain->guest->thread);
+    thread_update_registers(chain->guest->thread, 1UL << arch->sp_register);
     if (guest_register(chain->guest, arch->sp_register) >= chain->top->sp)
         drop_void_frame(chain);
 }
@@ -58,7 +58,7 @@ static bool call(struct chain *chain, const struct transfer_facts *facts, struct
     if (effect.kind == EFFECT_CALL_BY_SECOND_LINK)
         frame->kept_link = guest_register(guest, guest->arch->link_register);
     facts->target->was_called |= !frame->may_be_void;
-    struct site *site = guest_site(guest, effect.resume);
+    struct site *site = guest_site_after(guest, (struct site *)facts->from, effect.resume);
     if (!site->call_pc) {
         site->call_pc = facts->from->pc;
         site->first_call_step = chain->step;
@@ -340,7 +340,7 @@ bool follow_transfer(struct chain *chain, const struct site *from, struct error 
         guest->image->runtime ? noted_transfer_at(guest, from) : NOTED_NOTHING;
     if (noted == NOTED_NOTHING && is_plainly_local(chain, from))
         return true;
-    thread_update_registers(guest->thread);
+    thread_update_registers(guest->thread, chain->frame_registers);
     struct transfer_facts facts = {
         .chain = chain,
         .guest = guest,

@@ -234,9 +234,14 @@ bool loaded_scenario_suits(const struct loaded_scenario *loaded, const struct un
 static enum choice choose(void *context, const struct moment *moment)
 {
     struct loaded_scenario *loaded = context;
-    if (moment->chain->step % PROGRESS_STEPS == 0 && loaded->instruction_count)
+    if (moment->chain->step - loaded->counted_steps >= PROGRESS_STEPS &&
+        loaded->instruction_count) {
+        loaded->counted_steps += PROGRESS_STEPS;
         *loaded->instruction_count += PROGRESS_STEPS;
+    }
     coverage_note(&loaded->coverage, moment->site);
+    if (loaded->landings.count == 0)
+        return selection_choose_or_ignore(&loaded->selection, moment);
     // With signals, the stops are those inside the innermost handler.
     return moment->signal_depth < loaded->landings.count
                ? selection_pass(&loaded->selection, moment)

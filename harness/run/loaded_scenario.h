@@ -23,6 +23,8 @@ struct loaded_scenario {
     struct selection from;
     /** If set, the instructions of every pass are added to it, by the million. */
     _Atomic uint64_t *instruction_count;
+    /** How many steps of this pass have been added to that. */
+    uint64_t counted_steps;
     /** So its image has all the modules that it will have. */
     bool has_run;
     struct selection selection;

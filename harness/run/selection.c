@@ -9,8 +9,10 @@ static const struct image *image_of(const struct selection *selection)
 
 static void catch_up_with_modules(struct selection *selection)
 {
-    if (selection->targets.module_count != image_of(selection)->module_count)
-        stop_targets_update(&selection->targets);
+    if (selection->targets.module_count == image_of(selection)->module_count)
+        return;
+    stop_targets_update(&selection->targets);
+    selection->events++;
 }
 
 static bool check_names(struct selection *selection, struct error *error)
@@ -103,14 +105,16 @@ static bool is_eligible(struct selection *selection, const struct moment *moment
            module_filter_allows(&selection->modules, image_of(selection), moment->site->module);
 }
 
-static bool is_at(struct stop_target *target, const struct moment *moment)
+static bool is_at(struct selection *selection, struct stop_target *target,
+                  const struct moment *moment)
 {
     const struct site *site = moment->site;
     if (target->generated.point)
         return generated_stop_meets(&target->generated, moment);
-    return site->pc >= target->start && site->pc < target->end &&
-           (!target->module || target->module == site->module) &&
-           (!target->visit || target->visit == site->visits);
+    bool is_there = site->pc >= target->start && site->pc < target->end &&
+                    (!target->module || target->module == site->module);
+    selection->may_vary |= is_there;
+    return is_there && (!target->visit || target->visit == site->visits);
 }
 
 /** The ends of a range count even where they cannot be stops. */
@@ -125,12 +129,13 @@ static bool meets_target(struct selection *selection, const struct moment *momen
         if (!kind_allows(kind, moment) || (!may_stop && kind != STOP_RANGE))
             continue;
         is_stop |= kind == STOP_RANGE && *state == SPEC_ACTIVE;
-        if (*state == SPEC_SPENT || !is_at(target, moment) ||
+        if (*state == SPEC_SPENT || !is_at(selection, target, moment) ||
             (target->closes && *state != SPEC_ACTIVE))
             continue;
         is_stop = true;
         bool is_spent =
             target->closes || (target->visit && is_single_visit(selection, target->spec));
+        selection->events += is_spent || *state != SPEC_ACTIVE;
         *state = is_spent ? SPEC_SPENT : SPEC_ACTIVE;
         selection->spent_count += is_spent;
     }
@@ -145,6 +150,7 @@ static bool matches(struct selection *selection, const struct moment *moment)
         return false;
     if (selection->has_first && kind_allows(STOP_EVERY, moment))
         is_stop |= first_visits_note(&selection->first_visits, moment);
+    selection->may_vary |= selection->novelty.seen != NULL;
     if (selection->novelty.seen && kind_allows(STOP_EVERY, moment))
         return novelty_chooses(&selection->novelty, moment, is_stop);
     if (moment->is_fault && is_stop)
@@ -155,9 +161,12 @@ static bool matches(struct selection *selection, const struct moment *moment)
 static void count_entries(struct selection *selection, const struct moment *moment)
 {
     catch_up_with_modules(selection);
-    for (size_t i = 0; i < selection->targets.found.count; i++)
-        if (selection->targets.found.items[i].generated.point)
-            generated_stop_count(&selection->targets.found.items[i].generated, moment);
+    for (size_t i = 0; i < selection->targets.found.count; i++) {
+        if (!selection->targets.found.items[i].generated.point)
+            continue;
+        generated_stop_count(&selection->targets.found.items[i].generated, moment);
+        selection->may_vary = true;
+    }
 }
 
 enum choice selection_pass(struct selection *selection, const struct moment *moment)
@@ -171,8 +180,10 @@ enum choice selection_pass(struct selection *selection, const struct moment *mom
     selection->was_cut |=
         !is_spent && selection->max_stops && selection->chosen == selection->max_stops;
     selection->has_had_enough = is_spent || selection->was_cut;
-    if (selection->from && matches(selection->from, moment))
+    if (selection->from && matches(selection->from, moment)) {
+        selection->events += selection->from->events + 1;
         selection->from = NULL;
+    }
     return selection->has_had_enough ? CHOICE_ENOUGH : CHOICE_SKIP;
 }
 
@@ -184,6 +195,35 @@ enum choice selection_choose(struct selection *selection, const struct moment *m
         return CHOICE_SKIP;
     selection->chosen++;
     return CHOICE_STOP;
+}
+
+/** Then the first pass, which asks only to learn whether the run is cut short, need not ask. */
+static bool never_has_enough(const struct selection *selection)
+{
+    bool never = !selection->from && !selection->max_stops;
+    for (size_t i = 0; never && i < selection->spec_count; i++)
+        never = selection->specs[i].kind == STOP_EVERY || selection->specs[i].kind == STOP_FIRST ||
+                selection->specs[i].kind == STOP_CALLS;
+    return never;
+}
+
+enum choice selection_choose_or_ignore(struct selection *selection, const struct moment *moment)
+{
+    struct selection *from = selection->from;
+    selection->may_vary = false;
+    if (from)
+        from->may_vary = false;
+    // A stop in a live runtime's code brings its chain up to date, which both passes must do alike.
+    enum choice choice =
+        chain_is_in_first_pass(moment->chain) && moment->site->module && never_has_enough(selection)
+            ? CHOICE_SKIP
+            : selection_choose(selection, moment);
+    if (choice != CHOICE_SKIP || selection->may_vary || (from && from->may_vary))
+        return choice;
+    from = selection->from;
+    bool is_thread_out = !from && !thread_filter_allows(&selection->threads, moment->thread);
+    *moment->phase = 1 + is_thread_out + 2 * (selection->events + (from ? from->events : 0));
+    return CHOICE_IGNORE;
 }
 
 bool selection_check_reached(struct selection *selection, struct error *error)

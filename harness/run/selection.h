@@ -33,6 +33,10 @@ struct selection {
     /** 0 for no limit. */
     uint64_t max_stops;
     uint64_t chosen;
+    /** Counts the events that may change the choice at a site, but for switches of threads. */
+    uint64_t events;
+    /** The choice that is being made may differ at another visit of its site. */
+    bool may_vary;
     /** `max_stops` left some of the run out. */
     bool was_cut;
     bool has_had_enough;
@@ -52,6 +56,8 @@ bool stops_include_fault(const struct stop_spec *specs, size_t count);
 bool selection_names_places(const struct selection *selection);
 
 enum choice selection_choose(struct selection *selection, const struct moment *moment);
+/** The same, but may say CHOICE_IGNORE. */
+enum choice selection_choose_or_ignore(struct selection *selection, const struct moment *moment);
 /** For an instruction that cannot be a stop, but may be the `from`. */
 enum choice selection_pass(struct selection *selection, const struct moment *moment);
 

@@ -33,7 +33,7 @@ static bool check_after_last_step(void *context)
     if (trial->steps_left-- > 0)
         return true;
     struct registers believed = engine->thread->registers;
-    engine->vectors_are_stale = true;
+    engine->stale = ALL_REGISTERS;
     engine_read_registers(engine);
     for (uint32_t number = 0; number < REGISTER_LIMIT; number++)
         if (believed.value[number].low != engine_register(engine, number))

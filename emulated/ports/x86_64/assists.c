@@ -30,15 +30,15 @@ enum {
     VEX_MAP_0F3A = 3,
     /** In those two maps, the opcodes from here up are BMI's, on general registers. */
     VEX_FIRST_SCALAR_OPCODE = 0xf0,
-    /** A list of Capstone's ids has at most so many, and ends early with 0. */
+    /** A list of Capstone's ids has fewer, and ends with 0. */
     ID_LIMIT = 24,
 };
 
-#define IS_AMONG(decoded, ...) is_among((decoded), (const x86_insn[ID_LIMIT]){__VA_ARGS__})
+#define IS_AMONG(decoded, ...) is_among((decoded), (const x86_insn[]){__VA_ARGS__, X86_INS_INVALID})
 
-static bool is_among(const cs_insn *decoded, const x86_insn ids[ID_LIMIT])
+static bool is_among(const cs_insn *decoded, const x86_insn *ids)
 {
-    for (size_t i = 0; i < ID_LIMIT && ids[i]; i++)
+    for (size_t i = 0; ids[i]; i++)
         if (ids[i] == decoded->id)
             return true;
     return false;

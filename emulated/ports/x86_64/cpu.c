@@ -8,6 +8,7 @@
 #include "emulated/ports/x86_64/prefixes.h"
 #include "emulated/ports/x86_64/state.h"
 #include "support/random.h"
+#include "support/text.h"
 
 #include <capstone.h>
 #include <unicorn/unicorn.h>
@@ -91,7 +92,8 @@ static uint64_t register_mask(x86_reg reg)
         {X86_REG_RDX, X86_REG_EDX, X86_REG_DX, X86_REG_DL, X86_REG_DH},
         {X86_REG_RCX, X86_REG_ECX, X86_REG_CX, X86_REG_CL, X86_REG_CH},
         {X86_REG_RBX, X86_REG_EBX, X86_REG_BX, X86_REG_BL, X86_REG_BH},
-        {X86_REG_RSI, X86_REG_ESI}, {X86_REG_RDI, X86_REG_EDI},
+        {X86_REG_RSI, X86_REG_ESI, X86_REG_SI, X86_REG_SIL},
+        {X86_REG_RDI, X86_REG_EDI, X86_REG_DI, X86_REG_DIL},
         {X86_REG_RBP, X86_REG_EBP}, {X86_REG_RSP, X86_REG_ESP},
         {X86_REG_R8, X86_REG_R8D}, {X86_REG_R9, X86_REG_R9D},
         {X86_REG_R10, X86_REG_R10D}, {X86_REG_R11, X86_REG_R11D},
@@ -103,7 +105,7 @@ static uint64_t register_mask(x86_reg reg)
         for (size_t i = 0; i < COUNT_OF(parts[0]) && parts[number][i]; i++)
             if (parts[number][i] == reg)
                 return 1UL << number;
-    return UINT64_MAX;
+    return reg >= X86_REG_XMM0 && reg <= X86_REG_XMM15 ? 0 : UINT64_MAX;
 }
 
 /** A REX prefix that is not the last prefix counts for nothing, but Unicorn obeys it. */
@@ -118,32 +120,38 @@ static bool has_misplaced_rex(const cs_insn *decoded)
 }
 
 /** Capstone's lists of the registers written have gaps, so only common opcodes are vouched for. */
+static bool changes_only_first_operand(const cs_insn *decoded)
+{
+    static const x86_insn ids[] = {
+        X86_INS_MOV,    X86_INS_MOVABS, X86_INS_MOVZX,  X86_INS_MOVSX,  X86_INS_MOVSXD,
+        X86_INS_LEA,    X86_INS_ADD,    X86_INS_SUB,    X86_INS_AND,    X86_INS_OR,
+        X86_INS_XOR,    X86_INS_SHL,    X86_INS_SHR,    X86_INS_SAR,    X86_INS_INC,
+        X86_INS_DEC,    X86_INS_NEG,    X86_INS_NOT,    X86_INS_ADC,    X86_INS_SBB,
+        X86_INS_ROL,    X86_INS_ROR,    X86_INS_MOVUPS, X86_INS_MOVAPS, X86_INS_MOVDQU,
+        X86_INS_MOVDQA, X86_INS_PXOR,
+    };
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+        if (ids[i] == decoded->id)
+            return true;
+    return starts_with(decoded->mnemonic, "cmov") || starts_with(decoded->mnemonic, "set") ||
+           (decoded->id == X86_INS_IMUL && decoded->detail->x86.op_count > 1);
+}
+
 static uint64_t leaves_alone(const cs_insn *decoded, enum transfer transfer)
 {
-    static const x86_insn change_only_operands[] = {
-        X86_INS_MOV,  X86_INS_MOVABS, X86_INS_MOVZX, X86_INS_MOVSX, X86_INS_MOVSXD, X86_INS_LEA,
-        X86_INS_ADD,  X86_INS_SUB,    X86_INS_AND,   X86_INS_OR,    X86_INS_XOR,    X86_INS_CMP,
-        X86_INS_TEST, X86_INS_SHL,    X86_INS_SHR,   X86_INS_SAR,   X86_INS_INC,    X86_INS_DEC,
-    };
-    const cs_x86 *detail = &decoded->detail->x86;
+    const cs_x86_op *first = decoded->detail->x86.operands;
+    uint64_t operand =
+        decoded->detail->x86.op_count && first->type == X86_OP_REG ? register_mask(first->reg) : 0;
     uint64_t written = 1UL << X86_64_RIP;
-    if (transfer == TRANSFER_CALL || transfer == TRANSFER_RETURN || decoded->id == X86_INS_PUSH ||
-        decoded->id == X86_INS_POP) {
+    // `loop` and `xbegin` are branches too.
+    bool changes_nothing = decoded->mnemonic[0] == 'j' || decoded->id == X86_INS_CMP ||
+                           decoded->id == X86_INS_TEST || decoded->id == X86_INS_NOP;
+    if (transfer == TRANSFER_CALL || transfer == TRANSFER_RETURN || decoded->id == X86_INS_PUSH)
         written |= register_mask(X86_REG_RSP);
-    } else if (transfer != TRANSFER_NONE) {
-        // `loop` and `xbegin` are branches too.
-        if (decoded->mnemonic[0] != 'j')
-            return 0;
-    } else {
-        size_t i = 0;
-        while (i < COUNT_OF(change_only_operands) && change_only_operands[i] != decoded->id)
-            i++;
-        if (i == COUNT_OF(change_only_operands))
-            return 0;
-    }
-    for (size_t i = 0; i < detail->op_count; i++)
-        if (detail->operands[i].type == X86_OP_REG)
-            written |= register_mask(detail->operands[i].reg);
+    else if (decoded->id == X86_INS_POP)
+        written |= register_mask(X86_REG_RSP) | operand;
+    else if (!changes_nothing)
+        written |= changes_only_first_operand(decoded) ? operand : UINT64_MAX;
     return has_misplaced_rex(decoded) ? 0 : ~written;
 }
 

@@ -53,7 +53,9 @@ static void close_follower(void *context)
 static struct arrival arrival_at(struct follower *follower, uint64_t pc, const struct code *near)
 {
     const struct guest *guest = follower->chain->guest;
-    thread_update_registers(guest->thread);
+    thread_update_registers(guest->thread, follower->chain->frame_registers |
+                                               1UL << follower->registers->method |
+                                               1UL << follower->registers->bytecode_pointer);
     uint64_t sp = guest_register(guest, guest->arch->sp_register);
     return (struct arrival){pc,
                             near && code_covers(near, pc) ? near : code_at(&follower->cache, pc),
