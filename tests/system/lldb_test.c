@@ -5,7 +5,7 @@ static void lldb_recovers_every_pc_sp_and_register_where_it_knows_the_architectu
 {
     struct run run = run_truestack(
         "run scenarios/basics/saved-registers.yaml --stop inner --expect full -u lldb");
-    static const char *const known[] = {"x86_64", "aarch64"};
+    static const char *const known[] = {"x86_64", "aarch64", "arm"};
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         json_t *result = case_of(run, NULL, known[i], NULL);
         assert_string_equal(string_at(result, "status"), "pass");

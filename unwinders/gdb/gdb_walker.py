@@ -2,6 +2,7 @@
 import os
 import re
 import sys
+from typing import NamedTuple
 from urllib.parse import quote
 
 import gdb  # type: ignore[import]
@@ -46,15 +47,32 @@ VIRTUAL_FRAMES = (gdb.INLINE_FRAME, gdb.TAILCALL_FRAME)
 JIT_POINTERS_OFFSET = 8
 
 
-def register_field(frame: gdb.Frame, key: str, name: str) -> str:
-    """Returns "" if gdb does not know the value."""
-    try:
-        value = frame.read_register(name)
-        if value.type.code == gdb.TYPE_CODE_ARRAY:
-            value = value[0]
-        return f" {key}={int(value) % 2**(8 * value.type.sizeof):#x}"
-    except gdb.error:
-        return ""
+class Register(NamedTuple):
+    """What would be slow to look up in every frame."""
+    key: str
+    handle: "gdb.RegisterDescriptor | str"
+    is_vector: bool
+    mask: int
+
+
+def find_register(frame: gdb.Frame, key: str, name: str) -> Register:
+    handle = frame.architecture().registers().find(name) or name
+    kind = frame.read_register(handle).type
+    is_vector = kind.code == gdb.TYPE_CODE_ARRAY
+    size = (kind.target() if is_vector else kind).sizeof
+    return Register(f" {key}=", handle, is_vector, 2**(8 * size) - 1)
+
+
+def register_fields(frame: gdb.Frame, registers: list[Register]) -> str:
+    """Leaves out those whose value gdb does not know."""
+    fields = ""
+    for key, handle, is_vector, mask in registers:
+        try:
+            value = frame.read_register(handle)
+            fields += key + hex(int(value[0] if is_vector else value) & mask)
+        except gdb.error:
+            pass
+    return fields
 
 
 def was_built_for(arch: str) -> bool:
@@ -95,6 +113,8 @@ class Walker(RemoteWalker):
     def __init__(self) -> None:
         super().__init__()
         self.registers: dict[int, str] = {}
+        self.sp: list[Register] = []
+        self.saved: list[Register] = []
         self.socket = ""
         self.is_connected = False
         self.jit_entries: list[int] = []
@@ -143,6 +163,7 @@ class Walker(RemoteWalker):
             if gdb.selected_inferior().connection is None:
                 raise
         self.is_connected = True
+        self.sp = []  # Handles belong to a connection's architecture.
         self.jit_entries = jit_entries()
 
     def notice_generated_code(self) -> None:
@@ -153,19 +174,21 @@ class Walker(RemoteWalker):
             self.is_connected = False
             self.connect()
 
-    def report(self, frame: gdb.Frame) -> bool:
-        sp = register_field(frame, "sp", "sp")
+    def report_frame(self, frame: gdb.Frame) -> bool:
+        if not self.sp:
+            self.saved = [find_register(frame, f"r{number}", name)
+                          for number, name in self.registers.items()]
+            self.sp = [find_register(frame, "sp", "sp")]
+        sp = register_fields(frame, self.sp)
         if not sp:
             raise gdb.error("the sp of a frame is unknown")
-        line = f"report pc={frame.pc():#x}{sp}"
-        if frame.level() < REGISTER_DEPTH:
-            for number, name in self.registers.items():
-                line += register_field(frame, f"r{number}", name)
-        return self.call(line)
+        pc, depth = hex(frame.pc()), frame.level()
+        saved = register_fields(frame, self.saved) if depth < REGISTER_DEPTH else ""
+        return self.report(f"pc={pc}{sp}{saved}", depth)
 
     def on_walk(self, fields: Fields) -> str:
         # An internal error's text is only printed, and only a command's output can be captured.
-        printed = gdb.execute("python walker.try_walk()", to_string=True)
+        printed = gdb.execute("truestack-walk", to_string=True)
         failure = re.search(r"internal-error: (.*?)\.?$", printed, re.MULTILINE)
         if not failure and self.answer:
             return self.answer
@@ -192,7 +215,7 @@ class Walker(RemoteWalker):
             gdb.execute("maintenance flush dcache", to_string=True)
             gdb.execute("maintenance flush register-cache", to_string=True)
             frame = gdb.newest_frame()
-            while frame.type() in VIRTUAL_FRAMES or self.report(frame):
+            while frame.type() in VIRTUAL_FRAMES or self.report_frame(frame):
                 caller = frame.older()
                 if caller is None:
                     return self.ending(frame.unwind_stop_reason())
@@ -210,5 +233,13 @@ class Walker(RemoteWalker):
         return f"give_up {gdb.frame_stop_reason_string(reason)}"
 
 
+class WalkCommand(gdb.Command):  # type: ignore[misc]
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        walker.try_walk()
+
+
+WalkCommand("truestack-walk", gdb.COMMAND_NONE)
+# No unwinder in Python is loaded, and looking for one in each frame is slow.
+gdb._execute_unwinders = lambda frame: None
 walker = Walker()
 walker.serve()

@@ -50,11 +50,13 @@ static const struct register_run riscv64_runs[] = {
 };
 
 static const struct register_run arm_runs[] = {
-    {13, 4, FROM_REGISTER, .number = 0, .name = "r", .feature = "arm.core"},
-    {1, 4, FROM_REGISTER, .number = 13, .name = "sp"},
-    {1, 4, FROM_REGISTER, .number = 14, .name = "lr"},
-    {1, 4, FROM_PC, .number = 15, .name = "pc"},
-    {1, 4, FROM_MODE, .name = "cpsr"},
+    {11, 4, FROM_REGISTER, .number = 0, .name = "r", .feature = "arm.core"},
+    {1, 4, FROM_REGISTER, .number = 11, .name = "r11", .generic = "fp"},
+    {1, 4, FROM_REGISTER, .number = 12, .name = "r12"},
+    {1, 4, FROM_REGISTER, .number = 13, .name = "sp", .generic = "sp"},
+    {1, 4, FROM_REGISTER, .number = 14, .name = "lr", .generic = "ra"},
+    {1, 4, FROM_PC, .number = 15, .name = "pc", .generic = "pc"},
+    {1, 4, FROM_MODE, .name = "cpsr", .generic = "flags"},
     {32, 8, FROM_REGISTER, .number = ARM_D0, .name = "d"},
     {0},
 };

@@ -37,6 +37,8 @@ REGISTERS = {
     "arm": {n: f"r{n}" for n in range(4, 12)} | {256 + n: f"d{n}" for n in range(8, 16)},
 }
 
+VECTOR = re.compile(r"{(.*?)}")
+
 
 def arches_built_for() -> list[str]:
     listing = lldb.SBStream()
@@ -50,12 +52,14 @@ def check(error: lldb.SBError, task: str) -> None:
         leave(f"lldb could not {task}: {error}")
 
 
-def register_field(frame: lldb.SBFrame, number: int, name: str) -> str:
-    """Returns "" if lldb does not know the value."""
-    error = lldb.SBError()
-    data = frame.FindRegister(name).GetData()
-    value = (data.GetUnsignedInt32 if data.size == 4 else data.GetUnsignedInt64)(error, 0)
-    return f" r{number}={value:#x}" if error.Success() else ""
+def frame_format(registers: dict[int, str]) -> str:
+    """One call then gives them all, where each would take five. An unknown one is left out."""
+    return "".join(f"{{ r{number}=${{frame.reg.{name}}}}}" for number, name in registers.items())
+
+
+def low_half(vector: re.Match[str]) -> str:
+    """lldb shows a vector as its bytes, lowest first."""
+    return "0x" + bytes.fromhex(vector[1].replace("0x", ""))[7::-1].hex()
 
 
 class Walker(RemoteWalker):
@@ -65,7 +69,6 @@ class Walker(RemoteWalker):
         self.debugger.SetAsync(False)
         self.target = lldb.SBTarget()
         self.process = lldb.SBProcess()
-        self.registers: dict[int, str] = {}
         self.triple = ""
         self.socket = ""
         self.modules: dict[str, lldb.SBModule] = {}
@@ -79,11 +82,10 @@ class Walker(RemoteWalker):
                 f"reads=eh_frame,debug_frame,ehabi,debug_files{zstd} reports=sp,registers")
 
     def on_open(self, fields: Fields) -> str:
-        self.registers = REGISTERS[fields["arch"]]
         self.triple = f"{fields['arch']}-unknown-linux-gnu"
         self.socket = fields["socket"]
         result = lldb.SBCommandReturnObject()
-        for setting in SETTINGS:
+        for setting in [*SETTINGS, f"frame-format '{frame_format(REGISTERS[fields['arch']])}'"]:
             self.debugger.GetCommandInterpreter().HandleCommand(f"settings set {setting}", result)
             if not result.Succeeded():
                 return f"refuse {result.GetError()}"
@@ -130,12 +132,9 @@ class Walker(RemoteWalker):
         # After a process has run, lldb forgets its memory, registers and frames. Tables stay.
         check(self.process.Continue(), "reach the stop")
 
-    def report(self, frame: lldb.SBFrame, depth: int) -> bool:
-        line = f"report pc={frame.GetPC():#x} sp={frame.GetSP():#x}"
-        if depth < REGISTER_DEPTH:
-            for number, name in self.registers.items():
-                line += register_field(frame, number, name)
-        return self.call(line)
+    def report_frame(self, frame: lldb.SBFrame, depth: int) -> bool:
+        registers = VECTOR.sub(low_half, str(frame)) if depth < REGISTER_DEPTH else ""
+        return self.report(f"pc={frame.GetPC():#x} sp={frame.GetSP():#x}{registers}", depth)
 
     def on_walk(self, fields: Fields) -> str:
         self.arrive()
@@ -145,7 +144,7 @@ class Walker(RemoteWalker):
         # Of the frames that lldb shows for one on the stack, only the innermost has the true pc.
         for frame in itertools.takewhile(bool, map(thread.GetFrameAtIndex, itertools.count())):
             if not is_reported and not frame.IsArtificial():
-                if not self.report(frame, depth):
+                if not self.report_frame(frame, depth):
                     break
                 depth += 1
             is_reported = frame.IsInlined()

@@ -75,6 +75,8 @@ void remote_add_description(struct text *xml, const struct register_layout *layo
             if (run->source == FROM_REGISTER || run->number)
                 text_add(xml, "' dwarf_regnum='%u' ehframe_regnum='%u", run->number + i,
                          run->number + i);
+            if (run->generic)
+                text_add(xml, "' generic='%s", run->generic);
             text_add(xml, "' bitsize='%u' type='%s'/>", 8 * size_of(run, vector_words),
                      run->type ? run->type : "int");
         }

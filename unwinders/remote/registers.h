@@ -33,6 +33,8 @@ struct register_run {
     /** Followed by an index if there are several. */
     const char *name;
     const char *type;
+    /** lldb's word for its role, where lldb does not know that from the name. */
+    const char *generic;
     /** The feature that begins here. */
     const char *feature;
     uint32_t first_index;

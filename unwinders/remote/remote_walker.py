@@ -8,6 +8,7 @@ Fields = dict[str, str]
 # A debugger finds an unsaved register by going back to frame 0, so asking in every frame of a deep
 # stack takes quadratic time, which would be our hang and not the debugger's.
 REGISTER_DEPTH = 64
+FRAMES_PER_REPLY = 32
 
 
 def has_zstd() -> bool:
@@ -25,12 +26,16 @@ class RemoteWalker:
 
     def __init__(self) -> None:
         self.requests = open(0, encoding="ascii")
-        self.answers = open(os.dup(1), "w", encoding="utf-8", buffering=1)
+        self.answers = os.dup(1)
         os.dup2(2, 1)  # What the debugger itself prints is no part of the protocol.
         os.environ.pop("DEBUGINFOD_URLS", None)
 
-    def call(self, line: str) -> bool:
-        print(line, file=self.answers)
+    def report(self, fields: str, depth: int) -> bool:
+        """At once, as the debugger may die at the next frame. False means that a limit is passed."""
+        if (depth + 1) % FRAMES_PER_REPLY:
+            os.write(self.answers, f"&report {fields}\n".encode())
+            return True
+        os.write(self.answers, f"report {fields}\n".encode())
         return self.requests.readline() == "ok\n"
 
     def serve(self) -> NoReturn:
@@ -40,7 +45,7 @@ class RemoteWalker:
                 pairs = (word.partition("=") for word in words)
                 fields = {key: unquote(value) for key, _, value in pairs}
                 handler = getattr(self, f"on_{request}", lambda _: "ok")
-                print(handler(fields).replace("\n", " "), file=self.answers)
+                os.write(self.answers, handler(fields).replace("\n", " ").encode() + b"\n")
         except Exception as error:
             leave(f"the adapter's script failed, not the debugger's unwinder: {error!r}")
         os._exit(0)  # There is no process to detach from, and nothing to save.
