@@ -44,5 +44,5 @@ def measure(inputs: Inputs) -> None:
     for debugger in OWN_STEPPING:
         turns = [[rate(partial(method, inputs, debugger, program), stops)
                   for method in (our_seconds, own_seconds)] for _ in range(TURNS)]
-        ours, own = map(median, zip(*turns))
+        ours, own = (median(turn[i] for turn in turns) for i in (0, 1))
         bars.at_least(debugger, ours / own, 1, f"{ours:,.0f}/s against {own:,.0f}/s")

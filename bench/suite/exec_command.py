@@ -21,6 +21,6 @@ def measure(inputs: Inputs) -> None:
     os.environ.pop("PYTHONUNBUFFERED", None)
     turns = [(rate(inputs, "unwinders/example/example.py", 30),
               rate(inputs, "tests/programs/call_by_call.py", 2)) for _ in range(TURNS)]
-    previewing, waiting = map(median, zip(*turns))
+    previewing, waiting = (median(turn[i] for turn in turns) for i in (0, 1))
     bars.at_least("example.py", previewing / waiting, 10,
                   f"{previewing:,.0f}/s against {waiting:,.0f}/s")
