@@ -9,7 +9,7 @@ build_packages=(
 )
 
 # The bundled scenarios have `asm` for each architecture.
-assembler_packages=(binutils-{x86-64,aarch64,sparc64,riscv64}-linux-gnu)
+assembler_packages=(binutils-{x86-64,aarch64,sparc64,riscv64}-linux-gnu binutils-arm-linux-gnueabihf)
 
 jobs=$(nproc)
 

@@ -20,9 +20,10 @@ execution, lets an unwinder walk at every instruction, and says where and why
 its answer is wrong.")
 # Bundled scenarios have `asm` for each architecture, and are errors without its assembler.
 set(CPACK_DEBIAN_TRUESTACK_PACKAGE_DEPENDS "binutils-x86-64-linux-gnu, \
-binutils-aarch64-linux-gnu, binutils-riscv64-linux-gnu, binutils-sparc64-linux-gnu")
+binutils-aarch64-linux-gnu, binutils-arm-linux-gnueabihf, binutils-riscv64-linux-gnu, binutils-sparc64-linux-gnu")
 set(CPACK_DEBIAN_TRUESTACK_PACKAGE_RECOMMENDS
-    "gdb-multiarch, libc6-arm64-cross, libc6-riscv64-cross, libc6-sparc64-cross, libgcc-s1-sparc64-cross")
+    "gdb-multiarch, libc6-arm64-cross, libc6-armhf-cross, libc6-riscv64-cross, libc6-sparc64-cross, \
+libgcc-s1-armhf-cross, libgcc-s1-sparc64-cross")
 set(CPACK_DEBIAN_TRUESTACK_PACKAGE_SUGGESTS "truestack-afl, lldb, wine64")
 
 set(CPACK_DEBIAN_TRUESTACK-AFL_PACKAGE_NAME truestack-afl)

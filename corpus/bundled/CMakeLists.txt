@@ -28,6 +28,10 @@ set(debug_frame_clang -fforce-dwarf-frame)
 set(flags_x86_64 -fPIE)
 set(flags_aarch64 -fPIE)
 set(flags_riscv64 -fPIE)
+# ARM's DWARF is in .debug_frame. Earlier CPUs call libgcc to divide.
+set(flags_arm -fno-pie -march=armv7ve+fp)
+set(flags_arm-gcc ${debug_frame_gcc})
+set(flags_arm-clang ${debug_frame_clang})
 set(flags_sparcv9-gcc -fno-pie)
 set(flags_sparcv9-clang -fno-pie -fintegrated-as)
 
@@ -47,8 +51,9 @@ function(truestack_compiled_scenario name)
 endfunction()
 
 set(stamps)
-set(arches x86_64 aarch64 sparcv9 riscv64)
-set(triples x86_64-linux-gnu aarch64-linux-gnu sparc64-linux-gnu riscv64-linux-gnu)
+set(arches x86_64 aarch64 sparcv9 riscv64 arm)
+set(triples x86_64-linux-gnu aarch64-linux-gnu sparc64-linux-gnu riscv64-linux-gnu
+            arm-linux-gnueabihf)
 foreach(arch triple IN ZIP_LISTS arches triples)
     set(driver_gcc ${TRUESTACK_GUEST_GCC_${arch}})
     set(needs_gcc ${triple}-gcc)

@@ -40,8 +40,9 @@ void cfi_bytes_fde(struct cfi_bytes *section, const char *cie, struct cfi_range 
 {
     size_t cie_offset = cfi_bytes_entry(section, UINT32_MAX, cie);
     size_t offset = cfi_bytes_entry(section, (uint32_t)cie_offset, "");
-    add_word(section, 8, function.start);
-    add_word(section, 8, function.end - function.start);
+    size_t word_size = section->is_32_bit ? 4 : 8;
+    add_word(section, word_size, function.start);
+    add_word(section, word_size, function.end - function.start);
     cfi_bytes_add(section, instructions);
     end_entry(section, offset);
 }

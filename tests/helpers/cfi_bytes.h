@@ -14,6 +14,7 @@ struct cfi_bytes {
     uint8_t bytes[2048];
     size_t size;
     bool big_endian;
+    bool is_32_bit;
 };
 
 /** Adds bytes such as "0c 07 08". */

@@ -65,7 +65,7 @@ const char *build_plugin(const char *inputs)
 
 const char *stripped(const char *program)
 {
-    return make_file(formatted("strip '%s'", program));
+    return make_file(formatted("strip --keep-section=.debug_frame '%s'", program));
 }
 
 const char *qemu_for(const char *arch)

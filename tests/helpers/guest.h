@@ -5,9 +5,9 @@
 
 /** Their names, then NULL. */
 extern const char *const every_arch[];
-/** Those that the model of HotSpot has. */
 /** Those whose compilers and C library have .eh_frame. */
 extern const char *const eh_frame_arches[];
+/** Those that the model of HotSpot has. */
 extern const char *const hotspot_arches[];
 
 /** The paths of the corpus programs that match a shell pattern, then NULL. There must be some. */
@@ -26,7 +26,7 @@ const char *build_bare(const char *arch, const char *inputs);
 const char *build_with_glibc(const char *arch, const char *inputs);
 const char *build_plugin(const char *inputs);
 
-/** A copy of the program with no symbols. */
+/** A copy of the program with no symbols, but all its unwind tables. */
 const char *stripped(const char *program);
 
 /** The qemu-user that runs the architecture, with its cross libraries. */

@@ -62,11 +62,15 @@ static void check_stop(struct trial *trial)
         const struct slot *slot = &trial->map.slots.items[i];
         uint64_t wanted = 0;
         uint8_t bytes[8];
-        if (!true_content(trial, slot, &wanted) ||
-            !memory_read(snapshot->map, slot->address, bytes, sizeof bytes))
+        if (!true_content(trial, slot, &wanted))
             continue;
-        uint64_t found = load_word(bytes, sizeof bytes, arch->big_endian);
-        found &= slot->kind == SLOT_RETURN_ADDRESS ? ~arch->signing_mask : UINT64_MAX;
+        bool is_pc = slot->kind == SLOT_RETURN_ADDRESS || slot->kind == SLOT_SIGNAL_PC;
+        size_t size = is_pc ? arch->word_size : arch_register_size(arch, slot->number);
+        if (!memory_read(snapshot->map, slot->address, bytes, size))
+            continue;
+        uint64_t found = load_word(bytes, size, arch->big_endian);
+        if (slot->kind == SLOT_RETURN_ADDRESS)
+            found &= ~(arch->signing_mask | arch->mode_mask);
         if (found != wanted && !is_kept_by_caller(trial, slot, wanted))
             fail_test("%s, %s, %s: frame %zu's slot at 0x%lx holds 0x%lx, not 0x%lx", trial->path,
                       arch->name, place.text, slot->frame, slot->address, found, wanted);

@@ -30,6 +30,15 @@ clobber:
         .endr
         fsrmi   1
         ret
+#elif defined(__arm__)
+        .irp    n, 0, 1, 2, 3, 12
+        mvn     r\n, r\n
+        .endr
+        .irp    n, 0, 1, 2, 3, 4, 5, 6, 7
+        vmov    d\n, r0, r1
+        .endr
+        cmp     r0, r0
+        bx      lr
 #else
         .irp    n, 1, 4, 5, 8, 9, 10, 11, 12, 13
         not     %r\n

@@ -42,7 +42,7 @@ int main(void)
 {
     stack_t stack = {.ss_sp = other_stack, .ss_size = sizeof other_stack};
     system_call((word)&stack, 0, 0, 0, 0, __NR_sigaltstack);
-    word action[4] = {(word)handler_entry, SA_ONSTACK};
+    word action[5] = {(word)handler_entry, SA_ONSTACK};
 #if defined(__x86_64__)
     action[1] |= SA_RESTORER;
     action[2] = (word)restorer;

@@ -159,6 +159,29 @@ BEGIN(handler_entry)
         tail    handler
 END(handler_entry)
 
+#elif defined(__arm__)
+
+/* arm_signals.c checks the frame, so these are for growing_stack.c alone. */
+BEGIN(system_call)
+        push    {r4, r7}
+        .cfi_def_cfa_offset 8
+        .cfi_rel_offset r4, 0
+        .cfi_rel_offset r7, 4
+        ldr     r4, [sp, #8]
+        ldr     r7, [sp, #12]
+        svc     #0
+        pop     {r4, r7}
+        .cfi_def_cfa_offset 0
+        .cfi_restore r4
+        .cfi_restore r7
+        bx      lr
+END(system_call)
+
+BEGIN(handler_entry)
+        ldr     ip, =handler
+        bx      ip
+END(handler_entry)
+
 #elif defined(__sparc__)
 
         .irp    n, 2, 3, 6, 7

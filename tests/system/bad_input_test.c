@@ -3,6 +3,7 @@
 #include "helpers/report.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define GOOD "scenarios/basics/one-function.yaml"
 
@@ -79,7 +80,8 @@ static void a_second_process_is_refused(void **state)
 {
     const char *source = source_of("#include <unistd.h>\nint main(void) { return fork(); }\n");
     for (const char *const *arch = every_arch; *arch; arch++)
-        assert_refused(build_with_glibc(*arch, source), "another process", "at _Fork");
+        assert_refused(build_with_glibc(*arch, source), "another process",
+                       strcmp(*arch, "arm") == 0 ? "at __libc_do_syscall" : "at _Fork");
 }
 
 static void a_guest_that_never_ends_is_stopped(void **state)

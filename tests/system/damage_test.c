@@ -53,7 +53,7 @@ static void an_alteration_that_no_walk_needs_excuses_nothing(void **state)
 {
     static const char *const texts[] = {
         CHAIN "damage: {set: leaf.sp-512, to: 0}\n",
-        CHAIN "damage: {set: _start.sp+128, to: 0}\n",
+        CHAIN "damage: {set: _start.sp+64, to: 0}\n",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         assert_everywhere(texts[i], "keeps=5", "pass");
@@ -193,7 +193,7 @@ static void findings_under_alteration_replay(void **state)
 {
     assert_int_equal(assert_replays(run_text(CHAIN "damage: {set: middle.return_address, to: 0}\n",
                                              probe("errs=2"))),
-                     4);
+                     5);
 }
 
 static void mistakes_are_refused_with_their_place(void **state)

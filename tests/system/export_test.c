@@ -37,7 +37,7 @@ static void assert_same_but_for_stand_ins(const char *truth, const char *stored)
             fail_test("the values from %.40s on are missing, or too many", truth);
         uint64_t value = pairs[count][0] = strtoul(++truth, NULL, 16);
         uint64_t kept = pairs[count][1] = strtoul(++stored, NULL, 16);
-        assert_true(kept == value || kept >> 32 == 0xdadadada);
+        assert_true(kept == value || kept >> 32 == 0xdadadada || kept >> 20 == 0xdad);
         for (size_t i = 0; i < count; i++)
             assert_int_equal(pairs[i][0] == value, pairs[i][1] == kept);
     }
@@ -202,7 +202,8 @@ static void the_foreground_walk_keeps_the_unwinder_open_and_lets_it_crash(void *
 {
     const char *command = TRUESTACK " show scenarios/basics/three-frames.yaml --arch x86_64";
     const char *stops = "-u broken:stale-row --stop main+0@1 --stop main+1@1";
-    assert_lacks(run_shell("%s %s --max-stops 2", command, stops).out, "blame: the unwinder");
+    assert_lacks(run_shell("%s -u broken:stale-row --stop main+1@1", command).out, "blame: the");
+    assert_contains(run_shell("%s %s", command, stops).out, "blame: the unwinder");
     assert_contains(run_shell("%s %s --foreground", command, stops).out, "blame: the unwinder");
     assert_status(run_shell("ulimit -c 0; %s -u broken:abort-always --foreground", command), 134);
 }

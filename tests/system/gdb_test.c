@@ -71,7 +71,7 @@ static void a_gdb_for_one_architecture_is_unsupported_on_the_others(void **state
 {
     struct run run = run_truestack("run scenarios/basics/one-function.yaml -u gdb:gdb");
     assert_status(run.outcome, 0);
-    assert_contains(run.outcome.out, "4 cases: 1 pass, 3 unsupported");
+    assert_contains(run.outcome.out, "5 cases: 1 pass, 4 unsupported");
 }
 
 static void without_gdb_the_error_says_what_to_install(void **state)

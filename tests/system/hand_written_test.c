@@ -138,7 +138,7 @@ static void clang_serves_where_there_is_no_gnu_as(void **state)
     struct outcome outcome =
         run_shell("PATH=%s " TRUESTACK " run scenarios/asm/own-cfi.yaml", folder);
     assert_status(outcome, 0);
-    assert_contains(outcome.out, "4 pass");
+    assert_contains(outcome.out, "5 pass");
     outcome = run_shell("PATH=%s " TRUESTACK " run %s 2>&1", folder,
                         scratch_write("s.yaml", with_body("movv %rax, %rbx")));
     assert_contains(outcome.out, "s.yaml:5:7: error: the x86_64 assembler says");
@@ -150,7 +150,7 @@ static void with_no_assembler_a_case_is_an_error(void **state)
                                        "scenarios/basics/one-function.yaml 2>&1",
                                        scratch_path("nothing"));
     assert_status(outcome, 2);
-    assert_contains(outcome.out, "4 pass, 4 error");
+    assert_contains(outcome.out, "5 pass, 5 error");
     assert_contains(outcome.out,
                     "install binutils-x86-64-linux-gnu, or choose other architectures");
 }

@@ -248,7 +248,7 @@ static void the_record_is_the_same_from_shards_and_holds_for_any_subset(void **s
 {
     const char *whole = recorded("", "truestack::basics");
     assert_contains(whole,
-                    "judged:\n- unwinder: mine\n  arch: [x86_64, aarch64, sparcv9, riscv64]\n"
+                    "judged:\n- unwinder: mine\n  arch: [x86_64, aarch64, sparcv9, riscv64, arm]\n"
                     "  reads: eh_frame debug_frame\n"
                     "  reports: pc sp registers\n  scenarios:\n  - truestack::basics/");
     assert_string_equal(updated("", "truestack::basics/one-function.yaml --arch sparcv9"), whole);

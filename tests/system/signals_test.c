@@ -13,7 +13,8 @@
 
 static void a_handler_finds_the_same_frame_as_under_linux_and_qemu(void **state)
 {
-    for (const char *const *arch = every_arch; *arch; arch++) {
+    // arm_test has ARM's two frames.
+    for (const char *const *arch = eh_frame_arches; *arch; arch++) {
         const char *program = build_bare(*arch, SIGNAL_FRAME);
         assert_sound_as("signal_frame", program, "");
 #ifdef __x86_64__
@@ -49,7 +50,7 @@ static void assert_true_chain(const char *program, const char *stop, const char 
 
 static void glibc_handlers_nest_switch_stacks_and_jump_out(void **state)
 {
-    for (const char *const *arch = every_arch; *arch; arch++) {
+    for (const char *const *arch = eh_frame_arches; *arch; arch++) {
         const char *program = build_with_glibc(*arch, "tests/programs/handlers.c");
         const char *back = strcmp(*arch, "x86_64") == 0    ? "__restore_rt"
                            : strcmp(*arch, "sparcv9") == 0 ? "__rt_sigreturn_stub"

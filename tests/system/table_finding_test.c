@@ -212,7 +212,7 @@ static void a_wrong_index_is_seen_by_cfi_and_blamed_on_the_tables(void **state)
     const char *others[] = {"libdw", "libunwind", "libgcc"};
     for (size_t i = 0; i < COUNT_OF(faults) * COUNT_OF(programs); i++) {
         const char *path = with_spoiled_index(programs[i % 2], faults[i / 2].spoil);
-        struct run run = run_truestack("run '%s' -u cfi", path);
+        struct run run = run_truestack("run '%s' -u cfi -v", path);
         assert_true(assert_blames_only(run, "metadata"));
         assert_contains(run.outcome.out, "The table's index is wrong here: .eh_frame_hdr");
         if (i % 2 == 0)

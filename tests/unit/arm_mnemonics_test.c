@@ -117,7 +117,7 @@ static void a_call_to_the_other_mode_is_a_blx_from_either_alignment(void **state
     code_place(&code, thumb);
     arm_bl(&code, arm);
     arm_immediate(&code, SUB, ARM_SP, ARM_SP, 4092);
-    assert_assembles_to(&code, ".type a, %function; a: bl t; .thumb; bl a; svc 0;"
+    assert_assembles_to(&code, ".arm; .type a, %function; a: bl t; .thumb; bl a; svc 0;"
                                ".type t, %function; t: bl a; subw sp, sp, #4092");
 }
 

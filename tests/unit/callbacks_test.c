@@ -59,9 +59,9 @@ static enum truestack_ending read_at_both_ends(void *state, struct truestack_wal
 {
     uint64_t word = 0;
     stack[STACK_SIZE - 1] = 1;
-    assert_true(walk->read_word(walk, STACK_END - 8, &word));
-    assert_int_equal(word, arch->big_endian ? 1 : 1UL << 56);
-    assert_false(walk->read_word(walk, STACK_END - 7, &word));
+    assert_true(walk->read_word(walk, STACK_END - arch->word_size, &word));
+    assert_int_equal(word, arch->big_endian ? 1 : 1UL << 8 * (arch->word_size - 1));
+    assert_false(walk->read_word(walk, STACK_END - arch->word_size + 1, &word));
     assert_false(walk->read_word(walk, STACK - 1, &word));
     assert_true(walk->read(walk, STACK, &word, 1));
     assert_false(walk->read(walk, STACK_END - 1, &word, 2));
@@ -98,8 +98,9 @@ static uint32_t report_places(struct truestack_walk *walk, const size_t *places,
 {
     struct truestack_register given[CALLEE_SAVED_LIMIT];
     for (size_t i = 0; i < count; i++)
-        given[i] = (struct truestack_register){arch->callee_saved[places[i]], places[i],
-                                               places[i] + arch->wide_count};
+        given[i] =
+            (struct truestack_register){arch_dwarf_number(arch, arch->callee_saved[places[i]]),
+                                        places[i], places[i] + arch->wide_count};
     answer_clear(&answer);
     memset(answer.frames[0].registers, UINT8_MAX, sizeof answer.frames[0].registers);
     assert_true(walk->report(walk, &(struct truestack_frame){.size = sizeof(struct truestack_frame),

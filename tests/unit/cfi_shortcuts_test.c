@@ -114,7 +114,8 @@ static void make_table(void)
     const struct arch *arch = guest.arch;
     uint32_t column =
         arch->link_register == NO_REGISTER ? X86_64_RETURN_COLUMN : arch->link_register;
-    guest.debug_frame = (struct cfi_bytes){.big_endian = arch->big_endian};
+    guest.debug_frame =
+        (struct cfi_bytes){.big_endian = arch->big_endian, .is_32_bit = arch->word_size == 4};
     for (uint64_t i = 0; i < FUNCTION_COUNT; i++) {
         char cie[32];
         snprintf(cie, sizeof cie, "01 %s00 01 78 %02x", below(16) ? "" : "53 ", column);
@@ -153,9 +154,9 @@ static bool read_word(struct truestack_walk *walk, uint64_t address, uint64_t *w
 {
     uint8_t bytes[sizeof *word];
     word_reads++;
-    if (!read_bytes(walk, address, bytes, sizeof bytes))
+    if (!read_bytes(walk, address, bytes, guest.arch->word_size))
         return false;
-    *word = load_word(bytes, sizeof bytes, guest.arch->big_endian);
+    *word = load_word(bytes, guest.arch->word_size, guest.arch->big_endian);
     return true;
 }
 

@@ -125,7 +125,7 @@ static void values_must_have_the_right_type_and_spelling(void **state)
         "2:15: no architecture has a callee-saved register 'rbxx'; did you mean 'rbx'?");
     assert_key_refused(
         "arch: mips",
-        "2:7: unknown architecture 'mips'; expected x86_64, aarch64, sparcv9 or riscv64");
+        "2:7: unknown architecture 'mips'; expected x86_64, aarch64, sparcv9, riscv64 or arm");
     assert_key_refused("arch: [amd64, x86_64]", "2:15: x86_64 is listed twice");
     assert_key_refused("stop: []", "2:7: 'stop' is empty; fill it in or leave it out");
     assert_key_refused("stop: main@0", "2:7: bad stop 'main@0': visits count from 1");

@@ -156,7 +156,7 @@ static void compare_callers_registers(struct inspection *inspection)
         // A window also holds its return address, which a recursion repeats.
         if (snapshot_note_at(&inspection->snapshot, value))
             continue;
-        require(inspection, value > UINT32_MAX, "full-width values");
+        require(inspection, value >> 4 * inspection->snapshot.arch->word_size, "full-width values");
         for (size_t b = 0; b < a; b++)
             require(inspection, value != callers[b / per_frame].frame->registers[b % per_frame],
                     "distinct values");

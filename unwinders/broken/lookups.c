@@ -1,9 +1,8 @@
 /* Walkers that go wrong in finding a frame's rule, or in what they do without one. */
 #include "broken/defect.h"
 
+#include "support/elf_class.h"
 #include "support/endian.h"
-
-#include <elf.h>
 
 enum {
     X86_64_RBP = 6,
@@ -13,9 +12,10 @@ enum {
     INVENTED_PC = 0xdead,
 };
 
-/** Reads a member of the ELF structure at `bytes`, in the guest's byte order. */
-#define ELF_FIELD(bytes, type, member, big_endian)                                                 \
-    load_word((bytes) + offsetof(type, member), sizeof(((type *)NULL)->member), big_endian)
+/** Reads a member of the ELF structure at `bytes`, in the guest's class and byte order. */
+#define ELF_FIELD(bytes, type, member, target)                                                     \
+    load_word((bytes) + ELF_OFFSET((target)->word_size, type, member),                             \
+              ELF_MEMBER_SIZE((target)->word_size, type, member), (target)->big_endian)
 
 static const struct truestack_module *module_at(const struct truestack_walk *host, uint64_t address)
 {
@@ -27,18 +27,19 @@ static const struct truestack_module *module_at(const struct truestack_walk *hos
 }
 
 /** Where `pc` seems to be if its file offset is counted from the last executable segment. */
-static uint64_t misplace(const struct truestack_module *module, uint64_t pc, bool big_endian)
+static uint64_t misplace(const struct truestack_module *module, uint64_t pc,
+                         const struct truestack_target *target)
 {
-    const uint8_t *header = module->file + ELF_FIELD(module->file, Elf64_Ehdr, e_phoff, big_endian);
-    uint64_t count = ELF_FIELD(module->file, Elf64_Ehdr, e_phnum, big_endian);
+    const uint8_t *header = module->file + ELF_FIELD(module->file, Ehdr, e_phoff, target);
+    uint64_t count = ELF_FIELD(module->file, Ehdr, e_phnum, target);
     uint64_t own_base = 0;
     uint64_t last_base = 0;
-    for (; count > 0; count--, header += sizeof(Elf64_Phdr)) {
-        if (ELF_FIELD(header, Elf64_Phdr, p_type, big_endian) != PT_LOAD ||
-            !(ELF_FIELD(header, Elf64_Phdr, p_flags, big_endian) & PF_X))
+    for (; count > 0; count--, header += ELF_SIZE(target->word_size, Phdr)) {
+        if (ELF_FIELD(header, Phdr, p_type, target) != PT_LOAD ||
+            !(ELF_FIELD(header, Phdr, p_flags, target) & PF_X))
             continue;
-        uint64_t start = module->load_bias + ELF_FIELD(header, Elf64_Phdr, p_vaddr, big_endian);
-        last_base = start - ELF_FIELD(header, Elf64_Phdr, p_offset, big_endian);
+        uint64_t start = module->load_bias + ELF_FIELD(header, Phdr, p_vaddr, target);
+        last_base = start - ELF_FIELD(header, Phdr, p_offset, target);
         if (pc >= start)
             own_base = last_base;
     }
@@ -49,8 +50,7 @@ static enum cfi_lookup find_row_by_last_segment(struct cfi_walk *walk, const str
 {
     uint64_t pc = unwind_lookup_pc(walk->frame);
     const struct truestack_module *module = module_at(walk->host, pc);
-    return module ? cfi_walk_row(walk, misplace(module, pc, walk->host->target->big_endian), row)
-                  : CFI_NO_FDE;
+    return module ? cfi_walk_row(walk, misplace(module, pc, walk->host->target), row) : CFI_NO_FDE;
 }
 
 static enum cfi_lookup find_row_or_read_code(struct cfi_walk *walk, const struct cfi_row **row)

@@ -29,3 +29,11 @@ functions:
         bnez a0, 2b
         mv ra, a1
         ret
+      arm: |
+        mov r1, lr
+        .cfi_register lr, r1
+        bl 1f
+        1: ldr r0, =TURNS
+        2: subs r0, r0, #1
+        bne 2b
+        bx r1

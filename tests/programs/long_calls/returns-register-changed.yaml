@@ -28,3 +28,9 @@ functions:
         1: addi s1, s1, -1
         bnez s1, 1b
         ret
+      arm: |
+        str r4, [sp, #-8]
+        ldr r4, =TURNS
+        1: subs r4, r4, #1
+        bne 1b
+        bx lr

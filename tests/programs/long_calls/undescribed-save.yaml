@@ -36,3 +36,11 @@ functions:
         1: addi a0, a0, -1
         bnez a0, 1b
         ret
+      arm: |
+        add r1, r4, #1
+        mov r4, #0
+        sub r4, r1, #1
+        ldr r0, =TURNS
+        1: subs r0, r0, #1
+        bne 1b
+        bx lr
