@@ -15,6 +15,8 @@ enum error_kind {
     ERROR_INPUT,
     /** The input is sound, but this architecture or installation cannot do what it asks. */
     ERROR_UNSUPPORTED,
+    /** The input is sound, but a tool or package that it needs is not installed. */
+    ERROR_NOT_INSTALLED,
     /** truestack itself is at fault. */
     ERROR_HARNESS,
 };
@@ -34,5 +36,7 @@ __attribute__((format(printf, 4, 5))) void error_set(struct error *error, enum e
 #define FAIL_AT(error, place, ...) (error_set(error, ERROR_INPUT, place, __VA_ARGS__), false)
 #define FAIL_UNSUPPORTED(error, place, ...)                                                        \
     (error_set(error, ERROR_UNSUPPORTED, place, __VA_ARGS__), false)
+#define FAIL_NOT_INSTALLED(error, place, ...)                                                      \
+    (error_set(error, ERROR_NOT_INSTALLED, place, __VA_ARGS__), false)
 #define FAIL_HARNESS(error, ...)                                                                   \
     (error_set(error, ERROR_HARNESS, (struct place){0}, __VA_ARGS__), false)

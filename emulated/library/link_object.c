@@ -58,8 +58,9 @@ static bool run_linker(struct library *library, const char **command, struct too
         !tool_run(run, command, &library->arena, error))
         return false;
     if (run->is_missing)
-        return FAIL_AT(error, place, "an object file must be linked first, by %s-ld: install %s",
-                       triple, tool_package(&library->arena, triple));
+        return FAIL_NOT_INSTALLED(error, place,
+                                  "an object file must be linked first, by %s-ld: install %s",
+                                  triple, tool_package(&library->arena, triple));
     return run->succeeded ||
            FAIL_AT(error, place, "cannot link it: %.400s",
                    *run->messages ? last_line(run->messages) : "the linker passed its limits");

@@ -71,10 +71,10 @@ bool assemble(struct assembly *assembly, const struct variant *source, const str
     if (!ok || run.succeeded)
         return ok;
     if (run.is_missing)
-        return FAIL_AT(error, source->place,
-                       "'asm' for %s needs %s-as or clang: install %s, or choose other "
-                       "architectures with --arch",
-                       arch->name, facts->triple, tool_package(arena, facts->triple));
+        return FAIL_NOT_INSTALLED(error, source->place,
+                                  "'asm' for %s needs %s-as or clang: install %s, or choose other "
+                                  "architectures with --arch",
+                                  arch->name, facts->triple, tool_package(arena, facts->triple));
     if (explain(assembly, source, arch, run.messages, error))
         return false;
     (void)FAIL_AT(error, source->place,

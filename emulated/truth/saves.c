@@ -34,9 +34,25 @@ static bool is_taken(const struct saves *saves, const void *slot)
     return is;
 }
 
+/** The host's copy of what the instruction has pushed, and its size, which may be 0. */
+static const uint8_t *pushed_bytes(const struct store *store, size_t *size)
+{
+    const struct guest *guest = store->guest;
+    const uint64_t *sp = &guest->thread->registers.value[guest->arch->sp_register].low;
+    size_t room = 0;
+    *size = 0;
+    for (size_t i = store->first; i < store->end; i++) {
+        const struct change *change = &guest->journal.changes.items[i];
+        if (change->word == sp && change->other > *sp)
+            *size = change->other - *sp;
+    }
+    return *size ? memory_span(guest->map, *sp, ACCESS_READ, &room) : NULL;
+}
+
 /**
  * The journal's words have 64 bits, of which a store may have written only half. Where the same
- * value lies in several, a half that has changed is best, and then one that nothing else has.
+ * value lies in several, the best is one that nothing else has, and that was pushed or has changed.
+ * Of those it is the last: registers are pushed in order, and the highest is asked for first.
  */
 static const void *half_that_holds(const struct store *store, uint32_t number, bool in_memory)
 {
@@ -44,6 +60,8 @@ static const void *half_that_holds(const struct store *store, uint32_t number, b
     const uint64_t *source = &guest->thread->registers.value[number].low;
     const uint8_t *best = NULL;
     int best_rank = -1;
+    size_t pushed_size = 0;
+    const uint8_t *pushed = pushed_bytes(store, &pushed_size);
     for (size_t i = store->first; i < store->end; i++) {
         const struct change *change = &guest->journal.changes.items[i];
         bool is_in_register = is_register(guest, change->word);
@@ -54,10 +72,14 @@ static const void *half_that_holds(const struct store *store, uint32_t number, b
             const uint8_t *half = (const uint8_t *)change->word + at;
             if (!slot_holds(guest->arch, half, number, *source))
                 continue;
-            int rank = 2 * !is_taken(frame_saves(store->top), half) +
-                       (memcmp(half, (const uint8_t *)&change->other + at, sizeof(uint32_t)) != 0);
-            best = rank > best_rank ? half : best;
-            best_rank = rank > best_rank ? rank : best_rank;
+            bool is_written =
+                (uintptr_t)half - (uintptr_t)pushed < pushed_size ||
+                memcmp(half, (const uint8_t *)&change->other + at, sizeof(uint32_t)) != 0;
+            int rank = 2 * !is_taken(frame_saves(store->top), half) + is_written;
+            if (rank > best_rank || (rank == best_rank && half > best)) {
+                best = half;
+                best_rank = rank;
+            }
         }
     }
     return best;
@@ -90,8 +112,9 @@ static void note_registers(const struct store *store, uint32_t candidates)
 {
     struct true_frame *top = store->top;
     struct guest *guest = store->guest;
-    for (uint64_t rest = candidates; rest; rest &= rest - 1) {
-        int index = __builtin_ctzl(rest);
+    for (uint64_t rest = candidates; rest;) {
+        int index = 63 - __builtin_clzl(rest);
+        rest ^= 1UL << index;
         uint32_t number = guest->arch->callee_saved[index];
         const void *slot = guest_register(guest, number) == top->registers[index]
                                ? copy_of(store, number, false)

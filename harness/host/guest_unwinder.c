@@ -123,10 +123,11 @@ bool guest_unwinder_was_built(const struct unwinder *unwinder, const struct arch
     const char *package = missing_package(&arena, unwinder->path, arch);
     if (!package && unwinder_walks(unwinder, arch))
         package = missing_package(&arena, driver_folder(&arena), arch);
-    bool ok = !package || FAIL(error,
-                               "%s was not built for %s: install %s and build again, or choose "
-                               "other architectures with --arch",
-                               unwinder->label, arch->name, package);
+    bool ok = !package ||
+              FAIL_NOT_INSTALLED(error, (struct place){0},
+                                 "%s was not built for %s: install %s and build again, or choose "
+                                 "other architectures with --arch",
+                                 unwinder->label, arch->name, package);
     arena_deinit(&arena);
     return ok;
 }

@@ -72,8 +72,9 @@ static void check_stop(struct trial *trial)
         if (slot->kind == SLOT_RETURN_ADDRESS)
             found &= ~(arch->signing_mask | arch->mode_mask);
         if (found != wanted && !is_kept_by_caller(trial, slot, wanted))
-            fail_test("%s, %s, %s: frame %zu's slot at 0x%lx holds 0x%lx, not 0x%lx", trial->path,
-                      arch->name, place.text, slot->frame, slot->address, found, wanted);
+            fail_test("%s, %s, %s: frame %zu's slot at 0x%lx holds 0x%lx, not 0x%lx\n%s",
+                      trial->path, arch->name, place.text, slot->frame, slot->address, found,
+                      wanted, read_whole_file(trial->path, NULL));
         trial->count++;
     }
 }

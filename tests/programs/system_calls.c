@@ -17,13 +17,10 @@ enum {
     PRIVATE = MAP_PRIVATE | MAP_ANONYMOUS,
 };
 
-static void check_is_unmapped(const char *block)
-{
-    // qemu-user reserves all of a 32-bit guest's addresses, and lets it protect any.
-#if !defined(QEMU) || defined(__LP64__)
-    CHECK(CALL(mprotect, block, BLOCK, PROT_READ) == -ENOMEM);
+// qemu-user maps all of a 32-bit guest's addresses beforehand, so none is free.
+#if defined(QEMU) && !defined(__LP64__)
+#define RESERVES_ADDRESSES
 #endif
-}
 
 static void check_memory(void)
 {
@@ -37,16 +34,18 @@ static void check_memory(void)
           (long)wanted + 8L * BLOCK);
     CHECK(*(volatile char *)(wanted + 8L * BLOCK) == 0);
     CHECK(CALL(mmap, 0, 0, WRITABLE, PRIVATE, -1) == -EINVAL);
-    check_is_unmapped(wanted + 4L * BLOCK);
 
     wanted[1] = wanted[BLOCK + 1] = 7;
     CHECK(CALL(madvise, wanted, BLOCK, MADV_DONTNEED) == 0 && wanted[1] == 0);
+#ifndef RESERVES_ADDRESSES
     CHECK(CALL(mremap, wanted, 2L * BLOCK, 3L * BLOCK, 0) == (long)wanted);
     CHECK(CALL(mremap, wanted, 3L * BLOCK, 16L * BLOCK, 0) == -ENOMEM);
     char *moved = (char *)CALL(mremap, wanted, 3L * BLOCK, 16L * BLOCK, MREMAP_MAYMOVE);
     CHECK((unsigned long)moved < -4096UL && moved != wanted && moved[BLOCK + 1] == 7 &&
           moved[15L * BLOCK] == 0);
-    check_is_unmapped(wanted);
+    CHECK(CALL(mprotect, wanted, BLOCK, PROT_READ) == -ENOMEM);
+    CHECK(CALL(mprotect, wanted + 4L * BLOCK, BLOCK, PROT_READ) == -ENOMEM);
+#endif
 
     char *heap = (char *)CALL(brk, 0);
     CHECK(CALL(brk, heap + 3L * BLOCK) == (long)heap + 3L * BLOCK);

@@ -37,7 +37,7 @@ static void assert_same_but_for_stand_ins(const char *truth, const char *stored)
             fail_test("the values from %.40s on are missing, or too many", truth);
         uint64_t value = pairs[count][0] = strtoul(++truth, NULL, 16);
         uint64_t kept = pairs[count][1] = strtoul(++stored, NULL, 16);
-        assert_true(kept == value || kept >> 32 == 0xdadadada || kept >> 20 == 0xdad);
+        assert_true(kept == value || kept >> 32 == 0xdadadada || (uint32_t)kept >> 20 == 0xdad);
         for (size_t i = 0; i < count; i++)
             assert_int_equal(pairs[i][0] == value, pairs[i][1] == kept);
     }

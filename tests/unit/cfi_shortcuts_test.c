@@ -62,7 +62,7 @@ static uint64_t any_value(void)
     case 0:
         return 0;
     case 1:
-        return code | signature;
+        return (code | signature) & arch_word_mask(guest.arch);
     case 2:
     case 3:
     case 4:

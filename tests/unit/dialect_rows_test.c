@@ -74,7 +74,8 @@ static void read_readelf_line(struct listing *listing, char *line)
     }
     if (first && strcmp(first, "LOC") == 0) {
         memcpy((void *)listing->columns, (void *)cells, sizeof cells);
-    } else if (first && strlen(first) == 2UL * listing->image.arch->word_size) {
+    } else if (count && strcmp(cells[0], "ZERO") != 0 &&
+               strlen(first) == 2UL * listing->image.arch->word_size) {
         begin_row(listing, strtoull(first, NULL, 16));
         const struct arch *arch = listing->image.arch;
         for (size_t i = 0; i < count; i++) {
