@@ -17,6 +17,7 @@ target_link_libraries(test_helpers PUBLIC
 
 # Each tests/KIND/NAME_test.c is one cmocka program, and one CTest test labelled KIND:
 # unit, system (it drives the binary) or long (only `ci/test --long` runs it).
+add_custom_target(unit_tests)
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.c)
 foreach(source ${test_sources})
     cmake_path(GET source STEM name)
@@ -27,6 +28,9 @@ foreach(source ${test_sources})
     # cmocka passes every test a state, which few need.
     target_compile_options(${name} PRIVATE -Wno-unused-parameter)
     target_link_libraries(${name} PRIVATE test_helpers)
+    if(kind STREQUAL unit)
+        add_dependencies(unit_tests ${name})
+    endif()
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES LABELS ${kind} ENVIRONMENT
         LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)

@@ -52,9 +52,16 @@ static void export_and_then_import_gives_the_same_frames_and_registers(void **st
         "scenarios/layout/position-independent.yaml --stop parse.body",
         "scenarios/signals/fault-in-leaf.yaml --stop helper",
     };
+    static const char *const stops_in_32_bits[COUNT_OF(stops)] = {
+        SHAPES " --stop leaf",
+        "scenarios/arm/libraries.yaml --stop forward",
+        "scenarios/arm/libraries.yaml --stop callback.body",
+        "scenarios/signals/fault-in-leaf.yaml --stop helper",
+    };
     for (const char *const *arch = every_arch; *arch; arch++) {
         for (size_t i = 0; i < COUNT_OF(stops); i++) {
-            const char *folder = exported("%s --arch %s", stops[i], *arch);
+            const char *stop = (strcmp(*arch, "arm") == 0 ? stops_in_32_bits : stops)[i];
+            const char *folder = exported("%s --arch %s", stop, *arch);
             const char *scenario = imported(folder, "-u cfi");
             assert_string_equal(expected_pcs(scenario), true_pcs(folder));
             assert_contains(read_whole_file(scenario, NULL), "end: root");
