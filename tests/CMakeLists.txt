@@ -18,6 +18,7 @@ target_link_libraries(test_helpers PUBLIC
 # Each tests/KIND/NAME_test.c is one cmocka program, and one CTest test labelled KIND:
 # unit, system (it drives the binary) or long (only `ci/test --long` runs it).
 add_custom_target(unit_tests)
+add_dependencies(unit_tests truestack)
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.c)
 foreach(source ${test_sources})
     cmake_path(GET source STEM name)
