@@ -26,7 +26,7 @@ truestack_folder(synth USES emulated/image PRIVATE api tables/ehabi tables/sfram
 truestack_folder(engine USES emulated/guest)
 truestack_folder(linux USES emulated/engine)
 truestack_folder(record USES emulated/linux emulated/truth)
-truestack_folder(library USES emulated/linux emulated/synth)
+truestack_folder(library USES emulated/linux emulated/synth PRIVATE tables/dwarf)
 truestack_folder(ports USES emulated/engine emulated/synth)
 truestack_folder(runtimes USES emulated/ports emulated/truth)
 

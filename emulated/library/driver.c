@@ -98,6 +98,9 @@ static bool tell_functions(struct driver *driver, struct error *error)
         return refuse_library(driver, error);
     }
     const struct entry_point *entry = &driver->entry;
+    size_t count = 0;
+    driver->is_libgcc = linkage_is_glibc(&driver->library.linkage) ||
+                        module_symbols(module, "__frame_state_for", &count);
     DRIVER_SET(driver, interface, entry->interface);
     for (size_t i = 0; i < FUNCTION_COUNT; i++)
         if (entry->functions[i])

@@ -14,6 +14,8 @@ struct driver_source {
     const char *library;
     /** As entry_point_find() takes it. */
     const char *function;
+    /** Of the sandbox's program, or NULL to emulate every walk. */
+    const char *sandbox;
 };
 
 struct driver {
@@ -22,6 +24,8 @@ struct driver {
     struct image image;
     struct library library;
     struct entry_point entry;
+    /** The walk is libgcc's, whatever calls it. */
+    bool is_libgcc;
     /** The DWARF numbers of the registers in each frame, and the words that one takes. */
     uint32_t registers[DRIVER_REGISTER_LIMIT];
     size_t register_count;

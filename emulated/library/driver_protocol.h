@@ -24,6 +24,8 @@ enum driver_place {
     DRIVER_SIGNAL_STACK = 0x220,
     /** They are made of the guest's words. */
     DRIVER_FRAMES = 0x230,
+    /** Each struct driver_fde. */
+    DRIVER_FDES = 0x3c0,
     DRIVER_END = 0x400,
 };
 
@@ -77,10 +79,27 @@ enum driver_frame_word {
     FRAME_REGISTERS,
 };
 
+/** Stands for each pc, so that the frames stored before a crash can be told from the rest. */
+#define DRIVER_NOT_STORED UINT64_C(0x5ad15ad15ad15ad1)
+
 enum {
     DRIVER_REGISTER_LIMIT = 16,
     DRIVER_MODULE_LIMIT = 4096,
     DRIVER_PATH_SIZE = 288,
+};
+
+/** An .eh_frame_hdr with no search table, which only says where to begin a linear search. */
+struct stand_in_header {
+    uint8_t encodings[4];
+    uint8_t eh_frame[8];
+    uint8_t padding[4];
+};
+
+struct driver_fde {
+    uint64_t start;
+    uint64_t end;
+    /** It leads straight to this FDE. */
+    struct stand_in_header header;
 };
 
 struct driver_module {
@@ -93,8 +112,10 @@ struct driver_module {
     /** Of .ARM.exidx. */
     uint64_t exidx;
     uint64_t exidx_size;
-    /** An .eh_frame_hdr with no search table, for a module that has only .eh_frame. */
-    uint8_t stand_in_header[16];
+    /** For a module that has only .eh_frame. */
+    struct stand_in_header stand_in_header;
+    /** How many of DRIVER_FDES are this module's, in order of address. Only one has any. */
+    uint64_t fde_count;
     char path[DRIVER_PATH_SIZE];
 };
 

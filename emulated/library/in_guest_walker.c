@@ -4,14 +4,12 @@
 #include "emulated/engine/address_space.h"
 #include "emulated/image/dynamic_section.h"
 #include "emulated/library/mirror.h"
+#include "emulated/library/native_walks.h"
 #include "emulated/library/snapshot_modules.h"
 #include "support/endian.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-/** Stands for each pc, so that the frames stored before a crash can be told from the rest. */
-static const uint64_t not_stored = 0x5ad15ad15ad15ad1;
 
 enum {
     /** More than any CPU has. */
@@ -25,6 +23,7 @@ struct running {
     struct driver driver;
     struct mirror mirror;
     struct snapshot_modules modules;
+    struct native_walks native;
     uint8_t *frames;
     size_t frames_size;
     /** Of the guest's map that is mirrored, or 0. */
@@ -40,7 +39,9 @@ struct in_guest_walker {
     bool must_reset;
 
     const struct in_guest_walk *walk;
+    bool was_native;
     bool read_has_failed;
+    const uint8_t *frames;
     /** How many frames it has stored, and how many of those are its own. */
     size_t stored_count;
     size_t own_count;
@@ -54,17 +55,15 @@ static const struct arch *arch_of(const struct in_guest_walker *walker)
     return walker->running->driver.image.arch;
 }
 
-static uint8_t *word_of_frame(const struct in_guest_walker *walker, size_t index, size_t word)
+static size_t offset_of_word(const struct in_guest_walker *walker, size_t index, size_t word)
 {
-    const struct running *running = walker->running;
-    return running->frames +
-           (index * running->driver.frame_size + word) * arch_of(walker)->word_size;
+    return (index * walker->running->driver.frame_size + word) * arch_of(walker)->word_size;
 }
 
 static uint64_t stored_word(const struct in_guest_walker *walker, size_t index, size_t word)
 {
-    return load_word(word_of_frame(walker, index, word), arch_of(walker)->word_size,
-                     arch_of(walker)->big_endian);
+    return load_word(walker->frames + offset_of_word(walker, index, word),
+                     arch_of(walker)->word_size, arch_of(walker)->big_endian);
 }
 
 static void count_own_frames(struct in_guest_walker *walker)
@@ -79,7 +78,7 @@ static void count_stored_frames(struct in_guest_walker *walker)
 {
     while (walker->stored_count < walker->walk->frame_limit &&
            stored_word(walker, walker->stored_count, FRAME_PC) !=
-               (not_stored & arch_word_mask(arch_of(walker))))
+               (DRIVER_NOT_STORED & arch_word_mask(arch_of(walker))))
         walker->stored_count++;
     count_own_frames(walker);
 }
@@ -147,6 +146,7 @@ static void stop(struct in_guest_walker *walker)
     struct running *running = walker->running;
     if (!running)
         return;
+    native_walks_stop(&running->native);
     mirror_deinit(&running->mirror);
     snapshot_modules_deinit(&running->modules);
     driver_deinit(&running->driver);
@@ -173,6 +173,8 @@ static bool start(struct in_guest_walker *walker, struct error *error)
         stop(walker);
         return false;
     }
+    running->native.driver = &running->driver;
+    running->native.program = walker->source.sandbox;
     struct inode *maps = file_system_find(&process->files, "/proc/self/maps");
     if (maps)
         maps->hooks.generate = write_maps;
@@ -186,7 +188,8 @@ struct in_guest_walker *in_guest_walker_create(const struct driver_source *sourc
     struct arena *arena = &walker->arena;
     walker->source = (struct driver_source){
         arena_string(arena, source->program), arena_string(arena, source->library),
-        source->function ? arena_string(arena, source->function) : NULL};
+        source->function ? arena_string(arena, source->function) : NULL,
+        source->sandbox ? arena_string(arena, source->sandbox) : NULL};
     if (start(walker, error))
         return walker;
     in_guest_walker_destroy(walker);
@@ -205,6 +208,7 @@ void in_guest_walker_forget(struct in_guest_walker *walker)
 {
     if (!walker->running)
         return;
+    native_walks_stop(&walker->running->native);
     snapshot_modules_hide(&walker->running->modules);
     walker->running->map_serial = 0;
     walker->must_reset = true;
@@ -239,7 +243,7 @@ static bool prepare_frames(struct in_guest_walker *walker, struct error *error)
     if (size > running->frames_size) {
         uint64_t start = driver_place(&running->driver, DRIVER_FRAMES);
         uint64_t end = page_align_up(engine->arch, start + 2 * size);
-        if (!is_in_driver(&running->driver, end))
+        if (end > driver_place(&running->driver, DRIVER_FDES))
             return FAIL(error, "there is no room for its frames");
         address_space_unmap(engine, start, end);
         running->frames = address_space_map(
@@ -249,9 +253,10 @@ static bool prepare_frames(struct in_guest_walker *walker, struct error *error)
             return FAIL(error, "there is no room for its frames");
     }
     for (size_t i = 0; i < limit; i++)
-        store_word(word_of_frame(walker, i, FRAME_PC), engine->arch->word_size,
-                   engine->arch->big_endian, not_stored);
+        store_word(running->frames + offset_of_word(walker, i, FRAME_PC), engine->arch->word_size,
+                   engine->arch->big_endian, DRIVER_NOT_STORED);
     DRIVER_SET(&running->driver, frame_limit, limit);
+    walker->frames = running->frames;
     return true;
 }
 
@@ -332,24 +337,28 @@ struct address_text in_guest_walker_crash_site(const struct in_guest_walker *wal
     return place;
 }
 
-enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,
-                                       const struct in_guest_walk *walk, struct error *error)
+static bool prepare(struct in_guest_walker *walker, struct error *error)
 {
-    walker->walk = walk;
-    walker->read_has_failed = false;
-    walker->stored_count = walker->own_count = 0;
+    const struct in_guest_walk *walk = walker->walk;
     // __deregister_frame() would read tables that are gone by now.
     bool is_afresh =
         walker->must_reset || walk->starts_afresh || !walker->running ||
         (walker->running->map_serial != walk->map->serial && image_registers_frames(walk->image));
     if (is_afresh && !reset(walker, error))
-        return IN_GUEST_DIED;
+        return false;
     walker->must_reset = false;
     struct running *running = walker->running;
     if (!prepare_frames(walker, error) || !see_map(running, walk, error))
-        return IN_GUEST_DIED;
+        return false;
     if (is_afresh)
         snapshot_modules_list_frames(&running->modules, &running->driver);
+    return true;
+}
+
+static enum in_guest_end emulate(struct in_guest_walker *walker, struct error *error)
+{
+    const struct in_guest_walk *walk = walker->walk;
+    struct running *running = walker->running;
     mirror_forget_writes(&running->mirror);
     spill_windows(walker);
     struct function_call call = running->driver.call;
@@ -362,4 +371,47 @@ enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,
                         run_through_personalities(walker, error);
     count_stored_frames(walker);
     return has_returned ? end_of_return(walker) : end_of_failure(walker);
+}
+
+static enum in_guest_end end_of_native(struct in_guest_walker *walker, struct native_result result)
+{
+    walker->was_native = true;
+    walker->frames = result.frames;
+    walker->stored_count = result.frame_count;
+    count_own_frames(walker);
+    return result.status < 0 ? IN_GUEST_GAVE_UP : IN_GUEST_RETURNED;
+}
+
+static void begin(struct in_guest_walker *walker, const struct in_guest_walk *walk)
+{
+    walker->walk = walk;
+    walker->was_native = walker->read_has_failed = false;
+    walker->stored_count = walker->own_count = 0;
+}
+
+enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,
+                                       const struct in_guest_walk *walk, struct error *error)
+{
+    struct native_result result;
+    begin(walker, walk);
+    if (walker->running && native_walks_take(&walker->running->native, walk, &result))
+        return end_of_native(walker, result);
+    if (walker->running)
+        native_walks_settle(&walker->running->native);
+    if (!prepare(walker, error))
+        return IN_GUEST_DIED;
+    return native_walks_begin(&walker->running->native, walk, &result)
+               ? end_of_native(walker, result)
+               : emulate(walker, error);
+}
+
+void in_guest_walker_repeat(struct in_guest_walker *walker, const struct in_guest_walk *walk)
+{
+    struct error error;
+    if (!walker->was_native)
+        return;
+    begin(walker, walk);
+    native_walks_take_back(&walker->running->native);
+    if (prepare(walker, &error))
+        emulate(walker, &error);
 }

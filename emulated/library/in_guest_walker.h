@@ -9,6 +9,12 @@
 
 #include "emulated/library/driver.h"
 
+/** A stop of a guest, whose `moment` is how many changes its journal had seen. */
+struct instant {
+    uint64_t moment;
+    uint64_t pc;
+};
+
 struct in_guest_walk {
     const struct image *image;
     const struct memory_map *map;
@@ -29,6 +35,14 @@ struct in_guest_walk {
     /** Gives a register window that the kernel spills before a handler runs, as snapshots do. */
     bool (*read_window)(void *context, uint64_t sp, uint64_t window[WINDOW_SIZE]);
     void *context;
+
+    /** Set it if `read` would only read `map`. The walk may then be native, and not call that. */
+    const struct guest *guest;
+    uint64_t moment;
+    /** How often `read` may be called. */
+    uint64_t read_limit;
+    /** Gives the stop of a later walk, where 1 is the next. A wrong guess only costs time. */
+    bool (*foresee)(void *context, size_t distance, struct instant *instant);
 };
 
 enum in_guest_end {
@@ -63,6 +77,9 @@ void in_guest_walker_forget(struct in_guest_walker *walker);
 
 enum in_guest_end in_guest_walker_walk(struct in_guest_walker *walker,
                                        const struct in_guest_walk *walk, struct error *error);
+
+/** If the last walk was native, undoes it and emulates it, so that `read` is called after all. */
+void in_guest_walker_repeat(struct in_guest_walker *walker, const struct in_guest_walk *walk);
 
 /** The instruction of the unwinder at which the last walk died, or a read failed. Else "". */
 struct address_text in_guest_walker_crash_site(const struct in_guest_walker *walker);

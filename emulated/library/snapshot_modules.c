@@ -1,5 +1,6 @@
 #include "emulated/library/snapshot_modules.h"
 
+#include "emulated/library/stand_in_header.h"
 #include "emulated/linux/process_files.h"
 #include "support/endian.h"
 
@@ -8,9 +9,6 @@
 
 enum {
     REGISTERED_LIMIT = 32,
-    HEADER_VERSION = 1,
-    DW_EH_PE_udata8 = 0x04,
-    DW_EH_PE_omit = 0xff,
 };
 
 struct shown_module {
@@ -55,9 +53,7 @@ static void write_entry(struct driver *driver, size_t index, const struct module
     const struct section *exidx = module_section(module, ".ARM.exidx");
     DRIVER_SET(driver, modules[index].exidx, exidx ? exidx->address : 0);
     DRIVER_SET(driver, modules[index].exidx_size, exidx ? exidx->size : 0);
-    const uint8_t encodings[] = {HEADER_VERSION, DW_EH_PE_udata8, DW_EH_PE_omit, DW_EH_PE_omit};
-    memcpy(driver->exchange + stand_in, encodings, sizeof encodings);
-    driver_store(driver, stand_in + sizeof encodings, frames);
+    write_stand_in_header(driver, (struct stand_in_header *)(driver->exchange + stand_in), frames);
     memcpy(driver->exchange + offsetof(struct driver_exchange, modules[index].path), path,
            strlen(path) + 1);
 }
@@ -70,6 +66,10 @@ static void add_module(struct snapshot_modules *modules, struct driver *driver,
     struct module_path path = path_of(modules->image, module);
     bool is_program = module == modules->image->modules;
     write_entry(driver, modules->shown.count, module, is_program ? "" : path.text);
+    bool is_searched = is_program && driver->is_libgcc && !modules->image->is_synthesised &&
+                       !module_section(module, ".eh_frame_hdr");
+    DRIVER_SET(driver, modules[modules->shown.count].fde_count,
+               is_searched ? list_fdes(driver, module) : 0);
     struct inode *file = file_system_lend(files, path.text, module->file, module->file_size);
     *VECTOR_ADD(&modules->shown) = (struct shown_module){module, file};
     if (is_program)

@@ -1,6 +1,7 @@
 #include "emulated/linux/call.h"
 
-bool process_call(struct process *process, const struct function_call *call, struct error *error)
+bool process_begin_call(struct process *process, const struct function_call *call,
+                        struct error *error)
 {
     struct engine *engine = &process->engine;
     memset(engine->thread->cpu_state, 0, engine->arch->port->state_size);
@@ -14,7 +15,13 @@ bool process_call(struct process *process, const struct function_call *call, str
         return false;
     if (call->thread_pointer)
         engine_set_thread_pointer(engine, call->thread_pointer);
-    return process_run_to(process, call->exit_address, error);
+    return true;
+}
+
+bool process_call(struct process *process, const struct function_call *call, struct error *error)
+{
+    return process_begin_call(process, call, error) &&
+           process_run_to(process, call->exit_address, error);
 }
 
 bool process_run_to(struct process *process, uint64_t address, struct error *error)

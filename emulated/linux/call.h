@@ -21,6 +21,9 @@ struct function_call {
  * If it does not reach its exit, the error and the engine's `pause` say why.
  */
 bool process_call(struct process *process, const struct function_call *call, struct error *error);
+/** Only delivers the signal. */
+bool process_begin_call(struct process *process, const struct function_call *call,
+                        struct error *error);
 
 /** The registers must be up to date. */
 static inline uint64_t engine_thread_pointer(const struct engine *engine)

@@ -2,6 +2,7 @@
 
 #include "harness/explain/listing.h"
 #include "harness/explain/slots.h"
+#include "harness/host/guest_walk.h"
 #include "harness/names/labels.h"
 
 enum {
@@ -117,6 +118,7 @@ static void add_summary(struct text *text, const struct legend *legend, size_t f
 void summarise_reads(struct text *text, const struct judge_input *input, size_t frame,
                      uint64_t anchor)
 {
+    guest_walk_log_reads(input->answer);
     struct legend legend = legend_create(input, anchor);
     add_summary(text, &legend, frame, false);
     add_summary(text, &legend, frame, true);
@@ -125,6 +127,7 @@ void summarise_reads(struct text *text, const struct judge_input *input, size_t 
 
 void list_reads(struct text *text, const struct judge_input *input, uint64_t anchor)
 {
+    guest_walk_log_reads(input->answer);
     struct legend legend = legend_create(input, anchor);
     const struct answer *answer = input->answer;
     for (const struct logged_read *read = answer->reads;

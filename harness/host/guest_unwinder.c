@@ -1,5 +1,6 @@
 #include "harness/host/guest_unwinder.h"
 
+#include "emulated/library/in_guest_walker.h"
 #include "harness/host/guest_walk.h"
 #include "harness/host/system_unwinders.h"
 #include "support/file.h"
@@ -111,6 +112,14 @@ static const char *driver_folder(struct arena *arena)
     return arena_format(arena, "%s/driver", unwinder_folder(arena));
 }
 
+/** NULL if walks are to be emulated. Only the host's architecture has one. */
+static const char *sandbox_for(struct arena *arena, const struct arch *arch)
+{
+    const char *wish = getenv("TRUESTACK_EMULATE");
+    const char *path = arena_format(arena, "%s/%s-sandbox", driver_folder(arena), arch->name);
+    return !(wish && *wish) && access(path, X_OK) == 0 ? path : NULL;
+}
+
 static const char *missing_package(struct arena *arena, const char *folder, const struct arch *arch)
 {
     return file_first_line(arena, arena_format(arena, "%s/%s.missing", folder, arch->name));
@@ -153,7 +162,8 @@ static struct started *start_walker(const char *options, const struct arch *arch
     struct arena arena = {0};
     struct source source = parse_source(&arena, options);
     struct driver_source files = {arena_format(&arena, "%s/%s", driver_folder(&arena), arch->name),
-                                  file_for(&arena, &source, arch), source.function};
+                                  file_for(&arena, &source, arch), source.function,
+                                  sandbox_for(&arena, arch)};
     struct in_guest_walker *walker =
         files.library || FAIL(error, "it has no library for %s", arch->name)
             ? in_guest_walker_create(&files, error)
@@ -183,7 +193,7 @@ static void close_walks(void *state)
     for (struct started *started = started_walkers; started; started = started->next)
         started->is_open &= started->walker != state;
     if (state)
-        in_guest_walker_forget(state);
+        guest_walk_forget(state);
 }
 
 /** What its files show of an unwinder. */

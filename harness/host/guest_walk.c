@@ -1,5 +1,8 @@
 #include "harness/host/guest_walk.h"
 
+#include "emulated/library/in_guest_walker.h"
+#include "harness/host/walk_loop.h"
+
 #include <stdio.h>
 
 enum {
@@ -10,6 +13,9 @@ enum {
     /** For one that indexes the tables when it first meets them. */
     INSTRUCTIONS_PER_MODULE_BYTE = 8,
 };
+
+/** The one that has walked last, while it is open. */
+static struct session *latest;
 
 static bool read_bytes(void *context, uint64_t address, void *buffer, size_t size, bool is_probe,
                        size_t frame_count)
@@ -68,19 +74,28 @@ static void note_abort(struct answer *answer, enum abort_reason abort_reason, co
     snprintf(answer->reason, sizeof answer->reason, "%s%.170s", what, how);
 }
 
-enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
+static bool foresee(void *context, size_t distance, struct instant *instant)
 {
-    struct session *session = (struct session *)walk;
+    const struct session *session = context;
+    const struct walk_loop *loop = session->loop;
+    if (!loop || session->stop->ordinal + distance >= loop->count)
+        return false;
+    const struct step *step = &loop->trace->steps[loop->steps[session->stop->ordinal + distance]];
+    *instant = (struct instant){session->stop->snapshot.guest->journal.forgotten + step->position,
+                                step->site->pc};
+    return true;
+}
+
+static struct in_guest_walk request_for(struct session *session, const struct registers *registers)
+{
     const struct stop *stop = session->stop;
-    struct registers registers = damaged_registers(stop);
     size_t depth = stop->truth.frames.count;
     size_t size = session->view->total_size;
-    bool has_paged_damage = stop->damage && stop->hides_whole_pages;
-    struct in_guest_walk request = {
+    return (struct in_guest_walk){
         .image = session->view->image,
         .map = stop->snapshot.map,
-        .registers = &registers,
-        .pc = walk->pc,
+        .registers = registers,
+        .pc = session->walk.pc,
         .npc = stop->snapshot.npc,
         .mode = stop->snapshot.mode,
         .frame_limit = depth + SURPLUS_FRAMES,
@@ -88,16 +103,46 @@ enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
         .instruction_limit = INSTRUCTIONS_PER_WALK + INSTRUCTIONS_PER_MODULE_BYTE * size +
                              depth * (INSTRUCTIONS_PER_FRAME + size),
         // A page that it has found once is expected to stay, and damage moves from walk to walk.
-        .starts_afresh = has_paged_damage,
+        .starts_afresh = stop->damage && stop->hides_whole_pages,
         .read = read_bytes,
         .read_window = read_window,
         .context = session,
+        // The judge must know whether a read met the damage, and a core which bytes were read.
+        .guest = stop->damage || stop->snapshot.map->pager ? NULL : stop->snapshot.guest,
+        .moment = stop->snapshot.moment,
+        .read_limit = session->read_limit,
+        .foresee = foresee,
     };
+}
+
+void guest_walk_log_reads(const struct answer *answer)
+{
+    if (!latest || latest->answer != answer)
+        return;
+    struct in_guest_walk request = request_for(latest, latest->stop->snapshot.registers);
+    in_guest_walker_repeat(latest->state, &request);
+}
+
+void guest_walk_forget(void *state)
+{
+    latest = NULL;
+    in_guest_walker_forget(state);
+}
+
+enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
+{
+    struct session *session = latest = (struct session *)walk;
+    const struct stop *stop = session->stop;
+    struct registers damaged;
+    if (stop->damage)
+        damaged = damaged_registers(stop);
+    struct in_guest_walk request =
+        request_for(session, stop->damage ? &damaged : stop->snapshot.registers);
     struct error error;
     enum in_guest_end end = in_guest_walker_walk(state, &request, &error);
     report_frames(session, state);
     session->answer->unasked = driver_unasked_registers(stop->snapshot.arch);
-    if (has_paged_damage)
+    if (request.starts_afresh)
         session->answer->next_variant = stop->damage->next_paged_variant;
     if (end == IN_GUEST_DIED || session->answer->abort_reason == ABORT_WILD_READ)
         session->answer->crash_site.in_guest =

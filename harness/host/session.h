@@ -22,6 +22,8 @@ struct session {
     bool may_hold_damage;
 
     /* During a walk. */
+    /** The one that asked for it, or NULL. */
+    const struct walk_loop *loop;
     const struct stop *stop;
     struct answer *answer;
     size_t read_limit;

@@ -21,6 +21,7 @@ void walk_loop_advance(struct walk_loop *loop)
 bool walk_loop_run(struct walk_loop *loop, struct session *session, struct walk_hooks hooks,
                    struct error *error)
 {
+    session->loop = loop;
     while (loop->at->ordinal < loop->count) {
         walk_loop_prepare(loop);
         if (hooks.wants && !hooks.wants(hooks.context)) {

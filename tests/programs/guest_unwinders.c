@@ -93,3 +93,69 @@ int quitter(uintptr_t *pcs, int size, const uintptr_t *context)
     backtrace(pcs, size ? 1 : 0, context);
     return -1;
 }
+
+#ifdef __x86_64__
+enum {
+    SYSTEM_GETPID = 39,
+    SYSTEM_CREAT = 85,
+    GUEST_PID = 1000,
+};
+
+static long system_call(long number, const void *first, long second)
+{
+    __asm__ volatile("syscall" : "+a"(number) : "D"(first), "S"(second) : "rcx", "r11", "memory");
+    return number;
+}
+
+/** The emulated processor has no such instruction. */
+int needs_the_host(uintptr_t *pcs, int size, const uintptr_t *context)
+{
+    __asm__ volatile("xgetbv" : : "c"(0) : "rax", "rdx");
+    return backtrace(pcs, size, context);
+}
+
+/** What each walk does depends on all that earlier ones have seen. */
+int moody(uintptr_t *pcs, int size, const uintptr_t *context)
+{
+    static uint64_t history;
+    const uintptr_t *sp = (const uintptr_t *)context[CONTEXT_SP];
+    history = (history + context[CONTEXT_PC] + context[CONTEXT_FP] + *sp) * 0x9e3779b97f4a7c15;
+    int count = backtrace(pcs, size, context);
+    switch (history >> 58) {
+    case 0:
+        return *(volatile int *)(history | 1UL << 63);
+    case 1:
+        return vandal(pcs, size, context);
+    case 2:
+        return system_call(SYSTEM_GETPID, NULL, 0) == GUEST_PID ? count : -1;
+    case 3:
+        return -1;
+    case 4:
+        return size;
+    case 5:
+        return ((int (*)(void))context[CONTEXT_PC])();
+    case 6:
+        pcs[count - 1] = history;
+        return count;
+    default:
+        return count;
+    }
+}
+
+/** Its third walk passes the limit of instructions, though a processor soon gets through it. */
+int dawdler(uintptr_t *pcs, int size, const uintptr_t *context)
+{
+    static int walks;
+    for (int left = ++walks == 3 ? 1500000 : 0; left > 0; left--)
+        __asm__ volatile("");
+    return backtrace(pcs, size, context);
+}
+
+#ifdef WRITTEN_PATH
+int writer(uintptr_t *pcs, int size, const uintptr_t *context)
+{
+    system_call(SYSTEM_CREAT, WRITTEN_PATH, 0600);
+    return backtrace(pcs, size, context);
+}
+#endif
+#endif

@@ -1,6 +1,7 @@
 # Code that runs inside the guest, for each architecture whose gcc is installed:
 #   driver/ARCH            the program that calls any such unwinder
 #   driver/ARCH-binder     the one that finds a called library's imports
+#   driver/ARCH-sandbox    the one that runs the driver's code natively, on such a host
 #   libgcc.guest/ARCH.so   the built-in unwinder, with that gcc's own libgcc_eh.a
 #   libgcc.guest/version   the versions of those compilers
 # In place of the programs and the library, ARCH.missing names the Debian package that they need.
@@ -17,6 +18,8 @@ function(truestack_guest_file output compiler)
         DEPENDS binder.c driver.c driver.h ehabi.c interposed.c itanium.c libgcc.c
                 ${PROJECT_SOURCE_DIR}/emulated/library/driver_protocol.h
                 ${PROJECT_SOURCE_DIR}/emulated/library/binder_protocol.h
+                sandbox.c sandbox.h sandbox_confinement.c sandbox_entries.S
+                ${PROJECT_SOURCE_DIR}/emulated/library/sandbox_protocol.h
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 endfunction()
 
@@ -61,9 +64,18 @@ truestack_guest_code(arm arm-linux-gnueabihf ehabi -mthumb
                      -Wl,--ignore-unresolved-symbol=__aeabi_unwind_cpp_pr0
                      -Wl,--ignore-unresolved-symbol=__aeabi_unwind_cpp_pr1)
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND TRUESTACK_GUEST_GCC_x86_64)
+    set(sandbox_sources sandbox.c sandbox_confinement.c)
+    truestack_guest_file(${driver_folder}/x86_64-sandbox ${TRUESTACK_GUEST_GCC_x86_64}
+                         -I${PROJECT_SOURCE_DIR} ${sandbox_sources} sandbox_entries.S -O3
+                         -static-pie -Wl,-e,truestack_start)
+    add_custom_target(truestack_sandbox DEPENDS ${driver_folder}/x86_64-sandbox)
+    add_dependencies(truestack_unwinders truestack_sandbox)
+endif()
+
 # Never built: it tells editors and linters how to read these files.
 add_library(truestack_guest_sources OBJECT EXCLUDE_FROM_ALL
-            binder.c driver.c ehabi.c interposed.c itanium.c libgcc.c)
+            binder.c driver.c ehabi.c interposed.c itanium.c libgcc.c ${sandbox_sources})
 target_include_directories(truestack_guest_sources PRIVATE ${PROJECT_SOURCE_DIR})
 
 list(REMOVE_DUPLICATES libgcc_versions)

@@ -1,5 +1,5 @@
 /*
- * Guest code: the functions that the driver puts in front of the C library's. Two only save
+ * Guest code: the functions that the driver puts in front of the C library's. Three only save
  * time, and the others add the snapshot's modules to those that the loader knows.
  */
 #include "driver.h"
@@ -8,6 +8,15 @@ enum {
     /** Asking the host costs three stores. */
     TRANSFER_THRESHOLD = 32,
     EXIDX_ENTRY_SIZE = 8,
+#ifdef __sparc__
+    SIG_BLOCK = 1,
+    SIG_UNBLOCK = 2,
+    SIG_SETMASK = 4,
+#else
+    SIG_BLOCK = 0,
+    SIG_UNBLOCK = 1,
+    SIG_SETMASK = 2,
+#endif
 };
 
 /** The start of glibc's `struct dl_find_object`. */
@@ -34,6 +43,9 @@ struct header_info {
     void *tls_data;
 };
 
+/** The start of a `sigset_t`, which is aligned as a word is. */
+typedef uint64_t signal_set __attribute__((aligned(sizeof(void *))));
+
 typedef int header_visitor(struct header_info *info, size_t size, void *data);
 
 /** Declares `next`, the function that this one hides. Constructors may need it before we start. */
@@ -41,6 +53,18 @@ typedef int header_visitor(struct header_info *info, size_t size, void *data);
     static __typeof__(name) *next;                                                                 \
     if (!next)                                                                                     \
     next = dlsym(RTLD_NEXT, #name)
+
+#ifndef __ARM_EABI__
+static uintptr_t header_for(const struct driver_module *module, uintptr_t pc)
+{
+    const struct driver_fde *fde = (const struct driver_fde *)OWN_ADDRESS(DRIVER_FDES);
+    size_t count = module->fde_count;
+    for (; count > 1; count -= count / 2)
+        fde += fde[count / 2].start <= pc ? count / 2 : 0;
+    return count && fde->start <= pc && pc < fde->end ? (uintptr_t)&fde->header
+                                                      : module->eh_frame_hdr;
+}
+#endif
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name is glibc's.
 int _dl_find_object(void *pointer, struct found_object *found)
@@ -59,7 +83,7 @@ int _dl_find_object(void *pointer, struct found_object *found)
             found->search_table = module->exidx;
             found->entry_count = module->exidx_size / EXIDX_ENTRY_SIZE;
 #else
-            found->search_table = module->eh_frame_hdr;
+            found->search_table = header_for(module, address);
 #endif
             return 0;
         }
@@ -125,4 +149,29 @@ void *memcpy(void *target, const void *source, size_t size)
         return target;
     FIND_NEXT(memcpy);
     return next(target, source, size);
+}
+
+static bool is_own_or_null(const void *pointer)
+{
+    return !pointer || driver_spans(sizeof pointer, (uintptr_t)pointer);
+}
+
+/**
+ * libunwind blocks signals twice for each frame, and no signal comes during a walk. So the mask is
+ * only kept here, unless the call may be a probe of an address.
+ */
+int sigprocmask(int how, const signal_set *set, signal_set *old)
+{
+    static uint64_t blocked;
+    if ((how != SIG_BLOCK && how != SIG_UNBLOCK && how != SIG_SETMASK) || !is_own_or_null(set) ||
+        !is_own_or_null(old)) {
+        FIND_NEXT(sigprocmask);
+        return next(how, set, old);
+    }
+    uint64_t before = blocked;
+    if (set)
+        blocked = how == SIG_BLOCK ? before | *set : how == SIG_UNBLOCK ? before & ~*set : *set;
+    if (old)
+        *old = before;
+    return 0;
 }
