@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mutate import Mutant
 from plugins import BUILD, Builder
-from search import supported_scenarios
+from search import record_baseline
 
 # A hang costs this at each of many stops.
 SECONDS_FOR_A_WALK = 0.03
@@ -17,9 +17,10 @@ FEW = 3
 def causes_of(builder: Builder, original: Path, mutants: Sequence[Mutant]) -> Iterator[int]:
     """Gives a count for each mutant that fails the baseline of the unchanged walker."""
     baseline, report = builder.folder / "causes.yaml", builder.folder / "causes.json"
-    supported_scenarios(original, builder.folder, "--baseline", baseline, "--update-baseline")
+    record_baseline(builder, original, baseline, "truestack::")
     for mutant in mutants:
-        command = [BUILD / "truestack", "run", "truestack::", "-u", builder.plugin([mutant]),
+        unwinder = builder.variants_of(builder.plugin([mutant]) or original)[0]
+        command = [BUILD / "truestack", "run", "truestack::", "-u", unwinder,
                    "--baseline", baseline, "--json", report, "--timeout", SECONDS_FOR_A_WALK]
         if subprocess.run(list(map(str, command)), capture_output=True).returncode:
             count = sum(not group["known"] for group in json.loads(report.read_text())["groups"])

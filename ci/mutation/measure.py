@@ -11,7 +11,7 @@ from pathlib import Path
 from causes import causes_of, summary_of
 from mutate import Mutant, mutants_of
 from plugins import BUILD, WALKERS, Builder, own_sources
-from search import FUZZED_PROGRAMS, Case, Fuzzer, Scenarios
+from search import FIRST_PROGRAMS, FUZZED_PROGRAMS, Case, Fuzzer, Scenarios
 from uncounted import KINDS, read_uncounted
 
 RECORD = BUILD / "mutants.json"
@@ -90,7 +90,7 @@ def try_mutants(walker: str, mutants: list[Mutant], arguments: argparse.Namespac
                 not (arguments.survivors and outcomes[mutant].caught.get(detector))]
 
     if tried := due("scenarios"):
-        scenarios = Scenarios(builder, original, WALKERS[walker][1])
+        scenarios = Scenarios(builder, original)
         scenarios.try_all(tried, {name: o.case for name, o in record.items() if o.case},
                           arguments.group)
         for mutant in tried:
@@ -99,8 +99,8 @@ def try_mutants(walker: str, mutants: list[Mutant], arguments: argparse.Namespac
     if tried := due("fuzzer"):
         # What a scenario catches, the fuzzer most often does too, and soon.
         fuzzer = Fuzzer(builder, original)
-        fuzzer.try_all([mutant for mutant in tried if outcomes[mutant].case], 1)
-        fuzzer.try_all([mutant for mutant in tried if not outcomes[mutant].case], arguments.group)
+        fuzzer.try_all([mutant for mutant in tried if not (
+            outcomes[mutant].case and fuzzer.try_alone(mutant, FIRST_PROGRAMS))], arguments.group)
         for mutant in tried:
             outcomes[mutant].caught["fuzzer"] = mutant in fuzzer.caught
     return mutants

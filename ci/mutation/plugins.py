@@ -21,6 +21,8 @@ WALKERS = {
     "maxine": (["unwinders/maxine", "unwinders/managed"], "win64"),
     "azul": (["unwinders/azul", "unwinders/managed"], "win64"),
 }
+# The runtimes' walkers, each with the options that reach the rest of its code.
+RUNTIMES = {"hotspot": [":slots", ":java"], "jikes": [""], "maxine": [""], "azul": [""]}
 
 
 def own_sources(walker: str) -> list[Path]:
@@ -38,6 +40,7 @@ class Builder:
     """Keeps each object and plug-in of one walker in `folder`, so that none is made twice."""
 
     def __init__(self, walker: str, folder: Path) -> None:
+        self.walker = walker
         self.folder = folder
         self.sources = sources_of(walker)
         self.numbers = itertools.count()
@@ -68,6 +71,9 @@ class Builder:
                  BUILD / "support/libtruestack_support.a", "-lcapstone",
                  f"-Wl,-z,defs,--gc-sections,--version-script={self.exports}"], ".so")
         return self.plugins[key]
+
+    def variants_of(self, plugin: Path) -> list[str]:
+        return [f"{plugin}{options}" for options in RUNTIMES.get(self.walker, [""])]
 
     def changes_code(self, mutant: Mutant) -> bool:
         changed, original = self.plugin([mutant]), self.plugin([])

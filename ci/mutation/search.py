@@ -19,9 +19,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mutate import Mutant
-from plugins import BUILD, Builder
+from plugins import BUILD, RUNTIMES, Builder
 
 FUZZED_PROGRAMS = 3000
+# A shorter run tries the first of the same programs.
+FIRST_PROGRAMS = 200
 # Of CPU time. Every stop of a case may hang, so the limit is short, and one hang is then confirmed.
 SECONDS_FOR_A_WALK = 0.01
 SECONDS_FOR_A_HANG = 0.25
@@ -43,10 +45,14 @@ def hangs_again(report: Iterable[str]) -> bool:
     return b"(hang" in subprocess.run(shlex.split(command), capture_output=True).stdout
 
 
-def first_failure(plugin: Path, *arguments: str | Path,
+def options_for(unwinders: Iterable[str]) -> list[str]:
+    return [word for unwinder in unwinders for word in ("-u", unwinder)]
+
+
+def first_failure(unwinders: Sequence[str], *arguments: str | Path,
                   seconds: float = SECONDS_FOR_A_HANG) -> list[str] | None:
     """Runs truestack until it fails. Gives the words of the line that said so, if one did."""
-    command = [BUILD / "truestack", *arguments, "-u", plugin, "-j", "1",
+    command = [BUILD / "truestack", *arguments, *options_for(unwinders), "-j", "1",
                "--timeout", str(seconds)]
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True,
                           stderr=subprocess.DEVNULL, errors="replace",
@@ -60,16 +66,18 @@ def first_failure(plugin: Path, *arguments: str | Path,
         if line:
             is_sure = seconds == SECONDS_FOR_A_HANG or "(hang" not in line or hangs_again(lines)
             os.killpg(process.pid, signal.SIGKILL)
-            return line.split() if is_sure else first_failure(plugin, *arguments)
+            return line.split() if is_sure else first_failure(unwinders, *arguments)
     if process.returncode == -signal.SIGKILL:
         print(f"Cut off after {SECONDS_FOR_A_RUN} seconds: truestack {arguments[0]}", flush=True)
         return None
     return [] if process.returncode else None
 
 
-def supported_scenarios(plugin: Path | str, folder: Path, *options: str | Path) -> list[str]:
-    report = folder / "report.json"
-    command = [BUILD / "truestack", "run", "truestack::", "-u", plugin, "--json", report, *options]
+def record_baseline(builder: Builder, original: Path, baseline: Path, *scenarios: str) -> list[str]:
+    """Gives the scenarios that the walker can take."""
+    report = builder.folder / "report.json"
+    command = [BUILD / "truestack", "run", *scenarios, *options_for(builder.variants_of(original)),
+               "--json", report, "--baseline", baseline, "--update-baseline"]
     if subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL).returncode:
         sys.exit("ci/mutants: error: the scenarios fail with no mutation")
     return list(dict.fromkeys(case["scenario"] for case in json.loads(report.read_text())["cases"]
@@ -88,13 +96,13 @@ def places_of(mutant: Mutant) -> tuple[str, str]:
 class Scenarios:
     """`run truestack::` with a baseline of the unchanged walker, in the order likeliest to fail."""
 
-    def __init__(self, builder: Builder, original: Path, base: str | None) -> None:
+    def __init__(self, builder: Builder, original: Path) -> None:
         self.builder = builder
         self.baseline = builder.folder / "known.yaml"
-        inherited = supported_scenarios(base, builder.folder) if base else []
-        own = supported_scenarios(original, builder.folder, "--baseline", self.baseline,
-                                  "--update-baseline")
-        self.scenarios = [scenario for scenario in own if scenario not in inherited]
+        own = sorted(map(str, BUILD.resolve().glob(f"bundled/scenarios/{builder.walker}/*.yaml")))
+        chosen = own if builder.walker in RUNTIMES else ["truestack::"]
+        self.scenarios = record_baseline(builder, original, self.baseline, *chosen)
+        self.scenarios.sort(key=lambda scenario: scenario not in own)
         # Otherwise a command that truestack refuses would catch every mutant.
         if self.run(original, self.scenarios[0]) is not None:
             sys.exit("ci/mutants: error: a scenario fails its own baseline with no mutation")
@@ -102,8 +110,8 @@ class Scenarios:
         self.caught: dict[Mutant, Case] = {}
 
     def run(self, plugin: Path, *arguments: str) -> list[str] | None:
-        return first_failure(plugin, "run", *arguments, "--baseline", self.baseline,
-                             seconds=SECONDS_FOR_A_WALK)
+        return first_failure(self.builder.variants_of(plugin), "run", *arguments,
+                             "--baseline", self.baseline, seconds=SECONDS_FOR_A_WALK)
 
     def note_catch(self, mutant: Mutant, case: Case) -> None:
         self.caught[mutant] = case
@@ -124,7 +132,7 @@ class Scenarios:
         case = Case(*words[1:3]) if words[1:] and words[1] in scenarios else None
         if len(group) == 1:
             # With no case to name, it may be only this selection that was refused.
-            if case or (plugin and self.run(plugin, "truestack::") is not None):
+            if case or (plugin and self.run(plugin, *self.scenarios) is not None):
                 self.note_catch(group[0], case or Case(scenarios[0], "x86_64"))
             return
         if case:
@@ -161,22 +169,39 @@ class Fuzzer:
     def __init__(self, builder: Builder, original: Path) -> None:
         self.builder = builder
         self.caught: set[Mutant] = set()
-        if self.fails(original):
+        if self.fuzz(original, FUZZED_PROGRAMS) is not None:
             sys.exit("ci/mutants: error: the fuzzer finds a fault with no mutation")
 
-    def fails(self, plugin: Path | None) -> bool:
-        with tempfile.TemporaryDirectory(dir=self.builder.folder) as out:
-            return not plugin or first_failure(plugin, "fuzz", "--runs", str(FUZZED_PROGRAMS),
-                                               "--out", out) is not None
+    def fuzz(self, plugin: Path | None, runs: int) -> list[str] | None:
+        for unwinder in self.builder.variants_of(plugin) if plugin else ():
+            words = first_failure([unwinder], "fuzz", "--runs", str(runs), "--max-findings", "1",
+                                  "--out", tempfile.mkdtemp(dir=self.builder.folder),
+                                  seconds=SECONDS_FOR_A_WALK)
+            if words is not None:
+                return words
+        return None if plugin else []
+
+    def try_alone(self, mutant: Mutant, runs: int) -> bool:
+        if self.fuzz(self.builder.plugin([mutant]), runs) is not None:
+            self.caught.add(mutant)
+        return mutant in self.caught
+
+    def fails_on(self, mutant: Mutant, scenario: str) -> bool:
+        plugin = self.builder.plugin([mutant])
+        return bool(plugin and first_failure(self.builder.variants_of(plugin), "run", scenario))
 
     def try_group(self, group: Sequence[Mutant]) -> None:
-        if not self.fails(self.builder.plugin(group)):
-            return
         if len(group) == 1:
-            self.caught.add(group[0])
-        else:
-            self.try_group(group[::2])
-            self.try_group(group[1::2])
+            self.try_alone(group[0], FUZZED_PROGRAMS)
+            return
+        words = self.fuzz(self.builder.plugin(group), FUZZED_PROGRAMS)
+        if words is None:
+            return
+        suspects = [mutant for mutant in group if words and self.fails_on(mutant, words[1])]
+        rest = [mutant for mutant in group if mutant not in suspects]
+        parts = [[mutant] for mutant in suspects] + [rest] if suspects else [rest[::2], rest[1::2]]
+        for part in filter(None, parts):
+            self.try_group(part)
 
     def try_all(self, mutants: Sequence[Mutant], size: int) -> None:
         groups: list[list[Mutant]] = []
