@@ -129,8 +129,10 @@ bool recorder_arrive(struct recorder *recorder)
                recorder->runtime->arrive(recorder->follower, previous);
     if (guest->map->serial != recorder->seen_map)
         look_for_runtime(recorder);
-    return !guest->image->runtime || chain_is_in_first_pass(&recorder->chain) ||
-           check_noted_locals(guest, recorder->chain.top, recorder->error);
+    if (!guest->image->runtime || chain_is_in_first_pass(&recorder->chain))
+        return true;
+    thread_update_registers(guest->thread, ALL_REGISTERS);
+    return check_noted_locals(guest, recorder->chain.top, recorder->error);
 }
 
 static struct trace present_trace(struct recorder *recorder)
