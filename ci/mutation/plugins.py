@@ -22,7 +22,12 @@ WALKERS = {
     "azul": (["unwinders/azul", "unwinders/managed"], "win64"),
 }
 # The runtimes' walkers, each with the options that reach the rest of its code.
-RUNTIMES = {"hotspot": [":slots", ":java"], "jikes": [""], "maxine": [""], "azul": [""]}
+RUNTIMES = {
+    "hotspot": [":slots", ":java"],
+    "jikes": ["", ":limit=2"],
+    "maxine": ["", ":limit=2"],
+    "azul": ["", ":limit=2"],
+}
 
 
 def own_sources(walker: str) -> list[Path]:

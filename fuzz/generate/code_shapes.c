@@ -22,6 +22,8 @@ enum {
     MOST_ARGUMENTS = 4,
     /** More than any frame of a deep stack takes. */
     DEEP_FRAME_SIZE = 1200,
+    /** The deepest stacks then pass 4,096 frames, which is a common limit. */
+    DEEP_STEP = 16,
 };
 
 static bool takes_code_shape(const struct function *function)
@@ -92,7 +94,7 @@ static void add_extreme(struct draft *draft)
                !member->successor && !function->stack.text && draft->rules->mode == MODE_INTACT &&
                rules_allow(draft->rules, "recurse") && rules_allow(draft->rules, DEEP_STACK_TAG)) {
         function->size %= GENE_VALUES;
-        function->recurse = DEEP_RECURSION + amount * 4;
+        function->recurse = DEEP_RECURSION + amount * DEEP_STEP;
         draft->scenario->program.stack_size +=
             round_up((uint64_t)function->recurse * DEEP_FRAME_SIZE, draft->rules->arch->page_size);
         for (size_t i = 0; i < draft->scenario->program.stack_count; i++)

@@ -11,6 +11,8 @@ enum {
     /** Each other member calls it at most twice. */
     CALL_LIMIT = 2 * MEMBER_LIMIT,
     DRAFT_STACK_LIMIT = 2,
+    /** Against a program's having libraries. */
+    LIBRARY_ODDS = 6,
 };
 
 struct member {

@@ -38,7 +38,7 @@ void draft_describe_main_module(struct draft *draft)
 
 static bool libraries_share_address(const struct draft *draft)
 {
-    return one_in(24, draft->genes.libraries);
+    return one_in(3 * LIBRARY_ODDS, draft->genes.libraries);
 }
 
 static struct module_description imagine_library(const struct draft *draft, size_t slot)
@@ -81,7 +81,7 @@ static void choose_module(struct draft *draft, struct member *member)
 void draft_place(struct draft *draft, struct member *member)
 {
     const struct function_genes *genes = member->genes;
-    if (one_in(10, draft->genes.libraries) && genes->module >= GENE_VALUES / 3)
+    if (one_in(LIBRARY_ODDS, draft->genes.libraries) && genes->module >= GENE_VALUES / 3)
         choose_module(draft, member);
     if (one_in(16, draft->genes.segments) && one_in(2, genes->segment) &&
         rules_allow(draft->rules, "segment"))

@@ -11,7 +11,7 @@ enum {
     /** A machine frame, vectors, a home area and the largest frame offset. */
     WIN64_FRAME_OVERHEAD = 512,
     /** From here up, the gene for libraries asks for some. */
-    SOME_LIBRARIES = GENE_VALUES - GENE_VALUES / 10,
+    SOME_LIBRARIES = GENE_VALUES - GENE_VALUES / LIBRARY_ODDS,
     DRAWN_SAVE_LIMIT = 5,
     DRAWN_WORD_LIMIT = 8,
 };
@@ -146,7 +146,7 @@ static void convert(struct draft *draft, struct member *member)
     choose_keys(draft, member, &random);
     if (next_random(&random) % 48 == 0)
         choose_edge_size(draft, member, &random);
-    if (one_in(3, draft->genes.dialects) && rules_allow(draft->rules, DIALECT_TAG))
+    if (one_in(2, draft->genes.dialects) && rules_allow(draft->rules, DIALECT_TAG))
         choose_dialect(draft, member, &random);
 }
 

@@ -21,6 +21,7 @@ functions:
         fmov d31, d15; .cfi_register d15, d31
         fmov d15, x0
         fmov d15, d31; .cfi_restore d15
+        fmov d31, x0
         fmov d0, d8; .cfi_register d8, d0
         fmov d8, x0
         fmov d8, d0; .cfi_restore d8

@@ -4,5 +4,5 @@ functions:
   main: {frame: maxine.baseline, locals: [count], calls: sum}
   sum: {frame: maxine.opt, inlined: [add], calls: write}
   write: {frame: leaf}
-stop: write
+stop: [write, sum.body@1]
 damage: {unreadable: every}

@@ -32,6 +32,8 @@ static const struct snippet snippets[] = {
     // fmv.x.d t1, fs0; fmv.d.x fs0, zero; fmv.d.x fs0, t1; ret. A save in another kind of register.
     {LITERAL("\x53\x03\x04\xe2\x53\x04\x00\xf2\x53\x04\x03\xf2\x82\x80"),
      .rules = LITERAL("\x42\x09\x28\x06\x44\xe8")},
+    // nop; ret. fs11 is undefined, as in code that will not return, and stays lost in the callers.
+    {LITERAL("\x01\x00\x82\x80"), .rules = LITERAL("\x07\x3b")},
     // addi t6, sp, 32; fmv.d ft11, fs11; fmv.d.x fs11, t6; fmv.d fs11, ft11; ret
     // The CFA is DW_OP_breg31 -32.
     {LITERAL("\x93\x0f\x01\x02\xd3\x8f\xbd\x23\xd3\x8d\x0f\xf2\xd3\x8d\xff\x23\x67\x80\x00\x00"),

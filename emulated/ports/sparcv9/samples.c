@@ -28,6 +28,8 @@ static const struct snippet snippets[] = {
     // mov %o7, %g1; clr %o7; jmp %g1 + 8; nop
     {LITERAL("\x82\x10\x00\x0f\x9e\x10\x00\x00\x81\xc0\x60\x08\x01\x00\x00\x00"),
      .rules = LITERAL("\x41\x09\x0f\x01")},
+    // retl; nop. %l7 is undefined, as in code that will not return, until a window gives it back.
+    {LITERAL("\x81\xc3\xe0\x08\x01\x00\x00\x00"), .rules = LITERAL("\x07\x17")},
 };
 
 const struct arch_samples sparcv9_samples = {

@@ -61,7 +61,7 @@ static void add_indirect_jumps(struct code *code)
     aim_pointer(code, pointer);
 }
 
-/** Each is one field away from a release. rax and r11 hold rsp. */
+/** Each is one field away from a release or a pop. rax and r11 hold rsp. */
 enum near_miss {
     ADD_TO_RAX,
     ADD_TO_R12,
@@ -70,6 +70,9 @@ enum near_miss {
     LEA_FROM_RAX,
     LEA_FROM_R11,
     LEA_TO_RAX,
+    WIDE_LEA_TO_RAX,
+    /** Its last byte has the register of `pop rbx`. */
+    MOV_TO_AL,
     NEAR_MISS_COUNT,
 };
 
@@ -79,8 +82,10 @@ static void add_near_miss(struct code *code, const struct frame *frame, enum nea
         op_constant(code, ADD, kind == ADD_TO_RAX ? X86_64_RAX : X86_64_R12, 0);
     else if (kind == CMP_WITH_RSP)
         op_constant(code, CMP, RSP, 0);
-    else if (kind == LEA_TO_RAX)
-        lea_with_displacement(code, X86_64_RAX, win64_anchor(frame), 0, false);
+    else if (kind == LEA_TO_RAX || kind == WIDE_LEA_TO_RAX)
+        lea_with_displacement(code, X86_64_RAX, win64_anchor(frame), 0, kind == WIDE_LEA_TO_RAX);
+    else if (kind == MOV_TO_AL)
+        bytes_add(&code->text, "\xb0\x13", 2);
     else if (kind == LEA_FROM_RSP)
         lea_with_displacement(code, RSP, RSP, 0, false);
     else
