@@ -229,7 +229,7 @@ static void compare_case(const struct sweep *sweep, const struct sweep_target *t
     const struct arch *arch = process->engine.arch;
     bool has_run = false;
     for (unsigned trial = 0; trial < sweep->effort * TRIALS_FOR_EFFORT; trial++) {
-        struct sweep_state input = inputs[sweep_input_of(index, trial)];
+        struct sweep_state input = inputs[sweep_input_of((uint32_t)index, trial)];
         struct sweep_state right;
         struct sweep_state ours;
         if (fread(&right, sizeof right, 1, witness) != 1)
@@ -284,7 +284,7 @@ void assert_sweep_agrees(const char *arch, const struct sweep_target *target, un
     if (!image_load(&image, guest, &error) || !process_init(&process, &image, NULL, &error))
         fail_test("%s", error.message);
     // NOLINTNEXTLINE(cert-env33-c): the output is too long to keep.
-    FILE *witness = popen(formatted("ulimit -c 0; ulimit -v 4000000; exec timeout 3000 %s '%s'",
+    FILE *witness = popen(formatted("ulimit -c 0; ulimit -v 8000000; exec timeout 3000 %s '%s'",
                                     strcmp(arch, "x86_64") == 0 ? "" : qemu_for(arch), guest),
                           "r");
     assert_non_null(witness);

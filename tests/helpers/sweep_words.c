@@ -57,9 +57,9 @@ static void add_each_shape(struct sweep *sweep, struct candidates *candidates)
         char *bytes = NULL;
         size_t offset = strtoul(line, &bytes, 16);
         char *text = strncmp(bytes, ":\t", 2) == 0 ? strchr(bytes + 2, '\t') : NULL;
-        if (!text++ || strstr(text, "undefined"))
+        if (!text++ || strcasestr(text, "undefined") || strstr(text, "UNPREDICTABLE"))
             continue;
-        text[strcspn(text, ";/\n")] = '\0';
+        text[strcspn(text, ";/@\n")] = '\0';
         for (char *tab = text; (tab = strchr(tab, '\t'));)
             *tab = ' ';
         struct sweep_case item = {.size = strcspn(bytes + 2, " ") == 4 ? 2 : 4};
@@ -307,4 +307,68 @@ const struct sweep_target sweep_sparcv9 = {
                 " faddd fdivs fsqrtd fmulq fdtox fcmped fmovdl ldda stda alignaddr faligndata "
                 "fpadd32 fxord ",
     .least_count = 250,
+};
+
+static bool prepare_arm(struct sweep_case *item, uint32_t word)
+{
+    // The pc as an operand is mostly unpredictable, and the rest is for coprocessors or the kernel.
+    static const char *const left_out[] = {"r15", "[pc", "<", "?", "^", "CPSR", "SPSR", "_usr", "_fiq", "setend", "srs", "rfe", "mrs"};
+    for (size_t i = 0; i < COUNT_OF(left_out); i++)
+        if (strstr(item->text, left_out[i]))
+            return false;
+    // Linux does a misaligned pair's work in its trap handler, and qemu-user does not.
+    if ((strstr(item->text, "ldrd") || strstr(item->text, "strd")) && word & 3)
+        return false;
+    // objdump takes some malformed exclusive accesses for shifts.
+    if (strstr(item->text, "lsl") == item->text && (word & 0x90) == 0x90)
+        return false;
+    uint32_t base = word >> 16 & 15;
+    if (strchr(item->text, '[') ? strstr(item->text, "[r") != NULL : strstr(item->text, "ldm") || strstr(item->text, "stm"))
+        snprintf(item->setup, sizeof item->setup, ".inst %#x, %#x",
+                 0xe2000038 | (word & 15) % 15 * 0x11000, // and 0x38
+                 0xe3a00201 | base << 12);                // mov SWEEP_POINTER
+    bool is_coprocessors = (word & 0x0c000000) == 0x0c000000;
+    return *item->text && (!is_coprocessors || item->text[0] == 'v');
+}
+
+/** ARM code. Unicorn runs Thumb's instructions by the same routines. */
+static void enumerate_arm(struct sweep *sweep)
+{
+    struct candidates candidates = {"arm-linux-gnueabihf-objdump -m armv7 -M reg-names-raw",
+                                    .prepare = prepare_arm};
+    for (uint32_t i = 0; i < sweep->effort * sweep->effort << 16; i++) {
+        uint64_t noise = next_random(&sweep->random);
+        uint32_t word = (i & 1 ? 0xe0000000 : 0xf0000000) | ((uint32_t)noise & 0x0fffffff);
+        // Many have all ones or all zeros in the place of a register that they do not use.
+        for (unsigned field = 8; field <= 16; field += 4) {
+            uint64_t choice = noise >> (32 + field) & 7;
+            word = choice == 0 ? word | 15U << field : choice == 1 ? word & ~(15U << field) : word;
+        }
+        add_word(&candidates, word, 4);
+    }
+    add_each_shape(sweep, &candidates);
+}
+
+static void fit_arm(struct sweep_state *input)
+{
+    // N, Z, C, V, Q and GE; and then default NaNs, flushing to zero, and the rounding mode.
+    input->flags &= 0xf80f0000;
+    input->fp_control &= input->fp_control % 2 ? 0 : 0x03c00000;
+}
+
+static void forgive_arm(const struct sweep_case *item, const struct sweep_state *input, const struct sweep_state *witness, struct sweep_state *ours)
+{
+    forgive_signal_code(item, input, witness, ours);
+    // From fixed point, Unicorn rounds as the mode says, and not always to the nearest.
+    if (input->fp_control >> 22 & 3 && strstr(item->text, "vcvt.f") && strchr(item->text, '#'))
+        *ours = *witness;
+}
+
+const struct sweep_target sweep_arm = {
+    .enumerate = enumerate_arm,
+    .fit_input = fit_arm,
+    .forgive = forgive_arm,
+    .jump = "b end_trial",
+    .required = " adcs umlal ldrd strh ldm usat bfi vadd.f64 vdiv.f32 vldr vtbl.8 ",
+    .least_count = 450,
 };

@@ -25,6 +25,11 @@ static void sparcv9_agrees_with_qemu(void **state)
     assert_sweep_agrees("sparcv9", &sweep_sparcv9, EFFORT);
 }
 
+static void arm_agrees_with_qemu(void **state)
+{
+    assert_sweep_agrees("arm", &sweep_arm, EFFORT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -32,6 +37,7 @@ int main(void)
         cmocka_unit_test(aarch64_agrees_with_qemu),
         cmocka_unit_test(riscv64_agrees_with_qemu),
         cmocka_unit_test(sparcv9_agrees_with_qemu),
+        cmocka_unit_test(arm_agrees_with_qemu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,6 +8,11 @@
 #else
 #define ON_STACK_NO_DEFER_WITH_INFO 0x48000004
 #endif
+#if defined(__arm__)
+#define MMAP __NR_mmap2
+#else
+#define MMAP __NR_mmap
+#endif
 #if defined(__x86_64__)
 #define RESTORER 0x04000000
 #else
@@ -76,12 +81,12 @@ int main(void)
 {
     static long signal_stack[8192];
     static const long stack[] = {(long)signal_stack, 0, sizeof signal_stack};
-    static const long action[4] = {(long)on_signal, ON_STACK_NO_DEFER_WITH_INFO | RESTORER};
+    static const long action[5] = {(long)on_signal, ON_STACK_NO_DEFER_WITH_INFO | RESTORER};
     system_call((long)stack, 0, 0, 0, 0, __NR_sigaltstack);
     // SPARC takes the size of a mask as the fifth argument, and the others as the fourth.
     for (long number = 1; number <= LAST_FAULT_SIGNAL; number++)
         system_call(number, (long)action, 0, 8, 8, __NR_rt_sigaction);
     system_call(SWEEP_POINTER - SWEEP_REACH, 2L * SWEEP_REACH, READ_AND_WRITE,
-                PRIVATE_FIXED_ANONYMOUS, -1, __NR_mmap);
+                PRIVATE_FIXED_ANONYMOUS, -1, MMAP);
     begin_next();
 }

@@ -22,7 +22,7 @@ struct sweep_state {
     _Alignas(16) uint64_t signal;
     uint64_t signal_code;
     uint64_t flags;
-    /** AArch64's fpcr, and then its fpsr; RISC-V's fcsr; SPARC's %y. */
+    /** AArch64's fpcr, and then its fpsr; RISC-V's fcsr; SPARC's %y; ARM's fpscr. */
     uint64_t fp_control;
     /** By their numbers in an instruction. */
     uint64_t scalars[32];
@@ -35,7 +35,7 @@ struct sweep_state {
     uint64_t trial;
 };
 
-static inline uint64_t sweep_input_of(uint64_t case_index, uint64_t trial)
+static inline uint64_t sweep_input_of(uint32_t case_index, uint32_t trial)
 {
     return (case_index * 97 + trial) % SWEEP_INPUT_COUNT;
 }

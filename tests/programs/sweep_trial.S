@@ -131,6 +131,59 @@ end_trial:
         lla     sp, stack_top
         j       report_trial
 
+#elif defined(__arm__)
+/* lr is left out. */
+        .arm
+        .fpu    neon
+        .type   system_call, %function
+        .type   begin_trial, %function
+.macro  move_all scalar, doubles
+        .irp    n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
+        \scalar r\n, [lr, #SWEEP_SCALARS + 8 * \n]
+        .endr
+        add     lr, lr, #SWEEP_VECTORS
+        \doubles lr!, {d0-d15}
+        \doubles lr, {d16-d31}
+.endm
+
+system_call:
+        push    {r4, r5, r7}
+        ldr     r4, [sp, #12]
+        ldr     r7, [sp, #16]
+        mov     r5, #0
+        svc     #0
+        pop     {r4, r5, r7}
+        bx      lr
+
+begin_trial:
+        ldr     r2, [r0, #SWEEP_FLAGS]
+        ldr     r3, [r0, #SWEEP_FP_CONTROL]
+        clrex
+        msr     APSR_nzcvqg, r2
+        vmsr    fpscr, r3
+        ldr     r2, =stack_top
+        str     r1, [r2]
+        mov     sp, #SWEEP_POINTER
+        mov     lr, r0
+        move_all ldr, vldmia
+        ldr     lr, =stack_top
+        ldr     lr, [lr]
+        bx      lr
+
+end_trial:
+        ldr     lr, =result
+        move_all str, vstmia
+        ldr     lr, =result
+        str     sp, [lr, #SWEEP_SCALARS + 8 * 13]
+        mrs     r0, APSR
+        ldr     r1, =0xf80f0000
+        and     r0, r0, r1
+        str     r0, [lr, #SWEEP_FLAGS]
+        vmrs    r0, fpscr
+        str     r0, [lr, #SWEEP_FP_CONTROL]
+        ldr     sp, =stack_top
+        bl      report_trial
+
 #elif defined(__sparc__)
 /* Only %r1 to %r13 take part. The next is the stack pointer, where windows are spilled. */
         .register %g2, #scratch

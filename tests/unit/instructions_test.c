@@ -21,6 +21,11 @@ static void sparcv9_agrees_with_qemu(void **state)
     assert_sweep_agrees("sparcv9", &sweep_sparcv9, 1);
 }
 
+static void arm_agrees_with_qemu(void **state)
+{
+    assert_sweep_agrees("arm", &sweep_arm, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -28,6 +33,7 @@ int main(void)
         cmocka_unit_test(aarch64_agrees_with_qemu),
         cmocka_unit_test(riscv64_agrees_with_qemu),
         cmocka_unit_test(sparcv9_agrees_with_qemu),
+        cmocka_unit_test(arm_agrees_with_qemu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
