@@ -7,7 +7,7 @@
 
 uint64_t module_dynamic_value(const struct module *module, uint64_t tag)
 {
-    const size_t word = sizeof(Elf64_Xword);
+    const size_t word = module->arch->word_size;
     const struct section *dynamic = module_section(module, ".dynamic");
     for (size_t at = 0; dynamic && dynamic->bytes && at + 2 * word <= dynamic->size;
          at += 2 * word) {

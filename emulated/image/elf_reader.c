@@ -1,6 +1,7 @@
 /* Reads a linked ELF file into a module, trusting nothing in it. */
 #include "emulated/image/module.h"
 
+#include "emulated/image/dynamic_section.h"
 #include "emulated/image/elf_section.h"
 #include "emulated/image/foreign_file.h"
 #include "support/alloc.h"
@@ -75,6 +76,23 @@ static void take_mode_symbol(const struct reader *reader, const char *name, uint
     for (size_t i = 0; arch->mode_mask && i < COUNT_OF(arch->mode_symbols); i++)
         if (starts_with(name, arch->mode_symbols[i]))
             take_code_pointer(reader, i ? address | arch->mode_mask : address);
+}
+
+/** No symbol may be left to tell the modes of the start files' code. */
+static void take_initialisers(const struct reader *reader)
+{
+    static const char *const arrays[] = {".init_array", ".fini_array"};
+    const struct arch *arch = reader->module->arch;
+    uint64_t init = module_dynamic_value(reader->module, DT_INIT);
+    if (init)
+        take_code_pointer(reader, init);
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        const struct section *array = module_section(reader->module, arrays[i]);
+        for (size_t at = 0; array && array->bytes && at + arch->word_size <= array->size;
+             at += arch->word_size)
+            take_code_pointer(reader,
+                              load_word(array->bytes + at, arch->word_size, arch->big_endian));
+    }
 }
 
 static void keep_mode_marks(const struct reader *reader)
@@ -396,6 +414,8 @@ static bool read_elf(struct module *module, struct arena *arena, const char *nam
               read_sections(&reader);
     if (ok)
         imply_sections(&reader);
+    if (ok && module->arch->mode_mask)
+        take_initialisers(&reader);
     keep_mode_marks(&reader);
     // Go's functions preserve no register, and its tables have no rule for any.
     static const struct convention go_convention = {.unpreserved = UINT32_MAX};

@@ -2,6 +2,7 @@
 
 #include "emulated/image/dynamic_section.h"
 #include "support/alloc.h"
+#include "support/elf_class.h"
 #include "support/endian.h"
 
 #include <elf.h>
@@ -9,7 +10,6 @@
 #include <string.h>
 
 enum {
-    WORD = sizeof(Elf64_Addr),
     /** No function of the start files is longer, nor further from one that it calls. */
     NEARBY = 1024,
     /** The most padding between two of them. */
@@ -34,9 +34,11 @@ static struct code_range find_function(const struct module *module, const char *
 
 static uint64_t word_at(const struct module *module, uint64_t address)
 {
-    uint64_t offset = module_file_offset(module, address, WORD);
-    return offset == UINT64_MAX ? 0
-                                : load_word(module->file + offset, WORD, module->arch->big_endian);
+    const struct arch *arch = module->arch;
+    uint64_t offset = module_file_offset(module, address, arch->word_size);
+    return offset == UINT64_MAX
+               ? 0
+               : load_word(module->file + offset, arch->word_size, arch->big_endian);
 }
 
 /** The bytes at an address and of a size that the dynamic section gives, if the file has them. */
@@ -60,16 +62,18 @@ static struct function_array read_array(const struct module *module, const char 
     const struct section *section = module_section(module, name);
     struct code_range place =
         section && section->bytes ? range_of_section(section) : find_dynamic(module, tag, size_tag);
-    struct function_array array = {.count = (place.end - place.start) / WORD};
+    size_t word = module->arch->word_size;
+    struct function_array array = {.count = (place.end - place.start) / word};
     array.addresses = allocate(array.count, sizeof *array.addresses);
     for (size_t i = 0; i < array.count; i++)
-        array.addresses[i] = module->load_bias + word_at(module, place.start + i * WORD);
+        array.addresses[i] = (module->load_bias + word_at(module, place.start + i * word)) &
+                             ~module->arch->mode_mask;
     struct code_range relocations = find_dynamic(module, DT_RELA, DT_RELASZ);
-    for (uint64_t at = relocations.start; at < relocations.end; at += sizeof(Elf64_Rela)) {
-        uint64_t index = (module->load_bias + word_at(module, at) - place.start) / WORD;
+    for (uint64_t at = relocations.start; at < relocations.end; at += ELF_SIZE(word, Rela)) {
+        uint64_t index = (module->load_bias + word_at(module, at) - place.start) / word;
         if (index < array.count)
             array.addresses[index] =
-                module->load_bias + word_at(module, at + offsetof(Elf64_Rela, r_addend));
+                module->load_bias + word_at(module, at + ELF_OFFSET(word, Rela, r_addend));
     }
     return array;
 }

@@ -29,11 +29,12 @@ enum driver_place {
     DRIVER_END = 0x400,
 };
 
-/** With 64 bits, between a scenario's modules and the stacks. With 32, where a kernel would be. */
+/** With 64 bits, between a scenario's modules and the stacks. With 32, between those and the
+ * filler. */
 static inline uint64_t driver_address(unsigned word_size, enum driver_place place)
 {
     return word_size == sizeof(uint64_t) ? 0x7800000000 + ((uint64_t)place << 24)
-                                         : 0xc0000000 + ((uint64_t)place << 18);
+                                         : 0xc8000000 + ((uint64_t)place << 17);
 }
 
 static inline int driver_spans(unsigned word_size, uint64_t address)

@@ -1,21 +1,31 @@
 #include "harness/judge/bodies.h"
 
-static bool is_outside_body(const struct judge_input *input, size_t index)
+static bool is_undescribed(const struct judge_input *input, size_t index)
 {
     const struct true_frame *frame = true_frame_at(input, index);
     if (!frame->interrupted)
         return false;
     struct table_row found;
     const struct module *module = memory_module_at(input->snapshot->map, frame->pc);
-    return code_index_find(input->code_index, module, input->declares->reads,
-                           (struct table_query){frame->pc, true, NULL}, &found) == CFI_FOUND &&
-           !table_row_holds(&found, input->snapshot, frame);
+    if (code_index_find(input->code_index, module, input->declares->reads,
+                        (struct table_query){frame->pc, true, NULL}, &found) != CFI_FOUND)
+        return false;
+    // Nothing marks a signal frame, so such a backtrace takes every pc for a return address.
+    if (input->declares->habits & HABIT_NEEDS_ENTRY && frame->pc == found.row->function.start)
+        return true;
+    // Where the table happens to be right all the same, an unwinder is held to it.
+    return !table_row_holds(&found, input->snapshot, frame) &&
+           !tables_give_whole_caller(input, index);
 }
 
-/** Where the table happens to be right all the same, an unwinder is held to it. */
-static bool is_undescribed(const struct judge_input *input, size_t index)
+/** If it shows only pcs, they may be right by chance after such a step, as in a recursion. */
+static bool may_have_strayed_before(const struct judge_input *input, size_t index)
 {
-    return is_outside_body(input, index) && !tables_give_whole_caller(input, index);
+    const uint32_t state = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS;
+    for (size_t i = 0; i < index && (input->declares->reports & state) != state; i++)
+        if (is_undescribed(input, i))
+            return true;
+    return false;
 }
 
 /** A wrong rule excuses no hang, and no crash but that of reading where it leads. */
@@ -30,7 +40,9 @@ static bool is_from_undescribed_step(const struct judge_input *input, const stru
     if (difference->aspect > ASPECT_REGISTER || !is_excusable(cause))
         return false;
     if (input->declares->habits & HABIT_NEEDS_ENTRY && difference->aspect == ASPECT_PRESENCE &&
-        difference->frame == input->answer->frame_count && is_undescribed(input, difference->frame))
+        difference->frame < input->truth->frames.count && is_undescribed(input, difference->frame))
+        return true;
+    if (may_have_strayed_before(input, cause->culprit.frame))
         return true;
     // Some unwinders report nothing until their walk is over, so a crash may leave no frame.
     return (difference->frame > cause->culprit.frame || cause->verdict == VERDICT_CRASH) &&

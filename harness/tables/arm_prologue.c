@@ -102,9 +102,11 @@ static struct effect effect_of_arithmetic(const struct search *search)
     uint32_t from = number_of(&arm->operands[id == ARM_INS_MOV || arm->op_count > 2]);
     uint32_t amount = last->type == ARM_OP_IMM ? (uint32_t)last->imm : 0;
     bool subtracts = id == ARM_INS_SUB || id == ARM_INS_SUBW;
+    // A register's value is not known here, so take the least.
+    if (to == EHABI_SP && from == EHABI_SP && subtracts)
+        return (struct effect){.lowers_sp_by = amount ? amount : EHABI_WORD_SIZE};
     if (to == EHABI_SP)
-        return from == EHABI_SP && subtracts && amount ? (struct effect){.lowers_sp_by = amount}
-                                                       : (struct effect){.ends_prologue = true};
+        return (struct effect){.ends_prologue = true};
     // The APCS goes by way of ip.
     return (struct effect){.sets_fp = to == search->fp && (from == EHABI_SP || from == IP),
                            .fp_is_from_sp = from == EHABI_SP,
@@ -146,7 +148,15 @@ static struct effect effect_of(const struct search *search)
     }
 }
 
-/** It begins with the last instruction, and lies in one basic block, with others mixed in. */
+/** Whether the last instruction closes a loop that begins after `start`, as one of probes does. */
+static bool closes_loop(const struct search *search, uint64_t start)
+{
+    uint64_t target = (uint32_t)search->last->detail->arm.operands[0].imm;
+    return search->decoded.transfer == TRANSFER_BRANCH && search->last->id == ARM_INS_B &&
+           target > start && target < search->last->address;
+}
+
+/** It begins with the last instruction, has no branch but loops, and has others mixed in. */
 static void read_prologue(struct search *search, uint64_t next)
 {
     struct arm_prologues *found = &search->found;
@@ -157,6 +167,8 @@ static void read_prologue(struct search *search, uint64_t next)
     bool has_fp = false;
     do {
         struct effect effect = effect_of(search);
+        if (closes_loop(search, range.start))
+            continue;
         // To push a register again, as for mcount, is to pass it.
         if (search->decoded.transfer != TRANSFER_NONE || effect.ends_prologue ||
             (effect.lowers_sp_by && effect.stores & saved))

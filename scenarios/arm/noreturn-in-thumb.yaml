@@ -5,3 +5,8 @@ functions:
   fail: {thumb: true, frame: sp, size: 32, noreturn_call: die}
   die:  {thumb: true, calls: leaf}
   leaf: {thumb: true, frame: leaf}
+known:
+  - in: die
+    unwinder: libgcc
+    diagnosis: stopped early
+    why: On ARM it loses an interrupted frame's ip. It keeps its own control block in r12.

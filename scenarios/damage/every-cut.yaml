@@ -18,5 +18,5 @@ known:
     unwinder: libgcc
     diagnosis: wild read
     why: It checks no address before it reads it.
-  - {<<: *unchecked, in: inner, arch: [x86_64, aarch64, riscv64]}
+  - {<<: *unchecked, in: inner, arch: [x86_64, aarch64, riscv64, arm]}
   - {<<: *unchecked, in: leaf, arch: x86_64}

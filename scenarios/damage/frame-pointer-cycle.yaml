@@ -5,3 +5,9 @@ functions:
   inner:  {saves: 1, calls: leaf}
   leaf:   {frame: leaf}
 damage: {set: inner.frame_pointer, to: inner.fp}
+known:
+  - in: [main, leaf]
+    unwinder: libgcc
+    arch: arm
+    diagnosis: loop
+    why: It never checks that a step makes progress.

@@ -8,5 +8,6 @@ damage: {set: middle.return_address, to: 0x4141414141414141}
 known:
   - in: middle
     unwinder: libgcc
+    arch: [x86_64, aarch64, sparcv9, riscv64]
     diagnosis: wild read
     why: It checks no address before it reads it.

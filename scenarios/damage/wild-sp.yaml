@@ -13,3 +13,4 @@ known:
     diagnosis: wild read
     why: It checks no address before it reads it.
   - {<<: *unchecked, in: leaf, arch: x86_64}
+  - {<<: *unchecked, in: middle, arch: arm}

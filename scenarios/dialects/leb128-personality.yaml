@@ -12,5 +12,6 @@ known:
       byte that says there is more.
   - in: uleb128
     unwinder: libgcc
+    arch: [x86_64, aarch64, sparcv9, riscv64]
     verdict: crash
     why: size_of_encoded_value() aborts on an FDE with LEB128 addresses.

@@ -7,6 +7,7 @@ stop: [uleb128+0, uleb128.body, sleb128+0, sleb128.body]
 known:
   - in: [uleb128, sleb128]
     unwinder: libgcc
+    arch: [x86_64, aarch64, sparcv9, riscv64]
     verdict: crash
     why: size_of_encoded_value() aborts on an FDE with LEB128 addresses.
   - in: sleb128

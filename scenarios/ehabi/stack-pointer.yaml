@@ -10,3 +10,8 @@ functions:
   pushing:  {frame: sp, arguments: 3, calls: leaf}
   last:     {thumb: true}
   leaf:     {frame: leaf}
+known:
+  - in: last
+    unwinder: libgcc
+    diagnosis: stopped early
+    why: On ARM it loses an interrupted frame's ip. It keeps its own control block in r12.
