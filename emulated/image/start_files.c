@@ -147,7 +147,12 @@ static struct code_range find_c_library(const struct module *module, struct code
         // Its own object file has helpers before it.
         uint64_t helper =
             targets_before(module, module_code_from(module, next.target), next.target).start;
-        return (struct code_range){helper >= rest.start ? helper : next.target, rest.end};
+        uint64_t start = helper >= rest.start ? helper : next.target;
+        // One is only pointed to, which on ARM no instruction shows.
+        const struct symbol *before = module_function_at(module, start - 1);
+        if (before && strcmp(before->name, "call_fini") == 0)
+            start = before->address;
+        return (struct code_range){start, rest.end};
     }
     return (struct code_range){0};
 }
