@@ -102,6 +102,8 @@ size_t try_slots(const char *path)
     struct error error;
     if (!read_scenario_or_program(&scenario, path, &error))
         fail_test("%s: %s", path, error.message);
+    // Registers are recorded only at stops.
+    scenario.stop_count = 0;
     for (const struct arch *const *arch = arches; *arch; arch++) {
         if (scenario.program_path.text || !arches_allow(scenario.arches, *arch))
             continue;
