@@ -87,6 +87,8 @@ static void check_trace(void *context, struct trace *trace)
     };
     struct trial *trial = context;
     for (size_t i = 0; i < trace->count; i += 1 + trial->truth.frames.count / DEPTH_STRIDE * 7) {
+        if (!trace->steps[i].is_stop)
+            continue;
         trace_seek(trace, i, &trial->snapshot);
         truth_collect(&trial->truth, &trial->snapshot, CHAIN_OF_CALLS);
         slot_map_fill(&trial->map, &trial->snapshot, &trial->truth);
@@ -94,25 +96,34 @@ static void check_trace(void *context, struct trace *trace)
     }
 }
 
-size_t try_slots(const char *path)
+static bool check_run(struct trial *trial, struct scenario *scenario, size_t stop_count,
+                      const struct arch *arch, struct error *error)
 {
     const struct settings settings = {.instruction_limit = DEFAULT_INSTRUCTION_LIMIT};
+    struct loaded_scenario loaded;
+    scenario->stop_count = stop_count;
+    bool ok = loaded_scenario_init(&loaded, scenario, arch, &settings, error) &&
+              loaded_scenario_record(&loaded, check_trace, trial, error);
+    loaded_scenario_deinit(&loaded);
+    return ok;
+}
+
+size_t try_slots(const char *path)
+{
     struct trial trial = {.path = path};
     struct scenario scenario;
     struct error error;
     if (!read_scenario_or_program(&scenario, path, &error))
         fail_test("%s: %s", path, error.message);
-    // Registers are recorded only at stops.
-    scenario.stop_count = 0;
+    // Registers are recorded only at stops. A guest that ends in a fault needs its own.
+    size_t own_stops = scenario.stop_count;
     for (const struct arch *const *arch = arches; *arch; arch++) {
         if (scenario.program_path.text || !arches_allow(scenario.arches, *arch))
             continue;
-        struct loaded_scenario loaded;
-        bool ok = loaded_scenario_init(&loaded, &scenario, *arch, &settings, &error) &&
-                  loaded_scenario_record(&loaded, check_trace, &trial, &error);
-        if (!ok && error.kind != ERROR_UNSUPPORTED)
+        if (!check_run(&trial, &scenario, 0, *arch, &error) &&
+            !check_run(&trial, &scenario, own_stops, *arch, &error) &&
+            error.kind != ERROR_UNSUPPORTED)
             fail_test("%s, %s: %s", path, (*arch)->name, error.message);
-        loaded_scenario_deinit(&loaded);
     }
     slot_map_deinit(&trial.map);
     truth_deinit(&trial.truth);

@@ -43,6 +43,16 @@ static void exceptions_are_caught_as_they_are_natively(void **state)
     }
 }
 
+static void arm_programs_run_as_under_qemu(void **state)
+{
+    const char *program = scratch_path("throws");
+    assert_runs_as_on_witness("arm", build_hosted("arm-linux-gnueabihf-gcc -g", "", ""));
+    assert_status(
+        run_shell("arm-linux-gnueabihf-g++ -g tests/programs/dynamic/throws.cc -o '%s'", program),
+        0);
+    assert_runs_as_on_witness("arm", program);
+}
+
 static void debuggers_follow_libraries_that_take_turns_at_an_address(void **state)
 {
     struct run run = run_truestack("run '%s' -u gdb -u lldb --stop twice --stop second_visit "
@@ -56,6 +66,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(foreign_programs_run_as_under_qemu),
         cmocka_unit_test(exceptions_are_caught_as_they_are_natively),
+        cmocka_unit_test(arm_programs_run_as_under_qemu),
         cmocka_unit_test(debuggers_follow_libraries_that_take_turns_at_an_address),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

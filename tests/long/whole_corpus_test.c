@@ -1,19 +1,13 @@
 /* Every corpus program, from each compiler at each optimisation level, at every instruction. */
 #include "helpers/guest.h"
-#include "helpers/pins.h"
 #include "helpers/soundness.h"
 
 #include <string.h>
 
 static void every_program_has_its_pinned_findings_with_symbols_and_without(void **state)
 {
-    // Stripping would take away .debug_frame, which is all the tables that those variants have.
     for (const char *const *path = corpus_programs("*-O?"); *path; path++)
-        if (strstr(*path, "_debug_frame-"))
-            assert_pinned(strrchr(*path, '/') + 1,
-                          case_of(run_truestack("run %s", *path), NULL, NULL, NULL));
-        else
-            assert_sound(*path, "");
+        assert_sound(*path, "");
 }
 
 static void debug_frame_gives_the_verdicts_that_eh_frame_gives(void **state)
