@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(truestack DESCRIPTION "Test and fuzz harness for stack unwinders" LANGUAGES C)
 # Given to project(), this would also become the version of an enclosing project that has none.
-set(PROJECT_VERSION 0.1.0)
+set(PROJECT_VERSION 0.2.0)
 # CMake sets this itself from version 3.21.
 string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} PROJECT_IS_TOP_LEVEL)
 

@@ -9,7 +9,7 @@
 static json_t *run_reference(const char *program, const char *options)
 {
     struct run run = run_truestack("run '%s' %s", program, options);
-    json_t *report_case = case_of(run, NULL, NULL, "cfi");
+    json_t *report_case = case_of(run, NULL, NULL, NULL);
     if (run.outcome.status > 1 || verdict_count(report_case, "exact") == 0)
         fail_test("%s\n%.4000s%s", run.outcome.command, run.outcome.out, run.outcome.err);
     json_t *findings = json_object_get(report_case, "findings");
