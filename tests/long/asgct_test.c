@@ -38,8 +38,7 @@ static void the_agent_leaves_the_output_alone_and_is_in_every_replay(void **stat
     json_decref(run.json);
 }
 
-/** While a method is entered rbx is its Method, which a walk reads. In its body rbx is a bytecode.
- */
+/** At a method's entry rbx is its Method, which a walk reads. In its body rbx is a bytecode. */
 static void a_crash_costs_one_stop(void **state)
 {
     const char *scenario = formatted("%s/crash.yaml", compile_java("Sum"));
@@ -53,7 +52,8 @@ static void a_crash_costs_one_stop(void **state)
     json_t *result = case_of(run, NULL, NULL, NULL);
     json_t *finding = finding_of(result, NULL, "wild read");
     assert_contains(string_at(finding, "function"), "Interpreter:method_entry_point");
-    print_message("%s\n", run.outcome.out);
+    assert_true(verdict_count(result, "crash") > 0 && verdict_count(result, "exact") > 0);
+    assert_int_equal(number_at(result, "abandoned"), 0);
 }
 
 int main(void)
