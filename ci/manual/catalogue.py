@@ -7,7 +7,8 @@ import yaml  # type: ignore[import]
 
 from pages import ROOT, read
 
-UNWINDERS = ["libdw", "libunwind", "libgcc", "glibc", "llvm-libunwind", "gdb", "lldb", "dbghelp"]
+UNWINDERS = ["libdw", "libunwind", "libgcc", "glibc", "llvm-libunwind", "gdb", "lldb", "dbghelp",
+             "libsframe"]
 SCENARIOS = ROOT / "scenarios"
 COMPILED = ROOT / "corpus" / "faults"
 

@@ -29,6 +29,9 @@ NEWEST = ["lldb:lldb-22"]
 SHIPPED = {"glibc-2.41": "glibc", "libunwind-1.6.2": "libunwind:local",
            "libunwind-1.8.1": "libunwind:local", "libunwind-1.8.3": "libunwind:local",
            "llvm-libunwind-14": "llvm-libunwind", "llvm-libunwind-22": "llvm-libunwind"}
+# conda-forge's binutils, in BUILD/newest, beside the adapter that was built with their libsframe.
+BINUTILS = "2.46.1"
+NEWEST_LIBSFRAME = f"libsframe-{BINUTILS}"
 
 Case = dict[str, Any]
 
@@ -37,10 +40,13 @@ def real_unwinders(truestack: Path) -> list[str]:
     """An adapter states its library's version; our own walkers have none."""
     listing = output_of(truestack, "list").split("unwinders:\n")[1].split("tags:\n")[0]
     names = re.findall(r"^  (\S+) .* \([^()]*\d[^()]*\)(?: \[.*\])?$", listing, re.M)
-    return sorted((set(names) - {"libunwind:local", "llvm-libunwind"}) | {*NEWEST, *SHIPPED})
+    return sorted((set(names) - {"libunwind:local", "llvm-libunwind"}) |
+                  {*NEWEST, *SHIPPED, NEWEST_LIBSFRAME})
 
 
 def label_of(name: str, build: Path) -> str:
+    if name == NEWEST_LIBSFRAME:
+        return f"{build}/newest/libsframe/unwinders/libsframe.so"
     return f"{SHIPPED[name]}:{build}/newest/shipped/{name}" if name in SHIPPED else name
 
 
@@ -57,6 +63,14 @@ def programs_in(corpus: Path) -> list[str]:
             sys.exit(f"{corpus} has no {pattern}: run ci/test, which builds the corpus")
         paths += found
     return [str(path) for path in paths]
+
+
+def sframe_programs(name: str, build: Path, scratch: Path) -> list[str]:
+    """gcc's, made with the binutils that this libsframe is from."""
+    prefix = [build.resolve() / "newest" / f"binutils-{BINUTILS}"] if name == NEWEST_LIBSFRAME else []
+    folder = scratch / "programs" / name
+    subprocess.run([ROOT / "corpus" / "sframe" / "build.sh", folder, *prefix], check=True)
+    return [str(path) for program in PROGRAMS for path in sorted(folder.glob(f"{program}-*"))]
 
 
 def share(part: int, whole: int) -> str:
@@ -77,14 +91,19 @@ def target_of(case: Case) -> str:
     return "Windows" if case["scenario"].endswith(".exe") else str(case["arch"])
 
 
+def heading_of(case: Case) -> tuple[str, str]:
+    """The unwinder's name, without the path of another copy, and its version."""
+    label = case["unwinder"]
+    name = label.partition(":")[0] if label in NEWEST else SHIPPED.get(Path(label).name, label)
+    return Path(name).name.removesuffix(".so"), case["version"]
+
+
 def table_of(title: str, cases: list[Case]) -> str:
     targets = sorted({target_of(case) for case in cases}, key=str.lower)
     rows = [[title, *targets], ["---"] + ["--:"] * len(targets)]
-    for label in sorted({case["unwinder"] for case in cases}):
-        own = [case for case in cases if case["unwinder"] == label]
-        name = label.partition(":")[0] if label in NEWEST else label
-        name = SHIPPED.get(Path(label).name, name)
-        rows.append([f"`{name}` {own[0]['version']}",
+    for heading in sorted({heading_of(case) for case in cases}):
+        own = [case for case in cases if heading_of(case) == heading]
+        rows.append([f"`{heading[0]}` {heading[1]}",
                      *(cell_of([case for case in own if target_of(case) == target])
                        for target in targets)])
     return "".join(f"|{'|'.join(row)}|\n" for row in rows)
@@ -120,6 +139,8 @@ def main() -> int:
         for name in names:
             label = label_of(name, options.build)
             inputs = scenarios if label.startswith(SCENARIOS_ONLY) else programs + scenarios
+            if name.startswith("libsframe"):
+                inputs = sframe_programs(name, options.build, Path(folder)) + scenarios
             report = Path(folder, baseline_of(name).stem)
             command = [str(truestack), "run", *inputs, "-u", label, "--json", str(report),
                        "--baseline", str(baseline_of(name)),

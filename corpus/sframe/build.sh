@@ -8,10 +8,11 @@ mkdir -p "$out"
 # Baselines then know these programs in any build tree.
 echo "sframe-$(basename "$out")" >"$out/.truestack-suite"
 
-# Usage: compile NAME ARGUMENT...    For the architecture in `arch`.
+# Usage: compile NAME ARGUMENT...    For the architecture in `arch`, if PREFIX has its tools.
 compile() {
-    "$arch-linux-gnu-gcc" ${prefix:+"-B$prefix/$arch-conda-linux-gnu/bin"} -O2 -Wa,--gsframe \
-        "${@:2}" -o "$out/$1-$arch"
+    local tools=${prefix:+$prefix/$arch-conda-linux-gnu/bin}
+    [[ -z $tools || -d $tools ]] || return 0
+    "$arch-linux-gnu-gcc" ${tools:+"-B$tools"} -O2 -Wa,--gsframe "${@:2}" -o "$out/$1-$arch"
 }
 
 # Usage: bare NAME SOURCE ARGUMENT...

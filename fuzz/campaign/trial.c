@@ -4,10 +4,12 @@
 #include "harness/host/host_map.h"
 #include "harness/host/walk_loop.h"
 #include "harness/judge/walk_result.h"
+#include "harness/run/left_out.h"
 #include "support/child.h"
 #include "support/random.h"
 
 #include <malloc.h>
+#include <stdlib.h>
 
 enum {
     KEPT_HEAP_SIZE = 16 << 20,
@@ -19,6 +21,8 @@ struct visit {
     struct session *session;
     enum level level;
     struct stop stop;
+    /** Some tags follow from how a program is built, so the generator cannot avoid them. */
+    bool *left_out;
     /** Set once a stop could not be shown to the unwinder. */
     bool has_failed;
     struct error *error;
@@ -95,6 +99,19 @@ void trial_drop_idle_suspects(struct trial *trial)
     trial->suspect_count = kept;
 }
 
+static bool *find_left_out(const struct trial *trial, const struct image *image)
+{
+    return notes_left_out(trial->settings,
+                          unwinder_declaration(trial->settings->unwinders.items, image->arch),
+                          image, NULL);
+}
+
+static bool wants(void *context)
+{
+    const struct visit *visit = context;
+    return !stop_is_left_out(visit->left_out, &visit->stop);
+}
+
 static void begin_walk(void *context)
 {
     const struct trial *trial = ((const struct visit *)context)->trial;
@@ -124,7 +141,7 @@ static void walk_step(struct visit *visit, struct trace *trace, size_t step)
     struct walk_loop loop = {
         trace,        &visit->loaded->damage, visit->session->descriptor.habits, &step, 1, &at,
         &visit->stop, visit->trial->answer};
-    struct walk_hooks hooks = {.begin = begin_walk, .end = judge_answer, .context = visit};
+    struct walk_hooks hooks = {wants, begin_walk, judge_answer, visit};
     visit->has_failed =
         visit->has_failed || !walk_loop_run(&loop, visit->session, hooks, visit->error);
 }
@@ -157,8 +174,10 @@ bool trial_run(struct trial *trial, const struct scenario *scenario, const struc
     bool ok = loaded_scenario_init(&loaded, scenario, arch, trial->settings, error) &&
               session_open(&session, trial->settings->unwinders.items, &loaded.view, error);
     if (ok) {
+        visit.left_out = find_left_out(trial, &loaded.image);
         ok = loaded_scenario_record(&loaded, consume, &visit, error) && !visit.has_failed;
         session_close(&session);
+        free(visit.left_out);
     }
     if (trial->counts.past_frame_0 > 0)
         trial_drop_idle_suspects(trial);
@@ -173,7 +192,9 @@ bool trial_walk(struct trial *trial, struct session *session, struct loaded_scen
     struct visit visit = {
         .trial = trial, .loaded = loaded, .session = session, .level = level, .error = error};
     trial_clear_results(trial);
+    visit.left_out = find_left_out(trial, &loaded->image);
     walk_step(&visit, trace, step);
+    free(visit.left_out);
     truth_deinit(&visit.stop.truth);
     return !visit.has_failed;
 }

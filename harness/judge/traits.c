@@ -56,7 +56,8 @@ static uint32_t traits_of_row(const struct arch *arch, const struct cfi_row *row
 static uint32_t traits_of_table(const struct judge_input *input, size_t index)
 {
     struct table_step step;
-    try_tables(input, index, ALL_TABLES, &step);
+    uint32_t reads = input->declares->reads;
+    try_tables(input, index, reads & RIVAL_TABLES ? reads : ALL_TABLES, &step);
     if (step.lookup != CFI_FOUND)
         return 1U << (step.lookup == CFI_NO_FDE ? TRAIT_NO_TABLE : TRAIT_BAD_TABLE);
     return trait_if(step.found.format == &debug_frame_format, TRAIT_DEBUG_FRAME) |

@@ -9,6 +9,7 @@
 #include "harness/names/labels.h"
 #include "harness/run/case.h"
 #include "harness/run/comparison.h"
+#include "harness/run/left_out.h"
 #include "harness/run/samples.h"
 #include "support/child.h"
 #include "support/file.h"
@@ -66,13 +67,7 @@ static size_t finding_limit(const struct check *check)
 
 static bool is_left_out(const struct check *check, const struct stop *stop)
 {
-    for (size_t i = 0; check->left_out && i < stop->truth.frames.count; i++) {
-        const struct function_note *note = snapshot_note_at(
-            &stop->snapshot, frame_code_address(stop->truth.frames.items[i].frame));
-        if (note && check->left_out[note - stop->snapshot.image->notes])
-            return true;
-    }
-    return check->leaves_out_all;
+    return check->leaves_out_all || stop_is_left_out(check->left_out, stop);
 }
 
 static bool wants(void *context, const struct stop *stop)

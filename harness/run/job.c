@@ -7,6 +7,7 @@
 #include "harness/result/result_json.h"
 #include "harness/run/case.h"
 #include "harness/run/expected_names.h"
+#include "harness/run/left_out.h"
 #include "harness/run/named_frames.h"
 #include "harness/run/wanted_tables.h"
 #include "harness/tables/toolchain.h"
@@ -43,12 +44,8 @@ struct runner {
 /** For a tag that the scenario has. The case keeps those for which it is true. */
 static bool goes_without(struct test_case *test, const char *tag)
 {
-    bool is_left_out =
-        declaration_leaves_out(unwinder_declaration(test->unwinder, test->convention), tag) ||
-        words_include(text_string(&test->settings->without), tag);
-    if (is_left_out)
-        words_add(&test->tags_left_out, tag);
-    return is_left_out;
+    return tag_is_left_out(test->settings, unwinder_declaration(test->unwinder, test->convention),
+                           tag, &test->tags_left_out);
 }
 
 static bool leaves_out_all(struct test_case *test)
@@ -56,20 +53,6 @@ static bool leaves_out_all(struct test_case *test)
     return (test->scenario->signals.count > 0 && goes_without(test, "signal")) ||
            (test->scenario->edit_count > 0 && goes_without(test, "damage")) ||
            (test->scenario->windows_are_live && goes_without(test, "live_windows"));
-}
-
-static bool *notes_left_out(const struct image *image, struct test_case *test)
-{
-    bool *left_out = NULL;
-    for (size_t i = 0; i < image->note_count; i++) {
-        for (const char *const *tag = image->notes[i].tags; *tag; tag++) {
-            if (!goes_without(test, *tag))
-                continue;
-            left_out = left_out ? left_out : allocate(image->note_count, sizeof *left_out);
-            left_out[i] = true;
-        }
-    }
-    return left_out;
 }
 
 static bool check_in_child(void *argument, int output)
@@ -209,7 +192,10 @@ static bool admit_job_cases(struct runner *runner)
         struct error error;
         bool is_there = bring_reference(runner, job_case, &error);
         job_case->test.convention = image_tracked_arch(image);
-        job_case->left_out = notes_left_out(image, &job_case->test);
+        struct test_case *test = &job_case->test;
+        job_case->left_out =
+            notes_left_out(test->settings, unwinder_declaration(test->unwinder, test->convention),
+                           image, &test->tags_left_out);
         job_case->is_out =
             !is_there || !loaded_scenario_suits(&runner->loaded, job_case->test.unwinder, &error);
         any |= !job_case->is_out;

@@ -6,3 +6,7 @@ functions:
   first:    {module: lib, plt: true, frame: leaf}
   second:   {module: lib, plt: true, frame: sp, tail_call: callback}
   callback: {plt: true, frame: leaf}
+known:
+  - in: _PROCEDURE_LINKAGE_TABLE_
+    unwinder: libsframe
+    why: Only the first entry of a PLT gets the right rows (gone in 2.45.1).

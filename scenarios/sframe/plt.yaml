@@ -10,3 +10,7 @@ functions:
   third: {module: three, calls: [f, g]}
   f: {frame: leaf, plt: true}
   g: {frame: leaf, plt: true}
+known:
+  - in: _PROCEDURE_LINKAGE_TABLE_
+    unwinder: libsframe
+    why: Only the first entry of a PLT gets the right rows (gone in 2.45.1).

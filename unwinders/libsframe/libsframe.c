@@ -5,6 +5,16 @@
 #include <sframe-api.h>
 #include <stdlib.h>
 
+#if SFRAME_VERSION == 1
+#define OTHER_VERSIONS "sframe_v2_early sframe_v2 sframe_v3"
+#elif !defined SFRAME_F_FDE_FUNC_START_PCREL
+#define OTHER_VERSIONS "sframe_v1 sframe_v2 sframe_v3"
+#elif SFRAME_VERSION == 2
+#define OTHER_VERSIONS "sframe_v1 sframe_v3"
+#else
+#define OTHER_VERSIONS "sframe_v1"
+#endif
+
 struct table {
     const struct sframe_abi *abi;
     uint64_t address;
@@ -151,9 +161,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
     unwinder.about = "binutils' decoder of .sframe, under the reference's walk";
     unwinder.version = LIBSFRAME_VERSION;
     // It searches only sorted tables, and says so.
-    unwinder.without = SFRAME_VERSION == 1   ? "unsorted_fdes sframe_v2 sframe_v3"
-                       : SFRAME_VERSION == 2 ? "unsorted_fdes sframe_v1 sframe_v3"
-                                             : "unsorted_fdes sframe_v1";
+    unwinder.without = "unsorted_fdes " OTHER_VERSIONS;
     unwinder.open = open_walker;
     return options[0] == '\0' ? &unwinder : NULL;
 }

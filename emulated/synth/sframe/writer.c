@@ -13,6 +13,7 @@ enum word {
     WORD_SFRAME,
     WORD_V3,
     WORD_V2,
+    WORD_V2_EARLY,
     WORD_V1,
     WORD_SECTION_RELATIVE,
     WORD_UNSORTED,
@@ -59,10 +60,24 @@ struct section_writer {
 };
 
 /** Of several that a module's functions name, the oldest counts. */
-static unsigned version_of(const struct unit *unit)
+static enum word version_word(const struct unit *unit)
 {
     uint64_t words = table_words_of(&sframe_writer, unit->tables);
-    return words & WORD(V1) ? 1 : words & WORD(V2) ? 2 : 3;
+    enum word word = WORD_V1;
+    while (word > WORD_V3 && !(words >> word & 1))
+        word--;
+    return word;
+}
+
+static unsigned version_of(const struct unit *unit)
+{
+    return version_word(unit) == WORD_V3 ? 3 : version_word(unit) == WORD_V1 ? 1 : 2;
+}
+
+/** A correction to version 2 let starts count from their own field. */
+static bool may_be_pc_relative(const struct unit *unit)
+{
+    return version_word(unit) < WORD_V2_EARLY;
 }
 
 static bool suits(const struct arch *arch)
@@ -86,13 +101,13 @@ static uint64_t describe(const struct unit *unit, const struct routine *routine,
         }
     }
     sframe_entries_deinit(&entries);
-    if (!can || (is_root && version == 1))
+    if (!can || (is_root && version < 3))
         return 0;
     uint64_t own = WORD(ADDR2) | WORD(ADDR4) | WORD(DATA2) | WORD(DATA4);
     if (version == 3)
         own |= is_root ? WORD(EMPTY_ROOT) : WORD(FLEXIBLE);
-    uint64_t shared = SECTION_WORDS & ~(version == 1 ? WORD(SECTION_RELATIVE) : 0);
-    return WORD(SFRAME) | WORD(V3) << (3 - version) | (asked & own) |
+    uint64_t shared = SECTION_WORDS & ~(may_be_pc_relative(unit) ? 0 : WORD(SECTION_RELATIVE));
+    return WORD(SFRAME) | UINT64_C(1) << version_word(unit) | (asked & own) |
            (table_words_of(&sframe_writer, unit->tables) & shared);
 }
 
@@ -284,7 +299,7 @@ static bool write_section(struct unit *unit, struct error *error)
     for (size_t i = 0; i < unit->routines.count; i++)
         add_routine(&writer, unit, &unit->routines.items[i]);
     bool is_sorted = !(words & WORD(UNSORTED));
-    bool is_pc_relative = writer.version > 1 && !(words & WORD(SECTION_RELATIVE));
+    bool is_pc_relative = may_be_pc_relative(unit) && !(words & WORD(SECTION_RELATIVE));
 
     struct bytes *file = &unit->code.text;
     elf_begin_table_section(&unit->elf, &facts[is_pc_relative || writer.version == 3]);
@@ -309,6 +324,7 @@ const struct table_writer sframe_writer = {
             [WORD_SFRAME] = "sframe",
             [WORD_V3] = "sframe_v3",
             [WORD_V2] = "sframe_v2",
+            [WORD_V2_EARLY] = "sframe_v2_early",
             [WORD_V1] = "sframe_v1",
             [WORD_SECTION_RELATIVE] = "section_relative",
             [WORD_UNSORTED] = "unsorted_fdes",
@@ -321,7 +337,7 @@ const struct table_writer sframe_writer = {
             [WORD_FLEXIBLE] = "flexible_fde",
             [WORD_EMPTY_ROOT] = "empty_root",
         },
-    .versions = WORD(V3) | WORD(V2) | WORD(V1),
+    .versions = WORD(V3) | WORD(V2) | WORD(V2_EARLY) | WORD(V1),
     .rare_words = WORD(UNSORTED) | WORD(AUXILIARY_HEADER) | WORD(FDE_OFFSET) | WORD(EMPTY_ROOT),
     .reads = TRUESTACK_READS_SFRAME,
     .only_tag = "only_sframe",

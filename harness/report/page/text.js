@@ -12,7 +12,8 @@ const LINE_OF_FRAMES = /^ {3}(#\d|\.\.\.$| {5})/;
  */
 function drawLine(line) {
   const text = line.trimStart();
-  const element = make("div", "line", text);
+  // A terminal's column of rules lies beyond most panes.
+  const element = make("div", "line", text.replace(/ {4,}(?=cfa=)/, "   "));
   element.style.marginLeft = `${Math.max(0, line.length - text.length - MARGIN)}ch`;
   return element;
 }
