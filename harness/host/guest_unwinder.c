@@ -383,6 +383,12 @@ void guest_unwinder_declare_for_ehabi(struct unwinder *unwinder)
     *declares = unwinder->declares;
     if (!(declares->reads & TRUESTACK_READS_EH_FRAME))
         return;
+    const struct system_unwinder *system =
+        system_unwinder_of(unwinder->options, &(const char *){NULL});
+    if (system && system->reads_dwarf_on_arm) {
+        declares->reads |= TRUESTACK_READS_EHABI;
+        return;
+    }
     declares->reads = TRUESTACK_READS_EHABI;
     declares->habits |= HABIT_NEEDS_ENTRY;
     // To restore those registers it would use instructions that the guest's processor lacks.

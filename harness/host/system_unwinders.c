@@ -52,10 +52,10 @@ static const char *libunwind_version(struct arena *arena, const char *path)
 }
 
 const struct system_unwinder system_unwinders[] = {
-    {"glibc", "libc.so.6", "libc6", "glibc's backtrace()", glibc_version},
+    {"glibc", "libc.so.6", "libc6", "glibc's backtrace()", glibc_version, false},
     {"libunwind:local", "libunwind.so.8", "libunwind8", "libunwind's local walker",
-     libunwind_version},
-    {"llvm-libunwind", "libunwind.so.1", "libunwind-14", "LLVM's libunwind", llvm_version},
+     libunwind_version, true},
+    {"llvm-libunwind", "libunwind.so.1", "libunwind-14", "LLVM's libunwind", llvm_version, false},
 };
 
 const struct system_unwinder *system_unwinder_of(const char *label, const char **place)

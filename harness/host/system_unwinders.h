@@ -12,6 +12,8 @@ struct system_unwinder {
     const char *about;
     /** NULL if it cannot be told. */
     const char *(*read_version)(struct arena *arena, const char *path);
+    /** The others read only EHABI there. */
+    bool reads_dwarf_on_arm;
 };
 
 enum {

@@ -165,8 +165,8 @@ static bool is_toolchains(const struct judge_input *input, const struct cause *c
         return false;
     const struct true_frame *frame = true_frame_at(input, cause->culprit.frame);
     const struct memory_map *map = input->snapshot->map;
-    // The builder marks its root as the start files do, which hides it from some unwinders.
-    if (input->snapshot->image->is_synthesised && !frame->caller &&
+    // A root that is marked as the start files mark theirs is hidden from some unwinders.
+    if (!frame->caller && !snapshot_is_open_ended(input->snapshot) &&
         cause->culprit.frame == cause->difference.frame && cause->culprit.blame == BLAME_MISSING) {
         *part = TOOLCHAIN_START_UP;
         return true;

@@ -29,3 +29,8 @@ functions:
       str lr, [sp, #12]; .cfi_same_value 80
       add sp, #16; .cfi_def_cfa_offset 0
       bx lr
+known:
+  - in: [pairs, halves]
+    unwinder: gdb
+    diagnosis: wrong register
+    why: It does not apply the rules for s16 and s17 to d8, which is how gcc describes that.

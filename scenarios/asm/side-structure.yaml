@@ -95,6 +95,6 @@ known:
     why: It forgets rbx unless the callee has a rule for it. These rules go through rbx.
   - in: dispatcher
     unwinder: gdb
-    arch: [x86_64, aarch64, riscv64]
+    arch: [x86_64, aarch64, riscv64, arm]
     diagnosis: stopped early
     why: It takes a caller whose frame lies below its callee's for a corrupt stack.

@@ -24,6 +24,6 @@ known:
     why: If it cannot read the code, it unwinds an x86_64 `ret` as i386 code.
   - in: [_start, main, middle, inner]
     unwinder: gdb
-    arch: aarch64
+    arch: [aarch64, arm]
     verdict: wrong
     why: When a read of the code at the pc fails, it takes the frame for a stub's and ignores the table.

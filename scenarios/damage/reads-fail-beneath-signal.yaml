@@ -19,7 +19,7 @@ known:
     why: It checks no address before it reads it.
   - in: [_start, main]
     unwinder: gdb
-    arch: aarch64
+    arch: [aarch64, arm]
     verdict: wrong
     why: When a read of the code at the pc fails, it takes the frame for a stub's and ignores the table.
   - in: handler

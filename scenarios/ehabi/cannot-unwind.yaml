@@ -9,3 +9,7 @@ functions:
 known:
   - {in: [bare, refuses], blame: missing, diagnosis: stopped early}
   - {in: [bare, refuses], blame: missing, verdict: gave_up}
+  - in: _start
+    unwinder: gdb
+    diagnosis: frames past the root
+    why: It finds a caller of a root that is marked EXIDX_CANTUNWIND.

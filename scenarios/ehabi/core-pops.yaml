@@ -8,3 +8,8 @@ functions:
   singles: {frame: sp, saves: 8, unwind_info: single_pops}
   direct:  {frame: sp, saves: [r6, r11], unwind_info: pop_pc, calls: leaf}
   leaf:    {frame: leaf, saves: 6}
+known:
+  - in: direct
+    unwinder: gdb
+    verdict: hang
+    why: It takes the return address from lr even if .ARM.exidx pops it into pc.

@@ -10,3 +10,8 @@ functions:
   many:   {neighbours: 9}
   far:    {module: lib, thumb: true, frame: sp, size: 32, calls: bare}
   bare:   {module: lib, thumb: true, frame: leaf}
+known:
+  - in: [main, many]
+    unwinder: gdb
+    verdict: wrong
+    why: On ARM it guesses frame 0 from the code, even where .ARM.exidx is right.

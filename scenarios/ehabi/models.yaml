@@ -11,3 +11,8 @@ functions:
   generic: {<<: *frames, unwind_info: generic_personality}
   cleanup: {<<: *frames, landing_pad: true, saves: [r5, r9, d8, d10], size: 3000}
   long:    {frame: alloca, saves: 10}
+known:
+  - in: [long, pr2, cleanup]
+    unwinder: gdb
+    verdict: wrong
+    why: On ARM it guesses frame 0 from the code, even where .ARM.exidx is right. Its prologue analysers misread vpush.

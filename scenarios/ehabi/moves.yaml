@@ -11,3 +11,8 @@ functions:
   forced:  {frame: sp, size: 40, unwind_info: uleb_vsp, calls: thumb}
   thumb:   {frame: alloca, thumb: true, size: 600, calls: aligned}
   aligned: {frame: realign, thumb: true, record: top, saves: 8}
+known:
+  - in: [main, large, aligned]
+    unwinder: gdb
+    verdict: wrong
+    why: On ARM it guesses frame 0 from the code, even where .ARM.exidx is right.

@@ -9,3 +9,8 @@ functions:
   inner:   {frame: sp, size: 32, saves: 10, thumb: true, sp_rule: saved}
   bare:    {frame: leaf}
   handler: {frame: sp, saves: 10}
+known:
+  - in: handler
+    unwinder: gdb
+    verdict: wrong
+    why: On ARM it guesses frame 0 from the code, even where .ARM.exidx is right.

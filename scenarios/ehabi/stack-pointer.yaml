@@ -15,3 +15,11 @@ known:
     unwinder: libgcc
     diagnosis: stopped early
     why: On ARM it loses an interrupted frame's ip. It keeps its own control block in r12.
+  - in: main
+    unwinder: gdb
+    verdict: gave_up
+    why: On ARM it guesses frame 0 from the code, even where .ARM.exidx is right.
+  - in: direct
+    unwinder: gdb
+    verdict: gave_up
+    why: It takes the return address from lr even if .ARM.exidx pops it into pc.

@@ -7,3 +7,8 @@ functions:
   scratch: {frame: sp, size: 128, unwind_info: scratch_pops}
   wmmx:    {frame: sp, size: 48, unwind_info: wmmx_pops}
   pac:     {frame: sp, size: 8, unwind_info: pac_pop}
+known:
+  - in: main
+    unwinder: gdb
+    verdict: wrong
+    why: On ARM it guesses frame 0 from the code, even where .ARM.exidx is right.

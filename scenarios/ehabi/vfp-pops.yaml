@@ -7,3 +7,8 @@ functions:
   ranges:     {frame: sp, saves: [d8, d9, d12, d14, d15], unwind_info: long_pops}
   old:        {frame: sp, saves: [d8, d9, d10], unwind_info: fstmfdx}
   old_ranges: {frame: sp, saves: [r4, d9, d14, d15], unwind_info: fstmfdx}
+known:
+  - in: [main, ranges, old, old_ranges]
+    unwinder: gdb
+    verdict: wrong
+    why: On ARM it guesses frame 0 from the code, even where .ARM.exidx is right.

@@ -11,7 +11,7 @@ stop: probe+0
 known:
   - in: main
     unwinder: gdb
-    arch: [x86_64, aarch64, riscv64]
+    arch: [x86_64, aarch64, riscv64, arm]
     diagnosis: stopped early
     why: It takes a caller whose frame lies below its callee's for a corrupt stack.
   - in: handler

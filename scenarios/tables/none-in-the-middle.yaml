@@ -35,3 +35,8 @@ known:
     unwinder: [libunwind, libunwind:cached]
     diagnosis: wrong sp
     why: Following rbp, it adds 16 to the old sp, where the caller's sp is rbp + 16.
+  - in: middle
+    unwinder: gdb
+    arch: arm
+    diagnosis: frame invented
+    why: It guesses from the code, and does not say that it is a guess.
