@@ -9,4 +9,4 @@ functions:
 known:
   - in: _PROCEDURE_LINKAGE_TABLE_
     unwinder: libsframe
-    why: Only the first entry of a PLT gets the right rows (gone in 2.45.1).
+    why: It takes the wrong rows in a PLT (gone in 2.45.1).
