@@ -256,8 +256,8 @@ static bool is_at_ease(const struct engine *engine)
 {
     return engine->pause == PAUSE_NONE && !engine->jump_delay && !engine->must_complete &&
            !engine->thread->site->instruction.repeats && !engine->arch->port->skips &&
-           !engine->completes_every_instruction && engine->observe &&
-           engine->thread->read_registers;
+           !engine->completes_every_instruction &&
+           (!engine->observe || engine->thread->read_registers);
 }
 
 __attribute__((noinline)) static void on_any_code(struct engine *engine, uint64_t pc)
@@ -316,7 +316,7 @@ static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *contex
     guest->instruction_count++;
     engine->thread->site = site;
     site->visits++;
-    if (engine->observe(engine->observer))
+    if (!engine->observe || engine->observe(engine->observer))
         engine->stale |= registers_written_by(&site->instruction);
     else
         pause_for(engine, PAUSE_ASKED);

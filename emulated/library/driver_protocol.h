@@ -86,6 +86,7 @@ enum driver_frame_word {
 enum {
     DRIVER_REGISTER_LIMIT = 16,
     DRIVER_MODULE_LIMIT = 4096,
+    DRIVER_RANGE_LIMIT = 4096,
     DRIVER_PATH_SIZE = 288,
 };
 
@@ -144,6 +145,8 @@ struct driver_exchange {
     uint64_t registers[DRIVER_REGISTER_LIMIT];
 
     uint64_t frame_limit;
+    /** The walk is in the sandbox, where nobody answers a transfer or a system call. */
+    uint64_t is_native;
     struct driver_transfer transfer;
     /** How often modules have come and gone, as dl_iterate_phdr() tells it. */
     uint64_t additions;
@@ -151,4 +154,10 @@ struct driver_exchange {
     uint64_t module_count;
     /** The snapshot's, in order of address. */
     struct driver_module modules[DRIVER_MODULE_LIMIT];
+    /** For native walks: the snapshot's mappings, in order of address. The last may be several. */
+    uint64_t range_count;
+    struct driver_range {
+        uint64_t start;
+        uint64_t end;
+    } ranges[DRIVER_RANGE_LIMIT];
 };

@@ -60,7 +60,7 @@ static size_t offset_of_word(const struct in_guest_walker *walker, size_t index,
     return (index * walker->running->driver.frame_size + word) * arch_of(walker)->word_size;
 }
 
-static uint64_t stored_word(const struct in_guest_walker *walker, size_t index, size_t word)
+static inline uint64_t stored_word(const struct in_guest_walker *walker, size_t index, size_t word)
 {
     return load_word(walker->frames + offset_of_word(walker, index, word),
                      arch_of(walker)->word_size, arch_of(walker)->big_endian);
@@ -68,7 +68,6 @@ static uint64_t stored_word(const struct in_guest_walker *walker, size_t index, 
 
 static void count_own_frames(struct in_guest_walker *walker)
 {
-    walker->own_count = 0;
     while (walker->own_count < walker->stored_count &&
            is_in_driver(&walker->running->driver, stored_word(walker, walker->own_count, FRAME_PC)))
         walker->own_count++;
@@ -92,16 +91,22 @@ void in_guest_walker_frame(const struct in_guest_walker *walker, size_t index,
                            struct in_guest_frame *frame)
 {
     const struct driver *driver = &walker->running->driver;
-    index += walker->own_count;
-    frame->pc = stored_word(walker, index, FRAME_PC);
-    frame->sp = driver->register_count ? stored_word(walker, index, FRAME_SP) : 0;
-    frame->register_count = 0;
+    const uint8_t *bytes = walker->frames + offset_of_word(walker, walker->own_count + index, 0);
+    size_t size = arch_of(walker)->word_size;
+    bool big_endian = arch_of(walker)->big_endian;
+    frame->pc = load_word(bytes + FRAME_PC * size, size, big_endian);
+    frame->sp = frame->register_count = 0;
+    if (!driver->register_count)
+        return;
+    frame->sp = load_word(bytes + FRAME_SP * size, size, big_endian);
+    uint64_t known = load_word(bytes + FRAME_KNOWN * size, size, big_endian);
+    size_t count = 0;
     for (size_t i = 0; i < driver->register_count; i++) {
-        if (!(stored_word(walker, index, FRAME_KNOWN) >> i & 1))
-            continue;
-        frame->numbers[frame->register_count] = driver->registers[i];
-        frame->values[frame->register_count++] = stored_word(walker, index, FRAME_REGISTERS + i);
+        frame->numbers[count] = driver->registers[i];
+        frame->values[count] = load_word(bytes + (FRAME_REGISTERS + i) * size, size, big_endian);
+        count += known >> i & 1;
     }
+    frame->register_count = count;
 }
 
 const char *in_guest_walker_dropped(struct in_guest_walker *walker)
@@ -286,6 +291,7 @@ static enum in_guest_end end_of_return(struct in_guest_walker *walker)
         return IN_GUEST_GAVE_UP;
     size_t limit = walker->walk->frame_limit;
     walker->stored_count = (size_t)result < limit ? (size_t)result : limit;
+    walker->own_count = 0;
     count_own_frames(walker);
     return walker->stored_count == limit ? IN_GUEST_PASSED_FRAME_LIMIT : IN_GUEST_RETURNED;
 }
@@ -359,6 +365,7 @@ static enum in_guest_end emulate(struct in_guest_walker *walker, struct error *e
 {
     const struct in_guest_walk *walk = walker->walk;
     struct running *running = walker->running;
+    DRIVER_SET(&running->driver, is_native, false);
     mirror_forget_writes(&running->mirror);
     spill_windows(walker);
     struct function_call call = running->driver.call;

@@ -181,6 +181,16 @@ static bool start(struct native_walks *native)
            learn_signal_frame(native);
 }
 
+static void list_ranges(struct driver *driver, const struct memory_map *map)
+{
+    size_t count = map->count < DRIVER_RANGE_LIMIT ? map->count : DRIVER_RANGE_LIMIT;
+    DRIVER_SET(driver, range_count, count);
+    for (size_t i = 0; i < count; i++) {
+        DRIVER_SET(driver, ranges[i].start, map->mappings[i].start);
+        DRIVER_SET(driver, ranges[i].end, map->mappings[i + 1 < count ? i : map->count - 1].end);
+    }
+}
+
 /** Brings the sandbox's pages to the walk's moment, or else takes them away. */
 static bool catch_up(struct native_walks *native, const struct in_guest_walk *walk)
 {
@@ -193,6 +203,7 @@ static bool catch_up(struct native_walks *native, const struct in_guest_walk *wa
         first < journal->forgotten) {
         native->own_serial = own_serial;
         native->map_serial = walk->map->serial;
+        list_ranges(native->driver, walk->map);
         return sandbox_unmap_all(&native->sandbox);
     }
     for (uint64_t moment = first; moment < end; moment++) {
@@ -270,8 +281,7 @@ bool native_walks_begin(struct native_walks *native, const struct in_guest_walk 
         return false;
     if (!native->sandbox.shared && !start(native))
         return give_up(native);
-    // Nothing answers there, so the driver's memcpy() must find its request declined.
-    DRIVER_SET(native->driver, transfer.is_done, false);
+    DRIVER_SET(native->driver, is_native, true);
     bool is_slow = true;
     for (size_t tries = 0; is_slow && tries < TRY_LIMIT && native->program; tries++) {
         if (!catch_up(native, walk))

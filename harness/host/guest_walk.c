@@ -4,6 +4,7 @@
 #include "harness/host/walk_loop.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     /** Fewer than other unwinders get, because each frame costs thousands of instructions. */
@@ -52,7 +53,7 @@ static void report_frames(struct session *session, struct in_guest_walker *walke
 {
     enum abort_reason abort_reason = session->answer->abort_reason;
     session->answer->abort_reason = ABORT_NONE;
-    for (size_t i = 0; i < in_guest_walker_frame_count(walker); i++) {
+    for (size_t i = 0, count = in_guest_walker_frame_count(walker); i < count; i++) {
         struct in_guest_frame given;
         in_guest_walker_frame(walker, i, &given);
         struct truestack_register registers[DRIVER_REGISTER_LIMIT];
@@ -63,8 +64,9 @@ static void report_frames(struct session *session, struct in_guest_walker *walke
         session->walk.report(&session->walk, &frame);
     }
     session->answer->abort_reason = abort_reason;
-    snprintf(session->answer->own_frames, sizeof session->answer->own_frames, "%s",
-             in_guest_walker_dropped(walker));
+    session->answer->own_frames[0] = '\0';
+    strncat(session->answer->own_frames, in_guest_walker_dropped(walker),
+            sizeof session->answer->own_frames - 1);
 }
 
 static void note_abort(struct answer *answer, enum abort_reason abort_reason, const char *what,

@@ -2,12 +2,14 @@
 
 #include "harness/host/copy_mapping.h"
 #include "support/endian.h"
+#include "support/map.h"
 
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum {
+    SMALLEST_PAGE = 4096,
     SPARE_STACK_SIZE = 256 << 10,
     /** A smaller mapping is quicker to compare than to ask the kernel about. */
     LARGE_MAPPING = 512 << 10,
@@ -16,6 +18,8 @@ enum {
 static struct {
     /** The guest's readable mappings. Their `bytes` may be followed only while `is_current`. */
     VECTOR(struct mapping) regions;
+    /** What region_holding() has found. */
+    struct map by_page;
     struct span spare;
     bool is_current;
     uint64_t map_serial;
@@ -141,6 +145,7 @@ static bool add_region(const struct mapping *mapping, struct error *error)
 
 static bool follow_map(const struct memory_map *map, struct error *error)
 {
+    map_deinit(&host.by_page);
     drop_stale_regions(map);
     for (size_t i = 0; i < map->count; i++)
         if ((map->mappings[i].access & ACCESS_READ) && !add_region(&map->mappings[i], error))
@@ -149,17 +154,30 @@ static bool follow_map(const struct memory_map *map, struct error *error)
     return true;
 }
 
-/** Most changes are to registers or to the true chain, and belong to no region. */
+/** The region whose `bytes` hold this word. Most are of registers or the chain, and have none. */
+static const struct mapping *region_holding(const void *word)
+{
+    static const struct mapping none;
+    uint64_t page = (uintptr_t)word / SMALLEST_PAGE;
+    const struct mapping *found = map_get(&host.by_page, page);
+    if (found)
+        return found == &none ? NULL : found;
+    for (size_t i = 0; i < host.regions.count; i++) {
+        const struct mapping *region = &host.regions.items[i];
+        if ((uintptr_t)word - (uintptr_t)region->bytes < region->end - region->start)
+            found = region;
+    }
+    map_put(&host.by_page, page, (void *)(found ? found : &none));
+    return found;
+}
+
 static void follow_changes(const struct change *changes, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        const struct change *change = &changes[i];
-        for (size_t n = 0; n < host.regions.count; n++) {
-            const struct mapping *region = &host.regions.items[n];
-            uint64_t offset = (uintptr_t)change->word - (uintptr_t)region->bytes;
-            if (offset < region->end - region->start)
-                store(region, region->start + offset, change->word, sizeof change->other);
-        }
+    for (const struct change *change = changes; change < changes + count; change++) {
+        const struct mapping *region = region_holding(change->word);
+        if (region)
+            store(region, region->start + (uint64_t)((uint8_t *)change->word - region->bytes),
+                  change->word, sizeof change->other);
     }
 }
 
@@ -177,7 +195,7 @@ bool host_map_show(const struct snapshot *snapshot, struct error *error)
         host.is_current && snapshot_changes_since(snapshot, host.moment, &changes, &count);
     host.is_current = (host.is_current && snapshot->map->serial == host.map_serial) ||
                       follow_map(snapshot->map, error);
-    if (host.is_current)
+    if (host.is_current && count > 0)
         follow_changes(changes, count);
     host.moment = snapshot->moment;
     return host.is_current;

@@ -177,10 +177,12 @@ static void call_walker(void)
 
 static void call_walker_on(struct span stack)
 {
-    ucontext_t home = {0};
-    ucontext_t away;
+    static ucontext_t home;
+    static ucontext_t away;
     void *fake_stack = NULL;
-    getcontext(&away);
+    // This costs a system call, and only the mask of signals is kept of what it gets.
+    if (!away.uc_link)
+        getcontext(&away);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the host map has mapped it.
     away.uc_stack = (stack_t){.ss_sp = (void *)stack.start, .ss_size = stack.size};
     away.uc_link = &home;

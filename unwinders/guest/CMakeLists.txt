@@ -18,7 +18,7 @@ function(truestack_guest_file output compiler)
         DEPENDS binder.c driver.c driver.h ehabi.c interposed.c itanium.c libgcc.c
                 ${PROJECT_SOURCE_DIR}/emulated/library/driver_protocol.h
                 ${PROJECT_SOURCE_DIR}/emulated/library/binder_protocol.h
-                sandbox.c sandbox.h sandbox_confinement.c sandbox_entries.S
+                probes.c sandbox.c sandbox.h sandbox_confinement.c sandbox_entries.S
                 ${PROJECT_SOURCE_DIR}/emulated/library/sandbox_protocol.h
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 endfunction()
@@ -54,6 +54,7 @@ endfunction()
 
 # Its glibc has an _Unwind_Find_FDE() that would never see the snapshot's modules.
 set(driver_needs_sparcv9 -Wl,--no-as-needed -l:libgcc_s.so.1)
+set(driver_needs_x86_64 probes.c)
 
 truestack_guest_code(x86_64 x86_64-linux-gnu itanium)
 truestack_guest_code(aarch64 aarch64-linux-gnu itanium)
@@ -75,7 +76,7 @@ endif()
 
 # Never built: it tells editors and linters how to read these files.
 add_library(truestack_guest_sources OBJECT EXCLUDE_FROM_ALL
-            binder.c driver.c ehabi.c interposed.c itanium.c libgcc.c ${sandbox_sources})
+            binder.c driver.c ehabi.c interposed.c itanium.c libgcc.c probes.c ${sandbox_sources})
 target_include_directories(truestack_guest_sources PRIVATE ${PROJECT_SOURCE_DIR})
 
 list(REMOVE_DUPLICATES libgcc_versions)

@@ -9,6 +9,12 @@
 #define RTLD_NEXT ((void *)-1)
 void *dlsym(void *handle, const char *name);
 
+/** Declares `next`, the function that this one hides. Constructors may need it before we start. */
+#define FIND_NEXT(name)                                                                            \
+    static __typeof__(name) *next;                                                                 \
+    if (!next)                                                                                     \
+    next = dlsym(RTLD_NEXT, #name)
+
 static inline struct driver_exchange *exchange(void)
 {
     return (struct driver_exchange *)OWN_ADDRESS(DRIVER_EXCHANGE);

@@ -48,12 +48,6 @@ typedef uint64_t signal_set __attribute__((aligned(sizeof(void *))));
 
 typedef int header_visitor(struct header_info *info, size_t size, void *data);
 
-/** Declares `next`, the function that this one hides. Constructors may need it before we start. */
-#define FIND_NEXT(name)                                                                            \
-    static __typeof__(name) *next;                                                                 \
-    if (!next)                                                                                     \
-    next = dlsym(RTLD_NEXT, #name)
-
 #ifndef __ARM_EABI__
 static uintptr_t header_for(const struct driver_module *module, uintptr_t pc)
 {
@@ -127,7 +121,7 @@ int dl_iterate_phdr(header_visitor *visit, void *data)
 static int host_transfers(void *target, uint64_t source, size_t size)
 {
     volatile struct driver_transfer *transfer = &exchange()->transfer;
-    if (size < TRANSFER_THRESHOLD)
+    if (size < TRANSFER_THRESHOLD || exchange()->is_native)
         return 0;
     transfer->target = (uintptr_t)target;
     transfer->source = source;
