@@ -39,7 +39,8 @@ file(GLOB not_built ${built}/*.missing)
 install(TARGETS ${plugin_targets} DESTINATION ${home}/unwinders)
 install(FILES ${scripts} ${not_built} DESTINATION ${home}/unwinders)
 install(DIRECTORY ${built}/asgct.guest ${built}/libgcc.guest ${built}/driver
-        DESTINATION ${home}/unwinders)
+        DESTINATION ${home}/unwinders PATTERN *-sandbox EXCLUDE)
+install(PROGRAMS ${built}/driver/x86_64-sandbox DESTINATION ${home}/unwinders/driver OPTIONAL)
 
 # `fuzz --afl` is a component of its own, because AFL++'s licence does not go with Unicorn's.
 

@@ -2,6 +2,8 @@
 
 #include "emulated/guest/filler.h"
 
+#include <errno.h>
+
 enum {
     /* More than any processor does in one tick of its time stamp counter. */
     INSTRUCTIONS_PER_TICK = 12,
@@ -17,11 +19,12 @@ void native_walks_stop(struct native_walks *native)
     native->batch.count = native->batch.taken = 0;
 }
 
-/** Returns false. */
+/** Returns false. Emulation takes over, so what the host lacked is no error. */
 static bool give_up(struct native_walks *native)
 {
     native_walks_stop(native);
     native->program = NULL;
+    errno = 0;
     return false;
 }
 

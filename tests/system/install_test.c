@@ -32,6 +32,7 @@ static void it_has_the_unwinders_and_scenarios_of_the_checkout(void **state)
             "truestack run truestack::basics/one-function.yaml truestack::compiled --arch x86_64 "
             "-u cfi -u libgcc"),
         0);
+    assert_status(as_user("test -x moved/lib*/truestack/unwinders/driver/x86_64-sandbox"), 0);
     assert_status(as_user("truestack run truestack::no-such.yaml"), 2);
 }
 
