@@ -82,8 +82,9 @@ def cell_of(cases: list[Case]) -> str:
     if not cases:
         return ""
     # On ARM a backtrace leaves out the root, which is excused.
-    exact = share(sum(case["verdicts"]["exact"] + case.get("excused", {}).get("start-up code", 0)
-                      for case in cases),
+    rootless = sum(case.get("excused", {}).get("start-up code", 0)
+                   for case in cases if case["arch"] == "arm")
+    exact = share(rootless + sum(case["verdicts"]["exact"] for case in cases),
                   sum(case["stops"] for case in cases))
     blames = [finding["blame"] for case in cases for finding in case["findings"]]
     return f"{exact} ({blames.count('unwinder')}/{len(blames)})"

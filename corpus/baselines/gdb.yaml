@@ -140,6 +140,11 @@ known:
   - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: gdb, in: sum_of, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: f0ad74b3 48, why: clang has no rows inside epilogues}
   - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: gdb, in: crowded, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 06d944d0 c4, why: clang has no rows inside epilogues}
   - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: gdb, in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: ac45713f 34, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::dispatch-arm-clang-O2', arch: arm, unwinder: gdb, in: step, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 4, at: 538bc932 3c 58 7c a8}
+  - {scenario: 'corpus::dispatch-arm-clang-O2', arch: arm, unwinder: gdb, in: apply_twice, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 1, at: 9ec4f065 18}
+  - {scenario: 'corpus::dispatch-arm-clang-O2', arch: arm, unwinder: gdb, in: twice_successor, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 1, at: e5678939 c}
+  - {scenario: 'corpus::registers-arm-clang-O2', arch: arm, unwinder: gdb, in: sum_of, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 3, at: 4bfaa58d f8 fc 100}
+  - {scenario: 'corpus::registers-arm-clang-O2', arch: arm, unwinder: gdb, in: crowded, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 1128e4bc 90}
 # What was judged, since less is a regression too. Updates rewrite this.
 judged:
 - unwinder: gdb
@@ -213,3 +218,22 @@ judged:
   - corpus::realign-x86_64-gcc-O2
   - corpus::registers-x86_64-clang-O2
   - corpus::registers-x86_64-gcc-O2
+- unwinder: gdb
+  arch: arm
+  reads: eh_frame debug_frame ehabi
+  reports: pc sp registers
+  scenarios:
+  - corpus::alloca-arm-clang-O2
+  - corpus::alloca-arm-gcc-O2
+  - corpus::dispatch-arm-clang-O2
+  - corpus::dispatch-arm-gcc-O2
+  - corpus::noreturn-arm-clang-O2
+  - corpus::noreturn-arm-gcc-O2
+  - corpus::realign-arm-clang-O2
+  - corpus::realign-arm-gcc-O2
+  - corpus::registers-arm-clang-O2
+  - corpus::registers-arm-gcc-O2
+  - truestack::calls/noreturn-after-neighbour.yaml
+  - truestack::damage/smashed-return.yaml
+  - truestack::shapes/every-shape.yaml
+  - truestack::signals/fault-in-leaf.yaml

@@ -15,3 +15,11 @@ judged:
   - truestack::layout/libraries.yaml
   - truestack::shapes/every-shape.yaml
   - truestack::signals/fault-in-leaf.yaml
+- unwinder: glibc
+  arch: arm
+  reads: ehabi
+  reports: pc
+  scenarios:
+  - truestack::calls/noreturn-after-neighbour.yaml
+  - truestack::damage/smashed-return.yaml
+  - truestack::shapes/every-shape.yaml

@@ -76,6 +76,11 @@ known:
   - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: libdw, in: sum_of, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: f0ad74b3 48, why: clang has no rows inside epilogues}
   - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: libdw, in: crowded, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 06d944d0 c4, why: clang has no rows inside epilogues}
   - {scenario: 'corpus::registers-riscv64-clang-O2', arch: riscv64, unwinder: libdw, in: main, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: ac45713f 34, why: clang has no rows inside epilogues}
+  - {scenario: 'corpus::dispatch-arm-clang-O2', arch: arm, unwinder: libdw, in: step, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 4, at: 538bc932 3c 58 7c a8}
+  - {scenario: 'corpus::dispatch-arm-clang-O2', arch: arm, unwinder: libdw, in: apply_twice, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 1, at: 9ec4f065 18}
+  - {scenario: 'corpus::dispatch-arm-clang-O2', arch: arm, unwinder: libdw, in: twice_successor, diagnosis: caller skipped, verdict: wrong, blame: metadata, pcs: 1, at: e5678939 c}
+  - {scenario: 'corpus::registers-arm-clang-O2', arch: arm, unwinder: libdw, in: sum_of, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 3, at: 4bfaa58d f8 fc 100}
+  - {scenario: 'corpus::registers-arm-clang-O2', arch: arm, unwinder: libdw, in: crowded, diagnosis: frame invented, verdict: wrong, blame: metadata, pcs: 1, at: 1128e4bc 90}
 # What was judged, since less is a regression too. Updates rewrite this.
 judged:
 - unwinder: libdw
@@ -134,6 +139,26 @@ judged:
   - corpus::realign-aarch64-gcc-O2
   - corpus::registers-aarch64-clang-O2
   - corpus::registers-aarch64-gcc-O2
+- unwinder: libdw
+  arch: arm
+  reads: eh_frame debug_frame
+  reports: pc sp registers
+  loses: r9 d8 d9 d10 d11 d12 d13 d14 d15
+  scenarios:
+  - {scenario: 'corpus::alloca-arm-clang-O2', recovered: 9137, at: 2e467220}
+  - {scenario: 'corpus::alloca-arm-gcc-O2', recovered: 9374, at: b4478de5}
+  - {scenario: 'corpus::dispatch-arm-clang-O2', recovered: 2702, at: bcd7658f}
+  - {scenario: 'corpus::dispatch-arm-gcc-O2', recovered: 2625, at: 36834a6a}
+  - {scenario: 'corpus::noreturn-arm-clang-O2', recovered: 1039, at: 94c838c5}
+  - {scenario: 'corpus::noreturn-arm-gcc-O2', recovered: 1354, at: 289cc2bc}
+  - {scenario: 'corpus::realign-arm-clang-O2', recovered: 3906, at: 0a3ad808}
+  - {scenario: 'corpus::realign-arm-gcc-O2', recovered: 4088, at: 10613d39}
+  - {scenario: 'corpus::registers-arm-clang-O2', recovered: 4264, at: cef4f490}
+  - {scenario: 'corpus::registers-arm-gcc-O2', recovered: 4040, at: d33fa556}
+  - {scenario: 'truestack::calls/noreturn-after-neighbour.yaml', recovered: 378, at: 09cfd619}
+  - {scenario: 'truestack::damage/smashed-return.yaml', recovered: 175, at: 8dabab7f}
+  - {scenario: 'truestack::shapes/every-shape.yaml', recovered: 1106, at: 01a2e0c9}
+  - {scenario: 'truestack::signals/fault-in-leaf.yaml', recovered: 413, at: f6495979}
 - unwinder: libdw
   arch: x86_64
   reads: eh_frame debug_frame

@@ -125,3 +125,21 @@ judged:
   - corpus::realign-x86_64-gcc-O2
   - corpus::registers-x86_64-clang-O2
   - corpus::registers-x86_64-gcc-O2
+- unwinder: libgcc
+  arch: arm
+  reads: ehabi
+  reports: pc
+  scenarios:
+  - corpus::alloca-arm-clang-O2
+  - corpus::alloca-arm-gcc-O2
+  - corpus::dispatch-arm-clang-O2
+  - corpus::dispatch-arm-gcc-O2
+  - corpus::noreturn-arm-clang-O2
+  - corpus::noreturn-arm-gcc-O2
+  - corpus::realign-arm-clang-O2
+  - corpus::realign-arm-gcc-O2
+  - corpus::registers-arm-clang-O2
+  - corpus::registers-arm-gcc-O2
+  - truestack::calls/noreturn-after-neighbour.yaml
+  - truestack::damage/smashed-return.yaml
+  - truestack::shapes/every-shape.yaml

@@ -13,3 +13,12 @@ judged:
   - truestack::layout/libraries.yaml
   - truestack::shapes/every-shape.yaml
   - truestack::signals/fault-in-leaf.yaml
+- unwinder: lldb:lldb-22
+  arch: arm
+  reads: eh_frame debug_frame ehabi
+  reports: pc sp registers
+  scenarios:
+  - truestack::calls/noreturn-after-neighbour.yaml
+  - truestack::damage/smashed-return.yaml
+  - truestack::shapes/every-shape.yaml
+  - truestack::signals/fault-in-leaf.yaml

@@ -5,6 +5,7 @@ known:
   - {scenario: 'truestack::shapes/every-shape.yaml', arch: aarch64, unwinder: lldb, in: _start, diagnosis: frames past the root, verdict: wrong, blame: unwinder, pcs: 2}
   - {scenario: 'truestack::layout/libraries.yaml', arch: aarch64, unwinder: lldb, in: _start, diagnosis: frames past the root, verdict: wrong, blame: unwinder, pcs: 2}
   - {scenario: 'truestack::signals/fault-in-leaf.yaml', arch: aarch64, unwinder: lldb, in: leaf, diagnosis: stopped early, verdict: cut_short, blame: unwinder, pcs: 1, at: 5da69457 4}
+  - {scenario: 'truestack::signals/fault-in-leaf.yaml', arch: arm, unwinder: lldb, in: leaf, diagnosis: stopped early, verdict: cut_short, blame: unwinder, pcs: 1, at: 4cd0f9a3 4}
   - {scenario: 'truestack::damage/smashed-return.yaml', arch: aarch64, unwinder: lldb, in: _start, diagnosis: frames past the root, verdict: wrong, blame: unwinder, pcs: 2}
 # What was judged, since less is a regression too. Updates rewrite this.
 judged:
@@ -16,5 +17,14 @@ judged:
   - truestack::calls/noreturn-after-neighbour.yaml
   - truestack::damage/smashed-return.yaml
   - truestack::layout/libraries.yaml
+  - truestack::shapes/every-shape.yaml
+  - truestack::signals/fault-in-leaf.yaml
+- unwinder: lldb
+  arch: arm
+  reads: eh_frame debug_frame ehabi
+  reports: pc sp registers
+  scenarios:
+  - truestack::calls/noreturn-after-neighbour.yaml
+  - truestack::damage/smashed-return.yaml
   - truestack::shapes/every-shape.yaml
   - truestack::signals/fault-in-leaf.yaml

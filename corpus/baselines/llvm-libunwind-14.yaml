@@ -70,3 +70,11 @@ judged:
   - truestack::layout/libraries.yaml
   - truestack::shapes/every-shape.yaml
   - truestack::signals/fault-in-leaf.yaml
+- unwinder: llvm-libunwind
+  arch: arm
+  reads: ehabi
+  reports: pc sp registers
+  scenarios:
+  - truestack::calls/noreturn-after-neighbour.yaml
+  - truestack::damage/smashed-return.yaml
+  - truestack::shapes/every-shape.yaml

@@ -6,10 +6,5 @@ functions:
   main:    {frame: sp, saves: 8, size: 4, calls: [masks, singles, direct, leaf]}
   masks:   {frame: sp, saves: 3, unwind_info: long_pops}
   singles: {frame: sp, saves: 8, unwind_info: single_pops}
-  direct:  {frame: sp, saves: [r6, r11], unwind_info: pop_pc, calls: leaf}
+  direct:  {frame: sp, saves: [r6, r11], unwind_info: pop_pc}
   leaf:    {frame: leaf, saves: 6}
-known:
-  - in: direct
-    unwinder: gdb
-    verdict: hang
-    why: It takes the return address from lr even if .ARM.exidx pops it into pc.
