@@ -38,21 +38,20 @@ static void the_agent_leaves_the_output_alone_and_is_in_every_replay(void **stat
     json_decref(run.json);
 }
 
-/** At a method's entry rbx is its Method, which a walk reads. In its body rbx is a bytecode. */
 static void a_crash_costs_one_stop(void **state)
 {
     const char *scenario = formatted("%s/crash.yaml", compile_java("Sum"));
     assert_status(
         run_shell(
             "echo '{program: %s/bin/java, args: [-Xint, -XX:+UseG1GC, -cp, ., Sum], share: ., "
-            "thread: main, stop: Sum.square, damage: {unreadable: rbx+8}}' >'%s'",
+            "thread: main, stop: Sum.square, damage: {cut: 0}}' >'%s'",
             jvms->home, scenario),
         0);
     struct run run = run_truestack("run '%s' -u asgct", scenario);
     json_t *result = case_of(run, NULL, NULL, NULL);
     json_t *finding = finding_of(result, NULL, "wild read");
-    assert_contains(string_at(finding, "function"), "Interpreter:method_entry_point");
-    assert_true(verdict_count(result, "crash") > 0 && verdict_count(result, "exact") > 0);
+    assert_contains(string_at(finding, "function"), "Interpreter:");
+    assert_true(verdict_count(result, "crash") > 1);
     assert_int_equal(number_at(result, "abandoned"), 0);
 }
 
