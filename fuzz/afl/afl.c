@@ -32,7 +32,7 @@ static bool check_instrumented(const struct afl_run *run)
     if (unwinder->is_built_in)
         return true;
     struct afl_probe probe;
-    afl_probe(&probe, &run->decoder, (const uint8_t[AFL_INPUT_LEAST]){0}, AFL_INPUT_LEAST);
+    afl_probe(&probe, &run->decoder, (const uint8_t[AFL_INPUT_LEAST]){0}, AFL_INPUT_LEAST, NULL);
     return probe.is_instrumented ||
            FAIL(run->error,
                 "%s is not instrumented, so AFL++ has nothing to steer by: build it with "
@@ -61,7 +61,9 @@ static bool sow(struct afl_run *run)
         bytes[0] = (uint8_t)(i % campaign->rule_count);
         size_t size = afl_input_size(&campaign->rules[bytes[0]]);
         struct afl_probe probe;
-        afl_probe(&probe, &run->decoder, bytes, size);
+        afl_probe(&probe, &run->decoder, bytes, size, &campaign->end->search);
+        if (probe.end == PROBE_CUT)
+            break;
         run->state.tally->stops += probe.counts.stops;
         run->state.tally->past_frame_0 += probe.counts.past_frame_0;
         for (size_t n = 0; n < probe.suspect_count; n++)

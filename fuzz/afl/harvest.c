@@ -69,12 +69,12 @@ static bool is_stale(struct afl_harvest *harvest, const char *lead)
         size < AFL_INPUT_LEAST)
         return true;
     struct afl_probe probe;
-    afl_probe(&probe, harvest->decoder, bytes, size);
+    afl_probe(&probe, harvest->decoder, bytes, size, harvest->folder->deadline);
     uint64_t signature = strtoull(basename(lead), NULL, 16);
     for (size_t i = 0; i < probe.suspect_count; i++)
         if (probe.suspects[i].signature == signature)
             return false;
-    return true;
+    return probe.end != PROBE_CUT;
 }
 
 void afl_harvest_drop_stale_leads(struct afl_harvest *harvest)
@@ -133,7 +133,13 @@ bool afl_harvest_next(struct afl_harvest *harvest, struct error *error)
     const struct saved_input *input = &harvest->inputs.items[harvest->examined++];
     struct afl_probe probe;
     struct scenario scenario;
-    afl_probe(&probe, harvest->decoder, input->bytes, input->size);
+    // What is known to fail does so soon, and must not be lost. The rest stay for the next run.
+    afl_probe(&probe, harvest->decoder, input->bytes, input->size,
+              input->must_fail ? NULL : harvest->folder->deadline);
+    if (probe.end == PROBE_CUT) {
+        harvest->folder->unexamined++;
+        return true;
+    }
     const struct arch *arch =
         afl_input_scenario(harvest->decoder, input->bytes, input->size, &scenario);
     bool has_passed =

@@ -27,9 +27,10 @@ static void try_input(struct shared_probe *shared, const struct afl_decoder *dec
 }
 
 void afl_probe(struct afl_probe *probe, const struct afl_decoder *decoder, const uint8_t *bytes,
-               size_t size)
+               size_t size, const struct deadline *deadline)
 {
     struct shared_probe *shared = shared_allocate(sizeof *shared);
+    shared->pulse.deadline = deadline;
     pulse_allow(&shared->pulse, SET_UP_MICROSECONDS);
     pid_t pid = child_fork();
     if (pid == 0) {
@@ -38,8 +39,10 @@ void afl_probe(struct afl_probe *probe, const struct afl_decoder *decoder, const
         _exit(EXIT_SUCCESS);
     }
     int status = 0;
-    watchdog_wait(pid, &shared->pulse, &status);
+    bool was_killed = !watchdog_wait(pid, &shared->pulse, &status);
     *probe = shared->probe;
+    if (was_killed && probe->end == PROBE_DIED && deadline_has_passed(deadline))
+        probe->end = PROBE_CUT;
     probe->status = status;
     shared_free(shared, sizeof *shared);
 }

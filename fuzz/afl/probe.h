@@ -9,6 +9,8 @@ enum probe_end {
     PROBE_RETURNED,
     /** The program could not be checked, for the reason in `error`. */
     PROBE_FAILED,
+    /** The deadline came first. */
+    PROBE_CUT,
 };
 
 struct afl_probe {
@@ -23,5 +25,6 @@ struct afl_probe {
     struct error error;
 };
 
+/** `deadline` may be NULL. */
 void afl_probe(struct afl_probe *probe, const struct afl_decoder *decoder, const uint8_t *bytes,
-               size_t size);
+               size_t size, const struct deadline *deadline);

@@ -3,6 +3,7 @@
 
 #include "harness/host/logical.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -162,6 +163,8 @@ static enum truestack_ending crash(struct truestack_walk *walk, const char *reas
 static void die(struct truestack_walk *walk, const char *reason)
 {
     crash(walk, reason);
+    // Our handler would name the caller as the place of the crash, which was in another process.
+    signal(SIGABRT, SIG_DFL);
     abort();
 }
 

@@ -302,6 +302,40 @@ static bool trace_inputs(const struct judge_input *input, size_t index, uint32_t
     return false;
 }
 
+/** In a recursion a wrong rule can lead to another frame with the right pc. Only its sp would tell. */
+static bool find_wrong_activation(const struct judge_input *input, size_t end,
+                                  struct culprit *culprit)
+{
+    uint32_t sp = input->snapshot->arch->sp_register;
+    for (size_t index = 0; index < end && source_of(input, index).kind == KIND_NATIVE; index++) {
+        struct table_step step;
+        try_tables(input, index, input->declares->reads, &step);
+        *culprit = (struct culprit){step.blame, index, NO_REGISTER};
+        for (size_t i = 0; step.pc_is_right && !step.sp_is_right && i < input->truth->frames.count;
+             i++)
+            if (true_frame_at(input, i)->pc == step.caller.pc &&
+                gives(&step, sp, true_frame_at(input, i)->sp))
+                return true;
+    }
+    return false;
+}
+
+/** A wrong rule at an earlier step may have done harm that the answer could not show. */
+static bool find_earlier_culprit(const struct judge_input *input,
+                                 const struct difference *difference, struct culprit *culprit)
+{
+    size_t index = difference->frame - 1;
+    uint32_t inputs = doubtful_inputs(input, difference);
+    if (input->declares->reports & TRUESTACK_REPORTS_SP)
+        return trace_inputs(input, index, inputs, culprit);
+    // The root's rule needs no sp, but an unwinder may work out the CFA before it sees that.
+    if (difference->frame == input->truth->frames.count &&
+        input->answer->abort_reason == ABORT_WILD_READ)
+        inputs |= sp_input;
+    return trace_inputs(input, index, inputs, culprit) ||
+           find_wrong_activation(input, index, culprit);
+}
+
 /** Some unwinders look up a frame's entry before they report the frame, and die of a bad one. */
 static bool died_of_next_table(const struct judge_input *input, const struct difference *difference)
 {
@@ -390,5 +424,5 @@ struct culprit assign_blame(const struct judge_input *input, const struct differ
         return (struct culprit){BLAME_METADATA, index, number};
 
     struct culprit earlier;
-    return trace_inputs(input, index, doubtful_inputs(input, difference), &earlier) ? earlier : own;
+    return find_earlier_culprit(input, difference, &earlier) ? earlier : own;
 }

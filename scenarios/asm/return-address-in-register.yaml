@@ -48,4 +48,4 @@ known:
     unwinder: libgcc
     arch: x86_64
     diagnosis: frame repeated
-    why: DW_CFA_restore drops the rule, where it should bring back the CIE's.
+    why: DW_CFA_restore leaves a register with no rule, whatever rule the CIE gave it.

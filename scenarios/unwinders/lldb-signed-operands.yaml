@@ -11,4 +11,4 @@ known:
     why: >-
       DW_OP_abs does not negate what DW_OP_const8u pushed (still in 22). A value on its stack keeps
       the signedness of the operator that pushed it, though DWARF has abs read any value as signed.
-      Comparisons, DW_OP_shra and DW_OP_mod go wrong in the same way.
+      Comparisons and DW_OP_mod go wrong in the same way, and in 14 so does DW_OP_div.

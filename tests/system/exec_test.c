@@ -202,6 +202,7 @@ static void a_command_that_misbehaves_costs_one_stop_and_leaves_nothing(void **s
         struct run run = run_truestack("run " CHAIN " %s --timeout 0.5", command.option);
         json_t *result = case_of(run, NULL, NULL, NULL);
         assert_contains(run.outcome.out, trials[i][2]);
+        assert_null(strstr(run.outcome.out, "It crashed at"));
         assert_int_equal(verdict_count(result, trials[i][1]), 1);
         assert_int_equal(verdict_count(result, "gave_up") + verdict_count(result, "exact"),
                          number_at(result, "stops") - 1);
