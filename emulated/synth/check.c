@@ -39,6 +39,9 @@ static bool check_code_shape(const struct function *function, bool is_in_pe_modu
     if (function->stack.text && (shape->arguments || shape->sp_rule))
         return FAIL_AT(error, name.place, "'%s' cannot have both 'stack' and '%s'", name.text,
                        shape->arguments ? "arguments" : "sp_rule");
+    // AADWARF64 has an unwinder authenticate with the CFA, which must be the sp that signed.
+    if (shape->sp_rule && function->sign)
+        return FAIL_AT(error, name.place, "'%s' cannot have both 'sign' and 'sp_rule'", name.text);
     if (shape->sp_rule && function->shape > SHAPE_LEAF)
         return FAIL_AT(error, name.place, "'%s' has an 'sp_rule', so its frame must be %s",
                        name.text, "'fp', 'sp' or 'leaf'");

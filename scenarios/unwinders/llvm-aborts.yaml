@@ -11,4 +11,4 @@ known:
     unwinder: llvm-libunwind
     why: >-
       It aborts at DW_OP_nop and DW_CFA_val_offset (still in 22). evaluateExpression() and
-      getSavedRegister() each lack the case, as getEncodedP() does for DW_EH_PE_aligned.
+      getSavedRegister() each lack the case, as for DW_EH_PE_aligned and DW_OP_deref_size 3.

@@ -94,6 +94,15 @@ static void an_unwinder_that_survives_no_seed_is_a_finding_and_no_error(void **s
     assert_contains(outcome.out, "(crash;");
 }
 
+static void the_end_of_the_time_waits_for_no_seed(void **state)
+{
+    struct outcome outcome =
+        run_shell(FUZZ "-u broken:sleep-always " QUICKLY " --timeout 3000 --time 1 --out %s",
+                  scratch_path("asleep"));
+    assert_status(outcome, 2);
+    assert_contains(outcome.out, ": 0 findings");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,6 +114,7 @@ int main(void)
         cmocka_unit_test(an_overflow_in_a_plug_in_built_with_sanitizers_is_found),
         cmocka_unit_test(a_run_in_which_no_caller_is_found_is_an_error),
         cmocka_unit_test(an_unwinder_that_survives_no_seed_is_a_finding_and_no_error),
+        cmocka_unit_test(the_end_of_the_time_waits_for_no_seed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

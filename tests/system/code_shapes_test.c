@@ -79,6 +79,7 @@ static void keys_that_cannot_be_built_together_are_refused(void **state)
 {
     static const char *const cases[][2] = {
         {"frame: win64, plt: true", "is in a PE module, so it takes no 'plt'"},
+        {"sign: true, sp_rule: saved", "cannot have both 'sign' and 'sp_rule'"},
         {"frame: alloca, sp_rule: saved", "its frame must be 'fp', 'sp' or 'leaf'"},
         {"frame: leaf, neighbours: 2", "cannot call 'neighbours'"},
         {"neighbours: 100000", "passes the limit of 100000 functions"},

@@ -1,6 +1,6 @@
 /* Tables are not blamed for what the ABI allows, nor for another function's rules. */
 #include "helpers/cross.h"
-#include "helpers/report.h"
+#include "helpers/probe.h"
 
 static struct run run_riscv(const char *options)
 {
@@ -48,6 +48,27 @@ static void a_trampolines_entry_that_begins_too_late_is_blamed_for_that(void **s
                     "blame: the program's tables. Its entry begins at the return address");
 }
 
+/** libgcc shows no sp, so its answer first differs at a later step, whose table is right. */
+static void assert_table_is_blamed_at(const char *main, const char *stop, const char *instruction)
+{
+    struct run run = run_text(
+        formatted("arch: aarch64\nfunctions: {main: %s}\nstop: %s\n", main, stop), "-u libgcc");
+    json_t *finding = finding_of(case_of(run, NULL, NULL, NULL), "main", NULL);
+    assert_string_equal(string_at(finding, "blame"), "metadata");
+    assert_contains(string_at(finding, "explanation"), instruction);
+}
+
+static void a_wrong_table_is_blamed_though_recursion_gives_it_the_right_pc(void **state)
+{
+    assert_table_is_blamed_at("{recurse: 3, unwind_info: body}", "main+0@4", "-> main+0x0 ");
+}
+
+static void a_wrong_sp_is_blamed_though_only_the_root_is_left_to_use_it(void **state)
+{
+    assert_table_is_blamed_at("{unwind_info: {bytes: 10 1f 04 92 1f 30 06}}", "main+0",
+                              "-> main+0x0 ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -55,6 +76,8 @@ int main(void)
         cmocka_unit_test(lp64_preserves_no_float_register),
         cmocka_unit_test(a_trampoline_with_no_entry_is_not_held_to_its_neighbours),
         cmocka_unit_test(a_trampolines_entry_that_begins_too_late_is_blamed_for_that),
+        cmocka_unit_test(a_wrong_table_is_blamed_though_recursion_gives_it_the_right_pc),
+        cmocka_unit_test(a_wrong_sp_is_blamed_though_only_the_root_is_left_to_use_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
