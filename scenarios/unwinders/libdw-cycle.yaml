@@ -18,3 +18,7 @@ known:
     unwinder: libgcc
     diagnosis: loop
     why: It never checks that a step makes progress.
+  - in: f
+    unwinder: llvm-libunwind
+    diagnosis: loop
+    why: It checks neither that a step makes progress nor that an address can be read (still in 22).

@@ -46,7 +46,7 @@ static const char *status_for(const char *scenario, const char *label)
 static void llvms_faults_are_still_in_22(void **state)
 {
     const char *const scenarios[] = {"llvm-row-before", "llvm-aborts", "llvm-signs", "llvm-set-loc",
-                                     "llvm-restore"};
+                                     "llvm-restore", "llvm-vector-register", "libdw-cycle"};
     for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
         assert_string_equal(status_for(scenarios[i], LLVM_14), "xfail");
         assert_string_equal(status_for(scenarios[i], LLVM_22), "xfail");
@@ -76,6 +76,7 @@ glibcs_faults_and_those_of_libunwind_on_aarch64_are_where_their_entries_say(void
     assert_string_equal(status_for("local-null-call", GLIBC_NEW), "xfail");
     assert_string_equal(status_for("local-val-expression", LIBUNWIND_OLD), "xfail");
     assert_string_equal(status_for("local-val-expression", LIBUNWIND_NEW_AARCH64), "xfail");
+    assert_string_equal(status_for("local-vector-length", LIBUNWIND_NEW_AARCH64), "xfail");
     assert_string_equal(status_for("local-zero-x29", LIBUNWIND_OLD), "pass");
     assert_string_equal(status_for("local-zero-x29", LIBUNWIND_NEW_AARCH64), "xfail");
 }
