@@ -71,7 +71,8 @@ static void add_feature(const struct fuzz_rules *rules, struct function *functio
         shape->is_behind_plt = allows_plt(rules);
     else if (feature == FEATURE_OUTLINED)
         shape->outlined = has_millicode && amount / 8 % 2 ? OUTLINED_SAVES : OUTLINED_BODY;
-    else if (feature == FEATURE_SP_RULE && !function->stack.text && !function->sign && function->shape <= SHAPE_LEAF)
+    else if (feature == FEATURE_SP_RULE && !function->stack.text && !function->sign &&
+             function->shape <= SHAPE_LEAF)
         shape->sp_rule = amount / 16 % 2 ? SP_VALUE : SP_SAVED;
 }
 

@@ -302,7 +302,8 @@ static bool trace_inputs(const struct judge_input *input, size_t index, uint32_t
     return false;
 }
 
-/** In a recursion a wrong rule can lead to another frame with the right pc. Only its sp would tell. */
+/** In a recursion a wrong rule can lead to another frame with the right pc. Only its sp would tell.
+ */
 static bool find_wrong_activation(const struct judge_input *input, size_t end,
                                   struct culprit *culprit)
 {

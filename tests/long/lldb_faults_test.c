@@ -19,7 +19,8 @@ static void each_fault_shows_and_is_in_the_newest_lldb_just_if_its_entry_says_so
         bool is_new = strstr(text, "(new by 22)");
         assert_true(is_gone || is_new || strstr(text, "(still in 22)"));
         struct run run = run_truestack("run %s -u lldb -u " NEWEST, path);
-        assert_string_equal(string_at(case_of(run, NULL, NULL, "lldb"), "status"), is_new ? "pass" : "xfail");
+        assert_string_equal(string_at(case_of(run, NULL, NULL, "lldb"), "status"),
+                            is_new ? "pass" : "xfail");
         assert_string_equal(string_at(case_of(run, NULL, NULL, NEWEST), "status"),
                             is_gone ? "pass" : "xfail");
     }

@@ -45,8 +45,9 @@ static const char *status_for(const char *scenario, const char *label)
 
 static void llvms_faults_are_still_in_22(void **state)
 {
-    const char *const scenarios[] = {"llvm-row-before", "llvm-aborts", "llvm-signs", "llvm-set-loc",
-                                     "llvm-restore", "llvm-vector-register", "libdw-cycle"};
+    const char *const scenarios[] = {"llvm-row-before", "llvm-aborts",  "llvm-signs",
+                                     "llvm-set-loc",    "llvm-restore", "llvm-vector-register",
+                                     "libdw-cycle"};
     for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
         assert_string_equal(status_for(scenarios[i], LLVM_14), "xfail");
         assert_string_equal(status_for(scenarios[i], LLVM_22), "xfail");
