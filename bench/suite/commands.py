@@ -6,11 +6,11 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 TRUESTACK = "build/truestack"
 IDLE = "build/bench/idle.so"
@@ -19,6 +19,7 @@ ONE_CORE = CORES[:1]
 LOOK_SECONDS = 0.05
 
 Word = str | int | Path
+Method = TypeVar("Method")
 
 
 class Failure(Exception):
@@ -93,6 +94,13 @@ class Command:
 
 def run(*words: Word, status: int = 0, cores: list[int] = ONE_CORE) -> Cost:
     return Command(*words, cores=cores).finish(status)
+
+
+def least_of_turns(turns: int, methods: Sequence[Method],
+                   seconds_of: Callable[[Method], float]) -> list[float]:
+    """A virtual machine's neighbours slow it for seconds at a time, so the methods take turns."""
+    times = [[seconds_of(method) for method in methods] for _ in range(turns)]
+    return [min(own) for own in zip(*times)]
 
 
 @contextmanager

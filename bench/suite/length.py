@@ -3,9 +3,7 @@ from pathlib import Path
 
 import bars
 from commands import IDLE, TRUESTACK, Command, Cost, Failure, cases_in
-from inputs import Inputs
-
-MIB = 1 << 20
+from inputs import MIB, Inputs
 
 
 def check(inputs: Inputs, program: Path, must_fail: bool) -> tuple[Cost, int]:
