@@ -127,6 +127,23 @@ static inline const struct saves *frame_saves(const struct true_frame *frame)
     return frame->saves && frame->saves->owner == frame ? frame->saves : &nothing;
 }
 
+/** A frame that waits for a call has only its callee-saved registers. */
+static inline bool frame_register(const struct arch *arch, const struct true_frame *frame,
+                                  uint32_t number, uint64_t *value)
+{
+    if (frame->interrupted) {
+        *value = frame->interrupted->value[number].low;
+        return true;
+    }
+    for (size_t i = 0; i < arch->callee_saved_count; i++) {
+        if (arch->callee_saved[i] == number) {
+            *value = frame->registers[i];
+            return true;
+        }
+    }
+    return false;
+}
+
 static inline bool is_trampoline(const struct true_frame *frame)
 {
     return frame->caller && frame->caller->interrupted;

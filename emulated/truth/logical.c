@@ -22,22 +22,6 @@ struct frame_source frame_source(const struct snapshot *snapshot, const struct t
                                  snapshot->provenance != NULL};
 }
 
-static bool register_value(const struct arch *arch, const struct true_frame *frame, uint32_t number,
-                           uint64_t *value)
-{
-    if (frame->interrupted) {
-        *value = frame->interrupted->value[number].low;
-        return true;
-    }
-    for (size_t i = 0; i < arch->callee_saved_count; i++) {
-        if (arch->callee_saved[i] == number) {
-            *value = frame->registers[i];
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool read_word(const struct snapshot *snapshot, uint64_t address, uint64_t *word)
 {
     uint8_t bytes[sizeof *word];
@@ -57,7 +41,7 @@ uint64_t frame_word_address(const struct snapshot *snapshot, const struct true_f
         address = frame->caller->sp + snapshot->arch->stack_bias;
     else if (where->base != AT_ADDRESS &&
              (where->base != AT_REGISTER ||
-              !register_value(snapshot->arch, frame, where->reg, &address)))
+              !frame_register(snapshot->arch, frame, where->reg, &address)))
         return 0;
     address += (uint64_t)where->offset;
     if (!where->is_indirect)
@@ -83,7 +67,7 @@ static bool holds_value(const struct snapshot *snapshot, const struct true_frame
         return true;
     bool is_found =
         local->where.base == IN_REGISTER
-            ? register_value(snapshot->arch, frame, local->where.reg, &word)
+            ? frame_register(snapshot->arch, frame, local->where.reg, &word)
             : read_word(snapshot, frame_word_address(snapshot, frame, &local->where), &word);
     if (local->where.is_first_half && snapshot->arch->big_endian)
         word >>= 32;

@@ -14,6 +14,13 @@ struct frame_source {
     bool is_stated;
 };
 
+/** If not, all its frames are ordinary native ones. */
+static inline bool snapshot_may_have_sources(const struct snapshot *snapshot)
+{
+    return snapshot->image->has_source_notes || snapshot->image->live_runtime ||
+           snapshot->provenance;
+}
+
 struct frame_source frame_source(const struct snapshot *snapshot, const struct true_frame *frame);
 
 /** The address of a word that the frame keeps in memory, or 0. */

@@ -23,9 +23,17 @@ static bool is_on_callers_stack(const struct slot_owner *owner)
            frame_source(owner->snapshot, frame).position->transfer == NOTED_RETURN;
 }
 
+/** Whether a slot is wanted that begins among these bytes. */
+static bool is_wanted(const struct slot_map *map, uint64_t address, uint64_t size)
+{
+    return !map->wanted_end || (address < map->wanted_end && address + size > map->wanted_start);
+}
+
 static void claim(const struct slot_owner *owner, uint64_t address, enum slot_kind kind,
                   uint32_t number)
 {
+    if (!is_wanted(owner->map, address, 1))
+        return;
     // What a function has popped is no longer its own.
     const struct snapshot *snapshot = owner->snapshot;
     uint64_t red_zone = owner->frame->interrupted ? snapshot->arch->red_zone : 0;
@@ -36,15 +44,21 @@ static void claim(const struct slot_owner *owner, uint64_t address, enum slot_ki
             (struct slot){address, owner->index, kind, .number = number};
 }
 
-/** 0 if the word is a register. */
-static uint64_t guest_address(const struct memory_map *map, const void *word)
+static uint64_t address_in(const struct mapping *mapping, const void *word)
 {
-    for (const struct mapping *mapping = map->mappings; mapping < map->mappings + map->count;
-         mapping++)
-        if (mapping->bytes &&
-            (uintptr_t)word - (uintptr_t)mapping->bytes < mapping->end - mapping->start)
-            return mapping->start + ((uintptr_t)word - (uintptr_t)mapping->bytes);
-    return 0;
+    uint64_t offset = (uintptr_t)word - (uintptr_t)mapping->bytes;
+    return mapping->bytes && offset < mapping->end - mapping->start ? mapping->start + offset : 0;
+}
+
+/** 0 if the word is a register. */
+static uint64_t guest_address(const struct slot_owner *owner, const void *word)
+{
+    const struct memory_map *map = owner->snapshot->map;
+    const struct mapping *stack = memory_find_near(map, owner->low, &owner->map->last_stack);
+    uint64_t address = stack ? address_in(stack, word) : 0;
+    for (size_t i = 0; word && !address && i < map->count; i++)
+        address = address_in(&map->mappings[i], word);
+    return address;
 }
 
 static void claim_signal_frame(const struct slot_owner *owner, uint64_t base)
@@ -99,9 +113,8 @@ static bool claim_noted(const struct slot_owner *owner)
 static void claim_return_address(const struct slot_owner *owner, const struct true_frame *caller)
 {
     const struct arch *arch = owner->snapshot->arch;
-    const struct memory_map *map = owner->snapshot->map;
     if (arch->link_register != NO_REGISTER)
-        claim(owner, guest_address(map, frame_saves(caller)->return_slot), SLOT_RETURN_ADDRESS,
+        claim(owner, guest_address(owner, frame_saves(caller)->return_slot), SLOT_RETURN_ADDRESS,
               NO_REGISTER);
     else if (owner->frame->sp != caller->sp)
         claim(owner, caller->sp - pushed_by_call(arch), SLOT_RETURN_ADDRESS, NO_REGISTER);
@@ -110,14 +123,14 @@ static void claim_return_address(const struct slot_owner *owner, const struct tr
 static void claim_saves(const struct slot_owner *owner, const struct true_frame *caller)
 {
     const struct arch *arch = owner->snapshot->arch;
-    const struct memory_map *map = owner->snapshot->map;
-    if (!claim_noted(owner))
+    if (!snapshot_may_have_sources(owner->snapshot) || !claim_noted(owner))
         claim_return_address(owner, caller);
-    for (size_t i = 0; i < arch->callee_saved_count; i++) {
+    for (uint64_t rest = frame_saves(caller)->registers; rest; rest &= rest - 1) {
+        int i = __builtin_ctzl(rest);
         // A word that is back in its register is gone if it is in the red zone, or overwritten.
-        uint64_t address = frame_saves(caller)->registers & (1UL << i)
-                               ? guest_address(map, frame_saves(caller)->slots[i])
-                               : 0;
+        uint64_t address = guest_address(owner, frame_saves(caller)->slots[i]);
+        if (!is_wanted(owner->map, address, 1))
+            continue;
         bool is_kept = address && address >= owner->low &&
                        slot_holds(arch, frame_saves(caller)->slots[i], arch->callee_saved[i],
                                   caller->registers[i]);
@@ -152,7 +165,7 @@ static void claim_window(const struct slot_owner *owner)
 {
     const struct arch *arch = owner->snapshot->arch;
     uint64_t address = window_address(owner);
-    for (uint32_t i = 0; i < WINDOW_SIZE; i++)
+    for (uint32_t i = 0; i < WINDOW_SIZE && is_wanted(owner->map, address, 8UL * WINDOW_SIZE); i++)
         *VECTOR_ADD(&owner->map->slots) = (struct slot){
             address + 8UL * i, owner->index, SLOT_WINDOW, .number = arch->callee_saved[i]};
 }
@@ -209,6 +222,16 @@ void slot_map_fill(struct slot_map *map, const struct snapshot *snapshot, const 
         qsort(map->slots.items, map->slots.count, sizeof *map->slots.items, highest_first);
     if (map->starts.count)
         qsort(map->starts.items, map->starts.count, sizeof *map->starts.items, highest_first);
+}
+
+void slot_map_fill_frame(struct slot_map *map, const struct snapshot *snapshot,
+                         const struct truth *truth, size_t index)
+{
+    const struct true_frame *frame = truth->frames.items[index].frame;
+    map->arch = snapshot->arch;
+    map->slots.count = map->starts.count = 0;
+    claim_all(&(struct slot_owner){map, snapshot, truth, index, frame,
+                                   frame->sp + snapshot->arch->stack_bias});
 }
 
 void slot_map_deinit(struct slot_map *map)

@@ -36,10 +36,18 @@ struct slot_map {
     VECTOR(struct slot) slots;
     /** Where each frame's part of a stack begins, from the highest address down. */
     VECTOR(struct slot) starts;
+    /** Unless the end is 0, slots that begin outside this range may be left out. */
+    uint64_t wanted_start;
+    uint64_t wanted_end;
+    /** Private: the index of the mapping that the last frame was in. */
+    size_t last_stack;
 };
 
 void slot_map_fill(struct slot_map *map, const struct snapshot *snapshot,
                    const struct truth *truth);
+/** Gives `slots` those of one frame, in no order. Such a map cannot be searched. */
+void slot_map_fill_frame(struct slot_map *map, const struct snapshot *snapshot,
+                         const struct truth *truth, size_t index);
 void slot_map_deinit(struct slot_map *map);
 
 /** The first of the slots that hold `address`, or NULL. */

@@ -1,11 +1,15 @@
 /* Finds the places that a plan names in the stack of one stop. */
 #include "harness/damage/plan.h"
 
+#include "harness/terms/terms.h"
+
 struct edit_applier {
     const struct damage_plan *plan;
     const struct snapshot *snapshot;
     const struct arch *arch;
-    struct truth truth;
+    /** It has every frame. */
+    const struct truth *truth;
+    struct truth own_truth;
     struct slot_map slots;
 };
 
@@ -19,33 +23,48 @@ struct location {
 
 static const struct location nowhere = {.number = NO_REGISTER};
 
+static bool is_called(const struct function_id *function, const char *name)
+{
+    // The name that reports give is slow to make. It has `?` for what cannot be printed.
+    if (function->symbol && !strchr(name, '?'))
+        return strncmp(function->symbol, name, sizeof(struct name_text) - 1) == 0;
+    return (function->symbol || is_unnamed(name)) &&
+           strcmp(function_name(function).text, name) == 0;
+}
+
 static size_t frame_named(struct edit_applier *applier, const char *name)
 {
-    for (size_t i = 0; i < applier->truth.frames.count; i++) {
-        const struct true_frame *frame = applier->truth.frames.items[i].frame;
+    const struct true_frame *last = NULL;
+    for (size_t i = 0; i < applier->truth->frames.count; i++) {
+        const struct true_frame *frame = applier->truth->frames.items[i].frame;
+        if (last && frame_code_address(frame) == frame_code_address(last) &&
+            memcmp(&frame->origin, &last->origin, sizeof frame->origin) == 0)
+            continue;
+        last = frame;
         struct function_id function =
             code_index_function_of(applier->plan->code_index, applier->snapshot->map, frame);
         // A cold part has its own symbol, but its function's frame.
         const struct function_note *note =
-            snapshot_note_at(applier->snapshot, frame_code_address(frame));
-        if (strcmp(function_name(&function).text, name) == 0 ||
-            (note && strcmp(note->name, name) == 0))
+            image_note_at(applier->snapshot->image, function.module, frame_code_address(frame));
+        if (is_called(&function, name) || (note && strcmp(note->name, name) == 0))
             return i;
     }
     return SIZE_MAX;
 }
 
 /** The window is the current one, or in a signal frame, if what last ran in it was stopped. */
-static struct location locate_in_window(const struct edit_applier *applier, const struct slot *slot)
+static struct location locate_in_window(struct edit_applier *applier, struct slot slot)
 {
-    struct location location = {{slot->address, applier->arch->word_size}, .number = NO_REGISTER};
-    size_t user = window_user(&applier->truth, slot->frame);
-    if (user == 0)
-        location.number = slot->number;
+    struct location location = {{slot.address, applier->arch->word_size}, .number = NO_REGISTER};
+    size_t user = window_user(applier->truth, slot.frame);
+    if (user == 0) {
+        location.number = slot.number;
+        return location;
+    }
+    slot_map_fill_frame(&applier->slots, applier->snapshot, applier->truth, user - 1);
     for (size_t i = 0; i < applier->slots.slots.count; i++) {
         const struct slot *other = &applier->slots.slots.items[i];
-        if (other->kind == SLOT_SIGNAL_REGISTER && other->frame + 1 == user &&
-            other->number == slot->number)
+        if (other->kind == SLOT_SIGNAL_REGISTER && other->number == slot.number)
             location.copy = other->address;
     }
     return location;
@@ -60,19 +79,22 @@ static bool is_wanted(const struct edit_applier *applier, const struct slot *slo
                                                : slot->number == place->number;
 }
 
-static struct location locate_slot(const struct edit_applier *applier, size_t frame,
+static struct location locate_slot(struct edit_applier *applier, size_t frame,
                                    const struct damage_place *place)
 {
     bool wants_return = place->kind == PLACE_RETURN_ADDRESS;
+    slot_map_fill_frame(&applier->slots, applier->snapshot, applier->truth, frame);
+    const struct slot *highest = NULL;
     for (size_t i = 0; i < applier->slots.slots.count; i++) {
         const struct slot *slot = &applier->slots.slots.items[i];
-        if (slot->frame != frame || !is_wanted(applier, slot, place))
-            continue;
-        if (slot->kind == SLOT_WINDOW && !place->offset)
-            return locate_in_window(applier, slot);
-        return (struct location){{slot->address + place->offset, applier->arch->word_size},
-                                 .number = NO_REGISTER};
+        if (is_wanted(applier, slot, place) && (!highest || slot->address > highest->address))
+            highest = slot;
     }
+    if (highest && highest->kind == SLOT_WINDOW && !place->offset)
+        return locate_in_window(applier, *highest);
+    if (highest)
+        return (struct location){{highest->address + place->offset, applier->arch->word_size},
+                                 .number = NO_REGISTER};
     if (frame > 0 || place->offset || place->kind == PLACE_NOTED)
         return nowhere;
     return (struct location){.number = wants_return ? applier->arch->link_register : place->number};
@@ -108,7 +130,7 @@ static struct location locate(struct edit_applier *applier, const struct damage_
     size_t index = place->kind < PLACE_FRAME ? SIZE_MAX : frame_named(applier, place->function);
     if (index == SIZE_MAX)
         return nowhere;
-    const struct true_frame *frame = applier->truth.frames.items[index].frame;
+    const struct true_frame *frame = applier->truth->frames.items[index].frame;
     if (place->kind == PLACE_FRAME)
         return locate_frame(applier, frame);
     if (place->kind != PLACE_POINTER)
@@ -185,14 +207,15 @@ static bool apply_edit(struct edit_applier *applier, size_t index, struct damage
 }
 
 void damage_plan_apply(const struct damage_plan *plan, const struct snapshot *snapshot,
-                       struct damage *damage)
+                       const struct truth *truth, struct damage *damage)
 {
     struct edit_applier applier = {.plan = plan, .snapshot = snapshot, .arch = snapshot->arch};
-    truth_collect(&applier.truth, snapshot, CHAIN_OF_CALLS);
-    slot_map_fill(&applier.slots, snapshot, &applier.truth);
+    if (truth->hides_trampolines)
+        truth_collect(&applier.own_truth, snapshot, CHAIN_OF_CALLS);
+    applier.truth = truth->hides_trampolines ? &applier.own_truth : truth;
     *damage = (struct damage){.word_size = snapshot->arch->word_size, .withheld = plan->withheld};
     for (size_t i = 0; i < plan->count; i++)
         damage->applied |= (uint32_t)apply_edit(&applier, i, damage) << i;
     slot_map_deinit(&applier.slots);
-    truth_deinit(&applier.truth);
+    truth_deinit(&applier.own_truth);
 }

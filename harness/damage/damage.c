@@ -7,12 +7,34 @@ void damage_choose_variant(struct damage *damage, uint64_t variant)
         damage->copy.size = variant;
 }
 
-bool damage_alters_span(const struct damage *damage, struct span span)
+/** Shortens `span` so that it keeps `address` and loses `hole`. */
+static struct span leave_out(struct span span, uint64_t address, struct span hole)
 {
+    if (!spans_meet(span, hole))
+        return span;
+    uint64_t end = span.start + span.size;
+    if (address - hole.start < hole.size)
+        return (struct span){0};
+    if (hole.start > address && hole.start < end)
+        end = hole.start;
+    uint64_t hole_end = hole.start + hole.size;
+    uint64_t start = hole_end > span.start && hole_end <= address ? hole_end : span.start;
+    return (struct span){start, end - start};
+}
+
+struct span damage_intact_part(const struct damage *damage, struct span span, uint64_t address)
+{
+    if (damage->exhaustive == EDIT_FAIL_EACH_READ || address - span.start >= span.size)
+        return (struct span){0};
     for (size_t i = 0; i < damage->word_count; i++)
-        if (spans_meet((struct span){damage->words[i].place, damage->word_size}, span))
-            return true;
-    return false;
+        span = leave_out(span, address, (struct span){damage->words[i].place, damage->word_size});
+    for (size_t i = 0; i < damage->unreadable_count; i++)
+        span = leave_out(span, address, damage->unreadable[i]);
+    // All else, round the end of the address space.
+    struct span outside = {damage->copy.start + damage->copy.size, -damage->copy.size};
+    if (damage->is_cut)
+        span = damage->copy.size ? leave_out(span, address, outside) : (struct span){0};
+    return span;
 }
 
 bool damage_supplies(const struct damage *damage, uint64_t value)
@@ -39,6 +61,8 @@ static void alter(const struct damage *damage, const struct arch *arch, uint64_t
 {
     for (const struct patch *patch = damage->words; patch < damage->words + damage->word_count;
          patch++) {
+        if (!spans_meet((struct span){patch->place, arch->word_size}, (struct span){address, size}))
+            continue;
         uint8_t word[sizeof patch->value];
         store_word(word, arch->word_size, arch->big_endian, patch->value);
         for (size_t i = 0; i < arch->word_size; i++)

@@ -58,7 +58,16 @@ static inline bool damage_alters(const struct damage *damage)
 }
 
 /** True if some of these bytes are in an altered word. */
-bool damage_alters_span(const struct damage *damage, struct span span);
+static inline bool damage_alters_span(const struct damage *damage, struct span span)
+{
+    for (size_t i = 0; i < damage->word_count; i++)
+        if (spans_meet((struct span){damage->words[i].place, damage->word_size}, span))
+            return true;
+    return false;
+}
+
+/** The part of `span` around `address` that no read can tell from undamaged. It may be empty. */
+struct span damage_intact_part(const struct damage *damage, struct span span, uint64_t address);
 
 /* In these `damage` may be NULL. */
 

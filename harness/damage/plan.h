@@ -53,6 +53,9 @@ void damage_plan_update(struct damage_plan *plan);
 /** After the run: fails if a name is still unknown. */
 bool damage_plan_finish(struct damage_plan *plan, struct error *error);
 
-/** An edit whose function is not on the stack, or has not made that slot yet, does nothing. */
+/**
+ * `truth` is the chain of calls. An edit whose function is not on the stack, or has not made that
+ * slot yet, does nothing.
+ */
 void damage_plan_apply(const struct damage_plan *plan, const struct snapshot *snapshot,
-                       struct damage *damage);
+                       const struct truth *truth, struct damage *damage);

@@ -13,6 +13,9 @@ static inline struct session *session_of(struct truestack_walk *walk)
     return (struct session *)walk;
 }
 
+/** Makes `plain_stack` the undamaged part of the session's `stack` that has `address`. */
+void session_see_stack_at(struct session *session, uint64_t address);
+
 /** Counts a call that came after a abort. If they never end, the process exits. */
 void session_refuse_call(struct session *session);
 

@@ -10,6 +10,7 @@ enum {
     /* So many reads are failed one by one. After them, only ever fewer are. */
     FAILED_READS_PER_WALK = 4096,
     FAILED_READS_PER_FRAME = 256,
+    HINT_REACH = 4096,
 };
 
 /** What only one walk of an exhaustive edit is refused is no excuse in the next. */
@@ -53,6 +54,11 @@ static bool read_through_damage(struct session *session, uint64_t address, void 
     return ok;
 }
 
+static bool is_table_or_code(const struct mapping *mapping)
+{
+    return mapping->module && !(mapping->access & ACCESS_WRITE);
+}
+
 static void log_read(struct answer *answer, uint64_t address, size_t length, bool failed)
 {
     if (answer->logged_count < READ_LOG_SIZE)
@@ -89,12 +95,13 @@ __attribute__((noinline)) static bool read_anything(struct truestack_walk *walk,
     if (pager)
         pager->has_missed = false;
     bool ok = read_through_damage(session, address, buffer, length);
+    if (ok && mapping && mapping == session->stack)
+        session_see_stack_at(session, address);
     if (pager && pager->has_missed) {
         answer_note_dropped(answer, (struct span){address, length});
         return false;
     }
-    bool is_table_or_code = ok && mapping && mapping->module && !(mapping->access & ACCESS_WRITE);
-    if (!is_table_or_code)
+    if (!ok || !mapping || !is_table_or_code(mapping))
         log_read(answer, address, length, !ok);
     if (!ok && (session->descriptor.habits & TRUESTACK_UNCHECKED_READS)) {
         answer->abort_reason = ABORT_WILD_READ;
@@ -104,12 +111,41 @@ __attribute__((noinline)) static bool read_anything(struct truestack_walk *walk,
     return ok;
 }
 
+/** The same for any other memory of an undamaged execution. Gives the bytes, or NULL. */
+static inline const uint8_t *read_plain_memory(struct session *session, uint64_t address,
+                                               size_t length)
+{
+    struct answer *answer = session->answer;
+    if (!session->has_plain_memory || answer->abort_reason != ABORT_NONE ||
+        answer->read_count >= session->read_limit)
+        return NULL;
+    size_t *last = &session->last_mappings[address / HINT_REACH % COUNT_OF(session->last_mappings)];
+    const struct mapping *mapping = memory_find_near(session->stop->snapshot.map, address, last);
+    if (!mapping || !(mapping->access & ACCESS_READ) || length > mapping->end - address)
+        return NULL;
+    answer->read_count++;
+    if (!is_table_or_code(mapping))
+        log_read(answer, address, length, false);
+    return mapping->bytes + (address - mapping->start);
+}
+
 static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buffer, size_t length)
 {
     struct session *session = session_of(walk);
-    if (length == 0 || !reads_plain_stack(session, address, length))
+    const uint8_t *bytes =
+        length == 0 ? NULL
+        : reads_plain_stack(session, address, length)
+            ? session->plain_stack.bytes + (address - session->plain_stack.start)
+            : read_plain_memory(session, address, length);
+    if (!bytes)
         return read_anything(walk, address, buffer, length);
-    memcpy(buffer, session->plain_stack.bytes + (address - session->plain_stack.start), length);
+    // Sizes that are constant need no call.
+    if (length == sizeof(uint64_t))
+        memcpy(buffer, bytes, sizeof(uint64_t));
+    else if (length == sizeof(uint32_t))
+        memcpy(buffer, bytes, sizeof(uint32_t));
+    else
+        memcpy(buffer, bytes, length);
     return true;
 }
 
@@ -117,7 +153,7 @@ __attribute__((noinline)) static bool read_any_word(struct truestack_walk *walk,
                                                     uint64_t *word)
 {
     uint8_t bytes[sizeof *word];
-    if (!read_anything(walk, address, bytes, walk->target->word_size))
+    if (!read_bytes(walk, address, bytes, walk->target->word_size))
         return false;
     *word = load_word(bytes, walk->target->word_size, walk->target->big_endian);
     return true;
@@ -131,10 +167,19 @@ static bool read_word(struct truestack_walk *walk, uint64_t address, uint64_t *w
     const struct truestack_target *target = walk->target;
     if (!reads_plain_stack(session, address, target->word_size))
         return read_any_word(walk, address, word);
-    // Sizes that are constant need no call.
-    *word = target->word_size == sizeof(uint64_t)
-                ? load_word(bytes + offset, sizeof(uint64_t), target->big_endian)
-                : load_word(bytes + offset, sizeof(uint32_t), target->big_endian);
+    *word = load_word(bytes + offset, target->word_size, target->big_endian);
+    return true;
+}
+
+/** For a target whose words are like the host's. */
+static bool read_host_word(struct truestack_walk *walk, uint64_t address, uint64_t *word)
+{
+    struct session *session = session_of(walk);
+    const uint8_t *bytes = session->plain_stack.bytes;
+    uint64_t offset = address - session->plain_stack.start;
+    if (!reads_plain_stack(session, address, sizeof *word))
+        return read_any_word(walk, address, word);
+    memcpy(word, bytes + offset, sizeof *word);
     return true;
 }
 
@@ -229,8 +274,9 @@ static bool peek_register(struct truestack_walk *walk, uint32_t dwarf_number,
 
 void offer_reads(struct truestack_walk *walk)
 {
+    bool has_host_words = walk->target->word_size == sizeof(uint64_t) && !walk->target->big_endian;
     walk->read = read_bytes;
-    walk->read_word = read_word;
+    walk->read_word = has_host_words ? read_host_word : read_word;
     walk->read_register = read_register;
     walk->read_extra = read_extra;
     walk->read_window = read_window;

@@ -30,7 +30,9 @@ __attribute__((noinline)) static void keep_listed_registers(struct session *sess
                          session->stop->truth.frames.items[index].frame->interrupted;
     for (size_t i = 0; i < frame->register_count; i++) {
         struct truestack_register value = frame->registers[i];
-        value.number = arch_register_by_dwarf_number(session->stop->snapshot.arch, value.number);
+        if (value.number >= REGISTER_LIMIT || !session->view->has_register[value.number])
+            value.number =
+                arch_register_by_dwarf_number(session->stop->snapshot.arch, value.number);
         if (value.number == NO_REGISTER)
             continue;
         unsigned slot = session->view->callee_saved_slot[value.number];
@@ -137,7 +139,7 @@ static enum truestack_ending give_up(struct truestack_walk *walk, const char *re
 {
     struct answer *answer = session_of(walk)->answer;
     if (answer->abort_reason == ABORT_NONE && reason)
-        snprintf(answer->reason, sizeof answer->reason, "%s", reason);
+        *(char *)mempcpy(answer->reason, reason, strnlen(reason, sizeof answer->reason - 1)) = '\0';
     return TRUESTACK_GAVE_UP;
 }
 

@@ -159,22 +159,36 @@ static const struct mapping *stack_in_use(const struct stop *stop)
     return stack;
 }
 
+void session_see_stack_at(struct session *session, uint64_t address)
+{
+    const struct mapping *stack = session->stack;
+    const struct damage *damage = session->stop->damage;
+    struct span span = {stack->start, stack->end - stack->start};
+    if (damage)
+        span = damage_intact_part(damage, span, address);
+    session->plain_stack.start = span.start;
+    session->plain_stack.size = span.size;
+    session->plain_stack.bytes = span.size ? stack->bytes + (span.start - stack->start) : NULL;
+}
+
 static void see_stack_and_registers(struct session *session, const struct stop *stop)
 {
     const struct mapping *stack = stack_in_use(stop);
+    const struct damage *damage = stop->damage;
     const unsigned data = ACCESS_READ | ACCESS_WRITE;
-    bool is_plain = !stop->damage && snapshot_is_executed(&stop->snapshot);
+    bool is_executed = snapshot_is_executed(&stop->snapshot);
+    bool is_plain = is_executed && !(damage && (damage->register_count || damage->withheld.words[0] ||
+                                                damage->withheld.words[1]));
     session->plain_registers = is_plain ? stop->snapshot.registers->value : NULL;
     session->walk.callee_saved =
         is_plain ? memcpy(session->callee_saved, stop->truth.innermost.registers,
                           sizeof session->callee_saved)
                  : NULL;
+    session->has_plain_memory = is_executed && !damage;
     session->plain_stack.size = 0;
-    if (is_plain && stack && (stack->access & data) == data) {
-        session->plain_stack.start = stack->start;
-        session->plain_stack.size = stack->end - stack->start;
-        session->plain_stack.bytes = stack->bytes;
-    }
+    session->stack = is_executed && stack && (stack->access & data) == data ? stack : NULL;
+    if (session->stack)
+        session_see_stack_at(session, stop->truth.innermost.sp + stop->snapshot.arch->stack_bias);
     session->walk.stack_start = stack ? stack->start : 0;
     session->walk.stack_end = stack ? stack->end : 0;
 }

@@ -29,13 +29,19 @@ struct session {
     size_t read_limit;
     /** So many frames can be reported with no limit near. */
     size_t welcome_frames;
-    /** The stack in use and the registers, if readable as they are. Else empty, and NULL. */
+    /** The stack in use, if reads of it need not be watched. */
+    const struct mapping *stack;
+    /** A part of that, and the registers, if readable as they are. Else empty, and NULL. */
     struct {
         uint64_t start;
         uint64_t size;
         const uint8_t *bytes;
     } plain_stack;
     const struct register_value *plain_registers;
+    /** All memory is readable as it is. */
+    bool has_plain_memory;
+    /** By a few bits of an address, the index of the mapping that was last read there. */
+    size_t last_mappings[64];
     uint64_t callee_saved[CALLEE_SAVED_LIMIT];
     size_t calls_after_abort;
 };

@@ -9,7 +9,7 @@ void stop_prepare(struct stop *stop, struct trace *trace, size_t step,
     truth_collect(&stop->truth, &stop->snapshot, CHAIN_OF_CALLS);
     stop->damage = plan->count ? &stop->room : NULL;
     if (plan->count) {
-        damage_plan_apply(plan, &stop->snapshot, &stop->room);
+        damage_plan_apply(plan, &stop->snapshot, &stop->truth, &stop->room);
         damage_choose_variant(&stop->room, variant);
         if (stop->hides_whole_pages)
             damage_widen_to_pages(&stop->room, &stop->snapshot);

@@ -22,20 +22,20 @@ static bool read_guest_window(void *context, uint64_t sp, uint64_t registers[CFI
     return damage_window(view->damage, view->snapshot, sp, registers);
 }
 
-static void load_frame(const struct snapshot *snapshot, const struct true_frame *frame,
+static void load_frame(const struct judge_input *input, const struct true_frame *frame,
                        struct unwind_set withheld, struct unwind_frame *result)
 {
+    const struct snapshot *snapshot = input->snapshot;
     const struct arch *arch = snapshot->arch;
     result->pc = frame->pc;
     result->interrupted = frame->interrupted != NULL;
     result->signing_mask = arch->signing_mask;
     result->known = (struct unwind_set){0};
     const struct registers *all = frame->interrupted ? frame->interrupted : snapshot->registers;
-    for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
-        bool is_constant = !arch_register_varies(arch, number);
-        if (arch->registers[number].name && (frame->interrupted || is_constant))
-            unwind_frame_set(result, number, all->value[number].low);
-    }
+    struct unwind_set given = frame->interrupted ? input->code_index->named_registers
+                                                 : input->code_index->constant_registers;
+    for (uint32_t number = 0; unwind_set_take(&given, &number);)
+        unwind_frame_set(result, number, all->value[number].low);
     for (size_t i = 0; i < arch->callee_saved_count; i++)
         unwind_frame_set(result, arch->callee_saved[i], frame->registers[i]);
     unwind_frame_set(result, arch->sp_register, frame->sp);
@@ -133,7 +133,7 @@ static bool callee_gives(const struct judge_input *input, size_t index, uint32_t
     const struct true_frame *callee = true_frame_at(input, index - 1);
     struct unwind_frame frame;
     struct table_step step;
-    load_frame(input->snapshot, callee, (struct unwind_set){0}, &frame);
+    load_frame(input, callee, (struct unwind_set){0}, &frame);
     apply_tables(input, reads, damage, callee, &frame, &step);
     if (!step.row || !is_known(&step, number) || number == step.row->return_column ||
         cfi_row_rule(step.row, number).kind == CFI_RULE_NONE)
@@ -152,7 +152,7 @@ static void try_without_other_registers(const struct judge_input *input, size_t 
         if (number != arch->sp_register && number != arch->fp_register)
             unwind_set_add(&withheld, number);
     struct unwind_frame frame;
-    load_frame(input->snapshot, true_frame_at(input, index), withheld, &frame);
+    load_frame(input, true_frame_at(input, index), withheld, &frame);
     try_frame(input, index, reads, damage, &frame, step);
     step->blame = step->pc_is_right ? step->blame : BLAME_MISSING;
 }
@@ -162,7 +162,7 @@ static void try_first_table(const struct judge_input *input, size_t index, uint3
                             struct table_step *step)
 {
     struct unwind_frame frame;
-    load_frame(input->snapshot, true_frame_at(input, index), withheld, &frame);
+    load_frame(input, true_frame_at(input, index), withheld, &frame);
     try_frame(input, index, reads, damage, &frame, step);
     if (index > 0 && step->pc_is_right && step->found.format->restores_only_fp) {
         try_without_other_registers(input, index, reads, damage, withheld, step);
@@ -176,7 +176,7 @@ static void try_first_table(const struct judge_input *input, size_t index, uint3
     if (unwind_set_has(&withheld, number) ||
         !callee_gives(input, index, reads, damage, number, &value))
         return;
-    load_frame(input->snapshot, true_frame_at(input, index), withheld, &frame);
+    load_frame(input, true_frame_at(input, index), withheld, &frame);
     unwind_frame_set(&frame, number, value);
     try_frame(input, index, reads, damage, &frame, step);
 }
@@ -201,6 +201,63 @@ void try_tables(const struct judge_input *input, size_t frame, uint32_t reads,
     try_damaged_tables(input, frame, reads, NULL, (struct unwind_set){0}, step);
 }
 
+static bool has_register(const struct arch *arch, const struct true_frame *frame, uint32_t number,
+                         uint64_t *value)
+{
+    *value = frame->sp;
+    return number == arch->sp_register || (number < REGISTER_LIMIT && arch->registers[number].name &&
+                                           frame_register(arch, frame, number, value));
+}
+
+/** It also needs no register that the callee's rules would have to give. */
+static bool row_reads_nothing_altered(const struct judge_input *input, const struct cfi_row *row,
+                                      const struct true_frame *frame)
+{
+    const struct arch *arch = input->snapshot->arch;
+    uint64_t cfa = 0;
+    uint64_t value = 0;
+    if (row->cfa.kind != CFI_RULE_REGISTER || !has_register(arch, frame, row->cfa.base, &cfa))
+        return false;
+    cfa += (uint64_t)row->cfa.offset;
+    bool has_return_rule = false;
+    for (const struct cfi_rule *rule = row->rules; rule < row->rules + row->rule_count; rule++) {
+        struct span slot = {(cfa + (uint64_t)rule->offset) & arch_word_mask(arch), sizeof value};
+        bool is_intact = rule->kind == CFI_RULE_OFFSET ? !damage_alters_span(input->damage, slot)
+                         : rule->kind == CFI_RULE_REGISTER
+                             ? has_register(arch, frame, rule->base, &value)
+                             : rule->kind == CFI_RULE_UNDEFINED;
+        if (!is_intact)
+            return false;
+        has_return_rule |= rule->column == row->return_column;
+    }
+    return (has_return_rule || has_register(arch, frame, row->return_column, &value)) &&
+           !(row->window && damage_alters_span(input->damage,
+                                               (struct span){cfa, CFI_WINDOW_COUNT * sizeof value}));
+}
+
+static bool table_reads_nothing_altered(const struct judge_input *input,
+                                        const struct true_frame *frame, uint32_t reads)
+{
+    struct view view = {input->snapshot, NULL};
+    struct unwind_memory memory = {&view, read_guest, read_guest_window};
+    struct table_row found;
+    const struct module *module =
+        memory_module_at(input->snapshot->map, frame->pc - !frame->interrupted);
+    struct table_query query = {frame->pc, frame->interrupted != NULL, &memory};
+    return code_index_find(input->code_index, module, reads, query, &found) != CFI_FOUND ||
+           row_reads_nothing_altered(input, found.row, frame);
+}
+
+bool tables_read_nothing_altered(const struct judge_input *input, size_t index)
+{
+    const struct true_frame *frame = true_frame_at(input, index);
+    uint32_t reads = input->declares->reads;
+    uint32_t other = reads & RIVAL_TABLES;
+    return !(input->truth->hides_trampolines && frame->caller && is_trampoline(frame->caller)) &&
+           table_reads_nothing_altered(input, frame, reads) &&
+           (!other || other == reads || table_reads_nothing_altered(input, frame, other));
+}
+
 bool return_address_misleads(const struct judge_input *input, size_t index)
 {
     const struct true_frame *own = true_frame_at(input, index);
@@ -211,7 +268,7 @@ bool return_address_misleads(const struct judge_input *input, size_t index)
     if (!step.pc_is_right || !step.sp_is_right || !step.found.format->must_hold_at_return_address)
         return false;
     struct unwind_frame frame;
-    load_frame(input->snapshot, own, (struct unwind_set){0}, &frame);
+    load_frame(input, own, (struct unwind_set){0}, &frame);
     frame.interrupted = true;
     try_frame(input, index, input->declares->reads, NULL, &frame, &step);
     return !step.pc_is_right || !step.sp_is_right;

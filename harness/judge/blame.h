@@ -34,6 +34,9 @@ void try_damaged_tables(const struct judge_input *input, size_t index, uint32_t 
 /** Whether the unwinder's tables give the pc, the sp and every callee-saved register from there. */
 bool tables_give_whole_caller(const struct judge_input *input, size_t index);
 
+/** Much quicker than to try them, but may say false where the step does not meet the damage. */
+bool tables_read_nothing_altered(const struct judge_input *input, size_t index);
+
 /**
  * Windows takes a return address for an exact pc, and its compilers pad calls to suit. True if a PE
  * module's tables are right at this frame's call, but wrong when they are read in that way.

@@ -46,7 +46,7 @@ void counts_add_walk(struct counts *counts, const struct judge_input *input,
         give_ups_add_walk(&counts->give_ups, input->answer);
     if (gives_methods_alone(input))
         by_code_verdicts(&counts->by_code, kind_of_code(input))[judgement->verdict]++;
-    if (reports_methods(input))
+    if (reports_methods(input) && snapshot_may_have_sources(input->snapshot))
         count_logical_frames(counts, input, judgement);
     if (input->declares->reports & TRUESTACK_REPORTS_REGISTERS)
         add_registers(&counts->registers, &judgement->registers);

@@ -198,11 +198,14 @@ enum verdict verdict_of(const struct judge_input *input, const struct difference
     return only_guesses_are_wrong(input, difference->frame) ? VERDICT_GAVE_UP : VERDICT_WRONG;
 }
 
-/** True if an answer is just pcs, sps and callee-saved registers, given as the truth has them. */
+/** True if an answer has pcs, sps and callee-saved registers, given as the truth has them. */
 static bool is_in_plain_terms(const struct judge_input *input)
 {
     const struct declaration *declares = input->declares;
-    return declares->reports == (TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS) &&
+    const uint32_t of_source =
+        TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS | TRUESTACK_REPORTS_IDENTITY;
+    return (declares->reports & ~of_source) ==
+               (TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS) &&
            declares->pc_convention == TRUESTACK_PC_RESUME && !declares->hides &&
            !(declares->habits & TRUESTACK_UNBIASED_SP) && input->answer->other_count == 0;
 }
@@ -216,11 +219,13 @@ static size_t skip_copies(const struct judge_input *input, size_t index, size_t 
     size_t register_count = input->snapshot->arch->callee_saved_count;
     const struct truth_entry *entries = input->truth->frames.items;
     const struct reported_frame *reported = &input->answer->frames[index];
+    bool has_source = reports_source(input);
     for (; index < end; index++, reported++) {
         const struct true_frame *frame = entries[index].frame;
         if (reported->pc != frame->pc || reported->sp != frame->sp ||
             reported->known != (1U << register_count) - 1 ||
-            memcmp(reported->registers, frame->registers, register_count * sizeof(uint64_t)) != 0)
+            memcmp(reported->registers, frame->registers, register_count * sizeof(uint64_t)) != 0 ||
+            (has_source && !is_rightly_native(input, index)))
             break;
     }
     return index;

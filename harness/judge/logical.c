@@ -209,25 +209,39 @@ static bool gave_up_on_identity(const struct judge_input *input, size_t index)
            answer->ending == TRUESTACK_GAVE_UP && index + 1 < input->truth->frames.count;
 }
 
-static struct difference compare_identity(const struct judge_input *input, size_t index)
+static enum aspect identity_aspect(const struct judge_input *input, size_t index)
 {
     const struct reported_frame *frames = input->answer->frames;
     const struct true_frame *frame = true_frame_at(input, index);
     const struct identity *known = identity_at(input, frame);
-    struct difference difference = {.frame = index, .reported = frames[index].identity};
-    if (lacks_identity(input, index))
-        return difference;
     size_t inner = index;
     while (inner > 0 && frames[inner - 1].is_hidden)
         inner--;
-    if (known->activation == activation_of(frame) && known->value != difference.reported) {
-        difference.aspect = ASPECT_IDENTITY_CHANGED;
-        difference.expected = known->value;
+    enum aspect aspect =
+        known->value != frames[index].identity && known->activation == activation_of(frame)
+            ? ASPECT_IDENTITY_CHANGED
+        : inner > 0 && frames[inner - 1].identity == frames[index].identity ? ASPECT_IDENTITY_SHARED
+                                                                            : ASPECT_NONE;
+    return aspect == ASPECT_NONE || lacks_identity(input, index) ? ASPECT_NONE : aspect;
+}
+
+static struct difference compare_identity(const struct judge_input *input, size_t index)
+{
+    struct difference difference = {identity_aspect(input, index), index,
+                                    .reported = input->answer->frames[index].identity};
+    if (difference.aspect == ASPECT_IDENTITY_CHANGED) {
+        difference.expected = identity_at(input, true_frame_at(input, index))->value;
         difference.is_admitted = gave_up_on_identity(input, index);
-    } else if (inner > 0 && frames[inner - 1].identity == difference.reported) {
-        difference.aspect = ASPECT_IDENTITY_SHARED;
     }
     return difference;
+}
+
+bool is_rightly_native(const struct judge_input *input, size_t index)
+{
+    return input->answer->frames[index].logical_count == 0 &&
+ (!snapshot_may_have_sources(input->snapshot) || !source_of(input, index).note) &&
+           (!(input->declares->reports & TRUESTACK_REPORTS_IDENTITY) ||
+            identity_aspect(input, index) == ASPECT_NONE);
 }
 
 struct difference compare_logical(const struct judge_input *input, size_t index)
@@ -283,9 +297,10 @@ void remember_identities(const struct judge_input *input, size_t count)
         const struct true_frame *frame = true_frame_at(input, i);
         const struct reported_frame *reported = &input->answer->frames[i];
         struct identity *known = identity_at(input, frame);
-        if (!reported->is_hidden && !reported->is_guess && !lacks_identity(input, i) &&
-            !gave_up_on_identity(input, i) && known->activation != activation_of(frame))
-            *known = (struct identity){activation_of(frame), reported->identity};
+        uint64_t activation = activation_of(frame);
+        if (known->activation != activation && !reported->is_hidden && !reported->is_guess &&
+            !lacks_identity(input, i) && !gave_up_on_identity(input, i))
+            *known = (struct identity){activation, reported->identity};
     }
 }
 

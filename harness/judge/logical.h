@@ -37,6 +37,9 @@ size_t expected_logical_count(const struct judge_input *input, size_t index);
 /** Compares a frame whose pc and sp are right. A difference's `number` is its logical frame's. */
 struct difference compare_logical(const struct judge_input *input, size_t index);
 
+/** True if neither side has a method in the frame, and its identity, if any, is right. */
+bool is_rightly_native(const struct judge_input *input, size_t index);
+
 /** True if a frame past frame 0 is right, with its methods too unless the tables lack them. */
 bool has_found_a_caller(const struct judge_input *input, const struct judgement *judgement);
 

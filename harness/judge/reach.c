@@ -8,7 +8,11 @@
 struct taint {
     const struct judge_input *input;
     const struct arch *arch;
+    /** Those of the present frame. */
     struct slot_map slots;
+    bool has_altered_slot;
+    /** So the tables themselves may be altered. */
+    bool alters_module;
     /** The registers of the present frame that depend on something altered. */
     struct unwind_set registers;
 };
@@ -18,16 +22,46 @@ static bool is_altered(const struct damage *damage, uint64_t address)
     return damage_alters_span(damage, (struct span){address, sizeof(uint64_t)});
 }
 
+static bool has_tainted_registers(const struct taint *taint)
+{
+    return taint->registers.words[0] | taint->registers.words[1];
+}
+
+static void note_altered_words(struct taint *taint)
+{
+    const struct damage *damage = taint->input->damage;
+    const struct memory_map *map = taint->input->snapshot->map;
+    uint64_t lowest = UINT64_MAX;
+    uint64_t highest = 0;
+    for (const struct patch *word = damage->words; word < damage->words + damage->word_count; word++) {
+        taint->alters_module |= memory_module_at(map, word->place) ||
+                                memory_module_at(map, word->place + damage->word_size - 1);
+        lowest = word->place < lowest ? word->place : lowest;
+        highest = word->place > highest ? word->place : highest;
+    }
+    taint->slots.wanted_start = lowest > sizeof(uint64_t) ? lowest - sizeof(uint64_t) : 0;
+    taint->slots.wanted_end = highest < -sizeof(uint64_t) ? highest + sizeof(uint64_t) : 0;
+}
+
+static void enter_frame(struct taint *taint, size_t index)
+{
+    slot_map_fill_frame(&taint->slots, taint->input->snapshot, taint->input->truth, index);
+    taint->has_altered_slot = false;
+    for (size_t i = 0; i < taint->slots.slots.count; i++)
+        taint->has_altered_slot |=
+            is_altered(taint->input->damage, taint->slots.slots.items[i].address);
+}
+
 /**
  * Adds the registers that the frame's altered slots hold: its caller's or, in a window, its own.
  * Returns true if one of them holds its return address or its caller's sp.
  */
-static bool taint_slots(struct taint *taint, size_t frame, bool windows)
+static bool taint_slots(struct taint *taint, bool windows)
 {
     bool is_broken = false;
-    for (size_t i = 0; i < taint->slots.slots.count; i++) {
+    for (size_t i = 0; taint->has_altered_slot && i < taint->slots.slots.count; i++) {
         const struct slot *slot = &taint->slots.slots.items[i];
-        if (slot->frame != frame || (slot->kind == SLOT_WINDOW) != windows ||
+        if ((slot->kind == SLOT_WINDOW) != windows ||
             !is_altered(taint->input->damage, slot->address))
             continue;
         if (slot->number != NO_REGISTER)
@@ -39,18 +73,25 @@ static bool taint_slots(struct taint *taint, size_t frame, bool windows)
     return is_broken;
 }
 
+/** What taint_slots() is going to say. The step, which is slow, then need not be tried. */
+static bool has_broken_slot(struct taint *taint)
+{
+    struct unwind_set registers = taint->registers;
+    bool has = taint_slots(taint, false);
+    taint->registers = registers;
+    return has;
+}
+
 /** No rule says which registers a runtime's frame is read by, so any may be. */
 static bool source_is_tainted(const struct taint *taint, size_t frame)
 {
-    if (source_of(taint->input, frame).kind == KIND_NATIVE)
+    if (!snapshot_may_have_sources(taint->input->snapshot) ||
+        source_of(taint->input, frame).kind == KIND_NATIVE)
         return false;
-    struct unwind_set registers = taint->registers;
-    uint32_t number = 0;
-    bool is_tainted = unwind_set_take(&registers, &number);
-    for (size_t i = 0; i < taint->slots.slots.count; i++) {
+    bool is_tainted = has_tainted_registers(taint);
+    for (size_t i = 0; taint->has_altered_slot && i < taint->slots.slots.count; i++) {
         const struct slot *slot = &taint->slots.slots.items[i];
-        is_tainted |= slot->frame == frame &&
-                      (slot->kind == SLOT_NOTED || slot->kind == SLOT_LOCAL) &&
+        is_tainted |= (slot->kind == SLOT_NOTED || slot->kind == SLOT_LOCAL) &&
                       is_altered(taint->input->damage, slot->address);
     }
     return is_tainted;
@@ -73,20 +114,23 @@ static bool step_is_tainted(struct taint *taint, size_t index)
 {
     const struct judge_input *input = taint->input;
     const struct arch *arch = taint->arch;
+    if (!has_tainted_registers(taint) && !taint->alters_module &&
+        tables_read_nothing_altered(input, index))
+        return false;
     struct table_step intact;
     struct table_step damaged;
-    struct damage alterations = *input->damage;
-    alterations.unreadable_count = 0;
-    alterations.is_cut = false;
     try_tables(input, index, input->declares->reads, &intact);
-    try_damaged_tables(input, index, input->declares->reads, &alterations, taint->registers,
-                       &damaged);
 
     // With no rule to go by, an unwinder has only the frame pointer and the link register.
     if (!intact.pc_is_right)
         return unwind_set_has(&taint->registers, arch->fp_register) ||
                (arch->link_register != NO_REGISTER &&
                 unwind_set_has(&taint->registers, arch->link_register));
+    struct damage alterations = *input->damage;
+    alterations.unreadable_count = 0;
+    alterations.is_cut = false;
+    try_damaged_tables(input, index, input->declares->reads, &alterations, taint->registers,
+                       &damaged);
     if (!damaged.pc_is_right || damaged.sp_is_right != intact.sp_is_right)
         return true;
     struct unwind_set known = intact.caller.known;
@@ -100,7 +144,7 @@ static bool step_is_tainted(struct taint *taint, size_t index)
 
 static void note_spoiled(const struct taint *taint, size_t frame, struct reach *reach)
 {
-    for (size_t i = 0; i < taint->arch->callee_saved_count; i++) {
+    for (size_t i = 0; has_tainted_registers(taint) && i < taint->arch->callee_saved_count; i++) {
         if (!unwind_set_has(&taint->registers, taint->arch->callee_saved[i]))
             continue;
         reach->spoiled_from = reach->spoiled ? reach->spoiled_from : frame;
@@ -123,14 +167,15 @@ struct reach reach_despite_damage(const struct judge_input *input)
     reach.is_limited =
         damage->alters_pc || unwind_set_has(&taint.registers, taint.arch->sp_register);
 
-    slot_map_fill(&taint.slots, input->snapshot, input->truth);
+    note_altered_words(&taint);
     for (size_t i = 0; i < input->truth->frames.count && !reach.is_limited; i++) {
-        bool window_is_broken = taint_slots(&taint, i, true);
+        enter_frame(&taint, i);
+        bool window_is_broken = taint_slots(&taint, true);
         note_spoiled(&taint, i, &reach);
         bool is_tainted = source_is_tainted(&taint, i);
         reach.sound_frames = i + !is_tainted;
-        reach.is_limited = is_tainted || window_is_broken || step_is_tainted(&taint, i) ||
-                           taint_slots(&taint, i, false);
+        reach.is_limited = is_tainted || window_is_broken || has_broken_slot(&taint) ||
+                           step_is_tainted(&taint, i) || taint_slots(&taint, false);
     }
     slot_map_deinit(&taint.slots);
 

@@ -22,6 +22,13 @@ void code_index_init(struct code_index *code_index, const struct image *image)
                                                    arch->link_register, arch->callee_saved,
                                                    arch->callee_saved_count, arch->word_size}),
     };
+    const struct arch *tracked = image_tracked_arch(image);
+    for (uint32_t number = 0; number < REGISTER_LIMIT; number++) {
+        if (tracked->registers[number].name)
+            unwind_set_add(&code_index->named_registers, number);
+        if (tracked->registers[number].is_constant)
+            unwind_set_add(&code_index->constant_registers, number);
+    }
 }
 
 void code_index_deinit(struct code_index *code_index)

@@ -23,6 +23,9 @@ struct code_index {
     VECTOR(struct identity) identities;
     const struct image *image;
     struct unwind_abi abi;
+    /** The registers that there are, and those of them that no instruction changes. */
+    struct unwind_set named_registers;
+    struct unwind_set constant_registers;
     /** By module. It grows with the image, and each is opened when first needed. */
     VECTOR(struct module_tables) modules;
     size_t prepared_count;

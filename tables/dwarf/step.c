@@ -127,8 +127,12 @@ static void keep_preserved(const struct dwarf_inputs *inputs, struct unwind_fram
     const struct unwind_set *preserved = &inputs->row->abi->preserved;
     caller->known = (struct unwind_set){
         {frame->known.words[0] & preserved->words[0], frame->known.words[1] & preserved->words[1]}};
-    // One block copy is quicker than picking out the known values.
-    memcpy(caller->registers, frame->registers, sizeof(caller->registers));
+    for (size_t word = 0; word < 2; word++) {
+        for (uint64_t rest = caller->known.words[word]; rest; rest &= rest - 1) {
+            size_t number = 64 * word + (size_t)__builtin_ctzll(rest);
+            caller->registers[number] = frame->registers[number];
+        }
+    }
 }
 
 static void recover_registers(const struct dwarf_inputs *inputs, uint64_t return_address,

@@ -16,7 +16,7 @@ enum shortcut_kind {
 struct save {
     int64_t offset;
     uint32_t column;
-    /** Its index among the target's callee-saved registers. */
+    /** Its index among the target's callee-saved registers, or else their count. */
     uint32_t place;
 };
 
@@ -63,9 +63,13 @@ static bool add_saves(struct shortcut *shortcut, const struct cfi_row *row,
     for (const struct cfi_rule *rule = row->rules; rule < row->rules + row->rule_count; rule++) {
         uint32_t place = place_of(target, rule->column);
         bool is_callee_saved = place < target->callee_saved_count;
+        // ARM pushes a scratch register to keep the stack aligned.
+        bool is_scratch = rule->column < UNWIND_FIRST_VECTOR && is_ordinary(row->abi, rule->column) &&
+                          rule->column != row->abi->sp_register &&
+                          rule->column != row->abi->sign_state_register;
         if (rule->column == row->return_column && !is_callee_saved)
             shortcut->return_column = rule->column;
-        else if (rule->column != row->return_column && is_callee_saved &&
+        else if (rule->column != row->return_column && (is_callee_saved || is_scratch) &&
                  rule->kind == CFI_RULE_OFFSET)
             shortcut->saves[shortcut->save_count++] =
                 (struct save){rule->offset, rule->column, place};

@@ -205,7 +205,7 @@ void cfi_walk_begin(struct cfi_walk *walk, struct cfi_walker *walker, struct tru
     walk->walker->detours.ends.count = 0;
 }
 
-struct truestack_frame cfi_walk_answer(const struct cfi_walk *walk,
+static struct truestack_frame describe_frame(const struct cfi_walk *walk,
                                        struct truestack_register registers[UNWIND_REGISTER_LIMIT])
 {
     const struct truestack_target *target = walk->host->target;
@@ -227,7 +227,7 @@ struct truestack_frame cfi_walk_answer(const struct cfi_walk *walk,
 static bool report(struct cfi_walk *walk)
 {
     struct truestack_register registers[UNWIND_REGISTER_LIMIT];
-    struct truestack_frame answer = cfi_walk_answer(walk, registers);
+    struct truestack_frame answer = describe_frame(walk, registers);
     const struct cfi_hooks *hooks = &walk->walker->hooks;
     return hooks->report ? hooks->report(walk, &answer) : walk->host->report(walk->host, &answer);
 }

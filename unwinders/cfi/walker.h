@@ -73,10 +73,6 @@ enum cfi_lookup cfi_walk_row(const struct cfi_walk *walk, uint64_t pc, const str
 void cfi_walk_begin(struct cfi_walk *walk, struct cfi_walker *walker, struct truestack_walk *host,
                     struct unwind_frame *frame);
 
-/** Describes the frame that the walk has reached. The result points into `registers`. */
-struct truestack_frame cfi_walk_answer(const struct cfi_walk *walk,
-                                       struct truestack_register registers[UNWIND_REGISTER_LIMIT]);
-
 /**
  * Fills `caller` and returns TRUESTACK_UNSTATED, or says how the walk ends. To move on, point
  * `frame` at the caller and add one to `depth`.

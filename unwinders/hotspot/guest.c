@@ -1,7 +1,5 @@
 #include "hotspot/guest.h"
 
-#include "support/endian.h"
-
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,19 +24,10 @@ void hs_fail(struct hs_guest *guest, const char *format, ...)
     va_end(arguments);
 }
 
-void hs_read_bytes(struct hs_guest *guest, uint64_t address, void *buffer, size_t length)
+void hs_fail_to_read(struct hs_guest *guest, uint64_t address, void *buffer, size_t length)
 {
-    if (!guest->has_failed && guest->host->read(guest->host, address, buffer, length))
-        return;
     hs_fail(guest, "cannot read 0x%" PRIx64, address);
     memset(buffer, 0, length);
-}
-
-uint64_t hs_read(struct hs_guest *guest, uint64_t address, size_t size)
-{
-    uint8_t bytes[sizeof(uint64_t)];
-    hs_read_bytes(guest, address, bytes, size);
-    return load_word(bytes, size, guest->host->target->big_endian);
 }
 
 void hs_read_string(struct hs_guest *guest, uint64_t address, char *buffer, size_t size)

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include "support/endian.h"
+
 #include <truestack.h>
 
 struct hs_guest {
@@ -17,9 +19,23 @@ struct hs_guest {
 /** Notes why the walk cannot go on, unless a reason is noted already. */
 __attribute__((format(printf, 2, 3))) void hs_fail(struct hs_guest *guest, const char *format, ...);
 
-void hs_read_bytes(struct hs_guest *guest, uint64_t address, void *buffer, size_t length);
+/** The same for a read, whose buffer it zeroes. */
+void hs_fail_to_read(struct hs_guest *guest, uint64_t address, void *buffer, size_t length);
+
+static inline void hs_read_bytes(struct hs_guest *guest, uint64_t address, void *buffer, size_t length)
+{
+    if (guest->has_failed || !guest->host->read(guest->host, address, buffer, length))
+        hs_fail_to_read(guest, address, buffer, length);
+}
+
 /** An unsigned number of 1 to 8 bytes. */
-uint64_t hs_read(struct hs_guest *guest, uint64_t address, size_t size);
+static inline uint64_t hs_read(struct hs_guest *guest, uint64_t address, size_t size)
+{
+    uint8_t bytes[sizeof(uint64_t)];
+    hs_read_bytes(guest, address, bytes, size);
+    return load_word(bytes, size, guest->host->target->big_endian);
+}
+
 /** A C string, cut short to fit `buffer`. */
 void hs_read_string(struct hs_guest *guest, uint64_t address, char *buffer, size_t size);
 

@@ -177,7 +177,10 @@ static enum truestack_ending visit(const struct hs_walker *walker, struct hs_wal
     }
 
     // The step comes first for the sake of the identity. Its failure is no fault of this frame.
-    struct hs_guest step = walk->guest;
+    struct hs_guest step;
+    step.has_failed = walk->guest.has_failed;
+    if (step.has_failed)
+        step = walk->guest;
     walk->guest.has_failed = false;
     if (!report(walker, walk, frame,
                 ending == TRUESTACK_UNSTATED && !step.has_failed ? caller : NULL))

@@ -15,6 +15,8 @@ struct win64_walker {
     bool is_win64_step;
     /** A runtime's walker may open it for any architecture. */
     bool is_x86_64;
+    /** Those of the last answer. */
+    uint64_t callee_saved[UNWIND_REGISTER_LIMIT];
 };
 
 static bool read_memory(void *context, uint64_t address, void *buffer, size_t length)
@@ -60,7 +62,8 @@ static void fetch_callee_saved(struct cfi_walk *walk)
     struct truestack_register value;
     for (size_t i = 0; i < target->callee_saved_count; i++) {
         uint32_t number = target->callee_saved[i];
-        if (!walk->host->read_register(walk->host, number, &value))
+        bool is_known = unwind_set_has(&walk->frame->known, number) && !upper_half(walk, number);
+        if (is_known || !walk->host->read_register(walk->host, number, &value))
             continue;
         unwind_frame_set(walk->frame, number, value.low);
         if (upper_half(walk, number))
@@ -77,20 +80,32 @@ struct cfi_walk *win64_walk_begin(void *state, struct truestack_walk *host,
     return &walker->walk;
 }
 
-struct truestack_frame win64_walk_answer(const struct cfi_walk *walk,
+struct truestack_frame win64_walk_answer(struct cfi_walk *walk,
                                          struct truestack_register registers[UNWIND_REGISTER_LIMIT])
 {
-    struct truestack_frame answer = cfi_walk_answer(walk, registers);
+    struct win64_walker *walker = (struct win64_walker *)walk;
+    const struct truestack_target *target = walk->host->target;
+    const struct unwind_frame *frame = walk->frame;
+    uint64_t known = 0;
     size_t count = 0;
-    for (size_t i = 0; i < answer.register_count; i++) {
-        uint32_t upper = upper_half(walk, registers[i].number);
-        if (upper && !unwind_set_has(&walk->frame->known, upper))
+    for (size_t i = 0; i < target->callee_saved_count; i++) {
+        uint32_t number = target->callee_saved[i];
+        uint32_t upper = upper_half(walk, number);
+        if (!unwind_set_has(&frame->known, number))
             continue;
-        registers[count] = registers[i];
-        registers[count++].high = upper ? walk->frame->registers[upper] : 0;
+        walker->callee_saved[i] = frame->registers[number];
+        known |= (uint64_t)!upper << i;
+        if (upper && unwind_set_has(&frame->known, upper))
+            registers[count++] = (struct truestack_register){number, frame->registers[number],
+                                                             frame->registers[upper]};
     }
-    answer.register_count = count;
-    return answer;
+    return (struct truestack_frame){.size = sizeof(struct truestack_frame),
+                                    .pc = frame->pc,
+                                    .sp = frame->registers[target->sp_register],
+                                    .registers = registers,
+                                    .register_count = count,
+                                    .callee_saved = walker->callee_saved,
+                                    .callee_saved_known = known};
 }
 
 static bool report(struct cfi_walk *walk, bool is_guess)

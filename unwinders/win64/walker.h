@@ -28,8 +28,9 @@ const char *win64_walker_open(const struct truestack_target *target,
 /** `state` is from win64_walker_open(), and owns the result. */
 struct cfi_walk *win64_walk_begin(void *state, struct truestack_walk *host,
                                   struct unwind_frame *frame);
+/** Describes the frame that the walk has reached. The result points into `registers` and `walk`. */
 struct truestack_frame
-win64_walk_answer(const struct cfi_walk *walk,
+win64_walk_answer(struct cfi_walk *walk,
                   struct truestack_register registers[UNWIND_REGISTER_LIMIT]);
 /** Sets `*is_guess` if the caller, and so every frame beyond it, is one. */
 enum truestack_ending win64_walk_step(struct cfi_walk *walk, struct unwind_frame *caller,
