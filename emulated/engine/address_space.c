@@ -10,18 +10,11 @@ enum {
     BACKING_STEP = 64 << 20,
 };
 
-static struct instance_region region_of(const struct mapping *mapping)
-{
-    return (struct instance_region){mapping->start, mapping->end, mapping->access, mapping->bytes};
-}
-
 static void attach(struct engine *engine, const struct mapping *mapping)
 {
     if (mapping->access & ACCESS_EXECUTE)
         engine->guest->code_epoch++;
-    // Unicorn refuses only what is_free() does.
-    if (!instance_map(engine->instance, region_of(mapping)))
-        abort();
+    regions_attach(&engine->regions, engine->instance, mapping);
 }
 
 static void detach(struct engine *engine, const struct mapping *mapping)
@@ -30,7 +23,7 @@ static void detach(struct engine *engine, const struct mapping *mapping)
         engine->guest->code_epoch++;
         engine->guest->code_unmappings++;
     }
-    instance_unmap(engine->instance, region_of(mapping), false);
+    regions_detach(&engine->regions, engine->instance, mapping, false);
 }
 
 static uint64_t size_of(const struct mapping *mapping)
@@ -64,30 +57,47 @@ static void append(struct memory_map *map, struct mapping mapping)
         map->mappings[map->count++] = mapping;
 }
 
-static bool has_same(const struct memory_map *map, const struct mapping *mapping)
+static bool is_same(const struct mapping *a, const struct mapping *b)
 {
-    const struct mapping *other = memory_find(map, mapping->start);
-    return other && other->start == mapping->start && other->end == mapping->end &&
-           other->access == mapping->access && other->bytes == mapping->bytes &&
-           other->module == mapping->module;
+    return a->start == b->start && a->end == b->end && a->access == b->access &&
+           a->bytes == b->bytes && a->module == b->module;
+}
+
+/** Calls `act` for each of the mappings of `map` that `other` lacks. */
+static void for_each_unshared(struct engine *engine, const struct memory_map *map,
+                              const struct memory_map *other,
+                              void (*act)(struct engine *engine, const struct mapping *mapping))
+{
+    for (size_t i = 0, j = 0; i < map->count; i++) {
+        while (j < other->count && other->mappings[j].start < map->mappings[i].start)
+            j++;
+        if (j == other->count || !is_same(&map->mappings[i], &other->mappings[j]))
+            act(engine, &map->mappings[i]);
+    }
+}
+
+static size_t count_code(const struct memory_map *map)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < map->count; i++)
+        count += (map->mappings[i].access & ACCESS_EXECUTE) != 0;
+    return count;
 }
 
 /** Puts `map` in force, or frees it if it has too many mappings. */
 static bool commit_map(struct engine *engine, struct memory_map *map)
 {
     const struct memory_map *old = engine->guest->map;
-    if (map->count > MAPPING_LIMIT) {
+    struct journal *journal = &engine->guest->journal;
+    if (map->count > MAPPING_LIMIT || count_code(map) > CODE_MAPPING_LIMIT) {
         free(map);
         return false;
     }
-    for (size_t i = 0; i < old->count; i++)
-        if (!has_same(map, &old->mappings[i]))
-            detach(engine, &old->mappings[i]);
-    for (size_t i = 0; i < map->count; i++)
-        if (!has_same(old, &map->mappings[i]))
-            attach(engine, &map->mappings[i]);
-    JOURNAL_SET_POINTER(&engine->guest->journal, engine->guest->map, map);
-    journal_release_later(&engine->guest->journal, (void *)old, 0);
+    for_each_unshared(engine, old, map, detach);
+    for_each_unshared(engine, map, old, attach);
+    JOURNAL_SET_POINTER(journal, engine->guest->map, map);
+    journal_release_later(journal, (void *)old, 0);
+    journal->memory_changes += old->count * sizeof *old->mappings / sizeof(struct change);
     return true;
 }
 
@@ -242,7 +252,8 @@ bool address_space_assign(struct engine *engine, uint64_t start, uint64_t end,
 
 bool address_space_is_full(const struct engine *engine)
 {
-    return engine->guest->map->count + 2 > MAPPING_LIMIT;
+    const struct memory_map *map = engine->guest->map;
+    return map->count + 2 > MAPPING_LIMIT || count_code(map) + 2 > CODE_MAPPING_LIMIT;
 }
 
 /** Maps `count` segments that share pages, with the rights of them all. */
@@ -296,5 +307,5 @@ bool address_space_load_module(struct engine *engine, const struct module *modul
 void address_space_detach(struct engine *engine)
 {
     for (size_t i = 0; i < engine->guest->map->count; i++)
-        instance_unmap(engine->instance, region_of(&engine->guest->map->mappings[i]), true);
+        regions_detach(&engine->regions, engine->instance, &engine->guest->map->mappings[i], true);
 }

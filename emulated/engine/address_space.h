@@ -6,8 +6,9 @@
 #define GUEST_MEMORY_LIMIT (UINT64_C(4) << 30)
 
 enum {
-    /** For AArch64, Unicorn aborts the process at 1,024 regions, some of which are not these. */
-    MAPPING_LIMIT = 960,
+    MAPPING_LIMIT = 4096,
+    /** For AArch64, Unicorn aborts the process at 1,024 regions: these, the data, and its own. */
+    CODE_MAPPING_LIMIT = 768,
 };
 
 /**

@@ -149,6 +149,15 @@ void engine_forget_code(struct engine *engine, uint64_t start, uint64_t end)
     uc_ctl_remove_cache(engine->unicorn, start, end);
 }
 
+bool engine_attach_memory(struct engine *engine, uint64_t address)
+{
+    const struct mapping *mapping = memory_find(engine->guest->map, address);
+    if (!regions_lack(&engine->regions, mapping))
+        return false;
+    regions_attach(&engine->regions, engine->instance, mapping);
+    return true;
+}
+
 static void complete_instruction(struct engine *engine)
 {
     if (engine->must_complete)
@@ -327,6 +336,12 @@ static void on_write(uc_engine *unicorn, uc_mem_type type, uint64_t address, int
 {
     (void)unicorn, (void)type, (void)value;
     struct engine *engine = user_of(context);
+    // Unicorn would look the second page up before it asks for it, and then lose the store.
+    uint64_t last = address + (uint64_t)size - 1;
+    if ((address ^ last) >= engine->arch->page_size) {
+        engine_attach_memory(engine, address);
+        engine_attach_memory(engine, last);
+    }
     const struct mapping *mapping = memory_find_near(engine->guest->map, address, &engine->written);
     if (!mapping || !(mapping->access & ACCESS_WRITE))
         return;
@@ -355,6 +370,8 @@ static bool on_bad_access(uc_engine *unicorn, uc_mem_type type, uint64_t address
     struct engine *engine = user_of(context);
     bool is_write = type == UC_MEM_WRITE_UNMAPPED || type == UC_MEM_WRITE_PROT;
     bool is_fetch = type == UC_MEM_FETCH_UNMAPPED || type == UC_MEM_FETCH_PROT;
+    if (engine_attach_memory(engine, address) && !is_fetch)
+        return true;
     if (engine->pause == PAUSE_NONE)
         engine_fail(engine, is_fetch ? FAULT_FETCH : is_write ? FAULT_WRITE : FAULT_READ, address);
     return false;

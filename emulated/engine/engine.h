@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/engine/port.h"
+#include "emulated/engine/regions.h"
 #include "emulated/guest/guest.h"
 
 enum fault_kind {
@@ -75,6 +76,7 @@ struct engine {
 
     /* Private to the engine's own files. */
     struct instance *instance;
+    struct regions regions;
     /** Unicorn's, by DWARF number. */
     int ids[REGISTER_LIMIT];
     /** The instruction_count at the last write to memory, and the index of its mapping. */
@@ -134,6 +136,12 @@ void engine_fail(struct engine *engine, enum fault_kind kind, uint64_t address);
 void engine_trap(struct engine *engine, uint32_t trap);
 /** Ends the run at the current instruction, which asks for something that is not emulated. */
 void engine_refuse(struct engine *engine, const char *reason);
+
+/**
+ * From an assist, for an instruction that Unicorn runs without calling its hooks on memory. Returns
+ * true if Unicorn lacked the mapping at `address`.
+ */
+bool engine_attach_memory(struct engine *engine, uint64_t address);
 
 /** From an assist that is about to write over code, which Unicorn will not notice. */
 void engine_forget_code(struct engine *engine, uint64_t start, uint64_t end);

@@ -31,7 +31,8 @@ struct journal {
     VECTOR(struct change) changes;
     VECTOR(struct leftover) leftovers;
     uint64_t forgotten;
-    /** How many of `changes` are to guest memory. */
+    /** How many of `changes` are to guest memory. An old map counts as the changes that it would
+     * fill. */
     size_t memory_changes;
     /** A child process may be reading `changes`. */
     bool is_shared;

@@ -53,7 +53,8 @@ static uint64_t no_room(struct process *process)
 {
     if (!address_space_is_full(&process->engine))
         return failure(GUEST_ENOMEM);
-    (void)FAIL(&process->refusal, "the guest passed the limit of %d mappings at %s", MAPPING_LIMIT,
+    (void)FAIL(&process->refusal, "the guest passed the limit of %d mappings, or %d of code, at %s",
+               MAPPING_LIMIT, CODE_MAPPING_LIMIT,
                image_describe(process->image, process->engine.thread->site->pc).text);
     return failure(ENDS_THE_RUN);
 }
@@ -116,10 +117,12 @@ static uint64_t find_place(const struct process *process, uint64_t size)
 {
     uint64_t gap = process->engine.arch->page_size;
     uint64_t start = process->image->layout.mmap_base;
-    for (const struct mapping *taken = NULL;
-         is_in_user_space(process, start, size) &&
-         (taken = memory_first_in(process->guest.map, start, start + size + gap));)
-        start = taken->end + gap;
+    const struct memory_map *map = process->guest.map;
+    for (const struct mapping *taken = map->mappings;
+         taken < map->mappings + map->count && is_in_user_space(process, start, size) &&
+         taken->start < start + size + gap;
+         taken++)
+        start = taken->end > start ? taken->end + gap : start;
     return is_vacant(process, start, size) ? start : failure(GUEST_ENOMEM);
 }
 

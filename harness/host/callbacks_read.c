@@ -132,11 +132,10 @@ static inline const uint8_t *read_plain_memory(struct session *session, uint64_t
 static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buffer, size_t length)
 {
     struct session *session = session_of(walk);
-    const uint8_t *bytes =
-        length == 0 ? NULL
-        : reads_plain_stack(session, address, length)
-            ? session->plain_stack.bytes + (address - session->plain_stack.start)
-            : read_plain_memory(session, address, length);
+    const uint8_t *bytes = length == 0 ? NULL
+                           : reads_plain_stack(session, address, length)
+                               ? session->plain_stack.bytes + (address - session->plain_stack.start)
+                               : read_plain_memory(session, address, length);
     if (!bytes)
         return read_anything(walk, address, buffer, length);
     // Sizes that are constant need no call.

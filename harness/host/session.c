@@ -177,8 +177,9 @@ static void see_stack_and_registers(struct session *session, const struct stop *
     const struct damage *damage = stop->damage;
     const unsigned data = ACCESS_READ | ACCESS_WRITE;
     bool is_executed = snapshot_is_executed(&stop->snapshot);
-    bool is_plain = is_executed && !(damage && (damage->register_count || damage->withheld.words[0] ||
-                                                damage->withheld.words[1]));
+    bool is_plain =
+        is_executed && !(damage && (damage->register_count || damage->withheld.words[0] ||
+                                    damage->withheld.words[1]));
     session->plain_registers = is_plain ? stop->snapshot.registers->value : NULL;
     session->walk.callee_saved =
         is_plain ? memcpy(session->callee_saved, stop->truth.innermost.registers,

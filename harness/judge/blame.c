@@ -205,8 +205,9 @@ static bool has_register(const struct arch *arch, const struct true_frame *frame
                          uint64_t *value)
 {
     *value = frame->sp;
-    return number == arch->sp_register || (number < REGISTER_LIMIT && arch->registers[number].name &&
-                                           frame_register(arch, frame, number, value));
+    return number == arch->sp_register ||
+           (number < REGISTER_LIMIT && arch->registers[number].name &&
+            frame_register(arch, frame, number, value));
 }
 
 /** It also needs no register that the callee's rules would have to give. */
@@ -231,8 +232,9 @@ static bool row_reads_nothing_altered(const struct judge_input *input, const str
         has_return_rule |= rule->column == row->return_column;
     }
     return (has_return_rule || has_register(arch, frame, row->return_column, &value)) &&
-           !(row->window && damage_alters_span(input->damage,
-                                               (struct span){cfa, CFI_WINDOW_COUNT * sizeof value}));
+           !(row->window &&
+             damage_alters_span(input->damage,
+                                (struct span){cfa, CFI_WINDOW_COUNT * sizeof value}));
 }
 
 static bool table_reads_nothing_altered(const struct judge_input *input,

@@ -239,7 +239,7 @@ static struct difference compare_identity(const struct judge_input *input, size_
 bool is_rightly_native(const struct judge_input *input, size_t index)
 {
     return input->answer->frames[index].logical_count == 0 &&
- (!snapshot_may_have_sources(input->snapshot) || !source_of(input, index).note) &&
+           (!snapshot_may_have_sources(input->snapshot) || !source_of(input, index).note) &&
            (!(input->declares->reports & TRUESTACK_REPORTS_IDENTITY) ||
             identity_aspect(input, index) == ASPECT_NONE);
 }

@@ -33,7 +33,8 @@ static void note_altered_words(struct taint *taint)
     const struct memory_map *map = taint->input->snapshot->map;
     uint64_t lowest = UINT64_MAX;
     uint64_t highest = 0;
-    for (const struct patch *word = damage->words; word < damage->words + damage->word_count; word++) {
+    for (const struct patch *word = damage->words; word < damage->words + damage->word_count;
+         word++) {
         taint->alters_module |= memory_module_at(map, word->place) ||
                                 memory_module_at(map, word->place + damage->word_size - 1);
         lowest = word->place < lowest ? word->place : lowest;

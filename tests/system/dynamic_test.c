@@ -94,7 +94,23 @@ static void passing_the_limit_of_mappings_is_an_error(void **state)
                                   "mmap(0, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); }\n");
     struct run run = run_truestack("run '%s' -u cfi --stop main+0", program);
     assert_status(run.outcome, 2);
-    assert_contains(run.outcome.err, "the guest passed the limit of 960 mappings");
+    assert_contains(run.outcome.err, "the guest passed the limit of 4096 mappings");
+}
+
+static void memory_holds_across_more_mappings_than_unicorn_is_given(void **state)
+{
+    static const char *const arches[] = {"x86_64", "aarch64"};
+    for (size_t i = 0; i < COUNT_OF(arches); i++)
+        assert_status(run_shell(TRUESTACK " run '%s' -u cfi --stop _exit --expect safe",
+                                build_with_glibc(arches[i], "tests/programs/many_mappings.c")),
+                      0);
+}
+
+static void long_string_instructions_do_what_their_loops_would(void **state)
+{
+    assert_status(run_shell(TRUESTACK " run '%s' -u cfi --stop _exit --expect safe",
+                            build_with_glibc("x86_64", "tests/programs/long_strings.c")),
+                  0);
 }
 
 static void a_missing_interpreter_or_library_is_named(void **state)
@@ -147,6 +163,8 @@ int main(void)
         cmocka_unit_test(a_name_in_a_library_is_its_address_in_the_file_and_can_be_a_stop),
         cmocka_unit_test(files_and_reservations_are_mapped_as_linux_maps_them),
         cmocka_unit_test(passing_the_limit_of_mappings_is_an_error),
+        cmocka_unit_test(memory_holds_across_more_mappings_than_unicorn_is_given),
+        cmocka_unit_test(long_string_instructions_do_what_their_loops_would),
         cmocka_unit_test(a_missing_interpreter_or_library_is_named),
         cmocka_unit_test(the_sysroot_supplies_the_interpreter_and_libraries),
     };

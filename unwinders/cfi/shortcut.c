@@ -64,9 +64,9 @@ static bool add_saves(struct shortcut *shortcut, const struct cfi_row *row,
         uint32_t place = place_of(target, rule->column);
         bool is_callee_saved = place < target->callee_saved_count;
         // ARM pushes a scratch register to keep the stack aligned.
-        bool is_scratch = rule->column < UNWIND_FIRST_VECTOR && is_ordinary(row->abi, rule->column) &&
-                          rule->column != row->abi->sp_register &&
-                          rule->column != row->abi->sign_state_register;
+        bool is_scratch =
+            rule->column < UNWIND_FIRST_VECTOR && is_ordinary(row->abi, rule->column) &&
+            rule->column != row->abi->sp_register && rule->column != row->abi->sign_state_register;
         if (rule->column == row->return_column && !is_callee_saved)
             shortcut->return_column = rule->column;
         else if (rule->column != row->return_column && (is_callee_saved || is_scratch) &&

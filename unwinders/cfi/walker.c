@@ -205,8 +205,9 @@ void cfi_walk_begin(struct cfi_walk *walk, struct cfi_walker *walker, struct tru
     walk->walker->detours.ends.count = 0;
 }
 
-static struct truestack_frame describe_frame(const struct cfi_walk *walk,
-                                       struct truestack_register registers[UNWIND_REGISTER_LIMIT])
+static struct truestack_frame
+describe_frame(const struct cfi_walk *walk,
+               struct truestack_register registers[UNWIND_REGISTER_LIMIT])
 {
     const struct truestack_target *target = walk->host->target;
     const struct unwind_frame *frame = walk->frame;

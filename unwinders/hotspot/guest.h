@@ -22,7 +22,8 @@ __attribute__((format(printf, 2, 3))) void hs_fail(struct hs_guest *guest, const
 /** The same for a read, whose buffer it zeroes. */
 void hs_fail_to_read(struct hs_guest *guest, uint64_t address, void *buffer, size_t length);
 
-static inline void hs_read_bytes(struct hs_guest *guest, uint64_t address, void *buffer, size_t length)
+static inline void hs_read_bytes(struct hs_guest *guest, uint64_t address, void *buffer,
+                                 size_t length)
 {
     if (guest->has_failed || !guest->host->read(guest->host, address, buffer, length))
         hs_fail_to_read(guest, address, buffer, length);

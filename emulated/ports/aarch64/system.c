@@ -83,6 +83,7 @@ void aarch64_assist_system(struct engine *engine, uint32_t word)
     uint64_t value = number == ZERO_REGISTER ? 0 : engine_register(engine, number);
     if (matches(word, zero_cache_line)) {
         // Unicorn clears the line without calling the write hook.
+        engine_attach_memory(engine, value);
         memory_note_write(engine->guest->map, &engine->guest->journal,
                           value & -(uint64_t)CACHE_LINE_LIMIT, CACHE_LINE_LIMIT);
     } else if (matches(word, write_thread_pointer)) {

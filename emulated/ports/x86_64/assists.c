@@ -325,6 +325,7 @@ void x86_64_assist(struct engine *engine, const struct instruction *instruction)
 {
     switch (instruction->assist) {
     case ASSIST_NEW_BLOCK:
+        begin_long_string(engine);
         engine_jump(engine, engine->thread->site->pc, 0);
         break;
     case ASSIST_PRIVILEGED:

@@ -38,5 +38,9 @@ stand_in run_ldmxcsr, run_fxrstor;
 /* string_stand_ins.c */
 stand_in run_string_compare;
 
+/* long_strings.c */
+/** For any instruction that `repeats`: does what it can at once, and leaves the rest to Unicorn. */
+void begin_long_string(struct engine *engine);
+
 /* x87_stand_ins.c */
 stand_in run_x87_function, run_fcomi, run_fisttp;
