@@ -22,7 +22,8 @@ static const struct nop {
 } nops[] = {{"x86_64", 0x90, 1, false},
             {"aarch64", 0xd503201f, 4, false},
             {"sparcv9", 0x01000000, 4, true},
-            {"riscv64", 0x00000013, 4, false}};
+            {"riscv64", 0x00000013, 4, false},
+            {"arm", 0xe320f000, 4, false}};
 
 static bool run_once(const struct nop *nop)
 {

@@ -67,7 +67,8 @@ static bool run(const struct module *program, struct reader *reader)
     uc_hook hook = 0;
     bool ok = load(engine, program) &&
               uc_hook_add(engine, &hook, UC_HOOK_CODE, pointer, reader, 1, 0) == UC_ERR_OK &&
-              uc_emu_start(engine, program->entry, MEMORY_SIZE, 0, 0) == UC_ERR_OK;
+              uc_emu_start(engine, module_pointer_to(program, program->entry), MEMORY_SIZE, 0, 0) ==
+                  UC_ERR_OK;
     uc_close(engine);
     return ok && reader->left == 0;
 }

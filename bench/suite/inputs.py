@@ -60,6 +60,8 @@ class Inputs:
 
     def workload(self, arch: str, rounds: int, *flags: str) -> Path:
         program = self.folder / f"workload-{arch}-{rounds}{''.join(flags)}"
+        if program.exists():
+            return program
         run(compiler_for(arch), *BARE_FLAGS, *ARCH_FLAGS.get(arch, []), f"-DROUNDS={rounds}", *flags,
             "corpus/bare/start.S", WORKLOAD, "-o", program)
         return program

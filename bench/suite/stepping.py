@@ -8,7 +8,6 @@ from commands import IDLE, run
 from inputs import WORKLOAD, Inputs
 
 TRAP_FLAG = "trap flag and libgcc"
-TURNS = 7
 
 
 def trap_flag_rate(inputs: Inputs) -> float:
@@ -53,7 +52,7 @@ def measure(inputs: Inputs) -> None:
             f"{arch}, libdw": partial(truestack_rate, inputs, arch, "libdw", 40),
         }
     # A virtual machine's neighbours slow it for seconds at a time, so the methods take turns.
-    turns = [{name: method() for name, method in methods.items()} for _ in range(TURNS)]
+    turns = [{name: method() for name, method in methods.items()} for _ in range(2 * inputs.turns + 1)]
     rates = {name: median(turn[name] for turn in turns) for name in methods}
     for name, rate in rates.items():
         ratios = [turn[name] / turn[TRAP_FLAG] for turn in turns]

@@ -63,16 +63,16 @@ static bool is_same(const struct mapping *a, const struct mapping *b)
            a->bytes == b->bytes && a->module == b->module;
 }
 
-/** Calls `act` for each of the mappings of `map` that `other` lacks. */
-static void for_each_unshared(struct engine *engine, const struct memory_map *map,
+/** Calls `act` for each of the mappings of `own` that `other` lacks. */
+static void for_each_unshared(struct engine *engine, const struct memory_map *own,
                               const struct memory_map *other,
                               void (*act)(struct engine *engine, const struct mapping *mapping))
 {
-    for (size_t i = 0, j = 0; i < map->count; i++) {
-        while (j < other->count && other->mappings[j].start < map->mappings[i].start)
+    for (size_t i = 0, j = 0; i < own->count; i++) {
+        while (j < other->count && other->mappings[j].start < own->mappings[i].start)
             j++;
-        if (j == other->count || !is_same(&map->mappings[i], &other->mappings[j]))
-            act(engine, &map->mappings[i]);
+        if (j == other->count || !is_same(&own->mappings[i], &other->mappings[j]))
+            act(engine, &own->mappings[i]);
     }
 }
 

@@ -13,8 +13,10 @@ static const uint64_t element = 0x0807060504030201;
 static unsigned char got[SIZE];
 static unsigned char wanted[SIZE];
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `asm` takes a bare string.
 #define RUN(instruction)                                                                           \
     __asm__ volatile(instruction : "+D"(to), "+S"(from), "+c"(left) : "a"(element) : "memory")
+// NOLINTEND(bugprone-macro-parentheses)
 
 static int differs(int is_copy, size_t width, size_t target)
 {

@@ -1,4 +1,5 @@
 /* `stop: first` and --module, for runs that are too long to walk everywhere. */
+#include "helpers/guest.h"
 #include "helpers/probe.h"
 
 #include "harness/run/module_filter.h"
@@ -125,6 +126,22 @@ static void a_replay_shows_the_finding_again(void **state)
     assert_contains(again.out, string_at(finding, "diagnosis"));
 }
 
+/** By the third call, every instruction on the way to the stop has been ignored before. */
+static void a_lone_stop_has_the_slots_that_it_has_among_all_the_others(void **state)
+{
+    const char *path = scratch_write("thrice.yaml", "functions:\n"
+                                                    "  main: {calls: [f, f, f]}\n"
+                                                    "  f: {frame: fp, saves: 3, calls: g}\n"
+                                                    "  g: {frame: sp, saves: 2, calls: h}\n"
+                                                    "  h: {}\n");
+    for (const char *const *arch = every_arch; *arch; arch++) {
+        const char *show = formatted(TRUESTACK " show %s --arch %s --format slots", path, *arch);
+        struct outcome lone = run_shell("%s --stop h+0x0@3", show);
+        assert_status(lone, 0);
+        assert_string_equal(lone.out, run_shell("%s --stop every --only h+0x0@3", show).out);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +153,7 @@ int main(void)
         cmocka_unit_test(a_module_that_gives_no_stop_is_an_error),
         cmocka_unit_test(modules_go_by_their_short_names_and_no_others),
         cmocka_unit_test(a_replay_shows_the_finding_again),
+        cmocka_unit_test(a_lone_stop_has_the_slots_that_it_has_among_all_the_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
