@@ -33,6 +33,15 @@ static const char *name_registers(struct arena *arena, const struct arch *arch, 
     return name_each(arena, set, names, arch->callee_saved_count);
 }
 
+/** What is lost then depends on how the unwinder groups and orders its reads. */
+static bool fails_each_read(const struct scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->edit_count; i++)
+        if (scenario->edits[i].kind == EDIT_FAIL_EACH_READ)
+            return true;
+    return false;
+}
+
 static struct judged judged_in(const struct test_case *test, struct arena *arena)
 {
     // After the first, they are the bits of truestack_reports and truestack_frame_kind.
@@ -56,7 +65,9 @@ static struct judged judged_in(const struct test_case *test, struct arena *arena
         .hides = name_each(arena, declares->hides << 1 | hides_trampolines, kinds, COUNT_OF(kinds)),
         .without =
             test->counts.left_out ? copy_if_any(arena, text_string(&test->tags_left_out)) : NULL,
-        .loses = name_registers(arena, test->convention, test->counts.registers.ever_lost),
+        .loses = fails_each_read(test->scenario)
+                     ? NULL
+                     : name_registers(arena, test->convention, test->counts.registers.ever_lost),
     };
 }
 

@@ -244,6 +244,14 @@ static void losing_a_register_more_often_is_a_regression_while_the_program_is_th
     assert_status(check("LOSE=" R12 " LOSE_IN=2", path), 0);
 }
 
+static void what_is_lost_when_each_read_fails_in_turn_is_not_held_to_the_record(void **state)
+{
+    const char *path = scratch_write("a.yaml", CHAIN "damage: {unreadable: every}\n");
+    recorded("LOSE=" R12 " LOSE_IN=2", path);
+    assert_status(check("LOSE=" R12_TO_R15 " LOSE_IN=6", path), 0);
+    assert_regression(check("UNDECLARE=2", path), "no longer reports");
+}
+
 static void the_record_is_the_same_from_shards_and_holds_for_any_subset(void **state)
 {
     const char *whole = recorded("", "truestack::basics");
@@ -303,6 +311,7 @@ int main(void)
         cmocka_unit_test(less_than_the_baseline_has_on_record_is_a_regression),
         cmocka_unit_test(
             losing_a_register_more_often_is_a_regression_while_the_program_is_the_same),
+        cmocka_unit_test(what_is_lost_when_each_read_fails_in_turn_is_not_held_to_the_record),
         cmocka_unit_test(the_record_is_the_same_from_shards_and_holds_for_any_subset),
         cmocka_unit_test(a_baseline_with_no_record_works_and_gains_one),
         cmocka_unit_test(comments_in_the_record_stay),
