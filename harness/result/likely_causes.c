@@ -12,6 +12,8 @@ enum {
     WORD_BITS = 64,
     /** A fault of ordinary steps that shows in so many scenarios would show in unusual ones too. */
     WIDESPREAD = 3,
+    /** One that shows in so many, on several architectures, can give any symptom on any. */
+    PERVASIVE = 10,
     /** One cause is likelier than so many with a trait in common. */
     COINCIDENCE = 3,
 };
@@ -43,6 +45,8 @@ struct member {
     uint64_t party;
     uint64_t key;
     enum family family;
+    /** It is a wrong frame or register, whether or not that is evident. */
+    bool is_of_step;
     struct trait_set traits;
     unsigned oddity;
     /** One bit each. */
@@ -62,6 +66,9 @@ struct cluster {
     unsigned symptoms;
     uint64_t last_scenario;
     size_t scenario_count;
+    /** The scenarios and the architectures of all its members. */
+    struct map all_scenarios;
+    uint64_t all_arches;
     /** The cluster that it has become a part of, or NULL. */
     struct cluster *parent;
     /** The places of all its members. */
@@ -149,6 +156,8 @@ static struct member member_of(struct attributor *attributor, struct finding_ref
     member.party = mix_string(
         mix_bits(kind.blame << 2 | (unsigned)finding->is_known << 1 | finding->is_ignored),
         is_unwinders ? result->unwinder : "");
+    member.is_of_step = member.family <= FAMILY_REGISTER ||
+                        (member.family == FAMILY_EVIDENT && kind.verdict < VERDICT_CRASH);
     member.key = key_of(result, finding, &member);
     member.place = mix_string(member.scenario, finding->function);
     for (size_t i = 0; arches[i] && result->arch; i++)
@@ -173,6 +182,14 @@ static int plainest_first(const void *left, const void *right)
     return a->ref.finding_index < b->ref.finding_index ? -1 : 1;
 }
 
+static bool has_traits_of(const struct member *member, const struct member *other)
+{
+    for (size_t i = 0; i < COUNT_OF(other->traits.bits); i++)
+        if (other->traits.bits[i] & ~member->traits.bits[i])
+            return false;
+    return !other->traits.scenario || other->traits.scenario == member->traits.scenario;
+}
+
 static bool explains(const struct cluster *cluster, const struct member *member)
 {
     const struct member *leader = cluster->leader;
@@ -180,10 +197,7 @@ static bool explains(const struct cluster *cluster, const struct member *member)
         return false;
     if (leader->family == FAMILY_EVIDENT)
         return true;
-    for (size_t i = 0; i < COUNT_OF(leader->traits.bits); i++)
-        if (leader->traits.bits[i] & ~member->traits.bits[i])
-            return false;
-    if (leader->traits.scenario && leader->traits.scenario != member->traits.scenario)
+    if (!has_traits_of(member, leader))
         return false;
     return leader->oddity > 0 || member->oddity == 0 ||
            (cluster->scenario_count >= WIDESPREAD && (cluster->arches & member->arch) &&
@@ -203,6 +217,8 @@ static void join_plainer(struct attributor *attributor, struct member *member)
     }
     struct cluster *cluster = member->cluster;
     map_add_key(&cluster->places, member->place);
+    map_add_key(&cluster->all_scenarios, member->scenario);
+    cluster->all_arches |= member->arch;
     if (member->oddity > cluster->leader->oddity)
         return;
     cluster->arches |= member->arch;
@@ -225,12 +241,23 @@ static bool is_mostly_where(const struct cluster *cluster, const struct cluster 
     return 2 * shared > cluster->places.count;
 }
 
+/** Where steps fail nearly everywhere, a few with more traits fail in other ways. */
+static bool is_offshoot_of(const struct cluster *cluster, const struct cluster *other)
+{
+    const struct member *a = cluster->leader;
+    const struct member *b = other->leader;
+    return a->party == b->party && a->is_of_step && b->family <= FAMILY_REGISTER &&
+           other->all_scenarios.count >= PERVASIVE + cluster->all_scenarios.count &&
+           __builtin_popcountll(other->all_arches) > 1 && has_traits_of(a, b);
+}
+
 static void join_by_place(struct attributor *attributor)
 {
     struct cluster **clusters = attributor->clusters.items;
     for (size_t i = 0; i < attributor->clusters.count; i++)
         for (size_t j = 0; j < i && !clusters[i]->parent; j++)
-            if (is_mostly_where(clusters[i], clusters[j]))
+            if (is_mostly_where(clusters[i], clusters[j]) ||
+                is_offshoot_of(clusters[i], clusters[j]))
                 clusters[i]->parent = clusters[j];
 }
 
@@ -287,6 +314,7 @@ struct attribution *attribute_findings(const struct case_list *list, size_t *cou
     }
     for (size_t i = 0; i < attributor.clusters.count; i++) {
         map_deinit(&attributor.clusters.items[i]->places);
+        map_deinit(&attributor.clusters.items[i]->all_scenarios);
         free(attributor.clusters.items[i]);
     }
     free((void *)attributor.clusters.items);
