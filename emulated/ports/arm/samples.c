@@ -69,5 +69,5 @@ const struct arch_samples arm_samples = {
     .traps = traps,
     .snippets = snippets,
     .snippet_count = COUNT_OF(snippets),
-    .repeat_odds = 10,
+    .repeat_odds = 6,
 };
