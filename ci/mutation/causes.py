@@ -7,22 +7,27 @@ from pathlib import Path
 
 from mutate import Mutant
 from plugins import BUILD, Builder
-from search import record_baseline
+from search import SECONDS_FOR_A_WALK, first_failure, record_baseline
 
-# A hang costs this at each of many stops.
-SECONDS_FOR_A_WALK = 0.03
 FEW = 3
 
 
 def causes_of(builder: Builder, original: Path, mutants: Sequence[Mutant]) -> Iterator[int]:
-    """Gives a count for each mutant that fails the baseline of the unchanged walker."""
+    """Gives a count for each mutant that fails the baseline of the unchanged walker.
+
+    One that hangs is left out. The whole suite would take it many minutes.
+    """
     baseline, report = builder.folder / "causes.yaml", builder.folder / "causes.json"
     record_baseline(builder, original, baseline, "truestack::")
     for mutant in mutants:
         unwinder = builder.variants_of(builder.plugin([mutant]) or original)[0]
-        command = [BUILD / "truestack", "run", "truestack::", "-u", unwinder,
-                   "--baseline", baseline, "--json", report, "--timeout", SECONDS_FOR_A_WALK]
-        if subprocess.run(list(map(str, command)), capture_output=True).returncode:
+        run = ["run", "truestack::", "--baseline", str(baseline)]
+        words = first_failure([unwinder], *run, seconds=SECONDS_FOR_A_WALK)
+        if words is None or "(hang" in " ".join(words):
+            continue
+        command = [BUILD / "truestack", *run, "-u", unwinder, "--json", report]
+        if subprocess.run([*map(str, command), "--timeout", str(3 * SECONDS_FOR_A_WALK)],
+                          capture_output=True).returncode:
             count = sum(not group["known"] for group in json.loads(report.read_text())["groups"])
             print(f"{count} causes: {mutant.name}", flush=True)
             yield count

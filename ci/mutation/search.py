@@ -38,15 +38,21 @@ class Case(NamedTuple):
     arch: str
 
 
-def hangs_again(report: Iterable[str]) -> bool:
-    """Runs the next replay line of a report, with more patience."""
-    replay = next((line for line in report if line.lstrip().startswith("replay: ")), "replay: false")
-    command = re.sub(r"--timeout \S+", f"--timeout {SECONDS_FOR_A_HANG}", replay.split(": ", 1)[1])
-    return b"(hang" in subprocess.run(shlex.split(command), capture_output=True).stdout
-
-
 def options_for(unwinders: Iterable[str]) -> list[str]:
     return [word for unwinder in unwinders for word in ("-u", unwinder)]
+
+
+def hangs_again(unwinders: Sequence[str], words: Sequence[str]) -> bool:
+    """Runs the case that a line names, or the fuzzer's file, and then its example with patience."""
+    case = words[1:2] if words[0] == "FOUND" else [words[1], "--arch", words[2]]
+    command = [str(BUILD / "truestack"), "run", *case, *options_for(unwinders), "-j", "1",
+               "--timeout", str(SECONDS_FOR_A_WALK)]
+    report = subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
+    replay = re.search(r"\(hang.*?replay: ([^\n]*)", report, re.DOTALL)
+    if not replay:
+        return False
+    patient = re.sub(r"--timeout \S+", f"--timeout {SECONDS_FOR_A_HANG}", replay[1])
+    return b"(hang" in subprocess.run(shlex.split(patient), capture_output=True).stdout
 
 
 def first_failure(unwinders: Sequence[str], *arguments: str | Path,
@@ -60,12 +66,12 @@ def first_failure(unwinders: Sequence[str], *arguments: str | Path,
         limit = threading.Timer(SECONDS_FOR_A_RUN, os.killpg, (process.pid, signal.SIGKILL))
         limit.daemon = True
         limit.start()
-        lines = iter(process.stdout or ())
-        line = next((line for line in lines if line.startswith(FAILURES)), "")
+        line = next((line for line in process.stdout or () if line.startswith(FAILURES)), "")
         limit.cancel()
         if line:
-            is_sure = seconds == SECONDS_FOR_A_HANG or "(hang" not in line or hangs_again(lines)
             os.killpg(process.pid, signal.SIGKILL)
+            is_sure = (seconds == SECONDS_FOR_A_HANG or "(hang" not in line or
+                       hangs_again(unwinders, line.split()))
             return line.split() if is_sure else first_failure(unwinders, *arguments)
     if process.returncode == -signal.SIGKILL:
         print(f"Cut off after {SECONDS_FOR_A_RUN} seconds: truestack {arguments[0]}", flush=True)

@@ -2,7 +2,7 @@
 import sys
 from pathlib import Path
 
-KINDS = ("equivalent", "malformed")
+KINDS = ("equivalent", "harmless", "malformed")
 
 
 def read_uncounted() -> dict[str, str]:
