@@ -179,7 +179,9 @@ class Fuzzer:
             sys.exit("ci/mutants: error: the fuzzer finds a fault with no mutation")
 
     def fuzz(self, plugin: Path | None, runs: int) -> list[str] | None:
-        for unwinder in self.builder.variants_of(plugin) if plugin else ():
+        variants = self.builder.variants_of(plugin) if plugin else []
+        # A walk that leaves frames out is not exact, which the default options ask for.
+        for unwinder in (variant for variant in variants if ":limit=" not in variant):
             words = first_failure([unwinder], "fuzz", "--runs", str(runs), "--max-findings", "1",
                                   "--out", tempfile.mkdtemp(dir=self.builder.folder),
                                   seconds=SECONDS_FOR_A_WALK)
