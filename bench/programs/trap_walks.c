@@ -3,6 +3,7 @@
  * truestack asks of it. As a preloaded library it walks at every instruction of a program.
  */
 #include <execinfo.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <ucontext.h>
@@ -65,11 +66,20 @@ __attribute__((unused)) static void walk_by_cursor(void)
 }
 #endif
 
+static sigjmp_buf recovery;
+
+/** A wild read costs only that walk, as under truestack. */
+static void on_fault(int number)
+{
+    siglongjmp(recovery, number);
+}
+
 static void on_trap(int number)
 {
     (void)number;
     stops++;
-    WALK();
+    if (sigsetjmp(recovery, 0) == 0)
+        WALK();
 }
 
 static int output;
@@ -79,6 +89,7 @@ __attribute__((constructor)) static void begin(void)
 {
     output = dup(STDOUT_FILENO);
     WALK();
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_fault, .sa_flags = SA_NODEFER}, NULL);
     sigaction(SIGTRAP, &(struct sigaction){.sa_handler = on_trap}, NULL);
     __writeeflags(__readeflags() | TRAP_FLAG);
 }
