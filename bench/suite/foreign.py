@@ -2,14 +2,16 @@
 import os
 
 import bars
-from commands import Word, run
+from commands import Word
 from inputs import Inputs
 from walked import SCENARIOS, rate, ten_deep
+
+# 0.1 has no ARM, and cannot run SPARC's C library.
+NEW = ["arm, static", "arm, scenarios", "sparcv9, static"]
 
 
 def measure(inputs: Inputs) -> None:
     released = os.environ.get("RELEASED_TRUESTACK")
-    known = run(released, "list").output.split() if released else []
     for arch in inputs.arches:
         if arch == "x86_64":
             continue
@@ -19,7 +21,7 @@ def measure(inputs: Inputs) -> None:
         walked: dict[str, list[Word]] = {"static": static, "scenarios": [*SCENARIOS, "--arch", arch]}
         for name, words in walked.items():
             ours = rate(inputs, "libgcc", *words)
-            if released and arch in known:
+            if released and f"{arch}, {name}" not in NEW:
                 theirs = rate(inputs, "libgcc", *words, truestack=released)
                 bars.at_least(f"{arch}, {name}", ours / theirs, 10,
                               f"{ours:,.0f}/s against {theirs:,.0f}/s")

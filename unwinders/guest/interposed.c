@@ -8,6 +8,8 @@ enum {
     /** Asking the host costs three stores. */
     TRANSFER_THRESHOLD = 32,
     EXIDX_ENTRY_SIZE = 8,
+    HINT_COUNT = 256,
+    HINT_REACH = 16,
 #ifdef __sparc__
     SIG_BLOCK = 1,
     SIG_UNBLOCK = 2,
@@ -49,14 +51,26 @@ typedef uint64_t signal_set __attribute__((aligned(sizeof(void *))));
 typedef int header_visitor(struct header_info *info, size_t size, void *data);
 
 #ifndef __ARM_EABI__
+static bool covers(const struct driver_fde *fde, uintptr_t pc)
+{
+    return fde->start <= pc && pc < fde->end;
+}
+
 static uintptr_t header_for(const struct driver_module *module, uintptr_t pc)
 {
-    const struct driver_fde *fde = (const struct driver_fde *)OWN_ADDRESS(DRIVER_FDES);
-    size_t count = module->fde_count;
-    for (; count > 1; count -= count / 2)
-        fde += fde[count / 2].start <= pc ? count / 2 : 0;
-    return count && fde->start <= pc && pc < fde->end ? (uintptr_t)&fde->header
-                                                      : module->eh_frame_hdr;
+    // By a few bits of a pc, the FDE that was last found for it.
+    static uint32_t hints[HINT_COUNT];
+    const struct driver_fde *fdes = (const struct driver_fde *)OWN_ADDRESS(DRIVER_FDES);
+    uint32_t *hint = &hints[pc / HINT_REACH % HINT_COUNT];
+    if (module->fde_count == 0)
+        return module->eh_frame_hdr;
+    if (*hint >= module->fde_count || !covers(&fdes[*hint], pc)) {
+        size_t index = 0;
+        for (size_t count = module->fde_count; count > 1; count -= count / 2)
+            index += fdes[index + count / 2].start <= pc ? count / 2 : 0;
+        *hint = (uint32_t)index;
+    }
+    return covers(&fdes[*hint], pc) ? (uintptr_t)&fdes[*hint].header : module->eh_frame_hdr;
 }
 #endif
 
