@@ -46,8 +46,9 @@ def measure(inputs: Inputs) -> None:
         measure_share(inputs, arch, "libdw", [inputs.workload(arch, inputs.scaled(200))])
     programs = {"static": ten_deep(inputs, "x86_64", 20, "-static"), "awk": awk(inputs)}
     for name, program in programs.items():
-        for unwinder in "libdw", "libunwind":
-            measure_share(inputs, name, unwinder, program.words())
+        for unwinder, stops in ("libdw", 1_000_000), ("libunwind", 150_000):
+            measure_share(inputs, name, unwinder,
+                          ["--max-stops", inputs.scaled(stops), *program.words()])
 
     # These two walkers do next to nothing, so the difference is what mapping costs.
     mapped = inputs.folder / "mapped.so"

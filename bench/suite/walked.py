@@ -27,7 +27,7 @@ def ten_deep(inputs: Inputs, arch: str, rounds: int, *flags: str) -> Program:
 
 def awk(inputs: Inputs) -> Program:
     """Debian's own program, as it is installed."""
-    loop = f"for (i = 0; i < {inputs.scaled(300)}; i++)"
+    loop = f"for (i = 0; i < {inputs.scaled(150)}; i++)"
     return Program("/usr/bin/mawk",
                    [f'BEGIN {{ {loop} {{ s = sprintf("%d.%x", i, i); gsub(/[0-4]+/, "-", s); n[s]++ }} }}'])
 

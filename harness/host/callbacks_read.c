@@ -124,8 +124,13 @@ static inline const uint8_t *read_plain_memory(struct session *session, uint64_t
     if (!mapping || !(mapping->access & ACCESS_READ) || length > mapping->end - address)
         return NULL;
     answer->read_count++;
-    if (!is_table_or_code(mapping))
+    if (is_table_or_code(mapping)) {
+        session->plain_table.start = mapping->start;
+        session->plain_table.word_count = mapping->end - mapping->start - (sizeof(uint64_t) - 1);
+        session->plain_table.bytes = mapping->bytes;
+    } else {
         log_read(answer, address, length, false);
+    }
     return mapping->bytes + (address - mapping->start);
 }
 
@@ -170,6 +175,20 @@ static bool read_word(struct truestack_walk *walk, uint64_t address, uint64_t *w
     return true;
 }
 
+/** libunwind reads a word for each byte of its tables. */
+static inline bool read_host_word_elsewhere(struct session *session, uint64_t address,
+                                            uint64_t *word)
+{
+    struct answer *answer = session->answer;
+    uint64_t offset = address - session->plain_table.start;
+    if (offset >= session->plain_table.word_count || answer->abort_reason != ABORT_NONE ||
+        answer->read_count >= session->read_limit)
+        return read_any_word(&session->walk, address, word);
+    answer->read_count++;
+    memcpy(word, session->plain_table.bytes + offset, sizeof *word);
+    return true;
+}
+
 /** For a target whose words are like the host's. */
 static bool read_host_word(struct truestack_walk *walk, uint64_t address, uint64_t *word)
 {
@@ -177,7 +196,7 @@ static bool read_host_word(struct truestack_walk *walk, uint64_t address, uint64
     const uint8_t *bytes = session->plain_stack.bytes;
     uint64_t offset = address - session->plain_stack.start;
     if (!reads_plain_stack(session, address, sizeof *word))
-        return read_any_word(walk, address, word);
+        return read_host_word_elsewhere(session, address, word);
     memcpy(word, bytes + offset, sizeof *word);
     return true;
 }

@@ -186,7 +186,7 @@ static void see_stack_and_registers(struct session *session, const struct stop *
                           sizeof session->callee_saved)
                  : NULL;
     session->has_plain_memory = is_executed && !damage;
-    session->plain_stack.size = 0;
+    session->plain_stack.size = session->plain_table.word_count = 0;
     session->stack = is_executed && stack && (stack->access & data) == data ? stack : NULL;
     if (session->stack)
         session_see_stack_at(session, stop->truth.innermost.sp + stop->snapshot.arch->stack_bias);

@@ -37,6 +37,13 @@ struct session {
         uint64_t size;
         const uint8_t *bytes;
     } plain_stack;
+    /** The mapping of tables or code that this walk has last read, or an empty one. */
+    struct {
+        uint64_t start;
+        /** At so many addresses a whole word begins. */
+        uint64_t word_count;
+        const uint8_t *bytes;
+    } plain_table;
     const struct register_value *plain_registers;
     /** All memory is readable as it is. */
     bool has_plain_memory;

@@ -8,6 +8,8 @@ enum {
     STACK = 0x10000,
     STACK_SIZE = 4096,
     STACK_END = STACK + STACK_SIZE,
+    /** It is as large, and has the same bytes. */
+    TABLE = 0x20000,
 };
 
 static uint8_t stack[STACK_SIZE];
@@ -22,8 +24,11 @@ static void walk_on(const struct arch *tracked,
     struct guest_view view;
     struct error error;
     assert_true(guest_view_init(&view, &image, &error));
-    struct memory_map *map = allocate(1, sizeof *map + sizeof(struct mapping));
-    map->serial = map->count = 1;
+    struct memory_map *map = allocate(1, sizeof *map + 2 * sizeof(struct mapping));
+    const struct module module = {0};
+    map->serial = map->count = 2;
+    map->mappings[1] =
+        (struct mapping){TABLE, TABLE + STACK_SIZE, ACCESS_READ, .module = &module, .bytes = stack};
     map->mappings[0] =
         (struct mapping){STACK, STACK_END, ACCESS_READ | ACCESS_WRITE, .bytes = stack};
     struct registers registers = {0};
@@ -68,6 +73,26 @@ static enum truestack_ending read_at_both_ends(void *state, struct truestack_wal
     assert_int_equal(answer.read_count, 5);
     assert_int_equal(answer.logged_count, 5);
     return TRUESTACK_COMPLETE;
+}
+
+static enum truestack_ending read_table(void *state, struct truestack_walk *walk)
+{
+    uint64_t last = TABLE + STACK_SIZE - arch->word_size;
+    uint64_t word = 0;
+    stack[STACK_SIZE - 1] = 1;
+    assert_true(walk->read_word(walk, TABLE, &word));
+    assert_true(walk->read_word(walk, last, &word));
+    assert_int_equal(word, arch->big_endian ? 1 : 1UL << 8 * (arch->word_size - 1));
+    assert_false(walk->read_word(walk, last + 1, &word));
+    assert_false(walk->read_word(walk, TABLE - 1, &word));
+    assert_int_equal(answer.read_count, 4);
+    assert_int_equal(answer.logged_count, 2);
+    return TRUESTACK_COMPLETE;
+}
+
+static void no_read_passes_an_end_of_a_table_and_only_those_that_fail_are_logged(void **state)
+{
+    walk_on_each_arch(read_table);
 }
 
 static void no_read_passes_an_end_of_the_stack(void **state)
@@ -179,6 +204,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_read_passes_an_end_of_the_stack),
+        cmocka_unit_test(no_read_passes_an_end_of_a_table_and_only_those_that_fail_are_logged),
         cmocka_unit_test(reads_of_the_stack_count_towards_the_limit),
         cmocka_unit_test(registers_are_kept_by_number_though_missing_repeated_or_out_of_order),
         cmocka_unit_test(an_array_gives_only_its_known_registers_and_no_wide_one),

@@ -68,7 +68,7 @@ static int search_eh_frame(struct adapter *adapter, const struct search_table *t
                   .table_len = (unw_word_t)(table->count * sizeof(struct search_entry) /
                                             sizeof(unw_word_t))},
     };
-    adapter->searching = table;
+    adapter->searching = table->supplied ? table : NULL;
     int result = UNW_OBJ(dwarf_search_unwind_table)(adapter->space, ip, &description, info,
                                                     need_unwind_info, adapter);
     adapter->searching = NULL;

@@ -70,17 +70,3 @@ void search_table_deinit(struct search_table *table)
 {
     free(table->supplied);
 }
-
-bool search_table_read(const struct search_table *table, uint64_t address, uint64_t *word)
-{
-    uint64_t index = (address - table->address) / sizeof(struct search_entry);
-    if (!table->supplied || index >= table->count)
-        return false;
-    uint64_t start = (uint32_t)table->supplied[index].start;
-    uint64_t fde = (uint32_t)table->supplied[index].fde;
-    *word = table->word_size == sizeof(int32_t)
-                ? (address % sizeof(struct search_entry) ? fde : start)
-            : table->big_endian ? start << 32 | fde
-                                : fde << 32 | start;
-    return true;
-}
