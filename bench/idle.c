@@ -9,7 +9,10 @@ static enum truestack_ending walk(void *state, struct truestack_walk *host)
 
 const struct truestack_unwinder *truestack_describe(const char *options)
 {
-    static const struct truestack_unwinder idle = {
-        .size = sizeof idle, .api_version = TRUESTACK_API_VERSION, .name = "idle", .walk = walk};
+    static const struct truestack_unwinder idle = {.size = sizeof idle,
+                                                   .api_version = TRUESTACK_API_VERSION,
+                                                   .name = "idle",
+                                                   .arches = "all",
+                                                   .walk = walk};
     return *options ? NULL : &idle;
 }

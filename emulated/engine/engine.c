@@ -318,6 +318,8 @@ static void on_code(uc_engine *unicorn, uint64_t pc, uint32_t size, void *contex
     struct site *site = guest->instruction_count < engine->at_ease_until
                             ? known_successor(engine->thread->site, pc)
                             : NULL;
+    if (site && site->epoch != guest->code_epoch && guest_site_is_unchanged(guest, site))
+        site->epoch = guest->code_epoch;
     if (!site || site->epoch != guest->code_epoch || !site->is_plain) {
         on_any_code(engine, pc);
         return;

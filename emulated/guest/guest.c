@@ -113,11 +113,10 @@ struct site *guest_decoded_site(struct guest *guest, uint64_t pointer)
 
 struct site *guest_renew_site(struct guest *guest, struct site *site)
 {
-    bool has_same_map = site->map_serial == guest->map->serial;
-    if (!has_same_map && memory_module_at(guest->map, site->pc) != site->module)
-        return guest_decoded_site(guest, site->pc | site->mode);
-    if (!has_same_map || !site->is_constant)
-        return decode(guest, site, site->mode);
+    if (!guest_site_is_unchanged(guest, site))
+        return memory_module_at(guest->map, site->pc) == site->module
+                   ? decode(guest, site, site->mode)
+                   : guest_decoded_site(guest, site->pc | site->mode);
     site->epoch = guest->code_epoch;
     return site;
 }

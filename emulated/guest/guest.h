@@ -92,7 +92,13 @@ struct site *guest_site_after(struct guest *guest, struct site *call, uint64_t r
 /** The same for a pc with its mode, with the instruction that is there now. */
 struct site *guest_decoded_site(struct guest *guest, uint64_t pointer);
 
-/** The same, for an address that had this site in an earlier epoch. */
+/** True if, whatever the epoch, nothing can have changed at the site since it was decoded. */
+static inline bool guest_site_is_unchanged(const struct guest *guest, const struct site *site)
+{
+    return site->is_constant && site->map_serial == guest->map->serial;
+}
+
+/** As guest_decoded_site(), for an address that had this site in an earlier epoch. */
 struct site *guest_renew_site(struct guest *guest, struct site *site);
 
 /** Lets go of a mapping's pages, once the journal no longer needs them. */

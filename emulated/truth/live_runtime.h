@@ -24,7 +24,10 @@ struct live_runtime {
     void *(*open)(struct chain *chain, const struct module *module, const struct runtime_host *host,
                   struct error *error);
     void (*close)(void *follower);
-    /** The guest has run the instruction at `from`, which is in no module. */
+    /**
+     * The guest has run the instruction at `from`, which is in no module. It need not be called for
+     * one that goes on, or branches, to a site that the follower has given the same `function`.
+     */
     bool (*follow)(void *follower, const struct site *from);
     /** It is in no module, and the chain is up to date. `from` is in one, or else NULL. */
     bool (*arrive)(void *follower, const struct site *from);

@@ -213,8 +213,7 @@ static bool is_at_ease(const struct recorder *recorder, const struct site *site)
     const struct instruction *instruction = &site->instruction;
     return !recorder->must_ask && !recorder->delayed && !instruction->has_delay_slot &&
            !instruction->loads_sp && !may_save_registers(recorder->unsaved, instruction) &&
-           !(chain->top && chain->top->may_be_void) && !chain->guest->image->runtime &&
-           (site->module || !recorder->follower);
+           !(chain->top && chain->top->may_be_void) && !chain->guest->image->runtime;
 }
 
 bool recorder_step(struct recorder *recorder)

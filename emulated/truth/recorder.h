@@ -125,6 +125,12 @@ static inline void recorder_add_step(struct recorder *recorder, const struct sit
     recorder->previous = site;
 }
 
+static inline bool stays_in_generated_code(const struct site *from, const struct site *to)
+{
+    return to->function && to->function == from->function &&
+           from->instruction.transfer <= TRANSFER_BRANCH;
+}
+
 /**
  * Does the work of those two, and returns true, where that is only to count a step. Most of a run
  * with few stops is like that.
@@ -140,6 +146,7 @@ static inline bool recorder_pass_over(struct recorder *recorder, const struct si
         journal->memory_changes > recorder->memory_changes || site->module != previous->module ||
         instruction->loads_sp || instruction->has_delay_slot || instruction->is_syscall ||
         may_save_registers(recorder->unsaved, instruction) ||
+        (recorder->follower && !site->module && !stays_in_generated_code(previous, site)) ||
         (previous->instruction.transfer && !is_plainly_local(&recorder->chain, previous)))
         return false;
     recorder_add_step(recorder, site, journal);

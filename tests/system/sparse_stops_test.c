@@ -109,7 +109,7 @@ static void modules_go_by_their_short_names_and_no_others(void **state)
         {"/lib/ld-musl-x86_64.so.1", {"ld.so", "libc"}, {"ld-linux"}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct module module = {.name = cases[i].path};
+        struct module module = {.name = cases[i].path, .arch = arches[0]};
         for (const char *const *name = cases[i].names; *name; name++)
             assert_true(module_is_called(&module, *name));
         for (const char *const *name = cases[i].others; *name; name++)
