@@ -24,7 +24,8 @@ def compare(inputs: Inputs, arch: str, scenario: str, edits: dict[str, str]) -> 
     intact, *damaged = least_of_turns(
         inputs.turns, paths, lambda path: inputs.run(path, "-u", "cfi", "--arch", arch)[0])
     for name, seconds in zip(edits, damaged):
-        bars.at_most(f"{arch}, {name}", seconds / intact, 3, f"{seconds:.2f} s against {intact:.2f} s")
+        bars.at_most(f"{arch}, {name}", seconds / intact, 3,
+                     f"{seconds:.2f} s against {intact:.2f} s")
 
 
 def measure(inputs: Inputs) -> None:

@@ -62,8 +62,8 @@ class Inputs:
         program = self.folder / f"workload-{arch}-{rounds}{''.join(flags)}"
         if program.exists():
             return program
-        run(compiler_for(arch), *BARE_FLAGS, *ARCH_FLAGS.get(arch, []), f"-DROUNDS={rounds}", *flags,
-            "corpus/bare/start.S", WORKLOAD, "-o", program)
+        run(compiler_for(arch), *BARE_FLAGS, *ARCH_FLAGS.get(arch, []), f"-DROUNDS={rounds}",
+            *flags, "corpus/bare/start.S", WORKLOAD, "-o", program)
         return program
 
     def workload_of_length(self, arch: str, instructions: int) -> Path:

@@ -52,7 +52,8 @@ def measure(inputs: Inputs) -> None:
             f"{arch}, libdw": partial(truestack_rate, inputs, arch, "libdw", 40),
         }
     # A virtual machine's neighbours slow it for seconds at a time, so the methods take turns.
-    turns = [{name: method() for name, method in methods.items()} for _ in range(2 * inputs.turns + 1)]
+    turns = [{name: method() for name, method in methods.items()}
+             for _ in range(2 * inputs.turns + 1)]
     rates = {name: median(turn[name] for turn in turns) for name in methods}
     for name, rate in rates.items():
         ratios = [turn[name] / turn[TRAP_FLAG] for turn in turns]
