@@ -1,6 +1,11 @@
 /* A short run of ci/fuzz-parsers. */
 #include "helpers/test.h"
 
+enum {
+    /** It builds everything again, with sanitizers. */
+    TIME_LIMIT = 1200
+};
+
 static void afl_finds_no_crash_leak_or_hang_in_the_parsers(void **state)
 {
     struct outcome outcome =
@@ -21,5 +26,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(afl_finds_no_crash_leak_or_hang_in_the_parsers),
     };
+    allow_commands(TIME_LIMIT);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

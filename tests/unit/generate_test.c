@@ -99,7 +99,7 @@ static void intact_programs_average_five_functions_and_about_a_hundred_stops(voi
             scenario_deinit(&scenario);
         }
         assert_in_range(functions / COUNT, 5, 6);
-        assert_in_range(stops / COUNT, 80, 150);
+        assert_in_range(stops / COUNT, 100, 150);
     }
 }
 
