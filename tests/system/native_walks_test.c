@@ -68,6 +68,19 @@ static void a_table_that_leads_to_a_wild_read_is_the_same_crash(void **state)
                     "wild read (crash)");
 }
 
+static void libgcc_finds_the_fdes_of_a_static_program_with_no_header(void **state)
+{
+    const char *program = scratch_path("static");
+    assert_status(run_shell("gcc -O2 -static bench/programs/ten_deep.c -o '%s' && "
+                            "! readelf -l '%s' | grep GNU_EH_FRAME",
+                            program, program),
+                  0);
+    struct run run = run_truestack("run '%s' -u libgcc --stop compare --stop malloc", program);
+    json_t *result = case_of(run, NULL, NULL, NULL);
+    assert_true(number_at(result, "stops") > 100);
+    assert_int_equal(verdict_count(result, "exact"), number_at(result, "stops"));
+}
+
 static void an_unwinders_state_is_the_same_through_crashes_writes_and_system_calls(void **state)
 {
     const char *scenario = scratch_write("long.yaml", "functions:\n"
@@ -127,6 +140,7 @@ int main(void)
         cmocka_unit_test(walks_are_native_unless_emulation_is_chosen),
         cmocka_unit_test(real_unwinders_get_the_same_reports),
         cmocka_unit_test(a_table_that_leads_to_a_wild_read_is_the_same_crash),
+        cmocka_unit_test(libgcc_finds_the_fdes_of_a_static_program_with_no_header),
         cmocka_unit_test(an_unwinders_state_is_the_same_through_crashes_writes_and_system_calls),
         cmocka_unit_test(a_hang_is_still_counted_in_instructions),
         cmocka_unit_test(damage_is_seen),
