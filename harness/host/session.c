@@ -183,7 +183,7 @@ static void see_stack_and_registers(struct session *session, const struct stop *
     session->plain_registers = is_plain ? stop->snapshot.registers->value : NULL;
     session->walk.callee_saved =
         is_plain ? memcpy(session->callee_saved, stop->truth.innermost.registers,
-                          sizeof session->callee_saved)
+                          stop->snapshot.arch->callee_saved_count * sizeof(uint64_t))
                  : NULL;
     session->has_plain_memory = is_executed && !damage;
     session->plain_stack.size = session->plain_table.word_count = 0;

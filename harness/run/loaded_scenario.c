@@ -239,7 +239,8 @@ static enum choice choose(void *context, const struct moment *moment)
         loaded->counted_steps += PROGRESS_STEPS;
         *loaded->instruction_count += PROGRESS_STEPS;
     }
-    coverage_note(&loaded->coverage, moment->site);
+    if (loaded->coverage.module)
+        coverage_note(&loaded->coverage, moment->site);
     if (loaded->landings.count == 0)
         return selection_choose_or_ignore(&loaded->selection, moment);
     // With signals, the stops are those inside the innermost handler.

@@ -207,8 +207,21 @@ static bool never_has_enough(const struct selection *selection)
     return never;
 }
 
+/** True if it has begun to choose every instruction, and nothing narrows or ends that. */
+static bool chooses_all(const struct selection *selection)
+{
+    return selection->spec_count == 1 && selection->specs->kind == STOP_EVERY &&
+           selection->states[0] == SPEC_ACTIVE && !selection->from && !selection->max_stops &&
+           !selection->threads.name_count && !selection->modules.name_count;
+}
+
 enum choice selection_choose_or_ignore(struct selection *selection, const struct moment *moment)
 {
+    if (chooses_all(selection) && kind_allows(STOP_EVERY, moment) &&
+        !chain_is_in_first_pass(moment->chain)) {
+        selection->chosen++;
+        return CHOICE_STOP;
+    }
     struct selection *from = selection->from;
     selection->may_vary = false;
     if (from)
