@@ -8,37 +8,33 @@ from inputs import ANY_ANSWER, Inputs
 from walked import awk, rate, ten_deep
 
 # These work for whoever calls them.
-SERVANTS = re.compile(r"libc\.so|ld-linux|\[vdso]")
+SERVANTS = re.compile(r"libc\.so|ld-linux|\[vdso]|kernel")
 # The libraries and what they decompress with, but not the adapters, libdw.so and libunwind.so.
 UNWINDER = re.compile(r"lib(dw-|dw\.so\.|unwind-|unwind\.so\.|(elf|z|lzma|bz2)[-.])")
 
 
-def owner(sample: str) -> str:
-    """The innermost object on a sample's stack that works for itself."""
-    names = re.findall(r"([^/(]+)\)$", sample, re.MULTILINE)
-    return next((name for name in names if not SERVANTS.match(name)), "[unknown]")
-
-
-def command(unwinder: str, words: list[Word]) -> list[Word]:
-    return [TRUESTACK, "run", "-u", unwinder, *ANY_ANSWER, "-j", 1, *words]
+def profile(inputs: Inputs, unwinder: str, words: list[Word]) -> dict[str, float]:
+    """The CPU seconds of a run, in each object and in the kernel."""
+    command: list[Word] = [TRUESTACK, "run", "-u", unwinder, *ANY_ANSWER, "-j", 1, *words]
+    data = inputs.folder / "perf.data"
+    cost = run(*command)
+    run("perf", "record", "--quiet", "--no-buildid-cache", "--event", "cpu-clock:u",
+        "--freq", 2000, "--output", data, *command)
+    samples = run("perf", "script", "--input", data, "--fields", "ip,dso").output
+    counts = Counter(re.findall(r"([^/(]+)\)$", samples, re.MULTILINE))
+    return {name: count / counts.total() * cost.user
+            for name, count in counts.most_common()} | {"kernel": cost.system}
 
 
 def measure_share(inputs: Inputs, name: str, unwinder: str, words: list[Word]) -> None:
-    profile = inputs.folder / "perf.data"
-    cost = run(*command(unwinder, words))
-    run("perf", "record", "--quiet", "--no-buildid-cache", "--event", "cpu-clock:u",
-        "--freq", max(50, round(1000 / cost.user)), "--call-graph", "dwarf,2048",
-        "--output", profile, *command(unwinder, words))
-    stacks = run("perf", "script", "--input", profile, "--fields", "ip,dso", "--no-inline",
-                 "--max-stack", 8).output
-    owners = Counter(owner(sample) for sample in stacks.strip().split("\n\n"))
-    shares = {name: 100 * count / owners.total() * cost.user / cost.cpu
-              for name, count in owners.most_common() if not UNWINDER.match(name)}
-    # Only user time is sampled. `cfi` makes no system calls, and libunwind makes many.
-    shares["kernel"] = 100 * min(cost.system, run(*command("cfi", words)).system) / cost.cpu
-    parts = ", ".join(f"{name} {share:.1f}" for name, share in shares.items() if share >= 0.5)
-    bars.at_most(f"{unwinder}, {name}", sum(shares.values()), 15,
-                 f"{parts}; {owners.total()} samples")
+    seconds = profile(inputs, unwinder, words)
+    # `cfi` hardly calls the servants, so what they do in its run is for the harness.
+    plain = profile(inputs, "cfi", words)
+    shares = {part: 100 * (min(time, plain.get(part, 0)) if SERVANTS.match(part) else time)
+              / sum(seconds.values())
+              for part, time in seconds.items() if not UNWINDER.match(part)}
+    parts = ", ".join(f"{part} {share:.1f}" for part, share in shares.items() if share >= 0.5)
+    bars.at_most(f"{unwinder}, {name}", sum(shares.values()), 15, parts)
 
 
 def measure(inputs: Inputs) -> None:
