@@ -22,6 +22,8 @@ struct snippet {
     bool is_rare;
     /** So does the tag `sign`. */
     bool signs;
+    /** The way back is in a scratch vector register, for which no signal trampoline has a rule. */
+    bool excludes_signals;
 };
 
 struct arch_samples {

@@ -22,7 +22,7 @@ void snippet_fill(struct draft *draft, struct member *member)
     const struct arch_samples *samples = draft->rules->arch->samples;
     const struct snippet *snippet =
         &samples->snippets[member->genes->variant % samples->snippet_count];
-    if (!is_allowed(draft->rules, snippet))
+    if (!is_allowed(draft->rules, snippet) || (snippet->excludes_signals && draft->handler_count))
         snippet = samples->snippets;
     struct function *function = &member->function;
     function->machine_code = one_variant(draft->arena, snippet->code.bytes, snippet->code.size);

@@ -2,7 +2,7 @@ about: Only windows that overflowed are in memory. The other save areas are stal
 arch: sparcv9
 windows: live
 functions:
-  main:    {calls: [descend, descend]}
+  main:    {calls: [descend, descend], dialect: expressions}
   descend: {recurse: 10, calls: leaf}
   leaf:    {frame: leaf}
 known:

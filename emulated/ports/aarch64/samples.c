@@ -29,7 +29,8 @@ static const struct snippet snippets[] = {
     // add x0, sp, 32; fmov d31, x30; mov x30, xzr; fmov x30, d31; ret
     // The CFA is DW_OP_breg0 -32, and the return address is in the last register.
     {LITERAL("\xe0\x83\x00\x91\xdf\x03\x67\x9e\xfe\x03\x1f\xaa\xfe\x03\x66\x9e\xc0\x03\x5f\xd6"),
-     .rules = LITERAL("\x41\x0f\x02\x70\x60\x41\x09\x1e\x5f\x42\xde"), .is_rare = true},
+     .rules = LITERAL("\x41\x0f\x02\x70\x60\x41\x09\x1e\x5f\x42\xde"), .is_rare = true,
+     .excludes_signals = true},
     // stp q8, q15, [sp, -32]!; change both; ldp; mov v0, v8; change d8; mov v8, v0; ret
     // The rules name the SVE registers.
     {LITERAL("\xe8\x3f\xbf\xad\x08\x10\x6e\x1e\x0f\x10\x60\x1e\xe8\x3f\xc1\xac\x00\x1d\xa8\x4e"
