@@ -160,11 +160,11 @@ static const char *const *list_tags(struct image *image, const struct unit *unit
     add_tag(&own, unit->elf.place.is_win64, shape_names[SHAPE_WIN64]);
     add_dialect_tags(&own, routine->dialect);
     add_table_tags(&own, routine->tables);
-    // Every chain ends in the root, which needs no table to be found.
+    // Every chain ends in the root. That it has DWARF by default must not leave them all out.
     const struct table_writer *only = only_format(unit, routine);
     bool is_as_in_linux = routine->is_trampoline && !routine->given_rules;
-    add_tag(&own, strcmp(routine->name, START_NAME) != 0 && !is_as_in_linux,
-            only ? only->only_tag : NULL);
+    bool is_usual_root = only == &dwarf_writer && strcmp(routine->name, START_NAME) == 0;
+    add_tag(&own, !is_usual_root && !is_as_in_linux, only ? only->only_tag : NULL);
 
     struct tag_set ordered = {0};
     if (routine->frame) {
