@@ -105,7 +105,7 @@ install(DIRECTORY ../docs DESTINATION ${manual})
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${manual})
 install(FILES ../ci/github-workflow.yml DESTINATION ${manual}/ci)
 file(GLOB_RECURSE details RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/emulated/README.md
-     ${PROJECT_SOURCE_DIR}/ci/README.md)
+     ${PROJECT_SOURCE_DIR}/tables/README.md ${PROJECT_SOURCE_DIR}/ci/README.md)
 foreach(file ${details})
     cmake_path(GET file PARENT_PATH folder)
     install(FILES ../${file} DESTINATION ${manual}/${folder})

@@ -72,7 +72,7 @@ static bool read_debug_frame(const struct module *module, struct arena *arena, E
                 ? own.build_id_size == module->build_id_size &&
                       memcmp(own.build_id, module->build_id, own.build_id_size) == 0
                 : has_linked_crc(module, file)) &&
-           elf_section_uncompress(frames, arena, found);
+           elf_section_uncompress(frames, arena, elf, found);
 }
 
 bool module_use_debug_file(struct module *module, struct arena *arena, const char *debug_path)

@@ -274,7 +274,7 @@ static bool read_contents(const struct reader *reader, Elf_Scn *handle, const GE
     if (!module_file_has(reader->module, header->sh_offset, header->sh_size))
         return damaged(reader, "sections");
     section->bytes = reader->module->file + header->sh_offset;
-    return elf_section_uncompress(section, reader->arena, handle) ||
+    return elf_section_uncompress(section, reader->arena, reader->elf, handle) ||
            damaged(reader, "compressed sections");
 }
 

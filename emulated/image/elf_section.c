@@ -21,18 +21,19 @@ static bool copy_contents(struct section *section, struct arena *arena, Elf_Scn 
     return true;
 }
 
-static bool uncompress_zstd(struct section *section, struct arena *arena, size_t size)
+static bool uncompress_zstd(struct section *section, struct arena *arena, size_t size,
+                            size_t header_size)
 {
     uint8_t *bytes = arena_allocate(arena, size, 1);
-    size_t result = ZSTD_decompress(bytes, size, section->bytes + sizeof(Elf64_Chdr),
-                                    section->size - sizeof(Elf64_Chdr));
+    size_t result =
+        ZSTD_decompress(bytes, size, section->bytes + header_size, section->size - header_size);
     section->bytes = bytes;
     section->size = size;
     section->is_zstd = true;
     return result == size;
 }
 
-bool elf_section_uncompress(struct section *section, struct arena *arena, Elf_Scn *handle)
+bool elf_section_uncompress(struct section *section, struct arena *arena, Elf *elf, Elf_Scn *handle)
 {
     static const char gnu_prefix[] = ".zdebug";
     GElf_Shdr header;
@@ -43,7 +44,8 @@ bool elf_section_uncompress(struct section *section, struct arena *arena, Elf_Sc
         if (!gelf_getchdr(handle, &compression) || compression.ch_size > SECTION_SIZE_LIMIT)
             return false;
         return compression.ch_type == COMPRESSED_WITH_ZSTD
-                   ? uncompress_zstd(section, arena, compression.ch_size)
+                   ? uncompress_zstd(section, arena, compression.ch_size,
+                                     gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT))
                    : elf_compress(handle, 0, 0) >= 0 && copy_contents(section, arena, handle);
     }
     if (!starts_with(section->name, gnu_prefix))

@@ -4,17 +4,19 @@
 #include "emulated/image/module_code.h"
 #include "harness/names/demangle.h"
 #include "support/alloc.h"
+#include "support/elf_class.h"
 #include "support/endian.h"
 
-#include <elf.h>
 #include <stdio.h>
 
 enum {
-    LONGEST_ENTRY = 32
+    SHORTEST_ENTRY = 8,
+    LONGEST_ENTRY = 32,
 };
 
 #define MEMBER(module, bytes, type, member)                                                        \
-    load_word((bytes) + offsetof(type, member), sizeof((type *)0)->member,                         \
+    load_word((bytes) + ELF_OFFSET((module)->arch->word_size, type, member),                       \
+              ELF_MEMBER_SIZE((module)->arch->word_size, type, member),                            \
               (module)->arch->big_endian)
 
 /** The `size` bytes at `offset` in the section, or NULL. */
@@ -27,35 +29,39 @@ static const uint8_t *bytes_in(const struct section *section, uint64_t offset, u
 
 static const char *dynamic_symbol_name(const struct module *module, uint64_t index)
 {
-    const uint8_t *symbol =
-        bytes_in(module_section(module, ".dynsym"), index * sizeof(Elf64_Sym), sizeof(Elf64_Sym));
+    size_t size = ELF_SIZE(module->arch->word_size, Sym);
+    const uint8_t *symbol = bytes_in(module_section(module, ".dynsym"), index * size, size);
     const struct section *names = module_section(module, ".dynstr");
-    uint64_t offset = symbol ? MEMBER(module, symbol, Elf64_Sym, st_name) : 0;
+    uint64_t offset = symbol ? MEMBER(module, symbol, Sym, st_name) : 0;
     const uint8_t *name = offset ? bytes_in(names, offset, 1) : NULL;
     return name && memchr(name, '\0', names->size - offset) ? (const char *)name : NULL;
 }
 
 /** One with no symbol has the address of an IFUNC's resolver, where the IFUNC's symbol is. */
-static const char *name_of_relocation(const struct module *module, const uint8_t *relocation)
+static const char *name_of_relocation(const struct module *module, const uint8_t *relocation,
+                                      bool has_addend)
 {
-    uint64_t index = ELF64_R_SYM(MEMBER(module, relocation, Elf64_Rela, r_info));
-    if (index)
+    uint64_t info = MEMBER(module, relocation, Rela, r_info);
+    uint64_t index = by_elf_class(module->arch->word_size, ELF32_R_SYM(info), ELF64_R_SYM(info));
+    if (index || !has_addend)
         return dynamic_symbol_name(module, index);
-    const struct symbol *resolver = module_function_at(
-        module, module->load_bias + MEMBER(module, relocation, Elf64_Rela, r_addend));
+    const struct symbol *resolver =
+        module_function_at(module, module->load_bias + MEMBER(module, relocation, Rela, r_addend));
     return resolver ? resolver->name : NULL;
 }
 
 static const char *name_of_slot(const struct module *module, uint64_t slot)
 {
-    static const char *const names[] = {".rela.plt", ".rela.iplt", ".rela.dyn"};
+    static const char *const names[] = {".rela.plt", ".rela.iplt", ".rela.dyn", ".rel.plt"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const struct section *section = module_section(module, names[i]);
         const uint8_t *relocation = NULL;
-        for (uint64_t at = 0; (relocation = bytes_in(section, at, sizeof(Elf64_Rela)));
-             at += sizeof(Elf64_Rela))
-            if (module->load_bias + MEMBER(module, relocation, Elf64_Rela, r_offset) == slot)
-                return name_of_relocation(module, relocation);
+        bool has_addend = strstr(names[i], ".rela");
+        size_t word = module->arch->word_size;
+        size_t size = has_addend ? ELF_SIZE(word, Rela) : ELF_SIZE(word, Rel);
+        for (uint64_t at = 0; (relocation = bytes_in(section, at, size)); at += size)
+            if (module->load_bias + MEMBER(module, relocation, Rela, r_offset) == slot)
+                return name_of_relocation(module, relocation, has_addend);
     }
     return NULL;
 }
@@ -66,10 +72,12 @@ bool plt_entry_at(const struct module *module, uint64_t pc, struct plt_entry *en
     const struct section *section = module_code_section_at(module, pc);
     if (!section_is_plt(section) || !linking || !linking->plt_slot)
         return false;
-    for (uint64_t start = pc - pc % PLT_ALIGNMENT;
-         start >= section->address && pc - start < LONGEST_ENTRY; start -= PLT_ALIGNMENT) {
+    // Entries are aligned to words.
+    size_t word = module->arch->word_size;
+    for (uint64_t start = pc - pc % word; start >= section->address && pc - start < LONGEST_ENTRY;
+         start -= word) {
         uint64_t offset = start - section->address;
-        const uint8_t *code = bytes_in(section, offset, PLT_ALIGNMENT);
+        const uint8_t *code = bytes_in(section, offset, SHORTEST_ENTRY);
         uint64_t slot = code ? linking->plt_slot(code, section->size - offset, start) : 0;
         const char *name = slot ? name_of_slot(module, slot) : NULL;
         if (name) {

@@ -11,7 +11,7 @@ known:
     unwinder: [libdw, libdw:inlined]
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.
-  - {<<: *ends, in: inner, arch: [x86_64, aarch64, riscv64]}
+  - {<<: *ends, in: inner, arch: [x86_64, aarch64, riscv64, arm]}
   - {<<: *ends, in: leaf, arch: x86_64}
   - &unchecked
     in: [main, middle]

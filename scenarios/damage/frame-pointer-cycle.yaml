@@ -11,3 +11,8 @@ known:
     arch: arm
     diagnosis: loop
     why: It never checks that a step makes progress.
+  - in: main
+    unwinder: [libdw, libdw:inlined]
+    arch: arm
+    diagnosis: loop
+    why: It never checks that a step makes progress.

@@ -8,6 +8,6 @@ damage: {withhold: fp}
 known:
   - in: [main, inner]
     unwinder: [libdw, libdw:inlined]
-    arch: [x86_64, riscv64]
+    arch: [x86_64, riscv64, arm]
     verdict: cut_short
     why: A return address that it cannot recover ends the walk, with no error.

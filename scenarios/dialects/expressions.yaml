@@ -23,6 +23,11 @@ functions:
   long_operands:  {<<: *frame, dialect: [op_const, op_breg, long_leb128]}
   leaf:           {frame: leaf}
 known:
+  - in: [op_const, op_shift, op_compare, op_deref_size, long_operands]
+    unwinder: [libdw, libdw:inlined]
+    arch: arm
+    blame: unwinder
+    why: It evaluates a 32-bit target's expressions in 64 bits. DWARF's generic type has the size of an address.
   - in: [val_expression, leaf]
     unwinder: gdb
     arch: sparcv9

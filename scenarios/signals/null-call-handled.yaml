@@ -42,7 +42,7 @@ known:
   - {in: sub_0, blame: missing, verdict: gave_up, why: A guess must be marked as one.}
   - in: sigreturn
     unwinder: [libdw, libdw:inlined]
-    arch: [x86_64, aarch64, riscv64]
+    arch: [x86_64, aarch64, riscv64, arm]
     verdict: cut_short
     why: It takes a pc of 0 for the end of the stack, even out of a signal frame.
   - in: handler

@@ -31,7 +31,9 @@ static void
 libgcc_sees_the_windows_that_the_kernel_spills_and_a_signal_beneath_its_own(void **state)
 {
     assert_libgcc_is_exact(scratch_write(
-        "beneath.yaml", "functions:\n"
+        // ARM's libgcc does not know a trampoline by its code.
+        "beneath.yaml", "arch: [x86_64, aarch64, sparcv9, riscv64]\n"
+                        "functions:\n"
                         "  main: {calls: middle}\n"
                         "  middle: {recurse: 1}\n"
                         "  handler: {calls: leaf}\n"
