@@ -12,10 +12,5 @@ struct plt_entry {
     struct name_text name;
 };
 
-enum {
-    /** On every architecture, entries start at multiples of this. */
-    PLT_ALIGNMENT = 8
-};
-
 /** False if `pc` is in no entry that leads to a named function, as the PLT's header is not. */
 bool plt_entry_at(const struct module *module, uint64_t pc, struct plt_entry *entry);

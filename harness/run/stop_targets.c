@@ -74,17 +74,18 @@ static void add_demangled(struct stop_targets *targets, const struct module *mod
 static void add_plt_entries(struct stop_targets *targets, const struct module *module,
                             const char *name)
 {
+    size_t word = module->arch->word_size;
     for (size_t i = 0; strstr(name, PLT_SUFFIX) && i < module->section_count; i++) {
         const struct section *section = &module->sections[i];
-        for (uint64_t at = 0; section_is_plt(section) && at < section->size; at += PLT_ALIGNMENT) {
+        for (uint64_t at = 0; section_is_plt(section) && at < section->size; at += word) {
             uint64_t pc = section->address + at;
             struct plt_entry entry;
             if (!plt_entry_at(module, pc, &entry) || strcmp(entry.name.text, name) != 0)
                 continue;
             if (entry.start == pc || targets->found.count == 0)
-                add_target(targets, module, pc, PLT_ALIGNMENT);
+                add_target(targets, module, pc, word);
             else
-                targets->found.items[targets->found.count - 1].end += PLT_ALIGNMENT;
+                targets->found.items[targets->found.count - 1].end += word;
         }
     }
 }

@@ -69,6 +69,7 @@ static void entries_of_the_plt_have_objdumps_names(void **state)
     check_plt("/usr/aarch64-linux-gnu/lib/libm.so.6");
     check_plt("/usr/riscv64-linux-gnu/lib/libm.so.6");
     check_plt("/usr/sparc64-linux-gnu/lib/libm.so.6");
+    check_plt("/usr/arm-linux-gnueabihf/lib/libm.so.6");
 }
 
 static const char *cpp_program(void)
