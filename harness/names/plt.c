@@ -81,7 +81,11 @@ bool plt_entry_at(const struct module *module, uint64_t pc, struct plt_entry *en
         uint64_t slot = code ? linking->plt_slot(code, section->size - offset, start) : 0;
         const char *name = slot ? name_of_slot(module, slot) : NULL;
         if (name) {
-            entry->start = start;
+            // On ARM it may begin with a way in from Thumb code.
+            bool has_prefix =
+                offset >= word &&
+                linking->plt_slot(code - word, section->size - offset + word, start - word) == slot;
+            entry->start = has_prefix ? start - word : start;
             snprintf(entry->name.text, sizeof entry->name.text, "%.200s" PLT_SUFFIX,
                      demangled(name).text);
             return true;

@@ -101,6 +101,14 @@ static bool is_veneer(const uint8_t *code, size_t size)
 /** `add ip, pc, #high`, more additions to ip, and `ldr pc, [ip, #low]!`. */
 static uint64_t plt_slot(const uint8_t *code, size_t size, uint64_t pc)
 {
+    enum {
+        THUMB_BX_PC = 0x4778
+    };
+    if (load_word(code, sizeof(uint16_t), false) == THUMB_BX_PC) {
+        code += sizeof(uint32_t);
+        size -= sizeof(uint32_t);
+        pc += sizeof(uint32_t);
+    }
     static const struct pattern add_to_pc = {0xfffff000, 0xe28fc000};
     static const struct pattern add_to_ip = {0xfffff000, 0xe28cc000};
     static const struct pattern load_pc = {0xfffff000, 0xe5bcf000};
