@@ -45,7 +45,8 @@ struct sweep_target {
     size_t least_count;
 };
 
-extern const struct sweep_target sweep_x86_64, sweep_aarch64, sweep_riscv64, sweep_sparcv9, sweep_arm;
+extern const struct sweep_target sweep_x86_64, sweep_aarch64, sweep_riscv64, sweep_sparcv9,
+    sweep_arm;
 
 /** Leaves out what transfers control or is refused. `mnemonic` is filled in from `text`. */
 void sweep_add(struct sweep *sweep, struct sweep_case candidate);

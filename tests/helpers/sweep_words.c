@@ -312,7 +312,8 @@ const struct sweep_target sweep_sparcv9 = {
 static bool prepare_arm(struct sweep_case *item, uint32_t word)
 {
     // The pc as an operand is mostly unpredictable, and the rest is for coprocessors or the kernel.
-    static const char *const left_out[] = {"r15", "[pc", "<", "?", "^", "CPSR", "SPSR", "_usr", "_fiq", "setend", "srs", "rfe", "mrs"};
+    static const char *const left_out[] = {"r15",  "[pc",  "<",      "?",   "^",   "CPSR", "SPSR",
+                                           "_usr", "_fiq", "setend", "srs", "rfe", "mrs"};
     for (size_t i = 0; i < COUNT_OF(left_out); i++)
         if (strstr(item->text, left_out[i]))
             return false;
@@ -323,7 +324,8 @@ static bool prepare_arm(struct sweep_case *item, uint32_t word)
     if (strstr(item->text, "lsl") == item->text && (word & 0x90) == 0x90)
         return false;
     uint32_t base = word >> 16 & 15;
-    if (strchr(item->text, '[') ? strstr(item->text, "[r") != NULL : strstr(item->text, "ldm") || strstr(item->text, "stm"))
+    if (strchr(item->text, '[') ? strstr(item->text, "[r") != NULL
+                                : strstr(item->text, "ldm") || strstr(item->text, "stm"))
         snprintf(item->setup, sizeof item->setup, ".inst %#x, %#x",
                  0xe2000038 | (word & 15) % 15 * 0x11000, // and 0x38
                  0xe3a00201 | base << 12);                // mov SWEEP_POINTER
@@ -356,7 +358,8 @@ static void fit_arm(struct sweep_state *input)
     input->fp_control &= input->fp_control % 2 ? 0 : 0x03c00000;
 }
 
-static void forgive_arm(const struct sweep_case *item, const struct sweep_state *input, const struct sweep_state *witness, struct sweep_state *ours)
+static void forgive_arm(const struct sweep_case *item, const struct sweep_state *input,
+                        const struct sweep_state *witness, struct sweep_state *ours)
 {
     forgive_signal_code(item, input, witness, ours);
     // From fixed point, Unicorn rounds as the mode says, and not always to the nearest.

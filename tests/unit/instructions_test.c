@@ -29,10 +29,8 @@ static void arm_agrees_with_qemu(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(x86_64_agrees_with_the_host),
-        cmocka_unit_test(aarch64_agrees_with_qemu),
-        cmocka_unit_test(riscv64_agrees_with_qemu),
-        cmocka_unit_test(sparcv9_agrees_with_qemu),
+        cmocka_unit_test(x86_64_agrees_with_the_host), cmocka_unit_test(aarch64_agrees_with_qemu),
+        cmocka_unit_test(riscv64_agrees_with_qemu),    cmocka_unit_test(sparcv9_agrees_with_qemu),
         cmocka_unit_test(arm_agrees_with_qemu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
