@@ -139,7 +139,7 @@ static inline uint64_t page_align_up(const struct arch *arch, uint64_t address)
 
 static inline uint64_t arch_word_mask(const struct arch *arch)
 {
-    return UINT64_MAX >> (64 - 8 * arch->word_size);
+    return arch->word_size == sizeof(uint32_t) ? UINT32_MAX : UINT64_MAX;
 }
 
 /** The pc that a code pointer leads to: without its signature and its mode. */

@@ -16,7 +16,7 @@ enum {
 static bool define_imports(struct library *library, uint8_t *object, struct error *error)
 {
     const struct arch *arch = library->linkage.arch;
-    size_t word = arch->word_size;
+    size_t size = arch->word_size;
     for (size_t i = 0; i < library->linkage.symbols.count; i++) {
         const struct linkage_symbol *symbol = &library->linkage.symbols.items[i];
         uint64_t address = 0;
@@ -28,9 +28,9 @@ static bool define_imports(struct library *library, uint8_t *object, struct erro
         if (!address)
             continue;
         uint8_t *entry = object + symbol->entry_offset;
-        entry[ELF_OFFSET(word, Sym, st_info)] = ELF32_ST_INFO(STB_GLOBAL, STT_FUNC);
-        store_word(entry + ELF_OFFSET(word, Sym, st_shndx), 2, arch->big_endian, SHN_ABS);
-        store_word(entry + ELF_OFFSET(word, Sym, st_value), word, arch->big_endian, address);
+        entry[ELF_OFFSET(size, Sym, st_info)] = ELF32_ST_INFO(STB_GLOBAL, STT_FUNC);
+        store_word(entry + ELF_OFFSET(size, Sym, st_shndx), 2, arch->big_endian, SHN_ABS);
+        store_word(entry + ELF_OFFSET(size, Sym, st_value), size, arch->big_endian, address);
     }
     return true;
 }

@@ -178,8 +178,6 @@ struct function {
     uint32_t segment;
     /** None means the first. */
     struct name module;
-    /** It is in the architecture's second instruction set. */
-    bool is_thumb;
 
     enum signing sign;
     enum record_position record;
@@ -225,6 +223,8 @@ struct function {
     const char *blob;
     /** The values of its runtime's keys. */
     uint32_t options[RUNTIME_KEY_LIMIT];
+    /** It is in the architecture's second instruction set. */
+    bool is_thumb;
 };
 
 /** What its keys ask for. Assembly text may go on to choose otherwise. */

@@ -92,7 +92,6 @@ struct true_frame {
     bool may_be_void;
     bool has_faulted;
     bool has_hindsight;
-    uint32_t depth;
     /** Counts the calls of a run, from 1. It is 0 in a frame that made no call. */
     uint64_t call_number;
     uint64_t call_step;
@@ -100,6 +99,7 @@ struct true_frame {
     uint64_t entry_sp;
     /** The lowest sp from here out. */
     uint64_t lowest_sp;
+    uint32_t depth;
     /** Of the chain from here out, and when it was given, or 0. See numbering.h. */
     uint32_t chain_number;
     uint32_t numbered_in;

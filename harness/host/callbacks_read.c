@@ -156,7 +156,7 @@ static bool read_bytes(struct truestack_walk *walk, uint64_t address, void *buff
 __attribute__((noinline)) static bool read_any_word(struct truestack_walk *walk, uint64_t address,
                                                     uint64_t *word)
 {
-    uint8_t bytes[sizeof *word];
+    uint8_t bytes[sizeof *word] = {0};
     if (!read_bytes(walk, address, bytes, walk->target->word_size))
         return false;
     *word = load_word(bytes, walk->target->word_size, walk->target->big_endian);

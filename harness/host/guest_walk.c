@@ -144,7 +144,7 @@ enum truestack_ending guest_walk(void *state, struct truestack_walk *walk)
     enum in_guest_end end = in_guest_walker_walk(state, &request, &error);
     report_frames(session, state);
     session->answer->unasked = driver_unasked_registers(stop->snapshot.arch);
-    if (request.starts_afresh)
+    if (stop->damage && request.starts_afresh)
         session->answer->next_variant = stop->damage->next_paged_variant;
     if (end == IN_GUEST_DIED || session->answer->abort_reason == ABORT_WILD_READ)
         session->answer->crash_site.in_guest =

@@ -63,8 +63,6 @@ enum unwind_extensions {
 
 struct unwind_abi {
     const char *name;
-    bool big_endian;
-    uint8_t word_size;
     /** The bit of a return address that chooses an instruction set, and is no part of the pc. */
     uint64_t mode_mask;
     /** Where DWARF's numbers for vector registers are too high for a frame, theirs are lower by
@@ -82,6 +80,8 @@ struct unwind_abi {
     /** The registers that keep their value where a row has no rule for them. */
     struct unwind_set preserved;
     enum unwind_extensions extensions;
+    bool big_endian;
+    uint8_t word_size;
 };
 
 static inline uint64_t unwind_word_mask(const struct unwind_abi *abi)

@@ -36,7 +36,7 @@ uint64_t dwarf_unsigned(struct dwarf_cursor *cursor, size_t size)
 
 static uint64_t sign_extend(uint64_t value, size_t bits)
 {
-    uint64_t sign = UINT64_C(1) << (bits - 1);
+    uint64_t sign = bits ? UINT64_C(1) << (bits - 1) : 0;
     return (value ^ sign) - sign;
 }
 

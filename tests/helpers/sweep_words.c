@@ -48,6 +48,8 @@ static uint64_t shape_of(const char *text)
 /** Adds a few of each shape. A line of objdump's is "OFFSET:\tBYTES\tTEXT". */
 static void add_each_shape(struct sweep *sweep, struct candidates *candidates)
 {
+    if (!candidates->code.items)
+        fail_test("there is no candidate");
     const char *path = scratch_write_bytes("words", candidates->code.items, candidates->code.count);
     // NOLINTNEXTLINE(cert-env33-c): the output is too long to keep.
     FILE *listing = popen(formatted("%s -D -z -b binary '%s'", candidates->objdump, path), "r");

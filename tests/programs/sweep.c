@@ -46,7 +46,8 @@ static _Noreturn void begin_next(void)
 {
     if (case_index == case_count)
         system_call(0, 0, 0, 0, 0, __NR_exit);
-    const struct sweep_state *input = &inputs[sweep_input_of(case_index, trial)];
+    const struct sweep_state *input =
+        &inputs[sweep_input_of((uint32_t)case_index, (uint32_t)trial)];
 #pragma GCC unroll 16
     for (int i = 0; i < 16; i++)
         memory[i] = input->memory[i];

@@ -73,8 +73,9 @@ static void check_origin(const char *path)
 static void check_fault(const char *path)
 {
     const char *name = file_name_of(path);
-    // Long tests run these, with two versions of each unwinder.
-    if (strstr(name, "lldb-") || strstr(name, "llvm-") || strstr(name, "local-"))
+    // Long tests run these, with several versions of each unwinder.
+    if (strstr(name, "lldb-") || strstr(name, "llvm-") || strstr(name, "local-") ||
+        strstr(name, "libsframe-"))
         return;
     if (strstr(name, "gdb-")) {
         assert_cases_are(run_truestack("run '%s' -u gdb", path), "xfail");

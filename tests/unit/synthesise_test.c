@@ -136,7 +136,10 @@ static void notes_match_the_symbols_and_leave_no_gaps(void **state)
         const char *const tags[] = {"sp", "noreturn_call", "probes", "saves"};
         for (size_t i = 0; i < COUNT_OF(tags); i++)
             assert_string_equal(notes[1].tags[i], tags[i]);
-        assert_null(notes[1].tags[COUNT_OF(tags)]);
+        const char *const *more = notes[1].tags + COUNT_OF(tags);
+        if (strcmp((*arch)->name, "arm") == 0)
+            assert_string_equal(*more++, "ehabi");
+        assert_null(*more);
         assert_true(notes[0].tables_are_right && notes[1].tables_are_right);
         assert_false(notes[2].tables_are_right);
         image_deinit(&image);
