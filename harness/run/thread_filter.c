@@ -13,6 +13,7 @@ enum {
 void thread_filter_deinit(struct thread_filter *filter)
 {
     map_deinit(&filter->seen);
+    arena_deinit(&filter->copies);
 }
 
 /** Linux keeps only the start of a long name. */
@@ -26,12 +27,21 @@ static bool is_called(const struct thread_identity *thread, const char *name)
                                                          : strcmp(name, thread->name) == 0);
 }
 
+static void remember(struct thread_filter *filter, const struct thread_identity *thread)
+{
+    if (map_get(&filter->seen, (uintptr_t)thread))
+        return;
+    struct thread_identity *copy = arena_copy(&filter->copies, thread, sizeof *thread);
+    copy->name = thread->name ? arena_string(&filter->copies, thread->name) : NULL;
+    map_put(&filter->seen, (uintptr_t)thread, copy);
+}
+
 bool thread_filter_allows(struct thread_filter *filter, const struct thread_identity *thread)
 {
     if (filter->name_count == 0 || !thread)
         return true;
     if (thread != filter->last) {
-        map_put(&filter->seen, (uintptr_t)thread, (void *)thread);
+        remember(filter, thread);
         filter->last = thread;
         filter->allows_last = false;
         for (size_t i = 0; i < filter->name_count; i++)

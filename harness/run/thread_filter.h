@@ -3,6 +3,7 @@
 
 #include "emulated/guest/thread.h"
 #include "emulated/synth/program.h"
+#include "support/arena.h"
 #include "support/error.h"
 #include "support/map.h"
 
@@ -15,8 +16,9 @@ struct thread_filter {
     /* Private. */
     const struct thread_identity *last;
     bool allows_last;
-    /** Every identity that has been asked about. */
+    /** A copy of every identity that has been asked about, since the check outlasts the guest. */
     struct map seen;
+    struct arena copies;
 };
 
 void thread_filter_deinit(struct thread_filter *filter);
