@@ -163,8 +163,9 @@ static bool read_word(struct truestack_walk *walk, uint64_t address, uint64_t *w
 static bool read_register(struct truestack_walk *walk, uint32_t number,
                           struct truestack_register *value)
 {
-    *value = (struct truestack_register){number, guest.registers[number], 0};
-    return number != guest.withheld_register;
+    uint32_t own = number < REGISTER_LIMIT ? number : number - guest.arch->vector_number_bias;
+    *value = (struct truestack_register){number, guest.registers[own], 0};
+    return own != guest.withheld_register;
 }
 
 static bool read_extra(struct truestack_walk *walk, const char *name, uint64_t *value)
@@ -221,7 +222,7 @@ static struct text walk_with(void *walker, const struct truestack_target *target
                                   .give_up = give_up};
     uint64_t callee_saved[CALLEE_SAVED_LIMIT];
     for (size_t i = 0; i < target->callee_saved_count; i++)
-        callee_saved[i] = guest.registers[target->callee_saved[i]];
+        callee_saved[i] = guest.registers[guest.arch->callee_saved[i]];
     if (offers_all && guest.withheld_register == NO_REGISTER)
         walk.callee_saved = callee_saved;
     // A walk from an older header ends before that member.
