@@ -22,6 +22,13 @@ static bool holds_sp(const struct transfer_facts *facts, const struct true_frame
                                                         : sp < frame->sp + STACK_SWITCH_DISTANCE;
 }
 
+/** One that never returns need not keep its link register, as clang knows on ARM. */
+static bool calls_without_frame(const struct transfer_facts *facts, const struct true_frame *frame)
+{
+    return !pushed_by_call(facts->guest->arch) && !facts->guest->arch->register_windows &&
+           !frame->may_be_void && !frame->kept_link;
+}
+
 static enum fit fit_of(const struct transfer_facts *facts, const struct true_frame *frame)
 {
     if (is_resumed(facts, frame))
@@ -34,9 +41,11 @@ static enum fit fit_of(const struct transfer_facts *facts, const struct true_fra
     bool is_in_it = target_may_be_in(facts, frame);
     if (has_symbol && is_in_it)
         return FIT_FUNCTION;
-    // A function that has made no frame shares its caller's sp, and is unlikely to make calls.
+    // A function that has made no frame shares its caller's sp, and seldom makes calls.
     if (frame->sp == frame->entry_sp && frame->caller)
-        return is_in_it && !was_returned_to ? FIT_STACK : FIT_NONE;
+        return is_in_it && (!was_returned_to || (!has_symbol && calls_without_frame(facts, frame)))
+                   ? FIT_STACK
+                   : FIT_NONE;
     // A function's cold part has another symbol than its call.
     return has_same_sp || was_returned_to || !has_symbol ? FIT_STACK : FIT_NONE;
 }

@@ -164,6 +164,11 @@ static void the_truth_is_the_chain_that_each_program_states(void **state)
     assert_int_equal(failures, 0);
 }
 
+static void a_longjmp_lands_in_a_stripped_function_that_has_no_frame(void **state)
+{
+    assert_int_equal(compare("arm", 1489, 1, scratch_path("")), 0);
+}
+
 static void it_is_so_for_the_seeds_that_were_asked_for(void **state)
 {
     char **args = *state;
@@ -188,6 +193,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest quick[] = {
         cmocka_unit_test(the_truth_is_the_chain_that_each_program_states),
+        cmocka_unit_test(a_longjmp_lands_in_a_stripped_function_that_has_no_frame),
     };
     const struct CMUnitTest asked[] = {
         cmocka_unit_test_prestate(it_is_so_for_the_seeds_that_were_asked_for, (void *)&argv[1]),
