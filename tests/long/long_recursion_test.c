@@ -49,9 +49,11 @@ static void assert_depth_changes_nothing(const char *path)
     const char *deep = scratch_write(formatted("deep-%s", name),
                                      multiplied(text, is_managed ? MANAGED_FACTOR : FACTOR));
     // A larger count may take more code, which moves the stops. So this is only for the first
-    // architecture that runs it, and with managed frames only for the entries of functions.
+    // architecture that runs it, and with managed frames or on ARM only for the entries of
+    // functions.
     for (const char *const *arch = every_arch; *arch; arch++) {
-        const char *stops = first_visits(shallow, *arch, is_managed ? "[+]0x0" : "");
+        const char *stops =
+            first_visits(shallow, *arch, is_managed || strcmp(*arch, "arm") == 0 ? "[+]0x0" : "");
         if (!*stops)
             continue;
         assert_same_findings(run_truestack("run %s --arch %s%s", shallow, *arch, stops),
@@ -64,7 +66,8 @@ static void assert_depth_changes_nothing(const char *path)
 static void a_far_deeper_recursion_gives_the_same_findings(void **state)
 {
     // Those that are deep already have too many stops to list.
-    struct outcome found = run_shell("grep -rl '" KEY "' scenarios --exclude deep-stack.yaml");
+    struct outcome found = run_shell("grep -rl '" KEY "' scenarios --exclude deep-stack.yaml "
+                                     "--exclude deep-expressions.yaml --exclude deep.yaml");
     assert_status(found, 0);
     for (const char *line = found.out; *line; line = strchr(line, '\n') + 1)
         assert_depth_changes_nothing(formatted("%.*s", (int)strcspn(line, "\n"), line));
