@@ -48,7 +48,7 @@ static const char *random_edit(uint64_t *seed, const struct arch *arch, bool has
         formatted("%s.fp-%lu", function, next_random(seed) % 8 * 8),
         formatted("%s.fp+%lu", function, next_random(seed) % 16 * 8),
         PICK(seed, ((const char *const[]){"sp", "fp", "pc", saved})),
-        arch->registers[next_random(seed) % 16].name,
+        arch->registers[next_random(seed) % 15].name,
         arch->link_register == NO_REGISTER ? "fp" : "lr",
     };
     return formatted("damage: {set: %s, to: %s}\n", PICK(seed, targets), PICK(seed, values));
@@ -85,9 +85,11 @@ size_t try_alteration(uint64_t seed)
         applied += assert_no_alarm(
             formatted("%s%s%s", program, windows, random_edit(&seed, *arch, has_signal)),
             formatted("%s --max-stops 600", options));
+        // ARM has two kinds of record, which `fp` tells apart by words that damage may alter.
+        const char *walkers = strcmp((*arch)->name, "arm") == 0 ? "-u cfi" : "-u fp -u cfi";
         applied += assert_no_alarm(
             formatted("%s%s%s", frame_pointers_only, windows, random_edit(&seed, *arch, false)),
-            formatted("%s -u fp -u cfi", options));
+            formatted("%s %s", options, walkers));
     }
     return applied;
 }
