@@ -374,6 +374,10 @@ static bool on_bad_access(uc_engine *unicorn, uc_mem_type type, uint64_t address
     bool is_fetch = type == UC_MEM_FETCH_UNMAPPED || type == UC_MEM_FETCH_PROT;
     if (engine_attach_memory(engine, address) && !is_fetch)
         return true;
+    // Unicorn 2.1 looks for the memory before on_write(), which may have attached it since.
+    const struct mapping *mapping = memory_find(engine->guest->map, address);
+    if (type == UC_MEM_WRITE_UNMAPPED && mapping && mapping->access)
+        return true;
     if (engine->pause == PAUSE_NONE)
         engine_fail(engine, is_fetch ? FAULT_FETCH : is_write ? FAULT_WRITE : FAULT_READ, address);
     return false;

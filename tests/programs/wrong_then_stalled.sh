@@ -6,7 +6,8 @@ while read -r request pc _; do
     truestack) echo "unwinder 1 name=stalls" ;;
     walk)
         if $has_walked; then
-            kill -TERM "$FUZZER"
+            # A second signal would end it at once.
+            mkdir "$ENDED" 2>/dev/null && kill -TERM "$FUZZER"
             sleep 3000
         fi
         has_walked=true

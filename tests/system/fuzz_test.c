@@ -83,10 +83,11 @@ static void the_end_of_the_time_waits_for_no_walk_and_is_no_hang(void **state)
 static struct fuzzing fuzz_until_stalled(const char *name, const char *options)
 {
     struct fuzzing fuzzing = {.folder = scratch_path(name)};
-    fuzzing.outcome = run_shell(
-        "FUZZER=$$ exec '" TRUESTACK "' fuzz -u 'exec:sh tests/programs/wrong_then_stalled.sh' "
-        "--arch x86_64 --mode intact -j 1 --timeout 3000 --runs 100 %s --out '%s'",
-        options, fuzzing.folder);
+    fuzzing.outcome =
+        run_shell("FUZZER=$$ ENDED='%s.ended' exec '" TRUESTACK
+                  "' fuzz -u 'exec:sh tests/programs/wrong_then_stalled.sh' "
+                  "--arch x86_64 --mode intact -j 1 --timeout 3000 --runs 100 %s --out '%s'",
+                  fuzzing.folder, options, fuzzing.folder);
     return fuzzing;
 }
 

@@ -1,7 +1,7 @@
 #include "hotspot/instruction.h"
 #include "support/alloc.h"
 
-#include <capstone/capstone.h>
+#include <capstone.h>
 #include <stdlib.h>
 #include <string.h>
 
