@@ -202,6 +202,8 @@ struct function {
     struct name stack;
     struct win64_frame win64;
     struct code_shape code_shape;
+    /** It is in the architecture's second instruction set. */
+    bool is_thumb;
 
     /** Either of these takes the place of `shape` and all from `sign` on but `unwind_info`. */
     struct variants assembly;
@@ -223,8 +225,6 @@ struct function {
     const char *blob;
     /** The values of its runtime's keys. */
     uint32_t options[RUNTIME_KEY_LIMIT];
-    /** It is in the architecture's second instruction set. */
-    bool is_thumb;
 };
 
 /** What its keys ask for. Assembly text may go on to choose otherwise. */
