@@ -109,7 +109,8 @@ static void an_unreduced_failure_whose_symptom_is_in_the_baseline_is_only_counte
         0);
     struct fuzzing fuzzing = fuzz_until_stalled("known", formatted("--baseline '%s'", baseline));
     assert_int_not_equal(fuzzing.outcome.status, 1);
-    assert_contains(fuzzing.outcome.out, "1 failure that may have an old cause: use --runs 1 ");
+    // How many programs it has begun by then depends on the scheduler.
+    assert_contains(fuzzing.outcome.out, " that may have an old cause: use --runs ");
 }
 
 static void a_run_that_could_try_nothing_is_refused(void **state)
