@@ -179,7 +179,7 @@ static enum exit_status fuzz(struct options *options, const struct baseline *bas
     };
     struct campaign campaign = {
         .settings = &options->settings,
-        .level = options->settings.level == LEVEL_COUNT ? LEVEL_EXACT : options->settings.level,
+        .level = options->settings.level,
         .known_causes = known_causes,
         .findings = options->max_findings,
         .seed = options->settings.seed,

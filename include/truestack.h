@@ -341,6 +341,8 @@ enum truestack_habit {
      * is mapped at its own addresses, and walk() runs on the guest's stack, below the red zone.
      */
     TRUESTACK_MAPPED_MEMORY = 8,
+    /** It recovers every callee-saved register that its tables do, so `fuzz` expects `full`. */
+    TRUESTACK_LOSES_NO_REGISTERS = 16,
 };
 
 /** An unwinder. Only `size`, `api_version`, `name` and `walk` are required. */

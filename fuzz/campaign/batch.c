@@ -25,7 +25,7 @@ const struct fuzz_rules *generate_run(struct scenario *scenario, const struct ca
 {
     const struct fuzz_rules *rules = &campaign->rules[run % campaign->rule_count];
     generate_at_random(scenario, mix_bits(campaign->seed) ^ run, rules);
-    if (rules->mode == MODE_INTACT)
+    if (rules->mode == MODE_INTACT && campaign->level != LEVEL_COUNT)
         scenario->level = campaign->level;
     return rules;
 }

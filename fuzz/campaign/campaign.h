@@ -30,7 +30,7 @@ struct campaign {
     /** Each architecture and mode that was asked for and that the unwinder can take. */
     struct fuzz_rules rules[ARCH_LIMIT * MODE_COUNT];
     size_t rule_count;
-    /** For intact programs. */
+    /** For intact programs. LEVEL_COUNT leaves it to the generator. */
     enum level level;
     /** See add_known_causes(). NULL if there is no baseline. */
     const char *known_causes;

@@ -73,6 +73,8 @@ static void add_suspect(struct trial *trial, enum level level, const struct walk
     if (tables_were_weakened &&
         cause->verdict <= excused_verdict(level, input, cause->culprit.blame))
         return;
+    if (cause->diagnosis == DIAGNOSIS_REGISTER_LOST && cause->culprit.blame == BLAME_MISSING)
+        return;
     struct step_site site = site_of(note, frame->pc, !frame->interrupted);
     uint64_t signature = mix_string(mix_bits(cause_kind(cause)), site.word);
     for (size_t i = 0; i < trial->suspect_count; i++)

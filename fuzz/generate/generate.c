@@ -82,11 +82,13 @@ static void publish_program(struct draft *draft)
 void generate(struct scenario *scenario, const uint8_t *bytes, size_t size,
               const struct fuzz_rules *rules)
 {
+    bool loses_none = (rules->declares->habits & TRUESTACK_LOSES_NO_REGISTERS) &&
+                      (rules->declares->reports & TRUESTACK_REPORTS_REGISTERS);
     *scenario = (struct scenario){
         .path = "generated.yaml",
         .arches = {rules->arch},
         .program.names_its_arches = true,
-        .level = LEVEL_EXACT,
+        .level = loses_none ? LEVEL_FULL : LEVEL_EXACT,
     };
     struct draft draft = {.scenario = scenario, .arena = &scenario->arena, .rules = rules};
     if (size > 0)

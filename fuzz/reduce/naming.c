@@ -66,11 +66,11 @@ bool drop_absent_known(struct candidate *candidate, size_t n)
     return n == 0;
 }
 
-/** The generator lowered the level for damage, which may now be gone. */
+/** The generator chose the level for damage or for lost registers, which may play no part. */
 bool expect_the_default(struct candidate *candidate, size_t n)
 {
     struct scenario *scenario = &candidate->scenario;
-    if (n > 0 || !was_generated(scenario) || scenario->level == LEVEL_FULL ||
+    if (n > 0 || !was_generated(scenario) ||
         strcmp(candidate->probed->symptom.blame, blame_names[BLAME_MISSING]) == 0)
         return false;
     for (size_t i = 0; i < scenario->program.function_count; i++)

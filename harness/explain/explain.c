@@ -196,6 +196,10 @@ static void add_lack_of_table(const struct explainer *explainer)
     struct table_step step;
     try_tables(explainer->input, explainer->cause->culprit.frame, explainer->input->declares->reads,
                &step);
+    if (explainer->cause->diagnosis == DIAGNOSIS_REGISTER_LOST && step.pc_is_right) {
+        text_add(explainer->text, "Its table has no rule for a register that is needed.");
+        return;
+    }
     text_add(
         explainer->text,
         !step.row || step.found.format != &ehabi_format || step.is_neighbours

@@ -445,6 +445,20 @@ static bool is_reported(const struct judge_input *input, const struct difference
     return true;
 }
 
+/** A signal frame's table may have no rule for the scratch register that holds a lost one. */
+static bool is_held_out_of_reach(const struct judge_input *input,
+                                 const struct difference *difference, const struct table_step *step)
+{
+    size_t index = difference->frame - 1;
+    if (difference->aspect != ASPECT_REGISTER || is_reported(input, difference) || index == 0 ||
+        !true_frame_at(input, index)->interrupted)
+        return false;
+    struct cfi_rule rule = cfi_row_rule(step->row, difference->number);
+    uint64_t value = 0;
+    return rule.kind == CFI_RULE_REGISTER &&
+           !callee_gives(input, index, input->declares->reads, NULL, rule.base, &value);
+}
+
 struct culprit assign_blame(const struct judge_input *input, const struct difference *difference)
 {
     size_t index = difference->frame ? difference->frame - 1 : 0;
@@ -473,6 +487,8 @@ struct culprit assign_blame(const struct judge_input *input, const struct differ
         return (struct culprit){step.blame, index,
                                 difference->aspect == ASPECT_REGISTER ? difference->number
                                                                       : NO_REGISTER};
+    if (is_held_out_of_reach(input, difference, &step))
+        return (struct culprit){BLAME_MISSING, index - 1, NO_REGISTER};
     if (difference->aspect <= ASPECT_SP && return_address_misleads(input, index))
         return (struct culprit){BLAME_METADATA, index, NO_REGISTER};
 

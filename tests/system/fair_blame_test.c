@@ -69,6 +69,23 @@ static void a_wrong_sp_is_blamed_though_only_the_root_is_left_to_use_it(void **s
                               "-> main+0x0 ");
 }
 
+/** The code is `mov v0.16b, v8.16b; fmov d8, #1.0; mov v8.16b, v0.16b; ret`. */
+static void a_register_held_where_the_trampolines_table_does_not_reach_may_be_lost(void **state)
+{
+    const char *path = scratch_write(
+        "held.yaml", "arch: aarch64\n"
+                     "functions:\n"
+                     "  main: {bytes: 00 1d a8 4e 08 10 6e 1e 08 1c a0 4e c0 03 5f d6,\n"
+                     "         unwind_info: {bytes: 41 09 48 40 42 06 48}}\n"
+                     "  handler: {}\n"
+                     "signal: {at: main+8, handler: handler}\n"
+                     "stop: handler+0\n"
+                     "expect: full\n");
+    struct run run = run_truestack("run '%s' -u cfi", path);
+    json_t *finding = finding_of(case_of(run, NULL, NULL, NULL), NULL, "register lost");
+    assert_string_equal(string_at(finding, "blame"), "missing");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -78,6 +95,7 @@ int main(void)
         cmocka_unit_test(a_trampolines_entry_that_begins_too_late_is_blamed_for_that),
         cmocka_unit_test(a_wrong_table_is_blamed_though_recursion_gives_it_the_right_pc),
         cmocka_unit_test(a_wrong_sp_is_blamed_though_only_the_root_is_left_to_use_it),
+        cmocka_unit_test(a_register_held_where_the_trampolines_table_does_not_reach_may_be_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,11 +52,18 @@ static void a_crash_is_reduced_like_any_finding(void **state)
     assert_contains(fuzzing.outcome.out, "died");
 }
 
-static void a_lost_register_is_found_only_at_level_full(void **state)
+static void a_lost_register_is_found_in_a_walker_that_declares_that_it_loses_none(void **state)
 {
     const char *options = "-u broken:loses-registers --arch x86_64 --runs 8 --max-findings 1";
+    assert_short_and_replayable(run_fuzz("%s", options), "broken:loses-registers");
+    assert_status(run_fuzz("%s --expect exact", options).outcome, 0);
+}
+
+static void another_walker_may_lose_registers_unless_full_is_expected(void **state)
+{
+    const char *options = "-u hotspot --arch x86_64 --mode intact --runs 40 --max-findings 1";
     assert_status(run_fuzz("%s", options).outcome, 0);
-    assert_short_and_replayable(run_fuzz("%s --expect full", options), "broken:loses-registers");
+    assert_contains(run_fuzz("%s --expect full", options).outcome.out, "register lost");
 }
 
 static void an_interrupted_run_keeps_its_findings(void **state)
@@ -128,7 +135,8 @@ int main(void)
         cmocka_unit_test(an_unmarked_guess_is_found_and_its_file_passes_once_the_walker_stops),
         cmocka_unit_test(one_fault_leaves_one_file_whatever_the_jobs),
         cmocka_unit_test(a_crash_is_reduced_like_any_finding),
-        cmocka_unit_test(a_lost_register_is_found_only_at_level_full),
+        cmocka_unit_test(a_lost_register_is_found_in_a_walker_that_declares_that_it_loses_none),
+        cmocka_unit_test(another_walker_may_lose_registers_unless_full_is_expected),
         cmocka_unit_test(an_interrupted_run_keeps_its_findings),
         cmocka_unit_test(the_end_of_the_time_waits_for_no_walk_and_is_no_hang),
         cmocka_unit_test(a_failure_in_the_program_that_is_cut_off_is_kept_unreduced),

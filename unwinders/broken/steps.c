@@ -193,6 +193,7 @@ const struct mistake step_mistakes[] = {
      .hooks = {.stepped = swap_saved_registers}},
     {.name = "loses-registers",
      .about = "knows a caller's register only if the callee saved it",
+     .habits = TRUESTACK_LOSES_NO_REGISTERS,
      .hooks = {.report = report_only_saved_registers}},
     {.name = "one-frame",
      .about = "stops after frame 0 and claims success",

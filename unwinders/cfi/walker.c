@@ -352,6 +352,7 @@ const struct truestack_unwinder cfi_unwinder = {
     .arches = "all",
     .reads = CFI_WALKER_READS,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
+    .habits = TRUESTACK_LOSES_NO_REGISTERS,
     .open = open_reference,
     .close = close_walker,
     .module_loaded = load_module,

@@ -48,6 +48,7 @@ static const struct {
     {MEMBER(habits), "unbiased_sp", TRUESTACK_UNBIASED_SP},
     {MEMBER(habits), "hides_trampolines", TRUESTACK_HIDES_TRAMPOLINES},
     {MEMBER(habits), "unchecked_reads", TRUESTACK_UNCHECKED_READS},
+    {MEMBER(habits), "loses_no_registers", TRUESTACK_LOSES_NO_REGISTERS},
     {MEMBER(hides), "native", TRUESTACK_NATIVE},
     {MEMBER(hides), "interpreted", TRUESTACK_INTERPRETED},
     {MEMBER(hides), "compiled", TRUESTACK_COMPILED},

@@ -207,6 +207,7 @@ const struct truestack_unwinder win64_unwinder = {
     .arches = "x86_64",
     .reads = TRUESTACK_READS_WINDOWS_TABLES | CFI_WALKER_READS,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
+    .habits = TRUESTACK_LOSES_NO_REGISTERS,
     .open = open_reference,
     .close = close_walker,
     .module_loaded = load_module,
