@@ -18,6 +18,7 @@ static struct campaign_end *campaign_end;
 
 struct display {
     const struct findings_folder *folder;
+    const struct ledger *ledger;
     struct campaign_status status;
     time_t start;
     bool is_live;
@@ -52,7 +53,8 @@ static void add_status(struct text *text, const struct display *display)
     if (status->stops)
         text_add(text, ", %lu stops", status->stops);
     text_add(text, ": %zu finding%s", display->folder->count, plural(display->folder->count));
-    if (display->folder->baseline)
+    // Programs that are on record are not reduced, so their known faults go uncounted.
+    if (display->folder->baseline && display->ledger->compared < status->runs)
         text_add(text, ", and %zu known", display->folder->known_count);
     if (display->folder->unconfirmed)
         text_add(text, "; %lu more did not occur again in a fresh process",
@@ -105,12 +107,25 @@ static void add_unfinished_work(struct text *text, const struct display *display
         text_add(text, "run again.\n");
 }
 
+static void add_comparison(struct text *text, const struct ledger *ledger)
+{
+    if (!ledger->compares)
+        return;
+    if (ledger->compared == 0)
+        text_add(text, "None of these programs is on record, so only causes were compared.\n");
+    else
+        text_add(text, "Of %lu programs on record, %lu fared worse and %lu better%s.\n",
+                 ledger->compared, ledger->worse, ledger->better,
+                 ledger->better && !ledger->worse ? "; --update-baseline keeps the gain" : "");
+}
+
 static void show_conclusion(const struct display *display, const struct settings *settings)
 {
     struct text text = {0};
     clear_status(display);
     add_status(&text, display);
     text_add(&text, "\n");
+    add_comparison(&text, display->ledger);
     add_unfinished_work(&text, display);
     if (display->folder->count > 0) {
         text_add(&text, "replay: ");
@@ -151,11 +166,11 @@ static bool check_work_was_done(const struct campaign_status *status,
 }
 
 static bool update_baseline(const struct options *options, const struct findings_folder *folder,
-                            struct error *error)
+                            const struct ledger *ledger, struct error *error)
 {
     struct baseline_changes changes;
-    if (!record_faults(options->baseline_path, &options->settings, &folder->faults, &changes,
-                       error))
+    if (!record_faults(options->baseline_path, &options->settings, &folder->faults, &ledger->record,
+                       &changes, error))
         return false;
     struct text text = {0};
     baseline_add_changes(&text, options->baseline_path, changes);
@@ -167,7 +182,9 @@ static bool update_baseline(const struct options *options, const struct findings
 static enum exit_status fuzz(struct options *options, const struct baseline *baseline,
                              const char *known_causes)
 {
-    struct display display = {.start = time(NULL), .is_live = is_terminal(STDERR_FILENO)};
+    struct ledger ledger = {0};
+    struct display display = {
+        .ledger = &ledger, .start = time(NULL), .is_live = is_terminal(STDERR_FILENO)};
     campaign_end = shared_allocate(sizeof *campaign_end);
     struct findings_folder folder = {
         .path = options->out_path ? options->out_path : DEFAULT_FINDINGS_FOLDER,
@@ -181,6 +198,7 @@ static enum exit_status fuzz(struct options *options, const struct baseline *bas
         .settings = &options->settings,
         .level = options->settings.level,
         .known_causes = known_causes,
+        .ledger = baseline ? &ledger : NULL,
         .findings = options->max_findings,
         .seed = options->settings.seed,
         .runs = options->runs,
@@ -197,15 +215,18 @@ static enum exit_status fuzz(struct options *options, const struct baseline *bas
 
     // The level is for intact programs only, so it must not override every scenario's.
     options->settings.level = LEVEL_COUNT;
+    if (baseline)
+        ledger_init(&ledger, &campaign, baseline, options->updates_baseline);
     plan_end(options);
     bool ok = (options->uses_afl ? afl_campaign : random_campaign)(&campaign, &folder, &error);
     show_conclusion(&display, &options->settings);
-    ok = ok && (!options->updates_baseline || update_baseline(options, &folder, &error));
+    ok = ok && (!options->updates_baseline || update_baseline(options, &folder, &ledger, &error));
     bool has_regression = (folder.count > 0 && !options->updates_baseline) ||
                           folder.unconfirmed > 0 || folder.unreduced > 0;
     ok = ok && (has_regression ||
                 check_work_was_done(&display.status, options->settings.unwinders.items, &error));
     findings_folder_deinit(&folder);
+    ledger_deinit(&ledger);
     return !ok ? print_error(&error) : has_regression ? EXIT_UNEXPECTED : EXIT_AS_EXPECTED;
 }
 

@@ -12,6 +12,9 @@ enum {
     HANG_LIMIT = 2,
 };
 
+/** More than any program that the unwinder survives can have. */
+static const uint64_t shortfall_of_death = 999999999999;
+
 /** Shared with the process that tries the runs. */
 struct batch_progress {
     struct pulse pulse;
@@ -53,8 +56,20 @@ static void take_results(const struct campaign *campaign, struct batch_progress 
     trial_clear_results(trial);
 }
 
-static void try_run(const struct campaign *campaign, struct batch_progress *progress)
+static void score_run(const struct batch *batch, struct batch_progress *progress,
+                      uint64_t shortfall)
 {
+    if (!batch->is_scored)
+        return;
+    struct fuzzed_block *block = &progress->result.block;
+    block->hash = progress->trial.hash;
+    block->count = progress->run - batch->first + 1;
+    block->shortfalls[block->count - 1] = shortfall;
+}
+
+static void try_run(const struct batch *batch, struct batch_progress *progress)
+{
+    const struct campaign *campaign = batch->campaign;
     struct batch_result *result = &progress->result;
     struct scenario scenario;
     struct error error;
@@ -67,6 +82,7 @@ static void try_run(const struct campaign *campaign, struct batch_progress *prog
             result->error = error;
         add_lead(campaign, result, (struct lead){.run = progress->run, .kind = LEAD_ERROR});
     }
+    score_run(batch, progress, progress->trial.shortfall);
     take_results(campaign, progress);
     scenario_deinit(&scenario);
 }
@@ -77,8 +93,10 @@ static void try_runs(const struct batch *batch, struct batch_progress *progress)
     if (!trial_init(&progress->trial, batch->campaign->settings, &progress->result.error))
         _exit(EXIT_FAILURE);
     progress->trial.pulse = &progress->pulse;
+    progress->trial.keeps_score = batch->is_scored;
+    progress->trial.hash = progress->result.block.hash;
     for (; progress->run < batch->end; progress->run++)
-        try_run(batch->campaign, progress);
+        try_run(batch, progress);
     trial_deinit(&progress->trial);
 }
 
@@ -88,6 +106,7 @@ bool batch_work(void *argument, int output)
     struct batch_progress *progress = shared_allocate(sizeof *progress);
     struct batch_result *result = &progress->result;
     size_t hangs = 0;
+    result->first_run = batch->first;
     progress->pulse.deadline = &batch->campaign->end->search;
     for (progress->run = batch->first; progress->run < batch->end && hangs < HANG_LIMIT;) {
         int status = 0;
@@ -101,12 +120,15 @@ bool batch_work(void *argument, int output)
         if (was_killed && deadline_has_passed(progress->pulse.deadline)) {
             trial_drop_idle_suspects(&progress->trial);
             take_results(batch->campaign, progress);
+            result->block.count = 0;
             break;
         }
         hangs += was_killed;
-        if (progress->run < batch->end)
-            add_lead(batch->campaign, result,
-                     (struct lead){.run = progress->run++, .kind = LEAD_DEATH, .death = status});
+        if (progress->run == batch->end)
+            break;
+        score_run(batch, progress, shortfall_of_death);
+        add_lead(batch->campaign, result,
+                 (struct lead){.run = progress->run++, .kind = LEAD_DEATH, .death = status});
     }
     bool ok = write_fully(output, result,
                           offsetof(struct batch_result, leads) +

@@ -33,6 +33,9 @@ struct batch_result {
     struct campaign_status status;
     /** Of the first LEAD_ERROR. */
     struct error error;
+    uint64_t first_run;
+    /** Of a batch that `is_scored`. Its `count` is 0 if the time ran out. */
+    struct fuzzed_block block;
     /** Raised last, since the process may be killed at any time. */
     _Atomic size_t lead_count;
     /** In order of run. Each signature is here once, unless there is a baseline. */
@@ -43,6 +46,8 @@ struct batch {
     const struct campaign *campaign;
     uint64_t first;
     uint64_t end;
+    /** It is no longer than a `struct fuzzed_block`, and gets one. */
+    bool is_scored;
 };
 
 /**

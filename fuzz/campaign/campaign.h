@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/campaign/findings_folder.h"
+#include "fuzz/campaign/ledger.h"
 #include "fuzz/generate/generate.h"
 
 /** In memory that all the campaign's processes share. */
@@ -34,6 +35,8 @@ struct campaign {
     enum level level;
     /** See add_known_causes(). NULL if there is no baseline. */
     const char *known_causes;
+    /** NULL if there is no baseline. AFL++ chooses other programs, and makes no use of it. */
+    struct ledger *ledger;
     uint64_t seed;
     /** It ends at whichever comes first. 0 is no limit. */
     uint64_t runs;

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/findings_folder.h"
 
+#include "fuzz/campaign/quick_reduce.h"
 #include "harness/scenario/writer.h"
 #include "support/file.h"
 #include "support/folder.h"
@@ -131,8 +132,8 @@ static bool add_common_fault(struct findings_folder *folder, struct reduction *r
     symptom.site = site;
     struct reduction closer;
     struct error ignored;
-    bool is_closer =
-        reduce(&closer, scenario, arch, folder->settings, symptom, folder->deadline, &ignored);
+    bool is_closer = quick_reduce(&closer, scenario, arch, folder->settings, symptom,
+                                  folder->deadline, &ignored);
     closer.cause = reduction->cause;
     bool ok = write_reduction(folder, is_closer ? &closer : reduction, arch, error);
     reduction_deinit(&closer);
@@ -202,12 +203,10 @@ bool findings_folder_keep_error(struct findings_folder *folder, const struct sce
     return false;
 }
 
-/** A process that was killed for hanging has no status. */
-static struct finding_kind kind_of_failure(const struct suspect *suspect, int death)
+struct finding_kind kind_of_failure(const struct suspect *suspect, int death)
 {
     if (suspect)
-        return (struct finding_kind){suspect->verdict, suspect->diagnosis, suspect->distance,
-                                     suspect->blame};
+        return suspect_kind(suspect);
     return (struct finding_kind){death ? VERDICT_CRASH : VERDICT_HANG,
                                  death ? DIAGNOSIS_DIED : DIAGNOSIS_RUNAWAY,
                                  .blame = BLAME_UNWINDER};
@@ -277,6 +276,21 @@ static bool add_unreduced(struct findings_folder *folder, const struct scenario 
     return true;
 }
 
+bool findings_folder_add_worse(struct findings_folder *folder, const struct scenario *scenario,
+                               struct finding_kind kind, struct error *error)
+{
+    struct text yaml = {0};
+    bool ok = scenario_write(&yaml, scenario, error);
+    const char *path = path_for(folder, "worse", text_string(&yaml), "yaml");
+    ok = ok && write_if_absent(path, &yaml, error);
+    text_deinit(&yaml);
+    if (ok) {
+        folder->count++;
+        folder->written(folder->context, path, kind);
+    }
+    return ok;
+}
+
 bool findings_folder_add(struct findings_folder *folder, const struct scenario *scenario,
                          const struct arch *arch, const struct suspect *suspect, int death,
                          struct error *error)
@@ -304,8 +318,9 @@ bool findings_folder_add(struct findings_folder *folder, const struct scenario *
     for (size_t i = 0; i < (suspect ? 1 : COUNT_OF(symptoms)); i++) {
         struct reduction reduction;
         struct error reason;
-        bool is_confirmed = reduce(&reduction, &failing, arch, folder->settings, symptoms[i],
-                                   folder->deadline, &reason);
+        // With a baseline, the same few faults are reduced again and again.
+        bool is_confirmed = (folder->baseline && suspect ? quick_reduce : reduce)(
+            &reduction, &failing, arch, folder->settings, symptoms[i], folder->deadline, &reason);
         if (reduction.is_unfinished) {
             bool ok = add_unreduced(folder, &failing, arch, kind_of_failure(suspect, death),
                                     &reduction.yaml, error);

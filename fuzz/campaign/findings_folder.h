@@ -50,6 +50,13 @@ bool findings_folder_add(struct findings_folder *folder, const struct scenario *
                          const struct arch *arch, const struct suspect *suspect, int death,
                          struct error *error);
 
+/** A process that was killed for hanging has no status. The arguments are as above. */
+struct finding_kind kind_of_failure(const struct suspect *suspect, int death);
+
+/** Writes a program that fares worse than on record as it is: reducing may lead to an old fault. */
+bool findings_folder_add_worse(struct findings_folder *folder, const struct scenario *scenario,
+                               struct finding_kind kind, struct error *error);
+
 /**
  * True if reducing would most likely give an earlier cause once more, as it has done for others
  * with this symptom. Ever fewer such failures are let through, or a common fault takes all the

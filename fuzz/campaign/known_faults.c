@@ -66,9 +66,11 @@ void list_fault(struct case_list *list, const struct settings *settings, const s
 }
 
 bool record_faults(const char *path, const struct settings *settings, const struct case_list *list,
-                   struct baseline_changes *changes, struct error *error)
+                   const struct fuzzed_record *record, struct baseline_changes *changes,
+                   struct error *error)
 {
     // A cause is the same whatever options led to it.
     struct settings plain = {.unwinders = settings->unwinders, .level = LEVEL_COUNT};
-    return baseline_update(path, &plain, list, changes, error);
+    return baseline_update(path, &plain, list, changes, error) &&
+           (record->block_count == 0 || baseline_update_fuzzed(path, *record, changes, error));
 }

@@ -15,6 +15,10 @@ void add_known_causes(struct text *lines, const struct baseline *baseline);
 void list_fault(struct case_list *list, const struct settings *settings, const struct arch *arch,
                 const struct reduction *reduction);
 
-/** Gives each fault an entry. None is removed, since no campaign shows that a fault has gone. */
+/**
+ * Gives each fault an entry. None is removed, since no campaign shows that a fault has gone.
+ * `record` is stored too, if it has any programs.
+ */
 bool record_faults(const char *path, const struct settings *settings, const struct case_list *list,
-                   struct baseline_changes *changes, struct error *error);
+                   const struct fuzzed_record *record, struct baseline_changes *changes,
+                   struct error *error);

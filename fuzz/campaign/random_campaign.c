@@ -65,15 +65,42 @@ static bool is_over(const struct search *search)
     return search->failed || has_found_enough(search);
 }
 
+static bool add_regression(struct search *search, const struct batch_result *result, uint64_t run)
+{
+    const struct lead *lead = result->leads;
+    const struct lead *end = result->leads + result->lead_count;
+    while (lead < end && lead->run != run)
+        lead++;
+    struct scenario scenario;
+    struct finding_kind kind = {VERDICT_EXACT, DIAGNOSIS_REGISTER_LOST, .blame = BLAME_UNWINDER};
+    generate_run(&scenario, search->campaign, run);
+    if (lead < end)
+        kind = kind_of_failure(lead->kind == LEAD_SUSPECT ? &lead->suspect : NULL, lead->death);
+    else
+        scenario.level = LEVEL_FULL;
+    bool ok = findings_folder_add_worse(search->folder, &scenario, kind, search->error);
+    scenario_deinit(&scenario);
+    return ok;
+}
+
 static void take_result(struct search *search, const struct batch_result *result)
 {
     search->status.runs += result->status.runs;
     search->status.functions += result->status.functions;
     search->status.stops += result->status.stops;
     search->status.past_frame_0 += result->status.past_frame_0;
+    struct comparison comparison = {.clearest_regression = SIZE_MAX};
+    if (result->block.count > 0)
+        comparison = ledger_add(search->campaign->ledger, &result->block);
     for (const struct lead *lead = result->leads;
-         lead < result->leads + result->lead_count && !is_over(search); lead++)
-        search->failed = !is_seen(search, lead) && !examine(search, result, lead);
+         lead < result->leads + result->lead_count && !is_over(search); lead++) {
+        bool is_known = result->block.count > 0 && lead->kind != LEAD_ERROR &&
+                        comparison.is_known[lead->run - result->first_run];
+        search->failed = !is_known && !is_seen(search, lead) && !examine(search, result, lead);
+    }
+    if (!search->failed && comparison.clearest_regression != SIZE_MAX && search->folder->count == 0)
+        search->failed =
+            !add_regression(search, result, result->first_run + comparison.clearest_regression);
 }
 
 static void take_batch(void *context, const struct task_result *task)
@@ -109,6 +136,8 @@ bool random_campaign(const struct campaign *campaign, struct findings_folder *fo
         uint64_t length = batch.end + FIRST_BATCH_LENGTH;
         length = length < BATCH_LENGTH ? length : BATCH_LENGTH;
         batch.first = batch.end;
+        batch.is_scored = campaign->ledger && batch.first < FUZZED_PROGRAM_LIMIT;
+        length = batch.is_scored ? FUZZED_BLOCK_LENGTH : length;
         batch.end += length < runs - batch.end ? length : runs - batch.end;
         pool_start(&pool, batch_work, &batch, NULL);
     }

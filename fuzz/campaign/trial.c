@@ -5,10 +5,12 @@
 #include "harness/host/walk_loop.h"
 #include "harness/judge/walk_result.h"
 #include "harness/run/left_out.h"
+#include "harness/scenario/writer.h"
 #include "support/child.h"
 #include "support/random.h"
 
 #include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -62,19 +64,29 @@ static enum verdict excused_verdict(enum level level, const struct judge_input *
     return level == LEVEL_HONEST ? VERDICT_GAVE_UP : VERDICT_CUT_SHORT;
 }
 
-static void add_suspect(struct trial *trial, enum level level, const struct walk_result *judged,
+static const struct function_note *culprit_note(const struct judge_input *input,
+                                                const struct cause *cause)
+{
+    return snapshot_note_at(input->snapshot,
+                            frame_code_address(true_frame_at(input, cause->culprit.frame)));
+}
+
+static bool is_excused(enum level level, const struct judge_input *input, const struct cause *cause)
+{
+    enum blame blame = cause->culprit.blame;
+    if (blame == BLAME_UNWINDER)
+        return false;
+    const struct function_note *note = culprit_note(input, cause);
+    if (note && note->tables_are_right)
+        return cause->diagnosis == DIAGNOSIS_REGISTER_LOST && blame == BLAME_MISSING;
+    return cause->verdict <= excused_verdict(level, input, blame);
+}
+
+static void add_suspect(struct trial *trial, const struct walk_result *judged,
                         const struct cause *cause)
 {
-    const struct judge_input *input = &judged->input;
-    const struct true_frame *frame = true_frame_at(input, cause->culprit.frame);
-    const struct function_note *note = snapshot_note_at(input->snapshot, frame_code_address(frame));
-    bool tables_were_weakened =
-        cause->culprit.blame != BLAME_UNWINDER && !(note && note->tables_are_right);
-    if (tables_were_weakened &&
-        cause->verdict <= excused_verdict(level, input, cause->culprit.blame))
-        return;
-    if (cause->diagnosis == DIAGNOSIS_REGISTER_LOST && cause->culprit.blame == BLAME_MISSING)
-        return;
+    const struct true_frame *frame = true_frame_at(&judged->input, cause->culprit.frame);
+    const struct function_note *note = culprit_note(&judged->input, cause);
     struct step_site site = site_of(note, frame->pc, !frame->interrupted);
     uint64_t signature = mix_string(mix_bits(cause_kind(cause)), site.word);
     for (size_t i = 0; i < trial->suspect_count; i++)
@@ -82,14 +94,19 @@ static void add_suspect(struct trial *trial, enum level level, const struct walk
             return;
     if (trial->suspect_count == SUSPECT_LIMIT)
         return;
-    trial->suspects[trial->suspect_count] = (struct suspect){cause->verdict,
-                                                             cause->diagnosis,
-                                                             cause->distance,
-                                                             cause->culprit.blame,
-                                                             judged->is_idle,
-                                                             signature,
-                                                             site};
+    struct suspect *suspect = &trial->suspects[trial->suspect_count];
+    *suspect = (struct suspect){cause->verdict,
+                                cause->diagnosis,
+                                cause->distance,
+                                cause->culprit.blame,
+                                judged->is_idle,
+                                signature,
+                                site,
+                                ""};
+    snprintf(suspect->function, sizeof suspect->function, "%s", note ? note->name : "");
     trial->suspect_count++;
+    if (trial->is_enough && !trial->has_enough && !judged->is_idle)
+        trial->has_enough = trial->is_enough(trial->context, suspect);
 }
 
 void trial_drop_idle_suspects(struct trial *trial)
@@ -121,6 +138,34 @@ static void begin_walk(void *context)
         pulse_allow(trial->pulse, patience_for_a_walk(&trial->settings->unwinders.items->patience));
 }
 
+/** A frame that is not right weighs more than all of its registers. */
+static uint64_t weight_of(const struct judge_input *input, const struct cause *cause)
+{
+    size_t frame_count = input->truth->frames.count;
+    size_t right = cause->difference.frame < frame_count ? cause->difference.frame : frame_count;
+    return (frame_count - right) * (input->snapshot->arch->callee_saved_count + VERDICT_COUNT) +
+           cause->verdict;
+}
+
+static void take_causes(struct trial *trial, enum level level, const struct walk_result *judged)
+{
+    uint64_t worst = 0;
+    uint64_t lost = 0;
+    for (const struct cause *cause = judged->causes; cause < judged->causes + judged->cause_count;
+         cause++) {
+        if (is_excused(level, &judged->input, cause))
+            continue;
+        bool is_loss = cause->diagnosis == DIAGNOSIS_REGISTER_LOST;
+        if (is_loss)
+            lost = judged->judgement.registers.lost;
+        else if (!judged->is_idle && weight_of(&judged->input, cause) > worst)
+            worst = weight_of(&judged->input, cause);
+        if (!is_loss || level == LEVEL_FULL)
+            add_suspect(trial, judged, cause);
+    }
+    trial->shortfall += worst + lost;
+}
+
 static bool judge_answer(void *context)
 {
     struct visit *visit = context;
@@ -128,12 +173,13 @@ static bool judge_answer(void *context)
     struct walk_result judged;
     struct judge_input input = judge_input_of(
         &visit->loaded->code_index, trial->settings->unwinders.items, &visit->stop, trial->answer);
-    judge_walk(&judged, &input, visit->level, &trial->spare);
+    bool counts_losses = trial->keeps_score && visit->level == LEVEL_EXACT &&
+                         (input.declares->reports & TRUESTACK_REPORTS_REGISTERS);
+    judge_walk(&judged, &input, counts_losses ? LEVEL_FULL : visit->level, &trial->spare);
     counts_add_walk(&trial->counts, &judged.input, &judged.judgement);
     // Under damage, a few walks that give up at once say little.
-    bool is_excused = judged.is_idle && (input.damage || trial->counts.past_frame_0 > 0);
-    for (size_t i = 0; i < judged.cause_count && !is_excused; i++)
-        add_suspect(trial, visit->level, &judged, &judged.causes[i]);
+    if (!(judged.is_idle && (input.damage || trial->counts.past_frame_0 > 0)))
+        take_causes(trial, visit->level, &judged);
     return true;
 }
 
@@ -150,8 +196,9 @@ static void walk_step(struct visit *visit, struct trace *trace, size_t step)
 
 static void consume(void *context, struct trace *trace)
 {
+    const struct visit *visit = context;
     host_map_forget();
-    for (size_t i = 0; i < trace->count; i++)
+    for (size_t i = 0; i < trace->count && !visit->trial->has_enough; i++)
         if (trace->steps[i].is_stop)
             walk_step(context, trace, i);
 }
@@ -159,7 +206,24 @@ static void consume(void *context, struct trace *trace)
 void trial_clear_results(struct trial *trial)
 {
     trial->counts = (struct counts){0};
+    trial->shortfall = 0;
+    trial->has_enough = false;
     trial->suspect_count = 0;
+}
+
+/** Another version of truestack may build other code from the same scenario. */
+static uint64_t mix_program(uint64_t hash, const struct loaded_scenario *loaded)
+{
+    struct text yaml = {0};
+    struct error ignored;
+    scenario_write(&yaml, loaded->scenario, &ignored);
+    hash = mix_text(hash, yaml.bytes, yaml.length);
+    text_deinit(&yaml);
+    for (size_t i = 0; i < loaded->image.module_count; i++) {
+        const struct module *module = &loaded->image.modules[i];
+        hash = mix_text(hash, (const char *)module->file, module->file_size);
+    }
+    return hash;
 }
 
 bool trial_run(struct trial *trial, const struct scenario *scenario, const struct arch *arch,
@@ -173,16 +237,23 @@ bool trial_run(struct trial *trial, const struct scenario *scenario, const struc
                           .level = scenario->level,
                           .error = error};
     trial_clear_results(trial);
-    bool ok = loaded_scenario_init(&loaded, scenario, arch, trial->settings, error) &&
-              session_open(&session, trial->settings->unwinders.items, &loaded.view, error);
+    bool ok = loaded_scenario_init(&loaded, scenario, arch, trial->settings, error);
+    if (ok && trial->keeps_score)
+        trial->hash = mix_program(trial->hash, &loaded);
+    ok = ok && session_open(&session, trial->settings->unwinders.items, &loaded.view, error);
     if (ok) {
         visit.left_out = find_left_out(trial, &loaded.image);
         ok = loaded_scenario_record(&loaded, consume, &visit, error) && !visit.has_failed;
+        trial->stop_count = loaded.selection.chosen;
+        trial->was_cut = loaded.selection.was_cut;
         session_close(&session);
         free(visit.left_out);
     }
     if (trial->counts.past_frame_0 > 0)
         trial_drop_idle_suspects(trial);
+    // Those that need idleness have not been counted yet.
+    if (trial->suspect_count > 0 && trial->shortfall == 0)
+        trial->shortfall = 1;
     truth_deinit(&visit.stop.truth);
     loaded_scenario_deinit(&loaded);
     return ok;

@@ -5,6 +5,7 @@
 #include "harness/host/session.h"
 #include "harness/host/watchdog.h"
 #include "harness/judge/finding.h"
+#include "harness/result/case_result.h"
 #include "harness/run/loaded_scenario.h"
 
 /** A finding that the mode does not excuse. */
@@ -18,7 +19,15 @@ struct suspect {
     /** Tells apart findings that may have different causes, whatever the program around them. */
     uint64_t signature;
     struct step_site site;
+    /** The one whose step went wrong. */
+    char function[32];
 };
+
+static inline struct finding_kind suspect_kind(const struct suspect *suspect)
+{
+    return (struct finding_kind){suspect->verdict, suspect->diagnosis, suspect->distance,
+                                 suspect->blame};
+}
 
 enum {
     SUSPECT_LIMIT = 8,
@@ -31,14 +40,31 @@ struct trial {
     const struct settings *settings;
     /** Changed at each walk, for a watchdog. May be NULL. */
     struct pulse *pulse;
+    /** If set, lost registers count in `shortfall` at level `exact` too, and `hash` is kept. */
+    bool keeps_score;
+    /** Each program that is built is folded into it, before the unwinder sees it. */
+    uint64_t hash;
+    /** May be NULL. Once it returns true for a suspect, no more stops of the run are walked. */
+    bool (*is_enough)(void *context, const struct suspect *suspect);
+    void *context;
 
     /* The result of the last run. */
     struct counts counts;
+    /** Those that were not walked count too. */
+    uint64_t stop_count;
+    /** The settings' `max_stops` ended it early. */
+    bool was_cut;
+    /**
+     * Grows with each walk that fails, with the frames that it then lacks, and with each register
+     * that is lost. Mending a fault lowers it, even where that uncovers another.
+     */
+    uint64_t shortfall;
     struct suspect suspects[SUSPECT_LIMIT];
     /** Raised last, since a process that shares this may kill ours at any time. */
     _Atomic size_t suspect_count;
 
     /* Private. */
+    bool has_enough;
     struct answer *answer;
     struct truth spare;
 };

@@ -23,24 +23,37 @@ static bool site_fits(const struct prober *prober, const struct scenario *scenar
     return fits;
 }
 
+static bool kind_fits(const struct prober *prober, struct finding_kind kind)
+{
+    return word_fits(verdict_names[kind.verdict], prober->wanted.verdict) &&
+           word_fits(diagnosis_text(kind.diagnosis, kind.distance).text,
+                     prober->wanted.diagnosis) &&
+           word_fits(blame_names[kind.blame], prober->wanted.blame);
+}
+
+bool probe_take(const struct prober *prober, struct finding_kind kind, const char *function,
+                struct probe_result *probed)
+{
+    if (!kind_fits(prober, kind))
+        return false;
+    const char *diagnosis =
+        arena_string(prober->arena, diagnosis_text(kind.diagnosis, kind.distance).text);
+    probed->culprit = arena_string(prober->arena, function);
+    probed->kind = kind;
+    probed->symptom = (struct symptom){verdict_names[kind.verdict], diagnosis,
+                                       blame_names[kind.blame], prober->wanted.site};
+    return true;
+}
+
 static void take_if_wanted(const struct prober *prober, const struct scenario *scenario,
                            const struct finding_result *finding, struct probe_result *probed)
 {
-    struct arena *arena = prober->arena;
-    struct finding_kind kind = finding->kind;
-    struct name_text diagnosis = diagnosis_text(kind.diagnosis, kind.distance);
-    if (!word_fits(verdict_names[kind.verdict], prober->wanted.verdict) ||
-        !word_fits(diagnosis.text, prober->wanted.diagnosis) ||
-        !word_fits(blame_names[kind.blame], prober->wanted.blame) ||
-        !site_fits(prober, scenario, finding))
+    if (!kind_fits(prober, finding->kind) || !site_fits(prober, scenario, finding))
         return;
-    probed->culprit = arena_string(arena, finding->function);
-    probed->kind = kind;
-    probed->symptom =
-        (struct symptom){verdict_names[kind.verdict], arena_string(arena, diagnosis.text),
-                         blame_names[kind.blame], prober->wanted.site};
+    probe_take(prober, finding->kind, finding->function, probed);
     for (size_t i = 0; i < REPLAY_STOP_LIMIT && finding->replay_stops[i]; i++)
-        probed->stops[probed->replay_count++] = arena_string(arena, finding->replay_stops[i]);
+        probed->stops[probed->replay_count++] =
+            arena_string(prober->arena, finding->replay_stops[i]);
 }
 
 static bool read_result(const struct prober *prober, const struct scenario *scenario,

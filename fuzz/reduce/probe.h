@@ -5,7 +5,18 @@
 #include "harness/judge/finding.h"
 #include "harness/run/pool.h"
 
+struct prober;
+struct probe_result;
+
+/** True if a finding fits `wanted` and is not known. Otherwise `error` may say what happened. */
+typedef bool probe_function(const struct prober *prober, const struct scenario *scenario,
+                            struct probe_result *probed, struct error *error);
+
 struct prober {
+    probe_function *probe;
+    void *context;
+    /** The scenario is as small as it gets, and needs only the last touches. */
+    bool only_finishes;
     /** Holds the strings of every result. */
     struct arena *arena;
     struct settings settings;
@@ -37,6 +48,13 @@ struct probe_result {
     size_t replay_count;
 };
 
-/** True if a finding fits `wanted` and is not known. Otherwise `error` says what happened. */
-bool probe_scenario(const struct prober *prober, const struct scenario *scenario,
-                    struct probe_result *probed, struct error *error);
+/** Runs it as `run` does. */
+probe_function probe_scenario;
+
+/** Makes it the probed finding, if its kind is wanted. */
+bool probe_take(const struct prober *prober, struct finding_kind kind, const char *function,
+                struct probe_result *probed);
+
+/** As reduce(), which gives `probe_scenario`. It fills in the prober's `arena` and `tokens`. */
+bool reduce_with(struct reduction *reduction, const struct scenario *scenario, struct prober prober,
+                 struct error *error);

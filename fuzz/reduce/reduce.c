@@ -67,6 +67,12 @@ static move *const shrinking_moves[] = {
     shrink_argument,
 };
 
+static bool probe(const struct reducer *reducer, const struct scenario *scenario,
+                  struct probe_result *probed, struct error *error)
+{
+    return reducer->prober.probe(&reducer->prober, scenario, probed, error);
+}
+
 static bool is_hang(const struct probe_result *probed)
 {
     return strcmp(probed->symptom.verdict, verdict_names[VERDICT_HANG]) == 0;
@@ -115,8 +121,7 @@ static bool try_candidate(struct reducer *reducer, struct candidate *candidate)
     if (is_slow(&reducer->probed))
         patience_set_retries(&reducer->prober.settings.unwinders.items->patience,
                              RETRIES_PER_PROBE);
-    is_kept =
-        is_kept && probe_scenario(&reducer->prober, &reread, &probed, &error) && !probed.was_cut;
+    is_kept = is_kept && probe(reducer, &reread, &probed, &error) && !probed.was_cut;
     if (is_kept) {
         reducer->probed = probed;
         reducer->hangs += is_slow(&probed);
@@ -190,7 +195,7 @@ static bool find_first(struct reducer *reducer, const struct scenario *scenario,
     bool may_hang = !verdict || strcmp(verdict, verdict_names[VERDICT_HANG]) == 0;
     prober->settings.max_stops = may_hang ? SEARCH_GROWTH : STOP_LIMIT;
     patience_set_retries(&prober->settings.unwinders.items->patience, RETRIES_PER_PROBE);
-    while (!probe_scenario(prober, scenario, &reducer->probed, error)) {
+    while (!probe(reducer, scenario, &reducer->probed, error)) {
         if (!reducer->probed.was_cut)
             return false;
         prober->settings.max_stops *= SEARCH_GROWTH;
@@ -282,8 +287,7 @@ static bool is_cheap(struct reducer *reducer)
         return false;
     struct probe_result whole = reducer->probed;
     struct error error;
-    if (whole.was_cut &&
-        (!probe_scenario(&reducer->prober, &reducer->best, &whole, &error) || whole.was_cut))
+    if (whole.was_cut && (!probe(reducer, &reducer->best, &whole, &error) || whole.was_cut))
         return false;
     reducer->probed = whole;
     return whole.stop_count <= STOP_LIMIT;
@@ -298,7 +302,7 @@ static void shrink_core(struct reducer *reducer)
     candidate_deinit(&candidate);
 }
 
-static void run_passes(struct reducer *reducer)
+static void shrink_fully(struct reducer *reducer)
 {
     if ((is_hang(&reducer->probed) || !is_cheap(reducer)) &&
         !keep_first(reducer, narrow_to_function))
@@ -307,7 +311,12 @@ static void run_passes(struct reducer *reducer)
     // With more stops to fail at, the fault may need less of what is left.
     if (is_cheap(reducer) && keep_all(reducer, widen_stops))
         shrink(reducer);
+}
 
+static void run_passes(struct reducer *reducer)
+{
+    if (!reducer->prober.only_finishes)
+        shrink_fully(reducer);
     // Narrowing may come back to a text that was passed on the way here.
     map_deinit(&reducer->seen);
     is_new(reducer, &reducer->reduction->yaml);
@@ -335,7 +344,7 @@ static void run_passes_in_haste(struct reducer *reducer)
     run_passes(reducer);
     settings->unwinders.items = unwinder;
     patience_set_retries(&unwinder->patience, RETRIES_PER_PROBE);
-    if (!probe_scenario(&reducer->prober, &reducer->best, &reducer->probed, &error) &&
+    if (!probe(reducer, &reducer->best, &reducer->probed, &error) &&
         read_back(&first, &yaml, &error))
         swap_best(reducer, &first, &yaml);
     // For whoever shows the result.
@@ -344,31 +353,36 @@ static void run_passes_in_haste(struct reducer *reducer)
     text_deinit(&yaml);
 }
 
-bool reduce(struct reduction *reduction, const struct scenario *scenario, const struct arch *arch,
-            const struct settings *settings, struct symptom wanted, const struct deadline *deadline,
-            struct error *error)
+bool reduce_with(struct reduction *reduction, const struct scenario *scenario, struct prober prober,
+                 struct error *error)
 {
     *reduction = (struct reduction){0};
-    struct reducer reducer = {
-        .reduction = reduction,
-        .prober = {.arena = &reduction->arena,
-                   .settings = *settings,
-                   .arch = arch,
-                   .wanted = wanted,
-                   .deadline = deadline},
-    };
+    struct reducer reducer = {.reduction = reduction, .prober = prober};
+    reducer.prober.arena = &reduction->arena;
     tokens_init(&reducer.prober.tokens, 1);
     bool ok = find_first(&reducer, scenario, error) && adopt(&reducer, scenario, error);
     if (ok) {
         (is_slow(&reducer.probed) ? run_passes_in_haste : run_passes)(&reducer);
         describe_cause(reduction, &reducer.best);
     }
-    reduction->is_unfinished = deadline_has_passed(deadline);
+    reduction->is_unfinished = deadline_has_passed(prober.deadline);
     reduction->has_no_finding = !ok && !reducer.probed.culprit && !reducer.probed.has_error;
     tokens_deinit(&reducer.prober.tokens);
     map_deinit(&reducer.seen);
     scenario_deinit(&reducer.best);
     return ok;
+}
+
+bool reduce(struct reduction *reduction, const struct scenario *scenario, const struct arch *arch,
+            const struct settings *settings, struct symptom wanted, const struct deadline *deadline,
+            struct error *error)
+{
+    struct prober prober = {.probe = probe_scenario,
+                            .settings = *settings,
+                            .arch = arch,
+                            .wanted = wanted,
+                            .deadline = deadline};
+    return reduce_with(reduction, scenario, prober, error);
 }
 
 void reduction_deinit(struct reduction *reduction)

@@ -1,6 +1,7 @@
 /* A file of known failures, kept apart from the scenarios. docs/baselines.md has the format. */
 #pragma once
 
+#include "harness/baseline/fuzzed.h"
 #include "harness/baseline/judged.h"
 #include "harness/scenario/expectations.h"
 
@@ -67,6 +68,9 @@ struct baseline {
     /** The key `judged`, or NULL. */
     const struct node *judged_key;
     struct judged_records judged;
+    /** The key `fuzzed`, or NULL. */
+    const struct node *fuzzed_key;
+    struct fuzzed_records fuzzed;
 };
 
 /** If `may_be_absent`, no file is an empty baseline. Deinit `baseline` either way. */
@@ -79,6 +83,9 @@ void baseline_deinit(struct baseline *baseline);
 
 /** NULL if there is none. */
 struct baseline_entry *baseline_first_entry(const struct baseline *baseline, const char *scenario);
+
+/** How many of the entries for `fuzz::` name this unwinder, or none. */
+size_t baseline_count_causes(const struct baseline *baseline, const char *unwinder);
 
 /**
  * Marks the findings that entries account for, adds the entries that the case missed, and sets its
@@ -103,6 +110,8 @@ struct baseline_changes {
     size_t kept_as_comments;
     /** The cases whose record in `judged` is new, different or gone. */
     size_t judged;
+    /** The programs of a record in `fuzzed` that is new or different. */
+    size_t fuzzed;
 };
 
 /** Adds a line that says what an update of the file at `path` did. */
@@ -115,3 +124,7 @@ void baseline_add_changes(struct text *text, const char *path, struct baseline_c
 bool baseline_update(const char *path, const struct settings *settings,
                      const struct case_list *list, struct baseline_changes *changes,
                      struct error *error);
+
+/** The same for one record of `fuzzed`, whose `causes` it counts. Adds to `changes`. */
+bool baseline_update_fuzzed(const char *path, struct fuzzed_record record,
+                            struct baseline_changes *changes, struct error *error);

@@ -358,18 +358,18 @@ static bool is_inside_key(const struct editor *editor, size_t line)
            (indent_of(text) > editor->indent || begins_entry(text));
 }
 
-bool baseline_replace_judged(struct text *result, const struct baseline *baseline,
-                             const struct text *section, struct error *error)
+bool baseline_replace_section(struct text *result, const struct baseline *baseline,
+                              const struct written_section *section, struct error *error)
 {
     struct editor editor;
     if (!start_editing(&editor, result, baseline, error))
         return false;
-    const struct node *key = baseline->judged_key ? baseline->judged_key : baseline->list_key;
-    const char *rest = text_string(section);
+    const struct node *key = section->key ? section->key : baseline->list_key;
+    const char *rest = text_string(&section->text);
     editor.changes = &(struct baseline_changes){0};
     editor.indent = key->place.column - 1;
     bool ok = !is_past_the_end(&editor, key->place.line - 1);
-    if (ok && baseline->judged_key) {
+    if (ok && section->key) {
         copy_until(&editor, key->place.line - 1);
         do
             replace_line(&editor, next_content(&editor), &rest);
@@ -381,9 +381,8 @@ bool baseline_replace_judged(struct text *result, const struct baseline *baselin
             end++;
         copy_until(&editor, end);
         end_line(&editor);
-        text_add(result,
-                 "%*s# What was judged, since less is a regression too. Updates rewrite this.%s",
-                 (int)editor.indent, "", editor.newline);
+        text_add(result, "%*s# %s. Updates rewrite this.%s", (int)editor.indent, "",
+                 section->heading, editor.newline);
     }
     add_new_lines(&editor, &rest, rest + strlen(rest), NULL);
     struct entry_edit *none = allocate(baseline->count + 1, sizeof *none);

@@ -28,12 +28,21 @@ bool baseline_edit(struct text *result, const struct baseline *baseline,
                    const struct entry_edit *edits, struct baseline_changes *changes,
                    struct error *error);
 
+/** A top-level key whose value updates write. */
+struct written_section {
+    /** In the file, or NULL if it is not there yet. */
+    const struct node *key;
+    /** The comment that goes above a new one. */
+    const char *heading;
+    struct text text;
+};
+
 /**
- * Adds the file to `result` with `section` as its `judged`. A comment in the old one stays with its
- * line, or in its place if that line has gone.
+ * Adds the file, which has `known`, to `result` with this section. A comment in the old one stays
+ * with its line, or in its place if that line has gone.
  */
-bool baseline_replace_judged(struct text *result, const struct baseline *baseline,
-                             const struct text *section, struct error *error);
+bool baseline_replace_section(struct text *result, const struct baseline *baseline,
+                              const struct written_section *section, struct error *error);
 
 /** True if `result` is a baseline with just these edits made. */
 bool baseline_reads_back(const struct text *result, const struct baseline *baseline,

@@ -131,5 +131,8 @@ void baseline_add_changes(struct text *text, const char *path, struct baseline_c
     if (changes.judged > 0)
         text_add(text, "; what was judged is recorded anew for %zu case%s", changes.judged,
                  plural(changes.judged));
+    if (changes.fuzzed > 0)
+        text_add(text, "; the outcome is recorded anew for %zu program%s", changes.fuzzed,
+                 plural(changes.fuzzed));
     text_add(text, "\n");
 }

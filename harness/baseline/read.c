@@ -7,6 +7,7 @@
 #include "support/random.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -122,6 +123,11 @@ static bool read_judged(struct reader *reader, const struct node *value, void *t
     return judged_read(&baseline->judged, reader, value, baseline->path);
 }
 
+static bool read_fuzzed(struct reader *reader, const struct node *value, void *target)
+{
+    return fuzzed_read(&((struct baseline *)target)->fuzzed, reader, value);
+}
+
 static bool read_format(struct reader *reader, const struct node *value, void *target)
 {
     (void)target;
@@ -139,6 +145,7 @@ static bool read_root(struct baseline *baseline, const struct node *root, struct
         {.name = "format", .read = read_format},
         {.name = "known", .read = read_entries},
         {.name = "judged", .read = read_judged},
+        {.name = "fuzzed", .read = read_fuzzed},
         {0},
     };
     struct reader reader = {&baseline->arena, error, "format"};
@@ -155,6 +162,8 @@ static bool read_root(struct baseline *baseline, const struct node *root, struct
             baseline->list_key = root->items[i];
         if (keyword_equal(root->items[i]->text, "judged"))
             baseline->judged_key = root->items[i];
+        if (keyword_equal(root->items[i]->text, "fuzzed"))
+            baseline->fuzzed_key = root->items[i];
     }
     return read_keys(&reader, root, keys, baseline);
 }
@@ -162,6 +171,19 @@ static bool read_root(struct baseline *baseline, const struct node *root, struct
 struct baseline_entry *baseline_first_entry(const struct baseline *baseline, const char *scenario)
 {
     return map_get(&baseline->first_entries, mix_string(0, scenario));
+}
+
+size_t baseline_count_causes(const struct baseline *baseline, const char *unwinder)
+{
+    size_t count = 0;
+    for (const struct baseline_entry *entry = baseline_first_entry(baseline, FUZZ_SCENARIO); entry;
+         entry = entry->next) {
+        const struct known *known = &entry->common.known;
+        count += known->unwinder_count == 0;
+        for (size_t i = 0; i < known->unwinder_count; i++)
+            count += strcmp(known->unwinders[i].text, unwinder) == 0;
+    }
+    return count;
 }
 
 static void index_entries(struct baseline *baseline)
@@ -217,5 +239,6 @@ void baseline_deinit(struct baseline *baseline)
 {
     map_deinit(&baseline->first_entries);
     map_deinit(&baseline->judged.by_case);
+    free(baseline->fuzzed.all.items);
     arena_deinit(&baseline->arena);
 }

@@ -231,13 +231,14 @@ static bool plan_edits(struct update *update, const struct case_list *list,
 static bool rewrite_judged(const struct update *update, struct text *text)
 {
     struct baseline edited;
-    struct text section = {0};
     bool ok = baseline_parse(&edited, update->baseline.path, text_string(text), text->length,
                              update->error);
     text_deinit(text);
-    ok = ok && judged_write(&update->baseline.judged, &section, update->error) &&
-         baseline_replace_judged(text, &edited, &section, update->error);
-    text_deinit(&section);
+    struct written_section section = {edited.judged_key,
+                                      .heading = "What was judged, since less is a regression too"};
+    ok = ok && judged_write(&update->baseline.judged, &section.text, update->error) &&
+         baseline_replace_section(text, &edited, &section, update->error);
+    text_deinit(&section.text);
     baseline_deinit(&edited);
     return ok;
 }
@@ -245,7 +246,7 @@ static bool rewrite_judged(const struct update *update, struct text *text)
 static bool write_edits(const struct update *update, struct baseline_changes *changes)
 {
     const struct baseline *baseline = &update->baseline;
-    bool has_edits = baseline->size == 0 || changes->judged > 0;
+    bool has_edits = !baseline->list_key || changes->judged > 0;
     for (size_t i = 0; i <= baseline->count; i++)
         has_edits |= update->edits[i].is_removed || edit_changes_values(&update->edits[i]) ||
                      update->edits[i].additions.length;
@@ -300,6 +301,39 @@ bool baseline_update(const char *path, const struct settings *settings,
         text_deinit(&update.edits[i].additions);
     map_deinit(&update.seen);
     baseline_deinit(&update.baseline);
+    arena_deinit(&arena);
+    return ok;
+}
+
+static bool write_fuzzed(const struct baseline *baseline, struct error *error)
+{
+    struct written_section section = {
+        baseline->fuzzed_key, .heading = "How far each of the fuzzer's programs fell short"};
+    struct text text = {0};
+    bool ok = fuzzed_write(&baseline->fuzzed, &section.text, error) &&
+              baseline_replace_section(&text, baseline, &section, error) &&
+              file_write(baseline->path, text.bytes, text.length, error);
+    text_deinit(&text);
+    text_deinit(&section.text);
+    return ok;
+}
+
+bool baseline_update_fuzzed(const char *path, struct fuzzed_record record,
+                            struct baseline_changes *changes, struct error *error)
+{
+    struct arena arena = {0};
+    struct baseline baseline;
+    int lock = lock_folder_of(&arena, path);
+    bool ok = baseline_read(&baseline, path, false, error);
+    record.causes = baseline_count_causes(&baseline, record.unwinder);
+    if (ok && fuzzed_put(&baseline.fuzzed, &record)) {
+        ok = write_fuzzed(&baseline, error);
+        for (size_t i = 0; i < record.block_count; i++)
+            changes->fuzzed += record.blocks[i].count;
+    }
+    if (lock >= 0)
+        close(lock);
+    baseline_deinit(&baseline);
     arena_deinit(&arena);
     return ok;
 }

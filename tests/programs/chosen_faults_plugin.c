@@ -2,6 +2,8 @@
  * A plug-in that passes on what the reference reports, but for the faults that $FAULTS names:
  *
  *   large      a wrong sp in the caller of a frame of over 4 KiB
+ *   huge       the same for over 16 KiB
+ *   forgets    the last callee-saved register is lost in the caller of a large frame
  *   recursion  a wrong sp in a frame that has its callee's pc
  *   abort      abort() at such a frame
  *   return     a wrong sp in the caller of a frame that is at an x86_64 `ret`
@@ -38,8 +40,10 @@ static bool report_with_faults(struct truestack_walk *walk, const struct truesta
     if (is_recursive && has_fault("abort"))
         abort();
     if ((is_recursive && has_fault("recursion")) || (is_large && has_fault("large")) ||
-        follows_return)
+        (frame->sp - callee.sp > 16384 && has_fault("huge")) || follows_return)
         changed.sp -= 8;
+    if (is_large && has_fault("forgets"))
+        changed.callee_saved_known &= ~(UINT64_C(1) << (walk->target->callee_saved_count - 1));
     callee = *frame;
     return report(walk, &changed);
 }
@@ -61,6 +65,7 @@ const struct truestack_unwinder *truestack_describe(const char *options)
     *(void **)&describe = dlsym(dlopen(REFERENCE, RTLD_NOW), "truestack_describe");
     unwinder = reference = *describe(options);
     unwinder.name = "chosen-faults";
+    unwinder.habits = 0;
     unwinder.walk = walk_stack;
     return &unwinder;
 }

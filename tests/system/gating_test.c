@@ -1,6 +1,8 @@
 /* `port` and `fuzz` with a baseline. */
 #include "helpers/test.h"
 
+#include <string.h>
+
 #define PORT "port --arch x86_64"
 #define FUZZ "fuzz --arch x86_64 --mode intact --without signal --without stack_switch --runs 200"
 #define FUZZ_FP                                                                                    \
@@ -23,6 +25,12 @@ static struct outcome gate(const char *faults, const char *command, const char *
 {
     return run_shell("cd %s && FAULTS='%s' " TRUESTACK " %s -u %s --baseline %s", scratch_path(""),
                      faults, command, plugin, baseline);
+}
+
+static struct outcome replay(const char *faults, const char *folder)
+{
+    return run_shell("FAULTS='%s' " TRUESTACK " run %s -u %s", faults, scratch_path(folder),
+                     plugin);
 }
 
 static void port_passes_a_recorded_fault_and_fails_a_new_or_mended_one(void **state)
@@ -85,6 +93,49 @@ static void a_recorded_crash_hides_no_wrong_answer(void **state)
     assert_status(gate("abort large", FUZZ " --max-findings 1", "crash.known"), 1);
 }
 
+static void a_fault_that_spreads_fails_though_its_cause_is_known(void **state)
+{
+    assert_status(gate("huge", FUZZ UPDATE, "spread.known"), 0);
+    struct outcome outcome = gate("huge", FUZZ, "spread.known");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "Of 200 programs on record, 0 fared worse and 0 better.");
+    outcome = gate("large", FUZZ " --out spread", "spread.known");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "FOUND spread/worse-");
+    assert_status(replay("large", "spread"), 1);
+    assert_status(replay("huge", "spread"), 0);
+
+    outcome = gate("", FUZZ, "spread.known");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "better; --update-baseline keeps the gain");
+    assert_status(run_shell("sed -i '/fuzz::/d' %s", scratch_path("spread.known")), 0);
+    assert_status(gate("huge", FUZZ " --max-findings 1", "spread.known"), 1);
+}
+
+static void a_register_that_was_not_lost_on_record_must_not_be_lost(void **state)
+{
+    assert_status(gate("", FUZZ UPDATE, "whole.known"), 0);
+    struct outcome outcome = gate("forgets", FUZZ " --out lost", "whole.known");
+    assert_status(outcome, 1);
+    assert_contains(outcome.out, "register lost");
+    assert_status(replay("forgets", "lost"), 1);
+    assert_status(gate("forgets", FUZZ UPDATE, "whole.known"), 0);
+    assert_status(gate("forgets", FUZZ, "whole.known"), 0);
+}
+
+/** As after a new version of truestack has changed the programs. */
+static void a_record_of_other_programs_is_not_compared(void **state)
+{
+    assert_status(gate("", FUZZ UPDATE, "other.known"), 0);
+    const char *path = scratch_path("other.known");
+    assert_status(run_shell("sed -i -E 's/- [0-9a-f]{16} /- 1234 /' %s", path), 0);
+    struct outcome outcome = gate("forgets", FUZZ, path);
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "None of these programs is on record");
+    assert_status(run_shell("sed -i 's/- 1234 /- 1234 x/' %s", path), 0);
+    assert_contains(gate("", FUZZ, path).err, "should be a hash and up to 100 numbers");
+}
+
 static void each_command_updates_only_its_own_entries(void **state)
 {
     static const char *const commands[] = {"run truestack::shapes/probed.yaml --arch x86_64", PORT,
@@ -95,7 +146,8 @@ static void each_command_updates_only_its_own_entries(void **state)
     const char *whole = read_whole_file(path, NULL);
     assert_contains(whole, "frames/1', arch");
     assert_status(gate("", FUZZ UPDATE, path), 0);
-    assert_string_equal(read_whole_file(path, NULL), whole);
+    assert_memory_equal(read_whole_file(path, NULL), whole,
+                        (size_t)(strstr(whole, "programs:") - whole));
 
     assert_status(gate("", PORT UPDATE, path), 0);
     const char *rest = read_whole_file(path, NULL);
@@ -115,6 +167,9 @@ int main(void)
         cmocka_unit_test(fuzz_passes_a_recorded_fault_and_fails_another_with_its_diagnosis),
         cmocka_unit_test(a_recorded_fault_that_every_program_has_hides_none_at_another_site),
         cmocka_unit_test(a_recorded_crash_hides_no_wrong_answer),
+        cmocka_unit_test(a_fault_that_spreads_fails_though_its_cause_is_known),
+        cmocka_unit_test(a_register_that_was_not_lost_on_record_must_not_be_lost),
+        cmocka_unit_test(a_record_of_other_programs_is_not_compared),
         cmocka_unit_test(each_command_updates_only_its_own_entries),
     };
     return cmocka_run_group_tests(tests, build_the_plugin, NULL);
