@@ -19,6 +19,9 @@ static const char *const allowed[] = {
     ".seh_pushframe", ".seh_pushreg", ".seh_savereg", ".seh_savexmm", ".seh_setframe",
     ".seh_stackalloc", ".seh_startchained",
 
+    ".cantunwind", ".fnend", ".fnstart", ".handlerdata", ".movsp", ".pad", ".personality",
+    ".personalityindex", ".save", ".setfp", ".unwind_raw", ".vsave",
+
     ".text", ".data", ".bss", ".section", ".pushsection", ".popsection", ".previous",
     ".align", ".balign", ".p2align", ".ltorg", ".pool",
 
@@ -156,11 +159,16 @@ bool asm_text_uses(const struct variant *source, const char *prefix)
     return false;
 }
 
+bool asm_text_has_dwarf(const struct variant *source)
+{
+    return !asm_text_uses(source, ASM_EHABI_DIRECTIVE) || asm_text_uses(source, ".cfi_");
+}
+
 void asm_text_wrap(struct text *out, const struct variant *source, const char *prelude)
 {
     bool has_own = false;
-    bool opens_itself = false;
-    bool is_open = true;
+    bool is_open = asm_text_has_dwarf(source);
+    bool opens_itself = !is_open;
     struct asm_word word;
     for (const char *cursor = source->text; asm_text_next_directive(&cursor, &word);) {
         if (!asm_word_is(word, ".cfi_startproc") && !asm_word_is(word, ".cfi_endproc"))

@@ -4,6 +4,9 @@
 #include "emulated/synth/program.h"
 #include "support/text.h"
 
+/** It begins an entry of .ARM.exidx. */
+#define ASM_EHABI_DIRECTIVE ".fnstart"
+
 enum {
     /** asm_text_wrap() puts this many lines before the user's first. */
     ASM_PRELUDE_LINES = 1,
@@ -23,6 +26,9 @@ bool asm_text_next_directive(const char **cursor, struct asm_word *directive);
 
 /** Whether the name of one of its directives begins with `prefix`. */
 bool asm_text_uses(const struct variant *source, const char *prefix);
+
+/** Every text has, unless it describes itself by EHABI's directives alone. */
+bool asm_text_has_dwarf(const struct variant *source);
 
 /** Refuses every directive that is not known to be harmless. */
 bool asm_text_check(const struct variant *source, struct error *error);

@@ -32,6 +32,10 @@ static enum section_role role_of(const char *name, const GElf_Shdr *header)
         return ROLE_UNUSED;
     if (strcmp(name, SEH_SECTION) == 0)
         return ROLE_SEH;
+    if (starts_with(name, ".ARM.exidx"))
+        return ROLE_EHABI_INDEX;
+    if (starts_with(name, ".ARM.extab"))
+        return ROLE_EHABI_ENTRIES;
     if (strcmp(name, ".eh_frame") == 0)
         return header->sh_type == SHT_NOBITS ? ROLE_UNUSED : ROLE_FRAMES;
     if (header->sh_flags & SHF_EXECINSTR)
@@ -183,6 +187,10 @@ static bool read_relocations(const struct reader *reader, Elf_Data *data, size_t
             return unreadable(reader);
         const struct object_symbol *symbol = &object->symbols[GELF_R_SYM(entry.r_info)];
         uint32_t type = (uint32_t)GELF_R_TYPE(entry.r_info);
+        // R_ARM_NONE only asks a linker to keep a personality routine. Nothing is thrown here.
+        if (section->role == ROLE_EHABI_ENTRIES ||
+            (section->role == ROLE_EHABI_INDEX && type == R_ARM_NONE))
+            continue;
         const struct relocation_kind *kind = relocation_kind(reader->arch, type);
         if (!kind && GELF_R_SYM(entry.r_info) == STN_UNDEF)
             return FAIL_AT(reader->error, object->source->place,

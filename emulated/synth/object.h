@@ -21,6 +21,9 @@ enum section_role {
     ROLE_FRAMES,
     /** What became of `.seh_*` directives. It is read, and not placed. */
     ROLE_SEH,
+    /** So are .ARM.exidx and .ARM.extab, of which each code section may have its own. */
+    ROLE_EHABI_INDEX,
+    ROLE_EHABI_ENTRIES,
 };
 
 struct object_section {

@@ -1,5 +1,6 @@
 #include "emulated/synth/table_writer.h"
 
+#include "emulated/synth/asm_text.h"
 #include "emulated/synth/unit.h"
 
 const struct table_writer *const table_writers[] = {&dwarf_writer, &sframe_writer, &ehabi_writer,
@@ -49,15 +50,35 @@ const struct table_writer *usual_table_writer(const struct arch *arch)
     return *writer;
 }
 
-const struct table_writer *table_writer_in_place_of_dwarf(const struct program *program)
+/** The formats, DWARF among them, in which an assembler describes the text. */
+static uint64_t assembled_formats(const struct variant *source)
+{
+    uint64_t set = asm_text_has_dwarf(source) ? DWARF_WORD : 0;
+    for (const struct table_writer *const *writer = table_writers + 1; *writer; writer++)
+        if ((*writer)->directive && asm_text_uses(source, (*writer)->directive))
+            set |= table_set_of(*writer, 1);
+    return set;
+}
+
+static uint64_t unless_with_dwarf(uint64_t set)
+{
+    return set & DWARF_WORD ? 0 : set;
+}
+
+const struct table_writer *table_writer_in_place_of_dwarf(const struct program *program,
+                                                          const struct arch *arch)
 {
     uint64_t set = 0;
     for (size_t i = 0; i < program->module_count; i++)
-        set |= program->modules[i].tables & DWARF_WORD ? 0 : program->modules[i].tables;
-    for (size_t i = 0; i < program->function_count; i++)
-        set |= program->functions[i].tables & DWARF_WORD ? 0 : program->functions[i].tables;
+        set |= unless_with_dwarf(program->modules[i].tables);
+    for (size_t i = 0; i < program->function_count; i++) {
+        const struct function *function = &program->functions[i];
+        set |= unless_with_dwarf(function->tables);
+        for (size_t j = 0; j < function->assembly.count; j++)
+            set |= unless_with_dwarf(assembled_formats(&function->assembly.items[j]));
+    }
     const struct table_writer *const *writer = table_writers;
-    while (*writer && !table_words_of(*writer, set))
+    while (*writer && !(table_words_of(*writer, set) && (*writer)->suits(arch)))
         writer++;
     return *writer;
 }
@@ -113,19 +134,21 @@ void routine_choose_tables(const struct unit *unit, struct routine *routine)
     bool is_assembled = function && function->assembly.count &&
                         function->unwind_info == UNWIND_INFO_FULL &&
                         module_has_tables(module_description(unit->plan->program, unit->index));
-    uint64_t asked = asked_for(unit, function);
+    uint64_t assembled =
+        is_assembled ? assembled_formats(unit_object_of(unit, routine)->source) & unit->tables : 0;
+    uint64_t asked = is_assembled ? assembled : asked_for(unit, function);
     bool is_given_as_dwarf = function && routine->given_rules && asked & DWARF_WORD;
     routine->tables = 0;
     for (const struct table_writer *const *writer = table_writers + 1; *writer; writer++) {
         uint64_t words = table_words_of(*writer, asked);
         bool is_c_librarys = routine->is_trampoline && (*writer)->is_usual &&
                              unit->plan->program->trampoline->has_usual_table;
-        if (words && (has_rules || is_c_librarys) && !is_given_as_dwarf)
+        if (words && (has_rules || is_assembled || is_c_librarys) && !is_given_as_dwarf)
             routine->tables |= table_set_of(*writer, (*writer)->describe(unit, routine, words));
     }
     if (routine->tables && !(asked & DWARF_WORD))
         routine->fde = FDE_NONE;
-    else if (has_rules || is_assembled)
+    else if (has_rules || assembled & DWARF_WORD)
         routine->tables |= DWARF_WORD;
 }
 

@@ -22,13 +22,15 @@ struct table_writer {
     uint32_t reads;
     /** The tag of a routine that no other format describes. */
     const char *only_tag;
+    /** The directive by which `asm` begins an entry of its own in the format, or NULL. */
+    const char *directive;
     bool (*suits)(const struct arch *arch);
     /** Wherever it suits, modules have it by default, and not only for unwinders that read it. */
     bool is_usual;
     /**
-     * Gives the words that take effect in a routine with rules, bit 0 among them; or 0 if the
-     * format cannot describe it, which leaves it to DWARF. `asked` are the routine's and its
-     * module's.
+     * Gives the words that take effect in a routine with rules or with the `directive`, bit 0 among
+     * them; or 0 if the format cannot describe it, which leaves it to DWARF. `asked` are the
+     * routine's and its module's.
      */
     uint64_t (*describe)(const struct unit *unit, const struct routine *routine, uint64_t asked);
     /** Adds the sections, after the code, for the routines whose `tables` have its words. */
@@ -60,7 +62,7 @@ uint64_t table_set_of(const struct table_writer *writer, uint64_t words);
 /** The format that real code has there in place of DWARF, or NULL. */
 const struct table_writer *usual_table_writer(const struct arch *arch);
 /** The format that the program gives some code in place of DWARF, or NULL. */
-const struct table_writer *table_writer_in_place_of_dwarf(const struct program *program);
+const struct table_writer *table_writer_in_place_of_dwarf(const struct program *program, const struct arch *arch);
 
 /** Sets the unit's `tables` and `default_tables`. Fails if a format does not suit the machine. */
 bool unit_choose_tables(struct unit *unit, struct error *error);

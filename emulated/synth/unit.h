@@ -36,6 +36,12 @@ void unit_add_routine(struct unit *unit, struct routine routine);
 /** Copies a section of an object to the end of the open section. */
 void unit_place(struct unit *unit, struct object_section *section);
 
+/** For a routine that is a function, or a part of one. */
+static inline const struct object *unit_object_of(const struct unit *unit, const struct routine *routine)
+{
+    return &unit->plan->objects[routine->frame->function - unit->plan->program->functions];
+}
+
 /** Whether a function is in this module. */
 static inline bool unit_holds(const struct unit *unit, size_t function)
 {

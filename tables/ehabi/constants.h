@@ -11,6 +11,8 @@ enum {
     EHABI_CANTUNWIND = 1,
     /** Of the compact model: routine 0 has three opcodes, and 1 and 2 a count of further words. */
     EHABI_LAST_ROUTINE = 2,
+    /** A routine's address, a word with a count, and that many more. */
+    EHABI_ENTRY_SIZE_LIMIT = (2 + 0xff) * EHABI_WORD_SIZE,
 };
 
 /** Each is the first of a run, whose other bits are its operand. */

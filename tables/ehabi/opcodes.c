@@ -86,10 +86,10 @@ static struct range read_range(struct machine *machine, uint32_t size)
     return machine->opcodes.failed ? (struct range){0} : range;
 }
 
-static void pop_range_of_doubles(struct machine *machine, uint32_t bank, uint32_t size)
+static void pop_range_of_doubles(struct machine *machine, uint32_t size)
 {
     struct range range = read_range(machine, size);
-    pop_doubles(machine, UNWIND_FIRST_VECTOR + bank + range.first, range.count);
+    pop_doubles(machine, UNWIND_FIRST_VECTOR + range.first, range.count);
 }
 
 static uint32_t read_mask_of_four(struct machine *machine)
@@ -111,7 +111,7 @@ static bool run_whole_byte(struct machine *machine, uint8_t opcode)
              EHABI_LONG_ADD_BASE + (uint32_t)dwarf_uleb(&machine->opcodes) * EHABI_WORD_SIZE);
         return true;
     case EHABI_POP_FSTMFDX_RANGE:
-        pop_range_of_doubles(machine, 0, BANK_SIZE);
+        pop_range_of_doubles(machine, BANK_SIZE);
         move(machine, EHABI_WORD_SIZE);
         return true;
     case EHABI_POP_AUTHENTICATION_CODE:
@@ -120,16 +120,14 @@ static bool run_whole_byte(struct machine *machine, uint8_t opcode)
     case EHABI_SP_IS_MODIFIER:
         return true;
     case EHABI_POP_WMMX_RANGE:
+    case EHABI_POP_VPUSH_HIGH_RANGE: // No call preserves these.
         move(machine, read_range(machine, BANK_SIZE).count * DOUBLE_SIZE);
         return true;
     case EHABI_POP_WMMX_CONTROL:
         move(machine, (uint32_t)__builtin_popcount(read_mask_of_four(machine)) * EHABI_WORD_SIZE);
         return true;
-    case EHABI_POP_VPUSH_HIGH_RANGE:
-        pop_range_of_doubles(machine, BANK_SIZE, BANK_SIZE);
-        return true;
     case EHABI_POP_VPUSH_RANGE:
-        pop_range_of_doubles(machine, 0, 2 * BANK_SIZE);
+        pop_range_of_doubles(machine, 2 * BANK_SIZE);
         return true;
     default:
         return false;

@@ -83,7 +83,7 @@ static enum cfi_lookup read_words(struct ehabi_table *table, struct cfi_section 
         count += bytes[(header_size - 1) ^ 3];
     if (count > room)
         return CFI_MALFORMED;
-    uint8_t ordered[(2 + UINT8_MAX) * EHABI_WORD_SIZE];
+    uint8_t ordered[EHABI_ENTRY_SIZE_LIMIT];
     size_t size = count * EHABI_WORD_SIZE;
     for (size_t i = header_size; i < size; i++)
         ordered[i] = bytes[i ^ 3];

@@ -70,14 +70,11 @@ static int by_start(const void *left, const void *right)
 static void order_fdes(struct sframe_table *table, bool is_marked_sorted)
 {
     struct fde *fdes = table->fdes.items;
-    for (size_t i = 1; i < table->fdes.count; i++) {
-        if (by_start(&fdes[i - 1], &fdes[i]) <= 0)
-            continue;
-        if (is_marked_sorted)
+    if (fdes && !is_marked_sorted)
+        qsort(fdes, table->fdes.count, sizeof *fdes, by_start);
+    for (size_t i = 1; i < table->fdes.count; i++)
+        if (fdes[i - 1].function.start > fdes[i].function.start)
             table->miss = CFI_WRONG_INDEX;
-        else
-            qsort(fdes, table->fdes.count, sizeof *fdes, by_start);
-    }
 }
 
 static bool read_section(struct sframe_table *table, struct cfi_section section)

@@ -64,7 +64,7 @@ static bool read_fde(const struct table *table, int64_t pc, struct sframe_row *r
         } else {
             *type = SFRAME_V3_FDE_TYPE(info[1]);
             row->is_signal_frame = SFRAME_V3_FDE_SIGNAL_P(info[0]);
-            row->is_outermost = count == 0 && !row->is_signal_frame;
+            row->is_outermost = count == 0 && *type == SFRAME_FDE_TYPE_DEFAULT && !row->is_signal_frame;
             return true;
         }
     }

@@ -54,11 +54,10 @@ const char *sframe_walker_open(const struct truestack_target *target,
 static void load_module(void *state, const struct truestack_module *module)
 {
     struct walker *walker = state;
-    struct truestack_span span;
-    if (module->find_section(module, ".sframe", &span) && span.bytes)
-        *VECTOR_ADD(&walker->modules) = (struct loaded_module){
-            module, walker->reader->open(
-                        walker->abi, (struct cfi_section){span.bytes, span.length, span.address})};
+    struct cfi_section section = cfi_section_of(module, ".sframe");
+    if (section.size)
+        *VECTOR_ADD(&walker->modules) =
+            (struct loaded_module){module, walker->reader->open(walker->abi, section)};
 }
 
 static void forget_rows(struct walker *walker)
@@ -75,6 +74,7 @@ static void unload_module(void *state, const struct truestack_module *module)
         if (walker->modules.items[i].module == module) {
             walker->reader->close(walker->modules.items[i].table);
             walker->modules.items[i] = walker->modules.items[--walker->modules.count];
+            return;
         }
     }
 }
@@ -148,14 +148,9 @@ static inline bool follow(struct step *step, const struct sframe_rule *rule, uin
     return !rule->is_stored || step->host->read_word(step->host, step->address, value);
 }
 
-/** For a step that did not move up the stack, over the slot of its return address. */
-static bool is_circling(struct walker *walker, const struct frame *frame,
-                        const struct frame *caller)
+static uint64_t lookup_pc_of(const struct frame *frame)
 {
-    struct position from = {frame->pc - !frame->is_interrupted, frame->sp};
-    struct position to = {caller->pc - !caller->is_interrupted, caller->sp};
-    return (from.lookup_pc == to.lookup_pc && from.sp == to.sp) ||
-           !detours_add_position(&walker->detours, to);
+    return frame->pc - !frame->is_interrupted;
 }
 
 /** Moves `frame` to its caller and returns NULL, or says what is wrong with the row. */
@@ -175,7 +170,8 @@ static const char *step_out(struct walker *walker, struct truestack_walk *host,
     caller.knows_fp = follow(&step, &row->fp, &caller.fp);
     if (caller.pc == 0 && !caller.is_interrupted)
         return "gives a return address of 0";
-    if (!climbs && is_circling(walker, frame, &caller))
+    if (!climbs &&
+        !detours_add_position(&walker->detours, (struct position){lookup_pc_of(&caller), caller.sp}))
         return "leads round in a circle";
     *frame = caller;
     return NULL;
@@ -206,7 +202,7 @@ static enum truestack_ending walk_stack(void *state, struct truestack_walk *host
         if (!host->report(host, &answer))
             return TRUESTACK_UNSTATED;
         const struct sframe_row *row = NULL;
-        enum cfi_lookup lookup = find_row(walker, frame.pc - !frame.is_interrupted, &row);
+        enum cfi_lookup lookup = find_row(walker, lookup_pc_of(&frame), &row);
         if (lookup != CFI_FOUND)
             return give_up(host, frame.pc, lookup == CFI_NO_FDE ? "is missing" : "is malformed");
         if (row->is_outermost)

@@ -1,5 +1,6 @@
 #include "emulated/synth/ehabi/entries.h"
 
+#include "emulated/synth/ehabi/assembled.h"
 #include "emulated/synth/ehabi/opcodes.h"
 #include "emulated/synth/ehabi/words.h"
 #include "tables/ehabi/constants.h"
@@ -57,6 +58,8 @@ bool ehabi_entries_add(struct ehabi_entries *entries, const struct unit *unit,
                   routine->given_size);
         return routine->given_size <= OPCODE_LIMIT;
     }
+    if (routine->frame && routine->frame->function->assembly.count)
+        return ehabi_add_assembled(entries, unit_object_of(unit, routine), routine);
     struct cfi_state state;
     cfi_state_init(&state, unit->code.arch);
     const struct rule *rules = unit->code.rules.items;

@@ -3,11 +3,19 @@
 
 #include "emulated/synth/unit.h"
 
+enum ehabi_form {
+    /** The opcodes, not yet padded. */
+    EHABI_OPCODES,
+    /** What an assembler put in the index's second word, or from there on in .ARM.extab. */
+    EHABI_ASSEMBLED_INLINE,
+    EHABI_ASSEMBLED_IN_EXTAB,
+};
+
 struct ehabi_entry {
     uint64_t start;
     /** A set of ehabi_word. Without WORD_EHABI it is EXIDX_CANTUNWIND. */
     uint64_t words;
-    /** Not yet padded. */
+    enum ehabi_form form;
     struct bytes opcodes;
 };
 

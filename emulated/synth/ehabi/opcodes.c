@@ -11,6 +11,9 @@
 enum {
     D0 = UNWIND_FIRST_VECTOR,
     D8 = D0 + 8,
+    D15 = D0 + 15,
+    /** No rule of ours counts from it. */
+    R3 = 3,
     DOUBLE_SIZE = 8,
     /** Of the registers that the short forms name. */
     SHORT_RUN_LIMIT = 8,
@@ -21,6 +24,8 @@ struct encoder {
     uint64_t words;
     /** The virtual sp, less the CFA. */
     int64_t position;
+    /** So many bytes below the CFA are sure to be the frame's, and so safe to read. */
+    int64_t depth;
 };
 
 /** Where a register is saved, less the CFA. */
@@ -131,6 +136,22 @@ static void pop_slots(struct encoder *encoder, struct slot *slots, size_t count)
     }
 }
 
+/** Pops registers from the wrong place, before pop_slots() does so from the right one. */
+static void pop_too_soon(struct encoder *encoder, const struct slot *slots, size_t count)
+{
+    enum {
+        D15_TO_D30_SIZE = 16 * DOUBLE_SIZE
+    };
+    if (count && slots->reg < D0 && encoder->depth >= EHABI_WORD_SIZE) {
+        move_to(encoder, -EHABI_WORD_SIZE);
+        pop_core(encoder, 1U << slots->reg);
+    }
+    if (count && slots[count - 1].reg == D15 && encoder->depth >= D15_TO_D30_SIZE) {
+        move_to(encoder, -D15_TO_D30_SIZE);
+        put_pop(encoder, EHABI_POP_VPUSH_RANGE, 0xff, D15_TO_D30_SIZE);
+    }
+}
+
 /** Pops registers that no caller has a use for, each from just below the CFA. */
 static void pop_unused(struct encoder *encoder)
 {
@@ -151,7 +172,7 @@ static void pop_unused(struct encoder *encoder)
         {WORD(PAC_POP), {EHABI_POP_AUTHENTICATION_CODE, EHABI_SP_IS_MODIFIER}, 2, 4},
     };
     for (size_t i = 0; i < COUNT_OF(pops); i++) {
-        if (!(encoder->words & pops[i].word))
+        if (!(encoder->words & pops[i].word) || pops[i].size > encoder->depth)
             continue;
         move_to(encoder, -pops[i].size);
         bytes_add(encoder->out, pops[i].bytes, pops[i].byte_count);
@@ -162,7 +183,9 @@ static void pop_unused(struct encoder *encoder)
 static void pop_sp(struct encoder *encoder, int64_t position)
 {
     move_to(encoder, position);
-    pop_core(encoder, 1U << EHABI_SP);
+    pop_core(encoder, 1U << (encoder->words & WORD(POPPED_BASE) ? R3 : EHABI_SP));
+    if (encoder->words & WORD(POPPED_BASE))
+        put(encoder, EHABI_SET_FROM_REGISTER | R3);
 }
 
 static bool find_frame(struct encoder *encoder, const struct rule *cfa)
@@ -174,6 +197,7 @@ static bool find_frame(struct encoder *encoder, const struct rule *cfa)
         pop_sp(encoder, 0);
         encoder->position = -(int64_t)cfa->extra;
     }
+    encoder->depth = -encoder->position;
     return cfa->kind == RULE_CFA || cfa->kind == RULE_CFA_STORED;
 }
 
@@ -214,6 +238,9 @@ bool ehabi_add_opcodes(struct bytes *opcodes, const struct cfi_state *state, uin
     }
     if (!find_frame(&encoder, &state->cfa))
         return false;
+    // A rule for the sp puts the CFA above the frame.
+    if (words & WORD(REPEATED_POPS) && state->columns[EHABI_SP].kind == RULE_RESTORE)
+        pop_too_soon(&encoder, slots, count);
     pop_slots(&encoder, slots, count);
     return leave_frame(&encoder, &state->columns[EHABI_SP]);
 }
@@ -228,12 +255,27 @@ void ehabi_add_signal_opcodes(struct bytes *opcodes, const struct arch *arch, ui
     pop_core(&encoder, UINT16_MAX & ~low);
 }
 
+/** Idle moves come first, so that the opcodes which matter are in the last words. */
+static void lengthen(struct bytes *opcodes, size_t size)
+{
+    static const uint8_t idle[EHABI_WORD_SIZE] = {EHABI_ADD | 1, EHABI_SUBTRACT, EHABI_ADD,
+                                                  EHABI_SUBTRACT | 1};
+    struct bytes longer = {0};
+    while (longer.size + opcodes->size < size)
+        bytes_add(&longer, idle, sizeof idle);
+    bytes_add(&longer, opcodes->data, opcodes->size);
+    bytes_deinit(opcodes);
+    *opcodes = longer;
+}
+
 void ehabi_end_opcodes(struct bytes *opcodes, size_t header_size, uint64_t words)
 {
     // Together they move nothing, and no single byte does that.
     static const uint8_t idle[] = {EHABI_ADD, EHABI_ADD, EHABI_SUBTRACT | 1};
     bool is_implicit = words & WORD(IMPLICIT_FINISH);
-    if (words & WORD(EXPLICIT_FINISH))
+    if (words & WORD(PAST_FINISH))
+        bytes_add(opcodes, (const uint8_t[]){EHABI_FINISH, EHABI_ADD | 1}, 2);
+    else if (words & WORD(EXPLICIT_FINISH))
         bytes_add_word(opcodes, 1, EHABI_FINISH);
     while ((header_size + opcodes->size) % EHABI_WORD_SIZE) {
         if (is_implicit)
@@ -241,6 +283,8 @@ void ehabi_end_opcodes(struct bytes *opcodes, size_t header_size, uint64_t words
         else
             bytes_add_word(opcodes, 1, EHABI_FINISH);
     }
+    if (words & WORD(LONGEST_ENTRY))
+        lengthen(opcodes, (size_t)(1 + UINT8_MAX) * EHABI_WORD_SIZE - header_size);
 }
 
 void ehabi_corrupt(struct bytes *opcodes, const struct arch *arch, const uint8_t *genes)

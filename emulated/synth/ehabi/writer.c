@@ -1,8 +1,10 @@
 /* .ARM.exidx and .ARM.extab, in each of their models. */
+#include "emulated/synth/asm_text.h"
 #include "emulated/synth/ehabi/entries.h"
 #include "emulated/synth/ehabi/opcodes.h"
 #include "emulated/synth/ehabi/words.h"
 #include "emulated/synth/table_writer.h"
+#include "support/endian.h"
 #include "tables/dwarf/constants.h"
 #include "tables/ehabi/constants.h"
 #include "truestack.h"
@@ -45,30 +47,43 @@ static uint64_t describe(const struct unit *unit, const struct routine *routine,
     while (__builtin_popcountll(words & MODELS) > 1)
         words ^= words & MODELS & -(words & MODELS);
     if (words & WORD(IMPLICIT_FINISH))
-        words &= ~WORD(EXPLICIT_FINISH);
+        words &= ~(WORD(EXPLICIT_FINISH) | WORD(PAST_FINISH));
+    if (words & WORD(LONGEST_ENTRY))
+        words &= ~WORD(EXTAB_PR0);
+    words |= table_words_of(&ehabi_writer, unit->tables) & WORD(OPEN_ENDS);
     if (!unit->code.mode)
         words &= ~WORD(THUMB_BIT);
     struct ehabi_entries entries = {0};
     bool can = ehabi_entries_add(&entries, unit, routine, words);
     words |= entries.list.count > 1 ? WORD(SPLIT_ENTRIES) : 0;
-    // No encoding matters to EXIDX_CANTUNWIND.
-    words = entries.list.items->words ? words : WORD(EHABI);
+    // No encoding matters to EXIDX_CANTUNWIND, and an assembler has chosen its own.
+    if (can && (!entries.list.items->words || entries.list.items->form != EHABI_OPCODES))
+        words = WORD(EHABI);
     ehabi_entries_deinit(&entries);
     return can ? words : 0;
+}
+
+static void mark_as_bare(struct section_writer *writer, uint64_t start)
+{
+    *VECTOR_ADD(&writer->entries.list) = (struct ehabi_entry){.start = start};
 }
 
 /** As a linker does, it marks all code with no entry, and the end of the last. */
 static void gather_entries(struct section_writer *writer)
 {
     const struct unit *unit = writer->unit;
+    bool marks_ends = !(table_words_of(&ehabi_writer, unit->tables) & WORD(OPEN_ENDS));
     for (size_t i = 0; i < unit->routines.count; i++) {
         const struct routine *routine = &unit->routines.items[i];
         uint64_t words = table_words_of(&ehabi_writer, routine->tables);
+        bool is_last = i + 1 == unit->routines.count;
+        if (words ? words & WORD(EMPTY_ENTRIES)
+                  : marks_ends || writer->entries.list.count || is_last)
+            mark_as_bare(writer, routine->start);
         if (words)
             ehabi_entries_add(&writer->entries, unit, routine, words);
-        if (!words || i + 1 == unit->routines.count)
-            *VECTOR_ADD(&writer->entries.list) =
-                (struct ehabi_entry){.start = words ? routine->end : routine->start};
+        if (words && is_last && marks_ends)
+            mark_as_bare(writer, routine->end);
     }
 }
 
@@ -105,25 +120,38 @@ static uint32_t compact_header(uint32_t routine)
     return EHABI_COMPACT >> 24 | routine;
 }
 
-/** `opcodes` are padded already. A header that is not routine 0's ends in a count of words. */
-static void add_to_extab(struct section_writer *writer, const struct ehabi_entry *entry,
-                         uint32_t routine, size_t header_size)
+static void begin_in_extab(struct section_writer *writer, const struct ehabi_entry *entry)
 {
     static const struct section_facts facts = {".ARM.extab", SHT_PROGBITS, SHF_ALLOC, 4, 0};
-    // Pads count from the function's start; there are no types, and no call sites.
-    static const uint8_t empty_lsda[] = {DW_EH_PE_omit, DW_EH_PE_omit, DW_EH_PE_uleb128, 0};
     struct code *code = &writer->unit->code;
     if (!writer->has_extab)
         elf_begin_table_section(&writer->unit->elf, &facts);
     writer->has_extab = true;
     *VECTOR_ADD(&writer->index) = (struct index_entry){entry->start, code_address(code), true};
+    if (entry->words & WORD(GENERIC_PERSONALITY))
+        add_prel31(code, writer->personality);
+}
+
+static void copy_to_extab(struct section_writer *writer, const struct ehabi_entry *entry)
+{
+    size_t replaced = entry->words & WORD(GENERIC_PERSONALITY) ? EHABI_WORD_SIZE : 0;
+    begin_in_extab(writer, entry);
+    bytes_add(&writer->unit->code.text, entry->opcodes.data + replaced, entry->opcodes.size - replaced);
+}
+
+/** `opcodes` are padded already. A header that is not routine 0's ends in a count of words. */
+static void add_to_extab(struct section_writer *writer, const struct ehabi_entry *entry,
+                         uint32_t routine, size_t header_size)
+{
+    // Pads count from the function's start; there are no types, and no call sites.
+    static const uint8_t empty_lsda[] = {DW_EH_PE_omit, DW_EH_PE_omit, DW_EH_PE_uleb128, 0};
+    struct code *code = &writer->unit->code;
+    begin_in_extab(writer, entry);
     bool is_generic = entry->words & WORD(GENERIC_PERSONALITY);
     uint32_t further = (uint32_t)(header_size + entry->opcodes.size) / EHABI_WORD_SIZE - 1;
     uint32_t header = is_generic ? further
                       : routine  ? compact_header(routine) << 8 | further
                                  : compact_header(0);
-    if (is_generic)
-        add_prel31(code, writer->personality);
     for (size_t i = 0; i <= further; i++)
         bytes_add_word(&code->text, EHABI_WORD_SIZE,
                        word_of(header, header_size, &entry->opcodes, i));
@@ -158,7 +186,12 @@ static void add_entry(struct section_writer *writer, struct ehabi_entry *entry)
     entry->start |= entry->words & WORD(THUMB_BIT) ? 1 : 0;
     if (!entry->words) {
         add_inline(writer, entry, EHABI_CANTUNWIND);
-    } else if (model > WORD(EXTAB_PR0) || !end_as_short(entry)) {
+    } else if (entry->form == EHABI_ASSEMBLED_INLINE) {
+        add_inline(writer, entry, (uint32_t)load_word(entry->opcodes.data, EHABI_WORD_SIZE, false));
+    } else if (entry->form == EHABI_ASSEMBLED_IN_EXTAB) {
+        copy_to_extab(writer, entry);
+    } else if (model > WORD(EXTAB_PR0) || entry->words & WORD(LONGEST_ENTRY) ||
+               !end_as_short(entry)) {
         size_t header_size = model == WORD(GENERIC_PERSONALITY) ? 1 : 2;
         ehabi_end_opcodes(&entry->opcodes, header_size, entry->words);
         add_to_extab(writer, entry, model == WORD(EXTAB_PR2) ? 2 : 1, header_size);
@@ -216,6 +249,8 @@ const struct table_writer ehabi_writer = {
             [WORD_SPLIT_ENTRIES] = "split_entries",
             [WORD_THUMB_BIT] = "thumb_bit",
             [WORD_REFUSING_ROOT] = "refusing_root",
+            [WORD_OPEN_ENDS] = "open_ends",
+            [WORD_EMPTY_ENTRIES] = "empty_entries",
             [WORD_EXPLICIT_FINISH] = "explicit_finish",
             [WORD_IMPLICIT_FINISH] = "implicit_finish",
             [WORD_LONG_POPS] = "long_pops",
@@ -226,10 +261,15 @@ const struct table_writer ehabi_writer = {
             [WORD_SCRATCH_POPS] = "scratch_pops",
             [WORD_WMMX_POPS] = "wmmx_pops",
             [WORD_PAC_POP] = "pac_pop",
+            [WORD_REPEATED_POPS] = "repeated_pops",
+            [WORD_POPPED_BASE] = "popped_base",
+            [WORD_PAST_FINISH] = "past_finish",
+            [WORD_LONGEST_ENTRY] = "longest_entry",
         },
-    .rare_words = WORD(SPLIT_ENTRIES) | WORD(REFUSING_ROOT) | WORD_RANGE(POP_PC, PAC_POP),
+    .rare_words = WORD(SPLIT_ENTRIES) | WORD(REFUSING_ROOT) | WORD_RANGE(POP_PC, LONGEST_ENTRY),
     .reads = TRUESTACK_READS_EHABI,
     .only_tag = "only_ehabi",
+    .directive = ASM_EHABI_DIRECTIVE,
     .suits = suits,
     .is_usual = true,
     .describe = describe,

@@ -148,6 +148,21 @@ void sframe_entries_deinit(struct sframe_entries *entries)
         free(entries->items[i].rows.items);
 }
 
+void sframe_entry_repeat_rows(struct sframe_entry *entry, uint32_t step)
+{
+    struct sframe_row *rows = entry->rows.items;
+    size_t count = entry->rows.count;
+    *entry = (struct sframe_entry){entry->function, .block_size = entry->block_size};
+    for (size_t i = 0; i < count; i++) {
+        uint64_t end = i + 1 < count ? rows[i + 1].function.start : entry->function.end;
+        do {
+            *VECTOR_ADD(&entry->rows) = rows[i];
+            rows[i].function.start += step;
+        } while (rows[i].function.start < end && entry->rows.count + count - i <= UINT16_MAX);
+    }
+    free(rows);
+}
+
 bool sframe_row_needs_flexible(const struct sframe_abi *abi, const struct sframe_row *row)
 {
     bool has_cfa = !row->cfa.is_stored &&

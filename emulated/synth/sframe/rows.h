@@ -22,5 +22,8 @@ bool sframe_entries_init(struct sframe_entries *entries, const struct unit *unit
                          const struct routine *routine);
 void sframe_entries_deinit(struct sframe_entries *entries);
 
+/** Says each row again, every `step` bytes, for as long as version 3 could count them. */
+void sframe_entry_repeat_rows(struct sframe_entry *entry, uint32_t step);
+
 /** Whether only a flexible FDE can have the row. */
 bool sframe_row_needs_flexible(const struct sframe_abi *abi, const struct sframe_row *row);

@@ -25,12 +25,19 @@ enum word {
     WORD_DATA4,
     WORD_FLEXIBLE,
     WORD_EMPTY_ROOT,
+    WORD_REVERSED_FRES,
+    WORD_ROWLESS_FDES,
+    WORD_LATE_FRES,
+    WORD_EMPTY_FUNCTIONS,
+    WORD_REPEATED_FRES,
+    WORD_EXPLICIT_RULES,
     WORD_COUNT,
 };
 
 #define WORD(name) (UINT64_C(1) << WORD_##name)
 #define SECTION_WORDS                                                                              \
-    (WORD(SECTION_RELATIVE) | WORD(UNSORTED) | WORD(AUXILIARY_HEADER) | WORD(FDE_OFFSET))
+    (WORD(SECTION_RELATIVE) | WORD(UNSORTED) | WORD(AUXILIARY_HEADER) | WORD(FDE_OFFSET) | \
+     WORD(REVERSED_FRES) | WORD(ROWLESS_FDES) | WORD(LATE_FRES))
 
 enum {
     /** Of an auxiliary header, and of the gap before the FDEs. It keeps them aligned. */
@@ -103,9 +110,11 @@ static uint64_t describe(const struct unit *unit, const struct routine *routine,
     sframe_entries_deinit(&entries);
     if (!can || (is_root && version < 3))
         return 0;
-    uint64_t own = WORD(ADDR2) | WORD(ADDR4) | WORD(DATA2) | WORD(DATA4);
+    uint64_t own = WORD(ADDR2) | WORD(ADDR4) | WORD(DATA2) | WORD(DATA4) | WORD(EMPTY_FUNCTIONS) |
+                   WORD(REPEATED_FRES);
     if (version == 3)
-        own |= is_root ? WORD(EMPTY_ROOT) : WORD(FLEXIBLE);
+        own |= is_root ? WORD(EMPTY_ROOT) : WORD(FLEXIBLE) | WORD(EXPLICIT_RULES);
+    asked |= asked & WORD(EXPLICIT_RULES) ? WORD(FLEXIBLE) : 0;
     uint64_t shared = SECTION_WORDS & ~(may_be_pc_relative(unit) ? 0 : WORD(SECTION_RELATIVE));
     return WORD(SFRAME) | UINT64_C(1) << version_word(unit) | (asked & own) |
            (table_words_of(&sframe_writer, unit->tables) & shared);
@@ -127,17 +136,30 @@ static bool is_unsaved(struct sframe_rule rule, uint32_t column)
     return rule.base == column && !rule.is_stored;
 }
 
+/** The same rule, counted if it can be from the CFA's own register. */
+static struct sframe_rule without_cfa(struct sframe_rule rule, struct sframe_rule cfa)
+{
+    if (rule.base != SFRAME_CFA || cfa.is_stored)
+        return rule;
+    return (struct sframe_rule){cfa.base, cfa.offset + rule.offset, rule.is_stored};
+}
+
 /** Returns how many there are. Bit i of `*controls` says that word i is unsigned. */
 static size_t data_words(int32_t words[DATA_WORD_LIMIT], unsigned *controls,
                          const struct sframe_abi *abi, const struct sframe_row *row,
-                         bool is_flexible)
+                         uint64_t encoding)
 {
+    bool is_flexible = encoding & WORD(FLEXIBLE);
     bool has_return = abi->fixed_return_offset
                           ? row->return_address.base != SFRAME_CFA ||
                                 row->return_address.offset != abi->fixed_return_offset
                           : !is_unsaved(row->return_address, abi->return_column);
     const struct sframe_rule *rules[] = {&row->cfa, has_return ? &row->return_address : NULL,
                                          is_unsaved(row->fp, abi->fp_register) ? NULL : &row->fp};
+    const struct sframe_rule stated[] = {without_cfa(row->return_address, row->cfa),
+                                         without_cfa(row->fp, row->cfa)};
+    for (size_t i = 0; encoding & WORD(EXPLICIT_RULES) && i < COUNT_OF(stated); i++)
+        rules[1 + i] = &stated[i];
     size_t count = 0;
     for (size_t i = 0; !row->is_outermost && i < COUNT_OF(rules); i++) {
         *controls |= (unsigned)is_flexible << count;
@@ -168,7 +190,7 @@ static void add_row(struct section_writer *writer, const struct fde *fde,
 {
     int32_t data[DATA_WORD_LIMIT];
     unsigned controls = 0;
-    size_t count = data_words(data, &controls, writer->abi, row, fde->type == SFRAME_FLEXIBLE);
+    size_t count = data_words(data, &controls, writer->abi, row, words);
     unsigned width = words & WORD(DATA4) ? 2 : words & WORD(DATA2) ? 1 : 0;
     for (size_t i = 0; i < count; i++)
         width = wider(width, width_for(data[i], !(controls >> i & 1)));
@@ -218,6 +240,30 @@ static void add_entry(struct section_writer *writer, const struct routine *routi
         add_row(writer, &fde, &entry->rows.items[i], words);
 }
 
+/** As for a function whose body is __builtin_unreachable(). */
+static void add_empty_function(struct section_writer *writer, const struct routine *routine)
+{
+    const struct sframe_abi *abi = writer->abi;
+    struct sframe_row row = {
+        {routine->start, routine->start},
+        .cfa = {abi->sp_register, -abi->fixed_return_offset, false},
+        .return_address = sframe_saved_at(abi->return_column, abi->fixed_return_offset),
+        .fp = sframe_saved_at(abi->fp_register, 0),
+    };
+    struct fde fde = {row.function, .row_count = 1};
+    begin_fde(writer, fde);
+    add_row(writer, &fde, &row, 0);
+}
+
+/** Version 3 would take a plain one for the root's. */
+static void add_rowless_fde(struct section_writer *writer, const struct routine *routine)
+{
+    bool is_marked = writer->version == 3 && routine->is_trampoline;
+    begin_fde(writer, (struct fde){{routine->start, routine->end},
+                                   .info = is_marked ? SFRAME_SIGNAL_FRAME : 0,
+                                   .type = is_marked ? 0 : SFRAME_FLEXIBLE});
+}
+
 /** The bytes are as version 3 has them: the attributes, and then the FREs. */
 static void add_given_entry(struct section_writer *writer, const struct routine *routine)
 {
@@ -233,18 +279,35 @@ static void add_given_entry(struct section_writer *writer, const struct routine 
               routine->given_size - size);
 }
 
+static bool follows_bare_code(const struct unit *unit, const struct routine *routine)
+{
+    return routine > unit->routines.items && routine[-1].end == routine->start &&
+           !table_words_of(&sframe_writer, routine[-1].tables) && !routine->is_trampoline;
+}
+
 static void add_routine(struct section_writer *writer, const struct unit *unit,
                         const struct routine *routine)
 {
     uint64_t words = table_words_of(&sframe_writer, routine->tables);
-    if (!words)
+    uint64_t shared = table_words_of(&sframe_writer, unit->tables);
+    if (!words) {
+        if (shared & WORD(ROWLESS_FDES))
+            add_rowless_fde(writer, routine);
         return;
+    }
     if (routine->given_rules && !routine->is_trampoline) {
         add_given_entry(writer, routine);
         return;
     }
     struct sframe_entries entries;
     sframe_entries_init(&entries, unit, routine);
+    if (words & WORD(REPEATED_FRES))
+        sframe_entry_repeat_rows(entries.items, unit->code.arch->frames->code_alignment);
+    if (shared & WORD(LATE_FRES) && !(shared & WORD(ROWLESS_FDES)) &&
+        follows_bare_code(unit, routine))
+        entries.items->function.start = routine[-1].start;
+    else if (words & WORD(EMPTY_FUNCTIONS))
+        add_empty_function(writer, routine);
     for (size_t i = 0; i < COUNT_OF(entries.items) && entries.items[i].rows.count; i++)
         add_entry(writer, routine, &entries.items[i], words);
     sframe_entries_deinit(&entries);
@@ -285,6 +348,14 @@ static void add_to_index(struct bytes *file, unsigned version, const struct fde 
     bytes_add(file, (uint8_t[]){fde->info, fde->block_size, 0, 0}, version == 2 ? 4 : 1);
 }
 
+/** An empty function comes before the one that has its address. */
+static int by_range(const void *left, const void *right)
+{
+    struct cfi_range a = ((const struct fde *)left)->function;
+    struct cfi_range b = ((const struct fde *)right)->function;
+    return a.start != b.start ? (a.start < b.start ? -1 : 1) : (a.end > b.end) - (a.end < b.end);
+}
+
 static bool write_section(struct unit *unit, struct error *error)
 {
     // The type came with a correction to version 2.
@@ -296,8 +367,12 @@ static bool write_section(struct unit *unit, struct error *error)
     uint64_t words = table_words_of(&sframe_writer, unit->tables);
     struct section_writer writer = {sframe_abi_find(unit->code.arch->name),
                                     .version = version_of(unit)};
-    for (size_t i = 0; i < unit->routines.count; i++)
-        add_routine(&writer, unit, &unit->routines.items[i]);
+    size_t count = unit->routines.count;
+    for (size_t i = 0; i < count; i++)
+        add_routine(&writer, unit,
+                    &unit->routines.items[words & WORD(REVERSED_FRES) ? count - 1 - i : i]);
+    if (writer.fdes.count)
+        qsort(writer.fdes.items, writer.fdes.count, sizeof *writer.fdes.items, by_range);
     bool is_sorted = !(words & WORD(UNSORTED));
     bool is_pc_relative = may_be_pc_relative(unit) && !(words & WORD(SECTION_RELATIVE));
 
@@ -336,9 +411,16 @@ const struct table_writer sframe_writer = {
             [WORD_DATA4] = "fre_data4",
             [WORD_FLEXIBLE] = "flexible_fde",
             [WORD_EMPTY_ROOT] = "empty_root",
+            [WORD_REVERSED_FRES] = "reversed_fres",
+            [WORD_ROWLESS_FDES] = "rowless_fdes",
+            [WORD_LATE_FRES] = "late_fres",
+            [WORD_EMPTY_FUNCTIONS] = "empty_functions",
+            [WORD_REPEATED_FRES] = "repeated_fres",
+            [WORD_EXPLICIT_RULES] = "explicit_rules",
         },
     .versions = WORD(V3) | WORD(V2) | WORD(V2_EARLY) | WORD(V1),
-    .rare_words = WORD(UNSORTED) | WORD(AUXILIARY_HEADER) | WORD(FDE_OFFSET) | WORD(EMPTY_ROOT),
+    .rare_words = WORD(UNSORTED) | WORD(AUXILIARY_HEADER) | WORD(FDE_OFFSET) | WORD(EMPTY_ROOT) |
+ WORD(ROWLESS_FDES) | WORD(LATE_FRES) | WORD(REPEATED_FRES) | WORD(EXPLICIT_RULES),
     .reads = TRUESTACK_READS_SFRAME,
     .only_tag = "only_sframe",
     .suits = suits,
