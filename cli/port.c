@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/compiled_rung.h"
+#include "emulated/synth/table_writer.h"
 #include "fuzz/reduce/reduce.h"
 #include "harness/baseline/baseline.h"
 #include "harness/host/guest_unwinder.h"
@@ -276,6 +277,9 @@ static bool choose_rungs(struct port_run *port, const struct declaration *declar
         *VECTOR_ADD(&port->rungs) = ladder[i];
     if (takes_others && !add_compiled_rung(port, declares))
         return false;
+    for (const struct format_rung *each = format_ladder; each->writer; each++)
+        if (declares->reads & each->writer->reads && each->writer->suits(port->arch))
+            *VECTOR_ADD(&port->rungs) = each->rung;
     for (size_t i = 0; takes_win64 && i < win64_rung_count; i++)
         *VECTOR_ADD(&port->rungs) = win64_ladder[i];
     return true;
@@ -289,7 +293,7 @@ static bool try_ladder(struct port_run *port)
     if (!unwinder_walks(unwinder, port->arch))
         return FAIL(port->error, "%s does not walk %s; to begin a port, add it to its `arches`",
                     unwinder->label, port->arch->name);
-    if (!choose_rungs(port, &unwinder->declares))
+    if (!choose_rungs(port, unwinder_declaration(unwinder, port->arch)))
         return false;
     const struct options *options = port->options;
     if ((options->baseline_path && !baseline_read(&port->baseline, options->baseline_path,

@@ -23,12 +23,25 @@ static bool check_other_keys(const struct function *function, struct error *erro
     return true;
 }
 
+/** An assembler would silently make no entry. */
+static bool check_entries_end(const struct variant *source, struct error *error)
+{
+    const char *open = NULL;
+    struct asm_word word;
+    for (const char *cursor = source->text; asm_text_next_directive(&cursor, &word);)
+        if (asm_word_is(word, ASM_EHABI_DIRECTIVE) || asm_word_is(word, ".fnend"))
+            open = asm_word_is(word, ".fnend") ? NULL : word.start;
+    return !open ||
+           FAIL_AT(error, asm_text_place_of(source, open), "this '.fnstart' has no '.fnend'");
+}
+
 bool hand_written_check(const struct function *function, struct error *error)
 {
     if (is_hand_written(function) && !check_other_keys(function, error))
         return false;
     for (size_t i = 0; i < function->assembly.count; i++)
-        if (!asm_text_check(&function->assembly.items[i], error))
+        if (!asm_text_check(&function->assembly.items[i], error) ||
+            !check_entries_end(&function->assembly.items[i], error))
             return false;
     return true;
 }

@@ -62,7 +62,8 @@ uint64_t table_set_of(const struct table_writer *writer, uint64_t words);
 /** The format that real code has there in place of DWARF, or NULL. */
 const struct table_writer *usual_table_writer(const struct arch *arch);
 /** The format that the program gives some code in place of DWARF, or NULL. */
-const struct table_writer *table_writer_in_place_of_dwarf(const struct program *program, const struct arch *arch);
+const struct table_writer *table_writer_in_place_of_dwarf(const struct program *program,
+                                                          const struct arch *arch);
 
 /** Sets the unit's `tables` and `default_tables`. Fails if a format does not suit the machine. */
 bool unit_choose_tables(struct unit *unit, struct error *error);

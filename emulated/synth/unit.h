@@ -37,7 +37,8 @@ void unit_add_routine(struct unit *unit, struct routine routine);
 void unit_place(struct unit *unit, struct object_section *section);
 
 /** For a routine that is a function, or a part of one. */
-static inline const struct object *unit_object_of(const struct unit *unit, const struct routine *routine)
+static inline const struct object *unit_object_of(const struct unit *unit,
+                                                  const struct routine *routine)
 {
     return &unit->plan->objects[routine->frame->function - unit->plan->program->functions];
 }

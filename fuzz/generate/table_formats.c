@@ -5,6 +5,8 @@
 #include "fuzz/generate/draft.h"
 #include "support/random.h"
 
+#include <string.h>
+
 /** The encodings that the unwinder and the user take. */
 static uint64_t allowed_words(const struct fuzz_rules *rules, const struct table_writer *writer)
 {
@@ -30,6 +32,19 @@ static uint64_t some_of(uint64_t words, uint64_t *random)
     return words & next_random(random);
 }
 
+/** Their bytes are DWARF's, and in a module with none would be taken for another format's. */
+static bool has_given_rules(const struct draft *draft, size_t module)
+{
+    for (size_t i = 0; i < draft->count; i++) {
+        const struct function *function = &draft->members[i].function;
+        const char *name = function->module.text ? function->module.text : MAIN_MODULE_NAME;
+        if (function->unwind_info == UNWIND_INFO_BYTES &&
+            strcmp(name, draft->modules[module].name.text) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void choose_words(struct draft *draft, const struct table_writer *writer, uint64_t random)
 {
     uint64_t allowed = allowed_words(draft->rules, writer);
@@ -41,7 +56,8 @@ static void choose_words(struct draft *draft, const struct table_writer *writer,
         uint64_t words = 1 | one_of(allowed & writer->versions, &random);
         words |= some_of(encodings, &random);
         if (!draft->modules[i].is_anonymous && draft->modules[i].format != MODULE_PE)
-            draft->modules[i].tables |= dwarf | table_set_of(writer, words);
+            draft->modules[i].tables |=
+                (has_given_rules(draft, i) ? DWARF_WORD : dwarf) | table_set_of(writer, words);
     }
 }
 

@@ -158,9 +158,10 @@ static const char *special_reference(const struct scenario *scenario, const stru
 {
     if (scenario_runs_java(scenario))
         return JVM_REFERENCE_UNWINDER;
-    const struct table_writer *writer = image->is_synthesised || has_dwarf(image->modules)
-                                            ? table_writer_in_place_of_dwarf(&scenario->program, image->arch)
-                                            : usual_table_writer(image->arch);
+    const struct table_writer *writer =
+        image->is_synthesised || has_dwarf(image->modules)
+            ? table_writer_in_place_of_dwarf(&scenario->program, image->arch)
+            : usual_table_writer(image->arch);
     return image->runtime                              ? image->runtime->reference
            : image_count_modules(image, &pe_container) ? WIN64_REFERENCE_UNWINDER
            : writer                                    ? writer->words[0]

@@ -21,4 +21,13 @@ extern const size_t rung_count;
 extern const struct rung win64_ladder[];
 extern const size_t win64_rung_count;
 
+/** For an unwinder that reads the format. */
+struct format_rung {
+    const struct table_writer *writer;
+    struct rung rung;
+};
+
+/** Ends in one with no writer. */
+extern const struct format_rung format_ladder[];
+
 const char *const *rung_scenarios(const struct rung *rung, const struct arch *arch);

@@ -1,8 +1,8 @@
 about: Hand-written code has the entries that an assembler makes of .save, .pad, .setfp and their like.
 arch: arm
-stop: leaf
+stop: leaf+4
 functions:
-  main: {frame: sp, saves: 16, calls: [framed, apcs, cleanup, bare]}
+  main: {frame: sp, saves: 8, calls: [framed, apcs, cleanup, bare]}
   framed:
     thumb: true
     asm: |
@@ -52,3 +52,6 @@ functions:
 known:
   - {in: bare, blame: missing, diagnosis: stopped early}
   - {in: bare, blame: missing, verdict: gave_up}
+  - in: cleanup.cold
+    unwinder: libunwind:local
+    why: If an entry's last operand is 0xb0, it does not copy lr to pc (still in 1.8.1).

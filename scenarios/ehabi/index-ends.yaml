@@ -4,6 +4,7 @@ modules:
   program: {unwind_info: [ehabi, empty_entries]}
   lib:     {unwind_info: [ehabi, open_ends]}
   one:     {unwind_info: [ehabi, open_ends]}
+stop: [main, before, first, last, only, leaf]
 functions:
   main:   {frame: sp, size: 8, calls: [before, first, last, only, leaf]}
   before: {module: lib, frame: sp, size: 16, unwind_info: none}
@@ -14,3 +15,6 @@ functions:
 known:
   - {in: before, blame: missing, diagnosis: stopped early}
   - {in: before, blame: missing, verdict: gave_up}
+  - in: leaf
+    unwinder: libunwind:local
+    why: On ARM the local walker uses the row before an interrupted instruction (still in 1.8.1).

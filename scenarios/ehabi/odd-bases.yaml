@@ -1,6 +1,6 @@
 about: The virtual sp comes from above the frame, from a popped lr, from a chain of loads, and from a context.
 arch: arm
-stop: leaf
+stop: leaf+4
 functions:
   main: {frame: sp, saves: 2, size: 64, calls: [above, linked, chained, context]}
   above:
@@ -40,3 +40,11 @@ functions:
       pop {r0-r3}; bx r2
       .fnend
   leaf: {frame: leaf}
+known:
+  - in: linked
+    unwinder: gdb
+    verdict: wrong
+    why: It takes the return address from lr even if .ARM.exidx pops it into pc.
+  - in: [linked, chained, context]
+    unwinder: lldb
+    why: It does not follow an EHABI entry that loads the virtual sp from the stack (still in 22).

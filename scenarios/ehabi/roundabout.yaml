@@ -3,7 +3,7 @@ arch: arm
 modules:
   program: {unwind_info: ehabi}
 stacks: {side: {}}
-stop: leaf
+stop: leaf+4
 functions:
   main:     {frame: sp, saves: 16, calls: [longest, generic, finished, twice, indirect]}
   longest:  {frame: sp, size: 8, saves: 1, calls: leaf, unwind_info: longest_entry}
@@ -12,3 +12,11 @@ functions:
   twice:    {frame: sp, size: 128, saves: [r5, d15], calls: leaf, unwind_info: repeated_pops}
   indirect: {frame: sp, saves: 1, stack: side, calls: leaf, unwind_info: popped_base}
   leaf:     {frame: leaf}
+known:
+  - in: [longest, generic]
+    unwinder: libunwind:local
+    verdict: crash
+    why: A long entry of .ARM.extab overruns a buffer on its stack (still in 1.8.1).
+  - in: indirect
+    unwinder: lldb
+    why: It does not follow an EHABI entry that loads the virtual sp from the stack (still in 22).

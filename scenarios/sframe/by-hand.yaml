@@ -1,7 +1,7 @@
 about: A frame pointer lies above the CFA, rows repeat every 8 bytes, and the return address moves to a register.
 arch: x86_64
 modules:
-  program: {unwind_info: sframe}
+  program: {unwind_info: sframe_v3}
 functions:
   main: {frame: sp, size: 64, saves: fp, calls: [above, blocks, moved]}
   above:

@@ -8,3 +8,8 @@ functions:
   main:   {frame: sp, size: 16, neighbours: 3, calls: [first, second]}
   first:  {module: one, frame: sp, size: 32, neighbours: 4}
   second: {module: loose, frame: sp, size: 48, neighbours: 4}
+known:
+  - in: '*'
+    unwinder: libsframe
+    verdict: gave_up
+    why: At a function's first byte it may find an empty function's FDE (still in 2.46.1).

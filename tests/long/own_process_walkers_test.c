@@ -82,6 +82,17 @@ glibcs_faults_and_those_of_libunwind_on_aarch64_are_where_their_entries_say(void
     assert_string_equal(status_for("local-zero-x29", LIBUNWIND_NEW_AARCH64), "xfail");
 }
 
+static void the_faults_in_ehabi_are_where_their_entries_say(void **state)
+{
+    assert_string_equal(status_for("libgcc-thumb-bit", "libgcc"), "xfail");
+    assert_string_equal(status_for("llvm-mixed-doubles", LLVM_22), "xfail");
+    const char *const scenarios[] = {"local-arm-long-entry", "local-arm-last-byte"};
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++) {
+        assert_string_equal(status_for(scenarios[i], LIBUNWIND_OLD), "xfail");
+        assert_string_equal(status_for(scenarios[i], LIBUNWIND_NEW_AARCH64), "xfail");
+    }
+}
+
 static void the_local_walkers_own_faults_on_x86_64_are_still_in_the_newest(void **state)
 {
     const char *const scenarios[] = {"local-zero-rbp-value", "local-unchecked-expression"};
@@ -185,6 +196,7 @@ int main(void)
         cmocka_unit_test(only_the_newer_libunwind_ends_at_the_trampoline_after_a_null_call),
         cmocka_unit_test(
             glibcs_faults_and_those_of_libunwind_on_aarch64_are_where_their_entries_say),
+        cmocka_unit_test(the_faults_in_ehabi_are_where_their_entries_say),
         cmocka_unit_test(the_local_walkers_own_faults_on_x86_64_are_still_in_the_newest),
         cmocka_unit_test(the_local_walker_has_libunwinds_faults_and_most_are_still_in_the_newest),
         cmocka_unit_test(answers_equal_those_from_a_real_handler_natively),

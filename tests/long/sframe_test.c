@@ -90,6 +90,8 @@ static const char *assert_readelf_agrees(const char *release, const char *path, 
                 function.start + strtoull(strstr(line, "size = ") + strlen("size = "), NULL, 10);
         } else if (starts_with(line, " STARTPC")) {
             repeats = starts_with(line, " STARTPC[m]");
+        } else if (starts_with(line, " 0000") && function.start == function.end) {
+            rows++;
         } else if (starts_with(line, " 0000")) {
             char *rules = NULL;
             uint64_t pc = strtoull(line, &rules, 16) + (repeats ? function.start : 0);
@@ -147,9 +149,10 @@ static void readelf_decodes_our_tables_as_they_were_meant(void **state)
         {"2.45.1", "sframe_v2", "VERSION_2\n Flags: SFRAME_F_FDE_SORTED,\n SFRAME_F_FDE_FUNC"},
         {"2.46.1", "sframe_v3", "VERSION_3\n Flags: SFRAME_F_FDE_SORTED,\n SFRAME_F_FDE_FUNC"},
     };
-    static const char *const encodings[] = {"fre_addr2, fre_data4, auxiliary_header",
-                                            "fre_addr4, fre_data2, unsorted_fdes",
-                                            "flexible_fde, empty_root, section_relative"};
+    static const char *const encodings[] = {
+        "fre_addr2, fre_data4, auxiliary_header", "fre_addr4, fre_data2, unsorted_fdes",
+        "flexible_fde, empty_root, section_relative",
+        "reversed_fres, empty_functions, explicit_rules, rowless_fdes", "late_fres"};
     static const char *const arches[] = {"x86_64", "aarch64"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         for (size_t j = 0; j < COUNT_OF(arches); j++) {
@@ -164,6 +167,19 @@ static void readelf_decodes_our_tables_as_they_were_meant(void **state)
         assert_export_agrees("2.46.1", "x86_64", "scenarios/sframe/signal.yaml", "handler"),
         "attr = \"SF\"");
     assert_contains(assert_written_as_meant("2.46.1", "aarch64", "sframe_v3"), "pauth = B key");
+    assert_contains(assert_written_as_meant("2.46.1", "x86_64", "empty_functions"),
+                    "size = 0 bytes");
+    assert_contains(assert_written_as_meant("2.46.1", "x86_64", "explicit_rules"),
+                    " sp+8 fp+0 (sp+0)\n");
+    assert_export_agrees("2.46.1", "x86_64", "scenarios/sframe/by-hand.yaml", "main");
+    assert_export_agrees("2.46.1", "x86_64", "scenarios/sframe/bare-code.yaml --arch x86_64",
+                         "handler");
+    const char *repeated = scratch_write(
+        "repeated.yaml", "arch: x86_64\nfunctions:\n"
+                         "  main: {frame: leaf, unused_code: 300, unwind_info: repeated_fres}\n");
+    const char *count =
+        strstr(assert_export_agrees("2.46.1", "x86_64", repeated, "main"), "Num FREs: ");
+    assert_true(strtoul(count + strlen("Num FREs: "), NULL, 10) > 300);
 }
 
 static const char *programs_of(const char *release)
@@ -235,6 +251,9 @@ static void libsframe_has_its_faults_and_no_others(void **state)
             finding_of(case_of(run, "libsframe-corrupt-entry.yaml", NULL, NULL), "main", "died"));
         assert_non_null(
             finding_of(case_of(run, "libsframe-fde-offset.yaml", NULL, NULL), "f", NULL));
+        assert_string_equal(
+            string_at(case_of(run, "libsframe-empty-function.yaml", NULL, NULL), "status"),
+            "xfail");
         assert_string_equal(string_at(case_of(run, "code/plt.yaml", NULL, NULL), "status"),
                             i == 0 ? "xfail" : "pass");
     }

@@ -1,4 +1,5 @@
 /* EHABI holds in function bodies: what is blamed there, and what is set aside elsewhere. */
+#include "helpers/fuzzing.h"
 #include "helpers/guest.h"
 #include "helpers/report.h"
 
@@ -74,6 +75,52 @@ static void a_scenarios_wrong_opcodes_are_blamed_whoever_follows_them(void **sta
             string_at(finding_of(run_case(path, options[i], 1), "f", NULL), "blame"), "metadata");
 }
 
+static const char *with_directives(const char *directives)
+{
+    return scratch_write("asm.yaml",
+                         formatted("arch: arm\nfunctions:\n  main: {calls: f}\n  f:\n    asm: |\n"
+                                   "      .fnstart; push {r4, lr}; %s\n"
+                                   "      mov r4, #1; nop; pop {r4, pc}; .fnend\n",
+                                   directives));
+}
+
+static void asm_with_ehabis_directives_alone_is_judged_by_them(void **state)
+{
+    json_t *result = run_case(with_directives(".save {r4, lr}"), "--stop f", 0);
+    assert_string_equal(string_at(result, "unwinder"), "ehabi");
+    assert_int_equal(verdict_count(result, "exact"), 3);
+    assert_int_equal(set_aside(result), 1);
+    result = run_case(with_directives(".save {r4, lr}; .pad #8"), "--stop f", 1);
+    assert_string_equal(string_at(finding_of(result, "f", NULL), "blame"), "metadata");
+}
+
+static void asm_with_both_kinds_of_directive_has_both_tables(void **state)
+{
+    const char *path = with_directives(".save {r5, lr}; .cfi_def_cfa_offset 8; "
+                                       ".cfi_offset r4, -8; .cfi_offset lr, -4");
+    json_t *result = run_case(path, "--stop f", 0);
+    assert_string_equal(string_at(result, "unwinder"), "cfi");
+    assert_int_equal(verdict_count(result, "exact"), 4);
+    result = run_case(path, "--stop f -u ehabi", 1);
+    assert_string_equal(string_at(finding_of(result, "f", NULL), "blame"), "metadata");
+}
+
+static void an_entry_that_is_never_ended_is_an_error(void **state)
+{
+    struct outcome outcome = run_shell(
+        TRUESTACK " run %s",
+        scratch_write("open.yaml", "arch: arm\nfunctions: {main: {asm: .fnstart; bx lr}}\n"));
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, ".fnend");
+}
+
+static void the_reference_has_no_finding_when_fuzzed(void **state)
+{
+    struct fuzzing fuzzing = run_fuzz("-u ehabi --runs 900");
+    assert_status(fuzzing.outcome, 0);
+    assert_contains(fuzzing.outcome.out, "900 programs");
+}
+
 static void compilers_entries_are_right_in_every_body(void **state)
 {
     for (const char *const *path = corpus_programs("{probes,exits,realign}-arm-*-O2"); *path;
@@ -113,6 +160,10 @@ int main(void)
         cmocka_unit_test(a_right_entry_passes_and_each_step_outside_its_body_is_counted),
         cmocka_unit_test(a_wrong_entry_is_blamed_throughout_the_body_whatever_it_claims),
         cmocka_unit_test(a_scenarios_wrong_opcodes_are_blamed_whoever_follows_them),
+        cmocka_unit_test(asm_with_ehabis_directives_alone_is_judged_by_them),
+        cmocka_unit_test(asm_with_both_kinds_of_directive_has_both_tables),
+        cmocka_unit_test(an_entry_that_is_never_ended_is_an_error),
+        cmocka_unit_test(the_reference_has_no_finding_when_fuzzed),
         cmocka_unit_test(compilers_entries_are_right_in_every_body),
         cmocka_unit_test(a_program_with_no_dwarf_gets_ehabi_and_needs_tables_only_for_its_own_code),
         cmocka_unit_test(libgcc_is_excused_the_root_only_if_that_cannot_be_unwound),

@@ -46,6 +46,20 @@ static const char *plugin_that_ends_at_once(const char *ending)
     return plugin;
 }
 
+static void only_a_reader_of_sframe_or_ehabi_gets_a_rung_for_its_encodings(void **state)
+{
+    static const char *const ports[][2] = {{"sframe --arch x86_64", "SFrame's encodings"},
+                                           {"sframe --arch aarch64", "SFrame's encodings"},
+                                           {"ehabi --arch arm", "EHABI's encodings"}};
+    for (size_t i = 0; i < COUNT_OF(ports); i++) {
+        struct outcome outcome =
+            run_shell(TRUESTACK " port -u %s | grep -F encodings", ports[i][0]);
+        assert_contains(outcome.out, ports[i][1]);
+        assert_contains(outcome.out, "100.0%  pass");
+    }
+    assert_lacks(run_shell(TRUESTACK " port -u cfi --arch arm").out, "encodings");
+}
+
 static void a_walker_that_stops_after_one_frame_fails_the_first_rung(void **state)
 {
     static const char *const endings[] = {"TRUESTACK_GAVE_UP", "TRUESTACK_COMPLETE"};
@@ -113,6 +127,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_climbs_every_rung_on_every_architecture),
         cmocka_unit_test(only_an_unwinder_that_reads_windows_tables_gets_their_rungs),
+        cmocka_unit_test(only_a_reader_of_sframe_or_ehabi_gets_a_rung_for_its_encodings),
         cmocka_unit_test(a_walker_that_stops_after_one_frame_fails_the_first_rung),
         cmocka_unit_test(the_first_thing_to_fix_is_on_the_rung_of_the_defect),
         cmocka_unit_test(a_tag_may_leave_out_a_part_of_a_rung_but_not_all_of_it),

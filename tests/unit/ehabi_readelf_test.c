@@ -101,6 +101,41 @@ static void the_index_is_as_a_linker_leaves_it(void **state)
     assert_contains(text, "Refuse to unwind;finish;;<refuses+0x1c>: [cantunwind];");
 }
 
+static void the_index_may_have_open_ends_and_empty_functions(void **state)
+{
+    const char *text = decoded(
+        scratch_write("open.yaml", "modules: {program: {unwind_info: [open_ends, empty_entries]}}\n"
+                                   "functions: {main: {}, f: {record: top}}"));
+    assert_contains(text, "contains 3 entries:;;<main>: extab;");
+    assert_contains(text, "<f>: [cantunwind];;<f>: inline;pr0;vsp = r11;pop {r11, r14};");
+}
+
+static void opcodes_take_roundabout_ways(void **state)
+{
+    const char *text = bundled("roundabout");
+    const char *idle = "";
+    for (int i = 0; i < UINT8_MAX; i++)
+        idle = formatted("%svsp = vsp + 8;vsp = vsp - 4;vsp = vsp + 4;vsp = vsp - 8;", idle);
+    assert_contains(text, formatted("<longest>: extab;pr1;%svsp = vsp + 8;pop {r4, r14};;", idle));
+    assert_contains(text, formatted("_v0>;%svsp = vsp + 8;pop {r4, r14};finish;;", idle));
+    assert_contains(text, "<finished>: inline;pr0;pop {r4, r14};finish;vsp = vsp + 8;;");
+    assert_contains(text, "<twice>: extab;pr1;vsp = vsp + 140;pop {r5};vsp = vsp - 128;"
+                          "pop {D15-D30};vsp = vsp - 16;pop {D15};pop {r5, r14};");
+    assert_contains(text, "pr1;pop {r0};vsp = r0;pop {r4, r14};");
+}
+
+static void assembled_entries_are_as_their_directives_say(void **state)
+{
+    const char *text = bundled("directives");
+    assert_contains(text, "<framed>: extab;pr1;vsp = r7;vsp = vsp - 20;pop {D8-D9};"
+                          "pop {r7, r8, r9};pop {r11, r14};vsp = vsp + 16;");
+    assert_contains(text, "<apcs>: extab;pr1;vsp = r11;vsp = vsp - 12;pop {r11, r13, r14};");
+    assert_contains(text, "<cleanup>: extab;Personality routine: <__gcc_personality_v0>;"
+                          "pop {r8, r9, r11, r14};");
+    assert_contains(text, "<cleanup.cold>: extab;pr1;pop {r8, r9, r11, r14};;");
+    assert_contains(text, "<bare>: [cantunwind];");
+}
+
 /** Its __default_rt_sa_restorer has `.save {r0-r15}` and `.pad #160`. */
 static void the_trampoline_has_glibcs_entry(void **state)
 {
@@ -123,6 +158,9 @@ int main(void)
         cmocka_unit_test(the_virtual_sp_moves_in_every_way),
         cmocka_unit_test(every_kind_of_register_is_popped),
         cmocka_unit_test(the_index_is_as_a_linker_leaves_it),
+        cmocka_unit_test(the_index_may_have_open_ends_and_empty_functions),
+        cmocka_unit_test(opcodes_take_roundabout_ways),
+        cmocka_unit_test(assembled_entries_are_as_their_directives_say),
         cmocka_unit_test(the_trampoline_has_glibcs_entry),
         cmocka_unit_test(a_scenario_that_names_no_format_has_it_too),
     };

@@ -17,8 +17,8 @@
 
 struct table {
     const struct sframe_abi *abi;
-    uint64_t address;
-    /** NULL if the library has refused the section. */
+    struct cfi_section section;
+    /** NULL if the library has refused it, as it does an empty one. */
     sframe_decoder_ctx *decoder;
 };
 
@@ -26,7 +26,7 @@ static void *open_table(const struct sframe_abi *abi, struct cfi_section section
 {
     struct table *table = allocate(1, sizeof *table);
     int error = 0;
-    *table = (struct table){abi, section.address,
+    *table = (struct table){abi, section,
                             sframe_decode((const char *)section.bytes, section.size, &error)};
     return table;
 }
@@ -64,7 +64,8 @@ static bool read_fde(const struct table *table, int64_t pc, struct sframe_row *r
         } else {
             *type = SFRAME_V3_FDE_TYPE(info[1]);
             row->is_signal_frame = SFRAME_V3_FDE_SIGNAL_P(info[0]);
-            row->is_outermost = count == 0 && *type == SFRAME_FDE_TYPE_DEFAULT && !row->is_signal_frame;
+            row->is_outermost =
+                count == 0 && *type == SFRAME_FDE_TYPE_DEFAULT && !row->is_signal_frame;
             return true;
         }
     }
@@ -120,11 +121,11 @@ static enum cfi_lookup read_rules(const struct table *table, sframe_frame_row_en
 static enum cfi_lookup find_row(void *state, uint64_t pc, struct sframe_row *row)
 {
     const struct table *table = state;
-    int64_t offset = (int64_t)(pc - table->address);
+    int64_t offset = (int64_t)(pc - table->section.address);
     sframe_frame_row_entry fre;
     *row = (struct sframe_row){0};
     if (!table->decoder)
-        return CFI_MALFORMED;
+        return table->section.size ? CFI_MALFORMED : CFI_NO_FDE;
 #if SFRAME_VERSION >= 3
     uint32_t type = SFRAME_FDE_TYPE_DEFAULT;
     if (read_fde(table, offset, row, &type) && row->is_outermost)

@@ -54,10 +54,8 @@ const char *sframe_walker_open(const struct truestack_target *target,
 static void load_module(void *state, const struct truestack_module *module)
 {
     struct walker *walker = state;
-    struct cfi_section section = cfi_section_of(module, ".sframe");
-    if (section.size)
-        *VECTOR_ADD(&walker->modules) =
-            (struct loaded_module){module, walker->reader->open(walker->abi, section)};
+    void *table = walker->reader->open(walker->abi, cfi_section_of(module, ".sframe"));
+    *VECTOR_ADD(&walker->modules) = (struct loaded_module){module, table};
 }
 
 static void forget_rows(struct walker *walker)
@@ -170,8 +168,8 @@ static const char *step_out(struct walker *walker, struct truestack_walk *host,
     caller.knows_fp = follow(&step, &row->fp, &caller.fp);
     if (caller.pc == 0 && !caller.is_interrupted)
         return "gives a return address of 0";
-    if (!climbs &&
-        !detours_add_position(&walker->detours, (struct position){lookup_pc_of(&caller), caller.sp}))
+    if (!climbs && !detours_add_position(&walker->detours,
+                                         (struct position){lookup_pc_of(&caller), caller.sp}))
         return "leads round in a circle";
     *frame = caller;
     return NULL;

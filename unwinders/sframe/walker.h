@@ -7,7 +7,7 @@
 
 /** Finds rows in a module's .sframe. */
 struct sframe_reader {
-    /** Gives the `table` that the others take. The section's bytes outlive it. */
+    /** Gives the `table` that the others take. The section may be empty; its bytes outlive it. */
     void *(*open)(const struct sframe_abi *abi, struct cfi_section section);
     void (*close)(void *table);
     enum cfi_lookup (*find_row)(void *table, uint64_t pc, struct sframe_row *row);

@@ -13,7 +13,7 @@ enum {
     D8 = D0 + 8,
     D15 = D0 + 15,
     /** No rule of ours counts from it. */
-    R3 = 3,
+    R0 = 0,
     DOUBLE_SIZE = 8,
     /** Of the registers that the short forms name. */
     SHORT_RUN_LIMIT = 8,
@@ -183,9 +183,9 @@ static void pop_unused(struct encoder *encoder)
 static void pop_sp(struct encoder *encoder, int64_t position)
 {
     move_to(encoder, position);
-    pop_core(encoder, 1U << (encoder->words & WORD(POPPED_BASE) ? R3 : EHABI_SP));
+    pop_core(encoder, 1U << (encoder->words & WORD(POPPED_BASE) ? R0 : EHABI_SP));
     if (encoder->words & WORD(POPPED_BASE))
-        put(encoder, EHABI_SET_FROM_REGISTER | R3);
+        put(encoder, EHABI_SET_FROM_REGISTER | R0);
 }
 
 static bool find_frame(struct encoder *encoder, const struct rule *cfa)

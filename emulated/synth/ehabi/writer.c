@@ -63,6 +63,11 @@ static uint64_t describe(const struct unit *unit, const struct routine *routine,
     return can ? words : 0;
 }
 
+static bool has_open_ends(const struct unit *unit)
+{
+    return table_words_of(&ehabi_writer, unit->tables) & WORD(OPEN_ENDS);
+}
+
 static void mark_as_bare(struct section_writer *writer, uint64_t start)
 {
     *VECTOR_ADD(&writer->entries.list) = (struct ehabi_entry){.start = start};
@@ -72,17 +77,14 @@ static void mark_as_bare(struct section_writer *writer, uint64_t start)
 static void gather_entries(struct section_writer *writer)
 {
     const struct unit *unit = writer->unit;
-    bool marks_ends = !(table_words_of(&ehabi_writer, unit->tables) & WORD(OPEN_ENDS));
     for (size_t i = 0; i < unit->routines.count; i++) {
         const struct routine *routine = &unit->routines.items[i];
         uint64_t words = table_words_of(&ehabi_writer, routine->tables);
-        bool is_last = i + 1 == unit->routines.count;
-        if (words ? words & WORD(EMPTY_ENTRIES)
-                  : marks_ends || writer->entries.list.count || is_last)
+        if (!words || words & WORD(EMPTY_ENTRIES))
             mark_as_bare(writer, routine->start);
         if (words)
             ehabi_entries_add(&writer->entries, unit, routine, words);
-        if (words && is_last && marks_ends)
+        if (words && i + 1 == unit->routines.count && !has_open_ends(unit))
             mark_as_bare(writer, routine->end);
     }
 }
@@ -136,7 +138,8 @@ static void copy_to_extab(struct section_writer *writer, const struct ehabi_entr
 {
     size_t replaced = entry->words & WORD(GENERIC_PERSONALITY) ? EHABI_WORD_SIZE : 0;
     begin_in_extab(writer, entry);
-    bytes_add(&writer->unit->code.text, entry->opcodes.data + replaced, entry->opcodes.size - replaced);
+    bytes_add(&writer->unit->code.text, entry->opcodes.data + replaced,
+              entry->opcodes.size - replaced);
 }
 
 /** `opcodes` are padded already. A header that is not routine 0's ends in a count of words. */
@@ -227,7 +230,11 @@ static bool write_sections(struct unit *unit, struct error *error)
     for (size_t i = 0; i < writer.entries.list.count && !writer.personality; i++)
         if (writer.entries.list.items[i].words & WORD(GENERIC_PERSONALITY))
             add_personality(&writer);
-    for (size_t i = 0; i < writer.entries.list.count; i++)
+    size_t first = 0;
+    while (has_open_ends(unit) && first + 1 < writer.entries.list.count &&
+           !writer.entries.list.items[first].words)
+        first++;
+    for (size_t i = first; i < writer.entries.list.count; i++)
         add_entry(&writer, &writer.entries.list.items[i]);
     if (writer.has_extab)
         elf_end_section(&unit->elf);

@@ -36,7 +36,7 @@ enum word {
 
 #define WORD(name) (UINT64_C(1) << WORD_##name)
 #define SECTION_WORDS                                                                              \
-    (WORD(SECTION_RELATIVE) | WORD(UNSORTED) | WORD(AUXILIARY_HEADER) | WORD(FDE_OFFSET) | \
+    (WORD(SECTION_RELATIVE) | WORD(UNSORTED) | WORD(AUXILIARY_HEADER) | WORD(FDE_OFFSET) |         \
      WORD(REVERSED_FRES) | WORD(ROWLESS_FDES) | WORD(LATE_FRES))
 
 enum {
@@ -356,6 +356,13 @@ static int by_range(const void *left, const void *right)
     return a.start != b.start ? (a.start < b.start ? -1 : 1) : (a.end > b.end) - (a.end < b.end);
 }
 
+/** The odd places downwards and then the even ones upwards, which no mere reversal sorts. */
+static size_t out_of_order(size_t place, size_t count)
+{
+    size_t odd_count = count / 2;
+    return place < odd_count ? 2 * (odd_count - place) - 1 : 2 * (place - odd_count);
+}
+
 static bool write_section(struct unit *unit, struct error *error)
 {
     // The type came with a correction to version 2.
@@ -384,7 +391,7 @@ static bool write_section(struct unit *unit, struct error *error)
                words);
     for (size_t i = 0; i < writer.fdes.count; i++)
         add_to_index(file, writer.version,
-                     &writer.fdes.items[is_sorted ? i : writer.fdes.count - 1 - i],
+                     &writer.fdes.items[is_sorted ? i : out_of_order(i, writer.fdes.count)],
                      is_pc_relative ? code_address(&unit->code) : start);
     bytes_add(file, writer.rows.data, writer.rows.size);
     elf_end_section(&unit->elf);
@@ -420,7 +427,7 @@ const struct table_writer sframe_writer = {
         },
     .versions = WORD(V3) | WORD(V2) | WORD(V2_EARLY) | WORD(V1),
     .rare_words = WORD(UNSORTED) | WORD(AUXILIARY_HEADER) | WORD(FDE_OFFSET) | WORD(EMPTY_ROOT) |
- WORD(ROWLESS_FDES) | WORD(LATE_FRES) | WORD(REPEATED_FRES) | WORD(EXPLICIT_RULES),
+                  WORD(ROWLESS_FDES) | WORD(LATE_FRES) | WORD(REPEATED_FRES) | WORD(EXPLICIT_RULES),
     .reads = TRUESTACK_READS_SFRAME,
     .only_tag = "only_sframe",
     .suits = suits,

@@ -1,0 +1,11 @@
+about: A Thumb function's start has its low bit in .ARM.exidx, and its body begins after two bytes.
+arch: arm
+modules: {program: {unwind_info: thumb_bit}}
+functions:
+  main: {thumb: true, frame: sp}
+stop: main+2
+known:
+  - in: main
+    unwinder: [libgcc, glibc]
+    diagnosis: stopped early
+    why: On ARM it takes the Thumb bit of an entry's start for part of the address.

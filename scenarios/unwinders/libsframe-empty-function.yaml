@@ -1,0 +1,12 @@
+about: An empty function's FDE has the address of the next, as gcc and ld leave it after __builtin_unreachable().
+arch: x86_64
+modules: {program: {unwind_info: empty_functions}}
+functions:
+  main: {calls: [f, g]}
+  f:    {frame: leaf}
+  g:    {frame: leaf}
+stop: [main+0, f+0, g+0]
+known:
+  - in: '*'
+    unwinder: libsframe
+    why: At a function's first byte it may find an empty function's FDE (still in 2.46.1).

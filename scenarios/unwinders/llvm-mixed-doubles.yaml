@@ -1,0 +1,12 @@
+about: One frame's doubles are popped as VPUSH saves them, and its caller's as FSTMFDX does.
+arch: arm
+modules: {program: {unwind_info: ehabi}}
+functions:
+  main: {frame: sp, saves: [d8], calls: f, unwind_info: fstmfdx}
+  f:    {frame: sp, saves: [d9]}
+stop: f.body
+known:
+  - in: main
+    unwinder: llvm-libunwind
+    verdict: crash
+    why: An assertion fails if one walk pops doubles both as VPUSH and as FSTMFDX saves them (in 22).
