@@ -54,4 +54,4 @@ known:
   - {in: bare, blame: missing, verdict: gave_up}
   - in: cleanup.cold
     unwinder: libunwind:local
-    why: If an entry's last operand is 0xb0, it does not copy lr to pc (still in 1.8.1).
+    why: It takes a last EHABI operand of 0xb0 for Finish (still in 1.8.1).

@@ -47,4 +47,4 @@ known:
     why: It takes the return address from lr even if .ARM.exidx pops it into pc.
   - in: [linked, chained, context]
     unwinder: lldb
-    why: It does not follow an EHABI entry that loads the virtual sp from the stack (still in 22).
+    why: It cannot follow EHABI's popped sp (still in 22).

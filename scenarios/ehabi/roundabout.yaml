@@ -16,7 +16,7 @@ known:
   - in: [longest, generic]
     unwinder: libunwind:local
     verdict: crash
-    why: A long entry of .ARM.extab overruns a buffer on its stack (still in 1.8.1).
+    why: A long EHABI entry overruns its buffer (still in 1.8.1).
   - in: indirect
     unwinder: lldb
-    why: It does not follow an EHABI entry that loads the virtual sp from the stack (still in 22).
+    why: It cannot follow EHABI's popped sp (still in 22).

@@ -12,4 +12,4 @@ known:
   - in: '*'
     unwinder: libsframe
     verdict: gave_up
-    why: At a function's first byte it may find an empty function's FDE (still in 2.46.1).
+    why: An empty FDE can hide a function's first byte (still in 2.46.1).

@@ -8,4 +8,4 @@ known:
   - in: main
     unwinder: [libgcc, glibc]
     diagnosis: stopped early
-    why: On ARM it takes the Thumb bit of an entry's start for part of the address.
+    why: It misreads an EHABI entry's Thumb bit.

@@ -9,4 +9,4 @@ stop: [main+0, f+0, g+0]
 known:
   - in: '*'
     unwinder: libsframe
-    why: At a function's first byte it may find an empty function's FDE (still in 2.46.1).
+    why: An empty FDE can hide a function's first byte (still in 2.46.1).

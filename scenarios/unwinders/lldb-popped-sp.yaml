@@ -10,4 +10,4 @@ stop: leaf+4
 known:
   - in: f
     unwinder: lldb
-    why: It does not follow an EHABI entry that loads the virtual sp from the stack (still in 22).
+    why: It cannot follow EHABI's popped sp (still in 22).

@@ -9,4 +9,4 @@ known:
   - in: main
     unwinder: llvm-libunwind
     verdict: crash
-    why: An assertion fails if one walk pops doubles both as VPUSH and as FSTMFDX saves them (in 22).
+    why: Popping both VPUSH's and FSTMFDX's doubles aborts it (in 22).

@@ -9,4 +9,4 @@ stop: leaf+4
 known:
   - in: f
     unwinder: libunwind:local
-    why: If an entry's last operand is 0xb0, it does not copy lr to pc (still in 1.8.1).
+    why: It takes a last EHABI operand of 0xb0 for Finish (still in 1.8.1).

@@ -9,4 +9,4 @@ known:
   - in: f
     unwinder: libunwind:local
     verdict: crash
-    why: A long entry of .ARM.extab overruns a buffer on its stack (still in 1.8.1).
+    why: A long EHABI entry overruns its buffer (still in 1.8.1).
