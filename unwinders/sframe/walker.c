@@ -217,6 +217,7 @@ const struct truestack_unwinder sframe_walker = {
     .arches = "x86_64 aarch64",
     .reads = TRUESTACK_READS_SFRAME,
     .reports = TRUESTACK_REPORTS_SP | TRUESTACK_REPORTS_REGISTERS,
+    .habits = TRUESTACK_LOSES_NO_REGISTERS,
     .close = close_walker,
     .module_loaded = load_module,
     .module_unloaded = unload_module,
