@@ -3,8 +3,9 @@ arch: arm
 modules: {program: {unwind_info: ehabi}}
 functions:
   main: {frame: sp, saves: [d8], calls: f, unwind_info: fstmfdx}
-  f:    {frame: sp, saves: [d9]}
-stop: f.body
+  f:    {frame: sp, saves: [d9], calls: leaf}
+  leaf: {frame: leaf}
+stop: leaf+4
 known:
   - in: main
     unwinder: llvm-libunwind

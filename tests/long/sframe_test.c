@@ -74,9 +74,11 @@ static struct cfi_section sframe_section_of(const char *path)
 static const char *assert_readelf_agrees(const char *release, const char *path, const char *arch)
 {
     const char *prefix = prefix_of(release);
-    struct outcome dump = run_shell("%s%sreadelf --sframe %s | sed -E 's/ +/ /g; s/ $//; "
-                                    "s/ [fU](\\[s\\])?$/ u\\1/'",
-                                    prefix, *prefix ? "/bin/x86_64-conda-linux-gnu-" : "", path);
+    const char *usual_return = strcmp(arch, "x86_64") == 0 ? "c-8" : "r30\\+0";
+    struct outcome dump =
+        run_shell("%s%sreadelf --sframe %s | sed -E 's/ +/ /g; s/ $//; "
+                  "s/ ([fU]|%s)(\\[s\\])?$/ u\\2/; s/^( 0[^ ]+ [^ ]+) fp\\+0 /\\1 u /'",
+                  prefix, *prefix ? "/bin/x86_64-conda-linux-gnu-" : "", path, usual_return);
     assert_string_equal(dump.err, "");
     const struct sframe_abi *abi = sframe_abi_find(arch);
     struct sframe_table *table = sframe_table_create(abi, sframe_section_of(path));
@@ -170,7 +172,7 @@ static void readelf_decodes_our_tables_as_they_were_meant(void **state)
     assert_contains(assert_written_as_meant("2.46.1", "x86_64", "empty_functions"),
                     "size = 0 bytes");
     assert_contains(assert_written_as_meant("2.46.1", "x86_64", "explicit_rules"),
-                    " sp+8 fp+0 (sp+0)\n");
+                    " sp+8 u (sp+0)\n");
     assert_export_agrees("2.46.1", "x86_64", "scenarios/sframe/by-hand.yaml", "main");
     assert_export_agrees("2.46.1", "x86_64", "scenarios/sframe/bare-code.yaml --arch x86_64",
                          "handler");
