@@ -76,7 +76,7 @@ static const char *assert_readelf_agrees(const char *release, const char *path, 
     const char *prefix = prefix_of(release);
     const char *usual_return = strcmp(arch, "x86_64") == 0 ? "c-8" : "r30\\+0";
     struct outcome dump =
-        run_shell("%s%sreadelf --sframe %s | sed -E 's/ +/ /g; s/ $//; "
+        run_shell("%s%sreadelf --sframe %s | sed -E 's/ +/ /g; s/ $//; s/\\+-/-/; "
                   "s/ ([fU]|%s)(\\[s\\])?$/ u\\2/; s/^( 0[^ ]+ [^ ]+) fp\\+0 /\\1 u /'",
                   prefix, *prefix ? "/bin/x86_64-conda-linux-gnu-" : "", path, usual_return);
     assert_string_equal(dump.err, "");
