@@ -6,7 +6,7 @@
 #include <limits.h>
 
 enum {
-    STEP_LIMIT = 10,
+    STEP_LIMIT = 14,
     /** Not an opcode: it pushes its operand by whichever one suits. */
     PUSH = 0x100,
 };
@@ -143,12 +143,13 @@ void cfi_put_operator_terms(const struct cfi_writer *writer)
         {DIALECT_OP_STACK, 54, {N(5), N(7), OP(dup), OP(mul), OP(plus)}},
         {DIALECT_OP_STACK, 5, {N(5), N(7), OP(drop)}},
         {DIALECT_OP_STACK, 3, {N(5), N(7), OP(over), OP(minus), OP(minus)}},
-        {DIALECT_OP_STACK, -3, {N(5), N(7), OP(swap), FOLD}},
+        // The 3 shows if an entry too many moves.
+        {DIALECT_OP_STACK, 9, {N(3), N(5), N(7), OP(swap), FOLD, FOLD}},
         {DIALECT_OP_STACK, 12, {N(5), OP(nop), N(7), OP(plus)}},
         {DIALECT_OP_STACK, 54, {N(5), N(7), WITH(pick, 0), OP(mul), OP(plus)}},
         {DIALECT_OP_STACK, 67, {N(5), N(7), N(11), WITH(pick, 2), OP(mul), OP(plus), OP(plus)}},
-        // 5, 7, 11 become 11, 5, 7.
-        {DIALECT_OP_STACK, 29, {N(5), N(7), N(11), OP(rot), FOLD, FOLD}},
+        // 5, -high, 11 become 11, 5, -high.
+        {DIALECT_OP_STACK, 8 * high + 1, {N(3), N(5), N(-high), N(11), OP(rot), FOLD, FOLD, FOLD}},
 
         BINARY(ARITHMETIC, high - 1, plus, 1, high), BINARY(ARITHMETIC, -1, plus, 3, 2),
         BINARY(ARITHMETIC, 5, minus, 7, -2), BINARY(ARITHMETIC, high, minus, -1, high + 1),

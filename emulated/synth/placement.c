@@ -12,15 +12,16 @@ struct address_plan {
     uint64_t spacing;
     /** Modules begin below this. */
     uint64_t module_limit;
-    /** Above every module, and below an unwinder that runs in the guest. */
+    /** Below the stacks, and below an unwinder that runs in the guest. */
     uint64_t first_jit_entry;
 };
 
 static struct address_plan address_plan_of(const struct arch *arch)
 {
+    // Above 2 GiB, as on Linux, so that an unwinder that extends an address's sign is caught.
     // Thumb's calls reach no farther than this spacing.
     if (arch->word_size < sizeof(uint64_t))
-        return (struct address_plan){0x40000000, 16 << 20, 0x60000000, 0x61000000};
+        return (struct address_plan){0x90000000, 16 << 20, 0xb8000000, 0x61000000};
     // Above 4 GiB, so that an unwinder that cuts an address is caught.
     return (struct address_plan){0x6800000000, 256 << 20, MODULE_ADDRESS_LIMIT, 0x7400000000};
 }
@@ -203,6 +204,13 @@ bool placement_check_room(const struct arch *arch, const struct program *program
         return FAIL_UNSUPPORTED(error, name.place,
                                 "'%s' would begin at 0x%" PRIx64 "; the limit on %s is 0x%" PRIx64,
                                 name.text, start, arch->name, addresses.module_limit);
+    uint64_t reserved_start = addresses.first_jit_entry - addresses.spacing;
+    uint64_t reserved_end = place_jit_entry(arch, MODULE_LIMIT);
+    if (start >= reserved_start && start < reserved_end && start < MODULE_ADDRESS_LIMIT)
+        return FAIL_UNSUPPORTED(error, name.place,
+                                "'%s' would begin at 0x%" PRIx64 "; on %s, 0x%" PRIx64
+                                " to 0x%" PRIx64 " are reserved",
+                                name.text, start, arch->name, reserved_start, reserved_end);
     if (size + (size_t)CODE_SEGMENT_LIMIT * SEGMENT_GAP > addresses.spacing)
         return FAIL_UNSUPPORTED(error, name.place, "'%s' passes the limit of %" PRIu64 " MiB on %s",
                                 name.text, addresses.spacing >> 20, arch->name);
@@ -213,6 +221,8 @@ static bool check_stacks_fit(const struct image *image, const struct program *pr
                              struct error *error)
 {
     uint64_t lowest = place_jit_entry(image->arch, module_count(program));
+    for (size_t i = 0; i < image->module_count; i++)
+        lowest = image->modules[i].end > lowest ? image->modules[i].end : lowest;
     bool fit = image->layout.stack_end - image->layout.stack_size >= lowest;
     for (size_t i = 0; i < image->stack_count; i++)
         fit &=

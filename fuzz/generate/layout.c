@@ -27,6 +27,9 @@ static void choose_address(const struct draft *draft, struct module_description 
         module->bias = (gene % 2 ? high : 0x10000000) + (slot << 28) + offset;
     if (gene % 4 == 0 || gene % 4 == 3)
         module->base = offset;
+    // Here an absolute address has the bit that would be the sign of four bytes.
+    if (slot == 0 && gene % 8 == 4)
+        module->base += 0x88000000;
 }
 
 void draft_describe_main_module(struct draft *draft)

@@ -21,7 +21,8 @@ functions:
   halves:
     asm: |
       sub sp, #16; .cfi_def_cfa_offset 16
-      vstr s17, [sp]; .cfi_offset 81, -16         @ apart, and then side by side
+      vstr s16, [sp, #12]; .cfi_offset 80, -4     @ alone, apart, and then side by side
+      vstr s17, [sp]; .cfi_offset 81, -16
       vstr s16, [sp, #8]; .cfi_offset 80, -8
       vstr s17, [sp, #12]; .cfi_offset 81, -4
       vmov d8, lr, lr

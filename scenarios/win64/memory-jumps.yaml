@@ -5,7 +5,7 @@ functions:
     frame: win64
     saves: 8
     calls: [after_pop, after_long_pop, after_add, after_long_add, after_discard, after_flags,
-            after_chain, switch, framed_switch, pushless_switch]
+            after_chain, switch, framed_switch, pushless_switch, word_switch]
   after_pop:       &jumps {frame: win64, saves: 2, tail_call: leaf, win64_dialect: bare_memory_jump}
   after_long_pop:  {<<: *jumps, saves: [r14, r15], size: 16}
   after_add:       {<<: *jumps, saves: 0, size: 24}
@@ -16,6 +16,7 @@ functions:
   switch:          &switch {frame: win64, saves: 3, size: 16, win64_dialect: memory_switch}
   framed_switch:   {<<: *switch, frame_register: rbx}
   pushless_switch: {<<: *switch, saves: 0}
+  word_switch:     {<<: *switch, saves: 0, size: 8}
   leaf:            {frame: leaf}
 expect: full
 known:

@@ -9,6 +9,8 @@ struct dwarf_inputs {
     const struct cfi_row *row;
     const struct unwind_frame *frame;
     const struct unwind_memory *memory;
+    /** Is given the address of each read. */
+    uint64_t *last_read;
 };
 
 static inline struct cfi_outcome dwarf_read_register(const struct dwarf_inputs *inputs,
@@ -31,6 +33,7 @@ static inline struct cfi_outcome dwarf_read_memory(const struct dwarf_inputs *in
                                                    uint64_t address, size_t size, uint64_t *value)
 {
     uint8_t bytes[UNWIND_WORD_SIZE];
+    *inputs->last_read = address;
     if (!inputs->memory->read(inputs->memory->context, address, bytes, size))
         return (struct cfi_outcome){CFI_UNREADABLE, address};
     // A size that is constant needs no call.

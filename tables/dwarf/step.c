@@ -179,7 +179,9 @@ static struct cfi_outcome find_return_address(const struct dwarf_inputs *inputs,
     // With no rule it is still in its register, but the pc cannot be its own return address.
     if (rule->kind == CFI_RULE_NONE && rule->column == inputs->row->abi->pc_register)
         return bad_rule;
+    *inputs->last_read = 0;
     struct cfi_outcome outcome = follow(inputs, rule, trail, address);
+    trail->return_slot = *inputs->last_read;
     return outcome.status == CFI_OK ? strip_signature(inputs, trail, address) : outcome;
 }
 
@@ -196,7 +198,8 @@ cfi_step(const struct cfi_row *row, const struct unwind_frame *frame,
     if (return_rule.kind == CFI_RULE_UNDEFINED)
         return (struct cfi_outcome){CFI_OUTERMOST, 0};
 
-    const struct dwarf_inputs inputs = {row, frame, memory};
+    uint64_t last_read;
+    const struct dwarf_inputs inputs = {row, frame, memory, &last_read};
     uint64_t return_address = 0;
     struct cfi_outcome outcome = find_cfa(&inputs, &trail->cfa);
     if (outcome.status == CFI_OK)

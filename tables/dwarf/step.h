@@ -34,6 +34,8 @@ struct cfi_trail {
     /** The columns that were read from memory, the return address's too, and from where. */
     struct unwind_set from_memory;
     uint64_t slots[CFI_COLUMN_LIMIT];
+    /** The last address that the return address's rule read, in an expression too; or 0. */
+    uint64_t return_slot;
     /** The registers whose rules could not be followed, and why one of them could not. */
     struct unwind_set lost;
     struct cfi_outcome loss;

@@ -19,8 +19,7 @@ static bool climbed(const struct cfi_walk *walk, const struct cfi_row *row,
     uint64_t high = sp_of(row->abi, caller) + row->abi->stack_bias;
     if (row->window)
         return low < high && trail->cfa == high && trail->loss.status == CFI_OK;
-    return unwind_set_has(&trail->from_memory, row->return_column) &&
-           trail->slots[row->return_column] >= low && trail->slots[row->return_column] < high;
+    return trail->return_slot && trail->return_slot >= low && trail->return_slot < high;
 }
 
 static bool keeps_link_register(const struct cfi_row *row)

@@ -39,8 +39,10 @@ static const struct snippet snippets[] = {
          LITERAL("\x41\x0e\x20\x05\x68\x04\x05\x6f\x02\x43\x0e\x00\x06\x68\x06\x6f\x41\x09\x68\x60"
                  "\x42\x06\x68"),
      .is_rare = true},
-    // nop; ret. d15 is undefined, as in code that will not return, and stays lost in the callers.
-    {LITERAL("\x1f\x20\x03\xd5\xc0\x03\x5f\xd6"), .rules = LITERAL("\x07\x4f")},
+    // fmov d0, d15; fmov d15, x30; fmov d15, d0; ret
+    // d15 is undefined, as in code that will not return, and stays lost in the callers.
+    {LITERAL("\xe0\x41\x60\x1e\xcf\x03\x67\x9e\x0f\x40\x60\x1e\xc0\x03\x5f\xd6"),
+     .rules = LITERAL("\x07\x4f")},
     // pacm; paciasp; pacm; autiasp; ret, with DW_CFA_AARCH64_negate_ra_state_with_pc
     {LITERAL("\xff\x24\x03\xd5\x3f\x23\x03\xd5\xff\x24\x03\xd5\xbf\x23\x03\xd5\xc0\x03\x5f\xd6"),
      .rules = LITERAL("\x42\x2c\x42\x2c"), .is_rare = true, .signs = true},

@@ -35,10 +35,18 @@ static const struct snippet snippets[] = {
      .rules =
          LITERAL("\x47\x0e\x90\x04\x44\x83\x42\x45\x05\x0f\x41\x46\x0e\x88\x04\xc3\x42\x0e\x80\x04"
                  "\xcf\x47\x0e\x08")},
+    // sub $24, %rsp; movups %xmm6, (%rsp); add $24, %rsp; ret. gcc saves it under ms_abi.
+    {LITERAL("\x48\x83\xec\x18\x0f\x11\x34\x24\x48\x83\xc4\x18\xc3"),
+     .rules = LITERAL("\x44\x0e\x20\x44\x97\x04\x44\x0e\x08\xd7")},
     // lea 40(%rsp), %rax; mov %rbx, %rdx; xor %ebx, %ebx; mov %rdx, %rbx; ret
     // The CFA is DW_OP_breg0 -32.
     {LITERAL("\x48\x8d\x44\x24\x28\x48\x89\xda\x31\xdb\x48\x89\xd3\xc3"),
      .rules = LITERAL("\x45\x0f\x02\x70\x60\x43\x09\x03\x01\x45\xc3"), .is_rare = true},
+    // nop; nop; ret. The CFA is far above the sp and then far below, and rsp has a rule.
+    {LITERAL("\x90\x90\xc3"),
+     .rules =
+         LITERAL("\x0e\x90\x04\x90\x42\x14\x07\x41\x41\x13\xc1\x00\x2f\x10\x41\x15\x07\xbe\x7f"),
+     .is_rare = true},
     // xchg %r12, %r13; xchg %r12, %r13; ret
     {LITERAL("\x4d\x87\xe5\x4d\x87\xe5\xc3"),
      .rules = LITERAL("\x43\x09\x0c\x0d\x09\x0d\x0c\x43\xcc\xcd"), .is_rare = true},

@@ -73,6 +73,10 @@ enum near_miss {
     WIDE_LEA_TO_RAX,
     /** Its last byte has the register of `pop rbx`. */
     MOV_TO_AL,
+    /** Its displacement is the opcode of `ret`. */
+    LEA_ENDING_IN_RET,
+    /** As long as a pop. */
+    NOP,
     NEAR_MISS_COUNT,
 };
 
@@ -86,6 +90,10 @@ static void add_near_miss(struct code *code, const struct frame *frame, enum nea
         lea_with_displacement(code, X86_64_RAX, win64_anchor(frame), 0, kind == WIDE_LEA_TO_RAX);
     else if (kind == MOV_TO_AL)
         bytes_add(&code->text, "\xb0\x13", 2);
+    else if (kind == LEA_ENDING_IN_RET)
+        lea_with_displacement(code, X86_64_RAX, X86_64_RAX, (int8_t)0xc3, false);
+    else if (kind == NOP)
+        bytes_add(&code->text, "\x90", 1);
     else if (kind == LEA_FROM_RSP)
         lea_with_displacement(code, RSP, RSP, 0, false);
     else
