@@ -230,13 +230,23 @@ size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *ro
     return offset;
 }
 
+const struct routine *routine_in_fde_order(const struct unit *unit, size_t index)
+{
+    // Linkers sort only the index, so a reader with none must not count on the entries' order.
+    size_t count = unit->routines.count;
+    uint64_t dialect = module_description(unit->plan->program, unit->index)->dialect;
+    if ((dialect | dialect_implied(dialect)) & (DIALECT_INDEXES | DIALECT(DEBUG_FRAME)))
+        index = index < count / 2 ? 2 * index + 1 : 2 * (index - count / 2);
+    return &unit->routines.items[index];
+}
+
 void debug_frame_write(struct unit *unit)
 {
     struct bytes section = {.big_endian = unit->code.arch->big_endian};
     struct cfi_entries entries = {.unit = unit, .out = &section};
     for (size_t i = 0; i < unit->routines.count; i++)
-        if (unit->routines.items[i].dialect & DIALECT(DEBUG_FRAME))
-            cfi_entries_add_fde(&entries, &unit->routines.items[i]);
+        if (routine_in_fde_order(unit, i)->dialect & DIALECT(DEBUG_FRAME))
+            cfi_entries_add_fde(&entries, routine_in_fde_order(unit, i));
     if (section.size) {
         elf_begin_section(&unit->elf, SECTION_DEBUG, ".debug_frame");
         bytes_add(&unit->code.text, section.data, section.size);

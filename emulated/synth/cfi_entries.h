@@ -24,5 +24,8 @@ size_t cfi_entries_add_cie(struct cfi_entries *entries, enum fde_kind kind, uint
 /** Adds the routine's FDE, and before that its CIE if need be. Returns the FDE's offset. */
 size_t cfi_entries_add_fde(struct cfi_entries *entries, const struct routine *routine);
 
+/** The routine whose FDE has this place among all of the unit's. */
+const struct routine *routine_in_fde_order(const struct unit *unit, size_t index);
+
 /** Adds .debug_frame, if a routine's dialect asks for it. */
 void debug_frame_write(struct unit *unit);

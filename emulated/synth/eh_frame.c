@@ -40,7 +40,7 @@ static void add_own_entries(struct unit *unit, struct table *table, uint64_t exc
     struct cfi_entries entries = {unit, &unit->code.text, .exception_data = exception_data};
     cfi_entries_add_cie(&entries, FDE_ORDINARY, 0);
     for (size_t i = 0; i < unit->routines.count; i++) {
-        const struct routine *routine = &unit->routines.items[i];
+        const struct routine *routine = routine_in_fde_order(unit, i);
         if (is_in_eh_frame(routine))
             *VECTOR_ADD(&table->fdes) = (struct fde){routine->start - routine->lead, NULL,
                                                      cfi_entries_add_fde(&entries, routine)};

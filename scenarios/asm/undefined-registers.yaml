@@ -11,9 +11,10 @@ functions:
         mov %rax, %rbx; .cfi_restore %rbx
         ret
       aarch64: |
-        fmov d0, d8; .cfi_undefined d8
+        fmov d0, d8
+        .set n, 72; .rept 8; .cfi_escape 0x07, n; .set n, n + 1; .endr  // d8 to d15 are undefined
         fmov d8, x30
-        fmov d8, d0; .cfi_restore d8
+        fmov d8, d0
         mov x9, x19; .cfi_undefined x19
         mvn x19, x19
         mov x19, x9; .cfi_restore x19

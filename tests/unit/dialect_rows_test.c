@@ -13,6 +13,7 @@
 
 enum {
     COLUMN_LIMIT = 64,
+    FUNCTION_LIMIT = 8,
     MIX_COUNT = 9,
     /** The plain one twice, each word alone, and the mixes. */
     LISTING_LIMIT = 2 + DIALECT_WORD_COUNT + MIX_COUNT,
@@ -26,7 +27,8 @@ struct listing {
     bool omits_values;
     const struct function_note *function;
     char *columns[COLUMN_LIMIT];
-    struct text rows;
+    /** For each function, since FDEs come in any order. */
+    struct text rows[FUNCTION_LIMIT];
     size_t row_count;
 };
 
@@ -37,6 +39,12 @@ struct tool {
     uint64_t lacks;
     uint64_t misreads;
 };
+
+static struct text *current_rows(struct listing *listing)
+{
+    assert_in_range(listing->function - listing->image.notes, 0, FUNCTION_LIMIT - 1);
+    return &listing->rows[listing->function - listing->image.notes];
+}
 
 static void add_cell(struct listing *listing, const char *name, const char *value)
 {
@@ -50,13 +58,13 @@ static void add_cell(struct listing *listing, const char *name, const char *valu
     bool is_unchanged = strcmp(value, "u") == 0 || strcmp(value, "s") == 0 ||
                         strcmp(value, "same") == 0 || strcmp(value, name) == 0;
     if (!is_implied && !is_unchanged)
-        text_add(&listing->rows, " %s=%s", name, listing->omits_values ? "" : value);
+        text_add(current_rows(listing), " %s=%s", name, listing->omits_values ? "" : value);
 }
 
 static void begin_row(struct listing *listing, uint64_t address)
 {
     uint64_t start = listing->function->start;
-    text_add(&listing->rows, "\n%s+%" PRIu64, listing->function->name,
+    text_add(current_rows(listing), "\n%s+%" PRIu64, listing->function->name,
              address > start ? address - start : 0);
     listing->row_count++;
 }
@@ -181,15 +189,18 @@ static void compare_dialects(const struct tool *tool, const struct arch *arch)
     read_dump(tool, dump.out, listings);
 
     for (size_t i = 0; i < count; i++) {
-        const char *rows = text_string(&listings[i].rows);
-        const char *plain = text_string(&listings[listings[i].omits_values].rows);
         assert_in_range(listings[i].row_count, 2 * listings[i].image.note_count - 1, SIZE_MAX);
-        if (strcmp(rows, plain) != 0)
-            fail_test("%s, dialect %#" PRIx64 ":%s\ninstead of%s", arch->name, listings[i].dialect,
-                      rows, plain);
+        for (size_t k = 0; k < FUNCTION_LIMIT; k++) {
+            const char *rows = text_string(&listings[i].rows[k]);
+            const char *plain = text_string(&listings[listings[i].omits_values].rows[k]);
+            if (strcmp(rows, plain) != 0)
+                fail_test("%s, dialect %#" PRIx64 ":%s\ninstead of%s", arch->name,
+                          listings[i].dialect, rows, plain);
+        }
     }
     for (size_t i = 0; i < count; i++) {
-        text_deinit(&listings[i].rows);
+        for (size_t k = 0; k < FUNCTION_LIMIT; k++)
+            text_deinit(&listings[i].rows[k]);
         image_deinit(&listings[i].image);
     }
     text_deinit(&paths);
