@@ -14,8 +14,8 @@ enum {
 };
 
 #define CIE_WORDS                                                                                  \
-    (DIALECT_RANGE(EXTENDED, NEGATIVE_OFFSET) | DIALECT_RANGE(CODE_FACTOR_1, LONG_LEB128) |        \
-     DIALECT_RANGE(VERSION_3, SLEB128))
+    (DIALECT_RANGE(EXTENDED, NEGATIVE_OFFSET) | DIALECT(VAL_EXPRESSION) |                          \
+     DIALECT_RANGE(CODE_FACTOR_1, LONG_LEB128) | DIALECT_RANGE(VERSION_3, SLEB128))
 
 static struct cfi_writer writer_for(const struct cfi_entries *entries, uint64_t dialect)
 {
@@ -163,7 +163,7 @@ size_t cfi_entries_add_cie(struct cfi_entries *entries, enum fde_kind kind, uint
         if (entries->cies.items[i].kind == kind && entries->cies.items[i].dialect == cie.dialect)
             return entries->cies.items[i].offset;
     *VECTOR_ADD(&entries->cies) = cie;
-    struct cfi_writer writer = writer_for(entries, cie.dialect);
+    struct cfi_writer writer = writer_for(entries, cie.dialect | dialect_implied(cie.dialect));
     put_cie(entries, &writer, kind);
     return cie.offset;
 }

@@ -45,7 +45,9 @@ static void put_opening(const struct cfi_writer *writer)
         if (arch->link_register != NO_REGISTER || dialect & DIALECT(RESTORE_TO_CIE))
             cfi_put_rule(writer, &restore_return, NULL);
     }
-    if (dialect & (DIALECT(BARE_CIE) | DIALECT(EXPRESSIONS)))
+    // With `val_expression` the CIE's own rules are expressions, though with no terms.
+    bool needs_expressions = dialect & DIALECT(EXPRESSIONS) && !(dialect & DIALECT(VAL_EXPRESSION));
+    if (needs_expressions || dialect & (DIALECT(BARE_CIE) | DIALECT_RANGE(OP_CONST, OP_DEREF_SIZE)))
         cfi_put_entry_rules(writer);
     if (dialect & DIALECT(VAL_OFFSET))
         cfi_put_sp_rule(writer);

@@ -13,7 +13,7 @@
 
 enum {
     COLUMN_LIMIT = 64,
-    FUNCTION_LIMIT = 8,
+    ROUTINE_LIMIT = 8,
     MIX_COUNT = 9,
     /** The plain one twice, each word alone, and the mixes. */
     LISTING_LIMIT = 2 + DIALECT_WORD_COUNT + MIX_COUNT,
@@ -28,7 +28,7 @@ struct listing {
     const struct function_note *function;
     char *columns[COLUMN_LIMIT];
     /** For each function, since FDEs come in any order. */
-    struct text rows[FUNCTION_LIMIT];
+    struct text rows[ROUTINE_LIMIT];
     size_t row_count;
 };
 
@@ -42,7 +42,7 @@ struct tool {
 
 static struct text *current_rows(struct listing *listing)
 {
-    assert_in_range(listing->function - listing->image.notes, 0, FUNCTION_LIMIT - 1);
+    assert_in_range(listing->function - listing->image.notes, 0, ROUTINE_LIMIT - 1);
     return &listing->rows[listing->function - listing->image.notes];
 }
 
@@ -190,7 +190,7 @@ static void compare_dialects(const struct tool *tool, const struct arch *arch)
 
     for (size_t i = 0; i < count; i++) {
         assert_in_range(listings[i].row_count, 2 * listings[i].image.note_count - 1, SIZE_MAX);
-        for (size_t k = 0; k < FUNCTION_LIMIT; k++) {
+        for (size_t k = 0; k < ROUTINE_LIMIT; k++) {
             const char *rows = text_string(&listings[i].rows[k]);
             const char *plain = text_string(&listings[listings[i].omits_values].rows[k]);
             if (strcmp(rows, plain) != 0)
@@ -199,7 +199,7 @@ static void compare_dialects(const struct tool *tool, const struct arch *arch)
         }
     }
     for (size_t i = 0; i < count; i++) {
-        for (size_t k = 0; k < FUNCTION_LIMIT; k++)
+        for (size_t k = 0; k < ROUTINE_LIMIT; k++)
             text_deinit(&listings[i].rows[k]);
         image_deinit(&listings[i].image);
     }

@@ -19,6 +19,9 @@ static const char *const traps[] = {
     NULL,
 };
 
+/** Adds the difference of a DW_OP_bregN and DW_OP_bregx N. */
+#define ADD_ZERO(breg, number) breg "\x00\x92" number "\x00\x1c\x22"
+
 static const struct snippet snippets[] = {
     // push %rax; pop %rax; ret
     {LITERAL("\x50\x58\xc3"), .rules = LITERAL("\x41\x0e\x10\x41\x0e\x08")},
@@ -46,6 +49,22 @@ static const struct snippet snippets[] = {
     {LITERAL("\x90\x90\xc3"),
      .rules =
          LITERAL("\x0e\x90\x04\x90\x42\x14\x07\x41\x41\x13\xc1\x00\x2f\x10\x41\x15\x07\xbe\x7f"),
+     .is_rare = true},
+    // lea 8(%rsp), %rax; mov %rbx, %rax; xor %ebx, %ebx; mov %rax, %rbx; ret
+    // Register 0 holds the CFA, and then rbx.
+    {LITERAL("\x48\x8d\x44\x24\x08\x48\x89\xd8\x31\xdb\x48\x89\xc3\xc3"),
+     .rules = LITERAL("\x45\x0c\x00\x00\x43\x0c\x07\x08\x09\x03\x00\x45\xc3")},
+    // ret. The expression for the CFA reads every register.
+    {LITERAL("\xc3"),
+     // clang-format off
+     .rules = LITERAL("\x0f\x79\x77\x08"
+         ADD_ZERO("\x70", "\x00") ADD_ZERO("\x71", "\x01") ADD_ZERO("\x72", "\x02")
+         ADD_ZERO("\x73", "\x03") ADD_ZERO("\x74", "\x04") ADD_ZERO("\x75", "\x05")
+         ADD_ZERO("\x76", "\x06") ADD_ZERO("\x77", "\x07") ADD_ZERO("\x78", "\x08")
+         ADD_ZERO("\x79", "\x09") ADD_ZERO("\x7a", "\x0a") ADD_ZERO("\x7b", "\x0b")
+         ADD_ZERO("\x7c", "\x0c") ADD_ZERO("\x7d", "\x0d") ADD_ZERO("\x7e", "\x0e")
+         ADD_ZERO("\x7f", "\x0f") ADD_ZERO("\x80", "\x10")),
+     // clang-format on
      .is_rare = true},
     // xchg %r12, %r13; xchg %r12, %r13; ret
     {LITERAL("\x4d\x87\xe5\x4d\x87\xe5\xc3"),
