@@ -7,8 +7,10 @@ from pathlib import Path
 from mutate import Mutant, mutated
 
 BUILD = Path("build")
+CAPSTONE = subprocess.run(["pkg-config", "--cflags", "capstone"], capture_output=True,
+                          text=True).stdout.split()
 COMPILE = ["cc", "-std=c11", "-D_GNU_SOURCE", "-O1", "-fPIC", "-w", "-pipe", "-ffunction-sections",
-           "-fdata-sections", "-I.", "-Iunwinders", "-Iinclude", "-x", "c", "-c", "-"]
+           "-fdata-sections", "-I.", "-Iunwinders", "-Iinclude", *CAPSTONE, "-x", "c", "-c", "-"]
 
 # Each walker, with the folders that it adds to the one that it builds on.
 WALKERS = {

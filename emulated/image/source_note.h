@@ -114,6 +114,8 @@ enum noted_transfer {
     NOTED_NOTHING,
     /** It calls: the link register, or the top of the stack, says where the frame resumes. */
     NOTED_CALL,
+    /** It calls with nothing pushed: the position's `link` says where the frame resumes. */
+    NOTED_CALL_BY_REGISTER,
     /** It ends the innermost call, wherever it goes and whatever it pops. */
     NOTED_RETURN,
     /** It replaces the running function, as a tail call does. */
@@ -131,6 +133,12 @@ struct code_position {
     const struct noted_slot *slots;
     size_t slot_count;
     enum noted_transfer transfer;
+    /** A DWARF number. */
+    uint32_t link;
+    /** If not 0, the frame resumes here after its call, whatever the return address says. */
+    uint64_t resume;
+    /** The way through the frame needs words of it that `slots` lacks. */
+    bool has_unnoted_slots;
     /** The tables cannot tell these logical frames, so a walker may guess or give up. */
     bool lacks_scopes;
     /** Nor can they, or the code, tell the way through this frame. */

@@ -14,7 +14,7 @@ enum {
     BCI_LIMIT = 60000,
     /** The length of a bytecode that calls. */
     INVOKE_SIZE = 3,
-    RUNTIME_KEY_LIMIT = 8,
+    RUNTIME_KEY_LIMIT = 20,
 };
 
 struct function;

@@ -54,9 +54,9 @@ uint64_t frame_word_address(const struct snapshot *snapshot, const struct true_f
     return pointer + (uint64_t)where->then;
 }
 
-enum noted_transfer noted_transfer_at(const struct guest *guest, const struct site *site)
+const struct code_position *noted_position_at(const struct guest *guest, const struct site *site)
 {
-    return position_at(source_at(guest->image, site->module, site->pc), site->pc)->transfer;
+    return position_at(source_at(guest->image, site->module, site->pc), site->pc);
 }
 
 static bool holds_value(const struct snapshot *snapshot, const struct true_frame *frame,

@@ -28,7 +28,7 @@ uint64_t frame_word_address(const struct snapshot *snapshot, const struct true_f
                             const struct value_location *where);
 
 /** What the notes say that the instruction at `site` does to the chain. */
-enum noted_transfer noted_transfer_at(const struct guest *guest, const struct site *site);
+const struct code_position *noted_position_at(const struct guest *guest, const struct site *site);
 
 /** Fails unless the running function's live locals are where its notes say, with their values. */
 bool check_noted_locals(const struct guest *guest, const struct true_frame *caller,

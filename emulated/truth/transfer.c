@@ -269,14 +269,28 @@ static bool follow_effect(struct chain *chain, const struct transfer_facts *fact
     }
 }
 
+static bool follow_noted_call(struct chain *chain, struct transfer_facts facts,
+                              const struct code_position *position, struct error *error)
+{
+    uint64_t resume = position->resume;
+    if (position->transfer == NOTED_CALL_BY_REGISTER) {
+        thread_update_registers(chain->guest->thread, 1UL << position->link);
+        resume = guest_register(facts.guest, position->link);
+        facts.pushed = 0;
+    }
+    return call(
+        chain, &facts,
+        (struct effect){EFFECT_CALL, .resume = resume ? resume : guest_resume_address(facts.guest)},
+        error);
+}
+
 /** A runtime's builder has said what this transfer is. */
 static bool follow_noted(struct chain *chain, const struct transfer_facts *facts,
-                         enum noted_transfer noted, struct error *error)
+                         const struct code_position *position, struct error *error)
 {
-    if (noted == NOTED_CALL)
-        return call(chain, facts,
-                    (struct effect){EFFECT_CALL, .resume = guest_resume_address(facts->guest)},
-                    error);
+    enum noted_transfer noted = position->transfer;
+    if (noted == NOTED_CALL || noted == NOTED_CALL_BY_REGISTER)
+        return follow_noted_call(chain, *facts, position, error);
     if (noted == NOTED_TAIL_CALL)
         chain_tail_call(chain, chain->entry_sp);
     if (noted != NOTED_RETURN)
@@ -336,8 +350,9 @@ bool follow_signal_return(struct chain *chain, struct true_frame *frame, uint64_
 bool follow_transfer(struct chain *chain, const struct site *from, struct error *error)
 {
     struct guest *guest = chain->guest;
-    enum noted_transfer noted =
-        guest->image->runtime ? noted_transfer_at(guest, from) : NOTED_NOTHING;
+    const struct code_position *position =
+        guest->image->runtime ? noted_position_at(guest, from) : NULL;
+    enum noted_transfer noted = position ? position->transfer : NOTED_NOTHING;
     if (noted == NOTED_NOTHING && is_plainly_local(chain, from))
         return true;
     thread_update_registers(guest->thread, chain->frame_registers);
@@ -351,7 +366,7 @@ bool follow_transfer(struct chain *chain, const struct site *from, struct error 
         .pushed = pushed_by_call(guest->arch),
     };
     if (noted != NOTED_NOTHING)
-        return follow_noted(chain, &facts, noted, error);
+        return follow_noted(chain, &facts, position, error);
     if (reenters_leaf(&facts))
         return reenter_leaf(chain, facts, error);
     struct effect effect = classify_transfer(&facts);

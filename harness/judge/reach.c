@@ -83,13 +83,25 @@ static bool has_broken_slot(struct taint *taint)
     return has;
 }
 
+static bool alters_unnoted_slot(const struct judge_input *input, size_t index)
+{
+    const struct arch *arch = input->snapshot->arch;
+    const struct true_frame *frame = true_frame_at(input, index);
+    if (!source_of(input, index).position->has_unnoted_slots || !frame->caller)
+        return false;
+    uint64_t low = frame->sp - (frame->interrupted ? arch->red_zone : 0);
+    return low < frame->caller->sp &&
+           damage_alters_span(input->damage,
+                              (struct span){low + arch->stack_bias, frame->caller->sp - low});
+}
+
 /** No rule says which registers a runtime's frame is read by, so any may be. */
 static bool source_is_tainted(const struct taint *taint, size_t frame)
 {
     if (!snapshot_may_have_sources(taint->input->snapshot) ||
         source_of(taint->input, frame).kind == KIND_NATIVE)
         return false;
-    bool is_tainted = has_tainted_registers(taint);
+    bool is_tainted = has_tainted_registers(taint) || alters_unnoted_slot(taint->input, frame);
     for (size_t i = 0; taint->has_altered_slot && i < taint->slots.slots.count; i++) {
         const struct slot *slot = &taint->slots.slots.items[i];
         is_tainted |= (slot->kind == SLOT_NOTED || slot->kind == SLOT_LOCAL) &&

@@ -1,5 +1,5 @@
 /* The HotSpot model and its walker, beside real JVMs. */
-#include "emulated/runtimes/hotspot/published.h"
+#include "emulated/runtimes/hotspot/jdks.h"
 #include "helpers/jdk17.h"
 #include "helpers/jvms.h"
 #include "helpers/report.h"
@@ -160,38 +160,56 @@ static const char *or_empty(const char *text)
     return text ? text : "";
 }
 
-static void check_field(const struct real_field *real, const struct hotspot_field *ours)
+static void check_field(const struct real_field *real, const struct hotspot_field *ours,
+                        bool has_its_offset)
 {
+    if (!ours->name)
+        return;
     while (real->type &&
            (strcmp(real->type, ours->type) != 0 || strcmp(real->name, ours->name) != 0))
         real++;
-    if (!real->type || (real->is_static ? STATIC_FIELD : real->offset) != ours->offset)
+    if (!real->type || real->is_static != (ours->offset == STATIC_FIELD) ||
+        (has_its_offset && !real->is_static && real->offset != ours->offset))
         fail_test("libjvm has no %s::%s at %ld", ours->type, ours->name, ours->offset);
     assert_string_equal(or_empty(real->field_type), or_empty(ours->field_type));
 }
 
-static void check_type(const struct real_type *real, const struct hotspot_type *ours)
+static void check_type(const struct real_type *real, const struct hotspot_type *ours,
+                       bool has_its_size)
 {
+    if (!ours->name)
+        return;
     while (real->name && strcmp(real->name, ours->name) != 0)
         real++;
-    if (!real->name || real->size != ours->size)
+    if (!real->name || (has_its_size && real->size != ours->size))
         fail_test("libjvm has no %s of %lu bytes", ours->name, ours->size);
     assert_string_equal(or_empty(real->superclass), or_empty(ours->superclass));
 }
 
+/** What all of the model's JDKs share has JDK 17's offsets and sizes. */
 static void every_field_and_type_that_the_guest_publishes_is_in_libjvm_too(void **state)
 {
-    void *libjvm = dlopen(formatted("%s/lib/server/libjvm.so", jvms->home), RTLD_NOW);
-    assert_non_null(libjvm);
-    const struct real_field *const *fields = dlsym(libjvm, "gHotSpotVMStructs");
-    const struct real_type *const *types = dlsym(libjvm, "gHotSpotVMTypes");
-    for (size_t i = 0; i < hotspot_field_count; i++)
-        check_field(*fields, &hotspot_fields[i]);
-    for (size_t i = 0; i < hotspot_type_count; i++)
-        check_type(*types, &hotspot_types[i]);
+    for (size_t id = 0; id < HOTSPOT_JDK_COUNT; id++) {
+        const struct hotspot_jdk *jdk = &hotspot_jdks[id];
+        assert_int_equal(strtol(jvms[id].name, NULL, 10), jdk->version);
+        void *libjvm =
+            dlmopen(LM_ID_NEWLM, formatted("%s/lib/server/libjvm.so", jvms[id].home), RTLD_NOW);
+        if (!libjvm)
+            fail_test("%s", dlerror());
+        const struct real_field *const *fields = dlsym(libjvm, "gHotSpotVMStructs");
+        const struct real_type *const *types = dlsym(libjvm, "gHotSpotVMTypes");
+        for (size_t i = 0; i < hotspot_field_count; i++)
+            check_field(*fields, &hotspot_fields[i], id == HOTSPOT_JDK_17);
+        for (size_t i = 0; i < hotspot_type_count; i++)
+            check_type(*types, &hotspot_types[i], id == HOTSPOT_JDK_17);
+        for (size_t i = 0; i < HOTSPOT_FIELD_COUNT; i++)
+            check_field(*fields, &jdk->fields[i], true);
+        for (size_t i = 0; i < HOTSPOT_TYPE_COUNT; i++)
+            check_type(*types, &jdk->types[i], true);
+    }
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_walker_lists_what_jhsdb_lists_under_c2_and_the_code_is_the_models),
@@ -200,5 +218,7 @@ int main(void)
         cmocka_unit_test(raw_pointers_lead_to_libjvm_the_thread_and_the_code_as_it_is_now),
         cmocka_unit_test(every_field_and_type_that_the_guest_publishes_is_in_libjvm_too),
     };
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

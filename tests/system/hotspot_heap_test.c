@@ -1,5 +1,6 @@
 /* The model's code heap, read as a walker for a real JVM reads it. */
 #include "emulated/core/core_file.h"
+#include "emulated/runtimes/hotspot/jdks.h"
 #include "emulated/runtimes/hotspot/layout.h"
 #include "helpers/cores.h"
 #include "helpers/guest.h"
@@ -24,6 +25,11 @@ static uint64_t static_field(const struct core_file *core, const char *folder, c
     return word_at(core, strtoull(address, NULL, 10) + offset);
 }
 
+static uint64_t field_at(const struct core_file *core, uint64_t record, enum hotspot_field_id id)
+{
+    return word_at(core, record + (uint64_t)hotspot_jdks[HOTSPOT_JDK_17].fields[id].offset);
+}
+
 static void assert_blobs_have_code_in_their_own_blocks(const char *arch, const char *functions)
 {
     const char *path = scratch_write("heap.yaml", formatted("functions: {%s}\n", functions));
@@ -35,14 +41,15 @@ static void assert_blobs_have_code_in_their_own_blocks(const char *arch, const c
     assert_true(core_file_read(&core, "core", (const uint8_t *)bytes, size, &error));
     uint64_t block = static_field(&core, folder, "code_heap", HEAP_MEMORY + SPACE_LOW);
     uint64_t high = static_field(&core, folder, "code_heap", HEAP_MEMORY + SPACE_HIGH);
+    const struct hotspot_type *types = hotspot_jdks[HOTSPOT_JDK_17].types;
     bool has_interpreter = false;
     while (block < high) {
-        uint64_t end = block + word_at(&core, block + BLOCK_LENGTH) * SEGMENT_SIZE;
-        uint64_t blob = block + BLOCK_SIZE;
-        uint64_t begin = word_at(&core, blob + BLOB_CODE_BEGIN);
-        assert_in_range(begin, blob + BLOB_SIZE, end - 1);
-        assert_in_range(word_at(&core, blob + BLOB_CODE_END), begin + 1, end);
-        const uint8_t *name = core_bytes_at(&core, word_at(&core, blob + BLOB_NAME), &size);
+        uint64_t end = block + field_at(&core, block, BLOCK_LENGTH) * SEGMENT_SIZE;
+        uint64_t blob = block + types[TYPE_BLOCK].size;
+        uint64_t begin = field_at(&core, blob, BLOB_CODE_BEGIN);
+        assert_in_range(begin, blob + types[TYPE_BLOB].size, end - 1);
+        assert_in_range(field_at(&core, blob, BLOB_CODE_END), begin + 1, end);
+        const uint8_t *name = core_bytes_at(&core, field_at(&core, blob, BLOB_NAME), &size);
         has_interpreter |= strcmp((const char *)name, "Interpreter") == 0;
         block = end;
     }

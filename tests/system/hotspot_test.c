@@ -10,14 +10,14 @@
 #define SCENARIOS "scenarios/hotspot/"
 
 /** Returns how many scenarios ran on the architecture. */
-static size_t count_exact(struct run run, const char *arch, const char *exception)
+static size_t count_exact(struct run run, const char *arch, const char *exceptions)
 {
     json_t *cases = json_object_get(run.json, "cases");
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(cases); i++) {
         json_t *result = json_array_get(cases, i);
         if (strcmp(string_at(result, "arch"), arch) != 0 ||
-            (exception && strstr(string_at(result, "scenario"), exception)))
+            (exceptions && strstr(exceptions, strrchr(string_at(result, "scenario"), '/'))))
             continue;
         assert_string_equal(string_at(result, "status"), "pass");
         assert_int_equal(verdict_count(result, "exact"), number_at(result, "stops"));
@@ -33,7 +33,8 @@ static void the_reference_is_exact_at_every_instruction_on_every_architecture(vo
     struct run run = run_truestack("run " SCENARIOS);
     assert_status(run.outcome, 0);
     for (const char *const *arch = hotspot_arches; *arch; arch++)
-        assert_true(count_exact(run, *arch, "anchors.yaml") >= 6);
+        assert_true(count_exact(run, *arch, "/anchors.yaml /only-safepoints.yaml /unpacked.yaml") >=
+                    6);
 }
 
 static void anchors_alone_lead_across_c_code_that_has_no_tables(void **state)
@@ -96,6 +97,8 @@ static void what_given_code_cannot_have_is_refused(void **state)
         {"{frame: hotspot.compiled, tail_call: g}", "takes no 'tail_call'"},
         {"{frame: hotspot.blob, blob: nmethod}", "is the name of a method's blob"},
         {"{frame: hotspot.blob, asm: jmp g}", "can jump to 'g' only by 'tail_call'"},
+        {"{frame: hotspot.math, calls: g}", "takes no 'calls'"},
+        {"{frame: hotspot.native_entry}", "needs 'calls'"},
         {"{blob: stubs}", "'blob' needs a runtime's frame"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
@@ -152,6 +155,21 @@ static void a_sender_sp_below_the_stack_is_refused_before_it_is_used(void **stat
     struct run run = run_truestack("run scenarios/bugs/hotspot-sender-below-stack.yaml");
     json_t *result = case_of(run, NULL, "aarch64", "hotspot");
     assert_int_equal(verdict_count(result, "gave_up"), number_at(result, "stops"));
+}
+
+static void damage_to_a_frame_that_given_code_has_moved_is_no_fault_of_the_walker(void **state)
+{
+    // The code pushes two words, and main.sp+56 is then the return address.
+    const char *path =
+        scratch_write("moved.yaml", "arch: aarch64\n"
+                                    "functions:\n"
+                                    "  main: {frame: hotspot.compiled, locals: [a, b],\n"
+                                    "         bytes: e007bfa9 e007c1a8}\n"
+                                    "damage: {set: main.sp+56, to: pc}\n"
+                                    "stop: main+0x48@1\n");
+    json_t *result = case_of(run_truestack("run '%s'", path), NULL, NULL, NULL);
+    assert_string_equal(string_at(result, "status"), "pass");
+    assert_int_equal(verdict_count(result, "exact"), 0);
 }
 
 static void damage_reaches_the_tables_and_the_walker_gives_up(void **state)
@@ -266,6 +284,7 @@ int main(void)
         cmocka_unit_test(each_defect_is_caught_where_it_lies),
         cmocka_unit_test(a_frame_size_in_an_epilogue_is_wrong_only_from_the_pop_on),
         cmocka_unit_test(a_sender_sp_below_the_stack_is_refused_before_it_is_used),
+        cmocka_unit_test(damage_to_a_frame_that_given_code_has_moved_is_no_fault_of_the_walker),
         cmocka_unit_test(damage_reaches_the_tables_and_the_walker_gives_up),
         cmocka_unit_test(the_fuzzer_mixes_the_shapes_and_finds_no_fault_in_the_reference),
         cmocka_unit_test(the_x86_64_code_is_byte_for_byte_jdk_17s),

@@ -112,11 +112,10 @@ static enum truestack_ending stop_at_jit(struct hs_walk *walk, const struct hs_f
     return frame->code == HS_NATIVE ? hs_leave(walk, frame, caller) : TRUESTACK_COMPLETE;
 }
 
-static bool report_no_methods(struct hs_walk *walk, const struct hs_frame *frame)
+static void report_no_methods(struct hs_walk *walk, const struct hs_frame *frame)
 {
     (void)walk;
     (void)frame;
-    return true;
 }
 
 static enum truestack_ending take_jit_for_leaf(struct hs_walk *walk, const struct hs_frame *frame,
@@ -136,26 +135,27 @@ static void keep_handler_pc(struct hs_walk *walk, struct hs_frame *frame)
     frame->state.pc = pc;
 }
 
-static bool report_outer_method(struct hs_walk *walk, const struct hs_frame *frame)
+static void report_outer_method(struct hs_walk *walk, const struct hs_frame *frame)
 {
-    if (frame->code != HS_NMETHOD)
-        return hs_report_methods(walk, frame);
+    if (frame->code != HS_NMETHOD) {
+        hs_report_methods(walk, frame);
+        return;
+    }
     char name[HS_NAME_SIZE];
     struct hs_method method = hs_read_method(
         walk, hs_word(&walk->guest, frame->blob.address + walk->structs->nmethod.method));
     hs_name_method(walk, &method, name);
     const struct truestack_logical_frame logical = {sizeof(logical),    name, TRUESTACK_NO_BCI,
                                                     TRUESTACK_COMPILED, "c2", 0};
-    return walk->guest.host->report_logical(walk->guest.host, &logical);
+    walk->guest.host->report_logical(walk->guest.host, &logical);
 }
 
-static bool report_saved_bcp(struct hs_walk *walk, const struct hs_frame *frame)
+static void report_saved_bcp(struct hs_walk *walk, const struct hs_frame *frame)
 {
-    if (frame->code != HS_INTERPRETER || frame->codelet.role != HS_BYTECODE)
-        return hs_report_methods(walk, frame);
     struct hs_frame stale = *frame;
-    stale.codelet.role = HS_RETURN_ENTRY;
-    return hs_report_methods(walk, &stale);
+    if (frame->code == HS_INTERPRETER && frame->codelet.role == HS_BYTECODE)
+        stale.codelet.role = HS_RETURN_ENTRY;
+    hs_report_methods(walk, &stale);
 }
 
 static const char *open_defect(const struct truestack_target *target, int number, void **state)

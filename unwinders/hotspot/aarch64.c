@@ -12,7 +12,6 @@ enum {
     FP = 29,
     LR = 30,
     VECTOR_LENGTH = 46,
-    REGISTER_COUNT = 31,
     INSTRUCTION_SIZE = 4,
 
     /* In words from x29, in an interpreter frame and in the call stub's. */
@@ -23,7 +22,7 @@ enum {
 static const struct hs_conventions conventions = {
     .instructions = &hs_aarch64_instructions,
     .register_count = HS_SCRATCH,
-    .call_clobbers = ((1U << X19) - 1) | 1U << LR,
+    .preserved = UINT64_MAX << X19 & ~(UINT64_C(1) << LR),
     .thread = X28,
     .sender_sp = X13,
     .link = LR,
@@ -61,7 +60,7 @@ const struct hs_arch hs_aarch64 = {
     .name = "aarch64",
     .bcp_register = BCP_REGISTER,
     .quiet_deopt_bytes = 2 * INSTRUCTION_SIZE,
-    .register_count = REGISTER_COUNT,
+    .kept = {1, FP, FP},
     .conventions = &conventions,
     .read_activation = hs_read_activation,
     .leave = leave,

@@ -233,24 +233,16 @@ static void clobber_general(struct encoded code, struct hs_instruction *result)
     hs_clobber(result, or_zero(code, 0));
 }
 
-static void clobber_exclusive(struct encoded code, struct hs_instruction *result)
-{
-    clobber_general(code, result);
-    hs_clobber(result, or_zero(code, 10));
-    hs_clobber(result, or_zero(code, 16));
-}
-
-static void clobber_general_or_sp(struct encoded code, struct hs_instruction *result)
-{
-    hs_clobber(result, or_sp(code, 0));
-}
-
 static void clobber_vector(struct encoded code, struct hs_instruction *result)
 {
     hs_clobber(result, vector(bits(code, 0, 5)));
 }
 
-/** The first that matches holds. One with no function does nothing of note. */
+/**
+ * The first that matches holds, and one with no function does nothing of note. The last two take
+ * any other instruction to write the register in its lowest bits. That is true of all those by
+ * which HotSpot computes a stack address or restores a register.
+ */
 static const struct {
     uint32_t mask;
     uint32_t pattern;
@@ -263,7 +255,6 @@ static const struct {
     {0xfe000000, 0xd6000000, go_by_register},
     {0xff000000, 0xd4000000, trap}, // brk, hlt, dcps1
     {0x1e000000, 0x00000000, trap}, // udf
-    {0xffe00000, 0xd5000000, NULL}, // hints, barriers, msr
     {0x1f000000, 0x10000000, take_address},
     {0x9f800000, 0x91000000, add_constant},
     {0x9fe00000, 0x8b200000, add_extended},
@@ -272,20 +263,14 @@ static const struct {
     {0xffc00000, 0x92400000, and_mask},
     {0xffc003e0, 0xb24003e0, move_mask},
     {0x9f800000, 0x92800000, move_wide},
-    {0x1fe00000, 0x1a400000, NULL}, // ccmp
     {0x3a000000, 0x28000000, transfer_pair},
     {0xfec00000, 0xf8800000, NULL}, // prfm
     {0x3b000000, 0x39000000, transfer_one},
     {0x3b200000, 0x38000000, transfer_one},
-    {0x3be00c00, 0x38200800, NULL}, // a store with an index
     {0xbf000000, 0x0c000000, transfer_vectors},
-    {0x3f000000, 0x08000000, clobber_exclusive},
-    {0xffa0f800, 0x04205000, clobber_general_or_sp}, // addvl, addpl
-    {0x5f22fc00, 0x1e200000, clobber_general},       // fcvt to an integer
-    {0x5f27fc00, 0x1e260000, clobber_general},       // fmov to an integer
-    {0xbfe0ec00, 0x0e002c00, clobber_general},       // umov, smov
+    {0x5f27fc00, 0x1e260000, clobber_general}, // fmov to an integer
+    {0xbfe0ec00, 0x0e002c00, clobber_general}, // umov, smov
     {0x04000000, 0x00000000, clobber_general},
-    {0xffe00000, 0xd5200000, clobber_general}, // mrs
     {0x00000000, 0x00000000, clobber_vector},
 };
 

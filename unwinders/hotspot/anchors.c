@@ -24,12 +24,6 @@ static uint64_t find_threads_anchor(struct hs_walk *walk, uint64_t sp)
     return 0;
 }
 
-static bool is_entry_frame(struct hs_walk *walk, const struct hs_frame *frame)
-{
-    return frame->code == HS_ROUTINES &&
-           frame->state.pc == hs_word(&walk->guest, walk->structs->statics.call_stub_return);
-}
-
 /**
  * The tables come first, because a signal may land after the anchor is set and before the call is
  * made. Where they fail, or lead to a call from Java, the thread's own anchor knows better.
@@ -53,7 +47,7 @@ enum truestack_ending hs_leave_by_anchors(struct hs_walk *walk, const struct hs_
     const struct hs_structs *vm = walk->structs;
     enum truestack_ending ending = TRUESTACK_COMPLETE;
     uint64_t anchor = 0;
-    if (is_entry_frame(walk, frame)) {
+    if (hs_is_entry_frame(walk, frame)) {
         anchor = walk->arch->call_wrapper(walk, frame) + vm->call_wrapper.anchor;
     } else {
         ending = hs_leave(walk, frame, caller);

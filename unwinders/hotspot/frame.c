@@ -41,6 +41,18 @@ void hs_pass_register(const struct hs_frame *frame, struct unwind_frame *caller,
         unwind_frame_set(caller, number, frame->state.registers[number]);
 }
 
+uint64_t hs_stack_pointer_in(struct hs_walk *walk, uint64_t fp, int index)
+{
+    uint64_t word = hs_slot(walk, fp, index);
+    return word && walk->structs->version >= HS_RELATIVE_LAST_SP ? fp + word * HS_WORD : word;
+}
+
+bool hs_is_entry_frame(struct hs_walk *walk, const struct hs_frame *frame)
+{
+    return frame->code == HS_ROUTINES &&
+           frame->state.pc == hs_word(&walk->guest, walk->structs->statics.call_stub_return);
+}
+
 void hs_leave_by_record(struct hs_walk *walk, uint64_t record, uint64_t sp,
                         struct unwind_frame *caller)
 {

@@ -11,6 +11,7 @@ enum {
 
     /* In words from an interpreter frame's fp, on x86_64 and AArch64. */
     HS_SENDER_SP_SLOT = -1,
+    HS_LAST_SP_SLOT = -2,
     HS_METHOD_SLOT = -3,
 };
 
@@ -130,8 +131,8 @@ struct hs_walk {
 struct hs_conventions {
     const struct hs_instruction_set *instructions;
     uint32_t register_count;
-    /** A bit for each register that C code need not preserve. */
-    uint64_t call_clobbers;
+    /** A bit for each register that C code preserves. */
+    uint64_t preserved;
     /** In bytes. If it is 0, a call leaves the return address in `link`. */
     uint8_t pushed_by_call;
     uint8_t link;
@@ -153,9 +154,13 @@ struct hs_arch {
     uint32_t bcp_register;
     /** For how many bytes of the deopt handler the frame is still as it was. */
     uint32_t quiet_deopt_bytes;
-    /** The DWARF numbers of the general registers, by their encoding. NULL if they are equal. */
-    const uint8_t *dwarf_numbers;
-    uint32_t register_count;
+    /** The registers that keep a compiled frame's locals across a call. */
+    struct {
+        uint32_t count;
+        /** The first one's encoding, and its DWARF number. */
+        uint32_t encoding;
+        uint32_t number;
+    } kept;
     /** An anchor does not lead to a pc by itself: that has to be sought in younger frames. */
     bool anchor_is_only_sp;
     /** May be NULL. */
@@ -198,6 +203,12 @@ static inline uint64_t hs_slot(struct hs_walk *walk, uint64_t base, int index)
 {
     return hs_word(&walk->guest, base + (uint64_t)((int64_t)index * HS_WORD));
 }
+
+/** An interpreter frame's slot that points into its expression stack, or is 0. */
+uint64_t hs_stack_pointer_in(struct hs_walk *walk, uint64_t fp, int index);
+
+/** Says whether it is the call stub's frame, and waits for Java code. */
+bool hs_is_entry_frame(struct hs_walk *walk, const struct hs_frame *frame);
 
 /** Steps by a pair of saved fp and return address, at `record`. */
 void hs_leave_by_record(struct hs_walk *walk, uint64_t record, uint64_t sp,

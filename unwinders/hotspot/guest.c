@@ -32,15 +32,14 @@ void hs_fail_to_read(struct hs_guest *guest, uint64_t address, void *buffer, siz
 
 void hs_read_string(struct hs_guest *guest, uint64_t address, char *buffer, size_t size)
 {
-    buffer[size - 1] = '\0';
-    for (size_t done = 0; done < size - 1;) {
-        size_t piece = STRING_PIECE - (address + done) % STRING_PIECE;
-        piece = piece < size - 1 - done ? piece : size - 1 - done;
-        hs_read_bytes(guest, address + done, buffer + done, piece);
-        if (memchr(buffer + done, '\0', piece))
+    for (size_t piece; size; address += piece, buffer += piece, size -= piece) {
+        piece = STRING_PIECE - address % STRING_PIECE;
+        piece = piece < size ? piece : size;
+        hs_read_bytes(guest, address, buffer, piece);
+        if (memchr(buffer, '\0', piece))
             return;
-        done += piece;
     }
+    buffer[-1] = '\0';
 }
 
 uint32_t hs_read_compressed(struct hs_guest *guest, uint64_t *cursor)

@@ -26,27 +26,32 @@ uint32_t hs_kind_of(const struct hs_frame *frame)
     }
 }
 
-/** Like the two that follow, it reports nothing that rests on a failed read. */
-static bool report(struct hs_walk *walk, struct truestack_logical_frame logical)
+/**
+ * Like the two that follow, it reports nothing that rests on a failed read. A host that refuses it
+ * refuses the next frame too, which ends the walk.
+ */
+static void report(struct hs_walk *walk, struct truestack_logical_frame logical)
 {
     logical.size = sizeof(logical);
-    return walk->guest.has_failed || walk->guest.host->report_logical(walk->guest.host, &logical);
+    if (!walk->guest.has_failed)
+        walk->guest.host->report_logical(walk->guest.host, &logical);
 }
 
-static bool report_method(struct hs_walk *walk, const struct hs_method *method,
+static void report_method(struct hs_walk *walk, const struct hs_method *method,
                           struct truestack_logical_frame logical)
 {
     char name[HS_NAME_SIZE];
     hs_name_method(walk, method, name);
     logical.method = name;
-    return report(walk, logical);
+    report(walk, logical);
 }
 
-static bool report_local(struct hs_walk *walk, struct truestack_local local)
+static void report_local(struct hs_walk *walk, struct truestack_local local)
 {
     local.size = sizeof(local);
     local.is_reference = local.type == 'L';
-    return walk->guest.has_failed || walk->guest.host->report_local(walk->guest.host, &local);
+    if (!walk->guest.has_failed)
+        walk->guest.host->report_local(walk->guest.host, &local);
 }
 
 static bool is_wide(char type)
@@ -55,7 +60,7 @@ static bool is_wide(char type)
 }
 
 /** Slots have no tags, so it lists only those that the table of variables describes. */
-static bool report_interpreted_locals(struct hs_walk *walk, const struct hs_method *method,
+static void report_interpreted_locals(struct hs_walk *walk, const struct hs_method *method,
                                       int32_t bci, uint64_t locals)
 {
     struct hs_variable variable;
@@ -66,16 +71,14 @@ static bool report_interpreted_locals(struct hs_walk *walk, const struct hs_meth
         uint64_t address = locals - (uint64_t)(slot + is_wide(variable.type)) * HS_WORD;
         // An int or a float is stored as four bytes, at the slot's own address.
         size_t size = variable.type == 'I' || variable.type == 'F' ? sizeof(int32_t) : HS_WORD;
-        if (!report_local(walk, (struct truestack_local){
-                                    .slot = slot,
-                                    .type = variable.type,
-                                    .is_live = true,
-                                    .name = variable.name,
-                                    .value = hs_read(&walk->guest, address, size),
-                                }))
-            return false;
+        report_local(walk, (struct truestack_local){
+                               .slot = slot,
+                               .type = variable.type,
+                               .is_live = true,
+                               .name = variable.name,
+                               .value = hs_read(&walk->guest, address, size),
+                           });
     }
-    return true;
 }
 
 /** The frame's copy of the bytecode pointer is brought up to date only before a call. */
@@ -89,65 +92,57 @@ static uint64_t current_bcp(struct hs_walk *walk, const struct hs_frame *frame,
     return is_live ? live : saved;
 }
 
-static bool report_interpreted(struct hs_walk *walk, const struct hs_frame *frame)
+static void report_interpreted(struct hs_walk *walk, const struct hs_frame *frame)
 {
     struct hs_activation activation = walk->arch->read_activation(walk, frame);
     struct truestack_logical_frame logical = {.bci = TRUESTACK_NO_BCI,
                                               .kind = TRUESTACK_INTERPRETED};
     if (!activation.method && !activation.locals)
-        return true;
+        return;
     struct hs_method method = hs_read_method(walk, activation.method);
     if (method.is_native)
         logical.kind = TRUESTACK_NATIVE_METHOD;
-    if (method.is_native || !activation.locals)
-        return report_method(walk, &method, logical);
+    if (method.is_native || !activation.locals) {
+        report_method(walk, &method, logical);
+        return;
+    }
 
     uint64_t bci = current_bcp(walk, frame, &method, activation.saved_bcp) - method.bytecodes;
     if (bci >= method.code_size)
         hs_fail(&walk->guest, "0x%" PRIx64 " is not in the frame's method", activation.saved_bcp);
     logical.bci = (int32_t)bci;
-    return report_method(walk, &method, logical) &&
-           report_interpreted_locals(walk, &method, logical.bci, activation.locals);
+    report_method(walk, &method, logical);
+    report_interpreted_locals(walk, &method, logical.bci, activation.locals);
 }
 
-static bool report_value(struct hs_walk *walk, const struct hs_method *method, uint32_t slot,
+static void report_value(struct hs_walk *walk, const struct hs_method *method, uint32_t slot,
                          struct hs_value value)
 {
     struct hs_variable variable;
     bool is_named = hs_find_variable(walk, method, slot, &variable);
     if (is_named && !value.type)
         value.type = variable.type;
-    return value.state > HS_VALUE_KNOWN ||
-           report_local(walk, (struct truestack_local){.slot = slot,
-                                                       .type = value.type,
-                                                       .is_live = value.state == HS_VALUE_KNOWN,
-                                                       .name = is_named ? variable.name : NULL,
-                                                       .value = value.bits});
+    if (value.state == HS_VALUE_DEAD || value.state == HS_VALUE_KNOWN)
+        report_local(walk, (struct truestack_local){.slot = slot,
+                                                    .type = value.type,
+                                                    .is_live = value.state == HS_VALUE_KNOWN,
+                                                    .name = is_named ? variable.name : NULL,
+                                                    .value = value.bits});
 }
 
 /** A long or a double has its value in its second slot, so this looks one slot ahead. */
-static bool report_compiled_locals(struct hs_walk *walk, const struct hs_frame *frame,
+static void report_compiled_locals(struct hs_walk *walk, const struct hs_frame *frame,
                                    const struct hs_method *method, const struct hs_scope *scope)
 {
-    uint64_t cursor = scope->locals;
-    uint32_t count = hs_read_compressed(&walk->guest, &cursor);
-    struct hs_value held = {.state = HS_VALUE_LOST};
+    struct hs_values values = hs_begin_values(walk, scope);
+    struct hs_value value = hs_next_value(walk, frame, &values);
     hs_enter_scope(walk, method, scope->bci);
-    for (uint32_t slot = 0; slot <= count && slot <= method->max_locals; slot++) {
-        struct hs_value next = {.state = HS_VALUE_OPAQUE};
-        if (slot < count)
-            next = hs_read_value(walk, frame, &cursor);
-        if (is_wide(next.type)) {
-            held = next;
-            next = (struct hs_value){.state = HS_VALUE_LOST};
-        }
-        if (slot > 0 && !report_value(walk, method, slot - 1, held))
-            return false;
-        if (next.state == HS_VALUE_OPAQUE)
-            break;
-        held = next;
+    for (uint32_t slot = 0; slot < method->max_locals; slot++) {
+        struct hs_value next = hs_next_value(walk, frame, &values);
+        bool is_pair = is_wide(next.type);
+        report_value(walk, method, slot, is_pair ? next : value);
+        value = is_pair ? (struct hs_value){.state = HS_VALUE_LOST} : next;
     }
-    return true;
 }
 
 static struct hs_method method_of_blob(struct hs_walk *walk, const struct hs_blob *blob)
@@ -156,7 +151,7 @@ static struct hs_method method_of_blob(struct hs_walk *walk, const struct hs_blo
                           hs_word(&walk->guest, blob->address + walk->structs->nmethod.method));
 }
 
-static bool report_compiled(struct hs_walk *walk, const struct hs_frame *frame)
+static void report_compiled(struct hs_walk *walk, const struct hs_frame *frame)
 {
     const struct hs_blob *blob = &frame->blob;
     bool is_waiting = !frame->state.interrupted;
@@ -164,8 +159,9 @@ static bool report_compiled(struct hs_walk *walk, const struct hs_frame *frame)
     uint64_t pc = frame->original_pc ? frame->original_pc : frame->state.pc + !is_waiting;
     struct hs_pc_desc desc = hs_find_pc_desc(walk, frame, pc);
     bool is_at_safepoint = (is_waiting || frame->original_pc) && desc.is_exact;
-    uint64_t level = hs_read(&walk->guest, blob->address + walk->structs->nmethod.level,
-                             walk->structs->version >= HS_NARROW_LEVEL ? 1 : sizeof(int32_t));
+    uint64_t level =
+        hs_read(&walk->guest, blob->address + walk->structs->nmethod.level,
+                walk->structs->version >= HS_NARROW_LEVEL ? sizeof(int8_t) : sizeof(int32_t));
     struct truestack_logical_frame logical = {
         .bci = TRUESTACK_NO_BCI,
         .kind = TRUESTACK_COMPILED,
@@ -174,37 +170,31 @@ static bool report_compiled(struct hs_walk *walk, const struct hs_frame *frame)
     };
     if (!desc.scope) {
         struct hs_method method = method_of_blob(walk, blob);
-        return report_method(walk, &method, logical);
+        report_method(walk, &method, logical);
     }
     for (uint32_t offset = desc.scope; offset && !walk->guest.has_failed;) {
         struct hs_scope scope = hs_read_scope(walk, frame, offset);
         struct hs_method method = hs_read_method(walk, scope.method);
         logical.bci = scope.bci;
-        if (!report_method(walk, &method, logical) ||
-            (is_waiting && is_at_safepoint && scope.locals &&
-             !report_compiled_locals(walk, frame, &method, &scope)))
-            return false;
+        report_method(walk, &method, logical);
+        if (is_waiting && is_at_safepoint && scope.locals)
+            report_compiled_locals(walk, frame, &method, &scope);
         offset = scope.parent;
     }
-    return true;
 }
 
-bool hs_report_methods(struct hs_walk *walk, const struct hs_frame *frame)
+void hs_report_methods(struct hs_walk *walk, const struct hs_frame *frame)
 {
     struct truestack_logical_frame logical = {
         .method = frame->blob.name, .bci = TRUESTACK_NO_BCI, .kind = hs_kind_of(frame)};
-    struct hs_method method;
-    switch (frame->code) {
-    case HS_NATIVE:
-        return true;
-    case HS_INTERPRETER:
-        return report_interpreted(walk, frame);
-    case HS_NMETHOD:
-        return report_compiled(walk, frame);
-    case HS_NATIVE_WRAPPER:
-        method = method_of_blob(walk, &frame->blob);
-        return report_method(walk, &method, logical);
-    default:
-        return report(walk, logical);
+    if (frame->code == HS_INTERPRETER) {
+        report_interpreted(walk, frame);
+    } else if (frame->code == HS_NMETHOD) {
+        report_compiled(walk, frame);
+    } else if (frame->code == HS_NATIVE_WRAPPER) {
+        struct hs_method method = method_of_blob(walk, &frame->blob);
+        report_method(walk, &method, logical);
+    } else if (frame->code != HS_NATIVE) {
+        report(walk, logical);
     }
 }

@@ -6,5 +6,5 @@
 /** The truestack_kind of the frame. */
 uint32_t hs_kind_of(const struct hs_frame *frame);
 
-/** Adds to the frame that was reported last. False if the host's limit is passed. */
-bool hs_report_methods(struct hs_walk *walk, const struct hs_frame *frame);
+/** Adds to the frame that was reported last. */
+void hs_report_methods(struct hs_walk *walk, const struct hs_frame *frame);

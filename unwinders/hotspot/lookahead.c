@@ -181,7 +181,7 @@ static void apply(struct hs_walk *walk, struct hs_path *path, const struct hs_ef
 
 static void clobber(struct hs_walk *walk, struct hs_path *path, uint64_t registers)
 {
-    for (; registers; registers &= registers - 1)
+    for (registers %= UINT64_C(1) << HS_REGISTER_COUNT; registers; registers &= registers - 1)
         path->registers[__builtin_ctzll(registers)] = new_unknown(walk);
 }
 
@@ -231,7 +231,7 @@ static bool try_path(struct hs_walk *walk, struct hs_path *path, hs_observer *ob
             path->pc = target.offset;
             *VECTOR_ADD(&lookahead->untried) = *path;
         } else if (flow == HS_CALL) {
-            clobber(walk, path, walk->arch->conventions->call_clobbers);
+            clobber(walk, path, ~walk->arch->conventions->preserved);
         }
         path->pc = flow == HS_JUMP || flow == HS_DISPATCH ? target.offset : next;
     }

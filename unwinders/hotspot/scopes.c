@@ -27,11 +27,6 @@ enum {
     /** Locations count in halves of a word, in registers as on the stack. */
     HALF_WORD = 4,
     HALVES_PER_WORD = 2,
-
-    MAP_KIND_BITS = 2,
-    /** Entries of this kind and the next name a second location. */
-    MAP_CALLEE_SAVED = 2,
-    MAP_ENTRY_LIMIT = 1 << 14,
 };
 
 /** The first of `count` sorted records whose int at `key` is not below `wanted`. */
@@ -64,7 +59,6 @@ struct hs_pc_desc hs_find_pc_desc(struct hs_walk *walk, const struct hs_frame *f
     return (struct hs_pc_desc){
         .is_exact = hs_int(guest, found + vm->pc_desc.pc) == offset,
         .scope = (uint32_t)hs_int(guest, found + vm->pc_desc.scope),
-        .flags = (uint32_t)hs_int(guest, found + vm->pc_desc.flags),
     };
 }
 
@@ -91,57 +85,20 @@ struct hs_scope hs_read_scope(struct hs_walk *walk, const struct hs_frame *frame
     return scope;
 }
 
-struct oop_map {
-    /** 0 if there is none. */
-    uint64_t address;
-    bool is_last;
-};
-
-static struct oop_map find_oop_map(struct hs_walk *walk, const struct hs_frame *frame, uint64_t pc)
+bool hs_is_safepoint(struct hs_walk *walk, const struct hs_frame *frame, uint64_t pc)
 {
     struct hs_guest *guest = &walk->guest;
     const struct hs_structs *vm = walk->structs;
     uint64_t maps = hs_word(guest, frame->blob.address + vm->blob.oop_maps);
-    uint64_t count = maps ? (uint32_t)hs_int(guest, maps + vm->oop_maps.count) : 0;
-    uint64_t pairs = maps + vm->oop_maps.size;
-    int64_t offset = (int64_t)(pc - frame->blob.code_begin);
-    uint64_t index =
-        search(guest, pairs + vm->oop_map_pair.pc, vm->oop_map_pair.size, count, offset);
-    uint64_t pair = pairs + index * vm->oop_map_pair.size;
-    if (index == count || hs_int(guest, pair + vm->oop_map_pair.pc) != offset)
-        return (struct oop_map){0};
-    uint64_t maps_begin = pairs + count * vm->oop_map_pair.size;
-    return (struct oop_map){maps_begin + (uint32_t)hs_int(guest, pair + vm->oop_map_pair.map),
-                            index + 1 == count};
-}
-
-bool hs_is_safepoint(struct hs_walk *walk, const struct hs_frame *frame, uint64_t pc)
-{
-    if (!frame->blob.frame_size)
+    if (!maps || !frame->blob.frame_size)
         return false;
-    struct oop_map map = find_oop_map(walk, frame, pc);
     // By its last call, a deoptimiser stands on frames that are yet to be filled in.
-    return map.address && !(frame->code == HS_DEOPTIMISER && map.is_last);
-}
-
-/** Says whether the oop map at the frame's pc has a reference in `where`, a VMReg. */
-static bool oop_map_has(struct hs_walk *walk, const struct hs_frame *frame, uint64_t where)
-{
-    struct hs_guest *guest = &walk->guest;
-    const struct hs_structs *vm = walk->structs;
-    uint64_t map = find_oop_map(walk, frame, frame->state.pc).address;
-    if (!map)
-        return false;
-    uint64_t cursor = map + vm->oop_map.size;
-    int32_t entries = hs_int(guest, map + vm->oop_map.count);
-    for (int32_t i = 0; i < entries && i < MAP_ENTRY_LIMIT; i++) {
-        uint32_t entry = hs_read_compressed(guest, &cursor);
-        if (entry % (1 << MAP_KIND_BITS) >= MAP_CALLEE_SAVED)
-            hs_read_compressed(guest, &cursor);
-        else if (entry >> MAP_KIND_BITS == where)
-            return true;
-    }
-    return false;
+    uint32_t count =
+        (uint32_t)hs_int(guest, maps + vm->oop_maps.count) - (frame->code == HS_DEOPTIMISER);
+    uint64_t pcs = maps + vm->oop_maps.size + vm->oop_map_pair.pc;
+    int64_t offset = (int64_t)(pc - frame->blob.code_begin);
+    uint64_t index = search(guest, pcs, vm->oop_map_pair.size, count, offset);
+    return index != count && hs_int(guest, pcs + index * vm->oop_map_pair.size) == offset;
 }
 
 static bool fetch(struct hs_walk *walk, const struct hs_frame *frame, uint32_t location,
@@ -149,15 +106,14 @@ static bool fetch(struct hs_walk *walk, const struct hs_frame *frame, uint32_t l
 {
     const struct hs_arch *arch = walk->arch;
     uint32_t index = location >> LOCATION_SHIFT;
-    if (!(location & LOCATION_IS_REGISTER)) {
-        uint64_t sp = hs_sp(walk, frame) + walk->guest.host->target->stack_bias;
-        *bits = hs_read(&walk->guest, sp + (uint64_t)index * HALF_WORD, size);
-        return true;
+    if (location & LOCATION_IS_REGISTER) {
+        uint32_t kept = index / HALVES_PER_WORD - arch->kept.encoding;
+        return kept < arch->kept.count &&
+               hs_find_register(walk, frame, arch->kept.number + kept, bits);
     }
-    uint32_t encoding = index / HALVES_PER_WORD;
-    return encoding < arch->register_count &&
-           hs_find_register(walk, frame,
-                            arch->dwarf_numbers ? arch->dwarf_numbers[encoding] : encoding, bits);
+    uint64_t sp = hs_sp(walk, frame) + walk->guest.host->target->stack_bias;
+    *bits = hs_read(&walk->guest, sp + (uint64_t)index * HALF_WORD, size);
+    return true;
 }
 
 static uint64_t widen_oop(struct hs_walk *walk, uint32_t narrow)
@@ -175,23 +131,16 @@ static struct hs_value read_location(struct hs_walk *walk, const struct hs_frame
         uint8_t size;
         char type;
     } types[LOCATION_TYPE_MASK + 1] = {
-        [LOCATION_NORMAL] = {4, 0}, [LOCATION_OOP] = {8, 'L'},    [LOCATION_INT_IN_LONG] = {8, 'I'},
-        [LOCATION_LONG] = {8, 'J'}, [LOCATION_DOUBLE] = {8, 'D'}, [LOCATION_NARROW_OOP] = {4, 'L'},
+        [LOCATION_NORMAL] = {HALF_WORD, '\0'},   [LOCATION_OOP] = {HS_WORD, 'L'},
+        [LOCATION_INT_IN_LONG] = {HS_WORD, 'I'}, [LOCATION_LONG] = {HS_WORD, 'J'},
+        [LOCATION_DOUBLE] = {HS_WORD, 'D'},      [LOCATION_NARROW_OOP] = {HALF_WORD, 'L'},
     };
     uint32_t type = location & LOCATION_TYPE_MASK;
-    struct hs_value value = {HS_VALUE_LOST, types[type].type, 0};
+    struct hs_value value = {.state = HS_VALUE_LOST, .type = types[type].type};
     if (type == LOCATION_INVALID)
         return (struct hs_value){.state = HS_VALUE_DEAD};
     if (!types[type].size || !fetch(walk, frame, location, types[type].size, &value.bits))
         return value;
-    if (value.type == 'L') {
-        // The collector moves only what the oop map lists, so any other reference may be stale.
-        uint64_t where = location >> LOCATION_SHIFT;
-        if (!(location & LOCATION_IS_REGISTER))
-            where += hs_word(&walk->guest, walk->structs->statics.first_stack_register);
-        if (!oop_map_has(walk, frame, where))
-            return value;
-    }
     if (type == LOCATION_NARROW_OOP)
         value.bits = widen_oop(walk, (uint32_t)value.bits);
     value.state = HS_VALUE_KNOWN;
@@ -214,10 +163,22 @@ static uint64_t read_reversed(struct hs_guest *guest, uint64_t *cursor)
     return half;
 }
 
-struct hs_value hs_read_value(struct hs_walk *walk, const struct hs_frame *frame, uint64_t *cursor)
+struct hs_values hs_begin_values(struct hs_walk *walk, const struct hs_scope *scope)
+{
+    struct hs_values values = {.cursor = scope->locals};
+    values.count = hs_read_compressed(&walk->guest, &values.cursor);
+    return values;
+}
+
+struct hs_value hs_next_value(struct hs_walk *walk, const struct hs_frame *frame,
+                              struct hs_values *values)
 {
     struct hs_guest *guest = &walk->guest;
+    uint64_t *cursor = &values->cursor;
     uint64_t first;
+    if (!values->count)
+        return (struct hs_value){.state = HS_VALUE_LOST};
+    values->count--;
     switch (hs_read_compressed(guest, cursor)) {
     case CODE_LOCATION:
         return read_location(walk, frame, hs_read_compressed(guest, cursor));
@@ -234,6 +195,7 @@ struct hs_value hs_read_value(struct hs_walk *walk, const struct hs_frame *frame
         first = read_reversed(guest, cursor);
         return (struct hs_value){HS_VALUE_KNOWN, 'D', first << 32 | read_reversed(guest, cursor)};
     default:
-        return (struct hs_value){.state = HS_VALUE_OPAQUE};
+        values->count = 0;
+        return (struct hs_value){.state = HS_VALUE_LOST};
     }
 }

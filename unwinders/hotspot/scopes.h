@@ -3,16 +3,11 @@
 
 #include "hotspot/frame.h"
 
-enum {
-    HS_CALLS_METHOD_HANDLE = 2,
-};
-
 struct hs_pc_desc {
     /** It is for this very pc. */
     bool is_exact;
     /** Where its innermost scope is, or 0 if it has none. */
     uint32_t scope;
-    uint32_t flags;
 };
 
 /** Finds the first PcDesc at or after `pc`. */
@@ -35,10 +30,8 @@ struct hs_scope hs_read_scope(struct hs_walk *walk, const struct hs_frame *frame
 enum hs_value_state {
     HS_VALUE_DEAD,
     HS_VALUE_KNOWN,
-    /** It is in a register that the walk has not recovered. */
+    /** It is in a register that the walk has not recovered, or the list has ended. */
     HS_VALUE_LOST,
-    /** An object that was never allocated. The list cannot be read past it. */
-    HS_VALUE_OPAQUE,
 };
 
 struct hs_value {
@@ -48,5 +41,15 @@ struct hs_value {
     uint64_t bits;
 };
 
-/** Reads the value at `*cursor` in a list of locals. The frame waits at a safepoint. */
-struct hs_value hs_read_value(struct hs_walk *walk, const struct hs_frame *frame, uint64_t *cursor);
+/** The rest of a list of locals. */
+struct hs_values {
+    uint64_t cursor;
+    uint32_t count;
+};
+
+/** The scope must have locals. */
+struct hs_values hs_begin_values(struct hs_walk *walk, const struct hs_scope *scope);
+
+/** The frame waits at a safepoint. An object that was never allocated ends the list. */
+struct hs_value hs_next_value(struct hs_walk *walk, const struct hs_frame *frame,
+                              struct hs_values *values);

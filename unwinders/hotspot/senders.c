@@ -128,7 +128,7 @@ static enum hs_sighting found_return(const struct search *search, const struct h
         return HS_DEAD_END;
     for (uint32_t i = 0; i < search->conventions->register_count; i++) {
         if (search->frame->code == HS_ROUTINES && i != search->sp && !path->registers[i].unknown &&
-            !(search->conventions->call_clobbers >> i & 1))
+            search->conventions->preserved >> i & 1)
             unwind_frame_set(search->caller, hs_dwarf_number(i), path->registers[i].offset);
     }
     return HS_FOUND;

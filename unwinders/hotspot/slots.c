@@ -13,7 +13,6 @@ enum {
     OPERAND_LIMIT = 1 << 16,
     /** x86_64: the call stub's fixed words, from its fp down. */
     CALL_STUB_WORDS = 13,
-    LAST_SP = -2,
 
     /* SPARC. */
     L0_ESP = 16,
@@ -32,12 +31,18 @@ struct fixed_slot {
 /* From an interpreter frame's fp. Except on SPARC, the last says where its monitors end. */
 
 static const struct fixed_slot x86_64_slots[] = {
-    {"sender_sp", -1}, {"last_sp", LAST_SP}, {"method", -3}, {"mirror", -4},     {"mdp", -5},
-    {"cache", -6},     {"locals", -7},       {"bcp", -8},    {"initial_sp", -9}, {0},
+    {"sender_sp", -1},  {"last_sp", HS_LAST_SP_SLOT},
+    {"method", -3},     {"mirror", -4},
+    {"mdp", -5},        {"cache", -6},
+    {"locals", -7},     {"bcp", -8},
+    {"initial_sp", -9}, {0},
 };
 static const struct fixed_slot aarch64_slots[] = {
-    {"sender_sp", -1}, {"last_sp", LAST_SP}, {"method", -3}, {"mdp", -4},         {"mirror", -6},
-    {"cache", -7},     {"locals", -8},       {"bcp", -9},    {"initial_sp", -10}, {0},
+    {"sender_sp", -1},   {"last_sp", HS_LAST_SP_SLOT},
+    {"method", -3},      {"mdp", -4},
+    {"mirror", -6},      {"cache", -7},
+    {"locals", -8},      {"bcp", -9},
+    {"initial_sp", -10}, {0},
 };
 static const struct fixed_slot sparcv9_slots[] = {
     {"d_scratch_fp", -2}, {"l_scratch_fp", -4}, {"padding", -5}, {"oop_temp", -6}, {0},
@@ -89,7 +94,7 @@ static void describe_expression_stack(struct hs_walk *walk, uint64_t begin, uint
     }
 }
 
-/** Only a call says where the expression stack ends. */
+/** Only a call to Java says where the expression stack ends. */
 static void describe_interpreted(struct hs_walk *walk, const struct hs_frame *frame)
 {
     const struct truestack_target *target = walk->guest.host->target;
@@ -107,13 +112,15 @@ static void describe_interpreted(struct hs_walk *walk, const struct hs_frame *fr
         describe(walk, activation.locals, -i, "local %d", i);
     if (frame->state.interrupted)
         return;
-    if (target->stack_bias)
+    if (target->stack_bias) {
         describe_expression_stack(walk, fp - (uint64_t)VM_LOCAL_WORDS * HS_WORD,
                                   hs_register(walk, frame, L4_MONITORS),
                                   hs_register(walk, frame, L0_ESP) + HS_WORD);
-    else
-        describe_expression_stack(walk, fp - (uint64_t)-slot[-1].index * HS_WORD,
-                                  hs_slot(walk, fp, slot[-1].index), hs_slot(walk, fp, LAST_SP));
+        return;
+    }
+    uint64_t end = hs_stack_pointer_in(walk, fp, slot[-1].index);
+    uint64_t top = hs_stack_pointer_in(walk, fp, HS_LAST_SP_SLOT);
+    describe_expression_stack(walk, fp - (uint64_t)-slot[-1].index * HS_WORD, end, top ? top : end);
 }
 
 /** A waiting frame's save area is at its callee's fp or, if they share a window, at its sp. */
@@ -140,22 +147,18 @@ static void describe_window(struct hs_walk *walk, const struct hs_frame *frame)
                  i);
 }
 
-static bool report_with_slots(struct hs_walk *walk, const struct hs_frame *frame)
+static void report_with_slots(struct hs_walk *walk, const struct hs_frame *frame)
 {
     const struct truestack_target *target = walk->guest.host->target;
-    if (!hs_report_methods(walk, frame))
-        return false;
+    hs_report_methods(walk, frame);
     if (frame->code == HS_INTERPRETER)
         describe_interpreted(walk, frame);
-    bool is_entry_frame =
-        frame->code == HS_ROUTINES &&
-        frame->state.pc == hs_word(&walk->guest, walk->structs->statics.call_stub_return);
-    for (int i = 0; is_entry_frame && walk->arch == &hs_x86_64 && i < CALL_STUB_WORDS; i++)
+    bool has_words = walk->arch == &hs_x86_64 && hs_is_entry_frame(walk, frame);
+    for (int i = 0; has_words && i < CALL_STUB_WORDS; i++)
         describe(walk, hs_register(walk, frame, target->fp_register), -i, "call_stub word fp - %d",
                  i);
     if (target->stack_bias)
         describe_window(walk, frame);
-    return true;
 }
 
 static const char *open_walker(const struct truestack_target *target, const char *options,

@@ -3,7 +3,6 @@
  * matters is whether the frame has opened its window, and where it keeps its sender's sp.
  */
 #include "hotspot/frame.h"
-#include "hotspot/scopes.h"
 #include "support/endian.h"
 
 #define WHOLE UINT32_MAX
@@ -23,16 +22,13 @@ enum {
     L1_BCP = 17,
     L2_METHOD = 18,
     L3_LOCALS = 19,
-    L7_HANDLE_CALL_SP = 23,
     I0 = 24,
     I5_SAVED_SP = 29,
     FP = 30,
     I7 = 31,
-    REGISTER_COUNT = 32,
 
     BIAS = 2047,
     RETURN_OFFSET = 8,
-    CALL_STUB_REACH = 96,
     INSTRUCTION_SIZE = 4,
     PROLOGUE_LIMIT = 1024,
     /** So many native frames may lie between an anchor and the frame that it is read from. */
@@ -130,29 +126,14 @@ static void leave_plain(struct hs_walk *walk, const struct hs_frame *frame, uint
         leave_without_window(walk, frame, hs_sp(walk, frame), caller);
 }
 
+/** Of the stub routines it knows only the call stub, with which their first blob begins. */
 static uint64_t call_stub_prologue(struct hs_walk *walk, const struct hs_frame *frame)
 {
-    uint64_t call = hs_word(&walk->guest, walk->structs->statics.call_stub_return);
-    uint64_t begin = frame->blob.code_begin;
-    if (frame->state.pc - (call - CALL_STUB_REACH) > CALL_STUB_REACH + CALL_STUB_REACH)
-        hs_cannot_tell(walk, frame);
-    return call - begin > CALL_STUB_REACH ? call - CALL_STUB_REACH : begin;
-}
-
-/** Where the prologue that `frame` may be in begins, or 0 if its frame is known to be complete. */
-static uint64_t sized_prologue(struct hs_walk *walk, const struct hs_frame *frame)
-{
-    struct hs_guest *guest = &walk->guest;
     const struct hs_blob *blob = &frame->blob;
-    uint64_t pc = frame->state.pc;
-    // Code that takes over from the interpreter in a loop has a prologue of its own for that.
-    if (frame->code == HS_NMETHOD &&
-        hs_int(guest, blob->address + walk->structs->nmethod.entry_bci) != TRUESTACK_NO_BCI) {
-        uint64_t entry = hs_word(guest, blob->address + walk->structs->nmethod.osr_entry);
-        if (pc >= entry)
-            return entry;
-    }
-    return pc < blob->frame_complete ? blob->code_begin : 0;
+    uint64_t call = hs_word(&walk->guest, walk->structs->statics.call_stub_return);
+    if (call - blob->code_begin > blob->code_end - blob->code_begin)
+        hs_cannot_tell(walk, frame);
+    return blob->code_begin;
 }
 
 static void leave(struct hs_walk *walk, const struct hs_frame *frame, struct unwind_frame *caller)
@@ -183,19 +164,8 @@ static void leave(struct hs_walk *walk, const struct hs_frame *frame, struct unw
         leave_without_window(walk, frame, hs_sp(walk, frame), caller);
         break;
     default:
-        leave_plain(walk, frame, sized_prologue(walk, frame), caller);
+        leave_plain(walk, frame, frame->state.pc < frame->blob.frame_complete ? begin : 0, caller);
     }
-}
-
-/** Adapters between method handles may move sp as they like, so their caller keeps its own. */
-static void unextend(struct hs_walk *walk, struct hs_frame *frame)
-{
-    if (frame->code != HS_NMETHOD)
-        return;
-    struct hs_pc_desc call = hs_find_pc_desc(walk, frame, frame->state.pc);
-    if (call.is_exact && call.flags & HS_CALLS_METHOD_HANDLE)
-        unwind_frame_set(&frame->state, walk->guest.host->target->sp_register,
-                         hs_register(walk, frame, L7_HANDLE_CALL_SP));
 }
 
 static uint64_t call_wrapper(struct hs_walk *walk, const struct hs_frame *frame)
@@ -229,11 +199,10 @@ const struct hs_arch hs_sparcv9 = {
     .name = "sparcv9",
     .bcp_register = L1_BCP,
     .quiet_deopt_bytes = 5 * INSTRUCTION_SIZE,
-    .register_count = REGISTER_COUNT,
+    .kept = {CFI_WINDOW_COUNT, L0, L0},
     .anchor_is_only_sp = true,
     .read_activation = read_activation,
     .leave = leave,
-    .unextend = unextend,
     .call_wrapper = call_wrapper,
     .follow_anchor = follow_anchor,
 };

@@ -12,116 +12,118 @@ enum {
 
 #define AT(member) offsetof(struct hs_structs, member)
 
+/** Which VMs must publish a member. */
+enum need {
+    ALL,
+    NONE,
+    WITH_ADDRESSES,
+    WITH_OFFSETS,
+};
+
 /** An empty `field` asks for the type's size. A member has a row for each name that it has had. */
 static const struct wanted {
     const char *type;
     const char *field;
     size_t member;
+    enum need need;
 } wanted[] = {
-    {"CodeCache", "_heaps", AT(statics.code_heaps)},
-    {"AbstractInterpreter", "_code", AT(statics.interpreter)},
-    {"StubRoutines", "_call_stub_return_address", AT(statics.call_stub_return)},
-    {"ThreadsSMRSupport", "_java_thread_list", AT(statics.threads)},
-    {"JVMFlag", "flags", AT(statics.flags)},
-    {"JVMFlag", "numFlags", AT(statics.flag_count)},
-    {"VMRegImpl", "stack0", AT(statics.first_stack_register)},
-    {"CompressedOops", "_narrow_oop._base", AT(statics.narrow_oop_base)},
-    {"CompressedOops", "_narrow_oop._shift", AT(statics.narrow_oop_shift)},
-    {"GrowableArrayBase", "_len", AT(array.length)},
-    {"GrowableArray<int>", "_data", AT(array.data)},
-    {"CodeHeap", "_memory", AT(heap.memory)},
-    {"CodeHeap", "_segmap", AT(heap.segment_map)},
-    {"CodeHeap", "_log2_segment_size", AT(heap.log2_segment_size)},
-    {"VirtualSpace", "_low", AT(space.low)},
-    {"VirtualSpace", "_high", AT(space.high)},
-    {"HeapBlock", "", AT(block.size)},
-    {"HeapBlock::Header", "_used", AT(block.is_used)},
-    {"CodeBlob", "_name", AT(blob.name)},
-    {"CodeBlob", "_frame_complete_offset", AT(blob.frame_complete)},
-    {"CodeBlob", "_frame_size", AT(blob.frame_size)},
-    {"CodeBlob", "_oop_maps", AT(blob.oop_maps)},
-    {"CodeBlob", "_code_begin", AT(blob.code_begin)},
-    {"CodeBlob", "_code_end", AT(blob.code_end)},
-    {"CompiledMethod", "_method", AT(nmethod.method)},
-    {"CompiledMethod", "_scopes_data_begin", AT(nmethod.scopes)},
-    {"CompiledMethod", "_deopt_handler_begin", AT(nmethod.deopt_handler)},
-    {"CompiledMethod", "_deopt_mh_handler_begin", AT(nmethod.handle_deopt_handler)},
-    {"nmethod", "_entry_bci", AT(nmethod.entry_bci)},
-    {"nmethod", "_orig_pc_offset", AT(nmethod.original_pc)},
-    {"nmethod", "_stub_offset", AT(nmethod.stubs)},
-    {"nmethod", "_exception_offset", AT(nmethod.exception_handler)},
-    {"nmethod", "_oops_offset", AT(nmethod.oops)},
-    {"nmethod", "_metadata_offset", AT(nmethod.metadata)},
-    {"nmethod", "_scopes_pcs_offset", AT(nmethod.pc_descs)},
-    {"nmethod", "_dependencies_offset", AT(nmethod.dependencies)},
-    {"nmethod", "_osr_entry_point", AT(nmethod.osr_entry)},
-    {"nmethod", "_comp_level", AT(nmethod.level)},
-    {"PcDesc", "", AT(pc_desc.size)},
-    {"PcDesc", "_pc_offset", AT(pc_desc.pc)},
-    {"PcDesc", "_scope_decode_offset", AT(pc_desc.scope)},
-    {"PcDesc", "_flags", AT(pc_desc.flags)},
-    {"ImmutableOopMapSet", "", AT(oop_maps.size)},
-    {"ImmutableOopMapSet", "_count", AT(oop_maps.count)},
-    {"ImmutableOopMap", "", AT(oop_map.size)},
-    {"ImmutableOopMap", "_count", AT(oop_map.count)},
-    {"ImmutableOopMapPair", "", AT(oop_map_pair.size)},
-    {"ImmutableOopMapPair", "_pc_offset", AT(oop_map_pair.pc)},
-    {"ImmutableOopMapPair", "_oopmap_offset", AT(oop_map_pair.map)},
-    {"StubQueue", "_stub_buffer", AT(queue.buffer)},
-    {"StubQueue", "_queue_end", AT(queue.end)},
-    {"InterpreterCodelet", "", AT(codelet.size)},
-    {"InterpreterCodelet", "_size", AT(codelet.length)},
-    {"InterpreterCodelet", "_description", AT(codelet.description)},
-    {"Method", "_constMethod", AT(method.constant_part)},
-    {"Method", "_access_flags", AT(method.access_flags)},
-    {"ConstMethod", "", AT(const_method.size)},
-    {"ConstMethod", "_constants", AT(const_method.constants)},
-    {"ConstMethod", "_constMethod_size", AT(const_method.words)},
-    {"ConstMethod", "_flags", AT(const_method.flags)},
-    {"ConstMethod", "_code_size", AT(const_method.code_size)},
-    {"ConstMethod", "_name_index", AT(const_method.name)},
-    {"ConstMethod", "_max_locals", AT(const_method.max_locals)},
-    {"ConstantPool", "", AT(pool.size)},
-    {"ConstantPool", "_pool_holder", AT(pool.holder)},
-    {"Klass", "_name", AT(klass.name)},
-    {"Symbol", "_length", AT(symbol.length)},
-    {"Symbol", "_body", AT(symbol.body)},
-    {"LocalVariableTableElement", "", AT(variable.size)},
-    {"LocalVariableTableElement", "start_bci", AT(variable.start)},
-    {"LocalVariableTableElement", "length", AT(variable.length)},
-    {"LocalVariableTableElement", "name_cp_index", AT(variable.name)},
-    {"LocalVariableTableElement", "descriptor_cp_index", AT(variable.descriptor)},
-    {"LocalVariableTableElement", "slot", AT(variable.slot)},
-    {"ExceptionTableElement", "", AT(exception_entry.size)},
-    {"CheckedExceptionElement", "", AT(checked_exception.size)},
-    {"MethodParametersElement", "", AT(parameter.size)},
-    {"ThreadsList", "_length", AT(thread_list.length)},
-    {"ThreadsList", "_threads", AT(thread_list.threads)},
-    {"JavaThread", "_anchor", AT(thread.anchor)},
-    {"JavaThread", "_stack_base", AT(thread.stack_base)},
-    {"JavaThread", "_stack_size", AT(thread.stack_size)},
-    {"JavaCallWrapper", "_anchor", AT(call_wrapper.anchor)},
-    {"JavaFrameAnchor", "_last_Java_sp", AT(anchor.sp)},
-    {"JavaFrameAnchor", "_last_Java_pc", AT(anchor.pc)},
-    {"JavaFrameAnchor", "_last_Java_fp", AT(anchor.fp)},
-    {"JVMFlag", "", AT(flag.size)},
-    {"JVMFlag", "_name", AT(flag.name)},
-    {"JVMFlag", "_addr", AT(flag.address)},
-    {"Abstract_VM_Version", "_vm_major_version", AT(statics.version)},
-    {"JavaThread", "_saved_exception_pc", AT(thread.poll_pc)},
+    {"CodeCache", "_heaps", AT(statics.code_heaps), ALL},
+    {"AbstractInterpreter", "_code", AT(statics.interpreter), ALL},
+    {"StubRoutines", "_call_stub_return_address", AT(statics.call_stub_return), ALL},
+    {"ThreadsSMRSupport", "_java_thread_list", AT(statics.threads), ALL},
+    {"JVMFlag", "flags", AT(statics.flags), ALL},
+    {"JVMFlag", "numFlags", AT(statics.flag_count), ALL},
+    {"CompressedOops", "_narrow_oop._base", AT(statics.narrow_oop_base), ALL},
+    {"CompressedOops", "_narrow_oop._shift", AT(statics.narrow_oop_shift), ALL},
+    {"GrowableArrayBase", "_len", AT(array.length), ALL},
+    {"GrowableArray<int>", "_data", AT(array.data), ALL},
+    {"CodeHeap", "_memory", AT(heap.memory), ALL},
+    {"CodeHeap", "_segmap", AT(heap.segment_map), ALL},
+    {"CodeHeap", "_log2_segment_size", AT(heap.log2_segment_size), ALL},
+    {"VirtualSpace", "_low", AT(space.low), ALL},
+    {"VirtualSpace", "_high", AT(space.high), ALL},
+    {"HeapBlock", "", AT(block.size), ALL},
+    {"HeapBlock::Header", "_used", AT(block.is_used), ALL},
+    {"CodeBlob", "_name", AT(blob.name), ALL},
+    {"CodeBlob", "_frame_complete_offset", AT(blob.frame_complete), ALL},
+    {"CodeBlob", "_frame_size", AT(blob.frame_size), ALL},
+    {"CodeBlob", "_oop_maps", AT(blob.oop_maps), ALL},
+    {"CodeBlob", "_code_begin", AT(blob.code_begin), WITH_ADDRESSES},
+    {"CodeBlob", "_code_end", AT(blob.code_end), WITH_ADDRESSES},
+    {"CompiledMethod", "_method", AT(nmethod.method), ALL},
+    {"CompiledMethod", "_scopes_data_begin", AT(nmethod.scopes), ALL},
+    {"CompiledMethod", "_deopt_handler_begin", AT(nmethod.deopt_handler), ALL},
+    {"CompiledMethod", "_deopt_mh_handler_begin", AT(nmethod.handle_deopt_handler), ALL},
+    {"nmethod", "_orig_pc_offset", AT(nmethod.original_pc), ALL},
+    {"nmethod", "_stub_offset", AT(nmethod.stubs), ALL},
+    {"nmethod", "_exception_offset", AT(nmethod.exception_handler), ALL},
+    {"nmethod", "_oops_offset", AT(nmethod.oops), WITH_ADDRESSES},
+    {"nmethod", "_metadata_offset", AT(nmethod.metadata), WITH_ADDRESSES},
+    {"nmethod", "_scopes_pcs_offset", AT(nmethod.pc_descs), ALL},
+    {"nmethod", "_dependencies_offset", AT(nmethod.dependencies), WITH_ADDRESSES},
+    {"nmethod", "_comp_level", AT(nmethod.level), ALL},
+    {"PcDesc", "", AT(pc_desc.size), ALL},
+    {"PcDesc", "_pc_offset", AT(pc_desc.pc), ALL},
+    {"PcDesc", "_scope_decode_offset", AT(pc_desc.scope), ALL},
+    {"ImmutableOopMapSet", "", AT(oop_maps.size), ALL},
+    {"ImmutableOopMapSet", "_count", AT(oop_maps.count), ALL},
+    {"ImmutableOopMapPair", "", AT(oop_map_pair.size), ALL},
+    {"ImmutableOopMapPair", "_pc_offset", AT(oop_map_pair.pc), ALL},
+    {"StubQueue", "_stub_buffer", AT(queue.buffer), ALL},
+    {"StubQueue", "_queue_end", AT(queue.end), ALL},
+    {"InterpreterCodelet", "", AT(codelet.size), ALL},
+    {"InterpreterCodelet", "_size", AT(codelet.length), ALL},
+    {"InterpreterCodelet", "_description", AT(codelet.description), ALL},
+    {"Method", "_constMethod", AT(method.constant_part), ALL},
+    {"Method", "_access_flags", AT(method.access_flags), ALL},
+    {"ConstMethod", "", AT(const_method.size), ALL},
+    {"ConstMethod", "_constants", AT(const_method.constants), ALL},
+    {"ConstMethod", "_constMethod_size", AT(const_method.words), ALL},
+    {"ConstMethod", "_flags", AT(const_method.flags), ALL},
+    {"ConstMethod", "_code_size", AT(const_method.code_size), ALL},
+    {"ConstMethod", "_name_index", AT(const_method.name), ALL},
+    {"ConstMethod", "_max_locals", AT(const_method.max_locals), ALL},
+    {"ConstantPool", "", AT(pool.size), ALL},
+    {"ConstantPool", "_pool_holder", AT(pool.holder), ALL},
+    {"Klass", "_name", AT(klass.name), ALL},
+    {"Symbol", "_length", AT(symbol.length), ALL},
+    {"Symbol", "_body", AT(symbol.body), ALL},
+    {"LocalVariableTableElement", "", AT(variable.size), ALL},
+    {"LocalVariableTableElement", "start_bci", AT(variable.start), ALL},
+    {"LocalVariableTableElement", "length", AT(variable.length), ALL},
+    {"LocalVariableTableElement", "name_cp_index", AT(variable.name), ALL},
+    {"LocalVariableTableElement", "descriptor_cp_index", AT(variable.descriptor), ALL},
+    {"LocalVariableTableElement", "slot", AT(variable.slot), ALL},
+    {"ExceptionTableElement", "", AT(exception_entry.size), ALL},
+    {"CheckedExceptionElement", "", AT(checked_exception.size), ALL},
+    {"MethodParametersElement", "", AT(parameter.size), ALL},
+    {"ThreadsList", "_length", AT(thread_list.length), ALL},
+    {"ThreadsList", "_threads", AT(thread_list.threads), ALL},
+    {"JavaThread", "_anchor", AT(thread.anchor), ALL},
+    {"JavaThread", "_stack_base", AT(thread.stack_base), ALL},
+    {"JavaThread", "_stack_size", AT(thread.stack_size), ALL},
+    {"JavaCallWrapper", "_anchor", AT(call_wrapper.anchor), ALL},
+    {"JavaFrameAnchor", "_last_Java_sp", AT(anchor.sp), ALL},
+    {"JavaFrameAnchor", "_last_Java_pc", AT(anchor.pc), ALL},
+    {"JavaFrameAnchor", "_last_Java_fp", AT(anchor.fp), NONE},
+    {"JVMFlag", "", AT(flag.size), ALL},
+    {"JVMFlag", "_name", AT(flag.name), ALL},
+    {"JVMFlag", "_addr", AT(flag.address), ALL},
+    {"Abstract_VM_Version", "_vm_major_version", AT(statics.version), NONE},
+    {"JavaThread", "_saved_exception_pc", AT(thread.poll_pc), NONE},
 
-    {"ConstMethod", "_flags._flags", AT(const_method.flags)},
-    {"CompressedOops", "_base", AT(statics.narrow_oop_base)},
-    {"CompressedOops", "_shift", AT(statics.narrow_oop_shift)},
-    {"nmethod", "_method", AT(nmethod.method)},
-    {"nmethod", "_scopes_data_offset", AT(nmethod.scopes)},
-    {"nmethod", "_deopt_handler_offset", AT(nmethod.deopt_handler)},
-    {"nmethod", "_deopt_mh_handler_offset", AT(nmethod.handle_deopt_handler)},
-    {"nmethod", "_immutable_data", AT(nmethod.immutable_data)},
-    {"CodeBlob", "_code_offset", AT(blob.code_offset)},
-    {"CodeBlob", "_data_offset", AT(blob.data_offset)},
-    {"CodeBlob", "_mutable_data", AT(blob.mutable_data)},
-    {"CodeBlob", "_relocation_size", AT(blob.relocation_size)},
+    {"ConstMethod", "_flags._flags", AT(const_method.flags), ALL},
+    {"CompressedOops", "_base", AT(statics.narrow_oop_base), ALL},
+    {"CompressedOops", "_shift", AT(statics.narrow_oop_shift), ALL},
+    {"nmethod", "_method", AT(nmethod.method), ALL},
+    {"nmethod", "_scopes_data_offset", AT(nmethod.scopes), ALL},
+    {"nmethod", "_deopt_handler_offset", AT(nmethod.deopt_handler), ALL},
+    {"nmethod", "_deopt_mh_handler_offset", AT(nmethod.handle_deopt_handler), ALL},
+    {"nmethod", "_immutable_data", AT(nmethod.immutable_data), WITH_OFFSETS},
+    {"CodeBlob", "_code_offset", AT(blob.code_offset), WITH_OFFSETS},
+    {"CodeBlob", "_data_offset", AT(blob.data_offset), WITH_OFFSETS},
+    {"CodeBlob", "_mutable_data", AT(blob.mutable_data), WITH_OFFSETS},
+    {"CodeBlob", "_relocation_size", AT(blob.relocation_size), WITH_OFFSETS},
 };
 
 struct search {
@@ -210,30 +212,6 @@ static bool flag_is_set(struct hs_guest *guest, const struct hs_structs *structs
     return false;
 }
 
-static bool is_needed(size_t member, int32_t version)
-{
-    switch (member) {
-    case AT(anchor.fp):
-    case AT(statics.version):
-    case AT(thread.poll_pc):
-        return false;
-    case AT(blob.code_begin):
-    case AT(blob.code_end):
-    case AT(nmethod.oops):
-    case AT(nmethod.metadata):
-    case AT(nmethod.dependencies):
-        return version < HS_SEPARATE_TABLES;
-    case AT(blob.code_offset):
-    case AT(blob.data_offset):
-    case AT(blob.mutable_data):
-    case AT(blob.relocation_size):
-    case AT(nmethod.immutable_data):
-        return version >= HS_SEPARATE_TABLES;
-    default:
-        return true;
-    }
-}
-
 void hs_read_structs(struct hs_guest *guest, const struct truestack_module *libjvm,
                      struct hs_structs *structs)
 {
@@ -243,12 +221,13 @@ void hs_read_structs(struct hs_guest *guest, const struct truestack_module *libj
     read_types(&search);
     structs->version =
         structs->statics.version ? hs_int(guest, structs->statics.version) : HS_OLDEST_VERSION;
-    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
-        size_t member = wanted[i].member;
-        if (!search.is_found[member / sizeof(uint64_t)] && is_needed(member, structs->version))
-            hs_fail(guest, "%s does not publish %s%s%s, as JDK %d does", libjvm->name,
-                    wanted[i].type, wanted[i].field[0] ? "::" : "", wanted[i].field,
-                    structs->version < HS_SEPARATE_TABLES ? HS_OLDEST_VERSION : HS_SEPARATE_TABLES);
+    enum need era = structs->version >= HS_SEPARATE_TABLES ? WITH_OFFSETS : WITH_ADDRESSES;
+    for (const struct wanted *row = wanted; row != wanted + COUNT_OF(wanted); row++) {
+        if (!search.is_found[row->member / sizeof(uint64_t)] &&
+            (row->need == ALL || row->need == era))
+            hs_fail(guest, "%s does not publish %s%s%s, as JDK %d does", libjvm->name, row->type,
+                    *row->field ? "::" : "", row->field,
+                    era == WITH_OFFSETS ? HS_SEPARATE_TABLES : HS_OLDEST_VERSION);
     }
     structs->describes_every_pc = flag_is_set(guest, structs, "DebugNonSafepoints");
 }

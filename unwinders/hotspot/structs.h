@@ -18,7 +18,7 @@ enum {
 struct hs_structs {
     struct {
         uint64_t code_heaps, interpreter, call_stub_return, threads, flags, flag_count;
-        uint64_t first_stack_register, narrow_oop_base, narrow_oop_shift, version;
+        uint64_t narrow_oop_base, narrow_oop_shift, version;
     } statics;
     struct {
         uint64_t length, data;
@@ -37,18 +37,18 @@ struct hs_structs {
         uint64_t code_offset, data_offset, mutable_data, relocation_size;
     } blob;
     struct {
-        uint64_t method, scopes, deopt_handler, handle_deopt_handler, entry_bci, original_pc;
+        uint64_t method, scopes, deopt_handler, handle_deopt_handler, original_pc;
         uint64_t stubs, exception_handler;
-        uint64_t oops, metadata, pc_descs, dependencies, immutable_data, osr_entry, level;
+        uint64_t oops, metadata, pc_descs, dependencies, immutable_data, level;
     } nmethod;
     struct {
-        uint64_t size, pc, scope, flags;
+        uint64_t size, pc, scope;
     } pc_desc;
     struct {
         uint64_t size, count;
-    } oop_maps, oop_map;
+    } oop_maps;
     struct {
-        uint64_t size, pc, map;
+        uint64_t size, pc;
     } oop_map_pair;
     struct {
         uint64_t buffer, end;

@@ -156,8 +156,10 @@ static bool report(const struct hs_walker *walker, struct hs_walk *walk,
     answer.flags = frame->is_guess ? TRUESTACK_FRAME_GUESS : 0;
     if (caller)
         answer.identity = hs_sp(walk, caller) + rank_of(frame);
-    return walk->guest.host->report(walk->guest.host, &answer) &&
-           walker->hooks.report_methods(walk, frame);
+    bool is_taken = walk->guest.host->report(walk->guest.host, &answer);
+    if (is_taken)
+        walker->hooks.report_methods(walk, frame);
+    return is_taken;
 }
 
 /** Reports `frame`, and finds its caller. Returns TRUESTACK_UNSTATED to go on. */

@@ -11,7 +11,7 @@ struct hs_hooks {
     /** Replaces hs_identify(). */
     void (*identify)(struct hs_walk *walk, struct hs_frame *frame);
     /** Replaces hs_report_methods(). */
-    bool (*report_methods)(struct hs_walk *walk, const struct hs_frame *frame);
+    void (*report_methods)(struct hs_walk *walk, const struct hs_frame *frame);
 };
 
 /** The reference. A variant copies it, and replaces open() by a call to hs_walker_open(). */

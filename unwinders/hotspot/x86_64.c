@@ -11,9 +11,10 @@ enum {
     R13 = 13,
     R14 = 14,
     R15 = 15,
+    REGISTER_COUNT = 16,
+    RBP_ENCODING = 5,
 
     /* An interpreter frame, in words from rbp. */
-    LAST_SP = -2,
     LOCALS = -7,
     MONITOR_TOP = -9,
 
@@ -29,13 +30,10 @@ enum {
 /** A call to just beyond the jump that follows it. */
 static const uint64_t call_over_jump = 0x00000005e8;
 
-static const uint8_t dwarf_numbers[] = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
-
 static const struct hs_conventions conventions = {
     .instructions = &hs_x86_64_instructions,
-    .register_count = COUNT_OF(dwarf_numbers),
-    .call_clobbers =
-        0xffff & ~(1 << RBX | 1 << RBP | 1 << RSP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15),
+    .register_count = REGISTER_COUNT,
+    .preserved = 1 << RBX | 1 << RBP | 1 << RSP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15,
     .pushed_by_call = HS_WORD,
     .thread = R15,
     .sender_sp = R13,
@@ -50,12 +48,8 @@ static void unextend(struct hs_walk *walk, struct hs_frame *frame)
 {
     uint64_t sp = 0;
     if (frame->code == HS_INTERPRETER && frame->codelet.role == HS_RETURN_ENTRY) {
-        uint64_t fp = hs_register(walk, frame, RBP);
-        sp = hs_slot(walk, fp, LAST_SP);
-        if (sp && walk->structs->version >= HS_RELATIVE_LAST_SP)
-            sp = fp + sp * HS_WORD;
-    } else if (frame->code == HS_ROUTINES &&
-               frame->state.pc == hs_word(&walk->guest, walk->structs->statics.call_stub_return)) {
+        sp = hs_stack_pointer_in(walk, hs_register(walk, frame, RBP), HS_LAST_SP_SLOT);
+    } else if (hs_is_entry_frame(walk, frame)) {
         uint64_t fp = hs_register(walk, frame, RBP);
         uint64_t parameters = (uint32_t)hs_slot(walk, fp, PARAMETER_COUNT);
         sp = fp - (uint64_t)-LOWEST_FIXED_SLOT * HS_WORD - parameters * HS_WORD;
@@ -89,8 +83,7 @@ const struct hs_arch hs_x86_64 = {
     .name = "x86_64",
     .bcp_register = R13,
     .quiet_deopt_bytes = 1,
-    .dwarf_numbers = dwarf_numbers,
-    .register_count = COUNT_OF(dwarf_numbers),
+    .kept = {1, RBP_ENCODING, RBP},
     .conventions = &conventions,
     .read_activation = hs_read_activation,
     .leave = hs_leave_generated,

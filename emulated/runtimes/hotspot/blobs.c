@@ -1,11 +1,13 @@
-/* The code cache: one heap of blocks, each with a CodeBlob's header in front of its code. */
+/* The code cache: a heap of blocks, each with a CodeBlob's header in front of its code. */
 #include "emulated/runtimes/hotspot/emitter.h"
 
+#include <string.h>
+
 enum {
-    /** The interpreter, StubRoutines, the adapters, the SafepointBlob and the RicochetBlob. */
-    SHARED_BLOB_LIMIT = 5,
+    /** Those that belong to no function. */
+    SHARED_BLOB_LIMIT = 16,
     /** The names of those, of nmethods and of codelets. */
-    SHARED_STRING_LIMIT = 16,
+    SHARED_STRING_LIMIT = 32,
     SAFEPOINT_FRAME_SIZE = 160,
 };
 
@@ -27,49 +29,90 @@ uint64_t hotspot_align(struct code *code, uint64_t alignment)
     return code_address(code);
 }
 
+static void set_in(const struct hotspot_emitter *emitter, uint64_t record, enum hotspot_field_id id,
+                   uint64_t value)
+{
+    const struct hotspot_field *field = &emitter->state->jdk->fields[id];
+    if (field->name)
+        hotspot_set(emitter->code, record + (uint64_t)field->offset, hotspot_field_size(field),
+                    value);
+}
+
+void hotspot_set_field(const struct hotspot_emitter *emitter, enum hotspot_field_id id,
+                       uint64_t value)
+{
+    set_in(emitter, emitter->blob.blob, id, value);
+}
+
+void hotspot_set_place(const struct hotspot_emitter *emitter, enum hotspot_field_id id,
+                       uint64_t address, uint64_t base)
+{
+    const struct hotspot_field *field = &emitter->state->jdk->fields[id];
+    if (field->name && hotspot_field_size(field) < WORD_SIZE)
+        address = address ? address - base : UINT64_MAX;
+    hotspot_set_field(emitter, id, address);
+}
+
+/** Its CodeBlobKind. */
+static uint8_t kind_of(const char *name, enum hotspot_role role)
+{
+    enum {
+        BUFFER = 2,
+        VTABLE = 4
+    };
+    static const uint8_t kinds[ROLE_COUNT] = {
+        [ROLE_NMETHOD] = 1,     [ROLE_WRAPPER] = 1,   [ROLE_ADAPTER] = 3,   [ROLE_RUNTIME_STUB] = 6,
+        [ROLE_DEOPTIMISER] = 7, [ROLE_SAFEPOINT] = 8, [ROLE_EXCEPTION] = 9,
+    };
+    if (kinds[role])
+        return kinds[role];
+    return strcmp(name, "vtable chunks") == 0 ? VTABLE : BUFFER;
+}
+
 void hotspot_begin_blob(struct hotspot_emitter *emitter, const char *name, enum hotspot_role role)
 {
     struct code *code = emitter->code;
-    size_t header_size = role == ROLE_NMETHOD || role == ROLE_WRAPPER ? NMETHOD_SIZE : BLOB_SIZE;
-    hotspot_set(code, hotspot_reserve(code, BLOCK_SIZE) + BLOCK_USED, 1, true);
+    const struct hotspot_jdk *jdk = emitter->state->jdk;
+    bool is_nmethod = role == ROLE_NMETHOD || role == ROLE_WRAPPER;
+    size_t header_size = jdk->types[is_nmethod ? TYPE_NMETHOD : TYPE_BLOB].size;
+    set_in(emitter, hotspot_reserve(code, jdk->types[TYPE_BLOCK].size), BLOCK_USED, true);
     uint64_t blob = hotspot_reserve(code, header_size);
     uint64_t begin = hotspot_align(code, CODE_ALIGNMENT);
-    hotspot_set(code, blob + BLOB_HEADER_SIZE, INT_SIZE, header_size);
-    hotspot_set(code, blob + BLOB_CODE_BEGIN, WORD_SIZE, begin);
-    hotspot_set(code, blob + BLOB_CONTENT_BEGIN, WORD_SIZE, begin);
-    hotspot_set(code, blob + BLOB_NAME, WORD_SIZE, hotspot_string(emitter, name));
     emitter->function = NULL;
     emitter->blob = (struct hotspot_routine){
         .role = role,
+        .jdk_version = jdk->version,
         .blob_name = name,
         .blob = blob,
         .code_begin = begin,
-        .compile_id = header_size == NMETHOD_SIZE ? ++emitter->state->last_compile_id : 0,
+        .compile_id = is_nmethod ? ++emitter->state->last_compile_id : 0,
     };
+    hotspot_set_field(emitter, BLOB_NAME, hotspot_string(emitter, name));
+    hotspot_set_field(emitter, BLOB_KIND, kind_of(name, role));
+    hotspot_set_field(emitter, BLOB_HEADER_SIZE, header_size);
+    hotspot_set_place(emitter, BLOB_CODE_BEGIN, begin, blob);
+    hotspot_set_place(emitter, BLOB_CONTENT_BEGIN, begin, blob);
 }
 
 void hotspot_end_code(struct hotspot_emitter *emitter, uint64_t frame_complete)
 {
-    struct code *code = emitter->code;
     const struct hotspot_routine *blob = &emitter->blob;
-    uint64_t end = hotspot_align(code, WORD_SIZE);
-    hotspot_set(code, blob->blob + BLOB_CODE_END, WORD_SIZE, end);
-    hotspot_set(code, blob->blob + BLOB_DATA_OFFSET, INT_SIZE, end - blob->blob);
-    hotspot_set(code, blob->blob + BLOB_FRAME_SIZE, INT_SIZE, blob->frame_size / WORD_SIZE);
-    hotspot_set(code, blob->blob + BLOB_FRAME_COMPLETE, INT_SIZE,
-                frame_complete ? frame_complete - blob->code_begin
-                               : (uint64_t)FRAME_NEVER_COMPLETE);
+    uint64_t end = hotspot_align(emitter->code, WORD_SIZE);
+    hotspot_set_field(emitter, BLOB_CODE_END, end);
+    hotspot_set_place(emitter, BLOB_DATA_OFFSET, end, blob->blob);
+    hotspot_set_field(emitter, BLOB_FRAME_SIZE, blob->frame_size / WORD_SIZE);
+    hotspot_set_place(emitter, BLOB_FRAME_COMPLETE, frame_complete, blob->code_begin);
 }
 
 void hotspot_end_blob(struct hotspot_emitter *emitter)
 {
     struct code *code = emitter->code;
     uint64_t blob = emitter->blob.blob;
-    uint64_t block = blob - BLOCK_SIZE;
-    hotspot_set(code, blob + BLOB_TOTAL_SIZE, INT_SIZE, code_address(code) - blob);
-    hotspot_set(code, blob + BLOB_DATA_END, WORD_SIZE, code_address(code));
+    uint64_t block = blob - emitter->state->jdk->types[TYPE_BLOCK].size;
+    hotspot_set_place(emitter, BLOB_TOTAL_SIZE, code_address(code), blob);
+    hotspot_set_field(emitter, BLOB_DATA_END, code_address(code));
     uint64_t length = (hotspot_align(code, SEGMENT_SIZE) - block) / SEGMENT_SIZE;
-    hotspot_set(code, block + BLOCK_LENGTH, WORD_SIZE, length);
+    set_in(emitter, block, BLOCK_LENGTH, length);
     emitter->state->block_lengths[emitter->state->block_count++] = (uint32_t)length;
 }
 
@@ -86,7 +129,8 @@ static void emit_stub_routines(struct hotspot_emitter *emitter)
     builder_place(emitter->builder, "call stub");
     emitter->port->adapters->call_stub(emitter);
     builder_end_routine(emitter->builder);
-    code_place(emitter->code, emitter->labels.exception);
+    if (!emitter->port->slow_paths || !emitter->state->options[HOTSPOT_THROWS])
+        code_place(emitter->code, emitter->labels.exception);
     emitter->port->trap(emitter->code);
     end_shared_blob(emitter);
 }
@@ -143,12 +187,20 @@ static void emit_handle_adapter(struct hotspot_emitter *emitter, size_t position
 
 static void emit_interpreter(struct hotspot_emitter *emitter)
 {
+    static void (*const emitters[HOTSPOT_SHAPE_COUNT])(struct hotspot_emitter *, size_t) = {
+        [HOTSPOT_INTERPRETED] = hotspot_emit_interpreted,
+        [HOTSPOT_CALL_VM] = hotspot_emit_interpreted,
+        [HOTSPOT_NATIVE_ENTRY] = hotspot_emit_native_entry,
+        [HOTSPOT_MATH] = hotspot_emit_math,
+    };
     const struct program *program = emitter->builder->plan->program;
     hotspot_begin_blob(emitter, "Interpreter", ROLE_INTERPRETER);
     emitter->state->first_codelet = code_address(emitter->code);
-    for (size_t i = 0; i < program->function_count; i++)
-        if (program->functions[i].managed == &runtime_hotspot.shapes[HOTSPOT_INTERPRETED])
-            hotspot_emit_interpreted(emitter, i);
+    for (size_t i = 0; i < program->function_count; i++) {
+        const struct function *function = &program->functions[i];
+        if (function->managed && emitters[hotspot_shape_of(function)])
+            emitters[hotspot_shape_of(function)](emitter, i);
+    }
     // A JVM always has an interpreter, and walkers look its blob up by its first address.
     if (emitter->state->codelet_count == 0)
         hotspot_emit_error_exits(emitter);
@@ -174,6 +226,32 @@ static void emit_functions(struct hotspot_emitter *emitter, uint32_t module)
     }
 }
 
+static void configure(const struct hotspot_emitter *emitter)
+{
+    struct hotspot_state *state = emitter->state;
+    const struct program *program = emitter->builder->plan->program;
+    for (size_t i = 0; i < program->function_count; i++)
+        for (size_t key = 0; key < HOTSPOT_KEY_COUNT; key++)
+            if (state->options[key] < program->functions[i].options[key])
+                state->options[key] = program->functions[i].options[key];
+    uint32_t wanted = state->options[HOTSPOT_JDK];
+    uint32_t newest = emitter->port->newest_jdk;
+    state->jdk = &hotspot_jdks[wanted < newest ? wanted : newest];
+}
+
+static void make_labels(struct code *code, struct hotspot_labels *labels)
+{
+    struct label *const all[] = {
+        &labels->c2i,         &labels->safepoint,      &labels->loop_safepoint,
+        &labels->exception,   &labels->c1_exception,   &labels->rethrow,
+        &labels->unwind,      &labels->exception_blob, &labels->c1_catch,
+        &labels->deoptimiser, &labels->find_handler,   &labels->find_original_pc,
+        &labels->sine,
+    };
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        *all[i] = code_new_label(code);
+}
+
 static void emit_code_cache(struct hotspot_emitter *emitter)
 {
     struct hotspot_state *state = emitter->state;
@@ -181,9 +259,8 @@ static void emit_code_cache(struct hotspot_emitter *emitter)
     size_t count = emitter->builder->plan->program->function_count;
     state->block_lengths = arena_allocate(arena, count + SHARED_BLOB_LIMIT, sizeof(uint32_t));
     state->strings = arena_allocate(arena, count + SHARED_STRING_LIMIT, sizeof(const char *));
-    emitter->labels.c2i = code_new_label(emitter->code);
-    emitter->labels.safepoint = code_new_label(emitter->code);
-    emitter->labels.exception = code_new_label(emitter->code);
+    configure(emitter);
+    make_labels(emitter->code, &emitter->labels);
 
     state->heap_low = hotspot_align(emitter->code, SEGMENT_SIZE);
     emit_stub_routines(emitter);
@@ -192,6 +269,9 @@ static void emit_code_cache(struct hotspot_emitter *emitter)
     emit_safepoint_blob(emitter);
     if (emitter->port->adapters->bounce)
         emit_ricochet_blob(emitter);
+    if (emitter->port->slow_paths)
+        hotspot_emit_slow_paths(emitter);
+    state->heap_middle = code_address(emitter->code);
     emit_functions(emitter, HOTSPOT_CODE_CACHE);
     state->heap_high = code_address(emitter->code);
 }

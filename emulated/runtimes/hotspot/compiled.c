@@ -1,4 +1,4 @@
-/* Compiled methods. They are described at every instruction, as under -XX:+DebugNonSafepoints. */
+/* Compiled methods: their frames, their calls and polls, and their stubs and handlers. */
 #include "emulated/runtimes/hotspot/nmethod.h"
 
 #include <stdlib.h>
@@ -15,6 +15,7 @@ struct compiler {
     struct label *targets;
     /** No local is in the frame pointer's register, and it is no frame pointer either. */
     bool has_spare_fp;
+    bool has_polled;
 };
 
 static const struct function *callee_of(const struct hotspot_emitter *emitter, size_t call)
@@ -46,7 +47,7 @@ static uint32_t lay_out(struct compiler *compiler, const struct function *functi
             if (scope->locals[i].is_in_register && next_register < port->local_register_count) {
                 homes[i] = (struct value_location){.base = IN_REGISTER,
                                                    .reg = port->local_registers[next_register++]};
-            } else {
+            } else if (function->options[HOTSPOT_VALUES] != VALUES_CONSTANT) {
                 homes[i] = (struct value_location){.base = AT_SP, .offset = offset};
                 offset += WORD_SIZE;
             }
@@ -63,6 +64,8 @@ static void add_point(struct compiler *compiler, uint64_t pc, bool is_safepoint,
 {
     const struct hotspot_emitter *emitter = compiler->emitter;
     size_t count = compiler->nmethod.points.count;
+    if (!is_safepoint && emitter->state->options[HOTSPOT_DESCRIBES_ONLY_SAFEPOINTS])
+        return;
     if (!count || compiler->nmethod.points.items[count - 1].pc < pc)
         *VECTOR_ADD(&compiler->nmethod.points) =
             (struct hotspot_point){pc, emitter->depth, emitter->bci, is_safepoint, flags};
@@ -85,10 +88,11 @@ static void store_locals(struct hotspot_emitter *emitter, size_t index)
     const struct scope *scope = &emitter->function->scopes[index];
     for (size_t i = 0; i < scope->local_count; i++) {
         const struct value_location *home = &emitter->homes[index][i];
+        uint64_t value = hotspot_stored_value(emitter->function, &scope->locals[i]);
         if (home->base == IN_REGISTER) {
-            port->set(emitter->code, home->reg, scope->locals[i].value);
+            port->set(emitter->code, home->reg, value);
         } else if (home->base == AT_SP) {
-            port->set(emitter->code, port->value_register, scope->locals[i].value);
+            port->set(emitter->code, port->value_register, value);
             port->store(emitter->code, WORD_SIZE, port->arch->sp_register,
                         (int64_t)port->arch->stack_bias + home->offset, port->value_register);
         }
@@ -114,21 +118,62 @@ static void enter_scopes(struct compiler *compiler)
 
 static void poll(struct compiler *compiler)
 {
-    add_point(compiler, compiler->emitter->port->poll(compiler->emitter), true, 0);
+    struct hotspot_emitter *emitter = compiler->emitter;
+    const struct hotspot_port *port = emitter->port;
+    bool stops = !compiler->has_polled && hotspot_slow_option(emitter, HOTSPOT_STOPS_IN_LOOP);
+    compiler->has_polled = true;
+    add_point(compiler, (stops ? port->slow_paths->stop_at_poll : port->poll)(emitter), true, 0);
+}
+
+static bool calls_handle(const struct hotspot_emitter *emitter, size_t call)
+{
+    return hotspot_shape_of(callee_of(emitter, call)) == HOTSPOT_RICOCHET;
+}
+
+static bool is_leaf_call(const struct hotspot_emitter *emitter, size_t call)
+{
+    const struct function *callee = callee_of(emitter, call);
+    return hotspot_slow_option(emitter, HOTSPOT_MAKES_LEAF_CALLS) &&
+           hotspot_shape_of(callee) == HOTSPOT_BLOB && !callee->tail_call.text &&
+           !is_diverted(emitter->function, call);
+}
+
+/** No table has its locals there. */
+static void emit_leaf_call(const struct hotspot_emitter *emitter, struct label target)
+{
+    struct hotspot_emitter within = *emitter;
+    within.stored_depth = 0;
+    hotspot_mark(&within);
+    emitter->port->slow_paths->call_blob(&within, target);
+    hotspot_mark(emitter);
+}
+
+static void emit_safepoint_call(struct compiler *compiler, size_t call)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    struct hotspot_emitter within = *emitter;
+    bool is_to_handle = calls_handle(emitter, call);
+    within.lacks_scopes = false;
+    hotspot_mark(&within);
+    uint64_t resume = emitter->port->call(emitter, compiler->targets[call], is_to_handle);
+    hotspot_mark(emitter);
+    add_point(compiler, resume, true, is_to_handle ? PC_DESC_CALLS_METHOD_HANDLE : 0);
+    builder_set(emitter->builder, resume, "resume %zu %zu", emitter->position, call);
+    if (is_diverted(emitter->function, call))
+        emitter->routine->deoptimised_at = resume;
 }
 
 static void emit_call(struct compiler *compiler, size_t call)
 {
     struct hotspot_emitter *emitter = compiler->emitter;
-    const struct function *callee = callee_of(emitter, call);
-    bool is_to_handle = hotspot_shape_of(callee) == HOTSPOT_RICOCHET;
-    bool has_stub = hotspot_takes_adapter(callee) || is_diverted(emitter->function, call);
+    bool has_stub =
+        hotspot_takes_adapter(callee_of(emitter, call)) || is_diverted(emitter->function, call);
     compiler->targets[call] =
         has_stub ? code_new_label(emitter->code) : (struct label){hotspot_callee(emitter, call)};
-    uint64_t resume = emitter->port->call(emitter, compiler->targets[call], is_to_handle);
-    add_point(compiler, resume, true, is_to_handle ? PC_DESC_CALLS_METHOD_HANDLE : 0);
-    if (is_diverted(emitter->function, call))
-        emitter->routine->deoptimised_at = resume;
+    if (is_leaf_call(emitter, call))
+        emit_leaf_call(emitter, compiler->targets[call]);
+    else
+        emit_safepoint_call(compiler, call);
     poll(compiler);
 }
 
@@ -153,14 +198,6 @@ static void emit_calls(struct compiler *compiler)
         emitter->port->end_recursion(emitter->code);
     }
     code_place(emitter->code, done);
-}
-
-static void arm_poll(const struct hotspot_emitter *emitter)
-{
-    const struct hotspot_port *port = emitter->port;
-    port->set(emitter->code, port->value_register, 0);
-    port->store(emitter->code, WORD_SIZE, port->thread_register, THREAD_POLLING_WORD,
-                port->value_register);
 }
 
 static const struct noted_slot *note_original_pc(const struct compiler *compiler)
@@ -196,9 +233,17 @@ static void emit_return(struct compiler *compiler)
     struct hotspot_emitter *emitter = compiler->emitter;
     emitter->stored_depth = 0;
     move_to(compiler, 1, NO_BCI);
-    if (emitter->function->options[HOTSPOT_POLL_IS_ARMED])
-        arm_poll(emitter);
-    emitter->port->epilogue(emitter);
+    if (hotspot_slow_option(emitter, HOTSPOT_THROWS)) {
+        bool is_c1 = emitter->function->options[HOTSPOT_IS_C1];
+        emitter->port->slow_paths->pop_frame(emitter);
+        hotspot_mark_transfer(emitter, NOTED_TAIL_CALL);
+        emitter->port->jump(emitter->code,
+                            is_c1 ? emitter->labels.unwind : emitter->labels.rethrow);
+    } else {
+        if (emitter->function->options[HOTSPOT_POLL_IS_ARMED])
+            hotspot_set_in_thread(emitter, WORD_SIZE, THREAD_POLLING_WORD, 0);
+        emitter->port->epilogue(emitter);
+    }
     add_point(compiler, code_address(emitter->code), false, 0);
 }
 
@@ -222,27 +267,98 @@ static void emit_call_site_stub(struct compiler *compiler, size_t call)
     builder_end_routine(builder);
 }
 
-/** `waiting` is the emitter as it was at the method's last call. */
-static void emit_deopt_handler(struct compiler *compiler, const struct hotspot_emitter *waiting,
-                               const struct source_note *note)
+/** It is still the method's frame. `waiting` is the emitter as it was at the method's last call. */
+static void begin_handler(struct hotspot_emitter *emitter, const char *suffix,
+                          const struct hotspot_emitter *waiting, const struct source_note *note)
 {
-    struct hotspot_emitter *emitter = compiler->emitter;
     struct runtime_builder *builder = emitter->builder;
-    hotspot_begin_routine(emitter,
-                          arena_format(builder->arena, "%s@deopt", emitter->function->name.text),
-                          KIND_COMPILED, ROLE_NMETHOD);
+    hotspot_begin_routine(
+        emitter, arena_format(builder->arena, "%s@%s", emitter->function->name.text, suffix),
+        KIND_COMPILED, ROLE_NMETHOD);
     builder->note->compiler = note->compiler;
     builder->note->may_be_wrecked = note->may_be_wrecked;
-    builder_place(builder, "deopt handler %zu", emitter->position);
+    builder_place(builder, "%s handler %zu", suffix, emitter->position);
     struct hotspot_routine *routine = emitter->routine;
     *emitter = *waiting;
     emitter->routine = routine;
     hotspot_frame_is_whole(emitter);
-    routine->is_deopt_handler = true;
-    hotspot_mark_transfer(emitter, NOTED_JUMP);
-    emitter->port->deopt_handler(emitter, compiler->nmethod.original_pc_offset);
+}
+
+static void end_handler(struct hotspot_emitter *emitter)
+{
     hotspot_frame_is_unmade(emitter);
-    builder_end_routine(builder);
+    builder_end_routine(emitter->builder);
+}
+
+static bool catches(const struct hotspot_emitter *emitter)
+{
+    for (size_t call = 0; call < hotspot_call_count(emitter->function); call++)
+        if (callee_of(emitter, call)->options[HOTSPOT_THROWS])
+            return emitter->port->slow_paths != NULL;
+    return false;
+}
+
+/** Any of the method's calls may lead here, so nothing says which scopes are running. */
+static void emit_exception_handler(struct hotspot_emitter *emitter)
+{
+    const struct hotspot_port *port = emitter->port;
+    emitter->depth = 1;
+    emitter->bci = NO_BCI;
+    emitter->stored_depth = 0;
+    emitter->knows_only_method = emitter->has_unnoted_slots = true;
+    if (emitter->function->options[HOTSPOT_IS_C1]) {
+        hotspot_mark(emitter);
+        port->call(emitter, emitter->labels.c1_catch, false);
+        hotspot_mark_transfer(emitter, NOTED_JUMP);
+        port->slow_paths->catch_exception(emitter->code);
+    } else {
+        emitter->link = port->slow_paths->exception_pc;
+        hotspot_mark_transfer(emitter, NOTED_CALL_BY_REGISTER);
+        port->jump(emitter->code, emitter->labels.exception_blob);
+    }
+}
+
+static void emit_deopt_handler(const struct compiler *compiler, uint64_t original_pc)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    emitter->routine->is_deopt_handler = true;
+    emitter->lacks_scopes = false;
+    hotspot_mark_transfer(emitter, NOTED_JUMP);
+    if (!hotspot_slow_option(emitter, HOTSPOT_IS_UNPACKED)) {
+        emitter->port->deopt_handler(emitter, compiler->nmethod.original_pc_offset);
+        return;
+    }
+    builder_set(emitter->builder, original_pc, "original pc %zu", emitter->position);
+    emitter->resume = original_pc;
+    emitter->port->slow_paths->unpack(emitter);
+    emitter->resume = 0;
+}
+
+static void emit_handlers(struct compiler *compiler, const struct hotspot_emitter *waiting,
+                          const struct source_note *note)
+{
+    struct hotspot_emitter *emitter = compiler->emitter;
+    const struct function *function = emitter->function;
+    compiler->nmethod.exception_handler = code_address(emitter->code);
+    if (catches(emitter)) {
+        begin_handler(emitter, "catch", waiting, note);
+        emit_exception_handler(emitter);
+        end_handler(emitter);
+    } else {
+        emitter->port->trap(emitter->code);
+    }
+    compiler->nmethod.deopt_handler = code_address(emitter->code);
+    if (hotspot_shape_of(function) != HOTSPOT_DEOPTIMISED) {
+        emitter->port->trap(emitter->code);
+        return;
+    }
+    if (calls_handle(emitter, hotspot_call_count(function) - 1)) {
+        emitter->port->trap(emitter->code);
+        compiler->nmethod.handle_deopt_handler = code_address(emitter->code);
+    }
+    begin_handler(emitter, "deopt", waiting, note);
+    emit_deopt_handler(compiler, waiting->routine->deoptimised_at);
+    end_handler(emitter);
 }
 
 void hotspot_emit_compiled(struct hotspot_emitter *emitter, size_t position)
@@ -268,13 +384,7 @@ void hotspot_emit_compiled(struct hotspot_emitter *emitter, size_t position)
     compiler.nmethod.stubs = code_address(emitter->code);
     for (size_t call = 0; call < hotspot_call_count(function); call++)
         emit_call_site_stub(&compiler, call);
-    compiler.nmethod.exception_handler = code_address(emitter->code);
-    emitter->port->trap(emitter->code);
-    compiler.nmethod.deopt_handler = code_address(emitter->code);
-    if (hotspot_shape_of(function) == HOTSPOT_DEOPTIMISED)
-        emit_deopt_handler(&compiler, &waiting, note);
-    else
-        emitter->port->trap(emitter->code);
+    emit_handlers(&compiler, &waiting, note);
     hotspot_end_nmethod(emitter, &compiler.nmethod);
     free(compiler.nmethod.points.items);
 }

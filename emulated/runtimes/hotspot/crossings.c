@@ -2,8 +2,6 @@
 #include "emulated/runtimes/hotspot/nmethod.h"
 
 enum {
-    /** Room for the handles and the result of a native method, or for what a stub spills. */
-    WAY_OUT_LOCALS = 48,
     /** Above the JavaCallWrapper, the state that the thread was in. */
     SAVED_STATE = WRAPPER_SIZE,
     WAY_IN_LOCALS = STUB_ARGUMENTS_SIZE + WRAPPER_SIZE + 2 * WORD_SIZE,
@@ -26,19 +24,46 @@ static void clear_anchor(const struct hotspot_emitter *emitter, uint32_t thread)
     port->store(emitter->code, WORD_SIZE, thread, THREAD_ANCHOR + ANCHOR_PC, port->value_register);
 }
 
-static void call_c(struct hotspot_emitter *emitter, size_t call)
+void hotspot_set_in_thread(const struct hotspot_emitter *emitter, size_t size, int64_t field,
+                           uint64_t value)
+{
+    set_in_thread(emitter, emitter->port->thread_register, size, field, value);
+}
+
+void hotspot_return_from_c(const struct hotspot_emitter *emitter)
+{
+    emitter->port->resume_java(emitter->code);
+    hotspot_set_in_thread(emitter, INT_SIZE, THREAD_STATE, STATE_IN_JAVA);
+    clear_anchor(emitter, emitter->port->thread_register);
+}
+
+uint64_t hotspot_call_c(struct hotspot_emitter *emitter, size_t call)
 {
     const struct hotspot_port *port = emitter->port;
     struct runtime_builder *builder = emitter->builder;
-    bool is_wrapper = emitter->routine->role == ROLE_WRAPPER;
     port->set_anchor(emitter, builder_get(builder, "resume %zu %zu", emitter->position, call));
-    set_in_thread(emitter, port->thread_register, INT_SIZE, THREAD_STATE,
-                  is_wrapper ? STATE_IN_NATIVE : STATE_IN_VM);
+    hotspot_set_in_thread(emitter, INT_SIZE, THREAD_STATE,
+                          builder->note->kind == KIND_NATIVE_METHOD ? STATE_IN_NATIVE
+                                                                    : STATE_IN_VM);
     port->arch->frames->call(emitter->code, (struct label){hotspot_callee(emitter, call)});
+    uint64_t resume = code_address(emitter->code);
     builder_place(builder, "resume %zu %zu", emitter->position, call);
-    port->resume_java(emitter->code);
-    set_in_thread(emitter, port->thread_register, INT_SIZE, THREAD_STATE, STATE_IN_JAVA);
-    clear_anchor(emitter, port->thread_register);
+    hotspot_return_from_c(emitter);
+    return resume;
+}
+
+static void leave_way_out(struct hotspot_emitter *emitter)
+{
+    bool throws = hotspot_slow_option(emitter, HOTSPOT_THROWS);
+    if (throws)
+        hotspot_set_in_thread(emitter, WORD_SIZE, THREAD_PENDING_EXCEPTION, HOTSPOT_MIRROR);
+    if (!throws || !emitter->function->options[HOTSPOT_IS_C1]) {
+        emitter->port->leave(emitter);
+        return;
+    }
+    hotspot_mark_transfer(emitter, NOTED_TAIL_CALL);
+    emitter->port->jump(emitter->code, emitter->labels.c1_exception);
+    hotspot_frame_is_unmade(emitter);
 }
 
 void hotspot_emit_way_out(struct hotspot_emitter *emitter, size_t position)
@@ -52,24 +77,24 @@ void hotspot_emit_way_out(struct hotspot_emitter *emitter, size_t position)
     else
         hotspot_begin_blob(emitter, arena_format(builder->arena, "_%s_Java", function->name.text),
                            ROLE_RUNTIME_STUB);
-    emitter->blob.frame_size = port->reserved_below + WAY_OUT_LOCALS + port->reserved_above;
+    emitter->blob.frame_size = hotspot_stub_frame_size(port);
     hotspot_begin_function(emitter, position);
     port->enter(emitter, is_wrapper);
     struct hotspot_nmethod nmethod = {.frame_complete = code_address(emitter->code)};
+    uint64_t *resumes = arena_allocate(builder->arena, function->call_count, sizeof *resumes);
 
     builder_begin_body(builder);
     port->set(emitter->code, port->value_register, builder->plan->frames[position].value);
     for (size_t call = 0; call < function->call_count; call++)
-        call_c(emitter, call);
+        resumes[call] = hotspot_call_c(emitter, call);
     builder_end_body(builder);
-    port->leave(emitter);
+    leave_way_out(emitter);
     builder_end_routine(builder);
 
     if (is_wrapper) {
         hotspot_end_nmethod(emitter, &nmethod);
     } else {
-        hotspot_end_code(emitter, nmethod.frame_complete);
-        hotspot_end_blob(emitter);
+        hotspot_end_stub(emitter, nmethod.frame_complete, resumes, function->call_count);
     }
 }
 

@@ -27,8 +27,26 @@ uint64_t hotspot_string(struct hotspot_emitter *emitter, const char *text)
 
 bool hotspot_takes_adapter(const struct function *callee)
 {
-    return hotspot_shape_of(callee) == HOTSPOT_INTERPRETED ||
+    return callee->managed->kind == KIND_INTERPRETED ||
+           hotspot_shape_of(callee) == HOTSPOT_NATIVE_ENTRY ||
            hotspot_shape_of(callee) == HOTSPOT_RICOCHET;
+}
+
+static uint64_t compressed(uint64_t reference)
+{
+    return reference ? (uint32_t)((reference - HOTSPOT_HEAP_BASE) >> HOTSPOT_HEAP_SHIFT) : 0;
+}
+
+bool hotspot_is_narrow(const struct function *function, const struct local *local)
+{
+    uint64_t narrow = compressed(local->value);
+    return function->options[HOTSPOT_VALUES] == VALUES_NARROW && local->type == LOCAL_REFERENCE &&
+           local->value == (narrow ? HOTSPOT_HEAP_BASE + (narrow << HOTSPOT_HEAP_SHIFT) : 0);
+}
+
+uint64_t hotspot_stored_value(const struct function *function, const struct local *local)
+{
+    return hotspot_is_narrow(function, local) ? compressed(local->value) : local->value;
 }
 
 void hotspot_jump_to_method(const struct hotspot_emitter *emitter, size_t callee)
@@ -54,6 +72,9 @@ static void open_routine(struct hotspot_emitter *emitter, enum hotspot_role role
     emitter->bci = NO_BCI;
     emitter->stored_depth = 0;
     emitter->slots = NULL;
+    emitter->has_unnoted_slots = emitter->knows_only_method = false;
+    emitter->lacks_scopes =
+        role == ROLE_NMETHOD && emitter->state->options[HOTSPOT_DESCRIBES_ONLY_SAFEPOINTS];
     bool is_pushed = emitter->port->arch->link_register == NO_REGISTER;
     emitter->return_address =
         (struct value_location){.base = is_pushed && builder->note->details ? AT_SP : NOWHERE};
@@ -89,7 +110,8 @@ static struct logical_frame *note_frames(const struct hotspot_emitter *emitter)
             frame->local_count = 0;
         for (size_t i = 0; i < frame->local_count; i++) {
             struct noted_local *local = &frame->locals[i];
-            local->where = emitter->homes[scope][i];
+            if (!hotspot_is_narrow(emitter->function, &emitter->function->scopes[scope].locals[i]))
+                local->where = emitter->homes[scope][i];
             // The interpreter's slots have no tags: only the table of variables gives their types.
             local->is_undescribed = emitter->routine->role == ROLE_INTERPRETER && !local->name;
         }
@@ -108,14 +130,24 @@ void hotspot_mark_transfer(const struct hotspot_emitter *emitter, enum noted_tra
     // Even when it is in no slot: the place where it once was may have another use by now.
     if (emitter->builder->note->kind != KIND_NATIVE)
         slots[count++] = (struct noted_slot){"return_address", emitter->return_address, true};
-    builder_mark(emitter->builder, (struct code_position){
-                                       .frames = emitter->depth ? note_frames(emitter) : NULL,
-                                       .frame_count = emitter->depth,
-                                       .slots = slots,
-                                       .slot_count = count,
-                                       .transfer = transfer,
-                                       .lacks_step = emitter->is_undescribed,
-                                   });
+    builder_mark(
+        emitter->builder,
+        (struct code_position){
+            .frames = emitter->depth ? note_frames(emitter) : NULL,
+            .frame_count = emitter->depth,
+            .slots = slots,
+            .slot_count = count,
+            .transfer = transfer,
+            .link = emitter->link,
+            .resume = emitter->resume,
+            // A compressed reference is not the value that the notes give it.
+            .has_unnoted_slots = emitter->has_unnoted_slots || emitter->is_undescribed ||
+                                 (emitter->stored_depth &&
+                                  emitter->function->options[HOTSPOT_VALUES] == VALUES_NARROW),
+            .lacks_scopes = emitter->lacks_scopes,
+            .lacks_step = emitter->is_undescribed,
+            .knows_only_method = emitter->knows_only_method,
+        });
 }
 
 void hotspot_mark(const struct hotspot_emitter *emitter)
@@ -143,7 +175,7 @@ void hotspot_frame_is_whole(struct hotspot_emitter *emitter)
 {
     emitter->routine->whole_from = code_address(emitter->code);
     if (emitter->routine->role == ROLE_INTERPRETER) {
-        emitter->bci = 0;
+        emitter->bci = emitter->builder->note->kind == KIND_NATIVE_METHOD ? NO_BCI : 0;
         emitter->stored_depth = 1;
         emitter->slots = emitter->port->interpreter->slots;
     } else if (emitter->routine->role == ROLE_CALL_STUB) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulated/runtimes/hotspot/hotspot.h"
+#include "emulated/runtimes/hotspot/jdks.h"
 #include "emulated/runtimes/hotspot/layout.h"
 #include "emulated/synth/runtime_builder.h"
 
@@ -15,13 +16,22 @@ enum {
     RECORD_SIZE = 2 * WORD_SIZE,
     /** The stack arguments of the call stub, under the JavaCallWrapper. */
     STUB_ARGUMENTS_SIZE = 2 * WORD_SIZE,
+    /** Room for the handles and the result of a native method, or for what a stub spills. */
+    STUB_LOCALS = 48,
 };
 
 /** What stands for the oop of a class's mirror. It points to nothing. */
 #define HOTSPOT_MIRROR UINT64_C(0x41000000a0)
 
+/** Where the heap begins, if references are compressed. They then count in words. */
+#define HOTSPOT_HEAP_BASE UINT64_C(0x3ffffff000)
+#define HOTSPOT_HEAP_SHIFT 3
+
 /** What the code cache tells libjvm's tables. */
 struct hotspot_state {
+    /** For each key, the highest value that any function has. */
+    uint32_t options[HOTSPOT_KEY_COUNT];
+    const struct hotspot_jdk *jdk;
     /** The length in segments of each block of the heap, in order. */
     uint32_t *block_lengths;
     size_t block_count;
@@ -29,6 +39,8 @@ struct hotspot_state {
     const char **strings;
     size_t string_count;
     uint64_t heap_low;
+    /** Where the blobs of the program's functions begin. */
+    uint64_t heap_middle;
     uint64_t heap_high;
     uint64_t first_codelet;
     uint64_t codelets_end;
@@ -40,8 +52,22 @@ struct hotspot_state {
 struct hotspot_labels {
     struct label c2i;
     struct label safepoint;
-    /** No exception is ever pending, so this only traps. */
+    struct label loop_safepoint;
+    /** It takes over from a stub or a wrapper that finds an exception pending. */
     struct label exception;
+    /** Likewise from C1's stubs, whose frame still stands. */
+    struct label c1_exception;
+    /** These two take over from a method of C2's, and of C1's, that throws. */
+    struct label rethrow;
+    struct label unwind;
+    /** And these are where their exception handlers go. */
+    struct label exception_blob;
+    struct label c1_catch;
+    struct label deoptimiser;
+    /** Leaves that stand for the VM's C code. Each takes and gives an address, as C does. */
+    struct label find_handler;
+    struct label find_original_pc;
+    struct label sine;
 };
 
 struct hotspot_emitter {
@@ -72,6 +98,17 @@ struct hotspot_emitter {
     const struct noted_slot *slots;
     /** No table says what the scenario's own code does to the frame. */
     bool is_undescribed;
+    /** These are as in a code_position. */
+    bool has_unnoted_slots;
+    bool lacks_scopes;
+    bool knows_only_method;
+    uint32_t link;
+    uint64_t resume;
+};
+
+struct hotspot_bytes {
+    const void *start;
+    size_t size;
 };
 
 /** One architecture's interpreter frames. */
@@ -93,6 +130,19 @@ struct hotspot_interpreter {
     void (*invoke)(struct hotspot_emitter *emitter, uint64_t method, uint64_t return_entry);
     void (*return_entry)(struct hotspot_emitter *emitter);
     void (*remove_activation)(struct hotspot_emitter *emitter);
+
+    /* NULL where the shapes and keys that need them do not exist. */
+
+    /** It takes the frame down, and goes to the caller's handler. */
+    void (*throw_out)(struct hotspot_emitter *emitter);
+    /** Makes the open function's call number `call`, with the anchor set. */
+    void (*call_vm)(struct hotspot_emitter *emitter, size_t call);
+    /** Jumps by the entry for the current bytecode in the table at `table`. */
+    void (*dispatch_by_table)(struct hotspot_emitter *emitter, uint64_t table);
+    /** Before a native method's entry calls C. */
+    void (*align_stack)(struct code *code);
+    /** The whole of a method that has no frame. It calls `labels.sine`. */
+    void (*math_entry)(struct hotspot_emitter *emitter);
 };
 
 /** One architecture's code that passes a call from one convention to another. */
@@ -113,11 +163,56 @@ struct hotspot_adapters {
     void (*bounce)(struct hotspot_emitter *emitter);
 };
 
+/**
+ * One architecture's code for what is out of the ordinary: exceptions, a safepoint in a loop,
+ * deoptimisation and intrinsics. Where it calls a leaf, it returns the address that that returns
+ * to.
+ */
+struct hotspot_slow_paths {
+    /** By enum hotspot_intrinsic. */
+    const struct hotspot_bytes *intrinsics;
+    /** It has the return address when control reaches a handler. */
+    uint32_t exception_pc;
+
+    /* A leaf gives its argument, unless one of its cases gives something else. */
+    void (*begin_leaf)(struct code *code);
+    void (*add_case)(struct code *code, uint64_t argument, uint64_t result);
+    /** With no safepoint. */
+    void (*call_blob)(struct hotspot_emitter *emitter, struct label target);
+
+    /** Takes down an nmethod's frame, and one that enter() has made. */
+    void (*pop_frame)(struct hotspot_emitter *emitter);
+    void (*take_down)(struct hotspot_emitter *emitter);
+    /** In a frame that enter() has made, gives its return address to `leaf`. */
+    uint64_t (*look_up)(struct hotspot_emitter *emitter, struct label leaf);
+    /** With the frame taken down, goes where that leaf said. */
+    void (*jump_to_result)(struct hotspot_emitter *emitter);
+    /** Or, with the frame still there, makes that its return address. */
+    void (*return_to_result)(struct hotspot_emitter *emitter);
+    /** With no frame, finds the handler for the return address and goes there. */
+    void (*forward)(struct hotspot_emitter *emitter);
+
+    /** The whole of the ExceptionBlob's code. */
+    uint64_t (*exception_blob)(struct hotspot_emitter *emitter);
+    /** Goes on at the exception's pc. */
+    void (*catch_exception)(struct code *code);
+
+    /** Like poll(), but the SafepointBlob runs in its place. */
+    uint64_t (*stop_at_poll)(struct hotspot_emitter *emitter);
+    /** The whole of that blob's code. */
+    uint64_t (*loop_safepoint)(struct hotspot_emitter *emitter);
+    /** A deopt handler that makes itself the return address, and goes to the deoptimiser. */
+    void (*unpack)(struct hotspot_emitter *emitter);
+};
+
 /** One architecture's instruction sequences. */
 struct hotspot_port {
     const struct arch *arch;
     const struct hotspot_interpreter *interpreter;
     const struct hotspot_adapters *adapters;
+    /** NULL if it has none. Then the keys that ask for them have no effect. */
+    const struct hotspot_slow_paths *slow_paths;
+    enum hotspot_jdk_id newest_jdk;
     uint32_t thread_register;
     uint32_t method_register;
     /** Free between sequences, for a value and for an address. */
@@ -175,10 +270,22 @@ extern const struct hotspot_port hotspot_sparcv9;
 /** NULL if there is none. */
 const struct hotspot_port *hotspot_port_for(const struct arch *arch);
 
+static inline uint32_t hotspot_stub_frame_size(const struct hotspot_port *port)
+{
+    return port->reserved_below + STUB_LOCALS + port->reserved_above;
+}
+
 /** Its calls, with the one to itself, which comes first. */
 static inline size_t hotspot_call_count(const struct function *function)
 {
     return function->call_count + (function->recurse > 0);
+}
+
+/** The value of a key of the open function that needs the port's `slow_paths`. */
+static inline uint32_t hotspot_slow_option(const struct hotspot_emitter *emitter,
+                                           enum hotspot_key key)
+{
+    return emitter->port->slow_paths ? emitter->function->options[key] : 0;
 }
 
 /* emitter.c */
@@ -189,6 +296,10 @@ size_t hotspot_callee(const struct hotspot_emitter *emitter, size_t call);
 uint64_t hotspot_method(const struct runtime_builder *builder, size_t position, size_t scope);
 /** The address that a C string will have in libjvm. */
 uint64_t hotspot_string(struct hotspot_emitter *emitter, const char *text);
+
+/** Says whether an nmethod keeps the local as a compressed reference. */
+bool hotspot_is_narrow(const struct function *function, const struct local *local);
+uint64_t hotspot_stored_value(const struct function *function, const struct local *local);
 
 /** Compiled code reaches these only by way of the c2i adapter. */
 bool hotspot_takes_adapter(const struct function *callee);
@@ -220,10 +331,20 @@ void hotspot_set(struct code *code, uint64_t address, size_t size, uint64_t valu
 /** Pads with zeroes until the address is a multiple of `alignment`. */
 uint64_t hotspot_align(struct code *code, uint64_t alignment);
 
+/** Sets a field of the open blob, if its JDK has it. */
+void hotspot_set_field(const struct hotspot_emitter *emitter, enum hotspot_field_id id,
+                       uint64_t value);
+/** The same for a field that is either an address, or an offset from `base`, with -1 for 0. */
+void hotspot_set_place(const struct hotspot_emitter *emitter, enum hotspot_field_id id,
+                       uint64_t address, uint64_t base);
+
 void hotspot_begin_blob(struct hotspot_emitter *emitter, const char *name, enum hotspot_role role);
 /** `frame_complete` is an address, or 0 for never. What follows the code is the blob's data. */
 void hotspot_end_code(struct hotspot_emitter *emitter, uint64_t frame_complete);
 void hotspot_end_blob(struct hotspot_emitter *emitter);
+
+/** The blobs that the program's keys need besides the usual ones. */
+void hotspot_emit_slow_paths(struct hotspot_emitter *emitter);
 
 /** A codelet that only traps, as HotSpot's for a bytecode that does not exist. */
 void hotspot_emit_error_exits(struct hotspot_emitter *emitter);
@@ -231,13 +352,23 @@ void hotspot_emit_error_exits(struct hotspot_emitter *emitter);
 /* One for each kind of function. */
 
 void hotspot_emit_interpreted(struct hotspot_emitter *emitter, size_t position);
+void hotspot_emit_native_entry(struct hotspot_emitter *emitter, size_t position);
+void hotspot_emit_math(struct hotspot_emitter *emitter, size_t position);
 void hotspot_emit_compiled(struct hotspot_emitter *emitter, size_t position);
 /** A native wrapper or a RuntimeStub. */
 void hotspot_emit_way_out(struct hotspot_emitter *emitter, size_t position);
 void hotspot_emit_way_in(struct hotspot_emitter *emitter, size_t position);
 void hotspot_emit_blob(struct hotspot_emitter *emitter, size_t position);
 
-/** Adds the open function's `asm` or `bytes`, if it has any. */
+/** Makes the open function's call number `call`, to C. Returns the address at which it resumes. */
+uint64_t hotspot_call_c(struct hotspot_emitter *emitter, size_t call);
+/** What that does after the call: the thread is in Java again, and has no anchor. */
+void hotspot_return_from_c(const struct hotspot_emitter *emitter);
+/** Sets a field of the thread, by way of the value register. */
+void hotspot_set_in_thread(const struct hotspot_emitter *emitter, size_t size, int64_t field,
+                           uint64_t value);
+
+/** Adds the open function's intrinsic, and its `asm` or `bytes`, if it has any. */
 void hotspot_emit_given_code(struct hotspot_emitter *emitter);
 
 /** Gives the open interpreted function's locals their values. Local 0 is at `base` + `offset`. */

@@ -1,9 +1,10 @@
-/* Code that a scenario gives: a blob of its own, or a stretch of a compiled method. */
+/* Code that a scenario gives or chooses: a blob of its own, or a stretch of a compiled method. */
 #include "emulated/runtimes/hotspot/emitter.h"
 
 void hotspot_emit_given_code(struct hotspot_emitter *emitter)
 {
-    if (!has_given_code(emitter->function))
+    uint32_t intrinsic = hotspot_slow_option(emitter, HOTSPOT_INTRINSIC);
+    if (!intrinsic && !has_given_code(emitter->function))
         return;
     // It may move the sp, and with it the place that the notes give for every word of the frame.
     struct hotspot_emitter within = *emitter;
@@ -11,8 +12,15 @@ void hotspot_emit_given_code(struct hotspot_emitter *emitter)
     within.stored_depth = 0;
     within.slots = NULL;
     within.return_address.base = NOWHERE;
-    hotspot_mark(&within);
-    builder_add_given_code(emitter->builder, emitter->position);
+    if (intrinsic) {
+        const struct hotspot_bytes *bytes = &emitter->port->slow_paths->intrinsics[intrinsic];
+        hotspot_mark_transfer(&within, NOTED_JUMP);
+        bytes_add(&emitter->code->text, bytes->start, bytes->size);
+    }
+    if (has_given_code(emitter->function)) {
+        hotspot_mark(&within);
+        builder_add_given_code(emitter->builder, emitter->position);
+    }
     hotspot_mark(emitter);
 }
 

@@ -12,9 +12,13 @@ enum {
     METHOD_KEYS = TAKES_BCI | TAKES_LOCALS | TAKES_RECURSE,
     COMPILED_KEYS = METHOD_KEYS | TAKES_INLINED | TAKES_REGISTER_LOCALS | TAKES_SIZE | TAKES_CODE,
     NMETHODS = 1 << HOTSPOT_COMPILED | 1 << HOTSPOT_DEOPTIMISED,
+    INTERPRETED = 1 << HOTSPOT_INTERPRETED | 1 << HOTSPOT_CALL_VM,
+    WAYS_OUT = 1 << HOTSPOT_NATIVE | 1 << HOTSPOT_STUB,
+    NOT_ON_SPARC = 1 << HOTSPOT_CALL_VM | 1 << HOTSPOT_NATIVE_ENTRY | 1 << HOTSPOT_MATH,
 
     OPERAND_LIMIT = 8,
     MONITOR_LIMIT = 3,
+    IDLE_THREAD_LIMIT = 3,
     /** A prologue bangs each page of its frame with an instruction of its own. */
     COMPILED_SIZE_LIMIT = 64 << 10,
 };
@@ -34,7 +38,12 @@ static const struct runtime_shape shapes[HOTSPOT_SHAPE_COUNT + 1] = {
                        .module = HOTSPOT_LIBJVM, .weight = 1},
     [HOTSPOT_RICOCHET] = {"hotspot.ricochet", &runtime_hotspot, KIND_STUB, .weight = 2},
     [HOTSPOT_BLOB] = {"hotspot.blob", &runtime_hotspot, KIND_STUB,
-                      .takes = TAKES_CODE | TAKES_BLOB | TAKES_TAIL_CALL, .weight = 2},
+                      .takes = TAKES_CODE | TAKES_BLOB | TAKES_TAIL_CALL, .weight = 4},
+    [HOTSPOT_CALL_VM] = {"hotspot.call_vm", &runtime_hotspot, KIND_INTERPRETED,
+                         .takes = TAKES_BCI | TAKES_LOCALS, .calls_natively = true, .weight = 2},
+    [HOTSPOT_NATIVE_ENTRY] = {"hotspot.native_entry", &runtime_hotspot, KIND_NATIVE_METHOD,
+                              .calls_natively = true, .weight = 1},
+    [HOTSPOT_MATH] = {"hotspot.math", &runtime_hotspot, KIND_INTERPRETED, .weight = 1},
 };
 
 #define SAMPLE(shape, bytes)                                                                       \
@@ -61,8 +70,8 @@ static const struct code_sample aarch64_code[] = {
 static const char *const truth_values[] = {"false", "true", NULL};
 
 static const struct runtime_key keys[HOTSPOT_KEY_COUNT + 1] = {
-    [HOTSPOT_IS_C1] = {"compiler", (const char *const[]){"c2", "c1", NULL}, 0, NMETHODS,
-                       "Which compiler made the nmethod."},
+    [HOTSPOT_IS_C1] = {"compiler", (const char *const[]){"c2", "c1", NULL}, 0,
+                       NMETHODS | 1 << HOTSPOT_STUB, "Which compiler made the nmethod or stub."},
     [HOTSPOT_KEEPS_FP] = {"frame_pointer", truth_values, 0, NMETHODS,
                           "The nmethod keeps one, as with `-XX:+PreserveFramePointer`."},
     [HOTSPOT_POLL_IS_ARMED] = {"safepoint", truth_values, 0, NMETHODS,
@@ -75,8 +84,30 @@ static const struct runtime_key keys[HOTSPOT_KEY_COUNT + 1] = {
                         "Where the nmethod came from. It changes only the crash report."},
     [HOTSPOT_OPERANDS] = {"operands", NULL, OPERAND_LIMIT, 1 << HOTSPOT_INTERPRETED,
                           "Words on an interpreted frame's expression stack."},
-    [HOTSPOT_MONITORS] = {"monitors", NULL, MONITOR_LIMIT, 1 << HOTSPOT_INTERPRETED,
+    [HOTSPOT_MONITORS] = {"monitors", NULL, MONITOR_LIMIT, INTERPRETED,
                           "Monitors that an interpreted frame holds."},
+    [HOTSPOT_VALUES] = {"values", (const char *const[]){"plain", "constant", "narrow", NULL}, 0,
+                        NMETHODS, "How the nmethod keeps its locals."},
+    [HOTSPOT_THROWS] = {"throws", truth_values, 0, NMETHODS | INTERPRETED | WAYS_OUT,
+                        "It throws an exception, which its caller catches."},
+    [HOTSPOT_INTRINSIC] = {"intrinsic",
+                           (const char *const[]){"none", "sums", "constants", "transfers",
+                                                 "branches", "registers", "switch", NULL},
+                           0, NMETHODS | 1 << HOTSPOT_BLOB, "Ready-made code that moves the sp."},
+    [HOTSPOT_MAKES_LEAF_CALLS] = {"leaf_calls", truth_values, 0, NMETHODS,
+                                  "Its calls to blobs are no safepoints."},
+    [HOTSPOT_STOPS_IN_LOOP] = {"loop_safepoint", truth_values, 0, NMETHODS,
+                               "Its first poll enters the SafepointBlob."},
+    [HOTSPOT_IS_UNPACKED] = {"unpack", truth_values, 0, 1 << HOTSPOT_DEOPTIMISED,
+                             "Its handler enters the DeoptimizationBlob."},
+    [HOTSPOT_JDK] = {"vm", (const char *const[]){"jdk17", "jdk21", "jdk25", NULL}, 0,
+                     NMETHODS | INTERPRETED, "The whole VM's layouts, on x86_64."},
+    [HOTSPOT_DESCRIBES_ONLY_SAFEPOINTS] = {"scopes",
+                                           (const char *const[]){"all", "safepoints", NULL}, 0,
+                                           NMETHODS, "What every nmethod's PcDescs describe."},
+    [HOTSPOT_IS_SEGMENTED] = {"segmented", truth_values, 0, NMETHODS, "The VM has two code heaps."},
+    [HOTSPOT_IDLE_THREADS] = {"threads", NULL, IDLE_THREAD_LIMIT, NMETHODS | INTERPRETED,
+                              "Idle threads in the VM's list."},
 };
 
 const char *hotspot_method_name(const struct scope *scope, struct arena *arena)
@@ -95,6 +126,14 @@ int32_t hotspot_return_bci(const struct function *function, size_t scope)
     if (scope + 1 < function->scope_count)
         return (int32_t)function->scopes[scope].bci + INVOKE_SIZE;
     return scopes_call_bci(function, hotspot_call_count(function));
+}
+
+enum hotspot_bytecode hotspot_call_bytecode(const struct function *function, size_t call)
+{
+    if (hotspot_shape_of(function) != HOTSPOT_CALL_VM)
+        return BYTECODE_INVOKESTATIC;
+    // A branch whose counter overflows, and an allocation's slow path.
+    return call % 2 ? BYTECODE_NEW : BYTECODE_GOTO;
 }
 
 static bool check(const struct function *function, struct error *error)
@@ -118,6 +157,12 @@ static bool check(const struct function *function, struct error *error)
         return FAIL_AT(error, function->name.place,
                        "'%s' has a size of %u; a %s frame's limit is %d", function->name.text,
                        function->size, function->managed->name, COMPILED_SIZE_LIMIT);
+    if (hotspot_shape_of(function) == HOTSPOT_MATH && function->call_count)
+        return FAIL_AT(error, function->name.place, "'%s' is a %s frame, which takes no 'calls'",
+                       function->name.text, function->managed->name);
+    if (hotspot_shape_of(function) == HOTSPOT_NATIVE_ENTRY && !function->call_count)
+        return FAIL_AT(error, function->name.place, "'%s' is a native method, so it needs 'calls'",
+                       function->name.text);
     return hotspot_shape_of(function) != HOTSPOT_DEOPTIMISED || hotspot_call_count(function) ||
            FAIL_AT(error, function->name.place,
                    "'%s' is deoptimised while it waits in a call, so it needs 'calls'",
@@ -153,7 +198,7 @@ const struct runtime runtime_hotspot = {
              x86_64_code},
             {&arch_aarch64, hotspot_emit_code, hotspot_emit_data, 1 << HOTSPOT_RICOCHET,
              aarch64_code},
-            {&arch_sparcv9, hotspot_emit_code, hotspot_emit_data, .absent_shapes = 0},
+            {&arch_sparcv9, hotspot_emit_code, hotspot_emit_data, .absent_shapes = NOT_ON_SPARC},
             {0},
         },
     .formats = (const struct runtime_format[]){{"hs_err", .list = hotspot_list_hs_err},

@@ -1,18 +1,17 @@
 /* The lines of an hs_err file for frames in the code cache. */
-#include "emulated/runtimes/hotspot/layout.h"
 #include "emulated/runtimes/hotspot/view.h"
 #include "support/text.h"
 
 #include <inttypes.h>
 
 /** Classes in the packages java.* count as java.base's, and all others are in no named module. */
-static void add_method(struct text *text, const struct function *function, const char *suffix)
+static void add_method(struct text *text, const struct hotspot_routine *routine, const char *suffix)
 {
     struct arena arena = {0};
-    const char *name = hotspot_method_name(function->scopes, &arena);
+    const char *name = hotspot_method_name(routine->function->scopes, &arena);
     text_add(text, "%s" HOTSPOT_SIGNATURE "%s", name, suffix);
     if (starts_with(name, "java."))
-        text_add(text, " java.base@%d", HOTSPOT_VERSION);
+        text_add(text, " java.base@%u", routine->jdk_version);
     arena_deinit(&arena);
 }
 
@@ -24,8 +23,8 @@ static void add_interpreted(struct text *text, const struct hotspot_view *view, 
         return;
     }
     struct text bci = {0};
-    text_add(&bci, "+%d", view->position->frames->bci);
-    add_method(text, view->routine->function, text_string(&bci));
+    text_add(&bci, "+%d", hotspot_frames_bci(view));
+    add_method(text, view->routine, text_string(&bci));
     text_deinit(&bci);
 }
 
@@ -38,7 +37,7 @@ static void add_compiled(struct text *text, const struct hotspot_routine *routin
         [HOTSPOT_JIT] = 'J', [HOTSPOT_AOT] = 'A', [HOTSPOT_PRELOADED] = 'P'};
     text_add(text, "%c %u%s %s ", letters[function->options[HOTSPOT_ORIGIN]], routine->compile_id,
              function->options[HOTSPOT_IS_OSR] ? "%" : "", is_native ? "" : compiler);
-    add_method(text, function, "");
+    add_method(text, routine, "");
     text_add(text, " (%d bytes) @ 0x%016" PRIx64 " [0x%016" PRIx64 "+0x%016" PRIx64 "]",
              is_native ? 0 : hotspot_return_bci(function, 0) + 1, pc, routine->code_begin,
              pc - routine->code_begin);

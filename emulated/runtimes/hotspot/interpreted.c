@@ -4,13 +4,6 @@
  */
 #include "emulated/runtimes/hotspot/emitter.h"
 
-enum {
-    NO_BYTECODE = -1,
-    BYTECODE_GOTO = 0xa7,
-    BYTECODE_RETURN = 0xb1,
-    BYTECODE_INVOKESTATIC = 0xb8,
-};
-
 /** Pads with traps, after which a disassembler is in step again. */
 static uint64_t pad_to_entry(const struct hotspot_emitter *emitter)
 {
@@ -50,9 +43,27 @@ static uint64_t begin_bytecode(struct hotspot_emitter *emitter, const char *name
 {
     uint64_t header = begin_codelet(emitter, name, bytecode);
     code_place(emitter->code, label);
+    if (hotspot_shape_of(emitter->function) == HOTSPOT_CALL_VM)
+        builder_place(emitter->builder, "bytecode %zu %d", emitter->position, bci);
     emitter->bci = bci;
     hotspot_mark(emitter);
     return header;
+}
+
+/** The table has only the one entry that is needed, which follows the jump. */
+static void dispatch_by_table(struct hotspot_emitter *emitter, int32_t bci)
+{
+    struct runtime_builder *builder = emitter->builder;
+    const struct function *function = emitter->function;
+    size_t call = (size_t)(bci - scopes_call_bci(function, 0)) / INVOKE_SIZE;
+    enum hotspot_bytecode bytecode =
+        call < function->call_count ? hotspot_call_bytecode(function, call) : BYTECODE_RETURN;
+    uint64_t entry = builder_get(builder, "dispatch %zu %d", emitter->position, bci);
+    emitter->port->interpreter->dispatch_by_table(emitter, entry - (uint64_t)bytecode * WORD_SIZE);
+    pad_to_entry(emitter);
+    builder_place(builder, "dispatch %zu %d", emitter->position, bci);
+    bytes_add_word(&emitter->code->text, WORD_SIZE,
+                   builder_get(builder, "bytecode %zu %d", emitter->position, bci));
 }
 
 /** Unless `is_seen`, the frame is at its old bytecode until the next codelet begins. */
@@ -64,7 +75,10 @@ static void dispatch(struct hotspot_emitter *emitter, int32_t bci, struct label 
         emitter->bci = bci;
         hotspot_mark(emitter);
     }
-    emitter->port->jump(emitter->code, next);
+    if (hotspot_shape_of(emitter->function) == HOTSPOT_CALL_VM)
+        dispatch_by_table(emitter, bci);
+    else
+        emitter->port->jump(emitter->code, next);
 }
 
 static int64_t offset_of(const struct local *local)
@@ -80,12 +94,19 @@ static bool is_narrow(const struct local *local)
 static void find_homes(struct hotspot_emitter *emitter)
 {
     const struct scope *scope = emitter->function->scopes;
+    struct value_location *first = &emitter->routine->first_local;
+    *first = emitter->port->interpreter->first_local;
+    // With no arguments, they lie just above the return address.
+    if (hotspot_has_relative_locals(emitter->state->jdk))
+        *first = (struct value_location){.base = AT_REGISTER,
+                                         .reg = first->reg,
+                                         .offset = (int64_t)(1 + scope->slot_count) * WORD_SIZE};
     struct value_location *homes =
         arena_allocate(emitter->builder->arena, scope->local_count, sizeof *homes);
     for (size_t i = 0; i < scope->local_count; i++) {
         if (scope->locals[i].is_dead)
             continue;
-        homes[i] = emitter->port->interpreter->first_local;
+        homes[i] = *first;
         homes[i].is_first_half = is_narrow(&scope->locals[i]);
         *(homes[i].is_indirect ? &homes[i].then : &homes[i].offset) += offset_of(&scope->locals[i]);
     }
@@ -145,28 +166,83 @@ static struct label emit_invoke(struct hotspot_emitter *emitter, size_t call, st
     return next;
 }
 
+/** Like emit_invoke(), for a bytecode that calls the VM. */
+static struct label emit_slow_bytecode(struct hotspot_emitter *emitter, size_t call,
+                                       struct label start, struct label done)
+{
+    const struct function *function = emitter->function;
+    enum hotspot_bytecode bytecode = hotspot_call_bytecode(function, call);
+    int32_t bci = scopes_call_bci(function, call);
+    struct label next = call + 1 < function->call_count ? code_new_label(emitter->code) : done;
+    uint64_t header =
+        begin_bytecode(emitter, bytecode == BYTECODE_GOTO ? "goto" : "new", bytecode, start, bci);
+    emitter->port->interpreter->call_vm(emitter, call);
+    dispatch(emitter, bci + INVOKE_SIZE, next, true);
+    end_codelet(emitter, header);
+    return next;
+}
+
+/** Returns the address of the codelet's header. */
+static uint64_t begin_entry(struct hotspot_emitter *emitter, const char *description,
+                            size_t position)
+{
+    uint64_t header = begin_codelet(emitter, description, NO_BYTECODE);
+    hotspot_begin_function(emitter, position);
+    find_homes(emitter);
+    return header;
+}
+
 void hotspot_emit_interpreted(struct hotspot_emitter *emitter, size_t position)
 {
+    const struct hotspot_interpreter *interpreter = emitter->port->interpreter;
     const struct function *function = builder_function(emitter->builder, position);
     struct label done = code_new_label(emitter->code);
     struct label next = hotspot_call_count(function) ? code_new_label(emitter->code) : done;
 
-    uint64_t header = begin_codelet(emitter, "method entry point (kind = zerolocals)", NO_BYTECODE);
-    hotspot_begin_function(emitter, position);
-    find_homes(emitter);
-    emitter->port->interpreter->method_entry(emitter);
-    emitter->port->interpreter->fill_expression_stack(emitter);
+    uint64_t header = begin_entry(emitter, "method entry point (kind = zerolocals)", position);
+    interpreter->method_entry(emitter);
+    interpreter->fill_expression_stack(emitter);
     builder_begin_body(emitter->builder);
     dispatch(emitter, scopes_call_bci(function, 0), next, true);
     end_codelet(emitter, header);
 
     for (size_t call = 0; call < hotspot_call_count(function); call++)
-        next = emit_invoke(emitter, call, next, done);
+        next = (function->managed->calls_natively ? emit_slow_bytecode : emit_invoke)(emitter, call,
+                                                                                      next, done);
 
     builder_end_body(emitter->builder);
-    header =
-        begin_bytecode(emitter, "return", BYTECODE_RETURN, done, hotspot_return_bci(function, 0));
-    emitter->port->interpreter->remove_activation(emitter);
+    bool throws = hotspot_slow_option(emitter, HOTSPOT_THROWS);
+    header = begin_bytecode(emitter, throws ? "exception handling" : "return",
+                            throws ? NO_BYTECODE : BYTECODE_RETURN, done,
+                            hotspot_return_bci(function, 0));
+    (throws ? interpreter->throw_out : interpreter->remove_activation)(emitter);
+    builder_end_routine(emitter->builder);
+    end_codelet(emitter, header);
+}
+
+void hotspot_emit_native_entry(struct hotspot_emitter *emitter, size_t position)
+{
+    const struct hotspot_interpreter *interpreter = emitter->port->interpreter;
+    uint64_t header = begin_entry(emitter, "method entry point (kind = native)", position);
+    interpreter->method_entry(emitter);
+    builder_begin_body(emitter->builder);
+    interpreter->align_stack(emitter->code);
+    for (size_t call = 0; call < emitter->function->call_count; call++)
+        hotspot_call_c(emitter, call);
+    builder_end_body(emitter->builder);
+    interpreter->remove_activation(emitter);
+    builder_end_routine(emitter->builder);
+    end_codelet(emitter, header);
+}
+
+void hotspot_emit_math(struct hotspot_emitter *emitter, size_t position)
+{
+    uint64_t header =
+        begin_entry(emitter, "method entry point (kind = java_lang_math_sin)", position);
+    // No frame says which method it is.
+    emitter->depth = 0;
+    hotspot_mark(emitter);
+    emitter->port->interpreter->math_entry(emitter);
     builder_end_routine(emitter->builder);
     end_codelet(emitter, header);
 }

@@ -1,9 +1,10 @@
-/* The sizes of HotSpot's structures and the offsets of their fields, as in JDK 17 on x86_64. */
+/*
+ * The sizes of HotSpot's structures and the offsets of their fields, as in JDK 17 on x86_64.
+ * jdks.h has the code cache's.
+ */
 #pragma once
 
 enum {
-    HOTSPOT_VERSION = 17,
-
     ARRAY_LENGTH = 0,
     ARRAY_CAPACITY = 4,
     ARRAY_DATA = 8,
@@ -21,50 +22,6 @@ enum {
     LOG2_SEGMENT_SIZE = 7,
     SEGMENT_SIZE = 1 << LOG2_SEGMENT_SIZE,
 
-    BLOCK_LENGTH = 0,
-    BLOCK_USED = 8,
-    BLOCK_SIZE = 16,
-
-    BLOB_COMPILER_TYPE = 8,
-    BLOB_TOTAL_SIZE = 12,
-    BLOB_HEADER_SIZE = 16,
-    BLOB_FRAME_COMPLETE = 20,
-    BLOB_DATA_OFFSET = 24,
-    BLOB_FRAME_SIZE = 28,
-    BLOB_CODE_BEGIN = 32,
-    BLOB_CODE_END = 40,
-    BLOB_CONTENT_BEGIN = 48,
-    BLOB_DATA_END = 56,
-    BLOB_OOP_MAPS = 80,
-    BLOB_NAME = 96,
-    BLOB_SIZE = 104,
-    FRAME_NEVER_COMPLETE = -1,
-
-    NMETHOD_METHOD = 112,
-    NMETHOD_SCOPES = 120,
-    NMETHOD_DEOPT_HANDLER = 128,
-    NMETHOD_HANDLE_DEOPT_HANDLER = 136,
-    COMPILED_METHOD_SIZE = 192,
-    NMETHOD_ENTRY_BCI = 192,
-    NMETHOD_ENTRY = 216,
-    NMETHOD_VERIFIED_ENTRY = 224,
-    NMETHOD_OSR_ENTRY = 232,
-    NMETHOD_EXCEPTION_HANDLER = 240,
-    NMETHOD_CONSTANTS = 248,
-    NMETHOD_STUBS = 252,
-    NMETHOD_OOPS = 256,
-    NMETHOD_METADATA = 260,
-    NMETHOD_PC_DESCS = 268,
-    NMETHOD_DEPENDENCIES = 272,
-    NMETHOD_HANDLER_TABLE = 280,
-    NMETHOD_NULL_CHECK_TABLE = 284,
-    NMETHOD_END = 296,
-    NMETHOD_ORIGINAL_PC = 300,
-    NMETHOD_COMPILE_ID = 304,
-    NMETHOD_LEVEL = 308,
-    NMETHOD_STATE = 315,
-    NMETHOD_SIZE = 352,
-
     PC_DESC_PC = 0,
     PC_DESC_SCOPE = 4,
     PC_DESC_OBJECTS = 8,
@@ -79,7 +36,6 @@ enum {
     OOP_MAP_PAIR_MAP = 4,
     OOP_MAP_PAIR_SIZE = 8,
     OOP_MAP_COUNT = 0,
-    OOP_MAP_SIZE = 4,
     /** VMRegs below this are registers, and the rest are halves of words on the stack. */
     FIRST_STACK_REGISTER = 584,
 
@@ -114,7 +70,14 @@ enum {
     CONST_METHOD_MAX_LOCALS = 42,
     CONST_METHOD_PARAMETERS = 44,
     CONST_METHOD_SIZE = 48,
-    HAS_VARIABLE_TABLE = 4,
+    HAS_LINE_NUMBERS = 0x1,
+    HAS_CHECKED_EXCEPTIONS = 0x2,
+    HAS_VARIABLE_TABLE = 0x4,
+    HAS_EXCEPTION_TABLE = 0x8,
+    HAS_GENERIC_SIGNATURE = 0x10,
+    HAS_PARAMETERS = 0x20,
+    /** Of the method, its parameters and its types, and its default. */
+    HAS_ANNOTATIONS = 0x780,
 
     VARIABLE_START = 0,
     VARIABLE_LENGTH = 2,
@@ -148,6 +111,7 @@ enum {
     THREAD_POLLING_WORD = 832,
     THREAD_POLLING_PAGE = 840,
     THREAD_SAVED_EXCEPTION_PC = 856,
+    THREAD_EXCEPTION_PC = 984,
     THREAD_SIZE = 1384,
     STATE_IN_NATIVE = 4,
     STATE_IN_VM = 6,

@@ -1,4 +1,4 @@
-/* libjvm's data: the code heap, the interpreter's queue, the thread and the flags. */
+/* libjvm's data: the code heaps, the interpreter's queue, the threads and the flags. */
 #include "emulated/runtimes/hotspot/emitter.h"
 
 #include <string.h>
@@ -35,27 +35,42 @@ static void set_space(struct code *code, uint64_t space, uint64_t low, uint64_t 
     hotspot_set(code, space + SPACE_HIGH, WORD_SIZE, high);
 }
 
-static void put_code_heap(struct runtime_builder *builder, const struct hotspot_state *state)
+/** `map` is the segment map of the whole code cache. */
+static uint64_t put_code_heap(struct code *code, const struct hotspot_state *state, uint64_t map,
+                              uint64_t low, uint64_t high)
+{
+    uint64_t heap = hotspot_reserve(code, HEAP_SIZE);
+    set_space(code, heap + HEAP_MEMORY, low, high);
+    set_space(code, heap + HEAP_SEGMENT_MAP, map + (low - state->heap_low) / SEGMENT_SIZE,
+              map + (high - state->heap_low) / SEGMENT_SIZE);
+    hotspot_set(code, heap + HEAP_LOG2_SEGMENT_SIZE, INT_SIZE, LOG2_SEGMENT_SIZE);
+    return heap;
+}
+
+/** As in the VM, the heap of the nmethods is listed before that of the other blobs. */
+static void put_code_heaps(struct runtime_builder *builder, const struct hotspot_state *state)
 {
     struct code *code = builder->code;
     uint64_t map = code_address(code);
     for (size_t i = 0; i < state->block_count; i++)
         for (uint32_t segment = 0; segment < state->block_lengths[i]; segment++)
             bytes_add_word(&code->text, 1, segment ? (segment - 1) % LONGEST_HOP + 1 : 0);
-    uint64_t map_end = code_address(code);
     builder_export(builder, "segment_map", map);
 
     hotspot_align(code, WORD_SIZE);
-    uint64_t heap = hotspot_reserve(code, HEAP_SIZE);
-    set_space(code, heap + HEAP_MEMORY, state->heap_low, state->heap_high);
-    set_space(code, heap + HEAP_SEGMENT_MAP, map, map_end);
-    hotspot_set(code, heap + HEAP_LOG2_SEGMENT_SIZE, INT_SIZE, LOG2_SEGMENT_SIZE);
-    builder_export(builder, "code_heap", heap);
+    size_t count = 1 + state->options[HOTSPOT_IS_SEGMENTED];
+    uint64_t split = count > 1 ? state->heap_middle : state->heap_low;
+    uint64_t first = put_code_heap(code, state, map, split, state->heap_high);
+    if (count > 1)
+        put_code_heap(code, state, map, state->heap_low, split);
+    builder_export(builder, "code_heap", first);
 
-    uint64_t elements = put_word(code, heap);
+    uint64_t elements = code_address(code);
+    for (size_t i = 0; i < count; i++)
+        put_word(code, first + i * HEAP_SIZE);
     uint64_t heaps = hotspot_reserve(code, ARRAY_SIZE);
-    hotspot_set(code, heaps + ARRAY_LENGTH, INT_SIZE, 1);
-    hotspot_set(code, heaps + ARRAY_CAPACITY, INT_SIZE, 1);
+    hotspot_set(code, heaps + ARRAY_LENGTH, INT_SIZE, count);
+    hotspot_set(code, heaps + ARRAY_CAPACITY, INT_SIZE, count);
     hotspot_set(code, heaps + ARRAY_DATA, WORD_SIZE, elements);
     put_static(builder, "CodeCache::_heaps", WORD_SIZE, heaps);
     put_static(builder, "CodeCache::_low_bound", WORD_SIZE, state->heap_low);
@@ -76,44 +91,76 @@ static void put_interpreter(struct runtime_builder *builder, const struct hotspo
                builder_get(builder, "call stub return"));
 }
 
-static void put_thread(struct runtime_builder *builder)
+static uint64_t put_thread(struct runtime_builder *builder, uint64_t vtable, uint64_t stack_end)
+{
+    struct code *code = builder->code;
+    uint64_t thread = hotspot_reserve(code, THREAD_SIZE);
+    hotspot_set(code, thread, WORD_SIZE, vtable);
+    hotspot_set(code, thread + THREAD_STACK_BASE, WORD_SIZE, stack_end);
+    hotspot_set(code, thread + THREAD_STACK_SIZE, WORD_SIZE, builder->layout->stack_size);
+    hotspot_set(code, thread + THREAD_STATE, INT_SIZE, STATE_IN_NATIVE);
+    hotspot_set(code, thread + THREAD_POLLING_WORD, WORD_SIZE, (uint64_t)POLL_DISARMED);
+    hotspot_set(code, thread + THREAD_POLLING_PAGE, WORD_SIZE,
+                builder_get(builder, "polling page"));
+    return thread;
+}
+
+/** The idle ones come first in the list. They say that their stacks lie in libjvm's own data. */
+static void put_threads(struct runtime_builder *builder, uint32_t idle_count)
 {
     struct code *code = builder->code;
     builder_set(builder, put_word(code, 0), "polling page");
     uint64_t vtable = code_address(code);
     for (size_t i = 0; i < THREAD_VTABLE_LENGTH; i++)
         put_word(code, vtable + i);
-    uint64_t thread = hotspot_reserve(code, THREAD_SIZE);
-    hotspot_set(code, thread, WORD_SIZE, vtable);
-    hotspot_set(code, thread + THREAD_STACK_BASE, WORD_SIZE, builder->layout->stack_end);
-    hotspot_set(code, thread + THREAD_STACK_SIZE, WORD_SIZE, builder->layout->stack_size);
-    hotspot_set(code, thread + THREAD_STATE, INT_SIZE, STATE_IN_NATIVE);
-    hotspot_set(code, thread + THREAD_POLLING_WORD, WORD_SIZE, (uint64_t)POLL_DISARMED);
-    hotspot_set(code, thread + THREAD_POLLING_PAGE, WORD_SIZE,
-                builder_get(builder, "polling page"));
-    builder_export(builder, "main_thread", thread);
+    uint64_t first = code_address(code);
+    for (uint32_t i = 0; i < idle_count; i++)
+        put_thread(builder, vtable, first - (uint64_t)i * builder->layout->stack_size);
+    builder_export(builder, "main_thread", put_thread(builder, vtable, builder->layout->stack_end));
 
-    uint64_t threads = put_word(code, thread);
+    uint64_t threads = code_address(code);
+    for (uint64_t i = 0; i <= idle_count; i++)
+        put_word(code, first + i * THREAD_SIZE);
     uint64_t list = hotspot_reserve(code, THREAD_LIST_SIZE);
-    hotspot_set(code, list + THREAD_LIST_LENGTH, INT_SIZE, 1);
+    hotspot_set(code, list + THREAD_LIST_LENGTH, INT_SIZE, idle_count + 1);
     hotspot_set(code, list + THREAD_LIST_THREADS, WORD_SIZE, threads);
     put_static(builder, "ThreadsSMRSupport::_java_thread_list", WORD_SIZE, list);
 }
 
 /** The list ends in a flag with no name, which is counted. */
-static void put_flags(struct runtime_builder *builder)
+static void put_flags(struct runtime_builder *builder, const struct hotspot_state *state)
 {
-    static const char name[] = "DebugNonSafepoints";
+    const struct {
+        const char *name;
+        bool value;
+    } flags[] = {
+        {"UseCompressedOops", state->options[HOTSPOT_VALUES] == VALUES_NARROW},
+        {"UseInterpreter", true},
+        {"DebugNonSafepoints", !state->options[HOTSPOT_DESCRIBES_ONLY_SAFEPOINTS]},
+        {"SegmentedCodeCache", state->options[HOTSPOT_IS_SEGMENTED]},
+    };
     struct code *code = builder->code;
-    uint64_t value = hotspot_reserve(code, 1);
-    hotspot_set(code, value, 1, true);
-    bytes_add(&code->text, name, sizeof name);
-    hotspot_align(code, WORD_SIZE);
-    uint64_t flags = hotspot_reserve(code, FLAG_SIZE + FLAG_SIZE);
-    hotspot_set(code, flags + FLAG_ADDRESS, WORD_SIZE, value);
-    hotspot_set(code, flags + FLAG_NAME, WORD_SIZE, value + 1);
-    put_static(builder, "JVMFlag::flags", WORD_SIZE, flags);
-    put_static(builder, "JVMFlag::numFlags", WORD_SIZE, 2);
+    uint64_t list = hotspot_reserve(code, (COUNT_OF(flags) + 1) * FLAG_SIZE);
+    uint64_t values = hotspot_reserve(code, COUNT_OF(flags));
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        hotspot_set(code, values + i, 1, flags[i].value);
+        hotspot_set(code, list + i * FLAG_SIZE + FLAG_ADDRESS, WORD_SIZE, values + i);
+        hotspot_set(code, list + i * FLAG_SIZE + FLAG_NAME, WORD_SIZE, code_address(code));
+        bytes_add(&code->text, flags[i].name, strlen(flags[i].name) + 1);
+    }
+    put_static(builder, "JVMFlag::flags", WORD_SIZE, list);
+    put_static(builder, "JVMFlag::numFlags", WORD_SIZE, COUNT_OF(flags) + 1);
+}
+
+static void put_compression(struct runtime_builder *builder, const struct hotspot_state *state)
+{
+    const struct hotspot_field *base = &state->jdk->fields[NARROW_OOP_BASE];
+    const struct hotspot_field *shift = &state->jdk->fields[NARROW_OOP_SHIFT];
+    bool is_used = state->options[HOTSPOT_VALUES] == VALUES_NARROW;
+    put_static(builder, arena_format(builder->arena, "%s::%s", base->type, base->name), WORD_SIZE,
+               is_used ? HOTSPOT_HEAP_BASE : 0);
+    put_static(builder, arena_format(builder->arena, "%s::%s", shift->type, shift->name), INT_SIZE,
+               is_used ? HOTSPOT_HEAP_SHIFT : 0);
 }
 
 void hotspot_emit_data(struct runtime_builder *builder, uint32_t module)
@@ -125,14 +172,13 @@ void hotspot_emit_data(struct runtime_builder *builder, uint32_t module)
         builder_place(builder, "string %zu", i);
         bytes_add(&builder->code->text, state->strings[i], strlen(state->strings[i]) + 1);
     }
-    put_code_heap(builder, state);
+    put_code_heaps(builder, state);
     put_interpreter(builder, state);
-    put_thread(builder);
-    put_flags(builder);
+    put_threads(builder, state->options[HOTSPOT_IDLE_THREADS]);
+    put_flags(builder, state);
     put_static(builder, "VMRegImpl::stack0", WORD_SIZE, FIRST_STACK_REGISTER);
-    put_static(builder, "CompressedOops::_narrow_oop._base", WORD_SIZE, 0);
-    put_static(builder, "CompressedOops::_narrow_oop._shift", INT_SIZE, 0);
-    put_static(builder, "Abstract_VM_Version::_vm_major_version", INT_SIZE, HOTSPOT_VERSION);
+    put_compression(builder, state);
+    put_static(builder, "Abstract_VM_Version::_vm_major_version", INT_SIZE, state->jdk->version);
     put_static(builder, "Abstract_VM_Version::_vm_minor_version", INT_SIZE, 0);
     put_static(builder, "Abstract_VM_Version::_vm_security_version", INT_SIZE, 0);
     hotspot_emit_methods(builder);

@@ -1,12 +1,11 @@
 /* Metaspace: each method with its ConstMethod, and a constant pool and a class of its own. */
 #include "emulated/runtimes/hotspot/emitter.h"
+#include "support/random.h"
 
 #include <string.h>
 
 enum {
     SHORT_SIZE = 2,
-    BYTECODE_RETURN = 0xb1,
-    BYTECODE_INVOKESTATIC = 0xb8,
     ACC_STATIC = 0x8,
     ACC_NATIVE = 0x100,
 
@@ -87,34 +86,93 @@ static uint32_t put_bytecodes(struct code *code, const struct function *function
 {
     uint32_t last = (uint32_t)hotspot_return_bci(function, index);
     uint64_t start = hotspot_reserve(code, last + 1);
+    size_t call = 0;
     for (uint32_t bci = function->scopes[index].bci; bci < last; bci += INVOKE_SIZE)
-        hotspot_set(code, start + bci, 1, BYTECODE_INVOKESTATIC);
+        hotspot_set(code, start + bci, 1, (uint8_t)hotspot_call_bytecode(function, call++));
     hotspot_set(code, start + last, 1, BYTECODE_RETURN);
     return last + 1;
 }
 
-/** It ends where the ConstMethod does, in its length. Returns that. */
-static size_t put_variables(struct code *code, const struct scope *scope, uint32_t code_size)
+static size_t count_variables(const struct scope *scope)
 {
     size_t count = 0;
     for (size_t i = 0; i < scope->local_count; i++)
         count += scope->locals[i].name != NULL;
-    uint64_t end = code_address(code) + count * VARIABLE_SIZE + SHORT_SIZE;
-    hotspot_reserve(code, round_up(end, WORD_SIZE) - end);
+    return count;
+}
+
+/** Those out of scope begin after the last bytecode, or end just before the first that is seen. */
+static void put_variables(struct code *code, const struct scope *scope, uint32_t first_seen,
+                          uint32_t code_size)
+{
     for (size_t i = 0; i < scope->local_count; i++) {
         const struct local *local = &scope->locals[i];
         if (!local->name)
             continue;
-        bool is_in_scope = !local->is_dead && !local->is_out_of_scope;
+        uint32_t start = first_seen;
+        uint32_t end = code_size;
+        if (local->is_dead || local->is_out_of_scope) {
+            start = i % 2 ? 0 : code_size;
+            end = i % 2 ? first_seen : code_size;
+        }
         uint64_t entry = hotspot_reserve(code, VARIABLE_SIZE);
-        hotspot_set(code, entry + (is_in_scope ? VARIABLE_LENGTH : VARIABLE_START), SHORT_SIZE,
-                    code_size);
+        hotspot_set(code, entry + VARIABLE_START, SHORT_SIZE, start);
+        hotspot_set(code, entry + VARIABLE_LENGTH, SHORT_SIZE, end - start);
         hotspot_set(code, entry + VARIABLE_NAME, SHORT_SIZE, POOL_FIRST_LOCAL + 2 * i);
         hotspot_set(code, entry + VARIABLE_DESCRIPTOR, SHORT_SIZE, POOL_FIRST_LOCAL + 2 * i + 1);
         hotspot_set(code, entry + VARIABLE_SLOT, SHORT_SIZE, local->slot);
     }
-    bytes_add_word(&code->text, SHORT_SIZE, count);
-    return count;
+    bytes_add_word(&code->text, SHORT_SIZE, count_variables(scope));
+}
+
+/** Which of the tables that no walker needs a method has. Its name decides, as its class file
+ * would. */
+static uint32_t choose_tables(const struct scope *scope)
+{
+    uint64_t hash = 0;
+    for (const char *letter = scope->method; *letter; letter++)
+        hash = mix_bits(hash + (uint8_t)*letter);
+    return hash & (HAS_LINE_NUMBERS | HAS_CHECKED_EXCEPTIONS | HAS_EXCEPTION_TABLE |
+                   HAS_GENERIC_SIGNATURE | HAS_PARAMETERS | HAS_ANNOTATIONS);
+}
+
+/**
+ * What follows the bytecodes. But for the line numbers it ends where the ConstMethod does, and each
+ * table ends in its length. Returns the flags that say so.
+ */
+static uint32_t put_tables(struct code *code, const struct scope *scope, uint32_t first_seen,
+                           uint32_t code_size)
+{
+    static const struct {
+        uint32_t flag;
+        size_t entry_size;
+        size_t count;
+    } others[] = {
+        {HAS_EXCEPTION_TABLE, EXCEPTION_ENTRY_SIZE, 2},
+        {HAS_CHECKED_EXCEPTIONS, CHECKED_EXCEPTION_SIZE, 3},
+        {HAS_PARAMETERS, PARAMETER_SIZE, 1},
+        // It is only an index into the pool.
+        {HAS_GENERIC_SIGNATURE, 0, POOL_SIGNATURE},
+    };
+    size_t count = count_variables(scope);
+    uint32_t flags = (code_size ? choose_tables(scope) : 0) | (count ? HAS_VARIABLE_TABLE : 0U);
+    if (flags & HAS_LINE_NUMBERS)
+        hotspot_reserve(code, 1);
+    uint64_t end = code_address(code) + (count ? count * VARIABLE_SIZE + SHORT_SIZE : 0);
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        end += flags & others[i].flag ? others[i].count * others[i].entry_size + SHORT_SIZE : 0;
+    hotspot_reserve(code, round_up(end, WORD_SIZE) - end);
+
+    if (count)
+        put_variables(code, scope, first_seen, code_size);
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (flags & others[i].flag) {
+            hotspot_reserve(code, others[i].count * others[i].entry_size);
+            bytes_add_word(&code->text, SHORT_SIZE, others[i].count);
+        }
+    }
+    hotspot_reserve(code, (size_t)__builtin_popcount(flags & HAS_ANNOTATIONS) * WORD_SIZE);
+    return flags;
 }
 
 static bool has_bytecodes(const struct function *function)
@@ -130,8 +188,9 @@ static uint64_t put_const_method(struct runtime_builder *builder, const struct f
     uint64_t pool = put_pool(builder, scope, method);
     uint64_t part = hotspot_reserve(code, CONST_METHOD_SIZE);
     uint32_t code_size = has_bytecodes(function) ? put_bytecodes(code, function, index) : 0;
-    if (put_variables(code, scope, code_size))
-        hotspot_set(code, part + CONST_METHOD_FLAGS, SHORT_SIZE, HAS_VARIABLE_TABLE);
+    uint32_t first_seen = function->managed->kind == KIND_COMPILED ? scope->bci : 0;
+    hotspot_set(code, part + CONST_METHOD_FLAGS, SHORT_SIZE,
+                put_tables(code, scope, first_seen, code_size));
     hotspot_set(code, part + CONST_METHOD_POOL, WORD_SIZE, pool);
     hotspot_set(code, part + CONST_METHOD_WORDS, INT_SIZE, (code_address(code) - part) / WORD_SIZE);
     hotspot_set(code, part + CONST_METHOD_CODE_SIZE, SHORT_SIZE, code_size);
@@ -146,9 +205,8 @@ static uint64_t put_const_method(struct runtime_builder *builder, const struct f
 static void set_entries(struct runtime_builder *builder, uint64_t method, size_t position)
 {
     struct code *code = builder->code;
-    enum hotspot_shape shape = hotspot_shape_of(builder_function(builder, position));
     uint64_t entry = builder_entry(builder, position);
-    bool is_interpreted = shape == HOTSPOT_INTERPRETED || shape == HOTSPOT_RICOCHET;
+    bool is_interpreted = hotspot_takes_adapter(builder_function(builder, position));
     hotspot_set(code, method + METHOD_INTERPRETER_ENTRY, WORD_SIZE, is_interpreted ? entry : 0);
     hotspot_set(code, method + METHOD_FROM_INTERPRETED, WORD_SIZE,
                 is_interpreted ? entry : builder_get(builder, "i2c"));

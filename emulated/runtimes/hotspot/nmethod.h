@@ -20,9 +20,15 @@ struct hotspot_nmethod {
     uint64_t stubs;
     uint64_t exception_handler;
     uint64_t deopt_handler;
+    /** 0 unless a call to a method handle may return there. */
+    uint64_t handle_deopt_handler;
     /** From the sp. */
     uint32_t original_pc_offset;
 };
 
 /** Ends the open blob's code, adds the tables for the open function, and ends the blob. */
 void hotspot_end_nmethod(struct hotspot_emitter *emitter, const struct hotspot_nmethod *nmethod);
+
+/** The same for a stub, which has only an empty oop map at each of `count` addresses, in order. */
+void hotspot_end_stub(struct hotspot_emitter *emitter, uint64_t frame_complete,
+                      const uint64_t *safepoints, size_t count);

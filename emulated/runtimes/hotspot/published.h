@@ -1,6 +1,7 @@
-/* The part of JDK 17's gHotSpotVMStructs and gHotSpotVMTypes that the guest has too. */
+/* The part of gHotSpotVMStructs and gHotSpotVMTypes that the guest has, whatever its JDK. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

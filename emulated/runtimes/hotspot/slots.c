@@ -68,7 +68,7 @@ static void find_sps(struct description *description, const struct true_frame *c
 static void describe_locals(const struct description *description, uint32_t count)
 {
     uint64_t first = frame_word_address(description->snapshot, description->frame,
-                                        &description->port->interpreter->first_local);
+                                        &description->view.routine->first_local);
     if (count)
         frame_values_add(description->values, NO_OWNER, first, BOUNDARY, "locals for #%d",
                          description->number);
@@ -105,7 +105,7 @@ static void describe_interpreted(const struct description *description)
     const struct logical_frame *method = description->view.position->frames;
     frame_values_add(description->values, NO_OWNER, description->top, TITLE,
                      "#%d method %s" HOTSPOT_SIGNATURE " @ %d", description->number, method->method,
-                     method->bci);
+                     hotspot_frames_bci(&description->view));
     frame_values_add(description->values, NO_OWNER, description->top, BOUNDARY,
                      "- %u locals %u max stack", function->scopes->slot_count,
                      hotspot_max_stack(function));

@@ -28,10 +28,17 @@ static inline struct hotspot_view hotspot_view_of(const struct snapshot *snapsho
         .position = source.position,
         .role = bounces ? ROLE_RICOCHET : routine->role,
         .blob_name = bounces ? "RicochetBlob" : routine->blob_name,
-        .is_whole = !source.position->lacks_step &&
-                    (!frame->interrupted ||
-                     (frame->pc >= routine->whole_from && frame->pc < routine->whole_to)),
+        .is_whole =
+            !source.position->lacks_step &&
+            (frame->interrupted ? frame->pc >= routine->whole_from && frame->pc < routine->whole_to
+                                : frame->call_pc < routine->whole_to),
     };
+}
+
+/** Of a whole interpreter frame. The VM prints 0 for a native method. */
+static inline int32_t hotspot_frames_bci(const struct hotspot_view *view)
+{
+    return view->position->frames->bci == NO_BCI ? 0 : view->position->frames->bci;
 }
 
 /** Adds the j, J, A, P or v line of a frame that is in the code cache. */

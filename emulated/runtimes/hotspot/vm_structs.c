@@ -79,32 +79,49 @@ static void set_string(struct code *code, uint64_t field, const char *text)
     }
 }
 
-static void put_fields(struct runtime_builder *builder, size_t count)
+static void set_field(struct runtime_builder *builder, uint64_t entry,
+                      const struct hotspot_field *field)
 {
     struct code *code = builder->code;
-    uint64_t entry = begin_table(builder, "gHotSpotVMStructs", count, FIELD_STRIDE);
-    for (size_t i = 0; i < count; i++, entry += FIELD_STRIDE) {
-        const struct hotspot_field *field = &hotspot_fields[i];
-        set_string(code, entry + FIELD_TYPE_NAME, field->type);
-        set_string(code, entry + FIELD_NAME, field->name);
-        set_string(code, entry + FIELD_TYPE_STRING, field->field_type);
-        hotspot_set(code, entry + FIELD_IS_STATIC, INT_SIZE, field->offset == STATIC_FIELD);
-        if (field->offset == STATIC_FIELD)
-            hotspot_set(code, entry + FIELD_ADDRESS, WORD_SIZE,
-                        builder_get(builder, "%s::%s", field->type, field->name));
-        else
-            hotspot_set(code, entry + FIELD_OFFSET, WORD_SIZE, (uint64_t)field->offset);
+    set_string(code, entry + FIELD_TYPE_NAME, field->type);
+    set_string(code, entry + FIELD_NAME, field->name);
+    set_string(code, entry + FIELD_TYPE_STRING, field->field_type);
+    hotspot_set(code, entry + FIELD_IS_STATIC, INT_SIZE, field->offset == STATIC_FIELD);
+    if (field->offset == STATIC_FIELD)
+        hotspot_set(code, entry + FIELD_ADDRESS, WORD_SIZE,
+                    builder_get(builder, "%s::%s", field->type, field->name));
+    else
+        hotspot_set(code, entry + FIELD_OFFSET, WORD_SIZE, (uint64_t)field->offset);
+}
+
+static void put_fields(struct runtime_builder *builder, const struct hotspot_jdk *jdk, size_t count)
+{
+    uint64_t entry =
+        begin_table(builder, "gHotSpotVMStructs", count + HOTSPOT_FIELD_COUNT, FIELD_STRIDE);
+    for (size_t i = 0; i < count + HOTSPOT_FIELD_COUNT; i++) {
+        const struct hotspot_field *field =
+            i < count ? &hotspot_fields[i] : &jdk->fields[i - count];
+        if (field->name) {
+            set_field(builder, entry, field);
+            entry += FIELD_STRIDE;
+        }
     }
 }
 
-static void put_types(struct runtime_builder *builder)
+static void put_types(struct runtime_builder *builder, const struct hotspot_jdk *jdk)
 {
     struct code *code = builder->code;
-    uint64_t entry = begin_table(builder, "gHotSpotVMTypes", hotspot_type_count, TYPE_STRIDE);
-    for (size_t i = 0; i < hotspot_type_count; i++, entry += TYPE_STRIDE) {
-        set_string(code, entry + TYPE_NAME, hotspot_types[i].name);
-        set_string(code, entry + TYPE_SUPERCLASS, hotspot_types[i].superclass);
-        hotspot_set(code, entry + TYPE_SIZE, WORD_SIZE, hotspot_types[i].size);
+    size_t count = hotspot_type_count;
+    uint64_t entry =
+        begin_table(builder, "gHotSpotVMTypes", count + HOTSPOT_TYPE_COUNT, TYPE_STRIDE);
+    for (size_t i = 0; i < count + HOTSPOT_TYPE_COUNT; i++) {
+        const struct hotspot_type *type = i < count ? &hotspot_types[i] : &jdk->types[i - count];
+        if (!type->name)
+            continue;
+        set_string(code, entry + TYPE_NAME, type->name);
+        set_string(code, entry + TYPE_SUPERCLASS, type->superclass);
+        hotspot_set(code, entry + TYPE_SIZE, WORD_SIZE, type->size);
+        entry += TYPE_STRIDE;
     }
 }
 
@@ -146,7 +163,8 @@ void hotspot_emit_vm_structs(struct runtime_builder *builder, const struct hotsp
 {
     for (size_t i = 0; i < COUNT_OF(entry_layouts); i++)
         export_word(builder, entry_layouts[i].name, (uint64_t)entry_layouts[i].value);
-    put_fields(builder, hotspot_field_count - port->has_windows);
-    put_types(builder);
+    const struct hotspot_state *state = builder->state;
+    put_fields(builder, state->jdk, hotspot_field_count - port->has_windows);
+    put_types(builder, state->jdk);
     put_constants(builder, port);
 }

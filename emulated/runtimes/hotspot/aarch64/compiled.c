@@ -69,11 +69,10 @@ static uint64_t poll(struct hotspot_emitter *emitter)
     return address;
 }
 
-static void epilogue(struct hotspot_emitter *emitter)
+void hotspot_aarch64_pop_frame(struct hotspot_emitter *emitter)
 {
     struct code *code = emitter->code;
     uint32_t size = emitter->routine->frame_size;
-    struct label slow_path = code_new_label(code);
     if (size >= LARGE_FRAME) {
         move_sp(emitter, false);
         pop_record(emitter);
@@ -83,6 +82,13 @@ static void epilogue(struct hotspot_emitter *emitter)
         hotspot_frame_is_unmade(emitter);
         hotspot_mark_return_in_register(emitter);
     }
+}
+
+static void epilogue(struct hotspot_emitter *emitter)
+{
+    struct code *code = emitter->code;
+    struct label slow_path = code_new_label(code);
+    hotspot_aarch64_pop_frame(emitter);
     uint64_t poll_address = code_address(code);
     ldr(code, SCRATCH, THREAD, THREAD_POLLING_WORD);
     cmp(code, SP, SCRATCH);
@@ -128,6 +134,8 @@ static void enter_stub(struct hotspot_emitter *emitter, bool bangs)
 static void set_anchor(struct hotspot_emitter *emitter, uint64_t resume)
 {
     struct code *code = emitter->code;
+    if (emitter->routine->role == ROLE_INTERPRETER)
+        str(code, FP, THREAD, THREAD_ANCHOR + ANCHOR_FP);
     adr(code, SCRATCH, resume);
     str(code, SCRATCH, THREAD, THREAD_ANCHOR + ANCHOR_PC);
     mov(code, SCRATCH, SP);
@@ -138,12 +146,12 @@ static void leave_stub(struct hotspot_emitter *emitter)
 {
     struct code *code = emitter->code;
     struct label pending = code_new_label(code);
-    mov(code, SP, FP);
-    pop_record(emitter);
+    take_down(emitter);
     ldr(code, SCRATCH, THREAD, THREAD_PENDING_EXCEPTION);
     test_and_branch(code, HS_OP_CBNZ, SCRATCH, pending);
     return_to_caller(emitter);
     code_place(code, pending);
+    hotspot_mark_transfer(emitter, NOTED_TAIL_CALL);
     branch(code, emitter->labels.exception);
 }
 
@@ -151,6 +159,7 @@ const struct hotspot_port hotspot_aarch64 = {
     .arch = &arch_aarch64,
     .interpreter = &hotspot_aarch64_interpreter,
     .adapters = &hotspot_aarch64_adapters,
+    .slow_paths = &hotspot_aarch64_slow_paths,
     .thread_register = THREAD,
     .method_register = METHOD,
     .value_register = VALUE,

@@ -134,15 +134,64 @@ static void return_entry(struct hotspot_emitter *emitter)
     make_room_for_operands(code, SCRATCH2);
 }
 
+static void remove_frame(struct hotspot_emitter *emitter)
+{
+    ldr(emitter->code, SCRATCH2, FP, FRAME_SENDER_SP);
+    move(emitter->code, ESP, SCRATCH2);
+    take_down(emitter);
+    align_sp(emitter->code, ESP);
+}
+
 static void remove_activation(struct hotspot_emitter *emitter)
 {
-    struct code *code = emitter->code;
-    ldr(code, SCRATCH2, FP, FRAME_SENDER_SP);
-    move(code, ESP, SCRATCH2);
-    mov(code, SP, FP);
-    pop_record(emitter);
-    align_sp(code, ESP);
+    remove_frame(emitter);
     return_to_caller(emitter);
+}
+
+static void throw_out(struct hotspot_emitter *emitter)
+{
+    struct code *code = emitter->code;
+    remove_frame(emitter);
+    move_pair(code, STORE, X0, LR, PRE_INDEX, -RECORD_SIZE);
+    hotspot_mark_return_address(emitter, SP, WORD_SIZE);
+    move(code, X0, LR);
+    bl(code, emitter->labels.find_handler);
+    move(code, HANDLER, X0);
+    move_pair(code, LOAD, X0, LR, POST_INDEX, RECORD_SIZE);
+    hotspot_mark_return_in_register(emitter);
+    move(code, EXCEPTION_PC, LR);
+    return_through(emitter, HANDLER);
+}
+
+static void call_vm(struct hotspot_emitter *emitter, size_t call)
+{
+    str(emitter->code, BCP, FP, FRAME_BCP);
+    hotspot_call_c(emitter, call);
+    ldr(emitter->code, METHOD, FP, FRAME_METHOD);
+}
+
+static void dispatch_by_table(struct hotspot_emitter *emitter, uint64_t table)
+{
+    struct code *code = emitter->code;
+    move_constant(code, DISPATCH, table);
+    load_sized(code, 1, SCRATCH, BCP, 0);
+    put_registers(code, HS_OP_LDR_INDEXED | field(SCRATCH, 5, 16), SCRATCH2, DISPATCH);
+    hotspot_mark_transfer(emitter, NOTED_JUMP);
+    br(code, SCRATCH2);
+}
+
+static void align_stack(struct code *code)
+{
+    align_sp(code, ESP);
+}
+
+static void math_entry(struct hotspot_emitter *emitter)
+{
+    struct code *code = emitter->code;
+    mov(code, SP, SENDER_SP);
+    move(code, SPARE_LINK, LR);
+    bl(code, emitter->labels.sine);
+    return_through(emitter, SPARE_LINK);
 }
 
 const struct hotspot_interpreter hotspot_aarch64_interpreter = {
@@ -156,4 +205,9 @@ const struct hotspot_interpreter hotspot_aarch64_interpreter = {
     .invoke = invoke,
     .return_entry = return_entry,
     .remove_activation = remove_activation,
+    .throw_out = throw_out,
+    .call_vm = call_vm,
+    .dispatch_by_table = dispatch_by_table,
+    .align_stack = align_stack,
+    .math_entry = math_entry,
 };

@@ -5,6 +5,8 @@
 
 /** With the size's logarithm in the top two bits. */
 #define HS_OP_STR_UNSIGNED 0x39000000U
+/** ldr x, [base, w, uxtw #3] */
+#define HS_OP_LDR_INDEXED 0xf8605800U
 #define HS_OP_ORR 0xaa000000U
 #define HS_OP_ADR 0x10000000U
 #define HS_OP_CBZ 0xb4000000U

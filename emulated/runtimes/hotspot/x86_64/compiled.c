@@ -63,10 +63,7 @@ static void epilogue(struct hotspot_emitter *emitter)
 {
     struct code *code = emitter->code;
     struct label slow_path = code_new_label(code);
-    op_constant(code, ADD, RSP, emitter->routine->frame_size - RECORD_SIZE);
-    hotspot_frame_is_unmade(emitter);
-    hotspot_mark_return_address(emitter, RSP, WORD_SIZE);
-    pop_rbp(emitter);
+    pop_frame(emitter);
     uint64_t poll_address = code_address(code);
     put_memory(code, HS_OP_CMP_LOAD, encoding(RSP), THREAD, THREAD_POLLING_WORD);
     jump_if(code, (enum condition)HS_ABOVE, slow_path);
@@ -109,12 +106,14 @@ static void enter_stub(struct hotspot_emitter *emitter, bool bangs)
     hotspot_frame_is_whole(emitter);
 }
 
-/** A native wrapper gives a pc that is merely inside itself, and a stub gives none. */
+/** A native method gives a pc that is merely inside itself, and a stub gives none. */
 static void set_anchor(struct hotspot_emitter *emitter, uint64_t resume)
 {
     (void)resume;
     struct code *code = emitter->code;
-    if (emitter->routine->role == ROLE_WRAPPER) {
+    if (emitter->routine->role == ROLE_INTERPRETER)
+        store(code, THREAD, THREAD_ANCHOR + ANCHOR_FP, RBP);
+    if (emitter->routine->role != ROLE_RUNTIME_STUB) {
         move_constant(code, SCRATCH, code_address(code));
         store(code, THREAD, THREAD_ANCHOR + ANCHOR_PC, SCRATCH);
     }
@@ -125,14 +124,13 @@ static void leave_stub(struct hotspot_emitter *emitter)
 {
     struct code *code = emitter->code;
     struct label pending = code_new_label(code);
-    leave(code);
-    hotspot_frame_is_unmade(emitter);
-    hotspot_mark_return_address(emitter, RSP, 0);
+    take_down(emitter);
     put_memory(code, OP_ALU_IMM32, CMP, THREAD, THREAD_PENDING_EXCEPTION);
     bytes_add_word(&code->text, INT_SIZE, 0);
     jump_if(code, NOT_EQUAL, pending);
     return_to_caller(emitter);
     code_place(code, pending);
+    hotspot_mark_transfer(emitter, NOTED_TAIL_CALL);
     jmp(code, emitter->labels.exception);
 }
 
@@ -140,6 +138,8 @@ const struct hotspot_port hotspot_x86_64 = {
     .arch = &arch_x86_64,
     .interpreter = &hotspot_x86_64_interpreter,
     .adapters = &hotspot_x86_64_adapters,
+    .slow_paths = &hotspot_x86_64_slow_paths,
+    .newest_jdk = HOTSPOT_JDK_25,
     .thread_register = THREAD,
     .method_register = METHOD,
     .value_register = RDX,

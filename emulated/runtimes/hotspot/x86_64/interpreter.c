@@ -1,4 +1,4 @@
-/* Interpreter frames on x86_64, in JDK 17's instructions. */
+/* Interpreter frames on x86_64, in the instructions of JDK 17, 21 and 25. */
 #include "emulated/runtimes/hotspot/x86_64/port.h"
 
 enum {
@@ -28,6 +28,36 @@ static const struct noted_slot interpreter_slots[] = {
 };
 
 static const struct noted_slot sender_sp_slot[] = {{"sender_sp", FROM_RBP(FRAME_SENDER_SP)}, {0}};
+
+/** Gives `to` the number of words from rbp to where `from` points. `how` is HS_SHR or HS_SAR. */
+static void make_relative(struct code *code, uint32_t to, uint32_t from, uint32_t how)
+{
+    move(code, to, from);
+    put_modrm(code, HS_OP_SUB_LOAD, MOD_REGISTER, encoding(to), RBP);
+    bytes_to_words(code, how, to);
+}
+
+static void make_absolute(struct code *code, uint32_t to, uint32_t from)
+{
+    put_indexed(code, REX_W, OP_LEA, encoding(to), RBP, from);
+}
+
+/** To the slot for either end of the expression stack. */
+static void store_stack_pointer(const struct hotspot_emitter *emitter, int64_t slot, uint32_t from)
+{
+    bool is_relative = hotspot_has_relative_stack(emitter->state->jdk);
+    if (is_relative)
+        make_relative(emitter->code, RCX, from, HS_SAR);
+    store(emitter->code, RBP, slot, is_relative ? RCX : from);
+}
+
+static void restore_bcp_and_locals(const struct hotspot_emitter *emitter)
+{
+    load(emitter->code, BCP, RBP, FRAME_BCP);
+    load(emitter->code, LOCALS, RBP, FRAME_LOCALS);
+    if (hotspot_has_relative_locals(emitter->state->jdk))
+        make_absolute(emitter->code, LOCALS, LOCALS);
+}
 
 /** The locals go where the return address was, and so extend the caller's frame. */
 static void push_locals(struct hotspot_emitter *emitter)
@@ -77,10 +107,17 @@ static void method_entry(struct hotspot_emitter *emitter)
     load(code, RDX, RDX, CONST_METHOD_POOL);
     load(code, RDX, RDX, POOL_CACHE);
     push(code, RDX);
-    push(code, LOCALS);
+    bool is_relative = hotspot_has_relative_locals(emitter->state->jdk);
+    if (is_relative)
+        make_relative(code, RAX, LOCALS, HS_SHR);
+    push(code, is_relative ? RAX : LOCALS);
     push(code, BCP);
-    push_zero(code);
-    store(code, RSP, 0, RSP);
+    if (hotspot_has_relative_stack(emitter->state->jdk)) {
+        push_constant(code, (uint32_t)(FRAME_MONITOR_TOP / WORD_SIZE));
+    } else {
+        push_zero(code);
+        store(code, RSP, 0, RSP);
+    }
     hotspot_frame_is_whole(emitter);
 }
 
@@ -89,7 +126,7 @@ static void fill_expression_stack(struct hotspot_emitter *emitter)
     const uint32_t *options = emitter->function->options;
     for (uint32_t i = 0; i < options[HOTSPOT_MONITORS]; i++) {
         op_constant(emitter->code, SUB, RSP, MONITOR_SIZE);
-        store(emitter->code, RBP, FRAME_MONITOR_TOP, RSP);
+        store_stack_pointer(emitter, FRAME_MONITOR_TOP, RSP);
     }
     for (uint32_t i = 0; i < options[HOTSPOT_OPERANDS]; i++)
         push(emitter->code, RDX);
@@ -108,31 +145,122 @@ static void invoke(struct hotspot_emitter *emitter, uint64_t method, uint64_t re
     move_constant(code, RDX, return_entry);
     push(code, RDX);
     lea(code, BCP, RSP, WORD_SIZE);
-    store(code, RBP, FRAME_LAST_SP, BCP);
+    store_stack_pointer(emitter, FRAME_LAST_SP, BCP);
     hotspot_mark_transfer(emitter, NOTED_CALL);
     jump_through_memory(code, METHOD, METHOD_FROM_INTERPRETED);
 }
 
 static void return_entry(struct hotspot_emitter *emitter)
 {
-    load(emitter->code, RSP, RBP, FRAME_LAST_SP);
+    bool is_relative = hotspot_has_relative_stack(emitter->state->jdk);
+    load(emitter->code, is_relative ? RCX : RSP, RBP, FRAME_LAST_SP);
+    if (is_relative)
+        make_absolute(emitter->code, RSP, RCX);
     store_zero(emitter->code, RBP, FRAME_LAST_SP);
-    load(emitter->code, BCP, RBP, FRAME_BCP);
-    load(emitter->code, LOCALS, RBP, FRAME_LOCALS);
+    restore_bcp_and_locals(emitter);
+}
+
+/** Pops the return address into `reg`, and gives the caller the sp in `sender_sp`. */
+static void pop_to_sender(struct hotspot_emitter *emitter, uint32_t reg, uint32_t sender_sp)
+{
+    pop(emitter->code, reg);
+    hotspot_mark_return_in_register(emitter);
+    move(emitter->code, RSP, sender_sp);
+}
+
+static void remove_frame(struct hotspot_emitter *emitter, uint32_t return_address)
+{
+    load(emitter->code, RBX, RBP, FRAME_SENDER_SP);
+    take_down(emitter);
+    pop_to_sender(emitter, return_address, RBX);
 }
 
 static void remove_activation(struct hotspot_emitter *emitter)
 {
+    remove_frame(emitter, BCP);
+    return_through(emitter, BCP);
+}
+
+static void throw_out(struct hotspot_emitter *emitter)
+{
     struct code *code = emitter->code;
-    load(code, METHOD, RBP, FRAME_SENDER_SP);
-    leave(code);
-    hotspot_frame_is_unmade(emitter);
+    remove_frame(emitter, RDX);
+    push(code, RAX);
+    push(code, RDX);
     hotspot_mark_return_address(emitter, RSP, 0);
-    pop(code, BCP);
+    move(code, RDI, RDX);
+    call(code, emitter->labels.find_handler);
+    move(code, RBX, RAX);
+    pop(code, RDX);
     hotspot_mark_return_in_register(emitter);
-    move(code, RSP, METHOD);
-    hotspot_mark_transfer(emitter, NOTED_RETURN);
-    jump_through(code, BCP);
+    pop(code, RAX);
+    return_through(emitter, RBX);
+}
+
+static void call_aligned(const struct hotspot_emitter *emitter, struct label target)
+{
+    struct code *code = emitter->code;
+    struct label aligned = code_new_label(code);
+    struct label done = code_new_label(code);
+    put_narrow(code, HS_OP_TEST_IMM32, 0, RSP);
+    bytes_add_word(&code->text, INT_SIZE, STACK_ALIGNMENT - 1);
+    jump_if(code, EQUAL, aligned);
+    op_constant(code, SUB, RSP, WORD_SIZE);
+    code->arch->frames->call(code, target);
+    op_constant(code, ADD, RSP, WORD_SIZE);
+    jmp(code, done);
+    code_place(code, aligned);
+    code->arch->frames->call(code, target);
+    code_place(code, done);
+}
+
+/** It calls from a subroutine, whose return address is the pc that the anchor leads to. */
+static void call_vm(struct hotspot_emitter *emitter, size_t index)
+{
+    struct code *code = emitter->code;
+    struct label subroutine = code_new_label(code);
+    struct label done = code_new_label(code);
+    emitter->has_unnoted_slots = true;
+    hotspot_mark_transfer(emitter, NOTED_JUMP);
+    call(code, subroutine);
+    jmp(code, done);
+
+    code_place(code, subroutine);
+    hotspot_mark(emitter);
+    lea(code, RAX, RSP, WORD_SIZE);
+    store(code, RBP, FRAME_BCP, BCP);
+    store(code, THREAD, THREAD_ANCHOR + ANCHOR_FP, RBP);
+    store(code, THREAD, THREAD_ANCHOR + ANCHOR_SP, RAX);
+    hotspot_set_in_thread(emitter, INT_SIZE, THREAD_STATE, STATE_IN_VM);
+    call_aligned(emitter, (struct label){hotspot_callee(emitter, index)});
+    hotspot_return_from_c(emitter);
+    restore_bcp_and_locals(emitter);
+    hotspot_mark_transfer(emitter, NOTED_JUMP);
+    ret(code);
+    code_place(code, done);
+    emitter->has_unnoted_slots = false;
+    hotspot_mark(emitter);
+}
+
+static void dispatch_by_table(struct hotspot_emitter *emitter, uint64_t table)
+{
+    struct code *code = emitter->code;
+    put_sized(code, INT_SIZE, OP_ESCAPE << 8 | HS_OP_MOVZX_BYTE, encoding(RBX), BCP, 0);
+    move_constant(code, SCRATCH, table);
+    hotspot_mark_transfer(emitter, NOTED_JUMP);
+    put_indexed(code, REX, OP_GROUP5, GROUP5_JMP, SCRATCH, RBX);
+}
+
+static void align_stack(struct code *code)
+{
+    op_constant(code, AND, RSP, -STACK_ALIGNMENT);
+}
+
+static void math_entry(struct hotspot_emitter *emitter)
+{
+    call(emitter->code, emitter->labels.sine);
+    pop_to_sender(emitter, RAX, BCP);
+    return_through(emitter, RAX);
 }
 
 const struct hotspot_interpreter hotspot_x86_64_interpreter = {
@@ -146,4 +274,9 @@ const struct hotspot_interpreter hotspot_x86_64_interpreter = {
     .invoke = invoke,
     .return_entry = return_entry,
     .remove_activation = remove_activation,
+    .throw_out = throw_out,
+    .call_vm = call_vm,
+    .dispatch_by_table = dispatch_by_table,
+    .align_stack = align_stack,
+    .math_entry = math_entry,
 };

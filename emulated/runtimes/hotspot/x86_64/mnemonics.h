@@ -9,10 +9,17 @@ enum {
     HS_OP_PUSH_IMM32 = 0x68,
     HS_OP_JG_SHORT = 0x7f,
     HS_OP_TEST = 0x85,
+    HS_OP_MOVZX_BYTE = 0xb6,
     HS_OP_MOVZX_WORD = 0xb7,
+    HS_OP_SHIFT = 0xc1,
     HS_OP_MOV_IMM32 = 0xc7,
     HS_OP_HLT = 0xf4,
+    HS_OP_TEST_IMM32 = 0xf7,
     HS_GROUP5_DEC = 1,
+    HS_SHR = 5,
+    HS_SAR = 7,
+    HS_REX_X = 0x02,
+    HS_SCALE_8 = 0xc0,
     /** rsp + 8 * rcx */
     HS_SIB_RSP_RCX_8 = 0xcc,
 
@@ -96,6 +103,27 @@ static inline void jump_through(struct code *code, uint32_t reg)
 static inline void jump_through_memory(struct code *code, uint32_t base, int64_t offset)
 {
     put_sized(code, 4, OP_GROUP5, GROUP5_JMP, base, offset);
+}
+
+/** `how` is HS_SHR or HS_SAR. */
+static inline void bytes_to_words(struct code *code, uint32_t how, uint32_t reg)
+{
+    put_modrm(code, HS_OP_SHIFT, MOD_REGISTER, how, reg);
+    put_byte(code, 3);
+}
+
+/** An instruction whose operand is [base + 8 * index]. `rex` is REX or REX_W. */
+static inline void put_indexed(struct code *code, uint32_t rex, uint32_t opcode, uint32_t field,
+                               uint32_t base, uint32_t index)
+{
+    bool needs_offset = (encoding(base) & 7) == RM_NEEDS_DISP;
+    put_byte(code, rex | (field & 8 ? REX_R : 0U) | (index >= X86_64_R8 ? HS_REX_X : 0U) |
+                       (base >= X86_64_R8 ? REX_B : 0U));
+    put_byte(code, opcode);
+    put_byte(code, (needs_offset ? MOD_DISP8 : MOD_MEMORY) | (field & 7) << 3 | RM_SIB);
+    put_byte(code, HS_SCALE_8 | (encoding(index) & 7) << 3 | (encoding(base) & 7));
+    if (needs_offset)
+        put_byte(code, 0);
 }
 
 static inline void halt(struct code *code)
