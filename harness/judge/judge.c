@@ -126,10 +126,17 @@ struct register_states compare_registers(const struct judge_input *input, size_t
 
 struct difference loss_of(const struct judge_input *input, size_t index, uint32_t lost)
 {
+    const struct arch *arch = input->snapshot->arch;
+    uint32_t number = arch->callee_saved[__builtin_ctz(lost)];
+    // SFrame loses all the others, which must not hide the loss of the one that it restores.
+    for (uint32_t rest = lost; rest && input->declares->reads & TRUESTACK_READS_SFRAME;
+         rest &= rest - 1)
+        if (arch->callee_saved[__builtin_ctz(rest)] == arch->fp_register)
+            number = arch->fp_register;
     return (struct difference){
         .aspect = ASPECT_REGISTER,
         .frame = index,
-        .number = input->snapshot->arch->callee_saved[__builtin_ctz(lost)],
+        .number = number,
         .registers = lost,
     };
 }

@@ -90,6 +90,36 @@ static void the_reference_has_no_finding_when_fuzzed(void **state)
     assert_contains(fuzzing.outcome.out, "900 programs");
 }
 
+static void a_lost_frame_pointer_is_found_among_the_registers_that_sframe_loses(void **state)
+{
+    const char *source = scratch_write(
+        "loses.c",
+        "#include <dlfcn.h>\n#include <truestack.h>\n"
+        "static struct truestack_unwinder real, own;\n"
+        "static struct truestack_walk host;\n"
+        "static bool report(struct truestack_walk *walk, const struct truestack_frame *frame) {\n"
+        "    struct truestack_frame less = *frame;\n"
+        "    less.callee_saved_known = 0;\n"
+        "    return host.report(walk, &less);\n}\n"
+        "static enum truestack_ending walk(void *state, struct truestack_walk *walk) {\n"
+        "    host = *walk;\n"
+        "    walk->report = report;\n"
+        "    enum truestack_ending ending = real.walk(state, walk);\n"
+        "    walk->report = host.report;\n"
+        "    return ending;\n}\n"
+        "const struct truestack_unwinder *truestack_describe(const char *options) {\n"
+        "    typeof(truestack_describe) *describe = dlsym(dlopen(\"" BUILD_DIR
+        "/unwinders/sframe.so\", RTLD_NOW), \"truestack_describe\");\n"
+        "    own = real = *describe(options);\n"
+        "    own.walk = walk;\n"
+        "    return &own;\n}\n");
+    const char *plugin = scratch_path("loses.so");
+    assert_status(run_shell("cc -shared -fPIC -Iinclude %s -o %s", source, plugin), 0);
+    struct fuzzing fuzzing = run_fuzz("-u %s --mode intact --runs 20 --max-findings 1", plugin);
+    assert_status(fuzzing.outcome, 1);
+    assert_contains(fuzzing.outcome.out, "register lost (exact; blame: the unwinder)");
+}
+
 /** The generator cannot tell which functions SFrame will be unable to describe. */
 static void the_fuzzer_leaves_out_the_stops_that_run_does(void **state)
 {
@@ -104,6 +134,7 @@ int main(void)
         cmocka_unit_test(wrong_sframe_fails_only_its_readers_and_is_named),
         cmocka_unit_test(wrong_dwarf_fails_only_its_readers),
         cmocka_unit_test(the_reference_has_no_finding_when_fuzzed),
+        cmocka_unit_test(a_lost_frame_pointer_is_found_among_the_registers_that_sframe_loses),
         cmocka_unit_test(the_fuzzer_leaves_out_the_stops_that_run_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
