@@ -1,5 +1,6 @@
 #include "fuzz/campaign/batch.h"
 
+#include "harness/scenario/writer.h"
 #include "support/child.h"
 #include "support/file.h"
 #include "support/random.h"
@@ -62,7 +63,6 @@ static void score_run(const struct batch *batch, struct batch_progress *progress
     if (!batch->is_scored)
         return;
     struct fuzzed_block *block = &progress->result.block;
-    block->hash = progress->trial.hash;
     block->count = progress->run - batch->first + 1;
     block->shortfalls[block->count - 1] = shortfall;
 }
@@ -93,11 +93,40 @@ static void try_runs(const struct batch *batch, struct batch_progress *progress)
     if (!trial_init(&progress->trial, batch->campaign->settings, &progress->result.error))
         _exit(EXIT_FAILURE);
     progress->trial.pulse = &progress->pulse;
-    progress->trial.keeps_score = batch->is_scored;
-    progress->trial.hash = progress->result.block.hash;
+    progress->trial.counts_losses = batch->is_scored;
     for (; progress->run < batch->end; progress->run++)
         try_run(batch, progress);
     trial_deinit(&progress->trial);
+}
+
+/** Another version of truestack may build other code from the same scenario. */
+static uint64_t mix_program(uint64_t hash, const struct campaign *campaign, uint64_t run)
+{
+    struct scenario scenario;
+    struct loaded_scenario loaded;
+    struct text yaml = {0};
+    struct error ignored;
+    const struct arch *arch = generate_run(&scenario, campaign, run)->arch;
+    scenario_write(&yaml, &scenario, &ignored);
+    hash = mix_text(hash, yaml.bytes, yaml.length);
+    bool is_built = loaded_scenario_init(&loaded, &scenario, arch, campaign->settings, &ignored);
+    for (size_t i = 0; is_built && i < loaded.image.module_count; i++) {
+        const struct module *module = &loaded.image.modules[i];
+        hash = mix_text(hash, (const char *)module->file, module->file_size);
+    }
+    loaded_scenario_deinit(&loaded);
+    text_deinit(&yaml);
+    scenario_deinit(&scenario);
+    return hash;
+}
+
+/** Of the whole block, however many of its programs are tried. */
+static uint64_t hash_block(const struct campaign *campaign, uint64_t first)
+{
+    uint64_t hash = 0;
+    for (uint64_t run = first; run < first + FUZZED_BLOCK_LENGTH; run++)
+        hash = mix_program(hash, campaign, run);
+    return hash;
 }
 
 bool batch_work(void *argument, int output)
@@ -107,6 +136,9 @@ bool batch_work(void *argument, int output)
     struct batch_result *result = &progress->result;
     size_t hangs = 0;
     result->first_run = batch->first;
+    result->is_scored = batch->is_scored;
+    if (batch->is_scored)
+        result->block.hash = hash_block(batch->campaign, batch->first);
     progress->pulse.deadline = &batch->campaign->end->search;
     for (progress->run = batch->first; progress->run < batch->end && hangs < HANG_LIMIT;) {
         int status = 0;
@@ -120,7 +152,6 @@ bool batch_work(void *argument, int output)
         if (was_killed && deadline_has_passed(progress->pulse.deadline)) {
             trial_drop_idle_suspects(&progress->trial);
             take_results(batch->campaign, progress);
-            result->block.count = 0;
             break;
         }
         hangs += was_killed;

@@ -34,7 +34,8 @@ struct batch_result {
     /** Of the first LEAD_ERROR. */
     struct error error;
     uint64_t first_run;
-    /** Of a batch that `is_scored`. Its `count` is 0 if the time ran out. */
+    /** As in the batch. Only then is there a `block`. */
+    bool is_scored;
     struct fuzzed_block block;
     /** Raised last, since the process may be killed at any time. */
     _Atomic size_t lead_count;

@@ -59,7 +59,12 @@ struct comparison ledger_add(struct ledger *ledger, const struct fuzzed_block *b
     ledger->record.blocks = ledger->blocks.items;
     ledger->record.block_count = ledger->blocks.count;
     size_t *clearest = &comparison.clearest_regression;
-    for (size_t i = 0; old && i < block->count; i++) {
+    for (size_t i = 0; old && i < old->count; i++) {
+        // The time may have run out in the middle of this one.
+        if (i >= block->count) {
+            comparison.is_known[i] = old->shortfalls[i] > 0;
+            continue;
+        }
         bool is_worse = block->shortfalls[i] > old->shortfalls[i];
         comparison.is_known[i] = !is_worse && !ledger->lacks_causes;
         if (is_worse && (*clearest == SIZE_MAX || old->shortfalls[i] < old->shortfalls[*clearest]))

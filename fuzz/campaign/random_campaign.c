@@ -90,11 +90,11 @@ static void take_result(struct search *search, const struct batch_result *result
     search->status.stops += result->status.stops;
     search->status.past_frame_0 += result->status.past_frame_0;
     struct comparison comparison = {.clearest_regression = SIZE_MAX};
-    if (result->block.count > 0)
+    if (result->is_scored)
         comparison = ledger_add(search->campaign->ledger, &result->block);
     for (const struct lead *lead = result->leads;
          lead < result->leads + result->lead_count && !is_over(search); lead++) {
-        bool is_known = result->block.count > 0 && lead->kind != LEAD_ERROR &&
+        bool is_known = result->is_scored && lead->kind != LEAD_ERROR &&
                         comparison.is_known[lead->run - result->first_run];
         search->failed = !is_known && !is_seen(search, lead) && !examine(search, result, lead);
     }

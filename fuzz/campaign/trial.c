@@ -5,7 +5,6 @@
 #include "harness/host/walk_loop.h"
 #include "harness/judge/walk_result.h"
 #include "harness/run/left_out.h"
-#include "harness/scenario/writer.h"
 #include "support/child.h"
 #include "support/random.h"
 
@@ -173,7 +172,7 @@ static bool judge_answer(void *context)
     struct walk_result judged;
     struct judge_input input = judge_input_of(
         &visit->loaded->code_index, trial->settings->unwinders.items, &visit->stop, trial->answer);
-    bool counts_losses = trial->keeps_score && visit->level == LEVEL_EXACT &&
+    bool counts_losses = trial->counts_losses && visit->level == LEVEL_EXACT &&
                          (input.declares->reports & TRUESTACK_REPORTS_REGISTERS);
     judge_walk(&judged, &input, counts_losses ? LEVEL_FULL : visit->level, &trial->spare);
     counts_add_walk(&trial->counts, &judged.input, &judged.judgement);
@@ -211,21 +210,6 @@ void trial_clear_results(struct trial *trial)
     trial->suspect_count = 0;
 }
 
-/** Another version of truestack may build other code from the same scenario. */
-static uint64_t mix_program(uint64_t hash, const struct loaded_scenario *loaded)
-{
-    struct text yaml = {0};
-    struct error ignored;
-    scenario_write(&yaml, loaded->scenario, &ignored);
-    hash = mix_text(hash, yaml.bytes, yaml.length);
-    text_deinit(&yaml);
-    for (size_t i = 0; i < loaded->image.module_count; i++) {
-        const struct module *module = &loaded->image.modules[i];
-        hash = mix_text(hash, (const char *)module->file, module->file_size);
-    }
-    return hash;
-}
-
 bool trial_run(struct trial *trial, const struct scenario *scenario, const struct arch *arch,
                struct error *error)
 {
@@ -237,10 +221,8 @@ bool trial_run(struct trial *trial, const struct scenario *scenario, const struc
                           .level = scenario->level,
                           .error = error};
     trial_clear_results(trial);
-    bool ok = loaded_scenario_init(&loaded, scenario, arch, trial->settings, error);
-    if (ok && trial->keeps_score)
-        trial->hash = mix_program(trial->hash, &loaded);
-    ok = ok && session_open(&session, trial->settings->unwinders.items, &loaded.view, error);
+    bool ok = loaded_scenario_init(&loaded, scenario, arch, trial->settings, error) &&
+              session_open(&session, trial->settings->unwinders.items, &loaded.view, error);
     if (ok) {
         visit.left_out = find_left_out(trial, &loaded.image);
         ok = loaded_scenario_record(&loaded, consume, &visit, error) && !visit.has_failed;

@@ -40,10 +40,8 @@ struct trial {
     const struct settings *settings;
     /** Changed at each walk, for a watchdog. May be NULL. */
     struct pulse *pulse;
-    /** If set, lost registers count in `shortfall` at level `exact` too, and `hash` is kept. */
-    bool keeps_score;
-    /** Each program that is built is folded into it, before the unwinder sees it. */
-    uint64_t hash;
+    /** Lost registers add to `shortfall` at level `exact` too, though they are no suspects. */
+    bool counts_losses;
     /** May be NULL. Once it returns true for a suspect, no more stops of the run are walked. */
     bool (*is_enough)(void *context, const struct suspect *suspect);
     void *context;

@@ -31,7 +31,7 @@ static bool read_block(struct reader *reader, const struct node *node, struct fu
     block->hash = strtoull(text, &rest, 16);
     while (block->count < FUZZED_BLOCK_LENGTH && *rest == ' ' && isdigit((unsigned char)rest[1]))
         block->shortfalls[block->count++] = strtoull(rest, &rest, 10);
-    return (block->count > 0 && !*rest) ||
+    return !*rest ||
            FAIL_AT(reader->error, node->place,
                    "this should be a hash and up to %d numbers; delete 'fuzzed', and update",
                    FUZZED_BLOCK_LENGTH);
@@ -119,6 +119,23 @@ struct fuzzed_record *fuzzed_find(const struct fuzzed_records *records, const ch
             return record;
     }
     return NULL;
+}
+
+void fuzzed_keep_the_rest(struct fuzzed_record *record, const struct fuzzed_record *old,
+                          struct arena *arena)
+{
+    size_t count = old->block_count > record->block_count ? old->block_count : record->block_count;
+    struct fuzzed_block *blocks = arena_allocate(arena, count, sizeof *blocks);
+    memcpy(blocks, old->blocks, old->block_count * sizeof *blocks);
+    for (size_t i = 0; i < record->block_count; i++) {
+        const struct fuzzed_block *block = &record->blocks[i];
+        if (blocks[i].hash == block->hash && blocks[i].count > block->count)
+            memcpy(blocks[i].shortfalls, block->shortfalls, block->count * sizeof(uint64_t));
+        else
+            blocks[i] = *block;
+    }
+    record->blocks = blocks;
+    record->block_count = count;
 }
 
 bool fuzzed_put(struct fuzzed_records *records, const struct fuzzed_record *record)

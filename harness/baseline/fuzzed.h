@@ -16,8 +16,9 @@ enum {
 
 /** Consecutive programs. */
 struct fuzzed_block {
-    /** Of all that the unwinder was shown, so a block holds for the same programs only. */
+    /** Of all its programs, so that it holds for no others. */
     uint64_t hash;
+    /** How many of them were tried. */
     size_t count;
     /** As in struct trial. */
     uint64_t shortfalls[FUZZED_BLOCK_LENGTH];
@@ -47,6 +48,10 @@ bool fuzzed_write(const struct fuzzed_records *records, struct text *text, struc
 /** NULL if there is none. */
 struct fuzzed_record *fuzzed_find(const struct fuzzed_records *records, const char *unwinder,
                                   const char *options);
+
+/** Adds to `record` what `old` says of the programs that it lacks. The blocks go in `arena`. */
+void fuzzed_keep_the_rest(struct fuzzed_record *record, const struct fuzzed_record *old,
+                          struct arena *arena);
 
 /** It takes the place of one with its unwinder and options. Returns false if that was the same. */
 bool fuzzed_put(struct fuzzed_records *records, const struct fuzzed_record *record);

@@ -326,10 +326,16 @@ bool baseline_update_fuzzed(const char *path, struct fuzzed_record record,
     int lock = lock_folder_of(&arena, path);
     bool ok = baseline_read(&baseline, path, false, error);
     record.causes = baseline_count_causes(&baseline, record.unwinder);
+    size_t count = 0;
+    for (size_t i = 0; i < record.block_count; i++)
+        count += record.blocks[i].count;
+    const struct fuzzed_record *old =
+        fuzzed_find(&baseline.fuzzed, record.unwinder, record.options);
+    if (old)
+        fuzzed_keep_the_rest(&record, old, &arena);
     if (ok && fuzzed_put(&baseline.fuzzed, &record)) {
         ok = write_fuzzed(&baseline, error);
-        for (size_t i = 0; i < record.block_count; i++)
-            changes->fuzzed += record.blocks[i].count;
+        changes->fuzzed += count;
     }
     if (lock >= 0)
         close(lock);

@@ -99,6 +99,8 @@ static void a_fault_that_spreads_fails_though_its_cause_is_known(void **state)
     struct outcome outcome = gate("huge", FUZZ, "spread.known");
     assert_status(outcome, 0);
     assert_contains(outcome.out, "Of 200 programs on record, 0 fared worse and 0 better.");
+    assert_status(gate("huge", FUZZ UPDATE " --runs 30", "spread.known"), 0);
+    assert_contains(gate("huge", FUZZ " --runs 150", "spread.known").out, "Of 150 programs on");
     outcome = gate("large", FUZZ " --out spread", "spread.known");
     assert_status(outcome, 1);
     assert_contains(outcome.out, "FOUND spread/worse-");
