@@ -14,9 +14,10 @@ static void the_reference_has_no_finding_in_any_mode(void **state)
 
 static void libunwinds_cache_fault_is_found_unaided(void **state)
 {
-    struct fuzzing fuzzing = run_fuzz("-u libunwind:cached --mode intact --without no_unwind_info "
-                                      "--without anonymous --without rare_dialect --without plt "
-                                      "--without saved_sp --without sp_value --runs 250");
+    struct fuzzing fuzzing =
+        run_fuzz("-u libunwind:cached --mode intact --without no_unwind_info "
+                 "--without anonymous --without rare_dialect --without plt "
+                 "--without saved_sp --without sp_value --without bytes --runs 250");
     assert_contains(fuzzing.outcome.out, ": 1 finding\n");
     assert_short_and_replayable(fuzzing, "libunwind:cached");
     assert_contains(contents_of(fuzzing), "noreturn_call");
