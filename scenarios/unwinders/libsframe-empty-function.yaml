@@ -2,10 +2,11 @@ about: An empty function's FDE has the address of the next, as gcc and ld leave 
 arch: x86_64
 modules: {program: {unwind_info: empty_functions}}
 functions:
-  main: {calls: [f, g]}
+  main: {calls: [f, g, h]}
   f:    {frame: leaf}
   g:    {frame: leaf}
-stop: [main+0, f+0, g+0]
+  h:    {frame: leaf}
+stop: [main+0, f+0, g+0, h+0]
 known:
   - in: '*'
     unwinder: libsframe
