@@ -137,6 +137,8 @@ struct code_position {
     uint32_t link;
     /** If not 0, the frame resumes here after its call, whatever the return address says. */
     uint64_t resume;
+    /** While it waits here, its thread's record names it, so no native callee needs a table. */
+    bool has_anchor;
     /** The way through the frame needs words of it that `slots` lacks. */
     bool has_unnoted_slots;
     /** The tables cannot tell these logical frames, so a walker may guess or give up. */

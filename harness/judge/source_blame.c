@@ -19,6 +19,27 @@ static bool gives_frame_pointer(const struct judge_input *input, size_t index,
     return true;
 }
 
+static const struct mapping *stack_of(const struct judge_input *input, size_t index)
+{
+    return memory_find(input->snapshot->map,
+                       true_frame_at(input, index)->sp + input->snapshot->arch->stack_bias);
+}
+
+/**
+ * Of a native frame. A walker finds the thread by its stack, so only the thread's own will do. With
+ * register windows an anchor has no pc, which still has to be sought through the native frames.
+ */
+static bool anchor_leads_past(const struct judge_input *input, size_t index)
+{
+    size_t root = input->truth->frames.count - 1;
+    size_t owner = 0;
+    while (owner < root && !source_of(input, owner).note)
+        owner++;
+    return source_of(input, owner).position->has_anchor &&
+           !input->snapshot->arch->register_windows && !true_frame_at(input, owner)->interrupted &&
+           stack_of(input, index) == stack_of(input, root);
+}
+
 /**
  * A walker that hides native frames still has to get through the innermost ones. So it does with
  * those that called a stub which has yet to call, or has returned: only a waiting one leads to an
@@ -38,6 +59,8 @@ static bool blame_hidden_tables(const struct judge_input *input, size_t end,
         try_tables(input, i, input->declares->reads, &step);
         if (step.pc_is_right && step.sp_is_right && gives_frame_pointer(input, i, &step))
             continue;
+        if (step.blame == BLAME_MISSING && anchor_leads_past(input, i))
+            break;
         *culprit = (struct culprit){step.blame, i, NO_REGISTER};
         return true;
     }
@@ -81,7 +104,10 @@ bool blame_in_source(const struct judge_input *input, const struct difference *d
         return true;
     *culprit = (struct culprit){BLAME_UNWINDER, from, NO_REGISTER};
     for (size_t i = from; i <= wrong && i < count && claims_nothing(input, difference); i++) {
-        if (source_of(input, i).position->lacks_step) {
+        const struct code_position *position = source_of(input, i).position;
+        // In a list of methods, a frame's first method cannot be told from the step to it.
+        if (position->lacks_step ||
+            (i == wrong && position->lacks_scopes && gives_methods_alone(input))) {
             *culprit = (struct culprit){BLAME_MISSING, i, NO_REGISTER};
             return true;
         }

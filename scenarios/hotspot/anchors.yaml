@@ -4,7 +4,7 @@ about: >-
 stop: blind_top.body
 functions:
   main:     {calls: run}
-  run:      {frame: hotspot.interpreted, locals: [depth], calls: blind}
+  run:      {frame: hotspot.interpreted, locals: [depth], with: {threads: 1}, calls: blind}
   blind:    {frame: sp, size: 40, saves: 2, unwind_info: none, calls: callback}
   callback: {frame: hotspot.compiled, inlined: [{}], calls: allocate}
   allocate: {frame: hotspot.stub, calls: blind_top}

@@ -2,7 +2,7 @@ about: Stubs with no frame size, where only the instructions still to come tell 
 arch: [x86_64, aarch64]
 functions:
   main:      {calls: run}
-  run:       {frame: hotspot.compiled, with: {leaf_calls: true}, calls: [sums, constants, tiered, sine]}
+  run:       {frame: hotspot.compiled, with: {leaf_calls: true, intrinsic: branches}, calls: [sums, constants, tiered, sine]}
   tiered:
     frame: hotspot.compiled
     locals: [kept]

@@ -33,8 +33,9 @@ static void the_reference_is_exact_at_every_instruction_on_every_architecture(vo
     struct run run = run_truestack("run " SCENARIOS);
     assert_status(run.outcome, 0);
     for (const char *const *arch = hotspot_arches; *arch; arch++)
-        assert_true(count_exact(run, *arch, "/anchors.yaml /only-safepoints.yaml /unpacked.yaml") >=
-                    6);
+        assert_true(count_exact(run, *arch,
+                                "/anchors.yaml /circle.yaml /failed-reads.yaml "
+                                "/only-safepoints.yaml /unpacked.yaml") >= 6);
 }
 
 static void anchors_alone_lead_across_c_code_that_has_no_tables(void **state)
@@ -44,6 +45,17 @@ static void anchors_alone_lead_across_c_code_that_has_no_tables(void **state)
                       "other-stack.yaml -u hotspot:java");
     for (const char *const *arch = hotspot_arches; *arch; arch++)
         assert_int_equal(count_exact(run, *arch, NULL), 3);
+}
+
+static void a_walker_that_hides_c_and_cannot_find_the_threads_anchor_is_to_blame(void **state)
+{
+    struct run run = run_truestack("run " SCENARIOS "anchors.yaml -u broken:hotspot-no-anchor");
+    assert_status(run.outcome, 1);
+    static const char *const flat[] = {"x86_64", "aarch64"};
+    for (size_t i = 0; i < COUNT_OF(flat); i++) {
+        json_t *finding = finding_of(case_of(run, NULL, flat[i], NULL), NULL, NULL);
+        assert_string_equal(string_at(finding, "blame"), "unwinder");
+    }
 }
 
 static void an_anchor_is_reached_from_a_leaf_that_moves_its_sp_or_its_link(void **state)
@@ -74,6 +86,32 @@ static void half_made_entry_frames_under_such_code_are_no_fault_of_the_walker(vo
     assert_status(run_shell(TRUESTACK " run '%s' -u hotspot:java --stop i2c_adapter", path), 0);
 }
 
+static void the_interpreter_may_call_windows_code(void **state)
+{
+    const char *path = scratch_write(
+        "home.yaml", "arch: x86_64\n"
+                     "functions:\n"
+                     "  run:  {frame: hotspot.call_vm, with: {monitors: 1}, calls: [dll, jni]}\n"
+                     "  jni:  {frame: hotspot.native_entry, calls: dll}\n"
+                     "  dll:  {frame: win64, machine_frame: true}\n");
+    assert_status(run_shell(TRUESTACK " run '%s' -u hotspot:slots -u hotspot:java", path), 0);
+}
+
+static void under_a_handler_a_guess_between_safepoints_is_no_fault_of_a_profiler(void **state)
+{
+    const char *path = scratch_write(
+        "guess.yaml",
+        "arch: x86_64\n"
+        "functions:\n"
+        "  main: {frame: hotspot.compiled, inlined: [{}], with: {scopes: safepoints}}\n"
+        "  sample: {}\n"
+        "signal: {at: main.body@1, handler: sample}\n"
+        "stop: sample+0x0@1\n");
+    json_t *result = case_of(run_truestack("run '%s' -u hotspot:methods", path), NULL, NULL, NULL);
+    assert_string_equal(string_at(finding_of(result, NULL, NULL), "verdict"), "gave_up");
+    assert_string_equal(string_at(finding_of(result, NULL, NULL), "blame"), "missing");
+}
+
 static void given_code_runs_in_a_blob_of_its_own_or_inside_a_method(void **state)
 {
     struct outcome outcome = run_shell(TRUESTACK " show " SCENARIOS "stubs.yaml --arch x86_64 "
@@ -99,6 +137,7 @@ static void what_given_code_cannot_have_is_refused(void **state)
         {"{frame: hotspot.blob, asm: jmp g}", "can jump to 'g' only by 'tail_call'"},
         {"{frame: hotspot.math, calls: g}", "takes no 'calls'"},
         {"{frame: hotspot.native_entry}", "needs 'calls'"},
+        {"{frame: hotspot.linker}", "needs 'tail_call'"},
         {"{blob: stubs}", "'blob' needs a runtime's frame"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
@@ -277,8 +316,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reference_is_exact_at_every_instruction_on_every_architecture),
         cmocka_unit_test(anchors_alone_lead_across_c_code_that_has_no_tables),
+        cmocka_unit_test(a_walker_that_hides_c_and_cannot_find_the_threads_anchor_is_to_blame),
         cmocka_unit_test(an_anchor_is_reached_from_a_leaf_that_moves_its_sp_or_its_link),
         cmocka_unit_test(half_made_entry_frames_under_such_code_are_no_fault_of_the_walker),
+        cmocka_unit_test(the_interpreter_may_call_windows_code),
+        cmocka_unit_test(under_a_handler_a_guess_between_safepoints_is_no_fault_of_a_profiler),
         cmocka_unit_test(given_code_runs_in_a_blob_of_its_own_or_inside_a_method),
         cmocka_unit_test(what_given_code_cannot_have_is_refused),
         cmocka_unit_test(each_defect_is_caught_where_it_lies),

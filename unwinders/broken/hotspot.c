@@ -16,6 +16,7 @@ enum {
     DEOPT_PC,
     NO_INLINING,
     STALE_BCP,
+    NO_ANCHOR,
     DEFECT_COUNT,
 };
 
@@ -135,6 +136,13 @@ static void keep_handler_pc(struct hs_walk *walk, struct hs_frame *frame)
     frame->state.pc = pc;
 }
 
+/** It reads the wrong field for the base of a thread's stack, so it finds no thread. */
+static void lose_threads(struct hs_walk *walk, struct hs_frame *frame)
+{
+    hs_identify(walk, frame);
+    walk->vm->structs.thread.stack_base = walk->structs->thread.poll_pc;
+}
+
 static void report_outer_method(struct hs_walk *walk, const struct hs_frame *frame)
 {
     if (frame->code != HS_NMETHOD) {
@@ -172,8 +180,9 @@ static const char *open_defect(const struct truestack_target *target, int number
         [DEOPT_PC] = {.identify = keep_handler_pc},
         [NO_INLINING] = {.report_methods = report_outer_method},
         [STALE_BCP] = {.report_methods = report_saved_bcp},
+        [NO_ANCHOR] = {.identify = lose_threads},
     };
-    return hs_walker_open(target, &hooks[number], false, state);
+    return hs_walker_open(target, &hooks[number], number == NO_ANCHOR, state);
 }
 
 static void declare(int number, struct truestack_unwinder *unwinder)
@@ -185,6 +194,10 @@ static void declare(int number, struct truestack_unwinder *unwinder)
     };
     if (arches[number])
         unwinder->arches = arches[number];
+    if (number == NO_ANCHOR) {
+        unwinder->reports = TRUESTACK_REPORTS_LOGICAL_FRAMES | TRUESTACK_REPORTS_LOCALS;
+        unwinder->hides = TRUESTACK_NATIVE | TRUESTACK_STUB;
+    }
     if (number == ONE_SIDED_BOUND)
         unwinder->habits |= TRUESTACK_UNCHECKED_READS;
 }
@@ -204,6 +217,7 @@ static const struct family_defect defects[] = {
     {"hotspot-deopt-pc", "gives a deoptimised frame its deopt handler's pc", DEOPT_PC},
     {"hotspot-no-inlining", "gives each compiled frame only its outermost method", NO_INLINING},
     {"hotspot-stale-bcp", "reads the running method's bytecode pointer from its frame", STALE_BCP},
+    {"hotspot-no-anchor", "lists only Java frames, and cannot find the thread's anchor", NO_ANCHOR},
     {0},
 };
 

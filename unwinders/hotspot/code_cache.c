@@ -207,7 +207,7 @@ void hs_find_code(struct hs_walk *walk, struct hs_frame *frame)
         return;
     frame->code = (enum hs_code)meaning_of(blob_kinds, frame->blob.name);
     // The intrinsics that link method handles only jump.
-    if (frame->code == HS_NATIVE_WRAPPER && frame->blob.frame_size <= HS_WORD)
+    if (frame->code == HS_NATIVE_WRAPPER && !frame->blob.frame_size)
         frame->code = HS_FRAMELESS;
     if (frame->code == HS_NMETHOD)
         read_nmethod(walk, &frame->blob, &frame->nmethod);

@@ -110,12 +110,11 @@ static void describe_interpreted(struct hs_walk *walk, const struct hs_frame *fr
     int count = hs_read_method(walk, activation.method).max_locals;
     for (int i = 0; i < count; i++)
         describe(walk, activation.locals, -i, "local %d", i);
-    if (frame->state.interrupted)
-        return;
     if (target->stack_bias) {
-        describe_expression_stack(walk, fp - (uint64_t)VM_LOCAL_WORDS * HS_WORD,
-                                  hs_register(walk, frame, L4_MONITORS),
-                                  hs_register(walk, frame, L0_ESP) + HS_WORD);
+        if (!frame->state.interrupted)
+            describe_expression_stack(walk, fp - (uint64_t)VM_LOCAL_WORDS * HS_WORD,
+                                      hs_register(walk, frame, L4_MONITORS),
+                                      hs_register(walk, frame, L0_ESP) + HS_WORD);
         return;
     }
     uint64_t end = hs_stack_pointer_in(walk, fp, slot[-1].index);

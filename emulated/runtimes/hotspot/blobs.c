@@ -191,6 +191,7 @@ static void emit_interpreter(struct hotspot_emitter *emitter)
         [HOTSPOT_INTERPRETED] = hotspot_emit_interpreted,
         [HOTSPOT_CALL_VM] = hotspot_emit_interpreted,
         [HOTSPOT_NATIVE_ENTRY] = hotspot_emit_native_entry,
+        [HOTSPOT_OSR] = hotspot_emit_interpreted,
         [HOTSPOT_MATH] = hotspot_emit_math,
     };
     const struct program *program = emitter->builder->plan->program;
@@ -215,7 +216,7 @@ static void emit_functions(struct hotspot_emitter *emitter, uint32_t module)
         [HOTSPOT_COMPILED] = hotspot_emit_compiled, [HOTSPOT_DEOPTIMISED] = hotspot_emit_compiled,
         [HOTSPOT_NATIVE] = hotspot_emit_way_out,    [HOTSPOT_STUB] = hotspot_emit_way_out,
         [HOTSPOT_ENTRY] = hotspot_emit_way_in,      [HOTSPOT_RICOCHET] = emit_handle_adapter,
-        [HOTSPOT_BLOB] = hotspot_emit_blob,
+        [HOTSPOT_BLOB] = hotspot_emit_blob,         [HOTSPOT_LINKER] = hotspot_emit_linker,
     };
     const struct program *program = emitter->builder->plan->program;
     for (size_t i = 0; i < program->function_count; i++) {

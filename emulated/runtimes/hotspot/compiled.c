@@ -127,7 +127,8 @@ static void poll(struct compiler *compiler)
 
 static bool calls_handle(const struct hotspot_emitter *emitter, size_t call)
 {
-    return hotspot_shape_of(callee_of(emitter, call)) == HOTSPOT_RICOCHET;
+    enum hotspot_shape shape = hotspot_shape_of(callee_of(emitter, call));
+    return shape == HOTSPOT_RICOCHET || shape == HOTSPOT_LINKER;
 }
 
 static bool is_leaf_call(const struct hotspot_emitter *emitter, size_t call)
@@ -309,8 +310,7 @@ static void emit_exception_handler(struct hotspot_emitter *emitter)
     if (emitter->function->options[HOTSPOT_IS_C1]) {
         hotspot_mark(emitter);
         port->call(emitter, emitter->labels.c1_catch, false);
-        hotspot_mark_transfer(emitter, NOTED_JUMP);
-        port->slow_paths->catch_exception(emitter->code);
+        port->trap(emitter->code);
     } else {
         emitter->link = port->slow_paths->exception_pc;
         hotspot_mark_transfer(emitter, NOTED_CALL_BY_REGISTER);

@@ -30,8 +30,19 @@ void hotspot_set_in_thread(const struct hotspot_emitter *emitter, size_t size, i
     set_in_thread(emitter, emitter->port->thread_register, size, field, value);
 }
 
-void hotspot_return_from_c(const struct hotspot_emitter *emitter)
+void hotspot_leave_java(struct hotspot_emitter *emitter)
 {
+    bool is_native = emitter->builder->note->kind == KIND_NATIVE_METHOD;
+    hotspot_set_in_thread(emitter, INT_SIZE, THREAD_STATE,
+                          is_native ? STATE_IN_NATIVE : STATE_IN_VM);
+    emitter->has_anchor = true;
+    hotspot_mark(emitter);
+}
+
+void hotspot_return_from_c(struct hotspot_emitter *emitter)
+{
+    emitter->has_anchor = false;
+    hotspot_mark(emitter);
     emitter->port->resume_java(emitter->code);
     hotspot_set_in_thread(emitter, INT_SIZE, THREAD_STATE, STATE_IN_JAVA);
     clear_anchor(emitter, emitter->port->thread_register);
@@ -42,9 +53,7 @@ uint64_t hotspot_call_c(struct hotspot_emitter *emitter, size_t call)
     const struct hotspot_port *port = emitter->port;
     struct runtime_builder *builder = emitter->builder;
     port->set_anchor(emitter, builder_get(builder, "resume %zu %zu", emitter->position, call));
-    hotspot_set_in_thread(emitter, INT_SIZE, THREAD_STATE,
-                          builder->note->kind == KIND_NATIVE_METHOD ? STATE_IN_NATIVE
-                                                                    : STATE_IN_VM);
+    hotspot_leave_java(emitter);
     port->arch->frames->call(emitter->code, (struct label){hotspot_callee(emitter, call)});
     uint64_t resume = code_address(emitter->code);
     builder_place(builder, "resume %zu %zu", emitter->position, call);
@@ -96,6 +105,15 @@ void hotspot_emit_way_out(struct hotspot_emitter *emitter, size_t position)
     } else {
         hotspot_end_stub(emitter, nmethod.frame_complete, resumes, function->call_count);
     }
+}
+
+void hotspot_emit_linker(struct hotspot_emitter *emitter, size_t position)
+{
+    hotspot_begin_blob(emitter, "native nmethod", ROLE_WRAPPER);
+    hotspot_begin_function(emitter, position);
+    hotspot_jump_to_method(emitter, builder_callee(emitter->builder, position, 0));
+    builder_end_routine(emitter->builder);
+    hotspot_end_nmethod(emitter, &(struct hotspot_nmethod){0});
 }
 
 /** Moves the thread's anchor and state into the JavaCallWrapper at `wrapper`, or back. */

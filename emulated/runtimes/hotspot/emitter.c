@@ -140,6 +140,7 @@ void hotspot_mark_transfer(const struct hotspot_emitter *emitter, enum noted_tra
             .transfer = transfer,
             .link = emitter->link,
             .resume = emitter->resume,
+            .has_anchor = emitter->has_anchor,
             // A compressed reference is not the value that the notes give it.
             .has_unnoted_slots = emitter->has_unnoted_slots || emitter->is_undescribed ||
                                  (emitter->stored_depth &&

@@ -99,6 +99,7 @@ struct hotspot_emitter {
     /** No table says what the scenario's own code does to the frame. */
     bool is_undescribed;
     /** These are as in a code_position. */
+    bool has_anchor;
     bool has_unnoted_slots;
     bool lacks_scopes;
     bool knows_only_method;
@@ -139,8 +140,10 @@ struct hotspot_interpreter {
     void (*call_vm)(struct hotspot_emitter *emitter, size_t call);
     /** Jumps by the entry for the current bytecode in the table at `table`. */
     void (*dispatch_by_table)(struct hotspot_emitter *emitter, uint64_t table);
+    /** Takes the frame down, and goes to the Method's entry for compiled callers. */
+    void (*migrate)(struct hotspot_emitter *emitter, uint64_t method);
     /** Before a native method's entry calls C. */
-    void (*align_stack)(struct code *code);
+    void (*prepare_native_call)(const struct hotspot_emitter *emitter);
     /** The whole of a method that has no frame. It calls `labels.sine`. */
     void (*math_entry)(struct hotspot_emitter *emitter);
 };
@@ -194,8 +197,8 @@ struct hotspot_slow_paths {
 
     /** The whole of the ExceptionBlob's code. */
     uint64_t (*exception_blob)(struct hotspot_emitter *emitter);
-    /** Goes on at the exception's pc. */
-    void (*catch_exception)(struct code *code);
+    /** Puts the exception's pc where a leaf's result is. */
+    void (*take_exception_pc)(struct code *code);
 
     /** Like poll(), but the SafepointBlob runs in its place. */
     uint64_t (*stop_at_poll)(struct hotspot_emitter *emitter);
@@ -358,12 +361,14 @@ void hotspot_emit_compiled(struct hotspot_emitter *emitter, size_t position);
 /** A native wrapper or a RuntimeStub. */
 void hotspot_emit_way_out(struct hotspot_emitter *emitter, size_t position);
 void hotspot_emit_way_in(struct hotspot_emitter *emitter, size_t position);
+void hotspot_emit_linker(struct hotspot_emitter *emitter, size_t position);
 void hotspot_emit_blob(struct hotspot_emitter *emitter, size_t position);
 
 /** Makes the open function's call number `call`, to C. Returns the address at which it resumes. */
 uint64_t hotspot_call_c(struct hotspot_emitter *emitter, size_t call);
-/** What that does after the call: the thread is in Java again, and has no anchor. */
-void hotspot_return_from_c(const struct hotspot_emitter *emitter);
+/** What that does once the anchor is set, and after the call, when it clears the anchor. */
+void hotspot_leave_java(struct hotspot_emitter *emitter);
+void hotspot_return_from_c(struct hotspot_emitter *emitter);
 /** Sets a field of the thread, by way of the value register. */
 void hotspot_set_in_thread(const struct hotspot_emitter *emitter, size_t size, int64_t field,
                            uint64_t value);

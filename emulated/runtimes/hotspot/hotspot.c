@@ -14,7 +14,8 @@ enum {
     NMETHODS = 1 << HOTSPOT_COMPILED | 1 << HOTSPOT_DEOPTIMISED,
     INTERPRETED = 1 << HOTSPOT_INTERPRETED | 1 << HOTSPOT_CALL_VM,
     WAYS_OUT = 1 << HOTSPOT_NATIVE | 1 << HOTSPOT_STUB,
-    NOT_ON_SPARC = 1 << HOTSPOT_CALL_VM | 1 << HOTSPOT_NATIVE_ENTRY | 1 << HOTSPOT_MATH,
+    NOT_ON_SPARC =
+        1 << HOTSPOT_CALL_VM | 1 << HOTSPOT_NATIVE_ENTRY | 1 << HOTSPOT_MATH | 1 << HOTSPOT_OSR,
 
     OPERAND_LIMIT = 8,
     MONITOR_LIMIT = 3,
@@ -44,6 +45,10 @@ static const struct runtime_shape shapes[HOTSPOT_SHAPE_COUNT + 1] = {
     [HOTSPOT_NATIVE_ENTRY] = {"hotspot.native_entry", &runtime_hotspot, KIND_NATIVE_METHOD,
                               .calls_natively = true, .weight = 1},
     [HOTSPOT_MATH] = {"hotspot.math", &runtime_hotspot, KIND_INTERPRETED, .weight = 1},
+    [HOTSPOT_OSR] = {"hotspot.osr", &runtime_hotspot, KIND_INTERPRETED,
+                     .takes = TAKES_BCI | TAKES_LOCALS | TAKES_TAIL_CALL, .weight = 1},
+    [HOTSPOT_LINKER] = {"hotspot.linker", &runtime_hotspot, KIND_STUB, .takes = TAKES_TAIL_CALL,
+                        .weight = 2},
 };
 
 #define SAMPLE(shape, bytes)                                                                       \
@@ -159,6 +164,10 @@ static bool check(const struct function *function, struct error *error)
                        function->size, function->managed->name, COMPILED_SIZE_LIMIT);
     if (hotspot_shape_of(function) == HOTSPOT_MATH && function->call_count)
         return FAIL_AT(error, function->name.place, "'%s' is a %s frame, which takes no 'calls'",
+                       function->name.text, function->managed->name);
+    if (runtime_shape_bit(function->managed) & (1 << HOTSPOT_OSR | 1 << HOTSPOT_LINKER) &&
+        !function->tail_call.text)
+        return FAIL_AT(error, function->name.place, "'%s' is a %s frame, so it needs 'tail_call'",
                        function->name.text, function->managed->name);
     if (hotspot_shape_of(function) == HOTSPOT_NATIVE_ENTRY && !function->call_count)
         return FAIL_AT(error, function->name.place, "'%s' is a native method, so it needs 'calls'",

@@ -23,6 +23,10 @@ enum hotspot_shape {
     HOTSPOT_NATIVE_ENTRY,
     /** The interpreter's entry for a method that it runs with no frame, such as Math.sin. */
     HOTSPOT_MATH,
+    /** Interpreted, until a branch replaces its frame by that of its `tail_call`. */
+    HOTSPOT_OSR,
+    /** A method handle's intrinsic, such as linkToStatic: a native nmethod that only jumps. */
+    HOTSPOT_LINKER,
     HOTSPOT_SHAPE_COUNT,
 };
 

@@ -182,7 +182,27 @@ static struct label emit_slow_bytecode(struct hotspot_emitter *emitter, size_t c
     return next;
 }
 
-/** Returns the address of the codelet's header. */
+/** Returns the address of its codelet's header. */
+static uint64_t emit_last_bytecode(struct hotspot_emitter *emitter, struct label label)
+{
+    const struct hotspot_interpreter *interpreter = emitter->port->interpreter;
+    int32_t bci = hotspot_return_bci(emitter->function, 0);
+    uint64_t header;
+    if (emitter->function->tail_call.text) {
+        size_t callee = builder_callee(emitter->builder, emitter->position, 0);
+        header = begin_bytecode(emitter, "goto", BYTECODE_GOTO, label, bci);
+        interpreter->migrate(emitter, hotspot_method(emitter->builder, callee, 0));
+    } else if (hotspot_slow_option(emitter, HOTSPOT_THROWS)) {
+        header = begin_bytecode(emitter, "exception handling", NO_BYTECODE, label, bci);
+        interpreter->throw_out(emitter);
+    } else {
+        header = begin_bytecode(emitter, "return", BYTECODE_RETURN, label, bci);
+        interpreter->remove_activation(emitter);
+    }
+    return header;
+}
+
+/** Likewise. */
 static uint64_t begin_entry(struct hotspot_emitter *emitter, const char *description,
                             size_t position)
 {
@@ -211,11 +231,7 @@ void hotspot_emit_interpreted(struct hotspot_emitter *emitter, size_t position)
                                                                                       next, done);
 
     builder_end_body(emitter->builder);
-    bool throws = hotspot_slow_option(emitter, HOTSPOT_THROWS);
-    header = begin_bytecode(emitter, throws ? "exception handling" : "return",
-                            throws ? NO_BYTECODE : BYTECODE_RETURN, done,
-                            hotspot_return_bci(function, 0));
-    (throws ? interpreter->throw_out : interpreter->remove_activation)(emitter);
+    header = emit_last_bytecode(emitter, done);
     builder_end_routine(emitter->builder);
     end_codelet(emitter, header);
 }
@@ -226,11 +242,23 @@ void hotspot_emit_native_entry(struct hotspot_emitter *emitter, size_t position)
     uint64_t header = begin_entry(emitter, "method entry point (kind = native)", position);
     interpreter->method_entry(emitter);
     builder_begin_body(emitter->builder);
-    interpreter->align_stack(emitter->code);
+    interpreter->prepare_native_call(emitter);
     for (size_t call = 0; call < emitter->function->call_count; call++)
         hotspot_call_c(emitter, call);
+    struct label result_handler = code_new_label(emitter->code);
+    emitter->port->call(emitter, result_handler, false);
     builder_end_body(emitter->builder);
     interpreter->remove_activation(emitter);
+    builder_end_routine(emitter->builder);
+    end_codelet(emitter, header);
+
+    header = begin_codelet(emitter, "result handlers for native calls", NO_BYTECODE);
+    hotspot_begin_routine(
+        emitter, arena_format(emitter->builder->arena, "%s@result", emitter->function->name.text),
+        KIND_STUB, ROLE_INTERPRETER);
+    code_place(emitter->code, result_handler);
+    hotspot_mark_transfer(emitter, NOTED_RETURN);
+    emit_bare_return(emitter->code);
     builder_end_routine(emitter->builder);
     end_codelet(emitter, header);
 }

@@ -125,7 +125,9 @@ static void emit_c1_stubs(struct hotspot_emitter *emitter)
     port->enter(emitter, false);
     port->slow_paths->look_up(emitter, emitter->labels.find_handler);
     port->slow_paths->return_to_result(emitter);
-    port->leave(emitter);
+    port->slow_paths->take_exception_pc(emitter->code);
+    port->slow_paths->take_down(emitter);
+    port->slow_paths->jump_to_result(emitter);
     end_stub(emitter, 0);
 }
 

@@ -180,9 +180,18 @@ static void dispatch_by_table(struct hotspot_emitter *emitter, uint64_t table)
     br(code, SCRATCH2);
 }
 
-static void align_stack(struct code *code)
+static void prepare_native_call(const struct hotspot_emitter *emitter)
 {
-    align_sp(code, ESP);
+    align_sp(emitter->code, ESP);
+}
+
+static void migrate(struct hotspot_emitter *emitter, uint64_t method)
+{
+    remove_frame(emitter);
+    move_constant(emitter->code, METHOD, method);
+    ldr(emitter->code, SCRATCH, METHOD, METHOD_FROM_COMPILED);
+    hotspot_mark_transfer(emitter, NOTED_TAIL_CALL);
+    br(emitter->code, SCRATCH);
 }
 
 static void math_entry(struct hotspot_emitter *emitter)
@@ -208,6 +217,7 @@ const struct hotspot_interpreter hotspot_aarch64_interpreter = {
     .throw_out = throw_out,
     .call_vm = call_vm,
     .dispatch_by_table = dispatch_by_table,
-    .align_stack = align_stack,
+    .migrate = migrate,
+    .prepare_native_call = prepare_native_call,
     .math_entry = math_entry,
 };

@@ -106,6 +106,10 @@ static const char transfers[] = "\xfe\x0f\x1f\xf8"  // str x30, [sp, #-16]!
                                 "\xe1\x0f\x9e\x3c"  // str q1, [sp, #-32]!
                                 "\xe1\x07\x41\xfc"  // ldr d1, [sp], #16
                                 "\xe1\x07\x41\xb8"  // ldr w1, [sp], #16
+                                "\xe0\x07\xac\xa9"  // stp x0, x1, [sp, #-320]!
+                                "\xe0\x07\xd4\xa8"  // ldp x0, x1, [sp], #320
+                                "\xe1\x0f\x13\xf8"  // str x1, [sp, #-208]!
+                                "\xe1\x07\x4d\xf8"  // ldr x1, [sp], #208
                                 "\xff\x83\x05\xd1"  // sub sp, sp, #352
                                 "\xe1\x7f\x9f\x4c"  // st1 {v1.2d}, [sp], #16
                                 "\xe0\xaf\xdf\x4c"  // ld1 {v0.2d, v1.2d}, [sp], #32
@@ -134,10 +138,11 @@ static const char branches[] = "\xff\x43\x00\xd1"  // sub sp, sp, #16
                                "\x6b\x00\x00\xb5"  // cbnz x11, 2f
                                "\x01\x00\x00\x00"  // udf #1
                                "\xff\x43\x00\xd1"  // sub sp, sp, #16
-                               "\x5f\x01\x08\xb6"  // 2: tbz xzr, #33, 4f
+                               "\x7f\x01\x08\xb6"  // 2: tbz xzr, #33, 4f
                                "\x00\x00\x40\xd4"  // hlt #0
                                "\xff\x43\x00\xd1"  // sub sp, sp, #16
-                               "\x80\x00\x00\x54"  // 3: b.eq 8f
+                               "\x7f\x01\x00\xf1"  // 3: cmp x11, #0
+                               "\x81\x00\x00\x54"  // b.ne 8f
                                "\x00\x00\x20\xd4"  // brk #0
                                "\x3f\x01\x00\xb4"  // 9: cbz xzr, 6f
                                "\x00\x00\x20\xd4"  // brk #0
@@ -146,7 +151,7 @@ static const char branches[] = "\xff\x43\x00\xd1"  // sub sp, sp, #16
                                "\xff\x43\x00\xd1"  // sub sp, sp, #16
                                "\x02\x00\x00\x14"  // 4: b 5f
                                "\xff\x43\x00\xd1"  // sub sp, sp, #16
-                               "\xeb\xfe\x07\x37"  // 5: tbnz x11, #0, 3b
+                               "\xcb\xfe\x07\x37"  // 5: tbnz x11, #0, 3b
                                "\xff\xff\xff\x17"  // b 5b
                                "\x0f\x00\x80\xd2"  // 6: mov x15, #0
                                "\x6f\x00\x00\xb4"  // cbz x15, 7f

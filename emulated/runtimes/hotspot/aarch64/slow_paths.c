@@ -84,9 +84,9 @@ static uint64_t exception_blob(struct hotspot_emitter *emitter)
     return resume;
 }
 
-static void catch_exception(struct code *code)
+static void take_exception_pc(struct code *code)
 {
-    br(code, EXCEPTION_PC);
+    move(code, X0, EXCEPTION_PC);
 }
 
 /** The call stands for the signal, whose handler would note the pc in the thread. */
@@ -136,7 +136,7 @@ const struct hotspot_slow_paths hotspot_aarch64_slow_paths = {
     .return_to_result = return_to_result,
     .forward = forward,
     .exception_blob = exception_blob,
-    .catch_exception = catch_exception,
+    .take_exception_pc = take_exception_pc,
     .stop_at_poll = stop_at_poll,
     .loop_safepoint = loop_safepoint,
     .unpack = unpack,

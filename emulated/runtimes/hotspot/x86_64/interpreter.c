@@ -1,5 +1,6 @@
 /* Interpreter frames on x86_64, in the instructions of JDK 17, 21 and 25. */
 #include "emulated/runtimes/hotspot/x86_64/port.h"
+#include "emulated/synth/synthesise.h"
 
 enum {
     /* An interpreter frame, from rbp. */
@@ -12,6 +13,9 @@ enum {
     FRAME_LOCALS = -56,
     FRAME_BCP = -64,
     FRAME_MONITOR_TOP = -72,
+
+    /** A Windows function may write so many bytes above its return address. */
+    HOME_AREA = 32,
 };
 
 static const struct noted_slot interpreter_slots[] = {
@@ -197,6 +201,18 @@ static void throw_out(struct hotspot_emitter *emitter)
     return_through(emitter, RBX);
 }
 
+static bool has_windows_code(const struct hotspot_emitter *emitter)
+{
+    return win64_modules(emitter->builder->plan->program) != 0;
+}
+
+static void prepare_native_call(const struct hotspot_emitter *emitter)
+{
+    if (has_windows_code(emitter))
+        op_constant(emitter->code, SUB, RSP, HOME_AREA);
+    op_constant(emitter->code, AND, RSP, -STACK_ALIGNMENT);
+}
+
 static void call_aligned(const struct hotspot_emitter *emitter, struct label target)
 {
     struct code *code = emitter->code;
@@ -214,8 +230,8 @@ static void call_aligned(const struct hotspot_emitter *emitter, struct label tar
     code_place(code, done);
 }
 
-/** It calls from a subroutine, whose return address is the pc that the anchor leads to. */
-static void call_vm(struct hotspot_emitter *emitter, size_t index)
+/** The subroutine's return address is the pc that the anchor leads to. */
+static void call_from_subroutine(struct hotspot_emitter *emitter, size_t index)
 {
     struct code *code = emitter->code;
     struct label subroutine = code_new_label(code);
@@ -231,7 +247,7 @@ static void call_vm(struct hotspot_emitter *emitter, size_t index)
     store(code, RBP, FRAME_BCP, BCP);
     store(code, THREAD, THREAD_ANCHOR + ANCHOR_FP, RBP);
     store(code, THREAD, THREAD_ANCHOR + ANCHOR_SP, RAX);
-    hotspot_set_in_thread(emitter, INT_SIZE, THREAD_STATE, STATE_IN_VM);
+    hotspot_leave_java(emitter);
     call_aligned(emitter, (struct label){hotspot_callee(emitter, index)});
     hotspot_return_from_c(emitter);
     restore_bcp_and_locals(emitter);
@@ -240,6 +256,20 @@ static void call_vm(struct hotspot_emitter *emitter, size_t index)
     code_place(code, done);
     emitter->has_unnoted_slots = false;
     hotspot_mark(emitter);
+}
+
+/** The subroutine is that of Linux, which leaves no home area. */
+static void call_vm(struct hotspot_emitter *emitter, size_t index)
+{
+    if (!has_windows_code(emitter)) {
+        call_from_subroutine(emitter, index);
+        return;
+    }
+    store(emitter->code, RBP, FRAME_BCP, BCP);
+    move(emitter->code, RBX, RSP);
+    prepare_native_call(emitter);
+    hotspot_call_c(emitter, index);
+    move(emitter->code, RSP, RBX);
 }
 
 static void dispatch_by_table(struct hotspot_emitter *emitter, uint64_t table)
@@ -251,9 +281,16 @@ static void dispatch_by_table(struct hotspot_emitter *emitter, uint64_t table)
     put_indexed(code, REX, OP_GROUP5, GROUP5_JMP, SCRATCH, RBX);
 }
 
-static void align_stack(struct code *code)
+static void migrate(struct hotspot_emitter *emitter, uint64_t method)
 {
+    struct code *code = emitter->code;
+    remove_frame(emitter, RCX);
     op_constant(code, AND, RSP, -STACK_ALIGNMENT);
+    push(code, RCX);
+    hotspot_mark_return_address(emitter, RSP, 0);
+    move_constant(code, METHOD, method);
+    hotspot_mark_transfer(emitter, NOTED_TAIL_CALL);
+    jump_through_memory(code, METHOD, METHOD_FROM_COMPILED);
 }
 
 static void math_entry(struct hotspot_emitter *emitter)
@@ -277,6 +314,7 @@ const struct hotspot_interpreter hotspot_x86_64_interpreter = {
     .throw_out = throw_out,
     .call_vm = call_vm,
     .dispatch_by_table = dispatch_by_table,
-    .align_stack = align_stack,
+    .migrate = migrate,
+    .prepare_native_call = prepare_native_call,
     .math_entry = math_entry,
 };

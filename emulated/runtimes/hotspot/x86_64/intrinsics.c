@@ -127,12 +127,25 @@ static const char registers[] = "\x48\xf7\xd3"                 // not rbx
                                 "\x6a\x10"                     // push 16
                                 "\x4c\x03\x34\x24"             // add r14, [rsp]
                                 "\x58"                         // pop rax
+                                "\x66\x49\x0f\x6e\xd5"         // movq xmm2, r13
+                                "\x49\xc7\xc5\x00\x00\x00\x00" // mov r13, 0
+                                "\x66\x49\x0f\x3a\x16\xd5\x00" // pextrq r13, xmm2, 0
+                                "\x66\x49\x0f\x6e\xd5"         // movq xmm2, r13
+                                "\x49\xc7\xc5\x00\x00\x00\x00" // mov r13, 0
+                                "\x66\x48\x0f\x7e\xd1"         // movq rcx, xmm2
+                                "\x48\x39\xc0"                 // cmp rax, rax
+                                "\x4c\x0f\x44\xe9"             // cmove r13, rcx
                                 "\x53"                         // push rbx
                                 "\x48\xc7\xc3\x00\x00\x00\x00" // mov rbx, 0
                                 "\x48\xc7\xc0\x00\x00\x00\x00" // mov rax, 0
                                 "\x48\x89\xe6"                 // mov rsi, rsp
                                 "\x48\xad"                     // lodsq
                                 "\x48\x89\xc3"                 // mov rbx, rax
+                                "\x48\xc7\xc0\xff\xff\xff\xff" // mov rax, -1
+                                "\x48\xc7\xc2\x00\x00\x00\x00" // mov rdx, 0
+                                "\x48\x83\xeb\xff"             // sub rbx, -1
+                                "\x48\x99"                     // cqo
+                                "\x48\x01\xd3"                 // add rbx, rdx
                                 "\x48\xc7\xc3\x00\x00\x00\x00" // mov rbx, 0
                                 "\x48\x89\xe0"                 // mov rax, rsp
                                 "\x48\x0f\xb1\x24\x24"         // cmpxchg [rsp], rsp
