@@ -59,6 +59,34 @@ static bool find_other_sp(const struct judge_input *input, const struct truth *t
     return false;
 }
 
+static bool tables_give_caller(const struct judge_input *input, size_t index)
+{
+    struct table_step step;
+    try_tables(input, index, input->declares->reads, &step);
+    return step.pc_is_right;
+}
+
+/**
+ * A jump to a function's other part can look like a tail call that pops arguments. So an sp is no
+ * true one if the walk is lost just after it, and the tables lead on only from the frame's own.
+ */
+static void adopt_sp(struct truth *truth, const struct judge_input *given, size_t index,
+                     uint64_t sp)
+{
+    struct judge_input input = *given;
+    input.truth = truth;
+    uint64_t own = true_frame_at(&input, index)->sp;
+    size_t next = index + 1;
+    bool is_in_doubt =
+        next < truth->frames.count &&
+        (next >= input.answer->frame_count ||
+         input.answer->frames[next].pc != expected_pc(&input, true_frame_at(&input, next))) &&
+        tables_give_caller(&input, index);
+    truth_set_sp(truth, index, sp);
+    if (is_in_doubt && !tables_give_caller(&input, index))
+        truth_set_sp(truth, index, own);
+}
+
 /** Returns false if that chain is no other than the input's own. */
 static bool collect_other(struct truth *other, const struct judge_input *input,
                           enum true_chain chain)
@@ -69,7 +97,7 @@ static bool collect_other(struct truth *other, const struct judge_input *input,
         !truth_collect(other, input->snapshot, chain))
         return false;
     for (; find_other_sp(input, other, &index, &sp); index++)
-        truth_set_sp(other, index, sp);
+        adopt_sp(other, input, index, sp);
     return true;
 }
 

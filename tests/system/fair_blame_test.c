@@ -86,6 +86,19 @@ static void a_register_held_where_the_trampolines_table_does_not_reach_may_be_lo
     assert_string_equal(string_at(finding, "blame"), "missing");
 }
 
+static void a_cold_parts_wrong_sp_is_not_taken_for_that_of_a_tail_call(void **state)
+{
+    const char *path = scratch_write(
+        "cold.yaml", "arch: aarch64\n"
+                     "functions:\n"
+                     "  main: {frame: sp, calls: leaf}\n"
+                     "  leaf: {frame: leaf, cold: true, sp_rule: saved, unwind_info: body}\n"
+                     "stop: leaf.cold+0\n");
+    struct run run = run_truestack("run '%s' -u cfi", path);
+    json_t *finding = finding_of(case_of(run, NULL, NULL, NULL), "leaf.cold", "wrong sp");
+    assert_string_equal(string_at(finding, "blame"), "metadata");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -96,6 +109,7 @@ int main(void)
         cmocka_unit_test(a_wrong_table_is_blamed_though_recursion_gives_it_the_right_pc),
         cmocka_unit_test(a_wrong_sp_is_blamed_though_only_the_root_is_left_to_use_it),
         cmocka_unit_test(a_register_held_where_the_trampolines_table_does_not_reach_may_be_lost),
+        cmocka_unit_test(a_cold_parts_wrong_sp_is_not_taken_for_that_of_a_tail_call),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

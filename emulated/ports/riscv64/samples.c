@@ -34,10 +34,11 @@ static const struct snippet snippets[] = {
      .rules = LITERAL("\x42\x09\x28\x06\x44\xe8")},
     // nop; ret. fs11 is undefined, as in code that will not return, and stays lost in the callers.
     {LITERAL("\x01\x00\x82\x80"), .rules = LITERAL("\x07\x3b")},
-    // addi t6, sp, 32; fmv.d ft11, fs11; fmv.d.x fs11, t6; fmv.d fs11, ft11; ret
-    // The CFA is DW_OP_breg31 -32.
-    {LITERAL("\x93\x0f\x01\x02\xd3\x8f\xbd\x23\xd3\x8d\x0f\xf2\xd3\x8d\xff\x23\x67\x80\x00\x00"),
-     .rules = LITERAL("\x42\x0f\x02\x8f\x60\x42\x09\x3b\x3f\x44\xfb"), .is_rare = true},
+    // addi t6, sp, 32; fmv.d ft11, fs11; fmv.d.x fs11, t6; fmv.d fs11, ft11; li t6, 0; ret
+    // The CFA is DW_OP_breg31 -32. t6 is EXIT_MARK, which must not keep an address in the stack.
+    {LITERAL("\x93\x0f\x01\x02\xd3\x8f\xbd\x23\xd3\x8d\x0f\xf2\xd3\x8d\xff\x23\x93\x0f\x00\x00"
+             "\x67\x80\x00\x00"),
+     .rules = LITERAL("\x42\x0f\x02\x8f\x60\x42\x09\x3b\x3f\x44\xfb\x0c\x02\x00"), .is_rare = true},
 };
 
 const struct arch_samples riscv64_samples = {
