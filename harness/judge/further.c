@@ -173,6 +173,24 @@ static bool shows_that_sp_was_right(const struct judge_input *input, size_t inde
     return return_address_in(input, slot + sp_error) != return_address_in(input, slot);
 }
 
+/** As at a function's first instruction, if the call that reached it returns to that address. */
+static bool looks_like_its_caller(const struct judge_input *input, size_t index)
+{
+    if (index + 1 >= input->truth->frames.count)
+        return false;
+    const struct true_frame *frame = true_frame_at(input, index);
+    const struct true_frame *caller = true_frame_at(input, index + 1);
+    return frame->pc == caller->pc && frame->sp == caller->sp;
+}
+
+/** For a walk that was astray. A pc alone may be right by chance, and so may a pc and an sp. */
+static bool may_match_by_chance(const struct judge_input *input, size_t index)
+{
+    return !(input->declares->reports & TRUESTACK_REPORTS_SP) ||
+           looks_like_its_caller(input, index) ||
+           (index > 0 && looks_like_its_caller(input, index - 1));
+}
+
 static void visit(struct search *search, size_t index)
 {
     const struct judge_input *input = search->input;
@@ -195,9 +213,7 @@ static void visit(struct search *search, size_t index)
     // A wrong register is all that was found so far of a frame that may have methods too.
     if (difference.registers)
         consider(search, compare_frame(input, index, UINT32_MAX), false);
-    // A pc alone may be right by chance.
-    search->is_astray =
-        !is_in_step || (search->is_astray && !(input->declares->reports & TRUESTACK_REPORTS_SP));
+    search->is_astray = !is_in_step || (search->is_astray && may_match_by_chance(input, index));
     search->sp_error = sp_error;
     search->previous = frame;
 }

@@ -99,6 +99,23 @@ static void a_cold_parts_wrong_sp_is_not_taken_for_that_of_a_tail_call(void **st
     assert_string_equal(string_at(finding, "blame"), "metadata");
 }
 
+/** `last` begins at the return address of its own call, with the same sp. */
+static void a_walk_that_a_table_put_one_frame_ahead_is_not_blamed_further_out(void **state)
+{
+    const char *path = scratch_write("ahead.yaml", "arch: arm\n"
+                                                   "functions:\n"
+                                                   "  main: {noreturn_call: last}\n"
+                                                   "  last: {}\n"
+                                                   "  handler: {calls: weak}\n"
+                                                   "  weak: {unwind_info: body}\n"
+                                                   "signal: {at: last@1, handler: handler}\n"
+                                                   "stop: weak+0\n");
+    json_t *result = case_of(run_truestack("run '%s' -u cfi", path), NULL, NULL, NULL);
+    assert_int_equal(json_array_size(json_object_get(result, "findings")), 1);
+    assert_string_equal(string_at(finding_of(result, "weak", "caller skipped"), "blame"),
+                        "metadata");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -110,6 +127,7 @@ int main(void)
         cmocka_unit_test(a_wrong_sp_is_blamed_though_only_the_root_is_left_to_use_it),
         cmocka_unit_test(a_register_held_where_the_trampolines_table_does_not_reach_may_be_lost),
         cmocka_unit_test(a_cold_parts_wrong_sp_is_not_taken_for_that_of_a_tail_call),
+        cmocka_unit_test(a_walk_that_a_table_put_one_frame_ahead_is_not_blamed_further_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
