@@ -124,19 +124,23 @@ struct register_states compare_registers(const struct judge_input *input, size_t
     return (struct register_states){right, judged & reported->known, judged & ~reported->known};
 }
 
-struct difference loss_of(const struct judge_input *input, size_t index, uint32_t lost)
+/** SFrame loses all but the fp, and those must not hide the loss of the one that it restores. */
+static uint32_t register_to_blame_by(const struct judge_input *input, uint32_t lost)
 {
     const struct arch *arch = input->snapshot->arch;
-    uint32_t number = arch->callee_saved[__builtin_ctz(lost)];
-    // SFrame loses all the others, which must not hide the loss of the one that it restores.
-    for (uint32_t rest = lost; rest && input->declares->reads & TRUESTACK_READS_SFRAME;
-         rest &= rest - 1)
-        if (arch->callee_saved[__builtin_ctz(rest)] == arch->fp_register)
-            number = arch->fp_register;
+    if (input->declares->reads & TRUESTACK_READS_SFRAME)
+        for (uint32_t rest = lost; rest; rest &= rest - 1)
+            if (arch->callee_saved[__builtin_ctz(rest)] == arch->fp_register)
+                return arch->fp_register;
+    return arch->callee_saved[__builtin_ctz(lost)];
+}
+
+struct difference loss_of(const struct judge_input *input, size_t index, uint32_t lost)
+{
     return (struct difference){
         .aspect = ASPECT_REGISTER,
         .frame = index,
-        .number = number,
+        .number = register_to_blame_by(input, lost),
         .registers = lost,
     };
 }
