@@ -273,7 +273,7 @@ const struct table_writer ehabi_writer = {
             [WORD_PAST_FINISH] = "past_finish",
             [WORD_LONGEST_ENTRY] = "longest_entry",
         },
-    .rare_words = WORD(SPLIT_ENTRIES) | WORD(REFUSING_ROOT) | WORD_RANGE(POP_PC, LONGEST_ENTRY),
+    .rare_words = WORD_RANGE(SPLIT_ENTRIES, OPEN_ENDS) | WORD_RANGE(POP_PC, LONGEST_ENTRY),
     .reads = TRUESTACK_READS_EHABI,
     .only_tag = "only_ehabi",
     .directive = ASM_EHABI_DIRECTIVE,
