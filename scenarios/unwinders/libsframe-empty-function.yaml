@@ -10,4 +10,5 @@ stop: [main+0, f+0, g+0, h+0]
 known:
   - in: '*'
     unwinder: libsframe
+    verdict: gave_up
     why: An empty FDE can hide a function's first byte (still in 2.46.1).
