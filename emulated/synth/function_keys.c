@@ -160,6 +160,8 @@ const struct key function_keys[] = {
     {"dialect", KEY_WORD_SET, AT(dialect),
      "How its DWARF rules are encoded, beyond its module's `dialect`. Each word is also a tag.",
      .form = FORM_LIST, .word_at = function_dialect_word, .is_native_only = true},
+    {"rare", KEY_WORD, AT(has_rare_tables), "Its tables count as a `" RARE_DIALECT_TAG "`.", A_FLAG,
+     .role = ROLE_ANY_CODE, .is_native_only = true},
     {"asm", KEY_TEXT, LIST_FIELD(struct function, assembly.items, assembly.count),
      "Assembly text with its unwind directives, which is all of the function.",
      .form = FORM_BY_ARCH, .role = ROLE_CODE, .tag.any = "asm"},

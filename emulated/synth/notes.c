@@ -132,6 +132,8 @@ static void tag_function(struct tag_set *set, const struct frame *frame)
     add_tag(set, !is_hand_written(function) && !function->managed, shape_names[function->shape]);
     for (const struct key *key = function_keys; key->name; key++)
         add_tag(set, true, key_tag(key, function));
+    add_tag(set, function->has_rare_tables, DIALECT_TAG);
+    add_tag(set, function->has_rare_tables, RARE_DIALECT_TAG);
     // These follow from how the frame is laid out, whatever the keys say.
     add_tag(set,
             frame->save_depth >= PROBE_INTERVAL ||

@@ -213,6 +213,8 @@ struct function {
     struct variants rules;
     /** A set of enum dialect_word, which is added to its module's. */
     uint64_t dialect;
+    /** The scenario's own word for it, since hand-written tables have no dialect to tell by. */
+    bool has_rare_tables;
     /** A set of table_word(). The formats that it names take the place of its module's. */
     uint64_t tables;
 

@@ -5,6 +5,7 @@ functions:
   next:  {frame: leaf}
   die:   {size: 16, calls: [next, computed]}
   computed:
+    rare: true
     asm:
       x86_64: ret
       aarch64: |

@@ -3,6 +3,7 @@ arch: [x86_64, aarch64]
 functions:
   main: {calls: routine}
   routine:
+    rare: true
     asm:
       x86_64: |
         .cfi_escape 0x0f, 2 + 17 * 7, 0x77, 8

@@ -28,6 +28,7 @@ functions:
       pop %rbx; .cfi_def_cfa_offset 8
       ret
   far_from_cfa:
+    rare: true
     asm: |
       .cfi_escape 0x14, 3, 0x41         # DW_CFA_val_offset
       .cfi_escape 0x15, 12, 0xbe, 0x7f  # DW_CFA_val_offset_sf, above the CFA
@@ -36,12 +37,14 @@ functions:
       lea 0x218(%rsp), %r12
       ret
   in_callers_frame:
+    rare: true
     asm: |
       mov %r13, 0x210(%rsp); .cfi_escape 0x2f, 13, 0x41  # DW_CFA_GNU_negative_offset_extended
       not %r13
       mov 0x210(%rsp), %r13
       ret
   blocks:
+    rare: true
     asm: |
       # Each expression is DW_OP_breg7 and DW_OP_nop, 64 bytes in all.
       push %rbx

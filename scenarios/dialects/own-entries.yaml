@@ -3,6 +3,7 @@ arch: x86_64
 functions:
   main: {calls: [large_factor, null_pointers, short_pointers, aligned]}
   large_factor:
+    rare: true
     asm: |
       nop; .cfi_endproc
       0: jmp 1f; .fill 61, 1, 0xcc; 1: push %rbx
@@ -16,6 +17,7 @@ functions:
       .long 0b - ., 5b - 0b; .byte 0; .byte 0x41, 0x0e, 16, 0x41, 0x0e, 8
       .balign 8, 0; 8:
   null_pointers:
+    rare: true
     asm: |
       nop; .cfi_endproc
       0: push %rbx; pop %rbx; ret; 5:
@@ -28,6 +30,7 @@ functions:
       .long 0b - ., 5b - 0b; .byte 4; .long 0; .byte 0x41, 0x0e, 16, 0x41, 0x0e, 8
       .balign 8, 0; 8:
   short_pointers:
+    rare: true
     asm: |
       nop; .cfi_endproc
       0: push %rbx; pop %rbx; ret; 5:
@@ -40,6 +43,7 @@ functions:
       .long 0b - ., 5b - 0b; .byte 2; .short 0; .byte 0x41, 0x0e, 16, 0x41, 0x0e, 8
       .balign 8, 0; 8:
   aligned:
+    rare: true
     asm: |
       nop; .cfi_endproc
       0: push %rbx; pop %rbx; ret; 5:

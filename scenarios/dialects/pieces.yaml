@@ -5,6 +5,7 @@ arch: x86_64
 functions:
   main: {saves: 1, calls: [by_1_2_4_1, by_3_3_2, by_5_3, by_6_2, by_7_1]}
   by_1_2_4_1:
+    rare: true
     asm: |
       not %rbx; .cfi_escape 0x16, 3, 3, 0x73, 0, 0x20
       push %rbx; .cfi_def_cfa_offset 16
@@ -16,6 +17,7 @@ functions:
       pop %rax; .cfi_def_cfa_offset 8; .cfi_restore %rbx
       ret
   by_3_3_2:
+    rare: true
     asm: |
       not %rbx; .cfi_escape 0x16, 3, 3, 0x73, 0, 0x20
       push %rbx; .cfi_def_cfa_offset 16
@@ -26,6 +28,7 @@ functions:
       pop %rax; .cfi_def_cfa_offset 8; .cfi_restore %rbx
       ret
   by_5_3:
+    rare: true
     asm: |
       not %rbx; .cfi_escape 0x16, 3, 3, 0x73, 0, 0x20
       push %rbx; .cfi_def_cfa_offset 16
@@ -35,6 +38,7 @@ functions:
       pop %rax; .cfi_def_cfa_offset 8; .cfi_restore %rbx
       ret
   by_6_2:
+    rare: true
     asm: |
       not %rbx; .cfi_escape 0x16, 3, 3, 0x73, 0, 0x20
       push %rbx; .cfi_def_cfa_offset 16
@@ -44,6 +48,7 @@ functions:
       pop %rax; .cfi_def_cfa_offset 8; .cfi_restore %rbx
       ret
   by_7_1:
+    rare: true
     asm: |
       not %rbx; .cfi_escape 0x16, 3, 3, 0x73, 0, 0x20
       push %rbx; .cfi_def_cfa_offset 16

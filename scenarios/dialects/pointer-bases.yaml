@@ -3,6 +3,7 @@ arch: x86_64
 functions:
   main: {calls: [relative_lsda, padded]}
   relative_lsda:
+    rare: true
     asm: |
       nop; .cfi_endproc
       0: push %rbx; pop %rbx; ret; 5: .byte 0xff, 0xff, 1, 0  # an LSDA with no call sites
@@ -14,6 +15,7 @@ functions:
       .long 0b - ., 5b - 0b; .byte 4; .long 5b - 0b; .byte 0x41, 0x0e, 16, 0x41, 0x0e, 8
       .balign 8, 0; 8:
   padded:
+    rare: true
     asm: |
       nop; .cfi_endproc
       0: push %rbx; 1: pop %rbx; 2: ret; 5:

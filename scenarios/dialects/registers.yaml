@@ -3,6 +3,7 @@ arch: [x86_64, aarch64, riscv64]
 functions:
   main: {saves: 3, calls: routine}
   routine:
+    rare: true
     asm:
       x86_64: |
         lea 40(%rsp), %rax

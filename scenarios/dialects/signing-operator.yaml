@@ -3,6 +3,7 @@ arch: aarch64
 functions:
   main: {calls: [key_a, key_b]}
   key_a:
+    rare: true
     asm: |
       mov x9, x30
       paciasp
@@ -11,6 +12,7 @@ functions:
       mov x30, #0
       ret x9
   key_b:
+    rare: true
     asm: |
       .cfi_b_key_frame
       add x9, x30, #4

@@ -10,6 +10,7 @@ functions:
       .cfi_escape 0x2c
       ret
   set_state:
+    rare: true
     asm: |
       hint #39; paciasp
       .cfi_escape 0x2b, 2, 0x7f // DW_CFA_AARCH64_set_ra_state: signed with the pc before this
@@ -21,6 +22,7 @@ functions:
       .cfi_escape 0x2b, 0, 0
       ret
   by_rule:
+    rare: true
     asm: |
       paciasp
       .cfi_escape 0x16, 34, 1, 0x31 // RA_SIGN_STATE is DW_OP_lit1

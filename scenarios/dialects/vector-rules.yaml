@@ -18,6 +18,7 @@ functions:
         ldp x29, x30, [sp], #48; .cfi_def_cfa_offset 0; .cfi_restore x30; .cfi_restore 80; .cfi_restore 87
         ret
   held_in_vector:
+    rare: true
     asm:
       x86_64: ret
       aarch64: |

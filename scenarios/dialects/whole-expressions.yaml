@@ -3,6 +3,7 @@ arch: x86_64
 functions:
   main: {calls: [to_start, to_end, deep]}
   to_start:
+    rare: true
     asm: |
       push %rbx; .cfi_def_cfa_offset 16
       # Takes 8 from the address until it is rsp.
@@ -11,10 +12,12 @@ functions:
       pop %rbx; .cfi_def_cfa_offset 8; .cfi_restore %rbx
       ret
   to_end:
+    rare: true
     asm: |
       .cfi_escape 0x0f, 6, 0x77, 8, 0x2f, 1, 0, 0x30  # rsp+8, and skips a 0
       ret
   deep:
+    rare: true
     asm: |
       # rsp+8 is picked from under 15 other values.
       .cfi_escape 0x0f, 19, 0x77, 8, 0x31, 0x12, 0x12, 0x12, 0x12, 0x12, 0x12, 0x12

@@ -4,6 +4,7 @@ stop: leaf+4
 functions:
   main: {frame: sp, saves: 2, size: 64, calls: [above, linked, chained, context]}
   above:
+    rare: true
     asm: |
       .fnstart
       .save {r4, lr};       push {r4, lr}
@@ -12,6 +13,7 @@ functions:
       pop {r4, pc}
       .fnend
   linked:
+    rare: true
     asm: |
       .fnstart
       .save {pc};           push {lr}
@@ -22,6 +24,7 @@ functions:
       pop {r4, lr}; mov sp, lr; pop {pc}
       .fnend
   chained:
+    rare: true
     asm: |
       .fnstart
       .save {r4, lr};       push {r4, lr}
@@ -32,6 +35,7 @@ functions:
       add sp, #64; pop {r4, pc}
       .fnend
   context:                  # It pops what a signal frame does, but the sp is not yet the caller's.
+    rare: true
     asm: |
       .fnstart
       .pad #24;             sub r0, sp, #24; mov r1, lr; mov r2, lr

@@ -6,6 +6,7 @@ stop: [leaf, once.calling+0, twice.calling+0]
 functions:
   main: {frame: sp, saves: 2, calls: [once, twice]}
   once:
+    rare: true
     asm: |
       sub ip, sp, #16
       push {r4, ip, lr}
@@ -17,6 +18,7 @@ functions:
     # vsp += 20; pop {r4, ip, lr}; vsp = ip; vsp += 16
     unwind_info: {bytes: 04 85 01 9c 03}
   twice:
+    rare: true
     asm: |
       sub r0, sp, #8
       push {r0, lr}

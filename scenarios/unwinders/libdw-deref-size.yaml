@@ -1,7 +1,7 @@
 about: A valid CFA expression uses DW_OP_deref_size. It adds rsp+8 and a word that it multiplies by 0.
 arch: x86_64
 functions:
-  main: {bytes: c3, unwind_info: {bytes: 0f 09 77 08 77 00 94 08 30 1e 22}}
+  main: {bytes: c3, rare: true, unwind_info: {bytes: 0f 09 77 08 77 00 94 08 30 1e 22}}
 stop: main
 known:
   in: main

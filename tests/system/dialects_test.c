@@ -44,6 +44,16 @@ static void a_rare_word_can_be_declined_by_three_tags(void **state)
     assert_status(run_shell(SHORT_RUN " --without dialect", path, "libunwind"), 0);
 }
 
+static void a_rare_form_that_is_written_by_hand_can_be_declined_too(void **state)
+{
+    const char *path = "truestack::dialects/pointer-bases.yaml";
+    assert_lacks(run_shell(SHORT_RUN, path, "cfi").out, "left out");
+    assert_contains(run_shell(SHORT_RUN " --without rare_dialect", path, "cfi").out,
+                    "left out by [rare_dialect]");
+    assert_contains(run_shell(SHORT_RUN " --without dialect", path, "cfi").out,
+                    "left out by [dialect]");
+}
+
 static void debug_frame_is_left_out_only_where_it_is_not_read(void **state)
 {
     const char *path = with_dialect("length_64");
@@ -82,6 +92,7 @@ int main(void)
         cmocka_unit_test(a_function_cannot_choose_the_index),
         cmocka_unit_test(a_functions_word_replaces_its_modules_rival),
         cmocka_unit_test(a_rare_word_can_be_declined_by_three_tags),
+        cmocka_unit_test(a_rare_form_that_is_written_by_hand_can_be_declined_too),
         cmocka_unit_test(debug_frame_is_left_out_only_where_it_is_not_read),
         cmocka_unit_test(a_return_into_a_leaf_is_no_loop_however_its_link_register_is_kept),
         cmocka_unit_test(reduction_keeps_only_the_word_that_matters),
