@@ -107,31 +107,54 @@ struct header {
     size_t field_size;
 };
 
+/** Of the address of .eh_frame, and without the sign and the base, of the count. */
+static uint8_t head_encoding(const struct unit *unit, uint64_t dialect, size_t fde_count)
+{
+    if (dialect & DIALECT(WIDE_INDEX))
+        return DW_EH_PE_pcrel | DW_EH_PE_sdata8;
+    if (dialect & DIALECT(EMPTY_INDEX))
+        return DW_EH_PE_pcrel | DW_EH_PE_sdata4;
+    if (dialect & DIALECT(ABSPTR) && !unit->elf.place.is_position_independent)
+        return DW_EH_PE_absptr;
+    bool is_near = (fde_count + 1) * 2 * FIELD_SIZE <= INT16_MAX;
+    return DW_EH_PE_pcrel |
+           (dialect & DIALECT(SDATA2) && is_near ? DW_EH_PE_sdata2 : DW_EH_PE_sdata4);
+}
+
 /** Leaves room for the table. */
 static struct header add_header(struct unit *unit, uint64_t dialect, size_t fde_count)
 {
     struct bytes *file = &unit->code.text;
-    struct cfi_writer writer = {.out = file};
+    struct cfi_writer writer = {file, unit->code.arch, .origin = unit->code.origin};
     bool has_table = !(dialect & DIALECT(EMPTY_INDEX));
-    uint8_t format = dialect & DIALECT(WIDE_INDEX) ? DW_EH_PE_udata8 : DW_EH_PE_udata4;
-    size_t size = cfi_encoded_size(&writer, format);
-    // With a table its size is 4 more than a multiple of 8, so this leaves no gap before .eh_frame.
-    bytes_pad_to(file, round_up(file->size + FIELD_SIZE, sizeof(uint64_t)) - FIELD_SIZE);
+    uint8_t encoding = head_encoding(unit, dialect, fde_count);
+    uint8_t count_encoding = encoding & DW_EH_PE_FORMAT_MASK & ~DW_EH_PE_signed;
+    uint8_t format = dialect & DIALECT(WIDE_INDEX) ? DW_EH_PE_sdata8 : DW_EH_PE_sdata4;
+    size_t head_size = FIELD_SIZE + 2 * cfi_encoded_size(&writer, encoding);
+    // This leaves no gap between a table and .eh_frame.
+    bytes_pad_to(file, round_up(file->size + head_size, sizeof(uint64_t)) - head_size);
     elf_begin_section(&unit->elf, SECTION_EH_FRAME_HDR, NULL);
-    struct header header = {file->size, file->size + FIELD_SIZE + 2 * size, has_table ? size : 0};
+    struct header header = {file->size, file->size + head_size,
+                            has_table ? cfi_encoded_size(&writer, format) : 0};
     size_t frames = header.table + 2 * fde_count * header.field_size;
     cfi_put_byte(&writer, HEADER_VERSION);
-    // The encodings of the address of .eh_frame, of the count, and of the table.
-    cfi_put_byte(&writer, DW_EH_PE_pcrel | DW_EH_PE_signed | format);
-    cfi_put_byte(&writer, has_table ? format : DW_EH_PE_omit);
-    cfi_put_byte(&writer, has_table ? DW_EH_PE_datarel | DW_EH_PE_signed | format : DW_EH_PE_omit);
-    bytes_add_word(file, size, frames - file->size);
+    cfi_put_byte(&writer, encoding);
+    cfi_put_byte(&writer, has_table ? count_encoding : DW_EH_PE_omit);
+    cfi_put_byte(&writer, has_table ? DW_EH_PE_datarel | format : DW_EH_PE_omit);
+    cfi_put_pointer(&writer, encoding, unit->code.origin + frames);
     if (has_table) {
-        bytes_add_word(file, size, fde_count);
+        cfi_put_encoded(&writer, count_encoding, fde_count);
         bytes_pad_to(file, frames);
     }
     elf_end_section(&unit->elf);
     return header;
+}
+
+/** A link without crtend.o has none, but a reader with no index may need it. */
+static bool has_terminator(const struct module_description *module)
+{
+    return !(module->dialect & DIALECT(NO_AUGMENTATION)) || module->dialect & DIALECT_INDEXES ||
+           module->is_registered;
 }
 
 static void fill_table(struct code *code, struct header header, struct table *table)
@@ -151,14 +174,14 @@ static void fill_table(struct code *code, struct header header, struct table *ta
 /** `table` has the assembled FDEs. */
 static void write_sections(struct unit *unit, struct table *table)
 {
-    uint64_t dialect = module_description(unit->plan->program, unit->index)->dialect;
+    const struct module_description *module = module_description(unit->plan->program, unit->index);
     uint64_t exception_data = exception_data_write(unit);
     size_t fde_count = table->fdes.count;
     for (size_t i = 0; i < unit->routines.count; i++)
         fde_count += is_in_eh_frame(&unit->routines.items[i]);
     struct header header = {0};
-    if (!(dialect & DIALECT(NO_INDEX)))
-        header = add_header(unit, dialect, fde_count);
+    if (!(module->dialect & DIALECT(NO_INDEX)))
+        header = add_header(unit, module->dialect, fde_count);
 
     elf_begin_section(&unit->elf, SECTION_EH_FRAME, NULL);
     add_own_entries(unit, table, exception_data);
@@ -167,7 +190,8 @@ static void write_sections(struct unit *unit, struct table *table)
         if (section)
             unit_place(unit, section);
     }
-    bytes_add_word(&unit->code.text, FIELD_SIZE, 0); // An empty entry ends the section.
+    if (has_terminator(module))
+        bytes_add_word(&unit->code.text, FIELD_SIZE, 0);
     elf_end_section(&unit->elf);
     fill_table(&unit->code, header, table);
 }

@@ -51,9 +51,9 @@ static const struct snippet snippets[] = {
          LITERAL("\x0e\x90\x04\x90\x42\x14\x07\x41\x41\x13\xc1\x00\x2f\x10\x41\x15\x07\xbe\x7f"),
      .is_rare = true},
     // lea 8(%rsp), %rax; mov %rbx, %rax; xor %ebx, %ebx; mov %rax, %rbx; ret
-    // Register 0 holds the CFA, and then rbx.
+    // Register 0 is restored to having no rule, and holds the CFA, and then rbx.
     {LITERAL("\x48\x8d\x44\x24\x08\x48\x89\xd8\x31\xdb\x48\x89\xc3\xc3"),
-     .rules = LITERAL("\x45\x0c\x00\x00\x43\x0c\x07\x08\x09\x03\x00\x45\xc3")},
+     .rules = LITERAL("\x07\x00\xc0\x45\x0c\x00\x00\x43\x0c\x07\x08\x09\x03\x00\x45\xc3")},
     // ret. The expression for the CFA reads every register.
     {LITERAL("\xc3"),
      // clang-format off
