@@ -16,7 +16,7 @@ functions:
   short_head:  {<<: *frame, module: short_head}
   leaf:        {frame: leaf}
 known:
-  - in: [short_head, leaf]
+  - in: short_head
     unwinder: [libdw, libdw:inlined]
     arch: sparcv9
     verdict: gave_up
