@@ -72,8 +72,9 @@ enum hotspot_type_id {
 /** What it lacks has no name. */
 struct hotspot_jdk {
     uint32_t version;
-    struct hotspot_field fields[HOTSPOT_FIELD_COUNT];
-    struct hotspot_type types[HOTSPOT_TYPE_COUNT];
+    /** By their ids. */
+    const struct hotspot_field *fields;
+    const struct hotspot_type *types;
 };
 
 extern const struct hotspot_jdk hotspot_jdks[HOTSPOT_JDK_COUNT];
