@@ -204,6 +204,8 @@ struct function {
     struct code_shape code_shape;
     /** It is in the architecture's second instruction set. */
     bool is_thumb;
+    /** The scenario says so, since hand-written tables have no dialect to tell by. */
+    bool has_rare_tables;
 
     /** Either of these takes the place of `shape` and all from `sign` on but `unwind_info`. */
     struct variants assembly;
@@ -213,8 +215,6 @@ struct function {
     struct variants rules;
     /** A set of enum dialect_word, which is added to its module's. */
     uint64_t dialect;
-    /** The scenario's own word for it, since hand-written tables have no dialect to tell by. */
-    bool has_rare_tables;
     /** A set of table_word(). The formats that it names take the place of its module's. */
     uint64_t tables;
 

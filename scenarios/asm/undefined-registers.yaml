@@ -20,9 +20,7 @@ functions:
         mov x19, x9; .cfi_restore x19
         ret
       sparcv9: |
-        mov %l0, %g1; .cfi_undefined %l0
-        not %l0
-        mov %g1, %l0; .cfi_restore %l0
+        .cfi_undefined %l0  ! only undefined, since a flush would put a change in the caller's frame
         retl
         nop
       riscv64: |

@@ -83,6 +83,7 @@ static void check_fault(const char *path)
     }
     const char *unwinder = strstr(name, "libdw-")     ? "libdw"
                            : strstr(name, "glibc-")   ? "glibc"
+                           : strstr(name, "libgcc-")  ? "libgcc"
                            : strstr(name, "-cached-") ? "libunwind:cached"
                                                       : "libunwind";
     assert_cases_are(run_truestack("run '%s' -u %s", path, unwinder), "xfail");

@@ -162,7 +162,7 @@ static size_t data_words(int32_t words[DATA_WORD_LIMIT], unsigned *controls,
         rules[1 + i] = &stated[i];
     size_t count = 0;
     for (size_t i = 0; !row->is_outermost && i < COUNT_OF(rules); i++) {
-        *controls |= (unsigned)is_flexible << count;
+        *controls |= is_flexible ? 1U << count : 0;
         if (rules[i] && is_flexible)
             count += put_pair(words + count, *rules[i]);
         else if (rules[i])
