@@ -1,5 +1,6 @@
 #include "helpers/trials.h"
 
+#include "emulated/truth/logical.h"
 #include "harness/run/loaded_scenario.h"
 
 struct trial {
@@ -18,6 +19,11 @@ static bool true_content(const struct trial *trial, const struct slot *slot, uin
         return false;
     const struct truth_entry *entry =
         &trial->truth.frames.items[slot->frame + (slot->kind != SLOT_WINDOW)];
+    // A runtime may keep the true one in a word that its notes lack.
+    if (slot->kind == SLOT_RETURN_ADDRESS &&
+        (frame_source(&trial->snapshot, entry[-1].frame).position->has_unnoted_slots ||
+         frame_source(&trial->snapshot, entry->frame).position->has_unnoted_slots))
+        return false;
     if (slot->kind == SLOT_RETURN_ADDRESS || slot->kind == SLOT_SIGNAL_PC) {
         *value = entry->frame->pc - (slot->kind == SLOT_SIGNAL_PC ? 0 : arch->return_offset);
         return true;

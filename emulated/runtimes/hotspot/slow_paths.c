@@ -173,6 +173,9 @@ void hotspot_emit_slow_paths(struct hotspot_emitter *emitter)
     if (options[HOTSPOT_STOPS_IN_LOOP]) {
         begin_stub(emitter, "SafepointBlob", ROLE_SAFEPOINT, "loop_safepoint_blob",
                    emitter->labels.loop_safepoint);
+        // Its return address is in the thread, until it fills the slot.
+        emitter->has_unnoted_slots = true;
+        hotspot_mark(emitter);
         end_stub(emitter, emitter->port->slow_paths->loop_safepoint(emitter));
     }
 }

@@ -101,7 +101,7 @@ static uint64_t stop_at_poll(struct hotspot_emitter *emitter)
 static uint64_t loop_safepoint(struct hotspot_emitter *emitter)
 {
     struct code *code = emitter->code;
-    store(code, RSP, 0, RBX);
+    store(code, RSP, 0, RAX);
     emitter->port->enter(emitter, false);
     load(code, RAX, THREAD, THREAD_SAVED_EXCEPTION_PC);
     return_to_result(emitter);
