@@ -95,13 +95,16 @@ static bool alters_unnoted_slot(const struct judge_input *input, size_t index)
                               (struct span){low + arch->stack_bias, frame->caller->sp - low});
 }
 
-/** No rule says which registers a runtime's frame is read by, so any may be. */
+/**
+ * No rule says which registers a runtime's frame is read by, so any may be. A native frame has a
+ * rule, but may hold an anchor that a walker follows instead.
+ */
 static bool source_is_tainted(const struct taint *taint, size_t frame)
 {
-    if (!snapshot_may_have_sources(taint->input->snapshot) ||
-        source_of(taint->input, frame).kind == KIND_NATIVE)
+    if (!snapshot_may_have_sources(taint->input->snapshot))
         return false;
-    bool is_tainted = has_tainted_registers(taint) || alters_unnoted_slot(taint->input, frame);
+    bool is_tainted = source_of(taint->input, frame).kind != KIND_NATIVE &&
+                      (has_tainted_registers(taint) || alters_unnoted_slot(taint->input, frame));
     for (size_t i = 0; taint->has_altered_slot && i < taint->slots.slots.count; i++) {
         const struct slot *slot = &taint->slots.slots.items[i];
         is_tainted |= (slot->kind == SLOT_NOTED || slot->kind == SLOT_LOCAL) &&
