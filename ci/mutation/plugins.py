@@ -25,7 +25,7 @@ WALKERS = {
 }
 # The runtimes' walkers, each with the options that reach the rest of its code.
 RUNTIMES = {
-    "hotspot": [":slots", ":java"],
+    "hotspot": [":slots", ":java", ":methods", ""],
     "jikes": ["", ":limit=2"],
     "maxine": ["", ":limit=2"],
     "azul": ["", ":limit=2"],

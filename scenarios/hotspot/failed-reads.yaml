@@ -1,5 +1,5 @@
 about: Each read of a walk through every kind of frame fails in turn.
-stop: leaf.body@1
+stop: [call_stub+0x0@1, leaf.body@1]
 damage: {unreadable: every}
 functions:
   main:   {calls: run}

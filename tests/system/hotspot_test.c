@@ -30,12 +30,14 @@ static size_t count_exact(struct run run, const char *arch, const char *exceptio
 
 static void the_reference_is_exact_at_every_instruction_on_every_architecture(void **state)
 {
+    static const char inexact[] =
+        "/anchor-circle.yaml /anchors.yaml /circle.yaml /computed-jump.yaml /failed-reads.yaml "
+        "/full-stack.yaml /only-safepoints.yaml /sparc-stubs.yaml /stub-circle.yaml /unpacked.yaml "
+        "/window-circle.yaml /windows-guess.yaml /withheld.yaml";
     struct run run = run_truestack("run " SCENARIOS);
     assert_status(run.outcome, 0);
     for (const char *const *arch = hotspot_arches; *arch; arch++)
-        assert_true(count_exact(run, *arch,
-                                "/anchors.yaml /circle.yaml /failed-reads.yaml "
-                                "/only-safepoints.yaml /unpacked.yaml") >= 6);
+        assert_true(count_exact(run, *arch, inexact) >= 6);
 }
 
 static void anchors_alone_lead_across_c_code_that_has_no_tables(void **state)
@@ -226,6 +228,19 @@ static void damage_reaches_the_tables_and_the_walker_gives_up(void **state)
     }
 }
 
+static void damage_to_an_anchor_is_no_fault_of_a_walker_that_follows_it(void **state)
+{
+    const char *scenario = read_whole_file(SOURCE_DIR "/" SCENARIOS "native-and-back.yaml", NULL);
+    const char *path = scratch_write(
+        "anchor.yaml",
+        formatted("%sstop: callback.body\ndamage: {set: to_callback.anchor_sp, to: callback.sp}\n",
+                  scenario));
+    struct run run = run_truestack("run '%s' -u hotspot:java", path);
+    assert_status(run.outcome, 0);
+    for (const char *const *arch = hotspot_arches; *arch; arch++)
+        assert_int_equal(verdict_count(case_of(run, NULL, *arch, NULL), "exact"), 0);
+}
+
 static void the_fuzzer_mixes_the_shapes_and_finds_no_fault_in_the_reference(void **state)
 {
     assert_status(run_fuzz("-u hotspot --seed 1 --runs 150 -j 1").outcome, 0);
@@ -328,6 +343,7 @@ int main(void)
         cmocka_unit_test(a_sender_sp_below_the_stack_is_refused_before_it_is_used),
         cmocka_unit_test(damage_to_a_frame_that_given_code_has_moved_is_no_fault_of_the_walker),
         cmocka_unit_test(damage_reaches_the_tables_and_the_walker_gives_up),
+        cmocka_unit_test(damage_to_an_anchor_is_no_fault_of_a_walker_that_follows_it),
         cmocka_unit_test(the_fuzzer_mixes_the_shapes_and_finds_no_fault_in_the_reference),
         cmocka_unit_test(the_x86_64_code_is_byte_for_byte_jdk_17s),
         cmocka_unit_test(scopes_and_oop_maps_have_the_encodings_of_the_original),

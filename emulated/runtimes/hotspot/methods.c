@@ -6,6 +6,7 @@
 
 enum {
     SHORT_SIZE = 2,
+    ACC_PUBLIC = 0x1,
     ACC_STATIC = 0x8,
     ACC_NATIVE = 0x100,
 
@@ -226,7 +227,7 @@ static void put_method(struct runtime_builder *builder, size_t position, size_t 
     uint64_t method = hotspot_reserve(code, METHOD_SIZE);
     hotspot_set(code, method + METHOD_CONSTANT_PART, WORD_SIZE, part);
     hotspot_set(code, method + METHOD_ACCESS_FLAGS, INT_SIZE,
-                ACC_STATIC | (has_bytecodes(function) ? 0U : ACC_NATIVE));
+                ACC_PUBLIC | ACC_STATIC | (has_bytecodes(function) ? 0U : ACC_NATIVE));
     if (index == 0)
         set_entries(builder, method, position);
 }
