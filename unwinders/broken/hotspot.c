@@ -191,6 +191,7 @@ static void declare(int number, struct truestack_unwinder *unwinder)
     static const char *const arches[DEFECT_COUNT] = {
         [SIZE_IN_EPILOGUE] = flat, [FOLLOWS_FP] = flat,      [ONE_SIDED_BOUND] = flat,
         [STALE_BCP] = flat,        [JIT_AS_LEAF] = "x86_64", [RECORD_AT_SP] = "aarch64",
+        [NO_ANCHOR] = flat,
     };
     if (arches[number])
         unwinder->arches = arches[number];
