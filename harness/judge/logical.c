@@ -40,6 +40,13 @@ static struct difference differ(const struct pairing *pairing, enum aspect aspec
                                .is_admitted = is_admitted};
 }
 
+static bool may_leave_out(const struct pairing *pairing, const struct noted_local *local)
+{
+    const struct damage *damage = pairing->input->damage;
+    return pairing->is_interrupted || (damage && local->where.base == IN_REGISTER &&
+                                       unwind_set_has(&damage->withheld, local->where.reg));
+}
+
 static bool local_is_right(const struct pairing *pairing, const struct reported_local *reported,
                            const struct noted_local *local)
 {
@@ -49,7 +56,7 @@ static bool local_is_right(const struct pairing *pairing, const struct reported_
     if (name && !texts_equal(name, local->name))
         return false;
     if (!reported->is_live)
-        return !local->is_live || pairing->is_interrupted;
+        return !local->is_live || may_leave_out(pairing, local);
     return local->is_live && reported->is_reference == (local->type == LOCAL_REFERENCE) &&
            (!reported->type || reported->type == local_type_letter(local->type)) &&
            ((reported->value ^ local->value) & local_type_mask(local->type)) == 0;
@@ -74,10 +81,11 @@ static struct difference compare_locals(const struct pairing *pairing, size_t in
         if (!local_is_right(pairing, reported, local))
             return wrong;
     }
-    for (size_t j = 0; j < frame->local_count && !pairing->is_interrupted; j++) {
+    for (size_t j = 0; j < frame->local_count; j++) {
         wrong.expected = frame->locals[j].slot;
         wrong.is_admitted = pairing->is_unfinished && index + 1 == pairing->count;
-        if (frame->locals[j].is_live && !frame->locals[j].is_undescribed && !(seen >> j & 1))
+        if (frame->locals[j].is_live && !frame->locals[j].is_undescribed && !(seen >> j & 1) &&
+            !may_leave_out(pairing, &frame->locals[j]))
             return wrong;
     }
     return differ(pairing, ASPECT_NONE, 0, false);

@@ -326,6 +326,19 @@ static void what_hotspot_cannot_have_is_refused_by_name(void **state)
                     "x86_64 has no hotspot.ricochet frames");
 }
 
+static void a_local_in_a_withheld_register_may_be_left_out(void **state)
+{
+    const char *path = scratch_write(
+        "withheld.yaml",
+        "arch: x86_64\n"
+        "functions:\n"
+        "  run:  {frame: hotspot.compiled, locals: [{name: a, register: true}, b], calls: stub}\n"
+        "  stub: {frame: hotspot.blob, asm: nop; ret}\n"
+        "stop: stub+0\n"
+        "damage: {withhold: rbp}\n");
+    assert_status(run_truestack("run '%s' -u hotspot", path).outcome, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -349,6 +362,7 @@ int main(void)
         cmocka_unit_test(scopes_and_oop_maps_have_the_encodings_of_the_original),
         cmocka_unit_test(the_aarch64_frames_change_their_form_at_528_bytes_and_at_a_page),
         cmocka_unit_test(what_hotspot_cannot_have_is_refused_by_name),
+        cmocka_unit_test(a_local_in_a_withheld_register_may_be_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
