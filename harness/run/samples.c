@@ -15,6 +15,8 @@
 
 enum {
     FUNCTION_BYTES_LISTED = 64 << 10,
+    /** Finding one may mean reading all the rows before it. */
+    RULES_LISTED = 2048,
     FRAMES_LISTED = 16,
     FRAMES_AROUND_A_FAULT = 3,
     LINES_LISTED = 160,
@@ -22,7 +24,7 @@ enum {
 
 /** Returns the instruction's size, or 0 if there is no code here. */
 static size_t add_instruction(struct text *text, const struct judge_input *input, uint64_t start,
-                              uint64_t pc)
+                              uint64_t pc, bool lists_rule)
 {
     const struct snapshot *snapshot = input->snapshot;
     size_t available = 0;
@@ -33,8 +35,10 @@ static size_t add_instruction(struct text *text, const struct judge_input *input
     text_add(text, "%lu\t%s\t", pc - start, instruction.text);
     const struct cfi_row *row = NULL;
     struct cfi_names names = register_names(snapshot->arch);
-    if (code_index_row(input->code_index, snapshot->map, pc, listed_tables(input), &row) ==
-        CFI_FOUND)
+    if (!lists_rule)
+        text_add(text, "...");
+    else if (code_index_row(input->code_index, snapshot->map, pc, listed_tables(input), &row) ==
+             CFI_FOUND)
         cfi_format_cfa(text, row, &names);
     text_add(text, "\n");
     return instruction.size;
@@ -47,9 +51,10 @@ static void add_function(struct shared_records *shared_records, uint64_t key,
     struct name_text name = function_name(function);
     struct name_text label = function->symbol ? demangled(function->symbol) : name;
     text_add(&text, "%s\n%s\n", name.text, strcmp(label.text, name.text) != 0 ? label.text : "");
+    size_t count = 0;
     for (uint64_t pc = function->start, size = 1;
          size > 0 && pc < function->end && pc - function->start < FUNCTION_BYTES_LISTED; pc += size)
-        size = add_instruction(&text, input, function->start, pc);
+        size = add_instruction(&text, input, function->start, pc, count++ < RULES_LISTED);
     shared_records_add(shared_records, &(struct record){.key = key, .kind = RECORD_FUNCTION},
                        &text);
     text_deinit(&text);
@@ -193,7 +198,7 @@ void samples_add_walk(struct shared_records *shared_records, const struct record
         for (size_t i = 0; i < judged->cause_count; i++)
             text_add(&text, "%s%lx", i ? " " : "", walk->findings[i]);
         text_add(&text, "\n");
-        add_instruction(&text, input, function.start, snapshot->pc);
+        add_instruction(&text, input, function.start, snapshot->pc, true);
         text_add(&text, "%s\n", selection_name_step(snapshot->image, walk->step).text);
         if (earlier->counts[walks.kind] < SAMPLE_LIMIT &&
             shared_records->index.counts[walks.kind] < SAMPLE_LIMIT)

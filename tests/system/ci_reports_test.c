@@ -279,6 +279,13 @@ static void a_report_that_cannot_be_finished_leaves_the_old_one(void **state)
     assert_status(run_shell("ls %s.*", old), 2);
 }
 
+static void listing_a_function_with_very_many_rows_is_no_hang_of_the_unwinder(void **state)
+{
+    struct run run = run_truestack("run scenarios/sframe/many-rows.yaml -u sframe --html %s",
+                                   scratch_write("rows.html", ""));
+    assert_status(run.outcome, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +303,7 @@ int main(void)
         cmocka_unit_test(merge_says_an_error_of_every_shard_once),
         cmocka_unit_test(shards_cannot_hide_an_unwinder_that_ran_no_case),
         cmocka_unit_test(a_report_that_cannot_be_finished_leaves_the_old_one),
+        cmocka_unit_test(listing_a_function_with_very_many_rows_is_no_hang_of_the_unwinder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
